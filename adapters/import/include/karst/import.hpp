@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include <karst/world.hpp>
+
+namespace karst {
+
+/// Reads a PNG of any depth and colour type. Samples are the grey or red values as stored.
+Result<Heightmap> read_heightmap(const std::filesystem::path& file);
+
+/// Writes the closed surface of every volume, in world coordinates, as .obj or .glb by the file's
+/// extension. Gives the number of triangles.
+Result<std::int64_t> export_surface(const World& world, const std::filesystem::path& file);
+
+}  // namespace karst

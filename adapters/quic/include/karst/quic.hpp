@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include <karst/transport.hpp>
+
+namespace karst {
+
+struct QuicDef {
+    /// HOST:PORT, with an IPv6 address in brackets. To listen, port 0 picks a free one.
+    std::string address = "127.0.0.1:7770";
+    /// This side's private key, made on first use. Empty: a new key that is not kept.
+    std::filesystem::path identity;
+    double lag = 0;   ///< Simulated, in seconds each way.
+    double loss = 0;  ///< Simulated share of the datagrams lost each way, 0 to below 1.
+};
+
+/// UDP payload since the start.
+struct QuicStats {
+    std::uint64_t sent_bytes = 0, received_bytes = 0;
+};
+
+/// Karst's ready-made transport: QUIC over one UDP socket, on the caller's thread.
+class QuicTransport : public Transport {
+public:
+    static Result<std::unique_ptr<QuicTransport>> listen(const QuicDef& def);
+    /// Returns at once; `poll` tells how the connection went.
+    static Result<std::unique_ptr<QuicTransport>> connect(const QuicDef& def);
+
+    /// HOST:PORT of this side.
+    virtual std::string local_address() const = 0;
+    /// Sleeps until there is work for `poll`, or for `seconds` at most.
+    virtual void wait(double seconds) = 0;
+    virtual QuicStats stats() const = 0;
+};
+
+}  // namespace karst

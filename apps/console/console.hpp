@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "game/session.hpp"
+
+namespace karst::console {
+
+enum class Format { text, json };
+
+struct Answer {
+    bool ok = true;
+    std::string text;  ///< With no newline at its end. As JSON it is one line.
+};
+
+/// The one command language of all the programs.
+class Console {
+public:
+    /// For a command whose arguments are all finite numbers.
+    using NumberCommand = std::function<Result<>(std::span<const double> arguments)>;
+
+    Console(game::Session& session, Format format);
+    ~Console();
+
+    /// Adds a program's own command. `usage` is its name and arguments, as in "look DX DY DZ".
+    void add(std::string_view usage, std::string_view help, NumberCommand command);
+
+    /// Runs one line. A blank line or a comment has no answer.
+    std::optional<Answer> run(std::string_view line);
+    bool quit_requested() const;
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace karst::console

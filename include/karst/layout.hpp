@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <karst/geometry.hpp>
+#include <karst/material.hpp>
+
+namespace karst {
+
+/// A grid of heights, row after row. The first column lies on a volume's lowest X, the first row
+/// on its lowest Z, and the corner samples on its corners.
+struct Heightmap {
+    static constexpr int max_side = 16385;
+
+    int columns = 0, rows = 0;   ///< 2 to max_side each.
+    std::vector<float> samples;  ///< columns × rows finite values, as the file stores them.
+};
+
+enum class Preset {
+    flat,  ///< Ground at the height of the volume's centre.
+    hills,
+};
+
+/// One stratum under a terrain's surface.
+struct Layer {
+    std::string material;
+    double thickness = 1;  ///< Metres, measured straight down.
+};
+
+/// Ground with one height for each place, from a preset or from a heightmap.
+struct Terrain {
+    Preset preset = Preset::flat;
+    std::uint64_t seed = 0;                      ///< Equal seeds give equal hills.
+    std::shared_ptr<const Heightmap> heightmap;  ///< Takes the place of the preset.
+    /// The ground is `height_offset + height_scale × sample` metres above the centre. With
+    /// neither, the heightmap's range is fitted into the volume; with one, the other is 1 or 0.
+    std::optional<double> height_scale, height_offset;
+    /// From the top down, over the fill; 16 at most. With neither layers nor a fill, the ground is
+    /// grass over dirt over stone, as far as the palette has them.
+    std::vector<Layer> layers;
+};
+
+enum class BlockShape { box, ellipsoid, cylinder };
+
+/// A solid that fills its volume. A cylinder stands upright.
+struct Block {
+    BlockShape shape = BlockShape::box;
+};
+
+struct VolumeDef {
+    std::string name;  ///< 1 to 255 bytes, unique in the layout: its key in a save.
+    std::variant<Terrain, Block> base = Terrain{};
+    WorldPos position = {};  ///< Its centre.
+    Rotation rotation = {};
+    Vec3 size = {128, 64, 128};  ///< Whole edges, rounded to 1 to 4,194,304 voxels each.
+    double voxel_size = 0.5;     ///< Metres, 0.001 to 1,000.
+    std::string fill;            ///< Empty: stone, or else the palette's first material.
+};
+
+/// All that a world starts from. A client gets it from the server.
+struct Layout {
+    std::vector<MaterialDef> materials;  ///< 255 at most. Empty: default_materials().
+    std::vector<VolumeDef> volumes;
+};
+
+}  // namespace karst

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <karst/ids.hpp>
+
+namespace karst {
+
+/// How a renderer should draw a material. Karst only carries it to the clients.
+struct Look {
+    std::array<double, 3> colour = {0.5, 0.5, 0.5};  ///< Red, green and blue in sRGB, 0 to 1.
+    std::string texture;                             ///< A name that the renderer knows.
+};
+
+struct MaterialDef {
+    std::string name;  ///< 1 to 255 bytes, unique in its palette. Saves hold materials by name.
+    Look look = {};
+};
+
+/// Grass, dirt, stone and gold: the palette of a layout that lists none.
+std::vector<MaterialDef> default_materials();
+
+/// An amount of one material of one volume.
+struct Amount {
+    VolumeId volume;
+    MaterialId material;
+    std::string name;  ///< The material's.
+    std::int64_t voxels = 0;
+    double cubic_metres = 0;
+};
+
+/// In order of volume, then of material. What is zero is left out.
+using Amounts = std::vector<Amount>;
+
+/// The voxels of all materials, or of those called `name`.
+std::int64_t total_voxels(const Amounts& amounts, std::string_view name = {});
+
+}  // namespace karst

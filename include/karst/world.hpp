@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <karst/digger.hpp>
+#include <karst/edit.hpp>
+#include <karst/jobs.hpp>
+#include <karst/layout.hpp>
+#include <karst/mesh.hpp>
+#include <karst/query.hpp>
+#include <karst/result.hpp>
+#include <karst/storage.hpp>
+#include <karst/volume.hpp>
+
+namespace karst {
+
+/// How one program runs a world. What it points to must outlive the world.
+struct WorldOptions {
+    int threads = 0;             ///< Workers to start, 0 to 256. With none, `update` meshes.
+    JobSystem* jobs = nullptr;   ///< The host's own workers, in place of `threads`.
+    Storage* storage = nullptr;  ///< Loaded by `create`, written by `save`.
+    MeshMaterials mesh_materials = MeshMaterials::sections;
+    /// The most voxels that the boxes of one edit may hold, up to 2³⁰.
+    std::int64_t max_edit_voxels = std::int64_t{1} << 24;
+};
+
+struct WorldStats {
+    std::int64_t pieces = 0, triangles = 0;  ///< On show, once all batches are applied.
+    bool meshing = false;                    ///< Whether viewers still wait for pieces.
+};
+
+/// Volumes that can be edited, queried, meshed and saved. Call a world and its handles from one
+/// thread at a time, queries included. Worlds share nothing with each other.
+class World {
+public:
+    /// Fails, and leaves the storage as it is, if that holds a damaged save or another layout's.
+    static Result<World> create(const Layout& layout, const WorldOptions& options = {});
+    World(World&& other) noexcept;
+    World& operator=(World&& other) noexcept;
+    ~World();
+
+    std::vector<Volume> volumes() const;
+    std::optional<Volume> volume(VolumeId id) const;
+    std::optional<Volume> volume(std::string_view name) const;
+
+    /// The game's own edit: no player's rules apply. Queries see it at once, meshes after update.
+    Result<EditResult> edit(const Edit& edit, const EditOptions& options = {});
+    Result<Digger> add_digger(const DiggerDef& def = {});
+
+    /// Where volumes overlap, the one whose rock is nearest or deepest answers.
+    Result<Sample> sample(WorldPos point) const;
+    Result<std::optional<RayHit>> ray(const Ray& ray) const;
+    /// The solid voxels, or those with their centres in `region`. too_large past 2³² voxels.
+    Result<Amounts> count(const std::optional<Bounds>& region = {}) const;
+    /// Equal for one layout with equal voxels, however they came about, on every machine.
+    std::uint64_t hash() const;
+    /// The same for only the chunks that `region` touches.
+    Result<std::uint64_t> hash(const Sphere& region) const;
+
+    Result<ViewerId> add_viewer(const ViewerDef& def);
+    Result<> move_viewer(ViewerId id, WorldPos position);
+    Result<> remove_viewer(ViewerId id);
+
+    /// Advances the world's clock by `seconds`, collects finished meshes and starts new ones.
+    void update(double seconds);
+    /// Meshes all that the viewers wait for, and returns when it is done.
+    void finish_meshing();
+    /// The batches since the last call, oldest first.
+    std::vector<MeshBatch> take_batches();
+
+    /// Writes what changed since the last save, and returns once it would survive a power cut.
+    /// After a failure the changes are still in memory, and the next call writes them.
+    Result<> save();
+
+    WorldStats stats() const;
+
+private:
+    friend class Server;
+    friend class Client;
+    explicit World(std::unique_ptr<detail::WorldParts> parts);
+
+    std::unique_ptr<detail::WorldParts> parts_;
+};
+
+}  // namespace karst
