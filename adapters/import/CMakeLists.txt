@@ -1,0 +1,9 @@
+find_package(PNG REQUIRED)
+find_package(assimp REQUIRED)
+
+add_library(karst_import STATIC
+    export_surface.cpp files.cpp glb_writer.cpp obj_writer.cpp png_reader.cpp read_heightmap.cpp)
+add_library(Karst::import ALIAS karst_import)
+karst_target(karst_import)
+target_include_directories(karst_import PUBLIC include)
+target_link_libraries(karst_import PUBLIC Karst::karst PRIVATE PNG::PNG assimp::assimp)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <functional>
+#include <string>
+
+#include <karst/result.hpp>
+
+// Errors here give the cause only; the caller knows what to call the file.
+namespace karst::formats {
+
+/// The path in double quotes, as UTF-8.
+std::string in_quotes(const std::filesystem::path& file);
+
+/// Refuses all but a regular file, since reading a pipe or a device may never end.
+Result<std::ifstream> open_to_read(const std::filesystem::path& file);
+
+/// Gives `file` all that `write` produces, or leaves it as it was.
+Result<> replace_file(const std::filesystem::path& file,
+                      const std::function<Result<>(std::ostream&)>& write);
+
+}  // namespace karst::formats
