@@ -14,8 +14,9 @@ struct QuicDef {
     std::string address = "127.0.0.1:7770";
     /// This side's private key, made on first use. Empty: a new key that is not kept.
     std::filesystem::path identity;
-    double lag = 0;   ///< Simulated, in seconds each way.
-    double loss = 0;  ///< Simulated share of the datagrams lost each way, 0 to below 1.
+    double lag = 0;        ///< Simulated, in seconds each way, 0 to 5.
+    double loss = 0;       ///< Simulated share of the datagrams lost each way, 0 to below 1.
+    int max_peers = 1024;  ///< A server turns away clients past this many, and tells them why.
 };
 
 /// UDP payload since the start.
@@ -24,6 +25,11 @@ struct QuicStats {
 };
 
 /// Karst's ready-made transport: QUIC over one UDP socket, on the caller's thread.
+///
+/// A peer's identity is the SHA-256 of its Ed25519 public key (the DER SubjectPublicKeyInfo) in
+/// hex. A peer is dropped after 30 s of silence, so call `poll` more often than that, and when
+/// 64 MiB wait for it on one channel. A reason for closing is cut to 900 bytes. Destroying a
+/// transport tells its peers.
 class QuicTransport : public Transport {
 public:
     static Result<std::unique_ptr<QuicTransport>> listen(const QuicDef& def);

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <gnutls/gnutls.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include <karst/result.hpp>
+
+#include "owned.hpp"
+
+namespace karst::quic {
+
+/// An Ed25519 key, in a certificate that it has signed itself.
+using Credentials = Owned<gnutls_certificate_credentials_t, &gnutls_certificate_free_credentials>;
+
+/// Uses the PEM key in `file`, which is made if it is not there. With no name, a new key.
+Result<Credentials> load_identity(const std::filesystem::path& file);
+
+/// The identity that a DER certificate stands for; none unless its key is Ed25519.
+std::optional<std::string> identity_of(const gnutls_datum_t& certificate);
+
+}  // namespace karst::quic

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <random>
+#include <vector>
+
+#include <karst/quic.hpp>
+
+#include "platform.hpp"
+
+namespace karst::quic {
+
+/// Holds datagrams back for a fixed time, and loses a share of them.
+class DelayLine {
+public:
+    DelayLine(Time lag, double loss) : lag_(lag), lost_(loss), random_(std::random_device()()) {}
+
+    void put(Datagram datagram, Time time);
+    /// The oldest datagram, if it is due by `time`.
+    std::optional<Datagram> take(Time time);
+    Time next_due() const { return held_.empty() ? never : held_.front().first; }
+    Time lag() const { return lag_; }
+
+private:
+    Time lag_;
+    std::bernoulli_distribution lost_;
+    std::minstd_rand random_;
+    std::deque<std::pair<Time, Datagram>> held_;
+};
+
+/// A socket behind simulated lag and loss in both directions, which counts what passes.
+class Link {
+public:
+    Link(UdpSocket socket, Time lag, double loss)
+        : socket_(std::move(socket)), outward_(lag, loss), inward_(lag, loss) {}
+    /// Sends what the simulated lag still holds, as a real network would deliver it.
+    ~Link() { release(never); }
+
+    const Address& local() const { return socket_.local(); }
+    QuicStats stats() const { return stats_; }
+
+    void send(const Route& route, Octets bytes);
+    /// The datagrams that have arrived. Also sends those whose lag is over.
+    std::vector<Datagram> exchange();
+    /// Whether nothing listens at the far end, and all that was sent from there has been received.
+    bool take_refusal();
+    /// Sleeps until `exchange` has work, or until `deadline`.
+    void wait_until(Time deadline) const;
+
+private:
+    void release(Time time);
+
+    UdpSocket socket_;
+    DelayLine outward_, inward_;
+    Time refusal_due_ = never;
+    QuicStats stats_;
+};
+
+}  // namespace karst::quic

@@ -1,0 +1,195 @@
+#include "platform.hpp"
+
+#include <netdb.h>
+#include <netinet/in.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+
+namespace karst::quic {
+namespace {
+
+static_assert(sizeof(sockaddr_in6) <= sizeof(Address::bytes));
+
+constexpr std::size_t max_received_bytes = 2048;  // More than an Ethernet frame holds.
+
+Error last_error() { return {ErrorCode::io, std::generic_category().message(errno)}; }
+
+// The socket calls take pointers to mutable memory even where they only read.
+template <class Kind = sockaddr>
+Kind* as(const Address& address) {
+    return reinterpret_cast<Kind*>(const_cast<std::uint8_t*>(address.bytes.data()));
+}
+
+bool is_ipv6(const Address& address) { return as(address)->sa_family == AF_INET6; }
+
+// Options only improve on the defaults, so a system that lacks one is no error.
+void set_option(int handle, int level, int name, int value) {
+    setsockopt(handle, level, name, &value, sizeof value);
+}
+
+/// One datagram for sendmsg or recvmsg, with a note of its local address. Without that note, a
+/// server on 0.0.0.0 may answer from another address than the one that it was called on.
+struct Envelope {
+    Envelope(const Address& remote, Octets bytes)
+        : content{const_cast<std::uint8_t*>(bytes.data()), bytes.size()} {
+        header.msg_name = as(remote);
+        header.msg_namelen = remote.size;
+        header.msg_iov = &content;
+        header.msg_iovlen = 1;
+        header.msg_control = notes.data();
+        header.msg_controllen = notes.size();
+    }
+
+    template <class Note>
+    void attach(int level, int type, const Note& value) {
+        cmsghdr* note = CMSG_FIRSTHDR(&header);
+        note->cmsg_level = level;
+        note->cmsg_type = type;
+        note->cmsg_len = CMSG_LEN(sizeof value);
+        std::memcpy(CMSG_DATA(note), &value, sizeof value);
+        header.msg_controllen = CMSG_SPACE(sizeof value);
+    }
+
+    template <class Note>
+    std::optional<Note> attached(int level, int type) const {
+        const cmsghdr* note = CMSG_FIRSTHDR(&header);
+        if (note == nullptr || note->cmsg_level != level || note->cmsg_type != type) return {};
+        Note value;
+        std::memcpy(&value, CMSG_DATA(note), sizeof value);
+        return value;
+    }
+
+    iovec content;
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(in6_pktinfo))> notes = {};
+    msghdr header = {};
+};
+
+}  // namespace
+
+Result<Address> resolve(const HostPort& name) {
+    addrinfo hints = {};
+    hints.ai_socktype = SOCK_DGRAM;
+    hints.ai_flags = AI_NUMERICSERV;
+    addrinfo* found = nullptr;
+    const std::string port = std::to_string(name.port);
+    if (const int status = getaddrinfo(name.host.c_str(), port.c_str(), &hints, &found)) {
+        return Error{ErrorCode::not_found,
+                     "the host \"" + name.host + "\" was not found (" + gai_strerror(status) + ")"};
+    }
+    const addrinfo* chosen = found;
+    while (chosen != nullptr && chosen->ai_family != AF_INET) chosen = chosen->ai_next;
+    if (chosen == nullptr) chosen = found;
+    Address address{.size = chosen->ai_addrlen};
+    std::memcpy(address.bytes.data(), chosen->ai_addr, address.size);
+    freeaddrinfo(found);
+    return address;
+}
+
+std::string to_text(const Address& address) {
+    std::array<char, NI_MAXHOST> host = {};
+    std::array<char, NI_MAXSERV> port = {};
+    getnameinfo(as(address), address.size, host.data(), host.size(), port.data(), port.size(),
+                NI_NUMERICHOST | NI_NUMERICSERV);
+    const std::string name = host.data();
+    return (is_ipv6(address) ? '[' + name + ']' : name) + ':' + port.data();
+}
+
+Result<UdpSocket> UdpSocket::bind(const Address& local) { return open(local, false); }
+
+Result<UdpSocket> UdpSocket::connect(const Address& remote) { return open(remote, true); }
+
+Result<UdpSocket> UdpSocket::open(const Address& address, bool connected) {
+    const int handle = socket(as(address)->sa_family, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (handle < 0) return last_error();
+    UdpSocket opened(handle);
+    // A whole frame's datagrams wait here. The system grants as much of this as it allows.
+    set_option(handle, SOL_SOCKET, SO_RCVBUF, 4 << 20);
+    set_option(handle, SOL_SOCKET, SO_SNDBUF, 4 << 20);
+    if (is_ipv6(address)) {
+        set_option(handle, IPPROTO_IPV6, IPV6_V6ONLY, 0);
+        set_option(handle, IPPROTO_IPV6, IPV6_RECVPKTINFO, 1);
+    } else {
+        set_option(handle, IPPROTO_IP, IP_PKTINFO, 1);
+    }
+    const auto attach = connected ? &::connect : &::bind;
+    socklen_t size = sizeof(Address::bytes);
+    if (attach(handle, as(address), address.size) != 0 ||
+        getsockname(handle, as(opened.local_), &size) != 0) {
+        return last_error();
+    }
+    opened.local_.size = size;
+    return opened;
+}
+
+UdpSocket::~UdpSocket() {
+    if (handle_ >= 0) close(handle_);
+}
+
+Address UdpSocket::remote() const {
+    Address address;
+    socklen_t size = sizeof(Address::bytes);
+    if (getpeername(handle_, as(address), &size) == 0) address.size = size;
+    return address;
+}
+
+void UdpSocket::send(const Route& route, Octets bytes) {
+    Envelope envelope(route.remote, bytes);
+    if (is_ipv6(route.local)) {
+        envelope.attach(IPPROTO_IPV6, IPV6_PKTINFO,
+                        in6_pktinfo{.ipi6_addr = as<sockaddr_in6>(route.local)->sin6_addr});
+    } else {
+        envelope.attach(IPPROTO_IP, IP_PKTINFO,
+                        in_pktinfo{.ipi_spec_dst = as<sockaddr_in>(route.local)->sin_addr});
+    }
+    if (sendmsg(handle_, &envelope.header, 0) < 0 && errno == ECONNREFUSED) refused_ = true;
+}
+
+std::optional<Datagram> UdpSocket::receive() {
+    std::array<std::uint8_t, max_received_bytes> buffer;
+    Route route{.local = local_, .remote = {.size = sizeof(Address::bytes)}};
+    Envelope envelope(route.remote, buffer);
+    ssize_t size = 0;
+    // A refusal jumps the queue, and the server's last words may be waiting behind it.
+    while ((size = recvmsg(handle_, &envelope.header, 0)) < 0 && errno == ECONNREFUSED) {
+        refused_ = true;
+    }
+    if (size < 0) return {};
+
+    route.remote.size = envelope.header.msg_namelen;
+    if (const auto ipv6 = envelope.attached<in6_pktinfo>(IPPROTO_IPV6, IPV6_PKTINFO)) {
+        as<sockaddr_in6>(route.local)->sin6_addr = ipv6->ipi6_addr;
+    } else if (const auto ipv4 = envelope.attached<in_pktinfo>(IPPROTO_IP, IP_PKTINFO)) {
+        as<sockaddr_in>(route.local)->sin_addr = ipv4->ipi_addr;
+    }
+    return Datagram{route, {buffer.begin(), buffer.begin() + size}};
+}
+
+void UdpSocket::wait(Time span) const {
+    pollfd readable{.fd = handle_, .events = POLLIN};
+    // Rounded up, or the last fraction of a millisecond would be spent spinning.
+    poll(&readable, 1, static_cast<int>((span + millisecond - 1) / millisecond));
+}
+
+Result<> create_private_file(const std::filesystem::path& file, Octets content) {
+    std::string draft = file.native() + ".XXXXXX";
+    const int handle = mkstemp(draft.data());  // Its mode is 0600 from the start.
+    if (handle < 0) return last_error();
+    errno = ENOSPC;  // What a short write means, though it does not say so.
+    // A link never replaces a file, so two programs that start at once end up with the same one.
+    // Renaming is for the file systems that have no links.
+    const bool made = write(handle, content.data(), content.size()) == std::ssize(content) &&
+                      fsync(handle) == 0 &&
+                      (link(draft.c_str(), file.c_str()) == 0 || errno == EEXIST ||
+                       rename(draft.c_str(), file.c_str()) == 0);
+    Result<> result = made ? Result<>() : last_error();
+    close(handle);
+    unlink(draft.c_str());
+    return result;
+}
+
+}  // namespace karst::quic

@@ -1,0 +1,194 @@
+#include <karst/quic.hpp>
+
+#include <algorithm>
+#include <sstream>
+
+#include "connection.hpp"
+
+namespace karst {
+namespace quic {
+namespace {
+
+constexpr double max_lag = 5;
+
+Error out_of_range(std::string_view field, double value, std::string_view range) {
+    std::ostringstream text;
+    text << "QuicDef." << field << " is " << value << "; it must be " << range;
+    return {ErrorCode::invalid_argument, text.str()};
+}
+
+Result<> check(const QuicDef& def) {
+    if (!(def.lag >= 0 && def.lag <= max_lag)) return out_of_range("lag", def.lag, "from 0 to 5 s");
+    if (!(def.loss >= 0 && def.loss < 1))
+        return out_of_range("loss", def.loss, "from 0 to below 1");
+    if (def.max_peers < 1) return out_of_range("max_peers", def.max_peers, "at least 1");
+    return {};
+}
+
+/// How long a client waits for the first word from a server. Silence means little on a link that
+/// was asked to lose datagrams.
+Time patience(const QuicDef& def) { return from_seconds((def.loss > 0 ? 20 : 10) + 2 * def.lag); }
+
+/// Hands each datagram of one socket to its connection, or to Admission.
+class Switchboard final : public QuicTransport {
+public:
+    Switchboard(const QuicDef& def, Credentials credentials, UdpSocket socket)
+        : endpoint_{std::move(credentials),
+                    Link(std::move(socket), from_seconds(def.lag), def.loss)} {}
+
+    ~Switchboard() override {
+        for (const auto& [peer, connection] : connections_) {
+            connection->close(admission_ ? "the server has stopped" : "the player has left");
+        }
+    }
+
+    void admit(int max_peers) { admission_.emplace(max_peers); }
+
+    Result<> dial(const Address& server, const QuicDef& def) {
+        const PeerId peer = next_peer();
+        auto connection = Connection::dial(endpoint_, peer, server, def.address, patience(def));
+        if (!connection) return connection.error();
+        connections_.emplace(peer, *std::move(connection));
+        flush();
+        return {};
+    }
+
+    std::vector<Event> poll() override {
+        load_.reset();
+        for (const Datagram& datagram : endpoint_.link.exchange()) deliver(datagram);
+        const bool refused = endpoint_.link.take_refusal() && !admission_;
+        for (const auto& [peer, connection] : connections_) {
+            if (refused) connection->refused();
+            connection->run_timers();
+            connection->transmit();
+        }
+        std::erase_if(connections_, [](const auto& entry) { return entry.second->is_spent(); });
+        return std::exchange(endpoint_.events, {});
+    }
+
+    void send(PeerId peer, Channel channel, ByteView message) override {
+        if (Connection* connection = find(peer)) connection->queue(channel, message);
+    }
+
+    void flush() override {
+        for (const auto& [peer, connection] : connections_) connection->transmit();
+    }
+
+    std::size_t queued_bytes(PeerId peer, Channel channel) const override {
+        const Connection* connection = find(peer);
+        return connection != nullptr ? connection->queued_bytes(channel) : 0;
+    }
+
+    void close(PeerId peer, std::string_view reason) override {
+        if (Connection* connection = find(peer)) connection->close(reason);
+    }
+
+    std::string local_address() const override { return to_text(endpoint_.link.local()); }
+
+    void wait(double seconds) override {
+        if (!(seconds > 0) || !endpoint_.events.empty()) return;
+        constexpr double day = 86400;  // Keeps infinity, too, inside the range of the clock.
+        Time deadline = now() + from_seconds(std::min(seconds, day));
+        for (const auto& [peer, connection] : connections_) {
+            deadline = std::min(deadline, connection->next_timer());
+        }
+        endpoint_.link.wait_until(deadline);
+    }
+
+    QuicStats stats() const override { return endpoint_.link.stats(); }
+
+private:
+    PeerId next_peer() { return {++last_peer_}; }
+
+    Connection* find(PeerId peer) const {
+        const auto found = connections_.find(peer);
+        return found != connections_.end() ? found->second.get() : nullptr;
+    }
+
+    void deliver(const Datagram& datagram) {
+        ngtcp2_version_cid ids;
+        // ngtcp2 aborts on an empty datagram.
+        if (datagram.bytes.empty() ||
+            ngtcp2_pkt_decode_version_cid(&ids, datagram.bytes.data(), datagram.bytes.size(),
+                                          id_bytes) != 0) {
+            return;
+        }
+        const auto known = endpoint_.by_id.find(text_of(ids.dcid, ids.dcidlen));
+        if (known != endpoint_.by_id.end()) {
+            known->second->receive(datagram);
+        } else if (admission_) {
+            greet(datagram);
+        }
+    }
+
+    void greet(const Datagram& datagram) {
+        if (!load_) load_ = count_load();
+        const auto applicant = admission_->consider(datagram, *load_, endpoint_.link);
+        if (!applicant) return;
+        const PeerId peer = next_peer();
+        auto connection = Connection::accept(endpoint_, peer, datagram.route, *applicant);
+        if (!connection) return;
+        (*connection)->receive(datagram);
+        if (!(*connection)->is_handshaking()) return;
+        ++load_->peers;
+        ++load_->handshakes;
+        connections_.emplace(peer, *std::move(connection));
+    }
+
+    Admission::Load count_load() const {
+        Admission::Load load;
+        for (const auto& [peer, connection] : connections_) {
+            if (connection->is_handshaking()) ++load.handshakes;
+            if (connection->is_handshaking() || connection->is_open()) ++load.peers;
+        }
+        return load;
+    }
+
+    Endpoint endpoint_;
+    std::map<PeerId, std::unique_ptr<Connection>> connections_;
+    std::optional<Admission> admission_;   // Only a server has one.
+    std::optional<Admission::Load> load_;  // Counted once in a poll, however many strangers call.
+    std::uint32_t last_peer_ = 0;
+};
+
+Result<std::unique_ptr<QuicTransport>> open(const QuicDef& def, bool is_server) {
+    const auto failed = [&](const Error& cause) {
+        return Error{cause.code, (is_server ? "cannot listen on " : "cannot connect to ") +
+                                     def.address + ": " + cause.message};
+    };
+    if (const auto valid = check(def); !valid) return valid.error();
+    const auto name = parse_host_port(def.address);
+    if (!name) return failed(name.error());
+    if (!is_server && name->port == 0) {
+        return failed({ErrorCode::invalid_argument, "a server's port is from 1 to 65535"});
+    }
+    const auto address = resolve(*name);
+    if (!address) return failed(address.error());
+    auto socket = is_server ? UdpSocket::bind(*address) : UdpSocket::connect(*address);
+    if (!socket) return failed(socket.error());
+    const Address remote = socket->remote();
+    auto credentials = load_identity(def.identity);
+    if (!credentials) return credentials.error();
+
+    auto transport =
+        std::make_unique<Switchboard>(def, *std::move(credentials), *std::move(socket));
+    if (is_server) {
+        transport->admit(def.max_peers);
+    } else if (const auto dialled = transport->dial(remote, def); !dialled) {
+        return failed(dialled.error());
+    }
+    return {std::move(transport)};
+}
+
+}  // namespace
+}  // namespace quic
+
+Result<std::unique_ptr<QuicTransport>> QuicTransport::listen(const QuicDef& def) {
+    return quic::open(def, true);
+}
+
+Result<std::unique_ptr<QuicTransport>> QuicTransport::connect(const QuicDef& def) {
+    return quic::open(def, false);
+}
+
+}  // namespace karst
