@@ -1,0 +1,16 @@
+find_package(fmt REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+add_library(karst_scene
+    src/material_keys.cpp
+    src/scene.cpp
+    src/table.cpp
+    src/toml_value.cpp
+    src/user_text.cpp
+    src/volume_keys.cpp)
+add_library(Karst::scene ALIAS karst_scene)
+karst_target(karst_scene)
+target_include_directories(karst_scene PUBLIC include)
+target_link_libraries(karst_scene
+    PUBLIC Karst::karst
+    PRIVATE Karst::import fmt::fmt tomlplusplus::tomlplusplus)

@@ -1,0 +1,172 @@
+#include "table.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <karst/user_text.hpp>
+
+namespace karst::scene {
+namespace {
+
+using Type = TomlValue::Type;
+
+std::string describe(const TomlValue& value) {
+    switch (value.type) {
+        case Type::integer: return fmt::format("{}", value.integer);
+        case Type::real: return fmt::format("{}", value.number);
+        case Type::text: return in_quotes(value.text);
+        case Type::list: return fmt::format("a list of {}", value.items.size());
+        case Type::table: return "a table";
+        case Type::other: break;
+    }
+    return value.text;
+}
+
+bool is_finite_number(const TomlValue& value) {
+    return value.type == Type::integer || (value.type == Type::real && std::isfinite(value.number));
+}
+
+}  // namespace
+
+std::optional<std::size_t> Table::choose(std::string_view key,
+                                         std::span<const std::string_view> words) {
+    std::string word;
+    if (!read(key, word)) return std::nullopt;
+    const auto found = std::ranges::find(words, lower_case(word));
+    if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
+    fail(key,
+         {.message = fmt::format("unknown {} {}; {}", key, in_quotes(word), suggest(word, words))});
+    return std::nullopt;
+}
+
+std::optional<Table> Table::table(std::string_view key) {
+    const TomlValue* value = find(key);
+    if (value == nullptr) return std::nullopt;
+    if (value->type == Type::table) return Table(*value, *document_);
+    refuse(*value, fmt::format("a table, written [{}]", key));
+    return std::nullopt;
+}
+
+std::vector<Table> Table::tables(std::string_view key) {
+    const TomlValue* value = find(key);
+    if (value == nullptr) return {};
+    const std::string wanted =
+        fmt::format("a list of tables, written [[{0}]] or {0} = [{{...}}]", key);
+    if (value->type != Type::list) {
+        refuse(*value, wanted);
+        return {};
+    }
+    std::vector<Table> result;
+    for (const TomlValue& item : value->items) {
+        if (item.type == Type::table) {
+            result.emplace_back(item, *document_);
+        } else {
+            refuse(*value, wanted);
+        }
+    }
+    return result;
+}
+
+void Table::fail(std::string_view key, const Error& error) {
+    const TomlValue* value = find(key);
+    fail(value != nullptr ? *value : *value_, error);
+}
+
+void Table::finish(std::string_view subject) {
+    for (const TomlValue& item : value_->items) {
+        if (std::ranges::find(known_, item.key) != known_.end()) continue;
+        fail(item, {.message = fmt::format("unknown key {} in {}; {}", in_quotes(item.key), subject,
+                                           suggest(item.key, known_))});
+    }
+    // After the unknown keys, since one of them may be this one, misspelt.
+    if (!missing_.empty()) {
+        fail(*value_, {.message = fmt::format("{} needs the key \"{}\"", subject, missing_)});
+    }
+}
+
+const TomlValue* Table::find(std::string_view key) {
+    if (std::ranges::find(known_, key) == known_.end()) known_.push_back(key);
+    const auto found = std::ranges::find(value_->items, key, &TomlValue::key);
+    return found == value_->items.end() ? nullptr : &*found;
+}
+
+void Table::fail(const TomlValue& value, const Error& error) {
+    if (failed()) return;
+    document_->error = Error{error.code, fmt::format("{}:{}: {}", printable_path(document_->file),
+                                                     value.line, error.message)};
+}
+
+bool Table::refuse(const TomlValue& value, std::string_view wanted) {
+    fail(value,
+         {.message = fmt::format("{} is {}; it must be {}", value.key, describe(value), wanted)});
+    return false;
+}
+
+bool Table::convert(const TomlValue& value, double& target) {
+    if (!is_finite_number(value)) return refuse(value, "a finite number");
+    target = value.number;
+    return true;
+}
+
+bool Table::convert(const TomlValue& value, std::uint64_t& target) {
+    // Past 2⁵³ a number written with a point has lost digits.
+    const bool whole = value.type == Type::integer ||
+                       (value.type == Type::real && value.number == std::floor(value.number) &&
+                        value.number <= 0x1p53);
+    if (!whole || value.number < 0) return refuse(value, "a whole number, 0 or more");
+    target = value.type == Type::integer ? static_cast<std::uint64_t>(value.integer)
+                                         : static_cast<std::uint64_t>(value.number);
+    return true;
+}
+
+bool Table::convert(const TomlValue& value, std::string& target) {
+    if (value.type != Type::text) return refuse(value, "text in quotes");
+    target = value.text;
+    return true;
+}
+
+bool Table::convert(const TomlValue& value, std::filesystem::path& target) {
+    std::string text;
+    if (!convert(value, text)) return false;
+    if (text.empty()) return refuse(value, "the name of a file");
+    // In double quotes, "maps\tiles\new.png" is valid TOML that holds a tab and a newline.
+    if (printable(text) != text) {
+        return refuse(value,
+                      "a path with forward slashes or in single quotes, because a backslash in "
+                      "double quotes starts an escape");
+    }
+    std::ranges::replace(text, '\\', '/');
+    target = document_->file.parent_path() / path_from_text(text);
+    return true;
+}
+
+bool Table::convert(const TomlValue& value, std::array<double, 3>& target) {
+    if (value.type != Type::list || value.items.size() != target.size()) {
+        return refuse(value, "a list of 3 numbers");
+    }
+    const auto wrong = std::ranges::find_if_not(value.items, is_finite_number);
+    if (wrong != value.items.end()) {
+        fail(*wrong, {.message = fmt::format("{} holds {}; it must be a list of 3 finite numbers",
+                                             value.key, describe(*wrong))});
+        return false;
+    }
+    std::ranges::transform(value.items, target.begin(), &TomlValue::number);
+    return true;
+}
+
+bool Table::convert(const TomlValue& value, Vec3& target) {
+    std::array<double, 3> numbers{};
+    if (!convert(value, numbers)) return false;
+    target = {numbers[0], numbers[1], numbers[2]};
+    return true;
+}
+
+bool Table::convert(const TomlValue& value, WorldPos& target) {
+    Vec3 offset;
+    if (!convert(value, offset)) return false;
+    target = {offset.x, offset.y, offset.z};
+    return true;
+}
+
+}  // namespace karst::scene
