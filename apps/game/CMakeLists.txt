@@ -1,0 +1,16 @@
+find_package(fmt REQUIRED)
+
+add_library(karst_game
+    footing.cpp
+    joined_session.cpp
+    local_session.cpp
+    place_message.cpp
+    served_session.cpp
+    session.cpp
+    speed_limit.cpp
+    walker.cpp)
+karst_target(karst_game)
+target_include_directories(karst_game PUBLIC ${PROJECT_SOURCE_DIR}/apps)
+target_link_libraries(karst_game
+    PUBLIC Karst::karst Karst::quic Karst::scene
+    PRIVATE Karst::sqlite fmt::fmt)

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -16,17 +17,27 @@
 
 namespace karst::game {
 
+inline constexpr double tick_seconds = 1.0 / 30;
+
+enum class Role { local, server, client };
+
 /// A running world and the player in it, wherever the authority is.
 class Session {
 public:
     virtual ~Session() = default;
 
+    virtual Role role() const = 0;
     virtual World& world() = 0;
+    /// A server's stays at the spawn, in nobody's way.
     virtual const Walker& player() const = 0;
 
     /// Moves the player, serves the network and updates the world. Fails once a client has lost
     /// its server.
     virtual Result<> step(const WalkInput& input, double seconds) = 0;
+    /// Steps for that long: at once on a local world, and by the clock where others share it.
+    Result<> play(const WalkInput& input, double seconds);
+    /// Sleeps until the network has work for `step`, or for `seconds` at most.
+    virtual void wait(double seconds) = 0;
 
     /// Uses the player's tool, and waits for the outcome.
     virtual Result<EditResult> use(const ToolRequest& request) = 0;
@@ -36,6 +47,7 @@ public:
 
     /// On a client, waits until the world has all that the server has now.
     virtual Result<> catch_up() = 0;
+    virtual bool has_save_file() const = 0;
     virtual std::map<std::string, std::int64_t> stats() const = 0;
 };
 
@@ -45,10 +57,18 @@ struct HostDef {
     std::filesystem::path save;  ///< Empty: nothing is stored.
 };
 
+/// Takes one line for the operator. It may hold text that a peer chose.
+using Log = std::function<void(std::string_view line)>;
+
 /// A world of this program's own. The caller saves it, with World::save.
 Result<std::unique_ptr<Session>> open_local(const HostDef& def);
 
-/// Connects, and waits for the layout and the player's place.
+/// The same, shared with all who connect. It saves within seconds of a change; the caller saves it
+/// at the end.
+Result<std::unique_ptr<Session>> serve(const HostDef& def, std::unique_ptr<QuicTransport> transport,
+                                       Log log);
+
+/// Connects, and waits for the layout, the player's place and the ground as it is now.
 Result<std::unique_ptr<Session>> join(const QuicDef& server, const WorldOptions& options);
 
 }  // namespace karst::game

@@ -12,9 +12,16 @@ struct WalkInput {
 /// A character on foot. It collides with the voxels themselves, so it needs no mesh.
 class Walker {
 public:
-    explicit Walker(WorldPos feet) : feet_(feet) {}
+    static constexpr double max_speed = 12;       ///< Metres a second, level.
+    static constexpr double max_fall_speed = 50;  ///< Metres a second.
+
+    /// It comes back to `feet` when it falls off the world. With no ground under that place, it
+    /// hangs there until it is told to move.
+    explicit Walker(WorldPos feet) : feet_(feet), home_(feet) {}
 
     void step(const World& world, const WalkInput& input, double seconds);
+    /// Puts it somewhere else at once, at rest.
+    void move_to(WorldPos feet);
 
     WorldPos feet() const { return feet_; }
     WorldPos eye() const;
@@ -22,7 +29,11 @@ public:
     bool on_ground() const { return on_ground_; }
 
 private:
-    WorldPos feet_;
+    void advance(const World& world, const WalkInput& input, double seconds);
+    void stride(const World& world, Vec3 offset);
+    void fall(const World& world, double seconds);
+
+    WorldPos feet_, home_;
     double fall_speed_ = 0;
     bool on_ground_ = false;
 };

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include <karst/world.hpp>
+
+// How a character's body meets the rock. It feels its way with rays: a sampled distance stops
+// growing at two voxels, which in a fine volume is less than the body's radius.
+namespace karst::game {
+
+inline constexpr double body_radius = 0.35;
+inline constexpr double body_height = 1.8;
+inline constexpr double eye_height = 1.62;
+/// Rock below the knee is a step, and above it a wall. With the radius this sets the steepest
+/// slope that can be walked up: 57°.
+inline constexpr double knee_height = 0.55;
+
+constexpr WorldPos above(WorldPos feet, double height) { return feet + Vec3{.y = height}; }
+
+/// The height at which the feet would rest, if that is from the knee down to `depth` below them.
+std::optional<double> floor_height(const World& world, WorldPos feet, double depth);
+
+/// The free space over the head, up to `limit`. Negative if the body does not fit.
+double headroom(const World& world, WorldPos feet, double limit);
+
+/// The level move that frees the body from the wall that it is deepest in; zero if it is in none.
+Vec3 wall_push(const World& world, WorldPos feet);
+
+/// `feet` itself, or if rock is in the way there, a place near it where the body fits.
+WorldPos free_place(const World& world, WorldPos feet);
+
+/// Where a body let go at `feet` comes to stand. None if there is no ground under it.
+std::optional<WorldPos> standing_place(const World& world, WorldPos feet);
+
+/// Where a player starts: on the ground under `spawn`, or else in the middle of the first volume.
+WorldPos starting_place(const World& world, std::optional<WorldPos> spawn);
+
+}  // namespace karst::game

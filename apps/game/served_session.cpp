@@ -1,0 +1,162 @@
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <karst/server.hpp>
+
+#include "game/footing.hpp"
+#include "game/local_session.hpp"
+#include "game/place_message.hpp"
+#include "game/speed_limit.hpp"
+
+namespace karst::game {
+namespace {
+
+constexpr double save_interval_seconds = 3;
+constexpr double longest_backlog_seconds = 0.25;
+
+/// What the server believes of one client's player.
+struct Guest {
+    PlaceMessage place;
+    SpeedLimit speed;
+};
+
+class ServedSession final : public LocalSession {
+public:
+    ServedSession(HostedWorld hosted, std::optional<WorldPos> spawn,
+                  std::unique_ptr<QuicTransport> transport, Log log)
+        : LocalSession(std::move(hosted), spawn),
+          spawn_(spawn),
+          transport_(std::move(transport)),
+          log_(std::move(log)) {}
+
+    Result<> start(const DiggerDef& digger) {
+        Result<Server> server = Server::create(world(), *transport_, {.digger = digger});
+        if (!server) return server.error();
+        server_ = *std::move(server);
+        return {};
+    }
+
+    Role role() const override { return Role::server; }
+    void wait(double seconds) override { transport_->wait(seconds); }
+
+    Result<> step(const WalkInput& /*input*/, double seconds) override {
+        for (auto& [peer, guest] : guests_) guest.speed.pass(seconds);
+        exchange_messages();
+        // After a stall the missed ticks are dropped, since running them would prolong it.
+        backlog_ = std::min(backlog_ + seconds, longest_backlog_seconds);
+        for (; backlog_ >= tick_seconds; backlog_ -= tick_seconds) {
+            world().update(tick_seconds);
+            ++ticks_;
+        }
+        save_when_due(seconds);
+        return {};
+    }
+
+    std::map<std::string, std::int64_t> stats() const override {
+        const QuicStats traffic = transport_->stats();
+        const ServerStats server = server_->stats();
+        return {{"sent_bytes", static_cast<std::int64_t>(traffic.sent_bytes)},
+                {"received_bytes", static_cast<std::int64_t>(traffic.received_bytes)},
+                {"clients", server.clients},
+                {"edits_sent", server.edits_sent},
+                {"chunks_sent", server.chunks_sent},
+                {"ticks", ticks_}};
+    }
+
+private:
+    void exchange_messages() {
+        // A second round runs the requests that waited behind a message, and sends the answers.
+        for (int round = 0; round < 2; ++round) {
+            server_->update();
+            if (server_->events().empty()) return;
+            for (const ServerEvent& event : server_->events()) handle(event);
+        }
+    }
+
+    void handle(const ServerEvent& event) {
+        switch (event.kind) {
+            case ServerEvent::Kind::joined:
+                log_(fmt::format("player {} joined as {}", event.peer.value, event.text));
+                send_to(event.peer, starting_place(world(), spawn_));
+                break;
+            case ServerEvent::Kind::message: follow(event.peer, event.bytes); break;
+            case ServerEvent::Kind::left:
+                log_(fmt::format("player {} left: {}", event.peer.value, event.text));
+                guests_.erase(event.peer);
+                break;
+        }
+    }
+
+    void follow(PeerId peer, ByteView bytes) {
+        const auto found = guests_.find(peer);
+        if (found == guests_.end()) return;
+        Guest& guest = found->second;
+        const std::optional<PlaceMessage> report = decode_place(bytes);
+        if (!report) {
+            transport_->close(peer, "the client sent a message that is not a player's place");
+            return;
+        }
+        if (report->placement != guest.place.placement) return;
+        if (guest.speed.allow(guest.place.feet, report->feet) && place_tool(peer, report->feet)) {
+            guest.place.feet = report->feet;
+            return;
+        }
+        // An honest client leaps too: out of deep rock, or home after a fall off the world. This
+        // puts it where it was going.
+        const std::optional<WorldPos> ground = standing_place(world(), guest.place.feet);
+        send_to(peer, ground ? *ground : starting_place(world(), spawn_));
+    }
+
+    void send_to(PeerId peer, WorldPos feet) {
+        PlaceMessage& place = guests_[peer].place;
+        place = {place.placement + 1, feet};
+        if (!place_tool(peer, feet) || !server_->send(peer, encode(place))) {
+            transport_->close(peer, "the server has no place for the player");
+        }
+    }
+
+    bool place_tool(PeerId peer, WorldPos feet) {
+        Digger* digger = server_->digger(peer);
+        const Walker walker(feet);
+        return digger != nullptr && digger->place(walker.body(), walker.eye());
+    }
+
+    void save_when_due(double seconds) {
+        since_save_ += seconds;
+        if (!has_save_file() || since_save_ < save_interval_seconds) return;
+        since_save_ = 0;
+        std::uint64_t revision = 0;
+        for (const Volume& volume : world().volumes()) revision += volume.stats().revision;
+        if (revision == saved_revision_) return;
+        if (const Result<> saved = world().save()) {
+            saved_revision_ = revision;
+        } else {
+            log_("could not save, and will try again: " + saved.error().message);
+        }
+    }
+
+    std::optional<WorldPos> spawn_;
+    std::unique_ptr<QuicTransport> transport_;
+    Log log_;
+    std::optional<Server> server_;
+    std::map<PeerId, Guest> guests_;
+    double backlog_ = 0, since_save_ = 0;
+    std::int64_t ticks_ = 0;
+    std::uint64_t saved_revision_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Session>> serve(const HostDef& def, std::unique_ptr<QuicTransport> transport,
+                                       Log log) {
+    Result<HostedWorld> hosted = HostedWorld::open(def);
+    if (!hosted) return hosted.error();
+    auto session = std::make_unique<ServedSession>(*std::move(hosted), def.scene.spawn,
+                                                   std::move(transport), std::move(log));
+    if (const Result<> started = session->start(def.scene.digger); !started) return started.error();
+    return std::unique_ptr<Session>(std::move(session));
+}
+
+}  // namespace karst::game
