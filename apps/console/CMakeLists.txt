@@ -1,0 +1,17 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+add_library(karst_console
+    arguments.cpp
+    console.cpp
+    edit_commands.cpp
+    json_output.cpp
+    player_commands.cpp
+    query_commands.cpp
+    text_output.cpp
+    words.cpp
+    world_commands.cpp)
+karst_target(karst_console)
+target_link_libraries(karst_console
+    PUBLIC karst_game
+    PRIVATE Karst::import fmt::fmt nlohmann_json::nlohmann_json)

@@ -11,6 +11,8 @@
 
 namespace karst::console {
 
+inline constexpr std::size_t max_line_bytes = 65536;
+
 enum class Format { text, json };
 
 struct Answer {

@@ -1,0 +1,59 @@
+#include "console/words.hpp"
+
+#include <array>
+
+#include <fmt/format.h>
+
+#include <karst/user_text.hpp>
+
+#include "console/console.hpp"
+
+namespace karst::console {
+namespace {
+
+/// The bytes of the space that `text` begins with, or zero. The last two are invisible in an
+/// editor: a no-break space from a web page, and a byte-order mark.
+std::size_t leading_space(std::string_view text) {
+    constexpr std::array<std::string_view, 6> spaces = {" ",  "\t",       "\r",
+                                                        "\n", "\xc2\xa0", "\xef\xbb\xbf"};
+    for (const std::string_view space : spaces) {
+        if (text.starts_with(space)) return space.size();
+    }
+    return 0;
+}
+
+bool ends_word(std::string_view rest) {
+    return rest.empty() || rest.front() == '#' || leading_space(rest) > 0;
+}
+
+}  // namespace
+
+Result<std::vector<std::string>> split_words(std::string_view line) {
+    if (line.size() > max_line_bytes) {
+        return Error{ErrorCode::too_large,
+                     fmt::format("the line is longer than {} bytes", max_line_bytes)};
+    }
+    if (line.find('\0') != std::string_view::npos) {
+        return Error{.message = "the line is binary or UTF-16; commands are text, saved as UTF-8"};
+    }
+    std::vector<std::string> words;
+    while (!line.empty() && line.front() != '#') {
+        std::size_t used = leading_space(line);
+        if (line.front() == '"' || line.front() == '\'') {
+            const std::size_t end = line.find(line.front(), 1);
+            if (end == std::string_view::npos || !ends_word(line.substr(end + 1))) {
+                return Error{.message = fmt::format("{} needs a closing quote, then a space",
+                                                    printable(line.substr(0, 80)))};
+            }
+            words.emplace_back(line.substr(1, end - 1));
+            used = end + 1;
+        } else if (used == 0) {
+            while (!ends_word(line.substr(used))) ++used;
+            words.emplace_back(line.substr(0, used));
+        }
+        line.remove_prefix(used);
+    }
+    return words;
+}
+
+}  // namespace karst::console

@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+
+#include <karst/import.hpp>
+#include <karst/user_text.hpp>
+
+#include "console/command.hpp"
+
+namespace karst::console {
+namespace {
+
+constexpr double longest_tick_seconds = 3600;
+
+Result<Fields> no_fields(const Result<>& result) {
+    if (!result) return result.error();
+    return Fields{};
+}
+
+Result<Fields> export_file(game::Session& session, const Arguments& arguments) {
+    // Every piece is at full detail, so a viewer anywhere gets the same surface.
+    const Result<std::int64_t> triangles =
+        export_surface(session.world(), path_from_text(arguments.text(0)));
+    if (!triangles) return triangles.error();
+    return Fields{{"triangles", *triangles}};
+}
+
+Result<Fields> tick(game::Session& session, const Arguments& arguments) {
+    const double seconds = arguments.number(0);
+    if (seconds < 0 || seconds > longest_tick_seconds) {
+        return Error{.message = fmt::format("SECONDS is {}; it must be from 0 to {}", seconds,
+                                            longest_tick_seconds)};
+    }
+    return no_fields(session.play({}, seconds));
+}
+
+Result<Fields> save(game::Session& session, const Arguments& /*arguments*/) {
+    if (!session.has_save_file()) {
+        return Error{ErrorCode::not_found, "there is no save file; start with --save FILE"};
+    }
+    return no_fields(session.world().save());
+}
+
+Result<Fields> wait(game::Session& session, const Arguments& /*arguments*/) {
+    return no_fields(session.catch_up());
+}
+
+Result<Fields> stats(game::Session& session, const Arguments& /*arguments*/) {
+    Counts counts = session.stats();
+    for (const Volume& volume : session.world().volumes()) {
+        counts["edited_chunks"] += volume.stats().chunks;
+    }
+    Fields fields;
+    for (const auto& [name, count] : counts) fields.push_back({name, count});
+    return fields;
+}
+
+}  // namespace
+
+std::vector<Command> world_commands() {
+    return {
+        {"export FILE [X Y Z]", "Write the surface as .obj or .glb", Needs::nothing, export_file},
+        {"tick SECONDS", "Let simulated time pass", Needs::own_clock, tick},
+        {"save", "Write all changes to the save file", Needs::authority, save},
+        {"wait", "Wait for all that the server has now", Needs::nothing, wait},
+        {"stats", "Show traffic and other counters", Needs::nothing, stats},
+    };
+}
+
+}  // namespace karst::console
