@@ -1,0 +1,153 @@
+#!/usr/bin/env python3
+"""Runs clang-tidy on every core: tidy.py CLANG_TIDY BUILD_FOLDER FILE...
+
+Nearly all of clang-tidy's time goes on the standard library's and GoogleTest's headers, so the
+files of one folder are joined and checked as one. Joining can make two private names clash, so
+whatever a joined check objects to is checked again alone, and only that verdict counts. Headers
+are checked through the files that include them. What has passed is not checked again until it,
+a header of it, the rules or clang-tidy changes.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+MAX_JOINED = 16
+
+
+def run(command, **options):
+    return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", **options)
+
+
+def read_commands(build):
+    """For each source file: its compiler and flags, without the input and the output."""
+    commands = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        flags = [word for word in words[: words.index("-o")] if word != "-Werror"]
+        commands[Path(entry["file"]).resolve()] = tuple(flags)
+    return commands
+
+
+def borrowed_command(commands):
+    """For a file that this build leaves out: a test's flags, and all the project's folders."""
+    test = next(flags for file, flags in commands.items() if file.is_relative_to(ROOT / "tests"))
+    folders = {flag for flags in commands.values() for flag in flags if flag.startswith("-I")}
+    return (*test, f"-I{ROOT / 'bench'}", *sorted(folders))
+
+
+def preprocess(files, command):
+    """All the text that a compiler reads for the files, or None if it cannot."""
+    result = run([*command, "-E", "-C", "-dD", "-x", "c++", "-"], input=join(files), cwd=files[0].parent)
+    return result.stdout if result.returncode == 0 else None
+
+
+def text_of(file):
+    return file.read_text(encoding="utf-8") + "\n"
+
+
+def join(files):
+    return "".join(map(text_of, files))
+
+
+def files_at(lines, files):
+    """Those of the files that hold one of these lines of their joined text."""
+    found, first = [], 1
+    for file in files:
+        end = first + text_of(file).count("\n")
+        if any(first <= line < end for line in lines):
+            found.append(file)
+        first = end
+    return found
+
+
+class Tidy:
+    def __init__(self, program, build, sources):
+        self.program = program
+        self.passed = build / "tidy-passed"
+        self.passed.mkdir(exist_ok=True)
+        configs = {folder / ".clang-tidy" for source in sources for folder in source.parents}
+        rules = [file for file in sorted(configs) if file.is_file()] + [Path(__file__)]
+        self.rules = run([program, "--version"]).stdout + join(rules)
+
+    def check(self, files, command):
+        """The findings in files of one folder, as text; empty if there are none."""
+        if not files:
+            return ""
+        text = preprocess(files, command)
+        digest = hashlib.sha256(f"{self.rules}{command}{join(files)}{text}".encode()).hexdigest()
+        if text is not None and (self.passed / digest).exists():
+            return ""
+        findings = self.invoke(files[0], command) if len(files) == 1 else self.check_joined(files, command)
+        if not findings:
+            (self.passed / digest).touch()
+        return findings
+
+    def check_joined(self, files, command):
+        # It seems to lie beside its parts, so that it finds their headers and their rules.
+        name = files[0].parent / "joined-for-tidy.cpp"
+        with tempfile.TemporaryDirectory() as scratch:
+            content, overlay = Path(scratch, "content"), Path(scratch, "overlay")
+            content.write_text(join(files), encoding="utf-8")
+            entry = {"type": "file", "name": str(name), "external-contents": str(content)}
+            overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": [entry]}))
+            findings = self.invoke(name, command, f"--vfsoverlay={overlay}")
+        if not findings:
+            return ""
+        lines = [int(line) for line in re.findall(rf"{name.name}:(\d+):\d+: error", findings)]
+        suspects = files_at(lines, files) or files
+        alone = "".join(self.check([file], command) for file in suspects)
+        return alone + self.check([file for file in files if file not in suspects], command)
+
+    def invoke(self, file, command, *options):
+        flags = [*command[1:], "-Werror", "-Wno-unknown-warning-option", "-ferror-limit=0"]
+        result = run([self.program, "--quiet", *options, file, "--", *flags])
+        if result.returncode == 0:
+            return ""
+        return result.stdout or f"{file}: {self.program} failed\n{result.stderr}"
+
+
+def plan(sources, commands):
+    """Pairs of files to check as one and their command, the largest first."""
+    groups = defaultdict(list)
+    for source in sources:
+        command = commands.get(source) or borrowed_command(commands)
+        is_optional = source not in commands and source.is_relative_to(ROOT / "bench")
+        if is_optional and preprocess([source], command) is None:
+            print(f"Skipped {source.relative_to(ROOT)}: ./dev bench installs its headers.")
+            continue
+        # A macro may set up a header, which it can do only if it comes first.
+        has_macros = re.search(r"^\s*#\s*define", text_of(source), re.MULTILINE)
+        groups[source if has_macros else source.parent, command].append(source)
+    batches = [
+        (files[start : start + MAX_JOINED], command)
+        for (_, command), files in groups.items()
+        for start in range(0, len(files), MAX_JOINED)
+    ]
+    return sorted(batches, key=lambda batch: -len(join(batch[0])))
+
+
+def main(program, build, *names):
+    sources = sorted(Path(name).resolve() for name in names if name.endswith(".cpp"))
+    batches = plan(sources, read_commands(Path(build)))
+    tidy = Tidy(program, Path(build), sources)
+    print(f"{program}: {sum(len(files) for files, _ in batches)} files", flush=True)
+    failed = False
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for findings in pool.map(lambda batch: tidy.check(*batch), batches):
+            print(findings, end="", flush=True)
+            failed = failed or bool(findings)
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]) if len(sys.argv) > 3 else __doc__)
