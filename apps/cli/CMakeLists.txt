@@ -1,0 +1,15 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
+
+add_executable(karst-cli
+    command_loop.cpp
+    line_editor.cpp
+    line_reader.cpp
+    main.cpp
+    options.cpp
+    platform_posix.cpp)
+karst_target(karst-cli)
+set_target_properties(karst-cli PROPERTIES OUTPUT_NAME karst)
+target_compile_definitions(karst-cli PRIVATE KARST_VERSION="${PROJECT_VERSION}")
+target_link_libraries(karst-cli PRIVATE karst_console CLI11::CLI11 fmt::fmt PkgConfig::libedit)

@@ -1,0 +1,88 @@
+#include "cli/command_loop.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "cli/line_source.hpp"
+#include "cli/output.hpp"
+#include "cli/platform.hpp"
+
+namespace karst::cli {
+namespace {
+
+using game::Role;
+
+// A transport cannot wait for standard input as well, so the two take turns: a command is seen at
+// once, and a datagram within this long.
+constexpr double network_turn_seconds = 0.003;
+constexpr double signal_turn_seconds = 0.1;
+
+}  // namespace
+
+CommandLoop::CommandLoop(game::Session& session, const Options& options)
+    : session_(session),
+      options_(options),
+      console_(session, options.json ? console::Format::json : console::Format::text) {}
+
+bool CommandLoop::run() {
+    const auto make_lines =
+        is_interactive() && !options_.json ? make_line_editor : make_line_reader;
+    std::unique_ptr<LineSource> lines = make_lines([this] { return await_input(); });
+    for (std::size_t number = 1; !stopping(); ++number) {
+        const std::optional<std::string> line = lines->next();
+        if (!line) break;
+        run_line(*line, number);
+        keep_up();
+    }
+    lines.reset();
+    while (session_.role() == Role::server && !stopping()) {
+        session_.wait(game::tick_seconds / 2);
+        keep_up();
+    }
+    return all_succeeded_;
+}
+
+void CommandLoop::run_line(std::string_view line, std::size_t number) {
+    const std::optional<console::Answer> answer = console_.run(line);
+    if (!answer) return;
+    all_succeeded_ = all_succeeded_ && answer->ok;
+    if (!answer->ok && !options_.json) {
+        const std::string place = options_.script.empty()
+                                      ? ""
+                                      : fmt::format("{}:{}: ", printable(options_.script), number);
+        print_line(stderr, place + answer->text);
+    } else if (!print_line(stdout, answer->text) && session_.role() != Role::server) {
+        log_line("stopping, because standard output cannot be written");
+        output_closed_ = true;
+        all_succeeded_ = false;
+    }
+}
+
+bool CommandLoop::await_input() {
+    const bool networked = session_.role() != Role::local;
+    while (!stopping()) {
+        const bool ready = wait_for_input(networked ? network_turn_seconds : signal_turn_seconds);
+        keep_up();
+        if (ready) return true;
+    }
+    return false;
+}
+
+void CommandLoop::keep_up() {
+    // A local world's time passes only by command, so that a script always gives the same result.
+    if (session_.role() == Role::local || connection_lost_) return;
+    double seconds = clock_.lap();
+    // A client's long commands have stepped the session themselves, or held the player still.
+    if (session_.role() == Role::client) seconds = std::min(seconds, game::tick_seconds);
+    if (const Result<> stepped = session_.step({}, seconds); !stepped) {
+        log_line(stepped.error().message);
+        connection_lost_ = true;
+    }
+}
+
+bool CommandLoop::stopping() const {
+    return console_.quit_requested() || output_closed_ || stop_requested();
+}
+
+}  // namespace karst::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "cli/options.hpp"
+#include "console/console.hpp"
+#include "game/stopwatch.hpp"
+
+namespace karst::cli {
+
+/// Runs the commands of standard input, and keeps a networked session going between them.
+class CommandLoop {
+public:
+    CommandLoop(game::Session& session, const Options& options);
+
+    /// Returns on `quit`, on a signal, or at the end of the input, which only a server outlives.
+    /// Gives whether every command succeeded.
+    bool run();
+
+private:
+    void run_line(std::string_view line, std::size_t number);
+    bool await_input();
+    void keep_up();
+    bool stopping() const;
+
+    game::Session& session_;
+    const Options& options_;
+    console::Console console_;
+    game::Stopwatch clock_;
+    bool all_succeeded_ = true;
+    bool output_closed_ = false;
+    bool connection_lost_ = false;
+};
+
+}  // namespace karst::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "game/session.hpp"
+
+namespace karst::cli {
+
+enum class ExitStatus { success = 0, command_failed = 1, could_not_start = 2 };
+
+/// The command line. Paths are empty where none was given.
+struct Options {
+    game::Role role = game::Role::local;
+    bool json = false;
+    std::string scene, script, save, identity;
+    std::string address = QuicDef{}.address;  ///< To listen on, or to join.
+    int threads = 0;
+    double lag_milliseconds = 0, loss_percent = 0;
+};
+
+/// Gives a status if the program has nothing more to do: it has printed its help, or a fault.
+std::variant<Options, ExitStatus> parse_options(int count, const char* const* arguments);
+
+}  // namespace karst::cli

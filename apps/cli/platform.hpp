@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+#include <karst/result.hpp>
+
+// All that the program asks of the operating system beyond the standard library.
+namespace karst::cli {
+
+/// Turns SIGINT, SIGTERM and SIGHUP into `stop_requested`, and a closed pipe into a failed write.
+void catch_signals();
+bool stop_requested();
+/// Ends the program by the signal that asked it to stop, so that a shell's loop stops too.
+void pass_on_signal();
+
+/// Opens closed standard streams on nothing, lest a save or a socket take their numbers.
+void fill_standard_streams();
+
+/// Makes `file` the standard input.
+Result<> read_input_from(const std::string& file);
+/// Whether a person types the input and sees the output.
+bool is_interactive();
+/// True as soon as `read_input` would not block; false after `seconds`, or on a signal.
+bool wait_for_input(double seconds);
+/// Gives the number of bytes read, which is zero at the end.
+std::size_t read_input(std::span<char> buffer);
+
+}  // namespace karst::cli

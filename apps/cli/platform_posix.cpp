@@ -1,0 +1,82 @@
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <karst/user_text.hpp>
+
+#include "cli/platform.hpp"
+
+namespace karst::cli {
+namespace {
+
+// A signal's handler can reach nothing but a global.
+volatile std::sig_atomic_t stop_signal = 0;
+
+extern "C" void note_signal(int number) { stop_signal = number; }
+
+}  // namespace
+
+void catch_signals() {
+    struct sigaction action {};
+    action.sa_handler = note_signal;
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    // Under nohup it is ignored already, and must stay so.
+    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
+    std::signal(SIGPIPE, SIG_IGN);
+    // A server in a shell's background then sees its input end, and is not suspended.
+    std::signal(SIGTTIN, SIG_IGN);
+}
+
+bool stop_requested() { return stop_signal != 0; }
+
+void pass_on_signal() {
+    if (!stop_requested()) return;
+    std::signal(stop_signal, SIG_DFL);
+    std::raise(stop_signal);
+}
+
+void fill_standard_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        // open gives the lowest free number, which is this one.
+        if (fcntl(stream, F_GETFD) == -1 && open("/dev/null", O_RDWR) != stream) return;
+    }
+}
+
+Result<> read_input_from(const std::string& file) {
+    const int opened = open(file.c_str(), O_RDONLY);
+    int problem = errno;
+    if (opened != -1) {
+        struct stat facts {};
+        const bool folder = fstat(opened, &facts) == 0 && S_ISDIR(facts.st_mode);
+        const bool done = !folder && dup2(opened, STDIN_FILENO) != -1;
+        problem = folder ? EISDIR : errno;
+        close(opened);
+        if (done) return {};
+    }
+    return Error{ErrorCode::io,
+                 "cannot read the script " + printable(file) + ": " + std::strerror(problem)};
+}
+
+bool is_interactive() {
+    return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0 &&
+           tcgetpgrp(STDIN_FILENO) == getpgrp();
+}
+
+bool wait_for_input(double seconds) {
+    pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+    return poll(&input, 1, static_cast<int>(seconds * 1000)) > 0;
+}
+
+std::size_t read_input(std::span<char> buffer) {
+    const ssize_t count = read(STDIN_FILENO, buffer.data(), buffer.size());
+    return count > 0 ? static_cast<std::size_t>(count) : 0;
+}
+
+}  // namespace karst::cli
