@@ -22,10 +22,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 MAX_JOINED = 16
+JOINED = "joined-for-tidy.cpp"
+PARSE_ONLY = "--checks=-*,bugprone-macro-parentheses"  # clang-tidy insists on one check.
 
 
 def run(command, **options):
-    return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", **options)
+    return subprocess.run(
+        command, capture_output=True, encoding="utf-8", errors="replace", **options
+    )
 
 
 def read_commands(build):
@@ -47,7 +51,8 @@ def borrowed_command(commands):
 
 def preprocess(files, command):
     """All the text that a compiler reads for the files, or None if it cannot."""
-    result = run([*command, "-E", "-C", "-dD", "-x", "c++", "-"], input=join(files), cwd=files[0].parent)
+    flags = ["-E", "-C", "-dD", "-x", "c++", "-"]
+    result = run([*command, *flags], input=join(files), cwd=files[0].parent)
     return result.stdout if result.returncode == 0 else None
 
 
@@ -87,26 +92,38 @@ class Tidy:
         digest = hashlib.sha256(f"{self.rules}{command}{join(files)}{text}".encode()).hexdigest()
         if text is not None and (self.passed / digest).exists():
             return ""
-        findings = self.invoke(files[0], command) if len(files) == 1 else self.check_joined(files, command)
+        if len(files) == 1:
+            findings = self.invoke(files[0], command)
+        else:
+            findings = self.check_together(files, command)
         if not findings:
             (self.passed / digest).touch()
         return findings
 
-    def check_joined(self, files, command):
+    def check_together(self, files, command):
+        # Parsing alone finds the clashes, in a fraction of the time that the checks take.
+        findings = self.invoke_joined(files, command, PARSE_ONLY)
+        findings = findings or self.invoke_joined(files, command)
+        if not findings:
+            return ""
+        lines = [int(line) for line in re.findall(rf"{JOINED}:(\d+):\d+: error", findings)]
+        if not lines and "[clang-diagnostic" not in findings:
+            return findings  # All in headers, which joining does not change.
+        # After a clash, later errors may be only its echo.
+        suspects = files_at(lines[:1] if "[clang-diagnostic" in findings else lines, files) or files
+        alone = "".join(self.check([file], command) for file in suspects)
+        return alone + self.check([file for file in files if file not in suspects], command)
+
+    def invoke_joined(self, files, command, *options):
         # It seems to lie beside its parts, so that it finds their headers and their rules.
-        name = files[0].parent / "joined-for-tidy.cpp"
+        name = files[0].parent / JOINED
         with tempfile.TemporaryDirectory() as scratch:
             content, overlay = Path(scratch, "content"), Path(scratch, "overlay")
             content.write_text(join(files), encoding="utf-8")
             entry = {"type": "file", "name": str(name), "external-contents": str(content)}
-            overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": [entry]}))
-            findings = self.invoke(name, command, f"--vfsoverlay={overlay}")
-        if not findings:
-            return ""
-        lines = [int(line) for line in re.findall(rf"{name.name}:(\d+):\d+: error", findings)]
-        suspects = files_at(lines, files) or files
-        alone = "".join(self.check([file], command) for file in suspects)
-        return alone + self.check([file for file in files if file not in suspects], command)
+            layout = {"version": 0, "use-external-names": False, "roots": [entry]}
+            overlay.write_text(json.dumps(layout))
+            return self.invoke(name, command, f"--vfsoverlay={overlay}", *options)
 
     def invoke(self, file, command, *options):
         flags = [*command[1:], "-Werror", "-Wno-unknown-warning-option", "-ferror-limit=0"]

@@ -25,8 +25,7 @@ std::string_view shortened(std::string_view reason) {
 std::string reason_from_peer(const CloseError& error) {
     std::string reason = text_of(error.reason, error.reasonlen);
     // It ends up in logs and on terminals, which a peer must not steer.
-    std::ranges::replace_if(
-        reason, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+    std::ranges::replace_if(reason, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
     if (!reason.empty()) return reason;
     if (error.error_code == 0) return "the other side closed the connection";
     return "the other side gave up with QUIC error " + std::to_string(error.error_code);

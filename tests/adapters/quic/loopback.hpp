@@ -47,7 +47,7 @@ struct Side {
     std::vector<Transport::Event> events;
 };
 
-inline Side listening(QuicDef def = {.address = "127.0.0.1:0"}) {
+inline Side listening(const QuicDef& def = {.address = "127.0.0.1:0"}) {
     return Side(QuicTransport::listen(def));
 }
 
