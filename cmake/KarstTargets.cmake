@@ -18,4 +18,8 @@ function(karst_target target)
         target_compile_options(${target} PRIVATE
             -ffp-contract=off -fno-math-errno -fno-trapping-math)
     endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+        # GCC 12 sees overlapping copies in "text" + std::string, where there are none.
+        target_compile_options(${target} PRIVATE -Wno-restrict)
+    endif()
 endfunction()

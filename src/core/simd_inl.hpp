@@ -1,0 +1,63 @@
+// Highway compiles this once for each target, so its guard toggles in place of `#pragma once`.
+#if defined(KARST_CORE_SIMD_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef KARST_CORE_SIMD_INL
+#undef KARST_CORE_SIMD_INL
+#else
+#define KARST_CORE_SIMD_INL
+#endif
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <span>
+
+#include <hwy/highway.h>
+
+// Kernels use no fused or approximate operation, so every target gives the same bits.
+HWY_BEFORE_NAMESPACE();
+namespace karst::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// At most a chunk's row of floats, and at most a word of bits for a vector of bytes.
+using FloatTag = hn::CappedTag<float, 16>;
+using IntTag = hn::Rebind<std::int32_t, FloatTag>;
+using DistanceTag = hn::CappedTag<std::int8_t, 64>;
+using ByteTag = hn::CappedTag<std::uint8_t, 64>;
+using Floats = hn::Vec<FloatTag>;
+using Ints = hn::Vec<IntTag>;
+
+inline constexpr std::size_t float_lanes = hn::MaxLanes(FloatTag{});
+inline constexpr std::size_t byte_lanes = hn::MaxLanes(ByteTag{});
+
+HWY_INLINE Floats floats(float value) { return hn::Set(FloatTag{}, value); }
+HWY_INLINE Ints ints(std::int32_t value) { return hn::Set(IntTag{}, value); }
+HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(FloatTag{}, value); }
+
+/// The vector form of to_steps in field/chunk.hpp.
+HWY_INLINE Ints to_steps(Floats voxels) {
+    const Ints size =
+        hn::ConvertTo(IntTag{}, hn::Min(hn::Abs(voxels) * floats(63.999F), floats(127)));
+    return size ^ hn::VecFromMask(IntTag{}, hn::RebindMask(IntTag{}, voxels < floats(0)));
+}
+
+/// Sets bit i for each negative value i. The values fill the words exactly.
+HWY_INLINE void pack_signs(const std::int8_t* values, std::span<std::uint64_t> words) {
+    const DistanceTag tag;
+    for (std::uint64_t& word : words) {
+        std::uint64_t packed = 0;
+        for (std::size_t lane = 0; lane < 64; lane += byte_lanes, values += byte_lanes) {
+            std::array<std::uint8_t, 8> bytes{};
+            hn::StoreMaskBits(tag, hn::LoadU(tag, values) < hn::Zero(tag), bytes.data());
+            std::uint64_t bits = 0;
+            std::memcpy(&bits, bytes.data(), (byte_lanes + 7) / 8);
+            packed |= bits << lane;
+        }
+        word = packed;
+    }
+}
+
+}  // namespace karst::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
