@@ -1,0 +1,24 @@
+#include "field/base.hpp"
+
+namespace karst::detail {
+
+Side Base::side(const VoxelBox& box) const {
+    const VoxelBox inside = box & bounds_;
+    if (inside.empty()) return Side::air;
+    const Side side = unbounded_side(inside);
+    return side == Side::rock && inside != box ? Side::either : side;
+}
+
+void Base::sample(const GridView& out) const {
+    if ((out.box & bounds_.grown(band)).empty()) return out.fill(deep_air, 0);
+    sample_unbounded(out);
+    clip_distances(bounds_, out.box, out.distance);
+    if (bounds_.contains(out.box)) return;
+    const Steps* const distance = out.distance;
+    std::uint8_t* const material = out.material;
+    for (std::size_t i = 0, size = out.size(); i < size; ++i) {
+        material[i] = distance[i] < 0 ? material[i] : std::uint8_t{0};
+    }
+}
+
+}  // namespace karst::detail

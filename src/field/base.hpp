@@ -1,0 +1,45 @@
+#pragma once
+
+#include "field/grid.hpp"
+
+namespace karst::detail {
+
+/// What a box of voxels is known to hold. `either` is always a right answer.
+enum class Side { air, rock, either };
+
+/// A volume before any edit: a pure function, safe on any thread. All outside its bounds is air.
+class Base {
+public:
+    explicit Base(const VoxelBox& bounds) : bounds_(bounds) {}
+    virtual ~Base() = default;
+
+    const VoxelBox& bounds() const { return bounds_; }
+
+    /// Much cheaper than sampling the box.
+    Side side(const VoxelBox& box) const;
+    /// A voxel's value does not depend on the box that it is asked for in.
+    void sample(const GridView& out) const;
+
+private:
+    // These two may ignore the bounds.
+    virtual Side unbounded_side(const VoxelBox& box) const = 0;
+    virtual void sample_unbounded(const GridView& out) const = 0;
+
+    VoxelBox bounds_;
+};
+
+/// A volume as it is now, for the host's thread to read.
+class Field {
+public:
+    virtual ~Field() = default;
+
+    virtual const Base& base() const = 0;
+    virtual ChunkRef chunk(ChunkPos position) const = 0;
+    virtual Side side(const VoxelBox& box) const = 0;
+
+    const VoxelBox& bounds() const { return base().bounds(); }
+    /// The voxels that can be other than deep air: the bounds, and the band around them.
+    VoxelBox extent() const { return bounds().grown(band); }
+};
+
+}  // namespace karst::detail

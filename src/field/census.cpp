@@ -1,0 +1,47 @@
+#include "field/census.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "field/census.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/simd_inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace karst::detail::HWY_NAMESPACE {
+
+// A vector seldom holds more than two materials, so each pass takes the first that is left and
+// counts all its like at once.
+void count_marked(const std::uint8_t* materials, const std::uint8_t* others, Census& census) {
+    const ByteTag tag;
+    for (std::size_t i = 0; i < chunk_voxels; i += byte_lanes) {
+        const auto ids = hn::LoadU(tag, materials + i);
+        auto left = ids != (others != nullptr ? hn::LoadU(tag, others + i) : hn::Zero(tag));
+        left = hn::And(left, ids != hn::Zero(tag));
+        while (!hn::AllFalse(tag, left)) {
+            const std::uint8_t id = materials[i + hn::FindKnownFirstTrue(tag, left)];
+            const auto alike = hn::And(left, ids == hn::Set(tag, id));
+            census[id] += static_cast<std::int64_t>(hn::CountTrue(tag, alike));
+            left = hn::AndNot(alike, left);
+        }
+    }
+}
+
+}  // namespace karst::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace karst::detail {
+
+HWY_EXPORT(count_marked);
+
+void count_voxels(const Chunk& chunk, Census& census) {
+    HWY_DYNAMIC_DISPATCH(count_marked)(chunk.material.data(), nullptr, census);
+}
+
+void count_changes(const Chunk& before, const Chunk& after, Census& lost, Census& gained) {
+    HWY_DYNAMIC_DISPATCH(count_marked)(before.material.data(), after.material.data(), lost);
+    HWY_DYNAMIC_DISPATCH(count_marked)(after.material.data(), before.material.data(), gained);
+}
+
+}  // namespace karst::detail
+#endif

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "field/chunk.hpp"
+
+namespace karst::detail {
+
+/// Solid voxels by material id. The count at 0 means nothing.
+using Census = std::array<std::int64_t, 256>;
+
+void count_voxels(const Chunk& chunk, Census& census);
+
+/// Counts each voxel whose material differs: what it was as lost, and what it is as gained.
+void count_changes(const Chunk& before, const Chunk& after, Census& lost, Census& gained);
+
+}  // namespace karst::detail

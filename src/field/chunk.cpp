@@ -1,0 +1,31 @@
+#include "field/chunk.hpp"
+
+#include <cstring>
+
+namespace karst::detail {
+namespace {
+
+template <class Array>
+bool same_bytes(const Array& a, const Array& b) {
+    return std::memcmp(a.data(), b.data(), sizeof(Array)) == 0;
+}
+
+template <class Array>
+bool is_one_value(const Array& values) {
+    return std::memcmp(values.data(), values.data() + 1, sizeof(Array) - 1) == 0;
+}
+
+}  // namespace
+
+bool operator==(const Chunk& a, const Chunk& b) {
+    return &a == &b || (same_bytes(a.distance, b.distance) && same_bytes(a.material, b.material));
+}
+
+std::shared_ptr<Chunk> make_blank_chunk() { return std::make_shared_for_overwrite<Chunk>(); }
+
+bool is_uniform(const Chunk& chunk) {
+    return (chunk.distance[0] == deep_air || chunk.distance[0] == deep_rock) &&
+           is_one_value(chunk.distance) && is_one_value(chunk.material);
+}
+
+}  // namespace karst::detail

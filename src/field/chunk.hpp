@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <memory>
+
+#include "core/coords.hpp"
+
+namespace karst::detail {
+
+/// A voxel's distance to the surface in steps, 64 to a voxel, negative in rock. Step n stands for
+/// n + ½, so no voxel lies on the surface, and `~n` is the exact opposite of n.
+using Steps = std::int8_t;
+
+inline constexpr int steps_per_voxel = 64;
+/// Distances stop growing this many voxels from the surface.
+inline constexpr int band = 2;
+inline constexpr Steps deep_air = 127;
+inline constexpr Steps deep_rock = -128;
+
+// The factor is just under 64 so that ±½, the distances either side of a flat face, stay opposites.
+inline Steps to_steps(float voxels) {
+    const auto size = static_cast<int>(std::min(std::abs(voxels) * 63.999F, 127.0F));
+    return static_cast<Steps>(voxels < 0 ? ~size : size);
+}
+constexpr double to_voxels(Steps steps) { return (steps + 0.5) / steps_per_voxel; }
+
+/// 16³ voxels, along X, then Y, then Z. A voxel has a material exactly if its distance is negative.
+struct Chunk {
+    std::array<Steps, chunk_voxels> distance;
+    std::array<std::uint8_t, chunk_voxels> material;
+
+    friend bool operator==(const Chunk& a, const Chunk& b);
+};
+
+/// Chunks never change once shared, so that workers and records can hold them without locks.
+using ChunkRef = std::shared_ptr<const Chunk>;
+
+/// A chunk whose voxels are yet to be written.
+std::shared_ptr<Chunk> make_blank_chunk();
+
+/// Whether it is all deep air, or all deep rock of one material.
+bool is_uniform(const Chunk& chunk);
+
+}  // namespace karst::detail

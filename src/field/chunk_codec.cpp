@@ -1,0 +1,179 @@
+#include "field/chunk_codec.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/hash.hpp"
+#include "core/range_coder.hpp"
+
+namespace karst::detail {
+namespace {
+
+constexpr int row = chunk_side;
+constexpr int slice = chunk_side * chunk_side;
+
+/// The offsets back to the neighbours that are coded before a voxel; 0 where the chunk ends.
+struct Behind {
+    explicit Behind(int i)
+        : x(i % row != 0 ? 1 : 0), y(i % slice >= row ? row : 0), z(i >= slice ? slice : 0) {}
+
+    int x, y, z;
+};
+
+/// Deep air, deep rock, or in the band.
+int zone_of(int steps) { return steps == deep_air ? 0 : steps == deep_rock ? 1 : 2; }
+
+/// Predicts a distance from the seven voxels behind it, which is exact for a plane and nearly so
+/// for any smooth shape. Where the clamp has cut those off, it continues a line through the band.
+class DistanceModel {
+public:
+    template <class Coder>
+    Steps code(Coder& coder, const Steps* at, int index) {
+        const Behind back(index);
+        const int any = back.x != 0 ? back.x : back.y != 0 ? back.y : back.z;
+        const auto neighbour = [&](int offset) {
+            return any == 0 ? 0 : at[-(offset ? offset : any)];
+        };
+        const int zones = zone_of(neighbour(back.x)) * 9 + zone_of(neighbour(back.y)) * 3 +
+                          zone_of(neighbour(back.z));
+        // Most voxels are deep in air or rock, as are all around them.
+        const bool calm = zones == 0 || zones == 13;
+        if (calm && coder.code(stays_[zones % 2], *at == neighbour(0))) return at[-any];
+
+        const Guess guess = any == 0 ? Guess{} : predict(at, index, back, any);
+        const int side = std::clamp((guess.steps + 192) / 32, 0, 11);
+        const Steps nearer_end = guess.steps < 0 ? deep_rock : deep_air;
+        if (!calm && coder.code(at_end_[guess.kind][side], *at == nearer_end)) return nearer_end;
+
+        const int expected = std::clamp<int>(guess.steps, deep_rock, deep_air);
+        const int context = guess.kind == 0 ? std::min(3, std::abs(miss_) / 2) : 3 + guess.kind;
+        miss_ =
+            static_cast<Steps>(misses_[context].code(coder, static_cast<Steps>(*at - expected)));
+        return static_cast<Steps>(expected + miss_);
+    }
+
+private:
+    struct Guess {
+        int steps = 0;
+        int kind = 3;  ///< From a cube, a square, a line or one voxel.
+    };
+
+    static Guess predict(const Steps* at, int index, const Behind& back, int any) {
+        const auto known = [at](int offset) { return zone_of(at[-offset]) == 2; };
+        const auto square_known = [&](int u, int v) {
+            return u != 0 && v != 0 && known(u) && known(v) && known(u + v);
+        };
+        const auto square = [](const Steps* p, int u, int v) { return p[-u] + p[-v] - p[-u - v]; };
+        const auto [x, y, z] = back;
+        if (square_known(x, y) && square_known(x, z) && square_known(y, z) && known(x + y + z)) {
+            return {square(at, x, y) + at[-z] - square(at - z, x, y), 0};
+        }
+        for (const auto& [u, v] : {std::pair{x, y}, std::pair{x, z}, std::pair{y, z}}) {
+            if (square_known(u, v)) return {square(at, u, v), 1};
+        }
+        for (const int step : {x, y, z}) {
+            if (step != 0 && index / step % row >= 2 && known(step) && known(2 * step)) {
+                return {2 * at[-step] - at[-2 * step], 2};
+            }
+        }
+        if (x != 0 && y != 0) return {square(at, x, y), 3};
+        return {at[-any], 3};
+    }
+
+    std::array<BitModel, 2> stays_;
+    std::array<std::array<BitModel, 12>, 4> at_end_;
+    std::array<IntegerModel, 7> misses_;
+    Steps miss_ = 0;
+};
+
+/// Bytes of rock voxels that mostly equal those of a neighbour.
+class LabelModel {
+public:
+    template <class Coder>
+    std::uint8_t code(Coder& coder, const Steps* distance, const std::uint8_t* at, int index) {
+        const Behind back(index);
+        const auto label = [&](int offset, std::uint8_t otherwise) {
+            return offset != 0 && distance[-offset] < 0 ? at[-offset] : otherwise;
+        };
+        const std::uint8_t first = label(back.x, label(back.z, last_));
+        const std::uint8_t second = label(back.z, first);
+        const std::uint8_t third = label(back.y, first);
+        const int context = (first == second ? 0 : 1) + (first == third ? 0 : 2);
+        if (coder.code(is_first_[context], *at == first)) return last_ = first;
+        const std::uint8_t other = second != first ? second : third;
+        if (other != first && coder.code(is_other_, *at == other)) return last_ = other;
+        return last_ = static_cast<std::uint8_t>(others_.code(coder, *at));
+    }
+
+private:
+    std::array<BitModel, 4> is_first_;
+    BitModel is_other_;
+    NaturalModel others_;
+    std::uint8_t last_ = 0;
+};
+
+/// Codes a chunk whose materials are places in its own list of names.
+template <class Coder>
+void code_voxels(Coder& coder, Chunk& chunk, std::size_t names) {
+    DistanceModel distances;
+    for (int i = 0; i < chunk_voxels; ++i) {
+        chunk.distance[i] = distances.code(coder, &chunk.distance[i], i);
+    }
+    if (names < 2) return;
+    LabelModel materials;
+    for (int i = 0; i < chunk_voxels; ++i) {
+        if (chunk.distance[i] >= 0) continue;
+        chunk.material[i] = materials.code(coder, &chunk.distance[i], &chunk.material[i], i);
+    }
+}
+
+Error damaged() { return {ErrorCode::corrupt_data, "a chunk is damaged"}; }
+
+}  // namespace
+
+void write_chunk(ByteWriter& out, const Chunk& chunk, const Palette& palette) {
+    Chunk local = chunk;
+    std::vector<std::uint8_t> used;
+    for (std::uint8_t& material : local.material) {
+        if (material == 0) continue;
+        const auto place =
+            static_cast<std::size_t>(std::ranges::find(used, material) - used.begin());
+        if (place == used.size()) used.push_back(material);
+        material = static_cast<std::uint8_t>(place);
+    }
+    out.natural(used.size());
+    for (const std::uint8_t id : used) out.text(palette[{id}].name);
+    RangeEncoder encoder(out);
+    code_voxels(encoder, local, used.size());
+    encoder.finish();
+}
+
+Result<ChunkRef> read_chunk(ByteReader& in, const Palette& palette) {
+    std::vector<std::uint8_t> used(in.natural(Palette::max_materials));
+    for (std::uint8_t& id : used) {
+        const auto found = palette.require(in.text());
+        if (in.failed()) return damaged();
+        if (!found) return Error{ErrorCode::incompatible, found.error().message};
+        id = found->value;
+    }
+    auto chunk = std::make_shared<Chunk>();
+    RangeDecoder decoder(in);
+    code_voxels(decoder, *chunk, used.size());
+    for (int i = 0; i < chunk_voxels; ++i) {
+        if (chunk->distance[i] >= 0) continue;
+        if (chunk->material[i] >= used.size()) return damaged();
+        chunk->material[i] = used[chunk->material[i]];
+    }
+    if (in.failed()) return damaged();
+    return ChunkRef{std::move(chunk)};
+}
+
+std::uint64_t hash_chunk(ChunkPos position, const Chunk& chunk, const Palette& palette) {
+    std::array<std::uint8_t, chunk_voxels> ranks;
+    for (int i = 0; i < chunk_voxels; ++i) ranks[i] = palette.rank(chunk.material[i]);
+    std::uint64_t hash = combine(combine(combine(0, position.x), position.y), position.z);
+    hash = hash_bytes(std::as_bytes(std::span(chunk.distance)), hash);
+    return hash_bytes(std::as_bytes(std::span(ranks)), hash);
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "field/chunk.hpp"
+
+namespace karst::detail {
+
+/// Someone else's arrays for the voxels of a box, in the order of VoxelBox::index. Unless its rows
+/// are as long as a chunk's, they have `slack` more bytes, which vectors may read and write.
+struct GridView {
+    static constexpr std::size_t slack = 128;
+
+    VoxelBox box;
+    Steps* distance;
+    std::uint8_t* material;
+
+    std::size_t size() const { return static_cast<std::size_t>(box.count()); }
+    void fill(Steps steps, std::uint8_t id) const;
+    /// Copies those of the chunk's voxels that lie in the box.
+    void copy_from(ChunkPos position, const Chunk& chunk) const;
+};
+
+inline GridView view_of(ChunkPos position, Chunk& chunk) {
+    return {voxels_of(position), chunk.distance.data(), chunk.material.data()};
+}
+
+/// The voxels of any small box, for work that reads across the borders of chunks.
+class Grid {
+public:
+    /// Makes room for the box. What the voxels hold is left over from before.
+    void reset(const VoxelBox& box);
+
+    const VoxelBox& box() const { return box_; }
+    GridView view() { return {box_, distance_.data(), material_.data()}; }
+    const Steps* distance() const { return distance_.data(); }
+    const std::uint8_t* material() const { return material_.data(); }
+
+private:
+    VoxelBox box_;
+    std::vector<Steps> distance_;
+    std::vector<std::uint8_t> material_;
+};
+
+/// Makes air of what lies outside `bounds`, with the distances of a flat face on each side.
+void clip_distances(const VoxelBox& bounds, const VoxelBox& box, Steps* distance);
+
+}  // namespace karst::detail

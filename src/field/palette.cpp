@@ -1,0 +1,57 @@
+#include "field/palette.hpp"
+
+#include <algorithm>
+
+#include "core/checks.hpp"
+
+namespace karst::detail {
+namespace {
+
+Result<> check(const MaterialDef& material) {
+    Checks checks;
+    checks.name("name", material.name);
+    for (const double part : material.look.colour) checks.range("colour", part, 0, 1);
+    return checks.result();
+}
+
+}  // namespace
+
+Result<Palette> Palette::create(std::vector<MaterialDef> materials) {
+    if (materials.size() > max_materials) {
+        return Error{ErrorCode::too_large, "a palette has " + std::to_string(materials.size()) +
+                                               " materials; it may have 255 at most"};
+    }
+    Palette palette;
+    for (std::size_t i = 0; i < materials.size(); ++i) {
+        const std::string& name = materials[i].name;
+        if (auto checked = check(materials[i]); !checked) {
+            return within("material " + in_quotes(name), checked.error());
+        }
+        if (std::ranges::count(materials, name, &MaterialDef::name) > 1) {
+            return Error{ErrorCode::invalid_argument,
+                         "two materials are called " + in_quotes(name)};
+        }
+        palette.ranks_[i + 1] = static_cast<std::uint8_t>(std::ranges::count_if(
+            materials, [&](const MaterialDef& other) { return other.name <= name; }));
+    }
+    palette.materials_ = std::move(materials);
+    return palette;
+}
+
+MaterialId Palette::find(std::string_view name) const {
+    const auto found = std::ranges::find(materials_, name, &MaterialDef::name);
+    if (found == materials_.end()) return {};
+    return {static_cast<std::uint8_t>(found - materials_.begin() + 1)};
+}
+
+Result<MaterialId> Palette::require(std::string_view name) const {
+    if (const MaterialId id = find(name)) return id;
+    std::string names;
+    for (const MaterialDef& material : materials_) {
+        names += (names.empty() ? "" : ", ") + in_quotes(material.name);
+    }
+    return Error{ErrorCode::not_found,
+                 "there is no material " + in_quotes(name) + "; the palette has " + names};
+}
+
+}  // namespace karst::detail

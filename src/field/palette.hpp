@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <karst/material.hpp>
+#include <karst/result.hpp>
+
+namespace karst::detail {
+
+/// The materials of a volume. Voxels hold their ids, from 1.
+class Palette {
+public:
+    static constexpr std::size_t max_materials = 255;
+
+    static Result<Palette> create(std::vector<MaterialDef> materials);
+
+    std::span<const MaterialDef> materials() const { return materials_; }
+    const MaterialDef& operator[](MaterialId id) const { return materials_[id.value - 1U]; }
+
+    MaterialId find(std::string_view name) const;
+    /// The error lists the names that there are.
+    Result<MaterialId> require(std::string_view name) const;
+
+    /// A material's place in the order of names, from 1: what stays when a palette is reordered.
+    std::uint8_t rank(std::uint8_t id) const { return ranks_[id]; }
+
+private:
+    std::vector<MaterialDef> materials_;
+    std::array<std::uint8_t, max_materials + 1> ranks_{};
+};
+
+}  // namespace karst::detail

@@ -1,0 +1,42 @@
+#include "ground/block_base.hpp"
+
+namespace karst::detail {
+
+BlockBase::BlockBase(const Frame& frame, BlockShape shape, MaterialId fill)
+    : Base(frame.bounds()),
+      shape_(shape),
+      solid_(
+          Solid::of(shape == BlockShape::cylinder ? Solid::Kind::cylinder : Solid::Kind::ellipsoid,
+                    frame.centre(), corner_of(frame.bounds().size()) / 2)),
+      fill_(fill) {}
+
+Side BlockBase::unbounded_side(const VoxelBox& box) const {
+    if (shape_ == BlockShape::box) return Side::rock;
+    // Squared distances from the centre, on a scale that makes the shape round with radius 1.
+    double nearest = 0;
+    double furthest = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (axis == 1 && shape_ == BlockShape::cylinder) continue;
+        const double centre = parts(solid_.centre_in_voxels())[axis];
+        const double half = parts(solid_.half_size_in_voxels())[axis];
+        const double low = (box.min[axis] + 0.5 - centre) / half;
+        const double high = (box.max[axis] - 0.5 - centre) / half;
+        const double closest = std::clamp(0.0, low, high);
+        nearest += closest * closest;
+        furthest += std::max(low * low, high * high);
+    }
+    constexpr double rounding = 1e-4;
+    if (nearest > 1 + rounding) return Side::air;
+    return furthest < 1 - rounding ? Side::rock : Side::either;
+}
+
+void BlockBase::sample_unbounded(const GridView& out) const {
+    // The bounds cut a box out of endless rock.
+    if (shape_ == BlockShape::box) return out.fill(deep_rock, fill_.value);
+    out.fill(deep_air, 0);
+    add_solid(solid_, out.box, out.distance);
+    std::transform(out.distance, out.distance + out.size(), out.material,
+                   [id = fill_.value](Steps steps) { return steps < 0 ? id : std::uint8_t{0}; });
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <karst/layout.hpp>
+
+#include "field/base.hpp"
+#include "field/frame.hpp"
+#include "field/solid.hpp"
+
+namespace karst::detail {
+
+/// A box, ellipsoid or cylinder of one material that fills its bounds.
+class BlockBase final : public Base {
+public:
+    BlockBase(const Frame& frame, BlockShape shape, MaterialId fill);
+
+private:
+    Side unbounded_side(const VoxelBox& box) const override;
+    void sample_unbounded(const GridView& out) const override;
+
+    BlockShape shape_;
+    Solid solid_;
+    MaterialId fill_;
+};
+
+}  // namespace karst::detail
