@@ -1,0 +1,11 @@
+#pragma once
+
+#include "edit/record.hpp"
+#include "edit/voxel_edit.hpp"
+
+namespace karst::detail {
+
+/// The one edit function. It changes nothing itself: the caller commits the record, or drops it.
+Record apply(const VoxelEdit& edit, const Field& field);
+
+}  // namespace karst::detail

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "core/bytes.hpp"
+#include "edit/voxel_edit.hpp"
+#include "field/palette.hpp"
+
+namespace karst::detail {
+
+void write_edit(ByteWriter& out, const VoxelEdit& edit);
+
+/// Any bytes give an edit that is safe to apply, or mark the reader as failed.
+VoxelEdit read_edit(ByteReader& in, const Palette& palette);
+
+}  // namespace karst::detail
