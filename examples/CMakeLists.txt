@@ -1,0 +1,7 @@
+foreach(example IN ITEMS first_dig)
+    add_executable(${example} ${example}.cpp)
+    karst_target(${example})
+    set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(${example} PRIVATE Karst::karst)
+    add_test(NAME Example.${example} COMMAND ${example})
+endforeach()

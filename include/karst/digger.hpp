@@ -42,6 +42,7 @@ public:
 
 private:
     friend class World;
+    friend class Server;
     Digger(detail::WorldParts& world, AuthorId author) : world_(&world), author_(author) {}
 
     detail::WorldParts* world_;

@@ -1,0 +1,32 @@
+#include <karst/volume.hpp>
+
+#include "stream/whole_surface.hpp"
+
+namespace karst {
+
+VolumeId Volume::id() const { return state_->id(); }
+
+const VolumeDef& Volume::def() const { return state_->def(); }
+
+Transform Volume::transform() const { return state_->frame().transform(); }
+
+Bounds Volume::bounds() const { return state_->frame().to_world(state_->bounds()); }
+
+VolumeStats Volume::stats() const {
+    return {static_cast<std::int64_t>(state_->chunks().size()), state_->chunks().revision()};
+}
+
+std::span<const MaterialDef> Volume::materials() const { return state_->palette().materials(); }
+
+const MaterialDef& Volume::material(MaterialId id) const {
+    assert(id && id.value <= materials().size());
+    return state_->palette()[id];
+}
+
+MaterialId Volume::find_material(std::string_view name) const {
+    return state_->palette().find(name);
+}
+
+Result<Surface> Volume::surface() const { return detail::whole_surface(*state_); }
+
+}  // namespace karst

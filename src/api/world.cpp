@@ -1,0 +1,102 @@
+#include <karst/world.hpp>
+
+#include "api/world_parts.hpp"
+#include "volume/queries.hpp"
+
+namespace karst {
+
+Result<World> World::create(const Layout& layout, const WorldOptions& options) {
+    if (auto checked = detail::check_options(options); !checked) return checked.error();
+    auto volumes = detail::VolumeSet::create(layout);
+    if (!volumes) return volumes.error();
+    auto parts = std::make_unique<detail::WorldParts>(std::move(*volumes), options);
+    if (options.storage != nullptr) {
+        auto saver = detail::Saver::open(*parts->volumes, *options.storage);
+        if (!saver) return saver.error();
+        parts->saver = std::move(*saver);
+    }
+    return World(std::move(parts));
+}
+
+World::World(std::unique_ptr<detail::WorldParts> parts) : parts_(std::move(parts)) {}
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+std::vector<Volume> World::volumes() const {
+    std::vector<Volume> volumes;
+    for (const detail::VolumeState& state : parts_->volumes->all())
+        volumes.push_back(Volume(state));
+    return volumes;
+}
+
+std::optional<Volume> World::volume(VolumeId id) const {
+    const detail::VolumeState* state = parts_->volumes->find(id);
+    if (state == nullptr) return {};
+    return Volume(*state);
+}
+
+std::optional<Volume> World::volume(std::string_view name) const {
+    for (const detail::VolumeState& state : parts_->volumes->all()) {
+        if (state.def().name == name) return Volume(state);
+    }
+    return {};
+}
+
+Result<EditResult> World::edit(const Edit& edit, const EditOptions& options) {
+    if (auto allowed = parts_->check_authority(); !allowed) return allowed.error();
+    return parts_->editor.edit(edit, options);
+}
+
+Result<Digger> World::add_digger(const DiggerDef& def) {
+    if (auto allowed = parts_->check_authority(); !allowed) return allowed.error();
+    const auto author = parts_->diggers.add(def);
+    if (!author) return author.error();
+    return Digger(*parts_, *author);
+}
+
+Result<Sample> World::sample(WorldPos point) const {
+    return detail::sample_world(*parts_->volumes, point);
+}
+
+Result<std::optional<RayHit>> World::ray(const Ray& ray) const {
+    return detail::cast_world_ray(*parts_->volumes, ray);
+}
+
+Result<Amounts> World::count(const std::optional<Bounds>& region) const {
+    return detail::count_world(*parts_->volumes, region);
+}
+
+std::uint64_t World::hash() const { return detail::hash_world(*parts_->volumes); }
+
+Result<std::uint64_t> World::hash(const Sphere& region) const {
+    return detail::hash_world(*parts_->volumes, region);
+}
+
+Result<ViewerId> World::add_viewer(const ViewerDef& def) {
+    return parts_->streamer.viewers().add(def);
+}
+
+Result<> World::move_viewer(ViewerId id, WorldPos position) {
+    return parts_->streamer.viewers().move(id, position);
+}
+
+Result<> World::remove_viewer(ViewerId id) { return parts_->streamer.viewers().remove(id); }
+
+void World::update(double /*seconds*/) { parts_->streamer.update(); }
+
+void World::finish_meshing() { parts_->streamer.finish(); }
+
+std::vector<MeshBatch> World::take_batches() { return parts_->streamer.take_batches(); }
+
+Result<> World::save() {
+    if (!parts_->saver) return Error{ErrorCode::not_found, "the world has no storage to save to"};
+    return parts_->saver->save();
+}
+
+WorldStats World::stats() const {
+    const detail::Streamer& streamer = parts_->streamer;
+    return {streamer.pieces(), streamer.triangles(), streamer.is_behind()};
+}
+
+}  // namespace karst

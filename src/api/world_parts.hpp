@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include <karst/world.hpp>
+
+#include "core/thread_pool.hpp"
+#include "rules/diggers.hpp"
+#include "stream/streamer.hpp"
+#include "volume/saver.hpp"
+
+namespace karst::detail {
+
+/// All that a World owns. Each part may refer to those before it.
+struct WorldParts {
+    WorldParts(std::unique_ptr<VolumeSet> volume_set, const WorldOptions& options);
+
+    /// Fails on a client, whose world only the server changes.
+    Result<> check_authority() const;
+
+    std::unique_ptr<VolumeSet> volumes;
+    std::unique_ptr<ThreadPool> threads;
+    Streamer streamer;
+    Editor editor;
+    Diggers diggers;
+    std::unique_ptr<Saver> saver;
+    bool is_replica = false;
+};
+
+Result<> check_options(const WorldOptions& options);
+
+}  // namespace karst::detail

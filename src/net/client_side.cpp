@@ -1,0 +1,162 @@
+#include "net/client_side.hpp"
+
+#include <utility>
+
+#include "core/checks.hpp"
+#include "edit/apply.hpp"
+#include "edit/edit_codec.hpp"
+#include "field/chunk_codec.hpp"
+
+namespace karst::detail {
+namespace {
+
+Error malformed() {
+    return {ErrorCode::corrupt_data, "the server sent a message that is not Karst's"};
+}
+
+}  // namespace
+
+Result<> ClientSide::update() {
+    replies_.clear();
+    messages_.clear();
+    for (const Transport::Event& event : transport_.poll()) {
+        if (!ended_) receive(event);
+    }
+    transport_.flush();
+    if (ended_) return *ended_;
+    return {};
+}
+
+Result<RequestId> ClientSide::request(const ToolRequest* tool) {
+    if (auto joined = check_joined(); !joined) return joined.error();
+    ++last_request_.value;
+    ByteWriter out = message(tool != nullptr ? ToServer::use : ToServer::catch_up);
+    out.natural(last_request_.value);
+    if (tool != nullptr) write_request(out, *tool);
+    post(out.bytes());
+    requests_[last_request_].repairs = stats_.repairs;
+    return last_request_;
+}
+
+Result<> ClientSide::send(ByteView bytes) {
+    if (auto joined = check_joined(); !joined) return joined;
+    const auto packed = game_message<ToServer>(bytes);
+    if (!packed) return packed.error();
+    post(*packed);
+    return {};
+}
+
+void ClientSide::receive(const Transport::Event& event) {
+    switch (event.kind) {
+        case Transport::Event::Kind::connected:
+            server_ = event.peer;
+            post(message(ToServer::hello).text(protocol_name).natural(protocol_version).bytes());
+            break;
+        case Transport::Event::Kind::disconnected: ended_ = Error{ErrorCode::io, event.text}; break;
+        case Transport::Event::Kind::message:
+            if (auto handled = handle(ByteReader(event.bytes)); !handled) {
+                ended_ = handled.error();
+                transport_.close(server_, ended_->message);
+            }
+            break;
+    }
+}
+
+Result<> ClientSide::handle(ByteReader in) {
+    const ToClient kind = in.choice(ToClient::game);
+    if (in.failed() || (kind == ToClient::layout) != (volumes_ == nullptr)) return malformed();
+    switch (kind) {
+        case ToClient::layout: return receive_layout(in);
+        case ToClient::edit: return replay_edit(in);
+        case ToClient::chunks: return receive_chunks(in);
+        case ToClient::reply: return receive_reply(in);
+        case ToClient::game: break;
+    }
+    const ByteView bytes = in.rest();
+    messages_.emplace_back(bytes.begin(), bytes.end());
+    return {};
+}
+
+Result<> ClientSide::receive_layout(ByteReader& in) {
+    const std::uint64_t size = in.natural(max_layout_bytes);
+    const ByteView part = in.rest();
+    layout_.insert(layout_.end(), part.begin(), part.end());
+    if (in.failed() || layout_.size() > size) return malformed();
+    if (layout_.size() < size) return {};
+
+    const auto layout = unpack_layout(std::exchange(layout_, {}));
+    const auto volumes = layout ? make_world_(*layout) : layout.error();
+    if (!volumes) return within("the client cannot build the server's layout", volumes.error());
+    volumes_ = *volumes;
+    post(message(ToServer::ready).bytes());
+    return {};
+}
+
+Result<> ClientSide::receive_chunks(ByteReader& in) {
+    while (!in.at_end()) {
+        const ChunkKey key = read_chunk_key(in, *volumes_);
+        if (in.failed()) return malformed();
+        auto chunk = read_chunk(in, (*volumes_)[key.volume].palette());
+        if (!chunk) return malformed();
+        volumes_->replace(key.volume, key.position, std::move(*chunk));
+        ++stats_.chunks_received;
+    }
+    return {};
+}
+
+Result<> ClientSide::replay_edit(ByteReader& in) {
+    const VolumeState* volume = read_volume(in, *volumes_);
+    if (volume == nullptr) return malformed();
+    const VoxelEdit edit = read_edit(in, volume->palette());
+    const std::uint64_t hash = in.fixed();
+    if (!in.done() || voxels_covered(edit, volume->extent()) > VoxelEdit::max_voxels)
+        return malformed();
+
+    const Record record = apply(edit, *volume);
+    if (hash_record(record, volume->palette()) == hash) {
+        volumes_->commit(volume->id(), record, &edit);
+        ++stats_.edits_replayed;
+    } else {
+        ask_for_repair(volume->id(), parts_of(edit, volume->extent()));
+    }
+    return {};
+}
+
+Result<> ClientSide::receive_reply(ByteReader& in) {
+    const RequestId id{static_cast<std::uint32_t>(in.natural(UINT32_MAX))};
+    Result<EditResult> result = read_result(in, *volumes_);
+    const auto found = requests_.find(id);
+    if (!in.done() || found == requests_.end()) return malformed();
+    Request& request = found->second;
+    if (!request.result) request.result = std::move(result);
+    if (request.repairs != stats_.repairs) {
+        // The server answered before it knew of a repair, so ask to hear again once that is sent.
+        request.repairs = stats_.repairs;
+        post(message(ToServer::catch_up).natural(id.value).bytes());
+        return {};
+    }
+    replies_.push_back({id, std::move(*request.result)});
+    requests_.erase(found);
+    return {};
+}
+
+void ClientSide::ask_for_repair(VolumeId volume, std::span<const ChunkPart> parts) {
+    ++stats_.repairs;
+    for (std::size_t first = 0; first < parts.size(); first += max_chunks_in_repair) {
+        ByteWriter out = message(ToServer::repair);
+        const std::size_t count = std::min(max_chunks_in_repair, parts.size() - first);
+        for (const ChunkPart& part : parts.subspan(first, count)) {
+            write_chunk_key(out, {volume, part.position});
+        }
+        post(out.bytes());
+    }
+}
+
+Result<> ClientSide::check_joined() const {
+    if (ended_) return *ended_;
+    if (volumes_ == nullptr)
+        return Error{ErrorCode::not_found, "the server's layout has not come yet"};
+    return {};
+}
+
+}  // namespace karst::detail

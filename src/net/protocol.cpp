@@ -1,0 +1,115 @@
+#include "net/protocol.hpp"
+
+#include "core/hash.hpp"
+#include "field/chunk_codec.hpp"
+#include "ground/heightmap_codec.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// Names are 255 bytes at most, so what is cut off a longer one cannot make it another's.
+constexpr std::size_t max_name_sent = 256;
+constexpr std::size_t max_error_sent = 2000;
+
+void write_amounts(ByteWriter& out, const Amounts& amounts) {
+    out.natural(amounts.size());
+    for (const Amount& amount : amounts) {
+        out.natural(amount.volume.value).byte(amount.material.value).natural(amount.voxels);
+    }
+}
+
+Amounts read_amounts(ByteReader& in, const VolumeSet& volumes) {
+    Amounts amounts;
+    for (std::size_t left = in.count(); left > 0; --left) {
+        const VolumeState* volume = read_volume(in, volumes);
+        if (volume == nullptr) break;
+        Census census{};
+        const std::uint8_t material = in.byte();
+        census[material] = static_cast<std::int64_t>(in.natural(INT32_MAX));
+        volume->report(census, amounts);
+    }
+    return amounts;
+}
+
+}  // namespace
+
+Bytes pack_layout(const VolumeSet& volumes) {
+    ByteWriter out;
+    write_layout(out, volumes.layout());
+    out.natural(volumes.assets().size());
+    for (const auto& asset : volumes.assets()) write_heightmap(out, *asset.second);
+    return out.take();
+}
+
+Result<Layout> unpack_layout(ByteView bytes) {
+    ByteReader in(bytes);
+    const StoredLayout stored = read_layout(in);
+    Assets assets;
+    for (std::size_t left = in.natural(stored.volumes.size()); left > 0 && !in.failed(); --left) {
+        auto heightmap = std::make_shared<const Heightmap>(read_heightmap(in));
+        assets[hash_text(hash_heightmap(*heightmap))] = heightmap;
+    }
+    if (!in.done()) return Error{ErrorCode::corrupt_data, "the layout is damaged"};
+    return restore_layout(stored, assets);
+}
+
+void write_chunk_key(ByteWriter& out, const ChunkKey& key) {
+    out.natural(key.volume.value);
+    for (int axis = 0; axis < 3; ++axis) out.integer(key.position[axis]);
+}
+
+ChunkKey read_chunk_key(ByteReader& in, const VolumeSet& volumes) {
+    const VolumeState* volume = read_volume(in, volumes);
+    if (volume == nullptr) return {};
+    ChunkPos position;
+    for (int axis = 0; axis < 3; ++axis)
+        position[axis] = static_cast<std::int32_t>(in.integer(INT32_MAX));
+    if (!chunks_of(volume->extent()).contains(position)) in.fail();
+    return {volume->id(), position};
+}
+
+const VolumeState* read_volume(ByteReader& in, const VolumeSet& volumes) {
+    const VolumeState* volume = volumes.find({static_cast<std::uint32_t>(in.natural(UINT32_MAX))});
+    if (volume == nullptr) in.fail();
+    return volume;
+}
+
+void write_request(ByteWriter& out, const ToolRequest& request) {
+    out.natural(static_cast<std::uint64_t>(request.tool));
+    for (const double part : parts(request.aim)) out.real(part);
+    out.text(std::string_view(request.material).substr(0, max_name_sent));
+}
+
+ToolRequest read_request(ByteReader& in) {
+    return {.tool = in.choice(Tool::build),
+            .aim = {in.real(), in.real(), in.real()},
+            .material = in.text()};
+}
+
+void write_result(ByteWriter& out, const Result<EditResult>& result) {
+    out.natural(result ? (result->changed ? 2 : 1) : 0);
+    if (!result) {
+        out.natural(static_cast<std::uint64_t>(result.error().code));
+        out.text(std::string_view(result.error().message).substr(0, max_error_sent));
+        return;
+    }
+    write_amounts(out, result->dug);
+    write_amounts(out, result->built);
+    write_amounts(out, result->fell);
+}
+
+Result<EditResult> read_result(ByteReader& in, const VolumeSet& volumes) {
+    const std::uint64_t outcome = in.natural(2);
+    if (outcome == 0) return Error{in.choice(ErrorCode::no_supply), in.text()};
+    return EditResult{outcome == 2, read_amounts(in, volumes), read_amounts(in, volumes),
+                      read_amounts(in, volumes)};
+}
+
+std::uint64_t hash_record(const Record& record, const Palette& palette) {
+    std::uint64_t sum = 0;
+    for (const ChunkChange& change : record)
+        sum += hash_chunk(change.position, *change.after, palette);
+    return sum;
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+
+#include <karst/digger.hpp>
+#include <karst/transport.hpp>
+
+#include "core/bytes.hpp"
+#include "volume/volume_set.hpp"
+
+// What server and client say to each other. docs/protocol.md gives the bytes.
+namespace karst::detail {
+
+inline constexpr std::string_view protocol_name = "karst";
+inline constexpr std::uint64_t protocol_version = 1;
+
+inline constexpr std::size_t max_game_bytes = 60'000;
+/// The most that a layout with its heightmaps may take.
+inline constexpr std::uint64_t max_layout_bytes = std::uint64_t{1} << 31;
+inline constexpr std::size_t max_chunks_in_repair = 4096;
+
+enum class ToServer : std::uint8_t { hello, ready, use, catch_up, repair, game };
+enum class ToClient : std::uint8_t { layout, edit, chunks, reply, game };
+
+template <class Kind>
+ByteWriter message(Kind kind) {
+    ByteWriter out;
+    out.natural(static_cast<std::uint64_t>(kind));
+    return out;
+}
+
+/// One of the game's own messages, or too_large.
+template <class Kind>
+Result<Bytes> game_message(ByteView bytes) {
+    if (bytes.size() <= max_game_bytes) return message(Kind::game).raw(bytes).take();
+    return Error{ErrorCode::too_large, "the message has " + std::to_string(bytes.size()) +
+                                           " bytes; the limit is " +
+                                           std::to_string(max_game_bytes)};
+}
+
+Bytes pack_layout(const VolumeSet& volumes);
+Result<Layout> unpack_layout(ByteView bytes);
+
+void write_chunk_key(ByteWriter& out, const ChunkKey& key);
+/// Readers mark `in` as failed if the bytes are damaged or name what the world does not have.
+ChunkKey read_chunk_key(ByteReader& in, const VolumeSet& volumes);
+const VolumeState* read_volume(ByteReader& in, const VolumeSet& volumes);
+
+void write_request(ByteWriter& out, const ToolRequest& request);
+ToolRequest read_request(ByteReader& in);
+
+void write_result(ByteWriter& out, const Result<EditResult>& result);
+Result<EditResult> read_result(ByteReader& in, const VolumeSet& volumes);
+
+/// Of the chunks that an edit changed, as they are after it.
+std::uint64_t hash_record(const Record& record, const Palette& palette);
+
+}  // namespace karst::detail

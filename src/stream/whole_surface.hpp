@@ -1,0 +1,13 @@
+#pragma once
+
+#include <karst/mesh.hpp>
+#include <karst/result.hpp>
+
+#include "volume/volume_state.hpp"
+
+namespace karst::detail {
+
+/// Meshes every piece of the volume and joins them at the vertices that they share.
+Result<Surface> whole_surface(const VolumeState& volume);
+
+}  // namespace karst::detail

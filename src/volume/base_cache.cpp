@@ -1,0 +1,26 @@
+#include "volume/base_cache.hpp"
+
+namespace karst::detail {
+
+ChunkRef BaseCache::chunk(ChunkPos position) {
+    constexpr int mask = side - 1;
+    slots_.resize(side * side * side);
+    Slot& slot =
+        slots_[((position.z & mask) * side + (position.y & mask)) * side + (position.x & mask)];
+    if (!slot.chunk || slot.position != position) {
+        auto sampled = make_blank_chunk();
+        base_->sample(view_of(position, *sampled));
+        slot = {position, shared_if_uniform(std::move(sampled))};
+    }
+    return slot.chunk;
+}
+
+ChunkRef BaseCache::shared_if_uniform(ChunkRef chunk) {
+    if (!is_uniform(*chunk)) return chunk;
+    const std::size_t material = chunk->material[0];
+    if (uniform_.size() <= material) uniform_.resize(material + 1);
+    if (!uniform_[material]) uniform_[material] = std::move(chunk);
+    return uniform_[material];
+}
+
+}  // namespace karst::detail

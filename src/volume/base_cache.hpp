@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "field/base.hpp"
+
+namespace karst::detail {
+
+/// The chunks of a base that the host's thread used last, so that edits and queries which stay in
+/// one place sample it once.
+class BaseCache {
+public:
+    explicit BaseCache(std::shared_ptr<const Base> base) : base_(std::move(base)) {}
+
+    const std::shared_ptr<const Base>& base() const { return base_; }
+    ChunkRef chunk(ChunkPos position);
+
+    /// The chunk, or if it is uniform the one copy of it, so that it costs only a pointer.
+    ChunkRef shared_if_uniform(ChunkRef chunk);
+
+private:
+    /// Any block of 8 × 8 × 8 chunks fits: 4 MB at most.
+    static constexpr int side = 8;
+
+    struct Slot {
+        ChunkPos position;
+        ChunkRef chunk;
+    };
+
+    std::shared_ptr<const Base> base_;
+    std::vector<Slot> slots_;
+    std::vector<ChunkRef> uniform_;  ///< By material.
+};
+
+}  // namespace karst::detail

@@ -1,0 +1,148 @@
+#include "volume/queries.hpp"
+
+#include <limits>
+
+#include "core/checks.hpp"
+#include "core/hash.hpp"
+#include "field/chunk_codec.hpp"
+#include "field/ray_cast.hpp"
+#include "field/sampling.hpp"
+
+namespace karst::detail {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double max_counted_voxels = 1ULL << 32;
+
+bool holds(const Bounds& bounds, WorldPos p) {
+    return bounds.min.x <= p.x && p.x <= bounds.max.x && bounds.min.y <= p.y &&
+           p.y <= bounds.max.y && bounds.min.z <= p.z && p.z <= bounds.max.z;
+}
+
+VoxelBox box_to_count(const VolumeState& volume, const std::optional<Bounds>& region) {
+    return region ? volume.bounds() & volume.frame().to_voxels(*region) : volume.bounds();
+}
+
+Census count_volume(const VolumeState& volume, const std::optional<Bounds>& region) {
+    Census census{};
+    // Not through the volume's cache, which this would only sweep clean.
+    const auto sampled = make_blank_chunk();
+    const auto has_rock = [&](const ChunkBox& box) {
+        return volume.side(voxels_of(box)) != Side::air;
+    };
+    chunks_of(box_to_count(volume, region)).descend(has_rock, [&](ChunkPos position) {
+        const ChunkRef& changed = volume.chunks().find(position);
+        if (!changed) volume.base().sample(view_of(position, *sampled));
+        const Chunk& chunk = changed ? *changed : *sampled;
+        const Bounds around = volume.frame().to_world(voxels_of(position));
+        if (!region || (holds(*region, around.min) && holds(*region, around.max))) {
+            return count_voxels(chunk, census);
+        }
+        voxels_of(position).for_each([&](VoxelPos voxel) {
+            const std::uint8_t id = chunk.material[index_in_chunk(voxel)];
+            if (id != 0 && holds(*region, volume.frame().to_world(centre_of(voxel)))) ++census[id];
+        });
+    });
+    return census;
+}
+
+/// A volume's share of the world's hash. It is mixed with the name, which unlike the id stays when
+/// volumes are reordered.
+std::uint64_t share_of(const VolumeState& volume, std::uint64_t sum_of_chunks) {
+    return sum_of_chunks * (hash_bytes(bytes_of(volume.def().name)) | 1);
+}
+
+}  // namespace
+
+Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point) {
+    if (auto checked = Checks().position("the point", point).result(); !checked)
+        return checked.error();
+    Sample nearest{.distance = infinity};
+    for (const VolumeState& volume : volumes.all()) {
+        const Frame& frame = volume.frame();
+        const Vec3 at = frame.to_voxels(point);
+        if (!volume.extent().contains(voxel_at(at))) continue;
+        const Cell cell = VoxelCursor(volume).cell(Cell::around(at));
+        const double distance = cell.distance_at(at) * frame.voxel_size();
+        const Vec3 normal = frame.transform().rotation * cell.normal_at(at);
+        // Deep air says only that the volume's rock is further than its band reaches.
+        const auto order = [](double d, Vec3 n) { return std::pair(d > 0 && n == Vec3{}, d); };
+        if (order(distance, normal) >= order(nearest.distance, nearest.normal)) continue;
+        nearest = {distance, normal, volume.id(),
+                   distance < 0 ? cell.material_at(at) : MaterialId{}};
+    }
+    return nearest;
+}
+
+Result<std::optional<RayHit>> cast_world_ray(const VolumeSet& volumes, const Ray& ray) {
+    Checks checks;
+    checks.position("the ray's origin", ray.origin)
+        .direction("the ray's direction", ray.direction)
+        .range("the ray's greatest distance", ray.max_distance, 0, infinity, "m");
+    if (checks.failed()) return checks.error();
+    const Vec3 direction = normalized(ray.direction);
+    std::optional<RayHit> nearest;
+    for (const VolumeState& volume : volumes.all()) {
+        const Frame& frame = volume.frame();
+        const Rotation rotation = frame.transform().rotation;
+        const double limit = nearest ? nearest->distance : ray.max_distance;
+        const auto hit =
+            cast_ray(volume, {frame.to_voxels(ray.origin), rotation.inverse() * direction,
+                              limit / frame.voxel_size()});
+        if (!hit) continue;
+        const double distance = hit->distance * frame.voxel_size();
+        nearest = {ray.origin + direction * distance, rotation * hit->normal, distance, volume.id(),
+                   hit->material};
+    }
+    return nearest;
+}
+
+Result<Amounts> count_world(const VolumeSet& volumes, const std::optional<Bounds>& region) {
+    if (region) {
+        const Vec3 size = region->max - region->min;
+        Checks checks;
+        checks.position("the region's min", region->min)
+            .position("the region's max", region->max)
+            .that(std::min({size.x, size.y, size.z}) >= 0, "the region's min lies beyond its max");
+        if (checks.failed()) return checks.error();
+    }
+    double voxels = 0;
+    for (const VolumeState& volume : volumes.all()) voxels += box_to_count(volume, region).count();
+    if (voxels > max_counted_voxels) {
+        return Error{ErrorCode::too_large, "there are " + text_of(voxels) +
+                                               " voxels to count; give a region of at most " +
+                                               text_of(max_counted_voxels)};
+    }
+    Amounts amounts;
+    for (const VolumeState& volume : volumes.all())
+        volume.report(count_volume(volume, region), amounts);
+    return amounts;
+}
+
+std::uint64_t hash_world(const VolumeSet& volumes) {
+    std::uint64_t hash = hash_layout(volumes.layout());
+    for (const VolumeState& volume : volumes.all()) {
+        hash += share_of(volume, volume.chunks().hash(volume.palette()));
+    }
+    return hash;
+}
+
+Result<std::uint64_t> hash_world(const VolumeSet& volumes, const Sphere& region) {
+    Checks checks;
+    checks.position("the centre", region.centre).length("the radius", region.radius);
+    if (checks.failed()) return checks.error();
+    std::uint64_t hash = hash_layout(volumes.layout());
+    for (const VolumeState& volume : volumes.all()) {
+        const Vec3 centre = volume.frame().to_voxels(region.centre);
+        const double radius = region.radius / volume.frame().voxel_size();
+        const auto touched = [&](const ChunkBox& box) {
+            return distance_to(voxels_of(box), centre) <= radius && volume.chunks().any_in(box);
+        };
+        chunks_of(volume.extent()).descend(touched, [&](ChunkPos at) {
+            hash += share_of(volume, hash_chunk(at, *volume.chunk(at), volume.palette()));
+        });
+    }
+    return hash;
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,38 @@
+#include "volume/volume_state.hpp"
+
+#include "ground/make_base.hpp"
+
+namespace karst::detail {
+
+VolumeState::VolumeState(VolumeId id, VolumeDef def, std::shared_ptr<const Palette> palette)
+    : id_(id),
+      def_(std::move(def)),
+      palette_(std::move(palette)),
+      frame_({def_.position, def_.rotation}, def_.size, def_.voxel_size),
+      base_chunks_(make_base(def_, frame_, *palette_)) {}
+
+ChunkRef VolumeState::chunk(ChunkPos position) const {
+    const ChunkRef& changed = chunks_.find(position);
+    return changed ? changed : base_chunks_.chunk(position);
+}
+
+Side VolumeState::side(const VoxelBox& box) const {
+    return chunks_.any_in(chunks_of(box)) ? Side::either : base().side(box);
+}
+
+void VolumeState::set_chunk(ChunkPos position, ChunkRef chunk) {
+    const bool as_base = *chunk == *base_chunks_.chunk(position);
+    chunks_.set(position, as_base ? nullptr : base_chunks_.shared_if_uniform(std::move(chunk)));
+}
+
+void VolumeState::report(const Census& census, Amounts& amounts) const {
+    const double cubic_metres = def_.voxel_size * def_.voxel_size * def_.voxel_size;
+    for (std::size_t index = 1; index <= palette().materials().size(); ++index) {
+        if (census[index] == 0) continue;
+        const MaterialId material{static_cast<std::uint8_t>(index)};
+        amounts.push_back({id_, material, palette()[material].name, census[index],
+                           static_cast<double>(census[index]) * cubic_metres});
+    }
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+
+#include <karst/layout.hpp>
+
+#include "field/base.hpp"
+#include "field/census.hpp"
+#include "field/frame.hpp"
+#include "volume/base_cache.hpp"
+#include "volume/chunk_store.hpp"
+
+namespace karst::detail {
+
+/// One volume: its definition, its base, and the chunks that lie over it.
+class VolumeState final : public Field {
+public:
+    /// `def` is complete.
+    VolumeState(VolumeId id, VolumeDef def, std::shared_ptr<const Palette> palette);
+
+    VolumeId id() const { return id_; }
+    const VolumeDef& def() const { return def_; }
+    const Palette& palette() const { return *palette_; }
+    const Frame& frame() const { return frame_; }
+    const ChunkStore& chunks() const { return chunks_; }
+    const std::shared_ptr<const Base>& shared_base() const { return base_chunks_.base(); }
+
+    const Base& base() const override { return *shared_base(); }
+    ChunkRef chunk(ChunkPos position) const override;
+    Side side(const VoxelBox& box) const override;
+
+    /// Keeps the chunk only if it differs from the base. VolumeSet::commit tells those who listen.
+    void set_chunk(ChunkPos position, ChunkRef chunk);
+
+    /// Adds what the census counted to `amounts`.
+    void report(const Census& census, Amounts& amounts) const;
+
+private:
+    VolumeId id_;
+    VolumeDef def_;
+    std::shared_ptr<const Palette> palette_;
+    Frame frame_;
+    mutable BaseCache base_chunks_;
+    ChunkStore chunks_;
+};
+
+}  // namespace karst::detail
