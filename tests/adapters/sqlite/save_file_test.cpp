@@ -1,0 +1,186 @@
+#include <sqlite3.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+
+#include "save_fixture.hpp"
+
+namespace karst::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// Runs SQL on the file as another program would.
+void run_sql(const fs::path& file, const std::string& sql) {
+    sqlite3* database = nullptr;
+    EXPECT_EQ(sqlite3_open(file.c_str(), &database), SQLITE_OK);
+    EXPECT_EQ(sqlite3_exec(database, sql.c_str(), nullptr, nullptr, nullptr), SQLITE_OK)
+        << sqlite3_errmsg(database);
+    sqlite3_close(database);
+}
+
+struct SqliteFile : SaveFixture {
+    std::string make_save() const {
+        EXPECT_TRUE(put(*must_open(file), many_entries()));
+        return read_whole(file);
+    }
+
+    void expect_refused_untouched(ErrorCode code, const std::string& cause) const {
+        const std::string before = read_whole(file);
+        const auto opened = open_sqlite(file);
+        ASSERT_FALSE(opened);
+        EXPECT_EQ(opened.error().code, code);
+        EXPECT_THAT(opened.error().message, AllOf(HasSubstr(file.string()), HasSubstr(cause)));
+        EXPECT_TRUE(read_whole(file) == before);
+        EXPECT_THAT(names_in(folder.path()), ElementsAre("world.save"));
+    }
+
+    /// For a child process: exits with 1 and the cause if the save cannot be opened.
+    [[noreturn]] void open_and_exit() const {
+        const auto opened = open_sqlite(file);
+        if (!opened) std::cerr << opened.error().message;
+        std::_Exit(opened ? 0 : 1);
+    }
+};
+
+TEST_F(SqliteFile, AfterClosingOneFileHoldsEverything) {
+    make_save();
+    EXPECT_THAT(names_in(folder.path()), ElementsAre("world.save"));
+    fs::copy_file(file, folder.path() / "copy");
+    EXPECT_EQ(entries_of(*must_open(folder.path() / "copy")), many_entries());
+}
+
+TEST_F(SqliteFile, AnEmptyFileIsRefused) {
+    write_whole(file, "");
+    expect_refused_untouched(ErrorCode::corrupt_data, "empty");
+}
+
+TEST_F(SqliteFile, AFileOfAnotherKindIsRefused) {
+    write_whole(file, "[[volume]]\n");
+    expect_refused_untouched(ErrorCode::corrupt_data, "not a Karst save");
+}
+
+TEST_F(SqliteFile, AnotherProgramsDatabaseIsRefused) {
+    run_sql(file, "PRAGMA journal_mode = WAL; CREATE TABLE blobs (key, value)");
+    expect_refused_untouched(ErrorCode::corrupt_data, "another program");
+}
+
+TEST_F(SqliteFile, ANewerVersionIsRefused) {
+    make_save();
+    run_sql(file, "PRAGMA user_version = 2");
+    expect_refused_untouched(ErrorCode::incompatible, "version 2");
+}
+
+TEST_F(SqliteFile, ACutFileIsRefused) {
+    const std::string whole = make_save();
+    for (const std::size_t size : {1UL, 50UL, 100UL, 4096UL, whole.size() / 2, whole.size() - 1}) {
+        write_whole(file, whole.substr(0, size));
+        expect_refused_untouched(ErrorCode::corrupt_data, "cut off");
+    }
+}
+
+// SQLite would answer as if the chunk had never been saved, and it would pass for untouched ground.
+TEST_F(SqliteFile, AChangedKeyIsRefused) {
+    std::string content = make_save();
+    content[content.find("chunk/125")] = 'C';
+    write_whole(file, content);
+    expect_refused_untouched(ErrorCode::corrupt_data, "damaged");
+}
+
+TEST_F(SqliteFile, AFileWithoutPermissionIsRefused) {
+    make_save();
+    const auto open_as_ordinary_user = [&](fs::perms permissions) {
+        fs::permissions(folder.path(), fs::perms::all);
+        fs::permissions(file, permissions);
+        constexpr uid_t nobody = 65534;
+        if (geteuid() == 0 && setuid(nobody) != 0) std::_Exit(2);
+        open_and_exit();
+    };
+    const fs::perms read_only =
+        fs::perms::owner_read | fs::perms::group_read | fs::perms::others_read;
+    EXPECT_EXIT(open_as_ordinary_user(fs::perms::none), testing::ExitedWithCode(1),
+                "Permission denied");
+    EXPECT_EXIT(open_as_ordinary_user(read_only), testing::ExitedWithCode(1), "read-only");
+}
+
+TEST_F(SqliteFile, APathThatNamesNoFileIsRefused) {
+    EXPECT_THAT(open_sqlite(folder.path()).error().message, HasSubstr("folder"));
+    EXPECT_THAT(open_sqlite(folder.path() / "no" / "x").error().message, HasSubstr("no folder"));
+    EXPECT_EQ(open_sqlite("").error().code, ErrorCode::invalid_argument);
+    EXPECT_TRUE(fs::is_empty(folder.path()));
+}
+
+TEST_F(SqliteFile, NamesThatMeanSomethingToSqliteArePlainFiles) {
+    const fs::path previous = fs::current_path();
+    fs::current_path(folder.path());
+    const std::set<std::string> names = {":memory:", "file:x?mode=memory", "it's é 100%.save"};
+    for (const std::string& name : names) {
+        EXPECT_TRUE(put(*must_open(name), {{"name", name}}));
+        EXPECT_EQ(entries_of(*must_open(name)), (Entries{{"name", name}}));
+    }
+    fs::current_path(previous);
+    EXPECT_EQ(names_in(folder.path()), names);
+}
+
+TEST_F(SqliteFile, ASecondWriterInThisProcessIsKeptOutByAnyName) {
+    auto first = must_open(file);
+    fs::create_symlink(file, folder.path() / "link");
+    for (const fs::path& name : {file, folder.path() / "link", file}) {
+        const auto second = open_sqlite(name);
+        ASSERT_FALSE(second);
+        EXPECT_THAT(second.error().message, HasSubstr("in use"));
+    }
+    EXPECT_TRUE(put(*first, many_entries()));
+    first.reset();
+    EXPECT_EQ(entries_of(*must_open(file)), many_entries());
+}
+
+TEST_F(SqliteFile, AWriterInAnotherProcessKeepsThisOneOutUntilItDies) {
+    std::array<int, 2> ready = {};
+    ASSERT_EQ(pipe(ready.data()), 0);
+    const pid_t writer = fork();
+    ASSERT_GE(writer, 0);
+    char byte = 0;
+    if (writer == 0) {
+        const auto storage = open_sqlite(file);
+        if (storage && write(ready[1], &byte, 1) == 1) sleep(60);
+        std::_Exit(1);
+    }
+    close(ready[1]);
+    EXPECT_EQ(read(ready[0], &byte, 1), 1);
+    close(ready[0]);
+    const auto second = open_sqlite(file);
+    kill(writer, SIGKILL);
+    waitpid(writer, nullptr, 0);
+    ASSERT_FALSE(second);
+    EXPECT_THAT(second.error().message, HasSubstr("in use"));
+    EXPECT_TRUE(open_sqlite(file));
+}
+
+TEST_F(SqliteFile, CanBeBackedUpWhileItIsOpen) {
+    const auto storage = must_open(file);
+    ASSERT_TRUE(put(*storage, many_entries()));
+    const fs::path backup = folder.path() / "backup";
+    run_sql(file, "VACUUM INTO '" + backup.string() + "'");
+    EXPECT_EQ(entries_of(*must_open(backup)), many_entries());
+}
+
+TEST_F(SqliteFile, ANewSaveTakesNothingFromWhatACrashLeftBehind) {
+    const auto commit_and_die = [&] {
+        const auto storage = must_open(file);
+        if (put(*storage, many_entries())) std::raise(SIGKILL);
+    };
+    EXPECT_EXIT(commit_and_die(), testing::KilledBySignal(SIGKILL), "");
+    fs::remove(file);
+    write_whole(file.string() + "-new", "half made");
+    EXPECT_EQ(entries_of(*must_open(file)), Entries());
+    EXPECT_THAT(names_in(folder.path()), ElementsAre("world.save"));
+}
+
+}  // namespace
+}  // namespace karst::test
