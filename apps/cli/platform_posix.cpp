@@ -22,7 +22,7 @@ extern "C" void note_signal(int number) { stop_signal = number; }
 }  // namespace
 
 void catch_signals() {
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = note_signal;
     action.sa_flags = SA_RESTART;
     sigaction(SIGINT, &action, nullptr);
@@ -53,7 +53,7 @@ Result<> read_input_from(const std::string& file) {
     const int opened = open(file.c_str(), O_RDONLY);
     int problem = errno;
     if (opened != -1) {
-        struct stat facts {};
+        struct stat facts{};
         const bool folder = fstat(opened, &facts) == 0 && S_ISDIR(facts.st_mode);
         const bool done = !folder && dup2(opened, STDIN_FILENO) != -1;
         problem = folder ? EISDIR : errno;

@@ -1,0 +1,11 @@
+find_package(nlohmann_json REQUIRED)
+
+karst_test(apps_test
+    SOURCES console_test.cpp server_rules_test.cpp walker_test.cpp
+    LIBRARIES karst_console)
+
+karst_test(programs_test
+    SOURCES run_test.cpp serve_test.cpp
+    LIBRARIES nlohmann_json::nlohmann_json)
+target_compile_definitions(programs_test PRIVATE KARST_PROGRAM="$<TARGET_FILE:karst-cli>")
+add_dependencies(programs_test karst-cli)
