@@ -1,0 +1,78 @@
+#include "sandbox/render/gpu_piece.hpp"
+
+#include <cstddef>
+#include <vector>
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include "sandbox/render/view.hpp"
+
+namespace karst::sandbox {
+namespace {
+
+struct Vertex {
+    glm::vec3 position, normal;
+    std::array<std::uint8_t, 4> weights;
+};
+
+/// Turned to the world's axes once, so that drawing needs only an offset.
+std::vector<Vertex> turned_vertices(const Piece& piece) {
+    const auto turn = [&](Float3 v) {
+        return to_floats(piece.transform.rotation * Vec3{v.x, v.y, v.z});
+    };
+    const Mesh& mesh = piece.mesh;
+    std::vector<Vertex> vertices(mesh.positions.size());
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+        vertices[i] = {turn(mesh.positions[i]), turn(mesh.normals[i]), mesh.weights[i]};
+    }
+    return vertices;
+}
+
+Sphere enclose(const std::vector<Vertex>& vertices, WorldPos origin) {
+    glm::vec3 low = vertices.front().position;
+    glm::vec3 high = low;
+    for (const Vertex& vertex : vertices) {
+        low = glm::min(low, vertex.position);
+        high = glm::max(high, vertex.position);
+    }
+    const glm::vec3 middle = (low + high) / 2.0F;
+    return {origin + Vec3{middle.x, middle.y, middle.z}, glm::distance(middle, high)};
+}
+
+void describe(GLuint attribute, GLint count, GLenum type, std::size_t offset) {
+    glEnableVertexAttribArray(attribute);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
+    const auto* pointer = reinterpret_cast<const void*>(offset);
+    glVertexAttribPointer(attribute, count, type, type != GL_FLOAT, sizeof(Vertex), pointer);
+}
+
+}  // namespace
+
+GpuPiece::GpuPiece(const Piece& piece, const LayerLooks& looks)
+    : index_count_(static_cast<GLsizei>(piece.mesh.indices.size())),
+      position_(piece.transform.position),
+      looks_(looks) {
+    const std::vector<Vertex> vertices = turned_vertices(piece);
+    bounds_ = enclose(vertices, position_);
+
+    glBindVertexArray(layout_.name());
+    glBindBuffer(GL_ARRAY_BUFFER, vertices_.name());
+    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(vertices.size() * sizeof(Vertex)),
+                 vertices.data(), GL_STATIC_DRAW);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.name());
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(piece.mesh.indices.size_bytes()),
+                 piece.mesh.indices.data(), GL_STATIC_DRAW);
+    describe(0, 3, GL_FLOAT, offsetof(Vertex, position));
+    describe(1, 3, GL_FLOAT, offsetof(Vertex, normal));
+    describe(2, 4, GL_UNSIGNED_BYTE, offsetof(Vertex, weights));
+}
+
+void GpuPiece::draw(GLint offset_location, WorldPos origin) const {
+    const glm::vec3 offset = to_floats(position_ - origin);
+    glUniform3f(offset_location, offset.x, offset.y, offset.z);
+    glBindVertexArray(layout_.name());
+    glDrawElements(GL_TRIANGLES, index_count_, GL_UNSIGNED_INT, nullptr);
+}
+
+}  // namespace karst::sandbox

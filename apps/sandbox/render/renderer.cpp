@@ -1,0 +1,166 @@
+#include "sandbox/render/renderer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "sandbox/embedded.hpp"
+#include "sandbox/render/palette.hpp"
+#include "sandbox/render/shadow_map.hpp"
+#include "sandbox/render/view.hpp"
+
+namespace karst::sandbox {
+namespace {
+
+Vec3 to_sun() { return normalized({-0.72, 0.52, 0.42}); }
+
+/// Metres after which every use of a pattern in the ground's shader repeats.
+constexpr double pattern_period = 256;
+
+/// A shadow map, and the uniforms of the ground's shader that belong to it.
+struct Light {
+    ShadowMap map;
+    const char *sampler, *matrix, *texel;
+};
+
+std::array<Light, 3> make_lights(const RendererDef& def) {
+    const auto map = [&](Vec3 to_light, double radius) {
+        return ShadowMap({to_light, radius, def.view_distance * 2, def.quality.shadow_side});
+    };
+    const double close = std::min(def.view_distance, def.voxel_size * 80);
+    return {{{map(to_sun(), close), "near_map", "to_near_map", "near_texel"},
+             {map(to_sun(), def.view_distance), "far_map", "to_far_map", "far_texel"},
+             {map({0, 1, 0}, std::min(def.view_distance, close * 4)), "roof_map", "to_roof_map",
+              "roof_texel"}}};
+}
+
+void use_with_air(const Program& program) {
+    program.use();
+    program.set("to_sun", to_floats(to_sun()));
+    program.set("patterns", 0);
+}
+
+}  // namespace
+
+struct Renderer::Parts {
+    void remove(const PieceId& id);
+    void invalidate(const Sphere& bounds);
+    void cast_shadows(WorldPos eye);
+    void draw_ground(const View& view) const;
+    void draw_sky(const View& view) const;
+
+    RendererDef def;
+    Program ground, sky, depth_only;
+    Palette palette;
+    std::array<Light, 3> lights;
+    GpuPieces pieces;
+    GlObject<GlKind::vertex_array> no_vertices;
+};
+
+void Renderer::Parts::remove(const PieceId& id) {
+    if (const auto old = pieces.extract(id)) invalidate(old.mapped().bounds());
+}
+
+void Renderer::Parts::invalidate(const Sphere& bounds) {
+    for (Light& light : lights) light.map.invalidate(bounds);
+}
+
+void Renderer::Parts::cast_shadows(WorldPos eye) {
+    // Deep under ground the surface may be out of view: a cave's ceiling must then cast alone.
+    glDisable(GL_CULL_FACE);
+    for (Light& light : lights) light.map.refresh(eye, pieces, depth_only);
+    glEnable(GL_CULL_FACE);
+}
+
+void Renderer::Parts::draw_ground(const View& view) const {
+    use_with_air(ground);
+    ground.set("to_clip", view.to_clip);
+    ground.set("eye", to_floats(view.camera.eye - view.origin));
+    ground.set("view_distance", view.distance);
+    ground.set("voxel_size", def.voxel_size);
+    ground.set("pattern_origin", to_floats({std::fmod(view.origin.x, pattern_period),
+                                            std::fmod(view.origin.y, pattern_period),
+                                            std::fmod(view.origin.z, pattern_period)}));
+    ground.set("stone_pattern", static_cast<double>(Pattern::stone));
+    int unit = 0;
+    for (const Light& light : lights) {
+        light.map.bind(++unit);
+        ground.set(light.sampler, unit);
+        ground.set(light.matrix, light.map.to_map(view.origin));
+        ground.set(light.texel, light.map.texel_size());
+    }
+
+    // Nearest first, so that the depth test spares hidden ground the costly shader.
+    std::vector<std::pair<double, const GpuPiece*>> seen;
+    for (const auto& [id, piece] : pieces) {
+        if (!view.sees(piece.bounds())) continue;
+        seen.emplace_back(length(piece.bounds().centre - view.camera.eye), &piece);
+    }
+    std::ranges::stable_sort(seen, {}, [](const auto& entry) { return entry.first; });
+
+    const GLint offset = ground.location("offset");
+    const GLint looks = ground.location("looks");
+    const LayerLooks* current = nullptr;
+    for (const auto& [distance, piece] : seen) {
+        if (current == nullptr || *current != piece->looks()) {
+            current = &piece->looks();
+            glUniform4fv(looks, 4, &current->front().x);
+        }
+        piece->draw(offset, view.origin);
+    }
+}
+
+void Renderer::Parts::draw_sky(const View& view) const {
+    use_with_air(sky);
+    sky.set("forward", to_floats(view.forward));
+    sky.set("to_right_edge", to_floats(view.right * view.half_width));
+    sky.set("to_top_edge", to_floats(view.up * view.half_height));
+    glBindVertexArray(no_vertices.name());
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+Result<Renderer> Renderer::create(const RendererDef& def) {
+    auto ground = Program::compile("ground", embedded::ground_glsl, embedded::air_glsl);
+    if (!ground) return ground.error();
+    auto sky = Program::compile("sky", embedded::sky_glsl, embedded::air_glsl);
+    if (!sky) return sky.error();
+    auto depth_only = Program::compile("depth", embedded::depth_glsl);
+    if (!depth_only) return depth_only.error();
+    return Renderer(std::make_unique<Parts>(
+        Parts{def, std::move(*ground), std::move(*sky), std::move(*depth_only),
+              Palette(def.quality.anisotropic), make_lights(def)}));
+}
+
+Renderer::Renderer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Renderer::Renderer(Renderer&& other) noexcept = default;
+Renderer::~Renderer() = default;
+
+void Renderer::apply(const MeshBatch& batch, const World& world) {
+    for (const PieceId& id : batch.removed) parts_->remove(id);
+    for (const Piece& piece : batch.pieces) {
+        const Volume volume = *world.volume(piece.id.volume);
+        LayerLooks looks = {};
+        for (std::size_t i = 0; i < looks.size(); ++i) {
+            const MaterialId material = piece.mesh.layers[i];
+            if (material) looks[i] = parts_->palette.resolve(volume.material(material).look);
+        }
+        parts_->remove(piece.id);
+        const auto added = parts_->pieces.try_emplace(piece.id, piece, looks).first;
+        parts_->invalidate(added->second.bounds());
+    }
+}
+
+void Renderer::draw(const Camera& camera, const Canvas& canvas) {
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
+    parts_->cast_shadows(camera.eye);
+
+    const View view(camera, canvas.size(), parts_->def.view_distance);
+    canvas.bind();
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    parts_->palette.bind(0);
+    parts_->draw_ground(view);
+    parts_->draw_sky(view);
+}
+
+}  // namespace karst::sandbox

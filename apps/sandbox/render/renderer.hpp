@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+
+#include <karst/world.hpp>
+
+#include "sandbox/render/camera.hpp"
+#include "sandbox/render/canvas.hpp"
+#include "sandbox/render/quality.hpp"
+
+namespace karst::sandbox {
+
+struct RendererDef {
+    Quality quality = {};
+    double view_distance = 200;  ///< Metres.
+    double voxel_size = 0.5;     ///< Metres; sets the scale of the shadows.
+};
+
+/// Draws a world's pieces under the sky. It needs an OpenGL 3.3 context all its life.
+class Renderer {
+public:
+    static Result<Renderer> create(const RendererDef& def);
+    Renderer(Renderer&& other) noexcept;
+    ~Renderer();
+
+    /// The world must mesh with MeshMaterials::weights.
+    void apply(const MeshBatch& batch, const World& world);
+    void draw(const Camera& camera, const Canvas& canvas);
+
+private:
+    struct Parts;
+    explicit Renderer(std::unique_ptr<Parts> parts);
+
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace karst::sandbox

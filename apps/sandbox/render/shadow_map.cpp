@@ -1,0 +1,110 @@
+#include "sandbox/render/shadow_map.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace karst::sandbox {
+
+ShadowMap::ShadowMap(const ShadowDef& def)
+    : def_(def),
+      across_(normalized(cross(def.to_light, {0, 0, 1}))),
+      along_(cross(def.to_light, across_)) {
+    glBindTexture(GL_TEXTURE_2D, texture_.name());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, def.side, def.side, 0, GL_DEPTH_COMPONENT,
+                 GL_UNSIGNED_INT, nullptr);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    // What lies outside the map is lit.
+    constexpr std::array<float, 4> furthest = {1, 1, 1, 1};
+    glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, furthest.data());
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_BORDER);
+
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, texture_.name(), 0);
+    glDrawBuffer(GL_NONE);
+    glReadBuffer(GL_NONE);
+}
+
+void ShadowMap::invalidate(const Sphere& bounds) {
+    if (centre_) stale_ |= squares_under(bounds);
+}
+
+void ShadowMap::refresh(WorldPos eye, const GpuPieces& pieces, const Program& depth_only) {
+    follow(eye);
+    if (stale_.none()) return;
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+    glViewport(0, 0, def_.side, def_.side);
+    clear_stale();
+
+    depth_only.use();
+    depth_only.set("to_clip", to_map(*centre_));
+    const GLint offset = depth_only.location("offset");
+    // A piece may reach past the stale squares, where it only draws what is there already.
+    for (const auto& [id, piece] : pieces) {
+        if ((squares_under(piece.bounds()) & stale_).any()) piece.draw(offset, *centre_);
+    }
+    stale_.reset();
+}
+
+glm::mat4 ShadowMap::to_map(WorldPos origin) const {
+    const std::array rows = {across_ / def_.radius, along_ / def_.radius,
+                             -def_.to_light / def_.depth};
+    glm::dmat4 matrix(1);
+    for (int row = 0; row < 3; ++row) {
+        matrix[0][row] = rows[row].x;
+        matrix[1][row] = rows[row].y;
+        matrix[2][row] = rows[row].z;
+        matrix[3][row] = dot(rows[row], origin - centre_.value_or(origin));
+    }
+    return matrix;
+}
+
+void ShadowMap::bind(int unit) const {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, texture_.name());
+}
+
+ShadowMap::Squares ShadowMap::squares_under(const Sphere& bounds) const {
+    const auto square = [&](Vec3 axis, double side) {
+        const double metres = dot(bounds.centre - *centre_, axis) + side * bounds.radius;
+        const double index = std::floor((metres / def_.radius + 1) * grid / 2);
+        return static_cast<int>(std::clamp<double>(index, -1, grid));
+    };
+    const int first_x = std::max(square(across_, -1), 0);
+    const int last_x = std::min(square(across_, 1), grid - 1);
+    const int last_y = std::min(square(along_, 1), grid - 1);
+    Squares squares;
+    for (int y = std::max(square(along_, -1), 0); y <= last_y; ++y) {
+        for (int x = first_x; x <= last_x; ++x) squares[y * grid + x] = true;
+    }
+    return squares;
+}
+
+void ShadowMap::follow(WorldPos eye) {
+    if (centre_ && length(eye - *centre_) < def_.radius / 4) return;
+    // By whole texels, or the edge of every shadow would jump.
+    const auto snapped = [&](Vec3 axis) {
+        return axis * (std::round(dot(eye - WorldPos{}, axis) / texel_size()) * texel_size());
+    };
+    centre_ = WorldPos{} + snapped(across_) + snapped(along_) + snapped(def_.to_light);
+    stale_.set();
+}
+
+void ShadowMap::clear_stale() const {
+    if (stale_.all()) {
+        glClear(GL_DEPTH_BUFFER_BIT);
+        return;
+    }
+    const int texels = def_.side / grid;
+    glEnable(GL_SCISSOR_TEST);
+    for (int square = 0; square < grid * grid; ++square) {
+        if (!stale_[square]) continue;
+        glScissor(square % grid * texels, square / grid * texels, texels, texels);
+        glClear(GL_DEPTH_BUFFER_BIT);
+    }
+    glDisable(GL_SCISSOR_TEST);
+}
+
+}  // namespace karst::sandbox

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+
+#include "sandbox/render/gpu_piece.hpp"
+#include "sandbox/render/program.hpp"
+
+namespace karst::sandbox {
+
+struct ShadowDef {
+    Vec3 to_light = {0, 1, 0};  ///< Unit length, and not along Z.
+    double radius = 50;         ///< Metres covered on each side of the eye.
+    double depth = 200;         ///< Metres covered towards the light, and away from it.
+    int side = 2048;            ///< Texels.
+};
+
+/// The ground's depth around the eye, as a distant light sees it. It is kept from frame to frame,
+/// and only the parts whose ground has changed are drawn again.
+class ShadowMap {
+public:
+    explicit ShadowMap(const ShadowDef& def);
+
+    /// Says that ground within `bounds` has come or gone.
+    void invalidate(const Sphere& bounds);
+    /// Brings the map up to date. Leaves its own framebuffer and `depth_only` bound.
+    void refresh(WorldPos eye, const GpuPieces& pieces, const Program& depth_only);
+
+    /// From metres relative to `origin` to the map's cube, which reaches from -1 to 1.
+    glm::mat4 to_map(WorldPos origin) const;
+    double texel_size() const { return 2 * def_.radius / def_.side; }
+    void bind(int unit) const;
+
+private:
+    static constexpr int grid = 16;
+    using Squares = std::bitset<std::size_t{grid} * grid>;
+
+    Squares squares_under(const Sphere& bounds) const;
+    void follow(WorldPos eye);
+    void clear_stale() const;
+
+    ShadowDef def_;
+    Vec3 across_, along_;
+    std::optional<WorldPos> centre_;
+    Squares stale_;
+    GlObject<GlKind::texture> texture_;
+    GlObject<GlKind::framebuffer> framebuffer_;
+};
+
+}  // namespace karst::sandbox
