@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <iostream>
+#include <thread>
+
+#include "sandbox/embedded.hpp"
+#include "sandbox/options.hpp"
+#include "sandbox/play/play.hpp"
+#include "sandbox/png_file.hpp"
+#include "sandbox/script.hpp"
+
+namespace karst::sandbox {
+namespace {
+
+constexpr int failed = 1;
+constexpr int could_not_start = 2;
+
+int report(const Error& error, int status) {
+    std::cerr << "karst-sandbox: " << error.message << '\n';
+    return status;
+}
+
+Result<std::unique_ptr<game::Session>> open_session(const Options& options) {
+    const int cores = static_cast<int>(std::thread::hardware_concurrency());
+    const WorldOptions world{.threads = std::clamp(cores - 1, 1, 8),
+                             .mesh_materials = MeshMaterials::weights};
+    if (!options.join.empty()) return game::join({.address = options.join}, world);
+    auto scene = options.scene.empty() ? parse_scene(embedded::valley_toml, "valley.toml")
+                                       : read_scene(options.scene);
+    if (!scene) return scene.error();
+    return game::open_local({.scene = std::move(*scene), .options = world, .save = options.save});
+}
+
+Result<> take_screenshot(game::Session& session, Stage& stage, const Camera& camera,
+                         const Options& options) {
+    if (auto moved = stage.follow(camera.eye); !moved) return moved;
+    if (auto caught_up = session.catch_up(); !caught_up) return caught_up;
+    session.world().finish_meshing();
+    const Canvas canvas(options.size, stage.quality().samples);
+    if (!canvas.usable()) {
+        return Error{ErrorCode::too_large,
+                     "the OpenGL driver has no room for the picture; give a smaller --size"};
+    }
+    stage.draw(camera, canvas);
+    return write_png(canvas.read(), options.screenshot);
+}
+
+int run(const Options& options) {
+    const auto script = options.script.empty() ? Script{} : read_script(options.script);
+    if (!script) return report(script.error(), could_not_start);
+    const bool interactive = options.screenshot.empty();
+    // Before the session, so that a start with no display leaves no new save behind.
+    const auto window = interactive ? Window::open(options.size) : Window::open_off_screen();
+    if (!window) return report(window.error(), could_not_start);
+    const auto opened = open_session(options);
+    if (!opened) return report(opened.error(), could_not_start);
+    game::Session& session = **opened;
+    Quality quality;
+    if ((*window)->draws_in_software()) quality = interactive ? software_play : software_picture;
+    auto stage = Stage::create(session.world(), quality, options.view_distance);
+    if (!stage) return report(stage.error(), could_not_start);
+
+    const ScriptOutcome outcome =
+        run_script(*script, session, options.json ? console::Format::json : console::Format::text);
+    int status = outcome.ok ? 0 : failed;
+    const auto check = [&](const Result<>& result) {
+        if (!result) status = report(result.error(), failed);
+    };
+    if (!interactive) {
+        check(take_screenshot(session, *stage, outcome.camera, options));
+    } else if (!outcome.quit) {
+        check(play(session, **window, *stage, outcome.camera));
+    }
+    if (!options.save.empty()) check(session.world().save());
+    return status;
+}
+
+}  // namespace
+}  // namespace karst::sandbox
+
+int main(int argc, char** argv) {
+    using namespace karst::sandbox;
+    const auto options = parse_options(argc, argv);
+    if (!options) return report(options.error(), could_not_start);
+    if (options->help.empty()) return run(*options);
+    std::cout << options->help;
+    return 0;
+}

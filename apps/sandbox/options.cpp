@@ -1,0 +1,105 @@
+#include "sandbox/options.hpp"
+
+#include <sstream>
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+namespace karst::sandbox {
+namespace {
+
+constexpr int min_side = 16;
+constexpr int max_side = 8192;
+constexpr double min_view_distance = 0.1;
+constexpr double max_view_distance = 1e6;
+
+Error invalid(std::string message) { return {ErrorCode::invalid_argument, std::move(message)}; }
+
+Result<Extent> parse_size(const std::string& text) {
+    std::istringstream stream(text);
+    Extent size;
+    char by = 0;
+    const auto fits = [](int side) { return side >= min_side && side <= max_side; };
+    if (stream >> size.width >> by >> size.height && stream.eof() && by == 'x' &&
+        fits(size.width) && fits(size.height)) {
+        return size;
+    }
+    return invalid(fmt::format("--size is \"{}\"; it must be WIDTHxHEIGHT, each {} to {} pixels",
+                               text, min_side, max_side));
+}
+
+Result<> check_view_distance(double metres) {
+    if (metres >= min_view_distance && metres <= max_view_distance) return {};
+    return invalid(fmt::format("--view-distance is {} m; it must be from {} to {} m", metres,
+                               min_view_distance, max_view_distance));
+}
+
+/// Before any work is done, and so that a slip cannot write over a scene or a save.
+Result<> check_screenshot(const std::filesystem::path& file) {
+    if (file.extension() != ".png" && file.extension() != ".PNG") {
+        return invalid(fmt::format("--screenshot is \"{}\"; it must end in .png", file.string()));
+    }
+    std::error_code ignored;
+    if (!file.has_parent_path() || is_directory(file.parent_path(), ignored)) return {};
+    return invalid(fmt::format("--screenshot is \"{}\", but there is no folder \"{}\"",
+                               file.string(), file.parent_path().string()));
+}
+
+}  // namespace
+
+Result<Options> parse_options(int argc, const char* const* argv) {
+    Options options;
+    std::string scene, script, screenshot, save, size;
+    double view_distance = 0;
+
+    CLI::App app("Walk, dig and build in a Karst world.", "karst-sandbox");
+    const auto text = [&](const char* name, std::string& value, const char* kind,
+                          const char* help) {
+        return app.add_option(name, value, help)
+            ->type_name(kind)
+            ->check([](const std::string& given) {
+                return std::string(given.empty() ? "its value is empty" : "");
+            });
+    };
+    auto* scene_option =
+        text("SCENE", scene, "FILE", "A TOML scene; by default, a built-in valley");
+    auto* save_option =
+        text("--save", save, "FILE", "Load this save if it exists; save at the end");
+    text("--join", options.join, "HOST:PORT", "Play on a server, which sends the scene")
+        ->excludes(scene_option)
+        ->excludes(save_option);
+    text("--script", script, "FILE", "Run these commands first");
+    text("--screenshot", screenshot, "FILE.png", "Write a picture and exit; needs no display");
+    text("--size", size, "WIDTHxHEIGHT", "Of the window or the picture; by default 1280x720");
+    const auto* view_option =
+        app.add_option("--view-distance", view_distance, "By default, set by the voxel size")
+            ->type_name("METRES");
+    app.add_flag("--json", options.json, "Answer each command with one line of JSON");
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::CallForHelp&) {
+        return Options{.help = app.help()};
+    } catch (const CLI::ParseError& error) {
+        return invalid(fmt::format("{}; --help lists the options", error.what()));
+    }
+
+    options.scene = scene;
+    options.script = script;
+    options.screenshot = screenshot;
+    options.save = save;
+    if (!size.empty()) {
+        const auto parsed = parse_size(size);
+        if (!parsed) return parsed.error();
+        options.size = *parsed;
+    }
+    if (view_option->count() > 0) {
+        if (auto checked = check_view_distance(view_distance); !checked) return checked.error();
+        options.view_distance = view_distance;
+    }
+    if (!screenshot.empty()) {
+        if (auto checked = check_screenshot(options.screenshot); !checked) return checked.error();
+    }
+    return options;
+}
+
+}  // namespace karst::sandbox

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include <karst/result.hpp>
+
+#include "sandbox/render/camera.hpp"
+
+namespace karst::sandbox {
+
+/// The command line. What is empty was not given.
+struct Options {
+    std::filesystem::path scene, script, screenshot, save;
+    std::string join;
+    Extent size = {1280, 720};
+    std::optional<double> view_distance;  ///< Metres.
+    bool json = false;
+    std::string help;  ///< If it was asked for; then there is nothing else to do.
+};
+
+Result<Options> parse_options(int argc, const char* const* argv);
+
+}  // namespace karst::sandbox

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include <karst/digger.hpp>
+
+union SDL_Event;
+
+namespace karst::sandbox {
+
+/// What the player wants in one frame.
+struct Intent {
+    double ahead = 0, right = 0;         ///< -1 to 1.
+    double turn_right = 0, turn_up = 0;  ///< Radians.
+    bool run = false, jump = false, quit = false;
+    std::optional<Tool> clicked, held;
+    std::optional<int> material;  ///< Counted from 0.
+    int material_steps = 0;
+};
+
+/// Turns the keyboard and the mouse into intents. It needs an open Window.
+class Controls {
+public:
+    static constexpr std::string_view help =
+        "W A S D        walk; with Shift, run\n"
+        "Space          jump\n"
+        "Mouse          look\n"
+        "Left button    dig\n"
+        "Right button   build\n"
+        "1 to 9, wheel  choose the material to build with\n"
+        "Esc            free the mouse; again, quit\n";
+
+    Controls() { capture_mouse(true); }
+
+    Intent poll();
+
+private:
+    void capture_mouse(bool capture);
+    void on_key(const SDL_Event& event, Intent& intent);
+    void on_mouse(const SDL_Event& event, Intent& intent);
+
+    bool captured_ = false;
+    std::optional<Tool> held_;
+};
+
+}  // namespace karst::sandbox

@@ -1,0 +1,81 @@
+#include "sandbox/play/play.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+#include <thread>
+
+#include "sandbox/play/controls.hpp"
+#include "sandbox/play/hand.hpp"
+#include "sandbox/render/crosshair.hpp"
+
+namespace karst::sandbox {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr double walk_speed = 4.5;  // Metres a second.
+constexpr double run_speed = 8;
+constexpr double longest_step = 0.25;  // Seconds. After a stall the game goes on where it was.
+// A window that is hidden, or has no vertical sync, would otherwise draw as fast as it can.
+constexpr std::chrono::milliseconds shortest_frame{4};
+
+game::WalkInput walk_input(const Intent& intent, const Camera& camera) {
+    const Vec3 direction =
+        normalized(camera.ahead() * intent.ahead + camera.right() * intent.right);
+    return {direction * (intent.run ? run_speed : walk_speed), intent.jump};
+}
+
+bool acts(const Intent& intent) {
+    return intent.ahead != 0 || intent.right != 0 || intent.jump || intent.clicked;
+}
+
+Extent canvas_size(Extent window, const Quality& quality) {
+    if (window.height <= quality.max_rows) return window;
+    return {std::max(1, window.width * quality.max_rows / window.height), quality.max_rows};
+}
+
+void show_frame(Window& window, Stage& stage, const Camera& camera, std::optional<Canvas>& canvas) {
+    const Extent size = window.size();
+    const Extent wanted = canvas_size(size, stage.quality());
+    if (!canvas || canvas->size() != wanted) canvas.emplace(wanted, stage.quality().samples);
+    stage.draw(camera, *canvas);
+    canvas->show(size);
+    draw_crosshair(size);
+    window.present();
+}
+
+}  // namespace
+
+Result<> play(game::Session& session, Window& window, Stage& stage, Camera camera) {
+    std::cerr << Controls::help;
+    Controls controls;
+    Hand hand(session);
+    std::optional<Canvas> canvas;
+    bool first_person = camera.eye == session.player().eye();
+
+    for (auto last = Clock::now();;) {
+        std::this_thread::sleep_until(last + shortest_frame);
+        const auto now = Clock::now();
+        const double seconds =
+            std::min(std::chrono::duration<double>(now - last).count(), longest_step);
+        last = now;
+
+        const Intent intent = controls.poll();
+        if (intent.quit) return {};
+        camera.turn(intent.turn_right, intent.turn_up);
+        // The click that leaves a script's camera digs nothing: it was aimed from elsewhere.
+        if (first_person) hand.act(intent, camera.forward(), seconds);
+        first_person = first_person || acts(intent);
+
+        if (auto moved = stage.follow(camera.eye); !moved) return moved;
+        if (auto stepped = session.step(walk_input(intent, camera), seconds); !stepped) {
+            return stepped;
+        }
+        if (first_person) camera.eye = session.player().eye();
+        show_frame(window, stage, camera, canvas);
+        window.set_title("Karst | " + hand.status());
+    }
+}
+
+}  // namespace karst::sandbox
