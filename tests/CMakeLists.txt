@@ -17,6 +17,23 @@ function(karst_test name)
         PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
+karst_test(karst-tests
+    SOURCES
+        support/meshes.cpp
+        support/property.cpp
+        support/worlds.cpp
+        core/core_test.cpp
+        field/codec_test.cpp
+        ground/ground_test.cpp
+        edit/edit_test.cpp
+        mesh/mesher_test.cpp
+        volume/query_test.cpp
+        volume/saver_test.cpp
+        stream/streamer_test.cpp
+        rules/digger_test.cpp
+        net/replication_test.cpp
+    LIBRARIES karst_private rapidcheck)
+
 if(KARST_PROGRAMS)
     add_subdirectory(adapters)
     add_subdirectory(adapters/scene)

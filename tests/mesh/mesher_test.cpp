@@ -1,0 +1,135 @@
+#include "mesh/mesher.hpp"
+
+#include <numbers>
+#include <numeric>
+
+#include "mesh/plain_mesher.hpp"
+#include "support/meshes.hpp"
+#include "support/property.hpp"
+#include "support/vector_targets.hpp"
+
+namespace karst::test {
+namespace {
+
+using namespace detail;
+
+Vec3 widened(Float3 v) { return {v.x, v.y, v.z}; }
+
+double degrees_between(Vec3 a, Vec3 b) {
+    return std::atan2(length(cross(a, b)), dot(a, b)) * 180 / std::numbers::pi;
+}
+
+/// A ball with a share of its voxels replaced by noise, up to all of them.
+Grid random_grid(Random& random) {
+    const int side = random.below(4) == 0 ? 34 : 18;
+    const int noise = std::array{0, 1, 10, side == 18 ? 100 : 3}[random.below(4)];
+    const int materials = 1 + random.below(6);
+    const Vec3 centre = Vec3{9, 9, 9} + random.offset(9);
+    Grid grid;
+    grid.reset({{}, {side, side, side}});
+    grid.box().for_each([&](VoxelPos v) {
+        const double distance =
+            random.below(100) < noise ? random.between(-3, 3) : length(corner_of(v) - centre) - 8;
+        const std::size_t i = grid.box().index(v);
+        grid.view().distance[i] = to_steps(static_cast<float>(distance));
+        grid.view().material[i] =
+            static_cast<std::uint8_t>(distance < 0 ? 1 + random.below(materials) : 0);
+    });
+    return grid;
+}
+
+void expect_like(const Mesh& mesh, const PlainMesh& plain) {
+    ASSERT_EQ(mesh.positions.size(), plain.vertices.size());
+    std::vector<VoxelPos> cells;
+    for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+        const PlainVertex& vertex =
+            plain.vertices.at(cells.emplace_back(voxel_at(widened(mesh.positions[i]))));
+        ASSERT_LT(length(widened(mesh.positions[i]) - vertex.position), 1.8 / vertex_grid);
+        ASSERT_LT(length(widened(mesh.normals[i]) - vertex.normal), 1e-6);
+    }
+    std::multiset<PlainTriangle> triangles;
+    for (const Section& section : mesh.sections) {
+        const auto indices = mesh.indices.subspan(section.first_index, section.index_count);
+        for (std::size_t i = 0; i < indices.size(); i += 3) {
+            triangles.insert({{cells[indices[i]], cells[indices[i + 1]], cells[indices[i + 2]]},
+                              section.material.value});
+        }
+    }
+    EXPECT_EQ(mesh.indices.size(), 3 * triangles.size());
+    EXPECT_TRUE(triangles == plain.triangles);
+}
+
+TEST(Mesher, EveryVectorTargetGivesThePlainMeshAndTheSameBits) {
+    Mesher mesher;
+    for_all_seeds(16, [&](Random& random) {
+        const Grid grid = random_grid(random);
+        const PlainMesh plain = plain_mesh(grid);
+        const Mesh best = mesher.mesh(grid, 1, MeshMaterials::sections);
+        for_each_vector_target([&] {
+            const Mesh mesh = mesher.mesh(grid, 1, MeshMaterials::sections);
+            expect_like(mesh, plain);
+            EXPECT_TRUE(std::ranges::equal(mesh.positions, best.positions));
+            EXPECT_TRUE(std::ranges::equal(mesh.normals, best.normals));
+            EXPECT_TRUE(std::ranges::equal(mesh.indices, best.indices));
+        });
+    });
+}
+
+TEST(Mesher, WeightsSumTo255AndUseOnlyTheLayersThatThereAre) {
+    Mesher mesher;
+    for_all_seeds(20, [&](Random& random) {
+        const Mesh mesh = mesher.mesh(random_grid(random), 1, MeshMaterials::weights);
+        ASSERT_EQ(mesh.weights.size(), mesh.positions.size());
+        for (const auto& weights : mesh.weights) {
+            ASSERT_EQ(std::accumulate(weights.begin(), weights.end(), 0), 255);
+            for (int layer = 0; layer < 4; ++layer)
+                ASSERT_TRUE(mesh.layers[layer] || weights[layer] == 0);
+        }
+    });
+}
+
+TEST(Surface, IsClosedFacesOutwardAndHoldsTheRock) {
+    for_all_seeds(40, [](Random& random) {
+        World world = must(World::create(random_layout(random)));
+        for (int i = 0; i < 8; ++i) must(world.edit(random_edit(random)));
+        double enclosed = 0;
+        for (const Volume& volume : world.volumes()) {
+            const Surface surface = must(volume.surface());
+            EXPECT_EQ(open_edges(surface), 0U);
+            enclosed += enclosed_volume(surface);
+        }
+        double counted = 0;
+        for (const Amount& amount : must(world.count())) counted += amount.cubic_metres;
+        EXPECT_NEAR(enclosed, counted, 0.2 * counted + 5);
+    });
+}
+
+TEST(Surface, OfAHugeVolumeIsRefused) {
+    const World world = make_world(flat_ground({80'000, 64, 80'000}));
+    EXPECT_TRUE(fails(world.volumes()[0].surface(), ErrorCode::too_large, "50000000 triangles"));
+}
+
+TEST(Mesher, NormalsAgreeAtSeamsAndFollowABall) {
+    World world = make_world(flat_ground());
+    build(world, {}, 12);
+    must(world.add_viewer({}));
+    Screen screen;
+    screen.finish(world);
+    std::map<std::array<double, 3>, Float3> normals;
+    std::size_t shared = 0;
+    for (const auto& [id, piece] : screen.pieces()) {
+        for (std::size_t i = 0; i < piece.mesh.positions.size(); ++i) {
+            const Vec3 place =
+                piece.transform.to_world(widened(piece.mesh.positions[i])) - WorldPos{};
+            const auto [first, is_new] = normals.try_emplace(parts(place), piece.mesh.normals[i]);
+            shared += is_new ? 0 : 1;
+            ASSERT_TRUE(first->second == piece.mesh.normals[i]);
+            if (place.y <= 1) continue;
+            ASSERT_LT(degrees_between(widened(piece.mesh.normals[i]), place), 5);
+        }
+    }
+    EXPECT_GT(shared, 1000U);
+}
+
+}  // namespace
+}  // namespace karst::test

@@ -1,0 +1,212 @@
+#include <list>
+
+#include <karst/client.hpp>
+#include <karst/server.hpp>
+
+#include "net/protocol.hpp"
+#include "support/pipes.hpp"
+#include "support/property.hpp"
+
+namespace karst::test {
+namespace {
+
+using detail::ToClient;
+
+struct Player {
+    PipeEnd pipe;
+    Client client = must(Client::create(pipe));
+    std::map<RequestId, Result<EditResult>> replies;
+    Result<> state;
+
+    World& world() { return *client.world(); }
+};
+
+/// A server whose game stands every player on the origin.
+struct Match {
+    explicit Match(const Layout& layout = {.volumes = {flat_ground()}})
+        : world(must(World::create(layout))) {}
+
+    void step() {
+        server.update();
+        for (const ServerEvent& event : server.events()) {
+            events.push_back(event);
+            Digger* digger = server.digger(event.peer);
+            if (digger != nullptr)
+                must(digger->place({{0, 0.4, 0}, {0, 1.4, 0}, 0.4}, {0, 1.6, 0}));
+        }
+        for (Player& player : players) {
+            player.state = player.client.update();
+            for (const Reply& reply : player.client.replies())
+                player.replies[reply.request] = reply.result;
+        }
+    }
+
+    Player& connect() {
+        players.emplace_back().pipe.connect(pipe);
+        return players.back();
+    }
+
+    Player& join() {
+        Player& player = connect();
+        for (int i = 0; i < 10 && player.client.world() == nullptr; ++i) step();
+        must(player.state);
+        return player;
+    }
+
+    Result<EditResult> await(Player& player, Result<RequestId> request) {
+        const RequestId id = must(std::move(request));
+        for (int i = 0; i < 10'000 && player.state && !player.replies.contains(id); ++i) step();
+        return player.state ? player.replies.at(id) : player.state.error();
+    }
+
+    std::uint64_t hash_of(Player& player) {
+        must(await(player, player.client.catch_up()));
+        return player.world().hash();
+    }
+
+    World world;
+    PipeEnd pipe;
+    Server server = must(Server::create(world, pipe));
+    std::list<Player> players;
+    std::vector<ServerEvent> events;
+};
+
+bool is_kind(const Bytes& message, ToClient kind) {
+    return message[0] == static_cast<std::byte>(kind);
+}
+
+TEST(Replication, ClientsThatJoinAmidEditsGetTheServersWorldWithNoRepair) {
+    for_all_seeds(10, [](Random& random) {
+        Match match(random_layout(random));
+        for (int i = 0; i < 40; ++i) {
+            if (i % 15 == 3) match.connect().pipe.events_per_poll = 1 + random.below(2);
+            must(match.world.edit(random_edit(random)));
+            if (random.below(3) != 0) match.step();
+        }
+        match.join();
+        for (Player& player : match.players) {
+            EXPECT_EQ(match.hash_of(player), match.world.hash());
+            EXPECT_EQ(count_of(player.world()), count_of(match.world));
+            EXPECT_EQ(player.client.stats().repairs, 0);
+        }
+    });
+}
+
+TEST(Replication, ALateJoinerMissesNoEditInTheChunksBeingSent) {
+    Match match({.volumes = {flat_ground({200, 32, 200})}});
+    Random random(5);
+    const auto edit = [&] {
+        const WorldPos centre{random.between(-100, 100), random.between(-2, 2),
+                              random.between(-100, 100)};
+        random.below(2) == 0 ? dig(match.world, centre, random.between(1, 4))
+                             : build(match.world, centre, random.between(1, 4), "gold");
+    };
+    for (int i = 0; i < 500; ++i) edit();
+    Player& player = match.join();
+    player.pipe.events_per_poll = 3;
+    for (int i = 0; i < 100; ++i) {
+        edit();
+        match.step();
+    }
+    EXPECT_EQ(match.hash_of(player), match.world.hash());
+    EXPECT_EQ(player.client.stats().repairs, 0);
+    EXPECT_GT(player.client.stats().edits_replayed, 0);
+    EXPECT_LT(player.client.stats().edits_replayed, 100);
+}
+
+TEST(Replication, ADigTravelsAsASmallCommand) {
+    Match match;
+    Player& player = match.join();
+    match.hash_of(player);
+    match.pipe.sent_bytes = 0;
+    dig(match.world, {-20.3, -1.2, 25.7}, 6);
+    EXPECT_LE(match.pipe.sent_bytes, 32U);
+    EXPECT_EQ(match.hash_of(player), match.world.hash());
+    EXPECT_EQ(player.client.stats().chunks_received, 0);
+}
+
+TEST(Replication, AnEditWithAnotherResultIsRepairedBeforeTheReply) {
+    Match match;
+    Player& player = match.join();
+    match.pipe.tamper = [](Bytes& message) {
+        if (is_kind(message, ToClient::edit)) message.back() ^= std::byte{1};
+    };
+    must(match.await(player, player.client.use({.aim = {1, -1, 0}})));
+    EXPECT_EQ(player.world().hash(), match.world.hash());
+    EXPECT_EQ(player.client.stats().repairs, 1);
+}
+
+TEST(Replication, AClientActsOnlyThroughItsDigger) {
+    Match match;
+    Player& player = match.join();
+    Ledger ledger = count_of(match.world);
+    EXPECT_TRUE(fails(player.world().edit(Dig{{Sphere{}}}), ErrorCode::not_authority));
+    EXPECT_TRUE(fails(player.world().add_digger(), ErrorCode::not_authority));
+    add_to(ledger, must(match.await(player, player.client.use({.aim = {1, -1, 0}}))));
+    EXPECT_FALSE(is_solid(player.world(), {1.6, -0.4, 0}));
+    EXPECT_EQ(ledger, count_of(match.world));
+    EXPECT_TRUE(fails(match.await(player, player.client.use({.aim = {0, 1, 0}})),
+                      ErrorCode::out_of_reach, "no rock"));
+}
+
+TEST(Replication, CarriesTheGamesMessagesAndSaysWhoCameAndWent) {
+    Match match;
+    Player& player = match.join();
+    const Bytes hello = {std::byte{1}, std::byte{2}};
+    must(player.client.send(hello));
+    match.step();
+    ASSERT_EQ(match.events.size(), 2U);
+    EXPECT_EQ(match.events[0].text, "a player");
+    EXPECT_EQ(match.events[1].bytes, hello);
+
+    const PeerId peer = match.events[0].peer;
+    EXPECT_TRUE(fails(match.server.send(peer, Bytes(60'001)), ErrorCode::too_large));
+    must(match.server.send(peer, hello));
+    match.step();
+    EXPECT_THAT(player.client.messages(), testing::ElementsAre(hello));
+
+    match.pipe.close(peer, "goodbye");
+    match.step();
+    EXPECT_EQ(match.events.back().kind, ServerEvent::Kind::left);
+    EXPECT_EQ(match.server.digger(peer), nullptr);
+    EXPECT_TRUE(fails(player.state, ErrorCode::io, "goodbye"));
+}
+
+TEST(Replication, AClientOfAnotherVersionIsToldWhy) {
+    Match match;
+    Player& player = match.connect();
+    player.pipe.tamper = [](Bytes& message) { message.back() = std::byte{77}; };
+    for (int i = 0; i < 3; ++i) match.step();
+    EXPECT_TRUE(fails(player.state, ErrorCode::io, "protocol 1, and the client 77"));
+}
+
+TEST(Replication, DamagedMessagesHarmNeitherTheServerNorOtherClients) {
+    for_all_seeds(60, [](Random& random) {
+        Match match(random_layout(random));
+        Player& bystander = match.join();
+        const auto damage = [&](Bytes& message) {
+            if (random.below(4) != 0) return;
+            const int at = random.below(static_cast<int>(message.size()));
+            message[at] = static_cast<std::byte>(random.below(256));
+            if (random.below(2) == 0) message.resize(at + 1);
+        };
+        Player& player = match.connect();
+        player.pipe.tamper = damage;
+        for (int i = 0; i < 8; ++i) {
+            static_cast<void>(player.client.use({static_cast<Tool>(i % 2), random.offset(1)}));
+            match.step();
+        }
+        EXPECT_EQ(match.hash_of(bystander), match.world.hash());
+
+        // From here on all clients get damaged bytes, which may end their connections.
+        match.pipe.tamper = damage;
+        match.connect();
+        for (int i = 0; i < 6; ++i) {
+            must(match.world.edit(random_edit(random)));
+            match.step();
+        }
+    });
+}
+
+}  // namespace
+}  // namespace karst::test

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <random>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <karst/world.hpp>
+
+namespace karst::test {
+
+/// The value, or a failed test.
+template <class T>
+T must(Result<T> result) {
+    if (!result) throw std::runtime_error("unexpected error: " + result.error().message);
+    return std::move(*result);
+}
+
+/// Whether the call failed with the code, and said the words.
+template <class T>
+testing::AssertionResult fails(const Result<T>& result, ErrorCode code,
+                               std::string_view words = {}) {
+    if (result) return testing::AssertionFailure() << "it succeeded";
+    if (result.error().code == code && result.error().message.find(words) != std::string::npos) {
+        return testing::AssertionSuccess();
+    }
+    return testing::AssertionFailure()
+           << "code " << static_cast<int>(result.error().code) << ": " << result.error().message;
+}
+
+/// The same numbers for a seed with every standard library.
+class Random {
+public:
+    explicit Random(std::uint64_t seed) : engine_(seed) {}
+
+    int below(int limit) { return static_cast<int>(engine_() % static_cast<unsigned>(limit)); }
+    double between(double low, double high) {
+        return low + (high - low) * static_cast<double>(engine_() >> 11) * 0x1p-53;
+    }
+    Vec3 offset(double reach) {
+        return {between(-reach, reach), between(-reach, reach), between(-reach, reach)};
+    }
+
+private:
+    std::mt19937_64 engine_;
+};
+
+/// Stone below y = 0, in voxels of 0.5 m.
+VolumeDef flat_ground(Vec3 size = {64, 32, 64});
+World make_world(const VolumeDef& volume, const WorldOptions& options = {});
+
+/// One or two small volumes of any kind, place, turn and voxel size, near the origin.
+Layout random_layout(Random& random);
+/// Any edit near the origin, with the default materials.
+Edit random_edit(Random& random);
+
+EditResult dig(World& world, WorldPos centre, double radius);
+EditResult build(World& world, WorldPos centre, double radius,
+                 const std::string& material = "stone");
+bool is_solid(const World& world, WorldPos point);
+double ground_height(const World& world, double x, double z);
+
+/// Voxels by volume and material name, without those that are zero.
+using Ledger = std::map<std::pair<std::uint32_t, std::string>, std::int64_t>;
+void add_to(Ledger& ledger, const Amounts& amounts, int sign = 1);
+void add_to(Ledger& ledger, const EditResult& result);
+Ledger count_of(const World& world);
+
+}  // namespace karst::test
