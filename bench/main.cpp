@@ -1,0 +1,71 @@
+#include <algorithm>
+#include <cstdio>
+#include <map>
+#include <string>
+
+#include "workloads.hpp"
+
+namespace karst::bench {
+namespace {
+
+/// Passes each run on to the reporter that the flags chose, and ends with the ratios to the peers.
+class RatioReporter final : public benchmark::BenchmarkReporter {
+public:
+    bool ReportContext(const Context& context) override { return display_->ReportContext(context); }
+
+    void ReportRuns(const std::vector<Run>& runs) override {
+        for (const Run& run : runs) {
+            const bool is_figure =
+                run.run_type == Run::RT_Iteration || run.aggregate_name == "median";
+            if (is_figure) times_[run.run_name.function_name] = run.GetAdjustedCPUTime();
+        }
+        display_->ReportRuns(runs);
+    }
+
+    // On standard error, which keeps --benchmark_format=json readable.
+    void Finalize() override {
+        display_->Finalize();
+        for (const auto& [name, time] : times_) {
+            const std::size_t side = name.find("karst");
+            if (side == std::string::npos) continue;
+            for (const char* peer : {"vtk", "openvdb"}) {
+                const auto other = times_.find(std::string(name).replace(side, 5, peer));
+                if (other == times_.end() || time <= 0) continue;
+                std::fprintf(stderr, "%-20s %6.1f times as fast as %s\n", name.c_str(),
+                             other->second / time, peer);
+            }
+        }
+    }
+
+private:
+    benchmark::BenchmarkReporter* display_ = benchmark::CreateDefaultDisplayReporter();
+    std::map<std::string, double> times_;
+};
+
+template <class Work, class Input>
+void add(const std::string& name, Work work, const Input& input) {
+    benchmark::RegisterBenchmark(name.c_str(), work, input)->Unit(benchmark::kMillisecond);
+}
+
+void add_all() {
+    for (const Landform landform : {Landform::sphere, Landform::ground, Landform::caves}) {
+        const std::string name(landform_names[static_cast<std::size_t>(landform)]);
+        add("mesh/karst/" + name, mesh_with_karst, landform);
+        add("mesh/vtk/" + name, mesh_with_vtk, landform);
+        add("mesh/openvdb/" + name, mesh_with_openvdb, landform);
+    }
+    add("dig/karst", dig_with_karst, make_tunnel());
+    add("dig/openvdb", dig_with_openvdb, make_tunnel());
+}
+
+}  // namespace
+}  // namespace karst::bench
+
+int main(int argc, char** argv) {
+    benchmark::Initialize(&argc, argv);
+    if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+    karst::bench::add_all();
+    karst::bench::RatioReporter reporter;
+    benchmark::RunSpecifiedBenchmarks(&reporter);
+    benchmark::Shutdown();
+}

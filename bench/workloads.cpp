@@ -1,0 +1,55 @@
+#include "workloads.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace karst::bench {
+namespace {
+
+double distance_in(Landform landform, double k, Vec3 p) {
+    using std::cos;
+    using std::sin;
+    if (landform == Landform::sphere) {
+        return length(p - Vec3{16.5 + sin(k), 16.5 + sin(2 * k), 16.5 + sin(3 * k)}) - 14;
+    }
+    const double x = p.x + 32 * k;
+    if (landform == Landform::ground) {
+        return p.z - (16.5 + 5 * sin(0.11 * x) * cos(0.13 * p.y) + 2 * sin(0.31 * x + 0.23 * p.y));
+    }
+    const auto [a, b, c] = Vec3{x, p.y + 7 * k, p.z + 3 * k} * 0.37;
+    return 2 * (sin(a) * cos(b) + sin(b) * cos(c) + sin(c) * cos(a) + 0.3);
+}
+
+}  // namespace
+
+std::vector<SampleBlock> make_blocks(Landform landform) {
+    std::vector<SampleBlock> blocks(64);
+    for (std::size_t k = 0; k < blocks.size(); ++k) {
+        for (int i = 0; i < block_side * block_side * block_side; ++i) {
+            const int x = i % block_side;
+            const int y = i / block_side % block_side;
+            const int z = i / block_side / block_side;
+            const double distance =
+                distance_in(landform, static_cast<double>(k), {1.0 * x, 1.0 * y, 1.0 * z});
+            blocks[k].push_back(
+                static_cast<std::int8_t>(std::clamp(std::floor(64 * distance), -128.0, 127.0)));
+        }
+    }
+    return blocks;
+}
+
+Digs make_tunnel() {
+    Digs digs{.rock = {{-20, -5, -20}, {20, 5, 20}}, .voxel_size = 0.15};
+    for (int i = 0; i < 150; ++i) {
+        digs.spheres.push_back(
+            {{12 * std::cos(0.04 * i), 2 * std::sin(0.1 * i), 12 * std::sin(0.04 * i)}, 0.9});
+    }
+    return digs;
+}
+
+void report_triangles(benchmark::State& state, std::size_t triangles, std::size_t meshings) {
+    state.counters["triangles"] = static_cast<double>(triangles) / static_cast<double>(meshings) /
+                                  static_cast<double>(state.iterations());
+}
+
+}  // namespace karst::bench

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include <benchmark/benchmark.h>
+
+#include <karst/shapes.hpp>
+
+// The work that Karst and its peers all do. docs/performance.md describes it.
+namespace karst::bench {
+
+enum class Landform { sphere, ground, caves };
+
+inline constexpr std::array<std::string_view, 3> landform_names = {"sphere", "ground", "caves"};
+inline constexpr int block_side = 34;
+
+/// Samples along X, then Y, then Z. Each stands for itself plus ½, in 64ths of a voxel.
+using SampleBlock = std::vector<std::int8_t>;
+
+std::vector<SampleBlock> make_blocks(Landform landform);
+
+/// Spheres that are dug, one after the other, out of a box of rock.
+struct Digs {
+    Bounds rock;
+    double voxel_size = 0;
+    std::vector<Sphere> spheres;
+};
+
+Digs make_tunnel();
+
+/// So that a reader can check that each side made about as many.
+void report_triangles(benchmark::State& state, std::size_t triangles, std::size_t meshings);
+
+void mesh_with_karst(benchmark::State& state, Landform landform);
+void mesh_with_vtk(benchmark::State& state, Landform landform);
+void mesh_with_openvdb(benchmark::State& state, Landform landform);
+void dig_with_karst(benchmark::State& state, const Digs& digs);
+void dig_with_openvdb(benchmark::State& state, const Digs& digs);
+
+}  // namespace karst::bench
