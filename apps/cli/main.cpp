@@ -34,7 +34,7 @@ Opened open_session(const Options& options) {
     if (options.role == Role::client) {
         // A client has nothing to save, so a signal may end it while it waits to get through.
         Opened session = game::join(link_of(options), {});
-        catch_signals();
+        catch_signals(SecondSignal::ends_program);
         return session;
     }
     Result<Scene> scene = read_scene(path_from_text(options.scene));
@@ -42,7 +42,8 @@ Opened open_session(const Options& options) {
     const game::HostDef host{.scene = *std::move(scene),
                              .options = {.threads = options.threads},
                              .save = path_from_text(options.save)};
-    catch_signals();
+    catch_signals(host.save.empty() && options.role == Role::local ? SecondSignal::ends_program
+                                                                   : SecondSignal::is_ignored);
     return options.role == Role::server ? open_server(host, options) : game::open_local(host);
 }
 

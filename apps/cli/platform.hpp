@@ -9,8 +9,11 @@
 // All that the program asks of the operating system beyond the standard library.
 namespace karst::cli {
 
+/// What a signal does when it comes again before the program has stopped.
+enum class SecondSignal { is_ignored, ends_program };
+
 /// Turns SIGINT, SIGTERM and SIGHUP into `stop_requested`, and a closed pipe into a failed write.
-void catch_signals();
+void catch_signals(SecondSignal second);
 bool stop_requested();
 /// Ends the program by the signal that asked it to stop, so that a shell's loop stops too.
 void pass_on_signal();

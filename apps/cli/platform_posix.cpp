@@ -21,10 +21,11 @@ extern "C" void note_signal(int number) { stop_signal = number; }
 
 }  // namespace
 
-void catch_signals() {
+void catch_signals(SecondSignal second) {
     struct sigaction action{};
     action.sa_handler = note_signal;
     action.sa_flags = SA_RESTART;
+    if (second == SecondSignal::ends_program) action.sa_flags |= static_cast<int>(SA_RESETHAND);
     sigaction(SIGINT, &action, nullptr);
     sigaction(SIGTERM, &action, nullptr);
     // Under nohup it is ignored already, and must stay so.

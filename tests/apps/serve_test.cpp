@@ -158,6 +158,18 @@ TEST_F(KarstServe, AKilledServerKeepsWhatItSavedOnCommandOrByItself) {
     }
 }
 
+TEST_F(KarstServe, ASecondSignalEndsAClientInTheMiddleOfALongWalk) {
+    start_server();
+    Program client(folder, {"join", address, "--json"});
+    client.order("where");
+    client.write("walk 1000 0\n");
+    for (int signals = 0; signals < 3; ++signals) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        client.send_signal(SIGINT);
+    }
+    EXPECT_EQ(client.wait(), -SIGINT);
+}
+
 TEST_F(KarstServe, ASecondServerGetsNeitherThePortNorTheSave) {
     start_server();
     Program same_port(folder, {"serve", "scene.toml", "--listen", address});
