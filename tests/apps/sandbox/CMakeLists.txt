@@ -1,0 +1,9 @@
+find_package(PNG REQUIRED)
+
+karst_test(sandbox_test
+    SOURCES screenshot_test.cpp window_test.cpp
+    LIBRARIES PNG::PNG)
+target_compile_definitions(sandbox_test PRIVATE
+    KARST_PROGRAM="$<TARGET_FILE:karst-cli>"
+    KARST_SANDBOX="$<TARGET_FILE:karst-sandbox>")
+add_dependencies(sandbox_test karst-cli karst-sandbox)

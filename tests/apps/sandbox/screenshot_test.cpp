@@ -1,0 +1,175 @@
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+
+#include <gmock/gmock.h>
+#include <png.h>
+
+#include "apps/sandbox/fixture.hpp"
+
+namespace karst::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr int width = 160;
+constexpr int height = 120;
+const std::string overlook = "camera 0 4 9\nlook 0 -4 -9\n";  // The origin is in the middle.
+
+struct Colour {
+    int red = 0, green = 0, blue = 0;
+    bool is_sky() const { return blue >= green - 12 && blue > 150; }
+    bool is_grass() const { return green > red && green > blue + 20; }
+};
+
+struct Shot {
+    std::vector<std::uint8_t> rgb = std::vector<std::uint8_t>(std::size_t{width} * height * 3);
+
+    /// The mean of the 8 by 8 pixels around a point.
+    Colour around(int x, int y) const {
+        std::array<int, 3> sum = {};
+        for (int i = 0; i < 64 * 3; ++i) {
+            sum[i % 3] += rgb[((y - 4 + i / 24) * width + x - 4) * 3 + i % 24];
+        }
+        return {sum[0] / 64, sum[1] / 64, sum[2] / 64};
+    }
+    Colour middle() const { return around(width / 2, height / 2); }
+};
+
+class Screenshot : public SandboxFixture {
+protected:
+    Finished run_sandbox(Words arguments, const std::string& script) const {
+        write("script.karst", script);
+        arguments.insert(arguments.begin(), {KARST_SANDBOX, "--script", "script.karst", "--size",
+                                             "160x120", "--screenshot", "shot.png"});
+        return run(arguments);
+    }
+
+    Shot shoot(const Words& arguments, const std::string& script) const {
+        const Finished finished = run_sandbox(arguments, script);
+        EXPECT_EQ(finished.status, 0) << finished.errors;
+        return take_picture();
+    }
+
+    Shot take_picture() const {
+        Shot shot;
+        png_image image = {};
+        image.version = PNG_IMAGE_VERSION;
+        png_image_begin_read_from_file(&image, (folder() / "shot.png").c_str());
+        image.format = PNG_FORMAT_RGB;
+        EXPECT_TRUE(image.width == width && image.height == height &&
+                    png_image_finish_read(&image, nullptr, shot.rgb.data(), 0, nullptr) != 0)
+            << image.width << " by " << image.height << ' ' << image.message;
+        png_image_free(&image);
+        std::filesystem::remove(folder() / "shot.png");
+        return shot;
+    }
+};
+
+TEST_F(Screenshot, ShowsGroundUnderTheSkyFromThePlayersEye) {
+    const Shot shot = shoot({"field.toml"}, "");
+    for (const int x : {8, width / 2, width - 8}) {
+        EXPECT_TRUE(shot.around(x, 8).is_sky()) << x;
+        EXPECT_TRUE(shot.around(x, height - 8).is_grass()) << x;
+    }
+}
+
+TEST_F(Screenshot, ADigChangesThePictureOnlyWhereItIs) {
+    const Shot before = shoot({"field.toml"}, overlook);
+    const Shot after = shoot({"field.toml"}, overlook + "dig 0 0 0 2.5\n");
+    EXPECT_TRUE(before.middle().is_grass());
+    EXPECT_FALSE(after.middle().is_grass());
+    EXPECT_FALSE(after.middle().is_sky());
+    EXPECT_EQ(after.around(8, height - 8).green, before.around(8, height - 8).green);
+}
+
+TEST_F(Screenshot, ARoofShadesTheGround) {
+    const Shot open = shoot({"field.toml"}, overlook);
+    const Shot shaded = shoot({"field.toml"}, overlook + "build -7 5 4 2.5 stone\n");
+    EXPECT_LT(shaded.middle().green, open.middle().green * 3 / 4);
+}
+
+TEST_F(Screenshot, TheLampLightsAClosedCave) {
+    const Colour wall = shoot({"field.toml"}, "dig 0 -5 0 2\ncamera 0 -5 0\n").middle();
+    EXPECT_GT(wall.red, 60);
+    EXPECT_GT(wall.red, wall.blue);
+}
+
+TEST_F(Screenshot, LooksTheSameFarFromTheOrigin) {
+    write("far.toml",
+          "[[volume]]\nname = 'field'\nkind = 'terrain'\npreset = 'flat'\n"
+          "size = [48, 16, 48]\nvoxel_size = 0.5\nposition = [8388608, 0, -8388608]\n");
+    const Shot here = shoot({"field.toml"}, "dig 0 0 0 2.5\ncamera 0.3 4 9\nlook 0 -4 -9\n");
+    const Shot there = shoot(
+        {"far.toml"}, "dig 8388608 0 -8388608 2.5\ncamera 8388608.3 4 -8388599\nlook 0 -4 -9\n");
+    int unlike = 0;
+    for (std::size_t i = 0; i < here.rgb.size(); ++i) {
+        unlike += std::abs(here.rgb[i] - there.rgb[i]) > 12 ? 1 : 0;
+    }
+    EXPECT_LT(unlike, width * height * 3 / 100);  // Shadows fall on other texels.
+}
+
+TEST_F(Screenshot, APlayerWhoJoinsSeesTheServersDig) {
+    ChildProcess server({KARST_PROGRAM, "serve", "field.toml", "--listen", "127.0.0.1:0", "--json"},
+                        folder());
+    const std::string first_line = server.read_line().value_or("");
+    const std::size_t start = first_line.find("127.0.0.1:");
+    ASSERT_NE(start, std::string::npos) << server.errors();
+    const Words join = {"--join", first_line.substr(start, first_line.find('"', start) - start)};
+
+    EXPECT_TRUE(shoot(join, overlook).middle().is_grass());
+    server.write("dig 0 0 0 2.5\n");
+    ASSERT_THAT(server.read_line().value_or(""), HasSubstr("dug"));
+    const Shot joined = shoot(join, overlook);
+    EXPECT_FALSE(joined.middle().is_grass());
+    EXPECT_TRUE(joined.rgb == shoot({"field.toml"}, overlook + "dig 0 0 0 2.5\n").rgb);
+}
+
+TEST_F(Screenshot, TheDemoDigsATunnelIntoTheBuiltInScene) {
+    const Finished demo =
+        run({KARST_SANDBOX, "--script", std::string(KARST_SOURCE_DIR) + "/scenes/demo.karst",
+             "--size", "160x120", "--view-distance", "60", "--screenshot", "shot.png"});
+    EXPECT_EQ(demo.status, 0) << demo.errors;
+    EXPECT_THAT(demo.output, HasSubstr("stone"));
+    EXPECT_TRUE(take_picture().around(8, height - 8).is_grass());
+}
+
+TEST_F(Screenshot, AFailedCommandChangesNothingAndExitsWith1) {
+    const Finished finished =
+        run_sandbox({"field.toml", "--json"}, overlook + "look 0 0 0\ncamera 1e30 0 0\n");
+    EXPECT_EQ(finished.status, 1);
+    EXPECT_EQ(std::ranges::count(finished.output, '\n'), 4);
+    EXPECT_THAT(finished.output, HasSubstr("the direction is 0 0 0"));
+    EXPECT_THAT(finished.output, HasSubstr("1e+30"));
+    EXPECT_TRUE(take_picture().middle().is_grass());
+}
+
+TEST_F(Screenshot, BadArgumentsExitWith2AndNameTheCause) {
+    write("typo.toml", "[[volume]]\nname = 'a'\nkind = 'terrain'\nvoxelsize = 1\n");
+    const std::vector<std::pair<Words, std::string>> cases = {
+        {{"--fly"}, "--fly"},
+        {{"absent.toml", "--screenshot", "shot.png"}, "absent.toml"},
+        {{"typo.toml", "--screenshot", "shot.png"}, "voxelsize"},
+        {{"--script", "absent.karst"}, "absent.karst"},
+        {{"--script", "."}, "cannot read the script"},
+        {{"--screenshot", "field.toml"}, "must end in .png"},
+        {{"--screenshot", "absent/shot.png"}, "no folder \"absent\""},
+        {{"--screenshot", ""}, "--screenshot"},
+        {{"--size", "100"}, "WIDTHxHEIGHT"},
+        {{"--size", "99999x100"}, "99999x100"},
+        {{"--view-distance", "nan"}, "--view-distance"},
+        {{"field.toml", "--join", "127.0.0.1:1"}, "--join"},
+        {{"--join", "127.0.0.1:port", "--screenshot", "shot.png"}, "127.0.0.1:port"},
+    };
+    for (auto [words, cause] : cases) {
+        words.insert(words.begin(), KARST_SANDBOX);
+        const Finished finished = run(words);
+        EXPECT_EQ(finished.status, 2) << cause;
+        EXPECT_THAT(finished.errors, HasSubstr(cause));
+    }
+    EXPECT_FALSE(exists(folder() / "shot.png"));
+}
+
+}  // namespace
+}  // namespace karst::test
