@@ -11,6 +11,7 @@ add_library(karst
     core/thread_pool.cpp
     field/base.cpp
     field/census.cpp
+    field/channels.cpp
     field/chunk.cpp
     field/chunk_codec.cpp
     field/frame.cpp
@@ -30,6 +31,7 @@ add_library(karst
     ground/terrain_base.cpp
     edit/apply.cpp
     edit/combine.cpp
+    edit/draft.cpp
     edit/edit_codec.cpp
     edit/voxel_edit.cpp
     mesh/contour.cpp

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <karst/ids.hpp>
@@ -15,9 +16,21 @@ struct Look {
     std::string texture;                             ///< A name that the renderer knows.
 };
 
+/// Names of sounds that the game knows; it picks one of a list for each effect cue.
+struct Sounds {
+    std::vector<std::string> dig, build;
+};
+
 struct MaterialDef {
     std::string name;  ///< 1 to 255 bytes, unique in its palette. Saves hold materials by name.
     Look look = {};
+    /// The hit on which it opens, up to 255. 0 is bedrock: no edit removes, repaints or places it,
+    /// and it holds up all rock that is joined to it.
+    int hardness = 1;
+    double density = 2000;  ///< Kilograms a cubic metre, 0.001 to 1,000,000.
+    double friction = 0.7;  ///< For the game's physics, 0 to 100.
+    Sounds sounds = {};
+    std::string tag;  ///< The game's own.
 };
 
 /// Grass, dirt, stone and gold: the palette of a layout that lists none.

@@ -21,4 +21,8 @@ void Base::sample(const GridView& out) const {
     }
 }
 
+void Field::read(const GridView& out) const {
+    chunks_of(out.box).for_each([&](ChunkPos at) { out.copy_from(at, *chunk(at)); });
+}
+
 }  // namespace karst::detail

@@ -38,6 +38,8 @@ public:
     virtual Side side(const VoxelBox& box) const = 0;
 
     const VoxelBox& bounds() const { return base().bounds(); }
+    /// Copies the distances and materials of a box.
+    void read(const GridView& out) const;
     /// The voxels that can be other than deep air: the bounds, and the band around them.
     VoxelBox extent() const { return bounds().grown(band); }
 };

@@ -18,14 +18,16 @@ bool is_one_value(const Array& values) {
 }  // namespace
 
 bool operator==(const Chunk& a, const Chunk& b) {
-    return &a == &b || (same_bytes(a.distance, b.distance) && same_bytes(a.material, b.material));
+    return &a == &b || (same_bytes(a.distance, b.distance) && same_bytes(a.material, b.material) &&
+                        a.wear == b.wear && a.blend == b.blend);
 }
 
 std::shared_ptr<Chunk> make_blank_chunk() { return std::make_shared_for_overwrite<Chunk>(); }
 
 bool is_uniform(const Chunk& chunk) {
     return (chunk.distance[0] == deep_air || chunk.distance[0] == deep_rock) &&
-           is_one_value(chunk.distance) && is_one_value(chunk.material);
+           is_one_value(chunk.distance) && is_one_value(chunk.material) && chunk.wear.empty() &&
+           chunk.blend.empty();
 }
 
 }  // namespace karst::detail

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "core/coords.hpp"
 
@@ -26,10 +27,26 @@ inline Steps to_steps(float voxels) {
 }
 constexpr double to_voxels(Steps steps) { return (steps + 0.5) / steps_per_voxel; }
 
+/// The soft paint of a voxel: the materials that it has besides its own, heaviest first, and then
+/// zeros. Its own material has the rest of 255, and at least as much as any of these.
+struct Blend {
+    std::array<std::uint8_t, 3> material{}, weight{};
+
+    int own_weight() const { return 255 - weight[0] - weight[1] - weight[2]; }
+    friend bool operator==(const Blend&, const Blend&) = default;
+};
+
 /// 16³ voxels, along X, then Y, then Z. A voxel has a material exactly if its distance is negative.
 struct Chunk {
     std::array<Steps, chunk_voxels> distance;
     std::array<std::uint8_t, chunk_voxels> material;
+
+    // Only rock has these two. Each is empty if no voxel has any.
+    std::vector<std::uint8_t> wear;  ///< The hits that a voxel has taken without opening.
+    std::vector<Blend> blend;
+
+    std::uint8_t wear_at(std::size_t i) const { return wear.empty() ? std::uint8_t{0} : wear[i]; }
+    Blend blend_at(std::size_t i) const { return blend.empty() ? Blend{} : blend[i]; }
 
     friend bool operator==(const Chunk& a, const Chunk& b);
 };

@@ -11,6 +11,9 @@ Result<> check(const MaterialDef& material) {
     Checks checks;
     checks.name("name", material.name);
     for (const double part : material.look.colour) checks.range("colour", part, 0, 1);
+    checks.range("hardness", material.hardness, 0, 255)
+        .range("density", material.density, 0.001, 1e6, "kg/m³")
+        .range("friction", material.friction, 0, 100);
     return checks.result();
 }
 
@@ -31,6 +34,9 @@ Result<Palette> Palette::create(std::vector<MaterialDef> materials) {
             return Error{ErrorCode::invalid_argument,
                          "two materials are called " + in_quotes(name)};
         }
+        palette.hardness_[i + 1] = static_cast<std::uint8_t>(materials[i].hardness);
+        palette.hardest_ = std::max(palette.hardest_, materials[i].hardness);
+        palette.has_bedrock_ = palette.has_bedrock_ || materials[i].hardness == 0;
         palette.ranks_[i + 1] = static_cast<std::uint8_t>(std::ranges::count_if(
             materials, [&](const MaterialDef& other) { return other.name <= name; }));
     }

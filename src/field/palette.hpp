@@ -28,9 +28,19 @@ public:
     /// A material's place in the order of names, from 1: what stays when a palette is reordered.
     std::uint8_t rank(std::uint8_t id) const { return ranks_[id]; }
 
+    /// As in MaterialDef; 1 for air.
+    std::uint8_t hardness(std::uint8_t id) const { return hardness_[id]; }
+    bool is_bedrock(std::uint8_t id) const { return hardness_[id] == 0; }
+    bool has_bedrock() const { return has_bedrock_; }
+    /// Whether a dig of this power opens every material at once.
+    bool yields_to(int power) const { return !has_bedrock_ && hardest_ <= power; }
+
 private:
     std::vector<MaterialDef> materials_;
     std::array<std::uint8_t, max_materials + 1> ranks_{};
+    std::array<std::uint8_t, max_materials + 1> hardness_{1};
+    int hardest_ = 1;
+    bool has_bedrock_ = false;
 };
 
 }  // namespace karst::detail

@@ -63,7 +63,8 @@ void ChunkStore::set(ChunkPos position, ChunkRef chunk) {
     } else {
         chunks_.erase(position);
         unhashed_.erase(position);
-        if ((regions_[region] &= ~bit) == 0) regions_.erase(region);
+        regions_[region] &= ~bit;
+        if (regions_[region] == 0) regions_.erase(region);
     }
 }
 

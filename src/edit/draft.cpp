@@ -1,0 +1,59 @@
+#include "edit/draft.hpp"
+
+#include <cstring>
+
+#include "field/channels.hpp"
+
+namespace karst::detail {
+
+ChunkRef Draft::chunk(ChunkPos position) const {
+    const auto found = changes_.find(position);
+    return found != changes_.end() ? found->second.after : under_.chunk(position);
+}
+
+Side Draft::side(const VoxelBox& box) const {
+    const ChunkBox chunks = chunks_of(box);
+    for (auto it = changes_.lower_bound(chunks.min);
+         it != changes_.end() && it->first.x < chunks.max.x; ++it) {
+        if (chunks.contains(it->first)) return Side::either;
+    }
+    return under_.side(box);
+}
+
+void Draft::set(ChunkPos position, ChunkRef after, const VoxelBox& box) {
+    if (const auto found = changes_.find(position); found != changes_.end()) {
+        found->second.after = std::move(after);
+        found->second.box = found->second.box | box;
+    } else if (ChunkRef before = under_.chunk(position); *before != *after) {
+        changes_.emplace(position, ChunkChange{position, std::move(before), std::move(after), box});
+    }
+}
+
+void Draft::write(const Grid& grid, const VoxelBox& part) {
+    chunks_of(part).for_each([&](ChunkPos position) {
+        const VoxelBox box = part & voxels_of(position);
+        const ChunkRef before = chunk(position);
+        auto after = make_blank_chunk();
+        after->distance = before->distance;
+        after->material = before->material;
+        const auto width = static_cast<std::size_t>(box.size().x);
+        VoxelBox{box.min, {box.min.x + 1, box.max.y, box.max.z}}.for_each([&](VoxelPos row) {
+            const std::size_t from = grid.box().index(row);
+            std::memcpy(&after->distance[index_in_chunk(row)], grid.distance() + from, width);
+            std::memcpy(&after->material[index_in_chunk(row)], grid.material() + from, width);
+        });
+        carry_channels(*before, *after);
+        set(position, std::move(after), box);
+    });
+}
+
+Record Draft::finish() && {
+    Record record;
+    record.reserve(changes_.size());
+    for (auto& [position, change] : changes_) {
+        if (*change.before != *change.after) record.push_back(std::move(change));
+    }
+    return record;
+}
+
+}  // namespace karst::detail

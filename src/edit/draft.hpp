@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "edit/record.hpp"
+#include "field/base.hpp"
+
+namespace karst::detail {
+
+/// A field with the changes of one edit over it, so that each pass of the edit sees the last.
+class Draft final : public Field {
+public:
+    explicit Draft(const Field& under) : under_(under) {}
+
+    const Base& base() const override { return under_.base(); }
+    ChunkRef chunk(ChunkPos position) const override;
+    Side side(const VoxelBox& box) const override;
+
+    /// `box` holds every voxel in which `after` differs from the chunk as it is now.
+    void set(ChunkPos position, ChunkRef after, const VoxelBox& box);
+    /// Takes the distances and materials of `part` from a grid. Wear and soft paint stay where the
+    /// material does.
+    void write(const Grid& grid, const VoxelBox& part);
+
+    /// The chunks that differ from the field underneath.
+    Record finish() &&;
+
+private:
+    const Field& under_;
+    std::map<ChunkPos, ChunkChange> changes_;
+};
+
+}  // namespace karst::detail
