@@ -4,6 +4,7 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 # Each folder of src/ includes only itself, those before it here, and the public headers.
@@ -21,7 +22,7 @@ VISIBLE = {
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 
 
-def locate(name, source):
+def locate(name: str, source: Path) -> Path | None:
     """The project's file that an include means, or None if it is not the project's."""
     adapters = Path("adapters").glob("*/include")
     for folder in [source.parent, Path("include"), *adapters, Path("apps"), Path("src"), Path()]:
@@ -30,7 +31,7 @@ def locate(name, source):
     return None
 
 
-def objection(source, name):
+def objection(source: Path, name: str) -> str | None:
     """Why `source` may not include `name`, or None if it may."""
     target = locate(name, source)
     if target is None:
@@ -48,7 +49,7 @@ def objection(source, name):
     return None
 
 
-def findings(source):
+def findings(source: Path) -> Iterator[str]:
     if source.parts[0] == "src" and source.parts[1] not in LAYERS:
         yield f"{source}: is in none of the folders that tools/check_includes.py lists"
         return
@@ -57,7 +58,7 @@ def findings(source):
             yield f"{source}:{number}: includes {match[1]}, but {reason}"
 
 
-def main():
+def main() -> int:
     sources = sorted(source for top in VISIBLE for source in Path(top).rglob("*.[ch]pp"))
     found = [finding for source in sources for finding in findings(source)]
     for finding in found:

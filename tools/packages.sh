@@ -10,7 +10,7 @@ program_packages=(
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 window_test_packages=(xvfb xauth xdotool)
-lint_packages=(shellcheck python3)
+lint_packages=(shellcheck python3 flake8 mypy)
 bench_packages=(
     libbenchmark-dev libopenvdb-dev libvtk9-dev libtbb-dev libboost-iostreams-dev libblosc-dev
 )

@@ -25,14 +25,18 @@ MAX_JOINED = 16
 JOINED = "joined-for-tidy.cpp"
 PARSE_ONLY = "--checks=-*,bugprone-macro-parentheses"  # clang-tidy insists on one check.
 
+Command = tuple[str, ...]
 
-def run(command, **options):
+
+def run(
+    command: list[str], text: str | None = None, folder: Path | None = None
+) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
-        command, capture_output=True, encoding="utf-8", errors="replace", **options
+        command, input=text, cwd=folder, capture_output=True, encoding="utf-8", errors="replace"
     )
 
 
-def read_commands(build):
+def read_commands(build: Path) -> dict[Path, Command]:
     """For each source file: its compiler and flags, without the input and the output."""
     commands = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
@@ -42,29 +46,29 @@ def read_commands(build):
     return commands
 
 
-def borrowed_command(commands):
+def borrowed_command(commands: dict[Path, Command]) -> Command:
     """For a file that this build leaves out: a test's flags, and all the project's folders."""
     test = next(flags for file, flags in commands.items() if file.is_relative_to(ROOT / "tests"))
     folders = {flag for flags in commands.values() for flag in flags if flag.startswith("-I")}
     return (*test, f"-I{ROOT / 'bench'}", *sorted(folders))
 
 
-def preprocess(files, command):
+def preprocess(files: list[Path], command: Command) -> str | None:
     """All the text that a compiler reads for the files, or None if it cannot."""
     flags = ["-E", "-C", "-dD", "-x", "c++", "-"]
-    result = run([*command, *flags], input=join(files), cwd=files[0].parent)
+    result = run([*command, *flags], join(files), files[0].parent)
     return result.stdout if result.returncode == 0 else None
 
 
-def text_of(file):
+def text_of(file: Path) -> str:
     return file.read_text(encoding="utf-8") + "\n"
 
 
-def join(files):
+def join(files: list[Path]) -> str:
     return "".join(map(text_of, files))
 
 
-def files_at(lines, files):
+def files_at(lines: list[int], files: list[Path]) -> list[Path]:
     """Those of the files that hold one of these lines of their joined text."""
     found, first = [], 1
     for file in files:
@@ -76,7 +80,7 @@ def files_at(lines, files):
 
 
 class Tidy:
-    def __init__(self, program, build, sources):
+    def __init__(self, program: str, build: Path, sources: list[Path]) -> None:
         self.program = program
         self.passed = build / "tidy-passed"
         self.passed.mkdir(exist_ok=True)
@@ -84,7 +88,7 @@ class Tidy:
         rules = [file for file in sorted(configs) if file.is_file()] + [Path(__file__)]
         self.rules = run([program, "--version"]).stdout + join(rules)
 
-    def check(self, files, command):
+    def check(self, files: list[Path], command: Command) -> str:
         """The findings in files of one folder, as text; empty if there are none."""
         if not files:
             return ""
@@ -100,7 +104,7 @@ class Tidy:
             (self.passed / digest).touch()
         return findings
 
-    def check_together(self, files, command):
+    def check_together(self, files: list[Path], command: Command) -> str:
         # Parsing alone finds the clashes, in a fraction of the time that the checks take.
         findings = self.invoke_joined(files, command, PARSE_ONLY)
         findings = findings or self.invoke_joined(files, command)
@@ -114,7 +118,7 @@ class Tidy:
         alone = "".join(self.check([file], command) for file in suspects)
         return alone + self.check([file for file in files if file not in suspects], command)
 
-    def invoke_joined(self, files, command, *options):
+    def invoke_joined(self, files: list[Path], command: Command, *options: str) -> str:
         # It seems to lie beside its parts, so that it finds their headers and their rules.
         name = files[0].parent / JOINED
         with tempfile.TemporaryDirectory() as scratch:
@@ -125,17 +129,17 @@ class Tidy:
             overlay.write_text(json.dumps(layout))
             return self.invoke(name, command, f"--vfsoverlay={overlay}", *options)
 
-    def invoke(self, file, command, *options):
+    def invoke(self, file: Path, command: Command, *options: str) -> str:
         flags = [*command[1:], "-Werror", "-Wno-unknown-warning-option", "-ferror-limit=0"]
-        result = run([self.program, "--quiet", *options, file, "--", *flags])
+        result = run([self.program, "--quiet", *options, str(file), "--", *flags])
         if result.returncode == 0:
             return ""
         return result.stdout or f"{file}: {self.program} failed\n{result.stderr}"
 
 
-def plan(sources, commands):
+def plan(sources: list[Path], commands: dict[Path, Command]) -> list[tuple[list[Path], Command]]:
     """Pairs of files to check as one and their command, the largest first."""
-    groups = defaultdict(list)
+    groups: defaultdict[tuple[Path, Command], list[Path]] = defaultdict(list)
     for source in sources:
         command = commands.get(source) or borrowed_command(commands)
         is_optional = source not in commands and source.is_relative_to(ROOT / "bench")
@@ -146,14 +150,14 @@ def plan(sources, commands):
         has_macros = re.search(r"^\s*#\s*define", text_of(source), re.MULTILINE)
         groups[source if has_macros else source.parent, command].append(source)
     batches = [
-        (files[start : start + MAX_JOINED], command)
+        (files[start:start + MAX_JOINED], command)
         for (_, command), files in groups.items()
         for start in range(0, len(files), MAX_JOINED)
     ]
     return sorted(batches, key=lambda batch: -len(join(batch[0])))
 
 
-def main(program, build, *names):
+def main(program: str, build: str, *names: str) -> int:
     sources = sorted(Path(name).resolve() for name in names if name.endswith(".cpp"))
     batches = plan(sources, read_commands(Path(build)))
     tidy = Tidy(program, Path(build), sources)
