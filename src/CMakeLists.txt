@@ -30,9 +30,16 @@ add_library(karst
     ground/presets.cpp
     ground/terrain_base.cpp
     edit/apply.cpp
+    edit/brush_noise.cpp
+    edit/brush_pass.cpp
+    edit/clay.cpp
     edit/combine.cpp
     edit/draft.cpp
     edit/edit_codec.cpp
+    edit/sculpt.cpp
+    edit/smooth_dig.cpp
+    edit/stroke.cpp
+    edit/stroke_codec.cpp
     edit/voxel_edit.cpp
     mesh/contour.cpp
     mesh/materials.cpp

@@ -26,6 +26,7 @@ karst_test(karst-tests
         field/codec_test.cpp
         ground/ground_test.cpp
         edit/edit_test.cpp
+        edit/stroke_test.cpp
         mesh/mesher_test.cpp
         volume/query_test.cpp
         volume/saver_test.cpp

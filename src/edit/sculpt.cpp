@@ -1,0 +1,51 @@
+#include "edit/sculpt.hpp"
+
+#include "core/hash.hpp"
+#include "edit/brush_noise.hpp"
+#include "edit/brush_pass.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// Multiples of the golden ratio fill 0 to 1 evenly at any length, so moves of less than a step add
+/// up to what they should. All voxels share the value, so that it leaves no grain.
+float dither_of(std::uint32_t pass) {
+    constexpr std::uint32_t golden = 0x9E3779B9;
+    // It keeps clear of 0 and 1, where an error in the last bit would be a whole step.
+    return (static_cast<float>((pass * golden) >> 18) + 0.5F) / (1 << 14);
+}
+
+/// Strokes that all rounded alike would pile their errors up into terraces, so one that is not held
+/// takes its place in the sequence from the voxels that it finds.
+std::uint32_t first_pass_of(const Stroke& stroke, const Clay& clay) {
+    if (stroke.first_pass) return *stroke.first_pass;
+    return static_cast<std::uint32_t>(
+        hash_bytes(std::as_bytes(std::span(clay.distance(), clay.size()))));
+}
+
+}  // namespace
+
+void sculpt(const Stroke& stroke, const Palette& palette, std::span<const Solid> clips,
+            Draft& draft) {
+    const VoxelBox part = stroke.box() & draft.extent();
+    if (part.empty() || stroke.passes() == 0 || stroke.step == 0) return;
+    Clay clay(draft, part, palette, UINT8_MAX);
+    clay.allow_growth(stroke.material, draft.bounds(), clips);
+
+    std::vector<std::int8_t> noise;
+    if (stroke.kind == Stroke::Kind::noise) {
+        noise = brush_noise(stroke.seed, in_voxels(stroke.wavelength), clay.box());
+    }
+    const bool pours = stroke.kind == Stroke::Kind::amount && stroke.step > 0;
+    const std::uint32_t first = first_pass_of(stroke, clay);
+    for (int pass = 0; pass < stroke.passes(); ++pass) {
+        const std::uint8_t* const resistance = pours ? nullptr : clay.find_resistance();
+        run_pass(
+            {stroke, resistance, noise.empty() ? nullptr : noise.data(), dither_of(first + pass)},
+            clay);
+        clay.commit();
+    }
+    clay.write_to(draft);
+}
+
+}  // namespace karst::detail
