@@ -17,11 +17,17 @@ std::size_t take_triangles(World& world) {
 /// The rock, with all of it meshed for a viewer.
 Result<World> make_world(const Digs& digs) {
     const Vec3 size = digs.rock.max - digs.rock.min;
-    auto world = World::create({.volumes = {{.name = "rock",
-                                             .base = Block{},
-                                             .position = digs.rock.min + size / 2,
-                                             .size = size,
-                                             .voxel_size = digs.voxel_size}}});
+    VolumeDef rock{.name = "rock",
+                   .base = Block{},
+                   .position = digs.rock.min + size / 2,
+                   .size = size,
+                   .voxel_size = digs.voxel_size};
+    if (digs.in_the_open) {
+        rock.base = Terrain{};
+        rock.position.y = digs.rock.max.y;
+        rock.size.y *= 2;
+    }
+    auto world = World::create({.volumes = {rock}});
     if (!world) return world;
     if (auto viewer = world->add_viewer({}); !viewer) return viewer.error();
     world->finish_meshing();
@@ -56,11 +62,13 @@ void dig_with_karst(benchmark::State& state, const Digs& digs) {
     Result<World> world = Error{};
     while (state.KeepRunning()) {
         state.PauseTiming();
+        world = Error{};  // Or tidying up after the last world would fall to the first dig.
         world = make_world(digs);
         state.ResumeTiming();
         if (!world) return state.SkipWithError(world.error().message.c_str());
         for (const Sphere& sphere : digs.spheres) {
-            const auto dug = world->edit(Dig{{sphere}});
+            const auto dug = digs.in_the_open ? world->edit(Explosion{sphere.centre, sphere.radius})
+                                              : world->edit(Dig{{sphere}});
             if (!dug) return state.SkipWithError(dug.error().message.c_str());
             world->update(1.0 / 60);
             triangles += take_triangles(*world);

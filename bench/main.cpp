@@ -56,6 +56,8 @@ void add_all() {
     }
     add("dig/karst", dig_with_karst, make_tunnel());
     add("dig/openvdb", dig_with_openvdb, make_tunnel());
+    add("blast/karst", dig_with_karst, make_blast());
+    add("blast/openvdb", dig_with_openvdb, make_blast());
 }
 
 }  // namespace

@@ -47,6 +47,8 @@ Digs make_tunnel() {
     return digs;
 }
 
+Digs make_blast() { return {{{-24, -16, -24}, {24, 0, 24}}, 0.25, {{{}, 6}}, true}; }
+
 void report_triangles(benchmark::State& state, std::size_t triangles, std::size_t meshings) {
     state.counters["triangles"] = static_cast<double>(triangles) / static_cast<double>(meshings) /
                                   static_cast<double>(state.iterations());

@@ -27,9 +27,12 @@ struct Digs {
     Bounds rock;
     double voxel_size = 0;
     std::vector<Sphere> spheres;
+    /// For Karst the rock is then a terrain with its strata, and the spheres are explosions.
+    bool in_the_open = false;
 };
 
 Digs make_tunnel();
+Digs make_blast();
 
 /// So that a reader can check that each side made about as many.
 void report_triangles(benchmark::State& state, std::size_t triangles, std::size_t meshings);

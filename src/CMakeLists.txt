@@ -13,29 +13,47 @@ add_library(karst
     field/census.cpp
     field/channels.cpp
     field/chunk.cpp
+    field/chunk_bits.cpp
     field/chunk_codec.cpp
     field/frame.cpp
     field/grid.cpp
     field/materials.cpp
+    field/model.cpp
     field/palette.cpp
     field/ray_cast.cpp
     field/sampling.cpp
     field/solid.cpp
     field/solid_distance.cpp
+    field/voxel_set.cpp
+    ground/band_distances.cpp
     ground/block_base.cpp
+    ground/buried_faces.cpp
+    ground/crossings.cpp
     ground/fill_columns.cpp
+    ground/grid_mesh.cpp
     ground/heightmap_codec.cpp
+    ground/inside.cpp
     ground/make_base.cpp
     ground/mapped_heights.cpp
+    ground/plain_meshes.cpp
     ground/presets.cpp
+    ground/rim_tree.cpp
     ground/terrain_base.cpp
+    ground/voxelize.cpp
+    ground/winding.cpp
     edit/apply.cpp
     edit/brush_noise.cpp
     edit/brush_pass.cpp
     edit/clay.cpp
     edit/combine.cpp
+    edit/detach.cpp
     edit/draft.cpp
     edit/edit_codec.cpp
+    edit/hardness.cpp
+    edit/islands.cpp
+    edit/paint.cpp
+    edit/record.cpp
+    edit/request_checks.cpp
     edit/sculpt.cpp
     edit/smooth_dig.cpp
     edit/stroke.cpp
@@ -58,10 +76,23 @@ add_library(karst
     stream/streamer.cpp
     stream/viewers.cpp
     stream/whole_surface.cpp
+    rules/aim.cpp
+    rules/change.cpp
+    rules/characters.cpp
+    rules/cues.cpp
+    rules/damage.cpp
     rules/diggers.cpp
     rules/editor.cpp
+    rules/fragments.cpp
+    rules/history.cpp
+    rules/journal.cpp
+    rules/pace.cpp
+    rules/permits.cpp
     rules/resolve.cpp
     rules/shapes.cpp
+    rules/stamp_grid.cpp
+    rules/stamps.cpp
+    rules/strokes.cpp
     net/client_side.cpp
     net/feed.cpp
     net/protocol.cpp
@@ -71,6 +102,7 @@ add_library(karst
     api/server.cpp
     api/volume.cpp
     api/world.cpp
+    api/world_edits.cpp
     api/world_parts.cpp
 )
 add_library(Karst::karst ALIAS karst)

@@ -25,13 +25,20 @@ karst_test(karst-tests
         core/core_test.cpp
         field/codec_test.cpp
         ground/ground_test.cpp
+        edit/brush_test.cpp
+        edit/collapse_test.cpp
         edit/edit_test.cpp
+        edit/materials_test.cpp
+        edit/shapes_test.cpp
+        edit/stamp_test.cpp
         edit/stroke_test.cpp
         mesh/mesher_test.cpp
         volume/query_test.cpp
         volume/saver_test.cpp
         stream/streamer_test.cpp
         rules/digger_test.cpp
+        rules/events_test.cpp
+        rules/history_test.cpp
         net/replication_test.cpp
     LIBRARIES karst_private rapidcheck)
 

@@ -1,9 +1,12 @@
 #pragma once
 
-#include <memory>
+#include <functional>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include <karst/edit.hpp>
+#include <karst/layout.hpp>
 #include <karst/result.hpp>
 
 namespace karst {
@@ -12,16 +15,75 @@ namespace detail {
 struct WorldParts;
 }
 
-enum class Tool { dig, build };
+/// Undo and redo are of the player's own steps.
+enum class Tool { dig, build, paint, sculpt, undo, redo };
+
+enum class Targeting {
+    aim,   ///< Where the aim from the eye meets the ground, within reach.
+    body,  ///< Against the body, on the side that it aims to, whether or not rock is there.
+};
+
+/// What a player is about to do to one volume.
+struct Attempt {
+    AuthorId author;
+    VolumeId volume;
+    Bounds bounds;  ///< Holds all that the edit may change.
+};
+
+/// The game's own rule. It may query the world, but not change it.
+using Rule = std::function<bool(const Attempt&)>;
+
+/// Dig to build. Gain and cost are for each edit, whatever its size.
+struct SupplyDef {
+    double gain = 1;  ///< For a dig or an explosion that opens rock.
+    double cost = 1;  ///< For a build or a stroke that adds rock.
+    double start = 0;
+    std::optional<double> cap;
+};
+
+/// A player's brush. The fields are as in Sculpt; each use is one stroke.
+struct BrushDef {
+    double radius = 2, strength = 0.25, falloff = 1;
+};
 
 struct DiggerDef {
     double reach = 6;  ///< Metres from the eye, above 0.
+    Targeting targeting = Targeting::aim;
+    double pitch_offset = 0;        ///< Degrees by which the aim is raised, -90 to 90.
+    std::optional<ToolShape> tool;  ///< None: that of the volume aimed at.
+    BrushDef brush = {};
+
+    bool may_build = false, may_paint = false, may_sculpt = false, may_undo = false;
+    std::vector<std::string> build_materials, paint_materials;  ///< Empty: any.
+    /// None: anywhere. Painting asks `can_build`, and sculpting asks both.
+    Rule can_dig, can_build;
+
+    double interval = 0;   ///< Seconds of the world's clock from one dig or build to the next.
+    double max_rate = 20;  ///< Uses of any tool in a second, above 0.
+    int burst = 3;         ///< Uses that may come at once, 1 or more.
+
+    /// None: building is free. With one, the player's edits make no steps to undo.
+    std::optional<SupplyDef> supply;
 };
 
 struct ToolRequest {
     Tool tool = Tool::dig;
-    Vec3 aim = {0, 0, -1};  ///< From the eye, of any length above 0.
-    std::string material;   ///< To build with. Empty: the material aimed at.
+    Vec3 aim = {0, 0, -1};  ///< Of any length above 0.
+    /// To build or paint with. Empty: the first that the digger lists; if it lists none, a build
+    /// takes the material aimed at, and paint brings back the base's.
+    std::string material;
+    /// To sculpt with. It flattens to the plane aimed at, and a ramp begins at the player's feet.
+    Brush brush = Brush::raise;
+};
+
+/// What a tool is aimed at, for a HUD or a preview.
+struct Target {
+    VolumeId volume;
+    MaterialId material;  ///< None if there is no rock at a target against the body.
+    WorldPos point = {};
+    Vec3 normal = {};
+    Edit edit;                   ///< What using the tool would do, with its shape.
+    Result<EditResult> outcome;  ///< As from World::preview.
 };
 
 /// A player's tool, on the authority. It finds what the player aims at, and edits under the
@@ -34,11 +96,22 @@ public:
 
     AuthorId author() const;
 
-    /// Says where the player is. No player's edit puts rock into the body.
+    const DiggerDef& def() const;
+    /// Turning supply on or off forgets the player's steps, and gives the starting supply.
+    Result<> set_def(const DiggerDef& def);
+
+    /// 0 while building is free.
+    double supply() const;
+    /// It is cut down to the cap. not_allowed while building is free.
+    Result<> set_supply(double supply);
+
+    /// Says where the player is. No player's edit and no undo puts rock into the body.
     Result<> place(const Capsule& body, WorldPos eye);
 
     /// The error of a refusal says which rule stood in the way.
     Result<EditResult> use(const ToolRequest& request);
+    /// Changes nothing. out_of_reach if there is no target; not for undo and redo.
+    Result<Target> target(const ToolRequest& request) const;
 
 private:
     friend class World;

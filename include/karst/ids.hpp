@@ -21,6 +21,7 @@ using MaterialId = Id<struct MaterialTag, std::uint8_t>;
 using ViewerId = Id<struct ViewerTag>;
 /// The digger that made an edit. The game's own edits have no author.
 using AuthorId = Id<struct AuthorTag>;
+using FragmentId = Id<struct FragmentTag>;
 using PeerId = Id<struct PeerTag>;
 using RequestId = Id<struct RequestTag>;
 

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include <karst/edit.hpp>
 #include <karst/geometry.hpp>
 #include <karst/material.hpp>
 
@@ -52,14 +53,47 @@ struct Block {
     BlockShape shape = BlockShape::box;
 };
 
+/// The sides of a volume, along its own axes.
+enum class Face { min_x, max_x, bottom, top, min_z, max_z };
+
+/// A box along a volume's own axes.
+struct AnchorBox {
+    Vec3 offset = {};  ///< From the volume's centre to the box's.
+    Vec3 size = {1, 1, 1};
+};
+
+/// Rock that an edit cuts off from every anchor leaves the volume as a Fragment.
+struct Collapse {
+    std::vector<Face> faces = {Face::bottom};  ///< The outermost layer of each is an anchor.
+    std::vector<AnchorBox> boxes;              ///< The rock in each is an anchor; 256 at most.
+    /// More than this in one part stays where it is. 0 turns collapse off; 2²⁶ at most.
+    std::int64_t max_voxels = 1 << 20;
+};
+
+enum class ToolForm { sphere, ellipsoid, box, cylinder, capsule };
+
+/// What one use of a player's tool digs, builds or paints.
+struct ToolShape {
+    ToolForm form = ToolForm::sphere;
+    /// Whole width, height and length along the aim. A sphere takes the width; a cylinder or a
+    /// capsule the width and the length. None: 2 m or four voxels, whichever is more.
+    std::optional<Vec3> size;
+    double offset = 0;  ///< Metres along the aim, from the target to the shape's centre.
+    int power = 1;      ///< As in Dig.
+    Smoothing smoothing = {};
+};
+
 struct VolumeDef {
     std::string name;  ///< 1 to 255 bytes, unique in the layout: its key in a save.
     std::variant<Terrain, Block> base = Terrain{};
     WorldPos position = {};  ///< Its centre.
     Rotation rotation = {};
-    Vec3 size = {128, 64, 128};  ///< Whole edges, rounded to 1 to 4,194,304 voxels each.
-    double voxel_size = 0.5;     ///< Metres, 0.001 to 1,000.
-    std::string fill;            ///< Empty: stone, or else the palette's first material.
+    Vec3 size = {128, 64, 128};          ///< Whole edges, rounded to 1 to 4,194,304 voxels each.
+    double voxel_size = 0.5;             ///< Metres, 0.001 to 1,000.
+    std::string fill;                    ///< Empty: stone, or else the palette's first material.
+    std::vector<MaterialDef> materials;  ///< Its own palette. Empty: the layout's.
+    Collapse collapse = {};
+    ToolShape tool = {};  ///< For the diggers that have none of their own.
 };
 
 /// All that a world starts from. A client gets it from the server.

@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include <karst/digger.hpp>
 #include <karst/edit.hpp>
+#include <karst/events.hpp>
 #include <karst/jobs.hpp>
 #include <karst/layout.hpp>
 #include <karst/mesh.hpp>
@@ -26,6 +28,7 @@ struct WorldOptions {
     MeshMaterials mesh_materials = MeshMaterials::sections;
     /// The most voxels that the boxes of one edit may hold, up to 2³⁰.
     std::int64_t max_edit_voxels = std::int64_t{1} << 24;
+    int history_steps = 32;  ///< How many can be undone, 0 to 10,000.
 };
 
 struct WorldStats {
@@ -47,9 +50,31 @@ public:
     std::optional<Volume> volume(VolumeId id) const;
     std::optional<Volume> volume(std::string_view name) const;
 
-    /// The game's own edit: no player's rules apply. Queries see it at once, meshes after update.
+    /// Queries see an edit at once, meshes and events after the next update.
     Result<EditResult> edit(const Edit& edit, const EditOptions& options = {});
+    /// What `edit` would dig and build, or why it would be refused. Nothing falls or is hurt.
+    Result<EditResult> preview(const Edit& edit, const EditOptions& options = {}) const;
+    /// Takes every edit out of one volume, or out of all, and forgets the steps that touched it.
+    Result<EditResult> reset(VolumeId volume = {});
+
+    /// Takes back the latest step of anyone, or of one author; `AuthorId{}` is the game itself.
+    /// not_found if there is none; blocked if later changes or a character are in the way.
+    Result<EditResult> undo(std::optional<AuthorId> author = {});
+    Result<EditResult> redo(std::optional<AuthorId> author = {});
+    void clear_history();
+
+    /// For an editor with a history of its own: all that changes between the two calls.
+    Result<> begin_record();
+    Result<EditRecord> end_record();
+    /// Makes or takes back a record of this world, as an edit of the game's. Refused as undo is.
+    Result<EditResult> apply(const EditRecord& record, Direction direction);
+
     Result<Digger> add_digger(const DiggerDef& def = {});
+    /// The bodies that have no digger, in place of the last list. No player's edit and no undo puts
+    /// rock into one.
+    Result<> set_characters(std::span<const Capsule> bodies);
+    /// Changes VolumeDef::tool until the world closes.
+    Result<> set_tool(VolumeId volume, const ToolShape& tool);
 
     /// Where volumes overlap, the one whose rock is nearest or deepest answers.
     Result<Sample> sample(WorldPos point) const;
@@ -67,6 +92,8 @@ public:
 
     /// Advances the world's clock by `seconds`, collects finished meshes and starts new ones.
     void update(double seconds);
+    /// What happened between the last update and the one before it; valid until the next.
+    const Events& events() const;
     /// Meshes all that the viewers wait for, and returns when it is done.
     void finish_meshing();
     /// The batches since the last call, oldest first.

@@ -22,12 +22,24 @@ Digger::~Digger() {
 
 AuthorId Digger::author() const { return author_; }
 
+const DiggerDef& Digger::def() const { return world_->diggers.def(author_); }
+
+Result<> Digger::set_def(const DiggerDef& def) { return world_->diggers.set_def(author_, def); }
+
+double Digger::supply() const { return world_->diggers.supply(author_); }
+
+Result<> Digger::set_supply(double supply) { return world_->diggers.set_supply(author_, supply); }
+
 Result<> Digger::place(const Capsule& body, WorldPos eye) {
     return world_->diggers.place(author_, body, eye);
 }
 
 Result<EditResult> Digger::use(const ToolRequest& request) {
     return world_->diggers.use(author_, request);
+}
+
+Result<Target> Digger::target(const ToolRequest& request) const {
+    return world_->diggers.target(author_, request);
 }
 
 }  // namespace karst

@@ -43,18 +43,6 @@ std::optional<Volume> World::volume(std::string_view name) const {
     return {};
 }
 
-Result<EditResult> World::edit(const Edit& edit, const EditOptions& options) {
-    if (auto allowed = parts_->check_authority(); !allowed) return allowed.error();
-    return parts_->editor.edit(edit, options);
-}
-
-Result<Digger> World::add_digger(const DiggerDef& def) {
-    if (auto allowed = parts_->check_authority(); !allowed) return allowed.error();
-    const auto author = parts_->diggers.add(def);
-    if (!author) return author.error();
-    return Digger(*parts_, *author);
-}
-
 Result<Sample> World::sample(WorldPos point) const {
     return detail::sample_world(*parts_->volumes, point);
 }
@@ -83,7 +71,12 @@ Result<> World::move_viewer(ViewerId id, WorldPos position) {
 
 Result<> World::remove_viewer(ViewerId id) { return parts_->streamer.viewers().remove(id); }
 
-void World::update(double /*seconds*/) { parts_->streamer.update(); }
+void World::update(double seconds) {
+    parts_->journal.advance(seconds);
+    parts_->streamer.update();
+}
+
+const Events& World::events() const { return parts_->journal.published(); }
 
 void World::finish_meshing() { parts_->streamer.finish(); }
 

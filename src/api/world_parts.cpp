@@ -8,14 +8,8 @@ WorldParts::WorldParts(std::unique_ptr<VolumeSet> volume_set, const WorldOptions
     : volumes(std::move(volume_set)),
       threads(options.threads > 0 ? std::make_unique<ThreadPool>(options.threads) : nullptr),
       streamer(*volumes, threads ? threads.get() : options.jobs, options.mesh_materials),
-      editor(*volumes, options.max_edit_voxels),
-      diggers(*volumes, editor) {}
-
-Result<> WorldParts::check_authority() const {
-    if (!is_replica) return {};
-    return Error{ErrorCode::not_authority,
-                 "only the server changes this world; a client acts through its player's tools"};
-}
+      editor(*volumes, journal, options.max_edit_voxels, options.history_steps),
+      diggers(*volumes, editor, journal) {}
 
 Result<> check_options(const WorldOptions& options) {
     return Checks()
@@ -23,6 +17,7 @@ Result<> check_options(const WorldOptions& options) {
         .that(options.threads == 0 || options.jobs == nullptr, "give threads or jobs, not both")
         .range("max_edit_voxels", static_cast<double>(options.max_edit_voxels), 1,
                VoxelEdit::max_voxels)
+        .range("history_steps", options.history_steps, 0, 10'000)
         .result();
 }
 

@@ -15,12 +15,19 @@ namespace karst::detail {
 struct WorldParts {
     WorldParts(std::unique_ptr<VolumeSet> volume_set, const WorldOptions& options);
 
-    /// Fails on a client, whose world only the server changes.
-    Result<> check_authority() const;
+    /// Runs `change`, or fails on a client, whose world only the server changes.
+    template <class Change>
+    auto as_authority(Change&& change) -> decltype(change()) {
+        if (!is_replica) return change();
+        return Error{
+            ErrorCode::not_authority,
+            "only the server changes this world; a client acts through its player's tools"};
+    }
 
     std::unique_ptr<VolumeSet> volumes;
     std::unique_ptr<ThreadPool> threads;
     Streamer streamer;
+    Journal journal;
     Editor editor;
     Diggers diggers;
     std::unique_ptr<Saver> saver;

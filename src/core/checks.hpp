@@ -29,6 +29,10 @@ public:
     Checks& direction(std::string_view field, Vec3 value);
     Checks& rotation(std::string_view field, Rotation value);
     Checks& name(std::string_view field, std::string_view value);
+    template <class Enum>
+    Checks& choice(std::string_view field, Enum value, Enum last) {
+        return range(field, static_cast<int>(value), 0, static_cast<int>(last));
+    }
     Checks& that(bool holds, std::string_view fault);
 
     bool failed() const { return fault_.has_value(); }

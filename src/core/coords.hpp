@@ -147,6 +147,11 @@ constexpr std::size_t index_in_chunk(VoxelPos v) {
     return ((v.z & mask) * chunk_side + (v.y & mask)) * chunk_side + (v.x & mask);
 }
 
+constexpr VoxelPos offset_in_chunk(std::size_t index) {
+    const auto i = static_cast<std::int32_t>(index);
+    return {i % chunk_side, i / chunk_side % chunk_side, i / (chunk_side * chunk_side)};
+}
+
 struct GridHash {
     template <class Space>
     std::size_t operator()(GridPos<Space> p) const noexcept {

@@ -2,10 +2,11 @@
 
 #include "edit/record.hpp"
 #include "edit/voxel_edit.hpp"
+#include "field/palette.hpp"
 
 namespace karst::detail {
 
 /// The one edit function. It changes nothing itself: the caller commits the record, or drops it.
-Record apply(const VoxelEdit& edit, const Field& field);
+Record apply(const VoxelEdit& edit, const Field& field, const Palette& palette);
 
 }  // namespace karst::detail

@@ -19,7 +19,12 @@ using Kind = Stroke::Kind;
 HWY_INLINE Floats all(double value) { return floats(static_cast<float>(value)); }
 HWY_INLINE Triple all(Vec3 v) { return {all(v.x), all(v.y), all(v.z)}; }
 
-/// (1 − cos πt) / 2 within 0.0001 between 0 and 1, and exactly 0 and 1 beyond.
+/// The part of `value` that is further than `limit` from zero.
+HWY_INLINE Floats beyond(Floats value, float limit) {
+    return value - between(value, floats(-limit), floats(limit));
+}
+
+/// (1 − cos πt) / 2 within 0.0002 between 0 and 1, and exactly 0 and 1 beyond.
 HWY_INLINE Floats ease_in(Floats t) {
     const Floats u = zero_to_one(t) - floats(0.5F);
     const Floats uu = u * u;
@@ -130,18 +135,20 @@ HWY_INLINE Survey survey(const Stencil& around, bool extend) {
             {gradient[0] * per_slope, gradient[1] * per_slope, gradient[2] * per_slope}};
 }
 
-/// What to add to each distance at the full `pace`, which is signed like the stroke's step.
-HWY_INLINE Floats move_of(const Tool& tool, const Stencil& around, Floats distance, const Triple& p,
-                          Floats pace, const std::int8_t* noise) {
+/// What to add to each distance. `pace` is the stroke's step after falloff and hardness.
+HWY_INLINE Floats move_of(const Tool& tool, const Stencil& around, const Survey& voxel,
+                          const Triple& p, Floats pace, const std::int8_t* noise) {
+    const Floats distance = voxel.size * voxel.sign;
     const Floats most = hn::Abs(pace);
     switch (tool.kind) {
         case Kind::lift: return hn::Neg(pace) * facing(tool, around, distance);
         case Kind::level:
             return between(distance_to_level(tool, p) - distance, hn::Neg(most), most);
         case Kind::smooth: {
-            // Further out, the clamp would pass for a bend.
-            const Floats bend = around.sum_around() - around.own * floats(6);
-            return hn::IfThenElseZero(hn::Abs(distance) < floats(1),
+            // A bend of one step is only rounding. Off the surface, the clamp would pass for one.
+            const Floats bend =
+                beyond(around.sum_around() - around.own * floats(6), 1.0F / steps_per_voxel);
+            return hn::IfThenElseZero(voxel.across < floats(0),
                                       most * between(bend, floats(-1), floats(1)));
         }
         case Kind::noise: return pace * to_floats(load_bytes(noise)) * floats(1.0F / 127);
@@ -159,13 +166,12 @@ HWY_INLINE Floats moved(const Tool& tool, const Stencil& around, const Triple& p
     // Voxels move as the nearest point of the surface does, which keeps their distances true.
     const Grip grip = grip_at(tool, is_amount ? p : less(p, voxel.normal, distance));
     const Floats pace = tool.step * ease;
-    const Floats move = move_of(tool, around, distance, p, pace * grip.weight, noise);
+    const Floats move = move_of(tool, around, voxel, p, pace * grip.weight, noise);
 
     // Mending is in proportion to the move, so that a slow brush does the same as a fast one, only
     // later. It leaves errors as small as its own, except to smoothing, which would stall on them.
     const auto at_surface = voxel.across < floats(0);
-    const Floats allowed = floats(tool.kind == Kind::smooth ? 0 : 0.03F);
-    const Floats outer_error = voxel.error - between(voxel.error, hn::Neg(allowed), allowed);
+    const Floats outer_error = beyond(voxel.error, tool.kind == Kind::smooth ? 0 : 0.03F);
     const Floats outer_rate = hn::Abs(pace) * floats(6) * (is_amount ? floats(1) : grip.near);
     Floats mend = hn::IfThenElse(at_surface, voxel.error * zero_to_one(hn::Abs(move) * floats(2)),
                                  outer_error * zero_to_one(outer_rate));

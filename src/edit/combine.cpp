@@ -36,6 +36,13 @@ namespace karst::detail {
 
 HWY_EXPORT(combine_shape);
 
+ChunkShape shape_of(std::span<const Solid> solids, const VoxelBox& box) {
+    ChunkShape shape;
+    shape.fill(deep_air);
+    for (const Solid& solid : solids) add_solid(solid, box, shape.data());
+    return shape;
+}
+
 void remove_shape(const Chunk& before, const ChunkShape& shape, Chunk& after) {
     HWY_DYNAMIC_DISPATCH(combine_shape)(before, shape, 0, after);
 }

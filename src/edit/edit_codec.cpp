@@ -34,24 +34,45 @@ std::vector<Solid> read_solids(ByteReader& in) {
     return solids;
 }
 
+void write_operation(ByteWriter& out, const Remove& remove) {
+    write_smoothing(out.natural(remove.power - 1U), remove.smoothing);
+}
+void write_operation(ByteWriter& out, const Add& add) { out.natural(add.material.value - 1U); }
+void write_operation(ByteWriter& out, const Repaint& repaint) {
+    out.natural(repaint.material.value).natural(repaint.weight - 1U);
+}
+void write_operation(ByteWriter& out, const Stroke& stroke) { write_stroke(out, stroke); }
+
+decltype(VoxelEdit::operation) read_operation(ByteReader& in, const Palette& palette) {
+    const auto byte = [&](std::size_t least, std::size_t most) {
+        return static_cast<std::uint8_t>(in.natural(most - least) + least);
+    };
+    const std::size_t materials = palette.materials().size();
+    switch (in.natural(3)) {
+        case 0: return Remove{byte(1, 255), read_smoothing(in)};
+        case 1: return Add{{byte(1, materials)}};
+        case 2: return Repaint{{byte(0, materials)}, byte(1, 255)};
+        default: return read_stroke(in, palette);
+    }
+}
+
 }  // namespace
 
+bool can_write(const VoxelEdit& edit) {
+    return edit.models.empty() && edit.clips.size() <= VoxelEdit::max_solids;
+}
+
 void write_edit(ByteWriter& out, const VoxelEdit& edit) {
-    out.natural(static_cast<std::uint64_t>(edit.operation));
+    out.natural(edit.operation.index());
+    std::visit([&](const auto& operation) { write_operation(out, operation); }, edit.operation);
     write_solids(out, edit.solids);
-    if (edit.operation == Operation::remove) return;
-    out.natural(edit.material.value - 1U);
     write_solids(out, edit.clips);
 }
 
 VoxelEdit read_edit(ByteReader& in, const Palette& palette) {
-    VoxelEdit edit;
-    edit.operation = in.choice(Operation::add);
-    edit.solids = read_solids(in);
-    if (edit.operation == Operation::remove) return edit;
-    edit.material = {static_cast<std::uint8_t>(in.natural(palette.materials().size() - 1) + 1)};
-    edit.clips = read_solids(in);
-    return edit;
+    return {.operation = read_operation(in, palette),
+            .solids = read_solids(in),
+            .clips = read_solids(in)};
 }
 
 }  // namespace karst::detail

@@ -4,6 +4,7 @@
 
 #include "field/census.hpp"
 #include "field/chunk.hpp"
+#include "field/voxel_set.hpp"
 
 namespace karst::detail {
 
@@ -11,20 +12,24 @@ struct ChunkChange {
     ChunkPos position;
     ChunkRef before, after;
     VoxelBox box;  ///< Holds every voxel that differs.
+
+    /// The voxels that differ in any way.
+    ChunkBits differences() const;
 };
 
 /// What a change did to one volume: only the chunks that differ, in order of position.
 using Record = std::vector<ChunkChange>;
 
+/// The rock that became air, and the air that became rock.
+VoxelSet opened_by(const Record& record);
+VoxelSet closed_by(const Record& record);
+
 /// Rock that went and came. Repainted rock is in both.
 struct Yield {
     Census lost{}, gained{};
+    std::int64_t voxels = 0;  ///< Whose material differs.
 
-    explicit Yield(const Record& record) {
-        for (const ChunkChange& change : record) {
-            count_changes(*change.before, *change.after, lost, gained);
-        }
-    }
+    explicit Yield(const Record& record);
 };
 
 }  // namespace karst::detail

@@ -73,21 +73,18 @@ double share_of(const DigSmoothing& smoothing, double facing, double from_centre
     return inside * (smoothing.walls + (smoothing.floor - smoothing.walls) * floor) / 255;
 }
 
-/// A crater's rim and a thin wall are convex too, so smoothing stays within this.
+/// A crater's rim and a thin wall are convex too, so smoothing fades out over the band inside this.
 Solid limit_around(Solid solid) {
     const std::int64_t size =
         solid.kind == Solid::Kind::capsule ? solid.half_size[0] : std::ranges::min(solid.half_size);
-    for (std::int64_t& half : solid.half_size) half += std::max(size / 3, Solid::unit);
+    for (std::int64_t& half : solid.half_size) half += size / 5 + band * Solid::unit;
     return solid;
 }
 
 void approach_hull(const DigSmoothing& smoothing, const Solid& limit, Clay& clay) {
     std::vector<Steps> to_limit(clay.size() + GridView::slack, deep_air);
     add_solid(limit, clay.box(), to_limit.data());
-    Levels hull = hull_of(clay);
-    std::ranges::transform(hull, to_limit, hull.begin(), [](Level level, Steps outside) {
-        return std::min(level, static_cast<Level>(~outside + level_of_zero));
-    });
+    const Levels hull = hull_of(clay);
     const Vec3 centre = limit.centre_in_voxels();
     const Vec3 up = direction_of(smoothing.up);
     const auto strides = clay.strides();
@@ -97,12 +94,13 @@ void approach_hull(const DigSmoothing& smoothing, const Solid& limit, Clay& clay
     for_each_row(clay.part(), [&](VoxelPos at) {
         for (std::size_t i = clay.box().index(at); at.x < end; ++at.x, ++i) {
             const int gap = hull[i] - level_of_zero - distance[i];
-            if (gap <= 0) continue;
+            if (gap == 0 || to_limit[i] >= 0) continue;
             const auto slope = [&](int axis) {
                 return 1.0 * (hull[i + strides[axis]] - hull[i - strides[axis]]);
             };
             const double facing = dot(normalized({slope(0), slope(1), slope(2)}), up);
-            const double share = share_of(smoothing, facing, length(centre_of(at) - centre));
+            const double share = share_of(smoothing, facing, length(centre_of(at) - centre)) *
+                                 to_limit[i] / deep_rock;
             next[i] = static_cast<Steps>(distance[i] + floor_to_grid(gap * share + 0.5));
         }
     });

@@ -43,7 +43,7 @@ struct Stroke {
 
     /// Beyond this a pass is unstable, or reaches past the band of distances.
     static constexpr std::int32_t max_step(Kind of) {
-        return step_unit / (of == Kind::smooth ? 6 : 2);
+        return step_unit / (of == Kind::smooth ? 8 : 2);
     }
 
     Kind kind = Kind::lift;
@@ -90,7 +90,7 @@ struct DigSmoothing {
     friend bool operator==(const DigSmoothing&, const DigSmoothing&) = default;
 };
 
-// docs/brushes.md gives the bytes. What is read without a failure is safe to apply.
+// docs/protocol.md gives the bytes. What is read without a failure is safe to apply.
 void write_stroke(ByteWriter& out, const Stroke& stroke);
 Stroke read_stroke(ByteReader& in, const Palette& palette);
 void write_smoothing(ByteWriter& out, const DigSmoothing& smoothing);

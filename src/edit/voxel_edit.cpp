@@ -3,17 +3,27 @@
 #include <algorithm>
 
 namespace karst::detail {
+namespace {
 
-double voxels_covered(const VoxelEdit& edit, const VoxelBox& extent) {
-    double voxels = 0;
-    for (const Solid& solid : edit.solids) voxels += (solid.box() & extent).count();
-    return voxels;
+/// The boxes of the solids and the models.
+std::vector<VoxelBox> shape_boxes(const VoxelEdit& edit) {
+    std::vector<VoxelBox> boxes;
+    boxes.reserve(edit.solids.size() + edit.models.size());
+    for (const Solid& solid : edit.solids) boxes.push_back(solid.box());
+    for (const PlacedModel& model : edit.models) boxes.push_back(model.box());
+    return boxes;
 }
 
-std::vector<ChunkPart> parts_of(const VoxelEdit& edit, const VoxelBox& extent) {
+bool smooths(const VoxelEdit& edit) {
+    const auto* remove = std::get_if<Remove>(&edit.operation);
+    return remove != nullptr && remove->smoothing.radius > 0;
+}
+
+std::vector<ChunkPart> split(const std::vector<VoxelBox>& boxes, int margin,
+                             const VoxelBox& extent) {
     std::vector<ChunkPart> parts;
-    for (const Solid& solid : edit.solids) {
-        const VoxelBox box = solid.box() & extent;
+    for (const VoxelBox& whole : boxes) {
+        const VoxelBox box = whole.grown(margin) & extent;
         chunks_of(box).for_each([&](ChunkPos at) { parts.push_back({at, box & voxels_of(at)}); });
     }
     std::ranges::sort(parts, {}, &ChunkPart::position);
@@ -24,6 +34,34 @@ std::vector<ChunkPart> parts_of(const VoxelEdit& edit, const VoxelBox& extent) {
         merged.back().box = merged.back().box | part.box;
     }
     return merged;
+}
+
+}  // namespace
+
+std::vector<VoxelBox> boxes_of(const VoxelEdit& edit, const VoxelBox& extent) {
+    std::vector<VoxelBox> boxes = shape_boxes(edit);
+    for (std::size_t i = 0; smooths(edit) && i < edit.solids.size(); ++i) {
+        boxes[i] = boxes[i] | std::get<Remove>(edit.operation).smoothing.box_around(edit.solids[i]);
+    }
+    if (const auto* stroke = std::get_if<Stroke>(&edit.operation)) boxes.push_back(stroke->box());
+    for (VoxelBox& box : boxes) box = box & extent;
+    std::erase_if(boxes, [](const VoxelBox& box) { return box.empty(); });
+    return boxes;
+}
+
+double voxels_covered(const VoxelEdit& edit, const VoxelBox& extent) {
+    double voxels = 0;
+    for (const VoxelBox& box : boxes_of(edit, extent)) voxels += box.count();
+    return voxels;
+}
+
+std::vector<ChunkPart> shape_parts(const VoxelEdit& edit, const VoxelBox& extent) {
+    return split(shape_boxes(edit), 0, extent);
+}
+
+std::vector<ChunkPart> parts_read(const VoxelEdit& edit, const VoxelBox& extent) {
+    const bool reads_around = smooths(edit) || std::holds_alternative<Stroke>(edit.operation);
+    return split(boxes_of(edit, extent), reads_around ? Stroke::margin : 0, extent);
 }
 
 }  // namespace karst::detail

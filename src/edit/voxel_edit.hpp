@@ -1,15 +1,30 @@
 #pragma once
 
+#include <variant>
 #include <vector>
 
 #include <karst/ids.hpp>
 
+#include "edit/stroke.hpp"
 #include "field/base.hpp"
+#include "field/model.hpp"
 #include "field/solid.hpp"
 
 namespace karst::detail {
 
-enum class Operation : std::uint8_t { remove, add };
+struct Remove {
+    std::uint8_t power = 1;
+    DigSmoothing smoothing = {};
+};
+
+struct Add {
+    MaterialId material;
+};
+
+struct Repaint {
+    MaterialId material;  ///< None: the base's.
+    std::uint8_t weight = 255;
+};
 
 /// An edit of one volume, resolved: a shape times an operation, in the volume's whole numbers. It
 /// gives the same voxels on every machine, so the network sends it in their place.
@@ -18,22 +33,27 @@ struct VoxelEdit {
     /// No setting lets an edit cover more.
     static constexpr double max_voxels = 1 << 30;
 
-    Operation operation = Operation::remove;
-    MaterialId material;
-    std::vector<Solid> solids;  ///< Together they are the shape.
-    std::vector<Solid> clips;   ///< No rock is added inside these.
+    std::variant<Remove, Add, Repaint, Stroke> operation;
+    // Together these are the shape. A stroke has its own.
+    std::vector<Solid> solids;
+    std::vector<PlacedModel> models;
+    std::vector<Solid> clips;  ///< No rock is added inside these.
 };
 
-/// The voxels in the boxes of the solids, within `extent`: what the edit costs.
+/// Boxes that hold all that the edit can change. They may overlap.
+std::vector<VoxelBox> boxes_of(const VoxelEdit& edit, const VoxelBox& extent);
+/// The voxels in those boxes: what the edit costs.
 double voxels_covered(const VoxelEdit& edit, const VoxelBox& extent);
 
-/// A chunk, and the part of it that an edit can change.
+/// A chunk, and the part of it that is meant.
 struct ChunkPart {
     ChunkPos position;
     VoxelBox box;
 };
 
-/// Where the edit can change voxels, in order. Applying it reads no other chunk.
-std::vector<ChunkPart> parts_of(const VoxelEdit& edit, const VoxelBox& extent);
+/// Where the edit's shape is, in order.
+std::vector<ChunkPart> shape_parts(const VoxelEdit& edit, const VoxelBox& extent);
+/// Applying the edit reads and changes no other chunk.
+std::vector<ChunkPart> parts_read(const VoxelEdit& edit, const VoxelBox& extent);
 
 }  // namespace karst::detail

@@ -15,6 +15,9 @@ public:
 
     const VoxelBox& bounds() const { return bounds_; }
 
+    /// The smallest box around the rock, as far as the base knows. Its faces can be anchors.
+    virtual VoxelBox rock_bounds() const { return bounds_; }
+
     /// Much cheaper than sampling the box.
     Side side(const VoxelBox& box) const;
     /// A voxel's value does not depend on the box that it is asked for in.

@@ -11,11 +11,14 @@ namespace karst::detail::HWY_NAMESPACE {
 
 // A vector seldom holds more than two materials, so each pass takes the first that is left and
 // counts all its like at once.
-void count_marked(const std::uint8_t* materials, const std::uint8_t* others, Census& census) {
+std::int64_t count_marked(const std::uint8_t* materials, const std::uint8_t* others,
+                          Census& census) {
     const ByteTag tag;
+    std::size_t differing = 0;
     for (std::size_t i = 0; i < chunk_voxels; i += byte_lanes) {
         const auto ids = hn::LoadU(tag, materials + i);
         auto left = ids != (others != nullptr ? hn::LoadU(tag, others + i) : hn::Zero(tag));
+        differing += hn::CountTrue(tag, left);
         left = hn::And(left, ids != hn::Zero(tag));
         while (!hn::AllFalse(tag, left)) {
             const std::uint8_t id = materials[i + hn::FindKnownFirstTrue(tag, left)];
@@ -24,6 +27,7 @@ void count_marked(const std::uint8_t* materials, const std::uint8_t* others, Cen
             left = hn::AndNot(alike, left);
         }
     }
+    return static_cast<std::int64_t>(differing);
 }
 
 }  // namespace karst::detail::HWY_NAMESPACE
@@ -38,9 +42,10 @@ void count_voxels(const Chunk& chunk, Census& census) {
     HWY_DYNAMIC_DISPATCH(count_marked)(chunk.material.data(), nullptr, census);
 }
 
-void count_changes(const Chunk& before, const Chunk& after, Census& lost, Census& gained) {
+std::int64_t count_changes(const Chunk& before, const Chunk& after, Census& lost, Census& gained) {
     HWY_DYNAMIC_DISPATCH(count_marked)(before.material.data(), after.material.data(), lost);
-    HWY_DYNAMIC_DISPATCH(count_marked)(after.material.data(), before.material.data(), gained);
+    return HWY_DYNAMIC_DISPATCH(count_marked)(after.material.data(), before.material.data(),
+                                              gained);
 }
 
 }  // namespace karst::detail

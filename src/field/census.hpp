@@ -13,6 +13,7 @@ using Census = std::array<std::int64_t, 256>;
 void count_voxels(const Chunk& chunk, Census& census);
 
 /// Counts each voxel whose material differs: what it was as lost, and what it is as gained.
-void count_changes(const Chunk& before, const Chunk& after, Census& lost, Census& gained);
+/// Gives their number.
+std::int64_t count_changes(const Chunk& before, const Chunk& after, Census& lost, Census& gained);
 
 }  // namespace karst::detail

@@ -5,6 +5,7 @@
 
 #include "core/hash.hpp"
 #include "core/range_coder.hpp"
+#include "field/channels.hpp"
 
 namespace karst::detail {
 namespace {
@@ -112,6 +113,26 @@ private:
     std::uint8_t last_ = 0;
 };
 
+/// Codes one byte of each rock voxel, which `byte_of` gives a reference to.
+template <class Coder, class ByteOf>
+void code_labels(Coder& coder, const Chunk& chunk, ByteOf&& byte_of) {
+    LabelModel model;
+    std::array<std::uint8_t, chunk_voxels> labels{};
+    for (int i = 0; i < chunk_voxels; ++i) {
+        if (chunk.distance[i] >= 0) continue;
+        labels[i] = byte_of(i);
+        byte_of(i) = labels[i] = model.code(coder, &chunk.distance[i], &labels[i], i);
+    }
+}
+
+/// Codes whether the chunk has the channel.
+template <class Coder, class Value>
+bool code_presence(Coder& coder, std::vector<Value>& channel) {
+    BitModel even;
+    if (coder.code(even, !channel.empty())) channel.resize(chunk_voxels);
+    return !channel.empty();
+}
+
 /// Codes a chunk whose materials are places in its own list of names.
 template <class Coder>
 void code_voxels(Coder& coder, Chunk& chunk, std::size_t names) {
@@ -119,12 +140,34 @@ void code_voxels(Coder& coder, Chunk& chunk, std::size_t names) {
     for (int i = 0; i < chunk_voxels; ++i) {
         chunk.distance[i] = distances.code(coder, &chunk.distance[i], i);
     }
-    if (names < 2) return;
-    LabelModel materials;
-    for (int i = 0; i < chunk_voxels; ++i) {
-        if (chunk.distance[i] >= 0) continue;
-        chunk.material[i] = materials.code(coder, &chunk.distance[i], &chunk.material[i], i);
+    if (names >= 2) code_labels(coder, chunk, [&](int i) -> auto& { return chunk.material[i]; });
+    if (code_presence(coder, chunk.wear)) {
+        code_labels(coder, chunk, [&](int i) -> auto& { return chunk.wear[i]; });
     }
+    if (!code_presence(coder, chunk.blend)) return;
+    for (int n = 0; n < 3; ++n) {
+        code_labels(coder, chunk, [&](int i) -> auto& { return chunk.blend[i].material[n]; });
+        code_labels(coder, chunk, [&](int i) -> auto& { return chunk.blend[i].weight[n]; });
+    }
+}
+
+/// Visits every material that the chunk's rock has, its soft paint's too.
+template <class Visit>
+void for_each_material(Chunk& chunk, Visit&& visit) {
+    for (int i = 0; i < chunk_voxels; ++i) {
+        if (chunk.distance[i] < 0) visit(chunk.material[i]);
+    }
+    for (Blend& blend : chunk.blend) {
+        for (int n = 0; n < 3 && blend.weight[n] > 0; ++n) visit(blend.material[n]);
+    }
+}
+
+bool is_valid(const Blend& blend) {
+    for (int n = 0; n < 3; ++n) {
+        if (blend.weight[n] > (n == 0 ? blend.own_weight() : blend.weight[n - 1])) return false;
+        if (blend.weight[n] == 0 && blend.material[n] != 0) return false;
+    }
+    return true;
 }
 
 Error damaged() { return {ErrorCode::corrupt_data, "a chunk is damaged"}; }
@@ -134,13 +177,12 @@ Error damaged() { return {ErrorCode::corrupt_data, "a chunk is damaged"}; }
 void write_chunk(ByteWriter& out, const Chunk& chunk, const Palette& palette) {
     Chunk local = chunk;
     std::vector<std::uint8_t> used;
-    for (std::uint8_t& material : local.material) {
-        if (material == 0) continue;
+    for_each_material(local, [&](std::uint8_t& material) {
         const auto place =
             static_cast<std::size_t>(std::ranges::find(used, material) - used.begin());
         if (place == used.size()) used.push_back(material);
         material = static_cast<std::uint8_t>(place);
-    }
+    });
     out.natural(used.size());
     for (const std::uint8_t id : used) out.text(palette[{id}].name);
     RangeEncoder encoder(out);
@@ -159,12 +201,12 @@ Result<ChunkRef> read_chunk(ByteReader& in, const Palette& palette) {
     auto chunk = std::make_shared<Chunk>();
     RangeDecoder decoder(in);
     code_voxels(decoder, *chunk, used.size());
-    for (int i = 0; i < chunk_voxels; ++i) {
-        if (chunk->distance[i] >= 0) continue;
-        if (chunk->material[i] >= used.size()) return damaged();
-        chunk->material[i] = used[chunk->material[i]];
-    }
-    if (in.failed()) return damaged();
+    for_each_material(*chunk, [&](std::uint8_t& material) {
+        if (material >= used.size()) return in.fail();
+        material = used[material];
+    });
+    if (in.failed() || !std::ranges::all_of(chunk->blend, is_valid)) return damaged();
+    drop_unused_channels(*chunk);
     return ChunkRef{std::move(chunk)};
 }
 
@@ -173,7 +215,14 @@ std::uint64_t hash_chunk(ChunkPos position, const Chunk& chunk, const Palette& p
     for (int i = 0; i < chunk_voxels; ++i) ranks[i] = palette.rank(chunk.material[i]);
     std::uint64_t hash = combine(combine(combine(0, position.x), position.y), position.z);
     hash = hash_bytes(std::as_bytes(std::span(chunk.distance)), hash);
-    return hash_bytes(std::as_bytes(std::span(ranks)), hash);
+    hash = hash_bytes(std::as_bytes(std::span(ranks)), hash);
+    if (!chunk.wear.empty()) hash = hash_bytes(std::as_bytes(std::span(chunk.wear)), hash);
+    if (chunk.blend.empty()) return hash;
+    std::vector<Blend> ranked = chunk.blend;
+    for (Blend& blend : ranked) {
+        for (std::uint8_t& material : blend.material) material = palette.rank(material);
+    }
+    return hash_bytes(std::as_bytes(std::span(ranked)), hash);
 }
 
 }  // namespace karst::detail

@@ -51,6 +51,7 @@ void GridView::copy_from(ChunkPos position, const Chunk& chunk) const {
 
 void Grid::reset(const VoxelBox& box) {
     box_ = box;
+    blend_.clear();
     const std::size_t size = static_cast<std::size_t>(box.count()) + GridView::slack;
     if (distance_.size() < size) {
         distance_.resize(size);
@@ -58,20 +59,32 @@ void Grid::reset(const VoxelBox& box) {
     }
 }
 
+void Grid::copy_blend_from(ChunkPos position, const Chunk& chunk) {
+    if (chunk.blend.empty()) return;
+    blend_.resize(static_cast<std::size_t>(box_.count()));
+    (box_ & voxels_of(position)).for_each([&](VoxelPos voxel) {
+        blend_[box_.index(voxel)] = chunk.blend[index_in_chunk(voxel)];
+    });
+}
+
 void clip_distances(const VoxelBox& bounds, const VoxelBox& box, Steps* distance) {
     if (bounds.grown(-band).contains(box)) return;
-    std::vector<Steps> along_x;
-    for (std::int32_t x = box.min.x; x < box.max.x; ++x) {
-        along_x.push_back(steps_outside(bounds, 0, x));
+    const auto width = static_cast<std::size_t>(box.size().x);
+    std::vector<Steps> along_x(width);
+    for (std::int32_t x = box.min.x; x < box.max.x; ++x)
+        along_x[x - box.min.x] = steps_outside(bounds, 0, x);
+    std::vector<Steps> slice(width * box.size().y);
+    auto row = slice.begin();
+    for (std::int32_t y = box.min.y; y < box.max.y; ++y) {
+        row = std::transform(
+            along_x.begin(), along_x.end(), row,
+            [least = steps_outside(bounds, 1, y)](Steps x) { return std::max(x, least); });
     }
     for (std::int32_t z = box.min.z; z < box.max.z; ++z) {
-        for (std::int32_t y = box.min.y; y < box.max.y; ++y) {
-            const Steps row = std::max(steps_outside(bounds, 1, y), steps_outside(bounds, 2, z));
-            for (const Steps column : along_x) {
-                *distance = std::max(*distance, std::max(row, column));
-                ++distance;
-            }
-        }
+        distance = std::transform(slice.begin(), slice.end(), distance, distance,
+                                  [least = steps_outside(bounds, 2, z)](Steps side, Steps own) {
+                                      return std::max(own, std::max(side, least));
+                                  });
     }
 }
 

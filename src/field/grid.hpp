@@ -37,10 +37,16 @@ public:
     const Steps* distance() const { return distance_.data(); }
     const std::uint8_t* material() const { return material_.data(); }
 
+    /// Copies the chunk's soft paint, of which a grid has none after `reset`.
+    void copy_blend_from(ChunkPos position, const Chunk& chunk);
+    /// Null if there is none.
+    const Blend* blend() const { return blend_.empty() ? nullptr : blend_.data(); }
+
 private:
     VoxelBox box_;
     std::vector<Steps> distance_;
     std::vector<std::uint8_t> material_;
+    std::vector<Blend> blend_;
 };
 
 /// Makes air of what lies outside `bounds`, with the distances of a flat face on each side.

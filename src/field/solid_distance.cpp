@@ -61,6 +61,10 @@ void add(const Solid& solid, const VoxelBox& box, Steps* distance) {
     const VoxelPos home = voxel_at(centre);
     const Points fraction = repeated(centre_of(home) - centre);
     const Points half = repeated(solid.half_size_in_voxels());
+    const Floats outer_radius = half.x * floats(1.0001F) + floats(band);
+    const Floats inner_radius = hn::Max(half.x * floats(0.9999F) - floats(band), floats(0));
+    const Floats outer = outer_radius * outer_radius;
+    const Floats inner = inner_radius * inner_radius;
     const bool turned = solid.turn != Solid::unturned;
     const Rotation rotation = solid.rotation();
     const Points own_x = repeated(rotation * Vec3{.x = 1});
@@ -80,6 +84,17 @@ void add(const Solid& solid, const VoxelBox& box, Steps* distance) {
             Steps* row = distance + box.index({x, part.min.y, z});
             for (std::int32_t y = part.min.y; y < part.max.y; ++y, row += stride) {
                 p.y = floats(static_cast<float>(y - home.y)) + fraction.y;
+                if constexpr (kind == Solid::Kind::sphere) {
+                    // Most rows of a large sphere are far from its surface, and need no square
+                    // root.
+                    const Floats squared = dot(p, p);
+                    if (hn::AllTrue(FloatTag{}, squared > outer)) continue;
+                    if (hn::AllTrue(FloatTag{}, hn::And(squared < inner,
+                                                        hn::RebindMask(FloatTag{}, in_part)))) {
+                        hn::StoreU(hn::Set(steps_tag, deep_rock), steps_tag, row);
+                        continue;
+                    }
+                }
                 const Points own = turned ? Points{dot(p, own_x), dot(p, own_y), dot(p, own_z)} : p;
                 const Ints steps =
                     hn::IfThenElse(in_part, to_steps(distance_to<kind>(own, half)), ints(deep_air));

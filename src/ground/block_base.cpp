@@ -10,6 +10,25 @@ BlockBase::BlockBase(const Frame& frame, BlockShape shape, MaterialId fill)
                     frame.centre(), corner_of(frame.bounds().size()) / 2)),
       fill_(fill) {}
 
+// The tip of a slender shape may pass between the centres of its outermost voxels.
+VoxelBox BlockBase::rock_bounds() const {
+    VoxelBox box = bounds();
+    if (shape_ == BlockShape::box) return box;
+    const VoxelPos size = bounds().size();
+    const auto is_round = [&](int axis) { return axis != 1 || shape_ != BlockShape::cylinder; };
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!is_round(axis)) continue;
+        double squared = 1 - 1e-4;
+        for (const int other : {(axis + 1) % 3, (axis + 2) % 3}) {
+            if (is_round(other) && size[other] % 2 == 0) squared -= 1.0 / size[other] / size[other];
+        }
+        const std::int32_t empty = floor_to_grid(size[axis] * (1 - std::sqrt(squared)) / 2 + 0.5);
+        box.min[axis] += empty;
+        box.max[axis] -= empty;
+    }
+    return box;
+}
+
 Side BlockBase::unbounded_side(const VoxelBox& box) const {
     if (shape_ == BlockShape::box) return Side::rock;
     // Squared distances from the centre, on a scale that makes the shape round with radius 1.

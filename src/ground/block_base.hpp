@@ -13,6 +13,8 @@ class BlockBase final : public Base {
 public:
     BlockBase(const Frame& frame, BlockShape shape, MaterialId fill);
 
+    VoxelBox rock_bounds() const override;
+
 private:
     Side unbounded_side(const VoxelBox& box) const override;
     void sample_unbounded(const GridView& out) const override;

@@ -9,31 +9,114 @@
 HWY_BEFORE_NAMESPACE();
 namespace karst::detail::HWY_NAMESPACE {
 
-// A row's last vector spills into the next row, which is written after it.
+namespace {
+
+using StepsTag = hn::Rebind<Steps, FloatTag>;
+using IdsTag = hn::Rebind<std::uint8_t, FloatTag>;
+
+/// Some rows of one vector of columns. Rows are counted in bytes.
+struct Strip {
+    static constexpr int max_rows = 127;
+
+    Floats height, factor;
+    hn::Mask<FloatTag> used;
+    std::int32_t first_row, rows;
+    std::size_t stride;
+
+    /// The first of its rows that is at or above each level.
+    HWY_INLINE Ints row_from(Floats level) const {
+        const Floats row = hn::Ceil(level - floats(0.5F)) - to_floats(ints(first_row));
+        return hn::ConvertTo(IntTag{}, hn::Min(hn::Max(row, floats(0)), to_floats(ints(rows))));
+    }
+};
+
+HWY_INLINE void fill_distances(const Strip& strip, Steps* distance) {
+    const StepsTag tag;
+    const auto used = hn::RebindMask(IntTag{}, strip.used);
+    const Floats reach = floats(band) / hn::IfThenElse(strip.used, strip.factor, floats(1));
+    const Ints lows = hn::IfThenElse(used, strip.row_from(strip.height - reach), ints(strip.rows));
+    const Ints highs = hn::IfThenElseZero(used, strip.row_from(strip.height + reach));
+    const std::int32_t low = hn::GetLane(hn::MinOfLanes(IntTag{}, lows));
+    const std::int32_t high = hn::GetLane(hn::MaxOfLanes(IntTag{}, highs));
+    std::int32_t row = 0;
+    for (; row < low; ++row, distance += strip.stride)
+        hn::StoreU(hn::Set(tag, deep_rock), tag, distance);
+    for (; row < high; ++row, distance += strip.stride) {
+        const Floats above = to_floats(ints(strip.first_row + row)) + floats(0.5F) - strip.height;
+        hn::StoreU(hn::DemoteTo(tag, to_steps(above * strip.factor)), tag, distance);
+    }
+    for (; row < strip.rows; ++row, distance += strip.stride)
+        hn::StoreU(hn::Set(tag, deep_air), tag, distance);
+}
+
+HWY_INLINE void fill_materials(const Strip& strip, const Strata& strata, const Steps* distance,
+                               std::uint8_t* material) {
+    const StepsTag tag;
+    const IdsTag ids_tag;
+    const std::size_t layers = strata.layers.size();
+    std::array<hn::Vec<StepsTag>, Strata::max_layers> undersides;
+    std::array<hn::Vec<IdsTag>, Strata::max_layers> ids_of;
+    for (std::size_t i = 0; i < layers; ++i) {
+        undersides[i] =
+            hn::DemoteTo(tag, strip.row_from(strip.height - floats(strata.layers[i].depth)));
+        ids_of[i] = hn::Set(ids_tag, strata.layers[i].material);
+    }
+    const auto fill = hn::Set(ids_tag, strata.fill);
+    auto level = hn::Zero(tag);
+    for (std::int32_t row = 0; row < strip.rows;
+         ++row, distance += strip.stride, material += strip.stride) {
+        auto ids = fill;
+        for (std::size_t i = layers; i-- > 0;) {
+            ids = hn::IfThenElse(hn::RebindMask(ids_tag, level < undersides[i]), ids, ids_of[i]);
+        }
+        const auto rock = hn::RebindMask(ids_tag, hn::LoadU(tag, distance) < hn::Zero(tag));
+        hn::StoreU(hn::IfThenElseZero(rock, ids), ids_tag, material);
+        level = level + hn::Set(tag, 1);
+    }
+}
+
+/// The levels below and above which all columns are deep rock of the fill, and deep air.
+std::pair<float, float> mixed_levels(const float* heights, const float* factors,
+                                     std::size_t columns, const Strata& strata) {
+    const FloatTag tag;
+    const Floats layered = floats(strata.layers.empty() ? 0 : strata.layers.back().depth);
+    Floats lowest = floats(heights[0]);
+    Floats highest = lowest;
+    for (std::size_t i = 0; i < columns; i += float_lanes) {
+        const auto used = hn::FirstN(tag, columns - i);
+        const Floats height = hn::IfThenElse(used, hn::LoadU(tag, heights + i), floats(heights[0]));
+        const Floats reach =
+            floats(band) / hn::IfThenElse(used, hn::LoadU(tag, factors + i), floats(1));
+        lowest = hn::Min(lowest, height - hn::Max(reach, layered));
+        highest = hn::Max(highest, height + reach);
+    }
+    return {hn::GetLane(hn::MinOfLanes(tag, lowest)), hn::GetLane(hn::MaxOfLanes(tag, highest))};
+}
+
+}  // namespace
+
+// A row's last vector spills into the next row, so rows are written from their end to their start.
 void fill_columns(const float* heights, const float* factors, const Strata& strata,
                   const GridView& out) {
-    const hn::Rebind<Steps, FloatTag> steps_tag;
-    const hn::Rebind<std::uint8_t, FloatTag> ids_tag;
+    const FloatTag tag;
     const VoxelBox box = out.box;
     const std::size_t width = box.size().x;
-    const std::span<const Strata::Stratum> layers = strata.layers;
-    const Ints fill = ints(strata.fill);
-    Steps* distance = out.distance;
-    std::uint8_t* material = out.material;
+    const auto [lowest, highest] = mixed_levels(heights, factors, width * box.size().z, strata);
+    if (box.max.y <= floor_to_grid(lowest)) return out.fill(deep_rock, strata.fill);
+    if (box.min.y > floor_to_grid(highest)) return out.fill(deep_air, 0);
     for (std::int32_t z = box.min.z; z < box.max.z; ++z, heights += width, factors += width) {
-        for (std::int32_t y = box.min.y; y < box.max.y; ++y, distance += width, material += width) {
-            const Floats level = floats(static_cast<float>(y) + 0.5F);
-            for (std::size_t x = 0; x < width; x += float_lanes) {
-                const Floats depth = hn::LoadU(FloatTag{}, heights + x) - level;
-                const Ints steps = to_steps(hn::Neg(depth) * hn::LoadU(FloatTag{}, factors + x));
-                Ints ids = fill;
-                for (std::size_t i = layers.size(); i-- > 0;) {
-                    const auto above = hn::RebindMask(IntTag{}, depth <= floats(layers[i].depth));
-                    ids = hn::IfThenElse(above, ints(layers[i].material), ids);
-                }
-                ids = ids & hn::BroadcastSignBit(steps);
-                hn::StoreU(hn::DemoteTo(steps_tag, steps), steps_tag, distance + x);
-                hn::StoreU(hn::DemoteTo(ids_tag, ids), ids_tag, material + x);
+        for (std::int32_t y = box.min.y; y < box.max.y; y += Strip::max_rows) {
+            for (std::size_t n = (width + float_lanes - 1) / float_lanes; n-- > 0;) {
+                const std::size_t x = n * float_lanes;
+                const std::size_t first = box.index({box.min.x, y, z}) + x;
+                const Strip strip{hn::LoadU(tag, heights + x),
+                                  hn::LoadU(tag, factors + x),
+                                  hn::FirstN(tag, width - x),
+                                  y,
+                                  std::min(Strip::max_rows, box.max.y - y),
+                                  width};
+                fill_distances(strip, out.distance + first);
+                fill_materials(strip, strata, out.distance + first, out.material + first);
             }
         }
     }

@@ -9,7 +9,6 @@
 namespace karst::detail {
 namespace {
 
-constexpr double max_layers = 16;
 /// Keeps the products of the interpolation finite.
 constexpr float max_sample = 1e12F;
 
@@ -77,7 +76,8 @@ Result<> complete_layers(Terrain& terrain, const VolumeDef& def, const Palette& 
         std::erase_if(terrain.layers, [&](const Layer& l) { return !palette.find(l.material); });
     }
     Checks checks;
-    checks.range("the number of layers", static_cast<double>(terrain.layers.size()), 0, max_layers);
+    checks.range("the number of layers", static_cast<double>(terrain.layers.size()), 0,
+                 Strata::max_layers);
     for (const Layer& layer : terrain.layers) {
         if (auto id = palette.require(layer.material); !id) return within("layers", id.error());
         checks.length("a layer's thickness", layer.thickness);

@@ -1,5 +1,7 @@
 #include "ground/terrain_base.hpp"
 
+#include <memory_resource>
+
 namespace karst::detail {
 
 TerrainBase::TerrainBase(const Frame& frame, std::unique_ptr<const Heights> heights, Strata strata)
@@ -30,15 +32,18 @@ void TerrainBase::sample_unbounded(const GridView& out) const {
     const std::size_t width = out.box.size().x;
     const std::size_t depth = out.box.size().z;
     const std::size_t stride = width + 2;
-    std::vector<double> places;
+    // Enough for a piece at any level, so that meshing allocates nothing here.
+    std::array<std::byte, 16384> stack;
+    std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
+    std::pmr::vector<double> places(&memory);
     places.reserve(stride + depth + 2);
     for (std::int32_t x = wide.min.x; x < wide.max.x; ++x) places.push_back(metres_at(0, x));
     for (std::int32_t z = wide.min.z; z < wide.max.z; ++z) places.push_back(metres_at(2, z));
-    std::vector<float> metres(stride * (depth + 2));
+    std::pmr::vector<float> metres(stride * (depth + 2), &memory);
     heights_->sample(std::span(places).first(stride), std::span(places).subspan(stride), metres);
 
-    std::vector<float> heights(width * depth + chunk_side);
-    std::vector<float> factors(heights.size());
+    std::pmr::vector<float> heights(width * depth + chunk_side, &memory);
+    std::pmr::vector<float> factors(heights.size(), &memory);
     const auto per_metre = static_cast<float>(1 / voxel_size_);
     const auto centre = static_cast<float>(centre_.y);
     for (std::size_t z = 0; z < depth; ++z) {

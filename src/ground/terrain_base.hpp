@@ -10,6 +10,7 @@ namespace karst::detail {
 
 /// The materials under a surface.
 struct Strata {
+    static constexpr std::size_t max_layers = 16;
     struct Stratum {
         std::uint8_t material;
         float depth;  ///< Of its underside, in voxels.

@@ -22,7 +22,11 @@ void for_each_exposed(const Grid& grid, std::int32_t cell, Visit&& visit) {
     const unsigned beside_air = (air & 0x55) << 1 | (air & 0xaa) >> 1 | (air & 0x33) << 2 |
                                 (air & 0xcc) >> 2 | (air & 0x0f) << 4 | (air & 0xf0) >> 4;
     for (unsigned exposed = beside_air & ~air; exposed != 0; exposed &= exposed - 1) {
-        visit(grid.material()[voxel(std::countr_zero(exposed))], 255);
+        const std::int32_t i = voxel(std::countr_zero(exposed));
+        const Blend blend = grid.blend() != nullptr ? grid.blend()[i] : Blend{};
+        visit(grid.material()[i], blend.own_weight());
+        for (int n = 0; n < 3 && blend.weight[n] > 0; ++n)
+            visit(blend.material[n], blend.weight[n]);
     }
 }
 

@@ -112,12 +112,12 @@ Result<> ClientSide::replay_edit(ByteReader& in) {
     if (!in.done() || voxels_covered(edit, volume->extent()) > VoxelEdit::max_voxels)
         return malformed();
 
-    const Record record = apply(edit, *volume);
+    const Record record = apply(edit, *volume, volume->palette());
     if (hash_record(record, volume->palette()) == hash) {
         volumes_->commit(volume->id(), record, &edit);
         ++stats_.edits_replayed;
     } else {
-        ask_for_repair(volume->id(), parts_of(edit, volume->extent()));
+        ask_for_repair(volume->id(), parts_read(edit, volume->extent()));
     }
     return {};
 }

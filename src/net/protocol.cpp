@@ -78,12 +78,14 @@ void write_request(ByteWriter& out, const ToolRequest& request) {
     out.natural(static_cast<std::uint64_t>(request.tool));
     for (const double part : parts(request.aim)) out.real(part);
     out.text(std::string_view(request.material).substr(0, max_name_sent));
+    out.natural(static_cast<std::uint64_t>(request.brush));
 }
 
 ToolRequest read_request(ByteReader& in) {
-    return {.tool = in.choice(Tool::build),
+    return {.tool = in.choice(Tool::redo),
             .aim = {in.real(), in.real(), in.real()},
-            .material = in.text()};
+            .material = in.text(),
+            .brush = in.choice(Brush::amount)};
 }
 
 void write_result(ByteWriter& out, const Result<EditResult>& result) {

@@ -79,14 +79,15 @@ void ServerSide::changed(const VolumeState& volume, const Record& record, const 
     if (peers_.empty()) return;
     ByteWriter command = message(ToClient::edit);
     std::vector<ChunkPart> reads;
-    if (edit != nullptr) {
+    const bool as_command = edit != nullptr && can_write(*edit);
+    if (as_command) {
         write_edit(command.natural(volume.id().value), *edit);
         command.fixed(hash_record(record, volume.palette()));
-        reads = parts_of(*edit, volume.extent());
+        reads = parts_read(*edit, volume.extent());
     }
     for (auto& [id, peer] : peers_) {
         if (!peer.feed) continue;
-        if (edit != nullptr && peer.feed->send_edit(command.bytes(), volume.id(), reads)) {
+        if (as_command && peer.feed->send_edit(command.bytes(), volume.id(), reads)) {
             ++stats_.edits_sent;
             continue;
         }

@@ -1,48 +1,149 @@
 #include "rules/diggers.hpp"
 
 #include "core/checks.hpp"
-#include "rules/shapes.hpp"
-#include "volume/queries.hpp"
+#include "edit/request_checks.hpp"
+#include "rules/permits.hpp"
 
 namespace karst::detail {
+namespace {
+
+/// Ten gains of 0.1 pay for a cost of 1.
+constexpr double rounding = 1e-9;
+
+double supply_change_of(const Edit& edit, const EditResult& outcome, const SupplyDef& supply) {
+    if (std::holds_alternative<Paint>(edit)) return 0;
+    if (!outcome.built.empty()) return -supply.cost;
+    return !outcome.dug.empty() && !std::holds_alternative<Sculpt>(edit) ? supply.gain : 0;
+}
+
+}  // namespace
 
 Result<AuthorId> Diggers::add(const DiggerDef& def) {
-    if (auto checked = Checks().length("reach", def.reach).result(); !checked)
-        return checked.error();
+    if (auto checked = check(def); !checked) return checked.error();
     ++last_.value;
-    players_[last_].def = def;
+    players_[last_] = {.def = def, .supply = def.supply ? def.supply->start : 0};
     return last_;
 }
 
-Result<> Diggers::place(AuthorId author, const Capsule& body, WorldPos eye) {
-    if (auto checked = check_shape(body); !checked) return checked;
-    if (auto checked = Checks().position("the eye", eye).result(); !checked) return checked;
+void Diggers::remove(AuthorId author) {
+    players_.erase(author);
+    editor_.remove(author);
+}
+
+Result<> Diggers::set_def(AuthorId author, const DiggerDef& def) {
+    if (auto checked = check(def); !checked) return checked;
     Player& player = players_.at(author);
-    player.body = body;
-    player.eye = eye;
+    const bool mode_changes = player.def.supply.has_value() != def.supply.has_value();
+    player.def = def;
+    if (mode_changes) {
+        editor_.history().forget([&](const History::Step& step) { return step.author == author; });
+    }
+    change_supply(author, !def.supply ? 0 : mode_changes ? def.supply->start : player.supply);
+    return {};
+}
+
+Result<> Diggers::set_supply(AuthorId author, double supply) {
+    if (auto checked = Checks().range("the supply", supply, 0, 1e12).result(); !checked)
+        return checked;
+    if (!def(author).supply)
+        return Error{ErrorCode::not_allowed, "the player builds for free, and has no supply"};
+    change_supply(author, supply);
+    return {};
+}
+
+Result<> Diggers::place(AuthorId author, const Capsule& body, WorldPos eye) {
+    if (auto checked = check(body); !checked) return checked;
+    if (auto checked = Checks().position("the eye", eye).result(); !checked) return checked;
+    players_.at(author).stance = {body, eye};
+    editor_.characters().place(author, body);
     return {};
 }
 
 Result<EditResult> Diggers::use(AuthorId author, const ToolRequest& request) {
-    const Player& player = players_.at(author);
-    if (!player.body) return Error{ErrorCode::not_allowed, "the player has not been placed yet"};
-    const auto hit = cast_world_ray(volumes_, {player.eye, request.aim, player.def.reach});
-    if (!hit) return hit.error();
-    if (!*hit) {
-        return Error{ErrorCode::out_of_reach,
-                     "there is no rock within " + text_of(player.def.reach) + " m that way"};
-    }
-    const VolumeState& volume = volumes_[(*hit)->volume];
-    const Sphere sphere{(*hit)->point, std::max(1.0, band * volume.def().voxel_size)};
-    if (request.tool == Tool::dig) return editor_.edit(Dig{{sphere}}, {volume.id()});
+    Player& player = players_.at(author);
+    if (auto due = player.pace.check(request.tool, player.def, journal_.now()); !due)
+        return due.error();
+    auto result = use_now(author, request);
+    if (result) player.pace.note_use(request.tool, player.def, journal_.now());
+    return result;
+}
 
-    std::vector<Capsule> bodies;
-    for (const auto& other : players_) {
-        if (other.second.body) bodies.push_back(*other.second.body);
+Result<Target> Diggers::target(AuthorId author, const ToolRequest& request) {
+    auto target = aim(players_.at(author), request);
+    if (target) target->outcome = preview(target->edit, {target->volume, author});
+    return target;
+}
+
+Result<EditResult> Diggers::edit(const Edit& edit, const EditOptions& options) {
+    const auto allowed = allow(edit, options);
+    if (!allowed) return allowed.error();
+    const bool pays = options.author && def(options.author).supply;
+    if (pays) change_supply(options.author, supply(options.author) + allowed->supply_change);
+    return editor_.commit(edit, allowed->plan, !pays);
+}
+
+Result<EditResult> Diggers::preview(const Edit& edit, const EditOptions& options) {
+    const auto allowed = allow(edit, options);
+    if (!allowed) return allowed.error();
+    return editor_.preview(allowed->plan);
+}
+
+Result<EditResult> Diggers::step(Direction direction, std::optional<AuthorId> author) {
+    if (author && players_.contains(*author) && def(*author).supply) {
+        return Error{ErrorCode::not_allowed, "a player who digs to build has no undo"};
     }
-    const std::string& material =
-        request.material.empty() ? volume.palette()[(*hit)->material].name : request.material;
-    return editor_.edit(Build{{sphere}, material}, {volume.id()}, bodies);
+    return direction == Direction::forward ? editor_.redo(author) : editor_.undo(author);
+}
+
+Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& options) {
+    const auto found = players_.find(options.author);
+    const Player* player = found != players_.end() ? &found->second : nullptr;
+    if (options.author && player == nullptr) {
+        return Error{ErrorCode::not_found,
+                     "there is no digger " + std::to_string(options.author.value)};
+    }
+    if (auto on = player != nullptr ? check_switches(edit, player->def) : Result<>{}; !on)
+        return on.error();
+    auto plan = editor_.plan(edit, options);
+    if (!plan) return plan.error();
+    if (player == nullptr) return Allowed{std::move(*plan)};
+
+    if (auto allowed = check_plan(edit, player->def, volumes_, *plan); !allowed)
+        return allowed.error();
+    const auto& supply = player->def.supply;
+    const double change = supply ? supply_change_of(edit, editor_.preview(*plan), *supply) : 0;
+    if (player->supply + change < -rounding) {
+        return Error{ErrorCode::no_supply, "building costs " + text_of(-change) +
+                                               ", and the player's supply is " +
+                                               text_of(player->supply)};
+    }
+    return Allowed{std::move(*plan), change};
+}
+
+Result<Target> Diggers::aim(const Player& player, const ToolRequest& request) const {
+    if (!player.stance) return Error{ErrorCode::not_allowed, "the player has not been placed yet"};
+    return find_target(request, player.def, *player.stance, volumes_);
+}
+
+Result<EditResult> Diggers::use_now(AuthorId author, const ToolRequest& request) {
+    const Player& player = players_.at(author);
+    if (request.tool == Tool::undo || request.tool == Tool::redo) {
+        if (!player.def.may_undo) return Error{ErrorCode::not_allowed, "the player may not undo"};
+        return step(request.tool == Tool::redo ? Direction::forward : Direction::backward, author);
+    }
+    const auto target = aim(player, request);
+    if (!target) return target.error();
+    return edit(target->edit, {target->volume, author});
+}
+
+void Diggers::change_supply(AuthorId author, double supply) {
+    Player& player = players_.at(author);
+    supply = std::max(supply, 0.0);
+    if (player.def.supply && player.def.supply->cap)
+        supply = std::min(supply, *player.def.supply->cap);
+    if (supply == player.supply) return;
+    journal_.gathering().supplies.push_back({author, supply, supply - player.supply});
+    player.supply = supply;
 }
 
 }  // namespace karst::detail

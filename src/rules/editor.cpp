@@ -1,25 +1,158 @@
 #include "rules/editor.hpp"
 
+#include <utility>
+
 #include "edit/apply.hpp"
-#include "rules/resolve.hpp"
+#include "edit/detach.hpp"
+#include "edit/request_checks.hpp"
+#include "rules/cues.hpp"
+#include "rules/damage.hpp"
+#include "rules/fragments.hpp"
 
 namespace karst::detail {
+namespace {
 
-Result<EditResult> Editor::edit(const Edit& edit, const EditOptions& options,
-                                std::span<const Capsule> bodies) {
-    const auto resolved = resolve(edit, volumes_, {options.volume, bodies, max_voxels_});
+std::optional<double> held_seconds(const Edit& edit) {
+    const auto* sculpt = std::get_if<Sculpt>(&edit);
+    return sculpt != nullptr ? sculpt->held : std::nullopt;
+}
+
+}  // namespace
+
+Result<Plan> Editor::plan(const Edit& edit, const EditOptions& options) {
+    if (auto checked = check(edit); !checked) return checked.error();
+    Plan plan{.author = options.author, .brush = brushes_[options.author]};
+    const std::vector<Capsule> bodies = options.author ? characters_.all() : std::vector<Capsule>{};
+    Setting setting{options.volume, bodies};
+    if (const auto seconds = held_seconds(edit)) setting.held_steps = plan.brush.advance(*seconds);
+    auto resolved = resolver_.resolve(edit, setting);
     if (!resolved) return resolved.error();
-    EditResult result;
-    for (const auto& [id, voxel_edit] : *resolved) {
-        const VolumeState& volume = volumes_[id];
-        const Record record = apply(voxel_edit, volume);
-        volumes_.commit(id, record, &voxel_edit);
-        const Yield yield(record);
-        volume.report(yield.lost, result.dug);
-        volume.report(yield.gained, result.built);
-        result.changed = result.changed || !record.empty();
+    plan.edits = std::move(*resolved);
+    for (const auto& [id, voxel_edit] : plan.edits) {
+        plan.records.push_back(detail::apply(voxel_edit, volumes_[id], volumes_[id].palette()));
+    }
+    return plan;
+}
+
+EditResult Editor::preview(const Plan& plan) const {
+    Change change;
+    for (std::size_t i = 0; i < plan.edits.size(); ++i) {
+        change.append(plan.edits[i].volume, plan.records[i]);
+    }
+    return sum_of(account_for(change, plan.author, volumes_));
+}
+
+EditResult Editor::commit(const Edit& edit, const Plan& plan, bool as_step) {
+    const bool held = held_seconds(edit).has_value();
+    const bool joins = as_step && held && history_.resume(plan.author, journal_.now(), volumes_);
+    brushes_[plan.author] = plan.brush;
+    std::ranges::copy(cues_of(edit, plan.author, plan.edits, volumes_),
+                      std::back_inserter(journal_.gathering().cues));
+    Change change;
+    for (std::size_t i = 0; i < plan.edits.size(); ++i) {
+        const auto& [id, voxel_edit] = plan.edits[i];
+        volumes_.commit(id, plan.records[i], &voxel_edit);
+        change.append(id, plan.records[i]);
+        collapse(volumes_[id], plan.records[i], edit, plan.author, change);
+    }
+    EditResult result = report(change, plan.author);
+    if (const auto* blast = std::get_if<Explosion>(&edit))
+        result.damage = damage_of(*blast, volumes_);
+    if (as_step) {
+        const auto held_at = held ? std::optional(journal_.now()) : std::nullopt;
+        history_.add({plan.author, std::move(change), held_at}, joins);
     }
     return result;
+}
+
+Result<EditResult> Editor::undo(std::optional<AuthorId> author) {
+    return history_.undo(author, std::bind_front(&Editor::replay, this));
+}
+
+Result<EditResult> Editor::redo(std::optional<AuthorId> author) {
+    return history_.redo(author, std::bind_front(&Editor::replay, this));
+}
+
+Result<EditResult> Editor::reset(VolumeId volume) {
+    if (auto found = volume ? volumes_.require(volume) : Result<>{}; !found) return found.error();
+    const auto is_meant = [&](VolumeId id) { return !volume || id == volume; };
+    Change change;
+    for (const VolumeState& state : volumes_.all()) {
+        if (!is_meant(state.id())) continue;
+        for (const ChunkPos at : state.chunks().positions()) {
+            change.append(state.id(), {{at, state.chunk(at), state.base_chunk(at), voxels_of(at)}});
+        }
+    }
+    history_.forget([&](const History::Step& step) {
+        return std::ranges::any_of(step.change.chunks,
+                                   [&](const auto& chunk) { return is_meant(chunk.first.volume); });
+    });
+    return enact(change, {});
+}
+
+Result<> Editor::begin_record() {
+    if (recording_) return Error{ErrorCode::not_allowed, "a record has been begun already"};
+    recording_.emplace();
+    return {};
+}
+
+Result<std::shared_ptr<const Recording>> Editor::end_record() {
+    if (!recording_) return Error{ErrorCode::not_found, "no record has been begun"};
+    Change change = *std::exchange(recording_, {});
+    if (change.chunks.empty()) return std::shared_ptr<const Recording>();
+    return std::make_shared<const Recording>(Recording{identity_, std::move(change)});
+}
+
+Result<EditResult> Editor::apply(const Recording& recording, Direction direction) {
+    if (recording.world != identity_) {
+        return Error{ErrorCode::invalid_argument, "the record is of another world"};
+    }
+    Change change = direction == Direction::forward ? recording.change : recording.change.inverse();
+    auto result = replay(change, {});
+    if (result) history_.add({{}, std::move(change)}, false);
+    return result;
+}
+
+void Editor::remove(AuthorId author) {
+    brushes_.erase(author);
+    characters_.remove(author);
+}
+
+void Editor::collapse(const VolumeState& volume, const Record& record, const Edit& edit,
+                      AuthorId author, Change& change) {
+    const auto islands = find_islands(volume, volume.palette(), volume.anchors(), record);
+    if (islands.empty()) return;
+    for (const VoxelSet& island : islands) {
+        Fragment fragment = describe_island(volume, island);
+        fragment.id = {++last_fragment_.value};
+        fragment.author = author;
+        if (const auto* blast = std::get_if<Explosion>(&edit)) {
+            fragment.velocity = normalized(fragment.centre - blast->centre) * blast->speed;
+        }
+        change.fallen.push_back(std::make_shared<const Fragment>(std::move(fragment)));
+    }
+    const Record fall = remove_islands(volume, islands);
+    volumes_.commit(volume.id(), fall);
+    change.append(volume.id(), fall);
+}
+
+Result<EditResult> Editor::replay(const Change& change, AuthorId author) {
+    const std::optional<Change> rebased = change.rebased(volumes_);
+    if (!rebased) return Error{ErrorCode::blocked, "later changes are in the way"};
+    if (characters_.are_in_the_way(*rebased, volumes_)) {
+        return Error{ErrorCode::blocked, "rock would close on a character"};
+    }
+    return enact(*rebased, author);
+}
+
+EditResult Editor::enact(const Change& change, AuthorId author) {
+    for (const auto& [volume, record] : change.records()) volumes_.commit(volume, record);
+    return report(change, author);
+}
+
+EditResult Editor::report(const Change& change, AuthorId author) {
+    if (recording_) recording_->append(change);
+    return journal_.report(change, author, volumes_);
 }
 
 }  // namespace karst::detail

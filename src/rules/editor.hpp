@@ -2,23 +2,75 @@
 
 #include <karst/edit.hpp>
 
-#include "volume/volume_set.hpp"
+#include "rules/characters.hpp"
+#include "rules/history.hpp"
+#include "rules/journal.hpp"
+#include "rules/resolve.hpp"
 
 namespace karst::detail {
 
-/// The authority's way from a request to changed voxels: resolve, apply, commit, count.
+/// An edit that has been worked out, and has changed nothing yet.
+struct Plan {
+    AuthorId author;
+    std::vector<ResolvedEdit> edits;
+    std::vector<Record> records;  ///< Of each.
+    HeldBrush brush;              ///< The author's, after this edit.
+};
+
+/// What an EditRecord holds.
+struct Recording {
+    std::shared_ptr<const void> world;  ///< Only compared, to tell whose record it is.
+    Change change;
+};
+
+/// The authority's one way from a request to changed voxels, with their collapse, history and
+/// events.
 class Editor {
 public:
-    Editor(VolumeSet& volumes, std::int64_t max_voxels)
-        : volumes_(volumes), max_voxels_(max_voxels) {}
+    Editor(VolumeSet& volumes, Journal& journal, std::int64_t max_voxels, int history_steps)
+        : volumes_(volumes),
+          journal_(journal),
+          resolver_(volumes, max_voxels),
+          history_(history_steps) {}
 
-    /// No rock goes into `bodies`.
-    Result<EditResult> edit(const Edit& edit, const EditOptions& options,
-                            std::span<const Capsule> bodies = {});
+    Characters& characters() { return characters_; }
+    History& history() { return history_; }
+
+    /// An author's edit puts no rock into a character.
+    Result<Plan> plan(const Edit& edit, const EditOptions& options);
+    EditResult preview(const Plan& plan) const;
+    EditResult commit(const Edit& edit, const Plan& plan, bool as_step);
+
+    Result<EditResult> undo(std::optional<AuthorId> author);
+    Result<EditResult> redo(std::optional<AuthorId> author);
+    Result<EditResult> reset(VolumeId volume);
+
+    Result<> begin_record();
+    /// Null if nothing changed.
+    Result<std::shared_ptr<const Recording>> end_record();
+    Result<EditResult> apply(const Recording& recording, Direction direction);
+
+    /// Forgets a player who has left. Their steps stay, for anyone to undo.
+    void remove(AuthorId author);
 
 private:
+    /// Lets fall what the record has cut loose, and adds that to the change.
+    void collapse(const VolumeState& volume, const Record& record, const Edit& edit,
+                  AuthorId author, Change& change);
+    /// Makes a change again, or its inverse, unless something is in the way.
+    Result<EditResult> replay(const Change& change, AuthorId author);
+    EditResult enact(const Change& change, AuthorId author);
+    EditResult report(const Change& change, AuthorId author);
+
     VolumeSet& volumes_;
-    std::int64_t max_voxels_;
+    Journal& journal_;
+    Resolver resolver_;
+    History history_;
+    Characters characters_;
+    std::map<AuthorId, HeldBrush> brushes_;
+    FragmentId last_fragment_;
+    std::optional<Change> recording_;
+    std::shared_ptr<const void> identity_ = std::make_shared<char>();
 };
 
 }  // namespace karst::detail

@@ -6,82 +6,172 @@
 namespace karst::detail {
 namespace {
 
-const std::vector<Shape>& shapes_of(const Edit& edit) {
-    return std::visit([](const auto& kind) -> const auto& { return kind.shapes; }, edit);
-}
+struct ToOperation {
+    using Operation = decltype(VoxelEdit::operation);
 
-Error too_large(double voxels, std::int64_t limit) {
-    return {ErrorCode::too_large, "the edit is too large: it covers " + text_of(voxels) +
-                                      " voxels, and the limit is " + std::to_string(limit) +
-                                      " (max_edit_voxels)"};
-}
+    const Frame& frame;
+    MaterialId material;
+    HeldSteps held_steps;
 
-Result<> check_size(const std::vector<Shape>& shapes, const VolumeSet& volumes,
-                    std::int64_t limit) {
-    if (volumes.all().empty()) return {};
-    // Bounds would cut a radius of a kilometre down to a world's size and hide the mistake, so the
-    // shapes are measured whole, in the largest voxels that there are.
-    const VolumeState& coarsest = *std::ranges::max_element(
-        volumes.all(), {}, [](const VolumeState& volume) { return volume.def().voxel_size; });
-    double voxels = 0;
-    for (const Shape& shape : shapes) voxels += to_solid(shape, coarsest.frame()).box().count();
-    if (voxels > static_cast<double>(limit)) return too_large(voxels, limit);
-    return {};
-}
-
-Result<> check_material(const Edit& edit, const VolumeSet& volumes) {
-    const auto* build = std::get_if<Build>(&edit);
-    if (build == nullptr || volumes.all().empty()) return {};
-    if (auto id = volumes.all()[0].palette().require(build->material); !id) return id.error();
-    return {};
-}
-
-VoxelEdit resolve_for(const Edit& edit, const VolumeState& volume, const Setting& setting) {
-    VoxelEdit resolved;
-    VoxelBox box;
-    for (const Shape& shape : shapes_of(edit)) {
-        const Solid solid = to_solid(shape, volume.frame());
-        if ((solid.box() & volume.extent()).empty()) continue;
-        resolved.solids.push_back(solid);
-        box = box | solid.box();
+    Operation operator()(const Dig& dig) const {
+        return Remove{static_cast<std::uint8_t>(dig.power), to_smoothing(dig.smoothing, frame)};
     }
-    if (const auto* build = std::get_if<Build>(&edit)) {
-        resolved.operation = Operation::add;
-        resolved.material = volume.palette().find(build->material);
+    Operation operator()(const Build& /*build*/) const { return Add{material}; }
+    Operation operator()(const Paint& paint) const {
+        return Repaint{material, static_cast<std::uint8_t>(paint.weight)};
+    }
+    Operation operator()(const Sculpt& sculpt) const {
+        return to_stroke(sculpt, frame, material, held_steps);
+    }
+    Operation operator()(const Explosion& explosion) const {
+        return Remove{static_cast<std::uint8_t>(explosion.power)};
+    }
+};
+
+Result<> check_material(const Edit& edit, const Palette& palette) {
+    const std::string_view name = material_of(edit);
+    if (name.empty() && !std::holds_alternative<Build>(edit)) return {};
+    const auto id = palette.require(name);
+    if (!id) return id.error();
+    if (!palette.is_bedrock(id->value)) return {};
+    return Error{ErrorCode::not_allowed,
+                 "material " + in_quotes(name) + " is bedrock, which no edit places"};
+}
+
+/// Wide enough that the surface between the voxels around it keeps clear of the body too.
+Solid clip_for(Capsule body, const Frame& frame) {
+    const double half_diagonal_squared = 0.75 * frame.voxel_size() * frame.voxel_size();
+    body.radius = std::sqrt(body.radius * body.radius + half_diagonal_squared);
+    return *to_solid(body, frame);
+}
+
+bool meets_any(const VoxelBox& box, const std::vector<VoxelBox>& others) {
+    return std::ranges::any_of(others,
+                               [&](const VoxelBox& other) { return !(box & other).empty(); });
+}
+
+}  // namespace
+
+Result<std::vector<ResolvedEdit>> Resolver::resolve(const Edit& edit, const Setting& setting) {
+    const auto touched = volumes_touched(edit, setting.only_volume);
+    if (!touched) return touched.error();
+    // A wrong name is a mistake also where the edit misses every volume.
+    std::optional<Error> unusable;
+    for (const VolumeState& volume : volumes_.all()) {
+        if (!touched->empty() && std::ranges::count(*touched, &volume) == 0) continue;
+        const auto usable = check_material(edit, volume.palette());
+        unusable = usable ? std::nullopt : std::optional(usable.error());
+        if (usable) break;
+    }
+    if (unusable) return *unusable;
+
+    std::vector<ResolvedEdit> edits;
+    for (const VolumeState* volume : *touched) {
+        if (!check_material(edit, volume->palette())) continue;
+        auto resolved = resolve_for(edit, *volume, setting);
+        if (!resolved) return resolved.error();
+        edits.push_back({volume->id(), std::move(*resolved)});
+    }
+    return edits;
+}
+
+Result<std::vector<const VolumeState*>> Resolver::volumes_touched(const Edit& edit, VolumeId only) {
+    if (auto found = only ? volumes_.require(only) : Result<>{}; !found) return found.error();
+    std::vector<const VolumeState*> touched;
+    double covered = 0;
+    // Bounds would cut a radius of a kilometre down to a world's size and hide the mistake, so the
+    // shapes are also measured whole, in the largest voxels that there are.
+    std::optional<double> least_whole;
+    for (const VolumeState& volume : volumes_.all()) {
+        if (only && volume.id() != only) continue;
+        const auto boxes = measure(edit, volume.frame());
+        if (!boxes) return boxes.error();
+        double whole = 0;
+        for (const VoxelBox& box : *boxes) {
+            whole += box.count();
+            covered += (box & volume.extent()).count();
+        }
+        least_whole = std::min(whole, least_whole.value_or(whole));
+        if (meets_any(volume.extent(), *boxes)) touched.push_back(&volume);
+    }
+    if (auto fits = check_size(std::max(covered, least_whole.value_or(0))); !fits)
+        return fits.error();
+    return touched;
+}
+
+Result<std::vector<VoxelBox>> Resolver::measure(const Edit& edit, const Frame& frame) {
+    if (const auto* sculpt = std::get_if<Sculpt>(&edit)) {
+        return std::vector{to_stroke(*sculpt, frame, {}, {1, 0}).box()};
+    }
+    const auto* dig = std::get_if<Dig>(&edit);
+    std::vector<VoxelBox> boxes;
+    for (const Shape& shape : shapes_of(edit)) {
+        const std::optional<Solid> solid = to_solid(shape, frame);
+        const auto box = solid ? solid->box() : stamps_.box_of(std::get<Stamp>(shape), frame);
+        if (!box) return box.error();
+        const bool smooths = solid && dig != nullptr && dig->smoothing.radius > 0;
+        boxes.push_back(smooths ? *box | to_smoothing(dig->smoothing, frame).box_around(*solid)
+                                : *box);
+    }
+    return boxes;
+}
+
+Result<VoxelEdit> Resolver::resolve_for(const Edit& edit, const VolumeState& volume,
+                                        const Setting& setting) {
+    const Frame& frame = volume.frame();
+    const MaterialId material = volume.palette().find(material_of(edit));
+    VoxelEdit resolved{std::visit(ToOperation{frame, material, setting.held_steps}, edit)};
+    if (const auto* stroke = std::get_if<Stroke>(&resolved.operation);
+        stroke != nullptr && stroke->work() > Stroke::max_work) {
+        return Error{ErrorCode::too_large,
+                     "the stroke is too large: its " + text_of(stroke->passes()) +
+                         " passes cover " + text_of(stroke->work()) + " voxels, and the limit is " +
+                         text_of(Stroke::max_work) + "; lower its radius or its strength"};
+    }
+    for (const Shape& shape : shapes_of(edit)) {
+        if (const std::optional<Solid> solid = to_solid(shape, frame)) {
+            if (!(solid->box() & volume.extent()).empty()) resolved.solids.push_back(*solid);
+        } else if (const auto& stamp = std::get<Stamp>(shape);
+                   !(*stamps_.box_of(stamp, frame) & volume.extent()).empty()) {
+            auto model = stamps_.place(stamp, frame);
+            if (!model) return model.error();
+            resolved.models.push_back(std::move(*model));
+        }
+    }
+    if (std::holds_alternative<Build>(edit) || std::holds_alternative<Sculpt>(edit)) {
+        const std::vector<VoxelBox> boxes = boxes_of(resolved, volume.extent());
         for (const Capsule& body : setting.bodies) {
-            const Solid clip = to_solid(body, volume.frame());
-            if (!(clip.box() & box).empty()) resolved.clips.push_back(clip);
+            const Solid clip = clip_for(body, frame);
+            if (meets_any(clip.box(), boxes)) resolved.clips.push_back(clip);
         }
     }
     return resolved;
 }
 
-}  // namespace
+Result<> Resolver::check_size(double voxels) const {
+    if (voxels <= max_voxels_) return {};
+    return Error{ErrorCode::too_large, "the edit is too large: it covers " + text_of(voxels) +
+                                           " voxels, and the limit is " + text_of(max_voxels_) +
+                                           " (max_edit_voxels)"};
+}
 
-Result<std::vector<ResolvedEdit>> resolve(const Edit& edit, const VolumeSet& volumes,
-                                          const Setting& setting) {
-    if (setting.only_volume && volumes.find(setting.only_volume) == nullptr) {
-        return Error{ErrorCode::not_found,
-                     "there is no volume " + std::to_string(setting.only_volume.value)};
+std::vector<Shape> shapes_of(const Edit& edit) {
+    if (const auto* blast = std::get_if<Explosion>(&edit)) {
+        return {Sphere{blast->centre, blast->radius}};
     }
-    const std::vector<Shape>& shapes = shapes_of(edit);
-    if (auto checked = check_shapes(shapes); !checked) return checked.error();
-    if (auto checked = check_size(shapes, volumes, setting.max_voxels); !checked)
-        return checked.error();
-    if (auto checked = check_material(edit, volumes); !checked) return checked.error();
+    const auto shapes = [](const auto& kind) -> std::vector<Shape> {
+        if constexpr (requires { kind.shapes; }) return kind.shapes;
+        return {};
+    };
+    return std::visit(shapes, edit);
+}
 
-    std::vector<ResolvedEdit> edits;
-    double voxels = 0;
-    for (const VolumeState& volume : volumes.all()) {
-        if (setting.only_volume && volume.id() != setting.only_volume) continue;
-        VoxelEdit resolved = resolve_for(edit, volume, setting);
-        if (resolved.solids.empty()) continue;
-        voxels += voxels_covered(resolved, volume.extent());
-        edits.push_back({volume.id(), std::move(resolved)});
-    }
-    if (voxels > static_cast<double>(setting.max_voxels))
-        return too_large(voxels, setting.max_voxels);
-    return edits;
+std::string_view material_of(const Edit& edit) {
+    const auto material = [](const auto& kind) -> std::string_view {
+        if constexpr (requires { kind.material; }) return kind.material;
+        return {};
+    };
+    return std::visit(material, edit);
 }
 
 }  // namespace karst::detail

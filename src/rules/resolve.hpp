@@ -5,6 +5,8 @@
 
 #include <karst/edit.hpp>
 
+#include "rules/stamps.hpp"
+#include "rules/strokes.hpp"
 #include "volume/volume_set.hpp"
 
 namespace karst::detail {
@@ -19,11 +21,34 @@ struct ResolvedEdit {
 struct Setting {
     VolumeId only_volume;
     std::span<const Capsule> bodies;  ///< No rock goes into these.
-    std::int64_t max_voxels = 0;
+    HeldSteps held_steps;
 };
 
-/// Checks an edit in world space and turns it into one for each volume that it touches.
-Result<std::vector<ResolvedEdit>> resolve(const Edit& edit, const VolumeSet& volumes,
-                                          const Setting& setting);
+/// Turns an edit in world space into one for each volume that it touches.
+class Resolver {
+public:
+    Resolver(const VolumeSet& volumes, std::int64_t max_voxels)
+        : volumes_(volumes), max_voxels_(static_cast<double>(max_voxels)) {}
+
+    /// The edit has passed its check. A volume that lacks its material is left out.
+    Result<std::vector<ResolvedEdit>> resolve(const Edit& edit, const Setting& setting);
+
+private:
+    /// The boxes of the edit's shapes, as if the volume had no end.
+    Result<std::vector<VoxelBox>> measure(const Edit& edit, const Frame& frame);
+    Result<VoxelEdit> resolve_for(const Edit& edit, const VolumeState& volume,
+                                  const Setting& setting);
+    Result<std::vector<const VolumeState*>> volumes_touched(const Edit& edit, VolumeId only);
+    Result<> check_size(double voxels) const;
+
+    const VolumeSet& volumes_;
+    double max_voxels_;
+    Stamps stamps_;
+};
+
+/// An explosion has its sphere, and a brush none.
+std::vector<Shape> shapes_of(const Edit& edit);
+/// The material that the edit names; empty if none.
+std::string_view material_of(const Edit& edit);
 
 }  // namespace karst::detail

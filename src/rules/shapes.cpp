@@ -1,43 +1,65 @@
 #include "rules/shapes.hpp"
 
-#include "core/checks.hpp"
-#include "edit/voxel_edit.hpp"
-
 namespace karst::detail {
+namespace {
 
-Result<> check_shapes(std::span<const Shape> shapes) {
-    Checks checks;
-    checks.range("the number of shapes", static_cast<double>(shapes.size()), 1,
-                 VoxelEdit::max_solids);
-    for (const Shape& shape : shapes) {
-        const auto& sphere = std::get<Sphere>(shape);
-        checks.position("the centre", sphere.centre).length("the radius", sphere.radius);
+struct ToSolid {
+    const Frame& frame;
+
+    std::optional<Solid> operator()(const Sphere& sphere) const {
+        const double r = sphere.radius;
+        return placed(Solid::Kind::sphere, sphere.centre, {r, r, r}, {});
     }
-    return checks.result();
+    std::optional<Solid> operator()(const Ellipsoid& ellipsoid) const {
+        return placed(Solid::Kind::ellipsoid, ellipsoid.centre, ellipsoid.radii,
+                      ellipsoid.rotation);
+    }
+    std::optional<Solid> operator()(const Box& box) const {
+        return placed(Solid::Kind::box, box.centre, box.size / 2, box.rotation);
+    }
+    std::optional<Solid> operator()(const Cylinder& cylinder) const {
+        return between(Solid::Kind::cylinder, cylinder.from, cylinder.to, cylinder.radius);
+    }
+    std::optional<Solid> operator()(const Capsule& capsule) const {
+        return between(Solid::Kind::capsule, capsule.from, capsule.to, capsule.radius);
+    }
+    std::optional<Solid> operator()(const Stamp& /*stamp*/) const { return {}; }
+
+    Solid placed(Solid::Kind kind, WorldPos centre, Vec3 half_size, Rotation rotation) const {
+        return Solid::of(kind, frame.to_voxels(centre), half_size / frame.voxel_size(),
+                         frame.transform().rotation.inverse() * rotation);
+    }
+
+    Solid between(Solid::Kind kind, WorldPos from, WorldPos to, double radius) const {
+        // Either end will do as the top; the upper one keeps the turn from Y under a half circle.
+        const Vec3 up = to.y >= from.y ? to - from : from - to;
+        return placed(kind, from + (to - from) / 2, {radius, length(up) / 2, radius},
+                      turn_between({.y = 1}, normalized(up)));
+    }
+};
+
+}  // namespace
+
+std::optional<Solid> to_solid(const Shape& shape, const Frame& frame) {
+    return std::visit(ToSolid{frame}, shape);
 }
 
-Result<> check_shape(const Capsule& capsule) {
-    return Checks()
-        .position("the capsule's start", capsule.from)
-        .position("the capsule's end", capsule.to)
-        .length("the capsule's radius", capsule.radius)
-        .result();
+WorldPos centre_of(const Shape& shape) {
+    const auto centre = [](const auto& is) {
+        if constexpr (requires { is.centre; }) {
+            return is.centre;
+        } else if constexpr (requires { is.position; }) {
+            return is.position;
+        } else {
+            return is.from + (is.to - is.from) / 2;
+        }
+    };
+    return std::visit(centre, shape);
 }
 
-Solid to_solid(const Shape& shape, const Frame& frame) {
-    const auto& sphere = std::get<Sphere>(shape);
-    const double radius = sphere.radius / frame.voxel_size();
-    return Solid::of(Solid::Kind::sphere, frame.to_voxels(sphere.centre), {radius, radius, radius});
-}
-
-Solid to_solid(const Capsule& capsule, const Frame& frame) {
-    const Vec3 from = frame.to_voxels(capsule.from);
-    const Vec3 to = frame.to_voxels(capsule.to);
-    // Either end will do as the top; the upper one keeps the turn from Y under a half circle.
-    const Vec3 up = normalized(to.y >= from.y ? to - from : from - to);
-    const double radius = capsule.radius / frame.voxel_size();
-    return Solid::of(Solid::Kind::capsule, (from + to) / 2, {radius, length(to - from) / 2, radius},
-                     {up.z, 0, -up.x, 1 + up.y});
+Rotation turn_between(Vec3 from, Vec3 to) {
+    const Vec3 axis = cross(from, to);
+    return unit({axis.x, axis.y, axis.z, 1 + dot(from, to)});
 }
 
 }  // namespace karst::detail

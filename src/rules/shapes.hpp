@@ -1,8 +1,7 @@
 #pragma once
 
-#include <span>
+#include <optional>
 
-#include <karst/result.hpp>
 #include <karst/shapes.hpp>
 
 #include "field/frame.hpp"
@@ -11,10 +10,12 @@
 // The API's shapes, from world space into a volume's.
 namespace karst::detail {
 
-Result<> check_shapes(std::span<const Shape> shapes);
-Result<> check_shape(const Capsule& capsule);
+/// None for a stamp.
+std::optional<Solid> to_solid(const Shape& shape, const Frame& frame);
 
-Solid to_solid(const Shape& shape, const Frame& frame);
-Solid to_solid(const Capsule& capsule, const Frame& frame);
+WorldPos centre_of(const Shape& shape);
+
+/// The shortest turn from one unit vector to another that is not its opposite.
+Rotation turn_between(Vec3 from, Vec3 to);
 
 }  // namespace karst::detail

@@ -1,7 +1,5 @@
 #include "rules/strokes.hpp"
 
-#include "core/checks.hpp"
-
 namespace karst::detail {
 namespace {
 
@@ -69,37 +67,6 @@ void set_prism(Stroke& stroke, const Sculpt& sculpt, const Frame& frame) {
 }
 
 }  // namespace
-
-Result<> check(const Sculpt& sculpt) {
-    Checks checks;
-    checks
-        .that(sculpt.brush >= Brush::raise && sculpt.brush <= Brush::amount,
-              "the brush is none of the seven that there are")
-        .position("the centre", sculpt.centre)
-        .length("the radius", sculpt.radius)
-        .range("the strength", sculpt.strength, sculpt.brush == Brush::amount ? -max_coordinate : 0,
-               max_coordinate, "m")
-        .range("the falloff", sculpt.falloff, 0, 1)
-        .range("the time held", sculpt.held.value_or(0), 0, HeldBrush::max_seconds, "s");
-    if (sculpt.brush == Brush::flatten && sculpt.height) {
-        checks.range("the height", *sculpt.height, -max_coordinate, max_coordinate, "m");
-    } else if (sculpt.brush == Brush::flatten) {
-        checks.direction("the normal", sculpt.normal);
-    } else if (sculpt.brush == Brush::ramp) {
-        checks.position("the end", sculpt.end);
-    } else if (sculpt.brush == Brush::noise) {
-        checks.length("the wavelength", sculpt.wavelength);
-    }
-    return checks.result();
-}
-
-Result<> check(const Smoothing& smoothing) {
-    return Checks()
-        .range("the smoothing's radius", smoothing.radius, 0, max_coordinate, "m")
-        .range("the smoothing of the floor", smoothing.floor, 0, 1)
-        .range("the smoothing of the walls", smoothing.walls, 0, 1)
-        .result();
-}
 
 HeldSteps HeldBrush::advance(double seconds) {
     remainder_ += seconds * steps_per_second;

@@ -3,16 +3,12 @@
 #include <cstdint>
 
 #include <karst/edit.hpp>
-#include <karst/result.hpp>
 
 #include "edit/stroke.hpp"
 #include "field/frame.hpp"
 
 // The API's brushes, from world space into a volume's.
 namespace karst::detail {
-
-Result<> check(const Sculpt& sculpt);
-Result<> check(const Smoothing& smoothing);
 
 /// The steps that a held brush takes in one call, and how many it took before.
 struct HeldSteps {
@@ -24,9 +20,8 @@ struct HeldSteps {
 class HeldBrush {
 public:
     static constexpr int steps_per_second = 30;
-    static constexpr double max_seconds = 8;
 
-    /// From 0 to max_seconds.
+    /// From 0 to 8.
     HeldSteps advance(double seconds);
 
 private:

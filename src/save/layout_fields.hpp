@@ -22,6 +22,54 @@ void material_fields(Io& io, const std::string& key, Def& material) {
     io.field(key + ".green", material.look.colour[1]);
     io.field(key + ".blue", material.look.colour[2]);
     io.field(key + ".texture", material.look.texture);
+    io.field(key + ".hardness", material.hardness);
+    io.field(key + ".density", material.density);
+    io.field(key + ".friction", material.friction);
+    io.field(key + ".tag", material.tag);
+    const auto sound = [&](const std::string& item, auto& name) { io.field(item, name); };
+    io.list(key + ".dig_sounds", material.sounds.dig, sound);
+    io.list(key + ".build_sounds", material.sounds.build, sound);
+}
+
+template <class Io, class Materials>
+void palette_fields(Io& io, Materials& materials) {
+    io.list("materials", materials,
+            [&](const std::string& key, auto& material) { material_fields(io, key, material); });
+}
+
+inline constexpr std::array<std::string_view, 6> face_names = {"min_x", "max_x", "bottom",
+                                                               "top",   "min_z", "max_z"};
+
+template <class Io, class Def>
+void collapse_fields(Io& io, Def& collapse) {
+    io.list("collapse.faces", collapse.faces,
+            [&](const std::string& key, auto& face) { io.choice(key, face, face_names); });
+    io.list("collapse.boxes", collapse.boxes, [&](const std::string& key, auto& box) {
+        vector_fields(io, key + ".offset", box.offset);
+        vector_fields(io, key + ".size", box.size);
+    });
+    io.field("collapse.max_voxels", collapse.max_voxels);
+}
+
+template <class Io, class Def>
+void tool_fields(Io& io, Def& tool) {
+    constexpr std::array<std::string_view, 5> forms = {"sphere", "ellipsoid", "box", "cylinder",
+                                                       "capsule"};
+    io.choice("tool.form", tool.form, forms);
+    if (io.has("tool.size.x", tool.size)) vector_fields(io, "tool.size", *tool.size);
+    io.field("tool.offset", tool.offset);
+    io.field("tool.power", tool.power);
+    io.field("tool.smoothing.radius", tool.smoothing.radius);
+    io.field("tool.smoothing.floor", tool.smoothing.floor);
+    io.field("tool.smoothing.walls", tool.smoothing.walls);
+}
+
+/// All of a volume that may change under a save.
+template <class Io, class Def>
+void rule_fields(Io& io, Def& volume) {
+    palette_fields(io, volume.materials);
+    collapse_fields(io, volume.collapse);
+    tool_fields(io, volume.tool);
 }
 
 template <class Io, class Def>

@@ -32,6 +32,11 @@ public:
     void field(const std::string& key, const std::optional<T>& value) {
         if (value) field(key, *value);
     }
+    /// Whether an optional part, of which `key` is one setting, is there to be listed.
+    template <class T>
+    bool has(const std::string& /*key*/, const std::optional<T>& part) {
+        return part.has_value();
+    }
 
     template <class Enum>
     void choice(const std::string& key, Enum value, std::span<const std::string_view> names) {
@@ -70,7 +75,12 @@ public:
     }
     template <class T>
     void field(const std::string& key, std::optional<T>& value) {
-        if (unread_.contains(key)) field(key, value.emplace());
+        if (has(key, value)) field(key, *value);
+    }
+    template <class T>
+    bool has(const std::string& key, std::optional<T>& part) {
+        if (unread_.contains(key)) part.emplace();
+        return unread_.contains(key);
     }
 
     template <class Enum>

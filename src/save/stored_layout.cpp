@@ -7,12 +7,6 @@
 namespace karst::detail {
 namespace {
 
-template <class Io, class Def>
-void shared_fields(Io& io, Def& layout) {
-    io.list("materials", layout.materials,
-            [&](const std::string& key, auto& material) { material_fields(io, key, material); });
-}
-
 Result<> check_all_read(const SettingsReader& reader) {
     if (reader.unread().empty()) return {};
     const auto& [key, value] = *reader.unread().begin();
@@ -27,6 +21,7 @@ Result<VolumeDef> restore_volume(const StoredLayout::Volume& stored, const Asset
     SettingsReader reader(std::move(settings));
     VolumeDef def;
     ground_fields(reader, def);
+    rule_fields(reader, def);
     if (auto* terrain = std::get_if<Terrain>(&def.base)) {
         std::optional<std::string> hash;
         reader.field("heightmap", hash);
@@ -85,7 +80,7 @@ Error differs(const std::string& how) {
 
 StoredLayout store_layout(const Layout& layout, Assets& assets) {
     SettingsWriter shared;
-    shared_fields(shared, layout);
+    palette_fields(shared, layout.materials);
     StoredLayout stored{.shared = std::move(shared.settings)};
     for (const VolumeDef& def : layout.volumes) {
         SettingsWriter ground;
@@ -95,7 +90,9 @@ StoredLayout store_layout(const Layout& layout, Assets& assets) {
             ground.field("heightmap", hash);
             assets[hash] = terrain->heightmap;
         }
-        stored.volumes.push_back({.ground = std::move(ground.settings)});
+        SettingsWriter rules;
+        rule_fields(rules, def);
+        stored.volumes.push_back({std::move(ground.settings), std::move(rules.settings)});
     }
     return stored;
 }
@@ -103,7 +100,7 @@ StoredLayout store_layout(const Layout& layout, Assets& assets) {
 Result<Layout> restore_layout(const StoredLayout& stored, const Assets& assets) {
     Layout layout;
     SettingsReader shared(stored.shared);
-    shared_fields(shared, layout);
+    palette_fields(shared, layout.materials);
     if (auto read = check_all_read(shared); !read) return read.error();
     for (const StoredLayout::Volume& volume : stored.volumes) {
         auto def = restore_volume(volume, assets);

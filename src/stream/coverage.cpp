@@ -45,10 +45,12 @@ bool Coverage::is_behind(const Viewers& viewers) const {
 
 void Coverage::mark_changed(const VoxelBox& voxels) {
     if (sight_.empty()) return;
-    pieces_reading(voxels).for_each([&](ChunkPos piece) { changed_.insert(piece); });
+    pieces_reading(voxels).for_each([&](ChunkPos piece) { changed_.push_back(piece); });
 }
 
 std::vector<ChunkPos> Coverage::take_changed() {
+    std::ranges::sort(changed_);
+    changed_.erase(std::unique(changed_.begin(), changed_.end()), changed_.end());
     std::vector<ChunkPos> pieces;
     for (const ChunkPos piece : changed_) {
         const RegionPos region = region_of(piece);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <set>
 #include <unordered_set>
 #include <vector>
 
@@ -38,8 +37,8 @@ private:
     const VolumeState* volume_;
     Sight sight_;
     std::unordered_set<RegionPos, GridHash> meshed_;
-    std::vector<Waiting> waiting_;  ///< The nearest is last.
-    std::set<ChunkPos> changed_;
+    std::vector<Waiting> waiting_;   ///< The nearest is last.
+    std::vector<ChunkPos> changed_;  ///< In any order, and some more than once.
 };
 
 }  // namespace karst::detail

@@ -5,7 +5,7 @@ namespace karst::detail {
 PieceSource::PieceSource(const VolumeState& volume, ChunkPos position)
     : base_(volume.shared_base()), voxel_size_(volume.frame().voxel_size()), position_(position) {
     chunks_read().for_each(
-        [&](ChunkPos at) { changed_[chunks_read().index(at)] = volume.chunks().find(at); });
+        [&](ChunkPos at) { changed_[chunks_read().index(at)] = volume.chunk_at_hand(at); });
 }
 
 Mesh PieceSource::mesh(Grid& grid, Mesher& mesher, MeshMaterials materials) const {
@@ -15,8 +15,10 @@ Mesh PieceSource::mesh(Grid& grid, Mesher& mesher, MeshMaterials materials) cons
     grid.reset(box);
     if (unchanged > 0) base_->sample(grid.view());
     chunks_read().for_each([&](ChunkPos at) {
-        if (const ChunkRef& chunk = changed_[chunks_read().index(at)])
-            grid.view().copy_from(at, *chunk);
+        const ChunkRef& chunk = changed_[chunks_read().index(at)];
+        if (!chunk) return;
+        grid.view().copy_from(at, *chunk);
+        if (materials == MeshMaterials::weights) grid.copy_blend_from(at, *chunk);
     });
     return mesher.mesh(grid, voxel_size_, materials);
 }

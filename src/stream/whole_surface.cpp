@@ -1,9 +1,10 @@
 #include "stream/whole_surface.hpp"
 
-#include <map>
+#include <set>
 #include <unordered_map>
 
 #include "core/checks.hpp"
+#include "field/chunk_bits.hpp"
 #include "stream/piece_source.hpp"
 
 namespace karst::detail {
@@ -92,6 +93,26 @@ Result<Surface> whole_surface(const VolumeState& volume) {
         triangles += mesh.indices.size() / 3;
         if (triangles > max_triangles) return too_large;
         welder.add(piece, mesh);
+    }
+    return welder.finish();
+}
+
+Surface whole_surface(const std::map<ChunkPos, ChunkRef>& chunks, const Frame& frame) {
+    std::set<ChunkPos> pieces;
+    for (const auto& [position, chunk] : chunks) {
+        const VoxelBox rock = ChunkBits::of_signs(chunk->distance).box_in(position);
+        if (!rock.empty()) pieces_reading(rock).for_each([&](ChunkPos at) { pieces.insert(at); });
+    }
+    Grid grid;
+    Mesher mesher;
+    Welder welder(frame);
+    for (const ChunkPos piece : pieces) {
+        grid.reset(voxels_read(ChunkBox::of(piece)));
+        grid.view().fill(deep_air, 0);
+        chunks_of(grid.box()).for_each([&](ChunkPos at) {
+            if (chunks.contains(at)) grid.view().copy_from(at, *chunks.at(at));
+        });
+        welder.add(piece, mesher.mesh(grid, frame.voxel_size(), MeshMaterials::sections));
     }
     return welder.finish();
 }

@@ -3,16 +3,25 @@
 namespace karst::detail {
 
 ChunkRef BaseCache::chunk(ChunkPos position) {
-    constexpr int mask = side - 1;
     slots_.resize(side * side * side);
-    Slot& slot =
-        slots_[((position.z & mask) * side + (position.y & mask)) * side + (position.x & mask)];
+    Slot& slot = slots_[slot_of(position)];
     if (!slot.chunk || slot.position != position) {
         auto sampled = make_blank_chunk();
         base_->sample(view_of(position, *sampled));
         slot = {position, shared_if_uniform(std::move(sampled))};
     }
     return slot.chunk;
+}
+
+ChunkRef BaseCache::find(ChunkPos position) const {
+    if (slots_.empty()) return {};
+    const Slot& slot = slots_[slot_of(position)];
+    return slot.position == position ? slot.chunk : nullptr;
+}
+
+std::size_t BaseCache::slot_of(ChunkPos position) {
+    constexpr int mask = side - 1;
+    return ((position.z & mask) * side + (position.y & mask)) * side + (position.x & mask);
 }
 
 ChunkRef BaseCache::shared_if_uniform(ChunkRef chunk) {

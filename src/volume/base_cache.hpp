@@ -16,6 +16,8 @@ public:
 
     const std::shared_ptr<const Base>& base() const { return base_; }
     ChunkRef chunk(ChunkPos position);
+    /// Null unless it is here already.
+    ChunkRef find(ChunkPos position) const;
 
     /// The chunk, or if it is uniform the one copy of it, so that it costs only a pointer.
     ChunkRef shared_if_uniform(ChunkRef chunk);
@@ -28,6 +30,8 @@ private:
         ChunkPos position;
         ChunkRef chunk;
     };
+
+    static std::size_t slot_of(ChunkPos position);
 
     std::shared_ptr<const Base> base_;
     std::vector<Slot> slots_;

@@ -57,7 +57,7 @@ void ChunkStore::set(ChunkPos position, ChunkRef chunk) {
     Entry& entry = chunks_[position];
     sum_ -= entry.hash;
     if (chunk) {
-        entry = {std::move(chunk), revision_};
+        entry = {std::move(chunk)};
         unhashed_.insert(position);
         regions_[region] |= bit;
     } else {
@@ -66,11 +66,6 @@ void ChunkStore::set(ChunkPos position, ChunkRef chunk) {
         regions_[region] &= ~bit;
         if (regions_[region] == 0) regions_.erase(region);
     }
-}
-
-std::uint64_t ChunkStore::revision(ChunkPos position) const {
-    const auto found = chunks_.find(position);
-    return found == chunks_.end() ? 0 : found->second.revision;
 }
 
 std::uint64_t ChunkStore::hash(const Palette& palette) const {

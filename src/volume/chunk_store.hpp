@@ -25,8 +25,6 @@ public:
 
     /// Grows with every `set`.
     std::uint64_t revision() const { return revision_; }
-    /// The revision that made the chunk as it is; 0 where the base shows.
-    std::uint64_t revision(ChunkPos position) const;
 
     /// The sum of the chunks' hashes. Only those that changed since the last call are hashed, so an
     /// edit pays nothing for it.
@@ -35,7 +33,6 @@ public:
 private:
     struct Entry {
         ChunkRef chunk;
-        std::uint64_t revision = 0;
         mutable std::uint64_t hash = 0;  ///< Its share of `sum_`.
     };
 

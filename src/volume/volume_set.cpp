@@ -3,9 +3,25 @@
 #include <set>
 
 #include "core/checks.hpp"
+#include "edit/request_checks.hpp"
 #include "ground/make_base.hpp"
 
 namespace karst::detail {
+namespace {
+
+Result<std::shared_ptr<const Palette>> make_palette(const std::vector<MaterialDef>& materials) {
+    auto palette = Palette::create(materials);
+    if (!palette) return palette.error();
+    return std::make_shared<const Palette>(std::move(*palette));
+}
+
+Result<VolumeDef> complete_volume(const VolumeDef& def, const Palette& palette) {
+    if (auto checked = check(def.collapse); !checked) return within("collapse", checked.error());
+    if (auto checked = check(def.tool); !checked) return within("tool", checked.error());
+    return complete(def, palette);
+}
+
+}  // namespace
 
 ChangeListener::ChangeListener(VolumeSet& volumes) : volumes_(volumes) {
     volumes_.listeners_.push_back(this);
@@ -19,14 +35,14 @@ Result<std::unique_ptr<VolumeSet>> VolumeSet::create(const Layout& layout) {
     }
     Layout completed{.materials =
                          layout.materials.empty() ? default_materials() : layout.materials};
-    auto shared = Palette::create(completed.materials);
-    if (!shared) return shared.error();
-    const auto palette = std::make_shared<const Palette>(std::move(*shared));
+    const auto palette = make_palette(completed.materials);
+    if (!palette) return palette.error();
 
     auto set = std::make_unique<VolumeSet>();
     std::set<std::string> names;
     for (const VolumeDef& given : layout.volumes) {
-        auto def = complete(given, *palette);
+        const auto own = given.materials.empty() ? palette : make_palette(given.materials);
+        auto def = own ? complete_volume(given, **own) : own.error();
         if (!def) return within("volume " + in_quotes(given.name), def.error());
         if (!names.insert(def->name).second) {
             return Error{ErrorCode::invalid_argument,
@@ -34,7 +50,7 @@ Result<std::unique_ptr<VolumeSet>> VolumeSet::create(const Layout& layout) {
         }
         completed.volumes.push_back(*def);
         const VolumeId id{static_cast<std::uint32_t>(names.size())};
-        set->volumes_.emplace_back(id, std::move(*def), palette);
+        set->volumes_.emplace_back(id, std::move(*def), *own);
     }
     set->layout_ = store_layout(completed, set->assets_);
     return set;
@@ -42,6 +58,18 @@ Result<std::unique_ptr<VolumeSet>> VolumeSet::create(const Layout& layout) {
 
 const VolumeState* VolumeSet::find(VolumeId id) const {
     return id && id.value <= volumes_.size() ? &(*this)[id] : nullptr;
+}
+
+Result<> VolumeSet::require(VolumeId id) const {
+    if (find(id) != nullptr) return {};
+    return Error{ErrorCode::not_found, "there is no volume " + std::to_string(id.value)};
+}
+
+Result<> VolumeSet::set_tool(VolumeId volume, const ToolShape& tool) {
+    if (auto found = require(volume); !found) return found;
+    if (auto checked = check(tool); !checked) return checked;
+    volumes_[volume.value - 1].set_tool(tool);
+    return {};
 }
 
 void VolumeSet::commit(VolumeId volume, const Record& record, const VoxelEdit* edit) {

@@ -42,10 +42,13 @@ public:
     std::span<const VolumeState> all() const { return volumes_; }
     /// Null if there is none.
     const VolumeState* find(VolumeId id) const;
+    Result<> require(VolumeId id) const;
     const VolumeState& operator[](VolumeId id) const { return volumes_[id.value - 1]; }
 
     const StoredLayout& layout() const { return layout_; }
     const Assets& assets() const { return assets_; }
+
+    Result<> set_tool(VolumeId volume, const ToolShape& tool);
 
     void commit(VolumeId volume, const Record& record, const VoxelEdit* edit = nullptr);
     /// Commits a chunk that was made elsewhere: in a save, or on the server.

@@ -3,17 +3,44 @@
 #include "ground/make_base.hpp"
 
 namespace karst::detail {
+namespace {
+
+Anchors anchors_of(const Collapse& collapse, const Frame& frame, const Base& base) {
+    Anchors anchors{.max_voxels = collapse.max_voxels};
+    for (const Face face : collapse.faces) {
+        const int axis = static_cast<int>(face) / 2;
+        VoxelBox& layer = anchors.boxes.emplace_back(base.rock_bounds());
+        if (static_cast<int>(face) % 2 == 1) layer.min[axis] = layer.max[axis] - 1;
+        layer.max[axis] = layer.min[axis] + 1;
+    }
+    for (const AnchorBox& box : collapse.boxes) {
+        const Vec3 centre = frame.centre() + box.offset / frame.voxel_size();
+        // Just inside its faces, so that it takes every voxel that it enters and no more.
+        const Vec3 half = box.size / frame.voxel_size() * (0.5 - 1e-9);
+        const VoxelBox voxels{voxel_at(centre - half), voxel_at(centre + half) + 1};
+        if (!(voxels & frame.bounds()).empty()) anchors.boxes.push_back(voxels & frame.bounds());
+    }
+    return anchors;
+}
+
+}  // namespace
 
 VolumeState::VolumeState(VolumeId id, VolumeDef def, std::shared_ptr<const Palette> palette)
     : id_(id),
       def_(std::move(def)),
       palette_(std::move(palette)),
       frame_({def_.position, def_.rotation}, def_.size, def_.voxel_size),
-      base_chunks_(make_base(def_, frame_, *palette_)) {}
+      base_chunks_(make_base(def_, frame_, *palette_)),
+      anchors_(anchors_of(def_.collapse, frame_, base())) {}
 
 ChunkRef VolumeState::chunk(ChunkPos position) const {
     const ChunkRef& changed = chunks_.find(position);
     return changed ? changed : base_chunks_.chunk(position);
+}
+
+ChunkRef VolumeState::chunk_at_hand(ChunkPos position) const {
+    const ChunkRef& changed = chunks_.find(position);
+    return changed ? changed : base_chunks_.find(position);
 }
 
 Side VolumeState::side(const VoxelBox& box) const {

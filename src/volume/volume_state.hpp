@@ -4,6 +4,7 @@
 
 #include <karst/layout.hpp>
 
+#include "edit/islands.hpp"
 #include "field/base.hpp"
 #include "field/census.hpp"
 #include "field/frame.hpp"
@@ -22,6 +23,7 @@ public:
     const VolumeDef& def() const { return def_; }
     const Palette& palette() const { return *palette_; }
     const Frame& frame() const { return frame_; }
+    const Anchors& anchors() const { return anchors_; }
     const ChunkStore& chunks() const { return chunks_; }
     const std::shared_ptr<const Base>& shared_base() const { return base_chunks_.base(); }
 
@@ -29,6 +31,12 @@ public:
     ChunkRef chunk(ChunkPos position) const override;
     Side side(const VoxelBox& box) const override;
 
+    /// The chunk, or null if the base would have to be sampled for it.
+    ChunkRef chunk_at_hand(ChunkPos position) const;
+    /// What the base has there.
+    ChunkRef base_chunk(ChunkPos position) const { return base_chunks_.chunk(position); }
+
+    void set_tool(const ToolShape& tool) { def_.tool = tool; }
     /// Keeps the chunk only if it differs from the base. VolumeSet::commit tells those who listen.
     void set_chunk(ChunkPos position, ChunkRef chunk);
 
@@ -41,6 +49,7 @@ private:
     std::shared_ptr<const Palette> palette_;
     Frame frame_;
     mutable BaseCache base_chunks_;
+    Anchors anchors_;
     ChunkStore chunks_;
 };
 

@@ -92,6 +92,26 @@ TEST(Replication, ClientsThatJoinAmidEditsGetTheServersWorldWithNoRepair) {
     });
 }
 
+TEST(Replication, WearCollapseUndoAndResetReachAClient) {
+    VolumeDef ground = flat_ground();
+    ground.materials = hard_materials();
+    Match match({.volumes = {ground}});
+    Player& player = match.join();
+    World& world = match.world;
+    const auto follows = [&](const Result<EditResult>& result) {
+        return result && result->changed && match.hash_of(player) == world.hash();
+    };
+    EXPECT_TRUE(follows(world.edit(Dig{{Sphere{{9, 0, 9}, 2}}})));
+    EXPECT_TRUE(follows(world.edit(Build{{Cylinder{{}, {0, 9, 0}, 1}}, "dirt"})));
+    const auto cut = world.edit(Dig{{Sphere{{0, 4, 0}, 2}}});
+    EXPECT_TRUE(follows(cut));
+    EXPECT_FALSE(cut->fell.empty());
+    EXPECT_TRUE(follows(world.undo()));
+    EXPECT_TRUE(follows(world.redo()));
+    EXPECT_TRUE(follows(world.reset()));
+    EXPECT_EQ(player.client.stats().repairs, 0);
+}
+
 TEST(Replication, ALateJoinerMissesNoEditInTheChunksBeingSent) {
     Match match({.volumes = {flat_ground({200, 32, 200})}});
     Random random(5);

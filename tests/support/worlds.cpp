@@ -32,7 +32,32 @@ VolumeDef random_volume(Random& random, std::string name) {
     return def;
 }
 
+Shape random_shape(Random& random) {
+    const WorldPos centre = WorldPos{} + random.offset(8);
+    const Vec3 radii = Vec3{2.1, 2.1, 2.1} + random.offset(2);
+    const Rotation turn = Rotation::from_degrees(random.offset(180));
+    switch (random.below(12)) {
+        case 0: return Ellipsoid{centre, radii, turn};
+        case 1:
+        case 2: return Box{centre, {radii.x * 5, radii.y, radii.z * 5}, turn};
+        case 3: return Cylinder{centre, centre + random.offset(6), radii.x};
+        case 4: return Capsule{centre, centre + random.offset(6), radii.x};
+        case 5:
+            return Stamp{TriangleMesh::box(), centre, turn * Vec3{.x = 4}, turn * Vec3{.y = 3},
+                         turn * Vec3{.z = 2}};
+        default: return Sphere{centre, radii.x};
+    }
+}
+
 }  // namespace
+
+std::vector<MaterialDef> hard_materials() {
+    std::vector<MaterialDef> materials = default_materials();
+    materials[2].hardness = 2;
+    materials[3].hardness = 3;
+    materials.push_back({.name = "bedrock", .hardness = 0});
+    return materials;
+}
 
 VolumeDef flat_ground(Vec3 size) { return {.name = "ground", .size = size, .fill = "stone"}; }
 
@@ -43,16 +68,34 @@ World make_world(const VolumeDef& volume, const WorldOptions& options) {
 Layout random_layout(Random& random) {
     Layout layout{.volumes = {random_volume(random, "first")}};
     if (random.below(3) == 0) layout.volumes.push_back(random_volume(random, "second"));
+    if (random.below(2) == 0) return layout;
+    layout.materials = hard_materials();
+    if (auto* terrain = std::get_if<Terrain>(&layout.volumes[0].base)) {
+        terrain->layers = {{"dirt", 1}, {"stone", 3}};
+        layout.volumes[0].fill = "bedrock";
+    }
     return layout;
 }
 
 Edit random_edit(Random& random) {
     std::vector<Shape> shapes;
-    for (int i = random.below(2); i >= 0; --i) {
-        shapes.emplace_back(Sphere{WorldPos{} + random.offset(9), random.between(0.1, 4)});
+    for (int i = random.below(2); i >= 0; --i) shapes.push_back(random_shape(random));
+    const std::string material = default_materials()[random.below(4)].name;
+    const WorldPos centre = WorldPos{} + random.offset(6);
+    switch (random.below(10)) {
+        case 0: return Paint{shapes, random.below(4) == 0 ? "" : material};
+        case 1: return Paint{shapes, material, 1 + random.below(254)};
+        case 2: return Explosion{centre, random.between(1, 5), 1 + random.below(3)};
+        case 3:
+            return Sculpt{.brush = static_cast<Brush>(random.below(7)),
+                          .centre = centre,
+                          .radius = random.between(1, 3),
+                          .end = centre + random.offset(4)};
+        case 4: return Dig{shapes, 2, {.radius = 2, .walls = 0.5}};
+        case 5:
+        case 6: return Dig{shapes};
+        default: return Build{shapes, material};
     }
-    if (random.below(2) == 0) return Dig{shapes};
-    return Build{shapes, default_materials()[random.below(4)].name};
 }
 
 EditResult dig(World& world, WorldPos centre, double radius) {

@@ -54,9 +54,12 @@ private:
 VolumeDef flat_ground(Vec3 size = {64, 32, 64});
 World make_world(const VolumeDef& volume, const WorldOptions& options = {});
 
+/// The default materials, with stone that takes 2 hits and gold that takes 3, and "bedrock".
+std::vector<MaterialDef> hard_materials();
+
 /// One or two small volumes of any kind, place, turn and voxel size, near the origin.
 Layout random_layout(Random& random);
-/// Any edit near the origin, with the default materials.
+/// Any edit near the origin, with the names of the default materials.
 Edit random_edit(Random& random);
 
 EditResult dig(World& world, WorldPos centre, double radius);

@@ -1,0 +1,63 @@
+#include <karst/world.hpp>
+
+#include "api/world_parts.hpp"
+
+namespace karst {
+
+Result<EditResult> World::edit(const Edit& edit, const EditOptions& options) {
+    return parts_->as_authority([&] { return parts_->diggers.edit(edit, options); });
+}
+
+Result<EditResult> World::preview(const Edit& edit, const EditOptions& options) const {
+    return parts_->diggers.preview(edit, options);
+}
+
+Result<EditResult> World::reset(VolumeId volume) {
+    return parts_->as_authority([&] { return parts_->editor.reset(volume); });
+}
+
+Result<EditResult> World::undo(std::optional<AuthorId> author) {
+    return parts_->as_authority([&] { return parts_->diggers.step(Direction::backward, author); });
+}
+
+Result<EditResult> World::redo(std::optional<AuthorId> author) {
+    return parts_->as_authority([&] { return parts_->diggers.step(Direction::forward, author); });
+}
+
+void World::clear_history() {
+    parts_->editor.history().forget([](const detail::History::Step&) { return true; });
+}
+
+Result<> World::begin_record() {
+    return parts_->as_authority([&] { return parts_->editor.begin_record(); });
+}
+
+Result<EditRecord> World::end_record() {
+    auto recording = parts_->editor.end_record();
+    if (!recording) return recording.error();
+    EditRecord record;
+    record.recording_ = std::move(*recording);
+    return record;
+}
+
+Result<EditResult> World::apply(const EditRecord& record, Direction direction) {
+    return parts_->as_authority([&] {
+        return record.empty() ? EditResult{} : parts_->editor.apply(*record.recording_, direction);
+    });
+}
+
+Result<Digger> World::add_digger(const DiggerDef& def) {
+    const auto author = parts_->as_authority([&] { return parts_->diggers.add(def); });
+    if (!author) return author.error();
+    return Digger(*parts_, *author);
+}
+
+Result<> World::set_characters(std::span<const Capsule> bodies) {
+    return parts_->editor.characters().set_others(bodies);
+}
+
+Result<> World::set_tool(VolumeId volume, const ToolShape& tool) {
+    return parts_->as_authority([&] { return parts_->volumes->set_tool(volume, tool); });
+}
+
+}  // namespace karst

@@ -1,0 +1,149 @@
+#include "edit/islands.hpp"
+
+#include <climits>
+#include <optional>
+#include <queue>
+
+#include "edit/hardness.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// How far apart two boxes are along each axis: 0 where they overlap.
+VoxelPos gaps_between(const VoxelBox& a, const VoxelBox& b) {
+    VoxelPos gaps;
+    for (int axis = 0; axis < 3; ++axis) {
+        gaps[axis] = std::max({0, a.min[axis] - b.max[axis] + 1, b.min[axis] - a.max[axis] + 1});
+    }
+    return gaps;
+}
+
+class IslandFinder {
+public:
+    IslandFinder(const Field& field, const Palette& palette, const Anchors& anchors)
+        : field_(field), palette_(palette), anchors_(anchors) {}
+
+    void search_from(ChunkPos position, const ChunkBits& seeds, std::vector<VoxelSet>& islands) {
+        const Node& node = node_at(position);
+        for (ChunkBits left = (seeds & node.rock) - node.settled; left.any();
+             left = left - node.settled) {
+            VoxelSet part;
+            const bool held = flood(position, left.first(), part);
+            for (const auto& [at, bits] : part) node_at(at).settled |= bits;
+            if (!held) islands.push_back(std::move(part));
+        }
+    }
+
+private:
+    struct Node {
+        ChunkRef chunk;
+        ChunkBits rock;
+        /// What earlier searches went through. An island is found whole, so a later search that
+        /// meets any of this has met rock that is held.
+        ChunkBits settled;
+    };
+
+    struct Front {
+        std::int64_t distance;  ///< To the nearest anchor.
+        ChunkPos position;
+        ChunkBits bits;
+
+        bool operator<(const Front& other) const {
+            return std::pair(distance, position) > std::pair(other.distance, other.position);
+        }
+    };
+
+    Node& node_at(ChunkPos position) {
+        const auto [found, is_new] = nodes_.try_emplace(position);
+        Node& node = found->second;
+        if (is_new) {
+            node.chunk = field_.chunk(position);
+            node.rock = ChunkBits::of_signs(node.chunk->distance);
+        }
+        return node;
+    }
+
+    /// Fills `part` a chunk at a time, toward the anchors first, and stops as soon as it is held.
+    bool flood(ChunkPos start, const ChunkBits& seed, VoxelSet& part) {
+        std::priority_queue<Front> fronts;
+        fronts.push({0, start, seed});
+        std::int64_t voxels = 0;
+        while (!fronts.empty()) {
+            const ChunkPos at = fronts.top().position;
+            const Node& node = node_at(at);
+            if ((fronts.top().bits & node.settled).any()) return true;
+            const ChunkBits reached = fronts.top().bits.flooded(node.rock - part[at]);
+            fronts.pop();
+            if (!reached.any()) continue;
+            part.add(at, reached);
+            voxels += reached.count();
+            if (voxels > anchors_.max_voxels || is_anchored(at, node, reached)) return true;
+            for (const Way way : all_ways) {
+                const ChunkPos next = way.from(at);
+                const ChunkBits bits = reached.spilled(way);
+                if (!bits.any() || (voxels_of(next) & field_.bounds()).empty()) continue;
+                const auto known = nodes_.find(next);
+                if (known != nodes_.end() && (bits & known->second.settled).any()) return true;
+                fronts.push({distance_to_anchor(next), next, bits});
+            }
+        }
+        return false;
+    }
+
+    std::int64_t distance_to_anchor(ChunkPos position) const {
+        std::int64_t nearest = INT64_MAX;
+        for (const VoxelBox& anchor : anchors_.boxes) {
+            const VoxelPos gaps = gaps_between(voxels_of(position), anchor);
+            nearest = std::min(nearest, std::int64_t{gaps.x} + gaps.y + gaps.z);
+        }
+        return nearest;
+    }
+
+    bool is_anchored(ChunkPos position, const Node& node, const ChunkBits& reached) const {
+        for (const VoxelBox& anchor : anchors_.boxes) {
+            if (!(voxels_of(position) & anchor).empty() &&
+                (reached & ChunkBits::of_box(position, anchor)).any())
+                return true;
+            if (stands_on_column(position, reached, anchor)) return true;
+        }
+        return palette_.has_bedrock() && (reached & bedrock_in(*node.chunk, palette_)).any();
+    }
+
+    /// Whether untouched rock leads straight from a face of the chunk to the anchor. This spares
+    /// most searches their way down to the bottom.
+    bool stands_on_column(ChunkPos position, const ChunkBits& reached,
+                          const VoxelBox& anchor) const {
+        const VoxelBox chunk = voxels_of(position);
+        const VoxelPos gaps = gaps_between(chunk, anchor);
+        for (int axis = 0; axis < 3; ++axis) {
+            if (gaps[axis] == 0 || gaps[(axis + 1) % 3] != 0 || gaps[(axis + 2) % 3] != 0) continue;
+            const Way way{axis, anchor.min[axis] < chunk.min[axis] ? -1 : 1};
+            VoxelBox column = chunk & anchor;
+            column.min[axis] = way.sign < 0 ? anchor.max[axis] - 1 : chunk.max[axis];
+            column.max[axis] = way.sign < 0 ? chunk.min[axis] : anchor.min[axis] + 1;
+            return (reached.spilled(way) & ChunkBits::of_box(way.from(position), column)).any() &&
+                   field_.side(column) == Side::rock;
+        }
+        return false;
+    }
+
+    const Field& field_;
+    const Palette& palette_;
+    const Anchors& anchors_;
+    std::map<ChunkPos, Node> nodes_;
+};
+
+}  // namespace
+
+std::vector<VoxelSet> find_islands(const Field& field, const Palette& palette,
+                                   const Anchors& anchors, const Record& record) {
+    std::vector<VoxelSet> islands;
+    if (anchors.max_voxels == 0) return islands;
+    IslandFinder finder(field, palette, anchors);
+    for (const auto& [position, seeds] : opened_by(record).with_neighbours()) {
+        finder.search_from(position, seeds, islands);
+    }
+    return islands;
+}
+
+}  // namespace karst::detail

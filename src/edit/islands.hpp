@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "edit/record.hpp"
+#include "field/base.hpp"
+#include "field/palette.hpp"
+#include "field/voxel_set.hpp"
+
+namespace karst::detail {
+
+/// What holds a volume's rock up, besides bedrock.
+struct Anchors {
+    std::vector<VoxelBox> boxes;
+    std::int64_t max_voxels = 0;  ///< A larger part holds itself up.
+};
+
+/// The parts of a field that have no way through faces to an anchor, among those that touch what
+/// the record opened. The field has the record applied. Each search ends at the first anchor or
+/// at `max_voxels`, so its cost does not grow with the volume.
+std::vector<VoxelSet> find_islands(const Field& field, const Palette& palette,
+                                   const Anchors& anchors, const Record& record);
+
+}  // namespace karst::detail

@@ -1,0 +1,46 @@
+#include "edit/record.hpp"
+
+namespace karst::detail {
+namespace {
+
+ChunkBits rock_only_in(const Chunk& chunk, const Chunk& other) {
+    return ChunkBits::of_signs(chunk.distance) - ChunkBits::of_signs(other.distance);
+}
+
+}  // namespace
+
+ChunkBits ChunkChange::differences() const {
+    const Chunk& a = *before;
+    const Chunk& b = *after;
+    ChunkBits bits = ChunkBits::where([&](std::size_t i) {
+        return ((a.distance[i] ^ b.distance[i]) | (a.material[i] ^ b.material[i])) != 0;
+    });
+    if (a.wear == b.wear && a.blend == b.blend) return bits;
+    return bits | ChunkBits::where([&](std::size_t i) {
+               return a.wear_at(i) != b.wear_at(i) || a.blend_at(i) != b.blend_at(i);
+           });
+}
+
+VoxelSet opened_by(const Record& record) {
+    VoxelSet set;
+    for (const ChunkChange& change : record) {
+        set.add(change.position, rock_only_in(*change.before, *change.after));
+    }
+    return set;
+}
+
+VoxelSet closed_by(const Record& record) {
+    VoxelSet set;
+    for (const ChunkChange& change : record) {
+        set.add(change.position, rock_only_in(*change.after, *change.before));
+    }
+    return set;
+}
+
+Yield::Yield(const Record& record) {
+    for (const ChunkChange& change : record) {
+        voxels += count_changes(*change.before, *change.after, lost, gained);
+    }
+}
+
+}  // namespace karst::detail

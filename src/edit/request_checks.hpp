@@ -1,0 +1,15 @@
+#pragma once
+
+#include <karst/edit.hpp>
+#include <karst/layout.hpp>
+#include <karst/result.hpp>
+
+// The ranges of what a game may ask of the edit function.
+namespace karst::detail {
+
+Result<> check(const Capsule& capsule);
+Result<> check(const Edit& edit);
+Result<> check(const ToolShape& tool);
+Result<> check(const Collapse& collapse);
+
+}  // namespace karst::detail

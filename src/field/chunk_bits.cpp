@@ -1,0 +1,174 @@
+#include "field/chunk_bits.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "field/chunk_bits.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/simd_inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace karst::detail::HWY_NAMESPACE {
+
+void pack_chunk(const std::int8_t* values, ChunkBits& bits) { pack_signs(values, bits.words); }
+
+int count_bits(const ChunkBits& bits) {
+    int count = 0;
+    for (const std::uint64_t word : bits.words) count += std::popcount(word);
+    return count;
+}
+
+}  // namespace karst::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace karst::detail {
+namespace {
+
+constexpr std::uint64_t first_column = 0x0001'0001'0001'0001;
+constexpr std::uint64_t last_column = first_column << 15;
+constexpr std::size_t slice_words = 4;
+constexpr std::size_t last_slice = ChunkBits::word_count - slice_words;
+
+/// Floods the four rows of one word. Each step doubles the length of the runs that it can cross.
+std::uint64_t flood_word(std::uint64_t bits, std::uint64_t open) {
+    for (std::uint64_t before = 0; bits != before && bits != open;) {
+        before = bits;
+        std::uint64_t up = open & ~first_column;
+        std::uint64_t down = open & ~last_column;
+        for (int step = 1; step < chunk_side; step *= 2) {
+            bits |= (bits << step & up) | (bits >> step & down);
+            up &= up << step;
+            down &= down >> step;
+        }
+        for (int row = 0; row < 3; ++row) bits |= (bits << 16 | bits >> 16) & open;
+    }
+    return bits;
+}
+
+}  // namespace
+
+HWY_EXPORT(pack_chunk);
+HWY_EXPORT(count_bits);
+
+ChunkBits ChunkBits::of_signs(const std::array<std::int8_t, chunk_voxels>& values) {
+    ChunkBits bits;
+    HWY_DYNAMIC_DISPATCH(pack_chunk)(values.data(), bits);
+    return bits;
+}
+
+ChunkBits ChunkBits::of_box(ChunkPos chunk, const VoxelBox& box) {
+    ChunkBits bits;
+    const VoxelBox part = box & voxels_of(chunk);
+    if (part.empty()) return bits;
+    const std::uint64_t row = (std::uint64_t{1} << part.size().x) - 1;
+    std::array<std::uint64_t, slice_words> slice{};
+    for (std::int32_t y = part.min.y; y < part.max.y; ++y) {
+        const std::size_t first = index_in_chunk({part.min.x, y, 0});
+        slice[first / 64] |= row << first % 64;
+    }
+    for (std::int32_t z = part.min.z; z < part.max.z; ++z) {
+        std::ranges::copy(slice, &bits.words[index_in_chunk({0, 0, z}) / 64]);
+    }
+    return bits;
+}
+
+bool ChunkBits::any() const {
+    std::uint64_t all = 0;
+    for (const std::uint64_t word : words) all |= word;
+    return all != 0;
+}
+
+int ChunkBits::count() const { return HWY_DYNAMIC_DISPATCH(count_bits)(*this); }
+
+ChunkBits ChunkBits::first() const {
+    ChunkBits bits;
+    for (std::size_t i = 0; i < word_count; ++i) {
+        bits.words[i] = words[i] & (0 - words[i]);
+        if (words[i] != 0) break;
+    }
+    return bits;
+}
+
+VoxelBox ChunkBits::box_in(ChunkPos chunk) const {
+    std::array<std::uint16_t, 3> used{};
+    for (std::size_t row = 0; row < word_count * 4; ++row) {
+        const auto bits = static_cast<std::uint16_t>(words[row / 4] >> row % 4 * 16);
+        if (bits == 0) continue;
+        used[0] |= bits;
+        used[1] |= static_cast<std::uint16_t>(1 << row % chunk_side);
+        used[2] |= static_cast<std::uint16_t>(1 << row / chunk_side);
+    }
+    VoxelBox box = voxels_of(chunk);
+    for (int axis = 0; axis < 3; ++axis) {
+        box.min[axis] += std::countr_zero(used[axis]);
+        box.max[axis] -= std::countl_zero(used[axis]);
+    }
+    return box;
+}
+
+ChunkBits ChunkBits::moved(Way way) const {
+    ChunkBits out;
+    const bool up = way.sign > 0;
+    if (way.axis == 0) {
+        for (std::size_t i = 0; i < word_count; ++i) {
+            out.words[i] = up ? words[i] << 1 & ~first_column : words[i] >> 1 & ~last_column;
+        }
+    } else if (way.axis == 2) {
+        std::copy_n(&words[up ? 0 : slice_words], last_slice, &out.words[up ? slice_words : 0]);
+    } else if (up) {
+        for (std::size_t i = 0; i < word_count; ++i) {
+            out.words[i] = words[i] << 16 | (i % slice_words != 0 ? words[i - 1] >> 48 : 0);
+        }
+    } else {
+        for (std::size_t i = 0; i < word_count; ++i) {
+            out.words[i] = words[i] >> 16 | (i % slice_words != 3 ? words[i + 1] << 48 : 0);
+        }
+    }
+    return out;
+}
+
+ChunkBits ChunkBits::spilled(Way way) const {
+    ChunkBits out;
+    const bool up = way.sign > 0;
+    if (way.axis == 0) {
+        for (std::size_t i = 0; i < word_count; ++i) {
+            out.words[i] = up ? (words[i] & last_column) >> 15 : (words[i] & first_column) << 15;
+        }
+    } else if (way.axis == 2) {
+        std::copy_n(&words[up ? last_slice : 0], slice_words, &out.words[up ? 0 : last_slice]);
+    } else {
+        for (std::size_t i = 0; i < word_count; i += slice_words) {
+            out.words[up ? i : i + 3] = up ? words[i + 3] >> 48 : words[i] << 48;
+        }
+    }
+    return out;
+}
+
+ChunkBits ChunkBits::flooded(const ChunkBits& open) const {
+    ChunkBits out;
+    ChunkBits arriving = *this;
+    // A bit for each word that something has arrived at.
+    std::uint64_t waiting = 0;
+    for (std::size_t i = 0; i < word_count; ++i) waiting |= std::uint64_t{words[i] != 0} << i;
+    const auto send = [&](std::size_t to, std::uint64_t bits) {
+        bits &= open.words[to] & ~out.words[to];
+        arriving.words[to] |= bits;
+        waiting |= std::uint64_t{bits != 0} << to;
+    };
+    while (waiting != 0) {
+        const auto i = static_cast<std::size_t>(std::countr_zero(waiting));
+        waiting &= waiting - 1;
+        const std::uint64_t start = arriving.words[i] & open.words[i];
+        const bool all_open = open.words[i] == UINT64_MAX && start != 0;
+        const std::uint64_t bits = all_open ? UINT64_MAX : flood_word(start, open.words[i]);
+        out.words[i] = bits;
+        if (i % slice_words != 0) send(i - 1, bits << 48);
+        if (i % slice_words != 3) send(i + 1, bits >> 48);
+        if (i >= slice_words) send(i - slice_words, bits);
+        if (i < last_slice) send(i + slice_words, bits);
+    }
+    return out;
+}
+
+}  // namespace karst::detail
+#endif

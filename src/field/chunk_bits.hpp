@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "core/coords.hpp"
+
+namespace karst::detail {
+
+/// One of the six ways to a neighbour.
+struct Way {
+    int axis;
+    int sign;
+
+    template <class Space>
+    constexpr GridPos<Space> from(GridPos<Space> position) const {
+        position[axis] += sign;
+        return position;
+    }
+};
+inline constexpr std::array<Way, 6> all_ways = {
+    {{0, -1}, {0, 1}, {1, -1}, {1, 1}, {2, -1}, {2, 1}}};
+
+/// A bit for each voxel of a chunk, in its order: a word is four rows, and four words a slice.
+struct ChunkBits {
+    static constexpr std::size_t word_count = chunk_voxels / 64;
+
+    std::array<std::uint64_t, word_count> words{};
+
+    /// The values that are negative: of distances, the rock.
+    static ChunkBits of_signs(const std::array<std::int8_t, chunk_voxels>& values);
+    /// The voxels of the chunk that lie in the box.
+    static ChunkBits of_box(ChunkPos chunk, const VoxelBox& box);
+    template <class Holds>
+    static ChunkBits where(Holds&& holds) {
+        std::array<std::int8_t, chunk_voxels> marks;
+        for (std::size_t i = 0; i < marks.size(); ++i) marks[i] = holds(i) ? -1 : 0;
+        return of_signs(marks);
+    }
+
+    bool any() const;
+    int count() const;
+    /// Only the first bit.
+    ChunkBits first() const;
+    /// Holds every voxel that is set.
+    VoxelBox box_in(ChunkPos chunk) const;
+
+    /// Moved by one voxel. What leaves the chunk is lost.
+    ChunkBits moved(Way way) const;
+    /// What `moved` loses, as bits of the next chunk that way.
+    ChunkBits spilled(Way way) const;
+    /// All of `open` that these bits reach through faces, without leaving the chunk.
+    ChunkBits flooded(const ChunkBits& open) const;
+
+    template <class Visit>
+    void for_each(Visit&& visit) const {
+        for (std::size_t i = 0; i < word_count; ++i) {
+            for (std::uint64_t word = words[i]; word != 0; word &= word - 1) {
+                visit(i * 64 + static_cast<std::size_t>(std::countr_zero(word)));
+            }
+        }
+    }
+
+    ChunkBits& operator|=(const ChunkBits& other) {
+        for (std::size_t i = 0; i < word_count; ++i) words[i] |= other.words[i];
+        return *this;
+    }
+    friend ChunkBits operator|(ChunkBits a, const ChunkBits& b) { return a |= b; }
+    friend ChunkBits operator&(ChunkBits a, const ChunkBits& b) {
+        for (std::size_t i = 0; i < word_count; ++i) a.words[i] &= b.words[i];
+        return a;
+    }
+    friend ChunkBits operator-(ChunkBits a, const ChunkBits& b) {
+        for (std::size_t i = 0; i < word_count; ++i) a.words[i] &= ~b.words[i];
+        return a;
+    }
+};
+
+}  // namespace karst::detail

@@ -1,0 +1,36 @@
+#include "field/voxel_set.hpp"
+
+namespace karst::detail {
+
+void VoxelSet::add(ChunkPos position, const ChunkBits& bits) {
+    if (bits.any()) chunks_[position] |= bits;
+}
+
+const ChunkBits& VoxelSet::operator[](ChunkPos position) const {
+    static constexpr ChunkBits none;
+    const auto found = chunks_.find(position);
+    return found != chunks_.end() ? found->second : none;
+}
+
+VoxelSet VoxelSet::with_neighbours() const { return spread(0, 2); }
+
+VoxelSet VoxelSet::grown(int margin) const {
+    VoxelSet set = *this;
+    for (int step = 0; step < 3 * margin; ++step) set = set.spread(step % 3, step % 3);
+    return set;
+}
+
+VoxelSet VoxelSet::spread(int first_axis, int last_axis) const {
+    VoxelSet set;
+    for (const auto& [position, bits] : chunks_) {
+        ChunkBits& own = set.chunks_[position] |= bits;
+        for (const Way way : all_ways) {
+            if (way.axis < first_axis || way.axis > last_axis) continue;
+            own |= bits.moved(way);
+            set.add(way.from(position), bits.spilled(way));
+        }
+    }
+    return set;
+}
+
+}  // namespace karst::detail

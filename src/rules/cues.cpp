@@ -1,0 +1,85 @@
+#include "rules/cues.hpp"
+
+#include "field/sampling.hpp"
+#include "rules/shapes.hpp"
+
+namespace karst::detail {
+namespace {
+
+struct Contact {
+    double distance;  ///< Metres from the shape's centre.
+    Vec3 normal;
+    MaterialId material;
+};
+
+/// Walks out from a point along the axes and the diagonals, to the first rock within the box.
+std::optional<Contact> nearest_rock(const VolumeState& volume, Vec3 from, const VoxelBox& box) {
+    VoxelCursor cursor(volume);
+    const VoxelPos start = voxel_at(from);
+    const int reach = std::max({box.size().x, box.size().y, box.size().z});
+    std::optional<VoxelPos> found;
+    for (int n = 0; n < reach && !found; ++n) {
+        VoxelBox{{-1, -1, -1}, {2, 2, 2}}.for_each([&](VoxelPos way) {
+            const VoxelPos at = start + VoxelPos{way.x * n, way.y * n, way.z * n};
+            if (!box.contains(at) || cursor.chunk_at(at).distance[index_in_chunk(at)] >= 0) return;
+            if (!found || length(centre_of(at) - from) < length(centre_of(*found) - from))
+                found = at;
+        });
+    }
+    if (!found) return {};
+    const bool at_surface = cursor.cell(Cell::around(from)).has_rock();
+    const Vec3 point =
+        at_surface ? from : (centre_of(*found) + normalized(from - centre_of(*found)) / 2);
+    const Cell cell = cursor.cell(Cell::around(point));
+    return Contact{length(point - from) * volume.frame().voxel_size(),
+                   volume.frame().transform().rotation * cell.normal_at(point),
+                   cell.material_at(point)};
+}
+
+Cue::Kind kind_of(const Edit& edit) {
+    if (std::holds_alternative<Explosion>(edit)) return Cue::Kind::blast;
+    return std::holds_alternative<Build>(edit) ? Cue::Kind::build : Cue::Kind::dig;
+}
+
+/// Where the shape can change voxels. The stamps of one edit share a box.
+VoxelBox box_of(const Shape& shape, const VoxelEdit& edit, const Frame& frame) {
+    if (const std::optional<Solid> solid = to_solid(shape, frame)) return solid->box();
+    VoxelBox box;
+    for (const PlacedModel& model : edit.models) box = box | model.box();
+    return box;
+}
+
+std::optional<Cue> cue_of(Cue cue, const Shape& shape, std::span<const ResolvedEdit> edits,
+                          const VolumeSet& volumes) {
+    std::optional<Contact> nearest;
+    for (const auto& [id, edit] : edits) {
+        const VolumeState& volume = volumes[id];
+        const VoxelBox box = box_of(shape, edit, volume.frame());
+        if ((box & volume.extent()).empty()) continue;
+        const auto contact =
+            nearest_rock(volume, volume.frame().to_voxels(cue.place), box.grown(-1));
+        if (nearest && (!contact || contact->distance >= nearest->distance)) continue;
+        nearest = contact;
+        cue.volume = id;
+        const auto* add = std::get_if<Add>(&edit.operation);
+        cue.material = add != nullptr ? add->material : contact ? contact->material : MaterialId{};
+    }
+    if (cue.kind != Cue::Kind::blast && !cue.material) return {};
+    cue.normal = nearest && nearest->normal != Vec3{} ? nearest->normal : Vec3{.y = 1};
+    return cue;
+}
+
+}  // namespace
+
+std::vector<Cue> cues_of(const Edit& edit, AuthorId author, std::span<const ResolvedEdit> edits,
+                         const VolumeSet& volumes) {
+    std::vector<Cue> cues;
+    if (std::holds_alternative<Paint>(edit)) return cues;
+    for (const Shape& shape : shapes_of(edit)) {
+        const Cue blank{.kind = kind_of(edit), .author = author, .place = centre_of(shape)};
+        if (const auto cue = cue_of(blank, shape, edits, volumes)) cues.push_back(*cue);
+    }
+    return cues;
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,37 @@
+#include "rules/damage.hpp"
+
+#include "volume/queries.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// A point on the ground, moved just clear of it, so that the ground does not shelter what stands
+/// on it.
+WorldPos lifted(WorldPos point, const VolumeSet& volumes) {
+    const Sample sample = *sample_world(volumes, point);
+    if (!sample.volume) return point;
+    const double clearance = volumes[sample.volume].frame().voxel_size() / 4;
+    if (sample.distance > clearance || sample.distance < -2 * clearance) return point;
+    return point + sample.normal * (clearance - sample.distance);
+}
+
+bool is_sheltered(WorldPos from, WorldPos to, const VolumeSet& volumes) {
+    const auto hit = cast_world_ray(volumes, {from, to - from, length(to - from)});
+    return hit && *hit;
+}
+
+}  // namespace
+
+std::vector<double> damage_of(const Explosion& explosion, const VolumeSet& volumes) {
+    const double reach = explosion.damage_radius.value_or(2 * explosion.radius);
+    std::vector<double> damage;
+    for (const WorldPos target : explosion.targets) {
+        const double share = 1 - length(target - explosion.centre) / reach;
+        const bool is_hit = share > 0 && !is_sheltered(lifted(explosion.centre, volumes),
+                                                       lifted(target, volumes), volumes);
+        damage.push_back(is_hit ? explosion.damage * share : 0);
+    }
+    return damage;
+}
+
+}  // namespace karst::detail

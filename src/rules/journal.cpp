@@ -1,0 +1,64 @@
+#include "rules/journal.hpp"
+
+#include <utility>
+
+namespace karst::detail {
+
+std::vector<Edited> account_for(const Change& change, AuthorId author, const VolumeSet& volumes) {
+    std::vector<Edited> accounts;
+    for (const auto& [id, record] : change.records()) {
+        Yield yield(record);
+        Census fell{};
+        for (const auto& fragment : change.fallen) {
+            if (fragment->volume != id) continue;
+            for (const Amount& amount : fragment->amounts) {
+                const std::uint8_t material = amount.material.value;
+                fell[material] += amount.voxels;
+                // What fell may have been built within the same change.
+                const std::int64_t was_there = std::min(yield.lost[material], amount.voxels);
+                yield.lost[material] -= was_there;
+                yield.gained[material] += amount.voxels - was_there;
+            }
+        }
+        VoxelBox box;
+        for (const ChunkChange& chunk : record) box = box | chunk.box;
+        const VolumeState& volume = volumes[id];
+        Edited& edited =
+            accounts.emplace_back(Edited{id, author, volume.frame().to_world(box), yield.voxels});
+        volume.report(yield.lost, edited.dug);
+        volume.report(yield.gained, edited.built);
+        volume.report(fell, edited.fell);
+    }
+    return accounts;
+}
+
+EditResult sum_of(const std::vector<Edited>& volumes) {
+    EditResult result{.changed = !volumes.empty()};
+    for (const Edited& edited : volumes) {
+        result.dug.insert(result.dug.end(), edited.dug.begin(), edited.dug.end());
+        result.built.insert(result.built.end(), edited.built.begin(), edited.built.end());
+        result.fell.insert(result.fell.end(), edited.fell.begin(), edited.fell.end());
+    }
+    return result;
+}
+
+void Journal::advance(double seconds) {
+    if (seconds > 0 && std::isfinite(seconds)) now_ += seconds;
+    published_ = std::exchange(gathering_, {});
+}
+
+EditResult Journal::report(const Change& change, AuthorId author, const VolumeSet& volumes) {
+    std::vector<Edited> accounts = account_for(change, author, volumes);
+    EditResult result = sum_of(accounts);
+    std::ranges::move(accounts, std::back_inserter(gathering_.edited));
+    for (const auto& fragment : change.fallen) gathering_.fragments.push_back(*fragment);
+    for (const auto& fragment : change.recalled) {
+        // The game need not hear of one that fell and came back between two updates.
+        const auto is_it = [&](const Fragment& other) { return other.id == fragment->id; };
+        if (std::erase_if(gathering_.fragments, is_it) == 0)
+            gathering_.recalled.push_back(fragment->id);
+    }
+    return result;
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <karst/edit.hpp>
+#include <karst/events.hpp>
+
+#include "rules/change.hpp"
+
+namespace karst::detail {
+
+/// What a change did to each volume.
+std::vector<Edited> account_for(const Change& change, AuthorId author, const VolumeSet& volumes);
+EditResult sum_of(const std::vector<Edited>& volumes);
+
+/// The world's clock, and the events since it last moved.
+class Journal {
+public:
+    double now() const { return now_; }
+    /// Also hands the gathered events to the game.
+    void advance(double seconds);
+
+    const Events& published() const { return published_; }
+    Events& gathering() { return gathering_; }
+
+    /// Raises the events of a change that has been committed.
+    EditResult report(const Change& change, AuthorId author, const VolumeSet& volumes);
+
+private:
+    double now_ = 0;
+    Events gathering_, published_;
+};
+
+}  // namespace karst::detail

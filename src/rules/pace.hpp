@@ -1,0 +1,24 @@
+#pragma once
+
+#include <limits>
+
+#include <karst/digger.hpp>
+
+namespace karst::detail {
+
+/// How soon a player may use a tool again. Times are on the world's clock.
+class Pace {
+public:
+    Result<> check(Tool tool, const DiggerDef& def, double now) const;
+    void note_use(Tool tool, const DiggerDef& def, double now);
+
+private:
+    double owed_at(const DiggerDef& def, double now) const;
+
+    double last_dig_or_build_ = -std::numeric_limits<double>::infinity();
+    /// Uses that the rate had yet to pay off, at the last one.
+    double owed_ = 0;
+    double last_use_ = 0;
+};
+
+}  // namespace karst::detail
