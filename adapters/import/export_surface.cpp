@@ -6,16 +6,8 @@
 namespace karst {
 namespace {
 
-std::u8string lower_case_extension(const std::filesystem::path& file) {
-    std::u8string extension = file.extension().u8string();
-    for (char8_t& letter : extension) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char8_t>(letter - 'A' + 'a');
-    }
-    return extension;
-}
-
 Result<std::int64_t> write_surface(const World& world, const std::filesystem::path& file) {
-    const std::u8string extension = lower_case_extension(file);
+    const std::u8string extension = formats::lower_case_extension(file);
     if (extension != u8".obj" && extension != u8".glb") {
         return Error{ErrorCode::invalid_argument, "its name must end in .obj or .glb"};
     }

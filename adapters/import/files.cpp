@@ -30,6 +30,14 @@ std::string in_quotes(const fs::path& file) {
     return '"' + std::string(text.begin(), text.end()) + '"';
 }
 
+std::u8string lower_case_extension(const fs::path& file) {
+    std::u8string extension = file.extension().u8string();
+    for (char8_t& letter : extension) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char8_t>(letter - 'A' + 'a');
+    }
+    return extension;
+}
+
 Result<std::ifstream> open_to_read(const fs::path& file) {
     std::error_code failure;
     const fs::file_type type = fs::status(file, failure).type();
@@ -40,6 +48,22 @@ Result<std::ifstream> open_to_read(const fs::path& file) {
     std::ifstream stream(file, std::ios::binary);
     if (!stream) return last_system_error();
     return stream;
+}
+
+Result<std::string> read_file(const fs::path& file) {
+    constexpr std::uintmax_t max_bytes = INT32_MAX;
+    auto stream = open_to_read(file);
+    if (!stream) return stream.error();
+    std::error_code failure;
+    const std::uintmax_t size = fs::file_size(file, failure);
+    if (failure) return Error{ErrorCode::io, failure.message()};
+    if (size > max_bytes) {
+        return Error{ErrorCode::too_large, "it has " + std::to_string(size) +
+                                               " bytes; the limit is " + std::to_string(max_bytes)};
+    }
+    std::string content(static_cast<std::size_t>(size), '\0');
+    if (!stream->read(content.data(), std::ssize(content))) return last_system_error();
+    return content;
 }
 
 Result<> replace_file(const fs::path& file, const std::function<Result<>(std::ostream&)>& write) {

@@ -13,8 +13,14 @@ namespace karst::formats {
 /// The path in double quotes, as UTF-8.
 std::string in_quotes(const std::filesystem::path& file);
 
+/// With its dot.
+std::u8string lower_case_extension(const std::filesystem::path& file);
+
 /// Refuses all but a regular file, since reading a pipe or a device may never end.
 Result<std::ifstream> open_to_read(const std::filesystem::path& file);
+
+/// All of a regular file of under 2 GiB.
+Result<std::string> read_file(const std::filesystem::path& file);
 
 /// Gives `file` all that `write` produces, or leaves it as it was.
 Result<> replace_file(const std::filesystem::path& file,

@@ -2,7 +2,7 @@ find_package(assimp REQUIRED)
 find_package(SQLite3 REQUIRED)
 
 karst_test(import_tests
-    SOURCES import/export_test.cpp import/heightmap_test.cpp
+    SOURCES import/export_test.cpp import/heightmap_test.cpp import/mesh_test.cpp
     LIBRARIES Karst::import assimp::assimp)
 
 karst_test(quic_tests

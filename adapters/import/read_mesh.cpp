@@ -1,0 +1,49 @@
+#include <karst/import.hpp>
+
+#include <algorithm>
+#include <array>
+
+#include "assimp_reader.hpp"
+#include "files.hpp"
+#include "mesh_screens.hpp"
+
+namespace karst {
+namespace {
+
+struct Format {
+    std::u8string_view extension;
+    Result<> (*screen)(std::string& content);
+};
+
+constexpr std::array<Format, 6> mesh_formats = {{{u8".obj", &formats::screen_obj},
+                                                 {u8".stl", &formats::screen_stl},
+                                                 {u8".ply", &formats::screen_ply},
+                                                 {u8".gltf", &formats::screen_gltf},
+                                                 {u8".glb", &formats::screen_glb},
+                                                 {u8".fbx", &formats::screen_fbx}}};
+
+Result<TriangleMesh> read_triangles(const std::filesystem::path& file) {
+    auto content = formats::read_file(file);
+    if (!content) return content.error();
+    const std::u8string extension = formats::lower_case_extension(file);
+    const auto format = std::ranges::find(mesh_formats, extension, &Format::extension);
+    if (format == mesh_formats.end()) {
+        return Error{ErrorCode::invalid_argument,
+                     "its name must end in .obj, .stl, .ply, .gltf, .glb or .fbx"};
+    }
+    if (content->empty()) return formats::damaged("it is empty");
+    if (auto screened = format->screen(*content); !screened) return screened.error();
+    return formats::read_with_assimp(*content, {extension.begin() + 1, extension.end()},
+                                     file.parent_path());
+}
+
+}  // namespace
+
+Result<TriangleMesh> read_mesh(const std::filesystem::path& file) {
+    auto mesh = read_triangles(file);
+    if (mesh) return mesh;
+    return Error{mesh.error().code,
+                 "cannot read the mesh " + formats::in_quotes(file) + ": " + mesh.error().message};
+}
+
+}  // namespace karst
