@@ -4,8 +4,10 @@ find_package(tomlplusplus REQUIRED)
 add_library(karst_scene
     src/material_keys.cpp
     src/scene.cpp
+    src/settings.cpp
     src/table.cpp
     src/toml_value.cpp
+    src/tool_keys.cpp
     src/user_text.cpp
     src/volume_keys.cpp)
 add_library(Karst::scene ALIAS karst_scene)

@@ -3,11 +3,17 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(karst_console
     arguments.cpp
+    command.cpp
     console.cpp
     edit_commands.cpp
+    event_commands.cpp
+    fields.cpp
+    history_commands.cpp
     json_output.cpp
     player_commands.cpp
     query_commands.cpp
+    rule_commands.cpp
+    shape_reader.cpp
     text_output.cpp
     words.cpp
     world_commands.cpp)

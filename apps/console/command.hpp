@@ -14,23 +14,35 @@ namespace karst::console {
 enum class Needs { nothing, authority, player, own_clock };
 
 struct Command {
-    std::string usage;  ///< Its name and arguments, in the form that Arguments::parse reads.
+    std::string usage;  ///< Its name and arguments, as in Syntax.
     std::string help;
     Needs needs = Needs::nothing;
-    std::function<Result<Fields>(game::Session&, const Arguments&)> run;
+    std::function<Result<Fields>(game::Session&, Arguments&)> run;
+    std::string settings;   ///< Their keys, for the help. Empty: it takes none.
+    std::string_view more;  ///< As in Syntax.
 
     std::string_view name() const { return std::string_view(usage).substr(0, usage.find(' ')); }
 };
 
 // The language, by topic. A new command is a function and a row in one of these.
 std::vector<Command> edit_commands();
+std::vector<Command> history_commands();
 std::vector<Command> query_commands();
+std::vector<Command> event_commands();
 std::vector<Command> player_commands();
+std::vector<Command> rule_commands();
 std::vector<Command> world_commands();
 
 /// Adds up the volumes' amounts of each material.
 Counts counts_by_name(const Amounts& amounts);
 /// The answer of every command that edits.
 Result<Fields> edit_fields(const Result<EditResult>& result);
+Result<Fields> no_fields(const Result<>& result);
+/// Adds the names of a volume and, if there is one, of its material.
+Fields with_material(Fields fields, const World& world, VolumeId volume, MaterialId material);
+
+Result<Volume> find_volume(const World& world, std::string_view name);
+/// The setting `player=NUMBER`.
+std::optional<AuthorId> read_player(scene::Table& settings);
 
 }  // namespace karst::console

@@ -40,9 +40,12 @@ struct Console::Parts {
         const auto command = std::ranges::find(commands, lower_case(words[0]), &Command::name);
         if (command == commands.end()) return unknown(words[0]);
         if (const std::string_view why = obstacle(command->needs, session.role()); !why.empty()) {
-            return Error{ErrorCode::not_allowed, fmt::format("{} {}", command->name(), why)};
+            const ErrorCode code = command->needs == Needs::authority ? ErrorCode::not_authority
+                                                                      : ErrorCode::not_allowed;
+            return Error{code, fmt::format("{} {}", command->name(), why)};
         }
-        const Result<Arguments> arguments = Arguments::parse(command->usage, words.subspan(1));
+        Result<Arguments> arguments = Arguments::parse(
+            {command->usage, !command->settings.empty(), command->more}, words.subspan(1));
         if (!arguments) return arguments.error();
         return command->run(session, *arguments);
     }
@@ -58,7 +61,9 @@ struct Console::Parts {
         Lines lines;
         for (const Command& command : commands) {
             if (!obstacle(command.needs, session.role()).empty()) continue;
-            lines.push_back(fmt::format("{:<30} {}", command.usage, command.help));
+            lines.push_back(fmt::format("{:<32} {}", command.usage, command.help));
+            if (!command.more.empty()) lines.push_back(fmt::format("  [{}]...", command.more));
+            if (!command.settings.empty()) lines.push_back("  KEY=VALUE: " + command.settings);
         }
         return {{"commands", lines}};
     }
@@ -67,7 +72,8 @@ struct Console::Parts {
 Console::Console(game::Session& session, Format format)
     : parts_(std::make_unique<Parts>(Parts{session, format})) {
     std::vector<Command>& commands = parts_->commands;
-    for (const auto topic : {edit_commands, query_commands, player_commands, world_commands}) {
+    for (const auto topic : {edit_commands, history_commands, query_commands, event_commands,
+                             player_commands, rule_commands, world_commands}) {
         std::ranges::move(topic(), std::back_inserter(commands));
     }
     commands.push_back({"help", "List the commands", Needs::nothing,

@@ -1,11 +1,9 @@
-#include <algorithm>
-#include <array>
-
 #include <fmt/format.h>
 
 #include <karst/user_text.hpp>
 
 #include "console/command.hpp"
+#include "game/names.hpp"
 
 namespace karst::console {
 namespace {
@@ -13,20 +11,60 @@ namespace {
 constexpr double walk_speed = 5;  // Metres a second.
 constexpr double longest_walk = 1000;
 
-Result<Tool> find_tool(std::string_view word) {
-    constexpr std::array<std::string_view, 2> names = {"dig", "build"};  // In the order of Tool.
-    const std::ptrdiff_t index = std::ranges::find(names, lower_case(word)) - names.begin();
-    if (index < std::ssize(names)) return static_cast<Tool>(index);
-    return Error{ErrorCode::not_found,
-                 fmt::format("unknown tool {}; {}", in_quotes(word), suggest(word, names))};
+bool is_aimed(Tool tool) { return tool != Tool::undo && tool != Tool::redo; }
+
+/// Reads "TOOL [DX DY DZ] [MATERIAL]" and the brush, and finishes the settings.
+Result<ToolRequest> read_request(Arguments& arguments) {
+    const Result<std::size_t> tool = find_word("tool", arguments.text(0), game::tool_names);
+    if (!tool) return tool.error();
+    ToolRequest request{.tool = static_cast<Tool>(*tool)};
+    if (arguments.has(1)) {
+        request.aim = arguments.vector(1);
+    } else if (is_aimed(request.tool)) {
+        return Error{.message = fmt::format("{} needs a direction: DX DY DZ after it",
+                                            game::tool_names[*tool])};
+    }
+    if (arguments.has(4)) request.material = arguments.text(4);
+    if (request.tool == Tool::sculpt) {
+        const auto brush = arguments.settings().choose("brush", game::brush_names);
+        if (brush) request.brush = static_cast<Brush>(*brush);
+    }
+    if (const Result<> finished = arguments.finish(); !finished) return finished.error();
+    return request;
 }
 
-Result<Fields> use(game::Session& session, const Arguments& arguments) {
-    const Result<Tool> tool = find_tool(arguments.text(0));
-    if (!tool) return tool.error();
-    return edit_fields(session.use({.tool = *tool,
-                                    .aim = arguments.vector(1),
-                                    .material = arguments.has(4) ? arguments.text(4) : ""}));
+Result<Fields> use(game::Session& session, Arguments& arguments) {
+    bool patient = true;
+    arguments.settings().read("wait", patient);
+    const Result<ToolRequest> request = read_request(arguments);
+    if (!request) return request.error();
+    if (const Result<> waited = patient ? session.wait_for_cap() : Result<>(); !waited) {
+        return waited.error();
+    }
+    return edit_fields(session.use(*request));
+}
+
+Result<Fields> target(game::Session& session, Arguments& arguments) {
+    const AuthorId player = read_player(arguments.settings()).value_or(AuthorId{});
+    const Result<ToolRequest> request = read_request(arguments);
+    if (!request) return request.error();
+    const Result<Target> found = session.authority()->target(player, *request);
+    if (!found && found.error().code == ErrorCode::out_of_reach) return Fields{{"hit", false}};
+    if (!found) return found.error();
+
+    Fields fields =
+        with_material({{"hit", true}, {"point", found->point}, {"normal", found->normal}},
+                      session.world(), found->volume, found->material);
+    const Result<EditResult>& outcome = found->outcome;
+    fields.push_back({"allowed", static_cast<bool>(outcome)});
+    if (outcome) {
+        fields.push_back({"dug", counts_by_name(outcome->dug)});
+        fields.push_back({"built", counts_by_name(outcome->built)});
+    } else {
+        fields.push_back({"reason", outcome.error().message});
+        fields.push_back({"code", name_of(outcome.error().code)});
+    }
+    return fields;
 }
 
 Result<Fields> where(game::Session& session, const Arguments& /*arguments*/) {
@@ -49,8 +87,10 @@ Result<Fields> walk(game::Session& session, const Arguments& arguments) {
 
 std::vector<Command> player_commands() {
     return {
-        {"use TOOL DX DY DZ [MATERIAL]", "Dig or build as the player, along a direction",
-         Needs::player, use},
+        {"use TOOL [DX DY DZ] [MATERIAL]", "Use the player's tool along a direction", Needs::player,
+         use, "brush wait"},
+        {"target TOOL DX DY DZ [MATERIAL]", "Tell what the player's tool would hit",
+         Needs::authority, target, "brush player"},
         {"walk DX DZ", "Walk that many metres, as far as rock allows", Needs::player, walk},
         {"where", "Tell where the player is", Needs::player, where},
     };

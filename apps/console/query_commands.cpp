@@ -8,20 +8,11 @@
 namespace karst::console {
 namespace {
 
-/// For a sample or a hit that found rock.
-template <class Found>
-Fields with_material(Fields fields, const World& world, const Found& found) {
-    const Volume volume = *world.volume(found.volume);
-    if (found.material) fields.push_back({"material", volume.material(found.material).name});
-    fields.push_back({"volume", volume.def().name});
-    return fields;
-}
-
 Result<Fields> solid(game::Session& session, const Arguments& arguments) {
     const Result<Sample> sample = session.world().sample(arguments.position(0));
     if (!sample) return sample.error();
     if (!sample->solid()) return Fields{{"solid", false}};
-    return with_material({{"solid", true}}, session.world(), *sample);
+    return with_material({{"solid", true}}, session.world(), sample->volume, sample->material);
 }
 
 Result<Fields> ray(game::Session& session, const Arguments& arguments) {
@@ -33,7 +24,7 @@ Result<Fields> ray(game::Session& session, const Arguments& arguments) {
     const RayHit& hit = **cast;
     return with_material(
         {{"hit", true}, {"point", hit.point}, {"normal", hit.normal}, {"distance", hit.distance}},
-        session.world(), hit);
+        session.world(), hit.volume, hit.material);
 }
 
 Result<Fields> count(game::Session& session, const Arguments& arguments) {
@@ -57,6 +48,29 @@ Result<Fields> hash(game::Session& session, const Arguments& arguments) {
     return Fields{{"hash", fmt::format("{:016x}", *value)}};
 }
 
+Result<Fields> materials(game::Session& session, const Arguments& arguments) {
+    const World& world = session.world();
+    if (!arguments.has(0) && world.volumes().empty()) return Fields{{"materials", Rows{}}};
+    const Result<Volume> volume =
+        arguments.has(0) ? find_volume(world, arguments.text(0)) : world.volumes().front();
+    if (!volume) return volume.error();
+    Rows rows;
+    for (const MaterialDef& material : volume->materials()) {
+        const auto [red, green, blue] = material.look.colour;
+        rows.push_back({{"id", std::int64_t{std::ssize(rows) + 1}},
+                        {"name", material.name},
+                        {"hardness", std::int64_t{material.hardness}},
+                        {"density", material.density},
+                        {"friction", material.friction},
+                        {"colour", Vec3{red, green, blue}},
+                        {"texture", material.look.texture},
+                        {"dig_sounds", material.sounds.dig},
+                        {"build_sounds", material.sounds.build},
+                        {"tag", material.tag}});
+    }
+    return Fields{{"materials", rows}};
+}
+
 }  // namespace
 
 std::vector<Command> query_commands() {
@@ -66,6 +80,7 @@ std::vector<Command> query_commands() {
         {"count [X1 Y1 Z1 X2 Y2 Z2]", "Count the solid voxels, or those in a box", Needs::nothing,
          count},
         {"hash [X Y Z RADIUS]", "Hash the world, or the chunks at a sphere", Needs::nothing, hash},
+        {"materials [VOLUME]", "List a palette", Needs::nothing, materials},
     };
 }
 

@@ -7,6 +7,8 @@
 namespace karst::console {
 namespace {
 
+std::string join_fields(const Fields& fields, bool in_row);
+
 struct TextValue {
     std::string operator()(bool value) const { return value ? "yes" : "no"; }
     std::string operator()(std::int64_t value) const { return fmt::format("{}", value); }
@@ -30,24 +32,46 @@ struct TextValue {
         return text.empty() ? "none" : text;
     }
 
-    std::string operator()(const Lines& lines) const {
+    std::string operator()(const Numbers& numbers) const {
         std::string text;
-        for (const std::string& line : lines) text += "\n  " + printable(line);
+        for (const double number : numbers) text += (text.empty() ? "" : " ") + (*this)(number);
         return text;
     }
+
+    std::string operator()(const Lines& lines) const {
+        std::string text;
+        for (const std::string& line : lines) text += new_line + printable(line);
+        return text.empty() ? "none" : text;
+    }
+
+    std::string operator()(const Rows& rows) const {
+        std::string text;
+        for (const Fields& row : rows) text += "\n  " + join_fields(row, true);
+        return text.empty() ? "none" : text;
+    }
+
+    const char* new_line;  ///< What each item of a list begins with.
 };
+
+/// A list has a line for each item, and what follows it begins a new one. A row stays on its line.
+std::string join_fields(const Fields& fields, bool in_row) {
+    std::string text;
+    const char* separator = "";
+    for (const Field& field : fields) {
+        const std::string value = std::visit(TextValue{in_row ? " " : "\n  "}, field.value);
+        const bool is_list = value.starts_with('\n');
+        text += fmt::format("{}{}:{}{}", separator, field.name,
+                            is_list || value.starts_with(' ') ? "" : " ", value);
+        separator = is_list ? "\n" : "; ";
+    }
+    return text;
+}
 
 }  // namespace
 
 std::string to_text(const Result<Fields>& answer) {
     if (!answer) return "error: " + printable(answer.error().message);
-    std::string text;
-    for (const Field& field : *answer) {
-        text += fmt::format("{}{}:{}{}", text.empty() ? "" : "; ", field.name,
-                            std::holds_alternative<Lines>(field.value) ? "" : " ",
-                            std::visit(TextValue{}, field.value));
-    }
-    return text.empty() ? "ok" : text;
+    return answer->empty() ? "ok" : join_fields(*answer, false);
 }
 
 }  // namespace karst::console

@@ -26,6 +26,10 @@ bool ends_word(std::string_view rest) {
     return rest.empty() || rest.front() == '#' || leading_space(rest) > 0;
 }
 
+bool opens_quote(std::string_view word, std::size_t at) {
+    return (word[at] == '"' || word[at] == '\'') && (at == 0 || word[at - 1] == '=');
+}
+
 }  // namespace
 
 Result<std::vector<std::string>> split_words(std::string_view line) {
@@ -38,20 +42,23 @@ Result<std::vector<std::string>> split_words(std::string_view line) {
     }
     std::vector<std::string> words;
     while (!line.empty() && line.front() != '#') {
-        std::size_t used = leading_space(line);
-        if (line.front() == '"' || line.front() == '\'') {
-            const std::size_t end = line.find(line.front(), 1);
-            if (end == std::string_view::npos || !ends_word(line.substr(end + 1))) {
-                return Error{.message = fmt::format("{} needs a closing quote, then a space",
-                                                    printable(line.substr(0, 80)))};
-            }
-            words.emplace_back(line.substr(1, end - 1));
-            used = end + 1;
-        } else if (used == 0) {
-            while (!ends_word(line.substr(used))) ++used;
-            words.emplace_back(line.substr(0, used));
+        if (const std::size_t space = leading_space(line); space > 0) {
+            line.remove_prefix(space);
+            continue;
         }
-        line.remove_prefix(used);
+        std::size_t plain = 0;
+        while (!ends_word(line.substr(plain)) && !opens_quote(line, plain)) ++plain;
+        std::string& word = words.emplace_back(line.substr(0, plain));
+        line.remove_prefix(plain);
+        if (ends_word(line)) continue;
+
+        const std::size_t end = line.find(line.front(), 1);
+        if (end == std::string_view::npos || !ends_word(line.substr(end + 1))) {
+            return Error{.message = fmt::format("{} needs a closing quote, then a space",
+                                                printable(line.substr(0, 80)))};
+        }
+        word += line.substr(1, end - 1);
+        line.remove_prefix(end + 1);
     }
     return words;
 }

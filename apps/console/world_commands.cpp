@@ -10,11 +10,6 @@ namespace {
 
 constexpr double longest_tick_seconds = 3600;
 
-Result<Fields> no_fields(const Result<>& result) {
-    if (!result) return result.error();
-    return Fields{};
-}
-
 Result<Fields> export_file(game::Session& session, const Arguments& arguments) {
     // Every piece is at full detail, so a viewer anywhere gets the same surface.
     const Result<std::int64_t> triangles =

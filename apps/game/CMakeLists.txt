@@ -1,9 +1,11 @@
 find_package(fmt REQUIRED)
 
 add_library(karst_game
+    event_log.cpp
     footing.cpp
     joined_session.cpp
     local_session.cpp
+    names.cpp
     place_message.cpp
     served_session.cpp
     session.cpp

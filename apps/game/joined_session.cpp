@@ -4,6 +4,7 @@
 
 #include "game/place_message.hpp"
 #include "game/session.hpp"
+#include "game/stopwatch.hpp"
 
 namespace karst::game {
 namespace {
@@ -25,6 +26,7 @@ public:
 
     Role role() const override { return Role::client; }
     World& world() override { return *client_.world(); }
+    Authority* authority() override { return nullptr; }
     const Walker& player() const override { return *player_; }
     void wait(double seconds) override { transport_->wait(seconds); }
     bool has_save_file() const override { return false; }
@@ -38,7 +40,18 @@ public:
         return exchanged ? reported : exchanged;
     }
 
-    Result<EditResult> use(const ToolRequest& request) override { return await(ask(request)); }
+    /// It counts from the last answer and makes no use of a burst, which is left to absorb the
+    /// delays of the network and of the server's ticks.
+    Result<> wait_for_cap() override {
+        return since_answer_ ? play({}, 1 / DiggerDef{}.max_rate - since_answer_->lap())
+                             : Result<>();
+    }
+
+    Result<EditResult> use(const ToolRequest& request) override {
+        Result<EditResult> outcome = await(ask(request));
+        since_answer_.emplace();
+        return outcome;
+    }
 
     void start_use(const ToolRequest& request) override {
         if (const Result<RequestId> asked = ask(request); !asked) {
@@ -124,6 +137,7 @@ private:
     std::optional<Walker> player_;
     PlaceMessage reported_;
     double since_report_ = 0;
+    std::optional<Stopwatch> since_answer_;
     RequestId awaited_;
     std::optional<Result<EditResult>> answer_;
     std::vector<Result<EditResult>> outcomes_;

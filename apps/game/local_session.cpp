@@ -4,6 +4,8 @@
 #include <thread>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include <karst/sqlite.hpp>
 #include <karst/user_text.hpp>
 
@@ -27,6 +29,8 @@ Result<> check_scene(const HostDef& def) {
 Result<HostedWorld> HostedWorld::open(const HostDef& def) {
     std::unique_ptr<Storage> storage;
     WorldOptions options = def.options;
+    options.history_steps = def.scene.history_steps;
+    options.max_edit_voxels = def.scene.max_edit_voxels;
     if (!def.save.empty()) {
         if (const Result<> checked = check_scene(def); !checked) return checked.error();
         Result<std::unique_ptr<Storage>> opened = open_sqlite(def.save);
@@ -52,8 +56,43 @@ Result<> LocalSession::equip(const DiggerDef& def) {
 
 Result<> LocalSession::step(const WalkInput& input, double seconds) {
     player_.step(hosted_.world, input, seconds);
+    update_world(seconds);
+    rate_.pass(digger_->def(), seconds);
+    has_acted_ = has_acted_ || input.velocity != Vec3{} || input.jump;
+    return has_acted_ ? place(*digger_) : Result<>();
+}
+
+void LocalSession::update_world(double seconds) {
     hosted_.world.update(seconds);
-    return {};
+    events_.add(hosted_.world.events());
+}
+
+EventLog& LocalSession::events() {
+    update_world(0);
+    return events_;
+}
+
+Result<Digger*> LocalSession::digger(AuthorId player) {
+    if (!player || player == digger_->author()) return &*digger_;
+    return Error{ErrorCode::not_found, fmt::format("there is no player {}; the only one is {}",
+                                                   player.value, digger_->author().value)};
+}
+
+Result<Target> LocalSession::target(AuthorId player, const ToolRequest& request) {
+    const Result<Digger*> tool = digger(player);
+    if (!tool) return tool.error();
+    if (has_acted_ || role() == Role::server) return (*tool)->target(request);
+    // A double looks in the player's place, since a digger that is placed stays so.
+    Result<Digger> stand_in = hosted_.world.add_digger(digger_->def());
+    if (!stand_in) return stand_in.error();
+    Result<> ready = place(*stand_in);
+    if (ready && digger_->def().supply) ready = stand_in->set_supply(digger_->supply());
+    if (!ready) return ready.error();
+    return stand_in->target(request);
+}
+
+Result<> LocalSession::wait_for_cap() {
+    return digger_ ? play({}, rate_.seconds_to_wait(digger_->def())) : Result<>();
 }
 
 void LocalSession::wait(double seconds) {
@@ -62,10 +101,11 @@ void LocalSession::wait(double seconds) {
 
 Result<EditResult> LocalSession::use(const ToolRequest& request) {
     if (!digger_) return Error{ErrorCode::not_allowed, "there is no player here to use a tool"};
-    if (const Result<> placed = digger_->place(player_.body(), player_.eye()); !placed) {
-        return placed.error();
-    }
-    return digger_->use(request);
+    if (const Result<> placed = place(*digger_); !placed) return placed.error();
+    has_acted_ = true;
+    Result<EditResult> outcome = digger_->use(request);
+    if (outcome) rate_.count_use();
+    return outcome;
 }
 
 std::vector<Result<EditResult>> LocalSession::take_outcomes() {

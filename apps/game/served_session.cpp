@@ -18,6 +18,7 @@ constexpr double longest_backlog_seconds = 0.25;
 
 /// What the server believes of one client's player.
 struct Guest {
+    AuthorId author;
     PlaceMessage place;
     SpeedLimit speed;
 };
@@ -47,11 +48,24 @@ public:
         // After a stall the missed ticks are dropped, since running them would prolong it.
         backlog_ = std::min(backlog_ + seconds, longest_backlog_seconds);
         for (; backlog_ >= tick_seconds; backlog_ -= tick_seconds) {
-            world().update(tick_seconds);
+            update_world(tick_seconds);
             ++ticks_;
         }
         save_when_due(seconds);
         return {};
+    }
+
+    Result<Digger*> digger(AuthorId player) override {
+        std::string players;
+        for (const auto& [peer, guest] : guests_) {
+            Digger* tool = server_->digger(peer);
+            if (tool != nullptr && (player ? guest.author == player : guests_.size() == 1)) {
+                return tool;
+            }
+            players += fmt::format("{}{}", players.empty() ? "" : ", ", guest.author.value);
+        }
+        if (players.empty()) return Error{ErrorCode::not_found, "no player has joined"};
+        return Error{ErrorCode::not_found, "player=NUMBER must name one of these: " + players};
     }
 
     std::map<std::string, std::int64_t> stats() const override {
@@ -77,16 +91,23 @@ private:
 
     void handle(const ServerEvent& event) {
         switch (event.kind) {
-            case ServerEvent::Kind::joined:
-                log_(fmt::format("player {} joined as {}", event.peer.value, event.text));
-                send_to(event.peer, starting_place(world(), spawn_));
-                break;
+            case ServerEvent::Kind::joined: welcome(event.peer, event.text); break;
             case ServerEvent::Kind::message: follow(event.peer, event.bytes); break;
-            case ServerEvent::Kind::left:
-                log_(fmt::format("player {} left: {}", event.peer.value, event.text));
-                guests_.erase(event.peer);
-                break;
+            case ServerEvent::Kind::left: see_off(event.peer, event.text); break;
         }
+    }
+
+    void welcome(PeerId peer, std::string_view identity) {
+        const Digger* tool = server_->digger(peer);
+        if (tool == nullptr) return;  // It has left within the same update.
+        guests_[peer].author = tool->author();
+        log_(fmt::format("player {} joined as {}", tool->author().value, identity));
+        send_to(peer, starting_place(world(), spawn_));
+    }
+
+    void see_off(PeerId peer, std::string_view reason) {
+        const auto guest = guests_.extract(peer);
+        if (guest) log_(fmt::format("player {} left: {}", guest.mapped().author.value, reason));
     }
 
     void follow(PeerId peer, ByteView bytes) {

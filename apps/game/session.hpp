@@ -13,6 +13,7 @@
 #include <karst/scene.hpp>
 #include <karst/world.hpp>
 
+#include "game/authority.hpp"
 #include "game/walker.hpp"
 
 namespace karst::game {
@@ -28,6 +29,8 @@ public:
 
     virtual Role role() const = 0;
     virtual World& world() = 0;
+    /// Null on a client.
+    virtual Authority* authority() = 0;
     /// A server's stays at the spawn, in nobody's way.
     virtual const Walker& player() const = 0;
 
@@ -39,6 +42,9 @@ public:
     /// Sleeps until the network has work for `step`, or for `seconds` at most.
     virtual void wait(double seconds) = 0;
 
+    /// Lets time pass until the rate cap allows another use of the tool. A client does not know its
+    /// server's cap, and waits for the default one.
+    virtual Result<> wait_for_cap() = 0;
     /// Uses the player's tool, and waits for the outcome.
     virtual Result<EditResult> use(const ToolRequest& request) = 0;
     /// The same without waiting: the outcome comes from take_outcomes.
@@ -53,7 +59,7 @@ public:
 
 struct HostDef {
     Scene scene;
-    WorldOptions options;
+    WorldOptions options;        ///< But for the limits that the scene sets.
     std::filesystem::path save;  ///< Empty: nothing is stored.
 };
 

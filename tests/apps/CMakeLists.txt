@@ -1,8 +1,13 @@
 find_package(nlohmann_json REQUIRED)
 
 karst_test(apps_test
-    SOURCES console_test.cpp server_rules_test.cpp walker_test.cpp
-    LIBRARIES karst_console)
+    SOURCES
+        console_test.cpp
+        edit_commands_test.cpp
+        player_commands_test.cpp
+        server_rules_test.cpp
+        walker_test.cpp
+    LIBRARIES karst_console nlohmann_json::nlohmann_json)
 
 karst_test(programs_test
     SOURCES run_test.cpp serve_test.cpp

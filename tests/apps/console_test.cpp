@@ -124,6 +124,10 @@ TEST_F(Commands, TextIsForPeopleAndCannotSteerATerminal) {
     EXPECT_EQ(
         text.run("ray 0 5 0 0 -1 0")->text,
         "hit: yes; point: 0 0 0; normal: 0 1 0; distance: 5; material: stone; volume: ground");
+    EXPECT_EQ(text.run("fragments")->text, "fragments: none");
+    EXPECT_THAT(text.run("materials")->text,
+                AllOf(StartsWith("materials:\n  id: 1; name: stone; hardness: 1;"),
+                      HasSubstr("\n  id: 2; name: red #2 clay;")));
     EXPECT_THAT(text.run("build 0 4 0 1 \x1b[2J")->text,
                 AllOf(StartsWith("error: "), Not(HasSubstr("\x1b"))));
 }

@@ -120,6 +120,36 @@ TEST_F(KarstServe, AClientActsOnlyAsItsPlayer) {
     EXPECT_EQ(watcher.finish(), 0);
 }
 
+TEST_F(KarstServe, APipeOfUsesIsNotRefusedByTheCap) {
+    start_server();
+    Program client(folder, {"join", address, "--json"});
+    for (int use = 0; use < 15; ++use) client.write("use paint 1 -1 0 gold\nuse paint 1 -1 0\n");
+    for (int use = 0; use < 30; ++use) EXPECT_EQ(client.read_json().value("error", ""), "");
+    EXPECT_EQ(client.hash(), server->hash());
+}
+
+TEST_F(KarstServe, TheOperatorChangesAPlayersRulesInPlay) {
+    start_server();
+    EXPECT_EQ(server->ask("supply").at("code"), "not_found");
+    Program client(folder, {"join", address, "--json"});
+    EXPECT_EQ(client.ask("equip may_undo=true").at("code"), "not_authority");
+    const std::string before = server->hash();
+    client.order("use dig 1 -0.5 0");
+    EXPECT_EQ(client.ask("use undo").at("code"), "not_allowed");
+
+    const std::string player = server->order("events").at("edited").at(0).at("player").dump();
+    EXPECT_THAT(server->errors(), HasSubstr("player " + player + " joined"));
+    Program other(folder, {"join", address, "--json"});
+    other.order("wait");
+    EXPECT_EQ(server->ask("equip may_undo=true").at("code"), "not_found");
+    server->order("equip may_undo=true interval=60 player=" + player);
+    EXPECT_EQ(server->order("target dig 0 -1 0 player=" + player).at("hit"), true);
+    client.order("use undo");
+    EXPECT_EQ(client.hash(), before);
+    client.ask("use dig 1 -0.5 0");
+    EXPECT_EQ(client.ask("use dig 1 -0.5 0").at("code"), "too_soon");
+}
+
 TEST_F(KarstServe, AServerOutlivesItsInputAndSavesOnASignal) {
     std::string hash;
     for (const int signal : {SIGINT, SIGTERM}) {

@@ -1,13 +1,20 @@
 #pragma once
 
 #include <karst/layout.hpp>
+#include <karst/table.hpp>
 
-#include "table.hpp"
-
-// One reader for each kind of table. They check what a value is; World::create checks its range.
+// One reader for each kind of table. World::create checks ranges too, but knows no line.
 namespace karst::scene {
 
-MaterialDef read_material(Table& table);
-VolumeDef read_volume(Table& table);
+/// The materials that `owner` lists, which may be none.
+std::vector<MaterialDef> read_palette(Table& owner);
+/// `materials` is the palette of a volume that lists none.
+VolumeDef read_volume(Table& table, std::span<const MaterialDef> materials);
+
+/// They last as long as `materials`.
+std::vector<std::string_view> names_of(std::span<const MaterialDef> materials);
+/// Reports a fault on the line of `key` unless `name` is one of `materials`.
+void check_material(Table& table, std::string_view key, std::string_view name,
+                    std::span<const std::string_view> materials);
 
 }  // namespace karst::scene

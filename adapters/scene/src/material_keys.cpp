@@ -1,24 +1,68 @@
+#include <algorithm>
+
 #include <fmt/format.h>
+
+#include <karst/user_text.hpp>
 
 #include "keys.hpp"
 
 namespace karst::scene {
+namespace {
+
+constexpr std::size_t max_materials = 255;
+
+void read_sounds(Table& table, Sounds& sounds) {
+    table.read("dig", sounds.dig);
+    table.read("build", sounds.build);
+}
 
 MaterialDef read_material(Table& table) {
     MaterialDef material;
-    table.require("name", material.name);
+    table.require_name("name", material.name);
     for (const MaterialDef& standard : default_materials()) {
         if (standard.name == material.name) material = standard;
     }
-    table.read("colour", material.look.colour);
+    table.read("colour", material.look.colour, fractions);
     table.read("texture", material.look.texture);
-    if (std::uint64_t hardness = 1; table.read("hardness", hardness) && hardness != 1) {
-        table.fail("hardness", {.message = fmt::format("hardness is {}; it must be 1, because all "
-                                                       "rock opens at the first hit",
-                                                       hardness)});
-    }
+    table.read("hardness", material.hardness, {0, 255});
+    table.read("density", material.density, {0.001, 1e6});
+    table.read("friction", material.friction, {0, 100});
+    table.nest("sounds", material.sounds, read_sounds);
+    table.read("tag", material.tag);
     table.finish("a material");
     return material;
+}
+
+}  // namespace
+
+std::vector<MaterialDef> read_palette(Table& owner) {
+    std::vector<MaterialDef> palette;
+    for (Table& table : owner.tables("material")) {
+        if (palette.size() == max_materials) {
+            table.fail("name", {ErrorCode::too_large,
+                                fmt::format("a palette has at most {} materials", max_materials)});
+            break;
+        }
+        MaterialDef material = read_material(table);
+        if (std::ranges::count(palette, material.name, &MaterialDef::name) > 0) {
+            table.fail("name", {.message = "two materials are called " + in_quotes(material.name)});
+        }
+        palette.push_back(std::move(material));
+    }
+    return palette;
+}
+
+std::vector<std::string_view> names_of(std::span<const MaterialDef> materials) {
+    std::vector<std::string_view> names(materials.size());
+    std::ranges::transform(materials, names.begin(), &MaterialDef::name);
+    return names;
+}
+
+void check_material(Table& table, std::string_view key, std::string_view name,
+                    std::span<const std::string_view> materials) {
+    if (std::ranges::find(materials, name) != materials.end()) return;
+    table.fail(key, {ErrorCode::not_found, fmt::format("{} names the unknown material {}; {}", key,
+                                                       in_quotes(name), suggest(name, materials))});
 }
 
 }  // namespace karst::scene

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 
 #include <fmt/format.h>
 
+#include <karst/tool_keys.hpp>
 #include <karst/user_text.hpp>
 
 #include "keys.hpp"
@@ -42,17 +44,29 @@ Result<std::string> read_text(const std::filesystem::path& file) {
     return text;
 }
 
-void read_player(scene::Table& table, Scene& result) {
-    if (table.read("spawn", result.spawn)) {
-        // No world sees this position before a player stands there, so it is checked here.
-        const WorldPos at = *result.spawn;
-        const double furthest = std::max({std::abs(at.x), std::abs(at.y), std::abs(at.z)});
-        if (furthest > max_coordinate) {
-            table.fail("spawn", {.message = fmt::format("spawn is {} m out; the limit is {} m",
-                                                        furthest, max_coordinate)});
-        }
+void read_world(scene::Table& table, Scene& result) {
+    table.read("history_steps", result.history_steps, {0, 10'000});
+    table.read("max_edit_voxels", result.max_edit_voxels, {1, 1 << 30});
+    table.finish("[world]");
+}
+
+void read_volumes(std::span<scene::Table> tables, std::span<const MaterialDef> materials,
+                  Layout& layout) {
+    std::set<std::string> names;
+    for (scene::Table& table : tables) {
+        const VolumeDef& volume = layout.volumes.emplace_back(read_volume(table, materials));
+        if (names.insert(volume.name).second) continue;
+        table.fail("name", {.message = "two volumes are called " + in_quotes(volume.name)});
     }
-    table.read("reach", result.digger.reach);
+}
+
+void read_player(scene::Table& table, std::span<const MaterialDef> materials, Scene& result) {
+    std::vector<std::string_view> names = scene::names_of(materials);
+    for (const VolumeDef& volume : result.layout.volumes) {
+        std::ranges::copy(scene::names_of(volume.materials), std::back_inserter(names));
+    }
+    table.read("spawn", result.spawn, scene::coordinates);
+    read_digger(table, result.digger, names);
     table.finish("[player]");
 }
 
@@ -70,18 +84,21 @@ Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& fi
 
     scene::Document document{.file = file};
     scene::Table root(*top, document);
+    Scene result;
+    std::optional<scene::Table> world = root.table("world");
     std::optional<scene::Table> player = root.table("player");
-    std::vector<scene::Table> materials = root.tables("material");
+    result.layout.materials = read_palette(root);
     std::vector<scene::Table> volumes = root.tables("volume");
     root.finish("the scene");
     if (volumes.empty()) {
         root.fail("volume", {.message = "the scene has no [[volume]]; it needs at least one"});
     }
 
-    Scene result;
-    if (player) read_player(*player, result);
-    for (scene::Table& table : materials) result.layout.materials.push_back(read_material(table));
-    for (scene::Table& table : volumes) result.layout.volumes.push_back(read_volume(table));
+    const std::vector<MaterialDef> materials =
+        result.layout.materials.empty() ? default_materials() : result.layout.materials;
+    if (world) read_world(*world, result);
+    read_volumes(volumes, materials, result.layout);
+    if (player) read_player(*player, materials, result);
     if (document.error) return *document.error;
     return result;
 }

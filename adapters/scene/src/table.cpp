@@ -1,6 +1,7 @@
-#include "table.hpp"
+#include <karst/table.hpp>
 
 #include <algorithm>
+#include <limits>
 
 #include <fmt/format.h>
 
@@ -11,6 +12,8 @@ namespace {
 
 using Type = TomlValue::Type;
 
+constexpr std::size_t max_name_bytes = 255;
+
 std::string describe(const TomlValue& value) {
     switch (value.type) {
         case Type::integer: return fmt::format("{}", value.integer);
@@ -18,6 +21,7 @@ std::string describe(const TomlValue& value) {
         case Type::text: return in_quotes(value.text);
         case Type::list: return fmt::format("a list of {}", value.items.size());
         case Type::table: return "a table";
+        case Type::flag:
         case Type::other: break;
     }
     return value.text;
@@ -29,14 +33,21 @@ bool is_finite_number(const TomlValue& value) {
 
 }  // namespace
 
+void Table::require_name(std::string_view key, std::string& target) {
+    if (!read(key, target)) {
+        missing_ = key;
+    } else if (target.empty() || target.size() > max_name_bytes) {
+        refuse(*find(key), fmt::format("1 to {} bytes long", max_name_bytes));
+    }
+}
+
 std::optional<std::size_t> Table::choose(std::string_view key,
                                          std::span<const std::string_view> words) {
     std::string word;
     if (!read(key, word)) return std::nullopt;
-    const auto found = std::ranges::find(words, lower_case(word));
-    if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
-    fail(key,
-         {.message = fmt::format("unknown {} {}; {}", key, in_quotes(word), suggest(word, words))});
+    const Result<std::size_t> index = find_word(key, word, words);
+    if (index) return *index;
+    fail(key, index.error());
     return std::nullopt;
 }
 
@@ -44,7 +55,8 @@ std::optional<Table> Table::table(std::string_view key) {
     const TomlValue* value = find(key);
     if (value == nullptr) return std::nullopt;
     if (value->type == Type::table) return Table(*value, *document_);
-    refuse(*value, fmt::format("a table, written [{}]", key));
+    refuse(*value, value->bare ? fmt::format("set by its keys, as {}.KEY=VALUE", key)
+                               : fmt::format("a table, written {} = {{...}}", key));
     return std::nullopt;
 }
 
@@ -91,8 +103,35 @@ const TomlValue* Table::find(std::string_view key) {
     return found == value_->items.end() ? nullptr : &*found;
 }
 
+bool Table::is_none(std::string_view key) {
+    const TomlValue* value = find(key);
+    return value != nullptr && value->bare && lower_case(value->text) == "none";
+}
+
+bool Table::is_within(std::string_view key, Range range) {
+    const TomlValue* value = find(key);
+    if (value == nullptr) return true;
+    const bool is_list = value->type == Type::list;
+    for (const TomlValue& item : is_list ? std::span(value->items) : std::span(value, 1)) {
+        const bool too_low = range.above ? item.number <= range.least : item.number < range.least;
+        if (!is_finite_number(item) || (!too_low && item.number <= range.most)) continue;
+        const std::string wanted =
+            range.above ? fmt::format("above {} and at most {}", range.least, range.most)
+                        : fmt::format("from {} to {}", range.least, range.most);
+        if (!is_list) return refuse(item, wanted);
+        fail(item, {.message = fmt::format("{} holds {}; each number must be {}", key,
+                                           describe(item), wanted)});
+        return false;
+    }
+    return true;
+}
+
 void Table::fail(const TomlValue& value, const Error& error) {
     if (failed()) return;
+    if (document_->file.empty()) {
+        document_->error = error;
+        return;
+    }
     document_->error = Error{error.code, fmt::format("{}:{}: {}", printable_path(document_->file),
                                                      value.line, error.message)};
 }
@@ -109,6 +148,32 @@ bool Table::convert(const TomlValue& value, double& target) {
     return true;
 }
 
+bool Table::convert(const TomlValue& value, bool& target) {
+    if (value.type != Type::flag) return refuse(value, "true or false");
+    target = value.integer != 0;
+    return true;
+}
+
+template <class T>
+bool Table::convert_whole(const TomlValue& value, T& target) {
+    std::uint64_t whole = 0;
+    if (!convert(value, whole)) return false;
+    constexpr T most = std::numeric_limits<T>::max();
+    if (std::cmp_greater(whole, most)) return refuse(value, fmt::format("at most {}", most));
+    target = static_cast<T>(whole);
+    return true;
+}
+
+bool Table::convert(const TomlValue& value, int& target) { return convert_whole(value, target); }
+
+bool Table::convert(const TomlValue& value, std::uint32_t& target) {
+    return convert_whole(value, target);
+}
+
+bool Table::convert(const TomlValue& value, std::int64_t& target) {
+    return convert_whole(value, target);
+}
+
 bool Table::convert(const TomlValue& value, std::uint64_t& target) {
     // Past 2⁵³ a number written with a point has lost digits.
     const bool whole = value.type == Type::integer ||
@@ -121,7 +186,7 @@ bool Table::convert(const TomlValue& value, std::uint64_t& target) {
 }
 
 bool Table::convert(const TomlValue& value, std::string& target) {
-    if (value.type != Type::text) return refuse(value, "text in quotes");
+    if (value.type != Type::text && !value.bare) return refuse(value, "text in quotes");
     target = value.text;
     return true;
 }
@@ -167,6 +232,36 @@ bool Table::convert(const TomlValue& value, WorldPos& target) {
     if (!convert(value, offset)) return false;
     target = {offset.x, offset.y, offset.z};
     return true;
+}
+
+bool Table::convert(const TomlValue& value, Rotation& target) {
+    Vec3 degrees;
+    if (!convert(value, degrees)) return false;
+    target = Rotation::from_degrees(degrees);
+    return true;
+}
+
+template <class T>
+bool Table::convert_list(const TomlValue& value, std::vector<T>& target) {
+    std::span<const TomlValue> items = value.items;
+    if (value.type != Type::list) {
+        if (!value.bare) return refuse(value, "a list, in square brackets");
+        items = std::span(&value, value.text.empty() ? 0 : 1);
+    }
+    std::vector<T> list(items.size());
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        if (!convert(items[i], list[i])) return false;
+    }
+    target = std::move(list);
+    return true;
+}
+
+bool Table::convert(const TomlValue& value, std::vector<double>& target) {
+    return convert_list(value, target);
+}
+
+bool Table::convert(const TomlValue& value, std::vector<std::string>& target) {
+    return convert_list(value, target);
 }
 
 }  // namespace karst::scene

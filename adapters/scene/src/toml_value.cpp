@@ -1,4 +1,4 @@
-#include "toml_value.hpp"
+#include <karst/toml_value.hpp>
 
 #include <algorithm>
 
@@ -34,6 +34,8 @@ TomlValue convert(const toml::node& node, std::string_view key) {
         value.type = TomlValue::Type::real;
         value.number = real->get();
     } else if (const auto* flag = node.as_boolean()) {
+        value.type = TomlValue::Type::flag;
+        value.integer = flag->get() ? 1 : 0;
         value.text = flag->get() ? "true" : "false";
     } else {
         value.text = "a date or a time";

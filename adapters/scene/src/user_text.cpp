@@ -1,6 +1,8 @@
 #include <karst/user_text.hpp>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <numeric>
 #include <vector>
 
@@ -75,6 +77,23 @@ std::string suggest(std::string_view word, std::span<const std::string_view> cho
     }
     if (nearest.empty()) return "the choices are: " + all;
     return fmt::format("did you mean {}?", in_quotes(nearest));
+}
+
+Result<std::size_t> find_word(std::string_view subject, std::string_view word,
+                              std::span<const std::string_view> choices) {
+    const auto found = std::ranges::find(choices, lower_case(word));
+    if (found != choices.end()) return static_cast<std::size_t>(found - choices.begin());
+    return Error{.message = fmt::format("unknown {} {}; {}", subject, in_quotes(word),
+                                        suggest(word, choices))};
+}
+
+std::optional<double> parse_number(std::string_view word) {
+    if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
+    const char* const end = word.data() + word.size();
+    double number = 0;
+    const auto [stop, problem] = std::from_chars(word.data(), end, number);
+    if (problem == std::errc{} && stop == end && std::isfinite(number)) return number;
+    return std::nullopt;
 }
 
 std::filesystem::path path_from_text(std::string_view text) {

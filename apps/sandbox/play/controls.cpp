@@ -7,9 +7,9 @@ namespace {
 
 constexpr double radians_per_count = 0.0025;
 
-std::optional<Tool> tool_of(Uint8 button) {
-    if (button == SDL_BUTTON_LEFT) return Tool::dig;
-    if (button == SDL_BUTTON_RIGHT) return Tool::build;
+std::optional<Button> button_of(Uint8 button) {
+    if (button == SDL_BUTTON_LEFT) return Button::left;
+    if (button == SDL_BUTTON_RIGHT) return Button::right;
     return {};
 }
 
@@ -46,7 +46,18 @@ void Controls::on_key(const SDL_Event& event, Intent& intent) {
     if (event.key.repeat != 0) return;
     const SDL_Scancode key = event.key.keysym.scancode;
     if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9) intent.material = key - SDL_SCANCODE_1;
-    if (key == SDL_SCANCODE_SPACE) intent.jump = true;  // A tap may be shorter than a frame.
+    switch (key) {
+        case SDL_SCANCODE_SPACE: intent.jump = true; break;  // A tap may be shorter than a frame.
+        case SDL_SCANCODE_Z: intent.tool = Tool::dig; break;
+        case SDL_SCANCODE_X: intent.tool = Tool::build; break;
+        case SDL_SCANCODE_C: intent.tool = Tool::paint; break;
+        case SDL_SCANCODE_V: intent.tool = Tool::sculpt; break;
+        case SDL_SCANCODE_B: ++intent.brush_steps; break;
+        case SDL_SCANCODE_U: intent.history = Tool::undo; break;
+        case SDL_SCANCODE_R: intent.history = Tool::redo; break;
+        case SDL_SCANCODE_E: intent.explode = true; break;
+        default: break;
+    }
     if (event.key.keysym.sym == SDLK_ESCAPE) {
         intent.quit = intent.quit || !captured_;
         capture_mouse(false);
@@ -65,10 +76,10 @@ void Controls::on_mouse(const SDL_Event& event, Intent& intent) {
             break;
         case SDL_MOUSEWHEEL: intent.material_steps -= event.wheel.y; break;
         case SDL_MOUSEBUTTONDOWN:
-            if (const auto tool = tool_of(event.button.button)) intent.clicked = held_ = tool;
+            if (const auto button = button_of(event.button.button)) intent.clicked = held_ = button;
             break;
         case SDL_MOUSEBUTTONUP:
-            if (held_ == tool_of(event.button.button)) held_.reset();
+            if (held_ == button_of(event.button.button)) held_.reset();
             break;
         default: break;
     }

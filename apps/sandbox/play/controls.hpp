@@ -9,12 +9,18 @@ union SDL_Event;
 
 namespace karst::sandbox {
 
+enum class Button { left, right };
+
 /// What the player wants in one frame.
 struct Intent {
     double ahead = 0, right = 0;         ///< -1 to 1.
     double turn_right = 0, turn_up = 0;  ///< Radians.
     bool run = false, jump = false, quit = false;
-    std::optional<Tool> clicked, held;
+    std::optional<Button> clicked, held;
+    std::optional<Tool> tool;  ///< For the left button.
+    int brush_steps = 0;
+    std::optional<Tool> history;  ///< Undo or redo.
+    bool explode = false;
     std::optional<int> material;  ///< Counted from 0.
     int material_steps = 0;
 };
@@ -26,9 +32,13 @@ public:
         "W A S D        walk; with Shift, run\n"
         "Space          jump\n"
         "Mouse          look\n"
-        "Left button    dig\n"
+        "Left button    use the chosen tool\n"
         "Right button   build\n"
-        "1 to 9, wheel  choose the material to build with\n"
+        "Z X C V        choose the tool: dig, build, paint, sculpt\n"
+        "B              choose the next brush to sculpt with\n"
+        "1 to 9, wheel  choose the material to build and paint with\n"
+        "U, R           undo, redo\n"
+        "E              set off an explosion, in a local world\n"
         "Esc            free the mouse; again, quit\n";
 
     Controls() { capture_mouse(true); }
@@ -41,7 +51,7 @@ private:
     void on_mouse(const SDL_Event& event, Intent& intent);
 
     bool captured_ = false;
-    std::optional<Tool> held_;
+    std::optional<Button> held_;
 };
 
 }  // namespace karst::sandbox

@@ -1,60 +1,96 @@
 #include "sandbox/play/hand.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
+
+#include "game/names.hpp"
 
 namespace karst::sandbox {
 namespace {
 
 constexpr double repeat_seconds = 0.25;
+constexpr double blast_radius = 3;
+constexpr double blast_reach = 100;
 
 std::string describe(const Result<EditResult>& outcome) {
     if (!outcome) return outcome.error().message;
-    const bool built = !outcome->built.empty();
-    const Amounts& amounts = built ? outcome->built : outcome->dug;
-    if (amounts.empty()) return {};
-    std::string text = built ? "built" : "dug";
-    for (const Amount& amount : amounts) {
-        text += fmt::format("{} {:.1f} m³ of {}", &amount == amounts.data() ? "" : ",",
-                            amount.cubic_metres, amount.name);
-    }
+    std::string text;
+    const auto add = [&](const char* verb, const Amounts& amounts) {
+        for (const Amount& amount : amounts) {
+            const bool first = &amount == amounts.data();
+            if (first) text += fmt::format("{}{}", text.empty() ? "" : "; ", verb);
+            text += fmt::format("{} {:.1f} m³ of {}", first ? "" : ",", amount.cubic_metres,
+                                amount.name);
+        }
+    };
+    add("dug", outcome->dug);
+    add("built", outcome->built);
+    add("cut loose", outcome->fell);
     return text;
 }
 
 }  // namespace
 
-Hand::Hand(game::Session& session) : session_(session) {
-    for (const Volume& volume : session.world().volumes()) {
-        for (const MaterialDef& material : volume.materials()) {
-            if (std::ranges::count(materials_, material.name) == 0) {
-                materials_.push_back(material.name);
-            }
-        }
-    }
-}
+Hand::Hand(game::Session& session)
+    : session_(session), materials_(game::material_names(session.world())) {}
 
 void Hand::act(const Intent& intent, Vec3 aim, double seconds) {
     if (materials_.empty()) return;  // A world with no volume.
-    choose_material(intent);
+    choose(intent);
     until_repeat_ -= seconds;
     if (intent.clicked || (intent.held && until_repeat_ <= 0)) {
-        const Tool tool = intent.clicked ? *intent.clicked : *intent.held;
-        session_.start_use({tool, aim, tool == Tool::build ? materials_[chosen_] : ""});
+        use(intent.clicked ? *intent.clicked : *intent.held, aim);
         until_repeat_ = repeat_seconds;
     }
+    if (intent.history) step_history(*intent.history);
+    if (intent.explode) outcome_ = describe(explode(aim));
     for (const auto& outcome : session_.take_outcomes()) outcome_ = describe(outcome);
 }
 
 std::string Hand::status() const {
     if (materials_.empty()) return "nothing to dig";
-    return "building with " + materials_[chosen_] + (outcome_.empty() ? "" : " | " + outcome_);
+    std::string text(game::tool_names[static_cast<std::size_t>(tool_)]);
+    if (tool_ == Tool::sculpt) {
+        text += fmt::format(": {}", game::brush_names[static_cast<std::size_t>(brush_)]);
+    }
+    return fmt::format("{} | building with {}{}{}", text, materials_[material_],
+                       outcome_.empty() ? "" : " | ", outcome_);
 }
 
-void Hand::choose_material(const Intent& intent) {
+void Hand::choose(const Intent& intent) {
     const int count = static_cast<int>(materials_.size());
-    if (intent.material && *intent.material < count) chosen_ = *intent.material;
-    chosen_ = (chosen_ + intent.material_steps % count + count) % count;
+    if (intent.material && *intent.material < count) material_ = *intent.material;
+    material_ = (material_ + intent.material_steps % count + count) % count;
+    tool_ = intent.tool.value_or(tool_);
+    if (intent.brush_steps == 0) return;
+    tool_ = Tool::sculpt;
+    brush_ = static_cast<Brush>((static_cast<int>(brush_) + intent.brush_steps) %
+                                std::ssize(game::brush_names));
+}
+
+void Hand::use(Button button, Vec3 aim) {
+    ToolRequest request{
+        .tool = button == Button::left ? tool_ : Tool::build, .aim = aim, .brush = brush_};
+    if (request.tool == Tool::build || request.tool == Tool::paint) {
+        request.material = materials_[material_];
+    }
+    session_.start_use(request);
+}
+
+void Hand::step_history(Tool tool) {
+    // Who plays a local world also owns it, and may take back a script's edits and explosions.
+    if (session_.role() == game::Role::client) {
+        session_.start_use({.tool = tool});
+    } else {
+        outcome_ = describe(tool == Tool::undo ? session_.world().undo() : session_.world().redo());
+    }
+}
+
+Result<EditResult> Hand::explode(Vec3 aim) {
+    const auto hit = session_.world().ray({session_.player().eye(), aim, blast_reach});
+    if (!hit) return hit.error();
+    if (*hit) return session_.world().edit(Explosion{(*hit)->point, blast_radius});
+    return Error{ErrorCode::out_of_reach,
+                 fmt::format("there is no rock within {} m that way", blast_reach)};
 }
 
 }  // namespace karst::sandbox

@@ -8,21 +8,26 @@
 
 namespace karst::sandbox {
 
-/// The player's tool: the chosen material, the pace of a held button, and what came of it.
+/// The player's tool: what is chosen, the pace of a held button, and what came of it.
 class Hand {
 public:
     explicit Hand(game::Session& session);
 
     void act(const Intent& intent, Vec3 aim, double seconds);
-    /// The material, and the last outcome or refusal.
+    /// What is chosen, and the last outcome or refusal.
     std::string status() const;
 
 private:
-    void choose_material(const Intent& intent);
+    void choose(const Intent& intent);
+    void use(Button button, Vec3 aim);
+    void step_history(Tool tool);
+    Result<EditResult> explode(Vec3 aim);
 
     game::Session& session_;
-    std::vector<std::string> materials_;
-    int chosen_ = 0;
+    std::vector<std::string_view> materials_;
+    int material_ = 0;
+    Tool tool_ = Tool::dig;
+    Brush brush_ = Brush::raise;
     double until_repeat_ = 0;  // Seconds.
     std::string outcome_;
 };

@@ -1,1 +1,1 @@
-karst_test(scene_test SOURCES scene_test.cpp LIBRARIES Karst::scene)
+karst_test(scene_test SOURCES rule_keys_test.cpp scene_test.cpp LIBRARIES Karst::scene)

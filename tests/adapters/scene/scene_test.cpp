@@ -92,6 +92,8 @@ TEST(Scene, WhatIsLeftOutKeepsItsDefault) {
     const Result<Scene> scene = parse_scene(volume_with("[[material]]\nname = 'gold'"), "a.toml");
     ASSERT_TRUE(scene) << scene.error().message;
     EXPECT_FALSE(scene->spawn);
+    EXPECT_TRUE(scene->digger.may_build && scene->digger.may_paint && scene->digger.may_sculpt);
+    EXPECT_FALSE(scene->digger.may_undo || scene->digger.supply || scene->digger.tool);
     EXPECT_EQ(scene->layout.volumes[0].size, VolumeDef{}.size);
     EXPECT_EQ(scene->layout.volumes[0].voxel_size, VolumeDef{}.voxel_size);
     EXPECT_EQ(scene->layout.materials[0].look.colour, default_materials().back().look.colour);
@@ -110,6 +112,16 @@ TEST(Scene, AFaultInAVolumeNamesItsLineAndWhatWouldWork) {
         {"voxel_size = true", "voxel_size is true"},
         {"size = [1, inf, 1]", "size holds inf"},
         {"size = [1, 1]", "size is a list of 2; it must be a list of 3 numbers"},
+        {"voxel_size = 0", "voxel_size is 0; it must be from 0.001 to 1000"},
+        {"size = [1, -1, 1]", "size holds -1; each number must be above 0"},
+        {"size = [1, 1e7, 1]", "an edge must have 1 to 4194304"},
+        {"fill = 'ston'", R"(did you mean "stone"?)"},
+        {"fill = 'stone'\n[[volume.material]]\nname = 'ice'", "the choices are: ice"},
+        {"layers = [{material = 'moss'}]", R"(unknown material "moss")"},
+        {"collapse = false", "collapse = {...}"},
+        {"collapse = {faces = ['botom']}", R"(did you mean "bottom"?)"},
+        {"collapse = {faces = 'top'}", "square brackets"},
+        {"tool = {smoothing = {wall = 1}}", R"(unknown key "wall" in smoothing)"},
         {"seed = 1.5", "a whole number"},
         {"seed = -1", "0 or more"},
         {"fill = 3", "text in quotes"},
@@ -136,8 +148,15 @@ TEST(Scene, AFaultElsewhereIsNamedToo) {
     EXPECT_THAT(fault_in("[volume]"), HasSubstr("written [[volume]]"));
     EXPECT_THAT(fault_in("[[volume]]\nnmae = 'v'"), HasSubstr(R"(did you mean "name"?)"));
     EXPECT_THAT(fault_in(volume_with("[player]\nspawn = [0, 1e9, 0]")), HasSubstr(":4: spawn"));
-    EXPECT_THAT(fault_in(volume_with("[[material]]\nname = 'a'\nhardness = 3")),
-                HasSubstr(":5: hardness is 3; it must be 1"));
+    EXPECT_THAT(fault_in(volume_with("[[material]]\nname = 'a'\nhardness = 256")),
+                HasSubstr(":5: hardness is 256; it must be from 0 to 255"));
+    EXPECT_THAT(fault_in(volume_with("[[volume]]\nname = 'v'")), HasSubstr(":4: two volumes"));
+    EXPECT_THAT(fault_in("[[material]]\nname = 'a'\n[[material]]\nname = 'a'"),
+                HasSubstr(":4: two materials"));
+    EXPECT_THAT(fault_in("[[volume]]\nname = ''"), HasSubstr(":2: name"));
+    EXPECT_THAT(fault_in(volume_with("[player]\nmay_undo = 1")), HasSubstr(":4: may_undo is 1"));
+    EXPECT_THAT(fault_in(volume_with("[player]\nbuild_materials = ['glod']")),
+                AllOf(HasSubstr(":4: build_materials"), HasSubstr(R"(did you mean "gold"?)")));
     EXPECT_THAT(fault_in(std::string_view("\xff\xfe[\0[\0", 6)), HasSubstr("UTF-16"));
 }
 

@@ -49,6 +49,32 @@ private:
         isolated({"Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "320x240x24"}), folder()};
 };
 
+TEST_F(Window, KeysChooseToolsUndoAndExplode) {
+    write("down.karst", "look 0 -0.6 -1\n");
+    ChildProcess sandbox(isolated({display, KARST_SANDBOX, "field.toml", "--size", "320x240",
+                                   "--script", "down.karst"}),
+                         folder());
+    ASSERT_TRUE(title_comes_to_say("| dig |")) << sandbox.errors();
+    xdotool({"search", "--name", "^Karst", "windowfocus", "--sync"});
+    const std::vector<std::pair<Words, std::string>> steps = {
+        {{"key", "4", "key", "c"}, "| paint | building with gold"},
+        {{"click", "1"}, "m³ of gold"},
+        {{"key", "u"}, "of gold; built"},
+        {{"key", "r"}, "of grass; built"},
+        {{"key", "v"}, "| sculpt: raise |"},
+        {{"key", "b"}, "| sculpt: lower |"},
+        {{"key", "x"}, "| build |"},
+        {{"click", "1"}, "| built"},
+        {{"key", "e"}, "| dug"},
+    };
+    for (const auto& [input, title] : steps) {
+        xdotool(input);
+        ASSERT_TRUE(title_comes_to_say(title));
+    }
+    xdotool({"key", "Escape", "key", "Escape"});
+    EXPECT_EQ(sandbox.wait(), 0);
+}
+
 TEST_F(Window, TheMouseDigsAHoleThatIsSaved) {
     ChildProcess sandbox(isolated({display, KARST_SANDBOX, "field.toml", "--size", "320x240",
                                    "--save", "field.save"}),

@@ -4,9 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include <karst/digger.hpp>
-#include <karst/layout.hpp>
-#include <karst/result.hpp>
+#include <karst/world.hpp>
 
 namespace karst {
 
@@ -14,7 +12,10 @@ namespace karst {
 struct Scene {
     Layout layout;
     std::optional<WorldPos> spawn;  ///< A player's feet. None: on the ground in the first volume.
-    DiggerDef digger;
+    DiggerDef digger = {.may_build = true, .may_paint = true, .may_sculpt = true};
+    /// For the WorldOptions of the program that runs the scene.
+    int history_steps = WorldOptions{}.history_steps;
+    std::int64_t max_edit_voxels = WorldOptions{}.max_edit_voxels;
 };
 
 /// Reads a TOML scene and the files that it names. Errors give file and line.

@@ -8,14 +8,23 @@
 #include <utility>
 
 #include <karst/geometry.hpp>
-
-#include "toml_value.hpp"
+#include <karst/toml_value.hpp>
 
 namespace karst::scene {
 
-/// What the tables of one scene share.
+/// The numbers that a key accepts.
+struct Range {
+    double least = 0, most = 0;
+    bool above = false;  ///< Whether `least` itself is left out.
+};
+
+inline constexpr Range lengths{0, max_coordinate, true};
+inline constexpr Range coordinates{-max_coordinate, max_coordinate};
+inline constexpr Range fractions{0, 1};
+
+/// What the tables of one scene, or of one command, share.
 struct Document {
-    std::filesystem::path file;
+    std::filesystem::path file;  ///< Empty for a command.
     std::optional<Error> error;  ///< The first one; later ones often only follow from it.
 };
 
@@ -34,19 +43,44 @@ public:
 
     template <class T>
     bool read(std::string_view key, std::optional<T>& target) {
+        if (is_none(key)) {
+            target.reset();
+            return false;
+        }
         T value{};
         if (!read(key, value)) return false;
         target = std::move(value);
         return true;
     }
 
-    /// The same for a key whose absence is a fault.
+    /// The same for a number, or a list of numbers, that must be in a range.
     template <class T>
-    void require(std::string_view key, T& target) {
-        if (!read(key, target)) missing_ = key;
+    bool read(std::string_view key, T& target, Range range) {
+        return is_within(key, range) && read(key, target);
     }
 
-    /// The same for a value that is one of a few words.
+    /// The same for a name, whose absence is a fault.
+    void require_name(std::string_view key, std::string& target);
+
+    /// Has `reader` read the table under `key`, if there is one, and finishes that.
+    template <class T>
+    void nest(std::string_view key, T& target, void (*reader)(Table&, T&)) {
+        std::optional<Table> inner = table(key);
+        if (!inner) return;
+        reader(*inner, target);
+        inner->finish(key);
+    }
+
+    template <class T>
+    void nest(std::string_view key, std::optional<T>& target, void (*reader)(Table&, T&)) {
+        if (is_none(key)) {
+            target.reset();
+        } else if (has(key)) {
+            nest(key, target ? *target : target.emplace(), reader);
+        }
+    }
+
+    /// Reads a value that is one of a few words.
     template <class T>
     bool choose(std::string_view key, T& target,
                 std::initializer_list<std::pair<std::string_view, T>> choices) {
@@ -59,6 +93,7 @@ public:
     std::optional<std::size_t> choose(std::string_view key,
                                       std::span<const std::string_view> words);
 
+    bool has(std::string_view key) { return find(key) != nullptr; }
     std::optional<Table> table(std::string_view key);
     std::vector<Table> tables(std::string_view key);
 
@@ -71,16 +106,30 @@ public:
 
 private:
     const TomlValue* find(std::string_view key);
+    /// A command takes back what is optional with the word "none".
+    bool is_none(std::string_view key);
+    bool is_within(std::string_view key, Range range);
     void fail(const TomlValue& value, const Error& error);
     bool refuse(const TomlValue& value, std::string_view wanted);
 
     bool convert(const TomlValue& value, double& target);
+    bool convert(const TomlValue& value, bool& target);
+    bool convert(const TomlValue& value, int& target);
+    bool convert(const TomlValue& value, std::uint32_t& target);
+    bool convert(const TomlValue& value, std::int64_t& target);
     bool convert(const TomlValue& value, std::uint64_t& target);
     bool convert(const TomlValue& value, std::string& target);
     bool convert(const TomlValue& value, std::filesystem::path& target);
     bool convert(const TomlValue& value, std::array<double, 3>& target);
     bool convert(const TomlValue& value, Vec3& target);
     bool convert(const TomlValue& value, WorldPos& target);
+    bool convert(const TomlValue& value, Rotation& target);
+    bool convert(const TomlValue& value, std::vector<double>& target);
+    bool convert(const TomlValue& value, std::vector<std::string>& target);
+    template <class T>
+    bool convert_whole(const TomlValue& value, T& target);
+    template <class T>
+    bool convert_list(const TomlValue& value, std::vector<T>& target);
 
     const TomlValue* value_;
     Document* document_;

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <karst/digger.hpp>
+#include <karst/table.hpp>
+
+// The keys that scenes and commands share. Each reader changes only what the table names, and
+// leaves Table::finish to its caller.
+namespace karst::scene {
+
+inline constexpr Range powers{1, 255};
+
+void read_smoothing(Table& table, Smoothing& smoothing);
+void read_tool(Table& table, ToolShape& tool);
+/// The digger's lists may name only `materials`.
+void read_digger(Table& table, DiggerDef& digger, std::span<const std::string_view> materials);
+
+}  // namespace karst::scene

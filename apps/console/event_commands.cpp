@@ -1,0 +1,73 @@
+#include "console/command.hpp"
+
+namespace karst::console {
+namespace {
+
+Field player_field(AuthorId author) { return {"player", std::int64_t{author.value}}; }
+
+Fields event_fields(const Edited& edited, const World& world) {
+    return with_material({player_field(edited.author),
+                          {"min", edited.bounds.min},
+                          {"max", edited.bounds.max},
+                          {"voxels", edited.voxels},
+                          {"dug", counts_by_name(edited.dug)},
+                          {"built", counts_by_name(edited.built)},
+                          {"fell", counts_by_name(edited.fell)}},
+                         world, edited.volume, {});
+}
+
+Fields event_fields(const Cue& cue, const World& world) {
+    constexpr std::array<const char*, 3> kinds = {"dig", "build", "blast"};  // As in Cue::Kind.
+    return with_material({{"kind", std::string(kinds[static_cast<std::size_t>(cue.kind)])},
+                          player_field(cue.author),
+                          {"point", cue.place},
+                          {"normal", cue.normal}},
+                         world, cue.volume, cue.material);
+}
+
+Fields event_fields(const Fragment& fragment, const World& world) {
+    return with_material({{"id", std::int64_t{fragment.id.value}},
+                          {"position", fragment.centre},
+                          {"voxels", total_voxels(fragment.amounts)},
+                          {"materials", counts_by_name(fragment.amounts)},
+                          {"mass", fragment.mass},
+                          {"velocity", fragment.velocity},
+                          player_field(fragment.author)},
+                         world, fragment.volume, {});
+}
+
+Fields event_fields(const SupplyChanged& changed, const World& /*world*/) {
+    return {player_field(changed.author), {"supply", changed.supply}, {"change", changed.change}};
+}
+
+template <class Event>
+Rows event_rows(const std::deque<Event>& events, const World& world) {
+    Rows rows;
+    for (const Event& event : events) rows.push_back(event_fields(event, world));
+    return rows;
+}
+
+Result<Fields> list_fragments(game::Session& session, const Arguments& /*arguments*/) {
+    const game::EventLog& log = session.authority()->events();
+    return Fields{{"fragments", event_rows(log.fragments(), session.world())}};
+}
+
+Result<Fields> list_events(game::Session& session, const Arguments& /*arguments*/) {
+    const game::EventLog::Recent recent = session.authority()->events().take_recent();
+    const World& world = session.world();
+    return Fields{{"edited", event_rows(recent.edited, world)},
+                  {"cues", event_rows(recent.cues, world)},
+                  {"fragments", event_rows(recent.fragments, world)},
+                  {"supplies", event_rows(recent.supplies, world)}};
+}
+
+}  // namespace
+
+std::vector<Command> event_commands() {
+    return {
+        {"fragments", "List the parts that broke off", Needs::authority, list_fragments},
+        {"events", "List what happened since the last call", Needs::authority, list_events},
+    };
+}
+
+}  // namespace karst::console

@@ -1,0 +1,56 @@
+#include <karst/tool_keys.hpp>
+
+#include "console/command.hpp"
+#include "game/names.hpp"
+
+namespace karst::console {
+namespace {
+
+Result<Digger*> find_digger(game::Session& session, Arguments& arguments) {
+    const AuthorId player = read_player(arguments.settings()).value_or(AuthorId{});
+    if (arguments.settings().failed()) return arguments.finish().error();
+    return session.authority()->digger(player);
+}
+
+Result<Fields> equip(game::Session& session, Arguments& arguments) {
+    const Result<Digger*> digger = find_digger(session, arguments);
+    if (!digger) return digger.error();
+    DiggerDef def = (*digger)->def();
+    read_digger(arguments.settings(), def, game::material_names(session.world()));
+    if (const Result<> finished = arguments.finish(); !finished) return finished.error();
+    return no_fields((*digger)->set_def(def));
+}
+
+Result<Fields> retool(game::Session& session, Arguments& arguments) {
+    const Result<Volume> volume = find_volume(session.world(), arguments.text(0));
+    if (!volume) return volume.error();
+    ToolShape tool = volume->def().tool;
+    read_tool(arguments.settings(), tool);
+    if (const Result<> finished = arguments.finish(); !finished) return finished.error();
+    return no_fields(session.world().set_tool(volume->id(), tool));
+}
+
+Result<Fields> supply(game::Session& session, Arguments& arguments) {
+    const Result<Digger*> found = find_digger(session, arguments);
+    if (!found) return found.error();
+    if (const Result<> finished = arguments.finish(); !finished) return finished.error();
+    Digger& digger = **found;
+    if (arguments.has(0)) {
+        if (const Result<> set = digger.set_supply(arguments.number(0)); !set) return set.error();
+    }
+    return Fields{{"free", !digger.def().supply}, {"supply", digger.supply()}};
+}
+
+}  // namespace
+
+std::vector<Command> rule_commands() {
+    return {
+        {"equip", "Change a player's tool and rules", Needs::authority, equip,
+         "player, and the keys of a scene's [player], as in tool.shape=box"},
+        {"retool VOLUME", "Change a volume's tool", Needs::authority, retool,
+         "shape size offset power smoothing"},
+        {"supply [AMOUNT]", "Show or set a player's supply", Needs::authority, supply, "player"},
+    };
+}
+
+}  // namespace karst::console

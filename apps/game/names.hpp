@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include <karst/world.hpp>
+
+namespace karst::game {
+
+/// In the order of Tool.
+inline constexpr std::array<std::string_view, 6> tool_names = {"dig",    "build", "paint",
+                                                               "sculpt", "undo",  "redo"};
+/// In the order of Brush.
+inline constexpr std::array<std::string_view, 7> brush_names = {
+    "raise", "lower", "smooth", "flatten", "noise", "ramp", "amount"};
+
+/// Of all palettes, each once, in the order of their volumes. They last as long as the world.
+std::vector<std::string_view> material_names(const World& world);
+
+}  // namespace karst::game
