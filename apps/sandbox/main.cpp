@@ -22,7 +22,7 @@ int report(const Error& error, int status) {
 Result<std::unique_ptr<game::Session>> open_session(const Options& options) {
     const int cores = static_cast<int>(std::thread::hardware_concurrency());
     const WorldOptions world{.threads = std::clamp(cores - 1, 1, 8),
-                             .mesh_materials = MeshMaterials::weights};
+                             .mesh_output = {MeshMaterials::weights}};
     if (!options.join.empty()) return game::join({.address = options.join}, world);
     auto scene = options.scene.empty() ? parse_scene(embedded::valley_toml, "valley.toml")
                                        : read_scene(options.scene);

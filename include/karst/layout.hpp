@@ -10,6 +10,7 @@
 #include <karst/edit.hpp>
 #include <karst/geometry.hpp>
 #include <karst/material.hpp>
+#include <karst/style.hpp>
 
 namespace karst {
 
@@ -94,6 +95,12 @@ struct VolumeDef {
     std::vector<MaterialDef> materials;  ///< Its own palette. Empty: the layout's.
     Collapse collapse = {};
     ToolShape tool = {};  ///< For the diggers that have none of their own.
+    MeshStyle style = {};
+    bool levels_of_detail =
+        true;  ///< If not, all is at full detail, out to 4,096 voxels from a viewer.
+    /// If not, all of it has visuals and collision wherever the viewers are, and with none it is at
+    /// full detail. It may then have 2³¹ voxels.
+    bool streamed = true;
 };
 
 /// All that a world starts from. A client gets it from the server.

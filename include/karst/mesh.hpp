@@ -8,6 +8,7 @@
 
 #include <karst/geometry.hpp>
 #include <karst/ids.hpp>
+#include <karst/style.hpp>
 
 namespace karst {
 
@@ -20,12 +21,6 @@ struct Float3 {
 struct Section {
     MaterialId material;
     std::uint32_t first_index = 0, index_count = 0;
-};
-
-/// How a mesh tells its materials.
-enum class MeshMaterials {
-    sections,  ///< Triangles are sorted by material, which gives hard edges.
-    weights,   ///< Each vertex has a weight for each of the piece's four heaviest materials.
 };
 
 /// Indexed triangles, counter-clockwise seen from the air. Copies share the same memory, which
@@ -59,12 +54,6 @@ struct Piece {
 struct MeshBatch {
     std::vector<PieceId> removed;
     std::vector<Piece> pieces;  ///< Each is new, or replaces the one with its id.
-};
-
-/// A place around which the ground is meshed.
-struct ViewerDef {
-    WorldPos position = {};
-    double view_distance = 200;  ///< Metres, above 0; at most 4,096 voxels of a volume count.
 };
 
 /// The whole surface of one volume as one closed mesh with shared vertices.

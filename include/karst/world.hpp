@@ -16,6 +16,7 @@
 #include <karst/query.hpp>
 #include <karst/result.hpp>
 #include <karst/storage.hpp>
+#include <karst/viewer.hpp>
 #include <karst/volume.hpp>
 
 namespace karst {
@@ -25,7 +26,9 @@ struct WorldOptions {
     int threads = 0;             ///< Workers to start, 0 to 256. With none, `update` meshes.
     JobSystem* jobs = nullptr;   ///< The host's own workers, in place of `threads`.
     Storage* storage = nullptr;  ///< Loaded by `create`, written by `save`.
-    MeshMaterials mesh_materials = MeshMaterials::sections;
+    MeshOutput mesh_output = {};
+    MeshBudget mesh_budget = {};
+    bool visuals = true;  ///< If not, only collision is meshed, whatever the viewers want.
     /// The most voxels that the boxes of one edit may hold, up to 2³⁰.
     std::int64_t max_edit_voxels = std::int64_t{1} << 24;
     int history_steps = 32;  ///< How many can be undone, 0 to 10,000.
@@ -89,6 +92,8 @@ public:
     Result<ViewerId> add_viewer(const ViewerDef& def);
     Result<> move_viewer(ViewerId id, WorldPos position);
     Result<> remove_viewer(ViewerId id);
+    /// Changes VolumeDef::style on this machine, until the world closes.
+    Result<> set_style(VolumeId volume, const MeshStyle& style);
 
     /// Advances the world's clock by `seconds`, collects finished meshes and starts new ones.
     void update(double seconds);

@@ -71,6 +71,10 @@ Result<> World::move_viewer(ViewerId id, WorldPos position) {
 
 Result<> World::remove_viewer(ViewerId id) { return parts_->streamer.viewers().remove(id); }
 
+Result<> World::set_style(VolumeId volume, const MeshStyle& style) {
+    return parts_->volumes->set_style(volume, style);
+}
+
 void World::update(double seconds) {
     parts_->journal.advance(seconds);
     parts_->streamer.update();

@@ -7,7 +7,7 @@ namespace karst::detail {
 WorldParts::WorldParts(std::unique_ptr<VolumeSet> volume_set, const WorldOptions& options)
     : volumes(std::move(volume_set)),
       threads(options.threads > 0 ? std::make_unique<ThreadPool>(options.threads) : nullptr),
-      streamer(*volumes, threads ? threads.get() : options.jobs, options.mesh_materials),
+      streamer(*volumes, threads ? threads.get() : options.jobs, options.mesh_output.materials),
       editor(*volumes, journal, options.max_edit_voxels, options.history_steps),
       diggers(*volumes, editor, journal) {}
 

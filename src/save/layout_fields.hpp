@@ -37,6 +37,7 @@ void palette_fields(Io& io, Materials& materials) {
             [&](const std::string& key, auto& material) { material_fields(io, key, material); });
 }
 
+inline constexpr std::array<std::string_view, 2> switch_names = {"false", "true"};
 inline constexpr std::array<std::string_view, 6> face_names = {"min_x", "max_x", "bottom",
                                                                "top",   "min_z", "max_z"};
 
@@ -64,12 +65,25 @@ void tool_fields(Io& io, Def& tool) {
     io.field("tool.smoothing.walls", tool.smoothing.walls);
 }
 
+template <class Io, class Def>
+void meshing_fields(Io& io, Def& volume) {
+    constexpr std::array<std::string_view, 3> styles = {"contoured", "smooth", "blocky"};
+    constexpr std::array<std::string_view, 2> shadings = {"smooth", "flat"};
+    io.choice("style", volume.style.style, styles);
+    io.field("sharpness", volume.style.sharpness);
+    if (io.has("shading", volume.style.shading))
+        io.choice("shading", *volume.style.shading, shadings);
+    io.choice("levels_of_detail", volume.levels_of_detail, switch_names);
+    io.choice("streamed", volume.streamed, switch_names);
+}
+
 /// All of a volume that may change under a save.
 template <class Io, class Def>
 void rule_fields(Io& io, Def& volume) {
     palette_fields(io, volume.materials);
     collapse_fields(io, volume.collapse);
     tool_fields(io, volume.tool);
+    meshing_fields(io, volume);
 }
 
 template <class Io, class Def>

@@ -2,9 +2,11 @@
 
 #include <map>
 #include <optional>
+#include <vector>
 
-#include <karst/mesh.hpp>
+#include <karst/ids.hpp>
 #include <karst/result.hpp>
+#include <karst/viewer.hpp>
 
 #include "field/frame.hpp"
 

@@ -15,7 +15,26 @@ Result<std::shared_ptr<const Palette>> make_palette(const std::vector<MaterialDe
     return std::make_shared<const Palette>(std::move(*palette));
 }
 
+Result<> check_style(const MeshStyle& style) {
+    return Checks()
+        .choice("style", style.style, Style::blocky)
+        .range("sharpness", style.sharpness, 0, 1)
+        .choice("shading", style.shading.value_or(Shading::flat), Shading::flat)
+        .result();
+}
+
+Result<> check_residence(const VolumeDef& def) {
+    constexpr double max_resident = 1U << 31;
+    const Vec3 voxels = def.size / def.voxel_size;
+    if (def.streamed || !(voxels.x * voxels.y * voxels.z > max_resident)) return {};
+    return Error{ErrorCode::too_large, "it has " + text_of(voxels.x * voxels.y * voxels.z) +
+                                           " voxels; one that is not streamed may have " +
+                                           text_of(max_resident)};
+}
+
 Result<VolumeDef> complete_volume(const VolumeDef& def, const Palette& palette) {
+    if (auto checked = check_style(def.style); !checked) return checked.error();
+    if (auto checked = check_residence(def); !checked) return checked.error();
     if (auto checked = check(def.collapse); !checked) return within("collapse", checked.error());
     if (auto checked = check(def.tool); !checked) return within("tool", checked.error());
     return complete(def, palette);
@@ -69,6 +88,13 @@ Result<> VolumeSet::set_tool(VolumeId volume, const ToolShape& tool) {
     if (auto found = require(volume); !found) return found;
     if (auto checked = check(tool); !checked) return checked;
     volumes_[volume.value - 1].set_tool(tool);
+    return {};
+}
+
+Result<> VolumeSet::set_style(VolumeId volume, const MeshStyle& style) {
+    if (auto found = require(volume); !found) return found;
+    if (auto checked = check_style(style); !checked) return checked;
+    volumes_[volume.value - 1].set_style(style);
     return {};
 }
 

@@ -49,6 +49,7 @@ public:
     const Assets& assets() const { return assets_; }
 
     Result<> set_tool(VolumeId volume, const ToolShape& tool);
+    Result<> set_style(VolumeId volume, const MeshStyle& style);
 
     void commit(VolumeId volume, const Record& record, const VoxelEdit* edit = nullptr);
     /// Commits a chunk that was made elsewhere: in a save, or on the server.

@@ -37,6 +37,7 @@ public:
     ChunkRef base_chunk(ChunkPos position) const { return base_chunks_.chunk(position); }
 
     void set_tool(const ToolShape& tool) { def_.tool = tool; }
+    void set_style(const MeshStyle& style) { def_.style = style; }
     /// Keeps the chunk only if it differs from the base. VolumeSet::commit tells those who listen.
     void set_chunk(ChunkPos position, ChunkRef chunk);
 

@@ -91,7 +91,7 @@ TEST(Paint, ChangesTheMaterialAndNotTheShapeAndCanBeTakenOff) {
 }
 
 TEST(Paint, SoftPaintShowsInTheWeightsAndWinsWhenItIsHeaviest) {
-    World world = make_world(flat_ground(), {.mesh_materials = MeshMaterials::weights});
+    World world = make_world(flat_ground(), {.mesh_output = {MeshMaterials::weights}});
     const auto soft = [&](const std::string& material, int weight) {
         return must(world.edit(Paint{{Box{{}, {64, 4, 64}}}, material, weight}));
     };

@@ -35,8 +35,8 @@ Screen fresh_view(World& world, ViewerId old_viewer, const ViewerDef& def) {
 TEST(Streamer, NoBatchLeavesAHoleAndTheLastEqualsAFreshMeshing) {
     for_all_seeds(12, [](Random& random) {
         HeldJobs jobs;
-        World world = must(World::create(
-            random_layout(random), {.jobs = &jobs, .mesh_materials = MeshMaterials::weights}));
+        World world = must(World::create(random_layout(random),
+                                         {.jobs = &jobs, .mesh_output = {MeshMaterials::weights}}));
         const ViewerId viewer = must(world.add_viewer({}));
         Screen screen;
         screen.finish(world);
