@@ -5,22 +5,26 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 add_library(karst
     core/bytes.cpp
     core/checks.cpp
+    core/closest.cpp
     core/hash.cpp
     core/maths.cpp
     core/noise.cpp
     core/thread_pool.cpp
     field/base.cpp
+    field/body_cast.cpp
     field/census.cpp
     field/channels.cpp
     field/chunk.cpp
     field/chunk_bits.cpp
     field/chunk_codec.cpp
+    field/facets.cpp
     field/frame.cpp
     field/grid.cpp
     field/materials.cpp
     field/model.cpp
     field/palette.cpp
     field/ray_cast.cpp
+    field/rock_view.cpp
     field/sampling.cpp
     field/solid.cpp
     field/solid_distance.cpp
@@ -65,8 +69,11 @@ add_library(karst
     save/format.cpp
     save/stored_layout.cpp
     volume/base_cache.cpp
+    volume/body_queries.cpp
     volume/chunk_store.cpp
     volume/queries.cpp
+    volume/query_filter.cpp
+    volume/ray_queries.cpp
     volume/saver.cpp
     volume/volume_set.cpp
     volume/volume_state.cpp
@@ -104,6 +111,7 @@ add_library(karst
     api/world.cpp
     api/world_edits.cpp
     api/world_parts.cpp
+    api/world_queries.cpp
 )
 add_library(Karst::karst ALIAS karst)
 karst_target(karst)

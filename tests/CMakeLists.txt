@@ -33,6 +33,7 @@ karst_test(karst-tests
         edit/stamp_test.cpp
         edit/stroke_test.cpp
         mesh/mesher_test.cpp
+        volume/body_query_test.cpp
         volume/query_test.cpp
         volume/saver_test.cpp
         stream/streamer_test.cpp

@@ -8,6 +8,8 @@
 namespace karst::console {
 namespace {
 
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
 Result<Fields> solid(game::Session& session, const Arguments& arguments) {
     const Result<Sample> sample = session.world().sample(arguments.position(0));
     if (!sample) return sample.error();
@@ -15,16 +17,108 @@ Result<Fields> solid(game::Session& session, const Arguments& arguments) {
     return with_material({{"solid", true}}, session.world(), sample->volume, sample->material);
 }
 
-Result<Fields> ray(game::Session& session, const Arguments& arguments) {
-    const double limit =
-        arguments.has(6) ? arguments.number(6) : std::numeric_limits<double>::infinity();
-    const auto cast = session.world().ray({arguments.position(0), arguments.vector(3), limit});
+Result<Fields> density(game::Session& session, const Arguments& arguments) {
+    const Result<Sample> sample = session.world().sample(arguments.position(0));
+    if (!sample) return sample.error();
+    if (!sample->volume) return Fields{{"solid", false}};
+    return with_material(
+        {{"solid", sample->solid()}, {"distance", sample->distance}, {"normal", sample->normal}},
+        session.world(), sample->volume, sample->material);
+}
+
+/// The last of a command's settings to be read.
+Result<QueryFilter> finish_with_filter(const World& world, Arguments& arguments) {
+    QueryFilter filter;
+    std::vector<std::string> names;
+    arguments.settings().read("volumes", names);
+    arguments.settings().read("pass_through", filter.pass_through);
+    if (const Result<> finished = arguments.finish(); !finished) return finished.error();
+    for (const std::string& name : names) {
+        const Result<Volume> volume = find_volume(world, name);
+        if (!volume) return volume.error();
+        filter.volumes.push_back(volume->id());
+    }
+    return filter;
+}
+
+Ray read_ray(const Arguments& arguments) {
+    return {arguments.position(0), arguments.vector(3),
+            arguments.has(6) ? arguments.number(6) : infinity};
+}
+
+Capsule read_body(Arguments& arguments) {
+    Capsule body{arguments.position(0), arguments.position(0), arguments.number(3)};
+    arguments.settings().read("to", body.to);
+    return body;
+}
+
+Result<Fields> hit_fields(const World& world, const Result<std::optional<Hit>>& cast) {
     if (!cast) return cast.error();
     if (!*cast) return Fields{{"hit", false}};
-    const RayHit& hit = **cast;
+    const Hit& hit = **cast;
     return with_material(
         {{"hit", true}, {"point", hit.point}, {"normal", hit.normal}, {"distance", hit.distance}},
-        session.world(), hit.volume, hit.material);
+        world, hit.volume, hit.material);
+}
+
+Result<Fields> ray(game::Session& session, Arguments& arguments) {
+    const World& world = session.world();
+    const Result<QueryFilter> filter = finish_with_filter(world, arguments);
+    if (!filter) return filter.error();
+    return hit_fields(world, world.ray(read_ray(arguments), *filter));
+}
+
+Result<Fields> pierce(game::Session& session, Arguments& arguments) {
+    const World& world = session.world();
+    double thickness = infinity;
+    arguments.settings().read("thickness", thickness);
+    const Result<QueryFilter> filter = finish_with_filter(world, arguments);
+    if (!filter) return filter.error();
+    const auto passages = world.pierce(read_ray(arguments), thickness, *filter);
+    if (!passages) return passages.error();
+    Rows rows;
+    for (const Passage& passage : *passages) {
+        rows.push_back(with_material({{"distance", passage.entry.distance},
+                                      {"thickness", passage.thickness()},
+                                      {"entry", passage.entry.point},
+                                      {"entry_normal", passage.entry.normal},
+                                      {"exit", passage.exit.point},
+                                      {"exit_normal", passage.exit.normal},
+                                      {"emerges", passage.emerges}},
+                                     world, passage.entry.volume, passage.entry.material));
+    }
+    return Fields{{"passages", rows}};
+}
+
+Result<Fields> height(game::Session& session, Arguments& arguments) {
+    const World& world = session.world();
+    const Result<QueryFilter> filter = finish_with_filter(world, arguments);
+    if (!filter) return filter.error();
+    const auto found = world.ground_height(arguments.number(0), arguments.number(1), *filter);
+    if (!found) return found.error();
+    if (!*found) return Fields{{"hit", false}};
+    return Fields{{"hit", true}, {"height", **found}};
+}
+
+Result<Fields> sweep(game::Session& session, Arguments& arguments) {
+    const World& world = session.world();
+    const Capsule body = read_body(arguments);
+    const Result<QueryFilter> filter = finish_with_filter(world, arguments);
+    if (!filter) return filter.error();
+    return hit_fields(world, world.sweep(body, arguments.vector(4), *filter));
+}
+
+Result<Fields> overlap(game::Session& session, Arguments& arguments) {
+    const World& world = session.world();
+    const Capsule body = read_body(arguments);
+    const Result<QueryFilter> filter = finish_with_filter(world, arguments);
+    if (!filter) return filter.error();
+    const auto found = world.overlap(body, *filter);
+    if (!found) return found.error();
+    if (!*found) return Fields{{"hit", false}};
+    const auto& [point, normal, depth, volume, material] = **found;
+    return with_material({{"hit", true}, {"point", point}, {"normal", normal}, {"depth", depth}},
+                         world, volume, material);
 }
 
 Result<Fields> count(game::Session& session, const Arguments& arguments) {
@@ -76,7 +170,17 @@ Result<Fields> materials(game::Session& session, const Arguments& arguments) {
 std::vector<Command> query_commands() {
     return {
         {"solid X Y Z", "Tell whether a point is in rock", Needs::nothing, solid},
-        {"ray X Y Z DX DY DZ [MAX]", "Find the first rock along a line", Needs::nothing, ray},
+        {"density X Y Z", "Measure the way to a surface nearby", Needs::nothing, density},
+        {"ray X Y Z DX DY DZ [MAX]", "Find the first rock along a line", Needs::nothing, ray,
+         "volumes pass_through"},
+        {"pierce X Y Z DX DY DZ [MAX]", "List the rock along a line", Needs::nothing, pierce,
+         "thickness volumes pass_through"},
+        {"height X Z", "Find the highest ground at a place", Needs::nothing, height,
+         "volumes pass_through"},
+        {"sweep X Y Z RADIUS DX DY DZ", "Move a sphere or a capsule until it meets rock",
+         Needs::nothing, sweep, "to volumes pass_through"},
+        {"overlap X Y Z RADIUS", "Find how deep a sphere or a capsule is in rock", Needs::nothing,
+         overlap, "to volumes pass_through"},
         {"count [X1 Y1 Z1 X2 Y2 Z2]", "Count the solid voxels, or those in a box", Needs::nothing,
          count},
         {"hash [X Y Z RADIUS]", "Hash the world, or the chunks at a sphere", Needs::nothing, hash},

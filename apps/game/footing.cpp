@@ -20,7 +20,7 @@ constexpr std::array<Vec3, 8> compass = {{{1, 0, 0},
                                           {-diagonal, 0, diagonal}}};
 
 /// The world refuses a ray from beyond its range of coordinates, where there is no rock either.
-std::optional<RayHit> cast(const World& world, WorldPos origin, Vec3 direction, double distance) {
+std::optional<Hit> cast(const World& world, WorldPos origin, Vec3 direction, double distance) {
     const auto hit = world.ray({origin, direction, distance});
     return hit ? *hit : std::nullopt;
 }

@@ -81,7 +81,23 @@ public:
 
     /// Where volumes overlap, the one whose rock is nearest or deepest answers.
     Result<Sample> sample(WorldPos point) const;
-    Result<std::optional<RayHit>> ray(const Ray& ray) const;
+    Result<std::optional<Hit>> ray(const Ray& ray, const QueryFilter& filter = {}) const;
+    /// The rock along a ray, in order, up to `max_thickness` metres of it; infinity is allowed.
+    /// Where volumes overlap, the one that is later in the layout counts.
+    Result<std::vector<Passage>> pierce(const Ray& ray, double max_thickness,
+                                        const QueryFilter& filter = {}) const;
+    /// The Y of the highest rock there.
+    Result<std::optional<double>> ground_height(double x, double z,
+                                                const QueryFilter& filter = {}) const;
+    /// The first rock that stops a body as it moves by `motion`. Merely touching stops nothing.
+    Result<std::optional<Hit>> sweep(const Sphere& body, Vec3 motion,
+                                     const QueryFilter& filter = {}) const;
+    Result<std::optional<Hit>> sweep(const Capsule& body, Vec3 motion,
+                                     const QueryFilter& filter = {}) const;
+    Result<std::optional<Overlap>> overlap(const Sphere& body,
+                                           const QueryFilter& filter = {}) const;
+    Result<std::optional<Overlap>> overlap(const Capsule& body,
+                                           const QueryFilter& filter = {}) const;
     /// The solid voxels, or those with their centres in `region`. too_large past 2³² voxels.
     Result<Amounts> count(const std::optional<Bounds>& region = {}) const;
     /// Equal for one layout with equal voxels, however they came about, on every machine.

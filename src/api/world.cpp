@@ -43,14 +43,6 @@ std::optional<Volume> World::volume(std::string_view name) const {
     return {};
 }
 
-Result<Sample> World::sample(WorldPos point) const {
-    return detail::sample_world(*parts_->volumes, point);
-}
-
-Result<std::optional<RayHit>> World::ray(const Ray& ray) const {
-    return detail::cast_world_ray(*parts_->volumes, ray);
-}
-
 Result<Amounts> World::count(const std::optional<Bounds>& region) const {
     return detail::count_world(*parts_->volumes, region);
 }

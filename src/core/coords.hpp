@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -65,20 +66,24 @@ struct GridBox {
         }
     }
 
+    /// Cut across its longest side.
+    constexpr std::array<GridBox, 2> halves() const {
+        const Pos sides = size();
+        const int wider = sides.x >= sides.z ? 0 : 2;
+        const int axis = sides.y >= sides[wider] ? 1 : wider;
+        GridBox low = *this;
+        GridBox high = *this;
+        low.max[axis] = high.min[axis] = min[axis] + sides[axis] / 2;
+        return {low, high};
+    }
+
     /// Visits the positions, but first asks `enter` of the box and of its halves, and of their
     /// halves in turn, and leaves out those for which it says no.
     template <class Enter, class Visit>
     constexpr void descend(Enter&& enter, Visit&& visit) const {
         if (empty() || !enter(*this)) return;
-        const Pos sides = size();
-        const int wider = sides.x >= sides.z ? 0 : 2;
-        const int axis = sides.y >= sides[wider] ? 1 : wider;
-        if (sides[axis] == 1) return visit(min);
-        GridBox low = *this;
-        GridBox high = *this;
-        low.max[axis] = high.min[axis] = min[axis] + sides[axis] / 2;
-        low.descend(enter, visit);
-        high.descend(enter, visit);
+        if (size() == Pos{1, 1, 1}) return visit(min);
+        for (const GridBox& half : halves()) half.descend(enter, visit);
     }
 
     friend constexpr bool operator==(const GridBox&, const GridBox&) = default;

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <optional>
+#include <vector>
 
-#include <karst/geometry.hpp>
-#include <karst/ids.hpp>
-
-#include "field/base.hpp"
+#include "field/rock_view.hpp"
 
 namespace karst::detail {
 
@@ -18,13 +15,22 @@ struct VoxelRay {
     Vec3 at(double distance) const { return origin + direction * distance; }
 };
 
-struct VoxelHit {
-    double distance = 0;
-    Vec3 normal;
+/// A stretch of a ray that lies in one material, as distances from its origin.
+struct RockSpan {
+    double from = 0, to = 0;
     MaterialId material;
 };
 
-/// The first point at which the interpolated distance is negative.
-std::optional<VoxelHit> cast_ray(const Field& field, const VoxelRay& ray);
+/// The rock along a ray, in order, until the spans are `enough` voxels long together; the last may
+/// then be cut short. With 0 it ends at the first rock.
+std::vector<RockSpan> cast_ray(RockView& rock, const VoxelRay& ray, double enough);
+
+/// A stretch of a ray, as distances from its origin. Empty if `from` lies beyond `to`.
+struct RayStretch {
+    double from, to;
+};
+
+/// The part of the ray within the box between two corners.
+RayStretch part_within(Vec3 low, Vec3 high, const VoxelRay& ray);
 
 }  // namespace karst::detail

@@ -1,17 +1,13 @@
 #include "field/sampling.hpp"
 
-#include <algorithm>
-
-#include "core/maths.hpp"
+#include <limits>
 
 namespace karst::detail {
 namespace {
 
-constexpr VoxelPos corner_offset(int corner) { return {corner & 1, corner >> 1 & 1, corner >> 2}; }
-
 /// How much a corner counts along each axis, at `t` from the first corner.
 Vec3 shares(int corner, Vec3 t) {
-    const VoxelPos at = corner_offset(corner);
+    const VoxelPos at = Cell::offset(corner);
     return {at.x != 0 ? t.x : 1 - t.x, at.y != 0 ? t.y : 1 - t.y, at.z != 0 ? t.z : 1 - t.z};
 }
 
@@ -19,18 +15,16 @@ Vec3 shares(int corner, Vec3 t) {
 
 VoxelPos Cell::around(Vec3 point) { return voxel_at(point - Vec3{0.5, 0.5, 0.5}); }
 
-bool Cell::has_rock() const {
-    return std::ranges::any_of(distance, [](Steps steps) { return steps < 0; });
-}
-
-double Cell::distance_at(Vec3 point) const {
+Cubic Cell::distance_along(Vec3 point, Vec3 direction) const {
     const Vec3 t = point - centre_of(first);
-    double sum = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-        const Vec3 share = shares(corner, t);
-        sum += share.x * share.y * share.z * to_voxels(distance[corner]);
-    }
-    return sum;
+    const auto edge = [&](int corner) {
+        return Cubic{to_voxels(distance[corner])}.mixed({to_voxels(distance[corner + 1])}, t.x,
+                                                        direction.x);
+    };
+    const auto face = [&](int corner) {
+        return edge(corner).mixed(edge(corner + 2), t.y, direction.y);
+    };
+    return face(0).mixed(face(4), t.z, direction.z);
 }
 
 Vec3 Cell::normal_at(Vec3 point) const {
@@ -45,15 +39,14 @@ Vec3 Cell::normal_at(Vec3 point) const {
     return normalized(gradient);
 }
 
-MaterialId Cell::material_at(Vec3 point) const {
-    MaterialId nearest;
-    double least = 0;
+int Cell::nearest_rock(Vec3 point) const {
+    int nearest = 0;
+    double least = std::numeric_limits<double>::infinity();
     for (int corner = 0; corner < 8; ++corner) {
-        const Vec3 offset = point - centre_of(first + corner_offset(corner));
-        if (material[corner] != 0 && (!nearest || dot(offset, offset) < least)) {
-            nearest = {material[corner]};
-            least = dot(offset, offset);
-        }
+        const Vec3 way = point - centre(corner);
+        if (material[corner] == 0 || dot(way, way) >= least) continue;
+        nearest = corner;
+        least = dot(way, way);
     }
     return nearest;
 }
@@ -67,9 +60,10 @@ const Chunk& VoxelCursor::chunk_at(VoxelPos voxel) {
 
 Cell VoxelCursor::cell(VoxelPos first) {
     Cell cell{first, {}, {}};
+    const Chunk* const only = chunk_of(first) == chunk_of(first + 1) ? &chunk_at(first) : nullptr;
     for (int corner = 0; corner < 8; ++corner) {
-        const VoxelPos voxel = first + corner_offset(corner);
-        const Chunk& chunk = chunk_at(voxel);
+        const VoxelPos voxel = first + Cell::offset(corner);
+        const Chunk& chunk = only != nullptr ? *only : chunk_at(voxel);
         cell.distance[corner] = chunk.distance[index_in_chunk(voxel)];
         cell.material[corner] = chunk.material[index_in_chunk(voxel)];
     }

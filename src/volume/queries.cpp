@@ -5,8 +5,7 @@
 #include "core/checks.hpp"
 #include "core/hash.hpp"
 #include "field/chunk_codec.hpp"
-#include "field/ray_cast.hpp"
-#include "field/sampling.hpp"
+#include "volume/query_filter.hpp"
 
 namespace karst::detail {
 namespace {
@@ -62,37 +61,13 @@ Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point) {
         const Frame& frame = volume.frame();
         const Vec3 at = frame.to_voxels(point);
         if (!volume.extent().contains(voxel_at(at))) continue;
-        const Cell cell = VoxelCursor(volume).cell(Cell::around(at));
-        const double distance = cell.distance_at(at) * frame.voxel_size();
-        const Vec3 normal = frame.transform().rotation * cell.normal_at(at);
+        const VoxelSample found = rock_of(volume)->sample(at);
+        const double distance = found.distance * frame.voxel_size();
+        const Vec3 normal = frame.transform().rotation * found.normal;
         // Deep air says only that the volume's rock is further than its band reaches.
         const auto order = [](double d, Vec3 n) { return std::pair(d > 0 && n == Vec3{}, d); };
         if (order(distance, normal) >= order(nearest.distance, nearest.normal)) continue;
-        nearest = {distance, normal, volume.id(),
-                   distance < 0 ? cell.material_at(at) : MaterialId{}};
-    }
-    return nearest;
-}
-
-Result<std::optional<RayHit>> cast_world_ray(const VolumeSet& volumes, const Ray& ray) {
-    Checks checks;
-    checks.position("the ray's origin", ray.origin)
-        .direction("the ray's direction", ray.direction)
-        .range("the ray's greatest distance", ray.max_distance, 0, infinity, "m");
-    if (checks.failed()) return checks.error();
-    const Vec3 direction = normalized(ray.direction);
-    std::optional<RayHit> nearest;
-    for (const VolumeState& volume : volumes.all()) {
-        const Frame& frame = volume.frame();
-        const Rotation rotation = frame.transform().rotation;
-        const double limit = nearest ? nearest->distance : ray.max_distance;
-        const auto hit =
-            cast_ray(volume, {frame.to_voxels(ray.origin), rotation.inverse() * direction,
-                              limit / frame.voxel_size()});
-        if (!hit) continue;
-        const double distance = hit->distance * frame.voxel_size();
-        nearest = {ray.origin + direction * distance, rotation * hit->normal, distance, volume.id(),
-                   hit->material};
+        nearest = {distance, normal, volume.id(), found.material};
     }
     return nearest;
 }

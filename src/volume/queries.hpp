@@ -11,7 +11,19 @@
 namespace karst::detail {
 
 Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point);
-Result<std::optional<RayHit>> cast_world_ray(const VolumeSet& volumes, const Ray& ray);
+
+Result<std::optional<Hit>> cast_world_ray(const VolumeSet& volumes, const Ray& ray,
+                                          const QueryFilter& filter = {});
+Result<std::vector<Passage>> pierce_world(const VolumeSet& volumes, const Ray& ray,
+                                          double max_thickness, const QueryFilter& filter);
+Result<std::optional<double>> world_ground_height(const VolumeSet& volumes, double x, double z,
+                                                  const QueryFilter& filter);
+
+Result<std::optional<Hit>> sweep_world(const VolumeSet& volumes, const Capsule& body, Vec3 motion,
+                                       const QueryFilter& filter);
+Result<std::optional<Overlap>> overlap_world(const VolumeSet& volumes, const Capsule& body,
+                                             const QueryFilter& filter);
+
 Result<Amounts> count_world(const VolumeSet& volumes, const std::optional<Bounds>& region);
 std::uint64_t hash_world(const VolumeSet& volumes);
 Result<std::uint64_t> hash_world(const VolumeSet& volumes, const Sphere& region);

@@ -5,6 +5,7 @@ karst_test(apps_test
         console_test.cpp
         edit_commands_test.cpp
         player_commands_test.cpp
+        query_commands_test.cpp
         server_rules_test.cpp
         walker_test.cpp
     LIBRARIES karst_console nlohmann_json::nlohmann_json)

@@ -98,6 +98,15 @@ Edit random_edit(Random& random) {
     }
 }
 
+World random_world(Random& random) {
+    Layout layout = random_layout(random);
+    for (VolumeDef& volume : layout.volumes)
+        volume.style.style = static_cast<Style>(random.below(3));
+    World world = must(World::create(layout));
+    for (int i = 0; i < 5; ++i) must(world.edit(random_edit(random)));
+    return world;
+}
+
 EditResult dig(World& world, WorldPos centre, double radius) {
     return must(world.edit(Dig{{Sphere{centre, radius}}}));
 }
@@ -109,7 +118,7 @@ EditResult build(World& world, WorldPos centre, double radius, const std::string
 bool is_solid(const World& world, WorldPos point) { return must(world.sample(point)).solid(); }
 
 double ground_height(const World& world, double x, double z) {
-    return must(world.ray({.origin = {x, 1000, z}})).value().point.y;
+    return must(world.ground_height(x, z)).value();
 }
 
 void add_to(Ledger& ledger, const Amounts& amounts, int sign) {

@@ -61,6 +61,8 @@ std::vector<MaterialDef> hard_materials();
 Layout random_layout(Random& random);
 /// Any edit near the origin, with the names of the default materials.
 Edit random_edit(Random& random);
+/// A random layout in random styles, after a few random edits.
+World random_world(Random& random);
 
 EditResult dig(World& world, WorldPos centre, double radius);
 EditResult build(World& world, WorldPos centre, double radius,

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <bitset>
+
+#include <karst/style.hpp>
+
+#include "field/sampling.hpp"
+
+namespace karst::detail {
+
+/// The ground at a point, in voxels.
+struct VoxelSample {
+    double distance = 0;
+    Vec3 normal;
+    MaterialId material;
+};
+
+/// A volume's rock as one query sees it: cubes in the blocky style, and else all that has a
+/// negative interpolated distance. Points are in voxels, in the volume's space.
+class RockView {
+public:
+    /// A bit for each material id.
+    using Materials = std::bitset<256>;
+
+    /// The materials in `passed` count as air.
+    RockView(const Field& field, Style style, const Materials& passed = {})
+        : field_(field), cursor_(field), blocky_(style == Style::blocky), passed_(passed) {}
+
+    const Field& field() const { return field_; }
+    bool is_blocky() const { return blocky_; }
+
+    bool may_have_surface(const VoxelBox& box) const;
+    /// None for air.
+    MaterialId material(VoxelPos voxel);
+    Cell cell(VoxelPos first);
+    VoxelSample sample(Vec3 point);
+    /// The normal where a ray in that direction meets rock. It faces the ray if no surface is near.
+    Vec3 normal_met(Vec3 point, Vec3 direction);
+
+private:
+    VoxelSample sample_cubes(Vec3 point);
+    /// Zero unless the point lies on a face that looks toward the ray.
+    Vec3 face_met(Vec3 point, Vec3 direction);
+
+    const Field& field_;
+    VoxelCursor cursor_;
+    bool blocky_;
+    Materials passed_;
+};
+
+}  // namespace karst::detail

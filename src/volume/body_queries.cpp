@@ -1,0 +1,62 @@
+#include "core/checks.hpp"
+#include "field/body_cast.hpp"
+#include "volume/queries.hpp"
+#include "volume/query_filter.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// The deepest or the first contact in any volume. As in BodyContact, a depth is a negative
+/// distance.
+Result<std::optional<Hit>> first_contact(const VolumeSet& volumes, const Capsule& body, Vec3 motion,
+                                         const QueryFilter& filter) {
+    Checks checks;
+    checks.position("the body's place", body.from)
+        .position("the body's other end", body.to)
+        .length("the body's radius", body.radius)
+        .position("the body's place after its motion", body.from + motion);
+    if (checks.failed()) return checks.error();
+    if (auto known = check(filter, volumes); !known) return known.error();
+
+    std::optional<Hit> first;
+    for (const VolumeState& volume : volumes.all()) {
+        std::optional<RockView> rock = rock_of(volume, filter);
+        if (!rock) continue;
+        const Frame& frame = volume.frame();
+        const Rotation rotation = frame.transform().rotation;
+        const double size = frame.voxel_size();
+        const auto cast = cast_body(
+            *rock, {{frame.to_voxels(body.from), frame.to_voxels(body.to)}, body.radius / size},
+            rotation.inverse() * motion / size);
+        if (!cast) return within("volume " + in_quotes(volume.def().name), cast.error());
+        const std::optional<BodyContact>& contact = *cast;
+        if (!contact || (first && contact->distance * size > first->distance)) continue;
+        first = {frame.to_world(contact->point), rotation * contact->normal,
+                 contact->distance * size, volume.id(), contact->material};
+        motion = normalized(motion) * std::max(0.0, first->distance);
+    }
+    return first;
+}
+
+}  // namespace
+
+Result<std::optional<Hit>> sweep_world(const VolumeSet& volumes, const Capsule& body, Vec3 motion,
+                                       const QueryFilter& filter) {
+    auto contact = first_contact(volumes, body, motion, filter);
+    if (!contact || !*contact) return contact;
+    Hit& hit = **contact;
+    hit.distance = std::max(0.0, hit.distance);
+    if (hit.normal == Vec3{}) hit.normal = length(motion) > 0 ? -normalized(motion) : Vec3{.y = 1};
+    return contact;
+}
+
+Result<std::optional<Overlap>> overlap_world(const VolumeSet& volumes, const Capsule& body,
+                                             const QueryFilter& filter) {
+    const auto contact = first_contact(volumes, body, {}, filter);
+    if (!contact) return contact.error();
+    if (!*contact) return std::optional<Overlap>{};
+    const Hit& hit = **contact;
+    return std::optional(Overlap{hit.point, hit.normal, -hit.distance, hit.volume, hit.material});
+}
+
+}  // namespace karst::detail

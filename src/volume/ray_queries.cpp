@@ -1,0 +1,156 @@
+#include <limits>
+
+#include "core/checks.hpp"
+#include "field/ray_cast.hpp"
+#include "volume/queries.hpp"
+#include "volume/query_filter.hpp"
+
+namespace karst::detail {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+/// Metres. A thinner layer or gap between two volumes comes from rounding.
+constexpr double hair = 1e-7;
+
+/// The same ray with a direction of unit length.
+Result<Ray> checked(const Ray& ray, const QueryFilter& filter, const VolumeSet& volumes) {
+    Checks checks;
+    checks.position("the ray's origin", ray.origin)
+        .direction("the ray's direction", ray.direction)
+        .range("the ray's greatest distance", ray.max_distance, 0, infinity, "m");
+    if (checks.failed()) return checks.error();
+    if (auto known = check(filter, volumes); !known) return known.error();
+    return Ray{ray.origin, normalized(ray.direction), ray.max_distance};
+}
+
+VoxelRay to_voxels(const Ray& ray, const Frame& frame) {
+    return {frame.to_voxels(ray.origin), frame.transform().rotation.inverse() * ray.direction,
+            ray.max_distance / frame.voxel_size()};
+}
+
+std::optional<Hit> first_hit(const VolumeSet& volumes, Ray ray, const QueryFilter& filter) {
+    std::optional<Hit> nearest;
+    for (const VolumeState& volume : volumes.all()) {
+        std::optional<RockView> rock = rock_of(volume, filter);
+        if (!rock) continue;
+        const Frame& frame = volume.frame();
+        const VoxelRay local = to_voxels(ray, frame);
+        const std::vector<RockSpan> spans = cast_ray(*rock, local, 0);
+        if (spans.empty()) continue;
+        const Vec3 normal = rock->normal_met(local.at(spans[0].from), local.direction);
+        ray.max_distance = spans[0].from * frame.voxel_size();
+        nearest = {ray.origin + ray.direction * ray.max_distance,
+                   frame.transform().rotation * normal, ray.max_distance, volume.id(),
+                   spans[0].material};
+    }
+    return nearest;
+}
+
+/// A stretch of a ray, in metres, and whose rock it is in.
+struct Run {
+    double from, to;
+    VolumeId volume;
+    MaterialId material;
+};
+
+/// The runs in order and without overlaps, each later one laid over those before it.
+std::vector<Run> overlaid(const std::vector<Run>& runs) {
+    std::vector<double> cuts;
+    for (const Run& run : runs) cuts.insert(cuts.end(), {run.from, run.to});
+    std::ranges::sort(cuts);
+    std::vector<const Run*> owners(cuts.size());
+    for (const Run& run : runs) {
+        const auto first = std::ranges::lower_bound(cuts, run.from) - cuts.begin();
+        for (auto i = first; cuts[i] < run.to; ++i) owners[i] = &run;
+    }
+    std::vector<Run> shown;
+    const Run* last = nullptr;
+    for (std::size_t i = 0; i < cuts.size(); ++i) {
+        if (owners[i] == nullptr || cuts[i + 1] - cuts[i] < hair) continue;
+        if (owners[i] != last)
+            shown.push_back({cuts[i], 0, owners[i]->volume, owners[i]->material});
+        shown.back().to = cuts[i + 1];
+        last = owners[i];
+    }
+    return shown;
+}
+
+std::vector<Run> runs_along(const VolumeSet& volumes, const Ray& ray, double max_thickness,
+                            const QueryFilter& filter) {
+    std::vector<Run> runs;
+    for (const VolumeState& volume : volumes.all()) {
+        std::optional<RockView> rock = rock_of(volume, filter);
+        if (!rock) continue;
+        const double size = volume.frame().voxel_size();
+        // One voxel more, so that a span which the cast cuts short ends beyond the last passage.
+        const double enough = max_thickness / size + 1;
+        for (const RockSpan& span : cast_ray(*rock, to_voxels(ray, volume.frame()), enough)) {
+            runs.push_back({span.from * size, span.to * size, volume.id(), span.material});
+        }
+    }
+    return overlaid(runs);
+}
+
+/// The normal of the surface at a hit, for a ray that would come to it through air.
+Vec3 normal_at(const Hit& hit, Vec3 direction, const VolumeSet& volumes,
+               const QueryFilter& filter) {
+    const VolumeState& volume = volumes[hit.volume];
+    const VoxelRay local = to_voxels({hit.point, direction}, volume.frame());
+    return volume.frame().transform().rotation *
+           rock_of(volume, filter)->normal_met(local.origin, local.direction);
+}
+
+}  // namespace
+
+Result<std::optional<Hit>> cast_world_ray(const VolumeSet& volumes, const Ray& ray,
+                                          const QueryFilter& filter) {
+    const Result<Ray> unit = checked(ray, filter, volumes);
+    if (!unit) return unit.error();
+    return first_hit(volumes, *unit, filter);
+}
+
+Result<std::vector<Passage>> pierce_world(const VolumeSet& volumes, const Ray& ray,
+                                          double max_thickness, const QueryFilter& filter) {
+    const Result<Ray> unit = checked(ray, filter, volumes);
+    if (!unit) return unit.error();
+    Checks checks;
+    checks.range("the greatest thickness", max_thickness, 0, infinity, "m");
+    if (checks.failed()) return checks.error();
+
+    const Vec3 ahead = unit->direction;
+    const std::vector<Run> runs = runs_along(volumes, *unit, max_thickness, filter);
+    std::vector<Passage> passages;
+    double left = max_thickness;
+    for (std::size_t i = 0; i < runs.size() && left > 0; ++i) {
+        const auto [from, to, volume, material] = runs[i];
+        const double end = std::min(to, from + left);
+        const double next = i + 1 < runs.size() ? runs[i + 1].from : ray.max_distance;
+        Passage passage{{ray.origin + ahead * from, -ahead, from, volume, material},
+                        {ray.origin + ahead * end, ahead, end, volume, material},
+                        end == to && next - to > 100 * hair};
+        if (passages.empty() || passages.back().emerges) {
+            passage.entry.normal = normal_at(passage.entry, ahead, volumes, filter);
+        }
+        if (passage.emerges) passage.exit.normal = normal_at(passage.exit, -ahead, volumes, filter);
+        passages.push_back(passage);
+        left -= to - from;
+    }
+    return passages;
+}
+
+Result<std::optional<double>> world_ground_height(const VolumeSet& volumes, double x, double z,
+                                                  const QueryFilter& filter) {
+    Checks checks;
+    checks.range("X", x, -max_coordinate, max_coordinate, "m")
+        .range("Z", z, -max_coordinate, max_coordinate, "m");
+    if (checks.failed()) return checks.error();
+    if (auto known = check(filter, volumes); !known) return known.error();
+    double top = 0;
+    for (const VolumeState& volume : volumes.all()) {
+        top = std::max(top, volume.frame().to_world(volume.extent()).max.y);
+    }
+    const auto hit = first_hit(volumes, {{x, top, z}, {0, -1, 0}, infinity}, filter);
+    return hit ? std::optional(hit->point.y) : std::nullopt;
+}
+
+}  // namespace karst::detail
