@@ -77,6 +77,23 @@ Vec3 wall_push(const World& world, WorldPos feet) {
     return push;
 }
 
+std::optional<WorldPos> place_on_cube(const World& world, WorldPos feet, Vec3 ahead) {
+    constexpr double highest_cube = 1;
+    const auto wall = cast(world, above(feet, knee_height), ahead, 2 * body_radius);
+    if (!wall) return std::nullopt;
+    const Volume volume = *world.volume(wall->volume);
+    const double edge = volume.def().voxel_size;
+    const bool is_cube = volume.def().style.style == Style::blocky && edge > knee_height;
+    if (!is_cube || edge > highest_cube) return std::nullopt;
+    // Near enough for the rim of the sole to rest on it.
+    WorldPos top = above(feet, edge) + ahead * (wall->distance - body_radius / 4);
+    const auto height = floor_height(world, top, body_radius);
+    if (!height || headroom(world, feet, edge) < *height - feet.y) return std::nullopt;
+    top.y = *height;
+    if (!fits(world, top) || wall_push(world, top) != Vec3{}) return std::nullopt;
+    return top;
+}
+
 WorldPos free_place(const World& world, WorldPos feet) {
     if (fits(world, feet)) return feet;
     // It ends, because volumes do. Growing strides get out of a mountain in a few dozen tries.

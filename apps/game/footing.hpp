@@ -4,8 +4,8 @@
 
 #include <karst/world.hpp>
 
-// How a character's body meets the rock. It feels its way with rays: a sampled distance stops
-// growing at two voxels, which in a fine volume is less than the body's radius.
+// How a character's body meets the rock. It feels its way with rays, which tell floor, walls and
+// ceiling apart where an overlap gives only the deepest of them.
 namespace karst::game {
 
 inline constexpr double body_radius = 0.35;
@@ -25,6 +25,10 @@ double headroom(const World& world, WorldPos feet, double limit);
 
 /// The level move that frees the body from the wall that it is deepest in; zero if it is in none.
 Vec3 wall_push(const World& world, WorldPos feet);
+
+/// Where the feet land on top of a blocky volume's cube, of up to a metre, that stands as a wall
+/// ahead of them. None if there is no such cube, or no room on it.
+std::optional<WorldPos> place_on_cube(const World& world, WorldPos feet, Vec3 ahead);
 
 /// `feet` itself, or if rock is in the way there, a place near it where the body fits.
 WorldPos free_place(const World& world, WorldPos feet);

@@ -70,6 +70,12 @@ void Walker::advance(const World& world, const WalkInput& input, double seconds)
 void Walker::stride(const World& world, Vec3 offset) {
     WorldPos next = feet_ + offset;
     Vec3 push = wall_push(world, next);
+    if (on_ground_ && push != Vec3{}) {
+        if (const auto top = place_on_cube(world, feet_, normalized(offset))) {
+            feet_ = *top;
+            return;
+        }
+    }
     // Each round frees the body from one wall; a corner has two or three.
     for (int round = 0; round < 4 && length(push) > 1e-6; ++round) {
         next = next + push;

@@ -105,6 +105,44 @@ TEST_P(Walking, ATunnelOfDigsIsWalkedDownAndUpAgain) {
     EXPECT_NEAR(walker.feet().y, 0, 0.05);
 }
 
+TEST(BlockyGround, IsClimbedOneCubeAtATime) {
+    for (const double edge : {0.25, 0.5, 1.0}) {
+        World world = *World::create({.volumes = {{.name = "ground",
+                                                   .size = {40, 40, 40},
+                                                   .voxel_size = edge,
+                                                   .style = {Style::blocky}}}});
+        const auto raise = [&](double from_x, double top) {
+            ASSERT_TRUE(world.edit(Build{{Box{{from_x + 10, 0, 0}, {20, 2 * top, 30}}}, "stone"}));
+        };
+        for (int step = 1; step <= 3; ++step) raise(step, step * edge);
+        raise(8, 3 * edge + 2);
+        for (const double sideways : {0.0, 3.0}) {
+            Walker walker({-2, 0, 0});
+            walker.step(world, {.velocity = {5, 0, sideways}}, 3);
+            EXPECT_NEAR(walker.feet().x, 8 - body_radius, 0.03) << edge;
+            EXPECT_NEAR(walker.feet().y, 3 * edge, 2e-3) << edge;
+            walker.step(world, {.velocity = {-5, 0, 0}}, 3);
+            EXPECT_TRUE(walker.on_ground());
+            EXPECT_NEAR(walker.feet().y, 0, 2e-3) << edge;
+        }
+    }
+}
+
+TEST(BlockyGround, HillsAreCrossedWithoutAStop) {
+    for (const double edge : {0.25, 0.5, 1.0}) {
+        const World world = *World::create({.volumes = {{.name = "hills",
+                                                         .base = Terrain{Preset::hills, 7},
+                                                         .voxel_size = edge,
+                                                         .style = {Style::blocky}}}});
+        Walker walker(starting_place(world, WorldPos{-50, 30, -20}));
+        walker.step(world, {.velocity = {5, 0, 2}}, 18);
+        walker.step(world, {}, 1);
+        const WorldPos feet = walker.feet();
+        EXPECT_GT(feet.x, 35) << edge;
+        EXPECT_NEAR(feet.y, world.ground_height(feet.x, feet.z)->value(), 2 * edge);
+    }
+}
+
 TEST_P(Walking, AGapLowerThanTheBodyIsNotEntered) {
     make_world({{.name = "roof", .base = Block{}, .position = {6, 2.2, 0}, .size = {6, 2, 6}}});
     Walker walker({0, 0, 0});
