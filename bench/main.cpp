@@ -58,6 +58,8 @@ void add_all() {
     add("dig/openvdb", dig_with_openvdb, make_tunnel());
     add("blast/karst", dig_with_karst, make_blast());
     add("blast/openvdb", dig_with_openvdb, make_blast());
+    add("ray/karst/down", cast_with_karst, RayPath::down);
+    add("ray/karst/grazing", cast_with_karst, RayPath::grazing);
 }
 
 }  // namespace

@@ -34,6 +34,8 @@ struct Digs {
 Digs make_tunnel();
 Digs make_blast();
 
+enum class RayPath { down, grazing };
+
 /// So that a reader can check that each side made about as many.
 void report_triangles(benchmark::State& state, std::size_t triangles, std::size_t meshings);
 
@@ -42,5 +44,6 @@ void mesh_with_vtk(benchmark::State& state, Landform landform);
 void mesh_with_openvdb(benchmark::State& state, Landform landform);
 void dig_with_karst(benchmark::State& state, const Digs& digs);
 void dig_with_openvdb(benchmark::State& state, const Digs& digs);
+void cast_with_karst(benchmark::State& state, RayPath path);
 
 }  // namespace karst::bench

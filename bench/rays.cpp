@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <karst/world.hpp>
+
+#include "workloads.hpp"
+
+namespace karst::bench {
+namespace {
+
+/// A number from 0 to 1. Those of one `step`, which is irrational, spread evenly.
+double spread(int index, double step) { return std::fmod(index * step, 1); }
+
+WorldPos on_ground(const World& world, WorldPos place) {
+    return {place.x, world.ground_height(place.x, place.z)->value(), place.z};
+}
+
+/// It meets the ground after 900 m, from straight above or from up to 45° to the side.
+Ray ray_from_above(const World& world, WorldPos target, Vec3 heading, double lean) {
+    const Vec3 direction = normalized(heading * lean - Vec3{.y = 1});
+    return {on_ground(world, target) - direction * 900, direction};
+}
+
+/// The lowest line over 800 m of ground that clears all of it by a voxel.
+Ray grazing_ray(const World& world, WorldPos start, Vec3 heading) {
+    constexpr int metres = 800;
+    std::vector<double> heights;
+    for (int at = 0; at <= metres; ++at)
+        heights.push_back(on_ground(world, start + heading * at).y);
+    const auto start_height = [&](double slope) {
+        double height = heights[0];
+        for (int at = 1; at <= metres; ++at) height = std::max(height, heights[at] - slope * at);
+        return height + 0.25;
+    };
+    std::vector<double> slopes;
+    for (int step = -100; step <= 100; ++step) slopes.push_back(step * 0.001);
+    const double slope =
+        std::ranges::min(slopes, {}, [&](double s) { return start_height(s) + s * metres / 2; });
+    return {{start.x, start_height(slope), start.z}, heading + Vec3{.y = slope}, metres};
+}
+
+/// So many, and so far apart, that none finds the chunks of its last turn in a cache.
+std::vector<Ray> make_rays(const World& world, RayPath path) {
+    std::vector<Ray> rays;
+    for (int i = 0; i < (path == RayPath::down ? 8192 : 512); ++i) {
+        const WorldPos place{6000 * spread(i, std::numbers::sqrt2) - 3000, 0,
+                             6000 * spread(i, std::numbers::sqrt3) - 3000};
+        const Vec3 heading =
+            Rotation::about({.y = 1}, 360 * spread(i, std::numbers::phi)) * Vec3{.x = 1};
+        rays.push_back(path == RayPath::down
+                           ? ray_from_above(world, place, heading, spread(i, std::numbers::e))
+                           : grazing_ray(world, place, heading));
+    }
+    return rays;
+}
+
+}  // namespace
+
+void cast_with_karst(benchmark::State& state, RayPath path) {
+    const auto world = World::create({.volumes = {{.name = "horizon",
+                                                   .base = Terrain{Preset::hills},
+                                                   .size = {8000, 256, 8000},
+                                                   .voxel_size = 0.25}}});
+    if (!world) return state.SkipWithError(world.error().message.c_str());
+    // The library calls this several times, and aiming takes far longer than casting.
+    static std::array<std::vector<Ray>, 2> aimed;
+    std::vector<Ray>& rays = aimed[static_cast<std::size_t>(path)];
+    if (rays.empty()) rays = make_rays(*world, path);
+
+    double metres = 0;
+    for (std::size_t i = 0; state.KeepRunning(); ++i) {
+        const Ray& ray = rays[i % rays.size()];
+        const std::optional<Hit> hit = *world->ray(ray);
+        metres += hit ? hit->distance : ray.max_distance;
+    }
+    state.counters["metres"] = {metres, benchmark::Counter::kAvgIterations};
+}
+
+}  // namespace karst::bench
