@@ -71,6 +71,9 @@ add_library(karst
     volume/base_cache.cpp
     volume/body_queries.cpp
     volume/chunk_store.cpp
+    volume/foliage_checks.cpp
+    volume/plant_codec.cpp
+    volume/plant_list.cpp
     volume/queries.cpp
     volume/query_filter.cpp
     volume/ray_queries.cpp
@@ -83,6 +86,13 @@ add_library(karst
     stream/streamer.cpp
     stream/viewers.cpp
     stream/whole_surface.cpp
+    foliage/claim.cpp
+    foliage/foliage_stream.cpp
+    foliage/footing.cpp
+    foliage/planting.cpp
+    foliage/plots.cpp
+    foliage/sowing.cpp
+    foliage/species.cpp
     rules/aim.cpp
     rules/change.cpp
     rules/characters.cpp
@@ -110,6 +120,7 @@ add_library(karst
     api/volume.cpp
     api/world.cpp
     api/world_edits.cpp
+    api/world_foliage.cpp
     api/world_parts.cpp
     api/world_queries.cpp
 )

@@ -37,6 +37,9 @@ karst_test(karst-tests
         volume/query_test.cpp
         volume/saver_test.cpp
         stream/streamer_test.cpp
+        foliage/placement_test.cpp
+        foliage/planting_test.cpp
+        foliage/stream_test.cpp
         rules/digger_test.cpp
         rules/events_test.cpp
         rules/history_test.cpp

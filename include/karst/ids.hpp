@@ -18,6 +18,8 @@ struct Id {
 using VolumeId = Id<struct VolumeTag>;
 /// The materials of a volume's palette are numbered from 1, in its order. Air is zero.
 using MaterialId = Id<struct MaterialTag, std::uint8_t>;
+/// The types of a volume's foliage are numbered from 1, in its order.
+using FoliageId = Id<struct FoliageTag, std::uint8_t>;
 using ViewerId = Id<struct ViewerTag>;
 /// The digger that made an edit. The game's own edits have no author.
 using AuthorId = Id<struct AuthorTag>;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <karst/edit.hpp>
+#include <karst/foliage.hpp>
 #include <karst/geometry.hpp>
 #include <karst/material.hpp>
 #include <karst/style.hpp>
@@ -93,6 +94,7 @@ struct VolumeDef {
     double voxel_size = 0.5;             ///< Metres, 0.001 to 1,000.
     std::string fill;                    ///< Empty: stone, or else the palette's first material.
     std::vector<MaterialDef> materials;  ///< Its own palette. Empty: the layout's.
+    std::vector<FoliageDef> foliage;     ///< 255 types at most.
     Collapse collapse = {};
     ToolShape tool = {};  ///< For the diggers that have none of their own.
     MeshStyle style = {};

@@ -15,8 +15,9 @@ class VolumeState;
 }
 
 struct VolumeStats {
-    std::int64_t chunks = 0;     ///< Chunks that differ from the base.
-    std::uint64_t revision = 0;  ///< Grows with every change to a voxel.
+    std::int64_t chunks = 0;  ///< Chunks that differ from the base.
+    std::uint64_t revision =
+        0;  ///< Grows with every change to a voxel, and each plant added or removed.
 };
 
 /// A view of one volume: a base, and the chunks that edits have changed. It is cheap to copy, and

@@ -10,6 +10,7 @@
 #include <karst/digger.hpp>
 #include <karst/edit.hpp>
 #include <karst/events.hpp>
+#include <karst/foliage.hpp>
 #include <karst/jobs.hpp>
 #include <karst/layout.hpp>
 #include <karst/mesh.hpp>
@@ -119,6 +120,15 @@ public:
     void finish_meshing();
     /// The batches since the last call, oldest first.
     std::vector<MeshBatch> take_batches();
+
+    /// What has changed in the foliage around the viewers since the last call.
+    FoliageBatch take_foliage();
+    /// The plants that meet the ground in `region`, of one type or of all, in order of id. It needs
+    /// no viewer. too_large past 65,536 chunks of ground, counted for each type.
+    Result<std::vector<Plant>> plants(const Bounds& region, std::string_view type = {}) const;
+    /// These two are saved and replicated, and `reset` takes them back. They are no steps to undo.
+    Result<Plant> add_plant(const PlantDef& def);
+    Result<> remove_plant(const PlantId& id);
 
     /// Writes what changed since the last save, and returns once it would survive a power cut.
     /// After a failure the changes are still in memory, and the next call writes them.

@@ -13,7 +13,8 @@ Transform Volume::transform() const { return state_->frame().transform(); }
 Bounds Volume::bounds() const { return state_->frame().to_world(state_->bounds()); }
 
 VolumeStats Volume::stats() const {
-    return {static_cast<std::int64_t>(state_->chunks().size()), state_->chunks().revision()};
+    return {static_cast<std::int64_t>(state_->chunks().size()),
+            state_->chunks().revision() + state_->plants().revision()};
 }
 
 std::span<const MaterialDef> Volume::materials() const { return state_->palette().materials(); }

@@ -70,11 +70,16 @@ Result<> World::set_style(VolumeId volume, const MeshStyle& style) {
 void World::update(double seconds) {
     parts_->journal.advance(seconds);
     parts_->streamer.update();
+    parts_->foliage.update(parts_->streamer.viewers(),
+                           detail::Deadline(parts_->mesh_budget.streaming));
 }
 
 const Events& World::events() const { return parts_->journal.published(); }
 
-void World::finish_meshing() { parts_->streamer.finish(); }
+void World::finish_meshing() {
+    parts_->streamer.finish();
+    parts_->foliage.update(parts_->streamer.viewers(), detail::Deadline::never());
+}
 
 std::vector<MeshBatch> World::take_batches() { return parts_->streamer.take_batches(); }
 
@@ -85,7 +90,8 @@ Result<> World::save() {
 
 WorldStats World::stats() const {
     const detail::Streamer& streamer = parts_->streamer;
-    return {streamer.pieces(), streamer.triangles(), streamer.is_behind()};
+    return {streamer.pieces(), streamer.triangles(),
+            streamer.is_behind() || parts_->foliage.is_behind(parts_->streamer.viewers())};
 }
 
 }  // namespace karst

@@ -8,6 +8,8 @@ WorldParts::WorldParts(std::unique_ptr<VolumeSet> volume_set, const WorldOptions
     : volumes(std::move(volume_set)),
       threads(options.threads > 0 ? std::make_unique<ThreadPool>(options.threads) : nullptr),
       streamer(*volumes, threads ? threads.get() : options.jobs, options.mesh_output.materials),
+      foliage(*volumes, options.visuals),
+      mesh_budget(options.mesh_budget),
       editor(*volumes, journal, options.max_edit_voxels, options.history_steps),
       diggers(*volumes, editor, journal) {}
 

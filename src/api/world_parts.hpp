@@ -5,6 +5,7 @@
 #include <karst/world.hpp>
 
 #include "core/thread_pool.hpp"
+#include "foliage/foliage_stream.hpp"
 #include "rules/diggers.hpp"
 #include "stream/streamer.hpp"
 #include "volume/saver.hpp"
@@ -27,6 +28,8 @@ struct WorldParts {
     std::unique_ptr<VolumeSet> volumes;
     std::unique_ptr<ThreadPool> threads;
     Streamer streamer;
+    FoliageStream foliage;
+    MeshBudget mesh_budget;
     Journal journal;
     Editor editor;
     Diggers diggers;

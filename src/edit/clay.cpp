@@ -173,8 +173,8 @@ void Clay::give_materials() {
     grown_.clear();
 }
 
-void Clay::write_to(Draft& draft) const {
-    if (changed_) draft.write(grid_, part_);
+void Clay::write_to(Draft& draft, Shaper shaper) const {
+    if (changed_) draft.write(grid_, part_, shaper);
 }
 
 }  // namespace karst::detail

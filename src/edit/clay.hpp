@@ -47,7 +47,7 @@ public:
     /// Takes as much of `next()` as the rules allow.
     void commit();
 
-    void write_to(Draft& draft) const;
+    void write_to(Draft& draft, Shaper shaper) const;
 
 private:
     std::array<std::size_t, 6> neighbours(std::size_t i) const;

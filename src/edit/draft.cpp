@@ -29,7 +29,7 @@ void Draft::set(ChunkPos position, ChunkRef after, const VoxelBox& box) {
     }
 }
 
-void Draft::write(const Grid& grid, const VoxelBox& part) {
+void Draft::write(const Grid& grid, const VoxelBox& part, Shaper shaper) {
     chunks_of(part).for_each([&](ChunkPos position) {
         const VoxelBox box = part & voxels_of(position);
         const ChunkRef before = chunk(position);
@@ -43,6 +43,11 @@ void Draft::write(const Grid& grid, const VoxelBox& part) {
             std::memcpy(&after->material[index_in_chunk(row)], grid.material() + from, width);
         });
         carry_channels(*before, *after);
+        if (shaper == Shaper::brush && after->distance != before->distance) {
+            const auto unedited = make_blank_chunk();
+            base().sample(view_of(position, *unedited));
+            mark_sculpted(*unedited, *before, *after);
+        }
         set(position, std::move(after), box);
     });
 }

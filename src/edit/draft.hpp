@@ -7,6 +7,9 @@
 
 namespace karst::detail {
 
+/// What has shaped some voxels.
+enum class Shaper { dig, brush };
+
 /// A field with the changes of one edit over it, so that each pass of the edit sees the last.
 class Draft final : public Field {
 public:
@@ -20,7 +23,7 @@ public:
     void set(ChunkPos position, ChunkRef after, const VoxelBox& box);
     /// Takes the distances and materials of `part` from a grid. Wear and soft paint stay where the
     /// material does.
-    void write(const Grid& grid, const VoxelBox& part);
+    void write(const Grid& grid, const VoxelBox& part, Shaper shaper);
 
     /// The chunks that differ from the field underneath.
     Record finish() &&;

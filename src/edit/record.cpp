@@ -15,9 +15,10 @@ ChunkBits ChunkChange::differences() const {
     ChunkBits bits = ChunkBits::where([&](std::size_t i) {
         return ((a.distance[i] ^ b.distance[i]) | (a.material[i] ^ b.material[i])) != 0;
     });
-    if (a.wear == b.wear && a.blend == b.blend) return bits;
+    if (a.wear == b.wear && a.blend == b.blend && a.sculpted == b.sculpted) return bits;
     return bits | ChunkBits::where([&](std::size_t i) {
-               return a.wear_at(i) != b.wear_at(i) || a.blend_at(i) != b.blend_at(i);
+               return a.wear_at(i) != b.wear_at(i) || a.blend_at(i) != b.blend_at(i) ||
+                      a.is_sculpted(i) != b.is_sculpted(i);
            });
 }
 

@@ -45,7 +45,7 @@ void sculpt(const Stroke& stroke, const Palette& palette, std::span<const Solid>
             clay);
         clay.commit();
     }
-    clay.write_to(draft);
+    clay.write_to(draft, Shaper::brush);
 }
 
 }  // namespace karst::detail

@@ -117,7 +117,7 @@ void smooth_dig(const DigSmoothing& smoothing, std::span<const Solid> dug, const
         Clay clay(draft, part, palette, 1);
         approach_hull(smoothing, limit, clay);
         clay.commit();
-        clay.write_to(draft);
+        clay.write_to(draft, Shaper::dig);
     }
 }
 

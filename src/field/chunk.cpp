@@ -19,15 +19,14 @@ bool is_one_value(const Array& values) {
 
 bool operator==(const Chunk& a, const Chunk& b) {
     return &a == &b || (same_bytes(a.distance, b.distance) && same_bytes(a.material, b.material) &&
-                        a.wear == b.wear && a.blend == b.blend);
+                        a.wear == b.wear && a.blend == b.blend && a.sculpted == b.sculpted);
 }
 
 std::shared_ptr<Chunk> make_blank_chunk() { return std::make_shared_for_overwrite<Chunk>(); }
 
 bool is_uniform(const Chunk& chunk) {
-    return (chunk.distance[0] == deep_air || chunk.distance[0] == deep_rock) &&
-           is_one_value(chunk.distance) && is_one_value(chunk.material) && chunk.wear.empty() &&
-           chunk.blend.empty();
+    return is_deep(chunk.distance[0]) && is_one_value(chunk.distance) &&
+           is_one_value(chunk.material) && chunk.wear.empty() && chunk.blend.empty();
 }
 
 }  // namespace karst::detail

@@ -20,6 +20,8 @@ inline constexpr int band = 2;
 inline constexpr Steps deep_air = 127;
 inline constexpr Steps deep_rock = -128;
 
+constexpr bool is_deep(Steps steps) { return steps == deep_air || steps == deep_rock; }
+
 // The factor is just under 64 so that ±½, the distances either side of a flat face, stay opposites.
 inline Steps to_steps(float voxels) {
     const auto size = static_cast<int>(std::min(std::abs(voxels) * 63.999F, 127.0F));
@@ -44,9 +46,13 @@ struct Chunk {
     // Only rock has these two. Each is empty if no voxel has any.
     std::vector<std::uint8_t> wear;  ///< The hits that a voxel has taken without opening.
     std::vector<Blend> blend;
+    /// 1 where a brush was the last to move the distance, unless that is deep or the base's. By it
+    /// foliage tells ground to follow from a crater. No hash rests on it. Empty if all are 0.
+    std::vector<std::uint8_t> sculpted;
 
     std::uint8_t wear_at(std::size_t i) const { return wear.empty() ? std::uint8_t{0} : wear[i]; }
     Blend blend_at(std::size_t i) const { return blend.empty() ? Blend{} : blend[i]; }
+    bool is_sculpted(std::size_t i) const { return !sculpted.empty() && sculpted[i] != 0; }
 
     friend bool operator==(const Chunk& a, const Chunk& b);
 };

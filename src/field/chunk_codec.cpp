@@ -133,6 +133,21 @@ bool code_presence(Coder& coder, std::vector<Value>& channel) {
     return !channel.empty();
 }
 
+template <class Coder>
+void code_marks(Coder& coder, Chunk& chunk) {
+    std::array<BitModel, 27> models;
+    for (int i = 0; i < chunk_voxels; ++i) {
+        if (is_deep(chunk.distance[i])) continue;
+        const auto behind = [&](int offset) {
+            return offset == 0 || is_deep(chunk.distance[i - offset]) ? 2
+                                                                      : chunk.sculpted[i - offset];
+        };
+        const auto [x, y, z] = Behind(i);
+        BitModel& model = models[behind(x) * 9 + behind(y) * 3 + behind(z)];
+        chunk.sculpted[i] = coder.code(model, chunk.sculpted[i] != 0) ? 1 : 0;
+    }
+}
+
 /// Codes a chunk whose materials are places in its own list of names.
 template <class Coder>
 void code_voxels(Coder& coder, Chunk& chunk, std::size_t names) {
@@ -144,6 +159,7 @@ void code_voxels(Coder& coder, Chunk& chunk, std::size_t names) {
     if (code_presence(coder, chunk.wear)) {
         code_labels(coder, chunk, [&](int i) -> auto& { return chunk.wear[i]; });
     }
+    if (code_presence(coder, chunk.sculpted)) code_marks(coder, chunk);
     if (!code_presence(coder, chunk.blend)) return;
     for (int n = 0; n < 3; ++n) {
         code_labels(coder, chunk, [&](int i) -> auto& { return chunk.blend[i].material[n]; });

@@ -6,6 +6,7 @@
 #include "edit/apply.hpp"
 #include "edit/edit_codec.hpp"
 #include "field/chunk_codec.hpp"
+#include "volume/plant_codec.hpp"
 
 namespace karst::detail {
 namespace {
@@ -63,12 +64,13 @@ void ClientSide::receive(const Transport::Event& event) {
 }
 
 Result<> ClientSide::handle(ByteReader in) {
-    const ToClient kind = in.choice(ToClient::game);
+    const ToClient kind = in.choice(ToClient::plants);
     if (in.failed() || (kind == ToClient::layout) != (volumes_ == nullptr)) return malformed();
     switch (kind) {
         case ToClient::layout: return receive_layout(in);
         case ToClient::edit: return replay_edit(in);
         case ToClient::chunks: return receive_chunks(in);
+        case ToClient::plants: return receive_plants(in);
         case ToClient::reply: return receive_reply(in);
         case ToClient::game: break;
     }
@@ -100,6 +102,19 @@ Result<> ClientSide::receive_chunks(ByteReader& in) {
         if (!chunk) return malformed();
         volumes_->replace(key.volume, key.position, std::move(*chunk));
         ++stats_.chunks_received;
+    }
+    return {};
+}
+
+Result<> ClientSide::receive_plants(ByteReader& in) {
+    while (!in.at_end()) {
+        const VolumeState* volume = read_volume(in, *volumes_);
+        if (volume == nullptr) return malformed();
+        const auto id = read_plant_id(in, *volume);
+        if (!id) return malformed();
+        const Listing listing = read_listing(in, *id);
+        if (in.failed()) return malformed();
+        volumes_->list_plant(*id, listing);
     }
     return {};
 }

@@ -40,6 +40,7 @@ private:
     Result<> handle(ByteReader in);
     Result<> receive_layout(ByteReader& in);
     Result<> receive_chunks(ByteReader& in);
+    Result<> receive_plants(ByteReader& in);
     Result<> replay_edit(ByteReader& in);
     Result<> receive_reply(ByteReader& in);
     void ask_for_repair(VolumeId volume, std::span<const ChunkPart> parts);

@@ -1,6 +1,7 @@
 #include "net/feed.hpp"
 
 #include "field/chunk_codec.hpp"
+#include "volume/plant_codec.hpp"
 
 namespace karst::detail {
 namespace {
@@ -20,46 +21,41 @@ Feed::Feed(const VolumeSet& volumes, Transport& transport, PeerId peer)
     : volumes_(volumes), transport_(transport), peer_(peer) {
     for (const VolumeState& volume : volumes.all()) {
         for (const ChunkPos position : volume.chunks().positions())
-            mark_stale({volume.id(), position});
+            chunks_.add({volume.id(), position});
+        for (const auto& listed : volume.plants().all()) plants_.add(listed.first);
     }
 }
 
 bool Feed::send_edit(ByteView command, VolumeId volume, const std::vector<ChunkPart>& reads) {
     const auto is_stale = [&](const ChunkPart& part) {
-        return stale_.contains({volume, part.position});
+        return chunks_.contains({volume, part.position});
     };
     if (queued() > edit_window || std::ranges::any_of(reads, is_stale)) return false;
     transport_.send(peer_, Channel::live, command);
     return true;
 }
 
-void Feed::mark_stale(const ChunkKey& key) {
-    if (stale_.insert(key).second) queue_.push_back(key);
-}
-
 void Feed::reply(RequestId request, const Result<EditResult>& result) {
     ByteWriter out = message(ToClient::reply);
     write_result(out.natural(request.value), result);
-    replies_.push_back({chunks_sent_ + queue_.size(), out.take()});
+    replies_.push_back({chunks_.added(), plants_.added(), out.take()});
 }
 
 std::int64_t Feed::send_backlog() {
-    const std::uint64_t before = chunks_sent_;
-    while (!queue_.empty() && queued() < chunk_window &&
-           chunks_sent_ - before < max_chunks_in_update) {
+    const std::uint64_t before = chunks_.taken();
+    while (!plants_.empty() && queued() < chunk_window) send_plants();
+    while (!chunks_.empty() && queued() < chunk_window &&
+           chunks_.taken() - before < max_chunks_in_update) {
         send_chunks();
     }
     send_due_replies();
-    return static_cast<std::int64_t>(chunks_sent_ - before);
+    return static_cast<std::int64_t>(chunks_.taken() - before);
 }
 
 void Feed::send_chunks() {
     ByteWriter out = message(ToClient::chunks);
-    for (int i = 0; i < 32 && !queue_.empty() && out.bytes().size() < bytes_in_message; ++i) {
-        const ChunkKey key = queue_.front();
-        queue_.pop_front();
-        stale_.erase(key);
-        ++chunks_sent_;
+    for (int i = 0; i < 32 && !chunks_.empty() && out.bytes().size() < bytes_in_message; ++i) {
+        const ChunkKey key = chunks_.take();
         const VolumeState& volume = volumes_[key.volume];
         write_chunk_key(out, key);
         write_chunk(out, *volume.chunk(key.position), volume.palette());
@@ -67,9 +63,20 @@ void Feed::send_chunks() {
     transport_.send(peer_, Channel::live, out.bytes());
 }
 
+void Feed::send_plants() {
+    ByteWriter out = message(ToClient::plants);
+    while (!plants_.empty() && out.bytes().size() < bytes_in_message) {
+        const PlantId id = plants_.take();
+        const VolumeState& volume = volumes_[id.volume];
+        write_plant_id(out.natural(id.volume.value), id, volume);
+        write_listing(out, volume.plants().find(id));
+    }
+    transport_.send(peer_, Channel::live, out.bytes());
+}
+
 void Feed::send_due_replies() {
-    while (!replies_.empty() && replies_.front().after_chunks <= chunks_sent_ &&
-           queued() <= edit_window) {
+    while (!replies_.empty() && replies_.front().after_chunks <= chunks_.taken() &&
+           replies_.front().after_plants <= plants_.taken() && queued() <= edit_window) {
         transport_.send(peer_, Channel::live, replies_.front().bytes);
         replies_.pop_front();
     }

@@ -20,7 +20,7 @@ inline constexpr std::uint64_t max_layout_bytes = std::uint64_t{1} << 31;
 inline constexpr std::size_t max_chunks_in_repair = 4096;
 
 enum class ToServer : std::uint8_t { hello, ready, use, catch_up, repair, game };
-enum class ToClient : std::uint8_t { layout, edit, chunks, reply, game };
+enum class ToClient : std::uint8_t { layout, edit, chunks, reply, game, plants };
 
 template <class Kind>
 ByteWriter message(Kind kind) {

@@ -92,7 +92,13 @@ void ServerSide::changed(const VolumeState& volume, const Record& record, const 
             continue;
         }
         for (const ChunkChange& change : record)
-            peer.feed->mark_stale({volume.id(), change.position});
+            peer.feed->mark_stale(ChunkKey{volume.id(), change.position});
+    }
+}
+
+void ServerSide::listed(const PlantId& plant) {
+    for (auto& [id, peer] : peers_) {
+        if (peer.feed) peer.feed->mark_stale(plant);
     }
 }
 

@@ -38,6 +38,7 @@ private:
     };
 
     void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
+    void listed(const PlantId& plant) override;
 
     void receive(Transport::Event event);
     void read_inbox(PeerId id, Peer& peer);

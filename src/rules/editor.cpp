@@ -79,6 +79,7 @@ Result<EditResult> Editor::reset(VolumeId volume) {
     Change change;
     for (const VolumeState& state : volumes_.all()) {
         if (!is_meant(state.id())) continue;
+        volumes_.clear_plants(state.id());
         for (const ChunkPos at : state.chunks().positions()) {
             change.append(state.id(), {{at, state.chunk(at), state.base_chunk(at), voxels_of(at)}});
         }

@@ -14,13 +14,16 @@ std::uint64_t checksum(std::string_view key, ByteView content) {
     return hash_bytes(content, hash_bytes(bytes_of(key)));
 }
 
+std::string with_length(std::string_view name) {
+    return static_cast<char>(name.size()) + std::string(name);
+}
+
 }  // namespace
 
 std::string chunk_prefix(std::string_view volume) {
     constexpr char played_layer = 'p';
     constexpr char level = 0;
-    return "chunk/" + (static_cast<char>(volume.size()) + std::string(volume)) + played_layer +
-           level;
+    return "chunk/" + with_length(volume) + played_layer + level;
 }
 
 std::string chunk_key(std::string_view volume, ChunkPos position) {
@@ -44,6 +47,8 @@ std::optional<ChunkPos> chunk_position(std::string_view suffix) {
     }
     return position;
 }
+
+std::string plant_prefix(std::string_view volume) { return "plant/" + with_length(volume); }
 
 Storage::Write sealed(std::string key, Bytes content) {
     const Bytes sum = ByteWriter().fixed(checksum(key, content)).take();

@@ -21,6 +21,8 @@ std::string chunk_prefix(std::string_view volume);
 std::string chunk_key(std::string_view volume, ChunkPos position);
 /// From what follows the prefix.
 std::optional<ChunkPos> chunk_position(std::string_view suffix);
+/// What the keys of a volume's planted and removed plants begin with.
+std::string plant_prefix(std::string_view volume);
 
 /// A write of the content with a checksum, which also covers the key.
 Storage::Write sealed(std::string key, Bytes content);

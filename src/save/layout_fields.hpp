@@ -15,12 +15,17 @@ void vector_fields(Io& io, const std::string& key, Vector& v) {
     io.field(key + ".z", v.z);
 }
 
+template <class Io, class Colour>
+void colour_fields(Io& io, const std::string& key, Colour& colour) {
+    io.field(key + ".red", colour[0]);
+    io.field(key + ".green", colour[1]);
+    io.field(key + ".blue", colour[2]);
+}
+
 template <class Io, class Def>
 void material_fields(Io& io, const std::string& key, Def& material) {
     io.field(key + ".name", material.name);
-    io.field(key + ".red", material.look.colour[0]);
-    io.field(key + ".green", material.look.colour[1]);
-    io.field(key + ".blue", material.look.colour[2]);
+    colour_fields(io, key, material.look.colour);
     io.field(key + ".texture", material.look.texture);
     io.field(key + ".hardness", material.hardness);
     io.field(key + ".density", material.density);
@@ -77,6 +82,26 @@ void meshing_fields(Io& io, Def& volume) {
     io.choice("streamed", volume.streamed, switch_names);
 }
 
+template <class Io, class Def>
+void foliage_fields(Io& io, const std::string& key, Def& type) {
+    constexpr std::array<std::string_view, 2> stances = {"upright", "along_normal"};
+    io.field(key + ".name", type.name);
+    io.field(key + ".model", type.model);
+    colour_fields(io, key, type.colour);
+    io.list(key + ".materials", type.materials,
+            [&](const std::string& item, auto& name) { io.field(item, name); });
+    io.field(key + ".max_slope", type.max_slope);
+    io.field(key + ".density", type.density);
+    io.field(key + ".seed", type.seed);
+    io.choice(key + ".stance", type.stance, stances);
+    io.field(key + ".depth", type.depth);
+    io.field(key + ".min_scale", type.min_scale);
+    io.field(key + ".max_scale", type.max_scale);
+    io.field(key + ".distance", type.distance);
+    io.field(key + ".coarsest_level", type.coarsest_level);
+    io.choice(key + ".collides", type.collides, switch_names);
+}
+
 /// All of a volume that may change under a save.
 template <class Io, class Def>
 void rule_fields(Io& io, Def& volume) {
@@ -84,6 +109,8 @@ void rule_fields(Io& io, Def& volume) {
     collapse_fields(io, volume.collapse);
     tool_fields(io, volume.tool);
     meshing_fields(io, volume);
+    io.list("foliage", volume.foliage,
+            [&](const std::string& key, auto& type) { foliage_fields(io, key, type); });
 }
 
 template <class Io, class Def>

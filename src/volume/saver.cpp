@@ -4,6 +4,7 @@
 #include "field/chunk_codec.hpp"
 #include "ground/heightmap_codec.hpp"
 #include "save/format.hpp"
+#include "volume/plant_codec.hpp"
 
 namespace karst::detail {
 namespace {
@@ -12,12 +13,24 @@ Error damaged(const std::string& how) {
     return {ErrorCode::corrupt_data, "the save is damaged: " + how};
 }
 
+Storage::Write plant_write(const PlantId& id, const VolumeState& volume) {
+    ByteWriter name;
+    write_plant_id(name, id, volume);
+    std::string key = plant_prefix(volume.def().name);
+    for (const std::byte byte : name.bytes()) key += static_cast<char>(byte);
+    if (!volume.plants().all().contains(id)) return {std::move(key), std::nullopt};
+    ByteWriter out;
+    write_listing(out, volume.plants().find(id));
+    return sealed(std::move(key), out.take());
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Saver>> Saver::open(VolumeSet& volumes, Storage& storage) {
     auto saver = std::make_unique<Saver>(volumes, storage);
     if (auto loaded = saver->load(); !loaded) return loaded.error();
     saver->unsaved_.clear();
+    saver->unsaved_plants_.clear();
     return saver;
 }
 
@@ -46,11 +59,14 @@ Result<> Saver::save() {
             writes.push_back({std::move(key), std::nullopt});
         }
     }
+    for (const PlantId& id : unsaved_plants_)
+        writes.push_back(plant_write(id, volumes()[id.volume]));
     if (writes.empty()) return {};
     writes.push_back(sealed(std::string(summary_key), summary()));
     if (auto written = storage_.commit(writes); !written) return written;
     assets_saved_ = layout_saved_ = true;
     unsaved_.clear();
+    unsaved_plants_.clear();
     return {};
 }
 
@@ -77,9 +93,10 @@ Result<> Saver::load() {
     if (auto loaded = load_layout(); !loaded) return loaded;
     for (const VolumeState& volume : volumes().all()) {
         if (auto loaded = load_chunks(volume); !loaded) return loaded;
+        if (auto loaded = load_plants(volume); !loaded) return loaded;
     }
     if (!std::ranges::equal(*saved_summary, summary())) {
-        return damaged("it does not have the chunks that its summary counts");
+        return damaged("it does not have the chunks and plants that its summary counts");
     }
     assets_saved_ = true;
     return {};
@@ -117,6 +134,23 @@ Result<> Saver::load_chunks(const VolumeState& volume) {
     });
 }
 
+Result<> Saver::load_plants(const VolumeState& volume) {
+    const std::string prefix = plant_prefix(volume.def().name);
+    const std::string subject = "a plant of volume " + in_quotes(volume.def().name);
+    return storage_.scan(prefix, [&](std::string_view key, ByteView value) -> Result<> {
+        const auto content = unsealed(key, value);
+        if (!content) return damaged(subject + " has the wrong checksum");
+        ByteReader name(bytes_of(key.substr(prefix.size())));
+        const auto id = read_plant_id(name, volume);
+        if (!id) return within("the save has " + subject + " that cannot be loaded", id.error());
+        ByteReader in(*content);
+        const Listing listing = read_listing(in, *id);
+        if (!name.done() || !in.done()) return damaged(subject + " cannot be read");
+        volumes().list_plant(*id, listing);
+        return {};
+    });
+}
+
 Result<Bytes> Saver::read(std::string_view key) {
     const auto found = storage_.get(key);
     if (!found) return found.error();
@@ -128,8 +162,12 @@ Result<Bytes> Saver::read(std::string_view key) {
 
 Bytes Saver::summary() const {
     std::size_t chunks = 0;
-    for (const VolumeState& volume : volumes().all()) chunks += volume.chunks().size();
-    return ByteWriter().natural(save_version).natural(chunks).take();
+    std::size_t plants = 0;
+    for (const VolumeState& volume : volumes().all()) {
+        chunks += volume.chunks().size();
+        plants += volume.plants().all().size();
+    }
+    return ByteWriter().natural(save_version).natural(chunks).natural(plants).take();
 }
 
 }  // namespace karst::detail

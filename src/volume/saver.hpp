@@ -21,17 +21,20 @@ public:
 
 private:
     void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
+    void listed(const PlantId& id) override { unsaved_plants_.insert(id); }
 
     Result<> load();
     Result<> load_layout();
     Result<> load_chunks(const VolumeState& volume);
+    Result<> load_plants(const VolumeState& volume);
     /// The content under a key that must be there.
     Result<Bytes> read(std::string_view key);
-    /// Tells a save that has lost or gained a chunk from one that never had it.
+    /// Tells a save that has lost or gained a blob from one that never had it.
     Bytes summary() const;
 
     Storage& storage_;
     std::set<ChunkKey> unsaved_;
+    std::set<PlantId> unsaved_plants_;
     bool assets_saved_ = false;
     bool layout_saved_ = false;
 };

@@ -5,6 +5,7 @@
 #include "core/checks.hpp"
 #include "edit/request_checks.hpp"
 #include "ground/make_base.hpp"
+#include "volume/foliage_checks.hpp"
 
 namespace karst::detail {
 namespace {
@@ -37,7 +38,10 @@ Result<VolumeDef> complete_volume(const VolumeDef& def, const Palette& palette) 
     if (auto checked = check_residence(def); !checked) return checked.error();
     if (auto checked = check(def.collapse); !checked) return within("collapse", checked.error());
     if (auto checked = check(def.tool); !checked) return within("tool", checked.error());
-    return complete(def, palette);
+    auto completed = complete(def, palette);
+    if (!completed) return completed;
+    if (auto checked = check_foliage(def, palette); !checked) return checked.error();
+    return completed;
 }
 
 }  // namespace
@@ -109,6 +113,16 @@ void VolumeSet::replace(VolumeId volume, ChunkPos position, ChunkRef chunk) {
     ChunkRef before = (*this)[volume].chunk(position);
     if (*before == *chunk) return;
     commit(volume, {{position, std::move(before), std::move(chunk), voxels_of(position)}});
+}
+
+void VolumeSet::list_plant(const PlantId& id, const Listing& listing) {
+    volumes_[id.volume.value - 1].list_plant(id, listing);
+    for (ChangeListener* listener : listeners_) listener->listed(id);
+}
+
+void VolumeSet::clear_plants(VolumeId volume) {
+    const auto& listed = (*this)[volume].plants().all();
+    while (!listed.empty()) list_plant(PlantId(listed.begin()->first), Unlisted{});
 }
 
 }  // namespace karst::detail

@@ -24,6 +24,8 @@ public:
     /// `edit` is the one that made the record, or null if it cannot be made again from an edit.
     virtual void changed(const VolumeState& volume, const Record& record,
                          const VoxelEdit* edit) = 0;
+    /// A plant has been planted or removed, or that has been taken back.
+    virtual void listed(const PlantId& /*id*/) {}
 
 protected:
     VolumeSet& volumes() const { return volumes_; }
@@ -54,6 +56,8 @@ public:
     void commit(VolumeId volume, const Record& record, const VoxelEdit* edit = nullptr);
     /// Commits a chunk that was made elsewhere: in a save, or on the server.
     void replace(VolumeId volume, ChunkPos position, ChunkRef chunk);
+    void list_plant(const PlantId& id, const Listing& listing);
+    void clear_plants(VolumeId volume);
 
 private:
     friend class ChangeListener;

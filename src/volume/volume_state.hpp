@@ -10,6 +10,7 @@
 #include "field/frame.hpp"
 #include "volume/base_cache.hpp"
 #include "volume/chunk_store.hpp"
+#include "volume/plant_list.hpp"
 
 namespace karst::detail {
 
@@ -25,6 +26,7 @@ public:
     const Frame& frame() const { return frame_; }
     const Anchors& anchors() const { return anchors_; }
     const ChunkStore& chunks() const { return chunks_; }
+    const PlantList& plants() const { return plants_; }
     const std::shared_ptr<const Base>& shared_base() const { return base_chunks_.base(); }
 
     const Base& base() const override { return *shared_base(); }
@@ -40,6 +42,7 @@ public:
     void set_style(const MeshStyle& style) { def_.style = style; }
     /// Keeps the chunk only if it differs from the base. VolumeSet::commit tells those who listen.
     void set_chunk(ChunkPos position, ChunkRef chunk);
+    void list_plant(const PlantId& id, const Listing& listing) { plants_.set(id, listing); }
 
     /// Adds what the census counted to `amounts`.
     void report(const Census& census, Amounts& amounts) const;
@@ -52,6 +55,7 @@ private:
     mutable BaseCache base_chunks_;
     Anchors anchors_;
     ChunkStore chunks_;
+    PlantList plants_;
 };
 
 }  // namespace karst::detail

@@ -4,6 +4,7 @@
 #include <karst/server.hpp>
 
 #include "net/protocol.hpp"
+#include "support/foliage.hpp"
 #include "support/pipes.hpp"
 #include "support/property.hpp"
 
@@ -89,6 +90,24 @@ TEST(Replication, ClientsThatJoinAmidEditsGetTheServersWorldWithNoRepair) {
             EXPECT_EQ(count_of(player.world()), count_of(match.world));
             EXPECT_EQ(player.client.stats().repairs, 0);
         }
+    });
+}
+
+TEST(Replication, EarlyAndLateJoinersGetTheServersPlants) {
+    for_all_seeds(8, [](Random& random) {
+        Match match(random_garden(random));
+        for (int i = 0; i < 30; ++i) {
+            if (i % 15 == 0) match.connect().pipe.events_per_poll = 1 + random.below(2);
+            tend_at_random(match.world, random);
+            match.step();
+        }
+        World& replica = match.join().world();
+        for (Player& player : match.players) {
+            EXPECT_EQ(match.hash_of(player), match.world.hash());
+            EXPECT_EQ(plants_of(player.world()), plants_of(match.world));
+        }
+        EXPECT_TRUE(fails(replica.add_plant({"moss"}), ErrorCode::not_authority));
+        EXPECT_TRUE(fails(replica.remove_plant({}), ErrorCode::not_authority));
     });
 }
 

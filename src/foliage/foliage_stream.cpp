@@ -1,0 +1,98 @@
+#include "foliage/foliage_stream.hpp"
+
+namespace karst::detail {
+
+FoliageStream::FoliageStream(VolumeSet& volumes, bool visuals)
+    : ChangeListener(volumes), visuals_(visuals), species_(all_species(volumes)) {
+    follow_styles();
+}
+
+void FoliageStream::update(const Viewers& viewers, const Deadline& deadline) {
+    follow_styles();
+    std::vector<Claim*> busy = review_claims(viewers);
+    do {
+        if (!busy.empty()) {
+            Claim*& claim = busy[turn_++ % busy.size()];
+            claim->step(plots_);
+            if (claim->is_settled()) {
+                claim = busy.back();
+                busy.pop_back();
+            }
+        }
+        plots_.step();
+    } while ((!busy.empty() || plots_.has_work()) && !deadline.passed());
+}
+
+bool FoliageStream::is_behind(const Viewers& viewers) const {
+    if (plots_.has_work()) return true;
+    for (const auto& [key, claim] : claims_) {
+        if (!viewers.all().contains(key.first) && !claim.is_void()) return true;
+    }
+    for (const auto& [id, viewer] : viewers.all()) {
+        for (const Species& species : species_) {
+            const Wish wish = Wish::of(viewer, species, visuals_);
+            const auto found = claims_.find({id, &species});
+            const bool is_met = found == claims_.end() ? wish.empty() : found->second.fulfils(wish);
+            if (!is_met || (!wish.empty() && is_restyled(species))) return true;
+        }
+    }
+    return false;
+}
+
+void FoliageStream::changed(const VolumeState& volume, const Record& record,
+                            const VoxelEdit* /*edit*/) {
+    const std::span<const Species> types = species_of(volume.id());
+    if (types.empty() || claims_.empty()) return;
+    for (const ChunkChange& change : record) {
+        // A plant reads two voxels around its chunk, and on cubes two more.
+        const VoxelBox near = change.box.grown(2 * band);
+        const bool has_followers = !change.before->sculpted.empty() || any_sculpted(volume, near);
+        const ChunkBox sources = chunks_of(has_followers ? roaming_range(volume, near) : near);
+        for (const Species& species : types) plots_.spoil(species, sources);
+    }
+}
+
+void FoliageStream::listed(const PlantId& id) {
+    const Species& species = species_of(id.volume)[id.type.value - 1U];
+    if (plots_.spoil(species, ChunkBox::of(chunk_of(id))) || !is_planted(id)) return;
+    for (auto& [key, claim] : claims_) {
+        if (key.second == &species) claim.doubt();
+    }
+}
+
+std::span<const Species> FoliageStream::species_of(VolumeId volume) const {
+    const auto range = std::ranges::equal_range(
+        species_, volume, {}, [](const Species& species) { return species.volume().id(); });
+    return {range.begin(), range.end()};
+}
+
+bool FoliageStream::is_restyled(const Species& species) const {
+    return (species.volume().def().style.style == Style::blocky) != on_cubes_.contains(&species);
+}
+
+void FoliageStream::follow_styles() {
+    for (const Species& species : species_) {
+        if (!is_restyled(species)) continue;
+        if (on_cubes_.erase(&species) == 0) on_cubes_.insert(&species);
+        plots_.spoil(species, chunks_of(species.volume().extent()));
+    }
+}
+
+std::vector<Claim*> FoliageStream::review_claims(const Viewers& viewers) {
+    for (auto& [key, claim] : claims_) claim.wish({});
+    for (const auto& [id, viewer] : viewers.all()) {
+        for (const Species& species : species_) {
+            const Wish wish = Wish::of(viewer, species, visuals_);
+            if (!wish.empty())
+                claims_.try_emplace({id, &species}, species).first->second.wish(wish);
+        }
+    }
+    std::erase_if(claims_, [](const auto& claim) { return claim.second.is_void(); });
+    std::vector<Claim*> busy;
+    for (auto& [key, claim] : claims_) {
+        if (!claim.is_settled()) busy.push_back(&claim);
+    }
+    return busy;
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+
+#include "core/deadline.hpp"
+#include "foliage/claim.hpp"
+#include "stream/viewers.hpp"
+
+namespace karst::detail {
+
+/// Keeps the plots around the viewers placed, on the host's thread.
+class FoliageStream final : ChangeListener {
+public:
+    /// Without `visuals` it places only the types that collide.
+    FoliageStream(VolumeSet& volumes, bool visuals);
+
+    /// Works in short steps, at least one, until all is done or the deadline has passed.
+    void update(const Viewers& viewers, const Deadline& deadline);
+    bool is_behind(const Viewers& viewers) const;
+
+    FoliageBatch take_batch() { return plots_.take(); }
+
+private:
+    using ClaimKey = std::pair<ViewerId, const Species*>;
+
+    void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
+    void listed(const PlantId& id) override;
+
+    std::span<const Species> species_of(VolumeId volume) const;
+    bool is_restyled(const Species& species) const;
+    void follow_styles();
+    /// Gives the claims that have work to do.
+    std::vector<Claim*> review_claims(const Viewers& viewers);
+
+    bool visuals_;
+    std::vector<Species> species_;
+    std::set<const Species*> on_cubes_;  ///< Those that were placed for the blocky style.
+    std::map<ClaimKey, Claim> claims_;
+    std::size_t turn_ = 0;  ///< Claims take turns across updates, so that none starves.
+    Plots plots_;
+};
+
+}  // namespace karst::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "foliage/sowing.hpp"
+
+namespace karst::detail {
+
+/// A viewer's hold on a plot.
+struct Hold {
+    PlotPos position;
+    bool visuals = false, collision = false;
+};
+
+/// The plots that viewers hold: their plants, the work that keeps those current, and what the host
+/// has yet to hear.
+class Plots {
+public:
+    /// Plots are placed in order of `distance`, after all those whose ground has changed.
+    void hold(const Species& species, const Hold& hold, double distance);
+    void release(const Species& species, const Hold& hold);
+
+    /// Has the plants from these chunks placed again, and tells whether any plot has them.
+    bool spoil(const Species& species, const ChunkBox& box);
+
+    bool has_work() const { return !queue_.empty(); }
+    void step();
+
+    FoliageBatch take();
+
+private:
+    struct State {
+        const Species* species = nullptr;
+        int visuals = 0, collision = 0;  ///< The holds for each.
+        std::vector<Plant> plants;
+        ChunkBox stale;  ///< What the next sowing must cover.
+        std::optional<Sowing> sowing;
+        std::optional<double> turn;  ///< Its place in the queue.
+        bool is_placed = false, is_shown = false;
+    };
+
+    void count(const PlotId& id, State& plot, const Hold& hold, int change);
+    void enqueue(const PlotId& id, State& plot, std::optional<double> turn);
+    void harvest(const PlotId& id, State& plot);
+
+    std::map<PlotId, State> plots_;
+    std::set<std::pair<double, PlotId>> queue_;
+    // Sets and not a list of batches, so that a host that never takes them costs no memory.
+    std::set<PlotId> changed_, removed_;
+};
+
+}  // namespace karst::detail

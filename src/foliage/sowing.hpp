@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "foliage/descent.hpp"
+#include "foliage/species.hpp"
+
+namespace karst::detail {
+
+/// Places the plants of one type that come from a box of chunks, in short steps.
+class Sowing {
+public:
+    /// The most darts that one step throws.
+    static constexpr std::uint64_t darts_in_step = 1024;
+
+    Sowing(const Species& species, const ChunkBox& box);
+
+    const ChunkBox& box() const { return box_; }
+    bool done() const { return !chunk_ && chunks_.done(); }
+    void step();
+
+    /// Takes the steps that are left, and gives the plants in order of id.
+    std::vector<Plant> finish() &&;
+
+private:
+    void throw_darts(std::uint64_t first, std::uint64_t end);
+    void add_planted();
+    /// None unless the dart has landed at the base's surface.
+    std::optional<Spot> home_of(const Dart& dart) const;
+    void add(const PlantId& id, const Root& root, const Spot& spot, Footing& footing);
+
+    const Species* species_;
+    ChunkBox box_;
+    Descent<ChunkSpace> chunks_;
+    std::optional<ChunkPos> chunk_;  ///< The one in hand.
+    std::uint64_t thrown_ = 0;       ///< Of its darts.
+    Grid base_;                      ///< Around the darts in hand.
+    std::vector<Plant> plants_;
+};
+
+}  // namespace karst::detail

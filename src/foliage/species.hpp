@@ -1,0 +1,65 @@
+#pragma once
+
+#include <bitset>
+
+#include "foliage/footing.hpp"
+#include "volume/volume_set.hpp"
+
+namespace karst::detail {
+
+struct PlotSpace;
+using PlotPos = GridPos<PlotSpace>;
+using PlotBox = GridBox<PlotSpace>;
+
+/// A try at a plant, anywhere in a chunk. It takes root if it lands within half a voxel of the
+/// base's surface, so each square metre gets as many, whichever way it faces.
+struct Dart {
+    Vec3 point;
+    std::uint64_t luck;  ///< Decides its turn and its scale.
+};
+
+/// One type of foliage, in the terms of its volume.
+class Species {
+public:
+    Species(const VolumeState& volume, FoliageId type);
+
+    const VolumeState& volume() const { return *volume_; }
+    const FoliageDef& def() const { return volume_->def().foliage[type_.value - 1U]; }
+
+    PlantId plant_id(ChunkPos at, std::uint64_t number) const {
+        return {volume_->id(), type_, at.x, at.y, at.z, number};
+    }
+    PlotId plot_id(PlotPos at) const { return {volume_->id(), type_, at.x, at.y, at.z}; }
+    PlotBox plots_over(const ChunkBox& box) const { return coarser<PlotSpace>(box, plot_shift_); }
+    ChunkBox chunks_in(const PlotBox& box) const { return finer<ChunkSpace>(box, plot_shift_); }
+    int plot_side() const { return chunk_side << plot_shift_; }
+
+    /// False only if no plant can come from there, whatever the edits.
+    bool may_come_from(const ChunkBox& box) const;
+
+    /// The seed of a chunk's darts, which are numbered from 0.
+    std::uint64_t seed_of(ChunkPos chunk) const;
+    std::uint64_t darts_in(ChunkPos chunk) const;
+    static Dart dart(ChunkPos chunk, std::uint64_t seed, std::uint64_t number);
+    Root root_of(const Dart& dart, const Spot& home) const;
+
+    bool grows_on(const Spot& spot) const;
+    Plant stand(const PlantId& id, const Root& root, const Spot& spot) const;
+    /// Where it meets the ground.
+    WorldPos foot_of(const Plant& plant) const;
+
+private:
+    const VolumeState* volume_;
+    FoliageId type_;
+    std::uint64_t seed_;
+    double darts_per_chunk_;
+    int plot_shift_;
+    Vec3 up_;
+    double least_rise_;  ///< Of a normal, along `up_`.
+    std::bitset<Palette::max_materials + 1> materials_;
+};
+
+/// Of all volumes, in order.
+std::vector<Species> all_species(const VolumeSet& volumes);
+
+}  // namespace karst::detail

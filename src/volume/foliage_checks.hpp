@@ -1,0 +1,19 @@
+#pragma once
+
+#include <karst/layout.hpp>
+
+#include "field/palette.hpp"
+
+namespace karst::detail {
+
+inline constexpr double min_plant_scale = 0.001, max_plant_scale = 1000;
+/// No foliage is placed more voxels than this from a viewer.
+inline constexpr double max_foliage_reach = 4096;
+
+/// All else of `volume` has been checked.
+Result<> check_foliage(const VolumeDef& volume, const Palette& palette);
+
+/// None if the volume has no such type.
+FoliageId find_foliage(const VolumeDef& volume, std::string_view name);
+
+}  // namespace karst::detail

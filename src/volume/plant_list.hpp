@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <variant>
+
+#include <karst/foliage.hpp>
+
+#include "core/coords.hpp"
+
+namespace karst::detail {
+
+/// Where a plant first stands, in the voxels of its volume, and how.
+struct Root {
+    Vec3 point, normal;
+    double turn = 0, scale = 1;
+};
+
+struct Unlisted {};
+struct Removed {};
+/// What has been done to one plant by hand: a scattered one is removed, a planted one has a root.
+using Listing = std::variant<Unlisted, Removed, Root>;
+
+/// Scattered plants have the numbers below this, and planted ones the rest.
+inline constexpr std::uint64_t first_planted = std::uint64_t{1} << 20;
+
+constexpr bool is_planted(const PlantId& id) { return id.number >= first_planted; }
+constexpr ChunkPos chunk_of(const PlantId& id) { return {id.x, id.y, id.z}; }
+
+/// The plants of one volume that were planted or removed one by one.
+class PlantList {
+public:
+    const std::map<PlantId, Listing>& all() const { return listed_; }
+    Listing find(const PlantId& id) const;
+    bool any_in(VolumeId volume, FoliageId type, const ChunkBox& box) const;
+
+    /// Above that of every plant that has been listed.
+    std::uint64_t next_number() const { return next_number_; }
+    /// Grows with every `set`.
+    std::uint64_t revision() const { return revision_; }
+
+    void set(const PlantId& id, const Listing& listing);
+
+private:
+    std::map<PlantId, Listing> listed_;
+    std::uint64_t next_number_ = first_planted;
+    std::uint64_t revision_ = 0;
+};
+
+}  // namespace karst::detail
