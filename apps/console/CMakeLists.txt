@@ -8,6 +8,7 @@ add_library(karst_console
     edit_commands.cpp
     event_commands.cpp
     fields.cpp
+    foliage_commands.cpp
     history_commands.cpp
     json_output.cpp
     player_commands.cpp

@@ -12,8 +12,8 @@ namespace karst::console {
 namespace {
 
 bool is_text(std::string_view name) {
-    constexpr std::array<std::string_view, 7> names = {"BRUSH",    "DIRECTION", "FILE",  "MARK",
-                                                       "MATERIAL", "TOOL",      "VOLUME"};
+    constexpr std::array<std::string_view, 9> names = {
+        "BRUSH", "DIRECTION", "FILE", "ID", "MARK", "MATERIAL", "TOOL", "TYPE", "VOLUME"};
     return std::ranges::find(names, name) != names.end();
 }
 
@@ -83,6 +83,13 @@ Result<Arguments> Arguments::parse_part(const Syntax& syntax, std::span<const st
     part.settings_ = std::make_unique<Settings>(*std::move(settings));
     words = words.subspan(end);
     return part;
+}
+
+Bounds Arguments::bounds(std::size_t first) const {
+    const WorldPos a = position(first);
+    const WorldPos b = position(first + 3);
+    return {{std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)},
+            {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}};
 }
 
 Result<int> Arguments::count(std::size_t index, int most) const {

@@ -32,6 +32,8 @@ public:
         return {number(first), number(first + 1), number(first + 2)};
     }
     WorldPos position(std::size_t first) const { return WorldPos{} + vector(first); }
+    /// The box between two positions.
+    Bounds bounds(std::size_t first) const;
     /// A whole number from 1 to `most`.
     Result<int> count(std::size_t index, int most) const;
 

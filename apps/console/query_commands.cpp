@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <limits>
 
 #include <fmt/format.h>
@@ -123,12 +122,7 @@ Result<Fields> overlap(game::Session& session, Arguments& arguments) {
 
 Result<Fields> count(game::Session& session, const Arguments& arguments) {
     std::optional<Bounds> region;
-    if (arguments.has(0)) {
-        const WorldPos a = arguments.position(0);
-        const WorldPos b = arguments.position(3);
-        region = Bounds{{std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)},
-                        {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}};
-    }
+    if (arguments.has(0)) region = arguments.bounds(0);
     const Result<Amounts> amounts = session.world().count(region);
     if (!amounts) return amounts.error();
     return Fields{{"voxels", counts_by_name(*amounts)}};

@@ -8,6 +8,7 @@ pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 # The texts that embedded.hpp declares, so that the program needs no file beside it.
 set(definitions "")
 foreach(text IN ITEMS render/shaders/air.glsl render/shaders/depth.glsl render/shaders/ground.glsl
+                      render/shaders/daylight.glsl render/shaders/plant.glsl
                       render/shaders/sky.glsl ../../scenes/valley.toml)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${text})
     file(READ ${text} content)
@@ -31,9 +32,11 @@ add_executable(karst-sandbox
     render/camera.cpp
     render/canvas.cpp
     render/crosshair.cpp
+    render/gpu_foliage.cpp
     render/gpu_piece.cpp
     render/palette.cpp
     render/patterns.cpp
+    render/plant_shapes.cpp
     render/program.cpp
     render/renderer.cpp
     render/shadow_map.cpp

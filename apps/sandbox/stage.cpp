@@ -35,6 +35,7 @@ Result<> Stage::follow(WorldPos eye) {
 
 void Stage::draw(const Camera& camera, const Canvas& canvas) {
     for (const MeshBatch& batch : world_.take_batches()) renderer_.apply(batch, world_);
+    renderer_.apply(world_.take_foliage(), world_);
     renderer_.draw(camera, canvas);
 }
 

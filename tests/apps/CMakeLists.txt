@@ -4,6 +4,7 @@ karst_test(apps_test
     SOURCES
         console_test.cpp
         edit_commands_test.cpp
+        foliage_commands_test.cpp
         player_commands_test.cpp
         query_commands_test.cpp
         server_rules_test.cpp

@@ -10,6 +10,8 @@ namespace karst::scene {
 std::vector<MaterialDef> read_palette(Table& owner);
 /// `materials` is the palette of a volume that lists none.
 VolumeDef read_volume(Table& table, std::span<const MaterialDef> materials);
+void read_foliage(std::span<Table> tables, VolumeDef& volume,
+                  std::span<const std::string_view> materials);
 
 /// They last as long as `materials`.
 std::vector<std::string_view> names_of(std::span<const MaterialDef> materials);

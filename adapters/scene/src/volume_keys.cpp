@@ -128,6 +128,8 @@ VolumeDef read_volume(Table& table, std::span<const MaterialDef> materials) {
     table.choose("style", std::array<std::string_view, 1>{"contoured"});
     table.nest("collapse", volume.collapse, read_collapse);
     table.nest("tool", volume.tool, read_tool);
+    std::vector<Table> foliage = some_tables(table, "foliage", 255);
+    read_foliage(foliage, volume, palette);
     read_base(table, volume, palette);
     return volume;
 }

@@ -6,6 +6,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "sandbox/render/vertex_layout.hpp"
 #include "sandbox/render/view.hpp"
 
 namespace karst::sandbox {
@@ -40,13 +41,6 @@ Sphere enclose(const std::vector<Vertex>& vertices, WorldPos origin) {
     return {origin + Vec3{middle.x, middle.y, middle.z}, glm::distance(middle, high)};
 }
 
-void describe(GLuint attribute, GLint count, GLenum type, std::size_t offset) {
-    glEnableVertexAttribArray(attribute);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-    const auto* pointer = reinterpret_cast<const void*>(offset);
-    glVertexAttribPointer(attribute, count, type, type != GL_FLOAT, sizeof(Vertex), pointer);
-}
-
 }  // namespace
 
 GpuPiece::GpuPiece(const Piece& piece, const LayerLooks& looks)
@@ -57,15 +51,11 @@ GpuPiece::GpuPiece(const Piece& piece, const LayerLooks& looks)
     bounds_ = enclose(vertices, position_);
 
     glBindVertexArray(layout_.name());
-    glBindBuffer(GL_ARRAY_BUFFER, vertices_.name());
-    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(vertices.size() * sizeof(Vertex)),
-                 vertices.data(), GL_STATIC_DRAW);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices_.name());
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, static_cast<GLsizeiptr>(piece.mesh.indices.size_bytes()),
-                 piece.mesh.indices.data(), GL_STATIC_DRAW);
-    describe(0, 3, GL_FLOAT, offsetof(Vertex, position));
-    describe(1, 3, GL_FLOAT, offsetof(Vertex, normal));
-    describe(2, 4, GL_UNSIGNED_BYTE, offsetof(Vertex, weights));
+    upload<Vertex>(GL_ARRAY_BUFFER, vertices_.name(), vertices);
+    upload(GL_ELEMENT_ARRAY_BUFFER, indices_.name(), piece.mesh.indices);
+    describe<Vertex>(0, 3, GL_FLOAT, offsetof(Vertex, position));
+    describe<Vertex>(1, 3, GL_FLOAT, offsetof(Vertex, normal));
+    describe<Vertex>(2, 4, GL_UNSIGNED_BYTE, offsetof(Vertex, weights));
 }
 
 void GpuPiece::draw(GLint offset_location, WorldPos origin) const {

@@ -30,10 +30,12 @@ std::string attach(GLuint program, GLenum stage, const std::string& body) {
 }  // namespace
 
 Result<Program> Program::compile(std::string_view name, std::string_view source,
-                                 std::string_view shared) {
+                                 std::initializer_list<std::string_view> shared) {
     Program program;
     const GLuint linked = program.program_.name();
-    const std::string body = std::string(shared).append(source);
+    std::string body;
+    for (const std::string_view part : shared) body += part;
+    body += source;
     std::string complaints = attach(linked, GL_VERTEX_SHADER, body);
     complaints += attach(linked, GL_FRAGMENT_SHADER, body);
     glLinkProgram(linked);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <string_view>
 
 #include <glm/mat4x4.hpp>
@@ -17,7 +18,7 @@ public:
     /// `source` holds both stages, under `#ifdef VERTEX` and `#ifdef FRAGMENT`. `shared` goes
     /// before it.
     static Result<Program> compile(std::string_view name, std::string_view source,
-                                   std::string_view shared = {});
+                                   std::initializer_list<std::string_view> shared = {});
 
     void use() const { glUseProgram(program_.name()); }
     GLint location(const char* uniform) const;

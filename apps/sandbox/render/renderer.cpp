@@ -17,7 +17,7 @@ Vec3 to_sun() { return normalized({-0.72, 0.52, 0.42}); }
 /// Metres after which every use of a pattern in the ground's shader repeats.
 constexpr double pattern_period = 256;
 
-/// A shadow map, and the uniforms of the ground's shader that belong to it.
+/// A shadow map, and the uniforms of daylight.glsl that belong to it.
 struct Light {
     ShadowMap map;
     const char *sampler, *matrix, *texel;
@@ -46,6 +46,7 @@ struct Renderer::Parts {
     void remove(const PieceId& id);
     void invalidate(const Sphere& bounds);
     void cast_shadows(WorldPos eye);
+    void use_in_daylight(const Program& program, const View& view) const;
     void draw_ground(const View& view) const;
     void draw_sky(const View& view) const;
 
@@ -53,6 +54,7 @@ struct Renderer::Parts {
     Program ground, sky, depth_only;
     Palette palette;
     std::array<Light, 3> lights;
+    GpuFoliage foliage;
     GpuPieces pieces;
     GlObject<GlKind::vertex_array> no_vertices;
 };
@@ -68,27 +70,34 @@ void Renderer::Parts::invalidate(const Sphere& bounds) {
 void Renderer::Parts::cast_shadows(WorldPos eye) {
     // Deep under ground the surface may be out of view: a cave's ceiling must then cast alone.
     glDisable(GL_CULL_FACE);
-    for (Light& light : lights) light.map.refresh(eye, pieces, depth_only);
+    for (Light& light : lights) {
+        // The last map tells caves from open ground, and it is not dark under a tree.
+        light.map.refresh(eye, pieces, depth_only, &light != &lights.back() ? &foliage : nullptr);
+    }
     glEnable(GL_CULL_FACE);
 }
 
+void Renderer::Parts::use_in_daylight(const Program& program, const View& view) const {
+    use_with_air(program);
+    program.set("to_clip", view.to_clip);
+    program.set("eye", to_floats(view.camera.eye - view.origin));
+    program.set("view_distance", view.distance);
+    program.set("voxel_size", def.voxel_size);
+    int unit = 0;
+    for (const Light& light : lights) {
+        light.map.bind(++unit);
+        program.set(light.sampler, unit);
+        program.set(light.matrix, light.map.to_map(view.origin));
+        program.set(light.texel, light.map.texel_size());
+    }
+}
+
 void Renderer::Parts::draw_ground(const View& view) const {
-    use_with_air(ground);
-    ground.set("to_clip", view.to_clip);
-    ground.set("eye", to_floats(view.camera.eye - view.origin));
-    ground.set("view_distance", view.distance);
-    ground.set("voxel_size", def.voxel_size);
+    use_in_daylight(ground, view);
     ground.set("pattern_origin", to_floats({std::fmod(view.origin.x, pattern_period),
                                             std::fmod(view.origin.y, pattern_period),
                                             std::fmod(view.origin.z, pattern_period)}));
     ground.set("stone_pattern", static_cast<double>(Pattern::stone));
-    int unit = 0;
-    for (const Light& light : lights) {
-        light.map.bind(++unit);
-        ground.set(light.sampler, unit);
-        ground.set(light.matrix, light.map.to_map(view.origin));
-        ground.set(light.texel, light.map.texel_size());
-    }
 
     // Nearest first, so that the depth test spares hidden ground the costly shader.
     std::vector<std::pair<double, const GpuPiece*>> seen;
@@ -120,15 +129,18 @@ void Renderer::Parts::draw_sky(const View& view) const {
 }
 
 Result<Renderer> Renderer::create(const RendererDef& def) {
-    auto ground = Program::compile("ground", embedded::ground_glsl, embedded::air_glsl);
+    auto ground = Program::compile("ground", embedded::ground_glsl,
+                                   {embedded::air_glsl, embedded::daylight_glsl});
     if (!ground) return ground.error();
-    auto sky = Program::compile("sky", embedded::sky_glsl, embedded::air_glsl);
+    auto sky = Program::compile("sky", embedded::sky_glsl, {embedded::air_glsl});
     if (!sky) return sky.error();
     auto depth_only = Program::compile("depth", embedded::depth_glsl);
     if (!depth_only) return depth_only.error();
+    auto foliage = GpuFoliage::create();
+    if (!foliage) return foliage.error();
     return Renderer(std::make_unique<Parts>(
         Parts{def, std::move(*ground), std::move(*sky), std::move(*depth_only),
-              Palette(def.quality.anisotropic), make_lights(def)}));
+              Palette(def.quality.anisotropic), make_lights(def), std::move(*foliage)}));
 }
 
 Renderer::Renderer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -150,6 +162,10 @@ void Renderer::apply(const MeshBatch& batch, const World& world) {
     }
 }
 
+void Renderer::apply(const FoliageBatch& batch, const World& world) {
+    for (const Sphere& bounds : parts_->foliage.apply(batch, world)) parts_->invalidate(bounds);
+}
+
 void Renderer::draw(const Camera& camera, const Canvas& canvas) {
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
@@ -159,6 +175,8 @@ void Renderer::draw(const Camera& camera, const Canvas& canvas) {
     canvas.bind();
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     parts_->palette.bind(0);
+    parts_->use_in_daylight(parts_->foliage.program(), view);
+    parts_->foliage.draw(view);
     parts_->draw_ground(view);
     parts_->draw_sky(view);
 }

@@ -25,6 +25,7 @@ public:
 
     /// The world must mesh with MeshMaterials::weights.
     void apply(const MeshBatch& batch, const World& world);
+    void apply(const FoliageBatch& batch, const World& world);
     void draw(const Camera& camera, const Canvas& canvas);
 
 private:

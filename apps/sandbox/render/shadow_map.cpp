@@ -31,7 +31,8 @@ void ShadowMap::invalidate(const Sphere& bounds) {
     if (centre_) stale_ |= squares_under(bounds);
 }
 
-void ShadowMap::refresh(WorldPos eye, const GpuPieces& pieces, const Program& depth_only) {
+void ShadowMap::refresh(WorldPos eye, const GpuPieces& pieces, const Program& depth_only,
+                        const GpuFoliage* foliage) {
     follow(eye);
     if (stale_.none()) return;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
@@ -41,10 +42,14 @@ void ShadowMap::refresh(WorldPos eye, const GpuPieces& pieces, const Program& de
     depth_only.use();
     depth_only.set("to_clip", to_map(*centre_));
     const GLint offset = depth_only.location("offset");
+    const auto is_stale = [&](const Sphere& bounds) {
+        return (squares_under(bounds) & stale_).any();
+    };
     // A piece may reach past the stale squares, where it only draws what is there already.
     for (const auto& [id, piece] : pieces) {
-        if ((squares_under(piece.bounds()) & stale_).any()) piece.draw(offset, *centre_);
+        if (is_stale(piece.bounds())) piece.draw(offset, *centre_);
     }
+    if (foliage != nullptr) foliage->cast(to_map(*centre_), *centre_, is_stale);
     stale_.reset();
 }
 

@@ -3,6 +3,7 @@
 #include <bitset>
 #include <optional>
 
+#include "sandbox/render/gpu_foliage.hpp"
 #include "sandbox/render/gpu_piece.hpp"
 #include "sandbox/render/program.hpp"
 
@@ -23,8 +24,9 @@ public:
 
     /// Says that ground within `bounds` has come or gone.
     void invalidate(const Sphere& bounds);
-    /// Brings the map up to date. Leaves its own framebuffer and `depth_only` bound.
-    void refresh(WorldPos eye, const GpuPieces& pieces, const Program& depth_only);
+    /// Brings the map up to date, with `foliage` if there is any. Leaves its own framebuffer bound.
+    void refresh(WorldPos eye, const GpuPieces& pieces, const Program& depth_only,
+                 const GpuFoliage* foliage);
 
     /// From metres relative to `origin` to the map's cube, which reaches from -1 to 1.
     glm::mat4 to_map(WorldPos origin) const;

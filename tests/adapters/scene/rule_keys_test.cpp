@@ -13,6 +13,41 @@ Result<Scene> scene_with(const std::string& keys) {
     return parse_scene("[[volume]]\nname = 'v'\n" + keys, "level.toml");
 }
 
+TEST(RuleKeys, FoliageKeysReachTheirFields) {
+    const Result<Scene> scene = scene_with(R"([[volume.foliage]]
+name = "oak"
+model = "tree"
+colour = [0, 1, 0]
+materials = ["grass", "dirt"]
+max_slope = 20
+density = 0.5
+seed = 9
+stance = "along_normal"
+depth = 0.25
+min_scale = 2
+max_scale = 3
+distance = 70
+coarsest_level = 4
+collides = true
+[[volume.foliage]]
+name = "fern"
+max_scale = 0.5
+)");
+    ASSERT_TRUE(scene) << scene.error().message;
+    EXPECT_THAT(
+        scene->layout.volumes[0].foliage,
+        ElementsAre(FieldsAre("oak", "tree", ElementsAre(0, 1, 0), ElementsAre("grass", "dirt"), 20,
+                              0.5, 9U, Stance::along_normal, 0.25, 2, 3, 70, 4, true),
+                    testing::AllOf(testing::Field(&FoliageDef::model, "fern"),
+                                   testing::Field(&FoliageDef::min_scale, 0.5))));
+    for (const std::string fault :
+         {"materials = ['moss']", "density = 65", "stance = 'prone'", "colides = true"}) {
+        const Result<Scene> bad = scene_with("[[volume.foliage]]\nname = 'oak'\n" + fault);
+        ASSERT_FALSE(bad) << fault;
+        EXPECT_THAT(bad.error().message, testing::StartsWith("level.toml:5: "));
+    }
+}
+
 TEST(RuleKeys, AVolumesKeysReachTheirFields) {
     const Result<Scene> scene = scene_with(R"(
 tool = {shape = "capsule", size = [1, 2, 3], offset = -0.5, power = 4, smoothing.radius = 5}

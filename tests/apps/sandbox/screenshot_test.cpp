@@ -67,6 +67,16 @@ protected:
     }
 };
 
+TEST_F(Screenshot, ShowsAPlantUntilItsGroundIsDug) {
+    write("garden.toml",
+          "[[volume]]\nname = 'garden'\nsize = [48, 16, 48]\n"
+          "foliage = [{name = 'bush', density = 0, colour = [0.9, 0.1, 0.1]}]\n");
+    const std::string script = overlook + "plant 0 0 0 bush scale=3\n";
+    const auto is_red = [](Colour colour) { return colour.red > 2 * colour.green; };
+    EXPECT_TRUE(is_red(shoot({"garden.toml"}, script).middle()));
+    EXPECT_FALSE(is_red(shoot({"garden.toml"}, script + "dig 0 0 0 1\n").middle()));
+}
+
 TEST_F(Screenshot, ShowsGroundUnderTheSkyFromThePlayersEye) {
     const Shot shot = shoot({"field.toml"}, "");
     for (const int x : {8, width / 2, width - 8}) {

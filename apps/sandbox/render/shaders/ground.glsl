@@ -1,20 +1,10 @@
-// A piece of ground. Places are metres from an origin beside the eye.
+// A piece of ground.
 
-uniform vec3 eye;
-uniform float view_distance, voxel_size;
-
-VARYING vec3 place, smooth_normal;
+VARYING vec3 smooth_normal;
 VARYING vec4 layer_weights;
-VARYING float openness;  // How much of the sky is in sight, 0 to 1.
-
-// 1 where the map's light reaches `at`, a point of its cube; 0 in shadow.
-float reached(sampler2DShadow map, vec3 at) { return textureLod(map, at * 0.5 + 0.5, 0.0); }
 
 #ifdef VERTEX
-uniform mat4 to_clip, to_roof_map;
 uniform vec3 offset;
-uniform sampler2DShadow roof_map;
-uniform float roof_texel;
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
@@ -50,9 +40,6 @@ void main() {
 uniform vec4 looks[4];  // Each layer's mean colour and pattern.
 uniform vec3 pattern_origin;
 uniform float stone_pattern;
-uniform mat4 to_near_map, to_far_map;
-uniform sampler2DShadow near_map, far_map;
-uniform float near_texel, far_texel;
 
 out vec4 pixel;
 
@@ -131,35 +118,9 @@ vec3 surface(inout vec3 normal) {
     return colour / total;
 }
 
-float sunshine(vec3 normal) {
-    // Looked up a little off the surface, which would otherwise shade itself in stripes.
-    vec3 close = (to_near_map * vec4(place + normal * near_texel * 3.0, 1.0)).xyz;
-    vec3 distant = (to_far_map * vec4(place + normal * far_texel * 2.5, 1.0)).xyz;
-    float outside = smoothstep(0.85, 0.98, max(abs(close.x), abs(close.y)));
-    vec2 blur = vec2(0.0, 1.2) / float(textureSize(near_map, 0).x);
-    float near_light = reached(near_map, close + blur.yyx) + reached(near_map, close - blur.yyx);
-    return mix(near_light * 0.5, reached(far_map, distant), outside);
-}
-
 void main() {
     vec3 flat_normal = normalize(smooth_normal), normal = flat_normal;
     vec3 colour = surface(normal);
-    float range = distance(place, eye);
-    vec3 direction = (place - eye) / range;
-
-    float facing = smoothstep(0.0, 0.15, dot(flat_normal, to_sun));
-    vec3 light = sunlight * (max(dot(normal, to_sun), 0.0) * facing * sunshine(flat_normal));
-    const vec3 bounced = vec3(0.26, 0.24, 0.15);
-    light += mix(bounced, skylight, 0.5 + 0.5 * normal.y) * (0.04 + 0.96 * openness);
-    // The head lamp shows only where daylight does not drown it.
-    float dark = (1.0 - openness) * (1.0 - openness);
-    light += vec3(1.3, 0.95, 0.55) * dark * (0.25 + max(dot(normal, -direction), 0.0)) /
-             (1.0 + 0.03 * range * range);
-
-    float far = range / view_distance;
-    vec3 seen = mix(colour * light, clear_sky(direction), 0.24 * far * sqrt(far));
-    // The edge of the meshed ground is never seen: it has turned into the sky behind it.
-    if (far > 0.8) seen = mix(seen, sky(direction), smoothstep(0.8, 1.0, far));
-    pixel = develop(seen);
+    pixel = shade(colour, flat_normal, normal);
 }
 #endif
