@@ -160,18 +160,18 @@ std::optional<Spot> Footing::sculpted_between(Vec3 rock, Vec3 air) {
 
 Footing::Corners Footing::corners_of(const Cell& cell) {
     const Cell before = before_.cell(cell.first);
-    const VoxelBox box{cell.first, cell.first + 2};
     Corners corners;
-    box.for_each([&](VoxelPos voxel) {
-        const Steps steps = cell.distance[box.index(voxel)];
+    for (int corner = 0; corner < 8; ++corner) {
+        const VoxelPos voxel = cell.first + Cell::offset(corner);
+        const Steps steps = cell.distance[corner];
         if (now_.chunk_at(voxel).is_sculpted(index_in_chunk(voxel))) {
             ++corners.sculpted;
-        } else if (steps == before.distance[box.index(voxel)]) {
+        } else if (steps == before.distance[corner]) {
             ++corners.unedited;
         } else if (!is_deep(steps)) {
             ++corners.scarred;
         }
-    });
+    }
     return corners;
 }
 

@@ -1,5 +1,7 @@
 #include "foliage/sowing.hpp"
 
+#include "core/hash.hpp"
+
 namespace karst::detail {
 
 Sowing::Sowing(const Species& species, const ChunkBox& box)
@@ -31,15 +33,14 @@ void Sowing::throw_darts(std::uint64_t first, std::uint64_t end) {
     const std::uint64_t seed = species_->seed_of(*chunk_);
     // A few darts are cheaper to sample around one by one than their chunk is as a whole.
     const bool are_few = end - first <= 3;
+    if (!are_few) sample_around(voxels_of(*chunk_));
     std::optional<Footing> footing;
     for (std::uint64_t number = first; number < end; ++number) {
-        const Dart dart = Species::dart(*chunk_, seed, number);
-        const VoxelBox near = VoxelBox::of(voxel_at(dart.point)).grown(2);
-        if (!base_.box().contains(near)) {
-            base_.reset(are_few ? near : voxels_of(*chunk_).grown(2));
-            volume.base().sample(base_.view());
-        }
-        const std::optional<Spot> home = home_of(dart);
+        const Dart dart{*chunk_, combine(seed, static_cast<std::int64_t>(number))};
+        if (are_few) sample_around(VoxelBox::of(dart.voxel()));
+        // Its voxel's centre is within 0.87 of it.
+        if (std::abs(to_voxels(base_.distance()[base_.box().index(dart.voxel())])) > 1.4) continue;
+        const std::optional<Spot> home = home_of(dart.point());
         const PlantId id = species_->plant_id(*chunk_, number);
         if (!home || volume.plants().all().contains(id)) continue;
         if (!footing) footing.emplace(volume, *chunk_);
@@ -62,21 +63,24 @@ void Sowing::add_planted() {
     }
 }
 
-std::optional<Spot> Sowing::home_of(const Dart& dart) const {
-    // Most darts are far off, which their own voxel tells: its centre is within 0.87 of them.
-    const Steps own = base_.distance()[base_.box().index(voxel_at(dart.point))];
-    if (std::abs(to_voxels(own)) > 1.4) return {};
+void Sowing::sample_around(const VoxelBox& darts) {
+    if (base_.box().contains(darts.grown(2))) return;
+    base_.reset(darts.grown(2));
+    species_->volume().base().sample(base_.view());
+}
+
+std::optional<Spot> Sowing::home_of(Vec3 dart) const {
     const auto cell_at = [&](VoxelPos first) {
         Cell cell{first, {}, {}};
-        const VoxelBox corners{first, first + 2};
-        corners.for_each([&](VoxelPos voxel) {
-            cell.distance[corners.index(voxel)] = base_.distance()[base_.box().index(voxel)];
-            cell.material[corners.index(voxel)] = base_.material()[base_.box().index(voxel)];
-        });
+        for (int corner = 0; corner < 8; ++corner) {
+            const std::size_t i = base_.box().index(first + Cell::offset(corner));
+            cell.distance[corner] = base_.distance()[i];
+            cell.material[corner] = base_.material()[i];
+        }
         return cell;
     };
-    if (std::abs(cell_at(Cell::around(dart.point)).distance_at(dart.point)) >= 0.5) return {};
-    return nearest_spot(dart.point, 0.99, cell_at);
+    if (std::abs(cell_at(Cell::around(dart)).distance_at(dart)) >= 0.5) return {};
+    return nearest_spot(dart, 0.99, cell_at);
 }
 
 void Sowing::add(const PlantId& id, const Root& root, const Spot& spot, Footing& footing) {

@@ -25,8 +25,9 @@ public:
 private:
     void throw_darts(std::uint64_t first, std::uint64_t end);
     void add_planted();
+    void sample_around(const VoxelBox& darts);
     /// None unless the dart has landed at the base's surface.
-    std::optional<Spot> home_of(const Dart& dart) const;
+    std::optional<Spot> home_of(Vec3 dart) const;
     void add(const PlantId& id, const Root& root, const Spot& spot, Footing& footing);
 
     const Species* species_;

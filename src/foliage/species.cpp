@@ -9,9 +9,8 @@ namespace {
 
 /// One of the three numbers from 0 to 1 in a hash.
 double fraction(std::uint64_t hash, int which) {
-    constexpr int bits = 21;
-    constexpr std::uint64_t steps = 1 << bits;
-    return (static_cast<double>(hash >> (which * bits) & (steps - 1)) + 0.5) / steps;
+    constexpr std::uint64_t steps = 1 << Dart::bits;
+    return (static_cast<double>(hash >> (which * Dart::bits) & (steps - 1)) + 0.5) / steps;
 }
 
 /// A viewer gets about a hundred plots, each quick to place and to upload. Those that collide are
@@ -33,6 +32,11 @@ Rotation tilt(Vec3 to) {
 }
 
 }  // namespace
+
+Vec3 Dart::point() const {
+    const Vec3 inside{fraction(hash, 0), fraction(hash, 1), fraction(hash, 2)};
+    return corner_of(voxels_of(chunk).min) + inside * chunk_side;
+}
 
 Species::Species(const VolumeState& volume, FoliageId type)
     : volume_(&volume),
@@ -63,14 +67,8 @@ std::uint64_t Species::darts_in(ChunkPos chunk) const {
     return static_cast<std::uint64_t>(darts_per_chunk_ + fraction(seed_of(chunk), 0));
 }
 
-Dart Species::dart(ChunkPos chunk, std::uint64_t seed, std::uint64_t number) {
-    const std::uint64_t hash = combine(seed, static_cast<std::int64_t>(number));
-    const Vec3 inside{fraction(hash, 0), fraction(hash, 1), fraction(hash, 2)};
-    return {corner_of(voxels_of(chunk).min) + inside * chunk_side, hash};
-}
-
 Root Species::root_of(const Dart& dart, const Spot& home) const {
-    const std::uint64_t hash = scramble(dart.luck);
+    const std::uint64_t hash = scramble(dart.hash);
     const double spread = def().max_scale - def().min_scale;
     return {home.point, home.normal, 360 * fraction(hash, 0),
             def().min_scale + spread * fraction(hash, 1)};

@@ -14,8 +14,21 @@ using PlotBox = GridBox<PlotSpace>;
 /// A try at a plant, anywhere in a chunk. It takes root if it lands within half a voxel of the
 /// base's surface, so each square metre gets as many, whichever way it faces.
 struct Dart {
-    Vec3 point;
-    std::uint64_t luck;  ///< Decides its turn and its scale.
+    /// Of each of the three numbers that the hash holds.
+    static constexpr int bits = 21;
+
+    ChunkPos chunk;
+    std::uint64_t hash;
+
+    Vec3 point() const;
+    /// The one that the point is in. It is far cheaper, and tells that most darts have missed.
+    VoxelPos voxel() const {
+        const auto along = [&](int axis) {
+            return static_cast<std::int32_t>(hash >> ((axis + 1) * bits - chunk_shift) &
+                                             (chunk_side - 1));
+        };
+        return voxels_of(chunk).min + VoxelPos{along(0), along(1), along(2)};
+    }
 };
 
 /// One type of foliage, in the terms of its volume.
@@ -40,7 +53,6 @@ public:
     /// The seed of a chunk's darts, which are numbered from 0.
     std::uint64_t seed_of(ChunkPos chunk) const;
     std::uint64_t darts_in(ChunkPos chunk) const;
-    static Dart dart(ChunkPos chunk, std::uint64_t seed, std::uint64_t number);
     Root root_of(const Dart& dart, const Spot& home) const;
 
     bool grows_on(const Spot& spot) const;

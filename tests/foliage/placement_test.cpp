@@ -80,7 +80,7 @@ TEST(Foliage, IsTheSameBitsOnEveryMachine) {
         for (const double part : {at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w, scale})
             out.real(part);
     }
-    EXPECT_EQ(detail::hash_text(detail::hash_bytes(out.bytes())), "d79f51d1cd893886");
+    EXPECT_EQ(detail::hash_text(detail::hash_bytes(out.bytes())), "ead2cf900aac07e7");
 }
 
 TEST(Foliage, ADenserTypeKeepsThePlantsOfASparserOneAndAnotherSeedDoesNot) {

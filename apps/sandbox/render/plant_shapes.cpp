@@ -112,8 +112,7 @@ private:
         for (int i = 0; i < 12; ++i) {
             vec3& corner = corners[i];
             corner[i / 4] = i % 2 == 0 ? -1.0F : 1.0F;
-            corner[(i / 4 + 1) % 3] =
-                std::numbers::phi_v<float> * ((i % 4 < 2) == (i < 4) ? 1.0F : -1.0F);
+            corner[(i / 4 + 1) % 3] = std::numbers::phi_v<float> * (i % 4 < 2 ? 1.0F : -1.0F);
             corner = (glm::normalize(corner) + any_direction() * lumpiness) * radii;
         }
         return corners;
