@@ -72,9 +72,12 @@ TEST_F(Screenshot, ShowsAPlantUntilItsGroundIsDug) {
           "[[volume]]\nname = 'garden'\nsize = [48, 16, 48]\n"
           "foliage = [{name = 'bush', density = 0, colour = [0.9, 0.1, 0.1]}]\n");
     const std::string script = overlook + "plant 0 0 0 bush scale=3\n";
-    const auto is_red = [](Colour colour) { return colour.red > 2 * colour.green; };
-    EXPECT_TRUE(is_red(shoot({"garden.toml"}, script).middle()));
-    EXPECT_FALSE(is_red(shoot({"garden.toml"}, script + "dig 0 0 0 1\n").middle()));
+    const auto is_red = [](const Shot& shot) {
+        const Colour over_the_middle = shot.around(width / 2, height / 2 - 15);
+        return over_the_middle.red > 2 * over_the_middle.green;
+    };
+    EXPECT_TRUE(is_red(shoot({"garden.toml"}, script)));
+    EXPECT_FALSE(is_red(shoot({"garden.toml"}, script + "dig 0 0 0 1\n")));
 }
 
 TEST_F(Screenshot, ShowsGroundUnderTheSkyFromThePlayersEye) {
