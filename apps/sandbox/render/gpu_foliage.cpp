@@ -30,9 +30,10 @@ Sphere enclose(const std::vector<Plant>& plants, double plant_radius) {
 
 }  // namespace
 
-GpuFoliage::Type::Type(const FoliageDef& def)
+GpuFoliage::Type::Type(const FoliageDef& def, double reach)
     : colour(glm::pow(glm::vec3(def.colour[0], def.colour[1], def.colour[2]), glm::vec3(2.2F))),
-      distance(std::min(def.distance, ViewerDef{}.detail_distance * (1 << def.coarsest_level))) {
+      distance(reach *
+               std::min(def.distance, ViewerDef{}.detail_distance * (1 << def.coarsest_level))) {
     const PlantShape shape = make_plant_shape(def.model);
     // Both go in as plain arrays, since an index buffer is bound to whichever layout is.
     upload<PlantShape::Vertex>(GL_ARRAY_BUFFER, vertices.name(), shape.vertices);
@@ -69,20 +70,24 @@ GpuFoliage::Instances::Instances(const Plot& plot, const Type& of)
     glVertexAttribDivisor(4, 1);
 }
 
+bool GpuFoliage::Instances::is_in_reach(WorldPos eye) const {
+    return length(bounds.centre - eye) - bounds.radius < type.distance;
+}
+
 void GpuFoliage::Instances::draw(const Program& program, WorldPos origin) const {
     program.set("offset", to_floats(bounds.centre - origin));
     glBindVertexArray(layout.name());
     glDrawElementsInstanced(GL_TRIANGLES, type.index_count, GL_UNSIGNED_SHORT, nullptr, count);
 }
 
-Result<GpuFoliage> GpuFoliage::create() {
+Result<GpuFoliage> GpuFoliage::create(double reach) {
     auto lit = Program::compile("plant", embedded::plant_glsl,
                                 {embedded::air_glsl, embedded::daylight_glsl});
     if (!lit) return lit.error();
     auto depth_only =
         Program::compile("plant depth", embedded::plant_glsl, {"#define DEPTH_ONLY\n"});
     if (!depth_only) return depth_only.error();
-    return GpuFoliage(std::move(*lit), std::move(*depth_only));
+    return GpuFoliage(std::move(*lit), std::move(*depth_only), reach);
 }
 
 std::vector<Sphere> GpuFoliage::apply(const FoliageBatch& batch, const World& world) {
@@ -99,7 +104,8 @@ std::vector<Sphere> GpuFoliage::apply(const FoliageBatch& batch, const World& wo
         if (!plot.visuals) continue;
         const Volume volume = *world.volume(plot.id.volume);
         const FoliageDef& def = volume.def().foliage[plot.id.type.value - 1U];
-        const Type& type = types_.try_emplace({plot.id.volume, plot.id.type}, def).first->second;
+        const Type& type =
+            types_.try_emplace({plot.id.volume, plot.id.type}, def, reach_).first->second;
         note(plots_.try_emplace(plot.id, plot, type).first->second);
     }
     return shadows;
@@ -108,8 +114,7 @@ std::vector<Sphere> GpuFoliage::apply(const FoliageBatch& batch, const World& wo
 void GpuFoliage::draw(const View& view) const {
     glDisable(GL_CULL_FACE);
     for (const auto& [id, plot] : plots_) {
-        const double away = length(plot.bounds.centre - view.camera.eye) - plot.bounds.radius;
-        if (away > plot.type.distance || !view.sees(plot.bounds)) continue;
+        if (!plot.is_in_reach(view.camera.eye) || !view.sees(plot.bounds)) continue;
         lit_.set("colour", plot.type.colour);
         lit_.set("type_distance", plot.type.distance);
         lit_.set("radius", plot.type.radius);
@@ -123,7 +128,8 @@ void GpuFoliage::cast(const glm::mat4& to_map, WorldPos origin,
     depth_only_.use();
     depth_only_.set("to_clip", to_map);
     for (const auto& [id, plot] : plots_) {
-        if (plot.type.casts_shadow && needs(plot.bounds)) plot.draw(depth_only_, origin);
+        if (plot.type.casts_shadow && plot.is_in_reach(origin) && needs(plot.bounds))
+            plot.draw(depth_only_, origin);
     }
 }
 

@@ -13,7 +13,8 @@ namespace karst::sandbox {
 /// The plots on show, in the GPU's memory. Each is one instanced draw of its type's shape.
 class GpuFoliage {
 public:
-    static Result<GpuFoliage> create();
+    /// `reach` is as in Quality.
+    static Result<GpuFoliage> create(double reach);
 
     /// Gives the places in which shadows have come or gone.
     std::vector<Sphere> apply(const FoliageBatch& batch, const World& world);
@@ -27,7 +28,7 @@ public:
 
 private:
     struct Type {
-        explicit Type(const FoliageDef& def);
+        Type(const FoliageDef& def, double reach);
 
         GlObject<GlKind::buffer> vertices, indices;
         GLsizei index_count = 0;
@@ -39,6 +40,7 @@ private:
 
     struct Instances {
         Instances(const Plot& plot, const Type& of);
+        bool is_in_reach(WorldPos eye) const;
         void draw(const Program& program, WorldPos origin) const;
 
         const Type& type;
@@ -48,10 +50,11 @@ private:
         Sphere bounds;
     };
 
-    GpuFoliage(Program lit, Program depth_only)
-        : lit_(std::move(lit)), depth_only_(std::move(depth_only)) {}
+    GpuFoliage(Program lit, Program depth_only, double reach)
+        : lit_(std::move(lit)), depth_only_(std::move(depth_only)), reach_(reach) {}
 
     Program lit_, depth_only_;
+    double reach_;
     std::map<std::pair<VolumeId, FoliageId>, Type> types_;
     std::map<PlotId, Instances> plots_;
 };

@@ -136,7 +136,7 @@ Result<Renderer> Renderer::create(const RendererDef& def) {
     if (!sky) return sky.error();
     auto depth_only = Program::compile("depth", embedded::depth_glsl);
     if (!depth_only) return depth_only.error();
-    auto foliage = GpuFoliage::create();
+    auto foliage = GpuFoliage::create(def.quality.foliage_reach);
     if (!foliage) return foliage.error();
     return Renderer(std::make_unique<Parts>(
         Parts{def, std::move(*ground), std::move(*sky), std::move(*depth_only),
