@@ -17,15 +17,18 @@ add_library(karst
     field/chunk.cpp
     field/chunk_bits.cpp
     field/chunk_codec.cpp
+    field/coarsen.cpp
     field/facets.cpp
     field/frame.cpp
     field/grid.cpp
+    field/lost_detail.cpp
     field/materials.cpp
     field/model.cpp
     field/palette.cpp
     field/ray_cast.cpp
     field/rock_view.cpp
     field/sampling.cpp
+    field/sides.cpp
     field/solid.cpp
     field/solid_distance.cpp
     field/voxel_set.cpp
@@ -64,13 +67,20 @@ add_library(karst
     edit/stroke_codec.cpp
     edit/voxel_edit.cpp
     mesh/contour.cpp
+    mesh/conventions.cpp
+    mesh/cube_cases.cpp
+    mesh/leaves.cpp
+    mesh/march.cpp
     mesh/materials.cpp
     mesh/mesher.cpp
+    mesh/seam.cpp
+    mesh/seam_vertex.cpp
     save/format.cpp
     save/stored_layout.cpp
     volume/base_cache.cpp
     volume/body_queries.cpp
     volume/chunk_store.cpp
+    volume/coarse_levels.cpp
     volume/foliage_checks.cpp
     volume/plant_codec.cpp
     volume/plant_list.cpp
@@ -81,10 +91,18 @@ add_library(karst
     volume/volume_set.cpp
     volume/volume_state.cpp
     stream/coverage.cpp
+    stream/eye.cpp
+    stream/lane.cpp
     stream/piece_source.cpp
+    stream/readiness.cpp
     stream/round.cpp
+    stream/scenery.cpp
+    stream/showcase.cpp
+    stream/sight.cpp
+    stream/stale_pieces.cpp
     stream/streamer.cpp
     stream/viewers.cpp
+    stream/welder.cpp
     stream/whole_surface.cpp
     foliage/claim.cpp
     foliage/foliage_stream.cpp

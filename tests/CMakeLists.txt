@@ -33,9 +33,12 @@ karst_test(karst-tests
         edit/stamp_test.cpp
         edit/stroke_test.cpp
         mesh/mesher_test.cpp
+        mesh/styles_test.cpp
         volume/body_query_test.cpp
         volume/query_test.cpp
         volume/saver_test.cpp
+        stream/collision_test.cpp
+        stream/levels_test.cpp
         stream/streamer_test.cpp
         foliage/placement_test.cpp
         foliage/planting_test.cpp
@@ -45,6 +48,10 @@ karst_test(karst-tests
         rules/history_test.cpp
         net/replication_test.cpp
     LIBRARIES karst_private rapidcheck)
+
+# Tests join and search meshes of a million triangles.
+set_source_files_properties(support/meshes.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O2>)
 
 if(KARST_PROGRAMS)
     add_subdirectory(adapters)

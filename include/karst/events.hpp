@@ -49,7 +49,7 @@ struct SupplyChanged {
     double change = 0;
 };
 
-/// Each list is in the order in which things happened. Only the authority has events.
+/// Each list is in the order in which things happened. A client has only `ready`.
 struct Events {
     std::vector<Edited> edited;
     std::vector<Cue> cues;
@@ -58,6 +58,9 @@ struct Events {
     /// so remove these before you add `fragments`.
     std::vector<FragmentId> recalled;
     std::vector<SupplyChanged> supplies;
+    /// Viewers whose collision is now all in the batches: once after each is added, and again after
+    /// it has moved to where there was none.
+    std::vector<ViewerId> ready;
 };
 
 }  // namespace karst

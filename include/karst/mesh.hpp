@@ -23,19 +23,21 @@ struct Section {
     std::uint32_t first_index = 0, index_count = 0;
 };
 
-/// Indexed triangles, counter-clockwise seen from the air. Copies share the same memory, which
-/// lives as long as any of them, on any thread.
+/// Indexed triangles, in the conventions of MeshOutput. Copies share the same memory, which lives
+/// as long as any of them, on any thread.
 struct Mesh {
-    std::span<const Float3> positions;  ///< Metres, in the space of the piece.
+    std::span<const Float3> positions;  ///< In the space of the piece.
     std::span<const Float3> normals;    ///< Unit length.
     std::span<const std::uint32_t> indices;
     std::span<const Section> sections;      ///< With MeshMaterials::sections.
     std::array<MaterialId, 4> layers = {};  ///< With MeshMaterials::weights; heaviest first.
     std::span<const std::array<std::uint8_t, 4>> weights;  ///< Of the layers; they sum to 255.
+    std::span<const MaterialId> triangle_materials;        ///< Of collision.
     std::shared_ptr<const void> memory;
 };
 
-/// Names the mesh of one part of a volume at one level of detail. Level 0 is full detail.
+/// Names the mesh of one part of a volume at one level of detail. Level 0 is full detail, and
+/// each further one has voxels twice as large.
 struct PieceId {
     VolumeId volume;
     std::int32_t level = 0, x = 0, y = 0, z = 0;
@@ -45,15 +47,22 @@ struct PieceId {
 struct Piece {
     PieceId id;
     Transform transform;  ///< From the space of the piece to the world.
-    double size = 0;      ///< Metres. Each coordinate of each position is from 0 to this.
+    double size = 0;      ///< No coordinate of any position is further from 0.
     Mesh mesh;            ///< Has at least one triangle.
+};
+
+/// A piece that goes and one that comes, where the level of detail changes. One of them holds the
+/// other, so the larger is in several pairs.
+struct Replacement {
+    PieceId before, after;
 };
 
 /// Changes to the pieces on show. Apply a batch whole, between two frames, and batches in order:
 /// then no frame has a hole.
 struct MeshBatch {
     std::vector<PieceId> removed;
-    std::vector<Piece> pieces;  ///< Each is new, or replaces the one with its id.
+    std::vector<Piece> pieces;              ///< Each is new, or replaces the one with its id.
+    std::vector<Replacement> replacements;  ///< For a host that cross-fades.
 };
 
 /// The whole surface of one volume as one closed mesh with shared vertices.

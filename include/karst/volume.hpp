@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -12,12 +13,20 @@ namespace karst {
 
 namespace detail {
 class VolumeState;
-}
+struct WorldParts;
+}  // namespace detail
+
+/// Of the pieces that a host has once it has applied every batch.
+struct PieceStats {
+    std::int64_t pieces = 0, triangles = 0, bytes = 0;
+    std::int64_t queued = 0;  ///< Steps of streaming to come, and pieces being meshed.
+};
 
 struct VolumeStats {
-    std::int64_t chunks = 0;  ///< Chunks that differ from the base.
-    std::uint64_t revision =
-        0;  ///< Grows with every change to a voxel, and each plant added or removed.
+    std::int64_t chunks = 0;       ///< Chunks that differ from the base.
+    std::uint64_t revision = 0;    ///< Grows with every change to a voxel or a plant.
+    std::int64_t chunk_bytes = 0;  ///< Of those chunks, and of their coarse levels.
+    PieceStats visuals = {}, collision = {};
 };
 
 /// A view of one volume: a base, and the chunks that edits have changed. It is cheap to copy, and
@@ -37,13 +46,16 @@ public:
     /// None if the palette has no such name.
     MaterialId find_material(std::string_view name) const;
 
-    /// Meshes all of the volume now, at full detail. too_large past 50 million triangles.
-    Result<Surface> surface() const;
+    /// Meshes all of the volume now: at full detail, or at the levels that a viewer there gets.
+    /// too_large past 50 million triangles.
+    Result<Surface> surface(std::optional<WorldPos> viewer = {}) const;
 
 private:
     friend class World;
-    explicit Volume(const detail::VolumeState& state) : state_(&state) {}
+    Volume(detail::WorldParts& world, const detail::VolumeState& state)
+        : world_(&world), state_(&state) {}
 
+    detail::WorldParts* world_;
     const detail::VolumeState* state_;
 };
 

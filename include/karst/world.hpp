@@ -29,14 +29,16 @@ struct WorldOptions {
     Storage* storage = nullptr;  ///< Loaded by `create`, written by `save`.
     MeshOutput mesh_output = {};
     MeshBudget mesh_budget = {};
-    bool visuals = true;  ///< If not, only collision is meshed, whatever the viewers want.
+    /// Whether each kind of piece is made at all, whatever the viewers want. A server has no
+    /// visuals.
+    bool visuals = true, collision = true;
     /// The most voxels that the boxes of one edit may hold, up to 2³⁰.
     std::int64_t max_edit_voxels = std::int64_t{1} << 24;
     int history_steps = 32;  ///< How many can be undone, 0 to 10,000.
 };
 
 struct WorldStats {
-    std::int64_t pieces = 0, triangles = 0;  ///< On show, once all batches are applied.
+    std::int64_t pieces = 0, triangles = 0;  ///< Of visuals, once all batches are applied.
     bool meshing = false;                    ///< Whether viewers still wait for pieces.
 };
 
@@ -107,19 +109,28 @@ public:
     Result<std::uint64_t> hash(const Sphere& region) const;
 
     Result<ViewerId> add_viewer(const ViewerDef& def);
+    Result<> set_viewer(ViewerId id, const ViewerDef& def);
     Result<> move_viewer(ViewerId id, WorldPos position);
     Result<> remove_viewer(ViewerId id);
     /// Changes VolumeDef::style on this machine, until the world closes.
     Result<> set_style(VolumeId volume, const MeshStyle& style);
 
-    /// Advances the world's clock by `seconds`, collects finished meshes and starts new ones.
+    Result<> set_mesh_budget(const MeshBudget& budget);
+
+    /// Whether the batches so far hold all collision in the region. It may lack the latest edits.
+    Result<bool> is_ready(const Sphere& region) const;
+    /// Meshes the viewer's collision now, for a spawn or a teleport.
+    Result<> make_ready(ViewerId id);
+
+    /// Advances the world's clock by `seconds`, and meshes within the budget.
     void update(double seconds);
     /// What happened between the last update and the one before it; valid until the next.
     const Events& events() const;
     /// Meshes all that the viewers wait for, and returns when it is done.
     void finish_meshing();
-    /// The batches since the last call, oldest first.
+    /// The batches since the last call, oldest first: of visuals, and of collision.
     std::vector<MeshBatch> take_batches();
+    std::vector<MeshBatch> take_collision_batches();
 
     /// What has changed in the foliage around the viewers since the last call.
     FoliageBatch take_foliage();

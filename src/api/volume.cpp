@@ -1,5 +1,6 @@
 #include <karst/volume.hpp>
 
+#include "api/world_parts.hpp"
 #include "stream/whole_surface.hpp"
 
 namespace karst {
@@ -14,7 +15,8 @@ Bounds Volume::bounds() const { return state_->frame().to_world(state_->bounds()
 
 VolumeStats Volume::stats() const {
     return {static_cast<std::int64_t>(state_->chunks().size()),
-            state_->chunks().revision() + state_->plants().revision()};
+            state_->chunks().revision() + state_->plants().revision(), state_->bytes(),
+            world_->streamer.visuals().stats(id()), world_->streamer.collision().stats(id())};
 }
 
 std::span<const MaterialDef> Volume::materials() const { return state_->palette().materials(); }
@@ -28,6 +30,8 @@ MaterialId Volume::find_material(std::string_view name) const {
     return state_->palette().find(name);
 }
 
-Result<Surface> Volume::surface() const { return detail::whole_surface(*state_); }
+Result<Surface> Volume::surface(std::optional<WorldPos> viewer) const {
+    return detail::whole_surface(*state_, viewer);
+}
 
 }  // namespace karst

@@ -26,19 +26,19 @@ World::~World() = default;
 std::vector<Volume> World::volumes() const {
     std::vector<Volume> volumes;
     for (const detail::VolumeState& state : parts_->volumes->all())
-        volumes.push_back(Volume(state));
+        volumes.push_back(Volume(*parts_, state));
     return volumes;
 }
 
 std::optional<Volume> World::volume(VolumeId id) const {
     const detail::VolumeState* state = parts_->volumes->find(id);
     if (state == nullptr) return {};
-    return Volume(*state);
+    return Volume(*parts_, *state);
 }
 
 std::optional<Volume> World::volume(std::string_view name) const {
     for (const detail::VolumeState& state : parts_->volumes->all()) {
-        if (state.def().name == name) return Volume(state);
+        if (state.def().name == name) return Volume(*parts_, state);
     }
     return {};
 }
@@ -57,6 +57,10 @@ Result<ViewerId> World::add_viewer(const ViewerDef& def) {
     return parts_->streamer.viewers().add(def);
 }
 
+Result<> World::set_viewer(ViewerId id, const ViewerDef& def) {
+    return parts_->streamer.viewers().set(id, def);
+}
+
 Result<> World::move_viewer(ViewerId id, WorldPos position) {
     return parts_->streamer.viewers().move(id, position);
 }
@@ -64,14 +68,29 @@ Result<> World::move_viewer(ViewerId id, WorldPos position) {
 Result<> World::remove_viewer(ViewerId id) { return parts_->streamer.viewers().remove(id); }
 
 Result<> World::set_style(VolumeId volume, const MeshStyle& style) {
-    return parts_->volumes->set_style(volume, style);
+    if (auto found = parts_->volumes->require(volume); !found) return found;
+    if ((*parts_->volumes)[volume].def().style == style) return {};
+    auto set = parts_->volumes->set_style(volume, style);
+    if (set) parts_->streamer.restyle(volume);
+    return set;
 }
 
+Result<> World::set_mesh_budget(const MeshBudget& budget) {
+    return parts_->streamer.set_budget(budget);
+}
+
+Result<bool> World::is_ready(const Sphere& region) const {
+    return parts_->streamer.readiness().is_ready(region);
+}
+
+Result<> World::make_ready(ViewerId id) { return parts_->streamer.make_ready(id); }
+
 void World::update(double seconds) {
+    detail::Streamer& streamer = parts_->streamer;
+    const double foliage_share = parts_->foliage.is_behind(streamer.viewers()) ? 1.0 / 3 : 0;
+    parts_->foliage.update(streamer.viewers(), streamer.update(foliage_share));
+    parts_->journal.gathering().ready = streamer.readiness().take_news(streamer.viewers());
     parts_->journal.advance(seconds);
-    parts_->streamer.update();
-    parts_->foliage.update(parts_->streamer.viewers(),
-                           detail::Deadline(parts_->mesh_budget.streaming));
 }
 
 const Events& World::events() const { return parts_->journal.published(); }
@@ -81,7 +100,11 @@ void World::finish_meshing() {
     parts_->foliage.update(parts_->streamer.viewers(), detail::Deadline::never());
 }
 
-std::vector<MeshBatch> World::take_batches() { return parts_->streamer.take_batches(); }
+std::vector<MeshBatch> World::take_batches() { return parts_->streamer.visuals().take_batches(); }
+
+std::vector<MeshBatch> World::take_collision_batches() {
+    return parts_->streamer.collision().take_batches();
+}
 
 Result<> World::save() {
     if (!parts_->saver) return Error{ErrorCode::not_found, "the world has no storage to save to"};
@@ -89,9 +112,13 @@ Result<> World::save() {
 }
 
 WorldStats World::stats() const {
-    const detail::Streamer& streamer = parts_->streamer;
-    return {streamer.pieces(), streamer.triangles(),
-            streamer.is_behind() || parts_->foliage.is_behind(parts_->streamer.viewers())};
+    WorldStats stats{.meshing = parts_->streamer.is_behind() ||
+                                parts_->foliage.is_behind(parts_->streamer.viewers())};
+    for (const auto& selection : parts_->streamer.visuals().selections()) {
+        stats.pieces += selection->shown().stats().pieces;
+        stats.triangles += selection->shown().stats().triangles;
+    }
+    return stats;
 }
 
 }  // namespace karst

@@ -29,7 +29,6 @@ struct WorldParts {
     std::unique_ptr<ThreadPool> threads;
     Streamer streamer;
     FoliageStream foliage;
-    MeshBudget mesh_budget;
     Journal journal;
     Editor editor;
     Diggers diggers;

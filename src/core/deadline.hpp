@@ -12,10 +12,10 @@ public:
     static Deadline never() { return Deadline(std::numeric_limits<double>::infinity()); }
 
     bool is_never() const { return seconds_ == std::numeric_limits<double>::infinity(); }
-    bool passed() const {
-        return !is_never() &&
-               std::chrono::duration<double>(Clock::now() - start_).count() >= seconds_;
+    double seconds_left() const {
+        return seconds_ - std::chrono::duration<double>(Clock::now() - start_).count();
     }
+    bool passed() const { return !is_never() && seconds_left() <= 0; }
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -49,7 +49,8 @@ void fill_line(std::uint64_t seed, std::span<const Place> places, std::int64_t z
     for (std::size_t i = 0; i < places.size(); ++i) {
         const Place& place = places[i];
         if (i == 0 || place.cell != places[i - 1].cell) {
-            left = gradient_at(seed, place.cell, z);
+            left = i > 0 && place.cell == places[i - 1].cell + 1 ? right
+                                                                 : gradient_at(seed, place.cell, z);
             right = gradient_at(seed, place.cell + 1, z);
         }
         const float from_left = left.x * place.offset;
@@ -74,8 +75,12 @@ void add_noise(std::uint64_t seed, std::span<const double> xs, std::span<const d
         for (std::size_t row = 0; row < zs.size(); ++row) {
             const Place z = place_of(zs[row]);
             if (cell != z.cell) {
+                if (cell == z.cell - 1) {
+                    before = after;
+                } else {
+                    fill_line(seed, {places.data(), width}, z.cell, before);
+                }
                 cell = z.cell;
-                fill_line(seed, {places.data(), width}, z.cell, before);
                 fill_line(seed, {places.data(), width}, z.cell + 1, after);
             }
             float* values = &out[row * xs.size() + first];

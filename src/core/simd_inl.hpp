@@ -34,6 +34,15 @@ HWY_INLINE Floats floats(float value) { return hn::Set(FloatTag{}, value); }
 HWY_INLINE Ints ints(std::int32_t value) { return hn::Set(IntTag{}, value); }
 HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(FloatTag{}, value); }
 
+using Triple = std::array<Floats, 3>;
+
+HWY_INLINE Floats dot(const Triple& a, const Triple& b) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+HWY_INLINE Floats between(Floats value, Floats least, Floats most) {
+    return hn::Min(hn::Max(value, least), most);
+}
+
 /// The vector form of to_steps in field/chunk.hpp.
 HWY_INLINE Ints to_steps(Floats voxels) {
     const Ints size =

@@ -54,7 +54,7 @@ void Clay::allow_growth(MaterialId material, const VoxelBox& bounds, std::span<c
     material_ = palette_.is_bedrock(material.value) ? std::uint8_t{0} : material.value;
     for (const Solid& clip : clips) add_solid(clip, box(), floor_.data());
     for (Steps& steps : floor_) steps = static_cast<Steps>(~steps);
-    clip_distances(bounds, box(), floor_.data());
+    clip_distances(Sides::of(bounds), box(), floor_.data());
 }
 
 std::array<std::ptrdiff_t, 3> Clay::strides() const {

@@ -77,17 +77,24 @@ private:
             if (!reached.any()) continue;
             part.add(at, reached);
             voxels += reached.count();
-            if (voxels > anchors_.max_voxels || is_anchored(at, node, reached)) return true;
+            if (voxels > anchors_.max_voxels || meets_settled(at, reached) ||
+                is_anchored(at, node, reached))
+                return true;
             for (const Way way : all_ways) {
                 const ChunkPos next = way.from(at);
                 const ChunkBits bits = reached.spilled(way);
-                if (!bits.any() || (voxels_of(next) & field_.bounds()).empty()) continue;
-                const auto known = nodes_.find(next);
-                if (known != nodes_.end() && (bits & known->second.settled).any()) return true;
-                fronts.push({distance_to_anchor(next), next, bits});
+                if (bits.any() && !(voxels_of(next) & field_.bounds()).empty())
+                    fronts.push({distance_to_anchor(next), next, bits});
             }
         }
         return false;
+    }
+
+    bool meets_settled(ChunkPos position, const ChunkBits& reached) const {
+        return std::ranges::any_of(all_ways, [&](Way way) {
+            const auto known = nodes_.find(way.from(position));
+            return known != nodes_.end() && (reached.spilled(way) & known->second.settled).any();
+        });
     }
 
     std::int64_t distance_to_anchor(ChunkPos position) const {

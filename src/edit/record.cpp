@@ -22,6 +22,21 @@ ChunkBits ChunkChange::differences() const {
            });
 }
 
+bool ChunkChange::turns_any() const {
+    return ChunkBits::of_signs(before->distance).words !=
+           ChunkBits::of_signs(after->distance).words;
+}
+
+std::vector<VoxelBox> boxes_around(const Record& record) {
+    std::vector<VoxelBox> boxes;
+    boxes.reserve(record.size());
+    VoxelBox whole;
+    for (const ChunkChange& change : record) whole = whole | boxes.emplace_back(change.box);
+    if (chunks_of(whole).count() <= 4.0 * static_cast<double>(record.size()))
+        boxes.assign(1, whole);
+    return boxes;
+}
+
 VoxelSet opened_by(const Record& record) {
     VoxelSet set;
     for (const ChunkChange& change : record) {

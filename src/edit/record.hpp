@@ -15,10 +15,15 @@ struct ChunkChange {
 
     /// The voxels that differ in any way.
     ChunkBits differences() const;
+    /// Whether any rock became air, or air rock.
+    bool turns_any() const;
 };
 
 /// What a change did to one volume: only the chunks that differ, in order of position.
 using Record = std::vector<ChunkChange>;
+
+/// Boxes that hold all that differs: one, unless the changes lie far apart.
+std::vector<VoxelBox> boxes_around(const Record& record);
 
 /// The rock that became air, and the air that became rock.
 VoxelSet opened_by(const Record& record);

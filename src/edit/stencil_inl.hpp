@@ -13,17 +13,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace karst::detail::HWY_NAMESPACE {
 
-using Triple = std::array<Floats, 3>;
-
-HWY_INLINE Floats dot(const Triple& a, const Triple& b) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
 /// `a − b × times`.
 HWY_INLINE Triple less(const Triple& a, const Triple& b, Floats times) {
     return {a[0] - b[0] * times, a[1] - b[1] * times, a[2] - b[2] * times};
-}
-HWY_INLINE Floats between(Floats value, Floats least, Floats most) {
-    return hn::Min(hn::Max(value, least), most);
 }
 HWY_INLINE Floats zero_to_one(Floats value) { return between(value, floats(0), floats(1)); }
 

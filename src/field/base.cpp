@@ -12,7 +12,7 @@ Side Base::side(const VoxelBox& box) const {
 void Base::sample(const GridView& out) const {
     if ((out.box & bounds_.grown(band)).empty()) return out.fill(deep_air, 0);
     sample_unbounded(out);
-    clip_distances(bounds_, out.box, out.distance);
+    clip_distances(sides_, out.box, out.distance);
     if (bounds_.contains(out.box)) return;
     const Steps* const distance = out.distance;
     std::uint8_t* const material = out.material;

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <memory>
+
 #include "field/grid.hpp"
+#include "field/sides.hpp"
 
 namespace karst::detail {
 
@@ -10,15 +13,19 @@ enum class Side { air, rock, either };
 /// A volume before any edit: a pure function, safe on any thread. All outside its bounds is air.
 class Base {
 public:
-    explicit Base(const VoxelBox& bounds) : bounds_(bounds) {}
+    explicit Base(const Sides& sides) : sides_(sides), bounds_(sides.voxels()) {}
     virtual ~Base() = default;
 
+    const Sides& sides() const { return sides_; }
     const VoxelBox& bounds() const { return bounds_; }
+
+    /// The same ground in voxels 2^`level` times as large, with a band of distances of their own.
+    virtual std::shared_ptr<const Base> coarser(int level) const = 0;
 
     /// The smallest box around the rock, as far as the base knows. Its faces can be anchors.
     virtual VoxelBox rock_bounds() const { return bounds_; }
 
-    /// Much cheaper than sampling the box.
+    /// Much cheaper than sampling the box. It holds for the space between its voxels' centres too.
     Side side(const VoxelBox& box) const;
     /// A voxel's value does not depend on the box that it is asked for in.
     void sample(const GridView& out) const;
@@ -28,6 +35,7 @@ private:
     virtual Side unbounded_side(const VoxelBox& box) const = 0;
     virtual void sample_unbounded(const GridView& out) const = 0;
 
+    Sides sides_;
     VoxelBox bounds_;
 };
 

@@ -18,6 +18,7 @@ std::int64_t count_marked(const std::uint8_t* materials, const std::uint8_t* oth
     for (std::size_t i = 0; i < chunk_voxels; i += byte_lanes) {
         const auto ids = hn::LoadU(tag, materials + i);
         auto left = ids != (others != nullptr ? hn::LoadU(tag, others + i) : hn::Zero(tag));
+        if (hn::AllFalse(tag, left)) continue;
         differing += hn::CountTrue(tag, left);
         left = hn::And(left, ids != hn::Zero(tag));
         while (!hn::AllFalse(tag, left)) {

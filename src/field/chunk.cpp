@@ -24,6 +24,12 @@ bool operator==(const Chunk& a, const Chunk& b) {
 
 std::shared_ptr<Chunk> make_blank_chunk() { return std::make_shared_for_overwrite<Chunk>(); }
 
+std::int64_t memory_of(const ChunkRef& chunk) {
+    if (!chunk) return 0;
+    return static_cast<std::int64_t>(sizeof(Chunk) + chunk->wear.size() + chunk->sculpted.size() +
+                                     chunk->blend.size() * sizeof(Blend));
+}
+
 bool is_uniform(const Chunk& chunk) {
     return is_deep(chunk.distance[0]) && is_one_value(chunk.distance) &&
            is_one_value(chunk.material) && chunk.wear.empty() && chunk.blend.empty();

@@ -63,6 +63,9 @@ using ChunkRef = std::shared_ptr<const Chunk>;
 /// A chunk whose voxels are yet to be written.
 std::shared_ptr<Chunk> make_blank_chunk();
 
+/// The memory that it takes; 0 for null.
+std::int64_t memory_of(const ChunkRef& chunk);
+
 /// Whether it is all deep air, or all deep rock of one material.
 bool is_uniform(const Chunk& chunk);
 

@@ -24,11 +24,6 @@ void copy_rows(const GridView& to, const VoxelBox& part, const Chunk& from, Widt
     }
 }
 
-Steps steps_outside(const VoxelBox& bounds, int axis, std::int32_t at) {
-    const std::int32_t past = std::max(bounds.min[axis] - 1 - at, at - bounds.max[axis]);
-    return to_steps(static_cast<float>(past) + 0.5F);
-}
-
 }  // namespace
 
 void GridView::fill(Steps steps, std::uint8_t id) const {
@@ -59,33 +54,18 @@ void Grid::reset(const VoxelBox& box) {
     }
 }
 
+void Grid::assign(const Grid& other) {
+    reset(other.box_);
+    std::copy_n(other.distance(), view().size(), distance_.data());
+    std::copy_n(other.material(), view().size(), material_.data());
+}
+
 void Grid::copy_blend_from(ChunkPos position, const Chunk& chunk) {
     if (chunk.blend.empty()) return;
     blend_.resize(static_cast<std::size_t>(box_.count()));
     (box_ & voxels_of(position)).for_each([&](VoxelPos voxel) {
         blend_[box_.index(voxel)] = chunk.blend[index_in_chunk(voxel)];
     });
-}
-
-void clip_distances(const VoxelBox& bounds, const VoxelBox& box, Steps* distance) {
-    if (bounds.grown(-band).contains(box)) return;
-    const auto width = static_cast<std::size_t>(box.size().x);
-    std::vector<Steps> along_x(width);
-    for (std::int32_t x = box.min.x; x < box.max.x; ++x)
-        along_x[x - box.min.x] = steps_outside(bounds, 0, x);
-    std::vector<Steps> slice(width * box.size().y);
-    auto row = slice.begin();
-    for (std::int32_t y = box.min.y; y < box.max.y; ++y) {
-        row = std::transform(
-            along_x.begin(), along_x.end(), row,
-            [least = steps_outside(bounds, 1, y)](Steps x) { return std::max(x, least); });
-    }
-    for (std::int32_t z = box.min.z; z < box.max.z; ++z) {
-        distance = std::transform(slice.begin(), slice.end(), distance, distance,
-                                  [least = steps_outside(bounds, 2, z)](Steps side, Steps own) {
-                                      return std::max(own, std::max(side, least));
-                                  });
-    }
 }
 
 }  // namespace karst::detail

@@ -32,6 +32,9 @@ public:
     /// Makes room for the box. What the voxels hold is left over from before.
     void reset(const VoxelBox& box);
 
+    /// Takes the box, the distances and the materials of another.
+    void assign(const Grid& other);
+
     const VoxelBox& box() const { return box_; }
     GridView view() { return {box_, distance_.data(), material_.data()}; }
     const Steps* distance() const { return distance_.data(); }
@@ -48,8 +51,5 @@ private:
     std::vector<std::uint8_t> material_;
     std::vector<Blend> blend_;
 };
-
-/// Makes air of what lies outside `bounds`, with the distances of a flat face on each side.
-void clip_distances(const VoxelBox& bounds, const VoxelBox& box, Steps* distance);
 
 }  // namespace karst::detail

@@ -1,14 +1,20 @@
 #include "ground/block_base.hpp"
 
+#include "core/maths.hpp"
+
 namespace karst::detail {
 
-BlockBase::BlockBase(const Frame& frame, BlockShape shape, MaterialId fill)
-    : Base(frame.bounds()),
+BlockBase::BlockBase(const Sides& sides, BlockShape shape, MaterialId fill)
+    : Base(sides),
       shape_(shape),
       solid_(
           Solid::of(shape == BlockShape::cylinder ? Solid::Kind::cylinder : Solid::Kind::ellipsoid,
-                    frame.centre(), corner_of(frame.bounds().size()) / 2)),
+                    (sides.min + sides.max) / 2, (sides.max - sides.min) / 2)),
       fill_(fill) {}
+
+std::shared_ptr<const Base> BlockBase::coarser(int level) const {
+    return std::make_shared<BlockBase>(sides().coarser(level), shape_, fill_);
+}
 
 // The tip of a slender shape may pass between the centres of its outermost voxels.
 VoxelBox BlockBase::rock_bounds() const {

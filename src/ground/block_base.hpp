@@ -3,7 +3,6 @@
 #include <karst/layout.hpp>
 
 #include "field/base.hpp"
-#include "field/frame.hpp"
 #include "field/solid.hpp"
 
 namespace karst::detail {
@@ -11,8 +10,9 @@ namespace karst::detail {
 /// A box, ellipsoid or cylinder of one material that fills its bounds.
 class BlockBase final : public Base {
 public:
-    BlockBase(const Frame& frame, BlockShape shape, MaterialId fill);
+    BlockBase(const Sides& sides, BlockShape shape, MaterialId fill);
 
+    std::shared_ptr<const Base> coarser(int level) const override;
     VoxelBox rock_bounds() const override;
 
 private:

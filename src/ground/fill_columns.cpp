@@ -95,6 +95,24 @@ std::pair<float, float> mixed_levels(const float* heights, const float* factors,
 
 }  // namespace
 
+void measure_columns(const HeightGrid& grid, float* heights, float* factors) {
+    const FloatTag tag;
+    const std::size_t stride = grid.width + 2;
+    const Floats scale = floats(grid.voxels_per_metre);
+    for (std::size_t z = 0; z < grid.depth; ++z, heights += grid.width, factors += grid.width) {
+        for (std::size_t x = 0; x < grid.width; x += float_lanes) {
+            const float* const at = grid.metres + (z + 1) * stride + x + 1;
+            const Floats slope_x =
+                (hn::LoadU(tag, at + 1) - hn::LoadU(tag, at - 1)) * scale * floats(0.5F);
+            const Floats slope_z =
+                (hn::LoadU(tag, at + stride) - hn::LoadU(tag, at - stride)) * scale * floats(0.5F);
+            hn::StoreU(hn::LoadU(tag, at) * scale + floats(grid.zero_level), tag, heights + x);
+            hn::StoreU(floats(1) / hn::Sqrt(floats(1) + slope_x * slope_x + slope_z * slope_z), tag,
+                       factors + x);
+        }
+    }
+}
+
 // A row's last vector spills into the next row, so rows are written from their end to their start.
 void fill_columns(const float* heights, const float* factors, const Strata& strata,
                   const GridView& out) {
@@ -128,7 +146,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace karst::detail {
 
+HWY_EXPORT(measure_columns);
 HWY_EXPORT(fill_columns);
+
+void measure_columns(const HeightGrid& grid, float* heights, float* factors) {
+    HWY_DYNAMIC_DISPATCH(measure_columns)(grid, heights, factors);
+}
 
 void fill_columns(const float* heights, const float* factors, const Strata& strata,
                   const GridView& out) {

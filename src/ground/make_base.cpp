@@ -89,8 +89,7 @@ Strata strata_of(const Terrain& terrain, const VolumeDef& def, const Palette& pa
     Strata strata{.fill = palette.find(def.fill).value};
     double depth = 0;
     for (const Layer& layer : terrain.layers) {
-        // A top layer thinner than a voxel would show in stripes.
-        depth = std::max(1.0, depth + layer.thickness / def.voxel_size);
+        depth = std::max<double>(Strata::least_depth, depth + layer.thickness / def.voxel_size);
         strata.layers.push_back({palette.find(layer.material).value, static_cast<float>(depth)});
     }
     return strata;
@@ -112,12 +111,14 @@ Result<VolumeDef> complete(VolumeDef def, const Palette& palette) {
 std::shared_ptr<const Base> make_base(const VolumeDef& def, const Frame& frame,
                                       const Palette& palette) {
     if (const auto* block = std::get_if<Block>(&def.base)) {
-        return std::make_shared<BlockBase>(frame, block->shape, palette.find(def.fill));
+        return std::make_shared<BlockBase>(Sides::of(frame.bounds()), block->shape,
+                                           palette.find(def.fill));
     }
     const auto& terrain = std::get<Terrain>(def.base);
     auto heights = terrain.heightmap ? make_mapped_heights(terrain, def.size)
                                      : make_preset(terrain.preset, terrain.seed, def.size);
-    return std::make_shared<TerrainBase>(frame, std::move(heights),
+    return std::make_shared<TerrainBase>(Sides::of(frame.bounds()), frame.centre(),
+                                         frame.voxel_size(), std::move(heights),
                                          strata_of(terrain, def, palette));
 }
 

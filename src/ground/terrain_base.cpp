@@ -4,12 +4,30 @@
 
 namespace karst::detail {
 
-TerrainBase::TerrainBase(const Frame& frame, std::unique_ptr<const Heights> heights, Strata strata)
-    : Base(frame.bounds()),
-      voxel_size_(frame.voxel_size()),
-      centre_(frame.centre()),
+TerrainBase::TerrainBase(const Sides& sides, Vec3 centre, double voxel_size,
+                         std::shared_ptr<const Heights> heights, Strata strata)
+    : Base(sides),
+      voxel_size_(voxel_size),
+      centre_(centre),
       heights_(std::move(heights)),
       strata_(std::move(strata)) {}
+
+std::shared_ptr<const Base> TerrainBase::coarser(int level) const {
+    const int scale = 1 << level;
+    Strata strata = strata_;
+    for (Strata::Stratum& layer : strata.layers) {
+        layer.depth = std::max(Strata::least_depth, layer.depth / static_cast<float>(scale));
+    }
+    // Where the ground is thinner than a voxel it would have holes, so the bottom moves down.
+    const Area whole{metres_at(0, bounds().min.x), metres_at(2, bounds().min.z),
+                     metres_at(0, bounds().max.x), metres_at(2, bounds().max.z)};
+    const double lowest =
+        std::max(heights_->range(whole).least / voxel_size_ + centre_.y, sides().min.y);
+    Sides cut = sides().coarser(level);
+    cut.min.y = std::min(cut.min.y, std::ceil(lowest / scale - 1.6) + 0.25);
+    return std::make_shared<TerrainBase>(cut, centre_ / scale, voxel_size_ * scale, heights_,
+                                         std::move(strata));
+}
 
 double TerrainBase::metres_at(int axis, std::int32_t voxel) const {
     return (voxel + 0.5 - parts(centre_)[axis]) * voxel_size_;
@@ -33,28 +51,21 @@ void TerrainBase::sample_unbounded(const GridView& out) const {
     const std::size_t depth = out.box.size().z;
     const std::size_t stride = width + 2;
     // Enough for a piece at any level, so that meshing allocates nothing here.
-    std::array<std::byte, 16384> stack;
+    std::array<std::byte, 20480> stack;
     std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
     std::pmr::vector<double> places(&memory);
     places.reserve(stride + depth + 2);
     for (std::int32_t x = wide.min.x; x < wide.max.x; ++x) places.push_back(metres_at(0, x));
     for (std::int32_t z = wide.min.z; z < wide.max.z; ++z) places.push_back(metres_at(2, z));
-    std::pmr::vector<float> metres(stride * (depth + 2), &memory);
-    heights_->sample(std::span(places).first(stride), std::span(places).subspan(stride), metres);
+    std::pmr::vector<float> metres(stride * (depth + 2) + chunk_side, &memory);
+    heights_->sample(std::span(places).first(stride), std::span(places).subspan(stride),
+                     std::span(metres).first(stride * (depth + 2)));
 
     std::pmr::vector<float> heights(width * depth + chunk_side, &memory);
     std::pmr::vector<float> factors(heights.size(), &memory);
-    const auto per_metre = static_cast<float>(1 / voxel_size_);
-    const auto centre = static_cast<float>(centre_.y);
-    for (std::size_t z = 0; z < depth; ++z) {
-        for (std::size_t x = 0; x < width; ++x) {
-            const std::size_t i = (z + 1) * stride + x + 1;
-            const float slope_x = (metres[i + 1] - metres[i - 1]) * per_metre / 2;
-            const float slope_z = (metres[i + stride] - metres[i - stride]) * per_metre / 2;
-            heights[z * width + x] = metres[i] * per_metre + centre;
-            factors[z * width + x] = 1 / std::sqrt(1 + slope_x * slope_x + slope_z * slope_z);
-        }
-    }
+    measure_columns({metres.data(), width, depth, static_cast<float>(1 / voxel_size_),
+                     static_cast<float>(centre_.y)},
+                    heights.data(), factors.data());
     fill_columns(heights.data(), factors.data(), strata_, out);
 }
 

@@ -1,101 +1,26 @@
 #include "mesh/contour.hpp"
 
-#include <bit>
 #include <cassert>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "mesh/contour.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/simd_inl.hpp"
+#include "mesh/cells_inl.hpp"
+#include "mesh/sharpen_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace karst::detail::HWY_NAMESPACE {
 namespace {
 
-/// A bit for each voxel of a grid, in the grid's order, so that a neighbour along any axis is a
-/// fixed number of bits away.
-template <int side>
-struct Bits {
-    static constexpr std::size_t words = (side * side * side + 63) / 64;
-    static constexpr std::size_t reach = side * side / 64 + 2;
-
-    std::array<std::uint64_t, words + reach> at;
-
-    /// Word `i` of these bits moved back by `offset`.
-    template <int offset>
-    HWY_INLINE std::uint64_t ahead(std::size_t i) const {
-        static_assert(offset % 64 != 0);
-        return at[i + offset / 64] >> offset % 64 | at[i + offset / 64 + 1] << (64 - offset % 64);
-    }
-};
-
-/// The voxels that begin a cell: all but the last along each axis.
-template <int side>
-constexpr Bits<side> cell_starts() {
-    Bits<side> bits{};
-    for (int z = 0; z < side - 1; ++z) {
-        for (int y = 0; y < side - 1; ++y) {
-            for (int i = (z * side + y) * side, end = i + side - 1; i < end; ++i) {
-                bits.at[i / 64] |= std::uint64_t{1} << i % 64;
-            }
-        }
-    }
-    return bits;
-}
-
-/// Lists the cells that have both rock and air at their corners, and gives their number.
-template <int side>
-std::size_t find_cells(const Steps* distance, std::int32_t* HWY_RESTRICT cells) {
-    constexpr std::size_t words = Bits<side>::words;
-    static constexpr Bits<side> starts = cell_starts<side>();
-    Bits<side> rock;
-    Bits<side> mixed;
-    pack_signs(distance, std::span(rock.at).first(words));
-    std::fill(rock.at.begin() + words, rock.at.end(), 0);
-    std::fill(mixed.at.begin() + words, mixed.at.end(), 0);
-    // A square is mixed if a corner differs from its first; a cell, if either of its two squares is
-    // mixed or they differ from each other.
-    for (std::size_t i = 0; i < words; ++i) {
-        const std::uint64_t first = rock.at[i];
-        mixed.at[i] = (first ^ rock.template ahead<1>(i)) | (first ^ rock.template ahead<side>(i)) |
-                      (first ^ rock.template ahead<side + 1>(i));
-    }
-    std::array<std::uint64_t, words> crossed;
-    for (std::size_t i = 0; i < words; ++i) {
-        crossed[i] = starts.at[i] & (mixed.at[i] | mixed.template ahead<side * side>(i) |
-                                     (rock.at[i] ^ rock.template ahead<side * side>(i)));
-    }
-
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < words; ++i) {
-        // Eight are written whether or not there are so many, since a loop that stops at the last
-        // bit mispredicts for every word. The next word writes over what was too much.
-        std::uint64_t word = crossed[i];
-        std::int32_t* HWY_RESTRICT out = cells + count;
-        count += static_cast<std::size_t>(std::popcount(word));
-        while (word != 0) {
-            for (int n = 0; n < 8; ++n, word &= word - 1) {
-                *out++ = static_cast<std::int32_t>(i * 64) + std::countr_zero(word);
-            }
-        }
-    }
-    return count;
-}
-
-/// The distances at the corners of a vector of cells. Bits 0, 1 and 2 of the index are X, Y and Z.
-using Corners = std::array<Floats, 8>;
-
 template <int side>
 HWY_INLINE Corners gather_corners(const Steps* distance, Ints cells) {
     Corners corners;
     for (int row = 0; row < 4; ++row) {
-        const Steps* first = distance + (row & 1) * side + (row >> 1) * side * side;
-        const Ints four =
-            hn::GatherOffset(IntTag{}, reinterpret_cast<const std::int32_t*>(first), cells);
-        corners[2 * row] = to_floats(hn::ShiftRight<24>(hn::ShiftLeft<24>(four))) + floats(0.5F);
-        corners[2 * row + 1] =
-            to_floats(hn::ShiftRight<24>(hn::ShiftLeft<16>(four))) + floats(0.5F);
+        const Ints rows =
+            gather_rows(distance + (row & 1) * side + (row >> 1) * side * side, cells);
+        corners[2 * row] = to_floats(voxel_in<0>(rows)) + floats(0.5F);
+        corners[2 * row + 1] = to_floats(voxel_in<1>(rows)) + floats(0.5F);
     }
     return corners;
 }
@@ -142,61 +67,80 @@ HWY_INLINE Floats crossings(const Edges& edges) {
     return (edges.crossed[0] + edges.crossed[1]) + (edges.crossed[2] + edges.crossed[3]);
 }
 
-/// The mean of the crossings along `own`'s axis, in steps of the vertex grid from `cell`'s origin.
-HWY_INLINE Floats place_vertex(Floats cell, const Edges& own, const Edges& next, const Edges& last,
-                               Floats count) {
+/// The mean of the crossings along `own`'s axis, from 0 to 1.
+HWY_INLINE Floats mean_along(const Edges& own, const Edges& next, const Edges& last, Floats count) {
     const Floats on_far_face =
         (next.crossed[2] + next.crossed[3]) + (last.crossed[1] + last.crossed[3]);
-    const Floats mean = (own.numerator + on_far_face * own.denominator) / (own.denominator * count);
-    const Floats snapped = hn::Round(mean * floats(vertex_grid));
-    return cell * floats(vertex_grid) +
-           hn::Min(hn::Max(snapped, floats(1)), floats(vertex_grid - 1));
+    return (own.numerator + on_far_face * own.denominator) / (own.denominator * count);
 }
 
-HWY_INLINE void store(Floats x, Floats y, Floats z, Float3* out) {
-    hn::StoreInterleaved3(x, y, z, FloatTag{}, reinterpret_cast<float*>(out));
+/// How a style moves a vertex from its cell's point. Each has a loop of its own.
+enum class Placing { none, mean, sharpened };
+
+Placing placing_of(const MeshStyle& style) {
+    if (style.style == Style::blocky) return Placing::none;
+    return style.sharpness > 0 ? Placing::sharpened : Placing::mean;
 }
 
-HWY_INLINE void store_normals(Floats fall_x, Floats fall_y, Floats fall_z, Float3* out) {
-    const Floats squared = fall_x * fall_x + fall_y * fall_y + fall_z * fall_z;
-    const auto level = squared == floats(0);
-    const Floats scale = floats(-1) / hn::Sqrt(hn::IfThenElse(level, floats(1), squared));
-    store(fall_x * scale, hn::IfThenElse(level, floats(1), fall_y * scale), fall_z * scale, out);
+struct Vertices {
+    Triple offset;  ///< From the cell's point, in steps of the vertex grid.
+    Triple normal;
+    Triple crossed;  ///< 1 or 0, for the edges that leave the first corner.
+};
+
+template <Placing placing>
+HWY_INLINE Vertices place(const Corners& corners, float sharpness) {
+    const Edges x = edges_along<0>(corners);
+    const Edges y = edges_along<1>(corners);
+    const Edges z = edges_along<2>(corners);
+    Vertices out{{floats(0), floats(0), floats(0)},
+                 normal_of({hn::Neg(x.fall), hn::Neg(y.fall), hn::Neg(z.fall)}),
+                 {x.crossed[0], y.crossed[0], z.crossed[0]}};
+    if constexpr (placing != Placing::none) {
+        const Floats count = hn::Max(crossings(x) + crossings(y) + crossings(z), floats(1));
+        Triple mean{mean_along(x, y, z, count), mean_along(y, z, x, count),
+                    mean_along(z, x, y, count)};
+        if constexpr (placing == Placing::sharpened) mean = sharpened(corners, mean, sharpness);
+        for (int axis = 0; axis < 3; ++axis)
+            out.offset[axis] = snapped(mean[axis]) - floats(vertex_grid / 2.0F);
+    }
+    return out;
 }
 
 /// Places the vertices, and lists the crossed edges that leave each cell's first voxel. A listed
 /// edge is its cell times two, plus one if it goes from air into rock.
-template <int side>
-std::array<std::size_t, 3> place_vertices(const Steps* distance, float voxel_size,
-                                          ContourScratch& scratch, Contour& out) {
-    const Floats scale = floats(voxel_size / vertex_grid);
+template <int side, Placing placing>
+std::array<std::size_t, 3> place_vertices(const KernelJob& job, KernelScratch& scratch,
+                                          Geometry& out) {
+    const Steps* const distance = job.grid.distance();
+    const Floats scale = floats(job.voxel_size / vertex_grid);
+    const auto sharpness = static_cast<float>(job.style.sharpness);
+    const Triple last{to_floats(ints(job.last.x)), to_floats(ints(job.last.y)),
+                      to_floats(ints(job.last.z))};
     std::array<std::size_t, 3> edge_counts{};
     for (std::size_t i = 0; i < out.vertex_count; i += float_lanes) {
         const Ints cells = hn::LoadU(IntTag{}, &scratch.cells[i]);
-        const Floats index = to_floats(cells);
-        const Floats row = hn::Floor((index + floats(0.5F)) * floats(1.0F / side));
-        const Floats z = hn::Floor((index + floats(0.5F)) * floats(1.0F / (side * side)));
-        const Floats y = row - z * floats(side);
-        const Floats x = index - row * floats(side);
-
+        const Triple at = coordinates_of<side>(cells);
         const Corners corners = gather_corners<side>(distance, cells);
-        const std::array<Edges, 3> edges = {edges_along<0>(corners), edges_along<1>(corners),
-                                            edges_along<2>(corners)};
-        const Floats count =
-            hn::Max(crossings(edges[0]) + crossings(edges[1]) + crossings(edges[2]), floats(1));
-        store(place_vertex(x, edges[0], edges[1], edges[2], count) * scale,
-              place_vertex(y, edges[1], edges[2], edges[0], count) * scale,
-              place_vertex(z, edges[2], edges[0], edges[1], count) * scale,
-              out.positions.data() + i);
-        store_normals(edges[0].fall, edges[1].fall, edges[2].fall, out.normals.data() + i);
+        const Vertices vertices = place<placing>(corners, sharpness);
+        Triple position;
+        Triple beside;
+        for (int axis = 0; axis < 3; ++axis) {
+            position[axis] =
+                ((at[axis] + floats(1)) * floats(vertex_grid) + vertices.offset[axis]) * scale;
+            beside[axis] = hn::IfThenElseZero(at[axis] <= last[axis], at[axis]);
+        }
+        store(position, out.positions.data() + i);
+        store(vertices.normal, out.normals.data() + i);
 
-        // Edges in the first layer along any axis belong to the piece before this one.
-        const Floats owned = x * y * z;
+        // A quad belongs to the piece that owns the least of its four points.
         const Ints listed =
             cells + cells + ints(1) + hn::BroadcastSignBit(hn::BitCast(IntTag{}, corners[0]));
         for (int axis = 0; axis < 3; ++axis) {
+            const Floats owned =
+                (last[axis] - at[axis]) * beside[(axis + 1) % 3] * beside[(axis + 2) % 3];
             const auto wanted =
-                hn::RebindMask(IntTag{}, edges[axis].crossed[0] * owned > floats(0));
+                hn::RebindMask(IntTag{}, vertices.crossed[axis] * owned > floats(0));
             hn::StoreU(hn::Compress(listed, wanted), IntTag{},
                        &scratch.edges[axis][edge_counts[axis]]);
             edge_counts[axis] += hn::CountTrue(IntTag{}, wanted);
@@ -209,7 +153,7 @@ std::array<std::size_t, 3> place_vertices(const Steps* distance, float voxel_siz
 template <int own, int next, int last>
 void join_quads(std::span<const std::int32_t> edges, const std::uint16_t* HWY_RESTRICT vertex_of,
                 const std::uint8_t* HWY_RESTRICT material, std::uint32_t* HWY_RESTRICT indices,
-                std::uint8_t* HWY_RESTRICT quad_materials) {
+                std::uint8_t* HWY_RESTRICT triangle_materials) {
     for (const std::int32_t edge : edges) {
         const std::ptrdiff_t cell = edge >> 1;
         const std::ptrdiff_t into_rock = -static_cast<std::ptrdiff_t>(edge & 1);
@@ -223,49 +167,74 @@ void join_quads(std::span<const std::int32_t> edges, const std::uint16_t* HWY_RE
         indices[4] = third;
         indices[5] = vertex_of[cell - next + swap];
         indices += 6;
-        *quad_materials++ = material[cell + (into_rock & own)];
+        triangle_materials = std::fill_n(triangle_materials, 2, material[cell + (into_rock & own)]);
     }
 }
 
 template <int side>
-Contour contour_of(const Grid& grid, float voxel_size, ContourScratch& scratch) {
-    Contour out;
-    out.vertex_count = find_cells<side>(grid.distance(), scratch.cells.data());
-    if (out.vertex_count == 0) return out;
+Geometry contour_of(const KernelJob& job, KernelScratch& scratch) {
+    static constexpr auto all_cells = Bits<side>::of({{}, VoxelPos{} + (side - 1)});
+    Bits<side> rock;
+    rock.take_rock(job.grid.distance());
+    const std::size_t cells = find_cells(rock, all_cells, scratch.cells.data());
+    Geometry out;
+    if (cells + job.spare_vertices == 0) return out;
     // Cell 0 owns no edge, so it is a harmless filler for the last vector.
-    std::fill_n(&scratch.cells[out.vertex_count], float_lanes, 0);
-    for (std::size_t i = 0; i < out.vertex_count; ++i) {
+    std::fill_n(&scratch.cells[cells], float_lanes, 0);
+    for (std::size_t i = 0; i < cells; ++i) {
         scratch.vertex_of_cell[scratch.cells[i]] = static_cast<std::uint16_t>(i);
     }
-    out.positions = Buffer<Float3>(out.vertex_count + float_lanes);
-    out.normals = Buffer<Float3>(out.vertex_count + float_lanes);
-    const auto counts = place_vertices<side>(grid.distance(), voxel_size, scratch, out);
+    out.make_vertices(cells, job);
+    constexpr std::array placers = {place_vertices<side, Placing::none>,
+                                    place_vertices<side, Placing::mean>,
+                                    place_vertices<side, Placing::sharpened>};
+    const auto counts = placers[static_cast<std::size_t>(placing_of(job.style))](job, scratch, out);
 
-    out.quad_count = counts[0] + counts[1] + counts[2];
-    out.indices = Buffer<std::uint32_t>(6 * out.quad_count);
+    out.make_triangles(2 * (counts[0] + counts[1] + counts[2]), job, scratch);
     std::uint32_t* indices = out.indices.data();
-    std::uint8_t* materials = scratch.quad_materials.data();
+    std::uint8_t* materials = scratch.triangle_materials.data();
     const std::uint16_t* vertex_of = scratch.vertex_of_cell.data();
     constexpr int x = 1;
     constexpr int y = side;
     constexpr int z = side * side;
     constexpr std::array joins = {join_quads<x, y, z>, join_quads<y, z, x>, join_quads<z, x, y>};
     for (int axis = 0; axis < 3; ++axis) {
-        joins[axis]({scratch.edges[axis].data(), counts[axis]}, vertex_of, grid.material(), indices,
-                    materials);
+        joins[axis]({scratch.edges[axis].data(), counts[axis]}, vertex_of, job.grid.material(),
+                    indices, materials);
         indices += 6 * counts[axis];
-        materials += counts[axis];
+        materials += 2 * counts[axis];
     }
     return out;
 }
 
 }  // namespace
 
-Contour contour(const Grid& grid, float voxel_size, ContourScratch& scratch) {
-    const int side = grid.box().size().x;
-    assert((side == 18 || side == 34) && grid.box().size() == (VoxelPos{side, side, side}));
-    return side == 18 ? contour_of<18>(grid, voxel_size, scratch)
-                      : contour_of<34>(grid, voxel_size, scratch);
+Geometry contour(const KernelJob& job, KernelScratch& scratch) {
+    const int side = job.grid.box().size().x;
+    assert((side == 18 || side == 34) && job.grid.box().size() == (VoxelPos{side, side, side}));
+    return side == 18 ? contour_of<18>(job, scratch) : contour_of<34>(job, scratch);
+}
+
+std::vector<CellVertex> place_in_cells(std::span<const CellCorners> cells, const MeshStyle& style) {
+    std::vector<CellVertex> vertices(cells.size());
+    for (std::size_t first = 0; first < cells.size(); first += float_lanes) {
+        const std::size_t count = std::min(float_lanes, cells.size() - first);
+        // Each cell is a grid of two voxels a side.
+        std::array<Steps, 8 * float_lanes + 4> grids{};
+        std::memcpy(grids.data(), &cells[first], count * sizeof(CellCorners));
+        const Corners corners =
+            gather_corners<2>(grids.data(), hn::ShiftLeft<3>(hn::Iota(IntTag{}, 0)));
+        const Vertices placed =
+            placing_of(style) == Placing::none
+                ? place<Placing::none>(corners, 0)
+                : place<Placing::sharpened>(corners, static_cast<float>(style.sharpness));
+        std::array<Float3, float_lanes> offsets;
+        std::array<Float3, float_lanes> normals;
+        store(placed.offset, offsets.data());
+        store(placed.normal, normals.data());
+        for (std::size_t i = 0; i < count; ++i) vertices[first + i] = {offsets[i], normals[i]};
+    }
+    return vertices;
 }
 
 }  // namespace karst::detail::HWY_NAMESPACE
@@ -275,9 +244,14 @@ HWY_AFTER_NAMESPACE();
 namespace karst::detail {
 
 HWY_EXPORT(contour);
+HWY_EXPORT(place_in_cells);
 
-Contour contour(const Grid& grid, float voxel_size, ContourScratch& scratch) {
-    return HWY_DYNAMIC_DISPATCH(contour)(grid, voxel_size, scratch);
+Geometry contour(const KernelJob& job, KernelScratch& scratch) {
+    return HWY_DYNAMIC_DISPATCH(contour)(job, scratch);
+}
+
+std::vector<CellVertex> place_in_cells(std::span<const CellCorners> cells, const MeshStyle& style) {
+    return HWY_DYNAMIC_DISPATCH(place_in_cells)(cells, style);
 }
 
 }  // namespace karst::detail

@@ -1,41 +1,26 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
+#include <span>
 
-#include <karst/mesh.hpp>
+#include "mesh/kernel.hpp"
 
-#include "core/buffer.hpp"
-#include "field/grid.hpp"
-
-// Dual contouring: a vertex in each cell that the surface crosses, and a quad around each edge
-// between two voxels that it crosses. A cell is named by the index of its first voxel in the grid.
+// The contoured and blocky styles: a vertex in each cell that the surface crosses, and a quad
+// between each two voxels that it parts. For cubes the vertex stays on the cell's point.
 namespace karst::detail {
 
-/// Vertices lie on a grid this many times as fine as the voxels, and never on a cell's face. So two
-/// pieces agree on the vertices that they share, and no two cells have the same one.
-inline constexpr int vertex_grid = 256;
+/// The grid is the piece, of 16 or 32 voxels a side, and two more layers on its far sides. Leaves
+/// the cell of each vertex and the material of each triangle in the scratch memory.
+Geometry contour(const KernelJob& job, KernelScratch& scratch);
 
-struct ContourScratch {
-    static constexpr std::size_t max_side = 34;
-    static constexpr std::size_t max_voxels = max_side * max_side * max_side;
-    /// Lists are written a whole vector at a time.
-    static constexpr std::size_t slack = 64;
+/// The distances at a cell's corners. Bits 0, 1 and 2 of the index are X, Y and Z.
+using CellCorners = std::array<Steps, 8>;
 
-    std::array<std::int32_t, max_voxels + slack> cells;    ///< Of each vertex.
-    std::array<std::uint16_t, max_voxels> vertex_of_cell;  ///< Only of those in `cells`.
-    std::array<std::array<std::int32_t, max_voxels + slack>, 3> edges;  ///< By axis.
-    std::array<std::uint8_t, 3 * max_voxels> quad_materials;
+struct CellVertex {
+    Float3 offset;  ///< From the cell's point, in steps of the vertex grid.
+    Float3 normal;
 };
 
-/// The arrays of a mesh. Those of vertices have room for a whole last vector.
-struct Contour {
-    std::size_t vertex_count = 0, quad_count = 0;
-    Buffer<Float3> positions, normals;
-    Buffer<std::uint32_t> indices;  ///< Six for each quad.
-};
-
-/// Leaves the cells of the vertices and the materials of the quads in the scratch memory.
-Contour contour(const Grid& grid, float voxel_size, ContourScratch& scratch);
+/// The same vertices as `contour` gives these cells.
+std::vector<CellVertex> place_in_cells(std::span<const CellCorners> cells, const MeshStyle& style);
 
 }  // namespace karst::detail

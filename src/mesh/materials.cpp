@@ -8,28 +8,6 @@
 namespace karst::detail {
 namespace {
 
-/// Visits the rock at the ends of the cell's crossed edges. Rock behind that does not show.
-template <class Visit>
-void for_each_exposed(const Grid& grid, std::int32_t cell, Visit&& visit) {
-    const std::int32_t side = grid.box().size().x;
-    const auto voxel = [=](int corner) {
-        return cell + (corner & 1) + (corner >> 1 & 1) * side + (corner >> 2) * side * side;
-    };
-    unsigned air = 0;
-    for (int corner = 0; corner < 8; ++corner) {
-        air |= (grid.distance()[voxel(corner)] < 0 ? 0U : 1U) << corner;
-    }
-    const unsigned beside_air = (air & 0x55) << 1 | (air & 0xaa) >> 1 | (air & 0x33) << 2 |
-                                (air & 0xcc) >> 2 | (air & 0x0f) << 4 | (air & 0xf0) >> 4;
-    for (unsigned exposed = beside_air & ~air; exposed != 0; exposed &= exposed - 1) {
-        const std::int32_t i = voxel(std::countr_zero(exposed));
-        const Blend blend = grid.blend() != nullptr ? grid.blend()[i] : Blend{};
-        visit(grid.material()[i], blend.own_weight());
-        for (int n = 0; n < 3 && blend.weight[n] > 0; ++n)
-            visit(blend.material[n], blend.weight[n]);
-    }
-}
-
 Weights scaled_to_255(const std::array<int, 5>& sums) {
     const int total = sums[0] + sums[1] + sums[2] + sums[3];
     Weights weights{};
@@ -42,39 +20,77 @@ Weights scaled_to_255(const std::array<int, 5>& sums) {
     return weights;
 }
 
+/// Visits each run of equal materials, with its first place and its length.
+template <class Visit>
+void for_each_run(std::span<const std::uint8_t> materials, Visit&& visit) {
+    for (std::size_t first = 0, end = 0; first < materials.size(); first = end) {
+        const std::uint64_t eight = materials[first] * 0x0101'0101'0101'0101U;
+        while (end + 8 <= materials.size() && std::memcmp(&materials[end], &eight, 8) == 0)
+            end += 8;
+        while (end < materials.size() && materials[end] == materials[first]) ++end;
+        visit(materials[first], first, static_cast<std::uint32_t>(end - first));
+    }
+}
+
 }  // namespace
 
-std::vector<Section> sort_into_sections(std::span<const std::uint8_t> quad_materials,
+std::vector<Section> sort_into_sections(std::span<const std::uint8_t> triangle_materials,
                                         Buffer<std::uint32_t>& indices) {
-    const std::size_t quads = quad_materials.size();
-    if (std::memcmp(quad_materials.data(), quad_materials.data() + 1, quads - 1) == 0) {
-        return {{{quad_materials[0]}, 0, static_cast<std::uint32_t>(6 * quads)}};
+    const std::size_t triangles = triangle_materials.size();
+    if (std::memcmp(triangle_materials.data(), triangle_materials.data() + 1, triangles - 1) == 0) {
+        return {{{triangle_materials[0]}, 0, static_cast<std::uint32_t>(3 * triangles)}};
     }
     std::array<std::uint32_t, 256> places{};
-    for (const std::uint8_t id : quad_materials) places[id] += 6;
     std::vector<Section> sections;
-    std::uint32_t first = 0;
-    for (std::size_t id = 1; id < places.size(); ++id) {
-        if (places[id] == 0) continue;
-        sections.push_back({{static_cast<std::uint8_t>(id)}, first, places[id]});
-        first += std::exchange(places[id], first);
+    sections.reserve(4);
+    for_each_run(triangle_materials,
+                 [&](std::uint8_t id, std::size_t /*first*/, std::uint32_t count) {
+                     if (places[id] == 0) sections.push_back({{id}});
+                     places[id] += 3 * count;
+                 });
+    std::ranges::sort(sections, {}, &Section::material);
+    std::uint32_t next = 0;
+    for (Section& section : sections) {
+        section.first_index = next;
+        section.index_count = std::exchange(places[section.material.value], next);
+        next += section.index_count;
     }
-    Buffer<std::uint32_t> sorted(6 * quads);
-    for (std::size_t quad = 0; quad < quads; ++quad) {
-        std::uint32_t& place = places[quad_materials[quad]];
-        std::copy_n(indices.data() + 6 * quad, 6, sorted.data() + place);
-        place += 6;
-    }
+    Buffer<std::uint32_t> sorted(3 * triangles);
+    for_each_run(triangle_materials, [&](std::uint8_t id, std::size_t first, std::uint32_t count) {
+        std::copy_n(indices.data() + 3 * first, 3 * count, sorted.data() + places[id]);
+        places[id] += 3 * count;
+    });
     indices = std::move(sorted);
     return sections;
 }
 
-std::array<MaterialId, 4> weigh_vertices(const Grid& grid, std::span<const std::int32_t> cells,
-                                         std::vector<Weights>& weights) {
-    std::array<int, 256> totals{};
-    for (const std::int32_t cell : cells) {
-        for_each_exposed(grid, cell, [&](std::uint8_t id, int weight) { totals[id] += weight; });
+void add_shares(std::uint32_t vertex, const Grid& grid, std::size_t voxel,
+                std::vector<Share>& shares) {
+    const Blend blend = grid.blend() != nullptr ? grid.blend()[voxel] : Blend{};
+    shares.push_back(
+        {vertex, grid.material()[voxel], static_cast<std::uint8_t>(blend.own_weight())});
+    for (int n = 0; n < 3 && blend.weight[n] > 0; ++n)
+        shares.push_back({vertex, blend.material[n], blend.weight[n]});
+}
+
+void add_cell_shares(std::uint32_t vertex, const Grid& grid, std::size_t cell,
+                     std::vector<Share>& shares) {
+    const std::size_t side = grid.box().size().x;
+    const auto voxel = [=](int corner) {
+        return cell + (corner & 1) + (corner >> 1 & 1) * side + (corner >> 2) * side * side;
+    };
+    unsigned rock = 0;
+    for (int corner = 0; corner < 8; ++corner)
+        rock |= (grid.distance()[voxel(corner)] < 0 ? 1U : 0U) << corner;
+    for (unsigned exposed = exposed_corners(rock); exposed != 0; exposed &= exposed - 1) {
+        add_shares(vertex, grid, voxel(std::countr_zero(exposed)), shares);
     }
+}
+
+std::array<MaterialId, 4> weigh_vertices(std::span<const Share> shares,
+                                         std::span<Weights> weights) {
+    std::array<int, 256> totals{};
+    for (const Share& share : shares) totals[share.material] += share.weight;
     std::array<MaterialId, 4> layers{};
     std::array<std::uint8_t, 256> layer_of{};
     layer_of.fill(4);
@@ -86,11 +102,13 @@ std::array<MaterialId, 4> weigh_vertices(const Grid& grid, std::span<const std::
         layer_of[id] = layer;
     }
 
-    weights.assign(cells.size(), {255, 0, 0, 0});
-    for (std::size_t i = 0; i < cells.size() && layers[1]; ++i) {
+    std::ranges::fill(weights, Weights{255, 0, 0, 0});
+    for (auto share = shares.begin(); share != shares.end() && layers[1];) {
+        const std::uint32_t vertex = share->vertex;
         std::array<int, 5> sums{};
-        for_each_exposed(grid, cells[i], [&](std::uint8_t id, int w) { sums[layer_of[id]] += w; });
-        weights[i] = scaled_to_255(sums);
+        for (; share != shares.end() && share->vertex == vertex; ++share)
+            sums[layer_of[share->material]] += share->weight;
+        weights[vertex] = scaled_to_255(sums);
     }
     return layers;
 }

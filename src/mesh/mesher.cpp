@@ -1,39 +1,129 @@
 #include "mesh/mesher.hpp"
 
-#include "mesh/materials.hpp"
+#include "mesh/contour.hpp"
+#include "mesh/conventions.hpp"
+#include "mesh/march.hpp"
 
 namespace karst::detail {
 namespace {
 
 struct MeshMemory {
-    Contour contour;
+    Geometry geometry;
     std::vector<Section> sections;
     std::vector<Weights> weights;
+    std::vector<MaterialId> triangle_materials;
 };
+
+bool may_have_surface(const PieceShape& shape, const LevelSource& source) {
+    const Side own = source.side(shape.level, shape.grid_box());
+    bool may = own == Side::either;
+    for (int i = 1; i < 8 && !may; ++i) {
+        may = shape.neighbours[i] != 0 &&
+              source.side(shape.level + shape.neighbours[i], shape.seam_box(i)) != own;
+    }
+    return may;
+}
+
+float voxel_size_at(int level, const MeshSettings& settings) {
+    return static_cast<float>(settings.voxel_size * settings.output.units_per_metre * (1 << level));
+}
+
+void append(const Seam& seam, float voxel_size, Geometry& geometry, KernelScratch& scratch) {
+    const float scale = voxel_size / vertex_grid;
+    std::ranges::transform(seam.positions, geometry.positions.data() + geometry.vertex_count,
+                           [=](Float3 p) { return Float3{p.x * scale, p.y * scale, p.z * scale}; });
+    std::ranges::copy(seam.normals, geometry.normals.data() + geometry.vertex_count);
+    std::ranges::transform(seam.indices, geometry.indices.data() + 3 * geometry.triangle_count,
+                           [first = static_cast<std::uint32_t>(geometry.vertex_count)](
+                               std::uint32_t i) { return first + i; });
+    std::ranges::copy(seam.triangle_materials,
+                      scratch.triangle_materials.data() + geometry.triangle_count);
+    geometry.vertex_count += seam.positions.size();
+    geometry.triangle_count += seam.triangle_materials.size();
+}
+
+bool shades_flat(const MeshStyle& style) {
+    return style.shading ? style.shading == Shading::flat : style.style == Style::blocky;
+}
 
 }  // namespace
 
-Mesh Mesher::mesh(const Grid& grid, double voxel_size, MeshMaterials materials) {
-    Contour found = contour(grid, static_cast<float>(voxel_size), *scratch_);
-    if (found.quad_count == 0) return {};
+Mesh Mesher::mesh(const PieceShape& shape, const LevelSource& source,
+                  const MeshSettings& settings) {
+    if (!may_have_surface(shape, source)) return {};
+    grid_.reset(shape.grid_box());
+    source.read(shape.level, grid_);
+    const KernelJob job{grid_, voxel_size_at(shape.level, settings), settings.style,
+                        last_regular_point(shape)};
+    if (!shape.has_seam()) return build(job, {}, settings);
+    Leaves leaves(shape, grid_, source, neighbours_);
+    return build(job, stitch(shape, leaves, settings.style, settings.has_weights()), settings);
+}
+
+Mesh Mesher::mesh(const Grid& grid, const MeshSettings& settings) {
+    const int side = grid.box().size().x / chunk_side * chunk_side;
+    return build({grid, voxel_size_at(0, settings), settings.style, {side, side, side}}, {},
+                 settings);
+}
+
+Mesh Mesher::build(KernelJob job, const Seam& seam, const MeshSettings& settings) {
+    job.spare_vertices = seam.positions.size();
+    job.spare_triangles = seam.triangle_materials.size();
+    Geometry found =
+        job.style.style == Style::smooth ? march(job, *scratch_) : contour(job, *scratch_);
+    if (found.triangle_count + job.spare_triangles == 0) return {};
     auto memory = std::make_shared<MeshMemory>();
-    Contour& arrays = memory->contour = std::move(found);
+    Geometry& geometry = memory->geometry = std::move(found);
+    append(seam, job.voxel_size, geometry, *scratch_);
 
     Mesh mesh;
-    if (materials == MeshMaterials::sections) {
-        memory->sections = sort_into_sections({scratch_->quad_materials.data(), arrays.quad_count},
-                                              arrays.indices);
+    if (!settings.has_weights()) {
+        memory->sections = sort_into_sections(
+            {scratch_->triangle_materials.data(), geometry.triangle_count}, geometry.indices);
     } else {
-        mesh.layers =
-            weigh_vertices(grid, {scratch_->cells.data(), arrays.vertex_count}, memory->weights);
+        memory->weights.resize(geometry.vertex_count);
+        mesh.layers = weigh(job, seam, memory->weights);
     }
-    mesh.positions = {arrays.positions.data(), arrays.vertex_count};
-    mesh.normals = {arrays.normals.data(), arrays.vertex_count};
-    mesh.indices = {arrays.indices.data(), 6 * arrays.quad_count};
+    if (settings.for_collision) {
+        for (const Section& section : memory->sections) {
+            memory->triangle_materials.resize((section.first_index + section.index_count) / 3,
+                                              section.material);
+        }
+    } else if (shades_flat(job.style)) {
+        shade_flat(geometry, memory->weights);
+    }
+    convert(geometry, settings.output);
+
+    mesh.positions = {geometry.positions.data(), geometry.vertex_count};
+    mesh.normals = {geometry.normals.data(), geometry.vertex_count};
+    mesh.indices = {geometry.indices.data(), 3 * geometry.triangle_count};
     mesh.sections = memory->sections;
     mesh.weights = memory->weights;
+    mesh.triangle_materials = memory->triangle_materials;
     mesh.memory = std::move(memory);
     return mesh;
+}
+
+std::array<MaterialId, 4> Mesher::weigh(const KernelJob& job, const Seam& seam,
+                                        std::span<Weights> weights) {
+    const auto regular = static_cast<std::uint32_t>(weights.size() - seam.positions.size());
+    shares_.clear();
+    for (std::uint32_t vertex = 0; vertex < regular; ++vertex) {
+        if (job.style.style == Style::smooth) {
+            add_shares(vertex, job.grid, scratch_->rock_of_vertex[vertex], shares_);
+        } else {
+            add_cell_shares(vertex, job.grid, scratch_->cells[vertex], shares_);
+        }
+    }
+    for (const auto& [vertex, material, weight] : seam.shares)
+        shares_.push_back({regular + vertex, material, weight});
+    return weigh_vertices(shares_, weights);
+}
+
+std::int64_t memory_of(const Mesh& mesh) {
+    return static_cast<std::int64_t>(mesh.positions.size_bytes() + mesh.normals.size_bytes() +
+                                     mesh.indices.size_bytes() + mesh.weights.size_bytes() +
+                                     mesh.triangle_materials.size_bytes());
 }
 
 }  // namespace karst::detail

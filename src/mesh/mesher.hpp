@@ -2,21 +2,43 @@
 
 #include <karst/mesh.hpp>
 
-#include "field/grid.hpp"
-#include "mesh/contour.hpp"
+#include "mesh/kernel.hpp"
+#include "mesh/piece_shape.hpp"
+#include "mesh/seam.hpp"
 
 namespace karst::detail {
 
-/// Turns voxels into a mesh. It holds only scratch memory: use one for each thread.
+struct MeshSettings {
+    double voxel_size = 1;  ///< Metres, at full detail.
+    MeshStyle style = {};
+    MeshOutput output = {};
+    bool for_collision = false;
+
+    bool has_weights() const {
+        return !for_collision && output.materials == MeshMaterials::weights;
+    }
+};
+
+/// Turns voxels into a mesh, with positions from the piece's corner. It is empty if there is no
+/// surface. A mesher holds only scratch memory: use one for each thread.
 class Mesher {
 public:
-    /// The grid has 18 or 34 voxels a side: 16 or 32 cells, and one more that the next piece has
-    /// too. Positions are in metres from the centre of its first voxel. Empty if there is no
-    /// surface.
-    Mesh mesh(const Grid& grid, double voxel_size, MeshMaterials materials);
+    Mesh mesh(const PieceShape& shape, const LevelSource& source, const MeshSettings& settings);
+    /// For a piece of full detail with no seam, whose `grid_box` has been read.
+    Mesh mesh(const Grid& grid, const MeshSettings& settings);
 
 private:
-    std::unique_ptr<ContourScratch> scratch_ = std::make_unique_for_overwrite<ContourScratch>();
+    Mesh build(KernelJob job, const Seam& seam, const MeshSettings& settings);
+    std::array<MaterialId, 4> weigh(const KernelJob& job, const Seam& seam,
+                                    std::span<Weights> weights);
+
+    std::unique_ptr<KernelScratch> scratch_ = std::make_unique_for_overwrite<KernelScratch>();
+    Grid grid_;
+    std::array<Grid, 8> neighbours_;
+    std::vector<Share> shares_;
 };
+
+/// The memory of a mesh's arrays.
+std::int64_t memory_of(const Mesh& mesh);
 
 }  // namespace karst::detail

@@ -24,7 +24,7 @@ Fragment describe_island(const VolumeState& volume, const VoxelSet& island) {
     Fragment fragment{.volume = volume.id(),
                       .mass = densities * edge * edge * edge,
                       .centre = volume.frame().to_world(moment / densities),
-                      .surface = whole_surface(chunks, volume.frame())};
+                      .surface = whole_surface(chunks, volume)};
     volume.report(census, fragment.amounts);
     return fragment;
 }

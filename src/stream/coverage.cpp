@@ -1,84 +1,160 @@
 #include "stream/coverage.hpp"
 
 #include <functional>
-
-#include "stream/piece_source.hpp"
+#include <utility>
 
 namespace karst::detail {
 namespace {
 
-/// Voxels. A viewer that paces at the edge of a region does not make it come and go.
-constexpr double hysteresis = 32;
+/// Voxels. A viewer that paces at the edge of a node does not make it come and go.
+constexpr double hysteresis = 16;
+/// Voxels from a viewer within which it may be standing.
+constexpr double underfoot = 8;
 
-VoxelBox voxels_of(const RegionBox& regions) { return voxels_read(chunks_of(regions)); }
+/// A node's triangles reach this far.
+VoxelBox reach_of(const NodeBox& nodes) { return PieceShape{.box = space_of(nodes, 0)}.grid_box(); }
 
 }  // namespace
 
-std::vector<RegionPos> Coverage::follow(const Viewers& viewers) {
-    Sight now(viewers, volume_->frame());
-    if (now.is_like(sight_)) return {};
-    sight_ = std::move(now);
+// Stops when `visit` says no.
+template <class Visit>
+void Coverage::for_each_near(Vec3 point, double radius, Visit&& visit) const {
+    const VoxelBox& bounds = volume().bounds();
+    bool go_on = true;
+    nodes_of({bounds.min - 1, bounds.max}, 0)
+        .descend(
+            [&](const NodeBox& box) {
+                return go_on && distance_to(reach_of(box), point) <= radius;
+            },
+            [&](NodePos at) { go_on = visit(at, distance_to(reach_of(NodeBox::of(at)), point)); });
+}
 
-    std::vector<RegionPos> left;
-    for (const RegionPos region : meshed_) {
-        if (!sight_.distance(voxels_of(RegionBox::of(region)), hysteresis)) left.push_back(region);
-    }
-    std::ranges::sort(left);
-    for (const RegionPos region : left) meshed_.erase(region);
-
-    waiting_.clear();
-    const auto wanted = [&](const RegionBox& box) {
-        if (box.count() == 1 && meshed_.contains(box.min)) return false;
-        return sight_.distance(voxels_of(box)) && may_have_surface(*volume_, chunks_of(box));
-    };
-    regions_of(pieces_reading(volume_->extent())).descend(wanted, [&](RegionPos region) {
-        waiting_.push_back({*sight_.distance(voxels_of(RegionBox::of(region))), region});
+bool Coverage::is_ready(Vec3 point, double radius) const {
+    bool ready = true;
+    for_each_near(point, radius, [&](NodePos at, double /*distance*/) {
+        return ready = state_of(at) == State::delivered;
     });
-    std::ranges::sort(waiting_, std::greater{});
-    return left;
+    return ready;
 }
 
-bool Coverage::is_behind(const Viewers& viewers) const {
-    return !waiting_.empty() || !changed_.empty() ||
-           !Sight(viewers, volume_->frame()).is_like(sight_);
+void Coverage::hurry(const Eye& eye) {
+    for_each_near(eye.position, eye.detail, [&](NodePos at, double /*distance*/) {
+        if (claims_.contains(at)) waiting_.push_back({0, at});
+        return true;
+    });
+    tidy_waiting();
 }
 
-void Coverage::mark_changed(const VoxelBox& voxels) {
-    if (sight_.empty()) return;
-    pieces_reading(voxels).for_each([&](ChunkPos piece) { changed_.push_back(piece); });
-}
-
-std::vector<ChunkPos> Coverage::take_changed() {
-    std::ranges::sort(changed_);
-    changed_.erase(std::unique(changed_.begin(), changed_.end()), changed_.end());
-    std::vector<ChunkPos> pieces;
-    for (const ChunkPos piece : changed_) {
-        const RegionPos region = region_of(piece);
-        if (!meshed_.contains(region)) {
-            if (!sight_.distance(voxels_of(RegionBox::of(region)))) continue;
-            if (std::ranges::find(waiting_, region, &Waiting::region) != waiting_.end()) continue;
-            // It is in sight and was not wanted, so it had no surface but what the change made.
-            meshed_.insert(region);
-        }
-        pieces.push_back(piece);
+void Coverage::follow(const Viewers& viewers, const Deadline& /*deadline*/) {
+    if (is_following(viewers)) return;
+    std::map<ViewerId, Holder> before = std::exchange(holders_, {});
+    for (const Eye& eye : eyes_for_collision(viewers, volume())) {
+        Holder& holder = holders_[eye.viewer];
+        auto old = before.extract(eye.viewer);
+        if (old) holder = std::move(old.mapped());
+        if (!old || !holder.eye.is_like(eye)) move(holder, eye);
     }
-    changed_.clear();
-    return pieces;
+    for (const auto& [id, holder] : before) release(holder.nodes);
+    // A node that was listed from further away is listed again, and only the nearest entry counts.
+    std::ranges::sort(waiting_, {},
+                      [](const Waiting& w) { return std::pair(w.position, w.distance); });
+    waiting_.erase(std::ranges::unique(waiting_, {}, &Waiting::position).begin(), waiting_.end());
+    std::erase_if(waiting_, [&](const Waiting& w) { return !claims_.contains(w.position); });
+    std::ranges::sort(waiting_, std::greater{});
+    tidy_waiting();
 }
 
-std::optional<double> Coverage::next_distance() const {
+bool Coverage::is_following(const Viewers& viewers) const {
+    return std::ranges::equal(
+        eyes_for_collision(viewers, volume()), holders_,
+        [](const Eye& eye, const auto& holder) { return eye.is_like(holder.second.eye); });
+}
+
+std::optional<Urgency> Coverage::next() const {
     if (waiting_.empty()) return {};
-    return waiting_.back().distance * volume_->frame().voxel_size();
+    const double distance = waiting_.back().distance;
+    return Urgency{distance <= underfoot ? Urgency::Tier::underfoot : Urgency::Tier::collision,
+                   distance};
 }
 
-std::vector<ChunkPos> Coverage::take_next() {
-    const RegionPos region = waiting_.back().region;
-    waiting_.pop_back();
-    meshed_.insert(region);
-    std::vector<ChunkPos> pieces;
-    (chunks_of(RegionBox::of(region)) & pieces_reading(volume_->extent()))
-        .for_each([&](ChunkPos piece) { pieces.push_back(piece); });
-    return pieces;
+void Coverage::step() {
+    const NodePos position = waiting_.back().position;
+    claims_.at(position).state = State::chosen;
+    chosen_.push_back(position);
+    if (may_have_surface(volume(), Node{0, position}.voxels())) add_pieces(position, stale_);
+    tidy_waiting();
+}
+
+void Coverage::mark(std::span<const Touch> touches) {
+    if (!claims_.empty()) touches_.insert(touches_.end(), touches.begin(), touches.end());
+}
+
+void Coverage::mark_all() {
+    for (const auto& [position, claim] : claims_) add_pieces(position, stale_);
+}
+
+void Coverage::take(std::vector<PieceOrder>& orders, std::vector<PieceId>& dropped) {
+    for (const Touch& touch : std::exchange(touches_, {})) {
+        pieces_reading(touch.box, volume().def().style.style).for_each([&](ChunkPos at) {
+            const PieceId id{volume().id(), 0, at.x, at.y, at.z};
+            if (touch.turned || shown().has(id)) stale_.push_back(id);
+        });
+    }
+    // A node that was dropped and chosen again may have lost a surface in between.
+    for (const PieceId& id : std::exchange(dropped_, {})) {
+        (state_of(node_of(id).position) == State::waiting ? dropped : stale_).push_back(id);
+    }
+    std::ranges::sort(stale_);
+    stale_.erase(std::unique(stale_.begin(), stale_.end()), stale_.end());
+    for (const PieceId& id : std::exchange(stale_, {})) {
+        if (state_of(node_of(id).position) != State::waiting) orders.push_back({id});
+    }
+    taken_ = std::exchange(chosen_, {});
+}
+
+void Coverage::delivered() {
+    for (const NodePos position : std::exchange(taken_, {})) {
+        if (state_of(position) == State::chosen) claims_.at(position).state = State::delivered;
+    }
+}
+
+void Coverage::move(Holder& holder, const Eye& eye) {
+    const std::vector<NodePos> before = std::exchange(holder.nodes, {});
+    holder.eye = eye;
+    const double wanted = eye.detail + Eye::leeway;
+    for_each_near(eye.position, wanted + hysteresis, [&](NodePos at, double distance) {
+        if (distance > wanted && !claims_.contains(at)) return true;
+        Claim& claim = claims_[at];
+        ++claim.holders;
+        holder.nodes.push_back(at);
+        if (claim.state == State::waiting) waiting_.push_back({distance, at});
+        return true;
+    });
+    release(before);
+}
+
+void Coverage::release(const std::vector<NodePos>& nodes) {
+    for (const NodePos position : nodes) {
+        const auto found = claims_.find(position);
+        if (--found->second.holders > 0) continue;
+        if (found->second.state != State::waiting) add_pieces(position, dropped_);
+        claims_.erase(found);
+    }
+}
+
+Coverage::State Coverage::state_of(NodePos position) const {
+    const auto found = claims_.find(position);
+    return found != claims_.end() ? found->second.state : State::waiting;
+}
+
+void Coverage::tidy_waiting() {
+    while (!waiting_.empty() && state_of(waiting_.back().position) != State::waiting)
+        waiting_.pop_back();
+}
+
+void Coverage::add_pieces(NodePos position, std::vector<PieceId>& pieces) const {
+    Node{0, position}.for_each_piece(volume().id(),
+                                     [&](const PieceId& id) { pieces.push_back(id); });
 }
 
 }  // namespace karst::detail

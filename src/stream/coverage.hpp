@@ -1,44 +1,70 @@
 #pragma once
 
-#include <unordered_set>
-#include <vector>
+#include <map>
+#include <unordered_map>
 
-#include "stream/viewers.hpp"
-#include "volume/volume_state.hpp"
+#include "stream/eye.hpp"
+#include "stream/selection.hpp"
 
 namespace karst::detail {
 
-/// Which pieces of one volume are wanted, and which of those are out of date. It keeps whole
-/// regions of pieces, and never looks inside one that the base knows to be all air or all rock.
-class Coverage {
+/// Collision: the nodes of full detail around each viewer. A viewer's move costs only its own
+/// surroundings, however many others there are.
+class Coverage final : public Selection {
 public:
-    explicit Coverage(const VolumeState& volume) : volume_(&volume) {}
+    using Selection::Selection;
 
-    /// Follows the viewers. Gives the regions that they left behind, in order.
-    std::vector<RegionPos> follow(const Viewers& viewers);
-    bool is_behind(const Viewers& viewers) const;
+    /// Whether all within `radius` voxels of the point has been delivered.
+    bool is_ready(Vec3 point, double radius) const;
+    /// Puts what the eye still waits for ahead of all else.
+    void hurry(const Eye& eye);
 
-    void mark_changed(const VoxelBox& voxels);
-    /// The wanted pieces whose voxels changed since the last call.
-    std::vector<ChunkPos> take_changed();
+    void follow(const Viewers& viewers, const Deadline& deadline) override;
+    bool is_following(const Viewers& viewers) const override;
+    std::int64_t steps_left() const override { return std::ssize(waiting_); }
+    std::optional<Urgency> next() const override;
+    void step() override;
 
-    /// In metres, from a viewer to the nearest region that is wanted and not meshed.
-    std::optional<double> next_distance() const;
-    /// The pieces of that region.
-    std::vector<ChunkPos> take_next();
+    void mark(std::span<const Touch> touches) override;
+    void mark_all() override;
+    bool has_changes() const override {
+        return !touches_.empty() || !stale_.empty() || !dropped_.empty();
+    }
+    bool prepare(const Deadline& /*deadline*/) override { return true; }
+    void take(std::vector<PieceOrder>& orders, std::vector<PieceId>& dropped) override;
+    void delivered() override;
 
 private:
+    enum class State { waiting, chosen, delivered };
+
+    struct Claim {
+        int holders = 0;
+        State state = State::waiting;
+    };
+    struct Holder {
+        Eye eye;
+        std::vector<NodePos> nodes;
+    };
     struct Waiting {
         double distance;
-        RegionPos region;
+        NodePos position;
         friend auto operator<=>(const Waiting&, const Waiting&) = default;
     };
 
-    const VolumeState* volume_;
-    Sight sight_;
-    std::unordered_set<RegionPos, GridHash> meshed_;
-    std::vector<Waiting> waiting_;   ///< The nearest is last.
-    std::vector<ChunkPos> changed_;  ///< In any order, and some more than once.
+    template <class Visit>
+    void for_each_near(Vec3 point, double radius, Visit&& visit) const;
+    void move(Holder& holder, const Eye& eye);
+    void release(const std::vector<NodePos>& nodes);
+    State state_of(NodePos position) const;
+    void tidy_waiting();
+    void add_pieces(NodePos position, std::vector<PieceId>& pieces) const;
+
+    std::map<ViewerId, Holder> holders_;
+    std::unordered_map<NodePos, Claim, GridHash> claims_;
+    std::vector<Waiting> waiting_;  ///< The nearest is last, and is not yet chosen.
+    std::vector<NodePos> chosen_, taken_;
+    std::vector<Touch> touches_;
+    std::vector<PieceId> stale_, dropped_;
 };
 
 }  // namespace karst::detail

@@ -1,38 +1,64 @@
 #include "stream/piece_source.hpp"
 
+#include "mesh/conventions.hpp"
+
 namespace karst::detail {
 
-PieceSource::PieceSource(const VolumeState& volume, ChunkPos position)
-    : base_(volume.shared_base()), voxel_size_(volume.frame().voxel_size()), position_(position) {
-    chunks_read().for_each(
-        [&](ChunkPos at) { changed_[chunks_read().index(at)] = volume.chunk_at_hand(at); });
+PieceSource::PieceSource(const VolumeState& volume, const PieceOrder& order,
+                         const MeshSettings& settings)
+    : id_(order.id), shape_(order.shape(settings.style.style)), settings_(settings) {
+    shape_.for_each_read([&](int level, const VoxelBox& box) { hold(volume, level, box); });
 }
 
-Mesh PieceSource::mesh(Grid& grid, Mesher& mesher, MeshMaterials materials) const {
-    const VoxelBox box = voxels_read(ChunkBox::of(position_));
-    const auto unchanged = std::ranges::count(changed_, ChunkRef{});
-    if (unchanged == std::ssize(changed_) && base_->side(box) != Side::either) return {};
-    grid.reset(box);
-    if (unchanged > 0) base_->sample(grid.view());
-    chunks_read().for_each([&](ChunkPos at) {
-        const ChunkRef& chunk = changed_[chunks_read().index(at)];
-        if (!chunk) return;
-        grid.view().copy_from(at, *chunk);
-        if (materials == MeshMaterials::weights) grid.copy_blend_from(at, *chunk);
+Piece PieceSource::place(Mesh mesh, const Frame& frame) const {
+    // The centre of a coarser neighbour's second voxel is three of the piece's own beyond its side.
+    const int reach = (shape_.box.size().x + 3) << shape_.level;
+    const Transform transform{
+        frame.to_world(corner_of(finer<VoxelSpace>(shape_.box, shape_.level).min)),
+        frame.transform().rotation};
+    return {id_, converted(transform, settings_.output),
+            reach * frame.voxel_size() * settings_.output.units_per_metre, std::move(mesh)};
+}
+
+void PieceSource::hold(const VolumeState& volume, int level, const VoxelBox& box) {
+    std::shared_ptr<const Base>& base = bases_[level - shape_.level + 1];
+    const bool is_first_box = base == nullptr;
+    if (is_first_box) base = level == 0 ? volume.shared_base() : volume.coarse_levels().base(level);
+    if ((level > 0 || shape_.has_seam()) && !volume.coarse_levels().has_edits(level, box)) return;
+    chunks_of(box).for_each([&](ChunkPos at) {
+        ChunkRef chunk =
+            level == 0 ? volume.chunk_at_hand(at) : volume.coarse_levels().find(level, at);
+        const auto is_it = [&](const Held& held) {
+            return held.level == level && held.position == at;
+        };
+        if (!chunk || (!is_first_box && std::ranges::any_of(chunks_, is_it))) return;
+        chunks_.reserve(8);
+        chunks_.push_back({level, at, std::move(chunk)});
     });
-    return mesher.mesh(grid, voxel_size_, materials);
 }
 
-PieceId piece_id(VolumeId volume, ChunkPos position) {
-    return {volume, 0, position.x, position.y, position.z};
+Side PieceSource::side(int level, const VoxelBox& box) const {
+    const auto is_in_box = [&](const Held& held) {
+        return held.level == level && chunks_of(box).contains(held.position);
+    };
+    return std::ranges::any_of(chunks_, is_in_box) ? Side::either
+                                                   : bases_[level - shape_.level + 1]->side(box);
 }
 
-Piece make_piece(const VolumeState& volume, ChunkPos position, Mesh mesh) {
-    const Frame& frame = volume.frame();
-    return {piece_id(volume.id(), position),
-            {frame.to_world(centre_of(voxels_of(position).min)), frame.transform().rotation},
-            (chunk_side + 1) * frame.voxel_size(),
-            std::move(mesh)};
+void PieceSource::read(int level, Grid& grid) const {
+    const ChunkBox chunks = chunks_of(grid.box());
+    const auto is_in_box = [&](const Held& held) {
+        return held.level == level && chunks.contains(held.position);
+    };
+    if (static_cast<double>(std::ranges::count_if(chunks_, is_in_box)) < chunks.count()) {
+        bases_[level - shape_.level + 1]->sample(grid.view());
+    }
+
+    for (const Held& held : chunks_) {
+        if (!is_in_box(held)) continue;
+        grid.view().copy_from(held.position, *held.chunk);
+        if (settings_.has_weights()) grid.copy_blend_from(held.position, *held.chunk);
+    }
 }
 
 }  // namespace karst::detail

@@ -2,50 +2,59 @@
 
 #include <array>
 #include <memory>
-
-#include <karst/mesh.hpp>
+#include <vector>
 
 #include "mesh/mesher.hpp"
+#include "stream/node.hpp"
 #include "volume/volume_state.hpp"
 
-// A piece at full detail has the position of a chunk. It is meshed from that chunk and the first
-// two layers of the next along each axis, so it reads 8 chunks where a centred one would read 27.
 namespace karst::detail {
 
-inline constexpr int piece_overlap = 2;
+/// A piece that is to be meshed, among neighbours of these levels.
+struct PieceOrder {
+    PieceId id;
+    Neighbours neighbours{};
 
-/// The voxels that the pieces are meshed from.
-constexpr VoxelBox voxels_read(const ChunkBox& pieces) {
-    return {voxels_of(pieces).min, voxels_of(pieces).max + piece_overlap};
-}
-/// The pieces that read any of the voxels.
-constexpr ChunkBox pieces_reading(const VoxelBox& voxels) {
-    return chunks_of({voxels.min - piece_overlap, voxels.max});
+    PieceShape shape(Style style) const { return {id.level, voxels_of(id), neighbours, style}; }
+};
+
+/// The pieces of full detail and no seam that read any of the voxels.
+constexpr ChunkBox pieces_reading(const VoxelBox& voxels, Style style) {
+    const VoxelBox read = PieceShape{.style = style}.grid_box();
+    return chunks_of({voxels.min - read.max, voxels.max - read.min});
 }
 
-/// Whether any of the pieces may have triangles.
-inline bool may_have_surface(const VolumeState& volume, const ChunkBox& pieces) {
-    return volume.side(voxels_read(pieces)) == Side::either;
+/// Whether any piece of full detail and no seam within the voxels may have triangles.
+inline bool may_have_surface(const VolumeState& volume, const VoxelBox& pieces) {
+    return volume.side(PieceShape{.box = pieces}.grid_box()) == Side::either;
 }
 
 /// A snapshot of all that one piece is made from, for any thread.
-class PieceSource {
+class PieceSource final : LevelSource {
 public:
-    PieceSource(const VolumeState& volume, ChunkPos position);
+    /// The coarse levels that it reads are up to date.
+    PieceSource(const VolumeState& volume, const PieceOrder& order, const MeshSettings& settings);
 
-    ChunkPos position() const { return position_; }
-    Mesh mesh(Grid& grid, Mesher& mesher, MeshMaterials materials) const;
+    const PieceId& id() const { return id_; }
+    Mesh mesh(Mesher& mesher) const { return mesher.mesh(shape_, *this, settings_); }
+    Piece place(Mesh mesh, const Frame& frame) const;
 
 private:
-    ChunkBox chunks_read() const { return {position_, position_ + 2}; }
+    struct Held {
+        int level;
+        ChunkPos position;
+        ChunkRef chunk;
+    };
 
-    std::shared_ptr<const Base> base_;
-    double voxel_size_;
-    ChunkPos position_;
-    std::array<ChunkRef, 8> changed_;
+    void hold(const VolumeState& volume, int level, const VoxelBox& box);
+    Side side(int level, const VoxelBox& box) const override;
+    void read(int level, Grid& grid) const override;
+
+    PieceId id_;
+    PieceShape shape_;
+    MeshSettings settings_;
+    std::array<std::shared_ptr<const Base>, 3> bases_;  ///< From the finer level to the coarser.
+    std::vector<Held> chunks_;
 };
-
-PieceId piece_id(VolumeId volume, ChunkPos position);
-Piece make_piece(const VolumeState& volume, ChunkPos position, Mesh mesh);
 
 }  // namespace karst::detail

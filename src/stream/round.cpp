@@ -2,10 +2,11 @@
 
 namespace karst::detail {
 
-void Round::work(Grid& grid, Mesher& mesher) {
+void Round::work(Mesher& mesher, const Deadline& deadline) {
     for (std::size_t i = next_++; i < tasks_.size(); i = next_++) {
-        tasks_[i].mesh = tasks_[i].source.mesh(grid, mesher, materials_);
+        tasks_[i].mesh = tasks_[i].source.mesh(mesher);
         if (--unfinished_ == 0) unfinished_.notify_all();
+        if (deadline.passed()) return;
     }
 }
 

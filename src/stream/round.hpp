@@ -3,6 +3,7 @@
 #include <atomic>
 #include <vector>
 
+#include "core/deadline.hpp"
 #include "stream/piece_source.hpp"
 
 namespace karst::detail {
@@ -11,21 +12,20 @@ namespace karst::detail {
 class Round {
 public:
     struct Task {
-        VolumeId volume;
         PieceSource source;
         Mesh mesh;  ///< Once the round is done.
     };
 
-    Round(std::vector<Task> tasks, MeshMaterials materials)
-        : tasks_(std::move(tasks)), materials_(materials), unfinished_(tasks_.size()) {}
+    explicit Round(std::vector<Task> tasks)
+        : tasks_(std::move(tasks)), unfinished_(tasks_.size()) {}
 
-    /// Meshes pieces until none is left to start.
-    void work(Grid& grid, Mesher& mesher);
+    /// Meshes at least one piece, and goes on until none is left to start or the deadline passes.
+    void work(Mesher& mesher, const Deadline& deadline);
     bool has_work() const { return next_.load() < tasks_.size(); }
     /// Lets no more pieces start. The round is then never done.
     void cancel() { next_.store(tasks_.size()); }
 
-    bool done() const { return unfinished_.load() == 0; }
+    std::size_t unfinished() const { return unfinished_.load(); }
     /// For the pieces that other threads have started.
     void wait() const;
 
@@ -33,7 +33,6 @@ public:
 
 private:
     std::vector<Task> tasks_;
-    MeshMaterials materials_;
     std::atomic<std::size_t> next_ = 0;
     std::atomic<std::size_t> unfinished_;
 };

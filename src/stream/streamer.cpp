@@ -1,121 +1,187 @@
 #include "stream/streamer.hpp"
 
+#include "core/checks.hpp"
+#include "stream/coverage.hpp"
+#include "stream/scenery.hpp"
+
 namespace karst::detail {
 namespace {
 
-// New regions in a round. Each takes about half a millisecond, which is an edit's wait behind it.
-constexpr int regions_without_workers = 8;
-constexpr int regions_for_each_worker = 32;
+// Steps in a round. Each takes up to half a millisecond, which is an edit's wait behind it; but the
+// more there are, the fewer pieces are meshed only to be replaced.
+constexpr int steps_within_budget = 4;
+constexpr int steps_for_each_worker = 24;
+constexpr int steps_at_start = 128;
+constexpr int steps_without_limit = 8192;
+
+// Seconds that the start of a round, and a piece with a long seam, may take.
+constexpr double round_reserve = 0.001;
+constexpr double piece_reserve = 0.0008;
+
+std::vector<std::unique_ptr<Selection>> select_each(const VolumeSet& volumes, bool wanted,
+                                                    bool for_collision) {
+    std::vector<std::unique_ptr<Selection>> selections;
+    for (const VolumeState& volume : wanted ? volumes.all() : std::span<const VolumeState>{}) {
+        if (for_collision) {
+            selections.push_back(std::make_unique<Coverage>(volume));
+        } else {
+            selections.push_back(std::make_unique<Scenery>(volume, volume.def().streamed));
+        }
+    }
+    return selections;
+}
+
+/// Two boxes stand for all the chunks of a change in one place.
+std::vector<Touch> touches_of(const Record& record) {
+    const std::vector<VoxelBox> boxes = boxes_around(record);
+    std::vector<Touch> touches;
+    VoxelBox turned;
+    for (const ChunkChange& change : record) {
+        if (boxes.size() > 1) {
+            touches.push_back({change.box, change.turns_any()});
+        } else if (!turned.contains(change.box) && change.turns_any()) {
+            turned = turned | change.box;
+        }
+    }
+    if (boxes.size() == 1) touches.push_back({boxes.front(), false});
+    if (!turned.empty()) touches.push_back({turned, true});
+    return touches;
+}
 
 }  // namespace
 
-Streamer::Streamer(VolumeSet& volumes, JobSystem* jobs, MeshMaterials materials)
-    : ChangeListener(volumes), jobs_(jobs), materials_(materials) {
-    for (const VolumeState& volume : volumes.all()) coverage_.emplace_back(volume);
+Result<> check(const MeshBudget& budget) {
+    constexpr double least = 1e-9;
+    return Checks()
+        .range("the budget for start_up", budget.start_up, least, MeshBudget::unlimited, "s")
+        .range("the budget for streaming", budget.streaming, least, MeshBudget::unlimited, "s")
+        .range("the budget for edits", budget.edits, least, MeshBudget::unlimited, "s")
+        .result();
 }
 
-Streamer::~Streamer() {
-    if (round_) round_->cancel();
+Streamer::Streamer(VolumeSet& volumes, JobSystem* jobs, const WorldOptions& options)
+    : ChangeListener(volumes),
+      jobs_(jobs),
+      budget_(options.mesh_budget),
+      collision_(select_each(volumes, options.collision, true), jobs,
+                 {.output = options.mesh_output, .for_collision = true}),
+      visuals_(select_each(volumes, options.visuals, false), jobs, {.output = options.mesh_output}),
+      readiness_(collision_) {}
+
+Result<> Streamer::set_budget(const MeshBudget& budget) {
+    if (auto checked = check(budget); !checked) return checked;
+    budget_ = budget;
+    return {};
 }
 
-void Streamer::update() {
-    if (round_ && round_->done()) complete_round();
-    if (!round_) start_round();
-    if (round_ && jobs_ == nullptr) complete_round();
+void Streamer::restyle(VolumeId volume) {
+    for (Lane* lane : lanes()) lane->mark_all(volume);
+}
+
+Deadline Streamer::update(double spared) {
+    if (is_starting_ && is_behind()) {
+        const Deadline deadline(budget_.start_up);
+        follow(deadline);
+        stream(steps_at_start, deadline);
+        is_starting_ = visuals_.is_behind(viewers_) &&
+                       visuals_.next().value_or(Urgency{}).tier <= Urgency::Tier::horizon;
+        return deadline;
+    }
+    const Deadline for_following(budget_.streaming);
+    follow(Deadline(budget_.streaming - round_reserve));
+    const double left = for_following.seconds_left();
+    if (jobs_ == nullptr || budget_.edits == MeshBudget::unlimited)
+        show_edits(Deadline(budget_.edits));
+    const Deadline whole(left);
+    const Deadline deadline(left * (1 - spared));
+    if (deadline.is_never()) {
+        stream(steps_without_limit, deadline);
+    } else if (jobs_ == nullptr) {
+        stream_within(deadline);
+    } else {
+        hand_to_workers(deadline);
+    }
+    return whole;
 }
 
 void Streamer::finish() {
-    while (is_behind()) {
-        if (!round_) start_round();
-        if (round_) complete_round();
-    }
+    if (!is_behind()) return;
+    follow(Deadline::never());
+    stream(steps_without_limit, Deadline::never());
+    is_starting_ = false;
 }
 
-bool Streamer::is_behind() const {
-    return round_ || std::ranges::any_of(coverage_, [&](const Coverage& coverage) {
-               return coverage.is_behind(viewers_);
-           });
+Result<> Streamer::make_ready(ViewerId viewer) {
+    const auto def = viewers_.find(viewer);
+    if (!def) return def.error();
+    if (!def->collision || (collision_.selections().empty() && !volumes().all().empty())) {
+        return Error{ErrorCode::invalid_argument,
+                     "viewer " + std::to_string(viewer.value) + " has no collision to make ready"};
+    }
+    const Deadline never = Deadline::never();
+    collision_.follow(viewers_, never);
+    readiness_.hurry(*def);
+    while (!readiness_.is_ready(*def) || collision_.has_edits()) {
+        collision_.begin(steps_at_start, never);
+        collision_.work(mesher_, never);
+    }
+    return {};
 }
 
 void Streamer::changed(const VolumeState& volume, const Record& record, const VoxelEdit* /*edit*/) {
-    Coverage& coverage = coverage_[volume.id().value - 1];
-    for (const ChunkChange& change : record) coverage.mark_changed(change.box);
+    if (viewers_.all().empty() && volume.def().streamed && !is_behind()) return;
+    const std::vector<Touch> touches = touches_of(record);
+    for (Lane* lane : lanes()) lane->mark(volume.id(), touches);
 }
 
-void Streamer::start_round() {
-    std::vector<Round::Task> tasks;
-    for (const VolumeState& volume : volumes().all()) {
-        Coverage& coverage = coverage_[volume.id().value - 1];
-        for (const RegionPos region : coverage.follow(viewers_)) {
-            chunks_of(RegionBox::of(region)).for_each([&](ChunkPos position) {
-                const PieceId id = piece_id(volume.id(), position);
-                if (forget(id)) next_batch_.removed.push_back(id);
-            });
-        }
-        for (const ChunkPos piece : coverage.take_changed()) {
-            tasks.push_back({volume.id(), {volume, piece}});
-        }
-    }
-    add_nearest_regions(tasks);
-    if (tasks.empty() && next_batch_.removed.empty()) return;
-
-    const auto task_count = static_cast<int>(tasks.size());
-    round_ = std::make_shared<Round>(std::move(tasks), materials_);
-    for (int i = 0; jobs_ != nullptr && i < std::min(jobs_->worker_count(), task_count); ++i) {
-        jobs_->submit([round = round_] {
-            if (!round->has_work()) return;
-            Grid grid;
-            Mesher mesher;
-            round->work(grid, mesher);
-        });
-    }
+Lane* Streamer::most_urgent() {
+    const std::optional<Urgency> for_collision = collision_.next();
+    const std::optional<Urgency> for_visuals = visuals_.next();
+    if (for_collision && (!for_visuals || for_collision < for_visuals)) return &collision_;
+    return for_visuals ? &visuals_ : nullptr;
 }
 
-void Streamer::add_nearest_regions(std::vector<Round::Task>& tasks) {
-    const int regions = jobs_ != nullptr
-                            ? regions_for_each_worker * std::max(1, jobs_->worker_count())
-                            : regions_without_workers;
-    for (int i = 0; i < regions; ++i) {
-        std::optional<std::pair<double, VolumeId>> nearest;
-        for (const VolumeState& volume : volumes().all()) {
-            const auto distance = coverage_[volume.id().value - 1].next_distance();
-            if (distance && (!nearest || *distance < nearest->first))
-                nearest = {*distance, volume.id()};
-        }
-        if (!nearest) return;
-        const VolumeState& volume = volumes()[nearest->second];
-        for (const ChunkPos piece : coverage_[volume.id().value - 1].take_next()) {
-            tasks.push_back({volume.id(), {volume, piece}});
+void Streamer::follow(const Deadline& deadline) {
+    for (Lane* lane : lanes()) lane->follow(viewers_, deadline);
+}
+
+void Streamer::show_edits(const Deadline& deadline) {
+    for (Lane* lane : lanes()) {
+        for (bool in_time = true; in_time && lane->has_edits(); in_time = !deadline.passed()) {
+            lane->begin(0, deadline);
+            lane->work(mesher_, deadline);
         }
     }
 }
 
-// Helps with what is left, so it also ends when the host's job system has not run the jobs.
-void Streamer::complete_round() {
-    round_->work(grid_, mesher_);
-    round_->wait();
-    for (Round::Task& task : round_->tasks()) {
-        const PieceId id = piece_id(task.volume, task.source.position());
-        const bool was_shown = forget(id);
-        if (task.mesh.indices.empty()) {
-            if (was_shown) next_batch_.removed.push_back(id);
-            continue;
-        }
-        triangles_ += shown_[id] = std::ssize(task.mesh.indices) / 3;
-        next_batch_.pieces.push_back(
-            make_piece(volumes()[task.volume], task.source.position(), std::move(task.mesh)));
+// It also helps the workers, so it ends even if the host's job system has not run the jobs.
+void Streamer::stream(int steps, const Deadline& deadline) {
+    while (Lane* lane = most_urgent()) {
+        lane->begin(steps, deadline);
+        lane->work(mesher_, deadline);
+        if (deadline.passed()) return;
     }
-    round_.reset();
-    if (next_batch_.pieces.empty() && next_batch_.removed.empty()) return;
-    batches_.push_back(std::exchange(next_batch_, {}));
 }
 
-bool Streamer::forget(const PieceId& id) {
-    const auto found = shown_.find(id);
-    if (found == shown_.end()) return false;
-    triangles_ -= found->second;
-    shown_.erase(found);
-    return true;
+// Neither the start of a round nor a piece can be cut short, so each needs some time in hand; but
+// not in two updates running, or a small budget would get nothing done.
+void Streamer::stream_within(const Deadline& deadline) {
+    const Deadline for_rounds(deadline.seconds_left() - round_reserve);
+    const Deadline for_pieces(deadline.seconds_left() - piece_reserve);
+    bool is_owed = std::exchange(was_idle_, true);
+    for (Lane* lane = most_urgent(); lane != nullptr; lane = most_urgent(), is_owed = false) {
+        if (!is_owed && (lane->is_meshing() ? for_pieces : for_rounds).passed()) return;
+        was_idle_ = false;
+        lane->begin(steps_within_budget, for_pieces);
+        if (is_owed || !for_pieces.passed()) lane->work(mesher_, for_pieces);
+    }
+}
+
+void Streamer::hand_to_workers(const Deadline& deadline) {
+    for (Lane* lane : lanes()) {
+        lane->collect();
+        lane->begin(steps_for_each_worker * std::max(1, jobs_->worker_count()), deadline);
+    }
 }
 
 }  // namespace karst::detail

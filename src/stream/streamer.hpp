@@ -1,58 +1,59 @@
 #pragma once
 
 #include <map>
-#include <memory>
-#include <utility>
-#include <vector>
 
-#include <karst/jobs.hpp>
+#include <karst/world.hpp>
 
-#include "stream/coverage.hpp"
-#include "stream/round.hpp"
+#include "stream/lane.hpp"
+#include "stream/readiness.hpp"
 #include "volume/volume_set.hpp"
 
 namespace karst::detail {
 
-/// Meshes the ground around the viewers, one round at a time. A round holds every piece that
-/// changed since the last, so what is on show is always of one moment, and no late result is ever
-/// stale.
+/// Shares the time for meshing between collision and visuals, and between edits and new ground.
 class Streamer final : ChangeListener {
 public:
     /// With no job system, `update` meshes.
-    Streamer(VolumeSet& volumes, JobSystem* jobs, MeshMaterials materials);
-    ~Streamer() override;
+    Streamer(VolumeSet& volumes, JobSystem* jobs, const WorldOptions& options);
 
     Viewers& viewers() { return viewers_; }
+    const Viewers& viewers() const { return viewers_; }
+    Lane& visuals() { return visuals_; }
+    Lane& collision() { return collision_; }
+    Readiness& readiness() { return readiness_; }
 
-    void update();
+    Result<> set_budget(const MeshBudget& budget);
+    void restyle(VolumeId volume);
+
+    /// Gives what is left of the time for streaming, of which it spares a share from 0 to 1.
+    Deadline update(double spared);
     void finish();
-    std::vector<MeshBatch> take_batches() { return std::exchange(batches_, {}); }
-
-    bool is_behind() const;
-    std::int64_t pieces() const { return std::ssize(shown_); }
-    std::int64_t triangles() const { return triangles_; }
+    Result<> make_ready(ViewerId viewer);
+    bool is_behind() const {
+        return collision_.is_behind(viewers_) || visuals_.is_behind(viewers_);
+    }
 
 private:
     void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
 
-    void start_round();
-    void add_nearest_regions(std::vector<Round::Task>& tasks);
-    void complete_round();
-    /// Whether it was on show.
-    bool forget(const PieceId& id);
+    std::array<Lane*, 2> lanes() { return {&collision_, &visuals_}; }
+    Lane* most_urgent();
+    void follow(const Deadline& deadline);
+    void show_edits(const Deadline& deadline);
+    void stream(int steps, const Deadline& deadline);
+    void stream_within(const Deadline& deadline);
+    void hand_to_workers(const Deadline& deadline);
 
     JobSystem* jobs_;
-    MeshMaterials materials_;
+    MeshBudget budget_;
+    bool is_starting_ = true;
+    bool was_idle_ = true;  ///< Whether the last update streamed nothing.
     Viewers viewers_;
-    std::vector<Coverage> coverage_;  ///< Of each volume.
-    Grid grid_;
+    Lane collision_, visuals_;
+    Readiness readiness_;
     Mesher mesher_;
-
-    std::shared_ptr<Round> round_;
-    MeshBatch next_batch_;
-    std::vector<MeshBatch> batches_;
-    std::map<PieceId, std::int64_t> shown_;  ///< With their triangles.
-    std::int64_t triangles_ = 0;
 };
+
+Result<> check(const MeshBudget& budget);
 
 }  // namespace karst::detail

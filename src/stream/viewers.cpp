@@ -5,63 +5,47 @@
 namespace karst::detail {
 namespace {
 
-constexpr double max_range = 4096;
-/// A viewer may stray this many voxels before its surroundings are chosen again. Its range is
-/// longer by as much, so that it never sees an edge.
-constexpr double leeway = 16;
-
-Error no_viewer(ViewerId id) {
-    return {ErrorCode::not_found, "there is no viewer " + std::to_string(id.value)};
+Result<> check(const ViewerDef& def) {
+    return Checks()
+        .position("the viewer's position", def.position)
+        .length("view_distance", def.view_distance)
+        .length("detail_distance", def.detail_distance)
+        .result();
 }
 
 }  // namespace
 
 Result<ViewerId> Viewers::add(const ViewerDef& def) {
-    Checks checks;
-    checks.position("the viewer's position", def.position)
-        .length("view_distance", def.view_distance);
-    if (checks.failed()) return checks.error();
+    if (auto checked = check(def); !checked) return checked.error();
     ++last_.value;
     viewers_[last_] = def;
     return last_;
 }
 
-Result<> Viewers::move(ViewerId id, WorldPos position) {
-    const auto found = viewers_.find(id);
-    if (found == viewers_.end()) return no_viewer(id);
-    if (auto checked = Checks().position("the viewer's position", position).result(); !checked) {
-        return checked;
-    }
-    found->second.position = position;
+Result<> Viewers::set(ViewerId id, const ViewerDef& def) {
+    if (auto found = find(id); !found) return found.error();
+    if (auto checked = check(def); !checked) return checked;
+    viewers_[id] = def;
     return {};
+}
+
+Result<> Viewers::move(ViewerId id, WorldPos position) {
+    auto def = find(id);
+    if (!def) return def.error();
+    def->position = position;
+    return set(id, *def);
 }
 
 Result<> Viewers::remove(ViewerId id) {
-    if (viewers_.erase(id) == 0) return no_viewer(id);
+    if (auto found = find(id); !found) return found.error();
+    viewers_.erase(id);
     return {};
 }
 
-Sight::Sight(const Viewers& viewers, const Frame& frame) {
-    for (const auto& [id, def] : viewers.all()) {
-        const double range = std::min(def.view_distance / frame.voxel_size(), max_range) + leeway;
-        eyes_.push_back({id, frame.to_voxels(def.position), range});
-    }
-}
-
-bool Sight::is_like(const Sight& earlier) const {
-    return std::ranges::equal(eyes_, earlier.eyes_, [](const Eye& a, const Eye& b) {
-        return a.viewer == b.viewer && length(a.position - b.position) <= leeway;
-    });
-}
-
-std::optional<double> Sight::distance(const VoxelBox& box, double margin) const {
-    std::optional<double> nearest;
-    for (const Eye& eye : eyes_) {
-        const double distance = distance_to(box, eye.position);
-        if (distance <= eye.range + margin)
-            nearest = std::min(distance, nearest.value_or(distance));
-    }
-    return nearest;
+Result<ViewerDef> Viewers::find(ViewerId id) const {
+    const auto found = viewers_.find(id);
+    if (found != viewers_.end()) return found->second;
+    return Error{ErrorCode::not_found, "there is no viewer " + std::to_string(id.value)};
 }
 
 }  // namespace karst::detail

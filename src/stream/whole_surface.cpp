@@ -1,11 +1,10 @@
 #include "stream/whole_surface.hpp"
 
 #include <set>
-#include <unordered_map>
 
 #include "core/checks.hpp"
-#include "field/chunk_bits.hpp"
-#include "stream/piece_source.hpp"
+#include "stream/scenery.hpp"
+#include "stream/welder.hpp"
 
 namespace karst::detail {
 namespace {
@@ -14,105 +13,80 @@ constexpr std::size_t max_triangles = 50'000'000;
 /// Well over what that many triangles take, so that most refusals come before any meshing.
 constexpr std::size_t max_pieces = 300'000;
 
-class Welder {
-public:
-    explicit Welder(const Frame& frame) : frame_(frame) {}
+/// In voxels, which floats hold exactly.
+MeshSettings settings_to_weld(const VolumeState& volume) {
+    MeshSettings settings{.style = volume.def().style};
+    settings.style.shading = Shading::smooth;
+    return settings;
+}
 
-    void add(ChunkPos piece, const Mesh& mesh) {
-        constexpr std::uint32_t unused = UINT32_MAX;
-        std::vector<std::uint32_t> welded(mesh.positions.size(), unused);
-        for (const Section& section : mesh.sections) {
-            std::vector<std::uint32_t>& indices = by_material_[section.material];
-            for (const std::uint32_t i :
-                 mesh.indices.subspan(section.first_index, section.index_count)) {
-                if (welded[i] == unused)
-                    welded[i] = vertex(piece, mesh.positions[i], mesh.normals[i]);
-                indices.push_back(welded[i]);
-            }
-        }
-    }
+std::optional<std::vector<PieceOrder>> all_at_full_detail(const VolumeState& volume) {
+    std::vector<PieceOrder> orders;
+    pieces_reading(volume.bounds(), Style::contoured)
+        .descend(
+            [&](const ChunkBox& box) {
+                return orders.size() <= max_pieces && may_have_surface(volume, voxels_of(box));
+            },
+            [&](ChunkPos at) { orders.push_back({{volume.id(), 0, at.x, at.y, at.z}}); });
+    if (orders.size() > max_pieces) return {};
+    return orders;
+}
 
-    Surface finish() {
-        for (const auto& [material, indices] : by_material_) {
-            surface_.sections.push_back({material,
-                                         static_cast<std::uint32_t>(surface_.indices.size()),
-                                         static_cast<std::uint32_t>(indices.size())});
-            surface_.indices.insert(surface_.indices.end(), indices.begin(), indices.end());
-        }
-        return std::move(surface_);
-    }
-
-private:
-    std::uint32_t vertex(ChunkPos piece, Float3 position, Float3 normal) {
-        const auto on_grid = [&](float metres) {
-            return std::round(metres / frame_.voxel_size() * vertex_grid) / vertex_grid;
-        };
-        const Vec3 local{on_grid(position.x), on_grid(position.y), on_grid(position.z)};
-        const VoxelPos first = voxels_of(piece).min;
-        const auto index = static_cast<std::uint32_t>(surface_.positions.size());
-        // A cell has one vertex, and only those on a piece's rim can be another piece's too.
-        if (!VoxelBox{{1, 1, 1}, {chunk_side, chunk_side, chunk_side}}.contains(voxel_at(local))) {
-            const auto [found, is_new] = on_rims_.try_emplace(first + voxel_at(local), index);
-            if (!is_new) return found->second;
-        }
-        surface_.positions.push_back(frame_.to_world(centre_of(first) + local));
-        const Vec3 turned = frame_.transform().rotation * Vec3{normal.x, normal.y, normal.z};
-        surface_.normals.push_back({static_cast<float>(turned.x), static_cast<float>(turned.y),
-                                    static_cast<float>(turned.z)});
-        return index;
-    }
-
-    const Frame& frame_;
-    Surface surface_;
-    std::map<MaterialId, std::vector<std::uint32_t>> by_material_;
-    std::unordered_map<VoxelPos, std::uint32_t, GridHash> on_rims_;
-};
+std::optional<std::vector<PieceOrder>> all_for(const Viewers& viewers, const VolumeState& volume) {
+    constexpr double max_roots = 1 << 15;
+    if (nodes_of(volume.bounds(), volume.coarse_levels().coarsest()).count() > max_roots) return {};
+    Scenery scenery(volume, false);
+    scenery.follow(viewers, Deadline::never());
+    while (scenery.next()) scenery.step();
+    scenery.prepare(Deadline::never());
+    std::vector<PieceOrder> orders;
+    std::vector<PieceId> dropped;
+    scenery.take(orders, dropped);
+    return orders;
+}
 
 }  // namespace
 
-Result<Surface> whole_surface(const VolumeState& volume) {
+Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos> viewer) {
     const Error too_large{ErrorCode::too_large, "the surface of volume " +
                                                     in_quotes(volume.def().name) +
                                                     " is too large for one mesh; the limit is " +
                                                     std::to_string(max_triangles) + " triangles"};
-    std::vector<ChunkPos> pieces;
-    pieces_reading(volume.extent())
-        .descend(
-            [&](const ChunkBox& box) {
-                return pieces.size() <= max_pieces && may_have_surface(volume, box);
-            },
-            [&](ChunkPos piece) { pieces.push_back(piece); });
-    if (pieces.size() > max_pieces) return too_large;
+    Viewers viewers;
+    if (auto added = viewers.add({viewer.value_or(WorldPos{})}); !added) return added.error();
+    const auto orders = viewer && volume.def().levels_of_detail ? all_for(viewers, volume)
+                                                                : all_at_full_detail(volume);
+    if (!orders) return too_large;
 
-    Grid grid;
     Mesher mesher;
     Welder welder(volume.frame());
-    std::size_t triangles = 0;
-    for (const ChunkPos piece : pieces) {
-        const Mesh mesh = PieceSource(volume, piece).mesh(grid, mesher, MeshMaterials::sections);
-        triangles += mesh.indices.size() / 3;
-        if (triangles > max_triangles) return too_large;
-        welder.add(piece, mesh);
+    for (const PieceOrder& order : *orders) {
+        welder.add(order.id, PieceSource(volume, order, settings_to_weld(volume)).mesh(mesher));
+        if (welder.triangles() > max_triangles) return too_large;
     }
     return welder.finish();
 }
 
-Surface whole_surface(const std::map<ChunkPos, ChunkRef>& chunks, const Frame& frame) {
-    std::set<ChunkPos> pieces;
+Surface whole_surface(const std::map<ChunkPos, ChunkRef>& chunks, const VolumeState& volume) {
+    const MeshSettings settings = settings_to_weld(volume);
+    std::set<PieceId> pieces;
     for (const auto& [position, chunk] : chunks) {
         const VoxelBox rock = ChunkBits::of_signs(chunk->distance).box_in(position);
-        if (!rock.empty()) pieces_reading(rock).for_each([&](ChunkPos at) { pieces.insert(at); });
+        if (rock.empty()) continue;
+        pieces_reading(rock, Style::contoured).for_each([&](ChunkPos at) {
+            pieces.insert({volume.id(), 0, at.x, at.y, at.z});
+        });
     }
     Grid grid;
     Mesher mesher;
-    Welder welder(frame);
-    for (const ChunkPos piece : pieces) {
-        grid.reset(voxels_read(ChunkBox::of(piece)));
+    Welder welder(volume.frame());
+    for (const PieceId& piece : pieces) {
+        grid.reset(PieceOrder{piece}.shape(settings.style.style).grid_box());
         grid.view().fill(deep_air, 0);
         chunks_of(grid.box()).for_each([&](ChunkPos at) {
             if (chunks.contains(at)) grid.view().copy_from(at, *chunks.at(at));
         });
-        welder.add(piece, mesher.mesh(grid, frame.voxel_size(), MeshMaterials::sections));
+        welder.add(piece, mesher.mesh(grid, settings));
     }
     return welder.finish();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include <karst/mesh.hpp>
 #include <karst/result.hpp>
@@ -9,10 +10,10 @@
 
 namespace karst::detail {
 
-/// Meshes every piece of the volume and joins them at the vertices that they share.
-Result<Surface> whole_surface(const VolumeState& volume);
+/// Meshes every piece of the volume, at full detail or at the levels for a viewer, and joins them.
+Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos> viewer);
 
-/// The same for chunks with air all around.
-Surface whole_surface(const std::map<ChunkPos, ChunkRef>& chunks, const Frame& frame);
+/// The same for chunks of a volume with air all around.
+Surface whole_surface(const std::map<ChunkPos, ChunkRef>& chunks, const VolumeState& volume);
 
 }  // namespace karst::detail

@@ -56,6 +56,10 @@ void ChunkStore::set(ChunkPos position, ChunkRef chunk) {
     const std::uint64_t bit = bits_in(region, ChunkBox::of(position));
     Entry& entry = chunks_[position];
     sum_ -= entry.hash;
+    const auto own_memory = [](const ChunkRef& of) {
+        return of && is_uniform(*of) ? 0 : memory_of(of);
+    };
+    bytes_ += own_memory(chunk) - own_memory(entry.chunk);
     if (chunk) {
         entry = {std::move(chunk)};
         unhashed_.insert(position);

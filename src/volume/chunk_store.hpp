@@ -17,6 +17,8 @@ public:
     const ChunkRef& find(ChunkPos position) const;
     bool any_in(const ChunkBox& box) const;
     std::size_t size() const { return chunks_.size(); }
+    /// Of the chunks that are not uniform, and so not shared.
+    std::int64_t bytes() const { return bytes_; }
     /// In order.
     std::vector<ChunkPos> positions() const;
 
@@ -40,6 +42,7 @@ private:
     /// A bit for each chunk of a region that is here.
     std::unordered_map<RegionPos, std::uint64_t, GridHash> regions_;
     std::uint64_t revision_ = 0;
+    std::int64_t bytes_ = 0;
     mutable std::unordered_set<ChunkPos, GridHash> unhashed_;
     mutable std::uint64_t sum_ = 0;
     ChunkRef none_;

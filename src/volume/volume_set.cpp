@@ -96,7 +96,6 @@ Result<> VolumeSet::set_tool(VolumeId volume, const ToolShape& tool) {
 }
 
 Result<> VolumeSet::set_style(VolumeId volume, const MeshStyle& style) {
-    if (auto found = require(volume); !found) return found;
     if (auto checked = check_style(style); !checked) return checked;
     volumes_[volume.value - 1].set_style(style);
     return {};
@@ -105,7 +104,7 @@ Result<> VolumeSet::set_style(VolumeId volume, const MeshStyle& style) {
 void VolumeSet::commit(VolumeId volume, const Record& record, const VoxelEdit* edit) {
     if (record.empty()) return;
     VolumeState& state = volumes_[volume.value - 1];
-    for (const ChunkChange& change : record) state.set_chunk(change.position, change.after);
+    state.take(record);
     for (ChangeListener* listener : listeners_) listener->changed(state, record, edit);
 }
 

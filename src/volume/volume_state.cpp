@@ -47,9 +47,23 @@ Side VolumeState::side(const VoxelBox& box) const {
     return chunks_.any_in(chunks_of(box)) ? Side::either : base().side(box);
 }
 
-void VolumeState::set_chunk(ChunkPos position, ChunkRef chunk) {
-    const bool as_base = *chunk == *base_chunks_.chunk(position);
-    chunks_.set(position, as_base ? nullptr : base_chunks_.shared_if_uniform(std::move(chunk)));
+CoarseLevels& VolumeState::coarse_levels() const {
+    if (!coarse_levels_) coarse_levels_ = std::make_unique<CoarseLevels>(shared_base(), chunks_);
+    return *coarse_levels_;
+}
+
+std::int64_t VolumeState::bytes() const {
+    return chunks_.bytes() + (coarse_levels_ ? coarse_levels_->bytes() : 0);
+}
+
+void VolumeState::take(const Record& record) {
+    for (const ChunkChange& change : record) {
+        const bool as_base = *change.after == *base_chunks_.chunk(change.position);
+        chunks_.set(change.position,
+                    as_base ? nullptr : base_chunks_.shared_if_uniform(change.after));
+    }
+    if (!coarse_levels_) return;
+    for (const VoxelBox& box : boxes_around(record)) coarse_levels_->mark_changed(box);
 }
 
 void VolumeState::report(const Census& census, Amounts& amounts) const {

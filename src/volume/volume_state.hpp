@@ -10,6 +10,7 @@
 #include "field/frame.hpp"
 #include "volume/base_cache.hpp"
 #include "volume/chunk_store.hpp"
+#include "volume/coarse_levels.hpp"
 #include "volume/plant_list.hpp"
 
 namespace karst::detail {
@@ -35,13 +36,17 @@ public:
 
     /// The chunk, or null if the base would have to be sampled for it.
     ChunkRef chunk_at_hand(ChunkPos position) const;
+    /// Made on first use, so that a volume which nobody sees from afar pays nothing for them.
+    CoarseLevels& coarse_levels() const;
+    /// Of its edited chunks at all levels.
+    std::int64_t bytes() const;
     /// What the base has there.
     ChunkRef base_chunk(ChunkPos position) const { return base_chunks_.chunk(position); }
 
     void set_tool(const ToolShape& tool) { def_.tool = tool; }
     void set_style(const MeshStyle& style) { def_.style = style; }
-    /// Keeps the chunk only if it differs from the base. VolumeSet::commit tells those who listen.
-    void set_chunk(ChunkPos position, ChunkRef chunk);
+    /// Keeps only the chunks that differ from the base. VolumeSet::commit tells those who listen.
+    void take(const Record& record);
     void list_plant(const PlantId& id, const Listing& listing) { plants_.set(id, listing); }
 
     /// Adds what the census counted to `amounts`.
@@ -56,6 +61,7 @@ private:
     Anchors anchors_;
     ChunkStore chunks_;
     PlantList plants_;
+    mutable std::unique_ptr<CoarseLevels> coarse_levels_;
 };
 
 }  // namespace karst::detail

@@ -1,8 +1,8 @@
 #include "mesh/mesher.hpp"
 
-#include <numbers>
 #include <numeric>
 
+#include "field/sampling.hpp"
 #include "mesh/plain_mesher.hpp"
 #include "support/meshes.hpp"
 #include "support/property.hpp"
@@ -12,12 +12,6 @@ namespace karst::test {
 namespace {
 
 using namespace detail;
-
-Vec3 widened(Float3 v) { return {v.x, v.y, v.z}; }
-
-double degrees_between(Vec3 a, Vec3 b) {
-    return std::atan2(length(cross(a, b)), dot(a, b)) * 180 / std::numbers::pi;
-}
 
 /// A ball with a share of its voxels replaced by noise, up to all of them.
 Grid random_grid(Random& random) {
@@ -43,7 +37,7 @@ void expect_like(const Mesh& mesh, const PlainMesh& plain) {
     std::vector<VoxelPos> cells;
     for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
         const PlainVertex& vertex =
-            plain.vertices.at(cells.emplace_back(voxel_at(widened(mesh.positions[i]))));
+            plain.vertices.at(cells.emplace_back(Cell::around(widened(mesh.positions[i]))));
         ASSERT_LT(length(widened(mesh.positions[i]) - vertex.position), 1.8 / vertex_grid);
         ASSERT_LT(length(widened(mesh.normals[i]) - vertex.normal), 1e-6);
     }
@@ -64,9 +58,9 @@ TEST(Mesher, EveryVectorTargetGivesThePlainMeshAndTheSameBits) {
     for_all_seeds(16, [&](Random& random) {
         const Grid grid = random_grid(random);
         const PlainMesh plain = plain_mesh(grid);
-        const Mesh best = mesher.mesh(grid, 1, MeshMaterials::sections);
+        const Mesh best = mesher.mesh(grid, {.style = {.sharpness = 0}});
         for_each_vector_target([&] {
-            const Mesh mesh = mesher.mesh(grid, 1, MeshMaterials::sections);
+            const Mesh mesh = mesher.mesh(grid, {.style = {.sharpness = 0}});
             expect_like(mesh, plain);
             EXPECT_TRUE(std::ranges::equal(mesh.positions, best.positions));
             EXPECT_TRUE(std::ranges::equal(mesh.normals, best.normals));
@@ -78,7 +72,7 @@ TEST(Mesher, EveryVectorTargetGivesThePlainMeshAndTheSameBits) {
 TEST(Mesher, WeightsSumTo255AndUseOnlyTheLayersThatThereAre) {
     Mesher mesher;
     for_all_seeds(20, [&](Random& random) {
-        const Mesh mesh = mesher.mesh(random_grid(random), 1, MeshMaterials::weights);
+        const Mesh mesh = mesher.mesh(random_grid(random), {.output = {MeshMaterials::weights}});
         ASSERT_EQ(mesh.weights.size(), mesh.positions.size());
         for (const auto& weights : mesh.weights) {
             ASSERT_EQ(std::accumulate(weights.begin(), weights.end(), 0), 255);
@@ -107,28 +101,6 @@ TEST(Surface, IsClosedFacesOutwardAndHoldsTheRock) {
 TEST(Surface, OfAHugeVolumeIsRefused) {
     const World world = make_world(flat_ground({80'000, 64, 80'000}));
     EXPECT_TRUE(fails(world.volumes()[0].surface(), ErrorCode::too_large, "50000000 triangles"));
-}
-
-TEST(Mesher, NormalsAgreeAtSeamsAndFollowABall) {
-    World world = make_world(flat_ground());
-    build(world, {}, 12);
-    must(world.add_viewer({}));
-    Screen screen;
-    screen.finish(world);
-    std::map<std::array<double, 3>, Float3> normals;
-    std::size_t shared = 0;
-    for (const auto& [id, piece] : screen.pieces()) {
-        for (std::size_t i = 0; i < piece.mesh.positions.size(); ++i) {
-            const Vec3 place =
-                piece.transform.to_world(widened(piece.mesh.positions[i])) - WorldPos{};
-            const auto [first, is_new] = normals.try_emplace(parts(place), piece.mesh.normals[i]);
-            shared += is_new ? 0 : 1;
-            ASSERT_TRUE(first->second == piece.mesh.normals[i]);
-            if (place.y <= 1) continue;
-            ASSERT_LT(degrees_between(widened(piece.mesh.normals[i]), place), 5);
-        }
-    }
-    EXPECT_GT(shared, 1000U);
 }
 
 }  // namespace

@@ -48,16 +48,16 @@ inline PlainMesh plain_mesh(const detail::Grid& grid) {
             const double b = value(from + step_along(axis));
             gradient = gradient + corner_of(step_along(axis)) * (b - a);
             if ((a < 0) == (b < 0)) continue;
-            sum = sum + corner_of(from) + corner_of(step_along(axis)) * (a / (a - b));
+            sum = sum + detail::centre_of(from) + corner_of(step_along(axis)) * (a / (a - b));
             ++crossings;
         }
         if (crossings == 0) return;
         mesh.vertices[cell] = {sum / crossings,
                                gradient == Vec3{} ? Vec3{.y = 1} : normalized(gradient)};
     });
-    grid.box().grown(-1).for_each([&](VoxelPos from) {
+    grid.box().grown(-1).for_each([&](VoxelPos to) {
         for (int axis = 0; axis < 3; ++axis) {
-            const VoxelPos to = from + step_along(axis);
+            const VoxelPos from = to - step_along(axis);
             if ((value(from) < 0) == (value(to) < 0)) continue;
             VoxelPos u = step_along(axis + 1);
             VoxelPos v = step_along(axis + 2);

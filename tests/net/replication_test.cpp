@@ -121,8 +121,8 @@ TEST(Replication, WearCollapseUndoAndResetReachAClient) {
         return result && result->changed && match.hash_of(player) == world.hash();
     };
     EXPECT_TRUE(follows(world.edit(Dig{{Sphere{{9, 0, 9}, 2}}})));
-    EXPECT_TRUE(follows(world.edit(Build{{Cylinder{{}, {0, 9, 0}, 1}}, "dirt"})));
-    const auto cut = world.edit(Dig{{Sphere{{0, 4, 0}, 2}}});
+    EXPECT_TRUE(follows(world.edit(Build{{Cylinder{{5, 0, 0}, {5, 9, 0}, 1}}, "dirt"})));
+    const auto cut = world.edit(Dig{{Sphere{{5, 4, 0}, 2}}});
     EXPECT_TRUE(follows(cut));
     EXPECT_FALSE(cut->fell.empty());
     EXPECT_TRUE(follows(world.undo()));

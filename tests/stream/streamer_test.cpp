@@ -1,25 +1,9 @@
+#include "support/held_jobs.hpp"
 #include "support/meshes.hpp"
 #include "support/property.hpp"
 
 namespace karst::test {
 namespace {
-
-/// A host whose jobs run only when the test says so.
-class HeldJobs final : public JobSystem {
-public:
-    int worker_count() const override { return 3; }
-    void submit(std::function<void()> job) override { jobs_.push_back(std::move(job)); }
-
-    void run_one(Random& random) {
-        if (jobs_.empty()) return;
-        const auto job = jobs_.begin() + random.below(static_cast<int>(jobs_.size()));
-        (*job)();
-        jobs_.erase(job);
-    }
-
-private:
-    std::vector<std::function<void()>> jobs_;
-};
 
 /// What a new viewer gets of the same voxels.
 Screen fresh_view(World& world, ViewerId old_viewer, const ViewerDef& def) {
@@ -108,10 +92,102 @@ TEST(Streamer, MeshesOnlyAroundViewersAndShowsDigsMadeOutOfSight) {
     EXPECT_TRUE(fails(world.move_viewer(viewer, {}), ErrorCode::not_found));
 }
 
+TEST(Streamer, ASealedCaveNeverShowsAHoleWhileJobsFinishLateAndOutOfOrder) {
+    HeldJobs jobs;
+    Random random(2);
+    World world = make_world(flat_ground({256, 96, 64}), {.jobs = &jobs});
+    const WorldPos eye{0, -30, 0};
+    dig(world, eye, 4);
+    must(world.add_viewer({eye}));
+    Screen screen;
+    screen.finish(world);
+    for (int i = 0; i < 100; ++i) {
+        dig(world, eye + Vec3{3.0 + i, 0, 0}, 2);
+        if (random.below(2) == 0) jobs.run_one(random);
+        world.update(0.01);
+        screen.show(world);
+        // Only the cave is at this depth and away from the sides.
+        Surface cave = screen.joined(Sphere{eye + Vec3{i / 2.0, 0, 0}, 6 + i / 2.0});
+        std::vector<std::uint32_t> walls;
+        for (std::size_t n = 0; n < cave.indices.size(); n += 3) {
+            const Vec3 at = cave.positions[cave.indices[n]] - eye;
+            if (length({0, at.y, at.z}) < 6 && std::abs(at.x) < 120)
+                walls.insert(walls.end(), &cave.indices[n], &cave.indices[n] + 3);
+        }
+        cave.indices = walls;
+        ASSERT_EQ(open_edges(cave), 0U) << i;
+        for (int ray = 0; ray < 10; ++ray) ASSERT_TRUE(cast_at(cave, eye, random.offset(1))) << i;
+    }
+}
+
+TEST(Streamer, WithNoLimitAnUpdateMeshesAllEvenIfTheWorkersDoNot) {
+    HeldJobs jobs;
+    constexpr double all = MeshBudget::unlimited;
+    World world =
+        make_world(flat_ground({400, 32, 400}), {.jobs = &jobs, .mesh_budget = {all, all, all}});
+    const ViewerId viewer = must(world.add_viewer(ViewerDef::player({})));
+    for (const double x : {0.0, 150.0}) {
+        must(world.move_viewer(viewer, {x, 0, 0}));
+        dig(world, {x, 0, 0}, 3);
+        world.update(0.01);
+        EXPECT_FALSE(world.stats().meshing);
+    }
+    EXPECT_TRUE(fails(world.set_mesh_budget({.edits = 0}), ErrorCode::invalid_argument, "edits"));
+}
+
+TEST(Streamer, TheGroundUnderACharacterComesFirstAndThenTheWholeHorizon) {
+    World world = make_world(flat_ground({2000, 64, 2000}), {.mesh_budget = least_budget});
+    must(world.add_viewer(ViewerDef::player({})));
+    std::vector<MeshBatch> batches;
+    for (; batches.empty(); batches = world.take_batches()) world.update(0.01);
+    EXPECT_TRUE(must(world.is_ready({{}, 1})));
+    EXPECT_FALSE(must(world.is_ready({{}, 40})));
+    Screen screen;
+    screen.apply(batches.front(), world);
+    EXPECT_EQ(open_edges(screen.joined()), 0U);
+    EXPECT_GT(screen.finest_level_at({0, -1, 0}), 5);
+    EXPECT_GT(world.volumes()[0].stats().visuals.queued, 0);
+}
+
+TEST(Streamer, WorkForAViewerThatHasMovedOnIsDropped) {
+    World world = make_world(flat_ground({4000, 64, 4000}), {.mesh_budget = least_budget});
+    const ViewerId viewer = must(world.add_viewer(ViewerDef::player({-1500, 0, 0})));
+    world.update(0.01);
+    must(world.move_viewer(viewer, {1500, 0, 0}));
+    world.finish_meshing();
+    for (const MeshBatch& batch : world.take_batches()) {
+        for (const Piece& piece : batch.pieces)
+            EXPECT_TRUE(piece.id.level > 3 || piece.transform.position.x > 0);
+    }
+}
+
+TEST(Streamer, AVolumeThatIsNotStreamedIsAllThereWithNoViewer) {
+    VolumeDef def = flat_ground({200, 16, 64});
+    def.streamed = false;
+    World world = make_world(def);
+    Screen visuals;
+    Screen collision(Screen::Kind::collision);
+    visuals.finish(world);
+    dig(world, {90, 0, 0}, 3);
+    visuals.finish(world);
+    collision.show(world);
+    const std::size_t indices = must(world.volumes()[0].surface()).indices.size();
+    EXPECT_EQ(visuals.joined().indices.size(), indices);
+    EXPECT_EQ(collision.joined().indices.size(), indices);
+
+    must(world.add_viewer({{5000, 0, 0}, 10}));
+    visuals.finish(world);
+    EXPECT_EQ(open_edges(visuals.joined()), 0U);
+    EXPECT_LT(visuals.joined().indices.size(), indices / 100);
+    def.size = {4000, 64, 4000};
+    EXPECT_TRUE(fails(World::create({.volumes = {def}}), ErrorCode::too_large, "not streamed"));
+}
+
 TEST(Streamer, JobsMayRunAfterTheWorldIsGone) {
     HeldJobs jobs;
     {
         World world = make_world(flat_ground(), {.jobs = &jobs});
+        must(world.set_mesh_budget(least_budget));
         must(world.add_viewer({}));
         world.update(0.01);
         EXPECT_TRUE(world.stats().meshing);

@@ -2,11 +2,32 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <iterator>
+#include <numbers>
+#include <unordered_map>
 
 #include <gtest/gtest.h>
 
 namespace karst::test {
+namespace {
+
+using Place = std::array<std::int64_t, 4>;
+
+struct PlaceHash {
+    std::size_t operator()(const Place& p) const {
+        return static_cast<std::size_t>(p[0] + p[1] * 73856093 + p[2] * 19349663 + p[3] * 83492791);
+    }
+};
+
+/// In voxels of full detail.
+int side_of(const PieceId& id) { return id.level == 0 ? 16 : 32 << id.level; }
+
+}  // namespace
+
+double degrees_between(Vec3 a, Vec3 b) {
+    return std::atan2(length(cross(a, b)), dot(a, b)) * 180 / std::numbers::pi;
+}
 
 std::size_t open_edges(const Surface& surface) {
     std::vector<std::uint64_t> forward;
@@ -34,10 +55,34 @@ double enclosed_volume(const Surface& surface) {
     return sum / 6;
 }
 
+std::optional<double> cast_at(const Surface& surface, WorldPos origin, Vec3 direction) {
+    std::optional<double> nearest;
+    for (std::size_t i = 0; i < surface.indices.size(); i += 3) {
+        const Vec3 a = surface.positions[surface.indices[i]] - origin;
+        const Vec3 b = surface.positions[surface.indices[i + 1]] - origin;
+        const Vec3 c = surface.positions[surface.indices[i + 2]] - origin;
+        if (dot(cross(a, b), direction) > 0 || dot(cross(b, c), direction) > 0 ||
+            dot(cross(c, a), direction) > 0)
+            continue;
+        const Vec3 normal = cross(b - a, c - a);
+        const double distance = dot(a, normal) / dot(direction, normal);
+        if (distance >= 0) nearest = std::min(distance, nearest.value_or(distance));
+    }
+    return nearest;
+}
+
+void Screen::apply(const MeshBatch& batch, const World& world) {
+    for (const PieceId& id : batch.removed) EXPECT_EQ(pieces_.erase(id), 1U);
+    for (const Piece& piece : batch.pieces) {
+        pieces_[piece.id] = piece;
+        voxel_sizes_[piece.id.volume] = world.volume(piece.id.volume)->def().voxel_size;
+    }
+}
+
 void Screen::show(World& world) {
-    for (const MeshBatch& batch : world.take_batches()) {
-        for (const PieceId& id : batch.removed) EXPECT_EQ(pieces_.erase(id), 1U);
-        for (const Piece& piece : batch.pieces) pieces_[piece.id] = piece;
+    for (const MeshBatch& batch :
+         kind_ == Kind::visuals ? world.take_batches() : world.take_collision_batches()) {
+        apply(batch, world);
     }
 }
 
@@ -46,24 +91,75 @@ void Screen::finish(World& world) {
     show(world);
 }
 
-Surface Screen::joined() const {
+Surface Screen::joined(const std::optional<Sphere>& region) const {
+    double gap = 0;
+    return join(region, gap);
+}
+
+double Screen::worst_normal_gap() const {
+    double gap = 0;
+    join({}, gap);
+    return gap;
+}
+
+Surface Screen::join(const std::optional<Sphere>& region, double& worst_gap) const {
     Surface surface;
-    std::map<std::array<std::int64_t, 4>, std::uint32_t> places;
+    std::unordered_map<Place, std::uint32_t, PlaceHash> places;
     for (const auto& [id, piece] : pieces_) {
-        const auto on_grid = [size = piece.size](std::int64_t index, float metres) {
-            return index * 16 * 256 + std::llround(metres / size * 17 * 256);
+        const double half = piece.size / 2;
+        if (region && length(piece.transform.to_world({half, half, half}) - region->centre) >
+                          region->radius + 2 * half)
+            continue;
+        const auto on_grid = [side = side_of(id), voxel = voxel_sizes_.at(id.volume)](
+                                 std::int64_t index, float metres) {
+            return index * side * 256 + std::llround(metres / voxel * 256);
         };
-        std::vector<std::uint32_t> vertices;
-        for (const Float3 p : piece.mesh.positions) {
-            const auto [place, is_new] = places.try_emplace(
-                {id.volume.value, on_grid(id.x, p.x), on_grid(id.y, p.y), on_grid(id.z, p.z)},
-                static_cast<std::uint32_t>(places.size()));
-            if (is_new) surface.positions.push_back(piece.transform.to_world({p.x, p.y, p.z}));
-            vertices.push_back(place->second);
+        std::vector<std::uint32_t> vertices(piece.mesh.positions.size(), UINT32_MAX);
+        for (const std::uint32_t i : piece.mesh.indices) {
+            if (vertices[i] == UINT32_MAX) {
+                const Float3 p = piece.mesh.positions[i];
+                const Float3 normal = piece.mesh.normals[i];
+                const auto [place, is_new] = places.try_emplace(
+                    {id.volume.value, on_grid(id.x, p.x), on_grid(id.y, p.y), on_grid(id.z, p.z)},
+                    static_cast<std::uint32_t>(places.size()));
+                vertices[i] = place->second;
+                if (is_new) {
+                    surface.positions.push_back(piece.transform.to_world(widened(p)));
+                    surface.normals.push_back(normal);
+                } else if (normal != surface.normals[vertices[i]]) {
+                    worst_gap = std::max(
+                        worst_gap,
+                        degrees_between(widened(normal), widened(surface.normals[vertices[i]])));
+                }
+            }
+            surface.indices.push_back(vertices[i]);
         }
-        for (const std::uint32_t i : piece.mesh.indices) surface.indices.push_back(vertices[i]);
     }
     return surface;
+}
+
+bool Screen::has_overlap() const {
+    for (const auto& [id, piece] : pieces_) {
+        for (int level = id.level + 1; level <= 8; ++level) {
+            const auto around = [&, side = side_of(id)](std::int32_t index) {
+                return index * side >> (5 + level);
+            };
+            if (pieces_.contains({id.volume, level, around(id.x), around(id.y), around(id.z)}))
+                return true;
+        }
+    }
+    return false;
+}
+
+int Screen::finest_level_at(WorldPos point) const {
+    int finest = INT_MAX;
+    for (const auto& [id, piece] : pieces_) {
+        const Vec3 at =
+            piece.transform.to_local(point) / (side_of(id) * voxel_sizes_.at(id.volume));
+        if (std::min({at.x, at.y, at.z}) >= 0 && std::max({at.x, at.y, at.z}) <= 1)
+            finest = std::min(finest, id.level);
+    }
+    return finest;
 }
 
 bool Screen::shows_the_same_as(const Screen& other) const {

@@ -1,0 +1,89 @@
+#include "mesh/conventions.hpp"
+
+#include <span>
+
+namespace karst::detail {
+namespace {
+
+template <class Vector>
+Vector in_axes(Vector v, const MeshOutput& output) {
+    const bool left = output.handedness == Handedness::left;
+    if (output.up == UpAxis::z) return {v.x, left ? v.z : -v.z, v.y};
+    return {v.x, v.y, left ? -v.z : v.z};
+}
+
+Vec3 between(Float3 from, Float3 to) { return {to.x - from.x, to.y - from.y, to.z - from.z}; }
+
+Float3 direction_of(Vec3 v) {
+    const Vec3 unit = v * (1 / length(v));
+    return {static_cast<float>(unit.x), static_cast<float>(unit.y), static_cast<float>(unit.z)};
+}
+
+}  // namespace
+
+void shade_flat(Geometry& geometry, std::vector<Weights>& weights) {
+    const Float3* const places = geometry.positions.data();
+    Buffer<std::uint32_t> sources(3 * geometry.triangle_count);
+    Buffer<Float3> normals(3 * geometry.triangle_count);
+    std::uint32_t count = 0;
+    const auto add = [&](std::uint32_t source, Float3 normal) {
+        sources.data()[count] = source;
+        normals.data()[count] = normal;
+        return count++;
+    };
+    std::uint32_t* const end = geometry.indices.data() + 3 * geometry.triangle_count;
+    for (std::uint32_t* corner = geometry.indices.data(); corner != end; corner += 3) {
+        const Float3 first = places[corner[0]];
+        const Vec3 face =
+            cross(between(first, places[corner[1]]), between(first, places[corner[2]]));
+        const Float3 normal =
+            face == Vec3{} ? geometry.normals.data()[corner[0]] : direction_of(face);
+        // The second half of a flat quad shares two vertices with the first.
+        const bool is_quad =
+            corner + 3 != end && corner[3] == corner[0] && corner[4] == corner[2] &&
+            dot(face, between(first, places[corner[5]])) == 0 &&
+            dot(face, cross(between(first, places[corner[4]]), between(first, places[corner[5]]))) >
+                0;
+        for (int i = 0; i < 3; ++i) corner[i] = add(corner[i], normal);
+        if (!is_quad) continue;
+        corner[3] = corner[0];
+        corner[4] = corner[2];
+        corner[5] = add(corner[5], normal);
+        corner += 3;
+    }
+
+    const std::span<const std::uint32_t> used(sources.data(), count);
+    Buffer<Float3> positions(count);
+    std::ranges::transform(used, positions.data(), [&](std::uint32_t i) { return places[i]; });
+    geometry.positions = std::move(positions);
+    geometry.normals = Buffer<Float3>(count);
+    std::copy_n(normals.data(), count, geometry.normals.data());
+    geometry.vertex_count = count;
+    if (weights.empty()) return;
+    std::vector<Weights> own(count);
+    std::ranges::transform(used, own.begin(), [&](std::uint32_t i) { return weights[i]; });
+    weights = std::move(own);
+}
+
+void convert(Geometry& geometry, const MeshOutput& output) {
+    if (output.up != UpAxis::y || output.handedness != Handedness::right) {
+        for (Float3* array : {geometry.positions.data(), geometry.normals.data()}) {
+            for (Float3& v : std::span(array, geometry.vertex_count)) v = in_axes(v, output);
+        }
+    }
+    if (output.winding == Winding::counter_clockwise) return;
+    std::uint32_t* corners = geometry.indices.data();
+    for (std::size_t i = 0; i < geometry.triangle_count; ++i, corners += 3)
+        std::swap(corners[1], corners[2]);
+}
+
+Transform converted(const Transform& transform, const MeshOutput& output) {
+    const auto& [position, turn] = transform;
+    // In a mirror the same turn goes the other way round its axis.
+    const Vec3 axis = in_axes(Vec3{turn.x, turn.y, turn.z}, output) *
+                      (output.handedness == Handedness::left ? -1 : 1);
+    return {WorldPos{} + in_axes(position - WorldPos{}, output) * output.units_per_metre,
+            {axis.x, axis.y, axis.z, turn.w}};
+}
+
+}  // namespace karst::detail

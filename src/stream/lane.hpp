@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <karst/jobs.hpp>
+
+#include "stream/round.hpp"
+#include "stream/selection.hpp"
+
+namespace karst::detail {
+
+/// Meshes one kind of piece for all volumes, one round at a time. A round holds every piece that
+/// changed since the last, so what is on show is always of one moment, and no late result is stale.
+class Lane {
+public:
+    /// There is a selection for each volume, or none at all.
+    Lane(std::vector<std::unique_ptr<Selection>> selections, JobSystem* jobs,
+         const MeshSettings& settings)
+        : selections_(std::move(selections)), jobs_(jobs), settings_(settings) {}
+    Lane(const Lane&) = delete;
+    Lane& operator=(const Lane&) = delete;
+    ~Lane();
+
+    const std::vector<std::unique_ptr<Selection>>& selections() const { return selections_; }
+
+    void follow(const Viewers& viewers, const Deadline& deadline);
+    void mark(VolumeId volume, std::span<const Touch> touches);
+    void mark_all(VolumeId volume);
+
+    /// Whether ground that has changed waits to be shown.
+    bool has_edits() const { return edits_wait_ || (round_ && round_has_edits_); }
+    bool is_meshing() const { return round_ != nullptr; }
+    /// Of the round under way, or else of the next step.
+    std::optional<Urgency> next() const;
+    bool is_behind(const Viewers& viewers) const;
+
+    /// Unless one is under way, begins a round of all changes and up to so many steps of one tier.
+    void begin(int steps, const Deadline& deadline);
+    /// Meshes on this thread, and delivers the round if that ends it.
+    void work(Mesher& mesher, const Deadline& deadline);
+    /// Delivers the round if it is done.
+    void collect();
+
+    std::vector<MeshBatch> take_batches() { return std::exchange(batches_, {}); }
+    PieceStats stats(VolumeId volume) const;
+
+private:
+    Selection* most_urgent() const;
+    void start_round();
+
+    std::vector<std::unique_ptr<Selection>> selections_;
+    JobSystem* jobs_;
+    MeshSettings settings_;
+
+    bool edits_wait_ = false;
+    std::optional<Urgency> under_way_;  ///< Of a round that is being prepared or meshed.
+    std::shared_ptr<Round> round_;
+    bool round_has_edits_ = false;
+    std::vector<PieceId> dropped_;
+    std::vector<MeshBatch> batches_;
+};
+
+}  // namespace karst::detail

@@ -1,0 +1,57 @@
+#include "stream/readiness.hpp"
+
+#include "core/checks.hpp"
+#include "stream/coverage.hpp"
+
+namespace karst::detail {
+namespace {
+
+Coverage& coverage_of(const std::unique_ptr<Selection>& selection) {
+    return static_cast<Coverage&>(*selection);
+}
+
+}  // namespace
+
+Result<bool> Readiness::is_ready(const Sphere& region) const {
+    Checks checks;
+    checks.position("the centre", region.centre).length("the radius", region.radius);
+    if (checks.failed()) return checks.error();
+    return !collision_.selections().empty() &&
+           std::ranges::all_of(collision_.selections(), [&](const auto& selection) {
+               const Frame& frame = selection->volume().frame();
+               return coverage_of(selection).is_ready(frame.to_voxels(region.centre),
+                                                      region.radius / frame.voxel_size());
+           });
+}
+
+bool Readiness::is_ready(const ViewerDef& viewer) const {
+    return std::ranges::all_of(collision_.selections(), [&](const auto& selection) {
+        const Eye eye = Eye::of({}, viewer, selection->volume().frame());
+        return coverage_of(selection).is_ready(eye.position, eye.detail);
+    });
+}
+
+void Readiness::hurry(const ViewerDef& viewer) {
+    for (const auto& selection : collision_.selections()) {
+        coverage_of(selection).hurry(Eye::of({}, viewer, selection->volume().frame()));
+    }
+}
+
+std::vector<ViewerId> Readiness::take_news(const Viewers& viewers) {
+    std::vector<ViewerId> news;
+    if (collision_.selections().empty()) return news;
+    std::erase_if(told_, [&](const auto& told) {
+        const auto found = viewers.all().find(told.first);
+        return found == viewers.all().end() || !found->second.collision ||
+               found->second.detail_distance > told.second ||
+               !is_ready(ViewerDef::character(found->second.position, 0));
+    });
+    for (const auto& [id, def] : viewers.all()) {
+        if (!def.collision || told_.contains(id) || !is_ready(def)) continue;
+        told_[id] = def.detail_distance;
+        news.push_back(id);
+    }
+    return news;
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "stream/octree.hpp"
+#include "stream/selection.hpp"
+
+namespace karst::detail {
+
+/// The nodes on show, among the leaves of a tree.
+struct DrawnTree {
+    Octree tree;
+    NodeSet drawn;
+};
+
+/// Adds the pieces on show that read what was touched, at any level.
+void find_touched(const Selection& owner, const DrawnTree& tree, std::vector<Touch> touches,
+                  std::vector<PieceId>& pieces);
+
+/// Adds the pieces on show that lie in any of the boxes, or meet one on their far sides.
+void find_beside(const Selection& owner, const DrawnTree& tree, std::vector<Touch> spaces,
+                 std::vector<PieceId>& pieces);
+
+}  // namespace karst::detail
