@@ -6,7 +6,8 @@
 namespace karst {
 namespace {
 
-Result<std::int64_t> write_surface(const World& world, const std::filesystem::path& file) {
+Result<std::int64_t> write_surface(const World& world, const std::filesystem::path& file,
+                                   std::optional<WorldPos> viewer) {
     const std::u8string extension = formats::lower_case_extension(file);
     if (extension != u8".obj" && extension != u8".glb") {
         return Error{ErrorCode::invalid_argument, "its name must end in .obj or .glb"};
@@ -18,7 +19,7 @@ Result<std::int64_t> write_surface(const World& world, const std::filesystem::pa
     const auto done = formats::replace_file(file, [&](std::ostream& out) -> Result<> {
         std::vector<formats::MeshedVolume> volumes;
         for (const Volume& volume : world.volumes()) {
-            auto surface = volume.surface();
+            auto surface = volume.surface(viewer);
             if (!surface) return surface.error();
             triangles += std::ssize(surface->indices) / 3;
             if (!surface->indices.empty()) volumes.push_back({volume, *std::move(surface)});
@@ -31,8 +32,9 @@ Result<std::int64_t> write_surface(const World& world, const std::filesystem::pa
 
 }  // namespace
 
-Result<std::int64_t> export_surface(const World& world, const std::filesystem::path& file) {
-    auto triangles = write_surface(world, file);
+Result<std::int64_t> export_surface(const World& world, const std::filesystem::path& file,
+                                    std::optional<WorldPos> viewer) {
+    auto triangles = write_surface(world, file, viewer);
     if (triangles) return triangles;
     return Error{triangles.error().code,
                  "cannot export to " + formats::in_quotes(file) + ": " + triangles.error().message};

@@ -70,6 +70,10 @@ bool CommandLoop::await_input() {
 }
 
 void CommandLoop::keep_up() {
+    // Nothing here draws or collides; meshes are made only to be counted.
+    session_.world().take_batches();
+    session_.world().take_collision_batches();
+    session_.world().take_foliage();
     // A local world's time passes only by command, so that a script always gives the same result.
     if (session_.role() == Role::local || connection_lost_) return;
     double seconds = clock_.lap();

@@ -39,9 +39,10 @@ Opened open_session(const Options& options) {
     }
     Result<Scene> scene = read_scene(path_from_text(options.scene));
     if (!scene) return scene.error();
-    const game::HostDef host{.scene = *std::move(scene),
-                             .options = {.threads = options.threads},
-                             .save = path_from_text(options.save)};
+    const game::HostDef host{
+        .scene = *std::move(scene),
+        .options = {.threads = options.threads, .visuals = options.role != Role::server},
+        .save = path_from_text(options.save)};
     catch_signals(host.save.empty() && options.role == Role::local ? SecondSignal::ends_program
                                                                    : SecondSignal::is_ignored);
     return options.role == Role::server ? open_server(host, options) : game::open_local(host);

@@ -11,6 +11,7 @@ add_library(karst_console
     foliage_commands.cpp
     history_commands.cpp
     json_output.cpp
+    mesh_commands.cpp
     player_commands.cpp
     query_commands.cpp
     rule_commands.cpp

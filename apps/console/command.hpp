@@ -32,6 +32,7 @@ std::vector<Command> foliage_commands();
 std::vector<Command> event_commands();
 std::vector<Command> player_commands();
 std::vector<Command> rule_commands();
+std::vector<Command> mesh_commands();
 std::vector<Command> world_commands();
 
 /// Adds up the volumes' amounts of each material.

@@ -11,9 +11,9 @@ namespace {
 constexpr double longest_tick_seconds = 3600;
 
 Result<Fields> export_file(game::Session& session, const Arguments& arguments) {
-    // Every piece is at full detail, so a viewer anywhere gets the same surface.
+    const auto viewer = arguments.has(1) ? std::optional(arguments.position(1)) : std::nullopt;
     const Result<std::int64_t> triangles =
-        export_surface(session.world(), path_from_text(arguments.text(0)));
+        export_surface(session.world(), path_from_text(arguments.text(0)), viewer);
     if (!triangles) return triangles.error();
     return Fields{{"triangles", *triangles}};
 }
@@ -40,11 +40,23 @@ Result<Fields> wait(game::Session& session, const Arguments& /*arguments*/) {
 
 Result<Fields> stats(game::Session& session, const Arguments& /*arguments*/) {
     Counts counts = session.stats();
+    Rows volumes;
     for (const Volume& volume : session.world().volumes()) {
-        counts["edited_chunks"] += volume.stats().chunks;
+        const VolumeStats own = volume.stats();
+        counts["edited_chunks"] += own.chunks;
+        volumes.push_back({{"volume", volume.def().name},
+                           {"chunks", own.chunks},
+                           {"chunk_bytes", own.chunk_bytes},
+                           {"pieces", own.visuals.pieces},
+                           {"triangles", own.visuals.triangles},
+                           {"collision_pieces", own.collision.pieces},
+                           {"collision_triangles", own.collision.triangles},
+                           {"mesh_bytes", own.visuals.bytes + own.collision.bytes},
+                           {"queued", own.visuals.queued + own.collision.queued}});
     }
     Fields fields;
     for (const auto& [name, count] : counts) fields.push_back({name, count});
+    fields.push_back({"volumes", std::move(volumes)});
     return fields;
 }
 
@@ -56,7 +68,8 @@ std::vector<Command> world_commands() {
         {"tick SECONDS", "Let simulated time pass", Needs::own_clock, tick},
         {"save", "Write all changes to the save file", Needs::authority, save},
         {"wait", "Wait for all that the server has now", Needs::nothing, wait},
-        {"stats", "Show traffic and other counters", Needs::nothing, stats},
+        {"stats", "Show traffic, and each volume's chunks, pieces and memory", Needs::nothing,
+         stats},
     };
 }
 

@@ -22,7 +22,8 @@ int report(const Error& error, int status) {
 Result<std::unique_ptr<game::Session>> open_session(const Options& options) {
     const int cores = static_cast<int>(std::thread::hardware_concurrency());
     const WorldOptions world{.threads = std::clamp(cores - 1, 1, 8),
-                             .mesh_output = {MeshMaterials::weights}};
+                             .mesh_output = {MeshMaterials::weights},
+                             .collision = false};
     if (!options.join.empty()) return game::join({.address = options.join}, world);
     auto scene = options.scene.empty() ? parse_scene(embedded::valley_toml, "valley.toml")
                                        : read_scene(options.scene);
@@ -58,6 +59,8 @@ int run(const Options& options) {
     if ((*window)->draws_in_software()) quality = interactive ? software_play : software_picture;
     auto stage = Stage::create(session.world(), quality, options.view_distance);
     if (!stage) return report(stage.error(), could_not_start);
+    if (auto placed = stage->follow(session.player().eye()); !placed)
+        return report(placed.error(), could_not_start);
 
     const ScriptOutcome outcome =
         run_script(*script, session, options.json ? console::Format::json : console::Format::text);

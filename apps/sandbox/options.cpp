@@ -72,7 +72,7 @@ Result<Options> parse_options(int argc, const char* const* argv) {
     text("--screenshot", screenshot, "FILE.png", "Write a picture and exit; needs no display");
     text("--size", size, "WIDTHxHEIGHT", "Of the window or the picture; by default 1280x720");
     const auto* view_option =
-        app.add_option("--view-distance", view_distance, "By default, set by the voxel size")
+        app.add_option("--view-distance", view_distance, "By default, set by the size of the world")
             ->type_name("METRES");
     app.add_flag("--json", options.json, "Answer each command with one line of JSON");
     try {

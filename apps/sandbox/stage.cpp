@@ -5,29 +5,37 @@
 namespace karst::sandbox {
 namespace {
 
-/// Of the widest volume, which has most of the ground in view.
-double main_voxel_size(const World& world) {
+/// It has most of the ground in view.
+VolumeDef widest_volume(const World& world) {
     const std::vector<Volume> volumes = world.volumes();
     const auto widest = std::ranges::max_element(volumes, {}, [](const Volume& volume) {
         return volume.def().size.x * volume.def().size.z;
     });
-    return widest == volumes.end() ? VolumeDef{}.voxel_size : widest->def().voxel_size;
+    return widest == volumes.end() ? VolumeDef{} : widest->def();
 }
 
 }  // namespace
 
 Result<Stage> Stage::create(World& world, const Quality& quality,
                             std::optional<double> view_distance) {
-    const double voxel_size = main_voxel_size(world);
-    const double distance = view_distance.value_or(voxel_size * quality.view_voxels);
-    auto renderer = Renderer::create({quality, distance, voxel_size});
+    constexpr double least_view_voxels = 512;
+    const VolumeDef widest = widest_volume(world);
+    const double voxel = widest.voxel_size;
+    // Seen from the middle, the volume's sides are then lost in the haze.
+    const double fitting =
+        std::clamp(std::max(widest.size.x, widest.size.z) / 2, voxel * least_view_voxels,
+                   voxel * (widest.levels_of_detail ? quality.view_voxels : least_view_voxels));
+    const ViewerDef viewer{.view_distance = view_distance.value_or(fitting),
+                           .detail_distance = voxel * quality.detail_voxels};
+    auto renderer = Renderer::create({quality, viewer.view_distance, voxel});
     if (!renderer) return renderer.error();
-    return Stage(world, distance, quality, std::move(*renderer));
+    return Stage(world, viewer, quality, std::move(*renderer));
 }
 
 Result<> Stage::follow(WorldPos eye) {
     if (viewer_) return world_.move_viewer(viewer_, eye);
-    const auto added = world_.add_viewer({eye, view_distance_});
+    def_.position = eye;
+    const auto added = world_.add_viewer(def_);
     if (!added) return added.error();
     viewer_ = *added;
     return {};

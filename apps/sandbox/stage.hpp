@@ -22,15 +22,12 @@ public:
     void draw(const Camera& camera, const Canvas& canvas);
 
 private:
-    Stage(World& world, double view_distance, const Quality& quality, Renderer renderer)
-        : world_(world),
-          view_distance_(view_distance),
-          quality_(quality),
-          renderer_(std::move(renderer)) {}
+    Stage(World& world, const ViewerDef& def, const Quality& quality, Renderer renderer)
+        : world_(world), def_(def), quality_(quality), renderer_(std::move(renderer)) {}
 
     World& world_;
     ViewerId viewer_;
-    double view_distance_;
+    ViewerDef def_;
     Quality quality_;
     Renderer renderer_;
 };

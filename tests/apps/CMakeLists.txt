@@ -5,6 +5,7 @@ karst_test(apps_test
         console_test.cpp
         edit_commands_test.cpp
         foliage_commands_test.cpp
+        mesh_commands_test.cpp
         player_commands_test.cpp
         query_commands_test.cpp
         server_rules_test.cpp

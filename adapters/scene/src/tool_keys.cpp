@@ -28,6 +28,15 @@ void read_materials(Table& table, std::string_view key, std::vector<std::string>
 
 }  // namespace
 
+void read_style(Table& table, MeshStyle& style) {
+    table.choose(
+        "style", style.style,
+        {{"contoured", Style::contoured}, {"smooth", Style::smooth}, {"blocky", Style::blocky}});
+    table.read("sharpness", style.sharpness, fractions);
+    table.choose("shading", style.shading,
+                 {{"default", std::nullopt}, {"smooth", Shading::smooth}, {"flat", Shading::flat}});
+}
+
 void read_smoothing(Table& table, Smoothing& smoothing) {
     table.read("radius", smoothing.radius, {0, max_coordinate});
     table.read("floor", smoothing.floor, fractions);

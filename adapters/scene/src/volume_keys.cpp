@@ -125,7 +125,9 @@ VolumeDef read_volume(Table& table, std::span<const MaterialDef> materials) {
     const std::vector<std::string_view> palette =
         names_of(volume.materials.empty() ? materials : volume.materials);
     if (table.read("fill", volume.fill)) check_material(table, "fill", volume.fill, palette);
-    table.choose("style", std::array<std::string_view, 1>{"contoured"});
+    read_style(table, volume.style);
+    table.read("levels_of_detail", volume.levels_of_detail);
+    table.read("streamed", volume.streamed);
     table.nest("collapse", volume.collapse, read_collapse);
     table.nest("tool", volume.tool, read_tool);
     std::vector<Table> foliage = some_tables(table, "foliage", 255);

@@ -30,6 +30,17 @@ bool acts(const Intent& intent) {
     return intent.ahead != 0 || intent.right != 0 || intent.jump || intent.clicked;
 }
 
+Result<> show_next_style(World& world) {
+    for (const Volume& volume : world.volumes()) {
+        MeshStyle next = volume.def().style;
+        next.style = next.style == Style::blocky
+                         ? Style::contoured
+                         : static_cast<Style>(static_cast<int>(next.style) + 1);
+        if (auto set = world.set_style(volume.id(), next); !set) return set;
+    }
+    return {};
+}
+
 Extent canvas_size(Extent window, const Quality& quality) {
     if (window.height <= quality.max_rows) return window;
     return {std::max(1, window.width * quality.max_rows / window.height), quality.max_rows};
@@ -68,6 +79,8 @@ Result<> play(game::Session& session, Window& window, Stage& stage, Camera camer
         if (first_person) hand.act(intent, camera.forward(), seconds);
         first_person = first_person || acts(intent);
 
+        if (auto styled = intent.restyle ? show_next_style(session.world()) : Result<>{}; !styled)
+            return styled;
         if (auto moved = stage.follow(camera.eye); !moved) return moved;
         if (auto stepped = session.step(walk_input(intent, camera), seconds); !stepped) {
             return stepped;

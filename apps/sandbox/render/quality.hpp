@@ -4,10 +4,12 @@ namespace karst::sandbox {
 
 /// What a picture may cost.
 struct Quality {
-    int view_voxels = 512;   ///< The default view distance, in voxels of the largest volume.
-    int max_rows = 16384;    ///< A taller window shows a stretched picture.
-    int samples = 4;         ///< For each pixel, to smooth edges.
-    int shadow_side = 2048;  ///< Texels.
+    // Both are in voxels of the widest volume.
+    int view_voxels = 32768;  ///< The longest that the view is by default.
+    int detail_voxels = 160;  ///< How far it has full detail.
+    int max_rows = 16384;     ///< A taller window shows a stretched picture.
+    int samples = 4;          ///< For each pixel, to smooth edges.
+    int shadow_side = 2048;   ///< Texels.
     bool anisotropic = true;
     double foliage_reach = 1;  ///< The part of its distance within which a type is drawn.
 };
@@ -17,7 +19,8 @@ struct Quality {
 inline constexpr Quality software_picture = {.anisotropic = false};
 
 /// For play where the CPU does the drawing.
-inline constexpr Quality software_play = {.view_voxels = 192,
+inline constexpr Quality software_play = {.view_voxels = 2048,
+                                          .detail_voxels = 48,
                                           .max_rows = 400,
                                           .samples = 0,
                                           .shadow_side = 1024,

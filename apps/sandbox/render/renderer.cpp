@@ -29,7 +29,8 @@ std::array<Light, 3> make_lights(const RendererDef& def) {
     };
     const double close = std::min(def.view_distance, def.voxel_size * 80);
     return {{{map(to_sun(), close), "near_map", "to_near_map", "near_texel"},
-             {map(to_sun(), def.view_distance), "far_map", "to_far_map", "far_texel"},
+             {map(to_sun(), std::min(def.view_distance, close * 16)), "far_map", "to_far_map",
+              "far_texel"},
              {map({0, 1, 0}, std::min(def.view_distance, close * 4)), "roof_map", "to_roof_map",
               "roof_texel"}}};
 }

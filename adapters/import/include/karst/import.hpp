@@ -16,7 +16,8 @@ Result<Heightmap> read_heightmap(const std::filesystem::path& file);
 Result<TriangleMesh> read_mesh(const std::filesystem::path& file);
 
 /// Writes the closed surface of every volume, in world coordinates, as .obj or .glb by the file's
-/// extension. Gives the number of triangles.
-Result<std::int64_t> export_surface(const World& world, const std::filesystem::path& file);
+/// extension: at full detail, or as a viewer there gets it. Gives the number of triangles.
+Result<std::int64_t> export_surface(const World& world, const std::filesystem::path& file,
+                                    std::optional<WorldPos> viewer = {});
 
 }  // namespace karst

@@ -9,6 +9,7 @@ namespace karst::scene {
 
 inline constexpr Range powers{1, 255};
 
+void read_style(Table& table, MeshStyle& style);
 void read_smoothing(Table& table, Smoothing& smoothing);
 void read_tool(Table& table, ToolShape& tool);
 /// The digger's lists may name only `materials`.
