@@ -13,7 +13,7 @@ foreach(module IN ITEMS FiltersCore CommonExecutionModel CommonDataModel CommonM
     list(APPEND vtk_libraries ${VTK_${module}_LIBRARY})
 endforeach()
 
-add_executable(karst-bench main.cpp karst.cpp rays.cpp workloads.cpp peers/openvdb.cpp peers/vtk.cpp)
+add_executable(karst-bench main.cpp horizon.cpp karst.cpp rays.cpp workloads.cpp peers/openvdb.cpp peers/vtk.cpp)
 karst_target(karst-bench)
 target_include_directories(karst-bench PRIVATE .)
 target_include_directories(karst-bench SYSTEM PRIVATE ${VTK_INCLUDE_DIR})

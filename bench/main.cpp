@@ -28,10 +28,11 @@ public:
         for (const auto& [name, time] : times_) {
             const std::size_t side = name.find("karst");
             if (side == std::string::npos) continue;
-            for (const char* peer : {"vtk", "openvdb"}) {
-                const auto other = times_.find(std::string(name).replace(side, 5, peer));
-                if (other == times_.end() || time <= 0) continue;
-                std::fprintf(stderr, "%-20s %6.1f times as fast as %s\n", name.c_str(),
+            const std::size_t length = name.find('/', side) - side;
+            for (const char* peer : {"vtk", "openvdb", "karst"}) {
+                const auto other = times_.find(std::string(name).replace(side, length, peer));
+                if (other == times_.end() || other->first == name || time <= 0) continue;
+                std::fprintf(stderr, "%-26s %6.2f times as fast as %s\n", name.c_str(),
                              other->second / time, peer);
             }
         }
@@ -42,15 +43,19 @@ private:
     std::map<std::string, double> times_;
 };
 
-template <class Work, class Input>
-void add(const std::string& name, Work work, const Input& input) {
-    benchmark::RegisterBenchmark(name.c_str(), work, input)->Unit(benchmark::kMillisecond);
+template <class Work, class... Inputs>
+benchmark::internal::Benchmark* add(const std::string& name, Work work, const Inputs&... inputs) {
+    return benchmark::RegisterBenchmark(name.c_str(), work, inputs...)
+        ->Unit(benchmark::kMillisecond);
 }
 
 void add_all() {
     for (const Landform landform : {Landform::sphere, Landform::ground, Landform::caves}) {
         const std::string name(landform_names[static_cast<std::size_t>(landform)]);
-        add("mesh/karst/" + name, mesh_with_karst, landform);
+        add("mesh/karst/" + name, mesh_with_karst, landform, MeshStyle{.sharpness = 0});
+        add("mesh/karst-sharp/" + name, mesh_with_karst, landform, MeshStyle{.sharpness = 1});
+        add("mesh/karst-smooth/" + name, mesh_with_karst, landform, MeshStyle{Style::smooth});
+        add("mesh/karst-blocky/" + name, mesh_with_karst, landform, MeshStyle{Style::blocky});
         add("mesh/vtk/" + name, mesh_with_vtk, landform);
         add("mesh/openvdb/" + name, mesh_with_openvdb, landform);
     }
@@ -58,6 +63,12 @@ void add_all() {
     add("dig/openvdb", dig_with_openvdb, make_tunnel());
     add("blast/karst", dig_with_karst, make_blast());
     add("blast/openvdb", dig_with_openvdb, make_blast());
+    for (const int side : {240, 1000, 8000}) {
+        add("horizon/player/" + std::to_string(side), stream_horizon, side, true);
+        add("horizon/server/" + std::to_string(side), stream_horizon, side, false);
+    }
+    add("flight/no_workers", fly_over_horizon, 0)->Iterations(1);
+    add("flight/one_worker", fly_over_horizon, 1)->Iterations(1);
     add("ray/karst/down", cast_with_karst, RayPath::down);
     add("ray/karst/grazing", cast_with_karst, RayPath::grazing);
 }

@@ -58,10 +58,7 @@ std::vector<Ray> make_rays(const World& world, RayPath path) {
 }  // namespace
 
 void cast_with_karst(benchmark::State& state, RayPath path) {
-    const auto world = World::create({.volumes = {{.name = "horizon",
-                                                   .base = Terrain{Preset::hills},
-                                                   .size = {8000, 256, 8000},
-                                                   .voxel_size = 0.25}}});
+    const auto world = World::create(make_horizon(8000));
     if (!world) return state.SkipWithError(world.error().message.c_str());
     // The library calls this several times, and aiming takes far longer than casting.
     static std::array<std::vector<Ray>, 2> aimed;

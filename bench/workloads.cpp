@@ -22,13 +22,14 @@ double distance_in(Landform landform, double k, Vec3 p) {
 
 }  // namespace
 
-std::vector<SampleBlock> make_blocks(Landform landform) {
+std::vector<SampleBlock> make_blocks(Landform landform, int margin) {
+    const int side = block_side + margin;
     std::vector<SampleBlock> blocks(64);
     for (std::size_t k = 0; k < blocks.size(); ++k) {
-        for (int i = 0; i < block_side * block_side * block_side; ++i) {
-            const int x = i % block_side;
-            const int y = i / block_side % block_side;
-            const int z = i / block_side / block_side;
+        for (int i = 0; i < side * side * side; ++i) {
+            const int x = i % side - margin;
+            const int y = i / side % side - margin;
+            const int z = i / side / side - margin;
             const double distance =
                 distance_in(landform, static_cast<double>(k), {1.0 * x, 1.0 * y, 1.0 * z});
             blocks[k].push_back(
@@ -48,6 +49,13 @@ Digs make_tunnel() {
 }
 
 Digs make_blast() { return {{{-24, -16, -24}, {24, 0, 24}}, 0.25, {{{}, 6}}, true}; }
+
+Layout make_horizon(double side) {
+    return {.volumes = {{.name = "horizon",
+                         .base = Terrain{Preset::hills},
+                         .size = {side, 256, side},
+                         .voxel_size = 0.25}}};
+}
 
 void report_triangles(benchmark::State& state, std::size_t triangles, std::size_t meshings) {
     state.counters["triangles"] = static_cast<double>(triangles) / static_cast<double>(meshings) /

@@ -7,7 +7,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include <karst/shapes.hpp>
+#include <karst/layout.hpp>
 
 // The work that Karst and its peers all do. docs/performance.md describes it.
 namespace karst::bench {
@@ -20,7 +20,8 @@ inline constexpr int block_side = 34;
 /// Samples along X, then Y, then Z. Each stands for itself plus ½, in 64ths of a voxel.
 using SampleBlock = std::vector<std::int8_t>;
 
-std::vector<SampleBlock> make_blocks(Landform landform);
+/// Marching cubes takes its normals from one more layer, the `margin` before the first.
+std::vector<SampleBlock> make_blocks(Landform landform, int margin = 0);
 
 /// Spheres that are dug, one after the other, out of a box of rock.
 struct Digs {
@@ -34,16 +35,21 @@ struct Digs {
 Digs make_tunnel();
 Digs make_blast();
 
+/// Hills of 0.25 m voxels, 256 m high and so many metres square.
+Layout make_horizon(double side);
+
 enum class RayPath { down, grazing };
 
 /// So that a reader can check that each side made about as many.
 void report_triangles(benchmark::State& state, std::size_t triangles, std::size_t meshings);
 
-void mesh_with_karst(benchmark::State& state, Landform landform);
+void mesh_with_karst(benchmark::State& state, Landform landform, const MeshStyle& style);
 void mesh_with_vtk(benchmark::State& state, Landform landform);
 void mesh_with_openvdb(benchmark::State& state, Landform landform);
 void dig_with_karst(benchmark::State& state, const Digs& digs);
 void dig_with_openvdb(benchmark::State& state, const Digs& digs);
 void cast_with_karst(benchmark::State& state, RayPath path);
+void stream_horizon(benchmark::State& state, double side, bool visuals);
+void fly_over_horizon(benchmark::State& state, int threads);
 
 }  // namespace karst::bench
