@@ -76,6 +76,7 @@ add_library(karst
     mesh/seam.cpp
     mesh/seam_vertex.cpp
     save/format.cpp
+    save/memory_storage.cpp
     save/stored_layout.cpp
     volume/base_cache.cpp
     volume/body_queries.cpp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include <karst/geometry.hpp>
@@ -49,7 +50,30 @@ struct SupplyChanged {
     double change = 0;
 };
 
-/// Each list is in the order in which things happened. A client has only `ready`.
+struct VolumeEvent {
+    /// One that is loaded counts as added, and one that is unloaded or lost as removed.
+    enum class Kind { added, moved, removed };
+
+    Kind kind = Kind::added;
+    VolumeId volume;
+};
+
+struct SaveEvent {
+    enum class Kind {
+        saved,           ///< All that changed before the save began would survive a power cut.
+        write_failed,    ///< The changes are still in memory, and will be tried again.
+        read_failed,     ///< Meshes wait for the storage, and calls that need it fail.
+        damaged,         ///< A chunk shows as the layout has it; its bytes are kept in the save.
+        held_elsewhere,  ///< Another shard has the volume, so this world does not, or no longer.
+        layout_changed,  ///< World::create has migrated a volume or set the save aside.
+    };
+
+    Kind kind = Kind::saved;
+    std::string volume;   ///< Its name, if the event is of one.
+    std::string message;  ///< For a log. Empty for `saved`.
+};
+
+/// Each list is in the order in which things happened. A client has only `ready` and `volumes`.
 struct Events {
     std::vector<Edited> edited;
     std::vector<Cue> cues;
@@ -61,6 +85,8 @@ struct Events {
     /// Viewers whose collision is now all in the batches: once after each is added, and again after
     /// it has moved to where there was none.
     std::vector<ViewerId> ready;
+    std::vector<VolumeEvent> volumes;
+    std::vector<SaveEvent> saves;
 };
 
 }  // namespace karst

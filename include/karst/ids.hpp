@@ -14,7 +14,7 @@ struct Id {
     friend constexpr auto operator<=>(const Id&, const Id&) = default;
 };
 
-/// The volumes of a layout are numbered from 1, in its order.
+/// The volumes of a layout are numbered from 1, in its order; those that come in play follow.
 using VolumeId = Id<struct VolumeTag>;
 /// The materials of a volume's palette are numbered from 1, in its order. Air is zero.
 using MaterialId = Id<struct MaterialTag, std::uint8_t>;

@@ -21,6 +21,8 @@ enum class ErrorCode {
     too_soon,          ///< The digger's interval or rate cap has not passed.
     blocked,           ///< Rock would close on a character, or later changes are in the way.
     no_supply,         ///< The digger has too little supply to build.
+    in_use,            ///< Another world or program has the save or the volume.
+    lease_lost,        ///< Another world has taken over the volume.
 };
 
 /// Branch on the code, show the message.

@@ -16,7 +16,7 @@
 #include <karst/mesh.hpp>
 #include <karst/query.hpp>
 #include <karst/result.hpp>
-#include <karst/storage.hpp>
+#include <karst/saves.hpp>
 #include <karst/viewer.hpp>
 #include <karst/volume.hpp>
 
@@ -24,9 +24,15 @@ namespace karst {
 
 /// How one program runs a world. What it points to must outlive the world.
 struct WorldOptions {
-    int threads = 0;             ///< Workers to start, 0 to 256. With none, `update` meshes.
+    /// Workers to start, 0 to 256, and two more once there is storage to wait for. With no workers
+    /// of either kind, `update` meshes, reads and saves.
+    int threads = 0;
     JobSystem* jobs = nullptr;   ///< The host's own workers, in place of `threads`.
-    Storage* storage = nullptr;  ///< Loaded by `create`, written by `save`.
+    Storage* storage = nullptr;  ///< Where the world is saved.
+    SaveOptions saves = {};
+    /// Bytes of edited chunks past which those far from all viewers leave for the storage, or with
+    /// none are packed in memory.
+    std::int64_t chunk_budget = std::int64_t{128} << 20;
     MeshOutput mesh_output = {};
     MeshBudget mesh_budget = {};
     /// Whether each kind of piece is made at all, whatever the viewers want. A server has no
@@ -40,21 +46,35 @@ struct WorldOptions {
 struct WorldStats {
     std::int64_t pieces = 0, triangles = 0;  ///< Of visuals, once all batches are applied.
     bool meshing = false;                    ///< Whether viewers still wait for pieces.
+    bool unsaved = false;                    ///< Whether a change has yet to reach the storage.
 };
 
 /// Volumes that can be edited, queried, meshed and saved. Call a world and its handles from one
 /// thread at a time, queries included. Worlds share nothing with each other.
 class World {
 public:
-    /// Fails, and leaves the storage as it is, if that holds a damaged save or another layout's.
+    /// Fails, and leaves the storage as it is, if the save there is unreadable, in use or refused.
     static Result<World> create(const Layout& layout, const WorldOptions& options = {});
     World(World&& other) noexcept;
     World& operator=(World&& other) noexcept;
+    /// Saves. To learn whether that works, call `save` first.
     ~World();
 
     std::vector<Volume> volumes() const;
     std::optional<Volume> volume(VolumeId id) const;
     std::optional<Volume> volume(std::string_view name) const;
+
+    /// These are saved and replicated. They are no steps to undo, and a volume that goes takes its
+    /// steps along. No volume of the world or of its save may have the name of a new one.
+    Result<VolumeId> add_volume(const VolumeDef& def);
+    /// Its edits go along, and its pieces are meshed again.
+    Result<> move_volume(VolumeId volume, const Transform& transform);
+    /// Erases it from the save too.
+    Result<> remove_volume(VolumeId volume);
+    /// Takes it out of the world, and saves it in the background. Then any world can load it.
+    Result<> unload_volume(VolumeId volume);
+    /// Under a new id. in_use while another world has it.
+    Result<VolumeId> load_volume(std::string_view name);
 
     /// Queries see an edit at once, meshes and events after the next update.
     Result<EditResult> edit(const Edit& edit, const EditOptions& options = {});
@@ -141,9 +161,21 @@ public:
     Result<Plant> add_plant(const PlantDef& def);
     Result<> remove_plant(const PlantId& id);
 
-    /// Writes what changed since the last save, and returns once it would survive a power cut.
-    /// After a failure the changes are still in memory, and the next call writes them.
+    /// Writes what changed, and returns once it would survive a power cut. After a failure the
+    /// changes are still in memory, and are tried again.
     Result<> save();
+    /// Begins a save now, or after the one under way. A SaveEvent tells how it went.
+    Result<> save_in_background();
+    /// The game's own bytes, saved in one transaction with the ground as it is now: up to 256 MB
+    /// under a key of 1 to 255 bytes. None erases the key.
+    Result<> set_data(std::string_view key, std::optional<Bytes> value);
+    Result<std::optional<Bytes>> data(std::string_view key) const;
+
+    /// All that has been changed in a volume: its voxels and its plants.
+    Result<Bytes> export_edits(VolumeId volume) const;
+    /// Puts those in place of a volume's own; the voxels are one step to undo. incompatible unless
+    /// its ground is the same but for name and place. too_large past 262,144 chunks.
+    Result<EditResult> import_edits(VolumeId volume, ByteView edits);
 
     WorldStats stats() const;
 

@@ -63,7 +63,7 @@ Result<> Saver::save() {
         writes.push_back(plant_write(id, volumes()[id.volume]));
     if (writes.empty()) return {};
     writes.push_back(sealed(std::string(summary_key), summary()));
-    if (auto written = storage_.commit(writes); !written) return written;
+    if (auto written = storage_.commit(writes, {}); !written) return written;
     assets_saved_ = layout_saved_ = true;
     unsaved_.clear();
     unsaved_plants_.clear();

@@ -22,7 +22,7 @@ public:
         return {};
     }
 
-    Result<> commit(std::span<const Write> writes) override {
+    Result<> commit(std::span<const Write> writes, std::span<const Lease> /*leases*/) override {
         if (is_full) return Error{ErrorCode::io, "the disk is full"};
         for (const Write& write : writes) {
             blobs.erase(write.key);
