@@ -3,6 +3,29 @@
 #include <system_error>
 
 namespace karst::sqlite {
+namespace {
+
+std::string unchanging_uri(const std::filesystem::path& file) {
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::string uri = "file:";
+    for (const char8_t letter : file.generic_u8string()) {
+        uri += {'%', digits[letter >> 4], digits[letter & 15]};
+    }
+    return uri + "?immutable=1";
+}
+
+int bind(sqlite3_stmt* statement, std::initializer_list<ByteView> blobs) {
+    int index = 0;
+    for (const ByteView blob : blobs) {
+        // An empty span may have a null pointer, which SQLite would bind as NULL.
+        const void* data = blob.empty() ? static_cast<const void*>("") : blob.data();
+        const int status = sqlite3_bind_blob64(statement, ++index, data, blob.size(), nullptr);
+        if (status != SQLITE_OK) return status;
+    }
+    return SQLITE_OK;
+}
+
+}  // namespace
 
 std::string utf8(const std::filesystem::path& path) {
     const std::u8string text = path.u8string();
@@ -13,34 +36,31 @@ std::filesystem::path beside(std::filesystem::path file, const char* suffix) {
     return file += suffix;
 }
 
-int Statement::start(std::initializer_list<ByteView> blobs) {
-    sqlite3_reset(handle_.get());
-    int index = 0;
-    for (const ByteView blob : blobs) {
-        // An empty span may have a null pointer, which SQLite would bind as NULL.
-        const void* data = blob.empty() ? static_cast<const void*>("") : blob.data();
-        const int status = sqlite3_bind_blob64(handle_.get(), ++index, data, blob.size(), nullptr);
-        if (status != SQLITE_OK) return status;
-    }
-    return step();
+ByteView Row::bytes(int column) const {
+    const auto* data = static_cast<const std::byte*>(sqlite3_column_blob(statement_, column));
+    return {data, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
 }
 
-ByteView Statement::column(int index) const {
-    const auto* data = static_cast<const std::byte*>(sqlite3_column_blob(handle_.get(), index));
-    return {data, static_cast<std::size_t>(sqlite3_column_bytes(handle_.get(), index))};
+std::string_view Row::text(int column) const {
+    const ByteView view = bytes(column);
+    return {reinterpret_cast<const char*>(view.data()), view.size()};
 }
 
-Result<Database> Database::open(const std::filesystem::path& file, bool create) {
+Error damaged(std::string_view finding) {
+    return {ErrorCode::corrupt_data,
+            "it is damaged (" + std::string(finding) +
+                "); salvage it with `karst save copy`, or restore a backup"};
+}
+
+Result<Database> Database::open(const std::filesystem::path& file, Mode mode) {
     assert(file.is_absolute());
+    int flags = SQLITE_OPEN_READWRITE | (mode == Mode::create ? SQLITE_OPEN_CREATE : 0);
+    if (mode == Mode::unchanging) flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI;
+    const std::string name = mode == Mode::unchanging ? unchanging_uri(file) : utf8(file);
     sqlite3* handle = nullptr;
-    const int flags = SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0);
-    const int status = sqlite3_open_v2(utf8(file).c_str(), &handle, flags, nullptr);
+    const int status = sqlite3_open_v2(name.c_str(), &handle, flags, nullptr);
     Database database(handle);
     if (status != SQLITE_OK) return database.error(status);
-    // SQLite falls back to reading without a word, and the first save would be the one to tell.
-    if (sqlite3_db_readonly(handle, "main") == 1) {
-        return Error{ErrorCode::io, "it is read-only; Karst needs permission to write it"};
-    }
     return database;
 }
 
@@ -50,11 +70,24 @@ Result<> Database::execute(const char* sql) {
     return {};
 }
 
-Result<Statement> Database::prepare(const char* sql) {
-    sqlite3_stmt* statement = nullptr;
-    const int status = sqlite3_prepare_v2(handle(), sql, -1, &statement, nullptr);
+Result<> Database::query(const char* sql, std::initializer_list<ByteView> blobs,
+                         const RowVisitor& visit) {
+    Statement& kept = statements_.try_emplace(sql, nullptr, &sqlite3_finalize).first->second;
+    sqlite3_stmt* statement = kept.get();
+    if (statement == nullptr) {
+        const int status = sqlite3_prepare_v2(handle(), sql, -1, &statement, nullptr);
+        if (status != SQLITE_OK) return error(status);
+        kept.reset(statement);
+    }
+    // A statement that is not reset would keep the connection in the past.
+    const Statement running(statement, &sqlite3_reset);
+    int status = bind(statement, blobs);
     if (status != SQLITE_OK) return error(status);
-    return Statement(statement);
+    while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
+        if (!visit || !visit(Row(statement))) return {};
+    }
+    if (status != SQLITE_DONE) return error(status);
+    return {};
 }
 
 Error Database::error(int status) const {
@@ -62,8 +95,8 @@ Error Database::error(int status) const {
     switch (status) {
         case SQLITE_ERROR:  // The statements are fixed, so it is the file's tables that are wrong.
         case SQLITE_CORRUPT:
-        case SQLITE_NOTADB:
-            return {ErrorCode::corrupt_data, "it is damaged (" + cause + "); restore a backup"};
+        case SQLITE_CONSTRAINT:
+        case SQLITE_NOTADB: return damaged(cause);
         case SQLITE_TOOBIG:
             return {ErrorCode::too_large,
                     "a value is longer than SQLite's limit of " +

@@ -1,9 +1,8 @@
 #include "save_file.hpp"
 
+#include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdint>
-#include <fstream>
 
 namespace karst::sqlite {
 namespace {
@@ -35,26 +34,33 @@ struct Header {
 
 Error corrupt(std::string cause) { return {ErrorCode::corrupt_data, std::move(cause)}; }
 
-// Read without SQLite, which takes an empty file for a database, and folds the log into another
-// program's database just by opening and closing it.
-Result<> check_header(const fs::path& file) {
+bool has_log(const fs::path& file) {
+    std::error_code failure;
+    return fs::file_size(beside(file, "-wal"), failure) > 0 && !failure;
+}
+
+// Before any statement, since SQLite takes an empty file for a database, and folds the log into
+// another program's database just by reading and closing it. Through SQLite's own handle, since
+// closing another would drop the locks that this process has on the file.
+Result<> check_header(Database& database, const fs::path& file) {
     std::error_code failure;
     const std::uintmax_t size = fs::file_size(file, failure);
     if (failure) return Error{ErrorCode::io, failure.message()};
     if (size == 0) return corrupt("it is empty; restore a backup, or remove it to start afresh");
 
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream) return Error{ErrorCode::io, std::generic_category().message(errno)};
+    sqlite3_file* raw = nullptr;
+    sqlite3_file_control(database.handle(), "main", SQLITE_FCNTL_FILE_POINTER, &raw);
     Header header;
-    stream.read(header.bytes.data(), std::ssize(header.bytes));
-    const std::string_view start(header.bytes.data(), static_cast<std::size_t>(stream.gcount()));
+    const auto length = static_cast<int>(std::min<std::uintmax_t>(size, header.bytes.size()));
+    const int status = raw->pMethods->xRead(raw, header.bytes.data(), length, 0);
+    if (status != SQLITE_OK) return Error{ErrorCode::io, sqlite3_errstr(status)};
+    const std::string_view start(header.bytes.data(), static_cast<std::size_t>(length));
     if (!Header::magic.starts_with(start.substr(0, Header::magic.size()))) {
         return corrupt("it is not a Karst save; name a save, or a file that does not exist yet");
     }
 
     // After a crash, the pages that the file lacks may be waiting in the log.
-    const bool has_log = fs::file_size(beside(file, "-wal"), failure) > 0 && !failure;
-    if (size < header.bytes.size() || (size < header.file_size() && !has_log)) {
+    if (size < header.bytes.size() || (size < header.file_size() && !has_log(file))) {
         return corrupt("it is cut off after " + std::to_string(size) + " bytes; restore a backup");
     }
     if (header.application() != application_id) {
@@ -68,22 +74,8 @@ Result<> check_header(const fs::path& file) {
     return {};
 }
 
-Result<> check_pages(Database& database) {
-    auto check = database.prepare("PRAGMA integrity_check(1)");
-    if (!check) return check.error();
-    if (const int status = check->step(); status != SQLITE_ROW) return database.error(status);
-    const ByteView bytes = check->column(0);
-    std::string verdict(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    verdict.erase(0, verdict.rfind('\n') + 1);  // A line before the finding names the database.
-    if (verdict != "ok") return corrupt("it is damaged (" + verdict + "); restore a backup");
-
-    const auto table = database.prepare("SELECT key, value FROM blobs");
-    if (!table) return table.error();
-    return {};
-}
-
 Result<> write_tables(const fs::path& file) {
-    auto database = Database::open(file, true);
+    auto database = Database::open(file, Database::Mode::create);
     if (!database) return database.error();
     // The table has row ids, so that the search for a key never wades through a large value.
     const std::string sql =
@@ -115,31 +107,60 @@ Result<> create(const fs::path& file) {
     return made;
 }
 
-void fold_log_on_close(Database& database, bool fold) {
-    sqlite3_db_config(database.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, fold ? 0 : 1, nullptr);
+Result<Database> connect(const fs::path& file, Database::Mode mode) {
+    auto database = Database::open(file, mode);
+    if (!database) return database;
+    if (const auto sound = check_header(*database, file); !sound) return sound.error();
+    // Long enough to outlast the moments for which another program needs the file to itself.
+    sqlite3_busy_timeout(database->handle(), 2000);
+    return database;
+}
+
+/// Runs `sql`, and then makes the connection's first read.
+Result<Database> start(Database database, const fs::path& file, const char* sql) {
+    Result<> ready = database.execute("PRAGMA cell_size_check = ON");
+    if (ready) ready = database.execute(sql);
+    if (ready) ready = database.query("SELECT key, value FROM blobs WHERE rowid = 0", {});
+    if (ready) return database;
+    spare_on_close(database, file);
+    return ready.error();
 }
 
 }  // namespace
 
 Result<Database> open_save_file(const fs::path& file) {
     std::error_code ignored;
-    const bool is_new = fs::symlink_status(file, ignored).type() == fs::file_type::not_found;
-    if (const auto ready = is_new ? create(file) : check_header(file); !ready) return ready.error();
-
-    const bool had_log = fs::exists(beside(file, "-wal"), ignored);
-    auto database = Database::open(file, false);
+    if (fs::symlink_status(file, ignored).type() == fs::file_type::not_found) {
+        if (const auto made = create(file); !made) return made.error();
+    }
+    auto database = connect(file, Database::Mode::existing);
     if (!database) return database;
-    // Long enough to outlast the moments for which a backup needs the file to itself.
-    sqlite3_busy_timeout(database->handle(), 2000);
-    fold_log_on_close(*database, !had_log);
-    if (const auto sound = check_pages(*database); !sound) return sound.error();
-    fold_log_on_close(*database, true);
-
+    // SQLite falls back to reading without a word, and the first save would be the one to tell.
+    if (database->is_read_only()) {
+        return Error{ErrorCode::io, "it is read-only; Karst needs permission to write it"};
+    }
     // With less than FULL, a commit to the log syncs nothing.
-    const auto durable = database->execute(
-        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL");
-    if (!durable) return durable.error();
-    return database;
+    return start(*std::move(database), file,
+                 "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL");
+}
+
+Result<Database> open_snapshot(const fs::path& file) {
+    std::error_code failure;
+    if (!fs::exists(file, failure) && !failure) {
+        return Error{ErrorCode::not_found, "there is no such file"};
+    }
+    // SQLite's read-only mode would make a log, and leave it behind.
+    auto database = connect(file, Database::Mode::existing);
+    if (database && database->is_read_only() && !fs::exists(beside(file, "-wal"), failure)) {
+        database = connect(file, Database::Mode::unchanging);
+    }
+    if (!database) return database;
+    return start(*std::move(database), file, "PRAGMA query_only = ON; BEGIN");
+}
+
+void spare_on_close(Database& database, const fs::path& file) {
+    const int keep_log = has_log(file) ? 1 : 0;
+    sqlite3_db_config(database.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, keep_log, nullptr);
 }
 
 }  // namespace karst::sqlite

@@ -1,6 +1,8 @@
 #include <karst/sqlite.hpp>
 
-#include "database.hpp"
+#include <mutex>
+
+#include "blob_reader.hpp"
 #include "save_file.hpp"
 #include "writer_lock.hpp"
 
@@ -8,76 +10,94 @@ namespace karst {
 namespace sqlite {
 namespace {
 
-ByteView bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
+namespace fs = std::filesystem;
 
-Error failed_to(std::string_view verb, const std::string& name, const Error& cause) {
-    return {cause.code,
-            "cannot " + std::string(verb) + " the save \"" + name + "\": " + cause.message};
-}
-
-class SqliteStorage final : public Storage {
+class Snapshot final : public Storage {
 public:
-    SqliteStorage(std::string name, WriterLock lock, Database database)
-        : name_(std::move(name)), lock_(std::move(lock)), database_(std::move(database)) {}
+    Snapshot(const SaveName& name, Database database)
+        : name_(name), reader_(name, std::move(database)) {}
 
-    Result<std::optional<Bytes>> get(std::string_view key) override {
-        auto select = database_.prepare("SELECT value FROM blobs WHERE key = ?");
-        if (!select) return failed_to("read", name_, select.error());
-        const int status = select->start({bytes_of(key)});
-        if (status == SQLITE_DONE) return std::optional<Bytes>();
-        if (status != SQLITE_ROW) return failed_to("read", name_, database_.error(status));
-        const ByteView value = select->column(0);
-        return std::optional(Bytes(value.begin(), value.end()));
-    }
-
+    Result<std::optional<Bytes>> get(std::string_view key) override { return reader_.get(key); }
     Result<> scan(std::string_view prefix, const Visitor& visit) override {
-        auto select = database_.prepare("SELECT key, value FROM blobs WHERE key >= ? ORDER BY key");
-        if (!select) return failed_to("read", name_, select.error());
-        int status = select->start({bytes_of(prefix)});
-        for (; status == SQLITE_ROW; status = select->step()) {
-            const ByteView key_bytes = select->column(0);
-            const std::string_view key(reinterpret_cast<const char*>(key_bytes.data()),
-                                       key_bytes.size());
-            if (!key.starts_with(prefix)) return {};
-            if (auto visited = visit(key, select->column(1)); !visited) return visited;
-        }
-        if (status != SQLITE_DONE) return failed_to("read", name_, database_.error(status));
-        return {};
+        return reader_.scan(prefix, visit);
     }
-
-    Result<> commit(std::span<const Write> writes) override {
-        Result<> done = database_.execute("BEGIN IMMEDIATE");
-        if (done) done = apply(writes);
-        if (done) done = database_.execute("COMMIT");
-        if (done) return done;
-        // This fails only where SQLite has rolled back by itself.
-        static_cast<void>(database_.execute("ROLLBACK"));
-        return failed_to("write", name_, done.error());
+    Result<> commit(std::span<const Write> /*writes*/, std::span<const Lease> /*leases*/) override {
+        return name_.failed_to("write", {ErrorCode::not_allowed, "this is a snapshot of it"});
     }
 
 private:
+    SaveName name_;
+    BlobReader reader_;
+};
+
+class SqliteStorage final : public Storage {
+public:
+    SqliteStorage(const SaveName& name, WriterLock lock, Database writer, Database reader)
+        : name_(name),
+          lock_(std::move(lock)),
+          writer_(std::move(writer)),
+          reader_(name, std::move(reader)) {}
+
+    ~SqliteStorage() override {
+        if (is_damaged()) spare_on_close(writer_, name_.file);
+    }
+
+    Result<std::optional<Bytes>> get(std::string_view key) override { return reader_.get(key); }
+    Result<> scan(std::string_view prefix, const Visitor& visit) override {
+        return reader_.scan(prefix, visit);
+    }
+
+    Result<> commit(std::span<const Write> writes, std::span<const Lease> leases) override {
+        const std::lock_guard lock(writing_);
+        if (Result<> held = leases_->commit({}, leases); !held || writes.empty()) return held;
+        if (is_damaged()) return name_.failed_to("write", damaged("a page cannot be read"));
+        Result<> done = writer_.query("BEGIN IMMEDIATE", {});
+        if (done) done = apply(writes);
+        if (done) done = writer_.query("COMMIT", {});
+        if (done) return done;
+        // This fails only where SQLite has rolled back by itself.
+        static_cast<void>(writer_.execute("ROLLBACK"));
+        writer_met_damage_ = done.error().code == ErrorCode::corrupt_data;
+        return name_.failed_to("write", done.error());
+    }
+
+    Result<Lease> acquire(std::string_view name) override { return leases_->acquire(name); }
+
+    Result<> release(const Lease& lease) override {
+        // A commit that has passed its check must land before the name has a new holder.
+        const std::lock_guard lock(writing_);
+        return leases_->release(lease);
+    }
+
+private:
+    bool is_damaged() const { return writer_met_damage_ || reader_.met_damage(); }
+
     Result<> apply(std::span<const Write> writes) {
-        auto put = database_.prepare(
-            "INSERT INTO blobs VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET value = ?2");
-        if (!put) return put.error();
-        auto erase = database_.prepare("DELETE FROM blobs WHERE key = ?");
-        if (!erase) return erase.error();
+        constexpr const char* put =
+            "INSERT INTO blobs VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET value = ?2";
+        constexpr const char* erase = "DELETE FROM blobs WHERE key = ?";
         for (const Write& write : writes) {
             const ByteView key = bytes_of(write.key);
-            const int status = write.value ? put->start({key, *write.value}) : erase->start({key});
-            if (status != SQLITE_DONE) return database_.error(status);
+            Result<> done =
+                write.value ? writer_.query(put, {key, *write.value}) : writer_.query(erase, {key});
+            if (!done) return done;
         }
         return {};
     }
 
-    std::string name_;
-    WriterLock lock_;  // Declared first, so that it is held until the database has closed.
-    Database database_;
+    SaveName name_;
+    // In this order, so that the writer closes last and folds the log in, and the lock outlasts it.
+    WriterLock lock_;
+    Database writer_;
+    BlobReader reader_;
+    std::mutex writing_;
+    bool writer_met_damage_ = false;
+    /// No other program writes the file, so leases need not outlive this one.
+    std::unique_ptr<Storage> leases_ = make_memory_storage();
 };
 
 /// One absolute name for a save however it is reached, so that all writers meet at the same lock.
-Result<std::filesystem::path> locate(const std::filesystem::path& file) {
-    namespace fs = std::filesystem;
+Result<fs::path> locate(const fs::path& file) {
     if (file.empty()) return Error{ErrorCode::invalid_argument, "the name of a file is needed"};
     std::error_code failure;
     fs::path full = fs::absolute(file, failure);
@@ -93,18 +113,42 @@ Result<std::filesystem::path> locate(const std::filesystem::path& file) {
     return full;
 }
 
+Result<SaveName> name_of(const fs::path& file) {
+    const Result<fs::path> full = locate(file);
+    if (!full) return SaveName{utf8(file)}.failed_to("open", full.error());
+    return SaveName{utf8(file), *full};
+}
+
 }  // namespace
 }  // namespace sqlite
 
 Result<std::unique_ptr<Storage>> open_sqlite(const std::filesystem::path& file) {
-    const std::string name = sqlite::utf8(file);
-    const auto full = sqlite::locate(file);
-    if (!full) return sqlite::failed_to("open", name, full.error());
-    auto lock = sqlite::WriterLock::take(*full);
-    if (!lock) return sqlite::failed_to("open", name, lock.error());
-    auto database = sqlite::open_save_file(*full);
-    if (!database) return sqlite::failed_to("open", name, database.error());
-    return {std::make_unique<sqlite::SqliteStorage>(name, *std::move(lock), *std::move(database))};
+    const auto name = sqlite::name_of(file);
+    if (!name) return name.error();
+    auto lock = sqlite::WriterLock::take(name->file);
+    if (!lock) return name->failed_to("open", lock.error());
+    auto writer = sqlite::open_save_file(name->file);
+    if (!writer) return name->failed_to("open", writer.error());
+    auto reader = sqlite::open_save_file(name->file);
+    if (!reader) return name->failed_to("open", reader.error());
+    return {std::make_unique<sqlite::SqliteStorage>(*name, *std::move(lock), *std::move(writer),
+                                                    *std::move(reader))};
+}
+
+Result<std::unique_ptr<Storage>> open_sqlite_snapshot(const std::filesystem::path& file) {
+    const auto name = sqlite::name_of(file);
+    if (!name) return name.error();
+    auto database = sqlite::open_snapshot(name->file);
+    if (!database) return name->failed_to("open", database.error());
+    return {std::make_unique<sqlite::Snapshot>(*name, *std::move(database))};
+}
+
+Result<std::vector<std::string>> check_sqlite(const std::filesystem::path& file) {
+    const auto name = sqlite::name_of(file);
+    if (!name) return name.error();
+    auto database = sqlite::open_snapshot(name->file);
+    if (!database) return name->failed_to("open", database.error());
+    return sqlite::BlobReader(*name, *std::move(database)).check_pages();
 }
 
 }  // namespace karst

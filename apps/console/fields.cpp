@@ -16,6 +16,8 @@ std::string name_of(ErrorCode code) {
         case ErrorCode::too_soon: return "too_soon";
         case ErrorCode::blocked: return "blocked";
         case ErrorCode::no_supply: return "no_supply";
+        case ErrorCode::in_use: return "in_use";
+        case ErrorCode::lease_lost: return "lease_lost";
     }
     return "unknown";
 }
