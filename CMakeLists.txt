@@ -11,8 +11,8 @@ include(cmake/KarstTargets.cmake)
 add_subdirectory(src)
 if(KARST_PROGRAMS)
     find_package(PkgConfig REQUIRED)
-    foreach(part IN ITEMS adapters/import adapters/quic adapters/scene adapters/sqlite
-                          apps/game apps/console apps/cli apps/sandbox)
+    foreach(part IN ITEMS adapters/import adapters/postgres adapters/quic adapters/scene
+                          adapters/sqlite apps/game apps/console apps/cli apps/sandbox)
         add_subdirectory(${part})
     endforeach()
 endif()

@@ -5,11 +5,12 @@
 toolchain_packages=(g++ cmake ninja-build ccache pkgconf libhwy-dev libxxhash-dev)
 program_packages=(
     libpng-dev libassimp-dev libtomlplusplus-dev libcli11-dev nlohmann-json3-dev libfmt-dev
-    libedit-dev libsqlite3-dev libngtcp2-dev libngtcp2-crypto-gnutls-dev libgnutls28-dev
+    libedit-dev libsqlite3-dev libpq-dev libngtcp2-dev libngtcp2-crypto-gnutls-dev libgnutls28-dev
     libsdl2-dev libepoxy-dev libglm-dev libgl1 libglx-mesa0 libegl1 libegl-mesa0 libgl1-mesa-dri
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 window_test_packages=(xvfb xauth xdotool)
+database_test_packages=(postgresql)
 lint_packages=(shellcheck python3 flake8 mypy)
 bench_packages=(
     libbenchmark-dev libopenvdb-dev libvtk9-dev libtbb-dev libboost-iostreams-dev libblosc-dev

@@ -10,6 +10,15 @@ karst_test(quic_tests
     LIBRARIES Karst::quic)
 target_include_directories(quic_tests PRIVATE ${PROJECT_SOURCE_DIR}/adapters)
 
-karst_test(sqlite_tests
-    SOURCES sqlite/save_file_test.cpp sqlite/storage_test.cpp
-    LIBRARIES Karst::sqlite SQLite::SQLite3)
+# Debian keeps PostgreSQL's own programs off the PATH.
+find_program(KARST_INITDB initdb HINTS /usr/lib/postgresql/*/bin)
+add_library(karst_test_database INTERFACE)
+target_compile_definitions(karst_test_database INTERFACE KARST_INITDB="${KARST_INITDB}")
+
+karst_test(storage_tests
+    SOURCES
+        conformance_test.cpp
+        postgres/postgres_test.cpp
+        sqlite/save_file_test.cpp
+        sqlite/storage_test.cpp
+    LIBRARIES Karst::postgres Karst::sqlite karst_test_database SQLite::SQLite3)

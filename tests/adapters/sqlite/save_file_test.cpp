@@ -15,6 +15,16 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+constexpr std::size_t page_bytes = 4096;
+constexpr fs::perms read_only =
+    fs::perms::owner_read | fs::perms::group_read | fs::perms::others_read;
+
+/// For a child process, since no permission binds root.
+void become_ordinary_user() {
+    constexpr uid_t nobody = 65534;
+    if (geteuid() == 0 && setuid(nobody) != 0) std::_Exit(2);
+}
+
 /// Runs SQL on the file as another program would.
 void run_sql(const fs::path& file, const std::string& sql) {
     sqlite3* database = nullptr;
@@ -32,19 +42,19 @@ struct SqliteFile : SaveFixture {
 
     void expect_refused_untouched(ErrorCode code, const std::string& cause) const {
         const std::string before = read_whole(file);
-        const auto opened = open_sqlite(file);
-        ASSERT_FALSE(opened);
-        EXPECT_EQ(opened.error().code, code);
-        EXPECT_THAT(opened.error().message, AllOf(HasSubstr(file.string()), HasSubstr(cause)));
+        for (const auto& result : {open_sqlite(file), open_sqlite_snapshot(file)}) {
+            ASSERT_EQ(failure_of(result), code);
+            EXPECT_THAT(result.error().message, AllOf(HasSubstr(file.string()), HasSubstr(cause)));
+        }
         EXPECT_TRUE(read_whole(file) == before);
         EXPECT_THAT(names_in(folder.path()), ElementsAre("world.save"));
     }
 
     /// For a child process: exits with 1 and the cause if the save cannot be opened.
     [[noreturn]] void open_and_exit() const {
-        const auto opened = open_sqlite(file);
-        if (!opened) std::cerr << opened.error().message;
-        std::_Exit(opened ? 0 : 1);
+        const auto storage = open_sqlite(file);
+        if (!storage) std::cerr << storage.error().message;
+        std::_Exit(storage ? 0 : 1);
     }
 };
 
@@ -84,12 +94,71 @@ TEST_F(SqliteFile, ACutFileIsRefused) {
     }
 }
 
-// SQLite would answer as if the chunk had never been saved, and it would pass for untouched ground.
-TEST_F(SqliteFile, AChangedKeyIsRefused) {
+TEST_F(SqliteFile, TheFullCheckFindsAChangedKey) {
     std::string content = make_save();
-    content[content.find("chunk/125")] = 'C';
+    EXPECT_THAT(*check_sqlite(file), testing::IsEmpty());
+    content[content.find("chunk/100025")] = 'C';
     write_whole(file, content);
-    expect_refused_untouched(ErrorCode::corrupt_data, "damaged");
+    EXPECT_THAT(*check_sqlite(file), testing::Contains(HasSubstr("index")));
+}
+
+TEST_F(SqliteFile, ADamagedPageFailsItsReadsAndEveryLaterCommit) {
+    const std::string whole = make_save();
+    // The index is the third page, and the rows begin after it.
+    for (const bool of_index : {true, false}) {
+        std::string content = whole;
+        content[(of_index ? 2 : 6) * page_bytes] = '?';
+        write_whole(file, content);
+        EXPECT_THAT(*check_sqlite(file), testing::Not(testing::IsEmpty()));
+        {
+            const auto storage = must_open(file);
+            const auto unreadable = std::ranges::count_if(many_entries(), [&](const auto& entry) {
+                return failure_of(storage->get(entry.first)) == ErrorCode::corrupt_data;
+            });
+            EXPECT_EQ(unreadable, of_index ? 50 : 5);
+            Entries reached;
+            EXPECT_EQ(failure_of(collect(*storage, "chunk/", reached)), ErrorCode::corrupt_data);
+            EXPECT_EQ(reached.size(), of_index ? 50 : 45);
+            EXPECT_THAT(reached, testing::IsSubsetOf(many_entries()));
+            EXPECT_THAT(put(*storage, {{"a", "1"}}).error().message, HasSubstr("karst save copy"));
+        }
+        EXPECT_TRUE(read_whole(file) == content);
+        EXPECT_THAT(names_in(folder.path()), ElementsAre("world.save"));
+    }
+}
+
+TEST_F(SqliteFile, CommitsFromBeforeDamageIsMetStayInTheLog) {
+    std::string content = make_save();
+    content[6 * page_bytes] = '?';
+    write_whole(file, content);
+    {
+        const auto storage = must_open(file);
+        ASSERT_TRUE(put(*storage, {{"a", "1"}}));
+        EXPECT_THROW(entries_of(*storage), std::runtime_error);
+    }
+    EXPECT_EQ(entries_of(*opened(open_sqlite_snapshot(file)), "a"), (Entries{{"a", "1"}}));
+    EXPECT_TRUE(read_whole(file) == content);
+}
+
+TEST_F(SqliteFile, ASnapshotMakesAndChangesNoFile) {
+    EXPECT_EQ(failure_of(open_sqlite_snapshot(file)), ErrorCode::not_found);
+    EXPECT_TRUE(fs::is_empty(folder.path()));
+    const std::string content = make_save();
+    EXPECT_EQ(entries_of(*opened(open_sqlite_snapshot(file))), many_entries());
+    EXPECT_TRUE(read_whole(file) == content);
+    EXPECT_THAT(names_in(folder.path()), ElementsAre("world.save"));
+}
+
+TEST_F(SqliteFile, ASnapshotNeedsNoPermissionToWrite) {
+    file.replace_filename("it's 100%?.save");
+    make_save();
+    fs::permissions(file, read_only);
+    const auto read_as_ordinary_user = [&] {
+        become_ordinary_user();
+        std::_Exit(entries_of(*opened(open_sqlite_snapshot(file))) == many_entries() ? 0 : 1);
+    };
+    EXPECT_EXIT(read_as_ordinary_user(), testing::ExitedWithCode(0), "");
+    EXPECT_EQ(names_in(folder.path()).size(), 1);
 }
 
 TEST_F(SqliteFile, AFileWithoutPermissionIsRefused) {
@@ -97,12 +166,9 @@ TEST_F(SqliteFile, AFileWithoutPermissionIsRefused) {
     const auto open_as_ordinary_user = [&](fs::perms permissions) {
         fs::permissions(folder.path(), fs::perms::all);
         fs::permissions(file, permissions);
-        constexpr uid_t nobody = 65534;
-        if (geteuid() == 0 && setuid(nobody) != 0) std::_Exit(2);
+        become_ordinary_user();
         open_and_exit();
     };
-    const fs::perms read_only =
-        fs::perms::owner_read | fs::perms::group_read | fs::perms::others_read;
     EXPECT_EXIT(open_as_ordinary_user(fs::perms::none), testing::ExitedWithCode(1),
                 "Permission denied");
     EXPECT_EXIT(open_as_ordinary_user(read_only), testing::ExitedWithCode(1), "read-only");
@@ -132,8 +198,7 @@ TEST_F(SqliteFile, ASecondWriterInThisProcessIsKeptOutByAnyName) {
     fs::create_symlink(file, folder.path() / "link");
     for (const fs::path& name : {file, folder.path() / "link", file}) {
         const auto second = open_sqlite(name);
-        ASSERT_FALSE(second);
-        EXPECT_THAT(second.error().message, HasSubstr("in use"));
+        EXPECT_EQ(failure_of(second), ErrorCode::in_use);
     }
     EXPECT_TRUE(put(*first, many_entries()));
     first.reset();

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include <karst/result.hpp>
+
+namespace karst::postgres {
+
+/// Where a database is.
+struct Address {
+    /// Its errors repeat nothing of the URL, since any part of a wrong one may be the password.
+    static Result<Address> parse(const std::string& url);
+
+    Error failed_to(std::string_view verb, const Error& cause) const {
+        return {cause.code, "cannot " + std::string(verb) + " " + name + ": " + cause.message};
+    }
+
+    std::string url;
+    std::string name;  ///< For messages: it has no password.
+};
+
+}  // namespace karst::postgres

@@ -1,0 +1,189 @@
+#include <future>
+
+#include <gmock/gmock.h>
+
+#include <karst/postgres.hpp>
+
+#include "adapters/entries.hpp"
+#include "adapters/postgres/database_server.hpp"
+
+namespace karst::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+class Postgres : public testing::Test {
+protected:
+    /// By default, too long for a renewal to come within a test.
+    std::unique_ptr<Storage> connect(double lease_time = 3600) const {
+        return opened(open_postgres({database.url(), lease_time}));
+    }
+
+    void expire_leases() const { database.sql("UPDATE karst_leases SET term = '0'"); }
+
+    /// Makes every write wait, in the middle of its commit, until `open_gate`.
+    void close_gate() const {
+        database.sql(
+            "CREATE TABLE gate (); CREATE FUNCTION halt() RETURNS trigger LANGUAGE plpgsql AS $$"
+            "BEGIN WHILE NOT EXISTS (TABLE gate) LOOP PERFORM pg_sleep(0.01); END LOOP;"
+            "RETURN NEW; END $$;"
+            "CREATE TRIGGER halt BEFORE INSERT ON karst_blobs FOR EACH ROW EXECUTE FUNCTION "
+            "halt()");
+    }
+    void open_gate() const { database.sql("INSERT INTO gate DEFAULT VALUES"); }
+
+    void await_a_session(const std::string& condition) const {
+        await(condition.c_str(), [&] {
+            return database.sql("SELECT count(*) FROM pg_stat_activity WHERE " + condition) != "0";
+        });
+    }
+
+    DatabaseServer database;
+};
+
+TEST_F(Postgres, ServersThatStartTogetherAllGetTheTablesAndOneGetsTheLease) {
+    EXPECT_EQ(failure_of(open_postgres_snapshot(database.url())), ErrorCode::not_found);
+    std::vector<std::future<std::pair<std::unique_ptr<Storage>, bool>>> starts(8);
+    for (auto& start : starts) {
+        start = std::async(std::launch::async, [&] {
+            auto storage = connect();
+            const Result<Storage::Lease> lease = storage->acquire("cave");
+            EXPECT_TRUE(lease || lease.error().code == ErrorCode::in_use);
+            return std::pair(std::move(storage), static_cast<bool>(lease));
+        });
+    }
+    for (const auto& start : starts) start.wait();
+    EXPECT_EQ(std::ranges::count_if(starts, [](auto& start) { return start.get().second; }), 1);
+}
+
+TEST_F(Postgres, ALeaseIsRenewedUnasked) {
+    const auto holder = connect(0.2);
+    leased(*holder, "cave");
+    const std::string taken = database.sql("SELECT renewed FROM karst_leases");
+    await("renewals past the first term", [&] {
+        return database.sql("SELECT renewed > '" + taken +
+                            "'::timestamptz + term FROM karst_leases") == "t";
+    });
+}
+
+TEST_F(Postgres, AnExpiredLeaseIsGoodUntilAnotherTakesIt) {
+    const auto late = connect(), other = connect();
+    const Storage::Lease old = leased(*late, "cave");
+    EXPECT_EQ(failure_of(other->acquire("cave")), ErrorCode::in_use);
+    expire_leases();
+    EXPECT_TRUE(put(*late, {{"a", "in time"}}, {old}));
+
+    const Storage::Lease next = leased(*other, "cave");
+    EXPECT_GT(next.token, old.token);
+    EXPECT_EQ(failure_of(put(*late, {{"a", "too late"}}, {old})), ErrorCode::lease_lost);
+    EXPECT_TRUE(late->release(old));
+    EXPECT_TRUE(put(*other, {{"b", "next"}}, {next}));
+    EXPECT_EQ(entries_of(*other), (Entries{{"a", "in time"}, {"b", "next"}}));
+}
+
+TEST_F(Postgres, AReadDoesNotWaitForACommitButATakeoverDoes) {
+    const auto holder = connect(), other = connect();
+    const Storage::Lease lease = leased(*holder, "cave");
+    close_gate();
+    auto commit =
+        std::async(std::launch::async, [&] { return put(*holder, {{"a", "1"}}, {lease}); });
+    await_a_session("wait_event = 'PgSleep'");
+    EXPECT_EQ(entries_of(*holder), Entries());
+    EXPECT_EQ(failure_of(other->acquire("cave")), ErrorCode::in_use);
+
+    expire_leases();
+    auto takeover = std::async(std::launch::async, [&] {
+        await("the takeover", [&] { return static_cast<bool>(other->acquire("cave")); });
+        return entries_of(*other);
+    });
+    await_a_session("wait_event_type = 'Lock'");
+    open_gate();
+    EXPECT_TRUE(commit.get());
+    EXPECT_EQ(takeover.get(), (Entries{{"a", "1"}}));
+}
+
+TEST_F(Postgres, AServerFrozenInACommitNeitherBlocksATakeoverNorWritesAfterIt) {
+    connect();
+    close_gate();
+    const pid_t frozen = fork();
+    ASSERT_GE(frozen, 0);
+    if (frozen == 0) {
+        const auto storage = connect();
+        const Storage::Lease lease = leased(*storage, "cave");
+        static_cast<void>(put(*storage, {{"a", "before"}}, {lease}));
+        const Result<> late = put(*storage, {{"a", "after"}}, {lease});
+        std::_Exit(failure_of(late) == ErrorCode::lease_lost ? 0 : 1);
+    }
+    await_a_session("wait_event = 'PgSleep'");
+    kill(frozen, SIGSTOP);
+    int status = 0;
+    waitpid(frozen, &status, WUNTRACED);
+    open_gate();
+    expire_leases();
+    const auto other = connect();
+    const Result<Storage::Lease> lease = other->acquire("cave");
+    EXPECT_TRUE(lease && put(*other, {{"a", "taken"}}, {*lease}));
+    kill(frozen, SIGCONT);
+    waitpid(frozen, &status, 0);
+    EXPECT_EQ(status, 0);
+    EXPECT_EQ(entries_of(*other), (Entries{{"a", "taken"}}));
+}
+
+TEST_F(Postgres, CommitsAndLeasesOutliveACrashOfTheDatabase) {
+    const auto storage = connect(), idle = connect();
+    const auto snapshot = opened(open_postgres_snapshot(database.url()));
+    const Storage::Lease lease = leased(*storage, "cave");
+    database.sql("UPDATE karst_leases SET renewed = renewed - term");
+    ASSERT_TRUE(put(*storage, {{"a", "1"}}, {lease}));
+    database.crash();
+    EXPECT_EQ(failure_of(storage->get("a")), ErrorCode::io);
+    EXPECT_EQ(failure_of(storage->acquire("hill")), ErrorCode::io);
+    EXPECT_EQ(failure_of(put(*storage, {{"a", "2"}}, {lease})), ErrorCode::io);
+
+    database.start();
+    EXPECT_EQ(entries_of(*idle), (Entries{{"a", "1"}}));
+    EXPECT_EQ(failure_of(idle->acquire("cave")), ErrorCode::in_use);
+    await("a commit", [&] { return static_cast<bool>(put(*storage, {{"a", "3"}}, {lease})); });
+    EXPECT_EQ(entries_of(*idle), (Entries{{"a", "3"}}));
+    EXPECT_EQ(failure_of(snapshot->get("a")), ErrorCode::io);
+}
+
+TEST_F(Postgres, ACommitThatTheDatabaseRefusesChangesNothing) {
+    const auto storage = connect();
+    ASSERT_TRUE(put(*storage, {{"a", "old"}}));
+    database.sql("ALTER TABLE karst_blobs ADD CHECK (key <> 'z')");
+    EXPECT_EQ(failure_of(put(*storage, {{"a", "new"}, {"z", "new"}})), ErrorCode::io);
+    EXPECT_EQ(entries_of(*storage), (Entries{{"a", "old"}}));
+}
+
+TEST_F(Postgres, ARoleThatMayOnlyUseTheTablesIsEnough) {
+    connect();
+    database.sql(
+        "CREATE ROLE guest LOGIN PASSWORD 'p@ss/word';"
+        "GRANT SELECT, INSERT, UPDATE, DELETE ON karst_blobs, karst_leases TO guest");
+    const auto guest = opened(open_postgres({database.url("postgres", "guest:p%40ss%2Fword")}));
+    EXPECT_TRUE(put(*guest, {{"a", "1"}}, {leased(*guest, "cave")}));
+}
+
+TEST_F(Postgres, AFailureToOpenNamesItsCauseAndNeverThePassword) {
+    const std::vector<std::pair<std::string, std::string>> faults = {
+        {database.url("postgres", "karst:sesame2"), "authentication failed"},
+        {database.url("absent"), "\"absent\" does not exist"},
+        {database.url() + "/nowhere", "No such file"},
+        {database.url() + "&sesame", "malformed"},
+        {database.url("postgres", "karst:sesame%"), "malformed"},
+        {database.url("postgres", "karst:op@en/sesame"), "malformed"},
+        {database.url("postgres", "karst:sesame/open"), "malformed"}};
+    for (const auto& [url, cause] : faults) {
+        for (const auto& result : {open_postgres({url}), open_postgres_snapshot(url)}) {
+            ASSERT_FALSE(result) << url;
+            EXPECT_THAT(result.error().message, AllOf(HasSubstr(cause), Not(HasSubstr("sesame"))));
+        }
+    }
+    EXPECT_THAT(open_postgres({database.url(), 0}).error().message, HasSubstr("lease_time"));
+}
+
+}  // namespace
+}  // namespace karst::test
