@@ -77,6 +77,12 @@ struct FlightLog {
     int slowest_blast = 0;
     double early_megabytes = 0, late_megabytes = 0;
 
+    void note_memory(const VolumeStats& stats, bool is_early) {
+        double& megabytes = is_early ? early_megabytes : late_megabytes;
+        megabytes = std::max(
+            megabytes, static_cast<double>(stats.visuals.bytes + stats.collision.bytes) / 1e6);
+    }
+
     void report(benchmark::State& state) {
         std::ranges::sort(budgets_used);
         state.counters["budget_p99"] = budgets_used[budgets_used.size() * 99 / 100];
@@ -159,10 +165,7 @@ void fly_over_horizon(benchmark::State& state, int threads) {
             if (waited >= 0) log.slowest_blast = std::max(log.slowest_blast, ++waited);
             if (host.take(*world, crater)) waited = -1;
             log.frames_without_ground += *world->is_ready({place_at(now, 0), 2}) ? 0 : 1;
-            const VolumeStats stats = world->volumes()[0].stats();
-            double& megabytes = frame < frames / 2 ? log.early_megabytes : log.late_megabytes;
-            megabytes = std::max(
-                megabytes, static_cast<double>(stats.visuals.bytes + stats.collision.bytes) / 1e6);
+            log.note_memory(world->volumes()[0].stats(), frame < frames / 2);
             if (threads > 0)
                 std::this_thread::sleep_until(start + std::chrono::duration<double>(frame_seconds));
         }

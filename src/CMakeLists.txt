@@ -75,10 +75,18 @@ add_library(karst
     mesh/mesher.cpp
     mesh/seam.cpp
     mesh/seam_vertex.cpp
+    save/aside.cpp
+    save/catalogue.cpp
+    save/chunk_index.cpp
     save/format.cpp
+    save/leases.cpp
     save/memory_storage.cpp
+    save/pager.cpp
     save/stored_layout.cpp
+    save/tally.cpp
+    save/transfer.cpp
     volume/base_cache.cpp
+    volume/blueprint.cpp
     volume/body_queries.cpp
     volume/chunk_store.cpp
     volume/coarse_levels.cpp
@@ -88,7 +96,6 @@ add_library(karst
     volume/queries.cpp
     volume/query_filter.cpp
     volume/ray_queries.cpp
-    volume/saver.cpp
     volume/volume_set.cpp
     volume/volume_state.cpp
     stream/coverage.cpp
@@ -105,6 +112,16 @@ add_library(karst
     stream/viewers.cpp
     stream/welder.cpp
     stream/whole_surface.cpp
+    persist/account.cpp
+    persist/batch.cpp
+    persist/edits_codec.cpp
+    persist/inspection.cpp
+    persist/migration.cpp
+    persist/overlay.cpp
+    persist/residence.cpp
+    persist/roster.cpp
+    persist/saver.cpp
+    persist/stored_volume.cpp
     foliage/claim.cpp
     foliage/foliage_stream.cpp
     foliage/footing.cpp
@@ -142,6 +159,8 @@ add_library(karst
     api/world_foliage.cpp
     api/world_parts.cpp
     api/world_queries.cpp
+    api/world_saves.cpp
+    api/world_volumes.cpp
 )
 add_library(Karst::karst ALIAS karst)
 karst_target(karst)

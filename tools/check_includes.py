@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # Each folder of src/ includes only itself, those before it here, and the public headers.
-LAYERS = "core field ground edit mesh smoke save volume stream foliage rules bodies net api".split()
+LAYERS = """core field ground edit mesh smoke save volume stream persist foliage rules bodies
+    net api""".split()
 
 # What each top folder may include from. Tests and benchmarks may look anywhere.
 VISIBLE = {

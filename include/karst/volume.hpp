@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -25,12 +26,13 @@ struct PieceStats {
 struct VolumeStats {
     std::int64_t chunks = 0;       ///< Chunks that differ from the base.
     std::uint64_t revision = 0;    ///< Grows with every change to a voxel or a plant.
-    std::int64_t chunk_bytes = 0;  ///< Of those chunks, and of their coarse levels.
+    std::int64_t chunk_bytes = 0;  ///< Of those that are in memory, at all levels.
     PieceStats visuals = {}, collision = {};
 };
 
 /// A view of one volume: a base, and the chunks that edits have changed. It is cheap to copy, and
-/// valid as long as its world.
+/// valid as long as its world. Once the volume has left that, it shows it as it was, with no
+/// surface.
 class Volume {
 public:
     VolumeId id() const;
@@ -52,11 +54,11 @@ public:
 
 private:
     friend class World;
-    Volume(detail::WorldParts& world, const detail::VolumeState& state)
-        : world_(&world), state_(&state) {}
+    Volume(detail::WorldParts& world, std::shared_ptr<const detail::VolumeState> state)
+        : world_(&world), state_(std::move(state)) {}
 
     detail::WorldParts* world_;
-    const detail::VolumeState* state_;
+    std::shared_ptr<const detail::VolumeState> state_;
 };
 
 }  // namespace karst

@@ -24,7 +24,7 @@ namespace karst {
 
 /// How one program runs a world. What it points to must outlive the world.
 struct WorldOptions {
-    /// Workers to start, 0 to 256, and two more once there is storage to wait for. With no workers
+    /// Workers to start, 0 to 256, and if any, two more that wait for storage. With no workers
     /// of either kind, `update` meshes, reads and saves.
     int threads = 0;
     JobSystem* jobs = nullptr;   ///< The host's own workers, in place of `threads`.

@@ -7,13 +7,15 @@ namespace karst {
 
 struct Client::Parts {
     Parts(Transport& transport, const WorldOptions& options)
-        : side(transport, [this, options](const Layout& layout) -> Result<detail::VolumeSet*> {
-              auto made = World::create(layout, options);
-              if (!made) return made.error();
-              world = std::move(*made);
-              world->parts_->is_replica = true;
-              return world->parts_->volumes.get();
-          }) {}
+        : side(transport,
+               [this, options](const detail::NumberedLayout& sent) -> Result<detail::Replica> {
+                   auto made = detail::WorldParts::create(sent.layout, sent.ids, options);
+                   if (!made) return made.error();
+                   detail::WorldParts& parts = **made;
+                   parts.is_replica = true;
+                   world = World(*std::move(made));
+                   return detail::Replica{&parts.volumes, &parts.roster};
+               }) {}
 
     std::optional<World> world;
     detail::ClientSide side;

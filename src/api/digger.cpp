@@ -35,11 +35,11 @@ Result<> Digger::place(const Capsule& body, WorldPos eye) {
 }
 
 Result<EditResult> Digger::use(const ToolRequest& request) {
-    return world_->diggers.use(author_, request);
+    return world_->as_authority([&] { return world_->diggers.use(author_, request); });
 }
 
 Result<Target> Digger::target(const ToolRequest& request) const {
-    return world_->diggers.target(author_, request);
+    return world_->read([&] { return world_->diggers.target(author_, request); });
 }
 
 }  // namespace karst

@@ -20,7 +20,7 @@ Result<Server> Server::create(World& world, Transport& transport, const ServerDe
     const auto make_digger = [&parts, def] {
         return Digger(parts, *parts.diggers.add(def.digger));
     };
-    return Server(std::make_unique<Parts>(*parts.volumes, transport, make_digger));
+    return Server(std::make_unique<Parts>(parts.volumes, transport, make_digger));
 }
 
 Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}

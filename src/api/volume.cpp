@@ -14,9 +14,9 @@ Transform Volume::transform() const { return state_->frame().transform(); }
 Bounds Volume::bounds() const { return state_->frame().to_world(state_->bounds()); }
 
 VolumeStats Volume::stats() const {
-    return {static_cast<std::int64_t>(state_->chunks().size()),
-            state_->chunks().revision() + state_->plants().revision(), state_->bytes(),
-            world_->streamer.visuals().stats(id()), world_->streamer.collision().stats(id())};
+    return {state_->chunks().size(), state_->chunks().revision() + state_->plants().revision(),
+            state_->bytes(), world_->streamer.visuals().stats(id()),
+            world_->streamer.collision().stats(id())};
 }
 
 std::span<const MaterialDef> Volume::materials() const { return state_->palette().materials(); }
@@ -31,7 +31,9 @@ MaterialId Volume::find_material(std::string_view name) const {
 }
 
 Result<Surface> Volume::surface(std::optional<WorldPos> viewer) const {
-    return detail::whole_surface(*state_, viewer);
+    // The storage no longer holds the chunks of one that has gone as they were.
+    if (auto found = world_->volumes.require(id()); !found) return found.error();
+    return world_->read([&] { return detail::whole_surface(*state_, viewer); });
 }
 
 }  // namespace karst

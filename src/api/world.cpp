@@ -6,16 +6,12 @@
 namespace karst {
 
 Result<World> World::create(const Layout& layout, const WorldOptions& options) {
-    if (auto checked = detail::check_options(options); !checked) return checked.error();
-    auto volumes = detail::VolumeSet::create(layout);
-    if (!volumes) return volumes.error();
-    auto parts = std::make_unique<detail::WorldParts>(std::move(*volumes), options);
-    if (options.storage != nullptr) {
-        auto saver = detail::Saver::open(*parts->volumes, *options.storage);
-        if (!saver) return saver.error();
-        parts->saver = std::move(*saver);
-    }
-    return World(std::move(parts));
+    std::vector<VolumeId> ids;
+    while (ids.size() < layout.volumes.size())
+        ids.push_back({static_cast<std::uint32_t>(ids.size() + 1)});
+    auto parts = detail::WorldParts::create(layout, ids, options);
+    if (!parts) return parts.error();
+    return World(*std::move(parts));
 }
 
 World::World(std::unique_ptr<detail::WorldParts> parts) : parts_(std::move(parts)) {}
@@ -23,34 +19,14 @@ World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
-std::vector<Volume> World::volumes() const {
-    std::vector<Volume> volumes;
-    for (const detail::VolumeState& state : parts_->volumes->all())
-        volumes.push_back(Volume(*parts_, state));
-    return volumes;
-}
-
-std::optional<Volume> World::volume(VolumeId id) const {
-    const detail::VolumeState* state = parts_->volumes->find(id);
-    if (state == nullptr) return {};
-    return Volume(*parts_, *state);
-}
-
-std::optional<Volume> World::volume(std::string_view name) const {
-    for (const detail::VolumeState& state : parts_->volumes->all()) {
-        if (state.def().name == name) return Volume(*parts_, state);
-    }
-    return {};
-}
-
 Result<Amounts> World::count(const std::optional<Bounds>& region) const {
-    return detail::count_world(*parts_->volumes, region);
+    return parts_->read([&] { return detail::count_world(parts_->volumes, region); });
 }
 
-std::uint64_t World::hash() const { return detail::hash_world(*parts_->volumes); }
+std::uint64_t World::hash() const { return detail::hash_world(parts_->volumes); }
 
 Result<std::uint64_t> World::hash(const Sphere& region) const {
-    return detail::hash_world(*parts_->volumes, region);
+    return parts_->read([&] { return detail::hash_world(parts_->volumes, region); });
 }
 
 Result<ViewerId> World::add_viewer(const ViewerDef& def) {
@@ -68,9 +44,9 @@ Result<> World::move_viewer(ViewerId id, WorldPos position) {
 Result<> World::remove_viewer(ViewerId id) { return parts_->streamer.viewers().remove(id); }
 
 Result<> World::set_style(VolumeId volume, const MeshStyle& style) {
-    if (auto found = parts_->volumes->require(volume); !found) return found;
-    if ((*parts_->volumes)[volume].def().style == style) return {};
-    auto set = parts_->volumes->set_style(volume, style);
+    if (auto found = parts_->volumes.require(volume); !found) return found;
+    if (parts_->volumes[volume].def().style == style) return {};
+    auto set = parts_->volumes.set_style(volume, style);
     if (set) parts_->streamer.restyle(volume);
     return set;
 }
@@ -83,19 +59,16 @@ Result<bool> World::is_ready(const Sphere& region) const {
     return parts_->streamer.readiness().is_ready(region);
 }
 
-Result<> World::make_ready(ViewerId id) { return parts_->streamer.make_ready(id); }
-
-void World::update(double seconds) {
-    detail::Streamer& streamer = parts_->streamer;
-    const double foliage_share = parts_->foliage.is_behind(streamer.viewers()) ? 1.0 / 3 : 0;
-    parts_->foliage.update(streamer.viewers(), streamer.update(foliage_share));
-    parts_->journal.gathering().ready = streamer.readiness().take_news(streamer.viewers());
-    parts_->journal.advance(seconds);
+Result<> World::make_ready(ViewerId id) {
+    return parts_->read([&] { return parts_->streamer.make_ready(id); });
 }
+
+void World::update(double seconds) { parts_->update(seconds); }
 
 const Events& World::events() const { return parts_->journal.published(); }
 
 void World::finish_meshing() {
+    parts_->pager.begin_attempt();
     parts_->streamer.finish();
     parts_->foliage.update(parts_->streamer.viewers(), detail::Deadline::never());
 }
@@ -106,14 +79,10 @@ std::vector<MeshBatch> World::take_collision_batches() {
     return parts_->streamer.collision().take_batches();
 }
 
-Result<> World::save() {
-    if (!parts_->saver) return Error{ErrorCode::not_found, "the world has no storage to save to"};
-    return parts_->saver->save();
-}
-
 WorldStats World::stats() const {
     WorldStats stats{.meshing = parts_->streamer.is_behind() ||
-                                parts_->foliage.is_behind(parts_->streamer.viewers())};
+                                parts_->foliage.is_behind(parts_->streamer.viewers()),
+                     .unsaved = parts_->saver.is_durable() && parts_->saver.has_changes()};
     for (const auto& selection : parts_->streamer.visuals().selections()) {
         stats.pieces += selection->shown().stats().pieces;
         stats.triangles += selection->shown().stats().triangles;

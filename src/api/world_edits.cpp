@@ -9,7 +9,7 @@ Result<EditResult> World::edit(const Edit& edit, const EditOptions& options) {
 }
 
 Result<EditResult> World::preview(const Edit& edit, const EditOptions& options) const {
-    return parts_->diggers.preview(edit, options);
+    return parts_->read([&] { return parts_->diggers.preview(edit, options); });
 }
 
 Result<EditResult> World::reset(VolumeId volume) {
@@ -57,7 +57,7 @@ Result<> World::set_characters(std::span<const Capsule> bodies) {
 }
 
 Result<> World::set_tool(VolumeId volume, const ToolShape& tool) {
-    return parts_->as_authority([&] { return parts_->volumes->set_tool(volume, tool); });
+    return parts_->as_authority([&] { return parts_->volumes.set_tool(volume, tool); });
 }
 
 }  // namespace karst

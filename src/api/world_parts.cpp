@@ -3,14 +3,58 @@
 #include "core/checks.hpp"
 
 namespace karst::detail {
+namespace {
 
-WorldParts::WorldParts(std::unique_ptr<VolumeSet> volume_set, const WorldOptions& options)
-    : volumes(std::move(volume_set)),
-      threads(options.threads > 0 ? std::make_unique<ThreadPool>(options.threads) : nullptr),
-      streamer(*volumes, threads ? threads.get() : options.jobs, options),
-      foliage(*volumes, options.visuals),
-      editor(*volumes, journal, options.max_edit_voxels, options.history_steps),
-      diggers(*volumes, editor, journal) {}
+/// One to write and one to read.
+constexpr int threads_for_storage = 2;
+
+}  // namespace
+
+Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
+                                                       std::span<const VolumeId> ids,
+                                                       const WorldOptions& options) {
+    if (auto checked = check_options(options); !checked) return checked.error();
+    auto palette = make_palette(layout.materials);
+    if (!palette) return palette.error();
+    auto parts = std::make_unique<WorldParts>(*std::move(palette), options);
+    if (auto opened = parts->roster.open(layout.volumes, ids); !opened) return opened.error();
+    parts->journal.gathering().volumes.clear();
+    return parts;
+}
+
+WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOptions& options)
+    : own_storage(options.storage == nullptr ? make_memory_storage() : nullptr),
+      mesh_threads(options.threads > 0 ? std::make_unique<ThreadPool>(options.threads) : nullptr),
+      storage_threads(mesh_threads ? std::make_unique<ThreadPool>(threads_for_storage) : nullptr),
+      pager(own_storage ? *own_storage : *options.storage,
+            storage_threads ? storage_threads.get() : options.jobs),
+      volumes(std::move(palette), pager),
+      streamer(volumes, mesh_threads ? mesh_threads.get() : options.jobs, options),
+      foliage(volumes, options.visuals),
+      editor(volumes, journal, options.max_edit_voxels, options.history_steps),
+      diggers(volumes, editor, journal),
+      residence(volumes, options.chunk_budget),
+      saver(volumes, options.saves, options.storage != nullptr),
+      roster(volumes, saver, options.saves) {}
+
+void WorldParts::update(double seconds) {
+    const Viewers& viewers = streamer.viewers();
+    pager.begin_attempt();
+    pager.tick();
+    pager.exchange();
+    saver.update(seconds, residence.is_pressed());
+    {
+        const Pager::Impatience impatience(pager);
+        const double foliage_share = foliage.is_behind(viewers) ? 1.0 / 3 : 0;
+        foliage.update(viewers, streamer.update(foliage_share));
+        residence.prefetch(viewers);
+    }
+    residence.trim(viewers);
+    pager.exchange();
+    journal.gathering().ready = streamer.readiness().take_news(viewers);
+    journal.gathering().saves = pager.take_events();
+    journal.advance(seconds);
+}
 
 Result<> check_options(const WorldOptions& options) {
     if (auto checked = check(options.mesh_budget); !checked) return checked;
@@ -24,6 +68,10 @@ Result<> check_options(const WorldOptions& options) {
         .choice("the handedness", options.mesh_output.handedness, Handedness::left)
         .choice("the winding", options.mesh_output.winding, Winding::clockwise)
         .range("units_per_metre", options.mesh_output.units_per_metre, 1e-6, 1e6)
+        .range("the interval of saves", options.saves.interval, 0, SaveOptions::never, "s")
+        .choice("on_layout_change", options.saves.on_layout_change, LayoutChange::migrate)
+        .range("the shard's name", static_cast<double>(options.saves.shard.size()), 0, 255, "bytes")
+        .range("chunk_budget", static_cast<double>(options.chunk_budget), 0, 0x1p63, "bytes")
         .range("history_steps", options.history_steps, 0, 10'000)
         .result();
 }

@@ -11,21 +11,22 @@ Capsule as_capsule(const Sphere& sphere) { return {sphere.centre, sphere.centre,
 }  // namespace
 
 Result<Sample> World::sample(WorldPos point) const {
-    return detail::sample_world(*parts_->volumes, point);
+    return parts_->read([&] { return detail::sample_world(parts_->volumes, point); });
 }
 
 Result<std::optional<Hit>> World::ray(const Ray& ray, const QueryFilter& filter) const {
-    return detail::cast_world_ray(*parts_->volumes, ray, filter);
+    return parts_->read([&] { return detail::cast_world_ray(parts_->volumes, ray, filter); });
 }
 
 Result<std::vector<Passage>> World::pierce(const Ray& ray, double max_thickness,
                                            const QueryFilter& filter) const {
-    return detail::pierce_world(*parts_->volumes, ray, max_thickness, filter);
+    return parts_->read(
+        [&] { return detail::pierce_world(parts_->volumes, ray, max_thickness, filter); });
 }
 
 Result<std::optional<double>> World::ground_height(double x, double z,
                                                    const QueryFilter& filter) const {
-    return detail::world_ground_height(*parts_->volumes, x, z, filter);
+    return parts_->read([&] { return detail::world_ground_height(parts_->volumes, x, z, filter); });
 }
 
 Result<std::optional<Hit>> World::sweep(const Sphere& body, Vec3 motion,
@@ -35,7 +36,7 @@ Result<std::optional<Hit>> World::sweep(const Sphere& body, Vec3 motion,
 
 Result<std::optional<Hit>> World::sweep(const Capsule& body, Vec3 motion,
                                         const QueryFilter& filter) const {
-    return detail::sweep_world(*parts_->volumes, body, motion, filter);
+    return parts_->read([&] { return detail::sweep_world(parts_->volumes, body, motion, filter); });
 }
 
 Result<std::optional<Overlap>> World::overlap(const Sphere& body, const QueryFilter& filter) const {
@@ -44,7 +45,7 @@ Result<std::optional<Overlap>> World::overlap(const Sphere& body, const QueryFil
 
 Result<std::optional<Overlap>> World::overlap(const Capsule& body,
                                               const QueryFilter& filter) const {
-    return detail::overlap_world(*parts_->volumes, body, filter);
+    return parts_->read([&] { return detail::overlap_world(parts_->volumes, body, filter); });
 }
 
 }  // namespace karst

@@ -10,6 +10,9 @@
 namespace karst::detail {
 
 inline ByteView bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
+inline std::string text_in(ByteView bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 class ByteWriter {
 public:

@@ -126,26 +126,19 @@ constexpr GridBox<To> finer(const GridBox<From>& box, int shift) {
 
 struct VoxelSpace;
 struct ChunkSpace;
-struct RegionSpace;
 using VoxelPos = GridPos<VoxelSpace>;
 using VoxelBox = GridBox<VoxelSpace>;
 using ChunkPos = GridPos<ChunkSpace>;
 using ChunkBox = GridBox<ChunkSpace>;
-using RegionPos = GridPos<RegionSpace>;  ///< 4 × 4 × 4 chunks.
-using RegionBox = GridBox<RegionSpace>;
 
 inline constexpr int chunk_shift = 4;
 inline constexpr int chunk_side = 1 << chunk_shift;
 inline constexpr int chunk_voxels = chunk_side * chunk_side * chunk_side;
-inline constexpr int region_shift = 2;
 
 constexpr ChunkPos chunk_of(VoxelPos v) { return coarser<ChunkSpace>(v, chunk_shift); }
 constexpr ChunkBox chunks_of(const VoxelBox& box) { return coarser<ChunkSpace>(box, chunk_shift); }
 constexpr VoxelBox voxels_of(const ChunkBox& box) { return finer<VoxelSpace>(box, chunk_shift); }
 constexpr VoxelBox voxels_of(ChunkPos chunk) { return voxels_of(ChunkBox::of(chunk)); }
-constexpr RegionPos region_of(ChunkPos c) { return coarser<RegionSpace>(c, region_shift); }
-constexpr RegionBox regions_of(const ChunkBox& b) { return coarser<RegionSpace>(b, region_shift); }
-constexpr ChunkBox chunks_of(const RegionBox& box) { return finer<ChunkSpace>(box, region_shift); }
 
 constexpr std::size_t index_in_chunk(VoxelPos v) {
     constexpr int mask = chunk_side - 1;

@@ -35,4 +35,12 @@ bool is_uniform(const Chunk& chunk) {
            is_one_value(chunk.material) && chunk.wear.empty() && chunk.blend.empty();
 }
 
+ChunkRef UniformChunks::share(ChunkRef chunk) {
+    if (!chunk || !is_uniform(*chunk)) return chunk;
+    const std::size_t material = chunk->material[0];
+    if (by_material_.size() <= material) by_material_.resize(material + 1);
+    if (!by_material_[material]) by_material_[material] = std::move(chunk);
+    return by_material_[material];
+}
+
 }  // namespace karst::detail

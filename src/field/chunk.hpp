@@ -69,4 +69,14 @@ std::int64_t memory_of(const ChunkRef& chunk);
 /// Whether it is all deep air, or all deep rock of one material.
 bool is_uniform(const Chunk& chunk);
 
+/// One copy of each uniform chunk, so that the others cost only a pointer.
+class UniformChunks {
+public:
+    /// The chunk, or if it is uniform the one copy of it.
+    ChunkRef share(ChunkRef chunk);
+
+private:
+    std::vector<ChunkRef> by_material_;
+};
+
 }  // namespace karst::detail

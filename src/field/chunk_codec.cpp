@@ -190,6 +190,17 @@ Error damaged() { return {ErrorCode::corrupt_data, "a chunk is damaged"}; }
 
 }  // namespace
 
+void write_chunk_position(ByteWriter& out, ChunkPos position) {
+    out.integer(position.x).integer(position.y).integer(position.z);
+}
+
+ChunkPos read_chunk_position(ByteReader& in, const ChunkBox& box) {
+    const auto coordinate = [&] { return static_cast<std::int32_t>(in.integer(INT32_MAX)); };
+    const ChunkPos position{coordinate(), coordinate(), coordinate()};
+    if (!box.contains(position)) in.fail();
+    return position;
+}
+
 void write_chunk(ByteWriter& out, const Chunk& chunk, const Palette& palette) {
     Chunk local = chunk;
     std::vector<std::uint8_t> used;
@@ -226,17 +237,37 @@ Result<ChunkRef> read_chunk(ByteReader& in, const Palette& palette) {
     return ChunkRef{std::move(chunk)};
 }
 
+std::vector<MaterialId> materials_in(const Chunk& chunk) {
+    std::array<bool, Palette::max_materials + 1> has{};
+    for (const std::uint8_t id : chunk.material) has[id] = true;
+    for (const Blend& blend : chunk.blend) {
+        for (const std::uint8_t id : blend.material) has[id] = true;
+    }
+    std::vector<MaterialId> materials;
+    for (std::size_t id = 1; id < has.size(); ++id) {
+        if (has[id]) materials.push_back({static_cast<std::uint8_t>(id)});
+    }
+    return materials;
+}
+
 std::uint64_t hash_chunk(ChunkPos position, const Chunk& chunk, const Palette& palette) {
-    std::array<std::uint8_t, chunk_voxels> ranks;
-    for (int i = 0; i < chunk_voxels; ++i) ranks[i] = palette.rank(chunk.material[i]);
     std::uint64_t hash = combine(combine(combine(0, position.x), position.y), position.z);
+    std::vector<MaterialId> by_name = materials_in(chunk);
+    std::ranges::sort(by_name, {}, [&](MaterialId id) { return palette.rank(id.value); });
+    std::array<std::uint8_t, Palette::max_materials + 1> rank_of{};
+    for (std::size_t i = 0; i < by_name.size(); ++i) {
+        rank_of[by_name[i].value] = static_cast<std::uint8_t>(i + 1);
+        hash = hash_bytes(bytes_of(palette[by_name[i]].name), hash);
+    }
+    std::array<std::uint8_t, chunk_voxels> ranks;
+    for (int i = 0; i < chunk_voxels; ++i) ranks[i] = rank_of[chunk.material[i]];
     hash = hash_bytes(std::as_bytes(std::span(chunk.distance)), hash);
     hash = hash_bytes(std::as_bytes(std::span(ranks)), hash);
     if (!chunk.wear.empty()) hash = hash_bytes(std::as_bytes(std::span(chunk.wear)), hash);
     if (chunk.blend.empty()) return hash;
     std::vector<Blend> ranked = chunk.blend;
     for (Blend& blend : ranked) {
-        for (std::uint8_t& material : blend.material) material = palette.rank(material);
+        for (std::uint8_t& material : blend.material) material = rank_of[material];
     }
     return hash_bytes(std::as_bytes(std::span(ranked)), hash);
 }

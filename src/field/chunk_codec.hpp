@@ -7,12 +7,19 @@
 // A chunk as saves and the wire hold it: by itself, with its materials by name.
 namespace karst::detail {
 
+void write_chunk_position(ByteWriter& out, ChunkPos position);
+/// Marks `in` as failed unless it is in the box.
+ChunkPos read_chunk_position(ByteReader& in, const ChunkBox& box);
+
 void write_chunk(ByteWriter& out, const Chunk& chunk, const Palette& palette);
 
 /// Any bytes give a valid chunk or an error.
 Result<ChunkRef> read_chunk(ByteReader& in, const Palette& palette);
 
-/// Equal for equal voxels in the same place, whatever the order of the palette.
+/// Those of its rock and its soft paint, in order of id.
+std::vector<MaterialId> materials_in(const Chunk& chunk);
+
+/// Equal for equal voxels in the same place, whatever else the palette has, and in any order.
 std::uint64_t hash_chunk(ChunkPos position, const Chunk& chunk, const Palette& palette);
 
 }  // namespace karst::detail

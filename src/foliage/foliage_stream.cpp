@@ -2,14 +2,10 @@
 
 namespace karst::detail {
 
-FoliageStream::FoliageStream(VolumeSet& volumes, bool visuals)
-    : ChangeListener(volumes), visuals_(visuals), species_(all_species(volumes)) {
-    follow_styles();
-}
-
 void FoliageStream::update(const Viewers& viewers, const Deadline& deadline) {
     follow_styles();
     std::vector<Claim*> busy = review_claims(viewers);
+    const Pager::Watch watch(volumes().pager());
     do {
         if (!busy.empty()) {
             Claim*& claim = busy[turn_++ % busy.size()];
@@ -20,7 +16,7 @@ void FoliageStream::update(const Viewers& viewers, const Deadline& deadline) {
             }
         }
         plots_.step();
-    } while ((!busy.empty() || plots_.has_work()) && !deadline.passed());
+    } while ((!busy.empty() || plots_.has_work()) && !deadline.passed() && !watch.missed());
 }
 
 bool FoliageStream::is_behind(const Viewers& viewers) const {
@@ -29,7 +25,7 @@ bool FoliageStream::is_behind(const Viewers& viewers) const {
         if (!viewers.all().contains(key.first) && !claim.is_void()) return true;
     }
     for (const auto& [id, viewer] : viewers.all()) {
-        for (const Species& species : species_) {
+        for (const Species& species : all()) {
             const Wish wish = Wish::of(viewer, species, visuals_);
             const auto found = claims_.find({id, &species});
             const bool is_met = found == claims_.end() ? wish.empty() : found->second.fulfils(wish);
@@ -60,10 +56,23 @@ void FoliageStream::listed(const PlantId& id) {
     }
 }
 
+// Which way is up may have changed, so a volume that moved has all its plants placed again.
+void FoliageStream::placed(const VolumeState& volume, VolumeEvent::Kind how) {
+    forget(volume.id());
+    if (how != VolumeEvent::Kind::removed) species_[volume.id()] = all_species(volume);
+    follow_styles();
+}
+
+void FoliageStream::forget(VolumeId volume) {
+    const auto is_its = [&](const Species* species) { return species->volume().id() == volume; };
+    std::erase_if(claims_, [&](const auto& claim) { return is_its(claim.first.second); });
+    std::erase_if(on_cubes_, is_its);
+    plots_.forget(volume);
+    species_.erase(volume);
+}
+
 std::span<const Species> FoliageStream::species_of(VolumeId volume) const {
-    const auto range = std::ranges::equal_range(
-        species_, volume, {}, [](const Species& species) { return species.volume().id(); });
-    return {range.begin(), range.end()};
+    return species_.at(volume);
 }
 
 bool FoliageStream::is_restyled(const Species& species) const {
@@ -71,7 +80,7 @@ bool FoliageStream::is_restyled(const Species& species) const {
 }
 
 void FoliageStream::follow_styles() {
-    for (const Species& species : species_) {
+    for (const Species& species : all()) {
         if (!is_restyled(species)) continue;
         if (on_cubes_.erase(&species) == 0) on_cubes_.insert(&species);
         plots_.spoil(species, chunks_of(species.volume().extent()));
@@ -81,7 +90,7 @@ void FoliageStream::follow_styles() {
 std::vector<Claim*> FoliageStream::review_claims(const Viewers& viewers) {
     for (auto& [key, claim] : claims_) claim.wish({});
     for (const auto& [id, viewer] : viewers.all()) {
-        for (const Species& species : species_) {
+        for (const Species& species : all()) {
             const Wish wish = Wish::of(viewer, species, visuals_);
             if (!wish.empty())
                 claims_.try_emplace({id, &species}, species).first->second.wish(wish);

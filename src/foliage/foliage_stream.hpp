@@ -12,9 +12,9 @@ namespace karst::detail {
 class FoliageStream final : ChangeListener {
 public:
     /// Without `visuals` it places only the types that collide.
-    FoliageStream(VolumeSet& volumes, bool visuals);
+    FoliageStream(VolumeSet& volumes, bool visuals) : ChangeListener(volumes), visuals_(visuals) {}
 
-    /// Works in short steps, at least one, until all is done or the deadline has passed.
+    /// Works in short steps, at least one, until all is done, the deadline passes or a read misses.
     void update(const Viewers& viewers, const Deadline& deadline);
     bool is_behind(const Viewers& viewers) const;
 
@@ -25,15 +25,18 @@ private:
 
     void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
     void listed(const PlantId& id) override;
+    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
+    void forget(VolumeId volume);
     std::span<const Species> species_of(VolumeId volume) const;
+    auto all() const { return std::views::join(std::views::values(species_)); }
     bool is_restyled(const Species& species) const;
     void follow_styles();
     /// Gives the claims that have work to do.
     std::vector<Claim*> review_claims(const Viewers& viewers);
 
     bool visuals_;
-    std::vector<Species> species_;
+    std::map<VolumeId, std::vector<Species>> species_;
     std::set<const Species*> on_cubes_;  ///< Those that were placed for the blocky style.
     std::map<ClaimKey, Claim> claims_;
     std::size_t turn_ = 0;  ///< Claims take turns across updates, so that none starves.

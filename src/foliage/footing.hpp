@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "field/sampling.hpp"
-#include "volume/volume_state.hpp"
+#include "volume/unedited.hpp"
 
 namespace karst::detail {
 
@@ -50,16 +50,6 @@ public:
     std::optional<Spot> in_style(const Spot& spot);
 
 private:
-    /// A volume as it was before any edit.
-    struct Unedited final : Field {
-        explicit Unedited(const VolumeState& edited) : volume(edited) {}
-        const Base& base() const override { return volume.base(); }
-        ChunkRef chunk(ChunkPos position) const override { return volume.base_chunk(position); }
-        Side side(const VoxelBox& box) const override { return base().side(box); }
-
-        const VolumeState& volume;
-    };
-
     /// How many of a cell's are as in the base, as a brush left them, and as another edit did.
     struct Corners {
         int unedited = 0, sculpted = 0, scarred = 0;

@@ -76,7 +76,7 @@ std::optional<Plant> take_root(VolumeSet& volumes, const Species& species, const
     if (!spot) return {};
     const ChunkPos chunk = chunk_of(voxel_at(spot->point));
     const auto shown = Footing(volume, chunk).in_style(*spot);
-    if (!shown) return {};
+    if (!shown || !volumes.pager().status()) return {};
     const PlantId id = species.plant_id(chunk, volume.plants().next_number());
     const Root root{spot->point, spot->normal, def.turn, def.scale};
     volumes.list_plant(id, root);
@@ -133,6 +133,7 @@ Result<> remove_plant(VolumeSet& volumes, const PlantId& id) {
     const bool exists =
         has_type && (is_planted(id) ? volume->plants().all().contains(id)
                                     : find_plant({*volume, id.type}, id).has_value());
+    if (auto status = volumes.pager().status(); !status) return status;
     if (!exists) return Error{ErrorCode::not_found, "there is no plant with that id"};
     volumes.list_plant(id, is_planted(id) ? Listing{Unlisted{}} : Removed{});
     return {};

@@ -25,11 +25,14 @@ void Plots::release(const Species& species, const Hold& hold) {
     const PlotId id = species.plot_id(hold.position);
     State& plot = plots_.at(id);
     count(id, plot, hold, -1);
-    if (plot.visuals > 0 || plot.collision > 0) return;
-    enqueue(id, plot, {});
-    changed_.erase(id);
-    if (plot.is_shown) removed_.insert(id);
-    plots_.erase(id);
+    if (plot.visuals == 0 && plot.collision == 0) erase(id);
+}
+
+void Plots::forget(VolumeId volume) {
+    for (auto it = plots_.lower_bound({volume});
+         it != plots_.end() && it->first.volume == volume;) {
+        erase(it++->first);
+    }
 }
 
 bool Plots::spoil(const Species& species, const ChunkBox& box) {
@@ -57,10 +60,21 @@ void Plots::step() {
     if (queue_.empty()) return;
     const PlotId id = queue_.begin()->second;
     State& plot = plots_.at(id);
-    if (!plot.sowing) plot.sowing.emplace(*plot.species, std::exchange(plot.stale, {}));
-    if (!plot.sowing->done()) return plot.sowing->step();
-    harvest(id, plot);
-    enqueue(id, plot, plot.stale.empty() ? std::nullopt : std::optional(first_turn));
+    if (plot.sowing && plot.sowing->done()) {
+        harvest(id, plot);
+        return enqueue(id, plot, plot.stale.empty() ? std::nullopt : std::optional(first_turn));
+    }
+    const VolumeState& volume = plot.species->volume();
+    const Pager::Watch watch(volume.chunks().pager());
+    if (!plot.sowing) {
+        volume.chunks().fetch(chunks_of(roaming_range(volume, voxels_of(plot.stale))));
+        if (watch.missed()) return;
+        plot.sowing.emplace(*plot.species, std::exchange(plot.stale, {}));
+    }
+    plot.sowing->step();
+    if (!watch.missed()) return;
+    plot.stale = plot.stale | plot.sowing->box();
+    plot.sowing.reset();
 }
 
 FoliageBatch Plots::take() {
@@ -92,6 +106,14 @@ void Plots::enqueue(const PlotId& id, State& plot, std::optional<double> turn) {
     if (plot.turn) queue_.erase({*plot.turn, id});
     if (turn) queue_.emplace(*turn, id);
     plot.turn = turn;
+}
+
+void Plots::erase(PlotId id) {
+    State& plot = plots_.at(id);
+    enqueue(id, plot, {});
+    changed_.erase(id);
+    if (plot.is_shown) removed_.insert(id);
+    plots_.erase(id);
 }
 
 void Plots::harvest(const PlotId& id, State& plot) {

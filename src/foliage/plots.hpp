@@ -21,6 +21,8 @@ public:
     /// Plots are placed in order of `distance`, after all those whose ground has changed.
     void hold(const Species& species, const Hold& hold, double distance);
     void release(const Species& species, const Hold& hold);
+    /// Releases all holds on the plots of a volume.
+    void forget(VolumeId volume);
 
     /// Has the plants from these chunks placed again, and tells whether any plot has them.
     bool spoil(const Species& species, const ChunkBox& box);
@@ -43,6 +45,7 @@ private:
 
     void count(const PlotId& id, State& plot, const Hold& hold, int change);
     void enqueue(const PlotId& id, State& plot, std::optional<double> turn);
+    void erase(PlotId id);
     void harvest(const PlotId& id, State& plot);
 
     std::map<PlotId, State> plots_;

@@ -90,13 +90,18 @@ WorldPos Species::foot_of(const Plant& plant) const {
     return plant.position + plant.rotation * Vec3{0, def().depth * plant.scale, 0};
 }
 
+std::vector<Species> all_species(const VolumeState& volume) {
+    std::vector<Species> all;
+    for (std::size_t type = 1; type <= volume.def().foliage.size(); ++type) {
+        all.emplace_back(volume, FoliageId{static_cast<std::uint8_t>(type)});
+    }
+    return all;
+}
+
 std::vector<Species> all_species(const VolumeSet& volumes) {
     std::vector<Species> all;
-    for (const VolumeState& volume : volumes.all()) {
-        for (std::size_t type = 1; type <= volume.def().foliage.size(); ++type) {
-            all.emplace_back(volume, FoliageId{static_cast<std::uint8_t>(type)});
-        }
-    }
+    for (const VolumeState& volume : volumes.all())
+        std::ranges::copy(all_species(volume), std::back_inserter(all));
     return all;
 }
 

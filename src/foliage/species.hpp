@@ -71,7 +71,8 @@ private:
     std::bitset<Palette::max_materials + 1> materials_;
 };
 
-/// Of all volumes, in order.
+/// In order.
+std::vector<Species> all_species(const VolumeState& volume);
 std::vector<Species> all_species(const VolumeSet& volumes);
 
 }  // namespace karst::detail

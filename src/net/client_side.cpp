@@ -64,13 +64,14 @@ void ClientSide::receive(const Transport::Event& event) {
 }
 
 Result<> ClientSide::handle(ByteReader in) {
-    const ToClient kind = in.choice(ToClient::plants);
-    if (in.failed() || (kind == ToClient::layout) != (volumes_ == nullptr)) return malformed();
+    const ToClient kind = in.choice(ToClient::place);
+    if (in.failed() || (kind != ToClient::layout && volumes_ == nullptr)) return malformed();
     switch (kind) {
         case ToClient::layout: return receive_layout(in);
         case ToClient::edit: return replay_edit(in);
         case ToClient::chunks: return receive_chunks(in);
         case ToClient::plants: return receive_plants(in);
+        case ToClient::place: return receive_place(in);
         case ToClient::reply: return receive_reply(in);
         case ToClient::game: break;
     }
@@ -87,17 +88,37 @@ Result<> ClientSide::receive_layout(ByteReader& in) {
     if (layout_.size() < size) return {};
 
     const auto layout = unpack_layout(std::exchange(layout_, {}));
-    const auto volumes = layout ? make_world_(*layout) : layout.error();
-    if (!volumes) return within("the client cannot build the server's layout", volumes.error());
-    volumes_ = *volumes;
-    post(message(ToServer::ready).bytes());
-    return {};
+    const Result<> built = layout ? build(*layout) : layout.error();
+    return built ? built : within("the client cannot build the server's layout", built.error());
+}
+
+// The first layout is the world's, and each later one adds to it.
+Result<> ClientSide::build(const NumberedLayout& sent) {
+    if (volumes_ == nullptr) {
+        const Result<Replica> world = make_world_(sent);
+        if (!world) return world.error();
+        volumes_ = world->volumes;
+        roster_ = world->roster;
+        post(message(ToServer::ready).bytes());
+        return {};
+    }
+    if (sent.ids.size() != 1 || volumes_->find(sent.ids[0]) != nullptr) return malformed();
+    const Result<VolumeId> added = roster_->add(sent.layout.volumes[0], sent.ids[0]);
+    return added ? Result<>{} : added.error();
+}
+
+Result<> ClientSide::receive_place(ByteReader& in) {
+    const VolumeState* volume = read_volume(in, *volumes_);
+    if (volume == nullptr) return malformed();
+    if (in.at_end()) return roster_->dismiss(volume->id(), SavedVolume::State::removed);
+    const Transform place = read_place(in);
+    return in.done() ? volumes_->move(volume->id(), place) : malformed();
 }
 
 Result<> ClientSide::receive_chunks(ByteReader& in) {
     while (!in.at_end()) {
         const ChunkKey key = read_chunk_key(in, *volumes_);
-        if (in.failed()) return malformed();
+        if (in.failed() || !key.volume) return malformed();
         auto chunk = read_chunk(in, (*volumes_)[key.volume].palette());
         if (!chunk) return malformed();
         volumes_->replace(key.volume, key.position, std::move(*chunk));

@@ -7,14 +7,21 @@
 #include <karst/client.hpp>
 
 #include "net/protocol.hpp"
+#include "persist/roster.hpp"
 
 namespace karst::detail {
+
+/// The parts of a client's world that the server keeps up.
+struct Replica {
+    VolumeSet* volumes = nullptr;
+    Roster* roster = nullptr;
+};
 
 /// The client's half of the protocol.
 class ClientSide {
 public:
-    /// Makes the world for the server's layout, and gives its volumes.
-    using WorldSource = std::function<Result<VolumeSet*>(const Layout&)>;
+    /// Makes the world for the server's layout.
+    using WorldSource = std::function<Result<Replica>(const NumberedLayout&)>;
 
     ClientSide(Transport& transport, WorldSource make_world)
         : transport_(transport), make_world_(std::move(make_world)) {}
@@ -39,6 +46,8 @@ private:
     /// An error is the reason to leave.
     Result<> handle(ByteReader in);
     Result<> receive_layout(ByteReader& in);
+    Result<> build(const NumberedLayout& sent);
+    Result<> receive_place(ByteReader& in);
     Result<> receive_chunks(ByteReader& in);
     Result<> receive_plants(ByteReader& in);
     Result<> replay_edit(ByteReader& in);
@@ -52,6 +61,7 @@ private:
     PeerId server_;
     Bytes layout_;
     VolumeSet* volumes_ = nullptr;
+    Roster* roster_ = nullptr;
     std::optional<Error> ended_;
     RequestId last_request_;
     std::map<RequestId, Request> requests_;

@@ -1,6 +1,7 @@
 #include "net/feed.hpp"
 
 #include "field/chunk_codec.hpp"
+#include "save/catalogue.hpp"
 #include "volume/plant_codec.hpp"
 
 namespace karst::detail {
@@ -17,20 +18,19 @@ constexpr std::size_t bytes_in_message = 4096;
 
 }  // namespace
 
-Feed::Feed(const VolumeSet& volumes, Transport& transport, PeerId peer)
-    : volumes_(volumes), transport_(transport), peer_(peer) {
-    for (const VolumeState& volume : volumes.all()) {
-        for (const ChunkPos position : volume.chunks().positions())
-            chunks_.add({volume.id(), position});
-        for (const auto& listed : volume.plants().all()) plants_.add(listed.first);
-    }
+Result<> Feed::mark_edits(const VolumeState& volume) {
+    for (const ChunkPos position : volume.chunks().positions())
+        chunks_.add({volume.id(), position});
+    for (const auto& listed : volume.plants().all()) plants_.add(listed.first);
+    return volumes_.pager().status();
 }
 
 bool Feed::send_edit(ByteView command, VolumeId volume, const std::vector<ChunkPart>& reads) {
     const auto is_stale = [&](const ChunkPart& part) {
         return chunks_.contains({volume, part.position});
     };
-    if (queued() > edit_window || std::ranges::any_of(reads, is_stale)) return false;
+    const bool has_volume = known_.contains(volume) && parcel_.is_sent();
+    if (!has_volume || queued() > edit_window || std::ranges::any_of(reads, is_stale)) return false;
     transport_.send(peer_, Channel::live, command);
     return true;
 }
@@ -42,34 +42,56 @@ void Feed::reply(RequestId request, const Result<EditResult>& result) {
 }
 
 std::int64_t Feed::send_backlog() {
+    while (!has_volumes() && queued() < chunk_window) send_volume();
+    if (!has_volumes()) return 0;
     const std::uint64_t before = chunks_.taken();
     while (!plants_.empty() && queued() < chunk_window) send_plants();
     while (!chunks_.empty() && queued() < chunk_window &&
-           chunks_.taken() - before < max_chunks_in_update) {
+           chunks_.taken() - before < max_chunks_in_update && volumes_.pager().status()) {
         send_chunks();
     }
     send_due_replies();
     return static_cast<std::int64_t>(chunks_.taken() - before);
 }
 
+void Feed::send_volume() {
+    if (!parcel_.is_sent()) return transport_.send(peer_, Channel::live, parcel_.next_message());
+    const VolumeId id = places_.take();
+    const VolumeState* volume = volumes_.find(id);
+    if (volume != nullptr && known_.insert(id).second) {
+        parcel_ = layouts_.of({id});
+        return;
+    }
+    if (volume == nullptr && known_.erase(id) == 0) return;
+    ByteWriter out = message(ToClient::place);
+    out.natural(id.value);
+    if (volume != nullptr) write_place(out, {volume->def().position, volume->def().rotation});
+    transport_.send(peer_, Channel::live, out.bytes());
+}
+
 void Feed::send_chunks() {
     ByteWriter out = message(ToClient::chunks);
     for (int i = 0; i < 32 && !chunks_.empty() && out.bytes().size() < bytes_in_message; ++i) {
-        const ChunkKey key = chunks_.take();
-        const VolumeState& volume = volumes_[key.volume];
-        write_chunk_key(out, key);
-        write_chunk(out, *volume.chunk(key.position), volume.palette());
+        const ChunkKey key = chunks_.next();
+        if (const VolumeState* volume = volumes_.find(key.volume)) {
+            const ChunkRef chunk = volume->chunk(key.position);
+            if (!volumes_.pager().status()) break;
+            write_chunk_key(out, key);
+            write_chunk(out, *chunk, volume->palette());
+        }
+        chunks_.take();
     }
-    transport_.send(peer_, Channel::live, out.bytes());
+    if (out.bytes().size() > 1) transport_.send(peer_, Channel::live, out.bytes());
 }
 
 void Feed::send_plants() {
     ByteWriter out = message(ToClient::plants);
     while (!plants_.empty() && out.bytes().size() < bytes_in_message) {
         const PlantId id = plants_.take();
-        const VolumeState& volume = volumes_[id.volume];
-        write_plant_id(out.natural(id.volume.value), id, volume);
-        write_listing(out, volume.plants().find(id));
+        const VolumeState* volume = volumes_.find(id.volume);
+        if (volume == nullptr) continue;
+        write_plant_id(out.natural(id.volume.value), id, *volume);
+        write_listing(out, volume->plants().find(id));
     }
     transport_.send(peer_, Channel::live, out.bytes());
 }

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "net/protocol.hpp"
+#include "net/packed_layouts.hpp"
 #include "net/stale_queue.hpp"
 
 namespace karst::detail {
@@ -12,8 +12,19 @@ namespace karst::detail {
 /// and any other makes its own chunks stale, to be sent whole.
 class Feed {
 public:
-    /// The client starts with the base alone.
-    Feed(const VolumeSet& volumes, Transport& transport, PeerId peer);
+    /// The client starts with the bases of the `known` volumes.
+    Feed(const VolumeSet& volumes, PackedLayouts& layouts, std::span<const VolumeId> known,
+         Transport& transport, PeerId peer)
+        : volumes_(volumes),
+          layouts_(layouts),
+          transport_(transport),
+          peer_(peer),
+          known_(known.begin(), known.end()) {}
+
+    /// Marks all its chunks and plants. It fails if the storage does.
+    Result<> mark_edits(const VolumeState& volume);
+    /// It has come, moved or gone.
+    void mark_stale(VolumeId volume) { places_.add(volume); }
 
     /// Sends `command` if the client can replay it, which it then says.
     bool send_edit(ByteView command, VolumeId volume, const std::vector<ChunkPart>& reads);
@@ -35,13 +46,20 @@ private:
     };
 
     std::size_t queued() const { return transport_.queued_bytes(peer_, Channel::live); }
+    /// Whether the client will have every volume, and no other, once what is sent arrives.
+    bool has_volumes() const { return places_.empty() && parcel_.is_sent(); }
+    void send_volume();
     void send_chunks();
     void send_plants();
     void send_due_replies();
 
     const VolumeSet& volumes_;
+    PackedLayouts& layouts_;
     Transport& transport_;
     PeerId peer_;
+    std::set<VolumeId> known_;
+    StaleQueue<VolumeId> places_;
+    LayoutParcel parcel_;
     StaleQueue<ChunkKey> chunks_;
     StaleQueue<PlantId> plants_;
     std::deque<Reply> replies_;

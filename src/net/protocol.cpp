@@ -21,55 +21,78 @@ void write_amounts(ByteWriter& out, const Amounts& amounts) {
 Amounts read_amounts(ByteReader& in, const VolumeSet& volumes) {
     Amounts amounts;
     for (std::size_t left = in.count(); left > 0; --left) {
-        const VolumeState* volume = read_volume(in, volumes);
-        if (volume == nullptr) break;
+        // A reply may come after its volume has gone.
+        const VolumeState* volume = volumes.find(read_volume_id(in));
         Census census{};
         const std::uint8_t material = in.byte();
         census[material] = static_cast<std::int64_t>(in.natural(INT32_MAX));
-        volume->report(census, amounts);
+        if (volume != nullptr) volume->report(census, amounts);
     }
     return amounts;
 }
 
 }  // namespace
 
-Bytes pack_layout(const VolumeSet& volumes) {
+Bytes pack_layout(const VolumeSet& volumes, std::span<const VolumeId> ids) {
+    StoredLayout stored{store_palette(volumes.palette()->materials())};
+    Assets assets;
+    for (const VolumeId id : ids) {
+        const Blueprint& blueprint = volumes[id].blueprint();
+        stored.volumes.push_back(blueprint.stored);
+        assets.insert(blueprint.assets.begin(), blueprint.assets.end());
+    }
     ByteWriter out;
-    write_layout(out, volumes.layout());
-    out.natural(volumes.assets().size());
-    for (const auto& asset : volumes.assets()) write_heightmap(out, *asset.second);
+    write_layout(out, stored);
+    for (const VolumeId id : ids) out.natural(id.value);
+    out.natural(assets.size());
+    for (const auto& asset : assets) write_heightmap(out, *asset.second);
     return out.take();
 }
 
-Result<Layout> unpack_layout(ByteView bytes) {
+Result<NumberedLayout> unpack_layout(ByteView bytes) {
     ByteReader in(bytes);
     const StoredLayout stored = read_layout(in);
+    std::vector<VolumeId> ids;
+    for (VolumeId last; ids.size() < stored.volumes.size(); last = ids.back()) {
+        if (ids.emplace_back(read_volume_id(in)) <= last) in.fail();
+    }
     Assets assets;
     for (std::size_t left = in.natural(stored.volumes.size()); left > 0 && !in.failed(); --left) {
         auto heightmap = std::make_shared<const Heightmap>(read_heightmap(in));
         assets[hash_text(hash_heightmap(*heightmap))] = heightmap;
     }
     if (!in.done()) return Error{ErrorCode::corrupt_data, "the layout is damaged"};
-    return restore_layout(stored, assets);
+    Result<Layout> layout = restore_layout(stored, assets);
+    if (!layout) return layout.error();
+    return NumberedLayout{*std::move(layout), std::move(ids)};
+}
+
+Bytes LayoutParcel::next_message() {
+    constexpr std::size_t part_bytes = 32 * 1024;
+    const ByteView part =
+        ByteView(*bytes).subspan(sent, std::min(part_bytes, bytes->size() - sent));
+    sent += part.size();
+    return message(ToClient::layout).natural(bytes->size()).raw(part).take();
 }
 
 void write_chunk_key(ByteWriter& out, const ChunkKey& key) {
-    out.natural(key.volume.value);
-    for (int axis = 0; axis < 3; ++axis) out.integer(key.position[axis]);
+    write_chunk_position(out.natural(key.volume.value), key.position);
 }
 
 ChunkKey read_chunk_key(ByteReader& in, const VolumeSet& volumes) {
-    const VolumeState* volume = read_volume(in, volumes);
-    if (volume == nullptr) return {};
-    ChunkPos position;
-    for (int axis = 0; axis < 3; ++axis)
-        position[axis] = static_cast<std::int32_t>(in.integer(INT32_MAX));
-    if (!chunks_of(volume->extent()).contains(position)) in.fail();
-    return {volume->id(), position};
+    constexpr ChunkBox anywhere{ChunkPos{} - INT32_MAX, ChunkPos{} + INT32_MAX};
+    const VolumeState* volume = volumes.find(read_volume_id(in));
+    if (volume != nullptr)
+        return {volume->id(), read_chunk_position(in, volume->chunks().extent())};
+    return {{}, read_chunk_position(in, anywhere)};
+}
+
+VolumeId read_volume_id(ByteReader& in) {
+    return {static_cast<std::uint32_t>(in.natural(UINT32_MAX))};
 }
 
 const VolumeState* read_volume(ByteReader& in, const VolumeSet& volumes) {
-    const VolumeState* volume = volumes.find({static_cast<std::uint32_t>(in.natural(UINT32_MAX))});
+    const VolumeState* volume = volumes.find(read_volume_id(in));
     if (volume == nullptr) in.fail();
     return volume;
 }

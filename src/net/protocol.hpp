@@ -20,7 +20,7 @@ inline constexpr std::uint64_t max_layout_bytes = std::uint64_t{1} << 31;
 inline constexpr std::size_t max_chunks_in_repair = 4096;
 
 enum class ToServer : std::uint8_t { hello, ready, use, catch_up, repair, game };
-enum class ToClient : std::uint8_t { layout, edit, chunks, reply, game, plants };
+enum class ToClient : std::uint8_t { layout, edit, chunks, reply, game, plants, place };
 
 template <class Kind>
 ByteWriter message(Kind kind) {
@@ -38,12 +38,30 @@ Result<Bytes> game_message(ByteView bytes) {
                                            std::to_string(max_game_bytes)};
 }
 
-Bytes pack_layout(const VolumeSet& volumes);
-Result<Layout> unpack_layout(ByteView bytes);
+struct NumberedLayout {
+    Layout layout;
+    std::vector<VolumeId> ids;  ///< Of its volumes, in ascending order.
+};
+
+/// Of some of the volumes.
+Bytes pack_layout(const VolumeSet& volumes, std::span<const VolumeId> ids);
+Result<NumberedLayout> unpack_layout(ByteView bytes);
+
+/// A packed layout on its way to one client.
+struct LayoutParcel {
+    std::shared_ptr<const Bytes> bytes;
+    std::size_t sent = 0;
+
+    bool is_sent() const { return !bytes || sent == bytes->size(); }
+    Bytes next_message();
+};
 
 void write_chunk_key(ByteWriter& out, const ChunkKey& key);
-/// Readers mark `in` as failed if the bytes are damaged or name what the world does not have.
+/// Readers mark `in` as failed if the bytes are damaged. The key of a volume that has gone has
+/// none.
 ChunkKey read_chunk_key(ByteReader& in, const VolumeSet& volumes);
+VolumeId read_volume_id(ByteReader& in);
+/// Null, and `in` has failed, if there is no such volume.
 const VolumeState* read_volume(ByteReader& in, const VolumeSet& volumes);
 
 void write_request(ByteWriter& out, const ToolRequest& request);

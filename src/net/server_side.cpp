@@ -6,12 +6,14 @@ namespace karst::detail {
 namespace {
 
 constexpr std::size_t layout_window = 1024 * 1024;
-constexpr std::size_t layout_part = 32 * 1024;
 // What one client may make the server hold.
 constexpr std::size_t max_inbox = 1024;
 constexpr std::size_t max_waiting_replies = 4096;
 constexpr std::size_t max_stale_in_repair = 1 << 20;
 constexpr std::size_t max_queued_bytes = 16 * 1024 * 1024;
+
+/// The cause may name the database, which is not for a player to see.
+const std::string storage_away = "the server cannot read its save; try again later";
 
 Error fault(const std::string& reason) { return {ErrorCode::corrupt_data, reason}; }
 Error malformed() { return fault("the client sent a message that is not Karst's"); }
@@ -34,10 +36,11 @@ ServerSide::ServerSide(VolumeSet& volumes, Transport& transport, DiggerSource ma
     : ChangeListener(volumes),
       transport_(transport),
       make_digger_(std::move(make_digger)),
-      layout_(pack_layout(volumes)) {}
+      layouts_(volumes) {}
 
 void ServerSide::update() {
     events_.clear();
+    volumes().pager().begin_attempt();
     for (Transport::Event& event : transport_.poll()) receive(std::move(event));
     for (auto& [id, peer] : peers_) read_inbox(id, peer);
     for (auto& [id, peer] : peers_) {
@@ -102,6 +105,17 @@ void ServerSide::listed(const PlantId& plant) {
     }
 }
 
+void ServerSide::placed(const VolumeState& volume, VolumeEvent::Kind how) {
+    layouts_.clear();
+    for (auto& [id, peer] : peers_) {
+        if (peer.stage == Peer::Stage::loading) peer.placed.insert(volume.id());
+        if (!peer.feed) continue;
+        peer.feed->mark_stale(volume.id());
+        if (how != VolumeEvent::Kind::added) continue;
+        if (auto marked = peer.feed->mark_edits(volume); !marked) drop(id, peer, storage_away);
+    }
+}
+
 void ServerSide::receive(Transport::Event event) {
     if (event.kind == Transport::Event::Kind::connected) {
         peers_[event.peer].identity = std::move(event.text);
@@ -139,12 +153,24 @@ Result<> ServerSide::handle(PeerId id, Peer& peer, ByteReader in) {
     if (peer.stage == Peer::Stage::joined) return handle_joined(id, peer, kind, in);
     if (peer.stage == Peer::Stage::connected && kind == ToServer::hello) {
         peer.stage = Peer::Stage::loading;
+        for (const VolumeState& volume : volumes().all()) peer.known.push_back(volume.id());
+        peer.layout = layouts_.of(peer.known);
         return check_hello(in);
     }
-    if (kind != ToServer::ready || peer.layout_sent != layout_.size() || !in.done())
-        return malformed();
+    const bool has_layout = peer.stage == Peer::Stage::loading && peer.layout.is_sent();
+    if (kind != ToServer::ready || !has_layout || !in.done()) return malformed();
+    return welcome(id, peer);
+}
+
+Result<> ServerSide::welcome(PeerId id, Peer& peer) {
+    peer.layout = {};
+    Feed& feed =
+        peer.feed.emplace(volumes(), layouts_, std::exchange(peer.known, {}), transport_, id);
+    for (const VolumeId volume : std::exchange(peer.placed, {})) feed.mark_stale(volume);
+    for (const VolumeState& volume : volumes().all()) {
+        if (!feed.mark_edits(volume)) return Error{ErrorCode::io, storage_away};
+    }
     peer.stage = Peer::Stage::joined;
-    peer.feed.emplace(volumes(), transport_, id);
     peer.digger = make_digger_();
     events_.push_back({ServerEvent::Kind::joined, id, {}, peer.identity});
     return {};
@@ -160,7 +186,7 @@ Result<> ServerSide::handle_joined(PeerId id, Peer& peer, ToServer kind, ByteRea
         while (!in.at_end()) {
             const ChunkKey key = read_chunk_key(in, volumes());
             if (in.failed()) return malformed();
-            peer.feed->mark_stale(key);
+            if (key.volume) peer.feed->mark_stale(key);
         }
         if (peer.feed->stale_chunks() <= max_stale_in_repair) return {};
         return fault("the client asks for more than a million chunks");
@@ -177,13 +203,8 @@ Result<> ServerSide::handle_joined(PeerId id, Peer& peer, ToServer kind, ByteRea
 }
 
 void ServerSide::send_layout(PeerId id, Peer& peer) {
-    while (peer.layout_sent < layout_.size() &&
-           transport_.queued_bytes(id, Channel::bulk) < layout_window) {
-        const std::size_t size = std::min(layout_part, layout_.size() - peer.layout_sent);
-        ByteWriter out = message(ToClient::layout);
-        out.natural(layout_.size()).raw(ByteView(layout_).subspan(peer.layout_sent, size));
-        transport_.send(id, Channel::bulk, out.bytes());
-        peer.layout_sent += size;
+    while (!peer.layout.is_sent() && transport_.queued_bytes(id, Channel::bulk) < layout_window) {
+        transport_.send(id, Channel::bulk, peer.layout.next_message());
     }
 }
 

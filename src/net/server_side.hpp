@@ -31,7 +31,9 @@ private:
 
         std::string identity;
         Stage stage = Stage::connected;
-        std::size_t layout_sent = 0;
+        LayoutParcel layout;
+        std::vector<VolumeId> known;  ///< Those that the layout has.
+        std::set<VolumeId> placed;    ///< Since it was packed.
         std::deque<Bytes> inbox;
         std::optional<Feed> feed;
         std::optional<Digger> digger;
@@ -39,18 +41,20 @@ private:
 
     void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
     void listed(const PlantId& plant) override;
+    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
     void receive(Transport::Event event);
     void read_inbox(PeerId id, Peer& peer);
     /// An error is the reason to drop the peer.
     Result<> handle(PeerId id, Peer& peer, ByteReader in);
     Result<> handle_joined(PeerId id, Peer& peer, ToServer kind, ByteReader& in);
+    Result<> welcome(PeerId id, Peer& peer);
     void send_layout(PeerId id, Peer& peer);
     void drop(PeerId id, Peer& peer, const std::string& reason);
 
     Transport& transport_;
     DiggerSource make_digger_;
-    Bytes layout_;
+    PackedLayouts layouts_;
     std::map<PeerId, Peer> peers_;
     std::vector<ServerEvent> events_;
     ServerStats stats_;

@@ -21,6 +21,7 @@ public:
     void add(const Key& key) {
         if (keys_.insert(key).second) queue_.push_back(key);
     }
+    const Key& next() const { return queue_.front(); }
     Key take() {
         const Key key = queue_.front();
         queue_.pop_front();

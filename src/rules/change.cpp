@@ -43,6 +43,7 @@ Change Change::inverse() const {
 std::optional<Change> Change::rebased(const VolumeSet& volumes) const {
     Change rebased = *this;
     for (auto& [key, change] : rebased.chunks) {
+        if (volumes.find(key.volume) == nullptr) return {};
         ChunkRef now = volumes[key.volume].chunk(key.position);
         if (*now == *change.before) continue;
         const ChunkBits own = change.differences();

@@ -110,6 +110,7 @@ Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& opt
 
     if (auto allowed = check_plan(edit, player->def, volumes_, *plan); !allowed)
         return allowed.error();
+    if (auto status = volumes_.pager().status(); !status) return status.error();
     const auto& supply = player->def.supply;
     const double change = supply ? supply_change_of(edit, editor_.preview(*plan), *supply) : 0;
     if (player->supply + change < -rounding) {

@@ -17,6 +17,19 @@ std::optional<double> held_seconds(const Edit& edit) {
     return sculpt != nullptr ? sculpt->held : std::nullopt;
 }
 
+/// What makes these the only chunks that differ from the volume's base.
+Record record_toward(const VolumeState& volume, std::map<ChunkPos, ChunkRef> chunks) {
+    for (const ChunkPos at : volume.chunks().positions()) {
+        if (!chunks.contains(at)) chunks[at] = volume.base_chunk(at);
+    }
+    Record record;
+    for (const auto& [at, chunk] : chunks) {
+        ChunkRef before = volume.chunk(at);
+        if (*before != *chunk) record.push_back({at, std::move(before), chunk, voxels_of(at)});
+    }
+    return record;
+}
+
 }  // namespace
 
 Result<Plan> Editor::plan(const Edit& edit, const EditOptions& options) {
@@ -29,8 +42,9 @@ Result<Plan> Editor::plan(const Edit& edit, const EditOptions& options) {
     if (!resolved) return resolved.error();
     plan.edits = std::move(*resolved);
     for (const auto& [id, voxel_edit] : plan.edits) {
-        plan.records.push_back(detail::apply(voxel_edit, volumes_[id], volumes_[id].palette()));
+        plan.records.push_back(detail::apply(voxel_edit, volumes()[id], volumes()[id].palette()));
     }
+    if (auto status = volumes().pager().status(); !status) return status.error();
     return plan;
 }
 
@@ -39,25 +53,25 @@ EditResult Editor::preview(const Plan& plan) const {
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         change.append(plan.edits[i].volume, plan.records[i]);
     }
-    return sum_of(account_for(change, plan.author, volumes_));
+    return sum_of(account_for(change, plan.author, volumes()));
 }
 
 EditResult Editor::commit(const Edit& edit, const Plan& plan, bool as_step) {
     const bool held = held_seconds(edit).has_value();
-    const bool joins = as_step && held && history_.resume(plan.author, journal_.now(), volumes_);
+    const bool joins = as_step && held && history_.resume(plan.author, journal_.now(), volumes());
     brushes_[plan.author] = plan.brush;
-    std::ranges::copy(cues_of(edit, plan.author, plan.edits, volumes_),
+    std::ranges::copy(cues_of(edit, plan.author, plan.edits, volumes()),
                       std::back_inserter(journal_.gathering().cues));
     Change change;
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         const auto& [id, voxel_edit] = plan.edits[i];
-        volumes_.commit(id, plan.records[i], &voxel_edit);
+        volumes().commit(id, plan.records[i], &voxel_edit);
         change.append(id, plan.records[i]);
-        collapse(volumes_[id], plan.records[i], edit, plan.author, change);
+        collapse(volumes()[id], plan.records[i], edit, plan.author, change);
     }
     EditResult result = report(change, plan.author);
     if (const auto* blast = std::get_if<Explosion>(&edit))
-        result.damage = damage_of(*blast, volumes_);
+        result.damage = damage_of(*blast, volumes());
     if (as_step) {
         const auto held_at = held ? std::optional(journal_.now()) : std::nullopt;
         history_.add({plan.author, std::move(change), held_at}, joins);
@@ -74,21 +88,30 @@ Result<EditResult> Editor::redo(std::optional<AuthorId> author) {
 }
 
 Result<EditResult> Editor::reset(VolumeId volume) {
-    if (auto found = volume ? volumes_.require(volume) : Result<>{}; !found) return found.error();
-    const auto is_meant = [&](VolumeId id) { return !volume || id == volume; };
+    if (auto found = volume ? volumes().require(volume) : Result<>{}; !found) return found.error();
+    const auto is_meant = [&](const VolumeState& state) { return !volume || state.id() == volume; };
     Change change;
-    for (const VolumeState& state : volumes_.all()) {
-        if (!is_meant(state.id())) continue;
-        volumes_.clear_plants(state.id());
-        for (const ChunkPos at : state.chunks().positions()) {
-            change.append(state.id(), {{at, state.chunk(at), state.base_chunk(at), voxels_of(at)}});
-        }
+    for (const VolumeState& state : volumes().all()) {
+        if (is_meant(state)) change.append(state.id(), record_toward(state, {}));
     }
-    history_.forget([&](const History::Step& step) {
-        return std::ranges::any_of(step.change.chunks,
-                                   [&](const auto& chunk) { return is_meant(chunk.first.volume); });
-    });
+    if (auto status = volumes().pager().status(); !status) return status.error();
+    for (const VolumeState& state : volumes().all()) {
+        if (!is_meant(state)) continue;
+        volumes().clear_plants(state.id());
+        forget_steps(state.id());
+    }
     return enact(change, {});
+}
+
+Result<EditResult> Editor::overwrite(VolumeId volume, const VolumeEdits& edits) {
+    Change change;
+    change.append(volume, record_toward(volumes()[volume], edits.chunks));
+    if (auto status = volumes().pager().status(); !status) return status.error();
+    volumes().clear_plants(volume);
+    for (const auto& [id, listing] : edits.plants) volumes().list_plant(id, listing);
+    EditResult result = enact(change, {});
+    history_.add({{}, std::move(change)}, false);
+    return result;
 }
 
 Result<> Editor::begin_record() {
@@ -119,10 +142,23 @@ void Editor::remove(AuthorId author) {
     characters_.remove(author);
 }
 
+void Editor::placed(const VolumeState& volume, VolumeEvent::Kind how) {
+    journal_.gathering().volumes.push_back({how, volume.id()});
+    if (how == VolumeEvent::Kind::removed) forget_steps(volume.id());
+}
+
+void Editor::forget_steps(VolumeId volume) {
+    history_.forget([&](const History::Step& step) {
+        return std::ranges::any_of(step.change.chunks,
+                                   [&](const auto& chunk) { return chunk.first.volume == volume; });
+    });
+}
+
 void Editor::collapse(const VolumeState& volume, const Record& record, const Edit& edit,
                       AuthorId author, Change& change) {
     const auto islands = find_islands(volume, volume.palette(), volume.anchors(), record);
-    if (islands.empty()) return;
+    // Rock that could not be read may be what holds them up.
+    if (islands.empty() || !volumes().pager().status()) return;
     for (const VoxelSet& island : islands) {
         Fragment fragment = describe_island(volume, island);
         fragment.id = {++last_fragment_.value};
@@ -133,27 +169,28 @@ void Editor::collapse(const VolumeState& volume, const Record& record, const Edi
         change.fallen.push_back(std::make_shared<const Fragment>(std::move(fragment)));
     }
     const Record fall = remove_islands(volume, islands);
-    volumes_.commit(volume.id(), fall);
+    volumes().commit(volume.id(), fall);
     change.append(volume.id(), fall);
 }
 
 Result<EditResult> Editor::replay(const Change& change, AuthorId author) {
-    const std::optional<Change> rebased = change.rebased(volumes_);
+    const std::optional<Change> rebased = change.rebased(volumes());
     if (!rebased) return Error{ErrorCode::blocked, "later changes are in the way"};
-    if (characters_.are_in_the_way(*rebased, volumes_)) {
+    if (characters_.are_in_the_way(*rebased, volumes())) {
         return Error{ErrorCode::blocked, "rock would close on a character"};
     }
+    if (auto status = volumes().pager().status(); !status) return status.error();
     return enact(*rebased, author);
 }
 
 EditResult Editor::enact(const Change& change, AuthorId author) {
-    for (const auto& [volume, record] : change.records()) volumes_.commit(volume, record);
+    for (const auto& [volume, record] : change.records()) volumes().commit(volume, record);
     return report(change, author);
 }
 
 EditResult Editor::report(const Change& change, AuthorId author) {
     if (recording_) recording_->append(change);
-    return journal_.report(change, author, volumes_);
+    return journal_.report(change, author, volumes());
 }
 
 }  // namespace karst::detail

@@ -2,6 +2,7 @@
 
 #include <karst/edit.hpp>
 
+#include "persist/edits_codec.hpp"
 #include "rules/characters.hpp"
 #include "rules/history.hpp"
 #include "rules/journal.hpp"
@@ -25,10 +26,10 @@ struct Recording {
 
 /// The authority's one way from a request to changed voxels, with their collapse, history and
 /// events.
-class Editor {
+class Editor final : ChangeListener {
 public:
     Editor(VolumeSet& volumes, Journal& journal, std::int64_t max_voxels, int history_steps)
-        : volumes_(volumes),
+        : ChangeListener(volumes),
           journal_(journal),
           resolver_(volumes, max_voxels),
           history_(history_steps) {}
@@ -44,6 +45,8 @@ public:
     Result<EditResult> undo(std::optional<AuthorId> author);
     Result<EditResult> redo(std::optional<AuthorId> author);
     Result<EditResult> reset(VolumeId volume);
+    /// Puts the edits in place of the volume's own.
+    Result<EditResult> overwrite(VolumeId volume, const VolumeEdits& edits);
 
     Result<> begin_record();
     /// Null if nothing changed.
@@ -54,6 +57,9 @@ public:
     void remove(AuthorId author);
 
 private:
+    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
+    void forget_steps(VolumeId volume);
+
     /// Lets fall what the record has cut loose, and adds that to the change.
     void collapse(const VolumeState& volume, const Record& record, const Edit& edit,
                   AuthorId author, Change& change);
@@ -62,7 +68,6 @@ private:
     EditResult enact(const Change& change, AuthorId author);
     EditResult report(const Change& change, AuthorId author);
 
-    VolumeSet& volumes_;
     Journal& journal_;
     Resolver resolver_;
     History history_;

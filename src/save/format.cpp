@@ -7,48 +7,62 @@ namespace karst::detail {
 namespace {
 
 constexpr std::size_t checksum_bytes = 8;
-// Coordinates are big-endian with the sign bit flipped, so that keys sort as the numbers do.
 constexpr std::uint32_t sign_bit = 0x80000000;
+constexpr char played_layer = 'p';
 
 std::uint64_t checksum(std::string_view key, ByteView content) {
     return hash_bytes(content, hash_bytes(bytes_of(key)));
 }
 
-std::string with_length(std::string_view name) {
-    return static_cast<char>(name.size()) + std::string(name);
+std::string key_part(ChunkPos position) {
+    std::string part;
+    for (int axis = 0; axis < 3; ++axis) {
+        part += sortable(static_cast<std::uint32_t>(position[axis]) ^ sign_bit);
+    }
+    return part;
 }
 
 }  // namespace
 
-std::string chunk_prefix(std::string_view volume) {
-    constexpr char played_layer = 'p';
-    constexpr char level = 0;
-    return "chunk/" + with_length(volume) + played_layer + level;
+Shelf::Shelf(std::string volume, std::uint32_t slot)
+    : volume_(std::move(volume)),
+      slot_(slot),
+      prefix_("edits/" + text_in(ByteWriter().text(volume_).natural(slot).bytes())) {}
+
+std::string Shelf::chunk_prefix(int level) const {
+    return prefix_ + 'c' + played_layer + static_cast<char>(level);
 }
 
-std::string chunk_key(std::string_view volume, ChunkPos position) {
-    std::string key = chunk_prefix(volume);
-    for (int axis = 0; axis < 3; ++axis) {
-        const std::uint32_t bits = static_cast<std::uint32_t>(position[axis]) ^ sign_bit;
-        for (int shift = 24; shift >= 0; shift -= 8) key += static_cast<char>(bits >> shift);
-    }
-    return key;
+std::string Shelf::chunk_key(int level, ChunkPos position) const {
+    return chunk_prefix(level) + key_part(position);
+}
+
+std::string Shelf::node_key(int level, int tier, ChunkPos corner) const {
+    return prefix_ + 'i' + played_layer + static_cast<char>(level) + static_cast<char>(tier) +
+           key_part(corner);
 }
 
 std::optional<ChunkPos> chunk_position(std::string_view suffix) {
     if (suffix.size() != 12) return {};
     ChunkPos position;
-    for (int axis = 0; axis < 3; ++axis) {
-        std::uint32_t bits = 0;
-        for (const char byte : suffix.substr(4 * axis, 4)) {
-            bits = bits << 8 | static_cast<unsigned char>(byte);
-        }
-        position[axis] = static_cast<std::int32_t>(bits ^ sign_bit);
+    for (int axis = 0; axis < 3; ++axis, suffix.remove_prefix(4)) {
+        position[axis] = static_cast<std::int32_t>(sortable_number(suffix) ^ sign_bit);
     }
     return position;
 }
 
-std::string plant_prefix(std::string_view volume) { return "plant/" + with_length(volume); }
+std::string sortable(std::uint32_t number) {
+    std::string bytes;
+    for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(number >> shift);
+    return bytes;
+}
+
+std::uint32_t sortable_number(std::string_view bytes) {
+    std::uint32_t number = 0;
+    for (const char byte : bytes.substr(0, 4))
+        number = number << 8 | static_cast<unsigned char>(byte);
+    return number;
+}
 
 Storage::Write sealed(std::string key, Bytes content) {
     const Bytes sum = ByteWriter().fixed(checksum(key, content)).take();
@@ -61,6 +75,23 @@ std::optional<ByteView> unsealed(std::string_view key, ByteView value) {
     const ByteView content = value.first(value.size() - checksum_bytes);
     if (ByteReader(value.last(checksum_bytes)).fixed() != checksum(key, content)) return {};
     return content;
+}
+
+Storage::Write rekeyed(std::string_view key, ByteView value, std::string new_key) {
+    const std::optional<ByteView> content = unsealed(key, value);
+    if (content) return sealed(std::move(new_key), {content->begin(), content->end()});
+    return {std::move(new_key), Bytes(value.begin(), value.end())};
+}
+
+Result<> check_version(std::uint64_t version) {
+    if (version == save_version) return {};
+    return Error{ErrorCode::incompatible, "the save has format " + std::to_string(version) +
+                                              "; this version of Karst reads format " +
+                                              std::to_string(save_version)};
+}
+
+Error damaged_save(const std::string& how) {
+    return {ErrorCode::corrupt_data, "the save is damaged: " + how};
 }
 
 }  // namespace karst::detail

@@ -126,6 +126,13 @@ void terrain_fields(Io& io, Def& terrain) {
     });
 }
 
+template <class Io, class Placed>
+void place_fields(Io& io, Placed& placed) {
+    vector_fields(io, "position", placed.position);
+    vector_fields(io, "rotation", placed.rotation);
+    io.field("rotation.w", placed.rotation.w);
+}
+
 /// All that decides the voxels of a volume's base and their place, but for its heightmap.
 template <class Io, class Def>
 void ground_fields(Io& io, Def& volume) {
@@ -139,9 +146,7 @@ void ground_fields(Io& io, Def& volume) {
     if (auto* terrain = std::get_if<Terrain>(&volume.base)) terrain_fields(io, *terrain);
     if (auto* block = std::get_if<Block>(&volume.base)) io.choice("shape", block->shape, shapes);
     io.field("name", volume.name);
-    vector_fields(io, "position", volume.position);
-    vector_fields(io, "rotation", volume.rotation);
-    io.field("rotation.w", volume.rotation.w);
+    place_fields(io, volume);
     vector_fields(io, "size", volume.size);
     io.field("voxel_size", volume.voxel_size);
     io.field("fill", volume.fill);

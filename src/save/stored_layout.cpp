@@ -34,67 +34,37 @@ Result<VolumeDef> restore_volume(const StoredLayout::Volume& stored, const Asset
     return def;
 }
 
-void write_settings(ByteWriter& out, const Settings& settings) {
-    out.natural(settings.size());
-    for (const auto& [key, value] : settings) out.text(key).text(value);
-}
-
-Settings read_settings(ByteReader& in) {
-    Settings settings;
-    for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
-        std::string key = in.text();
-        settings[std::move(key)] = in.text();
-    }
-    return settings;
-}
-
 std::string value_of(const Settings& settings, const std::string& key) {
     const auto found = settings.find(key);
     return found == settings.end() ? "not set" : in_quotes(found->second);
 }
 
-/// The first setting that differs. Those from which others are derived come first.
-std::optional<std::string> first_difference(const Settings& a, const Settings& b) {
-    std::vector<std::string> keys = {"kind", "voxel_size", "heightmap", "size.y", "fill"};
-    for (const Settings* settings : {&a, &b}) {
-        for (const auto& setting : *settings) keys.push_back(setting.first);
-    }
-    for (const std::string& key : keys) {
-        if (value_of(a, key) != value_of(b, key)) return key;
-    }
-    return {};
-}
-
-const Settings* find_ground(const StoredLayout& layout, const std::string& name) {
-    for (const StoredLayout::Volume& volume : layout.volumes) {
-        if (value_of(volume.ground, "name") == name) return &volume.ground;
-    }
-    return nullptr;
-}
-
-Error differs(const std::string& how) {
-    return {ErrorCode::incompatible, "the save is of another layout: " + how};
-}
-
 }  // namespace
 
-StoredLayout store_layout(const Layout& layout, Assets& assets) {
-    SettingsWriter shared;
-    palette_fields(shared, layout.materials);
-    StoredLayout stored{.shared = std::move(shared.settings)};
-    for (const VolumeDef& def : layout.volumes) {
-        SettingsWriter ground;
-        ground_fields(ground, def);
-        if (const auto* terrain = std::get_if<Terrain>(&def.base); terrain && terrain->heightmap) {
-            const std::string hash = hash_text(hash_heightmap(*terrain->heightmap));
-            ground.field("heightmap", hash);
-            assets[hash] = terrain->heightmap;
-        }
-        SettingsWriter rules;
-        rule_fields(rules, def);
-        stored.volumes.push_back({std::move(ground.settings), std::move(rules.settings)});
+Settings store_palette(std::span<const MaterialDef> materials) {
+    SettingsWriter palette;
+    const std::vector list(materials.begin(), materials.end());
+    palette_fields(palette, list);
+    return std::move(palette.settings);
+}
+
+StoredLayout::Volume store_volume(const VolumeDef& def, Assets& assets) {
+    SettingsWriter ground;
+    ground_fields(ground, def);
+    if (const auto* terrain = std::get_if<Terrain>(&def.base); terrain && terrain->heightmap) {
+        const std::string hash = hash_text(hash_heightmap(*terrain->heightmap));
+        ground.field("heightmap", hash);
+        assets[hash] = terrain->heightmap;
     }
-    return stored;
+    SettingsWriter rules;
+    rule_fields(rules, def);
+    return {std::move(ground.settings), std::move(rules.settings)};
+}
+
+void store_place(Settings& ground, const Transform& place) {
+    SettingsWriter writer{std::move(ground)};
+    place_fields(writer, place);
+    ground = std::move(writer.settings);
 }
 
 Result<Layout> restore_layout(const StoredLayout& stored, const Assets& assets) {
@@ -108,6 +78,26 @@ Result<Layout> restore_layout(const StoredLayout& stored, const Assets& assets) 
         layout.volumes.push_back(std::move(*def));
     }
     return layout;
+}
+
+std::vector<std::string> assets_of(const StoredLayout::Volume& volume) {
+    const auto found = volume.ground.find("heightmap");
+    if (found == volume.ground.end()) return {};
+    return {found->second};
+}
+
+void write_settings(ByteWriter& out, const Settings& settings) {
+    out.natural(settings.size());
+    for (const auto& [key, value] : settings) out.text(key).text(value);
+}
+
+Settings read_settings(ByteReader& in) {
+    Settings settings;
+    for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
+        std::string key = in.text();
+        settings[std::move(key)] = in.text();
+    }
+    return settings;
 }
 
 void write_layout(ByteWriter& out, const StoredLayout& layout) {
@@ -127,29 +117,22 @@ StoredLayout read_layout(ByteReader& in) {
     return layout;
 }
 
-std::uint64_t hash_layout(const StoredLayout& layout) {
-    std::uint64_t sum = 0;
-    for (const StoredLayout::Volume& volume : layout.volumes) {
-        ByteWriter out;
-        write_settings(out, volume.ground);
-        sum += hash_bytes(out.bytes());
-    }
-    return sum;
+std::uint64_t hash_ground(const Settings& ground) {
+    ByteWriter out;
+    write_settings(out, ground);
+    return hash_bytes(out.bytes());
 }
 
-Result<> check_same_ground(const StoredLayout& saved, const StoredLayout& now) {
-    for (const StoredLayout::Volume& volume : saved.volumes) {
-        const std::string name = value_of(volume.ground, "name");
-        const Settings* ground = find_ground(now, name);
-        if (ground == nullptr) return differs("only the save has a volume " + name);
-        if (const auto key = first_difference(*ground, volume.ground)) {
-            return differs(*key + " of volume " + name + " is " + value_of(*ground, *key) +
-                           ", but in the save it is " + value_of(volume.ground, *key));
-        }
+std::optional<std::string> difference_of(const Settings& then, const Settings& now) {
+    // Those from which others are derived come first.
+    std::vector<std::string> keys = {"kind", "voxel_size", "heightmap", "size.y", "fill"};
+    for (const Settings* settings : {&now, &then}) {
+        for (const auto& setting : *settings) keys.push_back(setting.first);
     }
-    for (const StoredLayout::Volume& volume : now.volumes) {
-        const std::string name = value_of(volume.ground, "name");
-        if (find_ground(saved, name) == nullptr) return differs("the save has no volume " + name);
+    for (const std::string& key : keys) {
+        if (value_of(now, key) == value_of(then, key)) continue;
+        return key + " of volume " + value_of(now, "name") + " is " + value_of(now, key) +
+               ", but it was " + value_of(then, key);
     }
     return {};
 }

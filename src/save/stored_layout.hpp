@@ -19,23 +19,32 @@ struct StoredLayout {
     struct Volume {
         Settings ground;  ///< A save fits only a volume with the same.
         Settings rules;   ///< May change under a save.
+        friend bool operator==(const Volume&, const Volume&) = default;
     };
 
     Settings shared;
     std::vector<Volume> volumes;
+    friend bool operator==(const StoredLayout&, const StoredLayout&) = default;
 };
 
-/// Adds the layout's heightmaps to `assets`.
-StoredLayout store_layout(const Layout& layout, Assets& assets);
+Settings store_palette(std::span<const MaterialDef> materials);
+/// Adds the volume's heightmap to `assets`.
+StoredLayout::Volume store_volume(const VolumeDef& def, Assets& assets);
+/// Sets the position and the rotation.
+void store_place(Settings& ground, const Transform& place);
 Result<Layout> restore_layout(const StoredLayout& stored, const Assets& assets);
+/// The hashes of those that it needs.
+std::vector<std::string> assets_of(const StoredLayout::Volume& volume);
 
+void write_settings(ByteWriter& out, const Settings& settings);
+Settings read_settings(ByteReader& in);
 void write_layout(ByteWriter& out, const StoredLayout& layout);
 StoredLayout read_layout(ByteReader& in);
 
-/// Of the ground, whatever the order of the volumes.
-std::uint64_t hash_layout(const StoredLayout& layout);
+std::uint64_t hash_ground(const Settings& ground);
 
-/// Fails, and names the setting, unless the chunks of `saved` mean the same under `now`.
-Result<> check_same_ground(const StoredLayout& saved, const StoredLayout& now);
+/// Names a setting and both of its values, unless chunks that were made for `then` mean the same
+/// under `now`.
+std::optional<std::string> difference_of(const Settings& then, const Settings& now);
 
 }  // namespace karst::detail

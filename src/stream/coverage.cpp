@@ -93,7 +93,7 @@ void Coverage::mark_all() {
     for (const auto& [position, claim] : claims_) add_pieces(position, stale_);
 }
 
-void Coverage::take(std::vector<PieceOrder>& orders, std::vector<PieceId>& dropped) {
+bool Coverage::prepare(const Deadline& /*deadline*/) {
     for (const Touch& touch : std::exchange(touches_, {})) {
         pieces_reading(touch.box, volume().def().style.style).for_each([&](ChunkPos at) {
             const PieceId id{volume().id(), 0, at.x, at.y, at.z};
@@ -101,13 +101,25 @@ void Coverage::take(std::vector<PieceOrder>& orders, std::vector<PieceId>& dropp
         });
     }
     // A node that was dropped and chosen again may have lost a surface in between.
-    for (const PieceId& id : std::exchange(dropped_, {})) {
-        (state_of(node_of(id).position) == State::waiting ? dropped : stale_).push_back(id);
-    }
+    stale_.insert(stale_.end(), dropped_.begin(), dropped_.end());
     std::ranges::sort(stale_);
     stale_.erase(std::unique(stale_.begin(), stale_.end()), stale_.end());
-    for (const PieceId& id : std::exchange(stale_, {})) {
-        if (state_of(node_of(id).position) != State::waiting) orders.push_back({id});
+    std::erase_if(stale_, [&](const PieceId& id) {
+        return state_of(node_of(id).position) == State::waiting;
+    });
+
+    const Pager::Watch watch(volume().chunks().pager());
+    for (const PieceId& id : stale_) {
+        volume().chunks().fetch(
+            chunks_of(PieceOrder{id}.shape(volume().def().style.style).grid_box()));
+    }
+    return !watch.missed();
+}
+
+void Coverage::take(std::vector<PieceOrder>& orders, std::vector<PieceId>& dropped) {
+    for (const PieceId& id : std::exchange(stale_, {})) orders.push_back({id});
+    for (const PieceId& id : std::exchange(dropped_, {})) {
+        if (state_of(node_of(id).position) == State::waiting) dropped.push_back(id);
     }
     taken_ = std::exchange(chosen_, {});
 }

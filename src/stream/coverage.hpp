@@ -30,7 +30,7 @@ public:
     bool has_changes() const override {
         return !touches_.empty() || !stale_.empty() || !dropped_.empty();
     }
-    bool prepare(const Deadline& /*deadline*/) override { return true; }
+    bool prepare(const Deadline& deadline) override;
     void take(std::vector<PieceOrder>& orders, std::vector<PieceId>& dropped) override;
     void delivered() override;
 

@@ -1,9 +1,27 @@
 #include "stream/lane.hpp"
 
 namespace karst::detail {
+namespace {
+
+VolumeId volume_of(const std::unique_ptr<Selection>& selection) { return selection->volume().id(); }
+
+}  // namespace
 
 Lane::~Lane() {
     if (round_) round_->cancel();
+}
+
+void Lane::add(std::unique_ptr<Selection> selection) {
+    const auto place = std::ranges::lower_bound(selections_, volume_of(selection), {}, volume_of);
+    selections_.insert(place, std::move(selection));
+}
+
+void Lane::remove(VolumeId volume) {
+    const Selection* selection = find(volume);
+    if (selection == nullptr) return;
+    MeshBatch batch{.removed = selection->shown().ids()};
+    if (!batch.removed.empty()) batches_.push_back(std::move(batch));
+    std::erase_if(selections_, [&](const auto& it) { return it.get() == selection; });
 }
 
 void Lane::follow(const Viewers& viewers, const Deadline& deadline) {
@@ -11,15 +29,14 @@ void Lane::follow(const Viewers& viewers, const Deadline& deadline) {
 }
 
 void Lane::mark(VolumeId volume, std::span<const Touch> touches) {
-    if (selections_.empty()) return;
-    Selection& selection = *selections_[volume.value - 1];
-    selection.mark(touches);
-    edits_wait_ = edits_wait_ || selection.has_changes();
+    Selection* selection = find(volume);
+    if (selection == nullptr) return;
+    selection->mark(touches);
+    edits_wait_ = edits_wait_ || selection->has_changes();
 }
 
 void Lane::mark_all(VolumeId volume) {
-    if (selections_.empty()) return;
-    selections_[volume.value - 1]->mark_all();
+    if (Selection* selection = find(volume)) selection->mark_all();
     mark(volume, {});
 }
 
@@ -36,20 +53,22 @@ bool Lane::is_behind(const Viewers& viewers) const {
            });
 }
 
-void Lane::begin(int steps, const Deadline& deadline) {
-    if (round_) return;
+bool Lane::begin(int steps, const Deadline& deadline) {
+    if (round_) return true;
     if (!under_way_) {
         under_way_ = next();
-        if (!under_way_) return;
+        edits_wait_ = edits_wait_ && under_way_;  // Their volume may have gone.
+        if (!under_way_) return true;
         for (; steps > 0; --steps) {
             Selection* selection = most_urgent();
             if (selection == nullptr || selection->next()->tier != under_way_->tier) break;
             selection->step();
         }
     }
-    if (std::ranges::all_of(selections_,
-                            [&](const auto& selection) { return selection->prepare(deadline); }))
-        start_round();
+    const bool is_ready = std::ranges::all_of(
+        selections_, [&](const auto& selection) { return selection->prepare(deadline); });
+    if (is_ready) start_round();
+    return is_ready;
 }
 
 void Lane::work(Mesher& mesher, const Deadline& deadline) {
@@ -65,18 +84,19 @@ void Lane::collect() {
     MeshBatch batch;
     std::vector<PieceId> added;
     const auto drop = [&](const PieceId& id) {
-        if (selections_[id.volume.value - 1]->shown().remove(id)) batch.removed.push_back(id);
+        Selection* selection = find(id.volume);
+        if (selection != nullptr && selection->shown().remove(id)) batch.removed.push_back(id);
     };
     for (const PieceId& id : std::exchange(dropped_, {})) drop(id);
     for (auto& [source, mesh] : round_->tasks()) {
-        if (mesh.indices.empty()) {
+        Selection* selection = find(source.id().volume);
+        if (selection == nullptr || mesh.indices.empty()) {
             drop(source.id());
             continue;
         }
-        Selection& selection = *selections_[source.id().volume.value - 1];
-        if (!selection.shown().has(source.id())) added.push_back(source.id());
-        selection.shown().add(source.id(), mesh);
-        batch.pieces.push_back(source.place(std::move(mesh), selection.volume().frame()));
+        if (!selection->shown().has(source.id())) added.push_back(source.id());
+        selection->shown().add(source.id(), mesh);
+        batch.pieces.push_back(source.place(std::move(mesh), selection->frame()));
     }
     batch.replacements = pair_up(batch.removed, std::move(added));
     if (!batch.pieces.empty() || !batch.removed.empty()) batches_.push_back(std::move(batch));
@@ -86,13 +106,18 @@ void Lane::collect() {
 }
 
 PieceStats Lane::stats(VolumeId volume) const {
-    if (selections_.empty()) return {};
-    const Selection& selection = *selections_[volume.value - 1];
-    PieceStats stats = selection.shown().stats();
-    stats.queued = selection.steps_left() + (selection.has_changes() ? 1 : 0);
+    const Selection* selection = find(volume);
+    if (selection == nullptr) return {};
+    PieceStats stats = selection->shown().stats();
+    stats.queued = selection->steps_left() + (selection->has_changes() ? 1 : 0);
     const auto is_own = [&](const Round::Task& task) { return task.source.id().volume == volume; };
     if (round_) stats.queued += std::ranges::count_if(round_->tasks(), is_own);
     return stats;
+}
+
+Selection* Lane::find(VolumeId volume) const {
+    const auto found = std::ranges::lower_bound(selections_, volume, {}, volume_of);
+    return found != selections_.end() && volume_of(*found) == volume ? found->get() : nullptr;
 }
 
 Selection* Lane::most_urgent() const {
@@ -109,6 +134,7 @@ void Lane::start_round() {
     for (const auto& selection : selections_) {
         std::vector<PieceOrder> orders;
         selection->take(orders, dropped_);
+        selection->pin_frame();
         const VolumeState& volume = selection->volume();
         settings_.voxel_size = volume.frame().voxel_size();
         settings_.style = volume.def().style;

@@ -15,15 +15,19 @@ namespace karst::detail {
 /// changed since the last, so what is on show is always of one moment, and no late result is stale.
 class Lane {
 public:
-    /// There is a selection for each volume, or none at all.
-    Lane(std::vector<std::unique_ptr<Selection>> selections, JobSystem* jobs,
-         const MeshSettings& settings)
-        : selections_(std::move(selections)), jobs_(jobs), settings_(settings) {}
+    /// If it is not on, it takes no selections.
+    Lane(bool is_on, JobSystem* jobs, const MeshSettings& settings)
+        : is_on_(is_on), jobs_(jobs), settings_(settings) {}
     Lane(const Lane&) = delete;
     Lane& operator=(const Lane&) = delete;
     ~Lane();
 
+    bool is_on() const { return is_on_; }
+    /// In order of volume.
     const std::vector<std::unique_ptr<Selection>>& selections() const { return selections_; }
+    void add(std::unique_ptr<Selection> selection);
+    /// Its pieces go in a batch of their own.
+    void remove(VolumeId volume);
 
     void follow(const Viewers& viewers, const Deadline& deadline);
     void mark(VolumeId volume, std::span<const Touch> touches);
@@ -37,7 +41,8 @@ public:
     bool is_behind(const Viewers& viewers) const;
 
     /// Unless one is under way, begins a round of all changes and up to so many steps of one tier.
-    void begin(int steps, const Deadline& deadline);
+    /// False if its voxels are not ready yet.
+    bool begin(int steps, const Deadline& deadline);
     /// Meshes on this thread, and delivers the round if that ends it.
     void work(Mesher& mesher, const Deadline& deadline);
     /// Delivers the round if it is done.
@@ -47,9 +52,12 @@ public:
     PieceStats stats(VolumeId volume) const;
 
 private:
+    /// Null if there is none.
+    Selection* find(VolumeId volume) const;
     Selection* most_urgent() const;
     void start_round();
 
+    bool is_on_;
     std::vector<std::unique_ptr<Selection>> selections_;
     JobSystem* jobs_;
     MeshSettings settings_;

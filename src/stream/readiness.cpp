@@ -16,7 +16,7 @@ Result<bool> Readiness::is_ready(const Sphere& region) const {
     Checks checks;
     checks.position("the centre", region.centre).length("the radius", region.radius);
     if (checks.failed()) return checks.error();
-    return !collision_.selections().empty() &&
+    return collision_.is_on() &&
            std::ranges::all_of(collision_.selections(), [&](const auto& selection) {
                const Frame& frame = selection->volume().frame();
                return coverage_of(selection).is_ready(frame.to_voxels(region.centre),
@@ -39,7 +39,7 @@ void Readiness::hurry(const ViewerDef& viewer) {
 
 std::vector<ViewerId> Readiness::take_news(const Viewers& viewers) {
     std::vector<ViewerId> news;
-    if (collision_.selections().empty()) return news;
+    if (!collision_.is_on()) return news;
     std::erase_if(told_, [&](const auto& told) {
         const auto found = viewers.all().find(told.first);
         return found == viewers.all().end() || !found->second.collision ||

@@ -82,15 +82,18 @@ bool Scenery::prepare(const Deadline& deadline) {
                   [&](const PieceId& id) { return !shown_tree_.drawn.contains(node_of(id)); });
 
     CoarseLevels& levels = volume().coarse_levels();
-    bool in_time = true;
-    for (auto id = stale_.begin(); id != stale_.end() && in_time && levels.has_edits(); ++id) {
-        order_of(*id)
+    if (!levels.has_edits()) return true;
+    bool is_ready = true;
+    for (const PieceId& id : stale_) {
+        if (!is_ready && deadline.passed()) break;
+        order_of(id)
             .shape(volume().def().style.style)
             .for_each_read([&](int level, const VoxelBox& box) {
-                in_time = in_time && levels.refresh(level, box, deadline);
+                if (is_ready || !deadline.passed())
+                    is_ready = levels.fetch(level, box, deadline) && is_ready;
             });
     }
-    return in_time;
+    return is_ready;
 }
 
 void Scenery::take(std::vector<PieceOrder>& orders, std::vector<PieceId>& dropped) {

@@ -31,10 +31,13 @@ struct Touch {
 /// step the pieces fit each other, once all that `take` gives has been meshed.
 class Selection {
 public:
-    explicit Selection(const VolumeState& volume) : volume_(volume) {}
+    explicit Selection(const VolumeState& volume) : volume_(volume), frame_(volume.frame()) {}
     virtual ~Selection() = default;
 
     const VolumeState& volume() const { return volume_; }
+    /// Where the volume was when the latest round began, so that all its pieces move at once.
+    const Frame& frame() const { return frame_; }
+    void pin_frame() { frame_ = volume_.frame(); }
     Showcase& shown() { return shown_; }
     const Showcase& shown() const { return shown_; }
 
@@ -50,7 +53,7 @@ public:
     virtual void mark_all() = 0;
     /// Whether there is anything to take.
     virtual bool has_changes() const = 0;
-    /// Gets the voxels ready for `take`. If the deadline stops it, the next call goes on.
+    /// Gets the voxels ready for `take`. If the deadline or a miss stops it, the next call goes on.
     virtual bool prepare(const Deadline& deadline) = 0;
     virtual void take(std::vector<PieceOrder>& orders, std::vector<PieceId>& dropped) = 0;
     /// What was taken last is now on show.
@@ -58,6 +61,7 @@ public:
 
 private:
     const VolumeState& volume_;
+    Frame frame_;
     Showcase shown_;
 };
 

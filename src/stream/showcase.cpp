@@ -38,6 +38,14 @@ bool Showcase::remove(const PieceId& id) {
     return true;
 }
 
+std::vector<PieceId> Showcase::ids() const {
+    std::vector<PieceId> ids;
+    ids.reserve(pieces_.size());
+    for (const auto& piece : pieces_) ids.push_back(piece.first);
+    std::ranges::sort(ids);
+    return ids;
+}
+
 std::vector<Replacement> pair_up(std::vector<PieceId> gone, std::vector<PieceId> come) {
     std::vector<Replacement> pairs;
     if (gone.empty() || come.empty()) return pairs;

@@ -17,6 +17,8 @@ public:
     /// Whether it was there.
     bool remove(const PieceId& id);
 
+    /// In order.
+    std::vector<PieceId> ids() const;
     const PieceStats& stats() const { return stats_; }
 
 private:

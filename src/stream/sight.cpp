@@ -63,10 +63,11 @@ private:
     void keep_detail(const Node& node, int finest) {
         if (node.level <= std::max(finest, 0) || !has_edits(node) || !sight_.sees(node, true))
             return;
-        in_time_ = in_time_ && levels_.refresh(node.level, node.voxels(), deadline_);
-        if (!in_time_ ||
-            levels_.losses_in(node.level, node.voxels()) >> (std::max(finest, 0) + 1) == 0)
+        if (!in_time_ || !levels_.refresh(node.level, node.voxels(), deadline_)) {
+            in_time_ = !deadline_.passed();
             return;
+        }
+        if (levels_.losses_in(node.level, node.voxels()) >> (std::max(finest, 0) + 1) == 0) return;
         split(node);
         node.for_each_child([&](const Node& child) { keep_detail(child, finest); });
     }
@@ -96,9 +97,10 @@ std::optional<Sight> Sight::moved_to(std::vector<Eye> eyes, const Deadline& dead
     sight.tree_ = Octree(volume_->coarse_levels().coarsest());
     for (const Eye& eye : sight.eyes_)
         sight.coarsest_shown_ = std::max(sight.coarsest_shown_, level_at_horizon(eye));
+    const Pager::Watch watch(volume_->chunks().pager());
     Chooser chooser(*this, sight, deadline);
     sight.for_each_root([&](const Node& root) { chooser.choose_by_distance(root, true); });
-    if (!chooser.in_time()) return {};
+    if (!chooser.in_time() || watch.missed()) return {};
     return sight;
 }
 

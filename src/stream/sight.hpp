@@ -14,7 +14,7 @@ class Sight {
 public:
     explicit Sight(const VolumeState& volume) : volume_(&volume) {}
 
-    /// None if the deadline passed while coarse levels caught up with edits.
+    /// None if the deadline passed while coarse levels caught up with edits, or if a read missed.
     std::optional<Sight> moved_to(std::vector<Eye> eyes, const Deadline& deadline) const;
 
     const std::vector<Eye>& eyes() const { return eyes_; }

@@ -18,19 +18,6 @@ constexpr int steps_without_limit = 8192;
 constexpr double round_reserve = 0.001;
 constexpr double piece_reserve = 0.0008;
 
-std::vector<std::unique_ptr<Selection>> select_each(const VolumeSet& volumes, bool wanted,
-                                                    bool for_collision) {
-    std::vector<std::unique_ptr<Selection>> selections;
-    for (const VolumeState& volume : wanted ? volumes.all() : std::span<const VolumeState>{}) {
-        if (for_collision) {
-            selections.push_back(std::make_unique<Coverage>(volume));
-        } else {
-            selections.push_back(std::make_unique<Scenery>(volume, volume.def().streamed));
-        }
-    }
-    return selections;
-}
-
 /// Two boxes stand for all the chunks of a change in one place.
 std::vector<Touch> touches_of(const Record& record) {
     const std::vector<VoxelBox> boxes = boxes_around(record);
@@ -63,9 +50,8 @@ Streamer::Streamer(VolumeSet& volumes, JobSystem* jobs, const WorldOptions& opti
     : ChangeListener(volumes),
       jobs_(jobs),
       budget_(options.mesh_budget),
-      collision_(select_each(volumes, options.collision, true), jobs,
-                 {.output = options.mesh_output, .for_collision = true}),
-      visuals_(select_each(volumes, options.visuals, false), jobs, {.output = options.mesh_output}),
+      collision_(options.collision, jobs, {.output = options.mesh_output, .for_collision = true}),
+      visuals_(options.visuals, jobs, {.output = options.mesh_output}),
       readiness_(collision_) {}
 
 Result<> Streamer::set_budget(const MeshBudget& budget) {
@@ -114,7 +100,7 @@ void Streamer::finish() {
 Result<> Streamer::make_ready(ViewerId viewer) {
     const auto def = viewers_.find(viewer);
     if (!def) return def.error();
-    if (!def->collision || (collision_.selections().empty() && !volumes().all().empty())) {
+    if (!def->collision || !collision_.is_on()) {
         return Error{ErrorCode::invalid_argument,
                      "viewer " + std::to_string(viewer.value) + " has no collision to make ready"};
     }
@@ -124,6 +110,7 @@ Result<> Streamer::make_ready(ViewerId viewer) {
     while (!readiness_.is_ready(*def) || collision_.has_edits()) {
         collision_.begin(steps_at_start, never);
         collision_.work(mesher_, never);
+        if (auto status = volumes().pager().status(); !status) return status;
     }
     return {};
 }
@@ -132,6 +119,16 @@ void Streamer::changed(const VolumeState& volume, const Record& record, const Vo
     if (viewers_.all().empty() && volume.def().streamed && !is_behind()) return;
     const std::vector<Touch> touches = touches_of(record);
     for (Lane* lane : lanes()) lane->mark(volume.id(), touches);
+}
+
+void Streamer::placed(const VolumeState& volume, VolumeEvent::Kind how) {
+    if (how == VolumeEvent::Kind::moved) return restyle(volume.id());
+    if (how == VolumeEvent::Kind::removed) {
+        for (Lane* lane : lanes()) lane->remove(volume.id());
+        return;
+    }
+    if (collision_.is_on()) collision_.add(std::make_unique<Coverage>(volume));
+    if (visuals_.is_on()) visuals_.add(std::make_unique<Scenery>(volume, volume.def().streamed));
 }
 
 Lane* Streamer::most_urgent() {
@@ -148,7 +145,7 @@ void Streamer::follow(const Deadline& deadline) {
 void Streamer::show_edits(const Deadline& deadline) {
     for (Lane* lane : lanes()) {
         for (bool in_time = true; in_time && lane->has_edits(); in_time = !deadline.passed()) {
-            lane->begin(0, deadline);
+            if (!lane->begin(0, deadline)) break;
             lane->work(mesher_, deadline);
         }
     }
@@ -157,7 +154,7 @@ void Streamer::show_edits(const Deadline& deadline) {
 // It also helps the workers, so it ends even if the host's job system has not run the jobs.
 void Streamer::stream(int steps, const Deadline& deadline) {
     while (Lane* lane = most_urgent()) {
-        lane->begin(steps, deadline);
+        if (!lane->begin(steps, deadline)) return;
         lane->work(mesher_, deadline);
         if (deadline.passed()) return;
     }
@@ -172,7 +169,7 @@ void Streamer::stream_within(const Deadline& deadline) {
     for (Lane* lane = most_urgent(); lane != nullptr; lane = most_urgent(), is_owed = false) {
         if (!is_owed && (lane->is_meshing() ? for_pieces : for_rounds).passed()) return;
         was_idle_ = false;
-        lane->begin(steps_within_budget, for_pieces);
+        if (!lane->begin(steps_within_budget, for_pieces)) return;
         if (is_owed || !for_pieces.passed()) lane->work(mesher_, for_pieces);
     }
 }

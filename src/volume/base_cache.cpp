@@ -8,7 +8,7 @@ ChunkRef BaseCache::chunk(ChunkPos position) {
     if (!slot.chunk || slot.position != position) {
         auto sampled = make_blank_chunk();
         base_->sample(view_of(position, *sampled));
-        slot = {position, shared_if_uniform(std::move(sampled))};
+        slot = {position, uniform_.share(std::move(sampled))};
     }
     return slot.chunk;
 }
@@ -22,14 +22,6 @@ ChunkRef BaseCache::find(ChunkPos position) const {
 std::size_t BaseCache::slot_of(ChunkPos position) {
     constexpr int mask = side - 1;
     return ((position.z & mask) * side + (position.y & mask)) * side + (position.x & mask);
-}
-
-ChunkRef BaseCache::shared_if_uniform(ChunkRef chunk) {
-    if (!is_uniform(*chunk)) return chunk;
-    const std::size_t material = chunk->material[0];
-    if (uniform_.size() <= material) uniform_.resize(material + 1);
-    if (!uniform_[material]) uniform_[material] = std::move(chunk);
-    return uniform_[material];
 }
 
 }  // namespace karst::detail

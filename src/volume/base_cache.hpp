@@ -19,9 +19,6 @@ public:
     /// Null unless it is here already.
     ChunkRef find(ChunkPos position) const;
 
-    /// The chunk, or if it is uniform the one copy of it, so that it costs only a pointer.
-    ChunkRef shared_if_uniform(ChunkRef chunk);
-
 private:
     /// Any block of 8 × 8 × 8 chunks fits: 4 MB at most.
     static constexpr int side = 8;
@@ -35,7 +32,7 @@ private:
 
     std::shared_ptr<const Base> base_;
     std::vector<Slot> slots_;
-    std::vector<ChunkRef> uniform_;  ///< By material.
+    UniformChunks uniform_;
 };
 
 }  // namespace karst::detail

@@ -2,11 +2,35 @@
 
 #include <utility>
 
+#include "core/checks.hpp"
+#include "field/chunk_codec.hpp"
+
 namespace karst::detail {
 namespace {
 
+/// In an index. The other bits are the losses, of which level 0 has none.
+constexpr unsigned has_blob = 1;
+
 VoxelBox fine_voxels_read(const VoxelBox& coarse) {
     return finer<VoxelSpace>(coarse.grown(coarsen_margin), 1);
+}
+
+VoxelBox coarse_voxels_changed(const VoxelBox& fine) {
+    return coarser<VoxelSpace>(fine, 1).grown(coarsen_margin);
+}
+
+void write_lost(ByteWriter& out, const ChunkBits& lost) {
+    std::size_t last = 0;
+    lost.for_each([&](std::size_t i) { out.natural(i - std::exchange(last, i)); });
+}
+
+ChunkBits read_lost(ByteReader in) {
+    ChunkBits lost;
+    for (std::size_t i = 0; !in.at_end();) {
+        i += in.natural(chunk_voxels - 1 - i);
+        lost.words[i / 64] |= std::uint64_t{1} << i % 64;
+    }
+    return lost;
 }
 
 }  // namespace
@@ -19,18 +43,32 @@ CoarseLevels::CoarseLevels(const std::shared_ptr<const Base>& base, const ChunkS
     for (int level = 1; level <= max_level && longest >> level >= least_voxels; ++level) {
         bases_.push_back(base->coarser(level));
     }
-    levels_.resize(bases_.size() + 1);
-    for (const ChunkPos position : chunks.positions()) mark_changed(voxels_of(position));
+    // A chunk whose blob is missing is made again, so after damage it is safe to claim one.
+    const auto salvage = [](ChunkPos /*at*/) { return std::optional<ChunkIndex::Value>(has_blob); };
+    VoxelBox extent = voxels_of(chunks.extent());
+    for (int level = 1; level <= coarsest() + 1; ++level) {
+        extent = coarse_voxels_changed(extent);
+        levels_.push_back({{chunks.pager(), chunks.shelf(), level, chunks_of(extent),
+                            chunks.is_stored(), salvage}});
+    }
+    for (const ChunkStore::Snapshot::Item& item : chunks.snapshot().items)
+        mark_changed(item.changed);
 }
 
 void CoarseLevels::mark_changed(VoxelBox box) {
-    for (std::size_t level = 1; level < levels_.size(); ++level) {
-        box = coarser<VoxelSpace>(box, 1).grown(coarsen_margin);
-        chunks_of(box).for_each([&](ChunkPos at) {
-            VoxelBox& stale = levels_[level][at].stale;
-            stale = stale | (box & voxels_of(at));
+    for (int level = 1; level <= coarsest() + 1; ++level) {
+        box = coarse_voxels_changed(box);
+        chunks_of(box).for_each([&](ChunkPos position) {
+            Entry& entry = add_entry(level, position);
+            entry.stale = entry.stale | (box & voxels_of(position));
+            entry.revision = chunks_.revision();
         });
     }
+}
+
+bool CoarseLevels::has_edits(int level, ChunkPos position) const {
+    return at(level).entries.contains(position) ||
+           (chunks_.is_stored() && at(level).stored.any_in(ChunkBox::of(position)));
 }
 
 // Every chunk has an entry at the next level too, where there are fewer to look for.
@@ -38,40 +76,141 @@ bool CoarseLevels::has_edits(int level, const VoxelBox& box) const {
     if (!has_edits()) return false;
     const int coarse = std::min(level + 2, coarsest() + 1);
     bool any = false;
-    chunks_of(coarser<VoxelSpace>(box, coarse - level)).for_each([&](ChunkPos at) {
-        any = any || has_edits(coarse, at);
+    chunks_of(coarser<VoxelSpace>(box, coarse - level)).for_each([&](ChunkPos position) {
+        any = any || has_edits(coarse, position);
     });
     return any;
 }
 
-bool CoarseLevels::refresh(int level, const VoxelBox& box, const Deadline& deadline) {
-    if (level == 0 || !has_edits(level, box)) return true;
-    bool in_time = true;
-    chunks_of(box).for_each([&](ChunkPos at) {
-        const auto found = levels_[level].find(at);
-        if (!in_time || found == levels_[level].end() || (found->second.stale & box).empty())
-            return;
-        in_time = refresh(level - 1, fine_voxels_read(found->second.stale), deadline);
-        if (!in_time) return;
-        remake(level, at, found->second);
-        in_time = !deadline.passed();
-    });
-    return in_time;
-}
-
 ChunkRef CoarseLevels::find(int level, ChunkPos position) const {
     if (level == 0) return chunks_.find(position);
-    const auto found = levels_[level].find(position);
-    return found != levels_[level].end() ? found->second.chunk : nullptr;
+    const auto found = at(level).entries.find(position);
+    return found != at(level).entries.end() ? found->second.chunk : nullptr;
 }
 
 unsigned CoarseLevels::losses_in(int level, const VoxelBox& box) const {
     unsigned losses = 0;
-    chunks_of(box).for_each([&](ChunkPos at) {
-        const auto found = levels_[level].find(at);
-        if (found != levels_[level].end()) losses |= found->second.losses;
+    if (level == 0) return losses;
+    chunks_of(box).for_each([&](ChunkPos position) {
+        const auto found = at(level).entries.find(position);
+        losses |= found != at(level).entries.end() && found->second.is_read
+                      ? found->second.losses
+                      : static_cast<unsigned>(at(level).stored.find(position).value_or(0));
     });
-    return losses;
+    return losses & ~has_blob;
+}
+
+void CoarseLevels::add_writes(std::vector<Storage::Write>& writes, std::vector<IndexNote>& notes) {
+    for (int level = 1; level <= coarsest() + 1; ++level) {
+        std::vector<ChunkPos> marked;
+        for (const auto& [position, entry] : at(level).entries) {
+            if (!entry.stale.empty()) marked.push_back(position);
+        }
+        std::ranges::sort(marked);
+        for (const ChunkPos position : marked) {
+            if (level <= coarsest()) refresh(level, voxels_of(position), Deadline::never());
+            const Entry& entry = at(level).entries.at(position);
+            const unsigned value = entry.losses | (entry.chunk ? has_blob : 0);
+            at(level).stored.set(position, value);
+            notes.push_back({level, position, value});
+            if (entry.is_as_stored) continue;
+            std::string key = chunks_.shelf().chunk_key(level, position);
+            if (!entry.chunk) {
+                writes.push_back({std::move(key), std::nullopt});
+                continue;
+            }
+            ByteWriter out;
+            write_chunk(out, *entry.chunk, *chunks_.palette());
+            if (entry.lost) write_lost(out, *entry.lost);
+            writes.push_back(sealed(std::move(key), out.take()));
+        }
+        at(level).stored.add_writes(writes);
+    }
+}
+
+void CoarseLevels::saved(std::span<const IndexNote> notes) {
+    for (const auto& [level, position, value] : notes) {
+        if (level > 0) at(level).stored.note(position, value);
+    }
+}
+
+void CoarseLevels::list_spare(std::vector<SpareChunk>& spare) const {
+    const std::uint64_t saved = chunks_.saved_revision();
+    for (int level = 1; level <= coarsest() + 1; ++level) {
+        for (const auto& [position, entry] : at(level).entries) {
+            if (entry.revision <= saved) spare.push_back({level, position, entry.used});
+        }
+    }
+}
+
+void CoarseLevels::drop(int level, ChunkPos position) {
+    hold(at(level).entries.extract(position).mapped(), nullptr, {});
+    bytes_ -= entry_bytes;
+}
+
+CoarseLevels::Entry& CoarseLevels::add_entry(int level, ChunkPos position) {
+    const auto [found, is_new] = at(level).entries.try_emplace(position);
+    if (is_new) bytes_ += entry_bytes;
+    return found->second;
+}
+
+// After a miss it goes on with the others, so that the workers get all reads at once.
+bool CoarseLevels::update(int level, const VoxelBox& box, const Deadline& deadline,
+                          bool reads_all) {
+    const Pager::Watch watch(chunks_.pager());
+    if (level == 0) chunks_.fetch(chunks_of(box));
+    if (level == 0 || !has_edits(level, box)) return !watch.missed();
+    bool in_time = true;
+    chunks_of(box).for_each([&](ChunkPos position) {
+        const auto found = at(level).entries.find(position);
+        const bool is_stale =
+            found != at(level).entries.end() && !(found->second.stale & box).empty();
+        Entry* entry = in_time && (reads_all || is_stale) ? read(level, position) : nullptr;
+        if (entry == nullptr || (entry->stale & box).empty()) return;
+        const Pager::Watch finer_watch(chunks_.pager());
+        const bool has_finer = fetch(level - 1, fine_voxels_read(entry->stale), deadline);
+        const unsigned losses = losses_in(level - 1, finer<VoxelSpace>(voxels_of(position), 1));
+        const bool is_made = has_finer && !finer_watch.missed();
+        if (is_made) {
+            remake(level, position, *entry);
+            entry->losses = losses | (entry->lost ? 1U << level : 0);
+        }
+        in_time = !deadline.passed();
+    });
+    return in_time && !watch.missed();
+}
+
+CoarseLevels::Entry* CoarseLevels::read(int level, ChunkPos position) {
+    Pager& pager = chunks_.pager();
+    const auto found = at(level).entries.find(position);
+    const bool is_marked = found != at(level).entries.end();
+    if (is_marked) found->second.used = pager.clock();
+    if (is_marked && found->second.is_read) return &found->second;
+
+    const Pager::Watch watch(pager);
+    const auto value = static_cast<unsigned>(at(level).stored.find(position).value_or(0));
+    std::optional<Blob> blob;
+    if ((value & has_blob) != 0) {
+        blob = pager.read(chunks_.shelf().chunk_key(level, position), chunks_.palette());
+    }
+    if (watch.missed() || (!is_marked && !blob)) return nullptr;
+
+    Entry& entry = add_entry(level, position);
+    entry.is_read = true;
+    entry.used = pager.clock();
+    entry.losses = value & ~has_blob;
+    if (blob && blob->chunk) hold(entry, blob->chunk, read_lost(ByteReader(blob->bytes)));
+    if (!blob || blob->chunk) return &entry;
+    entry.stale = voxels_of(position);
+    entry.is_as_stored = false;
+    if (blob->state == Blob::State::damaged) {
+        const std::string& volume = chunks_.shelf().volume();
+        pager.report(
+            {SaveEvent::Kind::damaged, volume,
+             damaged_save("a coarse chunk of volume " + in_quotes(volume) + " had to be made again")
+                 .message});
+    }
+    return &entry;
 }
 
 void CoarseLevels::remake(int level, ChunkPos position, Entry& entry) {
@@ -82,25 +221,29 @@ void CoarseLevels::remake(int level, ChunkPos position, Entry& entry) {
     fine_base.reset(fine_voxels_read(part));
     bases_[level - 1]->sample(fine_base.view());
     fine.assign(fine_base);
-    chunks_of(fine_base.box()).for_each([&](ChunkPos at) {
-        const ChunkRef chunk = find(level - 1, at);
+    chunks_of(fine_base.box()).for_each([&](ChunkPos finer_at) {
+        const ChunkRef chunk = find(level - 1, finer_at);
         if (!chunk) return;
-        scratch_.fine.view().copy_from(at, *chunk);
-        scratch_.fine.copy_blend_from(at, *chunk);
+        scratch_.fine.view().copy_from(finer_at, *chunk);
+        scratch_.fine.copy_blend_from(finer_at, *chunk);
     });
 
     Chunk unedited;
     bases_[level]->sample(view_of(position, unedited));
-    auto chunk = std::make_shared<Chunk>(entry.chunk ? *entry.chunk : unedited);
-    ChunkBits lost = entry.lost ? *entry.lost : ChunkBits{};
+    const Chunk& before = entry.chunk ? *entry.chunk : unedited;
+    const ChunkBits lost_before = entry.lost ? *entry.lost : ChunkBits{};
+    auto chunk = std::make_shared<Chunk>(before);
+    ChunkBits lost = lost_before;
     coarsen(scratch_, part, *chunk, lost);
+    if (*chunk == before && lost.words == lost_before.words) return;
+    entry.is_as_stored = false;
+    hold(entry, *chunk == unedited && !lost.any() ? nullptr : std::move(chunk), lost);
+}
 
-    bytes_ -= memory_of(entry.chunk);
-    entry.chunk = *chunk == unedited ? nullptr : std::move(chunk);
-    bytes_ += memory_of(entry.chunk);
+void CoarseLevels::hold(Entry& entry, ChunkRef chunk, const ChunkBits& lost) {
+    bytes_ += memory_of(chunk) - memory_of(entry.chunk);
+    entry.chunk = std::move(chunk);
     entry.lost = lost.any() ? std::make_unique<ChunkBits>(lost) : nullptr;
-    entry.losses = (entry.lost ? 1U << level : 0) |
-                   losses_in(level - 1, finer<VoxelSpace>(voxels_of(position), 1));
 }
 
 }  // namespace karst::detail

@@ -12,7 +12,8 @@
 namespace karst::detail {
 
 /// A volume in voxels 2, 4 and up to 256 times as large: for each level a base, and chunks where
-/// there are edits. An edit only marks those; they are made again when someone needs them.
+/// there are edits. An edit only marks those; they are made again when someone needs them. A save
+/// makes its own, so what is in memory here is never written, and can go once its edits are saved.
 class CoarseLevels {
 public:
     static constexpr int max_level = 8;
@@ -26,18 +27,31 @@ public:
     /// The box is of full detail.
     void mark_changed(VoxelBox box);
     /// Whether anything was ever edited in or near a chunk, of a level from 1 to `coarsest() + 1`.
-    bool has_edits(int level, ChunkPos position) const { return levels_[level].contains(position); }
+    bool has_edits(int level, ChunkPos position) const;
     bool has_edits(int level, const VoxelBox& box) const;
-    bool has_edits() const { return !levels_[1].empty(); }
+    bool has_edits() const { return chunks_.is_stored() || chunks_.revision() > 0; }
 
-    /// Brings a box of a level up to date. If the deadline stops it, the next call goes on.
-    bool refresh(int level, const VoxelBox& box, const Deadline& deadline);
+    /// Brings a box of a level up to date, for `losses_in`. If the deadline or a miss stops it, the
+    /// next call goes on.
+    bool refresh(int level, const VoxelBox& box, const Deadline& deadline) {
+        return update(level, box, deadline, false);
+    }
+    /// The same, and into memory, for `find`.
+    bool fetch(int level, const VoxelBox& box, const Deadline& deadline) {
+        return update(level, box, deadline, true);
+    }
     /// Null where the base shows.
     ChunkRef find(int level, ChunkPos position) const;
     /// Bit n is set if level n lacks a wall or an opening that level n − 1 has in the box.
     unsigned losses_in(int level, const VoxelBox& box) const;
 
+    /// For a save's own copy: makes all that is marked, and gives what differs from the stored.
+    void add_writes(std::vector<Storage::Write>& writes, std::vector<IndexNote>& notes);
+    void saved(std::span<const IndexNote> notes);
+
     std::int64_t bytes() const { return bytes_; }
+    void list_spare(std::vector<SpareChunk>& spare) const;
+    void drop(int level, ChunkPos position);
 
 private:
     struct Entry {
@@ -45,13 +59,29 @@ private:
         VoxelBox stale;
         std::unique_ptr<ChunkBits> lost;  ///< Null if nothing is.
         unsigned losses = 0;
+        bool is_read = false;        ///< Whether it has taken in what the storage has.
+        bool is_as_stored = true;    ///< Whether its chunk and its lost voxels still are.
+        std::uint64_t revision = 0;  ///< Of the last edit that marked it.
+        std::int64_t used = 0;
+    };
+    struct Level {
+        ChunkIndex stored;  ///< Of each entry, its losses and whether it has a blob.
+        std::unordered_map<ChunkPos, Entry, GridHash> entries;
     };
 
+    Level& at(int level) { return levels_[level - 1]; }
+    const Level& at(int level) const { return levels_[level - 1]; }
+    Entry& add_entry(int level, ChunkPos position);
+
+    bool update(int level, const VoxelBox& box, const Deadline& deadline, bool reads_all);
+    /// Null on a miss, or if there is none.
+    Entry* read(int level, ChunkPos position);
     void remake(int level, ChunkPos position, Entry& entry);
+    void hold(Entry& entry, ChunkRef chunk, const ChunkBits& lost);
 
     const ChunkStore& chunks_;
     std::vector<std::shared_ptr<const Base>> bases_;
-    std::vector<std::unordered_map<ChunkPos, Entry, GridHash>> levels_;
+    std::vector<Level> levels_;  ///< From 1 to `coarsest() + 1`. The last has no chunks.
     LevelPair scratch_;
     std::int64_t bytes_ = 0;
 };

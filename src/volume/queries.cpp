@@ -24,13 +24,13 @@ VoxelBox box_to_count(const VolumeState& volume, const std::optional<Bounds>& re
 
 Census count_volume(const VolumeState& volume, const std::optional<Bounds>& region) {
     Census census{};
-    // Not through the volume's cache, which this would only sweep clean.
+    // Not through the volume's caches, which this would only sweep clean.
     const auto sampled = make_blank_chunk();
     const auto has_rock = [&](const ChunkBox& box) {
         return volume.side(voxels_of(box)) != Side::air;
     };
     chunks_of(box_to_count(volume, region)).descend(has_rock, [&](ChunkPos position) {
-        const ChunkRef& changed = volume.chunks().find(position);
+        const ChunkRef changed = volume.chunks().peek(position);
         if (!changed) volume.base().sample(view_of(position, *sampled));
         const Chunk& chunk = changed ? *changed : *sampled;
         const Bounds around = volume.frame().to_world(voxels_of(position));
@@ -49,6 +49,13 @@ Census count_volume(const VolumeState& volume, const std::optional<Bounds>& regi
 /// volumes are reordered.
 std::uint64_t share_of(const VolumeState& volume, std::uint64_t sum_of_chunks) {
     return sum_of_chunks * (hash_bytes(bytes_of(volume.def().name)) | 1);
+}
+
+std::uint64_t hash_layout(const VolumeSet& volumes) {
+    std::uint64_t sum = 0;
+    for (const VolumeState& volume : volumes.all())
+        sum += hash_ground(volume.blueprint().stored.ground);
+    return sum;
 }
 
 }  // namespace
@@ -95,9 +102,9 @@ Result<Amounts> count_world(const VolumeSet& volumes, const std::optional<Bounds
 }
 
 std::uint64_t hash_world(const VolumeSet& volumes) {
-    std::uint64_t hash = hash_layout(volumes.layout());
+    std::uint64_t hash = hash_layout(volumes);
     for (const VolumeState& volume : volumes.all()) {
-        hash += share_of(volume, volume.chunks().hash(volume.palette()));
+        hash += share_of(volume, volume.chunks().hash());
     }
     return hash;
 }
@@ -106,7 +113,7 @@ Result<std::uint64_t> hash_world(const VolumeSet& volumes, const Sphere& region)
     Checks checks;
     checks.position("the centre", region.centre).length("the radius", region.radius);
     if (checks.failed()) return checks.error();
-    std::uint64_t hash = hash_layout(volumes.layout());
+    std::uint64_t hash = hash_layout(volumes);
     for (const VolumeState& volume : volumes.all()) {
         const Vec3 centre = volume.frame().to_voxels(region.centre);
         const double radius = region.radius / volume.frame().voxel_size();
@@ -114,7 +121,8 @@ Result<std::uint64_t> hash_world(const VolumeSet& volumes, const Sphere& region)
             return distance_to(voxels_of(box), centre) <= radius && volume.chunks().any_in(box);
         };
         chunks_of(volume.extent()).descend(touched, [&](ChunkPos at) {
-            hash += share_of(volume, hash_chunk(at, *volume.chunk(at), volume.palette()));
+            if (const ChunkRef chunk = volume.chunks().peek(at))
+                hash += share_of(volume, hash_chunk(at, *chunk, volume.palette()));
         });
     }
     return hash;

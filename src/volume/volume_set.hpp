@@ -1,12 +1,11 @@
 #pragma once
 
 #include <memory>
-#include <span>
+#include <ranges>
 #include <vector>
 
 #include "edit/record.hpp"
 #include "edit/voxel_edit.hpp"
-#include "save/stored_layout.hpp"
 #include "volume/volume_state.hpp"
 
 namespace karst::detail {
@@ -22,10 +21,12 @@ public:
     virtual ~ChangeListener();
 
     /// `edit` is the one that made the record, or null if it cannot be made again from an edit.
-    virtual void changed(const VolumeState& volume, const Record& record,
-                         const VoxelEdit* edit) = 0;
+    virtual void changed(const VolumeState& /*volume*/, const Record& /*record*/,
+                         const VoxelEdit* /*edit*/) {}
     /// A plant has been planted or removed, or that has been taken back.
     virtual void listed(const PlantId& /*id*/) {}
+    /// One that is removed has left the set already.
+    virtual void placed(const VolumeState& volume, VolumeEvent::Kind how) = 0;
 
 protected:
     VolumeSet& volumes() const { return volumes_; }
@@ -34,27 +35,37 @@ private:
     VolumeSet& volumes_;
 };
 
-/// The volumes of a layout, and the one way in which their voxels change.
+/// The volumes of a world, and the one way in which they and their voxels change.
 class VolumeSet {
 public:
     static constexpr std::size_t max_volumes = 65535;
 
-    static Result<std::unique_ptr<VolumeSet>> create(const Layout& layout);
+    VolumeSet(std::shared_ptr<const Palette> palette, Pager& pager)
+        : palette_(std::move(palette)), pager_(pager) {}
 
-    std::span<const VolumeState> all() const { return volumes_; }
+    /// Of the volumes that have none of their own.
+    const std::shared_ptr<const Palette>& palette() const { return palette_; }
+    Pager& pager() const { return pager_; }
+
+    /// In order of id.
+    auto all() const {
+        return std::views::transform(volumes_,
+                                     [](const auto& it) -> const VolumeState& { return *it; });
+    }
     /// Null if there is none.
-    const VolumeState* find(VolumeId id) const;
+    const VolumeState* find(VolumeId id) const { return share(id).get(); }
+    const std::shared_ptr<VolumeState>& share(VolumeId id) const;
     Result<> require(VolumeId id) const;
-    const VolumeState& operator[](VolumeId id) const { return volumes_[id.value - 1]; }
+    const VolumeState& operator[](VolumeId id) const { return *share(id); }
 
-    const StoredLayout& layout() const { return layout_; }
-    const Assets& assets() const { return assets_; }
-
+    void add(std::shared_ptr<VolumeState> volume);
+    void remove(VolumeId volume);
+    Result<> move(VolumeId volume, const Transform& place);
     Result<> set_tool(VolumeId volume, const ToolShape& tool);
     Result<> set_style(VolumeId volume, const MeshStyle& style);
 
     void commit(VolumeId volume, const Record& record, const VoxelEdit* edit = nullptr);
-    /// Commits a chunk that was made elsewhere: in a save, or on the server.
+    /// Commits a chunk that was made elsewhere.
     void replace(VolumeId volume, ChunkPos position, ChunkRef chunk);
     void list_plant(const PlantId& id, const Listing& listing);
     void clear_plants(VolumeId volume);
@@ -62,9 +73,12 @@ public:
 private:
     friend class ChangeListener;
 
-    std::vector<VolumeState> volumes_;
-    StoredLayout layout_;
-    Assets assets_;
+    void announce(const VolumeState& volume, VolumeEvent::Kind how);
+
+    std::shared_ptr<const Palette> palette_;
+    Pager& pager_;
+    std::vector<std::shared_ptr<VolumeState>> volumes_;
+    std::shared_ptr<VolumeState> none_;
     std::vector<ChangeListener*> listeners_;
 };
 

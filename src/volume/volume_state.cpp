@@ -25,13 +25,14 @@ Anchors anchors_of(const Collapse& collapse, const Frame& frame, const Base& bas
 
 }  // namespace
 
-VolumeState::VolumeState(VolumeId id, VolumeDef def, std::shared_ptr<const Palette> palette)
+VolumeState::VolumeState(VolumeId id, Blueprint blueprint, Pager& pager, Shelf shelf,
+                         const Tally& tally)
     : id_(id),
-      def_(std::move(def)),
-      palette_(std::move(palette)),
-      frame_({def_.position, def_.rotation}, def_.size, def_.voxel_size),
-      base_chunks_(make_base(def_, frame_, *palette_)),
-      anchors_(anchors_of(def_.collapse, frame_, base())) {}
+      blueprint_(std::move(blueprint)),
+      frame_({def().position, def().rotation}, def().size, def().voxel_size),
+      base_chunks_(make_base(def(), frame_, palette())),
+      anchors_(anchors_of(def().collapse, frame_, base())),
+      chunks_(pager, std::move(shelf), blueprint_.palette, chunks_of(extent()), tally) {}
 
 ChunkRef VolumeState::chunk(ChunkPos position) const {
     const ChunkRef& changed = chunks_.find(position);
@@ -52,22 +53,45 @@ CoarseLevels& VolumeState::coarse_levels() const {
     return *coarse_levels_;
 }
 
-std::int64_t VolumeState::bytes() const {
-    return chunks_.bytes() + (coarse_levels_ ? coarse_levels_->bytes() : 0);
+void VolumeState::move_to(const Transform& place) {
+    blueprint_.def.position = place.position;
+    blueprint_.def.rotation = place.rotation;
+    store_place(blueprint_.stored.ground, place);
+    frame_ = Frame(place, def().size, def().voxel_size);
 }
 
 void VolumeState::take(const Record& record) {
     for (const ChunkChange& change : record) {
         const bool as_base = *change.after == *base_chunks_.chunk(change.position);
-        chunks_.set(change.position,
-                    as_base ? nullptr : base_chunks_.shared_if_uniform(change.after));
+        chunks_.set(change.position, as_base ? nullptr : change.after, change.box);
     }
     if (!coarse_levels_) return;
     for (const VoxelBox& box : boxes_around(record)) coarse_levels_->mark_changed(box);
 }
 
+void VolumeState::saved(const ChunkStore::Snapshot& snapshot, std::span<const IndexNote> notes) {
+    chunks_.saved(snapshot, notes);
+    if (coarse_levels_) coarse_levels_->saved(notes);
+}
+
+std::int64_t VolumeState::bytes() const {
+    return chunks_.bytes() + (coarse_levels_ ? coarse_levels_->bytes() : 0);
+}
+
+std::vector<SpareChunk> VolumeState::spare_chunks() const {
+    std::vector<SpareChunk> spare;
+    chunks_.list_spare(spare);
+    if (coarse_levels_) coarse_levels_->list_spare(spare);
+    return spare;
+}
+
+void VolumeState::drop(const SpareChunk& chunk) {
+    if (chunk.level == 0) return chunks_.drop(chunk.position);
+    coarse_levels_->drop(chunk.level, chunk.position);
+}
+
 void VolumeState::report(const Census& census, Amounts& amounts) const {
-    const double cubic_metres = def_.voxel_size * def_.voxel_size * def_.voxel_size;
+    const double cubic_metres = def().voxel_size * def().voxel_size * def().voxel_size;
     for (std::size_t index = 1; index <= palette().materials().size(); ++index) {
         if (census[index] == 0) continue;
         const MaterialId material{static_cast<std::uint8_t>(index)};

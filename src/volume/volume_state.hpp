@@ -9,6 +9,7 @@
 #include "field/census.hpp"
 #include "field/frame.hpp"
 #include "volume/base_cache.hpp"
+#include "volume/blueprint.hpp"
 #include "volume/chunk_store.hpp"
 #include "volume/coarse_levels.hpp"
 #include "volume/plant_list.hpp"
@@ -18,12 +19,15 @@ namespace karst::detail {
 /// One volume: its definition, its base, and the chunks that lie over it.
 class VolumeState final : public Field {
 public:
-    /// `def` is complete.
-    VolumeState(VolumeId id, VolumeDef def, std::shared_ptr<const Palette> palette);
+    /// The tally is of what the shelf holds. Its plants are yet to be listed.
+    VolumeState(VolumeId id, Blueprint blueprint, Pager& pager, Shelf shelf, const Tally& tally);
 
     VolumeId id() const { return id_; }
-    const VolumeDef& def() const { return def_; }
-    const Palette& palette() const { return *palette_; }
+    const VolumeDef& def() const { return blueprint_.def; }
+    const Palette& palette() const { return *blueprint_.palette; }
+    /// Its stored form has the place that it has now, and the tool and the style that it began
+    /// with.
+    const Blueprint& blueprint() const { return blueprint_; }
     const Frame& frame() const { return frame_; }
     const Anchors& anchors() const { return anchors_; }
     const ChunkStore& chunks() const { return chunks_; }
@@ -38,24 +42,29 @@ public:
     ChunkRef chunk_at_hand(ChunkPos position) const;
     /// Made on first use, so that a volume which nobody sees from afar pays nothing for them.
     CoarseLevels& coarse_levels() const;
-    /// Of its edited chunks at all levels.
-    std::int64_t bytes() const;
     /// What the base has there.
     ChunkRef base_chunk(ChunkPos position) const { return base_chunks_.chunk(position); }
 
-    void set_tool(const ToolShape& tool) { def_.tool = tool; }
-    void set_style(const MeshStyle& style) { def_.style = style; }
+    void set_tool(const ToolShape& tool) { blueprint_.def.tool = tool; }
+    void set_style(const MeshStyle& style) { blueprint_.def.style = style; }
+    void move_to(const Transform& place);
     /// Keeps only the chunks that differ from the base. VolumeSet::commit tells those who listen.
     void take(const Record& record);
     void list_plant(const PlantId& id, const Listing& listing) { plants_.set(id, listing); }
+
+    /// A snapshot of its chunks has been stored.
+    void saved(const ChunkStore::Snapshot& snapshot, std::span<const IndexNote> notes);
+    /// Of its edited chunks in memory, at all levels.
+    std::int64_t bytes() const;
+    std::vector<SpareChunk> spare_chunks() const;
+    void drop(const SpareChunk& chunk);
 
     /// Adds what the census counted to `amounts`.
     void report(const Census& census, Amounts& amounts) const;
 
 private:
     VolumeId id_;
-    VolumeDef def_;
-    std::shared_ptr<const Palette> palette_;
+    Blueprint blueprint_;
     Frame frame_;
     mutable BaseCache base_chunks_;
     Anchors anchors_;

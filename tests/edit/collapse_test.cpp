@@ -2,9 +2,9 @@
 #include <set>
 
 #include "edit/apply.hpp"
+#include "support/lone_volume.hpp"
 #include "support/meshes.hpp"
 #include "support/property.hpp"
-#include "volume/volume_set.hpp"
 
 namespace karst::test {
 namespace {
@@ -115,9 +115,9 @@ std::set<VoxelPos> rock_without_a_way_down(const VolumeState& volume) {
 TEST(Collapse, FindsWhatAPlainFloodFillFinds) {
     std::size_t islands = 0;
     for_all_seeds(12, [&](Random& random) {
-        const auto volumes = must(VolumeSet::create(
-            {.volumes = {{.name = "rock", .base = Block{}, .size = {12, 20, 12}}}}));
-        const VolumeState& volume = volumes->all()[0];
+        const LoneVolume lone(
+            {.volumes = {{.name = "rock", .base = Block{}, .size = {12, 20, 12}}}});
+        const VolumeState& volume = *lone;
         VoxelEdit slices{Remove{}};
         for (int i = 0; i < 9; ++i) {
             slices.solids.push_back(Solid::of(Solid::Kind::box, random.offset(14),
@@ -125,7 +125,7 @@ TEST(Collapse, FindsWhatAPlainFloodFillFinds) {
                                               Rotation::from_degrees(random.offset(180))));
         }
         const Record record = apply(slices, volume, volume.palette());
-        volumes->commit(volume.id(), record);
+        (*lone).take(record);
         std::set<VoxelPos> found;
         for (const VoxelSet& island :
              find_islands(volume, volume.palette(), volume.anchors(), record)) {

@@ -2,9 +2,9 @@
 #include "core/maths.hpp"
 #include "edit/sculpt.hpp"
 #include "ground/make_base.hpp"
+#include "support/lone_volume.hpp"
 #include "support/property.hpp"
 #include "support/vector_targets.hpp"
-#include "volume/volume_state.hpp"
 
 namespace karst::test {
 namespace {
@@ -14,9 +14,7 @@ using namespace detail;
 constexpr std::uint8_t soft = 2, hard = 3, bedrock = 1;
 
 /// Small hills of soft rock over hard rock over bedrock.
-VolumeState layered_hills(Random& random) {
-    const auto palette = std::make_shared<Palette>(must(Palette::create(
-        {{.name = "bedrock", .hardness = 0}, {.name = "soft"}, {.name = "hard", .hardness = 3}})));
+Layout layered_hills(Random& random) {
     const VolumeDef def{.name = "hills",
                         .base = Terrain{.preset = Preset::hills,
                                         .seed = static_cast<std::uint64_t>(random.below(99)),
@@ -24,7 +22,8 @@ VolumeState layered_hills(Random& random) {
                         .size = {20, 16, 20},
                         .voxel_size = 1,
                         .fill = "bedrock"};
-    return {{1}, must(complete(def, *palette)), palette};
+    return {{{.name = "bedrock", .hardness = 0}, {.name = "soft"}, {.name = "hard", .hardness = 3}},
+            {def}};
 }
 
 Solid random_sphere(Random& random) {
@@ -105,7 +104,8 @@ void expect_materials_kept(const Voxels& before, const Voxels& after, VoxelPos a
 TEST(Stroke, KeepsToItsBoxTheBoundsAndTheClipsAndLeavesBedrock) {
     int changed = 0;
     for_all_seeds(40, [&](Random& random) {
-        const VolumeState volume = layered_hills(random);
+        const LoneVolume lone(layered_hills(random));
+        const VolumeState& volume = *lone;
         Draft draft(volume);
         for (int i = 0; i < 6; ++i) {
             const Stroke stroke = random_stroke(random);
@@ -128,7 +128,8 @@ TEST(Stroke, KeepsToItsBoxTheBoundsAndTheClipsAndLeavesBedrock) {
 
 TEST(Stroke, PassesGiveTheSameVoxelsOneByOneAndOnEveryVectorTarget) {
     for_all_seeds(60, [](Random& random) {
-        const VolumeState volume = layered_hills(random);
+        const LoneVolume lone(layered_hills(random));
+        const VolumeState& volume = *lone;
         const Stroke stroke = random_stroke(random);
         Draft one_by_one(volume);
         for (int pass = 0; pass < stroke.passes(); ++pass) {
@@ -149,7 +150,8 @@ TEST(Stroke, PassesGiveTheSameVoxelsOneByOneAndOnEveryVectorTarget) {
 TEST(Stroke, DigSmoothingRemovesOnlySoftRockInItsBox) {
     int removed = 0;
     for_all_seeds(40, [&](Random& random) {
-        const VolumeState volume = layered_hills(random);
+        const LoneVolume lone(layered_hills(random));
+        const VolumeState& volume = *lone;
         Draft draft(volume);
         sculpt(random_stroke(random), volume.palette(), {}, draft);
         const Solid dug = random_sphere(random);
@@ -177,7 +179,8 @@ Bytes bytes_of(const Stroke& stroke) {
 
 TEST(Stroke, ReadsBackAsWrittenAndFailsWhenCutShort) {
     for_all_seeds(50, [](Random& random) {
-        const VolumeState volume = layered_hills(random);
+        const LoneVolume lone(layered_hills(random));
+        const VolumeState& volume = *lone;
         Stroke stroke = random_stroke(random);
         if (random.below(2) == 0) stroke.first_pass.reset();
         const Bytes bytes = bytes_of(stroke);
@@ -192,7 +195,8 @@ TEST(Stroke, ReadsBackAsWrittenAndFailsWhenCutShort) {
 
 TEST(Stroke, DamagedBytesFailOrGiveAStrokeThatKeepsTheRules) {
     for_all_seeds(200, [](Random& random) {
-        const VolumeState volume = layered_hills(random);
+        const LoneVolume lone(layered_hills(random));
+        const VolumeState& volume = *lone;
         Bytes bytes = bytes_of(random_stroke(random));
         bytes[random.below(static_cast<int>(bytes.size()))] =
             static_cast<std::byte>(random.below(256));
@@ -209,7 +213,8 @@ TEST(Stroke, DamagedBytesFailOrGiveAStrokeThatKeepsTheRules) {
 
 TEST(Stroke, TooMuchWorkOrAMaterialThatCannotBePlacedIsNotRead) {
     Random random(1);
-    const VolumeState volume = layered_hills(random);
+    const LoneVolume lone(layered_hills(random));
+    const VolumeState& volume = *lone;
     for (const Stroke& stroke :
          {Stroke{.radius = Solid::max_length}, Stroke{.pass_count = Stroke::max_passes},
           Stroke{.step = Stroke::step_unit}, Stroke{.material = {bedrock}}, Stroke{.material = {4}},

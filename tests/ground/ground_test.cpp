@@ -1,9 +1,9 @@
 #include <numbers>
 
 #include "field/chunk_codec.hpp"
+#include "support/lone_volume.hpp"
 #include "support/property.hpp"
 #include "support/vector_targets.hpp"
-#include "volume/volume_set.hpp"
 
 namespace karst::test {
 namespace {
@@ -16,8 +16,8 @@ std::string material_at(const World& world, WorldPos point) {
 
 TEST(Base, AVoxelIsTheSameInAnyBoxAndOnTheSideThatItsBoxClaims) {
     for_all_seeds(60, [](Random& random) {
-        const auto volumes = must(VolumeSet::create(random_layout(random)));
-        const VolumeState& volume = volumes->all()[0];
+        const LoneVolume lone(random_layout(random));
+        const VolumeState& volume = *lone;
         for (int i = 0; i < 20; ++i) {
             const VoxelPos first = voxel_at(random.offset(20));
             Grid grid;
@@ -50,9 +50,8 @@ TEST(Base, IsPinnedOnEveryVectorTarget) {
         {Block{BlockShape::cylinder}, 0x2c4fcefcf5c87d13U}};
     for_each_vector_target([&] {
         for (const auto& [base, pin] : pins) {
-            const auto volumes =
-                must(VolumeSet::create({.volumes = {{"pinned", base, {}, {}, {30, 20.5, 25}}}}));
-            const VolumeState& volume = volumes->all()[0];
+            const LoneVolume lone({.volumes = {{"pinned", base, {}, {}, {30, 20.5, 25}}}});
+            const VolumeState& volume = *lone;
             std::uint64_t sum = 0;
             chunks_of(volume.extent()).for_each([&](ChunkPos at) {
                 sum += hash_chunk(at, *volume.chunk(at), volume.palette());

@@ -1,0 +1,42 @@
+#include <karst/world.hpp>
+
+#include "api/world_parts.hpp"
+
+namespace karst {
+namespace {
+
+Error no_storage() { return {ErrorCode::not_found, "the world has no storage to save to"}; }
+
+}  // namespace
+
+Result<> World::save() { return parts_->saver.is_durable() ? parts_->saver.save() : no_storage(); }
+
+Result<> World::save_in_background() {
+    if (!parts_->saver.is_durable()) return no_storage();
+    parts_->saver.save_soon();
+    return {};
+}
+
+Result<> World::set_data(std::string_view key, std::optional<Bytes> value) {
+    return parts_->as_authority([&] { return parts_->saver.set_data(key, std::move(value)); });
+}
+
+Result<std::optional<Bytes>> World::data(std::string_view key) const {
+    return parts_->saver.data(key);
+}
+
+Result<Bytes> World::export_edits(VolumeId volume) const {
+    if (auto found = parts_->volumes.require(volume); !found) return found.error();
+    return parts_->read([&] { return detail::write_edits(parts_->volumes[volume]); });
+}
+
+Result<EditResult> World::import_edits(VolumeId volume, ByteView edits) {
+    return parts_->as_authority([&]() -> Result<EditResult> {
+        if (auto found = parts_->volumes.require(volume); !found) return found.error();
+        const Result<detail::VolumeEdits> read = detail::read_edits(edits, parts_->volumes[volume]);
+        if (!read) return read.error();
+        return parts_->editor.overwrite(volume, *read);
+    });
+}
+
+}  // namespace karst

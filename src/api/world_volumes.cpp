@@ -1,0 +1,49 @@
+#include <karst/world.hpp>
+
+#include "api/world_parts.hpp"
+
+namespace karst {
+
+std::vector<Volume> World::volumes() const {
+    std::vector<Volume> volumes;
+    for (const detail::VolumeState& state : parts_->volumes.all()) {
+        volumes.push_back(Volume(*parts_, parts_->volumes.share(state.id())));
+    }
+    return volumes;
+}
+
+std::optional<Volume> World::volume(VolumeId id) const {
+    if (parts_->volumes.find(id) == nullptr) return {};
+    return Volume(*parts_, parts_->volumes.share(id));
+}
+
+std::optional<Volume> World::volume(std::string_view name) const {
+    for (const detail::VolumeState& state : parts_->volumes.all()) {
+        if (state.def().name == name) return volume(state.id());
+    }
+    return {};
+}
+
+Result<VolumeId> World::add_volume(const VolumeDef& def) {
+    return parts_->as_authority([&] { return parts_->roster.add(def); });
+}
+
+Result<> World::move_volume(VolumeId volume, const Transform& transform) {
+    return parts_->as_authority([&] { return parts_->volumes.move(volume, transform); });
+}
+
+Result<> World::remove_volume(VolumeId volume) {
+    return parts_->as_authority(
+        [&] { return parts_->roster.dismiss(volume, SavedVolume::State::removed); });
+}
+
+Result<> World::unload_volume(VolumeId volume) {
+    return parts_->as_authority(
+        [&] { return parts_->roster.dismiss(volume, SavedVolume::State::unloaded); });
+}
+
+Result<VolumeId> World::load_volume(std::string_view name) {
+    return parts_->as_authority([&] { return parts_->roster.load(std::string(name)); });
+}
+
+}  // namespace karst

@@ -1,0 +1,81 @@
+#include "persist/edits_codec.hpp"
+
+#include "field/chunk_codec.hpp"
+#include "volume/plant_codec.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// They begin with it, and it is the key of their checksum.
+const std::string magic = "karst edits";
+
+Error damaged() { return {ErrorCode::corrupt_data, "the edits are damaged, or are not Karst's"}; }
+
+Error too_many(std::uint64_t chunks) {
+    return {ErrorCode::too_large, "the edits are of " + std::to_string(chunks) +
+                                      " chunks; the limit is " +
+                                      std::to_string(VolumeEdits::max_chunks)};
+}
+
+Result<> check_ground(Settings ground, const VolumeState& volume) {
+    ground["name"] = volume.def().name;
+    store_place(ground, {volume.def().position, volume.def().rotation});
+    const auto how = difference_of(ground, volume.blueprint().stored.ground);
+    if (how) return Error{ErrorCode::incompatible, "the edits are of other ground: " + *how};
+    return {};
+}
+
+Result<> read_chunks(ByteReader& in, const VolumeState& volume, VolumeEdits& edits) {
+    const std::size_t count = in.count();
+    if (count > VolumeEdits::max_chunks) return too_many(count);
+    UniformChunks uniform;
+    while (edits.chunks.size() < count) {
+        const ChunkPos position = read_chunk_position(in, volume.chunks().extent());
+        Result<ChunkRef> chunk = read_chunk(in, volume.palette());
+        if (!chunk) return chunk.error();
+        if (!edits.chunks.emplace(position, uniform.share(*std::move(chunk))).second)
+            return damaged();
+    }
+    return {};
+}
+
+}  // namespace
+
+Result<Bytes> write_edits(const VolumeState& volume) {
+    if (volume.chunks().size() > VolumeEdits::max_chunks) return too_many(volume.chunks().size());
+    ByteWriter chunks;
+    std::size_t count = 0;
+    for (const ChunkPos position : volume.chunks().positions()) {
+        const ChunkRef chunk = volume.chunks().peek(position);
+        if (!chunk) continue;
+        write_chunk_position(chunks, position);
+        write_chunk(chunks, *chunk, volume.palette());
+        ++count;
+    }
+    ByteWriter out;
+    write_settings(out.text(magic).natural(save_version), volume.blueprint().stored.ground);
+    out.natural(count).raw(chunks.bytes()).natural(volume.plants().all().size());
+    for (const auto& [id, listing] : volume.plants().all()) {
+        write_plant_id(out, id, volume);
+        write_listing(out, listing);
+    }
+    return sealed(magic, out.take()).value.value_or(Bytes{});
+}
+
+Result<VolumeEdits> read_edits(ByteView bytes, const VolumeState& volume) {
+    ByteReader in(unsealed(magic, bytes).value_or(ByteView{}));
+    if (in.text() != magic) return damaged();
+    if (auto known = check_version(in.natural()); !known) return known.error();
+    if (auto same = check_ground(read_settings(in), volume); !same) return same.error();
+    VolumeEdits edits;
+    if (auto read = read_chunks(in, volume, edits); !read) return read.error();
+    for (std::size_t left = in.count(); left > 0; --left) {
+        const Result<PlantId> id = read_plant_id(in, volume);
+        if (!id) return id.error();
+        edits.plants[*id] = read_listing(in, *id);
+    }
+    if (!in.done()) return damaged();
+    return edits;
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "volume/volume_state.hpp"
+
+// All of one volume's edits as bytes. docs/save-format.md gives them.
+namespace karst::detail {
+
+struct VolumeEdits {
+    static constexpr std::int64_t max_chunks = 1 << 18;
+
+    std::map<ChunkPos, ChunkRef> chunks;
+    std::map<PlantId, Listing> plants;
+};
+
+Result<Bytes> write_edits(const VolumeState& volume);
+/// For the volume that they are to go into.
+Result<VolumeEdits> read_edits(ByteView bytes, const VolumeState& volume);
+
+}  // namespace karst::detail

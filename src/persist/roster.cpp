@@ -1,0 +1,268 @@
+#include "persist/roster.hpp"
+
+#include "persist/migration.hpp"
+#include "save/aside.hpp"
+
+namespace karst::detail {
+namespace {
+
+using State = SavedVolume::State;
+using Origin = Standing::Origin;
+
+Error of_another_layout(const std::string& how) {
+    return {ErrorCode::incompatible, "the save is of another layout: " + how};
+}
+
+StoredLayout definition_of(const Blueprint& blueprint, const Palette& shared) {
+    return {store_palette(shared.materials()), {blueprint.stored}};
+}
+
+}  // namespace
+
+Result<> Roster::open(std::span<const VolumeDef> layout, std::span<const VolumeId> ids) {
+    if (auto read = read_layout(layout); !read) return read;
+    const Result<int> format = read_format(storage());
+    if (!format) return format.error();
+    saver_.note_format(*format);
+    const auto others = others_in_save();
+    if (!others) return others.error();
+
+    std::vector<Candidate> wanted;
+    for (std::size_t i = 0; i < layout.size(); ++i)
+        wanted.push_back({layout[i].name, last_ = ids[i]});
+    for (const std::string& name : *others) wanted.push_back({name, {++last_.value}});
+    std::vector<Candidate> candidates;
+    for (Candidate& candidate : wanted) {
+        const Result<bool> is_ours = claim(candidate.name);
+        if (!is_ours) return is_ours.error();
+        if (*is_ours) candidates.push_back(std::move(candidate));
+    }
+    if (auto brought = bring_in(candidates, true); !brought) return brought;
+    for (const Storage::Lease& lease : saver_.leases().all()) {
+        if (!saver_.has(lease.name)) saver_.leases().release(lease.name);
+    }
+    return {};
+}
+
+Result<VolumeId> Roster::add(const VolumeDef& def, VolumeId id) {
+    Result<Blueprint> blueprint = Blueprint::of(def, volumes_.palette());
+    if (!blueprint) return blueprint.error();
+    if (auto made = make_way(def.name); !made) return made.error();
+    Result<VolumeId> added = add_leased(*std::move(blueprint), id ? id : VolumeId{last_.value + 1});
+    if (!added) saver_.leases().release(def.name);
+    return added;
+}
+
+Result<VolumeId> Roster::load(const std::string& name) {
+    if (auto checked = Checks().name("the name", name).result(); !checked) return checked.error();
+    if (auto made = make_way(name); !made) return made.error();
+    std::vector<Candidate> one = {{name, {last_.value + 1}, true}};
+    const Result<> brought = bring_in(one, false);
+    if (brought && one[0].volume) return one[0].id;
+    saver_.leases().release(name);
+    if (!brought) return brought.error();
+    return Error{ErrorCode::not_found, "the save has no volume " + in_quotes(name)};
+}
+
+Result<> Roster::dismiss(VolumeId volume, State state) {
+    if (auto found = volumes_.require(volume); !found) return found;
+    const Assets& assets = volumes_[volume].blueprint().assets;
+    if (state == State::unloaded && !saver_.is_durable()) {
+        unloaded_assets_.insert(assets.begin(), assets.end());
+    }
+    saver_.dismiss(volume, state);
+    return {};
+}
+
+Result<> Roster::read_layout(std::span<const VolumeDef> layout) {
+    if (layout.size() > VolumeSet::max_volumes) {
+        return Error{ErrorCode::too_large, "a layout may have 65535 volumes at most"};
+    }
+    for (const VolumeDef& def : layout) {
+        Result<Blueprint> blueprint = Blueprint::of(def, volumes_.palette());
+        if (!blueprint) return blueprint.error();
+        if (layout_.try_emplace(def.name, *std::move(blueprint)).second) continue;
+        return Error{ErrorCode::invalid_argument, "two volumes are called " + in_quotes(def.name)};
+    }
+    return {};
+}
+
+Result<std::vector<std::string>> Roster::others_in_save() const {
+    const auto standings = read_standings(storage());
+    if (!standings) return standings.error();
+    std::vector<std::string> names;
+    for (const auto& [name, standing] : *standings) {
+        const bool is_own = options_.shard.empty() || standing.shard == options_.shard;
+        if (is_own && standing.state == State::loaded && !layout_.contains(name))
+            names.push_back(name);
+    }
+    std::ranges::stable_sort(names, {},
+                             [&](const auto& name) { return standings->at(name).order; });
+    if (!options_.shard.empty()) return names;
+    const auto defined = read_names(storage(), definition_prefix);
+    if (!defined) return defined.error();
+    for (const std::string& name : *defined) {
+        if (!standings->contains(name))
+            return damaged_save("part of volume " + in_quotes(name) + " is missing");
+    }
+    return names;
+}
+
+Result<bool> Roster::claim(const std::string& name) {
+    const Result<> leased = saver_.leases().acquire(name);
+    if (leased) return true;
+    if (leased.error().code != ErrorCode::in_use || options_.shard.empty()) return leased.error();
+    const auto head = read_head(storage(), name);
+    if (!head) return head.error();
+    const std::optional<Head>& found = *head;
+    if (!found || found->standing.shard == options_.shard) return leased.error();
+    volumes_.pager().report({SaveEvent::Kind::held_elsewhere, name,
+                             "volume " + in_quotes(name) + " is left out, since shard " +
+                                 in_quotes(found->standing.shard) + " has it"});
+    return false;
+}
+
+Result<> Roster::make_way(const std::string& name) {
+    if (volumes_.all().size() >= VolumeSet::max_volumes) {
+        return Error{ErrorCode::too_large, "a world may have 65535 volumes at most"};
+    }
+    if (saver_.has(name)) {
+        return Error{ErrorCode::invalid_argument,
+                     "the world has a volume " + in_quotes(name) + " already"};
+    }
+    if (auto gone = saver_.see_off(name); !gone) return gone;
+    return saver_.leases().acquire(name);
+}
+
+Result<VolumeId> Roster::add_leased(Blueprint blueprint, VolumeId id) {
+    const std::string name = blueprint.def.name;
+    const auto head = read_head(storage(), name);
+    if (!head) return head.error();
+    if (const std::optional<Head>& found = *head;
+        found && found->standing.state != State::removed) {
+        return Error{ErrorCode::invalid_argument,
+                     "the save has a volume " + in_quotes(name) + " already; load that one"};
+    }
+    Result<SharedVolume> volume = begin_volume(id, std::move(blueprint), volumes_.pager());
+    if (!volume) return volume.error();
+    admit({.name = name,
+           .id = id,
+           .origin = layout_.contains(name) ? Origin::replacement : Origin::added,
+           .volume = *std::move(volume)});
+    return id;
+}
+
+Result<> Roster::bring_in(std::vector<Candidate>& candidates, bool is_all) {
+    for (bool may_write = options_.on_layout_change != LayoutChange::refuse;; may_write = false) {
+        for (Candidate& candidate : candidates) {
+            candidate = {candidate.name, candidate.id, candidate.is_asked_for};
+            const Result<> examined = examine(candidate);
+            if (!examined && examined.error().code != ErrorCode::incompatible) return examined;
+            if (!examined) candidate.misfit = examined.error().message;
+        }
+        const auto first =
+            std::ranges::find_if(candidates, [](const auto& c) { return c.misfit.has_value(); });
+        if (first == candidates.end()) break;
+        if (!may_write) return of_another_layout(first->misfit.value_or(""));
+        if (auto done = reconcile(candidates, is_all); !done) return done;
+    }
+    for (const Candidate& candidate : candidates) {
+        if (candidate.volume) admit(candidate);
+    }
+    return {};
+}
+
+Result<> Roster::examine(Candidate& candidate) const {
+    auto head = read_head(storage(), candidate.name);
+    if (!head) return head.error();
+    const std::optional<Head>& stored = candidate.stored = *std::move(head);
+    const auto in_layout = layout_.find(candidate.name);
+    const bool is_of_layout =
+        in_layout != layout_.end() && (!stored || stored->standing.origin != Origin::replacement);
+    if (stored ? stored->standing.state == State::removed : !is_of_layout) return {};
+
+    Result<Blueprint> blueprint = is_of_layout ? in_layout->second : blueprint_of(*stored);
+    if (!blueprint) return blueprint.error();
+    if (stored && is_of_layout) {
+        const auto how =
+            difference_of(stored->definition.volumes[0].ground, blueprint->stored.ground);
+        if (how) return Error{ErrorCode::incompatible, *how};
+    } else if (stored) {
+        if (stored->standing.origin == Origin::layout && !candidate.is_asked_for) {
+            return Error{ErrorCode::incompatible,
+                         "only the save has a volume " + in_quotes(candidate.name)};
+        }
+        candidate.origin = std::max(stored->standing.origin, Origin::added);
+    }
+    Pager& pager = volumes_.pager();
+    Result<SharedVolume> volume =
+        stored ? open_volume(candidate.id, *std::move(blueprint), pager, stored->standing.slot)
+               : begin_volume(candidate.id, *std::move(blueprint), pager);
+    if (!volume) return volume.error();
+    candidate.volume = *std::move(volume);
+    return {};
+}
+
+// It shares this world's palette, unless it was saved with materials that this one lacks.
+Result<Blueprint> Roster::blueprint_of(const Head& head) const {
+    Result<Layout> layout = read_layout_of(storage(), head, unloaded_assets_);
+    if (!layout) return layout.error();
+    VolumeDef& def = layout->volumes[0];
+    const auto is_known = [&](const MaterialDef& m) {
+        return bool{volumes_.palette()->find(m.name)};
+    };
+    if (def.materials.empty() && !std::ranges::all_of(layout->materials, is_known)) {
+        def.materials = layout->materials;
+    }
+    return Blueprint::of(def, volumes_.palette());
+}
+
+Result<> Roster::reconcile(const std::vector<Candidate>& candidates, bool is_all) {
+    const bool migrates = options_.on_layout_change == LayoutChange::migrate;
+    AsideNote note{.is_whole = is_all && !migrates && options_.shard.empty()};
+    std::vector<std::string> keys;
+    std::vector<Storage::Write> writes;
+    for (const Candidate& candidate : candidates) {
+        if (!candidate.stored || (migrates && !candidate.misfit)) continue;
+        if (note.reason.empty()) note.reason = candidate.misfit.value_or("");
+        keys.push_back(definition_prefix + candidate.name);
+        keys.push_back(standing_prefix + candidate.name);
+        const auto in_layout = layout_.find(candidate.name);
+        if (!migrates || in_layout == layout_.end()) continue;
+        const Blueprint& blueprint = in_layout->second;
+        const auto slot = migrate(*candidate.stored, blueprint, volumes_.pager(), saver_.leases());
+        if (!slot)
+            return within("volume " + in_quotes(candidate.name) + " cannot be migrated",
+                          slot.error());
+        Standing standing = candidate.stored->standing;
+        standing.origin = Origin::layout;
+        standing.slot = *slot;
+        add_asset_writes(blueprint.assets, writes);
+        writes.push_back(
+            definition_write(candidate.name, definition_of(blueprint, *volumes_.palette())));
+        writes.push_back(standing_write(candidate.name, standing));
+    }
+    const Result<int> number = set_aside(saver_.leases(), note, std::move(keys), std::move(writes));
+    if (!number) return number.error();
+    volumes_.pager().report(
+        {SaveEvent::Kind::layout_changed,
+         {},
+         std::string(migrates ? "the save is migrated" : "the world starts afresh") + ", since " +
+             note.reason + "; the old one is set aside as number " + std::to_string(*number)});
+    return {};
+}
+
+void Roster::admit(const Candidate& candidate) {
+    VolumeState& volume = *candidate.volume;
+    Head head{definition_of(volume.blueprint(), *volumes_.palette()),
+              {.origin = candidate.origin,
+               .slot = volume.chunks().shelf().slot(),
+               .order = candidate.id.value,
+               .shard = options_.shard,
+               .moved_to = candidate.stored ? candidate.stored->standing.moved_to : std::nullopt}};
+    if (head.standing.moved_to) volume.move_to(*head.standing.moved_to);
+    last_ = std::max(last_, candidate.id);
+    saver_.admit(candidate.volume, std::move(head), candidate.stored);
+}
+
+}  // namespace karst::detail

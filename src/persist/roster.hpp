@@ -1,0 +1,60 @@
+#pragma once
+
+#include "persist/saver.hpp"
+#include "persist/stored_volume.hpp"
+
+namespace karst::detail {
+
+/// Decides which volumes a world has: from its layout and its save at the start, and then in play.
+class Roster {
+public:
+    Roster(VolumeSet& volumes, Saver& saver, const SaveOptions& options)
+        : volumes_(volumes), saver_(saver), options_(options) {}
+
+    /// The ids are in ascending order, one for each of the layout's volumes. It writes nothing,
+    /// unless the layout has changed and the options say so.
+    Result<> open(std::span<const VolumeDef> layout, std::span<const VolumeId> ids);
+
+    /// A client's volume has the id that it has on the server.
+    Result<VolumeId> add(const VolumeDef& def, VolumeId id = {});
+    Result<VolumeId> load(const std::string& name);
+    Result<> dismiss(VolumeId volume, SavedVolume::State state);
+
+private:
+    /// A volume that is to be brought in, and whose lease is held.
+    struct Candidate {
+        std::string name;
+        VolumeId id;
+        bool is_asked_for = false;  ///< By name, in play.
+
+        std::optional<Head> stored;
+        Standing::Origin origin = Standing::Origin::layout;
+        SharedVolume volume;                ///< Null if it was removed, or does not fit.
+        std::optional<std::string> misfit;  ///< How the save differs from the layout.
+    };
+
+    Storage& storage() const { return volumes_.pager().storage(); }
+    Result<> read_layout(std::span<const VolumeDef> layout);
+    /// Those of this world that the layout lacks, in their order.
+    Result<std::vector<std::string>> others_in_save() const;
+    /// False if another shard has it.
+    Result<bool> claim(const std::string& name);
+    /// Checks that the world has room for the name, and takes its lease.
+    Result<> make_way(const std::string& name);
+    Result<VolumeId> add_leased(Blueprint blueprint, VolumeId id);
+
+    Result<> bring_in(std::vector<Candidate>& candidates, bool is_all);
+    Result<> examine(Candidate& candidate) const;
+    Result<Blueprint> blueprint_of(const Head& head) const;
+    Result<> reconcile(const std::vector<Candidate>& candidates, bool is_all);
+    void admit(const Candidate& candidate);
+
+    VolumeSet& volumes_;
+    Saver& saver_;
+    SaveOptions options_;
+    std::map<std::string, Blueprint> layout_;
+    Assets unloaded_assets_;  ///< Where the storage is not durable, and so gets none.
+    VolumeId last_;
+};
+
+}  // namespace karst::detail

@@ -1,0 +1,72 @@
+#include "persist/stored_volume.hpp"
+
+#include "volume/plant_codec.hpp"
+
+namespace karst::detail {
+namespace {
+
+Result<> read_plants(VolumeState& volume, std::int64_t expected) {
+    Pager& pager = volume.chunks().pager();
+    const std::string prefix = volume.chunks().shelf().plant_prefix();
+    std::int64_t blobs = 0;
+    const auto list = [&](std::string_view key, ByteView value) -> Result<> {
+        ++blobs;
+        const std::optional<ByteView> content = unsealed(key, value);
+        if (!content) return {};
+        ByteReader name(bytes_of(key.substr(prefix.size())));
+        const Result<PlantId> id = read_plant_id(name, volume);
+        if (!id) return id.error().code == ErrorCode::incompatible ? id.error() : Result<>{};
+        ByteReader in(*content);
+        const Listing listing = read_listing(in, *id);
+        if (name.done() && in.done()) volume.list_plant(*id, listing);
+        return {};
+    };
+    Result<> scanned = pager.storage().scan(prefix, list);
+    if (!scanned && scanned.error().code != ErrorCode::corrupt_data) return scanned;
+    const std::int64_t lost = std::max(expected, blobs) - std::ssize(volume.plants().all());
+    if (lost == 0) return {};
+    pager.report({SaveEvent::Kind::damaged, volume.def().name,
+                  damaged_save(std::to_string(lost) + " planted or removed plants of volume " +
+                               in_quotes(volume.def().name) + " cannot be read")
+                      .message});
+    return {};
+}
+
+}  // namespace
+
+Result<SharedVolume> begin_volume(VolumeId id, Blueprint blueprint, Pager& pager) {
+    Result<Shelf> shelf = free_shelf(pager.storage(), blueprint.def.name);
+    if (!shelf) return shelf.error();
+    return std::make_shared<VolumeState>(id, std::move(blueprint), pager, *std::move(shelf),
+                                         Tally{});
+}
+
+Result<SharedVolume> open_volume(VolumeId id, Blueprint blueprint, Pager& pager,
+                                 std::uint32_t slot) {
+    const Shelf shelf(blueprint.def.name, slot);
+    const std::string subject = "volume " + in_quotes(shelf.volume());
+    const Result<Tally> tally = read_tally(pager, shelf, *blueprint.palette);
+    if (!tally) return within(subject, tally.error());
+    for (const std::string& material : tally->materials) {
+        if (blueprint.palette->find(material)) continue;
+        return Error{
+            ErrorCode::incompatible,
+            subject + " has rock of material " + in_quotes(material) + ", which its palette lacks"};
+    }
+    auto volume = std::make_shared<VolumeState>(id, std::move(blueprint), pager, shelf, *tally);
+    if (auto read = read_plants(*volume, tally->plants); !read)
+        return within(subject, read.error());
+    return volume;
+}
+
+Result<SharedVolume> open_volume(const Head& head, Pager& pager) {
+    const Result<Layout> layout = read_layout_of(pager.storage(), head);
+    if (!layout) return layout.error();
+    const auto palette = make_palette(layout->materials);
+    if (!palette) return palette.error();
+    Result<Blueprint> blueprint = Blueprint::of(layout->volumes[0], *palette);
+    if (!blueprint) return blueprint.error();
+    return open_volume({1}, *std::move(blueprint), pager, head.standing.slot);
+}
+
+}  // namespace karst::detail

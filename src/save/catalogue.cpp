@@ -1,0 +1,160 @@
+#include "save/catalogue.hpp"
+
+#include "core/hash.hpp"
+#include "ground/heightmap_codec.hpp"
+
+namespace karst::detail {
+namespace {
+
+Error unreadable(std::string_view key) { return damaged_save(in_quotes(key) + " cannot be read"); }
+
+Result<std::shared_ptr<const Heightmap>> read_asset(Storage& storage, const std::string& hash) {
+    const auto content = read_sealed(storage, asset_prefix + hash);
+    if (!content) return content.error();
+    if (!*content) return unreadable(asset_prefix + hash);
+    ByteReader in(**content);
+    auto heightmap = std::make_shared<const Heightmap>(read_heightmap(in));
+    if (!in.done()) return unreadable(asset_prefix + hash);
+    return heightmap;
+}
+
+}  // namespace
+
+void write_place(ByteWriter& out, const Transform& place) {
+    const auto& [at, turn] = place;
+    for (const double part : {at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w}) out.real(part);
+}
+
+Transform read_place(ByteReader& in) {
+    const Transform place{{in.real(), in.real(), in.real()},
+                          {in.real(), in.real(), in.real(), in.real()}};
+    if (Checks().position({}, place.position).rotation({}, place.rotation).failed()) in.fail();
+    return place;
+}
+
+Bytes encode(const Standing& standing) {
+    ByteWriter out;
+    out.natural(static_cast<std::uint64_t>(standing.origin));
+    out.natural(static_cast<std::uint64_t>(standing.state));
+    out.natural(standing.slot).natural(standing.order).text(standing.shard);
+    if (standing.moved_to) write_place(out, *standing.moved_to);
+    return out.take();
+}
+
+std::optional<Standing> decode_standing(ByteView content) {
+    ByteReader in(content);
+    Standing standing{in.choice(Standing::Origin::replacement),
+                      in.choice(SavedVolume::State::removed),
+                      static_cast<std::uint32_t>(in.natural(UINT32_MAX)),
+                      static_cast<std::uint32_t>(in.natural(UINT32_MAX)), in.text()};
+    if (!in.at_end()) standing.moved_to = read_place(in);
+    return in.done() ? std::optional(std::move(standing)) : std::nullopt;
+}
+
+Storage::Write format_write() {
+    return sealed(format_key, ByteWriter().natural(save_version).take());
+}
+
+Storage::Write definition_write(const std::string& name, const StoredLayout& definition) {
+    ByteWriter out;
+    write_layout(out, definition);
+    return sealed(definition_prefix + name, out.take());
+}
+
+Storage::Write standing_write(const std::string& name, const Standing& standing) {
+    return sealed(standing_prefix + name, encode(standing));
+}
+
+void add_asset_writes(const Assets& assets, std::vector<Storage::Write>& writes) {
+    for (const auto& [hash, heightmap] : assets) {
+        ByteWriter out;
+        write_heightmap(out, *heightmap);
+        writes.push_back(sealed(asset_prefix + hash, out.take()));
+    }
+}
+
+Result<> add_erasures(Storage& storage, std::string_view prefix,
+                      std::vector<Storage::Write>& writes) {
+    return storage.scan(prefix, [&](std::string_view key, ByteView /*value*/) -> Result<> {
+        writes.push_back({std::string(key), std::nullopt});
+        return {};
+    });
+}
+
+Result<std::optional<Bytes>> read_sealed(Storage& storage, const std::string& key) {
+    Result<std::optional<Bytes>> found = storage.get(key);
+    if (!found) return found;
+    std::optional<Bytes>& value = *found;
+    if (!value) return found;
+    const std::optional<ByteView> content = unsealed(key, *value);
+    if (!content) return unreadable(key);
+    value->resize(content->size());
+    return found;
+}
+
+Result<int> read_format(Storage& storage) {
+    // In this order, since another world's first save may land between the two.
+    const Result<> is_empty = storage.scan({}, [](std::string_view, ByteView) -> Result<> {
+        return damaged_save("it does not say which format it has");
+    });
+    if (is_empty) return 0;
+    const auto content = read_sealed(storage, format_key);
+    if (!content) return content.error();
+    if (!*content) return is_empty.error();
+    if (auto known = check_version(ByteReader(**content).natural()); !known) return known.error();
+    return save_version;
+}
+
+Result<std::map<std::string, Standing>> read_standings(Storage& storage, const std::string& group) {
+    const std::string prefix = group + standing_prefix;
+    std::map<std::string, Standing> standings;
+    const auto add = [&](std::string_view key, ByteView value) -> Result<> {
+        const std::optional<ByteView> content = unsealed(key, value);
+        std::optional<Standing> standing = content ? decode_standing(*content) : std::nullopt;
+        if (!standing) return unreadable(key);
+        standings.emplace(key.substr(prefix.size()), *std::move(standing));
+        return {};
+    };
+    if (auto scanned = storage.scan(prefix, add); !scanned) return scanned.error();
+    return standings;
+}
+
+Result<std::vector<std::string>> read_names(Storage& storage, const std::string& prefix) {
+    std::vector<std::string> names;
+    const auto add = [&](std::string_view key, ByteView /*value*/) -> Result<> {
+        names.emplace_back(key.substr(prefix.size()));
+        return {};
+    };
+    if (auto scanned = storage.scan(prefix, add); !scanned) return scanned.error();
+    return names;
+}
+
+Result<std::optional<Head>> read_head(Storage& storage, const std::string& name) {
+    const auto definition = read_sealed(storage, definition_prefix + name);
+    if (!definition) return definition.error();
+    const auto standing = read_sealed(storage, standing_prefix + name);
+    if (!standing) return standing.error();
+    if (!*definition && !*standing) return std::optional<Head>();
+    const std::optional<Standing> decoded = decode_standing(standing->value_or(Bytes{}));
+    if (!decoded) return unreadable(standing_prefix + name);
+    const Bytes bytes = definition->value_or(Bytes{});
+    ByteReader in(bytes);
+    Head head{read_layout(in), *decoded};
+    if (!in.done() || head.definition.volumes.size() != 1 ||
+        head.definition.volumes[0].ground["name"] != name) {
+        return unreadable(definition_prefix + name);
+    }
+    return std::optional(std::move(head));
+}
+
+Result<Layout> read_layout_of(Storage& storage, const Head& head, Assets at_hand) {
+    for (const std::string& hash : assets_of(head.definition.volumes[0])) {
+        if (at_hand.contains(hash)) continue;
+        auto asset = read_asset(storage, hash);
+        if (!asset) return asset.error();
+        at_hand[hash] = *std::move(asset);
+    }
+    return restore_layout(head.definition, at_hand);
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <karst/saves.hpp>
+
+#include "save/format.hpp"
+#include "save/stored_layout.hpp"
+
+// What a save says of its volumes, apart from their edits.
+namespace karst::detail {
+
+/// What has become of a volume in play.
+struct Standing {
+    enum class Origin {
+        layout,
+        added,
+        replacement,  ///< Added under the name of a layout's volume that was removed.
+    };
+
+    Origin origin = Origin::layout;
+    SavedVolume::State state = SavedVolume::State::loaded;
+    std::uint32_t slot = 0;
+    std::uint32_t order = 0;  ///< Among the volumes of its world.
+    std::string shard;
+    std::optional<Transform> moved_to;
+};
+
+/// A volume has two blobs, so that the loss of either is noticed.
+struct Head {
+    StoredLayout definition;  ///< Of one volume.
+    Standing standing;
+};
+
+void write_place(ByteWriter& out, const Transform& place);
+/// Marks `in` as failed unless a volume can be there.
+Transform read_place(ByteReader& in);
+
+Bytes encode(const Standing& standing);
+std::optional<Standing> decode_standing(ByteView content);
+
+Storage::Write format_write();
+Storage::Write definition_write(const std::string& name, const StoredLayout& definition);
+Storage::Write standing_write(const std::string& name, const Standing& standing);
+void add_asset_writes(const Assets& assets, std::vector<Storage::Write>& writes);
+/// Of all keys that begin with the prefix.
+Result<> add_erasures(Storage& storage, std::string_view prefix,
+                      std::vector<Storage::Write>& writes);
+
+/// The content, or none if there is no such key.
+Result<std::optional<Bytes>> read_sealed(Storage& storage, const std::string& key);
+/// 0 for an empty storage. incompatible if it is newer than this Karst.
+Result<int> read_format(Storage& storage);
+/// By name: the current ones, or those of a group that was set aside.
+Result<std::map<std::string, Standing>> read_standings(Storage& storage,
+                                                       const std::string& group = {});
+/// The rest of each key that begins with the prefix.
+Result<std::vector<std::string>> read_names(Storage& storage, const std::string& prefix);
+/// None if the save has no such volume.
+Result<std::optional<Head>> read_head(Storage& storage, const std::string& name);
+/// The layout of its one volume. It reads those assets that are not at hand.
+Result<Layout> read_layout_of(Storage& storage, const Head& head, Assets at_hand = {});
+
+}  // namespace karst::detail
