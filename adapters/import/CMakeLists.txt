@@ -2,8 +2,8 @@ find_package(PNG REQUIRED)
 find_package(assimp REQUIRED)
 
 add_library(karst_import STATIC
-    assimp_reader.cpp export_surface.cpp files.cpp glb_writer.cpp mesh_screens.cpp obj_screen.cpp
-    obj_writer.cpp ply_screen.cpp png_reader.cpp read_heightmap.cpp read_mesh.cpp)
+    assimp_reader.cpp edits_file.cpp export_surface.cpp files.cpp glb_writer.cpp mesh_screens.cpp
+    obj_screen.cpp obj_writer.cpp ply_screen.cpp png_reader.cpp read_heightmap.cpp read_mesh.cpp)
 add_library(Karst::import ALIAS karst_import)
 karst_target(karst_import)
 target_include_directories(karst_import PUBLIC include)

@@ -8,7 +8,9 @@ add_executable(karst-cli
     line_reader.cpp
     main.cpp
     options.cpp
-    platform_posix.cpp)
+    platform_posix.cpp
+    save_copy.cpp
+    save_verbs.cpp)
 karst_target(karst-cli)
 set_target_properties(karst-cli PROPERTIES OUTPUT_NAME karst)
 target_compile_definitions(karst-cli PRIVATE KARST_VERSION="${PROJECT_VERSION}")

@@ -70,11 +70,12 @@ bool CommandLoop::await_input() {
 }
 
 void CommandLoop::keep_up() {
+    // A local world's time passes only by command, so that a script always gives the same result.
+    if (session_.role() == Role::local) session_.authority()->update();
     // Nothing here draws or collides; meshes are made only to be counted.
     session_.world().take_batches();
     session_.world().take_collision_batches();
     session_.world().take_foliage();
-    // A local world's time passes only by command, so that a script always gives the same result.
     if (session_.role() == Role::local || connection_lost_) return;
     double seconds = clock_.lap();
     // A client's long commands have stepped the session themselves, or held the player still.

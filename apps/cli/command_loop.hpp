@@ -6,7 +6,7 @@
 
 namespace karst::cli {
 
-/// Runs the commands of standard input, and keeps a networked session going between them.
+/// Runs the commands of standard input, and keeps the session going between them.
 class CommandLoop {
 public:
     CommandLoop(game::Session& session, const Options& options);

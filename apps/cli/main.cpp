@@ -4,6 +4,7 @@
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "cli/platform.hpp"
+#include "cli/save_verbs.hpp"
 
 namespace karst::cli {
 namespace {
@@ -22,7 +23,7 @@ Opened open_server(const game::HostDef& host, const Options& options) {
     Result<std::unique_ptr<QuicTransport>> transport = QuicTransport::listen(link_of(options));
     if (!transport) return transport.error();
     const std::string address = (*transport)->local_address();
-    Opened session = game::serve(host, *std::move(transport), log_line);
+    Opened session = game::serve(host, *std::move(transport));
     if (session) print_line(stdout, fmt::format(R"({{"listening": "{}"}})", address));
     return session;
 }
@@ -37,15 +38,12 @@ Opened open_session(const Options& options) {
         catch_signals(SecondSignal::ends_program);
         return session;
     }
-    Result<Scene> scene = read_scene(path_from_text(options.scene));
-    if (!scene) return scene.error();
-    const game::HostDef host{
-        .scene = *std::move(scene),
-        .options = {.threads = options.threads, .visuals = options.role != Role::server},
-        .save = path_from_text(options.save)};
-    catch_signals(host.save.empty() && options.role == Role::local ? SecondSignal::ends_program
-                                                                   : SecondSignal::is_ignored);
-    return options.role == Role::server ? open_server(host, options) : game::open_local(host);
+    const Result<game::HostDef> host = host_of(options);
+    if (!host) return host.error();
+    catch_signals(options.save.place.empty() && options.role == Role::local
+                      ? SecondSignal::ends_program
+                      : SecondSignal::is_ignored);
+    return options.role == Role::server ? open_server(*host, options) : game::open_local(*host);
 }
 
 ExitStatus run(const Options& options) {
@@ -56,9 +54,9 @@ ExitStatus run(const Options& options) {
     }
     game::Session& session = **opened;
     const bool all_succeeded = CommandLoop(session, options).run();
-    if (const Result<> saved = session.has_save_file() ? session.world().save() : Result<>();
-        !saved) {
-        log_line("the last changes are not saved: " + saved.error().message);
+    game::Authority* authority = session.authority();
+    if (const Result<> saved = authority != nullptr ? authority->finish() : Result<>(); !saved) {
+        log_line(saved.error().message);
         return ExitStatus::command_failed;
     }
     return all_succeeded || options.role == Role::server ? ExitStatus::success
@@ -74,7 +72,7 @@ int main(int count, char** arguments) {
     const std::variant<Options, ExitStatus> parsed = parse_options(count, arguments);
     if (const auto* status = std::get_if<ExitStatus>(&parsed)) return static_cast<int>(*status);
     const auto& options = std::get<Options>(parsed);
-    const ExitStatus status = run(options);
+    const ExitStatus status = options.verb ? run_save_verb(options) : run(options);
     // For a server a signal is the usual way to stop; for a script it is an interruption.
     if (options.role != karst::game::Role::server) pass_on_signal();
     return static_cast<int>(status);

@@ -3,32 +3,20 @@
 #include <algorithm>
 #include <thread>
 
-#include <CLI/CLI.hpp>
+#include "cli/output.hpp"
+#include "cli/platform.hpp"
+#include "console/flags.hpp"
 
 namespace karst::cli {
 namespace {
 
+using console::between;
+
 constexpr int most_threads = 256;
-
-/// Unlike CLI::Range, this refuses NaN.
-CLI::Validator between(double least, double most, const std::string& range) {
-    auto check = [=](const std::string& text) {
-        char* end = nullptr;
-        const double value = std::strtod(text.c_str(), &end);
-        const bool valid = !text.empty() && *end == '\0' && value >= least && value <= most;
-        return valid ? std::string() : "it is \"" + text + "\"; it must be " + range;
-    };
-    return {check, ""};
-}
-
-/// An unset shell variable must not quietly turn a save off.
-std::string check_path(const std::string& text) {
-    return text.empty() ? "it is empty; it must name a file" : "";
-}
 
 CLI::Option* add_path(CLI::App& app, const std::string& name, std::string& path,
                       const std::string& help) {
-    return app.add_option(name, path, help)->type_name("FILE")->check(check_path);
+    return app.add_option(name, path, help)->type_name("FILE")->check(console::check_path);
 }
 
 void add_script(CLI::App& app, Options& options) {
@@ -41,7 +29,7 @@ void add_identity(CLI::App& app, Options& options) {
 
 void add_world(CLI::App& app, Options& options) {
     add_path(app, "SCENE", options.scene, "A TOML scene")->required();
-    add_path(app, "--save", options.save, "Load this file if it exists, and save to it");
+    console::add_save_flags(app, options.save);
     app.add_option("--threads", options.threads, "Worker threads; by default one a core")
         ->type_name("N")
         ->check(between(0, most_threads, "from 0 to " + std::to_string(most_threads)));
@@ -56,6 +44,41 @@ void add_link(CLI::App& app, Options& options) {
         ->check(between(0, 99, "from 0 to 99 percent"));
 }
 
+void add_json(CLI::App& app, Options& options) {
+    app.add_flag_callback(
+        "--json", [&options] { options.json = true; }, "Answer each command with one line of JSON");
+}
+
+void add_save_verbs(CLI::App& save, Options& options) {
+    const auto add_verb = [&](const char* name, SaveVerb verb, const char* help) -> CLI::App& {
+        CLI::App& app = *save.add_subcommand(name, help);
+        app.callback([&options, verb] { options.verb = verb; });
+        add_json(app, options);
+        if (verb == SaveVerb::migrate)
+            add_path(app, "SCENE", options.scene, "The new scene")->required();
+        app.add_option("SAVE", options.save.place, "A file or a postgresql:// URL")
+            ->required()
+            ->check(console::check_filled);
+        return app;
+    };
+    const auto add_other = [&](CLI::App& app, const char* name, const char* help) {
+        app.add_option(name, options.other_save, help)->required()->check(console::check_filled);
+    };
+    add_verb("list", SaveVerb::list, "Show its volumes, its data and what is set aside");
+    add_verb("verify", SaveVerb::verify, "Read all of it, and list its faults");
+    console::add_fleet_flags(
+        add_verb("migrate", SaveVerb::migrate, "Lay its changes over a changed scene"),
+        options.save);
+    add_other(add_verb("restore", SaveVerb::restore, "Bring back what was set aside, or a backup"),
+              "FROM", "A number that `list` shows, or a backup");
+    add_other(add_verb("backup", SaveVerb::backup, "Copy all of it, even while a server runs"),
+              "TO", "A new file or an empty database");
+    add_other(add_verb("copy", SaveVerb::copy, "Copy all that can be read of it"), "TO",
+              "A new file or an empty database");
+    save.require_subcommand(1);
+    add_json(save, options);
+}
+
 }  // namespace
 
 std::variant<Options, ExitStatus> parse_options(int count, const char* const* arguments) {
@@ -65,17 +88,17 @@ std::variant<Options, ExitStatus> parse_options(int count, const char* const* ar
     CLI::App app("Runs, serves and joins voxel worlds.", "karst");
     app.set_version_flag("--version", "karst " KARST_VERSION);
     app.require_subcommand(0, 1);
-    const auto add_json = [&](CLI::App& to) {
-        to.add_flag_callback(
-            "--json", [&] { options.json = true; }, "Answer each command with one line of JSON");
-    };
+    const std::span<const char* const> words(arguments, static_cast<std::size_t>(count));
+    app.failure_message([words](const CLI::App* failed, const CLI::Error& error) {
+        return console::without_urls(CLI::FailureMessage::simple(failed, error), words);
+    });
     const auto add_program = [&](const char* name, game::Role role, const char* help) -> CLI::App& {
         CLI::App& program = *app.add_subcommand(name, help);
         program.callback([&options, role] { options.role = role; });
-        add_json(program);
+        add_json(program, options);
         return program;
     };
-    add_json(app);
+    add_json(app, options);
 
     CLI::App& run = add_program("run", game::Role::local, "Run commands on a local world");
     add_world(run, options);
@@ -94,6 +117,8 @@ std::variant<Options, ExitStatus> parse_options(int count, const char* const* ar
     add_identity(join, options);
     add_link(join, options);
 
+    add_save_verbs(*app.add_subcommand("save", "Inspect, mend and copy saves"), options);
+
     try {
         app.parse(count, arguments);
     } catch (const CLI::ParseError& error) {
@@ -102,6 +127,19 @@ std::variant<Options, ExitStatus> parse_options(int count, const char* const* ar
     if (!app.get_subcommands().empty()) return options;
     std::cerr << app.help();
     return ExitStatus::could_not_start;
+}
+
+Result<game::HostDef> host_of(const Options& options) {
+    const std::filesystem::path file = path_from_text(options.scene);
+    Result<Scene> scene = read_scene(file);
+    if (!scene) return scene.error();
+    return game::HostDef{
+        .scene = *std::move(scene),
+        .scene_file = file,
+        .options = {.threads = options.threads, .visuals = options.role != game::Role::server},
+        .save = options.save,
+        .log = log_line,
+        .gives_up = stop_requested};
 }
 
 }  // namespace karst::cli

@@ -9,11 +9,16 @@ namespace karst::cli {
 
 enum class ExitStatus { success = 0, command_failed = 1, could_not_start = 2 };
 
+enum class SaveVerb { list, verify, migrate, restore, backup, copy };
+
 /// The command line. Paths are empty where none was given.
 struct Options {
     game::Role role = game::Role::local;
+    std::optional<SaveVerb> verb;  ///< Of `karst save`, which has no role.
     bool json = false;
-    std::string scene, script, save, identity;
+    std::string scene, script, identity;
+    game::SaveDef save;
+    std::string other_save;                   ///< What a verb restores, or copies to.
     std::string address = QuicDef{}.address;  ///< To listen on, or to join.
     int threads = 0;
     double lag_milliseconds = 0, loss_percent = 0;
@@ -21,5 +26,8 @@ struct Options {
 
 /// Gives a status if the program has nothing more to do: it has printed its help, or a fault.
 std::variant<Options, ExitStatus> parse_options(int count, const char* const* arguments);
+
+/// Reads the scene.
+Result<game::HostDef> host_of(const Options& options);
 
 }  // namespace karst::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <span>
 #include <string>
 
@@ -29,5 +30,8 @@ bool is_interactive();
 bool wait_for_input(double seconds);
 /// Gives the number of bytes read, which is zero at the end.
 std::size_t read_input(std::span<char> buffer);
+
+/// Makes a new name of a file survive a power cut.
+std::error_code sync_folder_of(const std::filesystem::path& file);
 
 }  // namespace karst::cli

@@ -15,8 +15,10 @@ add_library(karst_console
     player_commands.cpp
     query_commands.cpp
     rule_commands.cpp
+    save_commands.cpp
     shape_reader.cpp
     text_output.cpp
+    volume_commands.cpp
     words.cpp
     world_commands.cpp)
 karst_target(karst_console)

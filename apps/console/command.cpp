@@ -39,8 +39,8 @@ Result<Volume> find_volume(const World& world, std::string_view name) {
     if (const std::optional<Volume> volume = world.volume(name)) return *volume;
     std::vector<std::string_view> names;
     for (const Volume& volume : world.volumes()) names.emplace_back(volume.def().name);
-    return Error{ErrorCode::not_found,
-                 fmt::format("unknown volume {}; {}", in_quotes(name), suggest(name, names))};
+    const std::string hint = names.empty() ? "the world has none" : suggest(name, names);
+    return Error{ErrorCode::not_found, fmt::format("unknown volume {}; {}", in_quotes(name), hint)};
 }
 
 std::optional<AuthorId> read_player(scene::Table& settings) {

@@ -33,6 +33,8 @@ std::vector<Command> event_commands();
 std::vector<Command> player_commands();
 std::vector<Command> rule_commands();
 std::vector<Command> mesh_commands();
+std::vector<Command> volume_commands();
+std::vector<Command> save_commands();
 std::vector<Command> world_commands();
 
 /// Adds up the volumes' amounts of each material.

@@ -40,6 +40,22 @@ Fields event_fields(const SupplyChanged& changed, const World& /*world*/) {
     return {player_field(changed.author), {"supply", changed.supply}, {"change", changed.change}};
 }
 
+Fields event_fields(const game::EventLog::VolumeChange& change, const World& /*world*/) {
+    constexpr std::array<const char*, 3> kinds = {"added", "moved", "removed"};  // As in its Kind.
+    return {{"kind", std::string(kinds[static_cast<std::size_t>(change.kind)])},
+            {"volume", change.volume}};
+}
+
+Fields event_fields(const SaveEvent& event, const World& /*world*/) {
+    // As in SaveEvent::Kind.
+    constexpr std::array<const char*, 6> kinds = {"saved",   "write_failed",   "read_failed",
+                                                  "damaged", "held_elsewhere", "layout_changed"};
+    Fields fields{{"kind", std::string(kinds[static_cast<std::size_t>(event.kind)])}};
+    if (!event.volume.empty()) fields.push_back({"volume", event.volume});
+    if (!event.message.empty()) fields.push_back({"message", event.message});
+    return fields;
+}
+
 template <class Event>
 Rows event_rows(const std::deque<Event>& events, const World& world) {
     Rows rows;
@@ -58,7 +74,9 @@ Result<Fields> list_events(game::Session& session, const Arguments& /*arguments*
     return Fields{{"edited", event_rows(recent.edited, world)},
                   {"cues", event_rows(recent.cues, world)},
                   {"fragments", event_rows(recent.fragments, world)},
-                  {"supplies", event_rows(recent.supplies, world)}};
+                  {"supplies", event_rows(recent.supplies, world)},
+                  {"volumes", event_rows(recent.volumes, world)},
+                  {"saves", event_rows(recent.saves, world)}};
 }
 
 }  // namespace

@@ -7,7 +7,9 @@
 namespace karst::console {
 namespace {
 
-std::string join_fields(const Fields& fields, bool in_row);
+constexpr std::string_view top_indent = "\n  ";
+
+std::string join_fields(const Fields& fields, const std::string& indent);
 
 struct TextValue {
     std::string operator()(bool value) const { return value ? "yes" : "no"; }
@@ -40,25 +42,26 @@ struct TextValue {
 
     std::string operator()(const Lines& lines) const {
         std::string text;
-        for (const std::string& line : lines) text += new_line + printable(line);
+        for (const std::string& line : lines)
+            text += (indent == top_indent ? indent : " ") + printable(line);
         return text.empty() ? "none" : text;
     }
 
     std::string operator()(const Rows& rows) const {
         std::string text;
-        for (const Fields& row : rows) text += "\n  " + join_fields(row, true);
+        for (const Fields& row : rows) text += indent + join_fields(row, indent + "  ");
         return text.empty() ? "none" : text;
     }
 
-    const char* new_line;  ///< What each item of a list begins with.
+    const std::string& indent;  ///< What each row of a list begins with.
 };
 
 /// A list has a line for each item, and what follows it begins a new one. A row stays on its line.
-std::string join_fields(const Fields& fields, bool in_row) {
+std::string join_fields(const Fields& fields, const std::string& indent) {
     std::string text;
     const char* separator = "";
     for (const Field& field : fields) {
-        const std::string value = std::visit(TextValue{in_row ? " " : "\n  "}, field.value);
+        const std::string value = std::visit(TextValue{indent}, field.value);
         const bool is_list = value.starts_with('\n');
         text += fmt::format("{}{}:{}{}", separator, field.name,
                             is_list || value.starts_with(' ') ? "" : " ", value);
@@ -71,7 +74,7 @@ std::string join_fields(const Fields& fields, bool in_row) {
 
 std::string to_text(const Result<Fields>& answer) {
     if (!answer) return "error: " + printable(answer.error().message);
-    return answer->empty() ? "ok" : join_fields(*answer, false);
+    return answer->empty() ? "ok" : join_fields(*answer, std::string(top_indent));
 }
 
 }  // namespace karst::console

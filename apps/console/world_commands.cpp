@@ -27,13 +27,6 @@ Result<Fields> tick(game::Session& session, const Arguments& arguments) {
     return no_fields(session.play({}, seconds));
 }
 
-Result<Fields> save(game::Session& session, const Arguments& /*arguments*/) {
-    if (!session.has_save_file()) {
-        return Error{ErrorCode::not_found, "there is no save file; start with --save FILE"};
-    }
-    return no_fields(session.world().save());
-}
-
 Result<Fields> wait(game::Session& session, const Arguments& /*arguments*/) {
     return no_fields(session.catch_up());
 }
@@ -56,6 +49,9 @@ Result<Fields> stats(game::Session& session, const Arguments& /*arguments*/) {
     }
     Fields fields;
     for (const auto& [name, count] : counts) fields.push_back({name, count});
+    if (session.authority() != nullptr && session.authority()->has_save()) {
+        fields.push_back({"unsaved", session.world().stats().unsaved});
+    }
     fields.push_back({"volumes", std::move(volumes)});
     return fields;
 }
@@ -66,7 +62,6 @@ std::vector<Command> world_commands() {
     return {
         {"export FILE [X Y Z]", "Write the surface as .obj or .glb", Needs::nothing, export_file},
         {"tick SECONDS", "Let simulated time pass", Needs::own_clock, tick},
-        {"save", "Write all changes to the save file", Needs::authority, save},
         {"wait", "Wait for all that the server has now", Needs::nothing, wait},
         {"stats", "Show traffic, and each volume's chunks, pieces and memory", Needs::nothing,
          stats},

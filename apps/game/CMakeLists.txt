@@ -3,10 +3,12 @@ find_package(fmt REQUIRED)
 add_library(karst_game
     event_log.cpp
     footing.cpp
+    hosted_world.cpp
     joined_session.cpp
     local_session.cpp
     names.cpp
     place_message.cpp
+    save_place.cpp
     served_session.cpp
     session.cpp
     speed_limit.cpp
@@ -14,5 +16,5 @@ add_library(karst_game
 karst_target(karst_game)
 target_include_directories(karst_game PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(karst_game
-    PUBLIC Karst::karst Karst::quic Karst::scene
-    PRIVATE Karst::sqlite fmt::fmt)
+    PUBLIC Karst::karst Karst::postgres Karst::quic Karst::scene Karst::sqlite
+    PRIVATE fmt::fmt)

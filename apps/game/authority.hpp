@@ -11,6 +11,14 @@ class Authority {
 public:
     virtual ~Authority() = default;
 
+    /// Lets the world save, page and hand over its events, with no time passing.
+    virtual void update() = 0;
+    virtual bool has_save() const = 0;
+    /// Call it last. Saves, if there is a save, and logs what is still to be told.
+    virtual Result<> finish() = 0;
+    /// The scene's palette.
+    virtual std::span<const MaterialDef> materials() const = 0;
+
     /// With all that has happened up to now.
     virtual EventLog& events() = 0;
     /// The tool of that player, or with none named, of the only one. Valid until the next step.

@@ -13,7 +13,9 @@ void keep(std::deque<Event>& log, const Event& event) {
 
 }  // namespace
 
-void EventLog::add(const Events& events) {
+void EventLog::add(const World& world) {
+    const Events& events = world.events();
+    for (const SaveEvent& save : events.saves) keep(recent_.saves, save);
     for (const Edited& edited : events.edited) keep(recent_.edited, edited);
     for (const Cue& cue : events.cues) keep(recent_.cues, cue);
     for (const SupplyChanged& supply : events.supplies) keep(recent_.supplies, supply);
@@ -22,6 +24,15 @@ void EventLog::add(const Events& events) {
                                 whole.mass, whole.centre, whole.velocity};
         keep(recent_.fragments, fragment);
         keep(fragments_, fragment);
+    }
+    if (names_.empty() || !events.volumes.empty()) add_volume_changes(world);
+}
+
+void EventLog::add_volume_changes(const World& world) {
+    for (const Volume& volume : world.volumes()) names_.try_emplace(volume.id(), volume.def().name);
+    for (const auto& [kind, volume] : world.events().volumes) {
+        keep(recent_.volumes, {kind, names_[volume]});
+        if (kind == VolumeEvent::Kind::removed) names_.erase(volume);
     }
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
-#include <karst/events.hpp>
+#include <karst/world.hpp>
 
 namespace karst::game {
 
@@ -12,21 +13,32 @@ public:
     /// Of each kind. The oldest make room.
     static constexpr std::size_t capacity = 10'000;
 
+    /// By name, which outlasts the volume.
+    struct VolumeChange {
+        VolumeEvent::Kind kind;
+        std::string volume;
+    };
+
     struct Recent {
         std::deque<Edited> edited;
         std::deque<Cue> cues;
         std::deque<Fragment> fragments;
         std::deque<SupplyChanged> supplies;
+        std::deque<VolumeChange> volumes;
+        std::deque<SaveEvent> saves;
     };
 
-    /// Fragments are kept without their surfaces.
-    void add(const Events& events);
+    /// Call it after each update. Fragments are kept without their surfaces.
+    void add(const World& world);
     /// What was added since the last call.
     Recent take_recent();
     /// Since the start, whatever has been taken.
     const std::deque<Fragment>& fragments() const { return fragments_; }
 
 private:
+    void add_volume_changes(const World& world);
+
+    std::map<VolumeId, std::string> names_;
     Recent recent_;
     std::deque<Fragment> fragments_;
 };

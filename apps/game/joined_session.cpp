@@ -29,7 +29,6 @@ public:
     Authority* authority() override { return nullptr; }
     const Walker& player() const override { return *player_; }
     void wait(double seconds) override { transport_->wait(seconds); }
-    bool has_save_file() const override { return false; }
 
     Result<> step(const WalkInput& input, double seconds) override {
         player_->step(world(), input, seconds);

@@ -6,46 +6,18 @@
 
 #include <fmt/format.h>
 
-#include <karst/sqlite.hpp>
-#include <karst/user_text.hpp>
-
 #include "game/footing.hpp"
 
 namespace karst::game {
-namespace {
 
-/// Tries the scene with no storage, so that a wrong one leaves no new save file behind.
-Result<> check_scene(const HostDef& def) {
-    Result<World> world = World::create(def.scene.layout, def.options);
-    if (!world) return world.error();
-    if (const Result<Digger> digger = world->add_digger(def.scene.digger); !digger) {
-        return digger.error();
-    }
-    return {};
+LocalSession::LocalSession(HostedWorld hosted, const HostDef& def)
+    : hosted_(std::move(hosted)),
+      materials_(def.scene.layout.materials.empty() ? default_materials()
+                                                    : def.scene.layout.materials),
+      log_(def.log),
+      player_(starting_place(hosted_.world, def.scene.spawn)) {
+    update_world(0);
 }
-
-}  // namespace
-
-Result<HostedWorld> HostedWorld::open(const HostDef& def) {
-    std::unique_ptr<Storage> storage;
-    WorldOptions options = def.options;
-    options.history_steps = def.scene.history_steps;
-    options.max_edit_voxels = def.scene.max_edit_voxels;
-    if (!def.save.empty()) {
-        if (const Result<> checked = check_scene(def); !checked) return checked.error();
-        Result<std::unique_ptr<Storage>> opened = open_sqlite(def.save);
-        if (!opened) return opened.error();
-        storage = *std::move(opened);
-        options.storage = storage.get();
-    }
-    Result<World> world = World::create(def.scene.layout, options);
-    if (world) return HostedWorld{std::move(storage), *std::move(world)};
-    if (!storage) return world.error();
-    return Error{world.error().code, printable_path(def.save) + ": " + world.error().message};
-}
-
-LocalSession::LocalSession(HostedWorld hosted, std::optional<WorldPos> spawn)
-    : hosted_(std::move(hosted)), player_(starting_place(hosted_.world, spawn)) {}
 
 Result<> LocalSession::equip(const DiggerDef& def) {
     Result<Digger> digger = hosted_.world.add_digger(def);
@@ -64,7 +36,17 @@ Result<> LocalSession::step(const WalkInput& input, double seconds) {
 
 void LocalSession::update_world(double seconds) {
     hosted_.world.update(seconds);
-    events_.add(hosted_.world.events());
+    events_.add(hosted_.world);
+    for (const SaveEvent& event : hosted_.world.events().saves) {
+        if (event.kind != SaveEvent::Kind::saved) log_(event.message);
+    }
+}
+
+Result<> LocalSession::finish() {
+    const Result<> saved = has_save() ? hosted_.world.save() : Result<>();
+    update_world(0);
+    if (saved) return {};
+    return Error{saved.error().code, "the last changes are not saved: " + saved.error().message};
 }
 
 EventLog& LocalSession::events() {
@@ -119,7 +101,7 @@ std::map<std::string, std::int64_t> LocalSession::stats() const {
 Result<std::unique_ptr<Session>> open_local(const HostDef& def) {
     Result<HostedWorld> hosted = HostedWorld::open(def);
     if (!hosted) return hosted.error();
-    auto session = std::make_unique<LocalSession>(*std::move(hosted), def.scene.spawn);
+    auto session = std::make_unique<LocalSession>(*std::move(hosted), def);
     if (const Result<> equipped = session->equip(def.scene.digger); !equipped) {
         return equipped.error();
     }

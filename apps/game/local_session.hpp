@@ -5,18 +5,10 @@
 
 namespace karst::game {
 
-/// A world and the save that must outlive it.
-struct HostedWorld {
-    static Result<HostedWorld> open(const HostDef& def);
-
-    std::unique_ptr<Storage> storage;
-    World world;
-};
-
 /// A session whose program is the authority.
 class LocalSession : public Session, public Authority {
 public:
-    LocalSession(HostedWorld hosted, std::optional<WorldPos> spawn);
+    LocalSession(HostedWorld hosted, const HostDef& def);
 
     /// Apart from the constructor because a digger must be made by the world in its final place.
     Result<> equip(const DiggerDef& def);
@@ -32,20 +24,26 @@ public:
     void start_use(const ToolRequest& request) override { outcomes_.push_back(use(request)); }
     std::vector<Result<EditResult>> take_outcomes() override;
     Result<> catch_up() override { return {}; }
-    bool has_save_file() const override { return hosted_.storage != nullptr; }
     std::map<std::string, std::int64_t> stats() const override;
 
+    void update() override { update_world(0); }
+    bool has_save() const override { return hosted_.storage != nullptr; }
+    Result<> finish() override;
+    std::span<const MaterialDef> materials() const override { return materials_; }
     EventLog& events() override;
     Result<Digger*> digger(AuthorId player) override;
     Result<Target> target(AuthorId player, const ToolRequest& request) override;
 
 protected:
     void update_world(double seconds);
+    void log(std::string_view line) const { log_(line); }
 
 private:
     Result<> place(Digger& tool) const { return tool.place(player_.body(), player_.eye()); }
 
     HostedWorld hosted_;
+    std::vector<MaterialDef> materials_;
+    Log log_;
     Walker player_;
     std::optional<Digger> digger_;
     // A body blocks undo, so the world learns of it only once the player has walked or used a tool.

@@ -15,7 +15,7 @@ inline constexpr std::array<std::string_view, 6> tool_names = {"dig",    "build"
 inline constexpr std::array<std::string_view, 7> brush_names = {
     "raise", "lower", "smooth", "flatten", "noise", "ramp", "amount"};
 
-/// Of all palettes, each once, in the order of their volumes. They last as long as the world.
+/// Of all palettes, each once, in the order of their volumes. They last as long as those.
 std::vector<std::string_view> material_names(const World& world);
 
 }  // namespace karst::game

@@ -13,7 +13,6 @@
 namespace karst::game {
 namespace {
 
-constexpr double save_interval_seconds = 3;
 constexpr double longest_backlog_seconds = 0.25;
 
 /// What the server believes of one client's player.
@@ -21,16 +20,15 @@ struct Guest {
     AuthorId author;
     PlaceMessage place;
     SpeedLimit speed;
+    ViewerId viewer;  ///< Keeps the edited chunks around the player in memory.
 };
 
 class ServedSession final : public LocalSession {
 public:
-    ServedSession(HostedWorld hosted, std::optional<WorldPos> spawn,
-                  std::unique_ptr<QuicTransport> transport, Log log)
-        : LocalSession(std::move(hosted), spawn),
-          spawn_(spawn),
-          transport_(std::move(transport)),
-          log_(std::move(log)) {}
+    ServedSession(HostedWorld hosted, const HostDef& def, std::unique_ptr<QuicTransport> transport)
+        : LocalSession(std::move(hosted), def),
+          spawn_(def.scene.spawn),
+          transport_(std::move(transport)) {}
 
     Result<> start(const DiggerDef& digger) {
         Result<Server> server = Server::create(world(), *transport_, {.digger = digger});
@@ -51,7 +49,6 @@ public:
             update_world(tick_seconds);
             ++ticks_;
         }
-        save_when_due(seconds);
         return {};
     }
 
@@ -100,14 +97,19 @@ private:
     void welcome(PeerId peer, std::string_view identity) {
         const Digger* tool = server_->digger(peer);
         if (tool == nullptr) return;  // It has left within the same update.
-        guests_[peer].author = tool->author();
-        log_(fmt::format("player {} joined as {}", tool->author().value, identity));
-        send_to(peer, starting_place(world(), spawn_));
+        const WorldPos start = starting_place(world(), spawn_);
+        const Result<ViewerId> viewer = world().add_viewer({.position = start, .visuals = false});
+        if (!viewer) return transport_->close(peer, viewer.error().message);
+        guests_[peer] = {.author = tool->author(), .viewer = *viewer};
+        log(fmt::format("player {} joined as {}", tool->author().value, identity));
+        send_to(peer, start);
     }
 
     void see_off(PeerId peer, std::string_view reason) {
         const auto guest = guests_.extract(peer);
-        if (guest) log_(fmt::format("player {} left: {}", guest.mapped().author.value, reason));
+        if (!guest) return;
+        static_cast<void>(world().remove_viewer(guest.mapped().viewer));
+        log(fmt::format("player {} left: {}", guest.mapped().author.value, reason));
     }
 
     void follow(PeerId peer, ByteView bytes) {
@@ -120,7 +122,7 @@ private:
             return;
         }
         if (report->placement != guest.place.placement) return;
-        if (guest.speed.allow(guest.place.feet, report->feet) && place_tool(peer, report->feet)) {
+        if (guest.speed.allow(guest.place.feet, report->feet) && place_player(peer, report->feet)) {
             guest.place.feet = report->feet;
             return;
         }
@@ -133,49 +135,33 @@ private:
     void send_to(PeerId peer, WorldPos feet) {
         PlaceMessage& place = guests_[peer].place;
         place = {place.placement + 1, feet};
-        if (!place_tool(peer, feet) || !server_->send(peer, encode(place))) {
+        if (!place_player(peer, feet) || !server_->send(peer, encode(place))) {
             transport_->close(peer, "the server has no place for the player");
         }
     }
 
-    bool place_tool(PeerId peer, WorldPos feet) {
+    bool place_player(PeerId peer, WorldPos feet) {
         Digger* digger = server_->digger(peer);
         const Walker walker(feet);
-        return digger != nullptr && digger->place(walker.body(), walker.eye());
-    }
-
-    void save_when_due(double seconds) {
-        since_save_ += seconds;
-        if (!has_save_file() || since_save_ < save_interval_seconds) return;
-        since_save_ = 0;
-        std::uint64_t revision = 0;
-        for (const Volume& volume : world().volumes()) revision += volume.stats().revision;
-        if (revision == saved_revision_) return;
-        if (const Result<> saved = world().save()) {
-            saved_revision_ = revision;
-        } else {
-            log_("could not save, and will try again: " + saved.error().message);
-        }
+        return digger != nullptr && digger->place(walker.body(), walker.eye()) &&
+               world().move_viewer(guests_[peer].viewer, feet);
     }
 
     std::optional<WorldPos> spawn_;
     std::unique_ptr<QuicTransport> transport_;
-    Log log_;
     std::optional<Server> server_;
     std::map<PeerId, Guest> guests_;
-    double backlog_ = 0, since_save_ = 0;
+    double backlog_ = 0;
     std::int64_t ticks_ = 0;
-    std::uint64_t saved_revision_ = 0;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Session>> serve(const HostDef& def, std::unique_ptr<QuicTransport> transport,
-                                       Log log) {
+Result<std::unique_ptr<Session>> serve(const HostDef& def,
+                                       std::unique_ptr<QuicTransport> transport) {
     Result<HostedWorld> hosted = HostedWorld::open(def);
     if (!hosted) return hosted.error();
-    auto session = std::make_unique<ServedSession>(*std::move(hosted), def.scene.spawn,
-                                                   std::move(transport), std::move(log));
+    auto session = std::make_unique<ServedSession>(*std::move(hosted), def, std::move(transport));
     if (const Result<> started = session->start(def.scene.digger); !started) return started.error();
     return std::unique_ptr<Session>(std::move(session));
 }

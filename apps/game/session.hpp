@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
-#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -14,6 +12,7 @@
 #include <karst/world.hpp>
 
 #include "game/authority.hpp"
+#include "game/hosted_world.hpp"
 #include "game/walker.hpp"
 
 namespace karst::game {
@@ -53,26 +52,15 @@ public:
 
     /// On a client, waits until the world has all that the server has now.
     virtual Result<> catch_up() = 0;
-    virtual bool has_save_file() const = 0;
     virtual std::map<std::string, std::int64_t> stats() const = 0;
 };
 
-struct HostDef {
-    Scene scene;
-    WorldOptions options;        ///< But for the limits that the scene sets.
-    std::filesystem::path save;  ///< Empty: nothing is stored.
-};
-
-/// Takes one line for the operator. It may hold text that a peer chose.
-using Log = std::function<void(std::string_view line)>;
-
-/// A world of this program's own. The caller saves it, with World::save.
+/// A world of this program's own.
 Result<std::unique_ptr<Session>> open_local(const HostDef& def);
 
-/// The same, shared with all who connect. It saves within seconds of a change; the caller saves it
-/// at the end.
-Result<std::unique_ptr<Session>> serve(const HostDef& def, std::unique_ptr<QuicTransport> transport,
-                                       Log log);
+/// The same, shared with all who connect.
+Result<std::unique_ptr<Session>> serve(const HostDef& def,
+                                       std::unique_ptr<QuicTransport> transport);
 
 /// Connects, and waits for the layout, the player's place and the ground as it is now.
 Result<std::unique_ptr<Session>> join(const QuicDef& server, const WorldOptions& options);

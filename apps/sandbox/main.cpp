@@ -2,6 +2,8 @@
 #include <iostream>
 #include <thread>
 
+#include <karst/user_text.hpp>
+
 #include "sandbox/embedded.hpp"
 #include "sandbox/options.hpp"
 #include "sandbox/play/play.hpp"
@@ -14,8 +16,10 @@ namespace {
 constexpr int failed = 1;
 constexpr int could_not_start = 2;
 
+void log_line(std::string_view text) { std::cerr << "karst-sandbox: " << printable(text) << '\n'; }
+
 int report(const Error& error, int status) {
-    std::cerr << "karst-sandbox: " << error.message << '\n';
+    log_line(error.message);
     return status;
 }
 
@@ -25,10 +29,15 @@ Result<std::unique_ptr<game::Session>> open_session(const Options& options) {
                              .mesh_output = {MeshMaterials::weights},
                              .collision = false};
     if (!options.join.empty()) return game::join({.address = options.join}, world);
-    auto scene = options.scene.empty() ? parse_scene(embedded::valley_toml, "valley.toml")
-                                       : read_scene(options.scene);
+    const std::filesystem::path file = options.scene.empty() ? "valley.toml" : options.scene;
+    auto scene =
+        options.scene.empty() ? parse_scene(embedded::valley_toml, file) : read_scene(file);
     if (!scene) return scene.error();
-    return game::open_local({.scene = std::move(*scene), .options = world, .save = options.save});
+    return game::open_local({.scene = std::move(*scene),
+                             .scene_file = file,
+                             .options = world,
+                             .save = options.save,
+                             .log = log_line});
 }
 
 Result<> take_screenshot(game::Session& session, Stage& stage, const Camera& camera,
@@ -73,7 +82,7 @@ int run(const Options& options) {
     } else if (!outcome.quit) {
         check(play(session, **window, *stage, outcome.camera));
     }
-    if (!options.save.empty()) check(session.world().save());
+    if (session.authority() != nullptr) check(session.authority()->finish());
     return status;
 }
 

@@ -3,7 +3,8 @@
 #include <sstream>
 
 #include <fmt/core.h>
-#include <CLI/CLI.hpp>
+
+#include "console/flags.hpp"
 
 namespace karst::sandbox {
 namespace {
@@ -49,7 +50,7 @@ Result<> check_screenshot(const std::filesystem::path& file) {
 
 Result<Options> parse_options(int argc, const char* const* argv) {
     Options options;
-    std::string scene, script, screenshot, save, size;
+    std::string scene, script, screenshot, size;
     double view_distance = 0;
 
     CLI::App app("Walk, dig and build in a Karst world.", "karst-sandbox");
@@ -61,10 +62,9 @@ Result<Options> parse_options(int argc, const char* const* argv) {
                 return std::string(given.empty() ? "its value is empty" : "");
             });
     };
-    auto* scene_option =
-        text("SCENE", scene, "FILE", "A TOML scene; by default, a built-in valley");
-    auto* save_option =
-        text("--save", save, "FILE", "Load this save if it exists; save at the end");
+    auto* scene_option = text("SCENE", scene, "FILE", "A TOML scene; by default, a built-in valley")
+                             ->check(console::check_path);
+    auto* save_option = console::add_save_flags(app, options.save);
     text("--join", options.join, "HOST:PORT", "Play on a server, which sends the scene")
         ->excludes(scene_option)
         ->excludes(save_option);
@@ -80,13 +80,13 @@ Result<Options> parse_options(int argc, const char* const* argv) {
     } catch (const CLI::CallForHelp&) {
         return Options{.help = app.help()};
     } catch (const CLI::ParseError& error) {
-        return invalid(fmt::format("{}; --help lists the options", error.what()));
+        const std::span<const char* const> words(argv, static_cast<std::size_t>(argc));
+        return invalid(console::without_urls(error.what(), words) + "; --help lists the options");
     }
 
     options.scene = scene;
     options.script = script;
     options.screenshot = screenshot;
-    options.save = save;
     if (!size.empty()) {
         const auto parsed = parse_size(size);
         if (!parsed) return parsed.error();

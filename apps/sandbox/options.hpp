@@ -6,13 +6,15 @@
 
 #include <karst/result.hpp>
 
+#include "game/hosted_world.hpp"
 #include "sandbox/render/camera.hpp"
 
 namespace karst::sandbox {
 
 /// The command line. What is empty was not given.
 struct Options {
-    std::filesystem::path scene, script, screenshot, save;
+    std::filesystem::path scene, script, screenshot;
+    game::SaveDef save;
     std::string join;
     Extent size = {1280, 720};
     std::optional<double> view_distance;  ///< Metres.

@@ -53,7 +53,7 @@ protected:
         ASSERT_TRUE(connecting) << connecting.error().message;
         link = *std::move(connecting);
         const Scene scene{.layout = {.volumes = {{.name = "ground", .size = {400, 32, 400}}}}};
-        auto served = serve({.scene = scene}, *std::move(listening), [](std::string_view) {});
+        auto served = serve({.scene = scene}, *std::move(listening));
         ASSERT_TRUE(served) << served.error().message;
         server = *std::move(served);
         client = *Client::create(*link);

@@ -8,8 +8,6 @@ namespace karst::scene {
 
 /// The materials that `owner` lists, which may be none.
 std::vector<MaterialDef> read_palette(Table& owner);
-/// `materials` is the palette of a volume that lists none.
-VolumeDef read_volume(Table& table, std::span<const MaterialDef> materials);
 void read_foliage(std::span<Table> tables, VolumeDef& volume,
                   std::span<const std::string_view> materials);
 

@@ -54,7 +54,9 @@ void read_volumes(std::span<scene::Table> tables, std::span<const MaterialDef> m
                   Layout& layout) {
     std::set<std::string> names;
     for (scene::Table& table : tables) {
-        const VolumeDef& volume = layout.volumes.emplace_back(read_volume(table, materials));
+        VolumeDef& volume = layout.volumes.emplace_back();
+        table.require_name("name", volume.name);
+        read_volume(table, volume, materials);
         if (names.insert(volume.name).second) continue;
         table.fail("name", {.message = "two volumes are called " + in_quotes(volume.name)});
     }

@@ -113,9 +113,7 @@ void read_extent(Table& table, VolumeDef& volume) {
 
 }  // namespace
 
-VolumeDef read_volume(Table& table, std::span<const MaterialDef> materials) {
-    VolumeDef volume;
-    table.require_name("name", volume.name);
+void read_volume(Table& table, VolumeDef& volume, std::span<const MaterialDef> materials) {
     auto* read_base = &read_terrain;
     table.choose("kind", read_base, {{"terrain", &read_terrain}, {"block", &read_block}});
     table.read("position", volume.position, coordinates);
@@ -133,7 +131,6 @@ VolumeDef read_volume(Table& table, std::span<const MaterialDef> materials) {
     std::vector<Table> foliage = some_tables(table, "foliage", 255);
     read_foliage(foliage, volume, palette);
     read_base(table, volume, palette);
-    return volume;
 }
 
 }  // namespace karst::scene

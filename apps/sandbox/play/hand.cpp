@@ -1,5 +1,7 @@
 #include "sandbox/play/hand.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "game/names.hpp"
@@ -30,10 +32,8 @@ std::string describe(const Result<EditResult>& outcome) {
 
 }  // namespace
 
-Hand::Hand(game::Session& session)
-    : session_(session), materials_(game::material_names(session.world())) {}
-
 void Hand::act(const Intent& intent, Vec3 aim, double seconds) {
+    refresh_materials();
     if (materials_.empty()) return;  // A world with no volume.
     choose(intent);
     until_repeat_ -= seconds;
@@ -54,6 +54,15 @@ std::string Hand::status() const {
     }
     return fmt::format("{} | building with {}{}{}", text, materials_[material_],
                        outcome_.empty() ? "" : " | ", outcome_);
+}
+
+void Hand::refresh_materials() {
+    const std::vector<std::string_view> names = game::material_names(session_.world());
+    if (std::ranges::equal(names, materials_)) return;
+    const auto chosen =
+        materials_.empty() ? names.end() : std::ranges::find(names, materials_[material_]);
+    material_ = chosen == names.end() ? 0 : static_cast<int>(chosen - names.begin());
+    materials_.assign(names.begin(), names.end());
 }
 
 void Hand::choose(const Intent& intent) {

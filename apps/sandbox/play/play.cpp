@@ -76,7 +76,7 @@ Result<> play(game::Session& session, Window& window, Stage& stage, Camera camer
         if (intent.quit) return {};
         camera.turn(intent.turn_right, intent.turn_up);
         // The click that leaves a script's camera digs nothing: it was aimed from elsewhere.
-        if (first_person) hand.act(intent, camera.forward(), seconds);
+        hand.act(first_person ? intent : Intent{}, camera.forward(), seconds);
         first_person = first_person || acts(intent);
 
         if (auto styled = intent.restyle ? show_next_style(session.world()) : Result<>{}; !styled)

@@ -101,13 +101,18 @@ std::vector<Sphere> GpuFoliage::apply(const FoliageBatch& batch, const World& wo
     std::ranges::for_each(batch.removed, remove);
     for (const Plot& plot : batch.plots) {
         remove(plot.id);
-        if (!plot.visuals) continue;
-        const Volume volume = *world.volume(plot.id.volume);
-        const FoliageDef& def = volume.def().foliage[plot.id.type.value - 1U];
+        const std::optional<Volume> volume = world.volume(plot.id.volume);
+        if (!plot.visuals || !volume) continue;
+        const FoliageDef& def = volume->def().foliage[plot.id.type.value - 1U];
         const Type& type =
             types_.try_emplace({plot.id.volume, plot.id.type}, def, reach_).first->second;
         note(plots_.try_emplace(plot.id, plot, type).first->second);
     }
+    std::erase_if(types_, [&](const auto& type) {
+        const VolumeId volume = type.first.first;
+        const auto of_volume = [&](const auto& plot) { return plot.first.volume == volume; };
+        return !world.volume(volume) && std::ranges::none_of(plots_, of_volume);
+    });
     return shadows;
 }
 

@@ -151,11 +151,12 @@ Renderer::~Renderer() = default;
 void Renderer::apply(const MeshBatch& batch, const World& world) {
     for (const PieceId& id : batch.removed) parts_->remove(id);
     for (const Piece& piece : batch.pieces) {
-        const Volume volume = *world.volume(piece.id.volume);
+        const std::optional<Volume> volume = world.volume(piece.id.volume);
+        if (!volume) continue;  // It has left the world since, and a later batch says so.
         LayerLooks looks = {};
         for (std::size_t i = 0; i < looks.size(); ++i) {
             const MaterialId material = piece.mesh.layers[i];
-            if (material) looks[i] = parts_->palette.resolve(volume.material(material).look);
+            if (material) looks[i] = parts_->palette.resolve(volume->material(material).look);
         }
         parts_->remove(piece.id);
         const auto added = parts_->pieces.try_emplace(piece.id, piece, looks).first;

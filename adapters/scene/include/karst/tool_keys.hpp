@@ -15,4 +15,8 @@ void read_tool(Table& table, ToolShape& tool);
 /// The digger's lists may name only `materials`.
 void read_digger(Table& table, DiggerDef& digger, std::span<const std::string_view> materials);
 
+/// All keys of a volume but its name. `materials` is the palette of one that lists none. This one
+/// finishes the table, since the kind of volume decides which keys are known.
+void read_volume(Table& table, VolumeDef& volume, std::span<const MaterialDef> materials);
+
 }  // namespace karst::scene

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cmath>
+#include <span>
+
+#include <CLI/CLI.hpp>
+
+#include "game/hosted_world.hpp"
+#include "game/save_place.hpp"
+
+// What the programs' command lines share. Only the file that parses one includes this.
+namespace karst::console {
+
+/// Unlike CLI::Range, this refuses NaN. It also lets `word` pass, if there is one.
+inline CLI::Validator between(double least, double most, const std::string& range,
+                              const char* word = nullptr) {
+    auto check = [=](const std::string& text) {
+        char* end = nullptr;
+        const double value = std::strtod(text.c_str(), &end);
+        const bool valid = (!text.empty() && *end == '\0' && value >= least && value <= most) ||
+                           (word != nullptr && text == word);
+        return valid ? std::string() : "it is \"" + text + "\"; it must be " + range;
+    };
+    return {check, ""};
+}
+
+/// An unset shell variable must not quietly turn a save off.
+inline std::string check_filled(const std::string& text) {
+    return text.empty() ? "it is empty; it must name a file" : "";
+}
+
+/// A URL in a file's place would be quoted, password and all, as a file that is missing.
+inline std::string check_path(const std::string& text) {
+    return game::is_url(text) ? "it is a URL; it must name a file" : check_filled(text);
+}
+
+/// The parser's message, less the URLs that it quotes.
+inline std::string without_urls(std::string message, std::span<const char* const> arguments) {
+    for (std::string_view argument : arguments) {
+        if (argument.starts_with("--")) argument.remove_prefix(argument.find('=') + 1);
+        if (!game::is_url(argument)) continue;
+        for (auto at = message.find(argument); at != std::string::npos;
+             at = message.find(argument)) {
+            message.replace(at, argument.size(), "(a URL)");
+        }
+    }
+    return message;
+}
+
+/// Those that say how a world shares a database.
+inline std::array<CLI::Option*, 2> add_fleet_flags(CLI::App& app, game::SaveDef& save) {
+    return {
+        app.add_option_function<std::string>(
+               "--shard", [&save](const std::string& name) { save.shard = name; },
+               "This world's name among others in the save; in PostgreSQL, by default the scene's")
+            ->type_name("NAME"),
+        app.add_option("--lease-time", save.lease_time,
+                       "After this long a silent server's volumes are free for others")
+            ->type_name("SECONDS")
+            ->capture_default_str()
+            ->check(between(0.1, 3600, "from 0.1 to 3600 seconds"))};
+}
+
+/// Gives --save, which the others need.
+inline CLI::Option* add_save_flags(CLI::App& app, game::SaveDef& save) {
+    CLI::Option* place =
+        app.add_option("--save", save.place, "Load this file or postgresql:// URL, and save to it")
+            ->type_name("SAVE")
+            ->check(check_filled);
+
+    const auto set_interval = [&save](const std::string& text) {
+        save.interval = text == "never" ? SaveOptions::never : std::strtod(text.c_str(), nullptr);
+    };
+    app.add_option_function<std::string>("--save-interval", set_interval,
+                                         "From a change to its save; by default 3")
+        ->type_name("SECONDS")
+        ->check(between(0, 86'400, "from 0 to 86400 seconds, or never", "never"))
+        ->needs(place);
+
+    const std::map<std::string, LayoutChange> choices = {{"refuse", LayoutChange::refuse},
+                                                         {"set-aside", LayoutChange::set_aside},
+                                                         {"migrate", LayoutChange::migrate}};
+    const auto choose = [&save, choices](const std::string& word) {
+        save.on_layout_change = choices.at(word);
+    };
+    app.add_option_function<std::string>("--on-layout-change", choose,
+                                         "For a save of other ground; by default refuse")
+        ->type_name("CHOICE")
+        ->check(CLI::IsMember(choices))
+        ->needs(place);
+    for (CLI::Option* flag : add_fleet_flags(app, save)) flag->needs(place);
+
+    const auto set_budget = [&save](double megabytes) {
+        save.chunk_budget = std::llround(megabytes * (1 << 20));
+    };
+    app.add_option_function<double>("--chunk-budget", set_budget,
+                                    "Memory for edited chunks far from players; by default 128")
+        ->type_name("MB")
+        ->check(between(0, 1e7, "from 0 to 10000000 megabytes"));
+    return place;
+}
+
+}  // namespace karst::console

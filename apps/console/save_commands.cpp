@@ -1,0 +1,66 @@
+#include <karst/import.hpp>
+#include <karst/user_text.hpp>
+
+#include "console/command.hpp"
+
+namespace karst::console {
+namespace {
+
+Result<Fields> save(game::Session& session, Arguments& arguments) {
+    bool wait = true;
+    arguments.settings().read("wait", wait);
+    if (const Result<> finished = arguments.finish(); !finished) return finished.error();
+    if (!session.authority()->has_save()) {
+        return Error{ErrorCode::not_found, "there is no save; start with --save FILE"};
+    }
+    return no_fields(wait ? session.world().save() : session.world().save_in_background());
+}
+
+Result<Fields> set_data(game::Session& session, const Arguments& arguments) {
+    std::optional<Bytes> value;
+    if (arguments.has(1)) {
+        const ByteView bytes = std::as_bytes(std::span(arguments.text(1)));
+        value.emplace(bytes.begin(), bytes.end());
+    }
+    return no_fields(session.world().set_data(arguments.text(0), std::move(value)));
+}
+
+Result<Fields> get_data(game::Session& session, const Arguments& arguments) {
+    const Result<std::optional<Bytes>> value = session.world().data(arguments.text(0));
+    if (!value) return value.error();
+    if (!*value) return Fields{{"found", false}};
+    const Bytes& bytes = **value;
+    return Fields{{"found", true},
+                  {"text", std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size())}};
+}
+
+Result<Fields> write_edits(game::Session& session, const Arguments& arguments) {
+    const Result<Volume> volume = find_volume(session.world(), arguments.text(0));
+    if (!volume) return volume.error();
+    return no_fields(
+        export_edits(session.world(), volume->id(), path_from_text(arguments.text(1))));
+}
+
+Result<Fields> read_edits(game::Session& session, const Arguments& arguments) {
+    const Result<Volume> volume = find_volume(session.world(), arguments.text(0));
+    if (!volume) return volume.error();
+    return edit_fields(
+        import_edits(session.world(), volume->id(), path_from_text(arguments.text(1))));
+}
+
+}  // namespace
+
+std::vector<Command> save_commands() {
+    return {
+        {"save", "Write all changes to the save", Needs::authority, save, "wait"},
+        {"set KEY TEXT", "Keep the game's own data with the ground", Needs::authority, set_data},
+        {"unset KEY", "Erase such data", Needs::authority, set_data},
+        {"get KEY", "Show such data", Needs::authority, get_data},
+        {"export-edits VOLUME FILE", "Write a volume's edits to a file", Needs::authority,
+         write_edits},
+        {"import-edits VOLUME FILE", "Put those in place of a volume's own", Needs::authority,
+         read_edits},
+    };
+}
+
+}  // namespace karst::console

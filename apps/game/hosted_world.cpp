@@ -1,0 +1,73 @@
+#include "game/hosted_world.hpp"
+
+#include <chrono>
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "game/save_place.hpp"
+#include "game/stopwatch.hpp"
+
+namespace karst::game {
+namespace {
+
+constexpr std::chrono::milliseconds between_tries{200};
+
+/// Tries the scene with no storage, so that a wrong one leaves no new save behind.
+Result<> check_scene(const HostDef& def, const WorldOptions& options) {
+    Result<World> world = World::create(def.scene.layout, options);
+    if (!world) return world.error();
+    if (const Result<Digger> digger = world->add_digger(def.scene.digger); !digger) {
+        return digger.error();
+    }
+    return {};
+}
+
+/// A server that has crashed keeps its leases for one more lease time.
+Result<World> create_once_free(const HostDef& def, const WorldOptions& options) {
+    const double patience = def.save.lease_time * 1.2 + 1;
+    Stopwatch clock;
+    for (double waited = 0;; waited += clock.lap()) {
+        Result<World> world = World::create(def.scene.layout, options);
+        const bool is_in_use = !world && world.error().code == ErrorCode::in_use;
+        if (!is_in_use || waited > patience || def.gives_up()) return world;
+        if (waited == 0) {
+            def.log(fmt::format("{}; waiting up to {:.0f} s for its lease to expire",
+                                world.error().message, patience));
+        }
+        std::this_thread::sleep_for(between_tries);
+    }
+}
+
+std::string shard_of(const HostDef& def, const SavePlace& place) {
+    const std::u8string stem = place.is_database() ? def.scene_file.stem().u8string() : u8"";
+    return def.save.shard.value_or(std::string(stem.begin(), stem.end()));
+}
+
+}  // namespace
+
+Result<HostedWorld> HostedWorld::open(const HostDef& def) {
+    WorldOptions options = def.options;
+    options.history_steps = def.scene.history_steps;
+    options.max_edit_voxels = def.scene.max_edit_voxels;
+    options.chunk_budget = def.save.chunk_budget;
+    if (def.save.place.empty()) {
+        Result<World> world = World::create(def.scene.layout, options);
+        if (!world) return world.error();
+        return HostedWorld{nullptr, *std::move(world)};
+    }
+
+    const Result<SavePlace> place = SavePlace::parse(def.save.place);
+    if (!place) return place.error();
+    options.saves = {def.save.interval, def.save.on_layout_change, shard_of(def, *place)};
+    if (const Result<> checked = check_scene(def, options); !checked) return checked.error();
+    Result<std::unique_ptr<Storage>> storage = place->open(def.save.lease_time);
+    if (!storage) return storage.error();
+    options.storage = storage->get();
+    Result<World> world = place->is_database() ? create_once_free(def, options)
+                                               : World::create(def.scene.layout, options);
+    if (!world) return place->about(world.error());
+    return HostedWorld{*std::move(storage), *std::move(world)};
+}
+
+}  // namespace karst::game
