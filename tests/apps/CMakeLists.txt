@@ -9,11 +9,18 @@ karst_test(apps_test
         player_commands_test.cpp
         query_commands_test.cpp
         server_rules_test.cpp
+        volume_commands_test.cpp
         walker_test.cpp
     LIBRARIES karst_console nlohmann_json::nlohmann_json)
 
 karst_test(programs_test
-    SOURCES run_test.cpp serve_test.cpp
-    LIBRARIES nlohmann_json::nlohmann_json)
+    SOURCES
+        damaged_save_test.cpp
+        fleet_test.cpp
+        kill_test.cpp
+        run_test.cpp
+        save_test.cpp
+        serve_test.cpp
+    LIBRARIES karst_test_database nlohmann_json::nlohmann_json)
 target_compile_definitions(programs_test PRIVATE KARST_PROGRAM="$<TARGET_FILE:karst-cli>")
 add_dependencies(programs_test karst-cli)

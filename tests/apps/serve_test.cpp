@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "adapters/await.hpp"
 #include "apps/program.hpp"
 #include "support/png_writer.hpp"
 
@@ -175,11 +176,7 @@ TEST_F(KarstServe, AKilledServerKeepsWhatItSavedOnCommandOrByItself) {
         if (on_command) {
             server->order("save");
         } else {
-            // By its own ticks, which a busy machine delays as much as the save.
-            const int due = server->order("stats").at("ticks").get<int>() + 4 * 30;
-            while (server->order("stats").at("ticks") < due) {
-                std::this_thread::sleep_for(std::chrono::milliseconds(100));
-            }
+            await("a save", [&] { return server->order("stats").at("unsaved") == false; });
         }
         server->send_signal(SIGKILL);
         EXPECT_EQ(server->wait(), -SIGKILL);

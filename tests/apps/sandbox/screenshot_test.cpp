@@ -97,6 +97,22 @@ TEST_F(Screenshot, ADigChangesThePictureOnlyWhereItIs) {
     EXPECT_EQ(after.around(8, height - 8).green, before.around(8, height - 8).green);
 }
 
+TEST_F(Screenshot, ShowsAnAddedVolumeWhereItIsNowAndAfterARestart) {
+    write("ruby.toml",
+          "[[material]]\nname = 'ruby'\ncolour = [0.9, 0.1, 0.1]\n"
+          "[[volume]]\nname = 'gem'\nkind = 'block'\nsize = [3, 3, 3]\nposition = [0, 1, 0]\n"
+          "foliage = [{name = 'grass', density = 2, colour = [0.9, 0.1, 0.1]}]\n");
+    const auto is_red = [&](const std::string& script) {
+        const Colour middle = shoot({"field.toml", "--save", "a.db"}, overlook + script).middle();
+        return middle.red > 2 * middle.green;
+    };
+    // The viewer has the volume meshed before it goes.
+    EXPECT_FALSE(is_red("add gem scene=ruby.toml\nviewer 0 4 9\ntick 0.1\nunload gem\n"));
+    EXPECT_FALSE(is_red("load gem\nviewer 0 4 9\nmove gem 9 1 0\n"));
+    EXPECT_TRUE(is_red("move gem 0 1 0 rotation=0,45,0\n"));
+    EXPECT_TRUE(is_red(""));
+}
+
 TEST_F(Screenshot, ARoofShadesTheGround) {
     const Shot open = shoot({"field.toml"}, overlook);
     const Shot shaded = shoot({"field.toml"}, overlook + "build -7 5 4 2.5 stone\n");

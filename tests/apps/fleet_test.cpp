@@ -1,0 +1,176 @@
+#include "adapters/postgres/database_server.hpp"
+#include "apps/save_fixture.hpp"
+
+namespace karst::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string cave = "\"o'clock/洞\"";
+
+class Fleet : public SaveFixture {
+protected:
+    Fleet() {
+        write_file(folder, "west.toml", "[[volume]]\nname = 'west'\nsize = [16, 16, 16]\n");
+        write_file(folder, "east.toml", "[[volume]]\nname = 'east'\nsize = [16, 16, 16]\n");
+    }
+
+    /// It saves only when it is told to.
+    Words sharing(const std::string& lease_time) const {
+        return {"--save", database.url(), "--save-interval", "never", "--lease-time", lease_time};
+    }
+
+    static void insist(Program& server, const std::string& command) {
+        await(command.c_str(), [&] { return server.ask(command).at("ok") == true; });
+    }
+
+    static Json rock_of_cave(Program& server) {
+        return server.order("count 80 -20 -20 120 20 20").at("voxels");
+    }
+
+    Json dig_in_cave(Program& server) {
+        const Json dug = server.order("dig " + std::to_string(88 + 3 * digs_++) + " 0 0 1.4");
+        EXPECT_EQ(dug.at("changed"), true);
+        return rock_of_cave(server);
+    }
+
+    void hand_over(Program& from, Program& to) {
+        const Json rock = dig_in_cave(from);
+        EXPECT_EQ(to.ask("load " + cave).at("code"), "in_use");
+        from.order("unload " + cave);
+        insist(to, "load " + cave);
+        EXPECT_EQ(rock_of_cave(to), rock);
+        EXPECT_EQ(rock_of_cave(from), Json::object());
+    }
+
+    DatabaseServer database;
+
+private:
+    int digs_ = 0;
+};
+
+TEST_F(Fleet, AVolumeGoesBackAndForthAcrossARestartAndAFrozenServer) {
+    const auto west = serve("west.toml", sharing("4"));
+    auto east = serve("east.toml", sharing("4"));
+    west->order("add " + cave + " kind=block size=32,8,8 position=100,0,0");
+    west->order("save");
+    hand_over(*west, *east);
+    hand_over(*east, *west);
+
+    Json rock = dig_in_cave(*west);
+    database.crash();
+    EXPECT_EQ(west->ask("save").at("code"), "io");
+    west->order("unload " + cave);
+    database.start();
+    insist(*west, "save");
+    insist(*east, "load " + cave);
+    EXPECT_EQ(rock_of_cave(*east), rock);
+
+    rock = dig_in_cave(*east);
+    insist(*east, "save");
+    dig_in_cave(*east);
+    east->send_signal(SIGSTOP);
+    insist(*west, "load " + cave);
+    EXPECT_EQ(rock_of_cave(*west), rock);
+    rock = dig_in_cave(*west);
+    west->order("save");
+
+    east->send_signal(SIGCONT);
+    east->ask("save");
+    await("east to learn of its loss", [&] { return rock_of_cave(*east) == Json::object(); });
+    EXPECT_THAT(east->order("events").at("saves").dump(), HasSubstr("held_elsewhere"));
+    EXPECT_THAT(east->errors(), HasSubstr("o'clock/洞"));
+    east->order("dig 0 0 0 2");
+    insist(*east, "save");
+
+    west->order("unload " + cave);
+    insist(*east, "load " + cave);
+    EXPECT_EQ(rock_of_cave(*east), rock);
+    const std::string hash = east->hash();
+    east->order("quit");
+    EXPECT_EQ(east->wait(), 0);
+    EXPECT_THAT(east->errors() + west->errors(), Not(HasSubstr(DatabaseServer::password)));
+    east = serve("east.toml", sharing("4"));
+    EXPECT_EQ(east->hash(), hash);
+    EXPECT_EQ(karst({"save", "verify", database.url()}).last().at("faults"), Json::array());
+}
+
+TEST_F(Fleet, AStartWaitsForTheLeaseOfAServerThatHasCrashed) {
+    auto server = serve("west.toml", sharing("3600"));
+    server->order("dig 0 0 0 2");
+    server->order("save");
+    const std::string hash = server->hash();
+    server.reset();
+
+    server = start_serving("west.toml", sharing("3600"));
+    await("the server to wait",
+          [&] { return server->errors().find("waiting") != std::string::npos; });
+    database.sql("UPDATE karst_leases SET term = '0'");
+    server->read_json();
+    EXPECT_EQ(server->hash(), hash);
+}
+
+TEST_F(Fleet, ASecondServerOfOneShardIsRefusedAndOneOfAnotherGoesWithout) {
+    const auto first = serve("west.toml", sharing("3600"));
+    first->order("save");
+    const Transcript second = karst(Words{"run", "west.toml"} + sharing("0.1"), "hash");
+    EXPECT_EQ(second.status, 2);
+    EXPECT_THAT(second.errors, HasSubstr("in use"));
+
+    const Transcript other =
+        karst(Words{"run", "west.toml", "--shard", "it's \"b\"/é"} + sharing("10"), "volumes");
+    EXPECT_EQ(other.last().at("volumes"), Json::array());
+    EXPECT_THAT(other.errors, HasSubstr("west"));
+}
+
+TEST_F(Fleet, EveryVerbTakesAUrl) {
+    const std::string url = database.url();
+    EXPECT_EQ(karst({"save", "list", url}).last().at("code"), "not_found");
+    const std::string dug = play("a.db", "dig 0 0 0 3\nset bag 'a pick'");
+    EXPECT_EQ(karst({"save", "copy", "a.db", url}).status, 0);
+    EXPECT_EQ(karst({"save", "copy", "a.db", url}).status, 2);
+    {
+        const auto server = serve("flat.toml", {"--save", url});
+        EXPECT_EQ(server->hash(), dug);
+        EXPECT_EQ(karst({"save", "backup", url, "b.db"}).status, 0);
+        EXPECT_EQ(karst({"save", "restore", url, "b.db"}).last().at("code"), "in_use");
+        server->order("dig 9 0 0 3");
+        server->order("quit");
+        EXPECT_EQ(server->wait(), 0);
+    }
+    EXPECT_EQ(play("b.db"), dug);
+    EXPECT_EQ(karst({"save", "list", url}).last().at("volumes").at(0).at("shard"), "flat");
+    EXPECT_EQ(karst({"save", "restore", url, "b.db"}).status, 0);
+    EXPECT_EQ(play(url), dug);
+
+    write_file(folder, "flat.toml", std::string(flat_scene) + "voxel_size = 1");
+    EXPECT_EQ(karst({"save", "migrate", "flat.toml", url}).last().at("changes").size(), 1);
+    const Transcript migrated = karst({"run", "flat.toml", "--save", url}, "solid 0 -1.5 0");
+    EXPECT_EQ(migrated.last().at("solid"), false);
+    EXPECT_EQ(karst({"save", "verify", url}).status, 0);
+}
+
+TEST_F(Fleet, NoMistakeOnTheCommandLineShowsThePassword) {
+    const std::string url = database.url();
+    for (const Words& arguments :
+         std::vector<Words>{{"run", url},
+                            {"run", "flat.toml", url},
+                            {"serve", "flat.toml", url},
+                            {"serve", "flat.toml", "--safe=" + url},
+                            {"run", "flat.toml", "--threads", url},
+                            {"run", "flat.toml", "--save", "x" + url},
+                            {"run", "flat.toml", "--save", database.url("no")},
+                            {"save", url},
+                            {"save", "migrate", url, "flat.toml"},
+                            {"save", "restore", url, url}}) {
+        const Transcript refused = karst(arguments);
+        EXPECT_EQ(refused.status, 2);
+        EXPECT_NE(refused.errors, "");
+        EXPECT_THAT(refused.errors + Json(refused.answers).dump(),
+                    Not(HasSubstr(DatabaseServer::password)));
+    }
+}
+
+}  // namespace
+}  // namespace karst::test
