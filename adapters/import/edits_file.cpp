@@ -5,7 +5,7 @@
 namespace karst {
 
 Result<> export_edits(const World& world, VolumeId volume, const std::filesystem::path& file) {
-    const Result<> done = formats::replace_file(file, [&](std::ostream& out) -> Result<> {
+    Result<> done = formats::replace_file(file, [&](std::ostream& out) -> Result<> {
         const Result<Bytes> edits = world.export_edits(volume);
         if (!edits) return edits.error();
         out.write(reinterpret_cast<const char*>(edits->data()), std::ssize(*edits));

@@ -71,8 +71,9 @@ void add_save_verbs(CLI::App& save, Options& options) {
         options.save);
     add_other(add_verb("restore", SaveVerb::restore, "Bring back what was set aside, or a backup"),
               "FROM", "A number that `list` shows, or a backup");
-    add_other(add_verb("backup", SaveVerb::backup, "Copy all of it, even while a server runs"),
-              "TO", "A new file or an empty database");
+    add_path(add_verb("backup", SaveVerb::backup, "Copy all of it, even while a server runs"),
+             "FILE", options.other_save, "A new file")
+        ->required();
     add_other(add_verb("copy", SaveVerb::copy, "Copy all that can be read of it"), "TO",
               "A new file or an empty database");
     save.require_subcommand(1);

@@ -39,11 +39,10 @@ Error cannot_move(const fs::path& to, const std::error_code& failure) {
             fmt::format("cannot write {}: {}", printable_path(to), failure.message())};
 }
 
-/// A snapshot that stops on a signal, and may pass over damage.
+/// A snapshot that stops on a signal, and passes over damage.
 class Source final : public Storage {
 public:
-    Source(std::unique_ptr<Storage> snapshot, OnDamage on_damage)
-        : snapshot_(std::move(snapshot)), on_damage_(on_damage) {}
+    explicit Source(std::unique_ptr<Storage> snapshot) : snapshot_(std::move(snapshot)) {}
 
     Result<std::optional<Bytes>> get(std::string_view key) override {
         Result<std::optional<Bytes>> value = snapshot_->get(key);
@@ -63,18 +62,16 @@ public:
         return snapshot_->commit(writes, leases);
     }
 
-    const Losses& losses() const { return losses_; }
+    const std::optional<Error>& damage() const { return damage_; }
 
 private:
     bool skips(const Error& error) {
-        if (on_damage_ == OnDamage::fail || error.code != ErrorCode::corrupt_data) return false;
-        losses_ = {"the source has damaged pages; the copy has all that could be read"};
-        return true;
+        if (error.code == ErrorCode::corrupt_data) damage_ = error;
+        return error.code == ErrorCode::corrupt_data;
     }
 
     std::unique_ptr<Storage> snapshot_;
-    OnDamage on_damage_;
-    Losses losses_;
+    std::optional<Error> damage_;
 };
 
 /// A name beside `file` for a save in the making. What still has that name at the end is removed.
@@ -112,11 +109,13 @@ private:
 Result<Losses> copy_between(const SavePlace& from, const SavePlace& to, OnDamage on_damage) {
     Result<std::unique_ptr<Storage>> snapshot = from.open_snapshot();
     if (!snapshot) return snapshot.error();
-    Source source(*std::move(snapshot), on_damage);
+    Source source(*std::move(snapshot));
     const Result<std::unique_ptr<Storage>> target = to.open();
     if (!target) return target.error();
     if (const Result<> copied = copy_save(source, **target); !copied) return copied.error();
-    return source.losses();
+    if (!source.damage()) return Losses{};
+    if (on_damage == OnDamage::fail) return *source.damage();
+    return Losses{"the source has damaged pages; the copy has all that could be read"};
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ Result<Fields> list(const SavePlace& place) {
 }
 
 /// Damage that ends a check is its finding.
-Result<Lines> as_faults(Result<Lines> checked) {
+Result<Lines> as_faults(const Result<Lines>& checked) {
     return checked || !is_damage(checked.error()) ? checked : Lines{checked.error().message};
 }
 

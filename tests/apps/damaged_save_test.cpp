@@ -15,9 +15,8 @@ protected:
         write_file(folder, "flat.toml", "[[volume]]\nname = 'ground'\nsize = [480, 32, 240]\n");
         std::string digs;
         for (int i = 0; i < craters; ++i) {
-            const std::string x = std::to_string(i % 10 * 40 - 180),
-                              z = std::to_string(i / 10 * 40 - 80);
-            digs += "dig " + x + " 0 " + z + " 3\n";
+            digs += "dig " + std::to_string(i % 10 * 40 - 180) + " 0 " +
+                    std::to_string(i / 10 * 40 - 80) + " 3\n";
         }
         hash = play("sound.db", digs);
         sound = content("sound.db");
