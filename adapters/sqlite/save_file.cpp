@@ -120,7 +120,7 @@ Result<Database> connect(const fs::path& file, Database::Mode mode) {
 Result<Database> start(Database database, const fs::path& file, const char* sql) {
     Result<> ready = database.execute("PRAGMA cell_size_check = ON");
     if (ready) ready = database.execute(sql);
-    if (ready) ready = database.query("SELECT key, value FROM blobs WHERE rowid = 0", {});
+    if (ready) ready = database.query("SELECT key, value FROM blobs LIMIT 0", {});
     if (ready) return database;
     spare_on_close(database, file);
     return ready.error();

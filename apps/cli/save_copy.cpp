@@ -46,7 +46,15 @@ public:
 
     Result<std::optional<Bytes>> get(std::string_view key) override {
         Result<std::optional<Bytes>> value = snapshot_->get(key);
-        return value || !skips(value.error()) ? value : std::optional<Bytes>();
+        if (value || !skips(value.error())) return value;
+        // A scan finds its way round more damage.
+        std::optional<Bytes> found;
+        const Result<> scanned = scan(key, [&](std::string_view each, ByteView bytes) {
+            if (each == key) found.emplace(bytes.begin(), bytes.end());
+            return Result<>();
+        });
+        if (!scanned) return scanned.error();
+        return found;
     }
 
     Result<> scan(std::string_view prefix, const Visitor& visit) override {

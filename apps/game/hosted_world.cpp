@@ -66,8 +66,13 @@ Result<HostedWorld> HostedWorld::open(const HostDef& def) {
     options.storage = storage->get();
     Result<World> world = place->is_database() ? create_once_free(def, options)
                                                : World::create(def.scene.layout, options);
-    if (!world) return place->about(world.error());
-    return HostedWorld{*std::move(storage), *std::move(world)};
+    if (world) return HostedWorld{*std::move(storage), *std::move(world)};
+    Error error = place->about(world.error());
+    if (error.code == ErrorCode::incompatible &&
+        def.save.on_layout_change == LayoutChange::refuse) {
+        error.message += "; for a changed scene, give --on-layout-change migrate or set-aside";
+    }
+    return error;
 }
 
 }  // namespace karst::game

@@ -12,7 +12,8 @@ constexpr std::size_t page_bytes = 4096;
 class DamagedSave : public SaveFixture {
 protected:
     DamagedSave() {
-        write_file(folder, "flat.toml", "[[volume]]\nname = 'ground'\nsize = [480, 32, 240]\n");
+        write_file(folder, "flat.toml",
+                   "[[volume]]\nname = 'ground'\nsize = [480, 32, 240]\nfill = 'stone'\n");
         std::string digs;
         for (int i = 0; i < craters; ++i) {
             digs += "dig " + std::to_string(i % 10 * 40 - 180) + " 0 " +
@@ -104,22 +105,35 @@ TEST_F(DamagedSave, AWriterThatDiesAnywhereInACommitLeavesTheOldStateOrTheNew) {
     }
 }
 
-TEST_F(DamagedSave, ACopySalvagesAllButADamagedPage) {
-    std::string bytes = sound;
-    bytes.at(sound.size() / page_bytes / 2 * page_bytes) = '?';
-    put_in_place(bytes);
-    EXPECT_EQ(karst({"save", "backup", "bad.db", "saved.db"}).status, 2);
-    EXPECT_EQ(names_in(folder.path()), (std::set<std::string>{"bad.db", "flat.toml", "sound.db"}));
-    EXPECT_EQ(karst({"save", "copy", "bad.db", "saved.db"}).status, 1);
-    EXPECT_TRUE(content("bad.db") == bytes);
-
-    const Transcript run =
-        karst({"run", "flat.toml", "--save", "saved.db"}, "count\ndig 0 0 0 2\nsave");
-    EXPECT_EQ(run.status, 0);
-    EXPECT_THAT(run.errors, HasSubstr("damaged"));
+TEST_F(DamagedSave, ACopySalvagesAllButADamagedPageAndABackupRefuses) {
     const auto stone = [](const Json& count) { return count.at("voxels").at("stone").get<int>(); };
     const int untouched = stone(karst({"run", "flat.toml"}, "count").last());
-    EXPECT_GT(untouched - stone(run.answers.at(0)), (untouched - stone(rock.at(0))) / 2);
+    int whole = 0, partial = 0;
+    // From the root of the index, which is the third page.
+    for (std::size_t at = 2 * page_bytes; at < sound.size(); at += 4 * page_bytes) {
+        SCOPED_TRACE("byte " + std::to_string(at));
+        std::string bytes = sound;
+        bytes.at(at) = '?';
+        put_in_place(bytes);
+        EXPECT_EQ(karst({"save", "backup", "bad.db", "saved.db"}).status, 2);
+        EXPECT_THAT(names_in(folder.path()),
+                    testing::ElementsAre("bad.db", "flat.toml", "sound.db"));
+        const int copied = karst({"save", "copy", "bad.db", "saved.db"}).status;
+        EXPECT_TRUE(content("bad.db") == bytes);
+        if (copied == 2) continue;  // The page had the definition.
+        EXPECT_EQ(copied, 1);
+
+        const Transcript run =
+            karst({"run", "flat.toml", "--save", "saved.db"}, "count\ndig 0 0 0 2");
+        EXPECT_EQ(run.status, 0) << run.errors;
+        const bool is_whole = run.answers.at(0) == rock.at(0);
+        ++(is_whole ? whole : partial);
+        EXPECT_TRUE(is_whole || run.errors.find("damaged") != std::string::npos);
+        EXPECT_GT(untouched - stone(run.answers.at(0)), (untouched - stone(rock.at(0))) / 2);
+        fs::remove(folder.path() / "saved.db");
+    }
+    EXPECT_GT(whole, 0);
+    EXPECT_GT(partial, 0);
 }
 
 TEST_F(DamagedSave, RestoringOverOneKeepsItUnderAnotherName) {
