@@ -13,9 +13,11 @@ foreach(module IN ITEMS FiltersCore CommonExecutionModel CommonDataModel CommonM
     list(APPEND vtk_libraries ${VTK_${module}_LIBRARY})
 endforeach()
 
-add_executable(karst-bench main.cpp horizon.cpp karst.cpp rays.cpp workloads.cpp peers/openvdb.cpp peers/vtk.cpp)
+add_executable(karst-bench
+    main.cpp horizon.cpp karst.cpp rays.cpp saves.cpp workloads.cpp peers/openvdb.cpp peers/vtk.cpp)
 karst_target(karst-bench)
 target_include_directories(karst-bench PRIVATE .)
 target_include_directories(karst-bench SYSTEM PRIVATE ${VTK_INCLUDE_DIR})
 target_link_libraries(karst-bench PRIVATE
-    karst_private benchmark::benchmark TBB::tbb Imath::Imath ${OPENVDB_LIBRARY} ${vtk_libraries})
+    karst_private Karst::sqlite benchmark::benchmark
+    TBB::tbb Imath::Imath ${OPENVDB_LIBRARY} ${vtk_libraries})

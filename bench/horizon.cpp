@@ -1,5 +1,3 @@
-#include <malloc.h>
-
 #include <algorithm>
 #include <chrono>
 #include <map>
@@ -7,23 +5,13 @@
 
 #include <karst/world.hpp>
 
+#include "gauges.hpp"
 #include "workloads.hpp"
 
 namespace karst::bench {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 constexpr double frame_seconds = 1.0 / 60;
-
-double seconds_since(Clock::time_point start) {
-    return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
-double heap_megabytes() {
-    const auto heap = mallinfo2();
-    return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
-}
 
 WorldPos over_ground(const World& world, double x, double z, double height) {
     return {x, world.ground_height(x, z)->value() + height, z};

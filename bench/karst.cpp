@@ -16,18 +16,7 @@ std::size_t take_triangles(World& world) {
 
 /// The rock, with all of it meshed for a viewer.
 Result<World> make_world(const Digs& digs) {
-    const Vec3 size = digs.rock.max - digs.rock.min;
-    VolumeDef rock{.name = "rock",
-                   .base = Block{},
-                   .position = digs.rock.min + size / 2,
-                   .size = size,
-                   .voxel_size = digs.voxel_size};
-    if (digs.in_the_open) {
-        rock.base = Terrain{};
-        rock.position.y = digs.rock.max.y;
-        rock.size.y *= 2;
-    }
-    auto world = World::create({.volumes = {rock}});
+    auto world = World::create(make_layout(digs));
     if (!world) return world;
     if (auto viewer = world->add_viewer({}); !viewer) return viewer.error();
     world->finish_meshing();

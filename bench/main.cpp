@@ -69,6 +69,14 @@ void add_all() {
     }
     add("flight/no_workers", fly_over_horizon, 0)->Iterations(1);
     add("flight/one_worker", fly_over_horizon, 1)->Iterations(1);
+    add("save/tunnel", save_digs, make_tunnel());
+    for (const std::int64_t chunks : {1500, 50'000}) {
+        const std::string size = std::to_string(chunks);
+        add("save/one_more_dig/" + size, save_one_more_dig, chunks)
+            ->UseManualTime()
+            ->Iterations(200);
+        add("save/open/" + size, open_dug_save, chunks)->UseManualTime();
+    }
     add("ray/karst/down", cast_with_karst, RayPath::down);
     add("ray/karst/grazing", cast_with_karst, RayPath::grazing);
 }

@@ -50,6 +50,21 @@ Digs make_tunnel() {
 
 Digs make_blast() { return {{{-24, -16, -24}, {24, 0, 24}}, 0.25, {{{}, 6}}, true}; }
 
+Layout make_layout(const Digs& digs) {
+    const Vec3 size = digs.rock.max - digs.rock.min;
+    VolumeDef rock{.name = "rock",
+                   .base = Block{},
+                   .position = digs.rock.min + size / 2,
+                   .size = size,
+                   .voxel_size = digs.voxel_size};
+    if (digs.in_the_open) {
+        rock.base = Terrain{};
+        rock.position.y = digs.rock.max.y;
+        rock.size.y *= 2;
+    }
+    return {.volumes = {rock}};
+}
+
 Layout make_horizon(double side) {
     return {.volumes = {{.name = "horizon",
                          .base = Terrain{Preset::hills},

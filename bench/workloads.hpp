@@ -34,6 +34,7 @@ struct Digs {
 
 Digs make_tunnel();
 Digs make_blast();
+Layout make_layout(const Digs& digs);
 
 /// Hills of 0.25 m voxels, 256 m high and so many metres square.
 Layout make_horizon(double side);
@@ -51,5 +52,8 @@ void dig_with_openvdb(benchmark::State& state, const Digs& digs);
 void cast_with_karst(benchmark::State& state, RayPath path);
 void stream_horizon(benchmark::State& state, double side, bool visuals);
 void fly_over_horizon(benchmark::State& state, int threads);
+void save_digs(benchmark::State& state, const Digs& digs);
+void save_one_more_dig(benchmark::State& state, std::int64_t chunks);
+void open_dug_save(benchmark::State& state, std::int64_t chunks);
 
 }  // namespace karst::bench

@@ -36,10 +36,15 @@ karst_test(karst-tests
         mesh/styles_test.cpp
         volume/body_query_test.cpp
         volume/query_test.cpp
-        volume/saver_test.cpp
         stream/collision_test.cpp
         stream/levels_test.cpp
         stream/streamer_test.cpp
+        persist/damage_test.cpp
+        persist/format_test.cpp
+        persist/layout_change_test.cpp
+        persist/paging_test.cpp
+        persist/saver_test.cpp
+        persist/volumes_test.cpp
         foliage/placement_test.cpp
         foliage/planting_test.cpp
         foliage/stream_test.cpp
@@ -47,11 +52,21 @@ karst_test(karst-tests
         rules/events_test.cpp
         rules/history_test.cpp
         net/replication_test.cpp
+        fuzz/decoders.cpp
+        fuzz/replay_test.cpp
     LIBRARIES karst_private rapidcheck)
 
 # Tests join and search meshes of a million triangles.
 set_source_files_properties(support/meshes.cpp PROPERTIES
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O2>)
+
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "fuzzer-no-link")
+    add_executable(karst-fuzz fuzz/decoders.cpp fuzz/fuzzer.cpp support/worlds.cpp)
+    karst_target(karst-fuzz)
+    target_include_directories(karst-fuzz PRIVATE .)
+    target_link_libraries(karst-fuzz PRIVATE karst_private GTest::gmock)
+    target_link_options(karst-fuzz PRIVATE -fsanitize=fuzzer)
+endif()
 
 if(KARST_PROGRAMS)
     add_subdirectory(adapters)

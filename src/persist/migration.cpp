@@ -32,7 +32,7 @@ void carry_plants(const VolumeState& from, const Overlay& overlay, VolumeState& 
         ChunkPos chunk = chunk_of(old);
         if (auto* root = std::get_if<Root>(&listing)) {
             root->point = overlay.carry(root->point);
-            if (distance_to(to.bounds(), root->point) > 0) continue;
+            if (distance_to(to.extent().grown(-1), root->point) > 0) continue;
             chunk = chunk_of(voxel_at(root->point));
         } else if (overlay.scale() != 1 || !to.chunks().extent().contains(chunk)) {
             continue;

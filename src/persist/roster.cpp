@@ -28,8 +28,11 @@ Result<> Roster::open(std::span<const VolumeDef> layout, std::span<const VolumeI
     if (!others) return others.error();
 
     std::vector<Candidate> wanted;
-    for (std::size_t i = 0; i < layout.size(); ++i)
-        wanted.push_back({layout[i].name, last_ = ids[i]});
+    for (std::size_t i = 0; i < layout.size(); ++i) {
+        last_ = ids[i];
+        if (std::ranges::count(*others, layout[i].name) == 0)
+            wanted.push_back({layout[i].name, last_});
+    }
     for (const std::string& name : *others) wanted.push_back({name, {++last_.value}});
     std::vector<Candidate> candidates;
     for (Candidate& candidate : wanted) {
@@ -93,8 +96,8 @@ Result<std::vector<std::string>> Roster::others_in_save() const {
     std::vector<std::string> names;
     for (const auto& [name, standing] : *standings) {
         const bool is_own = options_.shard.empty() || standing.shard == options_.shard;
-        if (is_own && standing.state == State::loaded && !layout_.contains(name))
-            names.push_back(name);
+        const bool is_other = !layout_.contains(name) || standing.origin == Origin::replacement;
+        if (is_own && is_other && standing.state == State::loaded) names.push_back(name);
     }
     std::ranges::stable_sort(names, {},
                              [&](const auto& name) { return standings->at(name).order; });

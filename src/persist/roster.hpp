@@ -35,7 +35,7 @@ private:
 
     Storage& storage() const { return volumes_.pager().storage(); }
     Result<> read_layout(std::span<const VolumeDef> layout);
-    /// Those of this world that the layout lacks, in their order.
+    /// Those of this world that are not the layout's, in their order.
     Result<std::vector<std::string>> others_in_save() const;
     /// False if another shard has it.
     Result<bool> claim(const std::string& name);

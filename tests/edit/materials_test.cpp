@@ -1,6 +1,6 @@
-#include "support/memory_storage.hpp"
 #include "support/meshes.hpp"
 #include "support/property.hpp"
+#include "support/test_storage.hpp"
 
 namespace karst::test {
 namespace {
@@ -53,7 +53,7 @@ TEST(Hardness, ADigTakesTheSoftRockAndLeavesTheHard) {
 }
 
 TEST(Hardness, WearIsSavedAndUndone) {
-    MemoryStorage storage;
+    TestStorage storage;
     {
         World world = hard_world({}, "stone", {.storage = &storage});
         dig(world, {}, 2);

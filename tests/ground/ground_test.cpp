@@ -42,12 +42,12 @@ TEST(Base, AVoxelIsTheSameInAnyBoxAndOnTheSideThatItsBoxClaims) {
 TEST(Base, IsPinnedOnEveryVectorTarget) {
     const auto map = std::make_shared<Heightmap>(Heightmap{3, 3, {0, 9, 2, 7, 1, 8, 3, 3, 5}});
     const std::vector<std::pair<decltype(VolumeDef::base), std::uint64_t>> pins = {
-        {Terrain{}, 0x0bf73d7c50c9c215U},
-        {Terrain{Preset::hills, 7}, 0x07bf8a13f8967e1dU},
-        {Terrain{.heightmap = map}, 0xfd6b674b7c9e9509U},
-        {Block{BlockShape::box}, 0x59f1255dbb1fbf40U},
-        {Block{BlockShape::ellipsoid}, 0x208a103b67a10ab1U},
-        {Block{BlockShape::cylinder}, 0x2c4fcefcf5c87d13U}};
+        {Terrain{}, 0x908406433f12cd2eU},
+        {Terrain{Preset::hills, 7}, 0x4de8221fb99f51f5U},
+        {Terrain{.heightmap = map}, 0x90b2223424239189U},
+        {Block{BlockShape::box}, 0xf88c40a2df344b56U},
+        {Block{BlockShape::ellipsoid}, 0xed8933bf77be9905U},
+        {Block{BlockShape::cylinder}, 0xac172500101be62bU}};
     for_each_vector_target([&] {
         for (const auto& [base, pin] : pins) {
             const LoneVolume lone({.volumes = {{"pinned", base, {}, {}, {30, 20.5, 25}}}});

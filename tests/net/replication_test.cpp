@@ -93,6 +93,36 @@ TEST(Replication, ClientsThatJoinAmidEditsGetTheServersWorldWithNoRepair) {
     });
 }
 
+TEST(Replication, VolumesThatComeMoveAndGoReachClientsAtAnyStageOfJoining) {
+    for_all_seeds(8, [](Random& random) {
+        Match match;
+        for (int i = 0; i < 30; ++i) {
+            if (i % 6 == 0) match.connect().pipe.events_per_poll = 1 + random.below(3);
+            VolumeDef def = random_garden(random).volumes[0];
+            def.name = "volume " + std::to_string(random.below(3));
+            def.fill = {};
+            World& world = match.world;
+            if (const std::optional<Volume> volume = world.volume(def.name)) {
+                const int what = random.below(3);
+                must(what == 0   ? world.move_volume(volume->id(), {def.position, def.rotation})
+                     : what == 1 ? world.remove_volume(volume->id())
+                                 : world.unload_volume(volume->id()));
+            } else if (!world.load_volume(def.name)) {
+                must(world.add_volume(def));
+            }
+            tend_at_random(world, random);
+            if (random.below(2) == 0) match.step();
+        }
+        for (int i = 0; i < 10; ++i) match.step();
+        for (Player& player : match.players) {
+            ASSERT_EQ(match.hash_of(player), match.world.hash());
+            EXPECT_EQ(plants_of(player.world()), plants_of(match.world));
+            EXPECT_EQ(player.client.stats().repairs, 0);
+            EXPECT_TRUE(fails(player.world().remove_volume({1}), ErrorCode::not_authority));
+        }
+    });
+}
+
 TEST(Replication, EarlyAndLateJoinersGetTheServersPlants) {
     for_all_seeds(8, [](Random& random) {
         Match match(random_garden(random));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "support/worlds.hpp"
 
 namespace karst::test {
@@ -15,6 +17,10 @@ public:
         const auto job = jobs_.begin() + random.below(static_cast<int>(jobs_.size()));
         (*job)();
         jobs_.erase(job);
+    }
+
+    void run_all() {
+        for (const auto& job : std::exchange(jobs_, {})) job();
     }
 
 private:

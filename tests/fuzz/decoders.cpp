@@ -1,0 +1,245 @@
+#include "fuzz/decoders.hpp"
+
+#include <karst/client.hpp>
+#include <karst/server.hpp>
+
+#include "edit/apply.hpp"
+#include "edit/edit_codec.hpp"
+#include "field/chunk_codec.hpp"
+#include "ground/heightmap_codec.hpp"
+#include "net/protocol.hpp"
+#include "support/foliage.hpp"
+#include "support/lone_volume.hpp"
+#include "support/pipes.hpp"
+#include "support/test_storage.hpp"
+
+namespace karst::test {
+namespace {
+
+using namespace detail;
+
+void require(bool holds, const char* promise) {
+    if (!holds) throw std::logic_error(promise);
+}
+
+const Layout& small_layout() {
+    static const Layout layout{
+        hard_materials(), {with_foliage(flat_ground({8, 8, 8}), {{.name = "bush", .density = 0}})}};
+    return layout;
+}
+
+const VolumeState& small_volume() {
+    static const LoneVolume volume(small_layout());
+    return *volume;
+}
+
+const std::shared_ptr<const Heightmap>& small_map() {
+    static const auto map =
+        std::make_shared<const Heightmap>(Heightmap{3, 2, {0, 1, 2.5, 3, 1, 0}});
+    return map;
+}
+
+/// Gives a chunk every channel, and the world a plant.
+void play(World& world) {
+    dig(world, {2, -2, 2}, 0.8);
+    must(world.edit(Paint{{Sphere{{2, -1, 2}, 0.6}}, "gold", 90}));
+    must(world.edit(Sculpt{.brush = Brush::raise, .centre = {2, 0, 2}, .radius = 0.7}));
+    must(world.add_plant({"bush", {-2, 0, -2}}));
+}
+
+/// With a volume that only the save defines.
+const Blobs& small_save() {
+    static const Blobs blobs = [] {
+        TestStorage storage;
+        World world = must(World::create(small_layout(), {.storage = &storage}));
+        play(world);
+        const VolumeId id = must(world.add_volume(
+            {.name = "map", .base = Terrain{.heightmap = small_map()}, .size = {3, 3, 3}}));
+        must(world.move_volume(id, {{20, 0, 0}}));
+        must(world.save());
+        return storage.blobs;
+    }();
+    return blobs;
+}
+
+Bytes content_of(const std::string& key, const Bytes& value) {
+    const ByteView content = unsealed(key, value).value();
+    return {content.begin(), content.end()};
+}
+
+/// Gets the bytes past a checksum, which would stop nearly all of them.
+Bytes with_checksum(const std::string& key, ByteView bytes) {
+    return sealed(key, {bytes.begin(), bytes.end()}).value.value();
+}
+
+Bytes after(std::size_t first, const Bytes& rest) {
+    return ByteWriter().byte(static_cast<std::uint8_t>(first)).raw(rest).take();
+}
+
+bool run_chunk(ByteView bytes) {
+    const Palette& palette = small_volume().palette();
+    ByteReader in(bytes);
+    const Result<ChunkRef> chunk = read_chunk(in, palette);
+    if (!chunk) return false;
+    ByteWriter out;
+    write_chunk(out, **chunk, palette);
+    ByteReader again(out.bytes());
+    require(*must(read_chunk(again, palette)) == **chunk, "a chunk that was read can be saved");
+    return true;
+}
+
+std::vector<Bytes> chunk_samples() {
+    std::vector<Bytes> samples;
+    for (const auto& [key, value] :
+         TestStorage(small_save()).under(Shelf("ground", 0).chunk_prefix(0))) {
+        samples.push_back(content_of(key, value));
+    }
+    return samples;
+}
+
+bool run_heightmap(ByteView bytes) {
+    ByteReader in(bytes);
+    const Heightmap map = read_heightmap(in);
+    require(in.failed() || std::ssize(map.samples) == std::int64_t{map.columns} * map.rows,
+            "a heightmap has all its samples");
+    return in.done();
+}
+
+std::vector<Bytes> heightmap_samples() {
+    ByteWriter out;
+    write_heightmap(out, *small_map());
+    return {out.take()};
+}
+
+bool run_edit(ByteView bytes) {
+    ByteReader in(bytes);
+    const VoxelEdit edit = read_edit(in, small_volume().palette());
+    if (!in.done() || voxels_covered(edit, small_volume().extent()) > 1e5) return false;
+    apply(edit, small_volume(), small_volume().palette());
+    return true;
+}
+
+std::vector<Bytes> edit_samples() {
+    ByteWriter out;
+    write_edit(out, {Remove{}, {Solid::of(Solid::Kind::box, {}, {2, 3, 2}, {})}});
+    return {out.take()};
+}
+
+bool run_edits_file(ByteView bytes) {
+    World world = must(World::create(small_layout()));
+    if (!world.import_edits({1}, with_checksum("karst edits", bytes))) return false;
+    must(world.volumes()[0].surface());
+    must(world.plants({{-9, -9, -9}, {9, 9, 9}}));
+    must(world.export_edits({1}));
+    return true;
+}
+
+std::vector<Bytes> edits_file_samples() {
+    World world = must(World::create(small_layout()));
+    play(world);
+    return {content_of("karst edits", must(world.export_edits({1})))};
+}
+
+// The first byte picks the blob of a save that the others replace.
+bool run_save(ByteView bytes) {
+    if (bytes.empty()) return false;
+    TestStorage storage(small_save());
+    auto& [key, value] = *std::next(
+        storage.blobs.begin(),
+        static_cast<std::ptrdiff_t>(std::to_integer<std::size_t>(bytes[0]) % storage.blobs.size()));
+    value = with_checksum(key, bytes.subspan(1));
+    static_cast<void>(list_save(storage));
+    const auto faults = verify_save(storage);
+    Result<World> world = World::create(small_layout(), {.storage = &storage});
+    if (!world) return false;
+    if (const std::optional<Volume> ground = world->volume("ground")) {
+        must(ground->surface(WorldPos{0, 0, 200}));
+        static_cast<void>(world->edit(Dig{{Sphere{{2, -1, 2}, 1}}, 3}, {ground->id()}));
+    }
+    must(world->save());
+    return faults && faults->empty();
+}
+
+std::vector<Bytes> save_samples() {
+    std::vector<Bytes> samples;
+    for (const auto& [key, value] : small_save())
+        samples.push_back(after(samples.size(), content_of(key, value)));
+    return samples;
+}
+
+/// A server with one player, and all that they have said to each other.
+struct Talk {
+    Talk() {
+        server_pipe.tamper = [this](Bytes& message) { to_client.push_back(message); };
+        client_pipe.tamper = [this](Bytes& message) { to_server.push_back(message); };
+        client_pipe.connect(server_pipe);
+    }
+
+    bool step() {
+        server.update();
+        if (Digger* digger = server.digger({1}))
+            must(digger->place({{0, 0.4, 0}, {0, 1.4, 0}, 0.4}, {0, 1.6, 0}));
+        return bool{client.update()};
+    }
+    void join() {
+        while (server.digger({1}) == nullptr) require(step(), "a client joins");
+    }
+    void say_all() {
+        join();
+        play(world);
+        must(world.undo());
+        const VolumeId id = must(world.add_volume(
+            {.name = "map", .base = Terrain{.heightmap = small_map()}, .size = {3, 3, 3}}));
+        must(client.use({Tool::dig, {1, -1, 0}}));
+        must(client.catch_up());
+        step();
+        must(world.move_volume({1}, {{0, 1, 0}}));
+        must(world.remove_volume(id));
+        step();
+    }
+
+    World world = must(World::create(small_layout()));
+    PipeEnd server_pipe, client_pipe;
+    Server server = must(Server::create(world, server_pipe));
+    Client client = must(Client::create(client_pipe));
+    std::vector<Bytes> to_client, to_server;
+};
+
+bool run_to_client(ByteView bytes) {
+    Talk talk;
+    talk.join();
+    talk.server_pipe.send({1}, Channel::live, bytes);
+    return talk.step();
+}
+
+bool run_to_server(ByteView bytes) {
+    Talk talk;
+    talk.join();
+    talk.client_pipe.send({1}, Channel::live, bytes);
+    talk.server.update();
+    talk.server.update();
+    return talk.server.stats().clients == 1;
+}
+
+template <std::vector<Bytes> Talk::* messages>
+std::vector<Bytes> message_samples() {
+    Talk talk;
+    talk.say_all();
+    return talk.*messages;
+}
+
+}  // namespace
+
+const std::vector<Decoder>& all_decoders() {
+    static const std::vector<Decoder> decoders = {
+        {"chunk", run_chunk, chunk_samples},
+        {"heightmap", run_heightmap, heightmap_samples},
+        {"edit", run_edit, edit_samples},
+        {"edits_file", run_edits_file, edits_file_samples},
+        {"save", run_save, save_samples},
+        {"to_client", run_to_client, message_samples<&Talk::to_client>},
+        {"to_server", run_to_server, message_samples<&Talk::to_server>}};
+    return decoders;
+}
+
+}  // namespace karst::test
