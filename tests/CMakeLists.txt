@@ -60,7 +60,7 @@ karst_test(karst-tests
 set_source_files_properties(support/meshes.cpp PROPERTIES
     COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O2>)
 
-if(CMAKE_CXX_FLAGS_DEBUG MATCHES "fuzzer-no-link")
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
     add_executable(karst-fuzz fuzz/decoders.cpp fuzz/fuzzer.cpp support/worlds.cpp)
     karst_target(karst-fuzz)
     target_include_directories(karst-fuzz PRIVATE .)
