@@ -28,7 +28,8 @@ struct Candidate {
 void Residence::prefetch(const Viewers& viewers) {
     Pager& pager = volumes_.pager();
     if (pager.jobs() == nullptr || volumes_.all().empty()) return;
-    if (std::exchange(newest_, volumes_.all().back().id()) != newest_) fetched_.clear();
+    const VolumeId newest = volumes_.all().back().id();
+    if (std::exchange(newest_, newest) != newest) fetched_.clear();
     std::erase_if(fetched_, [&](const auto& it) { return !viewers.all().contains(it.first); });
     int left = viewers_in_update;
     for (auto it = viewers.all().upper_bound(turn_); it != viewers.all().end(); ++it) {
