@@ -45,6 +45,8 @@ struct Paint {
     /// 1 to 255. Less than 255 is soft paint: the material gains this much of a voxel's 255, the
     /// others shrink in proportion, and the heaviest is the voxel's material.
     int weight = 255;
+    /// In place of a material: a terrain's cover or top layer, for the surface as it is now.
+    bool automatic = false;
 };
 
 enum class Brush {

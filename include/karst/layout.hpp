@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -10,50 +9,11 @@
 #include <karst/edit.hpp>
 #include <karst/foliage.hpp>
 #include <karst/geometry.hpp>
+#include <karst/ground.hpp>
 #include <karst/material.hpp>
 #include <karst/style.hpp>
 
 namespace karst {
-
-/// A grid of heights, row after row. The first column lies on a volume's lowest X, the first row
-/// on its lowest Z, and the corner samples on its corners.
-struct Heightmap {
-    static constexpr int max_side = 16385;
-
-    int columns = 0, rows = 0;   ///< 2 to max_side each.
-    std::vector<float> samples;  ///< columns × rows finite values, as the file stores them.
-};
-
-enum class Preset {
-    flat,  ///< Ground at the height of the volume's centre.
-    hills,
-};
-
-/// One stratum under a terrain's surface.
-struct Layer {
-    std::string material;
-    double thickness = 1;  ///< Metres, measured straight down.
-};
-
-/// Ground with one height for each place, from a preset or from a heightmap.
-struct Terrain {
-    Preset preset = Preset::flat;
-    std::uint64_t seed = 0;                      ///< Equal seeds give equal hills.
-    std::shared_ptr<const Heightmap> heightmap;  ///< Takes the place of the preset.
-    /// The ground is `height_offset + height_scale × sample` metres above the centre. With
-    /// neither, the heightmap's range is fitted into the volume; with one, the other is 1 or 0.
-    std::optional<double> height_scale, height_offset;
-    /// From the top down, over the fill; 16 at most. With neither layers nor a fill, the ground is
-    /// grass over dirt over stone, as far as the palette has them.
-    std::vector<Layer> layers;
-};
-
-enum class BlockShape { box, ellipsoid, cylinder };
-
-/// A solid that fills its volume. A cylinder stands upright.
-struct Block {
-    BlockShape shape = BlockShape::box;
-};
 
 /// The sides of a volume, along its own axes.
 enum class Face { min_x, max_x, bottom, top, min_z, max_z };
@@ -87,7 +47,7 @@ struct ToolShape {
 
 struct VolumeDef {
     std::string name;  ///< 1 to 255 bytes, unique in the layout: its key in a save.
-    std::variant<Terrain, Block> base = Terrain{};
+    std::variant<Terrain, Block, MeshSolid> base = Terrain{};
     WorldPos position = {};  ///< Its centre.
     Rotation rotation = {};
     Vec3 size = {128, 64, 128};          ///< Whole edges, rounded to 1 to 4,194,304 voxels each.
@@ -103,6 +63,7 @@ struct VolumeDef {
     /// If not, all of it has visuals and collision wherever the viewers are, and with none it is at
     /// full detail. It may then have 2³¹ voxels.
     bool streamed = true;
+    std::vector<Vein> veins;  ///< 16 at most. Where two meet, the later wins.
 };
 
 /// All that a world starts from. A client gets it from the server.

@@ -11,6 +11,7 @@
 #include <karst/edit.hpp>
 #include <karst/events.hpp>
 #include <karst/foliage.hpp>
+#include <karst/generator.hpp>
 #include <karst/jobs.hpp>
 #include <karst/layout.hpp>
 #include <karst/mesh.hpp>
@@ -41,6 +42,7 @@ struct WorldOptions {
     /// The most voxels that the boxes of one edit may hold, up to 2³⁰.
     std::int64_t max_edit_voxels = std::int64_t{1} << 24;
     int history_steps = 32;  ///< How many can be undone, 0 to 10,000.
+    Generators generators;   ///< That terrains may name. A client needs those of its server.
 };
 
 struct WorldStats {
@@ -69,6 +71,9 @@ public:
     Result<VolumeId> add_volume(const VolumeDef& def);
     /// Its edits go along, and its pieces are meshed again.
     Result<> move_volume(VolumeId volume, const Transform& transform);
+    /// Gives it other ground, or any other definition of the same name, under a new id. Its edits
+    /// are laid over that as in a migration, for which this waits.
+    Result<VolumeId> redefine_volume(VolumeId volume, const VolumeDef& def);
     /// Erases it from the save too.
     Result<> remove_volume(VolumeId volume);
     /// Takes it out of the world, and saves it in the background. Then any world can load it.
