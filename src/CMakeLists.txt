@@ -35,17 +35,28 @@ add_library(karst
     ground/band_distances.cpp
     ground/block_base.cpp
     ground/buried_faces.cpp
+    ground/complete.cpp
     ground/crossings.cpp
+    ground/dressing.cpp
     ground/fill_columns.cpp
+    ground/generated_base.cpp
     ground/grid_mesh.cpp
     ground/heightmap_codec.cpp
+    ground/heights.cpp
     ground/inside.cpp
     ground/make_base.cpp
     ground/mapped_heights.cpp
+    ground/mesh_base.cpp
+    ground/octaves.cpp
     ground/plain_meshes.cpp
+    ground/point_generator.cpp
     ground/presets.cpp
     ground/rim_tree.cpp
     ground/terrain_base.cpp
+    ground/thicken.cpp
+    ground/tunnels.cpp
+    ground/underground_base.cpp
+    ground/veins.cpp
     ground/voxelize.cpp
     ground/winding.cpp
     edit/apply.cpp
@@ -76,6 +87,7 @@ add_library(karst
     mesh/seam.cpp
     mesh/seam_vertex.cpp
     save/aside.cpp
+    save/asset.cpp
     save/catalogue.cpp
     save/chunk_index.cpp
     save/format.cpp

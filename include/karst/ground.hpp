@@ -83,7 +83,8 @@ struct Terrain {
     /// A name in WorldOptions::generators, which takes the place of the preset.
     std::string generator;
     std::string generator_settings;  ///< The game's own, for its generator.
-    /// It reaches 16 million voxels from its centre along X and Z, whatever the volume's size says.
+    /// It reaches 16 million voxels or 5,000 km from its centre along X and Z, whatever the
+    /// volume's size says.
     bool endless = false;
 };
 

@@ -8,7 +8,7 @@
 // a unit. Coordinates must be within ±10¹⁵.
 namespace karst {
 
-inline constexpr double noise_steepness = 4.5;
+inline constexpr double noise_steepness = 5;
 
 float noise(std::uint64_t seed, double x, double z);
 float noise(std::uint64_t seed, double x, double y, double z);

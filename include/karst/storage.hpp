@@ -39,7 +39,8 @@ public:
     virtual Result<std::optional<Bytes>> get(std::string_view key) = 0;
 
     /// Visits the keys that begin with `prefix`, in the order of their unsigned bytes, all as of
-    /// one moment. Stops at the visitor's first error, and returns it.
+    /// one moment. Stops at the visitor's first error, and returns it. corrupt_data comes after all
+    /// that can still be read.
     virtual Result<> scan(std::string_view prefix, const Visitor& visit) = 0;
 
     /// Does all of the writes, in order, or none. Returns once they would survive a power cut.

@@ -28,7 +28,7 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       storage_threads(mesh_threads ? std::make_unique<ThreadPool>(threads_for_storage) : nullptr),
       pager(own_storage ? *own_storage : *options.storage,
             storage_threads ? storage_threads.get() : options.jobs),
-      volumes(std::move(palette), pager),
+      volumes({std::move(palette), options.generators}, pager),
       streamer(volumes, mesh_threads ? mesh_threads.get() : options.jobs, options),
       foliage(volumes, options.visuals),
       editor(volumes, journal, options.max_edit_voxels, options.history_steps),

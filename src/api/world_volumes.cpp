@@ -32,6 +32,10 @@ Result<> World::move_volume(VolumeId volume, const Transform& transform) {
     return parts_->as_authority([&] { return parts_->volumes.move(volume, transform); });
 }
 
+Result<VolumeId> World::redefine_volume(VolumeId volume, const VolumeDef& def) {
+    return parts_->as_authority([&] { return parts_->roster.redefine(volume, def); });
+}
+
 Result<> World::remove_volume(VolumeId volume) {
     return parts_->as_authority(
         [&] { return parts_->roster.dismiss(volume, SavedVolume::State::removed); });

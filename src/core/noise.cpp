@@ -7,21 +7,16 @@
 
 #include "core/hash.hpp"
 
-namespace karst::detail {
+namespace karst {
 namespace {
+
+using detail::combine;
 
 constexpr std::size_t strip_width = 40;
 
-struct Gradient {
-    float x, z;
-};
-
-Gradient gradient_at(std::uint64_t seed, std::int64_t x, std::int64_t z) {
-    const std::uint64_t hash = combine(combine(seed, x), z);
-    const auto part = [](std::uint64_t bits) {
-        return static_cast<float>(bits & 0xffff) / 32768 - 1;
-    };
-    return {part(hash), part(hash >> 16)};
+/// One of the three parts of the gradient at a corner.
+float part_of(std::uint64_t hash, int which) {
+    return static_cast<float>(hash >> 16 * which & 0xffff) / 32768 - 1;
 }
 
 /// A coordinate within its cell of the lattice.
@@ -37,25 +32,90 @@ Place place_of(double coordinate) {
     return {cell, t, t * t * t * (t * (t * 6 - 15) + 10)};
 }
 
-/// The noise's value and its slope along Z, on one line of the lattice.
+float mix(float from, float to, float part) { return from + (to - from) * part; }
+
+/// The noise's value on one line of the lattice, and its slope toward the next.
 struct Line {
     std::array<float, strip_width> value, slope;
 };
 
+/// What a corner gives at its own X, and its slopes along X and toward the next line.
+struct Corner {
+    float value, along, across;
+};
+
 // Hashes each corner once for the whole strip, which is most of the speed of this noise.
-void fill_line(std::uint64_t seed, std::span<const Place> places, std::int64_t z, Line& line) {
-    Gradient left{};
-    Gradient right{};
+template <class CornerAt>
+void fill_line(std::span<const Place> places, Line& line, CornerAt&& corner_at) {
+    Corner left{};
+    Corner right{};
     for (std::size_t i = 0; i < places.size(); ++i) {
         const Place& place = places[i];
         if (i == 0 || place.cell != places[i - 1].cell) {
-            left = i > 0 && place.cell == places[i - 1].cell + 1 ? right
-                                                                 : gradient_at(seed, place.cell, z);
-            right = gradient_at(seed, place.cell + 1, z);
+            left = i > 0 && place.cell == places[i - 1].cell + 1 ? right : corner_at(place.cell);
+            right = corner_at(place.cell + 1);
         }
-        const float from_left = left.x * place.offset;
-        line.value[i] = from_left + (right.x * (place.offset - 1) - from_left) * place.fade;
-        line.slope[i] = left.z + (right.z - left.z) * place.fade;
+        line.value[i] = mix(left.value + left.along * place.offset,
+                            right.value + right.along * (place.offset - 1), place.fade);
+        line.slope[i] = mix(left.across, right.across, place.fade);
+    }
+}
+
+void fill_line_on_plane(std::uint64_t seed, std::span<const Place> places, std::int64_t z,
+                        Line& line) {
+    fill_line(places, line, [&](std::int64_t x) {
+        const std::uint64_t hash = combine(combine(seed, x), z);
+        return Corner{0, part_of(hash, 0), part_of(hash, 1)};
+    });
+}
+
+/// The two corners either side of a slice act as one in it.
+void fill_line_in_space(std::uint64_t seed, std::span<const Place> places, std::int64_t y, Place z,
+                        Line& line) {
+    fill_line(places, line, [&](std::int64_t x) {
+        const std::uint64_t column = combine(combine(seed, x), y);
+        const std::uint64_t near = combine(column, z.cell);
+        const std::uint64_t far = combine(column, z.cell + 1);
+        return Corner{mix(part_of(near, 2) * z.offset, part_of(far, 2) * (z.offset - 1), z.fade),
+                      mix(part_of(near, 0), part_of(far, 0), z.fade),
+                      mix(part_of(near, 1), part_of(far, 1), z.fade)};
+    });
+}
+
+template <class FillLine>
+void add_rows(std::span<const Place> places, std::span<const double> rows, float amplitude,
+              float* out, std::size_t stride, FillLine&& fill) {
+    Line before;
+    Line after;
+    std::optional<std::int64_t> cell;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        const Place at = place_of(rows[row]);
+        if (cell != at.cell) {
+            if (cell == at.cell - 1) {
+                before = after;
+            } else {
+                fill(at.cell, before);
+            }
+            cell = at.cell;
+            fill(at.cell + 1, after);
+        }
+        float* const values = out + row * stride;
+        for (std::size_t i = 0; i < places.size(); ++i) {
+            values[i] += mix(before.value[i] + before.slope[i] * at.offset,
+                             after.value[i] + after.slope[i] * (at.offset - 1), at.fade) *
+                         amplitude;
+        }
+    }
+}
+
+/// Visits the places of each strip of `xs`, with the index of its first.
+template <class Visit>
+void for_each_strip(std::span<const double> xs, Visit&& visit) {
+    std::array<Place, strip_width> strip;
+    for (std::size_t first = 0; first < xs.size(); first += strip_width) {
+        const std::span places(strip.data(), std::min(strip_width, xs.size() - first));
+        for (std::size_t i = 0; i < places.size(); ++i) places[i] = place_of(xs[first + i]);
+        visit(places, first);
     }
 }
 
@@ -64,33 +124,36 @@ void fill_line(std::uint64_t seed, std::span<const Place> places, std::int64_t z
 void add_noise(std::uint64_t seed, std::span<const double> xs, std::span<const double> zs,
                float amplitude, std::span<float> out) {
     assert(out.size() >= xs.size() * zs.size());
-    for (std::size_t first = 0; first < xs.size(); first += strip_width) {
-        const std::size_t width = std::min(strip_width, xs.size() - first);
-        std::array<Place, strip_width> places;
-        for (std::size_t i = 0; i < width; ++i) places[i] = place_of(xs[first + i]);
-
-        Line before;
-        Line after;
-        std::optional<std::int64_t> cell;
-        for (std::size_t row = 0; row < zs.size(); ++row) {
-            const Place z = place_of(zs[row]);
-            if (cell != z.cell) {
-                if (cell == z.cell - 1) {
-                    before = after;
-                } else {
-                    fill_line(seed, {places.data(), width}, z.cell, before);
-                }
-                cell = z.cell;
-                fill_line(seed, {places.data(), width}, z.cell + 1, after);
-            }
-            float* values = &out[row * xs.size() + first];
-            for (std::size_t i = 0; i < width; ++i) {
-                const float low = before.value[i] + before.slope[i] * z.offset;
-                const float high = after.value[i] + after.slope[i] * (z.offset - 1);
-                values[i] += (low + (high - low) * z.fade) * amplitude;
-            }
-        }
-    }
+    for_each_strip(xs, [&](std::span<const Place> places, std::size_t first) {
+        add_rows(places, zs, amplitude, out.data() + first, xs.size(),
+                 [&](std::int64_t z, Line& line) { fill_line_on_plane(seed, places, z, line); });
+    });
 }
 
-}  // namespace karst::detail
+void add_noise(std::uint64_t seed, std::span<const double> xs, std::span<const double> ys,
+               std::span<const double> zs, float amplitude, std::span<float> out) {
+    assert(out.size() >= xs.size() * ys.size() * zs.size());
+    for_each_strip(xs, [&](std::span<const Place> places, std::size_t first) {
+        for (std::size_t slice = 0; slice < zs.size(); ++slice) {
+            const Place z = place_of(zs[slice]);
+            add_rows(places, ys, amplitude, out.data() + slice * ys.size() * xs.size() + first,
+                     xs.size(), [&](std::int64_t y, Line& line) {
+                         fill_line_in_space(seed, places, y, z, line);
+                     });
+        }
+    });
+}
+
+float noise(std::uint64_t seed, double x, double z) {
+    float value = 0;
+    add_noise(seed, {&x, 1}, {&z, 1}, 1, {&value, 1});
+    return value;
+}
+
+float noise(std::uint64_t seed, double x, double y, double z) {
+    float value = 0;
+    add_noise(seed, {&x, 1}, {&y, 1}, {&z, 1}, 1, {&value, 1});
+    return value;
+}
+
+}  // namespace karst

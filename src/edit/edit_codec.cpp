@@ -3,6 +3,9 @@
 namespace karst::detail {
 namespace {
 
+/// In place of a material.
+constexpr std::uint64_t automatic_paint = 256;
+
 void write_solids(ByteWriter& out, const std::vector<Solid>& solids) {
     out.natural(solids.size());
     for (const Solid& solid : solids) {
@@ -39,9 +42,18 @@ void write_operation(ByteWriter& out, const Remove& remove) {
 }
 void write_operation(ByteWriter& out, const Add& add) { out.natural(add.material.value - 1U); }
 void write_operation(ByteWriter& out, const Repaint& repaint) {
-    out.natural(repaint.material.value).natural(repaint.weight - 1U);
+    out.natural(repaint.is_automatic ? automatic_paint : repaint.material.value)
+        .natural(repaint.weight - 1U);
 }
 void write_operation(ByteWriter& out, const Stroke& stroke) { write_stroke(out, stroke); }
+
+Repaint read_repaint(ByteReader& in, std::size_t materials) {
+    const std::uint64_t material = in.natural(automatic_paint);
+    if (material > materials && material != automatic_paint) in.fail();
+    return {{static_cast<std::uint8_t>(material > materials ? 0 : material)},
+            static_cast<std::uint8_t>(in.natural(254) + 1),
+            material == automatic_paint};
+}
 
 decltype(VoxelEdit::operation) read_operation(ByteReader& in, const Palette& palette) {
     const auto byte = [&](std::size_t least, std::size_t most) {
@@ -51,7 +63,7 @@ decltype(VoxelEdit::operation) read_operation(ByteReader& in, const Palette& pal
     switch (in.natural(3)) {
         case 0: return Remove{byte(1, 255), read_smoothing(in)};
         case 1: return Add{{byte(1, materials)}};
-        case 2: return Repaint{{byte(0, materials)}, byte(1, 255)};
+        case 2: return read_repaint(in, materials);
         default: return read_stroke(in, palette);
     }
 }

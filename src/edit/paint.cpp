@@ -60,6 +60,27 @@ void paint_voxel(std::uint8_t material, int weight, const Palette& palette, std:
     if (chunk.material[i] != own && !chunk.wear.empty()) chunk.wear[i] = 0;
 }
 
+/// None deep in the rock. At the chunk's sides the slope is taken from the inside alone.
+MaterialId cover_at(const Base& base, ChunkPos position, const Chunk& chunk, std::size_t i) {
+    const VoxelPos voxel = offset_in_chunk(i);
+    std::array<float, 3> slope{};
+    for (int axis = 0; axis < 3; ++axis) {
+        VoxelPos low = voxel;
+        VoxelPos high = voxel;
+        const auto usable = [&](VoxelPos at) {
+            return !is_deep(chunk.distance[index_in_chunk(at)]);
+        };
+        if (voxel[axis] > 0 && usable(Way{axis, -1}.from(voxel))) --low[axis];
+        if (voxel[axis] < chunk_side - 1 && usable(Way{axis, 1}.from(voxel))) ++high[axis];
+        const int rise = chunk.distance[index_in_chunk(high)] - chunk.distance[index_in_chunk(low)];
+        slope[axis] =
+            static_cast<float>(rise) / static_cast<float>(std::max(1, high[axis] - low[axis]));
+    }
+    const float size = std::sqrt(slope[0] * slope[0] + slope[1] * slope[1] + slope[2] * slope[2]);
+    if (is_deep(chunk.distance[i]) || size == 0) return {};
+    return base.surface_material(voxels_of(position).min + voxel, slope[1] / size);
+}
+
 }  // namespace
 
 void paint(const Repaint& repaint, const ChunkBits& inside, const Base& base,
@@ -75,7 +96,9 @@ void paint(const Repaint& repaint, const ChunkBits& inside, const Base& base,
     }
     chunk.blend.resize(chunk_voxels);
     painted.for_each([&](std::size_t i) {
-        const std::uint8_t material = wanted->material[i];
+        const MaterialId cover =
+            repaint.is_automatic ? cover_at(base, position, chunk, i) : MaterialId{};
+        const std::uint8_t material = cover ? cover.value : wanted->material[i];
         if (material == 0 || palette.is_bedrock(material)) return;
         paint_voxel(material, repaint.weight, palette, i, chunk);
     });

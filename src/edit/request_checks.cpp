@@ -64,7 +64,8 @@ void add(Checks& checks, const Build& build) { add(checks, build.shapes); }
 
 void add(Checks& checks, const Paint& paint) {
     add(checks, paint.shapes);
-    checks.range("weight", paint.weight, 1, 255);
+    checks.range("weight", paint.weight, 1, 255)
+        .that(!paint.automatic || paint.material.empty(), "automatic paint takes no material");
 }
 
 void add(Checks& checks, const Sculpt& sculpt) {

@@ -24,6 +24,7 @@ struct Add {
 struct Repaint {
     MaterialId material;  ///< None: the base's.
     std::uint8_t weight = 255;
+    bool is_automatic = false;  ///< Near the surface, the base's rule for it comes first.
 };
 
 /// An edit of one volume, resolved: a shape times an operation, in the volume's whole numbers. It

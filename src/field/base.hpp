@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include <karst/ids.hpp>
+
 #include "field/grid.hpp"
 #include "field/sides.hpp"
 
@@ -24,6 +26,10 @@ public:
 
     /// The smallest box around the rock, as far as the base knows. Its faces can be anchors.
     virtual VoxelBox rock_bounds() const { return bounds_; }
+
+    /// What a surface there would be made of, whose normal has `rise` as its Y. None if the base
+    /// has no rule.
+    virtual MaterialId surface_material(VoxelPos /*voxel*/, float /*rise*/) const { return {}; }
 
     /// Much cheaper than sampling the box. It holds for the space between its voxels' centres too.
     Side side(const VoxelBox& box) const;

@@ -10,7 +10,8 @@ namespace karst::detail {
 /// or half a voxel from, its centre, so that its sides fall between voxels.
 class Frame {
 public:
-    static constexpr double max_side = 1 << 22;
+    /// In voxels, which only an endless terrain comes to.
+    static constexpr double max_side = 1 << 25;
 
     Frame(const Transform& transform, Vec3 size, double voxel_size);
 

@@ -31,6 +31,11 @@ void GridView::fill(Steps steps, std::uint8_t id) const {
     std::memset(material, id, size());
 }
 
+void GridView::fill_rock(std::uint8_t id) const {
+    std::transform(distance, distance + size(), material,
+                   [id](Steps steps) { return steps < 0 ? id : std::uint8_t{0}; });
+}
+
 void GridView::copy_from(ChunkPos position, const Chunk& chunk) const {
     const VoxelBox part = box & voxels_of(position);
     if (part.empty()) return;

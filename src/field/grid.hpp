@@ -18,6 +18,8 @@ struct GridView {
 
     std::size_t size() const { return static_cast<std::size_t>(box.count()); }
     void fill(Steps steps, std::uint8_t id) const;
+    /// Gives all rock this material, and the air none.
+    void fill_rock(std::uint8_t id) const;
     /// Copies those of the chunk's voxels that lie in the box.
     void copy_from(ChunkPos position, const Chunk& chunk) const;
 };

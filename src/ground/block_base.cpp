@@ -60,8 +60,7 @@ void BlockBase::sample_unbounded(const GridView& out) const {
     if (shape_ == BlockShape::box) return out.fill(deep_rock, fill_.value);
     out.fill(deep_air, 0);
     add_solid(solid_, out.box, out.distance);
-    std::transform(out.distance, out.distance + out.size(), out.material,
-                   [id = fill_.value](Steps steps) { return steps < 0 ? id : std::uint8_t{0}; });
+    out.fill_rock(fill_.value);
 }
 
 }  // namespace karst::detail

@@ -29,9 +29,19 @@ public:
     virtual HeightRange range(const Area& area) const = 0;
 };
 
-std::unique_ptr<Heights> make_preset(Preset preset, std::uint64_t seed, Vec3 size);
+/// The relief and the feature size of a preset, in metres.
+struct Landscape {
+    double relief = 0, feature_size = 0;
+};
 
-/// `terrain` has a heightmap, a scale and an offset.
-std::unique_ptr<Heights> make_mapped_heights(const Terrain& terrain, Vec3 size);
+Landscape landscape_of(const Terrain& terrain, Vec3 size);
+std::unique_ptr<Heights> make_preset(Preset preset, std::uint64_t seed, const Landscape& scale);
+
+/// `offset + scale × sample`, over a volume of that size.
+std::unique_ptr<Heights> make_mapped_heights(std::shared_ptr<const Heightmap> map, double scale,
+                                             double offset, Vec3 size);
+
+/// Of a complete terrain with no generator: its preset or heightmap, base level and detail.
+std::unique_ptr<Heights> make_heights(const Terrain& terrain, Vec3 size);
 
 }  // namespace karst::detail

@@ -50,10 +50,10 @@ struct Axis {
 
 class MappedHeights final : public Heights {
 public:
-    MappedHeights(const Terrain& terrain, Vec3 size)
-        : map_(terrain.heightmap),
-          scale_(*terrain.height_scale),
-          offset_(*terrain.height_offset),
+    MappedHeights(std::shared_ptr<const Heightmap> map, double scale, double offset, Vec3 size)
+        : map_(std::move(map)),
+          scale_(scale),
+          offset_(offset),
           x_{map_->columns, size.x},
           z_{map_->rows, size.z},
           block_columns_((map_->columns + block_side - 1) / block_side),
@@ -141,8 +141,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Heights> make_mapped_heights(const Terrain& terrain, Vec3 size) {
-    return std::make_unique<MappedHeights>(terrain, size);
+std::unique_ptr<Heights> make_mapped_heights(std::shared_ptr<const Heightmap> map, double scale,
+                                             double offset, Vec3 size) {
+    return std::make_unique<MappedHeights>(std::move(map), scale, offset, size);
 }
 
 }  // namespace karst::detail

@@ -1,94 +1,167 @@
-#include <algorithm>
-#include <array>
-#include <vector>
-
-#include "core/hash.hpp"
 #include "core/noise.hpp"
-#include "ground/heights.hpp"
+#include "ground/interval.hpp"
+#include "ground/octaves.hpp"
 
 // Saves rest on what these give for a seed. Tests pin it by hash; a change needs a new version.
 namespace karst::detail {
 namespace {
 
-class Flat final : public Heights {
-public:
-    void sample(std::span<const double> /*xs*/, std::span<const double> /*zs*/,
-                std::span<float> out) const override {
-        std::ranges::fill(out, 0.0F);
+/// Crests along the lines where each octave is zero. The finer ones gather on the crests of the
+/// coarser, which leaves the valleys smooth. From 0 to about 1.
+template <class Number>
+Number ridges(std::span<const Number> noise) {
+    const auto crest = [](float size) {
+        const float height = std::max(0.0F, 1.03F - 1.7F * std::sqrt(size * size + 0.0004F));
+        return height * height;
+    };
+    Number sum = along(size_of(noise[0]), crest) * 0.55F;
+    Number weight = ease(sum, -0.15F, 0.45F);
+    float amplitude = 0.25F;
+    for (const Number& octave : noise.subspan(1)) {
+        const Number height = along(size_of(octave), crest) * weight;
+        sum = sum + height * amplitude;
+        weight = weight * 0.55F + ease(height, 0, 0.7F) * 0.45F;
+        amplitude *= 0.44F;
     }
-    HeightRange range(const Area& /*area*/) const override { return {}; }
+    return sum;
+}
+
+// Each shape gives a height in reliefs, from octaves of noise and the distance from the centre. Its
+// first wavelength and that distance are in feature sizes.
+
+struct Mountains {
+    static constexpr std::size_t octaves = 9;
+    static constexpr double wavelength = 2.13;
+
+    template <class Number>
+    static Number height(const std::array<Number, octaves>& noise, Number /*distance*/) {
+        const Number range = ease(noise[0] + noise[1] * 0.3F, -0.4F, 0.3F) * 0.7F + 0.3F;
+        return ridges(std::span<const Number>(noise).subspan(1)) * range + -0.45F;
+    }
 };
 
-/// Octaves of noise, with slopes that a character can walk at any relief.
-class Hills final : public Heights {
-public:
-    Hills(std::uint64_t seed, Vec3 size) {
-        const double relief = std::min(size.y / 3, 40.0);
-        double amplitude = relief * 0.7;
-        double wavelength = relief * 3.6;
-        for (Octave& octave : octaves_) {
-            seed = combine(seed, 1);
-            // Each lattice is shifted, or all would be zero together at their corners.
-            octave = {seed, 1 / wavelength, static_cast<double>(seed & 0xffff) / 0x10000,
-                      static_cast<double>(seed >> 48) / 0x10000, amplitude};
-            amplitude *= 0.38;
-            wavelength /= 2.13;
-        }
+/// A plateau, into which rivers have cut three cliffs with ledges between.
+struct Canyon {
+    static constexpr std::size_t octaves = 7;
+    static constexpr double wavelength = 1;
+
+    template <class Number>
+    static Number height(const std::array<Number, octaves>& noise, Number /*distance*/) {
+        const Number river = size_of(noise[0] + noise[1] * 0.3F + noise[2] * 0.14F);
+        const Number out =
+            river + noise[3] * 0.05F + noise[4] * 0.028F + noise[5] * 0.012F + noise[6] * 0.004F;
+        const Number cliffs = ease(out, 0.05F, 0.075F) * 0.25F + ease(out, 0.12F, 0.14F) * 0.25F +
+                              ease(out, 0.185F, 0.2F) * 0.2F;
+        return cliffs + ease(out, 0, 0.23F) * 0.24F + noise[2] * 0.04F + noise[4] * 0.012F + -0.47F;
     }
+};
+
+/// Its shore is at height 0, in a sea bed 0.15 reliefs deep.
+struct Island {
+    static constexpr std::size_t octaves = 8;
+    static constexpr double wavelength = 0.55;
+
+    template <class Number>
+    static Number height(const std::array<Number, octaves>& noise, Number distance) {
+        const Number out = distance * 2 + noise[1] * 0.3F + noise[2] * 0.14F + noise[3] * 0.05F;
+        const Number inland = ease(out, 0.9F, 0);
+        return ease(out, 1.15F, 0.6F) * 0.19F + inland * (ridges<Number>(noise) * 0.7F + 0.12F) +
+               -0.15F;
+    }
+};
+
+template <class Shape>
+class Shaped final : public Heights {
+public:
+    Shaped(std::uint64_t seed, const Landscape& scale)
+        : scale_(scale),
+          octaves_(Octave::series(seed, scale.feature_size * Shape::wavelength, Shape::octaves)) {}
 
     void sample(std::span<const double> xs, std::span<const double> zs,
                 std::span<float> out) const override {
-        std::ranges::fill(out, 0.0F);
-        std::vector<double> lattice(xs.size() + zs.size());
-        const std::span<double> us = std::span(lattice).first(xs.size());
-        const std::span<double> vs = std::span(lattice).last(zs.size());
-        for (const Octave& octave : octaves_) {
-            for (std::size_t i = 0; i < xs.size(); ++i) us[i] = xs[i] * octave.frequency + octave.x;
-            for (std::size_t i = 0; i < zs.size(); ++i) vs[i] = zs[i] * octave.frequency + octave.z;
-            add_noise(octave.seed, us, vs, static_cast<float>(octave.amplitude), out);
+        const std::size_t count = xs.size() * zs.size();
+        const std::vector<float> noise = sample_octaves(xs, zs);
+        auto distance = out.begin();
+        for (const double z : zs) {
+            for (const double x : xs) *distance++ = distance_of(x, z);
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            std::array<float, Shape::octaves> here;
+            for (std::size_t n = 0; n < here.size(); ++n) here[n] = noise[n * count + i];
+            out[i] = Shape::height(here, out[i]) * static_cast<float>(scale_.relief);
         }
     }
 
-    // Between probes, each octave strays from a straight line by no more than its bend allows.
     HeightRange range(const Area& area) const override {
-        constexpr std::size_t probes = 5;
-        const double step_x = (area.max_x - area.min_x) / (probes - 1);
-        const double step_z = (area.max_z - area.min_z) / (probes - 1);
-        std::array<double, probes> xs{};
-        std::array<double, probes> zs{};
-        for (std::size_t i = 0; i < probes; ++i) {
-            xs[i] = area.min_x + step_x * static_cast<double>(i);
-            zs[i] = area.min_z + step_z * static_cast<double>(i);
+        const Probes probes(area);
+        const std::vector<float> noise = sample_octaves(probes.xs, probes.zs);
+        constexpr std::size_t count = Probes::side * Probes::side;
+        constexpr auto limit = static_cast<float>(noise_limit);
+        std::array<Interval, Shape::octaves> bounds;
+        for (std::size_t n = 0; n < bounds.size(); ++n) {
+            const auto [least, most] =
+                std::ranges::minmax(std::span(noise).subspan(n * count, count));
+            const auto stray =
+                static_cast<float>(octaves_[n].stray(probes.step_x, probes.step_z) + 1e-6);
+            bounds[n] = {std::max(least - stray, -limit), std::min(most + stray, limit)};
         }
-        std::array<float, probes * probes> heights{};
-        sample(xs, zs, heights);
-
-        double stray = 0;
-        double limit = 0;
-        for (const Octave& octave : octaves_) {
-            const double steps =
-                (step_x * step_x + step_z * step_z) * octave.frequency * octave.frequency;
-            stray += octave.amplitude * std::min(2 * noise_limit, noise_bend_limit * steps / 8);
-            limit += octave.amplitude * noise_limit;
-        }
-        const auto [least, most] = std::ranges::minmax(heights);
-        return {std::max(least - stray, -limit), std::min(most + stray, limit)};
+        const Interval distance{
+            distance_of(std::clamp(0.0, area.min_x, area.max_x),
+                        std::clamp(0.0, area.min_z, area.max_z)),
+            distance_of(std::max(-area.min_x, area.max_x), std::max(-area.min_z, area.max_z))};
+        const Interval height = Shape::height(bounds, distance) + Interval{-1e-5F, 1e-5F};
+        return {height.least * scale_.relief, height.most * scale_.relief};
     }
 
 private:
-    struct Octave {
-        std::uint64_t seed;
-        double frequency, x, z, amplitude;
-    };
+    float distance_of(double x, double z) const {
+        return static_cast<float>(std::sqrt(x * x + z * z) / scale_.feature_size);
+    }
 
-    std::array<Octave, 5> octaves_{};
+    /// One whole grid after another.
+    std::vector<float> sample_octaves(std::span<const double> xs,
+                                      std::span<const double> zs) const {
+        const std::size_t count = xs.size() * zs.size();
+        std::vector<float> noise(count * Shape::octaves);
+        std::vector<double> scratch(xs.size() + zs.size());
+        for (std::size_t n = 0; n < Shape::octaves; ++n) {
+            octaves_[n].add(xs, zs, 1, std::span(noise).subspan(n * count, count), scratch);
+        }
+        return noise;
+    }
+
+    Landscape scale_;
+    std::vector<Octave> octaves_;
 };
 
 }  // namespace
 
-std::unique_ptr<Heights> make_preset(Preset preset, std::uint64_t seed, Vec3 size) {
-    if (preset == Preset::hills) return std::make_unique<Hills>(seed, size);
-    return std::make_unique<Flat>();
+Landscape landscape_of(const Terrain& terrain, Vec3 size) {
+    const auto with = [&](double relief, double in_reliefs) {
+        relief = terrain.relief.value_or(relief);
+        return Landscape{relief, terrain.feature_size.value_or(relief * in_reliefs)};
+    };
+    const double side = std::min({size.x, size.z, 4000.0});
+    switch (terrain.preset) {
+        case Preset::mountains: return with(std::min({size.y * 0.85, side / 3, 500.0}), 2.6);
+        case Preset::canyon: return with(std::min(size.y * 0.7, 100.0), 6.5);
+        case Preset::island: {
+            const double across = terrain.feature_size.value_or(side * 0.8);
+            return {terrain.relief.value_or(std::min(size.y * 0.6, across / 5)), across};
+        }
+        default: return with(std::min(size.y / 3, 40.0), 3.6);
+    }
+}
+
+std::unique_ptr<Heights> make_preset(Preset preset, std::uint64_t seed, const Landscape& scale) {
+    switch (preset) {
+        case Preset::mountains: return std::make_unique<Shaped<Mountains>>(seed, scale);
+        case Preset::canyon: return std::make_unique<Shaped<Canyon>>(seed, scale);
+        case Preset::island: return std::make_unique<Shaped<Island>>(seed, scale);
+        // Its slopes are ones that a character can walk, at any relief.
+        case Preset::hills: return make_swell(seed, scale.relief * 0.7, scale.feature_size, 5);
+        default: return make_swell(seed, 0, 1, 0);
+    }
 }
 
 }  // namespace karst::detail

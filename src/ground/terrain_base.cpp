@@ -4,33 +4,17 @@
 
 namespace karst::detail {
 
-TerrainBase::TerrainBase(const Sides& sides, Vec3 centre, double voxel_size,
-                         std::shared_ptr<const Heights> heights, Strata strata)
-    : Base(sides),
-      voxel_size_(voxel_size),
-      centre_(centre),
-      heights_(std::move(heights)),
-      strata_(std::move(strata)) {}
-
 std::shared_ptr<const Base> TerrainBase::coarser(int level) const {
     const int scale = 1 << level;
-    Strata strata = strata_;
-    for (Strata::Stratum& layer : strata.layers) {
-        layer.depth = std::max(Strata::least_depth, layer.depth / static_cast<float>(scale));
-    }
     // Where the ground is thinner than a voxel it would have holes, so the bottom moves down.
     const Area whole{metres_at(0, bounds().min.x), metres_at(2, bounds().min.z),
                      metres_at(0, bounds().max.x), metres_at(2, bounds().max.z)};
     const double lowest =
-        std::max(heights_->range(whole).least / voxel_size_ + centre_.y, sides().min.y);
+        std::max(heights_->range(whole).least / gauge_.voxel_size + gauge_.centre.y, sides().min.y);
     Sides cut = sides().coarser(level);
     cut.min.y = std::min(cut.min.y, std::ceil(lowest / scale - 1.6) + 0.25);
-    return std::make_shared<TerrainBase>(cut, centre_ / scale, voxel_size_ * scale, heights_,
-                                         std::move(strata));
-}
-
-double TerrainBase::metres_at(int axis, std::int32_t voxel) const {
-    return (voxel + 0.5 - parts(centre_)[axis]) * voxel_size_;
+    return std::make_shared<TerrainBase>(cut, gauge_.coarser(level), heights_,
+                                         dressing_.coarser(level));
 }
 
 Side TerrainBase::unbounded_side(const VoxelBox& box) const {
@@ -38,7 +22,7 @@ Side TerrainBase::unbounded_side(const VoxelBox& box) const {
         heights_->range({metres_at(0, box.min.x), metres_at(2, box.min.z),
                          metres_at(0, box.max.x - 1), metres_at(2, box.max.z - 1)});
     const double rounding =
-        0.01 * voxel_size_ + 1e-5 * (std::abs(range.least) + std::abs(range.most));
+        0.01 * gauge_.voxel_size + 1e-5 * (std::abs(range.least) + std::abs(range.most));
     if (metres_at(1, box.min.y) > range.most + rounding) return Side::air;
     if (metres_at(1, box.max.y - 1) < range.least - rounding) return Side::rock;
     return Side::either;
@@ -63,10 +47,33 @@ void TerrainBase::sample_unbounded(const GridView& out) const {
 
     std::pmr::vector<float> heights(width * depth + chunk_side, &memory);
     std::pmr::vector<float> factors(heights.size(), &memory);
-    measure_columns({metres.data(), width, depth, static_cast<float>(1 / voxel_size_),
-                     static_cast<float>(centre_.y)},
+    measure_columns({metres.data(), width, depth, static_cast<float>(1 / gauge_.voxel_size),
+                     static_cast<float>(gauge_.centre.y)},
                     heights.data(), factors.data());
-    fill_columns(heights.data(), factors.data(), strata_, out);
+    fill_columns(heights.data(), factors.data(), dressing_.strata(), out);
+    if (dressing_.has_coats()) add_coats(heights.data(), factors.data(), out);
+}
+
+void TerrainBase::add_coats(const float* heights, const float* rises, const GridView& out) const {
+    const VoxelBox& box = out.box;
+    const std::vector<std::uint8_t> mapped =
+        dressing_.mapped(gauge_.along(0, box), gauge_.along(2, box));
+    std::size_t column = 0;
+    for (std::int32_t z = box.min.z; z < box.max.z; ++z) {
+        for (std::int32_t x = box.min.x; x < box.max.x; ++x, ++column) {
+            const float top = heights[column];
+            const Coat coat =
+                dressing_.coat(mapped.empty() ? std::uint8_t{0} : mapped[column],
+                               (top - gauge_.centre.y) * gauge_.voxel_size, rises[column]);
+            if (coat.material == 0) continue;
+            const std::int32_t first = floor_to_grid(top - coat.depth / rises[column] + 0.5F);
+            const std::int32_t end = std::min(box.max.y, floor_to_grid(top) + 1);
+            for (std::int32_t y = std::max(box.min.y, first); y < end; ++y) {
+                std::uint8_t& material = out.material[box.index({x, y, z})];
+                if (material != 0) material = coat.material;
+            }
+        }
+    }
 }
 
 }  // namespace karst::detail

@@ -1,46 +1,36 @@
 #pragma once
 
-#include <vector>
-
-#include "core/maths.hpp"
 #include "field/base.hpp"
-#include "ground/heights.hpp"
+#include "ground/dressing.hpp"
+#include "ground/gauge.hpp"
 
 namespace karst::detail {
-
-/// The materials under a surface.
-struct Strata {
-    static constexpr std::size_t max_layers = 16;
-    /// A top layer thinner than a voxel would show in stripes.
-    static constexpr float least_depth = 1;
-    struct Stratum {
-        std::uint8_t material;
-        float depth;  ///< Of its underside, in voxels.
-    };
-
-    std::vector<Stratum> layers;  ///< From the top down.
-    std::uint8_t fill = 0;
-};
 
 /// Ground below a surface of heights.
 class TerrainBase final : public Base {
 public:
-    /// `centre` is the volume's, in voxels.
-    TerrainBase(const Sides& sides, Vec3 centre, double voxel_size,
-                std::shared_ptr<const Heights> heights, Strata strata);
+    TerrainBase(const Sides& sides, const Gauge& gauge, std::shared_ptr<const Heights> heights,
+                Dressing dressing)
+        : Base(sides),
+          gauge_(gauge),
+          heights_(std::move(heights)),
+          dressing_(std::move(dressing)) {}
 
     std::shared_ptr<const Base> coarser(int level) const override;
+    MaterialId surface_material(VoxelPos voxel, float rise) const override {
+        return dressing_.on_surface(gauge_.metres_at(voxel), rise);
+    }
 
 private:
     Side unbounded_side(const VoxelBox& box) const override;
     void sample_unbounded(const GridView& out) const override;
+    void add_coats(const float* heights, const float* rises, const GridView& out) const;
 
-    double metres_at(int axis, std::int32_t voxel) const;
+    double metres_at(int axis, std::int32_t voxel) const { return gauge_.metres_at(axis, voxel); }
 
-    double voxel_size_;
-    Vec3 centre_;
+    Gauge gauge_;
     std::shared_ptr<const Heights> heights_;
-    Strata strata_;
+    Dressing dressing_;
 };
 
 /// Heights in metres, row after row along X, with one more on each side and a vector of slack.

@@ -67,7 +67,7 @@ Result<Extent> check_mesh(const TriangleMesh& mesh) {
     return extent;
 }
 
-Result<Model> voxelize(const TriangleMesh& mesh, const Affine& to_grid, int reach) {
+Result<BrickGrid<float>> voxelize(const TriangleMesh& mesh, const Affine& to_grid, int reach) {
     const auto extent = check_mesh(mesh);
     if (!extent) return extent.error();
     if (auto fits = check_size(*extent, to_grid, reach); !fits) return fits.error();
@@ -76,7 +76,7 @@ Result<Model> voxelize(const TriangleMesh& mesh, const Affine& to_grid, int reac
     BrickGrid<float> distances = band_distances(welded, reach);
     mark_inside(welded, distances);
     erase_buried_faces(distances);
-    return Model(distances);
+    return distances;
 }
 
 }  // namespace karst::detail

@@ -3,8 +3,9 @@
 #include <karst/result.hpp>
 #include <karst/shapes.hpp>
 
+#include "core/affine.hpp"
 #include "core/extent.hpp"
-#include "field/model.hpp"
+#include "field/brick_grid.hpp"
 
 namespace karst::detail {
 
@@ -12,8 +13,8 @@ namespace karst::detail {
 Result<Extent> check_mesh(const TriangleMesh& mesh);
 
 /// The solid in which the mesh's winding number is beyond ±½, with distances up to `reach` cells,
-/// 1 to 31. The model's space is the one that `to_grid` maps the mesh into. There it must lie
+/// 1 to 31. The grid's space is the one that `to_grid` maps the mesh into. There it must lie
 /// within 16,000 cells of the origin along each axis, in a box of at most 2³⁰ cells.
-Result<Model> voxelize(const TriangleMesh& mesh, const Affine& to_grid, int reach);
+Result<BrickGrid<float>> voxelize(const TriangleMesh& mesh, const Affine& to_grid, int reach);
 
 }  // namespace karst::detail

@@ -1,8 +1,6 @@
 #include "net/protocol.hpp"
 
-#include "core/hash.hpp"
 #include "field/chunk_codec.hpp"
-#include "ground/heightmap_codec.hpp"
 
 namespace karst::detail {
 namespace {
@@ -34,7 +32,7 @@ Amounts read_amounts(ByteReader& in, const VolumeSet& volumes) {
 }  // namespace
 
 Bytes pack_layout(const VolumeSet& volumes, std::span<const VolumeId> ids) {
-    StoredLayout stored{store_palette(volumes.palette()->materials())};
+    StoredLayout stored{store_palette(volumes.commons().palette->materials())};
     Assets assets;
     for (const VolumeId id : ids) {
         const Blueprint& blueprint = volumes[id].blueprint();
@@ -45,7 +43,7 @@ Bytes pack_layout(const VolumeSet& volumes, std::span<const VolumeId> ids) {
     write_layout(out, stored);
     for (const VolumeId id : ids) out.natural(id.value);
     out.natural(assets.size());
-    for (const auto& asset : assets) write_heightmap(out, *asset.second);
+    for (const auto& asset : assets) write_asset(out, asset.second);
     return out.take();
 }
 
@@ -57,9 +55,11 @@ Result<NumberedLayout> unpack_layout(ByteView bytes) {
         if (ids.emplace_back(read_volume_id(in)) <= last) in.fail();
     }
     Assets assets;
-    for (std::size_t left = in.natural(stored.volumes.size()); left > 0 && !in.failed(); --left) {
-        auto heightmap = std::make_shared<const Heightmap>(read_heightmap(in));
-        assets[hash_text(hash_heightmap(*heightmap))] = heightmap;
+    std::size_t named = 0;
+    for (const StoredLayout::Volume& volume : stored.volumes) named += assets_of(volume).size();
+    for (std::size_t left = in.natural(named); left > 0 && !in.failed(); --left) {
+        const Asset asset = read_asset(in);
+        assets[name_of(asset)] = asset;
     }
     if (!in.done()) return Error{ErrorCode::corrupt_data, "the layout is damaged"};
     Result<Layout> layout = restore_layout(stored, assets);

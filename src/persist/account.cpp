@@ -17,7 +17,7 @@ bool Account::has_changes() const {
 }
 
 Batch::Volume Account::snapshot(std::size_t most) {
-    Batch::Volume part{.state = volume_, .is_new = is_new_};
+    Batch::Volume part{.state = volume_, .is_new = is_new_, .obsolete = obsolete_};
     if (lacks_definition_) part.definition = head_.definition;
     if (is_leaving() || encode(head_.standing) != stored_standing_) part.standing = head_.standing;
     part.is_last = head_.standing.state == SavedVolume::State::removed;
@@ -36,6 +36,7 @@ Batch::Volume Account::snapshot(std::size_t most) {
 void Account::saved(const Batch::Volume& snapshot, std::span<const IndexNote> notes) {
     volume_->saved(snapshot.chunks, notes);
     is_new_ = lacks_definition_ = lacks_assets_ = false;
+    obsolete_.reset();
     if (snapshot.standing) stored_standing_ = encode(*snapshot.standing);
 }
 

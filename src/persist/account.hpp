@@ -18,6 +18,8 @@ public:
     /// Whether it has left the world, and is kept only until it is saved.
     bool is_leaving() const { return head_.standing.state != SavedVolume::State::loaded; }
 
+    /// The other's shelf is erased in the commit that stores this one's head.
+    void succeed(const Account& before) { obsolete_ = before.volume().chunks().shelf(); }
     void note_plant(const PlantId& id) { plants_.insert(id); }
     bool has_edits() const { return volume_->chunks().unsaved() > 0 || !plants_.empty(); }
     bool has_changes() const;
@@ -34,6 +36,7 @@ private:
     bool is_new_, lacks_definition_, lacks_assets_;
     Bytes stored_standing_;  ///< Empty if that is not known.
     std::set<PlantId> plants_;
+    std::optional<Shelf> obsolete_;
 };
 
 }  // namespace karst::detail

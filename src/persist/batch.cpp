@@ -56,6 +56,10 @@ Result<> add_edits(Pager& pager, const Batch::Volume& volume, Writes& writes,
 
 Result<> add_volume(Pager& pager, const Batch::Volume& volume, Writes& writes,
                     std::vector<IndexNote>& notes) {
+    if (volume.obsolete) {
+        if (auto added = add_erasures(pager.storage(), volume.obsolete->prefix(), writes); !added)
+            return added;
+    }
     add_asset_writes(volume.assets, writes);
     if (volume.definition) writes.push_back(definition_write(volume.name(), *volume.definition));
     if (volume.standing) writes.push_back(standing_write(volume.name(), *volume.standing));

@@ -12,6 +12,7 @@ struct Batch {
         /// A worker reads only what never changes: its base, palette, shelf and types of foliage.
         std::shared_ptr<const VolumeState> state;
         bool is_new = false;  ///< Whether its shelf may still be empty.
+        std::optional<Shelf> obsolete;
         ChunkStore::Snapshot chunks;
         std::vector<std::pair<PlantId, Listing>> plants;
         std::int64_t plant_count = 0;

@@ -69,7 +69,7 @@ private:
         const std::optional<Head>& head = *found;
         if (!head || head->standing.state == SavedVolume::State::removed) return {};
         Pager pager(save_);
-        const Result<SharedVolume> volume = open_volume(*head, pager);
+        const Result<SharedVolume> volume = open_volume(*head, pager, nullptr);
         if (!volume) return volume.error();
         const ChunkStore& chunks = (*volume)->chunks();
         std::uint64_t sum = 0;

@@ -81,14 +81,11 @@ Result<> carry_over(VolumeState& from, const SharedVolume& to, const Leases& lea
 
 }  // namespace
 
-Result<std::uint32_t> migrate(const Head& from, const Blueprint& to, Pager& pager,
-                              const Leases& leases) {
-    const Result<SharedVolume> old = open_volume(from, pager);
-    if (!old) return old.error();
-    const Result<SharedVolume> fresh = begin_volume({1}, to, pager);
+Result<std::uint32_t> migrate(VolumeState& from, const Blueprint& to, const Leases& leases) {
+    const Result<SharedVolume> fresh = begin_volume({1}, to, from.chunks().pager());
     if (!fresh) return fresh.error();
     const Shelf& shelf = (*fresh)->chunks().shelf();
-    const Result<> carried = carry_over(**old, *fresh, leases);
+    const Result<> carried = carry_over(from, *fresh, leases);
     if (carried) return shelf.slot();
     // No head leads to what was written, so this only frees the space.
     std::vector<Storage::Write> erasures;

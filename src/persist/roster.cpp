@@ -48,7 +48,7 @@ Result<> Roster::open(std::span<const VolumeDef> layout, std::span<const VolumeI
 }
 
 Result<VolumeId> Roster::add(const VolumeDef& def, VolumeId id) {
-    Result<Blueprint> blueprint = Blueprint::of(def, volumes_.palette());
+    Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons());
     if (!blueprint) return blueprint.error();
     if (auto made = make_way(def.name); !made) return made.error();
     Result<VolumeId> added = add_leased(*std::move(blueprint), id ? id : VolumeId{last_.value + 1});
@@ -67,6 +67,26 @@ Result<VolumeId> Roster::load(const std::string& name) {
     return Error{ErrorCode::not_found, "the save has no volume " + in_quotes(name)};
 }
 
+Result<VolumeId> Roster::redefine(VolumeId volume, const VolumeDef& def) {
+    if (auto found = volumes_.require(volume); !found) return found.error();
+    if (const std::string& name = volumes_[volume].def().name; def.name != name) {
+        return Error{ErrorCode::invalid_argument,
+                     "the name is " + in_quotes(def.name) + "; it must stay " + in_quotes(name)};
+    }
+    Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons());
+    if (!blueprint) return blueprint.error();
+    if (auto saved = saver_.save(); !saved) return saved.error();
+    if (auto found = volumes_.require(volume); !found) return found.error();
+    const auto slot = migrate(*volumes_.share(volume), *blueprint, saver_.leases());
+    if (!slot) return slot.error();
+    const VolumeId id{last_.value + 1};
+    const Result<SharedVolume> fresh =
+        open_volume(id, *std::move(blueprint), volumes_.pager(), *slot);
+    if (!fresh) return fresh.error();
+    admit({.name = def.name, .id = id, .origin = origin_in_play(def.name), .volume = *fresh});
+    return id;
+}
+
 Result<> Roster::dismiss(VolumeId volume, State state) {
     if (auto found = volumes_.require(volume); !found) return found;
     const Assets& assets = volumes_[volume].blueprint().assets;
@@ -82,7 +102,7 @@ Result<> Roster::read_layout(std::span<const VolumeDef> layout) {
         return Error{ErrorCode::too_large, "a layout may have 65535 volumes at most"};
     }
     for (const VolumeDef& def : layout) {
-        Result<Blueprint> blueprint = Blueprint::of(def, volumes_.palette());
+        Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons());
         if (!blueprint) return blueprint.error();
         if (layout_.try_emplace(def.name, *std::move(blueprint)).second) continue;
         return Error{ErrorCode::invalid_argument, "two volumes are called " + in_quotes(def.name)};
@@ -148,10 +168,7 @@ Result<VolumeId> Roster::add_leased(Blueprint blueprint, VolumeId id) {
     }
     Result<SharedVolume> volume = begin_volume(id, std::move(blueprint), volumes_.pager());
     if (!volume) return volume.error();
-    admit({.name = name,
-           .id = id,
-           .origin = layout_.contains(name) ? Origin::replacement : Origin::added,
-           .volume = *std::move(volume)});
+    admit({.name = name, .id = id, .origin = origin_in_play(name), .volume = *std::move(volume)});
     return id;
 }
 
@@ -212,12 +229,19 @@ Result<Blueprint> Roster::blueprint_of(const Head& head) const {
     if (!layout) return layout.error();
     VolumeDef& def = layout->volumes[0];
     const auto is_known = [&](const MaterialDef& m) {
-        return bool{volumes_.palette()->find(m.name)};
+        return bool{volumes_.commons().palette->find(m.name)};
     };
     if (def.materials.empty() && !std::ranges::all_of(layout->materials, is_known)) {
         def.materials = layout->materials;
     }
-    return Blueprint::of(def, volumes_.palette());
+    return Blueprint::of(def, volumes_.commons());
+}
+
+Result<std::uint32_t> Roster::migrate_stored(const Head& head, const Blueprint& blueprint) {
+    const Result<SharedVolume> old =
+        open_volume(head, volumes_.pager(), &volumes_.commons().generators);
+    if (!old) return old.error();
+    return migrate(**old, blueprint, saver_.leases());
 }
 
 Result<> Roster::reconcile(const std::vector<Candidate>& candidates, bool is_all) {
@@ -233,7 +257,7 @@ Result<> Roster::reconcile(const std::vector<Candidate>& candidates, bool is_all
         const auto in_layout = layout_.find(candidate.name);
         if (!migrates || in_layout == layout_.end()) continue;
         const Blueprint& blueprint = in_layout->second;
-        const auto slot = migrate(*candidate.stored, blueprint, volumes_.pager(), saver_.leases());
+        const auto slot = migrate_stored(*candidate.stored, blueprint);
         if (!slot)
             return within("volume " + in_quotes(candidate.name) + " cannot be migrated",
                           slot.error());
@@ -241,8 +265,8 @@ Result<> Roster::reconcile(const std::vector<Candidate>& candidates, bool is_all
         standing.origin = Origin::layout;
         standing.slot = *slot;
         add_asset_writes(blueprint.assets, writes);
-        writes.push_back(
-            definition_write(candidate.name, definition_of(blueprint, *volumes_.palette())));
+        writes.push_back(definition_write(candidate.name,
+                                          definition_of(blueprint, *volumes_.commons().palette)));
         writes.push_back(standing_write(candidate.name, standing));
     }
     const Result<int> number = set_aside(saver_.leases(), note, std::move(keys), std::move(writes));
@@ -257,7 +281,7 @@ Result<> Roster::reconcile(const std::vector<Candidate>& candidates, bool is_all
 
 void Roster::admit(const Candidate& candidate) {
     VolumeState& volume = *candidate.volume;
-    Head head{definition_of(volume.blueprint(), *volumes_.palette()),
+    Head head{definition_of(volume.blueprint(), *volumes_.commons().palette),
               {.origin = candidate.origin,
                .slot = volume.chunks().shelf().slot(),
                .order = candidate.id.value,

@@ -18,6 +18,7 @@ public:
     /// A client's volume has the id that it has on the server.
     Result<VolumeId> add(const VolumeDef& def, VolumeId id = {});
     Result<VolumeId> load(const std::string& name);
+    Result<VolumeId> redefine(VolumeId volume, const VolumeDef& def);
     Result<> dismiss(VolumeId volume, SavedVolume::State state);
 
 private:
@@ -34,6 +35,9 @@ private:
     };
 
     Storage& storage() const { return volumes_.pager().storage(); }
+    Standing::Origin origin_in_play(const std::string& name) const {
+        return layout_.contains(name) ? Standing::Origin::replacement : Standing::Origin::added;
+    }
     Result<> read_layout(std::span<const VolumeDef> layout);
     /// Those of this world that are not the layout's, in their order.
     Result<std::vector<std::string>> others_in_save() const;
@@ -46,6 +50,7 @@ private:
     Result<> bring_in(std::vector<Candidate>& candidates, bool is_all);
     Result<> examine(Candidate& candidate) const;
     Result<Blueprint> blueprint_of(const Head& head) const;
+    Result<std::uint32_t> migrate_stored(const Head& head, const Blueprint& blueprint);
     Result<> reconcile(const std::vector<Candidate>& candidates, bool is_all);
     void admit(const Candidate& candidate);
 

@@ -25,7 +25,13 @@ Saver::~Saver() {
 
 void Saver::admit(std::shared_ptr<VolumeState> volume, Head head,
                   const std::optional<Head>& stored) {
-    accounts_.try_emplace(volume->def().name, volume, std::move(head), stored, is_durable_);
+    Account account(volume, std::move(head), stored, is_durable_);
+    if (const auto before = accounts_.extract(volume->def().name)) {
+        account.succeed(before.mapped());
+        volumes().remove(before.mapped().volume().id());
+        is_wanted_ = true;
+    }
+    accounts_.emplace(volume->def().name, std::move(account));
     volumes().add(std::move(volume));
     start_timer();
 }

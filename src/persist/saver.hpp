@@ -19,6 +19,7 @@ public:
     void note_format(int format) { lacks_format_ = format == 0; }
 
     /// Adds a volume, whose lease it has, to the world. `stored` is the head that the storage has.
+    /// It takes the place of any volume of its name, whose edits are all saved.
     void admit(std::shared_ptr<VolumeState> volume, Head head, const std::optional<Head>& stored);
     /// Takes it out of the world now, and gives up its lease once that is saved.
     void dismiss(VolumeId volume, SavedVolume::State state);

@@ -59,12 +59,16 @@ Result<SharedVolume> open_volume(VolumeId id, Blueprint blueprint, Pager& pager,
     return volume;
 }
 
-Result<SharedVolume> open_volume(const Head& head, Pager& pager) {
-    const Result<Layout> layout = read_layout_of(pager.storage(), head);
+Result<SharedVolume> open_volume(const Head& head, Pager& pager, const Generators* generators) {
+    Result<Layout> layout = read_layout_of(pager.storage(), head);
     if (!layout) return layout.error();
     const auto palette = make_palette(layout->materials);
     if (!palette) return palette.error();
-    Result<Blueprint> blueprint = Blueprint::of(layout->volumes[0], *palette);
+    VolumeDef& def = layout->volumes[0];
+    auto* terrain = std::get_if<Terrain>(&def.base);
+    if (terrain != nullptr && generators == nullptr) terrain->generator.clear();
+    Result<Blueprint> blueprint =
+        Blueprint::of(def, {*palette, generators != nullptr ? *generators : Generators{}});
     if (!blueprint) return blueprint.error();
     return open_volume({1}, *std::move(blueprint), pager, head.standing.slot);
 }

@@ -15,7 +15,8 @@ Result<SharedVolume> begin_volume(VolumeId id, Blueprint blueprint, Pager& pager
 Result<SharedVolume> open_volume(VolumeId id, Blueprint blueprint, Pager& pager,
                                  std::uint32_t slot);
 
-/// The same, as its head defines it, apart from any world.
-Result<SharedVolume> open_volume(const Head& head, Pager& pager);
+/// The same, as its head defines it, apart from any world. With null for the generators, the base
+/// of a generated one is flat, which does for reading its chunks.
+Result<SharedVolume> open_volume(const Head& head, Pager& pager, const Generators* generators);
 
 }  // namespace karst::detail

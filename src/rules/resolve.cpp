@@ -18,7 +18,7 @@ struct ToOperation {
     }
     Operation operator()(const Build& /*build*/) const { return Add{material}; }
     Operation operator()(const Paint& paint) const {
-        return Repaint{material, static_cast<std::uint8_t>(paint.weight)};
+        return Repaint{material, static_cast<std::uint8_t>(paint.weight), paint.automatic};
     }
     Operation operator()(const Sculpt& sculpt) const {
         return to_stroke(sculpt, frame, material, held_steps);

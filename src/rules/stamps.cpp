@@ -119,9 +119,9 @@ Result<std::shared_ptr<const Model>> Stamps::model_of(const Stamp& stamp, const 
     };
     if (recall(models_, stamp, fits)) return models_.front().model;
 
-    auto model = voxelize(*stamp.mesh, to_grid, reach);
-    if (!model) return model.error();
-    models_.push_front({stamp.mesh, to_grid, std::make_shared<const Model>(*std::move(model))});
+    const auto distances = voxelize(*stamp.mesh, to_grid, reach);
+    if (!distances) return distances.error();
+    models_.push_front({stamp.mesh, to_grid, std::make_shared<const Model>(*distances)});
     while (models_.size() > max_entries || (models_.size() > 1 && bytes() > max_bytes_)) {
         models_.pop_back();
     }

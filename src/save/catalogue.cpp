@@ -1,21 +1,18 @@
 #include "save/catalogue.hpp"
 
-#include "core/hash.hpp"
-#include "ground/heightmap_codec.hpp"
-
 namespace karst::detail {
 namespace {
 
 Error unreadable(std::string_view key) { return damaged_save(in_quotes(key) + " cannot be read"); }
 
-Result<std::shared_ptr<const Heightmap>> read_asset(Storage& storage, const std::string& hash) {
+Result<Asset> load_asset(Storage& storage, const std::string& hash) {
     const auto content = read_sealed(storage, asset_prefix + hash);
     if (!content) return content.error();
     if (!*content) return unreadable(asset_prefix + hash);
     ByteReader in(**content);
-    auto heightmap = std::make_shared<const Heightmap>(read_heightmap(in));
+    Asset asset = read_asset(in);
     if (!in.done()) return unreadable(asset_prefix + hash);
-    return heightmap;
+    return asset;
 }
 
 }  // namespace
@@ -66,9 +63,9 @@ Storage::Write standing_write(const std::string& name, const Standing& standing)
 }
 
 void add_asset_writes(const Assets& assets, std::vector<Storage::Write>& writes) {
-    for (const auto& [hash, heightmap] : assets) {
+    for (const auto& [hash, asset] : assets) {
         ByteWriter out;
-        write_heightmap(out, *heightmap);
+        write_asset(out, asset);
         writes.push_back(sealed(asset_prefix + hash, out.take()));
     }
 }
@@ -150,7 +147,7 @@ Result<std::optional<Head>> read_head(Storage& storage, const std::string& name)
 Result<Layout> read_layout_of(Storage& storage, const Head& head, Assets at_hand) {
     for (const std::string& hash : assets_of(head.definition.volumes[0])) {
         if (at_hand.contains(hash)) continue;
-        auto asset = read_asset(storage, hash);
+        auto asset = load_asset(storage, hash);
         if (!asset) return asset.error();
         at_hand[hash] = *std::move(asset);
     }

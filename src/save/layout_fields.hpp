@@ -114,8 +114,26 @@ void rule_fields(Io& io, Def& volume) {
 }
 
 template <class Io, class Def>
+void coat_fields(Io& io, Def& terrain) {
+    if (io.uses("cover", !terrain.cover.empty())) {
+        io.list("cover", terrain.cover, [&](const std::string& key, auto& cover) {
+            io.field(key + ".material", cover.material);
+            io.field(key + ".min_slope", cover.min_slope);
+            io.field(key + ".max_slope", cover.max_slope);
+            io.field(key + ".min_height", cover.min_height);
+            io.field(key + ".max_height", cover.max_height);
+            io.field(key + ".thickness", cover.thickness);
+        });
+    }
+    if (!io.uses("weight_maps", !terrain.weight_maps.empty())) return;
+    io.list("weight_maps", terrain.weight_maps,
+            [&](const std::string& key, auto& map) { io.field(key + ".material", map.material); });
+}
+
+template <class Io, class Def>
 void terrain_fields(Io& io, Def& terrain) {
-    constexpr std::array<std::string_view, 2> presets = {"flat", "hills"};
+    constexpr std::array<std::string_view, 5> presets = {"flat", "hills", "mountains", "canyon",
+                                                         "island"};
     io.choice("preset", terrain.preset, presets);
     io.field("seed", terrain.seed);
     io.field("height_scale", terrain.height_scale);
@@ -123,6 +141,37 @@ void terrain_fields(Io& io, Def& terrain) {
     io.list("layers", terrain.layers, [&](const std::string& key, auto& layer) {
         io.field(key + ".material", layer.material);
         io.field(key + ".thickness", layer.thickness);
+    });
+    if (io.uses("base_level", terrain.base_level != 0)) io.field("base_level", terrain.base_level);
+    io.field("relief", terrain.relief);
+    io.field("feature_size", terrain.feature_size);
+    if (io.uses("detail.height", terrain.detail.height != 0)) {
+        io.field("detail.height", terrain.detail.height);
+        io.field("detail.size", terrain.detail.size);
+    }
+    coat_fields(io, terrain);
+    if (io.has("caves.scale", terrain.caves)) {
+        io.field("caves.scale", terrain.caves->scale);
+        io.field("caves.radius", terrain.caves->radius);
+        io.field("caves.least_depth", terrain.caves->least_depth);
+    }
+    if (io.uses("bottom", !terrain.bottom.empty())) io.field("bottom", terrain.bottom);
+    if (io.uses("generator", !terrain.generator.empty())) {
+        io.field("generator", terrain.generator);
+        io.field("generator_settings", terrain.generator_settings);
+    }
+    if (io.uses("endless", terrain.endless)) io.choice("endless", terrain.endless, switch_names);
+}
+
+template <class Io, class Veins>
+void vein_fields(Io& io, Veins& veins) {
+    if (!io.uses("veins", !veins.empty())) return;
+    io.list("veins", veins, [&](const std::string& key, auto& vein) {
+        io.field(key + ".material", vein.material);
+        io.field(key + ".size", vein.size);
+        io.field(key + ".share", vein.share);
+        io.field(key + ".least_depth", vein.least_depth);
+        io.field(key + ".seed", vein.seed);
     });
 }
 
@@ -133,23 +182,46 @@ void place_fields(Io& io, Placed& placed) {
     io.field("rotation.w", placed.rotation.w);
 }
 
-/// All that decides the voxels of a volume's base and their place, but for its heightmap.
+/// All that decides the voxels of a volume's base and their place, but for its assets.
 template <class Io, class Def>
 void ground_fields(Io& io, Def& volume) {
-    constexpr std::array<std::string_view, 2> kinds = {"terrain", "block"};
+    constexpr std::array<std::string_view, 3> kinds = {"terrain", "block", "mesh"};
     constexpr std::array<std::string_view, 3> shapes = {"box", "ellipsoid", "cylinder"};
     std::size_t kind = volume.base.index();
     io.choice("kind", kind, kinds);
     if constexpr (Io::reads) {
         if (kind == 1) volume.base = Block{};
+        if (kind == 2) volume.base = MeshSolid{};
     }
     if (auto* terrain = std::get_if<Terrain>(&volume.base)) terrain_fields(io, *terrain);
     if (auto* block = std::get_if<Block>(&volume.base)) io.choice("shape", block->shape, shapes);
+    if (auto* solid = std::get_if<MeshSolid>(&volume.base)) {
+        io.field("scale", solid->scale);
+        io.field("fit", solid->fit);
+        io.field("min_thickness", solid->min_thickness);
+    }
     io.field("name", volume.name);
     place_fields(io, volume);
     vector_fields(io, "size", volume.size);
     io.field("voxel_size", volume.voxel_size);
     io.field("fill", volume.fill);
+    vein_fields(io, volume.veins);
+}
+
+/// Visits each pointer to an asset, with its key.
+template <class Def, class Visit>
+void asset_fields(Def& volume, Visit&& visit) {
+    if (auto* solid = std::get_if<MeshSolid>(&volume.base)) visit("mesh", solid->mesh);
+    auto* terrain = std::get_if<Terrain>(&volume.base);
+    if (terrain == nullptr) return;
+    visit("heightmap", terrain->heightmap);
+    for (std::size_t i = 0; i < terrain->weight_maps.size(); ++i) {
+        visit("weight_maps." + std::to_string(i) + ".weights", terrain->weight_maps[i].weights);
+    }
+}
+
+inline bool is_asset_field(std::string_view key) {
+    return key == "mesh" || key == "heightmap" || key.ends_with(".weights");
 }
 
 }  // namespace karst::detail

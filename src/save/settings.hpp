@@ -43,6 +43,10 @@ public:
         field(key, std::string(names[static_cast<std::size_t>(value)]));
     }
 
+    /// Whether a part is to be listed that is left out while it has its default. That keeps the
+    /// settings of a volume the same when a new version of Karst adds a field.
+    static bool uses(const std::string& /*key*/, bool differs) { return differs; }
+
     /// Stores the length under `key`, and has `item` list the fields of each under `key`.N.
     template <class T, class Item>
     void list(const std::string& key, const std::vector<T>& items, Item&& item) {
@@ -92,6 +96,8 @@ public:
         value = static_cast<Enum>(name - names.begin());
         unread_.erase(found);
     }
+
+    bool uses(const std::string& key, bool /*differs*/) const { return unread_.contains(key); }
 
     template <class T, class Item>
     void list(const std::string& key, std::vector<T>& items, Item&& item) {

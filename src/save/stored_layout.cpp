@@ -1,7 +1,6 @@
 #include "save/stored_layout.hpp"
 
 #include "core/hash.hpp"
-#include "ground/heightmap_codec.hpp"
 #include "save/layout_fields.hpp"
 
 namespace karst::detail {
@@ -22,14 +21,18 @@ Result<VolumeDef> restore_volume(const StoredLayout::Volume& stored, const Asset
     VolumeDef def;
     ground_fields(reader, def);
     rule_fields(reader, def);
-    if (auto* terrain = std::get_if<Terrain>(&def.base)) {
-        std::optional<std::string> hash;
-        reader.field("heightmap", hash);
-        if (hash && !assets.contains(*hash)) {
-            return Error{ErrorCode::corrupt_data, "heightmap " + in_quotes(*hash) + " is missing"};
-        }
-        if (hash) terrain->heightmap = assets.at(*hash);
-    }
+    std::optional<std::string> missing;
+    asset_fields(def, [&]<class Shared>(const std::string& key, Shared& asset) {
+        std::optional<std::string> name;
+        reader.field(key, name);
+        if (!name) return;
+        const auto found = assets.find(*name);
+        const Shared* const fitting =
+            found != assets.end() ? std::get_if<Shared>(&found->second) : nullptr;
+        if (fitting != nullptr) asset = *fitting;
+        if (fitting == nullptr) missing = key + " " + in_quotes(*name);
+    });
+    if (missing) return Error{ErrorCode::corrupt_data, *missing + " is missing"};
     if (auto read = check_all_read(reader); !read) return read.error();
     return def;
 }
@@ -51,11 +54,9 @@ Settings store_palette(std::span<const MaterialDef> materials) {
 StoredLayout::Volume store_volume(const VolumeDef& def, Assets& assets) {
     SettingsWriter ground;
     ground_fields(ground, def);
-    if (const auto* terrain = std::get_if<Terrain>(&def.base); terrain && terrain->heightmap) {
-        const std::string hash = hash_text(hash_heightmap(*terrain->heightmap));
-        ground.field("heightmap", hash);
-        assets[hash] = terrain->heightmap;
-    }
+    asset_fields(def, [&](const std::string& key, const auto& asset) {
+        if (asset) ground.field(key, assets.insert_or_assign(name_of(asset), asset).first->first);
+    });
     SettingsWriter rules;
     rule_fields(rules, def);
     return {std::move(ground.settings), std::move(rules.settings)};
@@ -81,9 +82,11 @@ Result<Layout> restore_layout(const StoredLayout& stored, const Assets& assets) 
 }
 
 std::vector<std::string> assets_of(const StoredLayout::Volume& volume) {
-    const auto found = volume.ground.find("heightmap");
-    if (found == volume.ground.end()) return {};
-    return {found->second};
+    std::vector<std::string> names;
+    for (const auto& [key, value] : volume.ground) {
+        if (is_asset_field(key)) names.push_back(value);
+    }
+    return names;
 }
 
 void write_settings(ByteWriter& out, const Settings& settings) {
@@ -125,7 +128,8 @@ std::uint64_t hash_ground(const Settings& ground) {
 
 std::optional<std::string> difference_of(const Settings& then, const Settings& now) {
     // Those from which others are derived come first.
-    std::vector<std::string> keys = {"kind", "voxel_size", "heightmap", "size.y", "fill"};
+    std::vector<std::string> keys = {"kind",  "voxel_size", "heightmap", "mesh",   "fit",
+                                     "scale", "preset",     "endless",   "size.y", "fill"};
     for (const Settings* settings : {&now, &then}) {
         for (const auto& setting : *settings) keys.push_back(setting.first);
     }

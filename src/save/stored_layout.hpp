@@ -6,13 +6,10 @@
 
 #include <karst/layout.hpp>
 
-#include "core/bytes.hpp"
+#include "save/asset.hpp"
 #include "save/settings.hpp"
 
 namespace karst::detail {
-
-/// Heightmaps, by the text of their hash.
-using Assets = std::map<std::string, std::shared_ptr<const Heightmap>>;
 
 /// A layout as saves and the wire hold it. It names its assets by hash.
 struct StoredLayout {
@@ -28,7 +25,7 @@ struct StoredLayout {
 };
 
 Settings store_palette(std::span<const MaterialDef> materials);
-/// Adds the volume's heightmap to `assets`.
+/// Adds the volume's own to `assets`.
 StoredLayout::Volume store_volume(const VolumeDef& def, Assets& assets);
 /// Sets the position and the rotation.
 void store_place(Settings& ground, const Transform& place);

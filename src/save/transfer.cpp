@@ -13,34 +13,20 @@ class Copier {
 public:
     Copier(Storage& from, const Leases& to) : from_(from), to_(to) {}
 
-    /// All under `prefix` but the format, to the same keys under `new_prefix`.
+    /// All under `prefix` but the format, to the same keys under `new_prefix`. The copy's indexes
+    /// still name what the storage cannot read, so that is reported as damage there too.
     Result<> copy(const std::string& prefix, const std::string& new_prefix) {
-        const Result<> scanned = from_.scan(prefix, [&](std::string_view key, ByteView value) {
-            return add(key, value, new_prefix + std::string(key.substr(prefix.size())));
+        Result<> written;
+        Result<> scanned = from_.scan(prefix, [&](std::string_view key, ByteView value) {
+            return written = add(key, value, new_prefix + std::string(key.substr(prefix.size())));
         });
-        if (failure_) return *failure_;
-        if (!scanned && scanned.error().code == ErrorCode::corrupt_data && --salvages_left_ > 0) {
-            return salvage(prefix, new_prefix);
-        }
-        return scanned ? flush() : scanned;
+        if (!written || (!scanned && scanned.error().code != ErrorCode::corrupt_data))
+            return scanned;
+        return flush();
     }
 
 private:
     static constexpr std::size_t bytes_in_commit = 16 << 20;
-
-    // Narrower and narrower scans go round what the storage cannot read. The copy's indexes still
-    // name those blobs, so they are reported as damage.
-    Result<> salvage(const std::string& prefix, const std::string& new_prefix) {
-        const auto found = from_.get(prefix);
-        const std::optional<Bytes> value = found ? *found : std::nullopt;
-        if (auto added = value ? add(prefix, *value, new_prefix) : Result<>{}; !added) return added;
-        constexpr std::size_t longest_key = 1024;
-        for (int byte = 0; byte < 256 && prefix.size() < longest_key; ++byte) {
-            const auto next = static_cast<char>(byte);
-            if (auto copied = copy(prefix + next, new_prefix + next); !copied) return copied;
-        }
-        return {};
-    }
 
     Result<> add(std::string_view key, ByteView value, std::string new_key) {
         if (key == format_key) return {};
@@ -52,17 +38,13 @@ private:
     Result<> flush() {
         if (writes_.empty()) return {};
         bytes_ = 0;
-        Result<> done = to_.storage().commit(std::exchange(writes_, {}), to_.all());
-        if (!done) failure_ = done.error();
-        return done;
+        return to_.storage().commit(std::exchange(writes_, {}), to_.all());
     }
 
     Storage& from_;
     const Leases& to_;
     std::vector<Storage::Write> writes_;
     std::size_t bytes_ = 0;
-    int salvages_left_ = 2000;
-    std::optional<Error> failure_;  ///< Of a write.
 };
 
 Result<> require_save(Storage& storage) {

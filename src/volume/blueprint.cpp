@@ -1,7 +1,7 @@
 #include "volume/blueprint.hpp"
 
 #include "edit/request_checks.hpp"
-#include "ground/make_base.hpp"
+#include "ground/complete.hpp"
 #include "volume/foliage_checks.hpp"
 
 namespace karst::detail {
@@ -18,22 +18,24 @@ Result<> check_residence(const VolumeDef& def) {
 
 Result<VolumeDef> complete_volume(const VolumeDef& def, const Palette& palette) {
     if (auto checked = check(def.style); !checked) return checked.error();
-    if (auto checked = check_residence(def); !checked) return checked.error();
     if (auto checked = check(def.collapse); !checked) return within("collapse", checked.error());
     if (auto checked = check(def.tool); !checked) return within("tool", checked.error());
     auto completed = complete(def, palette);
     if (!completed) return completed;
+    if (auto checked = check_residence(*completed); !checked) return checked.error();
     if (auto checked = check_foliage(def, palette); !checked) return checked.error();
     return completed;
 }
 
 }  // namespace
 
-Result<Blueprint> Blueprint::of(const VolumeDef& def, std::shared_ptr<const Palette> shared) {
-    auto palette = def.materials.empty() ? std::move(shared) : make_palette(def.materials);
+Result<Blueprint> Blueprint::of(const VolumeDef& def, const Commons& commons) {
+    auto palette = def.materials.empty() ? commons.palette : make_palette(def.materials);
     auto completed = palette ? complete_volume(def, **palette) : palette.error();
-    if (!completed) return within("volume " + in_quotes(def.name), completed.error());
-    Blueprint blueprint{*std::move(completed), *std::move(palette)};
+    auto base =
+        completed ? make_base(*completed, **palette, commons.generators) : completed.error();
+    if (!base) return within("volume " + in_quotes(def.name), base.error());
+    Blueprint blueprint{*std::move(completed), *std::move(palette), *std::move(base)};
     blueprint.stored = store_volume(blueprint.def, blueprint.assets);
     return blueprint;
 }

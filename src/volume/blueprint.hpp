@@ -1,17 +1,23 @@
 #pragma once
 
-#include "field/palette.hpp"
+#include "ground/make_base.hpp"
 #include "save/stored_layout.hpp"
 
 namespace karst::detail {
 
-/// A volume's definition, checked and with its defaults spelled out.
+/// What all volumes of a world draw on.
+struct Commons {
+    std::shared_ptr<const Palette> palette;  ///< For those that have none of their own.
+    Generators generators;
+};
+
+/// A volume's definition, checked and with its defaults spelled out, and its base.
 struct Blueprint {
-    /// `shared` is the palette of a volume that has none of its own.
-    static Result<Blueprint> of(const VolumeDef& def, std::shared_ptr<const Palette> shared);
+    static Result<Blueprint> of(const VolumeDef& def, const Commons& commons);
 
     VolumeDef def;
     std::shared_ptr<const Palette> palette;
+    std::shared_ptr<const Base> base;
     StoredLayout::Volume stored;
     Assets assets;
 };

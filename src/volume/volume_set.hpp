@@ -40,11 +40,9 @@ class VolumeSet {
 public:
     static constexpr std::size_t max_volumes = 65535;
 
-    VolumeSet(std::shared_ptr<const Palette> palette, Pager& pager)
-        : palette_(std::move(palette)), pager_(pager) {}
+    VolumeSet(Commons commons, Pager& pager) : commons_(std::move(commons)), pager_(pager) {}
 
-    /// Of the volumes that have none of their own.
-    const std::shared_ptr<const Palette>& palette() const { return palette_; }
+    const Commons& commons() const { return commons_; }
     Pager& pager() const { return pager_; }
 
     /// In order of id.
@@ -75,7 +73,7 @@ private:
 
     void announce(const VolumeState& volume, VolumeEvent::Kind how);
 
-    std::shared_ptr<const Palette> palette_;
+    Commons commons_;
     Pager& pager_;
     std::vector<std::shared_ptr<VolumeState>> volumes_;
     std::shared_ptr<VolumeState> none_;

@@ -1,7 +1,5 @@
 #include "volume/volume_state.hpp"
 
-#include "ground/make_base.hpp"
-
 namespace karst::detail {
 namespace {
 
@@ -30,7 +28,7 @@ VolumeState::VolumeState(VolumeId id, Blueprint blueprint, Pager& pager, Shelf s
     : id_(id),
       blueprint_(std::move(blueprint)),
       frame_({def().position, def().rotation}, def().size, def().voxel_size),
-      base_chunks_(make_base(def(), frame_, palette())),
+      base_chunks_(blueprint_.base),
       anchors_(anchors_of(def().collapse, frame_, base())),
       chunks_(pager, std::move(shelf), blueprint_.palette, chunks_of(extent()), tally) {}
 

@@ -244,7 +244,7 @@ TEST(Voxelize, InsideIsWhereThePlainWindingNumberIsBeyondAHalf) {
             mesh.positions.push_back(whole ? corner_of(voxel_at(p)) * 4 : p);
         }
         for (int i = 0; i < 3 * 20; ++i) mesh.indices.push_back(random.below(12));
-        const Model model = must(voxelize(mesh, {}, 3));
+        const Model model(must(voxelize(mesh, {}, 3)));
         // The voxelizer moves whole coordinates by this much, which decides samples on a face.
         const Vec3 nudge = Vec3{1, 1, 1} / 2048;
         int wrong = 0;

@@ -1,7 +1,6 @@
 // What holds for any stroke, voxel by voxel. brush_test.cpp has what each brush does.
 #include "core/maths.hpp"
 #include "edit/sculpt.hpp"
-#include "ground/make_base.hpp"
 #include "support/lone_volume.hpp"
 #include "support/property.hpp"
 #include "support/vector_targets.hpp"

@@ -8,11 +8,11 @@ namespace karst::test {
 /// The first volume of a layout, with no world around it.
 class LoneVolume {
 public:
-    explicit LoneVolume(const Layout& layout)
+    explicit LoneVolume(const Layout& layout, const Generators& generators = {})
         : state_(must(detail::begin_volume(
               {1},
-              must(detail::Blueprint::of(layout.volumes[0],
-                                         must(detail::make_palette(layout.materials)))),
+              must(detail::Blueprint::of(
+                  layout.volumes[0], {must(detail::make_palette(layout.materials)), generators})),
               pager_))) {}
 
     detail::VolumeState& operator*() const { return *state_; }

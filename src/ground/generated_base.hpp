@@ -1,0 +1,39 @@
+#pragma once
+
+#include <karst/generator.hpp>
+
+#include "field/base.hpp"
+#include "ground/dressing.hpp"
+#include "ground/gauge.hpp"
+
+namespace karst::detail {
+
+/// The ground of a game's generator.
+class GeneratedBase final : public Base {
+public:
+    struct Source {
+        std::shared_ptr<const Generator> generator;
+        double level = 0;           ///< Metres that its ground is raised by.
+        std::size_t materials = 0;  ///< An id past these counts as none.
+    };
+
+    GeneratedBase(const Sides& sides, const Gauge& gauge, Source source, Dressing dressing)
+        : Base(sides), gauge_(gauge), source_(std::move(source)), dressing_(std::move(dressing)) {}
+
+    std::shared_ptr<const Base> coarser(int level) const override;
+    MaterialId surface_material(VoxelPos voxel, float rise) const override {
+        return dressing_.on_surface(gauge_.metres_at(voxel), rise);
+    }
+
+private:
+    Side unbounded_side(const VoxelBox& box) const override;
+    void sample_unbounded(const GridView& out) const override;
+    /// `depth` is in voxels from the surface.
+    std::uint8_t dress(std::uint8_t mapped, std::int32_t y, float depth, float rise) const;
+
+    Gauge gauge_;
+    Source source_;
+    Dressing dressing_;
+};
+
+}  // namespace karst::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <karst/layout.hpp>
+#include <karst/result.hpp>
+
+#include "field/base.hpp"
+#include "field/frame.hpp"
+
+namespace karst::detail {
+
+/// Checks the solid, and gives the size of a volume that holds it.
+Result<Vec3> size_for(const MeshSolid& solid, double voxel_size);
+
+/// Voxelizes it now, and its coarse levels when they are first needed.
+Result<std::shared_ptr<const Base>> make_mesh_base(const MeshSolid& solid, const Frame& frame,
+                                                   MaterialId fill);
+
+}  // namespace karst::detail

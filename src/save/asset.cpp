@@ -1,0 +1,56 @@
+#include "save/asset.hpp"
+
+#include <utility>
+
+#include "core/hash.hpp"
+#include "ground/heightmap_codec.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// A heightmap begins with its number of columns, which is never this.
+constexpr std::uint64_t mesh_mark = 0;
+
+void write_mesh(ByteWriter& out, const TriangleMesh& mesh) {
+    out.natural(mesh_mark).natural(mesh.positions.size());
+    for (const Vec3& position : mesh.positions)
+        out.real(position.x).real(position.y).real(position.z);
+    out.natural(mesh.indices.size());
+    std::int64_t last = 0;
+    for (const std::int64_t index : mesh.indices) out.integer(index - std::exchange(last, index));
+}
+
+TriangleMesh read_mesh(ByteReader& in) {
+    TriangleMesh mesh;
+    in.natural(mesh_mark);
+    for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
+        mesh.positions.push_back({in.real(), in.real(), in.real()});
+    }
+    std::uint32_t index = 0;
+    for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
+        mesh.indices.push_back(index += static_cast<std::uint32_t>(in.integer(UINT32_MAX)));
+    }
+    return mesh;
+}
+
+}  // namespace
+
+std::string name_of(const Asset& asset) {
+    if (const auto* map = std::get_if<0>(&asset)) return hash_text(hash_heightmap(**map));
+    const TriangleMesh& mesh = *std::get<1>(asset);
+    return hash_text(hash_bytes(std::as_bytes(std::span(mesh.indices)),
+                                hash_bytes(std::as_bytes(std::span(mesh.positions)))));
+}
+
+void write_asset(ByteWriter& out, const Asset& asset) {
+    if (const auto* map = std::get_if<0>(&asset)) return write_heightmap(out, **map);
+    write_mesh(out, *std::get<1>(asset));
+}
+
+Asset read_asset(ByteReader& in) {
+    if (ByteReader(in).natural() == mesh_mark)
+        return std::make_shared<const TriangleMesh>(read_mesh(in));
+    return std::make_shared<const Heightmap>(read_heightmap(in));
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <map>
+#include <variant>
+
+#include <karst/ground.hpp>
+
+#include "core/bytes.hpp"
+
+// The large parts of a layout, which it names by hash, as saves and the wire hold them.
+namespace karst::detail {
+
+using Asset = std::variant<std::shared_ptr<const Heightmap>, std::shared_ptr<const TriangleMesh>>;
+using Assets = std::map<std::string, Asset>;
+
+std::string name_of(const Asset& asset);
+void write_asset(ByteWriter& out, const Asset& asset);
+/// Marks the reader as failed if the bytes are damaged.
+Asset read_asset(ByteReader& in);
+
+}  // namespace karst::detail
