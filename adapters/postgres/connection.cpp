@@ -17,11 +17,14 @@ constexpr std::size_t max_statement_bytes = 1'000'000'000;  // PostgreSQL's mess
 constexpr std::chrono::milliseconds least_back_off{100};
 constexpr std::string_view lock_not_available = "55P03";
 
-// The keepalives end the session of a host that has vanished. Any level of synchronous_commit but
+// A large scan must follow the index, since sorting or compiling it would be a long silence. The
+// keepalives end the session of a host that has vanished. Any level of synchronous_commit but
 // `off` syncs the disk, and the operator may have asked for more than that.
 constexpr const char* settings = R"(
     SELECT set_config('default_transaction_isolation', 'read committed', false),
            set_config('lock_timeout', '5s', false),
+           set_config('enable_sort', 'off', false),
+           set_config('jit', 'off', false),
            set_config('tcp_keepalives_idle', '10', false),
            set_config('tcp_keepalives_interval', '2', false),
            set_config('tcp_keepalives_count', '5', false),

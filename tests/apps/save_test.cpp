@@ -107,6 +107,32 @@ TEST_F(KarstSave, VolumesAndDataComeBackAsTheyWereLeftWhateverTheirNames) {
     EXPECT_GT(run.last().at("chunks"), 0);
 }
 
+TEST_F(KarstSave, AFileOfFormat1OpensWhole) {
+    std::filesystem::copy(KARST_SOURCE_DIR "/tests/apps/saves", folder.path());
+    EXPECT_EQ(karst({"save", "list", "format1.db"}).last().at("format"), 1);
+    EXPECT_EQ(karst({"save", "verify", "format1.db"}).last().at("faults"), Json::array());
+    const Transcript run = karst({"run", "format1.toml", "--save", "format1.db"}, R"(
+        hash
+        solid 0 12 0
+        solid 20 60 0
+        solid 20 62.5 0
+        solid 0 40 0
+        plants -2 10 -2 2 16 2
+        get bag
+        load cellar
+        solid 0 -60 0)");
+    EXPECT_EQ(run.errors, "");
+    EXPECT_EQ(run.answers.at(0).at("hash"), "853c2ecb61dc0225");
+    EXPECT_EQ(run.answers.at(1).at("material"), "gold");
+    EXPECT_EQ(run.answers.at(2).at("solid"), false);
+    EXPECT_EQ(run.answers.at(3).at("volume"), "o'clock/洞");
+    EXPECT_EQ(run.answers.at(4).at("solid"), false);
+    EXPECT_EQ(run.answers.at(5).at("count"), 1);
+    EXPECT_EQ(run.answers.at(6).at("text"), "3 picks");
+    EXPECT_GT(run.answers.at(7).at("chunks"), 0);
+    EXPECT_EQ(run.answers.at(8).at("solid"), false);
+}
+
 TEST_F(KarstSave, ARunningServersSaveCanBeReadAndBackedUpButNotWritten) {
     auto server = serve("flat.toml", {"--save", "a.db", "--save-interval", "never"});
     server->order("dig 0 0 0 3");
@@ -157,6 +183,19 @@ TEST_F(KarstSave, AJoinedPlayerSeesVolumesComeMoveAndGo) {
         EXPECT_EQ(client.order("volumes"), server->order("volumes")) << command;
     }
     EXPECT_EQ(client.ask("remove rock").at("code"), "not_authority");
+}
+
+TEST_F(KarstSave, EditedChunksStayInMemoryOnlyAroundAPlayer) {
+    const auto server = start_serving("flat.toml", {"--save", "a.db", "--chunk-budget", "0"});
+    Program client(folder, {"join", server->read_json().at("listening"), "--json"});
+    client.order("use dig 1 -1 0");
+    server->order("save");
+    const auto bytes = [&] { return server->order("stats").at("volumes").at(0).at("chunk_bytes"); };
+    const int later = server->order("stats").at("ticks").get<int>() + 30;
+    await("a second of ticks", [&] { return server->order("stats").at("ticks") > later; });
+    EXPECT_GT(bytes(), 0);
+    EXPECT_EQ(client.finish(), 0);
+    await("the chunks to leave", [&] { return bytes() == 0; });
 }
 
 TEST_F(KarstSave, WhatIsRefusedNamesItsCauseAndMakesAndChangesNoFile) {
