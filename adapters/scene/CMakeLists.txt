@@ -7,6 +7,7 @@ add_library(karst_scene
     src/scene.cpp
     src/settings.cpp
     src/table.cpp
+    src/terrain_keys.cpp
     src/toml_value.cpp
     src/tool_keys.cpp
     src/user_text.cpp

@@ -50,11 +50,21 @@ void read_own_settings(Table& settings, Paint& paint) {
     settings.read("weight", paint.weight, {1, 255});
 }
 
+/// For `paint`, whose MATERIAL gives way to `automatic=true`.
+void read_automatic(Arguments& arguments, Paint& paint) {
+    arguments.settings().read("automatic", paint.automatic);
+    for (Arguments& part : arguments.more()) part.settings().read("automatic", paint.automatic);
+    if (arguments.has(4) != paint.automatic) return;
+    arguments.settings().fail("automatic",
+                              {.message = "paint needs either a MATERIAL or automatic=true"});
+}
+
 /// A command for an edit of shapes. Its own settings may stand after any of them.
 template <class Shaped>
 Command shaped(std::string usage, std::string help, const std::string& settings,
-               const std::shared_ptr<ShapeReader>& reader) {
-    auto run = [reader](game::Session& session, Arguments& arguments) {
+               const std::shared_ptr<ShapeReader>& reader,
+               void (*read_rest)(Arguments&, Shaped&) = nullptr) {
+    auto run = [reader, read_rest](game::Session& session, Arguments& arguments) {
         Shaped edit;
         if constexpr (!std::is_same_v<Shaped, Dig>) {
             if (arguments.has(4)) edit.material = arguments.text(4);
@@ -65,6 +75,7 @@ Command shaped(std::string usage, std::string help, const std::string& settings,
         };
         add(arguments);
         for (Arguments& part : arguments.more()) add(part);
+        if (read_rest != nullptr) read_rest(arguments, edit);
         return submit(session, arguments, edit);
     };
     return {std::move(usage),
@@ -124,8 +135,8 @@ std::vector<Command> edit_commands() {
     return {
         shaped<Dig>("dig X Y Z RADIUS", "Hit the rock in a shape", "power smoothing ", reader),
         shaped<Build>("build X Y Z RADIUS MATERIAL", "Fill the air in a shape", "", reader),
-        shaped<Paint>("paint X Y Z RADIUS MATERIAL", "Change the rock's material", "weight ",
-                      reader),
+        shaped<Paint>("paint X Y Z RADIUS [MATERIAL]", "Change the rock's material",
+                      "weight automatic ", reader, read_automatic),
         shaped<Paint>("unpaint X Y Z RADIUS", "Bring back the scene's material", "weight ", reader),
         {"sculpt X Y Z RADIUS BRUSH", "Move the surface with a brush", Needs::authority, sculpt,
          "strength falloff held material normal height wavelength seed to volume player preview"},

@@ -6,15 +6,19 @@
 // One reader for each kind of table. World::create checks ranges too, but knows no line.
 namespace karst::scene {
 
+using Names = std::span<const std::string_view>;
+
+inline constexpr Range depths{0, max_coordinate};
+
 /// The materials that `owner` lists, which may be none.
 std::vector<MaterialDef> read_palette(Table& owner);
-void read_foliage(std::span<Table> tables, VolumeDef& volume,
-                  std::span<const std::string_view> materials);
+void read_foliage(std::span<Table> tables, VolumeDef& volume, Names materials);
+/// The keys that only a terrain has. It finishes the table.
+void read_terrain(Table& table, VolumeDef& volume, Names materials);
 
 /// They last as long as `materials`.
 std::vector<std::string_view> names_of(std::span<const MaterialDef> materials);
 /// Reports a fault on the line of `key` unless `name` is one of `materials`.
-void check_material(Table& table, std::string_view key, std::string_view name,
-                    std::span<const std::string_view> materials);
+void check_material(Table& table, std::string_view key, std::string_view name, Names materials);
 
 }  // namespace karst::scene

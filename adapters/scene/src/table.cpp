@@ -34,9 +34,7 @@ bool is_finite_number(const TomlValue& value) {
 }  // namespace
 
 void Table::require_name(std::string_view key, std::string& target) {
-    if (!read(key, target)) {
-        missing_ = key;
-    } else if (target.empty() || target.size() > max_name_bytes) {
+    if (require(key, target) && (target.empty() || target.size() > max_name_bytes)) {
         refuse(*find(key), fmt::format("1 to {} bytes long", max_name_bytes));
     }
 }
@@ -60,7 +58,7 @@ std::optional<Table> Table::table(std::string_view key) {
     return std::nullopt;
 }
 
-std::vector<Table> Table::tables(std::string_view key) {
+std::vector<Table> Table::tables(std::string_view key, std::size_t most) {
     const TomlValue* value = find(key);
     if (value == nullptr) return {};
     const std::string wanted =
@@ -68,6 +66,10 @@ std::vector<Table> Table::tables(std::string_view key) {
     if (value->type != Type::list) {
         refuse(*value, wanted);
         return {};
+    }
+    if (value->items.size() > most) {
+        fail(*value, {ErrorCode::too_large, fmt::format("there are {} {}; the limit is {}",
+                                                        value->items.size(), key, most)});
     }
     std::vector<Table> result;
     for (const TomlValue& item : value->items) {

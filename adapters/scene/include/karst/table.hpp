@@ -59,7 +59,12 @@ public:
         return is_within(key, range) && read(key, target);
     }
 
-    /// The same for a name, whose absence is a fault.
+    /// The same for a key whose absence is a fault.
+    template <class T>
+    bool require(std::string_view key, T& target) {
+        if (!has(key)) missing_ = key;
+        return read(key, target);
+    }
     void require_name(std::string_view key, std::string& target);
 
     /// Has `reader` read the table under `key`, if there is one, and finishes that.
@@ -95,7 +100,7 @@ public:
 
     bool has(std::string_view key) { return find(key) != nullptr; }
     std::optional<Table> table(std::string_view key);
-    std::vector<Table> tables(std::string_view key);
+    std::vector<Table> tables(std::string_view key, std::size_t most = SIZE_MAX);
 
     /// Reports a fault on the line of `key`.
     void fail(std::string_view key, const Error& error);
