@@ -69,6 +69,10 @@ void add_all() {
     }
     add("flight/no_workers", fly_over_horizon, 0)->Iterations(1);
     add("flight/one_worker", fly_over_horizon, 1)->Iterations(1);
+    add("flight/endless", fly_over_endless)->Iterations(1);
+    add("voxelize/karst", voxelize_with_karst);
+    add("voxelize/openvdb", voxelize_with_openvdb);
+    for (const int side : {1297, 4097}) add("heightmap/" + std::to_string(side), open_heightmap, side);
     add("save/tunnel", save_digs, make_tunnel());
     for (const std::int64_t chunks : {1500, 50'000}) {
         const std::string size = std::to_string(chunks);

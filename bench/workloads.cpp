@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
+
+#include <karst/import.hpp>
 
 namespace karst::bench {
 namespace {
@@ -63,6 +66,12 @@ Layout make_layout(const Digs& digs) {
         rock.size.y *= 2;
     }
     return {.volumes = {rock}};
+}
+
+std::shared_ptr<const TriangleMesh> given_mesh() {
+    const char* file = std::getenv("KARST_BENCH_MESH");
+    Result<TriangleMesh> mesh = file != nullptr ? read_mesh(file) : Error{};
+    return mesh ? std::make_shared<const TriangleMesh>(*std::move(mesh)) : nullptr;
 }
 
 Layout make_horizon(double side) {

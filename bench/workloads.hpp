@@ -39,6 +39,10 @@ Layout make_layout(const Digs& digs);
 /// Hills of 0.25 m voxels, 256 m high and so many metres square.
 Layout make_horizon(double side);
 
+/// The mesh in the file that KARST_BENCH_MESH names. Null if there is none.
+std::shared_ptr<const TriangleMesh> given_mesh();
+inline constexpr double voxels_along_mesh = 256;
+
 enum class RayPath { down, grazing };
 
 /// So that a reader can check that each side made about as many.
@@ -52,6 +56,10 @@ void dig_with_openvdb(benchmark::State& state, const Digs& digs);
 void cast_with_karst(benchmark::State& state, RayPath path);
 void stream_horizon(benchmark::State& state, double side, bool visuals);
 void fly_over_horizon(benchmark::State& state, int threads);
+void fly_over_endless(benchmark::State& state);
+void voxelize_with_karst(benchmark::State& state);
+void voxelize_with_openvdb(benchmark::State& state);
+void open_heightmap(benchmark::State& state, int side);
 void save_digs(benchmark::State& state, const Digs& digs);
 void save_one_more_dig(benchmark::State& state, std::int64_t chunks);
 void open_dug_save(benchmark::State& state, std::int64_t chunks);

@@ -1,4 +1,4 @@
-foreach(example IN ITEMS first_dig)
+foreach(example IN ITEMS first_dig own_ground)
     add_executable(${example} ${example}.cpp)
     karst_target(${example})
     set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -24,7 +24,10 @@ karst_test(karst-tests
         support/worlds.cpp
         core/core_test.cpp
         field/codec_test.cpp
+        ground/generator_test.cpp
         ground/ground_test.cpp
+        ground/mesh_solid_test.cpp
+        ground/terrain_test.cpp
         edit/brush_test.cpp
         edit/collapse_test.cpp
         edit/edit_test.cpp

@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 add_library(karst_game
     event_log.cpp
     footing.cpp
+    generators.cpp
     hosted_world.cpp
     joined_session.cpp
     local_session.cpp

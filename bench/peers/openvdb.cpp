@@ -1,10 +1,12 @@
 #include <openvdb/openvdb.h>
 #include <openvdb/tools/Composite.h>
 #include <openvdb/tools/LevelSetSphere.h>
+#include <openvdb/tools/MeshToVolume.h>
 #include <openvdb/tools/Prune.h>
 #include <openvdb/tools/VolumeToMesh.h>
 #include <tbb/global_control.h>
 
+#include "core/extent.hpp"
 #include "workloads.hpp"
 
 namespace karst::bench {
@@ -129,6 +131,27 @@ void dig_with_openvdb(benchmark::State& state, const Digs& digs) {
         }
     }
     report_triangles(state, triangles, digs.spheres.size());
+}
+
+void voxelize_with_openvdb(benchmark::State& state) {
+    const std::shared_ptr<const TriangleMesh> mesh = given_mesh();
+    if (!mesh) return state.SkipWithError("KARST_BENCH_MESH names no mesh");
+    const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
+    std::vector<openvdb::Vec3s> points;
+    detail::Extent extent;
+    for (const Vec3& position : mesh->positions) {
+        points.emplace_back(openvdb::Vec3d(position.x, position.y, position.z));
+        extent.add(position);
+    }
+    std::vector<openvdb::Vec3I> triangles;
+    for (std::size_t i = 0; i < mesh->indices.size(); i += 3) {
+        triangles.emplace_back(mesh->indices[i], mesh->indices[i + 1], mesh->indices[i + 2]);
+    }
+    const Vec3 size = extent.max - extent.min;
+    const auto transform = openvdb::math::Transform::createLinearTransform(std::max({size.x, size.y, size.z}) / voxels_along_mesh);
+    while (state.KeepRunning()) {
+        benchmark::DoNotOptimize(openvdb::tools::meshToLevelSet<FloatGrid>(*transform, points, triangles, half_width));
+    }
 }
 
 }  // namespace karst::bench

@@ -56,6 +56,7 @@ const Blobs& small_save() {
         const VolumeId id = must(world.add_volume(
             {.name = "map", .base = Terrain{.heightmap = small_map()}, .size = {3, 3, 3}}));
         must(world.move_volume(id, {{20, 0, 0}}));
+        must(world.add_volume({.name = "mesh", .base = MeshSolid{TriangleMesh::box(), 1}, .position = {30, 0, 0}}));
         must(world.save());
         return storage.blobs;
     }();

@@ -21,7 +21,17 @@ VolumeDef random_volume(Random& random, std::string name) {
                   .size = Vec3{16, 12, 16} + random.offset(4),
                   .voxel_size = std::array{0.4, 0.5, 1.0}[random.below(3)]};
     if (random.below(3) == 0) def.rotation = Rotation::from_degrees(random.offset(180));
-    switch (random.below(4)) {
+    if (random.below(4) == 0) def.veins = {{"gold", 2, 0.1, 1.0 * random.below(3)}};
+    switch (random.below(6)) {
+        case 4:
+            def.base = Terrain{.preset = static_cast<Preset>(2 + random.below(3)),
+                               .seed = static_cast<std::uint64_t>(random.below(99)),
+                               .detail = {0.3 * random.below(2), 3},
+                               .caves = Caves{12, 1.5, 2.0 * random.below(2)}};
+            break;
+        case 5:
+            def.base = MeshSolid{TriangleMesh::ellipsoid(), def.size.x, {}, 1.0 * random.below(2)};
+            break;
         case 0: break;
         case 1:
             def.base = Terrain{Preset::hills, static_cast<std::uint64_t>(random.below(99))};
