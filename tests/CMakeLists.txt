@@ -69,6 +69,9 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
     target_include_directories(karst-fuzz PRIVATE .)
     target_link_libraries(karst-fuzz PRIVATE karst_private GTest::gmock)
     target_link_options(karst-fuzz PRIVATE -fsanitize=fuzzer)
+    # Clang takes over ten minutes to instrument this kernel, which decodes nothing.
+    set_source_files_properties(${PROJECT_SOURCE_DIR}/src/mesh/contour.cpp TARGET_DIRECTORY karst
+        PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 endif()
 
 if(KARST_PROGRAMS)

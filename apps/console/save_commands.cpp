@@ -13,7 +13,9 @@ Result<Fields> save(game::Session& session, Arguments& arguments) {
     if (!session.authority()->has_save()) {
         return Error{ErrorCode::not_found, "there is no save; start with --save FILE"};
     }
-    return no_fields(wait ? session.world().save() : session.world().save_in_background());
+    if (wait) return no_fields(session.world().save());
+    const Result<SaveId> begun = session.world().save_in_background();
+    return no_fields(begun ? Result<>() : begun.error());
 }
 
 Result<Fields> set_data(game::Session& session, const Arguments& arguments) {

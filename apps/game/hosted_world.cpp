@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "game/generators.hpp"
 #include "game/save_place.hpp"
 #include "game/stopwatch.hpp"
 
@@ -48,6 +49,7 @@ std::string shard_of(const HostDef& def, const SavePlace& place) {
 
 Result<HostedWorld> HostedWorld::open(const HostDef& def) {
     WorldOptions options = def.options;
+    options.generators = built_in_generators();
     options.history_steps = def.scene.history_steps;
     options.max_edit_voxels = def.scene.max_edit_voxels;
     options.chunk_budget = def.save.chunk_budget;

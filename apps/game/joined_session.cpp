@@ -2,6 +2,7 @@
 
 #include <karst/client.hpp>
 
+#include "game/generators.hpp"
 #include "game/place_message.hpp"
 #include "game/session.hpp"
 #include "game/stopwatch.hpp"
@@ -147,7 +148,9 @@ private:
 Result<std::unique_ptr<Session>> join(const QuicDef& server, const WorldOptions& options) {
     Result<std::unique_ptr<QuicTransport>> transport = QuicTransport::connect(server);
     if (!transport) return transport.error();
-    Result<Client> client = Client::create(**transport, options);
+    WorldOptions own = options;
+    own.generators = built_in_generators();
+    Result<Client> client = Client::create(**transport, own);
     if (!client) return client.error();
     auto session = std::make_unique<JoinedSession>(*std::move(transport), *std::move(client));
     if (const Result<> arrived = session->arrive(); !arrived) return arrived.error();

@@ -71,6 +71,8 @@ struct SaveEvent {
     Kind kind = Kind::saved;
     std::string volume;   ///< Its name, if the event is of one.
     std::string message;  ///< For a log. Empty for `saved`.
+    SaveId save;  ///< Of `saved` and `write_failed`. Each save holds all that the earlier ones were
+                  ///< to.
 };
 
 /// Each list is in the order in which things happened. A client has only `ready` and `volumes`.

@@ -45,6 +45,8 @@ public:
 
     /// Does all of the writes, in order, or none. Returns once they would survive a power cut.
     /// lease_lost, even with no writes, if one of the leases has been released or given to another.
+    /// One that fails may have landed, but never lands once a later one, even of nothing, has
+    /// returned.
     virtual Result<> commit(std::span<const Write> writes, std::span<const Lease> leases) = 0;
 
     /// in_use while anyone holds the name. A storage that only one world opens may leave these two.

@@ -169,10 +169,11 @@ public:
     /// Writes what changed, and returns once it would survive a power cut. After a failure the
     /// changes are still in memory, and are tried again.
     Result<> save();
-    /// Begins a save now, or after the one under way. A SaveEvent tells how it went.
-    Result<> save_in_background();
+    /// Begins a save now, or after the one under way. It is done at the first `saved` event with
+    /// this id or a later one.
+    Result<SaveId> save_in_background();
     /// The game's own bytes, saved in one transaction with the ground as it is now: up to 256 MB
-    /// under a key of 1 to 255 bytes. None erases the key.
+    /// under a key of 1 to 255 bytes. None erases the key. All shards of a storage share the keys.
     Result<> set_data(std::string_view key, std::optional<Bytes> value);
     Result<std::optional<Bytes>> data(std::string_view key) const;
 

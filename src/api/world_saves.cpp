@@ -11,10 +11,9 @@ Error no_storage() { return {ErrorCode::not_found, "the world has no storage to 
 
 Result<> World::save() { return parts_->saver.is_durable() ? parts_->saver.save() : no_storage(); }
 
-Result<> World::save_in_background() {
+Result<SaveId> World::save_in_background() {
     if (!parts_->saver.is_durable()) return no_storage();
-    parts_->saver.save_soon();
-    return {};
+    return parts_->saver.save_soon();
 }
 
 Result<> World::set_data(std::string_view key, std::optional<Bytes> value) {

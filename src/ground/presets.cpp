@@ -11,7 +11,7 @@ namespace {
 template <class Number>
 Number ridges(std::span<const Number> noise) {
     const auto crest = [](float size) {
-        const float height = std::max(0.0F, 1.03F - 1.7F * std::sqrt(size * size + 0.0004F));
+        const float height = std::max(0.0F, 1.02F - 1.9F * std::sqrt(size * size + 0.0001F));
         return height * height;
     };
     Number sum = along(size_of(noise[0]), crest) * 0.55F;
@@ -35,7 +35,8 @@ struct Mountains {
 
     template <class Number>
     static Number height(const std::array<Number, octaves>& noise, Number /*distance*/) {
-        const Number range = ease(noise[0] + noise[1] * 0.3F, -0.4F, 0.3F) * 0.7F + 0.3F;
+        const Number range =
+            ease(noise[0] + noise[2] * 0.7F + noise[3] * 0.25F, -0.6F, 0.45F) * 0.85F + 0.25F;
         return ridges(std::span<const Number>(noise).subspan(1)) * range + -0.45F;
     }
 };
@@ -59,13 +60,14 @@ struct Canyon {
 /// Its shore is at height 0, in a sea bed 0.15 reliefs deep.
 struct Island {
     static constexpr std::size_t octaves = 8;
-    static constexpr double wavelength = 0.55;
+    static constexpr double wavelength = 0.45;
 
     template <class Number>
     static Number height(const std::array<Number, octaves>& noise, Number distance) {
-        const Number out = distance * 2 + noise[1] * 0.3F + noise[2] * 0.14F + noise[3] * 0.05F;
-        const Number inland = ease(out, 0.9F, 0);
-        return ease(out, 1.15F, 0.6F) * 0.19F + inland * (ridges<Number>(noise) * 0.7F + 0.12F) +
+        const Number out =
+            distance * 2 + noise[0] * 0.3F + noise[1] * 0.28F + noise[2] * 0.12F + noise[3] * 0.05F;
+        const Number inland = ease(out, 0.85F, -0.05F);
+        return ease(out, 1.15F, 0.6F) * 0.19F + inland * (ridges<Number>(noise) * 0.8F + 0.1F) +
                -0.15F;
     }
 };
@@ -143,11 +145,11 @@ Landscape landscape_of(const Terrain& terrain, Vec3 size) {
     };
     const double side = std::min({size.x, size.z, 4000.0});
     switch (terrain.preset) {
-        case Preset::mountains: return with(std::min({size.y * 0.85, side / 3, 500.0}), 2.6);
+        case Preset::mountains: return with(std::min({size.y * 0.8, side / 3, 500.0}), 1.6);
         case Preset::canyon: return with(std::min(size.y * 0.7, 100.0), 6.5);
         case Preset::island: {
             const double across = terrain.feature_size.value_or(side * 0.8);
-            return {terrain.relief.value_or(std::min(size.y * 0.6, across / 5)), across};
+            return {terrain.relief.value_or(std::min(size.y * 0.6, across / 3)), across};
         }
         default: return with(std::min(size.y / 3, 40.0), 3.6);
     }

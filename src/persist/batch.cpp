@@ -23,6 +23,7 @@ void add_chunks(Pager& pager, const Batch::Volume& volume, Tally& tally, Writes&
     tally.has_index = true;
     tally.chunks = chunks.size();
     tally.hash = chunks.hash();
+    if (tally.chunks == 0) tally.materials.clear();
 }
 
 Storage::Write plant_write(const PlantId& id, const Listing& listing, const VolumeState& volume) {
@@ -66,7 +67,7 @@ Result<> add_volume(Pager& pager, const Batch::Volume& volume, Writes& writes,
     if (!volume.standing || volume.standing->state != SavedVolume::State::removed) {
         return add_edits(pager, volume, writes, notes);
     }
-    // One that a layout has keeps its head, or it would be back at the next start.
+    // One that any layout has keeps its head, or it would be back at the next start.
     if (volume.standing->origin == Standing::Origin::added) {
         writes.push_back({definition_prefix + volume.name(), std::nullopt});
         writes.push_back({standing_prefix + volume.name(), std::nullopt});
@@ -75,6 +76,10 @@ Result<> add_volume(Pager& pager, const Batch::Volume& volume, Writes& writes,
 }
 
 Result<> commit(Storage& storage, const Batch& batch, Receipt& receipt) {
+    // The one that failed may still be on its way, and must not land between the reads and the
+    // writes.
+    if (auto done = batch.follows_failure ? storage.commit({}, batch.leases) : Result<>{}; !done)
+        return done;
     Pager pager(storage);
     Writes writes;
     if (batch.has_format) writes.push_back(format_write());

@@ -28,6 +28,7 @@ struct Batch {
     std::vector<Volume> volumes;
     std::map<std::string, std::shared_ptr<const Bytes>> data;  ///< Null erases the key.
     bool has_format = false;
+    bool follows_failure = false;
     std::vector<Storage::Lease> leases;
 };
 

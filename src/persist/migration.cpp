@@ -14,13 +14,21 @@ constexpr std::size_t chunks_in_commit = 2048;
 
 Result<std::vector<ChunkPos>> chunks_to_make(const VolumeState& from, const Overlay& overlay) {
     std::set<ChunkPos> positions;
+    std::int64_t outside = 0;
     for (const ChunkPos old : from.chunks().positions()) {
         const ChunkBox reach = overlay.reach_of(old);
         if (static_cast<double>(positions.size()) + reach.count() > max_chunks) {
             return Error{ErrorCode::too_large, "its edits would take more than " +
                                                    std::to_string(max_chunks) + " chunks"};
         }
+        outside += reach.empty() ? 1 : 0;
         reach.for_each([&](ChunkPos position) { positions.insert(position); });
+    }
+    if (outside > 0) {
+        from.chunks().pager().report({SaveEvent::Kind::layout_changed, from.def().name,
+                                      std::to_string(outside) + " edited chunks of volume " +
+                                          in_quotes(from.def().name) +
+                                          " lie outside its new size, and are not carried over"});
     }
     return std::vector(positions.begin(), positions.end());
 }

@@ -24,16 +24,18 @@ Result<> Roster::open(std::span<const VolumeDef> layout, std::span<const VolumeI
     const Result<int> format = read_format(storage());
     if (!format) return format.error();
     saver_.note_format(*format);
-    const auto others = others_in_save();
-    if (!others) return others.error();
+    const Result<Standings> standings = read_standings(storage());
+    if (!standings) return standings.error();
+    if (auto whole = check_whole(*standings); !whole) return whole;
+    const std::vector<std::string> others = others_in(*standings);
 
     std::vector<Candidate> wanted;
     for (std::size_t i = 0; i < layout.size(); ++i) {
         last_ = ids[i];
-        if (std::ranges::count(*others, layout[i].name) == 0)
+        if (std::ranges::count(others, layout[i].name) == 0)
             wanted.push_back({layout[i].name, last_});
     }
-    for (const std::string& name : *others) wanted.push_back({name, {++last_.value}});
+    for (const std::string& name : others) wanted.push_back({name, {++last_.value}});
     std::vector<Candidate> candidates;
     for (Candidate& candidate : wanted) {
         const Result<bool> is_ours = claim(candidate.name);
@@ -44,6 +46,7 @@ Result<> Roster::open(std::span<const VolumeDef> layout, std::span<const VolumeI
     for (const Storage::Lease& lease : saver_.leases().all()) {
         if (!saver_.has(lease.name)) saver_.leases().release(lease.name);
     }
+    report_left_behind(*standings);
     return {};
 }
 
@@ -110,39 +113,63 @@ Result<> Roster::read_layout(std::span<const VolumeDef> layout) {
     return {};
 }
 
-Result<std::vector<std::string>> Roster::others_in_save() const {
-    const auto standings = read_standings(storage());
-    if (!standings) return standings.error();
+std::vector<std::string> Roster::others_in(const Standings& standings) const {
     std::vector<std::string> names;
-    for (const auto& [name, standing] : *standings) {
-        const bool is_own = options_.shard.empty() || standing.shard == options_.shard;
+    for (const auto& [name, standing] : standings) {
         const bool is_other = !layout_.contains(name) || standing.origin == Origin::replacement;
-        if (is_own && is_other && standing.state == State::loaded) names.push_back(name);
+        if (is_own(standing) && is_other && standing.state == State::loaded) names.push_back(name);
     }
-    std::ranges::stable_sort(names, {},
-                             [&](const auto& name) { return standings->at(name).order; });
-    if (!options_.shard.empty()) return names;
+    std::ranges::stable_sort(names, {}, [&](const auto& name) { return standings.at(name).order; });
+    return names;
+}
+
+// One shard's damage must not keep the others from starting.
+Result<> Roster::check_whole(const Standings& standings) const {
     const auto defined = read_names(storage(), definition_prefix);
     if (!defined) return defined.error();
     for (const std::string& name : *defined) {
-        if (!standings->contains(name))
-            return damaged_save("part of volume " + in_quotes(name) + " is missing");
+        if (standings.contains(name)) continue;
+        const auto head = read_head(storage(), name);
+        if (head) continue;
+        if (options_.shard.empty() || head.error().code != ErrorCode::corrupt_data)
+            return head.error();
+        volumes_.pager().report({SaveEvent::Kind::damaged, name, head.error().message});
     }
-    return names;
+    return {};
 }
 
 Result<bool> Roster::claim(const std::string& name) {
     const Result<> leased = saver_.leases().acquire(name);
-    if (leased) return true;
-    if (leased.error().code != ErrorCode::in_use || options_.shard.empty()) return leased.error();
+    if (!leased && leased.error().code != ErrorCode::in_use) return leased.error();
     const auto head = read_head(storage(), name);
     if (!head) return head.error();
     const std::optional<Head>& found = *head;
-    if (!found || found->standing.shard == options_.shard) return leased.error();
+    if (!found || is_own(found->standing)) return leased ? Result<bool>(true) : leased.error();
+    // One that was handed over stays with its shard, even while that is down.
+    const Standing& standing = found->standing;
+    if (leased && (standing.origin == Origin::layout || standing.state != State::loaded))
+        return true;
+    leave_out(name, standing);
+    return false;
+}
+
+void Roster::leave_out(const std::string& name, const Standing& standing) const {
     volumes_.pager().report({SaveEvent::Kind::held_elsewhere, name,
                              "volume " + in_quotes(name) + " is left out, since shard " +
-                                 in_quotes(found->standing.shard) + " has it"});
-    return false;
+                                 in_quotes(standing.shard) + " has it"});
+}
+
+// A shard that has a new name finds its layout's volumes, but not those that it added in play.
+void Roster::report_left_behind(const Standings& standings) const {
+    std::set<std::string> succeeded;
+    for (const auto& [name, standing] : standings) {
+        if (saver_.has(name) && !is_own(standing) && standing.state == State::loaded)
+            succeeded.insert(standing.shard);
+    }
+    for (const auto& [name, standing] : standings) {
+        const bool is_left = standing.state == State::loaded && !layout_.contains(name);
+        if (is_left && succeeded.contains(standing.shard)) leave_out(name, standing);
+    }
 }
 
 Result<> Roster::make_way(const std::string& name) {
@@ -212,7 +239,8 @@ Result<> Roster::examine(Candidate& candidate) const {
             return Error{ErrorCode::incompatible,
                          "only the save has a volume " + in_quotes(candidate.name)};
         }
-        candidate.origin = std::max(stored->standing.origin, Origin::added);
+        const Origin origin = stored->standing.origin;
+        candidate.origin = origin == Origin::layout ? Origin::borrowed : origin;
     }
     Pager& pager = volumes_.pager();
     Result<SharedVolume> volume =

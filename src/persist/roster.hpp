@@ -34,15 +34,23 @@ private:
         std::optional<std::string> misfit;  ///< How the save differs from the layout.
     };
 
+    using Standings = std::map<std::string, Standing>;
+
+    bool is_own(const Standing& standing) const {
+        return options_.shard.empty() || standing.shard == options_.shard;
+    }
     Storage& storage() const { return volumes_.pager().storage(); }
     Standing::Origin origin_in_play(const std::string& name) const {
         return layout_.contains(name) ? Standing::Origin::replacement : Standing::Origin::added;
     }
     Result<> read_layout(std::span<const VolumeDef> layout);
     /// Those of this world that are not the layout's, in their order.
-    Result<std::vector<std::string>> others_in_save() const;
+    std::vector<std::string> others_in(const Standings& standings) const;
+    Result<> check_whole(const Standings& standings) const;
     /// False if another shard has it.
     Result<bool> claim(const std::string& name);
+    void leave_out(const std::string& name, const Standing& standing) const;
+    void report_left_behind(const Standings& standings) const;
     /// Checks that the world has room for the name, and takes its lease.
     Result<> make_way(const std::string& name);
     Result<VolumeId> add_leased(Blueprint blueprint, VolumeId id);

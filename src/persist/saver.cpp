@@ -78,9 +78,11 @@ void Saver::update(double seconds, bool is_pressed) {
     if (writing_ && jobs == nullptr) static_cast<void>(collect());
 }
 
-void Saver::save_soon() {
+SaveId Saver::save_soon() {
+    const SaveId next{last_.value + 1};
     is_wanted_ = true;
     if (volumes().pager().jobs() != nullptr) update(0, false);
+    return next;
 }
 
 Result<> Saver::save() {
@@ -113,6 +115,9 @@ void Saver::listed(const PlantId& id) {
 }
 
 void Saver::placed(const VolumeState& volume, VolumeEvent::Kind how) {
+    // By the time that it is back, another world may have changed it.
+    if (how == VolumeEvent::Kind::removed)
+        volumes().pager().forget_under(volume.chunks().shelf().prefix());
     if (how != VolumeEvent::Kind::moved) return;
     accounts_.at(volume.def().name).standing().moved_to =
         Transform{volume.def().position, volume.def().rotation};
@@ -131,12 +136,14 @@ void Saver::begin(JobSystem* jobs, std::size_t most_chunks) {
     }
     batch->data.insert(data_.begin(), data_.end());
     const bool is_empty = batch->volumes.empty() && batch->data.empty();
+    ++last_.value;
     if (std::exchange(is_wanted_, false) && is_empty && is_durable_)
-        volumes().pager().report({SaveEvent::Kind::saved});
+        volumes().pager().report({.kind = SaveEvent::Kind::saved, .save = last_});
     timer_.reset();
     if (is_shared_) start_timer();
     if (is_empty && !is_shared_) return;
     batch->has_format = lacks_format_ && !is_empty;
+    batch->follows_failure = has_failed_;
     batch->leases = leases_.all();
     batch_ = std::move(batch);
     writing_.emplace(jobs, [&storage = leases_.storage(), batch = batch_] {
@@ -156,7 +163,7 @@ Result<> Saver::collect() {
     has_failed_ = !receipt.outcome && receipt.lost.empty();
     if (has_failed_) {
         volumes().pager().report(
-            {SaveEvent::Kind::write_failed, {}, receipt.outcome.error().message});
+            {SaveEvent::Kind::write_failed, {}, receipt.outcome.error().message, last_});
     }
     const bool any_leaving =
         std::ranges::any_of(accounts_, [](const auto& it) { return it.second.is_leaving(); });
@@ -182,7 +189,7 @@ void Saver::settle(const Batch& batch, const Receipt& receipt) {
         if (data_.at(key) == value) data_.erase(key);
     }
     for (const SaveEvent& event : receipt.damage) pager.report(event);
-    if (is_durable_) pager.report({SaveEvent::Kind::saved});
+    if (is_durable_) pager.report({.kind = SaveEvent::Kind::saved, .save = last_});
 }
 
 void Saver::give_up(const std::string& name) {
@@ -190,8 +197,10 @@ void Saver::give_up(const std::string& name) {
     const auto account = accounts_.extract(name);
     if (!account) return;
     std::string message = "another world has taken over volume " + in_quotes(name);
-    if (account.mapped().has_edits()) {
-        message += "; its edits since the last save are dropped";
+    // The data may rest on those edits, and the other world may have written it since.
+    const bool has_data = !std::exchange(data_, {}).empty();
+    if (has_data || account.mapped().has_edits()) {
+        message += "; its edits and the game's data since the last save are dropped";
         loss_ = Error{ErrorCode::lease_lost, message};
     }
     if (!account.mapped().is_leaving()) volumes().remove(account.mapped().volume().id());

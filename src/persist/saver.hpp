@@ -36,7 +36,7 @@ public:
     /// Takes in a save that has ended, and begins the next if it is due. `is_pressed` says that
     /// memory is short.
     void update(double seconds, bool is_pressed);
-    void save_soon();
+    SaveId save_soon();
     Result<> save();
     bool has_changes() const;
 
@@ -64,10 +64,11 @@ private:
     std::map<std::string, Account> accounts_;
     std::map<std::string, std::shared_ptr<const Bytes>, std::less<>> data_;  ///< Not yet saved.
 
+    SaveId last_;  ///< That was begun.
     std::optional<Timer> timer_;
     bool is_wanted_ = false;     ///< As soon as can be.
     bool has_failed_ = false;    ///< Whether the last save did.
-    std::optional<Error> loss_;  ///< Of edits with a lease, which the next `save` owns up to.
+    std::optional<Error> loss_;  ///< Of changes with a lease, which the next `save` owns up to.
     std::shared_ptr<const Batch> batch_;
     std::optional<Background<Receipt>> writing_;
 };

@@ -40,8 +40,7 @@ Bytes encode(const Standing& standing) {
 
 std::optional<Standing> decode_standing(ByteView content) {
     ByteReader in(content);
-    Standing standing{in.choice(Standing::Origin::replacement),
-                      in.choice(SavedVolume::State::removed),
+    Standing standing{in.choice(Standing::Origin::borrowed), in.choice(SavedVolume::State::removed),
                       static_cast<std::uint32_t>(in.natural(UINT32_MAX)),
                       static_cast<std::uint32_t>(in.natural(UINT32_MAX)), in.text()};
     if (!in.at_end()) standing.moved_to = read_place(in);

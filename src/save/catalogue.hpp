@@ -14,6 +14,7 @@ struct Standing {
         layout,
         added,
         replacement,  ///< Added under the name of a layout's volume that was removed.
+        borrowed,     ///< Loaded by a world whose own layout lacks it.
     };
 
     Origin origin = Origin::layout;

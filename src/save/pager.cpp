@@ -64,6 +64,13 @@ void Pager::forget(std::span<const std::string> keys) {
     }
 }
 
+void Pager::forget_under(const std::string& prefix) {
+    const auto is_under = [&](const auto& it) { return it.first.starts_with(prefix); };
+    std::erase_if(wanted_, is_under);
+    std::erase_if(under_way_, is_under);
+    std::erase_if(arrived_, is_under);
+}
+
 void Pager::tick() {
     ++clock_;
     std::erase_if(arrived_, [&](const auto& it) { return it.second.time < clock_ - arrival_life; });

@@ -68,6 +68,7 @@ public:
     void exchange();
     /// Drops what may have been read from these keys, which a save has changed.
     void forget(std::span<const std::string> keys);
+    void forget_under(const std::string& prefix);
     /// Counts updates, to tell what was used lately.
     std::int64_t clock() const { return clock_; }
     void tick();

@@ -77,8 +77,10 @@ private:
         return levels_.has_edits(node.level + 1,
                                  ChunkPos{node.position.x, node.position.y, node.position.z});
     }
+    // Caves and thin parts are at full detail only.
     bool base_has_surface(const Node& node) const {
-        return levels_.base(node.level)->side(node.voxels().grown(band)) == Side::either;
+        return levels_.base(node.level)->side(node.voxels().grown(band)) == Side::either ||
+               levels_.base(0)->side(node.space().grown(band)) == Side::either;
     }
     void split(const Node& node) {
         sight_.tree_.split(node, [](const Node& /*split*/) {});

@@ -14,6 +14,12 @@ void Welder::add(const PieceId& piece, const Mesh& mesh) {
              mesh.indices.subspan(section.first_index, section.index_count)) {
             if (welded[i] == unused) welded[i] = vertex(piece, mesh.positions[i], mesh.normals[i]);
             indices.push_back(welded[i]);
+            if (indices.size() % 3 != 0) continue;
+            // On a seam two vertices may fall in one place, and their triangles cancel nothing.
+            const std::span corners = std::span(indices).last<3>();
+            if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) {
+                indices.resize(indices.size() - 3);
+            }
         }
     }
     triangles_ += mesh.indices.size() / 3;

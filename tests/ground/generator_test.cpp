@@ -19,8 +19,9 @@ Made ball(const VolumeDef& volume, std::span<const MaterialDef> palette) {
     const std::string& settings = std::get<Terrain>(volume.base).generator_settings;
     if (settings.empty()) return Error{ErrorCode::invalid_argument, "it needs a radius"};
     const MaterialId gold{static_cast<std::uint8_t>(palette.size())};
-    return make_generator([radius = std::stod(settings)](Vec3 at) { return 40 * (length(at) - radius); },
-                          [gold](Vec3 at) { return length(at) < 2 ? gold : MaterialId{}; }, 40);
+    return make_generator(
+        [radius = std::stod(settings)](Vec3 at) { return 40 * (length(at) - radius); },
+        [gold](Vec3 at) { return length(at) < 2 ? gold : MaterialId{}; }, 40);
 }
 
 VolumeDef planet(const std::string& radius) {
@@ -52,13 +53,15 @@ TEST(Generator, IsSetUpOnceOnTheHostsThreadAndItsBoundsSpareWork) {
     for (const bool has_bounds : {false, true}) {
         std::atomic<std::int64_t> points = 0;
         int set_ups = 0;
-        const auto set_up = [&, host = std::this_thread::get_id()](const VolumeDef&, std::span<const MaterialDef>) -> Made {
+        const auto set_up = [&, host = std::this_thread::get_id()](
+                                const VolumeDef&, std::span<const MaterialDef>) -> Made {
             EXPECT_EQ(std::this_thread::get_id(), host);
             ++set_ups;
             return make_generator([&](Vec3 at) { return ++points, at.y; }, {}, has_bounds ? 1 : 0);
         };
-        World world = make_world({.name = "plain", .base = Terrain{.generator = "level"}, .size = {32, 200, 32}},
-                                 {.threads = 2, .generators = {{"level", set_up}}});
+        World world = make_world(
+            {.name = "plain", .base = Terrain{.generator = "level"}, .size = {32, 200, 32}},
+            {.threads = 2, .generators = {{"level", set_up}}});
         must(world.add_viewer({}));
         world.finish_meshing();
         EXPECT_NEAR(ground_height(world, 3, 3), 0, 0.01);
@@ -68,12 +71,33 @@ TEST(Generator, IsSetUpOnceOnTheHostsThreadAndItsBoundsSpareWork) {
     EXPECT_LT(calls[1], calls[0] / 2);
 }
 
+TEST(Generator, EndlessGroundShowsNearAndFar) {
+    const auto level = [](const VolumeDef&, std::span<const MaterialDef>) -> Made {
+        return make_generator([](Vec3 at) { return at.y; }, {}, 1);
+    };
+    World world = make_world({.name = "plain",
+                              .base = Terrain{.generator = "level", .endless = true},
+                              .size = {1, 20, 1}},
+                             {.generators = {{"level", level}}});
+    must(world.add_viewer({.view_distance = 1500, .detail_distance = 4}));
+    Screen screen;
+    screen.finish(world);
+    for (const double x : {1.3, 1301.3}) {
+        EXPECT_NEAR(
+            cast_at(screen.joined(Sphere{{x, 0, 1}, 9}), {x, 100, 1.1}, {0, -1, 0}).value_or(0),
+            100, 2);
+    }
+}
+
 TEST(Generator, ThatIsMissingOrFailsIsNamedAndOneThatTalksNonsenseDoesNoHarm) {
-    EXPECT_TRUE(fails(World::create({.volumes = {planet("10")}}), ErrorCode::not_found, "\"ball\""));
+    EXPECT_TRUE(
+        fails(World::create({.volumes = {planet("10")}}), ErrorCode::not_found, "\"ball\""));
     EXPECT_TRUE(fails(World::create({.volumes = {planet("")}}, {.generators = generators}),
                       ErrorCode::invalid_argument, "needs a radius"));
     const auto nonsense = [](const VolumeDef&, std::span<const MaterialDef>) -> Made {
-        return make_generator([](Vec3 at) { return at.x > 0 ? NAN : at.y < 0 ? -INFINITY : 0; },
+        return make_generator([](Vec3 at) { return at.x > 0   ? NAN
+                                                   : at.y < 0 ? -INFINITY
+                                                              : 0; },
                               [](Vec3) { return MaterialId{200}; });
     };
     const World world = make_world(planet("1"), {.generators = {{"ball", nonsense}}});
@@ -102,7 +126,8 @@ TEST(Generator, IsSwappedWithTheSculptingKeptForTheSaveAndForClients) {
         };
         dig(world, {0, 5, 0}, 2);
         exchange();
-        EXPECT_TRUE(fails(world.redefine_volume({1}, flat_ground()), ErrorCode::invalid_argument, "must stay"));
+        EXPECT_TRUE(fails(world.redefine_volume({1}, flat_ground()), ErrorCode::invalid_argument,
+                          "must stay"));
         EXPECT_EQ(must(world.redefine_volume({1}, planet("14"))), VolumeId{2});
         EXPECT_FALSE(is_solid(world, {0, 5, 0}));
         EXPECT_TRUE(is_solid(world, {0, 12, 0}));

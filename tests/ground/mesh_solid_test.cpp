@@ -14,18 +14,22 @@ TriangleMesh boxes(const std::vector<std::pair<Vec3, Vec3>>& parts) {
         for (const std::uint32_t index : box->indices) {
             mesh.indices.push_back(static_cast<std::uint32_t>(mesh.positions.size()) + index);
         }
-        for (const Vec3 p : box->positions) mesh.positions.push_back(centre + Vec3{p.x * size.x, p.y * size.y, p.z * size.z});
+        for (const Vec3 p : box->positions)
+            mesh.positions.push_back(centre + Vec3{p.x * size.x, p.y * size.y, p.z * size.z});
     }
     return mesh;
 }
 
 VolumeDef statue(TriangleMesh mesh, double min_thickness = 0) {
     return {.name = "statue",
-            .base = MeshSolid{.mesh = std::make_shared<const TriangleMesh>(std::move(mesh)), .min_thickness = min_thickness},
+            .base = MeshSolid{.mesh = std::make_shared<const TriangleMesh>(std::move(mesh)),
+                              .min_thickness = min_thickness},
             .voxel_size = 0.25};
 }
 
-double volume_of(const VolumeDef& def) { return enclosed_volume(must(make_world(def).volumes()[0].surface())); }
+double volume_of(const VolumeDef& def) {
+    return enclosed_volume(must(make_world(def).volumes()[0].surface()));
+}
 
 TEST(MeshSolid, IsFittedAboutItsPositionAndKeepsItsVolumeAtEveryLevel) {
     VolumeDef def = statue(boxes({{{700, -20, 3}, {40, 10, 20}}}));
@@ -57,9 +61,10 @@ TEST(MeshSolid, AMinimumThicknessKeepsThinPartsAndLeavesThickOnesAlone) {
     EXPECT_NEAR(must(world.ray({{3, 0, 3}, {0, 0, -1}})).value().point.z, 0.25, 0.06);
     EXPECT_NEAR(must(world.ray({{-3, 0, 3}, {0, 0, -1}})).value().point.z, 2, 0.01);
 
-    const TriangleMesh sheet{{{0, 0, 0}, {5, 1, 0}, {0, 2, 5}}, {0, 1, 2}};
-    EXPECT_TRUE(fails(World::create({.volumes = {statue(sheet)}}), ErrorCode::invalid_argument, "min_thickness"));
-    EXPECT_GT(volume_of(statue(sheet, 0.5)), 6);
+    const TriangleMesh sheet{{{0, 0, 0}, {5, 0, 0}, {0, 0, 5}}, {0, 1, 2}};
+    EXPECT_TRUE(fails(World::create({.volumes = {statue(sheet)}}), ErrorCode::invalid_argument,
+                      "min_thickness"));
+    EXPECT_GT(volume_of(statue(sheet, 0.5)), 12.5 * 0.5);
 }
 
 TEST(MeshSolid, ItsBottomHoldsItUp) {
@@ -76,21 +81,27 @@ TEST(MeshSolid, IsSavedWithItsMeshAndAnotherMeshIsAChangeOfLayout) {
     std::uint64_t hash = 0;
     {
         World world = must(World::create(layout, {.storage = &storage}));
-        must(world.add_volume({.name = "ball", .base = MeshSolid{TriangleMesh::ellipsoid(), 5}, .position = {4, 0, 0}}));
+        must(world.add_volume({.name = "ball",
+                               .base = MeshSolid{TriangleMesh::ellipsoid(), 5},
+                               .position = {4, 0, 0}}));
         dig(world, {2, 1, 0}, 1);
         hash = world.hash();
     }
     EXPECT_EQ(hash_after_restart(layout, storage), hash);
     layout.volumes = {statue(boxes({{{}, {4, 4, 3.9}}}))};
-    EXPECT_TRUE(fails(World::create(layout, {.storage = &storage}), ErrorCode::incompatible, "mesh of volume"));
+    EXPECT_TRUE(fails(World::create(layout, {.storage = &storage}), ErrorCode::incompatible,
+                      "mesh of volume"));
 }
 
 TEST(MeshSolid, BadOnesAreRefused) {
-    const auto create = [](const MeshSolid& solid) { return World::create({.volumes = {{.name = "bad", .base = solid}}}); };
+    const auto create = [](const MeshSolid& solid) {
+        return World::create({.volumes = {{.name = "bad", .base = solid}}});
+    };
     EXPECT_TRUE(fails(create({}), ErrorCode::invalid_argument, "no mesh"));
     EXPECT_TRUE(fails(create({TriangleMesh::box(), -1}), ErrorCode::invalid_argument, "scale"));
     EXPECT_TRUE(fails(create({TriangleMesh::box(), 1, 5000}), ErrorCode::too_large, "limit"));
-    EXPECT_TRUE(fails(create({TriangleMesh::box(), 9, {}, 50}), ErrorCode::invalid_argument, "min_thickness"));
+    EXPECT_TRUE(fails(create({TriangleMesh::box(), 9, {}, 50}), ErrorCode::invalid_argument,
+                      "min_thickness"));
 }
 
 }  // namespace

@@ -14,10 +14,13 @@ namespace {
 using namespace detail;
 
 std::string surface_at(const World& world, double x, double z) {
-    return world.volumes()[0].material(must(world.ray({{x, 200, z}, {0, -1, 0}})).value().material).name;
+    return world.volumes()[0]
+        .material(must(world.ray({{x, 200, z}, {0, -1, 0}})).value().material)
+        .name;
 }
 
-double cubic_metres(const World& world, std::string_view name = {}, std::optional<Bounds> region = {}) {
+double cubic_metres(const World& world, std::string_view name = {},
+                    std::optional<Bounds> region = {}) {
     const double size = world.volumes()[0].def().voxel_size;
     return static_cast<double>(total_voxels(must(world.count(region)), name)) * size * size * size;
 }
@@ -42,7 +45,8 @@ TEST(Noise, IsTheSameOnAGridAsAtItsPointsAndKeepsItsBounds) {
         std::vector<float> grid(xs.size() * ys.size() * zs.size());
         add_noise(5, xs, ys, zs, 1, grid);
         for (std::size_t i = 0; i < grid.size(); ++i) {
-            const Vec3 at{xs[i % xs.size()], ys[i / xs.size() % ys.size()], zs[i / xs.size() / ys.size()]};
+            const Vec3 at{xs[i % xs.size()], ys[i / xs.size() % ys.size()],
+                          zs[i / xs.size() / ys.size()]};
             ASSERT_EQ(grid[i], noise(5, at.x, at.y, at.z));
             const Vec3 step = random.offset(0.01);
             EXPECT_LE(std::abs(noise(5, at.x + step.x, at.y + step.y, at.z + step.z) - grid[i]),
@@ -58,7 +62,12 @@ TEST(Presets, ArePinnedOnEveryVectorTarget) {
         {{.base = Terrain{Preset::mountains, 7}}, 1},
         {{.base = Terrain{Preset::canyon, 7}}, 2},
         {{.base = Terrain{Preset::island, 7}}, 3},
-        {{.base = Terrain{.seed = 7, .base_level = 2, .detail = {1, 5}, .caves = Caves{20, 2, 3}, .bottom = "dirt"}}, 4},
+        {{.base = Terrain{.seed = 7,
+                          .base_level = 2,
+                          .detail = {1, 5},
+                          .caves = Caves{20, 2, 3},
+                          .bottom = "dirt"}},
+         4},
         {{.base = Block{}, .veins = {{"gold", 2, 0.05, 3, 7}}}, 5},
         {{.base = MeshSolid{TriangleMesh::ellipsoid(), 9, {}, 1}}, 6}};
     for_each_vector_target([&] {
@@ -102,10 +111,15 @@ TEST(Presets, StayWithinTheRangeThatTheyClaimForAnyArea) {
 TEST(Presets, HaveAboutTheirReliefAroundTheirBaseLevel) {
     for (const Preset preset : {Preset::hills, Preset::mountains, Preset::canyon, Preset::island}) {
         const World world = make_world({.name = "land",
-                                        .base = Terrain{.preset = preset, .seed = 3, .base_level = 30, .relief = 50, .feature_size = 300},
+                                        .base = Terrain{.preset = preset,
+                                                        .seed = 3,
+                                                        .base_level = 30,
+                                                        .relief = 50,
+                                                        .feature_size = 300},
                                         .size = {2000, 300, 2000}});
         std::vector<double> heights;
-        for (int i = 0; i < 1600; ++i) heights.push_back(ground_height(world, i % 40 * 20 - 400, i / 40 % 40 * 20 - 400));
+        for (int i = 0; i < 1600; ++i)
+            heights.push_back(ground_height(world, i % 40 * 20 - 400, i / 40 % 40 * 20 - 400));
         const auto [low, high] = std::ranges::minmax(heights);
         EXPECT_NEAR(high - low, 50, 20) << static_cast<int>(preset);
         EXPECT_TRUE(low < 30 && 30 < high);
@@ -115,8 +129,10 @@ TEST(Presets, HaveAboutTheirReliefAroundTheirBaseLevel) {
 TEST(Terrain, CoverGoesBySlopeAndHeightAndWeightMapsGoOverIt) {
     Layout layout{.materials = {{"grass"}, {"dirt"}, {"stone"}, {"snow"}, {"path"}}};
     Terrain terrain{.heightmap = map_of({0, 0, 0, 20, 20, 20}), .height_scale = 1};
-    terrain.cover = {{.material = "snow", .min_height = 15}, {.material = "stone", .min_slope = 45}};
-    terrain.weight_maps = {{"path", map_of({9, 0, 0, 0, 0, 0})}, {"dirt", map_of({1, 0, 0, 0, 0, 1})}};
+    terrain.cover = {{.material = "snow", .min_height = 15},
+                     {.material = "stone", .min_slope = 45}};
+    terrain.weight_maps = {{"path", map_of({9, 0, 0, 0, 0, 0})},
+                           {"dirt", map_of({1, 0, 0, 0, 0, 1})}};
     layout.volumes = {{.name = "step", .base = terrain, .size = {50, 60, 10}}};
     TestStorage storage;
     World world = must(World::create({layout.materials}, {.storage = &storage}));
@@ -131,27 +147,34 @@ TEST(Terrain, CoverGoesBySlopeAndHeightAndWeightMapsGoOverIt) {
 }
 
 TEST(Terrain, AutomaticPaintCoversTheGroundAsItIsNow) {
-    World world = make_world({.name = "field", .base = Terrain{.cover = {{.material = "gold", .min_slope = 50}}}});
+    World world = make_world(
+        {.name = "field", .base = Terrain{.cover = {{.material = "gold", .min_slope = 50}}}});
     dig(world, {}, 6);
     EXPECT_EQ(surface_at(world, 0.3, 0.3), "stone");
     must(world.edit(Paint{.shapes = {Sphere{{}, 9}}, .automatic = true}));
     EXPECT_EQ(surface_at(world, 0.3, 0.3), "grass");
     EXPECT_EQ(surface_at(world, 5.5, 0), "gold");
     EXPECT_EQ(surface_at(world, 8, 0), "grass");
-    EXPECT_TRUE(fails(world.edit(Paint{{Sphere{}}, "gold", 255, true}), ErrorCode::invalid_argument));
+    EXPECT_TRUE(
+        fails(world.edit(Paint{{Sphere{}}, "gold", 255, true}), ErrorCode::invalid_argument));
 }
 
 TEST(Terrain, NobodyDigsThroughABottomOfBedrockAndNoCaveOpensIt) {
-    World world = must(World::create(
-        {hard_materials(), {{.name = "land", .base = Terrain{.caves = Caves{20, 4, 0}, .bottom = "bedrock"}, .size = {40, 20, 40}}}}));
+    World world =
+        must(World::create({hard_materials(),
+                            {{.name = "land",
+                              .base = Terrain{.caves = Caves{20, 4, 0}, .bottom = "bedrock"},
+                              .size = {40, 20, 40}}}}));
     must(world.edit(Explosion{{0, -10, 0}, 12, 255}));
     EXPECT_EQ(cubic_metres(world, "bedrock"), 40 * 40);
     EXPECT_NEAR(ground_height(world, 0, 0), -9, 0.3);
 }
 
 TEST(Veins, TakeTheirShareOfTheRockThatIsDeepEnoughInAnyKindOfVolume) {
-    for (const auto& base : std::vector<decltype(VolumeDef::base)>{Terrain{.base_level = 30}, Block{}, MeshSolid{TriangleMesh::box(), 60}}) {
-        const World world = make_world({.name = "rock", .base = base, .size = {60, 60, 60}, .veins = {{"gold", 2, 0.03, 10}}});
+    for (const auto& base : std::vector<decltype(VolumeDef::base)>{
+             Terrain{.base_level = 30}, Block{}, MeshSolid{TriangleMesh::box(), 60}}) {
+        const World world = make_world(
+            {.name = "rock", .base = base, .size = {60, 60, 60}, .veins = {{"gold", 2, 0.03, 10}}});
         const Bounds deep{{-30, -30, -30}, {30, 20, 30}};
         EXPECT_NEAR(cubic_metres(world, "gold") / cubic_metres(world, {}, deep), 0.03, 0.004);
         EXPECT_EQ(cubic_metres(world, "gold"), cubic_metres(world, "gold", deep));
@@ -160,29 +183,52 @@ TEST(Veins, TakeTheirShareOfTheRockThatIsDeepEnoughInAnyKindOfVolume) {
 
 TEST(Caves, StayUnderTheirLeastDepthOrOpenToTheSky) {
     for (const double depth : {0.0, 6.0}) {
-        const World world = make_world({.name = "land", .base = Terrain{.seed = 2, .caves = Caves{40, 2.5, depth}}, .size = {96, 48, 96}});
+        const World world = make_world({.name = "land",
+                                        .base = Terrain{.seed = 2, .caves = Caves{40, 2.5, depth}},
+                                        .size = {96, 48, 96}});
         const double open = 96 * 96 * 24 - cubic_metres(world);
         EXPECT_GT(open, 1000);
         EXPECT_LT(open, 96 * 96 * 24 * 0.2);
-        EXPECT_EQ(cubic_metres(world, {}, Bounds{{-48, -6, -48}, {48, 0, 48}}) == 96 * 96 * 6, depth > 0);
+        EXPECT_EQ(cubic_metres(world, {}, Bounds{{-48, -6, -48}, {48, 0, 48}}) == 96 * 96 * 6,
+                  depth > 0);
         EXPECT_EQ(open_edges(must(world.volumes()[0].surface(WorldPos{60, 0, 60}))), 0U);
     }
 }
 
+TEST(Caves, AreShownToAViewerDeepInsideThem) {
+    World world = make_world(
+        {.name = "land", .base = Terrain{.seed = 2, .caves = Caves{}}, .size = {4000, 4000, 4000}});
+    Random random(1);
+    WorldPos eye;
+    while (must(world.sample(eye)).distance < 0.9 || eye.y > -1000)
+        eye = WorldPos{1200, -1200, 1200} + random.offset(100);
+    must(world.add_viewer({.position = eye, .view_distance = 20}));
+    Screen screen;
+    screen.finish(world);
+    EXPECT_NEAR(cast_at(screen.joined(), eye, {0, -1, 0}).value_or(-1),
+                must(world.ray({eye, {0, -1, 0}})).value().distance, 0.1);
+}
+
 TEST(Endless, GroundIsAsExactAThousandKilometresOutAsAtTheOrigin) {
     for (const Preset preset : {Preset::flat, Preset::mountains}) {
-        const Layout layout{.volumes = {{.name = "far", .base = Terrain{.preset = preset, .endless = true}, .voxel_size = 0.1}}};
+        const Layout layout{.volumes = {{.name = "far",
+                                         .base = Terrain{.preset = preset, .endless = true},
+                                         .voxel_size = 0.1}}};
         TestStorage storage;
         World world = must(World::create(layout, {.storage = &storage}));
         std::vector<std::int64_t> dug;
+        Screen screen;
         for (const double out : {0.0, 1e6}) {
             const WorldPos centre{out, ground_height(world, out, -out), -out};
             dug.push_back(total_voxels(dig(world, centre, 1).dug));
             EXPECT_NEAR(ground_height(world, out, -out), centre.y - 1, 0.01);
-            const ViewerId viewer = must(world.add_viewer({.position = centre, .view_distance = 30, .detail_distance = 4}));
-            Screen screen;
+            const ViewerId viewer = must(
+                world.add_viewer({.position = centre, .view_distance = 30, .detail_distance = 4}));
             screen.finish(world);
-            EXPECT_NEAR(cast_at(screen.joined(Sphere{centre, 2}), centre + Vec3{0.01, 0, 0.02}, {0, -1, 0}).value_or(0), 1, 0.01);
+            EXPECT_NEAR(
+                cast_at(screen.joined(Sphere{centre, 2}), centre + Vec3{0.01, 0, 0.02}, {0, -1, 0})
+                    .value_or(0),
+                1, 0.01);
             must(world.remove_viewer(viewer));
         }
         EXPECT_TRUE(preset != Preset::flat || dug[0] == dug[1]);
@@ -193,7 +239,8 @@ TEST(Endless, GroundIsAsExactAThousandKilometresOutAsAtTheOrigin) {
 
 TEST(Terrain, BadSettingsAreRefusedByName) {
     const auto refusal = [](const Terrain& terrain, std::vector<Vein> veins = {}) {
-        const Result<World> world = World::create({.volumes = {{.name = "land", .base = terrain, .veins = std::move(veins)}}});
+        const Result<World> world = World::create(
+            {.volumes = {{.name = "land", .base = terrain, .veins = std::move(veins)}}});
         return world ? "" : world.error().message;
     };
     using testing::HasSubstr;

@@ -176,6 +176,14 @@ TEST_F(LayoutChanges, AMigrationThatFailsAtAnyCommitLeavesTheOldSave) {
     EXPECT_FALSE(is_solid(must(open()), {0, -12, 0}));
 }
 
+TEST_F(LayoutChanges, MigratingToASmallerVolumeSaysWhatItLeavesOut) {
+    save_a_crater();
+    ground().size = {4, 48, 4};
+    World world = must(open(LayoutChange::migrate));
+    EXPECT_THAT(next_events(world, SaveEvent::Kind::layout_changed),
+                testing::Contains(HasSubstr("lie outside")));
+}
+
 TEST_F(LayoutChanges, MigratingSetsAsideAVolumeThatTheLayoutHasDropped) {
     layout.volumes.push_back({.name = "old", .base = Block{}, .position = {0, 500, 0}});
     save_a_crater();

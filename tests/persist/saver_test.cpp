@@ -127,6 +127,40 @@ TEST_F(Saves, AnOlderBackgroundSaveNeverLandsOnANewerOne) {
     EXPECT_EQ(saved_hash(), world.hash());
 }
 
+TEST_F(Saves, AnEventSaysWhichRequestsItAnswers) {
+    HeldJobs jobs;
+    World world = open({.jobs = &jobs});
+    const SaveId first = must(world.save_in_background());
+    must(world.set_data("bag", bytes_from("gold")));
+    const SaveId second = must(world.save_in_background());
+    for (const SaveId expected : {first, second}) {
+        jobs.run_all();
+        ASSERT_THAT(next_events(world, Kind::saved), SizeIs(1));
+        EXPECT_EQ(world.events().saves[0].save, expected);
+        EXPECT_EQ(storage.blobs.contains("game/bag"), expected == second);
+    }
+}
+
+TEST_F(Saves, ARetryWaitsOutACommitThatMayStillLand) {
+    World world = open();
+    dig(world, {0, -20, 0}, 3);
+    must(world.save());
+    dig(world, {40, -20, 0}, 3);
+    const Blobs before = storage.blobs;
+    storage.gate = [](Step step, std::string_view) { return step != Step::reply; };
+    EXPECT_FALSE(world.save());
+    std::optional<Blobs> late = std::exchange(storage.blobs, before);
+    storage.gate = [&](Step step, std::string_view) {
+        if (step == Step::commit && late) storage.blobs = *std::exchange(late, {});
+        return true;
+    };
+    must(world.undo());
+    must(world.save());
+    storage.gate = {};
+    EXPECT_THAT(must(verify_save(storage)), IsEmpty());
+    EXPECT_EQ(saved_hash(), world.hash());
+}
+
 TEST_F(Saves, AJobThatRunsAfterItsWorldDoesNothing) {
     HeldJobs jobs;
     std::uint64_t hash = 0;

@@ -202,6 +202,57 @@ TEST_F(VolumesInPlay, ShardsShareAStorageAndHandVolumesOver) {
     EXPECT_THAT(names_of(must(open("north"))), ElementsAre("north's"));
 }
 
+TEST_F(VolumesInPlay, NothingThatWasReadAheadOutlivesAHandOver) {
+    for (int updates = 0; updates < 8; ++updates) {
+        storage.blobs.clear();
+        {
+            World first = must(open("west"));
+            dig(first, {-4, -4, -4}, 1);
+        }
+        HeldJobs jobs;
+        World west = must(World::create(
+            layout, {.jobs = &jobs, .storage = &storage, .saves = {.shard = "west"}}));
+        World east = must(open("east"));
+        must(west.add_viewer({.visuals = false}));
+        for (int i = 0; i < updates; ++i) {
+            west.update(0);
+            jobs.run_all();
+        }
+        must(west.unload_volume({1}));
+        west.update(0);
+        must(west.save());
+        const VolumeId id = must(east.load_volume("ground"));
+        dig(east, {-2, -2, -2}, 1);
+        dig(east, {4, -2, 4}, 1);
+        const std::uint64_t hash = east.hash();
+        must(east.unload_volume(id));
+        must(east.save());
+        must(west.load_volume("ground"));
+        EXPECT_EQ(must(west.hash({{}, 100})), hash) << updates;
+    }
+}
+
+TEST_F(VolumesInPlay, AVolumeThatWasHandedOverStaysThereAndStaysRemoved) {
+    const auto open_east = [&] {
+        return must(World::create({}, {.storage = &storage, .saves = {.shard = "east"}}));
+    };
+    must(must(open("west")).unload_volume({1}));
+    must(open_east().load_volume("ground"));
+    EXPECT_THAT(names_of(must(open("west"))), IsEmpty());
+    {
+        World east = open_east();
+        must(east.remove_volume(east.volume("ground").value().id()));
+    }
+    EXPECT_THAT(names_of(must(open("west"))), IsEmpty());
+}
+
+TEST_F(VolumesInPlay, AShardWithANewNameHearsOfWhatItLeavesBehind) {
+    must(must(open("old")).add_volume(boulder("hut")));
+    World world = must(open("new"));
+    EXPECT_THAT(next_events(world, SaveEvent::Kind::held_elsewhere), ElementsAre(HasSubstr("hut")));
+    must(world.load_volume("hut"));
+}
+
 TEST_F(VolumesInPlay, AWorldThatHasLostALeaseCannotWriteThatVolumeAndSavesTheOthers) {
     layout.volumes.push_back(boulder("rock"));
     World frozen = must(open("frozen"));
@@ -212,12 +263,14 @@ TEST_F(VolumesInPlay, AWorldThatHasLostALeaseCannotWriteThatVolumeAndSavesTheOth
     dig(other, {5, 0, 0}, 2);
     must(other.save());
 
+    must(frozen.set_data("bag", bytes_from("stale")));
     dig(frozen, {}, 2);
     dig(frozen, {0, 12, 0}, 2);
     EXPECT_TRUE(fails(frozen.save(), ErrorCode::lease_lost, "ground"));
     EXPECT_THAT(next_events(frozen, SaveEvent::Kind::held_elsewhere),
                 ElementsAre(HasSubstr("dropped")));
     EXPECT_THAT(names_of(frozen), ElementsAre("rock"));
+    EXPECT_EQ(must(other.data("bag")), std::nullopt);
     layout.volumes.push_back(boulder("rock"));
     EXPECT_EQ(hash_after_restart(layout, storage), frozen.hash() + other.hash());
 

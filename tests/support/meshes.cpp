@@ -35,6 +35,7 @@ std::size_t open_edges(const Surface& surface) {
     for (std::size_t i = 0; i < surface.indices.size(); ++i) {
         const std::uint64_t from = surface.indices[i];
         const std::uint64_t to = surface.indices[i - i % 3 + (i + 1) % 3];
+        if (from == to) continue;  // It is its own opposite.
         (from < to ? forward : backward).push_back(std::min(from, to) << 32 | std::max(from, to));
     }
     std::sort(forward.begin(), forward.end());
