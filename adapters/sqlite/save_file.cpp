@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "log_check.hpp"
+
 namespace karst::sqlite {
 namespace {
 
@@ -111,6 +113,7 @@ Result<Database> connect(const fs::path& file, Database::Mode mode) {
     auto database = Database::open(file, mode);
     if (!database) return database;
     if (const auto sound = check_header(*database, file); !sound) return sound.error();
+    if (const auto sound = check_log(beside(file, "-wal")); !sound) return sound.error();
     // Long enough to outlast the moments for which another program needs the file to itself.
     sqlite3_busy_timeout(database->handle(), 2000);
     return database;
@@ -124,6 +127,17 @@ Result<Database> start(Database database, const fs::path& file, const char* sql)
     if (ready) return database;
     spare_on_close(database, file);
     return ready.error();
+}
+
+// A killed writer's last commit may be whole in the system's cache alone. If a power cut tore it
+// after another had begun, that would look like damage.
+Result<> sync_log(Database& database) {
+    sqlite3_file* log = nullptr;
+    sqlite3_file_control(database.handle(), "main", SQLITE_FCNTL_JOURNAL_POINTER, &log);
+    if (log == nullptr || log->pMethods == nullptr) return {};
+    const int status = log->pMethods->xSync(log, SQLITE_SYNC_FULL);
+    if (status != SQLITE_OK) return Error{ErrorCode::io, sqlite3_errstr(status)};
+    return {};
 }
 
 }  // namespace
@@ -140,8 +154,11 @@ Result<Database> open_save_file(const fs::path& file) {
         return Error{ErrorCode::io, "it is read-only; Karst needs permission to write it"};
     }
     // With less than FULL, a commit to the log syncs nothing.
-    return start(*std::move(database), file,
-                 "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL");
+    database = start(*std::move(database), file,
+                     "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL");
+    if (!database || !has_log(file)) return database;
+    if (const auto synced = sync_log(*database); !synced) return synced.error();
+    return database;
 }
 
 Result<Database> open_snapshot(const fs::path& file) {

@@ -49,8 +49,9 @@ public:
 
     Result<> commit(std::span<const Write> writes, std::span<const Lease> leases) override {
         const std::lock_guard lock(writing_);
-        if (Result<> held = leases_->commit({}, leases); !held || writes.empty()) return held;
+        if (Result<> held = leases_->commit({}, leases); !held) return held;
         if (is_damaged()) return name_.failed_to("write", damaged("a page cannot be read"));
+        if (writes.empty()) return {};
         Result<> done = writer_.query("BEGIN IMMEDIATE", {});
         if (done) done = apply(writes);
         if (done) done = writer_.query("COMMIT", {});

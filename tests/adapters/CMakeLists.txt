@@ -19,6 +19,7 @@ karst_test(storage_tests
     SOURCES
         conformance_test.cpp
         postgres/postgres_test.cpp
+        sqlite/log_test.cpp
         sqlite/save_file_test.cpp
         sqlite/storage_test.cpp
     LIBRARIES Karst::postgres Karst::sqlite karst_test_database SQLite::SQLite3)

@@ -121,6 +121,7 @@ TEST_F(SqliteFile, ADamagedPageFailsItsReadsAndEveryLaterCommit) {
             EXPECT_EQ(reached.size(), of_index ? 50 : 45);
             EXPECT_THAT(reached, testing::IsSubsetOf(many_entries()));
             EXPECT_THAT(put(*storage, {{"a", "1"}}).error().message, HasSubstr("karst save copy"));
+            EXPECT_EQ(failure_of(put(*storage, {})), ErrorCode::corrupt_data);
         }
         EXPECT_TRUE(read_whole(file) == content);
         EXPECT_THAT(names_in(folder.path()), ElementsAre("world.save"));
