@@ -1,3 +1,6 @@
+#include <sys/socket.h>
+#include <sys/un.h>
+
 #include <future>
 
 #include <gmock/gmock.h>
@@ -38,6 +41,19 @@ protected:
         await(condition.c_str(), [&] {
             return database.sql("SELECT count(*) FROM pg_stat_activity WHERE " + condition) != "0";
         });
+    }
+
+    /// Breaks this process's connections to the database, whose sessions go on with their work.
+    void cut_connections() const {
+        const std::string url = database.url(), folder = url.substr(url.rfind('=') + 1);
+        for (int socket = 0; socket < 1024; ++socket) {
+            sockaddr_un peer{};
+            socklen_t size = sizeof peer;
+            if (getpeername(socket, reinterpret_cast<sockaddr*>(&peer), &size) == 0 &&
+                peer.sun_family == AF_UNIX && std::string_view(peer.sun_path).starts_with(folder)) {
+                shutdown(socket, SHUT_RDWR);
+            }
+        }
     }
 
     DatabaseServer database;
@@ -129,6 +145,27 @@ TEST_F(Postgres, AServerFrozenInACommitNeitherBlocksATakeoverNorWritesAfterIt) {
     waitpid(frozen, &status, 0);
     EXPECT_EQ(status, 0);
     EXPECT_EQ(entries_of(*other), (Entries{{"a", "taken"}}));
+}
+
+TEST_F(Postgres, AnEmptyCommitWaitsForOneThatFailedButIsStillUnderWay) {
+    database.sql("CREATE ROLE guest SUPERUSER LOGIN PASSWORD 'guest'");
+    const auto storage = opened(open_postgres({database.url("postgres", "guest:guest"), 3600}));
+    close_gate();
+    auto failing = std::async(std::launch::async, [&] { return put(*storage, {{"a", "1"}}); });
+    await_a_session("wait_event = 'PgSleep'");
+    database.sql("ALTER ROLE guest NOLOGIN");
+    cut_connections();
+    EXPECT_EQ(failure_of(failing.get()), ErrorCode::io);
+    database.sql("ALTER ROLE guest LOGIN");
+
+    auto barrier = std::async(std::launch::async, [&] {
+        await("an empty commit", [&] { return static_cast<bool>(put(*storage, {})); });
+        return entries_of(*storage);
+    });
+    await_a_session("wait_event = 'advisory'");
+    EXPECT_EQ(database.sql("SELECT count(*) FROM karst_blobs"), "0");
+    open_gate();
+    EXPECT_EQ(barrier.get(), (Entries{{"a", "1"}}));
 }
 
 TEST_F(Postgres, CommitsAndLeasesOutliveACrashOfTheDatabase) {
