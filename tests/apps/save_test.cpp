@@ -156,6 +156,31 @@ TEST_F(KarstSave, ARunningServersSaveCanBeReadAndBackedUpButNotWritten) {
     EXPECT_EQ(play("a.db"), later);
 }
 
+TEST_F(KarstSave, ExportedEditsReplaceOnlyEditsAndLeaveTheOpenSaveLocked) {
+    auto server = serve("flat.toml", {"--save", "a.db"});
+    server->order("export-edits ground a.edits");
+    const std::string untouched = content("a.edits");
+    server->order("dig 0 0 0 3");
+    server->order("export-edits ground a.edits");
+    EXPECT_GT(content("a.edits").size(), untouched.size());
+
+    std::filesystem::create_symlink("a.db", folder.path() / "link");
+    for (const std::string file :
+         {"flat.toml", "a.db", "a.db-wal", "a.db-shm", "a.db-lock", "link"}) {
+        EXPECT_EQ(server->ask("export-edits ground " + file).at("code"), "not_allowed") << file;
+        EXPECT_EQ(server->ask("import-edits ground " + file).at("ok"), false) << file;
+    }
+    EXPECT_EQ(content("flat.toml"), flat_scene);
+    EXPECT_EQ(karst({"run", "flat.toml", "--save", "a.db"}, "hash").status, 2);
+    // This would remove the log of a server that had lost its locks.
+    EXPECT_EQ(karst({"save", "verify", "a.db"}).status, 0);
+    server->order("dig 9 0 0 3");
+    server->order("save");
+    const std::string hash = server->hash();
+    server.reset();
+    EXPECT_EQ(play("a.db"), hash);
+}
+
 TEST_F(KarstSave, ALocalWorldSavesByItselfWhileItWaitsForInput) {
     std::optional<Program> run;
     run.emplace(folder,

@@ -20,7 +20,8 @@ Result<TriangleMesh> read_mesh(const std::filesystem::path& file);
 Result<std::int64_t> export_surface(const World& world, const std::filesystem::path& file,
                                     std::optional<WorldPos> viewer = {});
 
-/// World::export_edits and World::import_edits, with the bytes in a file.
+/// World::export_edits and World::import_edits, with the bytes in a file. An export replaces no
+/// file but one of edits.
 Result<> export_edits(const World& world, VolumeId volume, const std::filesystem::path& file);
 Result<EditResult> import_edits(World& world, VolumeId volume, const std::filesystem::path& file);
 
