@@ -84,15 +84,21 @@ Result<Fields> migrate(const SavePlace& place, const Options& options) {
     const Result<> saved = hosted->world.save();
     hosted->world.update(0);
     Lines changes;
+    std::optional<Error> held;
     for (const SaveEvent& event : hosted->world.events().saves) {
         if (event.kind == SaveEvent::Kind::layout_changed) {
             changes.push_back(event.message);
+        } else if (event.kind == SaveEvent::Kind::held_elsewhere && !held) {
+            held = Error{ErrorCode::in_use, event.message + "; stop that server first"};
         } else if (event.kind != SaveEvent::Kind::saved) {
             log_line(event.message);
         }
     }
     if (!saved) return saved.error();
-    return Fields{{"changes", std::move(changes)}};
+    if (!held) return Fields{{"changes", std::move(changes)}};
+    // The other volumes are migrated all the same.
+    for (const std::string& change : changes) log_line(change);
+    return *held;
 }
 
 Result<Fields> restore_number(const SavePlace& place, int number) {
