@@ -40,7 +40,7 @@ bool CommandLoop::run() {
         session_.wait(game::tick_seconds / 2);
         keep_up();
     }
-    return all_succeeded_;
+    return session_.role() == Role::server ? !step_failed_ : all_succeeded_;
 }
 
 void CommandLoop::run_line(std::string_view line, std::size_t number) {
@@ -76,18 +76,19 @@ void CommandLoop::keep_up() {
     session_.world().take_batches();
     session_.world().take_collision_batches();
     session_.world().take_foliage();
-    if (session_.role() == Role::local || connection_lost_) return;
+    if (session_.role() == Role::local || step_failed_) return;
     double seconds = clock_.lap();
     // A client's long commands have stepped the session themselves, or held the player still.
     if (session_.role() == Role::client) seconds = std::min(seconds, game::tick_seconds);
     if (const Result<> stepped = session_.step({}, seconds); !stepped) {
         log_line(stepped.error().message);
-        connection_lost_ = true;
+        step_failed_ = true;
     }
 }
 
 bool CommandLoop::stopping() const {
-    return console_.quit_requested() || output_closed_ || stop_requested();
+    return console_.quit_requested() || output_closed_ || stop_requested() ||
+           (step_failed_ && session_.role() == Role::server);
 }
 
 }  // namespace karst::cli

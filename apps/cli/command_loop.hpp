@@ -12,7 +12,8 @@ public:
     CommandLoop(game::Session& session, const Options& options);
 
     /// Returns on `quit`, on a signal, or at the end of the input, which only a server outlives.
-    /// Gives whether every command succeeded.
+    /// A server also stops when it cannot go on. Gives false for that, and elsewhere for a command
+    /// that failed.
     bool run();
 
 private:
@@ -27,7 +28,7 @@ private:
     game::Stopwatch clock_;
     bool all_succeeded_ = true;
     bool output_closed_ = false;
-    bool connection_lost_ = false;
+    bool step_failed_ = false;
 };
 
 }  // namespace karst::cli

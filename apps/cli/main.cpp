@@ -53,14 +53,13 @@ ExitStatus run(const Options& options) {
         return ExitStatus::could_not_start;
     }
     game::Session& session = **opened;
-    const bool all_succeeded = CommandLoop(session, options).run();
+    const bool succeeded = CommandLoop(session, options).run();
     game::Authority* authority = session.authority();
     if (const Result<> saved = authority != nullptr ? authority->finish() : Result<>(); !saved) {
         log_line(saved.error().message);
         return ExitStatus::command_failed;
     }
-    return all_succeeded || options.role == Role::server ? ExitStatus::success
-                                                         : ExitStatus::command_failed;
+    return succeeded ? ExitStatus::success : ExitStatus::command_failed;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@ add_library(karst_game
     footing.cpp
     hosted_world.cpp
     joined_session.cpp
+    last_save.cpp
     local_session.cpp
     names.cpp
     place_message.cpp

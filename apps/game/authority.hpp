@@ -14,7 +14,7 @@ public:
     /// Lets the world save, page and hand over its events, with no time passing.
     virtual void update() = 0;
     virtual bool has_save() const = 0;
-    /// Call it last. Saves, if there is a save, and logs what is still to be told.
+    /// Call it last. Saves or rescues, if there is a save, and logs what is still to be told.
     virtual Result<> finish() = 0;
     /// The scene's palette.
     virtual std::span<const MaterialDef> materials() const = 0;

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include "game/footing.hpp"
+#include "game/last_save.hpp"
+#include "game/save_place.hpp"
 
 namespace karst::game {
 
@@ -14,6 +16,7 @@ LocalSession::LocalSession(HostedWorld hosted, const HostDef& def)
     : hosted_(std::move(hosted)),
       materials_(def.scene.layout.materials.empty() ? default_materials()
                                                     : def.scene.layout.materials),
+      save_(def.save),
       log_(def.log),
       player_(starting_place(hosted_.world, def.scene.spawn)) {
     update_world(0);
@@ -37,13 +40,20 @@ Result<> LocalSession::step(const WalkInput& input, double seconds) {
 void LocalSession::update_world(double seconds) {
     hosted_.world.update(seconds);
     events_.add(hosted_.world);
+    std::string_view trouble;
     for (const SaveEvent& event : hosted_.world.events().saves) {
-        if (event.kind != SaveEvent::Kind::saved) log_(event.message);
+        if (event.kind == SaveEvent::Kind::saved || event.message == trouble) continue;
+        trouble = event.message;
+        log_(trouble);
     }
+    // A file says at once whether it is past writing. A database may be slow to, and can be mended.
+    if (trouble.empty() || !has_save() || is_url(save_.place)) return;
+    const Result<> tried = hosted_.storage->commit({}, {});
+    if (!tried && tried.error().code == ErrorCode::corrupt_data) writable_ = tried;
 }
 
 Result<> LocalSession::finish() {
-    const Result<> saved = has_save() ? hosted_.world.save() : Result<>();
+    const Result<> saved = has_save() ? save_or_rescue(hosted_.world, save_, log_) : Result<>();
     update_world(0);
     if (saved) return {};
     return Error{saved.error().code, "the last changes are not saved: " + saved.error().message};

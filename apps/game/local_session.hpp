@@ -37,12 +37,16 @@ public:
 protected:
     void update_world(double seconds);
     void log(std::string_view line) const { log_(line); }
+    /// Fails once the save is known to take no write ever again.
+    const Result<>& writable() const { return writable_; }
 
 private:
     Result<> place(Digger& tool) const { return tool.place(player_.body(), player_.eye()); }
 
     HostedWorld hosted_;
     std::vector<MaterialDef> materials_;
+    SaveDef save_;
+    Result<> writable_;
     Log log_;
     Walker player_;
     std::optional<Digger> digger_;

@@ -41,6 +41,10 @@ public:
     void wait(double seconds) override { transport_->wait(seconds); }
 
     Result<> step(const WalkInput& /*input*/, double seconds) override {
+        if (!writable()) {
+            return Error{writable().error().code, "stopping, because nothing more can be saved: " +
+                                                      writable().error().message};
+        }
         for (auto& [peer, guest] : guests_) guest.speed.pass(seconds);
         exchange_messages();
         // After a stall the missed ticks are dropped, since running them would prolong it.

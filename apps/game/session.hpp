@@ -34,7 +34,7 @@ public:
     virtual const Walker& player() const = 0;
 
     /// Moves the player, serves the network and updates the world. Fails once a client has lost
-    /// its server.
+    /// its server, or a server's save can never be written again.
     virtual Result<> step(const WalkInput& input, double seconds) = 0;
     /// Steps for that long: at once on a local world, and by the clock where others share it.
     Result<> play(const WalkInput& input, double seconds);

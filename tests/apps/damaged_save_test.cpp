@@ -34,6 +34,19 @@ protected:
         write_file(folder, "bad.db", bytes);
     }
 
+    /// Damages a page that has only chunks in it, so that the world opens.
+    std::string tear_a_page_of_chunks() const {
+        for (std::size_t at = sound.size() / page_bytes / 2 * page_bytes;; at += page_bytes) {
+            std::string bytes = sound;
+            bytes.at(at) = '?';
+            put_in_place(bytes);
+            if (karst({"run", "flat.toml", "--save", "bad.db"}, "hash").errors.empty() &&
+                !survey("bad.db").errors.empty()) {
+                return bytes;
+            }
+        }
+    }
+
     std::string hash, sound;
     std::vector<Json> rock;
 };
@@ -103,6 +116,52 @@ TEST_F(DamagedSave, AWriterThatDiesAnywhereInACommitLeavesTheOldStateOrTheNew) {
         EXPECT_EQ(karst({"save", "verify", "bad.db"}).status, 0);
         EXPECT_EQ(play("bad.db"), part < 20 ? hash : newer) << part;
     }
+}
+
+TEST_F(DamagedSave, OneWithADamagedLogIsRefusedAndRestoringKeepsTheLog) {
+    put_in_place(sound);
+    auto server = serve("flat.toml", {"--save", "bad.db"});
+    for (const std::string x : {"0", "9", "18"}) {
+        server->order("dig " + x + " 0 0 3");
+        server->order("save");
+    }
+    server.reset();
+    std::string log = content("bad.db-wal");
+    log.at(1000) ^= 1;
+    write_file(folder, "bad.db-wal", log);
+    EXPECT_EQ(survey("bad.db").status, 2);
+    EXPECT_THAT(karst({"save", "verify", "bad.db"}).last().at("faults").dump(),
+                HasSubstr("bad.db-wal"));
+    EXPECT_EQ(karst({"save", "restore", "bad.db", "sound.db"}).status, 0);
+    EXPECT_EQ(play("bad.db"), hash);
+    EXPECT_TRUE(content("bad.db.damaged-wal") == log);
+}
+
+TEST_F(DamagedSave, AServerThatMeetsADamagedPageStopsAndRescuesItsDigs) {
+    const std::string bytes = tear_a_page_of_chunks();
+    write_file(folder, "bad.db.rescue1", "taken");
+    const auto server = serve("flat.toml", {"--save", "bad.db", "--save-interval", "never"});
+    server->order("dig 0 0 110 3");
+    const Json counted = server->order("count");
+    EXPECT_EQ(server->wait(), 1);
+    EXPECT_THAT(server->errors(), testing::AllOf(HasSubstr("nothing more can be saved"),
+                                                 HasSubstr("bad.db.rescue2/1-ground.edits")));
+    EXPECT_TRUE(content("bad.db") == bytes);
+    EXPECT_EQ(content("bad.db.rescue1"), "taken");
+
+    EXPECT_EQ(karst({"save", "copy", "bad.db", "new.db"}).status, 1);
+    play("new.db", "import-edits ground bad.db.rescue2/1-ground.edits");
+    EXPECT_EQ(survey("new.db").answers.at(0), counted);
+}
+
+TEST_F(DamagedSave, ALocalWorldGoesOnPastADamagedPageAndRescuesItsDigsAtTheEnd) {
+    tear_a_page_of_chunks();
+    const Transcript run =
+        karst({"run", "flat.toml", "--save", "bad.db"}, "count\ndig 0 0 110 3\ncount");
+    EXPECT_EQ(run.status, 1);
+    const Transcript rescued =
+        karst({"run", "flat.toml"}, "import-edits ground bad.db.rescue1/1-ground.edits\ncount");
+    EXPECT_EQ(rescued.last(), run.last());
 }
 
 TEST_F(DamagedSave, ACopySalvagesAllButADamagedPageAndABackupRefuses) {

@@ -124,6 +124,46 @@ TEST_F(Fleet, ASecondServerOfOneShardIsRefusedAndOneOfAnotherGoesWithout) {
     EXPECT_THAT(other.errors, HasSubstr("west"));
 }
 
+TEST_F(Fleet, MigratingAVolumeThatAnotherShardHasIsRefused) {
+    const auto server = serve("west.toml", sharing("3600") + Words{"--shard", "other"});
+    server->order("save");
+    const Transcript refused = karst({"save", "migrate", "west.toml", database.url()});
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_EQ(refused.last().at("code"), "in_use");
+    EXPECT_THAT(refused.errors, HasSubstr("other"));
+}
+
+TEST_F(Fleet, TheLastSaveWaitsForADatabaseThatComesBack) {
+    auto server = serve("west.toml", sharing("3600"));
+    server->order("dig 0 0 0 2");
+    const std::string hash = server->hash();
+    database.crash();
+    server->order("quit");
+    await("a failed try", [&] { return server->errors().find("trying") != std::string::npos; });
+    database.start();
+    EXPECT_EQ(server->wait(), 0);
+    EXPECT_EQ(play(database.url(), "", "west.toml"), hash);
+    EXPECT_THAT(names_in(folder.path()), Not(testing::Contains("karst.rescue1")));
+}
+
+TEST_F(Fleet, WithNoDatabaseAtTheEndEachVolumeIsRescuedToTheWorkingFolder) {
+    const auto server = serve("west.toml", sharing("0.1"));
+    const std::string add = "add " + cave + " kind=block size=32,8,8 position=100,0,0";
+    server->order(add);
+    server->order("dig 0 0 0 2");
+    dig_in_cave(*server);
+    const std::string hash = server->hash();
+    database.crash();
+    server->order("quit");
+    EXPECT_EQ(server->wait(), 1);
+    EXPECT_THAT(server->errors(), HasSubstr("karst.rescue1/1-west.edits"));
+    EXPECT_EQ(play("a.db",
+                   add + "\nimport-edits west karst.rescue1/1-west.edits\nimport-edits " + cave +
+                       " karst.rescue1/2-o_clock____.edits",
+                   "west.toml"),
+              hash);
+}
+
 TEST_F(Fleet, EveryVerbTakesAUrl) {
     const std::string url = database.url();
     EXPECT_EQ(karst({"save", "list", url}).last().at("code"), "not_found");
