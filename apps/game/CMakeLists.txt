@@ -6,6 +6,7 @@ add_library(karst_game
     generators.cpp
     hosted_world.cpp
     joined_session.cpp
+    last_save.cpp
     local_session.cpp
     names.cpp
     place_message.cpp
