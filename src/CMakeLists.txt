@@ -36,11 +36,13 @@ add_library(karst
     ground/block_base.cpp
     ground/buried_faces.cpp
     ground/complete.cpp
+    ground/copy_ground.cpp
     ground/crossings.cpp
     ground/dressing.cpp
     ground/fill_columns.cpp
     ground/generated_base.cpp
     ground/grid_mesh.cpp
+    ground/height_lattice.cpp
     ground/heightmap_codec.cpp
     ground/heights.cpp
     ground/inside.cpp

@@ -24,6 +24,7 @@ karst_test(karst-tests
         support/worlds.cpp
         core/core_test.cpp
         field/codec_test.cpp
+        ground/copy_ground_test.cpp
         ground/ground_test.cpp
         edit/brush_test.cpp
         edit/collapse_test.cpp
