@@ -12,8 +12,7 @@ Result<> export_edits(const World& world, VolumeId volume, const std::filesystem
         return {};
     });
     if (done) return done;
-    return Error{done.error().code,
-                 "cannot export to " + formats::in_quotes(file) + ": " + done.error().message};
+    return formats::export_failure(file, done.error());
 }
 
 Result<EditResult> import_edits(World& world, VolumeId volume, const std::filesystem::path& file) {

@@ -36,8 +36,7 @@ Result<std::int64_t> export_surface(const World& world, const std::filesystem::p
                                     std::optional<WorldPos> viewer) {
     auto triangles = write_surface(world, file, viewer);
     if (triangles) return triangles;
-    return Error{triangles.error().code,
-                 "cannot export to " + formats::in_quotes(file) + ": " + triangles.error().message};
+    return formats::export_failure(file, triangles.error());
 }
 
 }  // namespace karst

@@ -1,5 +1,6 @@
 #include "files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <random>
 
@@ -30,6 +31,12 @@ std::string in_quotes(const fs::path& file) {
     return '"' + std::string(text.begin(), text.end()) + '"';
 }
 
+Error damaged(std::string cause) { return {ErrorCode::corrupt_data, std::move(cause)}; }
+
+Error export_failure(const fs::path& file, const Error& error) {
+    return {error.code, "cannot export to " + in_quotes(file) + ": " + error.message};
+}
+
 std::u8string lower_case_extension(const fs::path& file) {
     std::u8string extension = file.extension().u8string();
     for (char8_t& letter : extension) {
@@ -48,6 +55,12 @@ Result<std::ifstream> open_to_read(const fs::path& file) {
     std::ifstream stream(file, std::ios::binary);
     if (!stream) return last_system_error();
     return stream;
+}
+
+std::streamoff length_of(std::istream& file) {
+    const std::streamoff length = file.seekg(0, std::ios::end).tellg();
+    file.seekg(0);
+    return std::max<std::streamoff>(length, 0);
 }
 
 Result<std::string> read_file(const fs::path& file) {

@@ -13,11 +13,18 @@ namespace karst::formats {
 /// The path in double quotes, as UTF-8.
 std::string in_quotes(const std::filesystem::path& file);
 
+Error damaged(std::string cause);
+/// `error`, with the name of the file.
+Error export_failure(const std::filesystem::path& file, const Error& error);
+
 /// With its dot.
 std::u8string lower_case_extension(const std::filesystem::path& file);
 
 /// Refuses all but a regular file, since reading a pipe or a device may never end.
 Result<std::ifstream> open_to_read(const std::filesystem::path& file);
+
+/// In bytes. It leaves the stream at its start.
+std::streamoff length_of(std::istream& file);
 
 /// All of a regular file of under 2 GiB.
 Result<std::string> read_file(const std::filesystem::path& file);

@@ -84,8 +84,6 @@ Result<> screen_glb(std::string& content) {
 
 Result<> screen_fbx(std::string& content) { return drop_mark(content); }
 
-Error damaged(std::string cause) { return {ErrorCode::corrupt_data, std::move(cause)}; }
-
 Result<> check_triangle_count(std::uint64_t triangles) {
     if (triangles == 0) return damaged("it has no triangles");
     if (triangles <= TriangleMesh::max_triangles) return {};

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include <karst/result.hpp>
+#include "files.hpp"
 
 // Assimp hangs or aborts on some damaged files, misreads some sound ones, and allocates what a
 // header claims. A screen refuses the first kind and rewrites the second before Assimp sees them.
@@ -16,7 +16,6 @@ Result<> screen_gltf(std::string& content);
 Result<> screen_glb(std::string& content);
 Result<> screen_fbx(std::string& content);
 
-Error damaged(std::string cause);
 Result<> check_triangle_count(std::uint64_t triangles);
 
 /// Removes a UTF-8 byte-order mark, and refuses UTF-16.

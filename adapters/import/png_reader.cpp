@@ -1,27 +1,21 @@
-#include "png_reader.hpp"
-
 #include <png.h>
 
 #include <array>
 #include <csetjmp>
 
+#include "files.hpp"
+#include "heightmap_readers.hpp"
+
 namespace karst::formats {
 namespace {
 
-Error corrupt(std::string cause) { return {ErrorCode::corrupt_data, std::move(cause)}; }
-
 /// Walks from chunk to chunk without decoding, and gives the bytes of compressed image.
 Result<std::uint64_t> measure_image_data(std::istream& file) {
-    const std::streamoff size = file.seekg(0, std::ios::end).tellg();
-    if (size == 0) return corrupt("it is empty");
+    const std::streamoff size = length_of(file);
     std::array<png_byte, 8> head = {};
     const auto read_head = [&](std::streamoff at) -> bool {
         return !file.seekg(at).read(reinterpret_cast<char*>(head.data()), std::ssize(head)).fail();
     };
-    read_head(0);
-    if (png_sig_cmp(head.data(), 0, static_cast<std::size_t>(file.gcount())) != 0) {
-        return corrupt("it is not a PNG image; save it as a grey PNG of 16 or 8 bits");
-    }
 
     constexpr std::streamoff chunk_overhead = 12;  // Length, type and checksum.
     std::uint64_t image_bytes = 0;
@@ -32,7 +26,7 @@ Result<std::uint64_t> measure_image_data(std::istream& file) {
         if (type == "IDAT") image_bytes += length;
         at += chunk_overhead + length;
     }
-    return corrupt("it is cut off or damaged: the PNG has no end within its " +
+    return damaged("it is cut off or damaged: the PNG has no end within its " +
                    std::to_string(size) + " bytes");
 }
 
@@ -48,18 +42,18 @@ public:
     Decoder& operator=(const Decoder&) = delete;
     ~Decoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-    Result<Heightmap> decode(std::uint64_t image_bytes) {
+    Result<StoredHeights> decode(std::uint64_t image_bytes) {
         if (info_ == nullptr) return Error{ErrorCode::io, "libpng could not start"};
-        if (!guarded([&] { read_header(); })) return damaged();
+        if (!guarded([&] { read_header(); })) return fault();
         if (auto fits = check_size(image_bytes); !fits) return fits.error();
-        if (!guarded([&] { ask_for_stored_samples(); })) return damaged();
+        const bool indexed = png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE;
+        const int bits = indexed ? 8 : png_get_bit_depth(png_, info_);
+        if (!guarded([&] { ask_for_stored_samples(); })) return fault();
 
-        Heightmap map{.columns = static_cast<int>(columns()), .rows = static_cast<int>(rows())};
-        // Only reserved: pages are touched as rows arrive, so damage is found before they are used.
-        map.samples.reserve(std::size_t{columns()} * rows());
+        Heightmap map = reserve_map(columns(), rows());
         std::vector<png_byte> row(png_get_rowbytes(png_, info_));
-        if (!guarded([&] { read_image(row.data(), map.samples); })) return damaged();
-        return map;
+        if (!guarded([&] { read_image(row.data(), map.samples); })) return fault();
+        return StoredHeights{std::move(map), "png", bits};
     }
 
 private:
@@ -82,7 +76,7 @@ private:
         }
     }
 
-    Error damaged() const { return corrupt("the PNG is damaged (" + failure_ + ")"); }
+    Error fault() const { return damaged("the PNG is damaged (" + failure_ + ")"); }
     png_uint_32 columns() const { return png_get_image_width(png_, info_); }
     png_uint_32 rows() const { return png_get_image_height(png_, info_); }
 
@@ -95,17 +89,12 @@ private:
     }
 
     Result<> check_size(std::uint64_t image_bytes) const {
+        if (auto fits = check_sides(columns(), rows()); !fits) return fits;
         const std::string size = std::to_string(columns()) + " by " + std::to_string(rows());
-        const bool too_large = std::max(columns(), rows()) > Heightmap::max_side;
-        if (too_large || std::min(columns(), rows()) < 2) {
-            return Error{too_large ? ErrorCode::too_large : ErrorCode::invalid_argument,
-                         "it is " + size + " samples; each side must be from 2 to " +
-                             std::to_string(Heightmap::max_side)};
-        }
         constexpr std::uint64_t best_deflate_ratio = 1032;
         if (std::uint64_t{png_get_rowbytes(png_, info_)} * rows() >
             image_bytes * best_deflate_ratio) {
-            return corrupt("the PNG is damaged (" + std::to_string(image_bytes) +
+            return damaged("the PNG is damaged (" + std::to_string(image_bytes) +
                            " bytes of image cannot hold " + size + " samples)");
         }
         return {};
@@ -159,7 +148,7 @@ private:
 
 }  // namespace
 
-Result<Heightmap> read_png(std::istream& file) {
+Result<StoredHeights> read_png(std::istream& file) {
     const auto image_bytes = measure_image_data(file);
     if (!image_bytes) return image_bytes.error();
     return Decoder(file.seekg(0)).decode(*image_bytes);

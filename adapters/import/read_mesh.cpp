@@ -39,6 +39,11 @@ Result<TriangleMesh> read_triangles(const std::filesystem::path& file) {
 
 }  // namespace
 
+bool is_mesh_file(const std::filesystem::path& file) {
+    return std::ranges::count(mesh_formats, formats::lower_case_extension(file),
+                              &Format::extension) > 0;
+}
+
 Result<TriangleMesh> read_mesh(const std::filesystem::path& file) {
     auto mesh = read_triangles(file);
     if (mesh) return mesh;

@@ -3,6 +3,7 @@ find_package(tomlplusplus REQUIRED)
 
 add_library(karst_scene
     src/foliage_keys.cpp
+    src/heightmap_keys.cpp
     src/material_keys.cpp
     src/scene.cpp
     src/settings.cpp

@@ -1,9 +1,17 @@
 find_package(assimp REQUIRED)
+find_package(OpenEXR REQUIRED)
 find_package(SQLite3 REQUIRED)
 
 karst_test(import_tests
-    SOURCES import/export_test.cpp import/heightmap_test.cpp import/mesh_test.cpp
-    LIBRARIES Karst::import assimp::assimp)
+    SOURCES
+        import/export_heightmap_test.cpp
+        import/export_test.cpp
+        import/exr_test.cpp
+        import/mesh_test.cpp
+        import/png_test.cpp
+        import/raw_test.cpp
+        import/tiff_test.cpp
+    LIBRARIES Karst::import assimp::assimp OpenEXR::OpenEXR)
 
 karst_test(quic_tests
     SOURCES quic/connecting_test.cpp quic/framing_test.cpp quic/messages_test.cpp

@@ -31,6 +31,23 @@ bool is_finite_number(const TomlValue& value) {
     return value.type == Type::integer || (value.type == Type::real && std::isfinite(value.number));
 }
 
+/// Windows and macOS find a file whatever the case of its name, so scenes from there rely on it.
+std::filesystem::path in_stored_case(const std::filesystem::path& file) {
+    namespace fs = std::filesystem;
+    std::error_code failure;
+    if (fs::exists(file, failure) || failure || !file.has_filename()) return file;
+    const auto plain_name = [](const fs::path& path) {
+        return lower_case(printable_path(path.filename()));
+    };
+    const fs::path folder = in_stored_case(file.parent_path());
+    std::vector<fs::path> matches;
+    for (fs::directory_iterator entry(folder / ".", failure); entry != fs::directory_iterator();
+         entry.increment(failure)) {
+        if (plain_name(*entry) == plain_name(file)) matches.push_back(entry->path().filename());
+    }
+    return folder / (matches.size() == 1 ? matches[0] : file.filename());
+}
+
 }  // namespace
 
 void Table::require_name(std::string_view key, std::string& target) {
@@ -203,8 +220,9 @@ bool Table::convert(const TomlValue& value, std::filesystem::path& target) {
                       "a path with forward slashes or in single quotes, because a backslash in "
                       "double quotes starts an escape");
     }
-    std::ranges::replace(text, '\\', '/');
-    target = document_->file.parent_path() / path_from_text(text);
+    target = document_->file.parent_path() / portable_path(text);
+    // One with no extension may be a word, as in mesh=box.
+    if (target.has_extension()) target = in_stored_case(target);
     return true;
 }
 

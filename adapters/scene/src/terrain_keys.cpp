@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
-#include <karst/import.hpp>
+#include <karst/tool_keys.hpp>
 
+#include "heightmap_keys.hpp"
 #include "keys.hpp"
 
 namespace karst::scene {
@@ -33,23 +34,16 @@ Cover read_cover(Table& table, Names materials) {
     return cover;
 }
 
-std::shared_ptr<const Heightmap> load_map(Table& table, std::string_view key,
-                                          const std::filesystem::path& file) {
-    if (table.failed()) return nullptr;
-    Result<Heightmap> map = read_heightmap(file);
-    if (map) return std::make_shared<const Heightmap>(*std::move(map));
-    table.fail(key, map.error());
-    return nullptr;
-}
-
 WeightMap read_weight_map(Table& table, Names materials) {
     WeightMap map;
     std::filesystem::path file;
     table.require_name("material", map.material);
     table.require("file", file);
+    HeightmapOptions options = read_heightmap_options(table);
+    options.smooth_steps = false;
     table.finish("a weight map");
     check_material(table, "material", map.material, materials);
-    map.weights = load_map(table, "file", file);
+    map.weights = load_heightmap(table, "file", file, options);
     return map;
 }
 
@@ -90,6 +84,7 @@ void check_source(Table& table) {
     }
     for (const auto& [key, needed] :
          {Pair{"height_scale", "heightmap"}, Pair{"height_offset", "heightmap"},
+          Pair{"raw", "heightmap"}, Pair{"crop", "heightmap"},
           Pair{"generator_settings", "generator"}}) {
         if (!table.has(key) || table.has(needed)) continue;
         table.fail(key,
@@ -101,18 +96,15 @@ void check_source(Table& table) {
 
 void read_terrain(Table& table, VolumeDef& volume, Names materials) {
     Terrain& terrain = volume.base.emplace<Terrain>();
-    table.choose("preset", terrain.preset,
-                 {{"flat", Preset::flat},
-                  {"hills", Preset::hills},
-                  {"mountains", Preset::mountains},
-                  {"canyon", Preset::canyon},
-                  {"island", Preset::island}});
+    if (const auto index = table.choose("preset", preset_names))
+        terrain.preset = static_cast<Preset>(*index);
     table.read("seed", terrain.seed);
     table.read("base_level", terrain.base_level, coordinates);
-    table.read("relief", terrain.relief, depths);
+    table.read("relief", terrain.relief, lengths);
     table.read("feature_size", terrain.feature_size, lengths);
     std::filesystem::path file;
     const bool has_heightmap = table.read("heightmap", file);
+    const HeightmapOptions options = read_heightmap_options(table);
     table.read("height_scale", terrain.height_scale);
     table.read("height_offset", terrain.height_offset);
     table.read("generator", terrain.generator);
@@ -123,7 +115,10 @@ void read_terrain(Table& table, VolumeDef& volume, Names materials) {
     read_materials(table, terrain, materials);
     table.finish("a terrain");
     check_source(table);
-    if (has_heightmap) terrain.heightmap = load_map(table, "heightmap", file);
+    if (!has_heightmap) return;
+    const auto map = load_heightmap(table, "heightmap", file, options);
+    terrain.heightmap = map;
+    if (map && map->true_scale && !table.has("size")) take_true_scale(volume, *map);
 }
 
 }  // namespace karst::scene

@@ -100,6 +100,11 @@ std::filesystem::path path_from_text(std::string_view text) {
     return std::u8string(text.begin(), text.end());
 }
 
+std::filesystem::path portable_path(std::string text) {
+    std::ranges::replace(text, '\\', '/');
+    return path_from_text(text);
+}
+
 std::string printable_path(const std::filesystem::path& path) {
     const std::u8string text = path.u8string();
     return printable(std::string(text.begin(), text.end()));

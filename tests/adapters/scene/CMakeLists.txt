@@ -1,1 +1,3 @@
-karst_test(scene_test SOURCES rule_keys_test.cpp scene_test.cpp LIBRARIES Karst::scene)
+karst_test(scene_test
+    SOURCES corpus_test.cpp ground_keys_test.cpp rule_keys_test.cpp scene_test.cpp
+    LIBRARIES Karst::import Karst::scene)

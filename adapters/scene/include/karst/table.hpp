@@ -60,10 +60,10 @@ public:
     }
 
     /// The same for a key whose absence is a fault.
-    template <class T>
-    bool require(std::string_view key, T& target) {
+    template <class T, class... Limits>
+    bool require(std::string_view key, T& target, Limits... range) {
         if (!has(key)) missing_ = key;
-        return read(key, target);
+        return read(key, target, range...);
     }
     void require_name(std::string_view key, std::string& target);
 

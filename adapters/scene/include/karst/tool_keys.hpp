@@ -8,6 +8,9 @@
 namespace karst::scene {
 
 inline constexpr Range powers{1, 255};
+/// In the order of Preset.
+inline constexpr std::array<std::string_view, 5> preset_names = {"flat", "hills", "mountains",
+                                                                 "canyon", "island"};
 
 void read_style(Table& table, MeshStyle& style);
 void read_smoothing(Table& table, Smoothing& smoothing);

@@ -33,6 +33,8 @@ std::optional<double> parse_number(std::string_view word);
 
 /// Paths are UTF-8 in scenes, commands and messages, whatever the system's code page is.
 std::filesystem::path path_from_text(std::string_view text);
+/// The same for a path in a scene or a script, where a backslash parts folders on every system.
+std::filesystem::path portable_path(std::string text);
 std::string printable_path(const std::filesystem::path& path);
 
 }  // namespace karst

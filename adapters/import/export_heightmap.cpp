@@ -1,0 +1,153 @@
+#include <karst/import.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "files.hpp"
+#include "heightmap_readers.hpp"
+#include "png_writer.hpp"
+
+namespace karst {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double max_default_side = 4097;
+
+/// Looks down on one volume, along its own axes.
+class Overhead {
+public:
+    struct Top {
+        double height;
+        MaterialId material;
+    };
+
+    Overhead(const World& world, const Volume& volume)
+        : world_(world),
+          transform_(volume.transform()),
+          half_(volume.def().size / 2),
+          margin_(std::min({1.5 * volume.def().voxel_size, half_.x / 2, half_.z / 2})),
+          filter_{.volumes = {volume.id()}} {}
+
+    /// `u` and `v` run from -1 to 1 across it. Voxels round off the volume's edges, so there the
+    /// slope further in is continued.
+    Result<Top> top(double u, double v) const {
+        const Vec3 point{u * half_.x, 0, v * half_.z};
+        const Vec3 inner{std::clamp(point.x, margin_ - half_.x, half_.x - margin_), 0,
+                         std::clamp(point.z, margin_ - half_.z, half_.z - margin_)};
+        Result<Top> found = cast(inner);
+        if (!found || inner == point) return found;
+        Result<Top> mirrored = cast(inner * 2 - point);
+        if (!mirrored) return mirrored;
+        found->height = std::clamp(2 * found->height - mirrored->height, -half_.y, half_.y);
+        return found;
+    }
+
+private:
+    Result<Top> cast(Vec3 point) const {
+        const Vec3 start{point.x, half_.y + margin_, point.z};
+        const auto hit = world_.ray(
+            {transform_.to_world(start), transform_.rotation * Vec3{0, -1, 0}, 2 * start.y},
+            filter_);
+        if (!hit) return hit.error();
+        return *hit ? Top{start.y - (*hit)->distance, (*hit)->material} : Top{-half_.y, {}};
+    }
+
+    const World& world_;
+    Transform transform_;
+    Vec3 half_;
+    double margin_;
+    QueryFilter filter_;
+};
+
+struct TopSurface {
+    Heightmap heights;
+    std::vector<MaterialId> materials;
+};
+
+Result<TopSurface> measure(const Overhead& overhead, int columns, int rows) {
+    if (auto fits = formats::check_sides(columns, rows); !fits) return fits.error();
+    TopSurface surface{formats::reserve_map(columns, rows)};
+    for (int row = 0; row < rows; ++row) {
+        for (int column = 0; column < columns; ++column) {
+            const auto top =
+                overhead.top(2.0 * column / (columns - 1) - 1, 2.0 * row / (rows - 1) - 1);
+            if (!top) return top.error();
+            surface.heights.samples.push_back(static_cast<float>(top->height));
+            surface.materials.push_back(top->material);
+        }
+    }
+    return surface;
+}
+
+Result<HeightmapExport> write_heights(const Heightmap& heights, const fs::path& file) {
+    const auto [least, most] = std::ranges::minmax(heights.samples);
+    const double scale = most > least ? (double{most} - least) / UINT16_MAX : 1;
+    std::vector<std::uint16_t> samples;
+    samples.reserve(heights.samples.size());
+    for (const double height : heights.samples) {
+        samples.push_back(static_cast<std::uint16_t>(std::lround((height - least) / scale)));
+    }
+    if (auto done = formats::write_png(file, heights.columns, samples); !done) return done.error();
+    return HeightmapExport{heights.columns, heights.rows, scale, least};
+}
+
+/// A material's name may hold anything, and so only its plain letters go into that of a file. Its
+/// id keeps two of those apart.
+fs::path weight_file(fs::path heightmap, MaterialId id, std::string_view material) {
+    std::string suffix = "-" + std::to_string(id.value) + "-";
+    for (const char letter : material.substr(0, 40)) {
+        const bool plain = (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+                           (letter >= '0' && letter <= '9');
+        suffix += plain ? letter : '_';
+    }
+    return heightmap.replace_extension() += suffix + ".png";
+}
+
+Result<> write_weights(const TopSurface& surface, const Volume& volume, const fs::path& heightmap,
+                       HeightmapExport& result) {
+    std::vector<std::uint8_t> weights(surface.materials.size());
+    for (const MaterialDef& material : volume.materials()) {
+        const MaterialId id = volume.find_material(material.name);
+        if (std::ranges::find(surface.materials, id) == surface.materials.end()) continue;
+        std::ranges::transform(surface.materials, weights.begin(),
+                               [&](MaterialId top) -> std::uint8_t { return top == id ? 255 : 0; });
+        const fs::path file = weight_file(heightmap, id, material.name);
+        if (auto done = formats::write_png(file, result.columns, weights); !done) {
+            return Error{done.error().code, formats::in_quotes(file) + ": " + done.error().message};
+        }
+        result.weight_maps.push_back({material.name, file});
+    }
+    return {};
+}
+
+Result<HeightmapExport> write_maps(const World& world, VolumeId id, const fs::path& file,
+                                   const HeightmapExportOptions& options) {
+    const std::optional<Volume> volume = world.volume(id);
+    if (!volume) return Error{ErrorCode::not_found, "the world has no such volume"};
+    if (formats::lower_case_extension(file) != u8".png")
+        return Error{.message = "its name must end in .png"};
+    const auto side = [&](int stated, double metres) {
+        const double corners = std::round(metres / volume->def().voxel_size) + 1;
+        return stated != 0 ? stated : static_cast<int>(std::min(corners, max_default_side));
+    };
+    const Vec3 size = volume->def().size;
+    const auto surface =
+        measure({world, *volume}, side(options.columns, size.x), side(options.rows, size.z));
+    if (!surface) return surface.error();
+    Result<HeightmapExport> result = write_heights(surface->heights, file);
+    if (!result || !options.weights) return result;
+    if (auto done = write_weights(*surface, *volume, file, *result); !done) return done.error();
+    return result;
+}
+
+}  // namespace
+
+Result<HeightmapExport> export_heightmap(const World& world, VolumeId volume, const fs::path& file,
+                                         const HeightmapExportOptions& options) {
+    Result<HeightmapExport> result = write_maps(world, volume, file, options);
+    if (result) return result;
+    return formats::export_failure(file, result.error());
+}
+
+}  // namespace karst
