@@ -4,6 +4,7 @@ pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 
 add_executable(karst-cli
     command_loop.cpp
+    inspect.cpp
     line_editor.cpp
     line_reader.cpp
     main.cpp
@@ -14,4 +15,4 @@ add_executable(karst-cli
 karst_target(karst-cli)
 set_target_properties(karst-cli PROPERTIES OUTPUT_NAME karst)
 target_compile_definitions(karst-cli PRIVATE KARST_VERSION="${PROJECT_VERSION}")
-target_link_libraries(karst-cli PRIVATE karst_console CLI11::CLI11 fmt::fmt PkgConfig::libedit)
+target_link_libraries(karst-cli PRIVATE karst_console Karst::import CLI11::CLI11 fmt::fmt PkgConfig::libedit)

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/command_loop.hpp"
+#include "cli/inspect.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "cli/platform.hpp"
@@ -72,6 +73,7 @@ int main(int count, char** arguments) {
     const std::variant<Options, ExitStatus> parsed = parse_options(count, arguments);
     if (const auto* status = std::get_if<ExitStatus>(&parsed)) return static_cast<int>(*status);
     const auto& options = std::get<Options>(parsed);
+    if (!options.inspected.empty()) return static_cast<int>(run_inspect(options));
     const ExitStatus status = options.verb ? run_save_verb(options) : run(options);
     // For a server a signal is the usual way to stop; for a script it is an interruption.
     if (options.role != karst::game::Role::server) pass_on_signal();

@@ -118,6 +118,10 @@ std::variant<Options, ExitStatus> parse_options(int count, const char* const* ar
     add_identity(join, options);
     add_link(join, options);
 
+    CLI::App& inspect = *app.add_subcommand("inspect", "Say what a scene, heightmap or mesh holds");
+    add_path(inspect, "FILE", options.inspected, "Its extension tells which it is")->required();
+    add_json(inspect, options);
+
     add_save_verbs(*app.add_subcommand("save", "Inspect, mend and copy saves"), options);
 
     try {

@@ -17,6 +17,7 @@ struct Options {
     std::optional<SaveVerb> verb;  ///< Of `karst save`, which has no role.
     bool json = false;
     std::string scene, script, identity;
+    std::string inspected;  ///< Of `karst inspect`, which has no role.
     game::SaveDef save;
     std::string other_save;                   ///< What a verb restores, or copies to.
     std::string address = QuicDef{}.address;  ///< To listen on, or to join.

@@ -6,6 +6,8 @@
 
 #include <karst/user_text.hpp>
 
+#include "console/fields.hpp"
+
 namespace karst::cli {
 
 /// Writes and flushes one line. False if nobody can read it.
@@ -16,5 +18,15 @@ inline bool print_line(std::FILE* stream, std::string line) {
 }
 
 inline void log_line(std::string_view text) { print_line(stderr, "karst: " + printable(text)); }
+
+/// For a program that has one answer to give.
+inline void print_answer(const Result<console::Fields>& fields, bool json) {
+    if (json) {
+        print_line(stdout, console::to_json(fields));
+    } else if (fields) {
+        print_line(stdout, console::to_text(fields));
+    }
+    if (!fields) log_line(fields.error().message);
+}
 
 }  // namespace karst::cli

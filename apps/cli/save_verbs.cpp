@@ -177,13 +177,8 @@ bool has_faults(const Fields& fields) {
 
 ExitStatus run_save_verb(const Options& options) {
     const Result<Fields> fields = answer(options);
-    if (options.json) {
-        print_line(stdout, console::to_json(fields));
-    } else if (fields) {
-        print_line(stdout, console::to_text(fields));
-    }
+    print_answer(fields, options.json);
     if (fields) return has_faults(*fields) ? ExitStatus::command_failed : ExitStatus::success;
-    log_line(fields.error().message);
     return ExitStatus::could_not_start;
 }
 

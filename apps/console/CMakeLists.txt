@@ -9,6 +9,7 @@ add_library(karst_console
     event_commands.cpp
     fields.cpp
     foliage_commands.cpp
+    ground_commands.cpp
     history_commands.cpp
     json_output.cpp
     mesh_commands.cpp

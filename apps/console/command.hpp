@@ -34,6 +34,7 @@ std::vector<Command> player_commands();
 std::vector<Command> rule_commands();
 std::vector<Command> mesh_commands();
 std::vector<Command> volume_commands();
+std::vector<Command> ground_commands();
 std::vector<Command> save_commands();
 std::vector<Command> world_commands();
 

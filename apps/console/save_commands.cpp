@@ -37,15 +37,14 @@ Result<Fields> get_data(game::Session& session, const Arguments& arguments) {
 Result<Fields> write_edits(game::Session& session, const Arguments& arguments) {
     const Result<Volume> volume = find_volume(session.world(), arguments.text(0));
     if (!volume) return volume.error();
-    return no_fields(
-        export_edits(session.world(), volume->id(), path_from_text(arguments.text(1))));
+    return no_fields(export_edits(session.world(), volume->id(), portable_path(arguments.text(1))));
 }
 
 Result<Fields> read_edits(game::Session& session, const Arguments& arguments) {
     const Result<Volume> volume = find_volume(session.world(), arguments.text(0));
     if (!volume) return volume.error();
     return edit_fields(
-        import_edits(session.world(), volume->id(), path_from_text(arguments.text(1))));
+        import_edits(session.world(), volume->id(), portable_path(arguments.text(1))));
 }
 
 }  // namespace

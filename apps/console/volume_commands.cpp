@@ -46,7 +46,9 @@ Result<VolumeDef> volume_of_scene(const std::filesystem::path& file,
     return def;
 }
 
-Result<Fields> add(game::Session& session, Arguments& arguments) {
+/// The settings of `add` and `redefine`. Without a place in them, it has that of `old`, if any.
+Result<VolumeDef> read_definition(game::Session& session, Arguments& arguments,
+                                  std::optional<Transform> old = {}) {
     scene::Table& settings = arguments.settings();
     VolumeDef def;
     if (std::filesystem::path file; settings.read("scene", file)) {
@@ -60,9 +62,25 @@ Result<Fields> add(game::Session& session, Arguments& arguments) {
     } else {
         scene::read_volume(settings, def, session.authority()->materials());
     }
+    if (old && !settings.has("position")) def.position = old->position;
+    if (old && !settings.has("rotation")) def.rotation = old->rotation;
     if (const Result<> finished = arguments.finish(); !finished) return finished.error();
     def.name = arguments.text(0);
-    return arrival(session, session.world().add_volume(def));
+    return def;
+}
+
+Result<Fields> add(game::Session& session, Arguments& arguments) {
+    const Result<VolumeDef> def = read_definition(session, arguments);
+    if (!def) return def.error();
+    return arrival(session, session.world().add_volume(*def));
+}
+
+Result<Fields> redefine(game::Session& session, Arguments& arguments) {
+    const Result<Volume> volume = find_volume(session.world(), arguments.text(0));
+    if (!volume) return volume.error();
+    const Result<VolumeDef> def = read_definition(session, arguments, volume->transform());
+    if (!def) return def.error();
+    return arrival(session, session.world().redefine_volume(volume->id(), *def));
 }
 
 Result<Fields> move(game::Session& session, Arguments& arguments) {
@@ -98,6 +116,8 @@ std::vector<Command> volume_commands() {
         {"volumes", "List the volumes", Needs::nothing, list},
         {"add VOLUME", "Add a volume", Needs::authority, add,
          "those of a scene's volume; or scene from position rotation"},
+        {"redefine VOLUME", "Give a volume other ground, under its edits", Needs::authority,
+         redefine, "those of add"},
         {"move VOLUME X Y Z", "Put a volume's centre there", Needs::authority, move, "rotation"},
         {"remove VOLUME", "Erase a volume, from the save too", Needs::authority,
          take_away<&World::remove_volume>},

@@ -13,7 +13,7 @@ constexpr double longest_tick_seconds = 3600;
 Result<Fields> export_file(game::Session& session, const Arguments& arguments) {
     const auto viewer = arguments.has(1) ? std::optional(arguments.position(1)) : std::nullopt;
     const Result<std::int64_t> triangles =
-        export_surface(session.world(), path_from_text(arguments.text(0)), viewer);
+        export_surface(session.world(), portable_path(arguments.text(0)), viewer);
     if (!triangles) return triangles.error();
     return Fields{{"triangles", *triangles}};
 }

@@ -5,6 +5,7 @@ karst_test(apps_test
         console_test.cpp
         edit_commands_test.cpp
         foliage_commands_test.cpp
+        ground_commands_test.cpp
         mesh_commands_test.cpp
         player_commands_test.cpp
         query_commands_test.cpp
@@ -17,6 +18,7 @@ karst_test(programs_test
     SOURCES
         damaged_save_test.cpp
         fleet_test.cpp
+        inspect_test.cpp
         kill_test.cpp
         run_test.cpp
         save_test.cpp

@@ -1,0 +1,157 @@
+#include "cli/inspect.hpp"
+
+#include <algorithm>
+
+#include <karst/import.hpp>
+#include <karst/tool_keys.hpp>
+
+#include "cli/output.hpp"
+
+namespace karst::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using console::Fields;
+using console::Lines;
+using namespace std::string_literals;
+
+Result<Fields> inspect_heightmap(const fs::path& file) {
+    const Result<HeightmapFile> map = read_heightmap(file, {.smooth_steps = false});
+    if (!map) return map.error();
+    const auto [least, most] = std::ranges::minmax(map->samples);
+    Fields fields{{"kind", "heightmap"s},
+                  {"format", map->format},
+                  {"bits", std::int64_t{map->bits}},
+                  {"columns", std::int64_t{map->columns}},
+                  {"rows", std::int64_t{map->rows}},
+                  {"min", double{least}},
+                  {"max", double{most}},
+                  {"voids", map->voids}};
+    if (const std::optional<TrueScale>& scale = map->true_scale) {
+        fields.push_back({"spacing", console::Numbers{scale->column, scale->row}});
+        fields.push_back(
+            {"size", Vec3{(map->columns - 1) * scale->column, (most - least) * scale->height,
+                          (map->rows - 1) * scale->row}});
+    }
+    return fields;
+}
+
+/// Those with an odd number of triangles along them.
+std::int64_t count_open_edges(const TriangleMesh& mesh) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;
+    edges.reserve(mesh.indices.size());
+    for (std::size_t i = 0; i < mesh.indices.size(); ++i) {
+        const auto [low, high] =
+            std::minmax(mesh.indices[i], mesh.indices[i - i % 3 + (i + 1) % 3]);
+        if (low != high) edges.emplace_back(low, high);
+    }
+    std::ranges::sort(edges);
+    std::int64_t open = 0;
+    for (std::size_t i = 0; i < edges.size(); ++i) {
+        if (i + 1 < edges.size() && edges[i] == edges[i + 1]) {
+            ++i;
+        } else {
+            ++open;
+        }
+    }
+    return open;
+}
+
+double enclosed_volume(const TriangleMesh& mesh) {
+    double sum = 0;
+    for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+        const auto corner = [&](std::size_t n) {
+            return mesh.positions[mesh.indices[i + n]] - mesh.positions[0];
+        };
+        sum += dot(corner(0), cross(corner(1), corner(2)));
+    }
+    return std::abs(sum) / 6;
+}
+
+Result<Fields> inspect_mesh(const fs::path& file) {
+    const Result<TriangleMesh> mesh = read_mesh(file);
+    if (!mesh) return mesh.error();
+    Vec3 min;
+    Vec3 max;
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+        const auto [least, most] = std::ranges::minmax(mesh->positions, {}, axis);
+        min.*axis = least.*axis;
+        max.*axis = most.*axis;
+    }
+    const std::int64_t open_edges = count_open_edges(*mesh);
+    Fields fields{{"kind", "mesh"s},
+                  {"triangles", std::int64_t{std::ssize(mesh->indices) / 3}},
+                  {"vertices", std::int64_t{std::ssize(mesh->positions)}},
+                  {"min", min},
+                  {"max", max},
+                  {"size", max - min},
+                  {"closed", open_edges == 0},
+                  {"open_edges", open_edges}};
+    if (open_edges == 0) fields.push_back({"volume", enclosed_volume(*mesh)});
+    return fields;
+}
+
+struct BaseFields {
+    Fields operator()(const Terrain& terrain) const {
+        Fields fields{{"kind", "terrain"s}, {"size", size}};
+        if (terrain.heightmap) {
+            fields.push_back({"columns", std::int64_t{terrain.heightmap->columns}});
+            fields.push_back({"rows", std::int64_t{terrain.heightmap->rows}});
+        } else if (!terrain.generator.empty()) {
+            fields.push_back({"generator", terrain.generator});
+        } else {
+            fields.push_back(
+                {"preset", std::string(scene::preset_names[static_cast<int>(terrain.preset)])});
+        }
+        if (terrain.endless) fields.push_back({"endless", true});
+        return fields;
+    }
+    Fields operator()(const Block& /*block*/) const { return {{"kind", "block"s}, {"size", size}}; }
+    Fields operator()(const MeshSolid& solid) const {
+        return {{"kind", "mesh"s},
+                {solid.fit ? "fit" : "scale", solid.fit.value_or(solid.scale)},
+                {"triangles", std::int64_t{std::ssize(solid.mesh->indices) / 3}}};
+    }
+
+    Vec3 size;
+};
+
+template <class Named>
+Lines names_of(const std::vector<Named>& things) {
+    Lines names(things.size());
+    std::ranges::transform(things, names.begin(), &Named::name);
+    return names;
+}
+
+Result<Fields> inspect_scene(const fs::path& file) {
+    const Result<Scene> scene = read_scene(file);
+    if (!scene) return scene.error();
+    console::Rows rows;
+    for (const VolumeDef& volume : scene->layout.volumes) {
+        Fields& row = rows.emplace_back(std::visit(BaseFields{volume.size}, volume.base));
+        row.insert(row.begin(), {"volume", volume.name});
+        row.push_back({"position", volume.position});
+        row.push_back({"voxel_size", volume.voxel_size});
+        if (!volume.materials.empty()) row.push_back({"materials", names_of(volume.materials)});
+        if (!volume.foliage.empty()) row.push_back({"foliage", names_of(volume.foliage)});
+    }
+    const std::vector<MaterialDef>& materials = scene->layout.materials;
+    return Fields{{"kind", "scene"s},
+                  {"materials", names_of(materials.empty() ? default_materials() : materials)},
+                  {"volumes", std::move(rows)}};
+}
+
+Result<Fields> inspect(const fs::path& file) {
+    if (lower_case(printable_path(file.extension())) == ".toml") return inspect_scene(file);
+    return is_mesh_file(file) ? inspect_mesh(file) : inspect_heightmap(file);
+}
+
+}  // namespace
+
+ExitStatus run_inspect(const Options& options) {
+    const Result<Fields> fields = inspect(path_from_text(options.inspected));
+    print_answer(fields, options.json);
+    return fields ? ExitStatus::success : ExitStatus::could_not_start;
+}
+
+}  // namespace karst::cli
