@@ -59,17 +59,17 @@ TEST(Noise, IsTheSameOnAGridAsAtItsPointsAndKeepsItsBounds) {
 // Saves rest on these. A change needs a new version of the preset, not a new number here.
 TEST(Presets, ArePinnedOnEveryVectorTarget) {
     const std::vector<std::pair<VolumeDef, std::uint64_t>> pins = {
-        {{.base = Terrain{Preset::mountains, 7}}, 1},
-        {{.base = Terrain{Preset::canyon, 7}}, 2},
-        {{.base = Terrain{Preset::island, 7}}, 3},
+        {{.base = Terrain{Preset::mountains, 7}}, 0xd42494d1080b134bU},
+        {{.base = Terrain{Preset::canyon, 7}}, 0xc5a8a78154a94a73U},
+        {{.base = Terrain{Preset::island, 7}}, 0x301df5ea90d98791U},
         {{.base = Terrain{.seed = 7,
                           .base_level = 2,
                           .detail = {1, 5},
                           .caves = Caves{20, 2, 3},
                           .bottom = "dirt"}},
-         4},
-        {{.base = Block{}, .veins = {{"gold", 2, 0.05, 3, 7}}}, 5},
-        {{.base = MeshSolid{TriangleMesh::ellipsoid(), 9, {}, 1}}, 6}};
+         0x57cbdaf4616e0918U},
+        {{.base = Block{}, .veins = {{"gold", 2, 0.05, 3, 7}}}, 0xc30440f005cccc43U},
+        {{.base = MeshSolid{TriangleMesh::ellipsoid(), 9, {}, 1}}, 0x134dbe62b3a642d6U}};
     for_each_vector_target([&] {
         for (auto [def, pin] : pins) {
             def.name = "pinned";
