@@ -38,11 +38,11 @@ Heightmap halved(const Heightmap& map) {
 // the void has samples; from the same map at half the size, a few will do.
 void fill_voids(Heightmap& map) {
     struct Place {
-        std::int16_t column, row;
+        int column, row;
     };
     std::vector<Place> voids;
-    for (std::int16_t row = 0; row < map.rows; ++row) {
-        for (std::int16_t column = 0; column < map.columns; ++column) {
+    for (int row = 0; row < map.rows; ++row) {
+        for (int column = 0; column < map.columns; ++column) {
             if (std::isnan(at(map, column, row))) voids.push_back({column, row});
         }
     }

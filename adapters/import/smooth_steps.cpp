@@ -16,32 +16,46 @@ struct Guess {
     float weight = 0;  ///< The square of the slope, since the way down it knows best.
 };
 
-/// The ground crosses the half unit at each step, and reaches a terrace's own level at its middle.
-/// A terrace much wider than the next is a plateau, which the slope enters only as far as it would.
-void guess_line(const std::vector<float>& line, std::vector<Guess>& guesses) {
-    std::vector<int> starts;
+/// A run of equal samples.
+struct Terrace {
+    float level;
+    int first, width;
+};
+
+std::vector<Terrace> terraces_of(const std::vector<float>& line) {
+    std::vector<Terrace> terraces;
     for (int i = 0; i < std::ssize(line); ++i) {
-        if (i == 0 || line[i] != line[i - 1]) starts.push_back(i);
+        if (i == 0 || line[i] != line[i - 1]) terraces.push_back({line[i], i, 0});
+        ++terraces.back().width;
     }
-    starts.push_back(static_cast<int>(line.size()));
-    guesses.assign(line.size(), {});
-    for (std::size_t i = 1; i + 1 < starts.size(); ++i) {
-        const int step = starts[i];
-        const float rise = line[step] - line[step - 1];
-        if (std::abs(rise) != 1) continue;
-        const auto ease = [&](int first, int direction, int width, int other_width) {
-            const float reach = std::min(
-                {static_cast<float>(width) / 2, static_cast<float>(other_width) - 0.5F, max_reach});
-            for (int n = 0; static_cast<float>(n) + 0.5F <= reach; ++n) {
-                const float share = 1 - (static_cast<float>(n) + 0.5F) / reach;
-                guesses[first + n * direction] = {-share * rise * static_cast<float>(direction) / 2,
-                                                  1 / (reach * reach)};
-            }
-        };
-        const int before = step - starts[i - 1];
-        const int after = starts[i + 1] - step;
-        ease(step, 1, after, before);
-        ease(step - 1, -1, before, after);
+    return terraces;
+}
+
+/// The ground crosses the half unit at a step, and reaches a terrace's own level at its middle. A
+/// terrace much wider than the next is a plateau, which the slope enters only as far as it would.
+float shift_toward(Terrace next, Terrace own, int samples_from_step) {
+    const float rise = next.level - own.level;
+    if (std::abs(rise) != 1) return 0;
+    const float reach = std::min(
+        {static_cast<float>(own.width) / 2, static_cast<float>(next.width) - 0.5F, max_reach});
+    return rise / 2 * std::max(0.0F, 1 - (static_cast<float>(samples_from_step) + 0.5F) / reach);
+}
+
+void guess_line(const std::vector<float>& line, std::vector<Guess>& guesses) {
+    const std::vector<Terrace> terraces = terraces_of(line);
+    guesses.resize(line.size());
+    for (std::size_t i = 0; i < terraces.size(); ++i) {
+        const Terrace own = terraces[i];
+        const Terrace before = terraces[i == 0 ? i : i - 1];
+        const Terrace after = terraces[std::min(i + 1, terraces.size() - 1)];
+        // On a crest or in a hollow, a narrow terrace is no sign of a steep slope.
+        const bool on_slope = (own.level - before.level) * (after.level - own.level) > 0;
+        const auto run = static_cast<float>(on_slope ? own.width : own.width + 8);
+        for (int n = 0; n < own.width; ++n) {
+            guesses[own.first + n] = {
+                shift_toward(before, own, n) + shift_toward(after, own, own.width - 1 - n),
+                1 / (run * run)};
+        }
     }
 }
 
@@ -64,7 +78,6 @@ std::vector<Guess> guess_map(const Heightmap& map) {
             const std::uint32_t index = y * map.columns + x;
             const Guess a = all[index];
             const Guess b = guesses[y];
-            if (b.weight == 0) continue;
             const float weight = a.weight + b.weight;
             all[index] = {(a.shift * a.weight + b.shift * b.weight) / weight, weight};
         }
@@ -75,14 +88,16 @@ std::vector<Guess> guess_map(const Heightmap& map) {
 /// A sample that has left its terrace.
 struct Moved {
     std::uint32_t index;
-    float level;
+    float least, most;
 };
 
 std::vector<Moved> follow(const std::vector<Guess>& guesses, Heightmap& map) {
     std::vector<Moved> moved;
     for (std::uint32_t i = 0; i < guesses.size(); ++i) {
-        if (guesses[i].shift == 0) continue;
-        moved.push_back({i, map.samples[i]});
+        // The steeper the ground, the more of what the file holds is detail and not rounding.
+        const float leeway = (1 - std::sqrt(guesses[i].weight)) / 2;
+        if (guesses[i].shift == 0 || leeway <= 0) continue;
+        moved.push_back({i, map.samples[i] - leeway, map.samples[i] + leeway});
         map.samples[i] += guesses[i].shift;
     }
     return moved;
@@ -91,7 +106,6 @@ std::vector<Moved> follow(const std::vector<Guess>& guesses, Heightmap& map) {
 /// Each line guessed alone, which leaves streaks.
 void even_out(Heightmap& map, const std::vector<Moved>& moved) {
     constexpr int rounds = 6;
-    constexpr float most_shift = 0.499F;
     const std::uint32_t columns = map.columns;
     for (int round = 0; round < rounds; ++round) {
         for (const Moved each : moved) {
@@ -107,7 +121,7 @@ void even_out(Heightmap& map, const std::vector<Moved>& moved) {
                 each.index >= columns && each.index + columns < map.samples.size();
             const float even =
                 sample + (x > 0 && x + 1 < columns ? pull(1) : 0) + (has_rows ? pull(columns) : 0);
-            sample = std::clamp(even, each.level - most_shift, each.level + most_shift);
+            sample = std::clamp(even, each.least, each.most);
         }
     }
 }
