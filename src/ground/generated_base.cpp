@@ -12,9 +12,9 @@ float tamed(float density) {
 }  // namespace
 
 std::shared_ptr<const Base> GeneratedBase::coarser(int level) const {
-    // A voxel lies as low as the bottom, or ground that is thinner than one would have holes.
+    // A whole voxel lies under the bottom, or ground that is thinner than one would have holes.
     Sides cut = sides().coarser(level);
-    cut.min.y = std::floor(sides().min.y / (1 << level) - 0.5) + 0.25;
+    cut.min.y = std::floor(sides().min.y / (1 << level) - 0.5) - 0.5;
     return std::make_shared<GeneratedBase>(cut, gauge_.coarser(level), source_,
                                            dressing_.coarser(level));
 }
