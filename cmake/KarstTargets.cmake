@@ -1,5 +1,22 @@
+# Most of a build goes on reading the standard library's headers again and again, so with
+# CMAKE_UNITY_BUILD the files of a folder are compiled as one. A file that defines a macro stays
+# alone, since the macro sets up a header.
+function(karst_join_folders target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        file(STRINGS ${source} macros REGEX "^#define")
+        if(NOT macros AND NOT IS_ABSOLUTE ${source})
+            cmake_path(GET source PARENT_PATH folder)
+            string(MAKE_C_IDENTIFIER "of_${folder}" group)
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        endif()
+    endforeach()
+endfunction()
+
 # Gives one of Karst's own targets its language level, warnings and floating-point rules.
 function(karst_target target)
+    karst_join_folders(${target})
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES
         CXX_EXTENSIONS OFF

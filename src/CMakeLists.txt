@@ -36,6 +36,7 @@ add_library(karst
     ground/block_base.cpp
     ground/buried_faces.cpp
     ground/complete.cpp
+    ground/complete_bounds.cpp
     ground/copy_ground.cpp
     ground/crossings.cpp
     ground/dressing.cpp
@@ -46,7 +47,9 @@ add_library(karst
     ground/heightmap_codec.cpp
     ground/heights.cpp
     ground/inside.cpp
+    ground/interior_base.cpp
     ground/make_base.cpp
+    ground/map_parts.cpp
     ground/mapped_heights.cpp
     ground/mesh_base.cpp
     ground/octaves.cpp
@@ -54,8 +57,10 @@ add_library(karst
     ground/point_generator.cpp
     ground/presets.cpp
     ground/rim_tree.cpp
+    ground/step_grid.cpp
     ground/terrain_base.cpp
     ground/thicken.cpp
+    ground/tiled_base.cpp
     ground/tunnels.cpp
     ground/underground_base.cpp
     ground/veins.cpp
@@ -102,6 +107,7 @@ add_library(karst
     volume/base_cache.cpp
     volume/blueprint.cpp
     volume/body_queries.cpp
+    volume/changes.cpp
     volume/chunk_store.cpp
     volume/coarse_levels.cpp
     volume/foliage_checks.cpp
@@ -110,10 +116,12 @@ add_library(karst
     volume/queries.cpp
     volume/query_filter.cpp
     volume/ray_queries.cpp
+    volume/retile.cpp
     volume/volume_set.cpp
     volume/volume_state.cpp
     stream/coverage.cpp
     stream/eye.cpp
+    stream/hole_book.cpp
     stream/lane.cpp
     stream/piece_source.cpp
     stream/readiness.cpp
@@ -132,6 +140,7 @@ add_library(karst
     persist/inspection.cpp
     persist/migration.cpp
     persist/overlay.cpp
+    persist/pack.cpp
     persist/residence.cpp
     persist/roster.cpp
     persist/saver.cpp
@@ -149,9 +158,11 @@ add_library(karst
     rules/cues.cpp
     rules/damage.cpp
     rules/diggers.cpp
+    rules/diggers_interiors.cpp
     rules/editor.cpp
     rules/fragments.cpp
     rules/history.cpp
+    rules/interiors.cpp
     rules/journal.cpp
     rules/pace.cpp
     rules/permits.cpp
@@ -160,8 +171,10 @@ add_library(karst
     rules/stamp_grid.cpp
     rules/stamps.cpp
     rules/strokes.cpp
+    rules/tiles.cpp
     net/client_side.cpp
     net/feed.cpp
+    net/map_feed.cpp
     net/protocol.cpp
     net/server_side.cpp
     api/client.cpp
@@ -174,6 +187,7 @@ add_library(karst
     api/world_parts.cpp
     api/world_queries.cpp
     api/world_saves.cpp
+    api/world_tiles.cpp
     api/world_volumes.cpp
 )
 add_library(Karst::karst ALIAS karst)

@@ -19,6 +19,8 @@ struct ClientStats {
     std::int64_t edits_replayed = 0;
     std::int64_t chunks_received = 0;
     std::int64_t repairs = 0;  ///< Edits whose hash differed here, so that chunks were fetched.
+    /// Of large heightmaps. Until a part has come, the ground there is rough.
+    std::int64_t map_parts_left = 0;
 };
 
 /// A copy of a server's world. The transport must outlive it.
@@ -43,7 +45,8 @@ public:
 
     /// Asks the server to use this player's digger. Needs the world.
     Result<RequestId> use(const ToolRequest& request);
-    /// Asks for a reply once the world has all that the server has now. Needs the world.
+    /// Asks for a reply once the world has all that the server has now, but for the parts of large
+    /// heightmaps that are over 100 m from the player. Needs the world.
     Result<RequestId> catch_up();
     /// The game's own message, of up to 60,000 bytes, in order with the requests. Needs the world.
     Result<> send(ByteView message);

@@ -15,8 +15,9 @@ namespace detail {
 struct WorldParts;
 }
 
-/// Undo and redo are of the player's own steps.
-enum class Tool { dig, build, paint, sculpt, undo, redo };
+/// Undo and redo are of the player's own steps. Enter and leave go into an interior and back to
+/// the same spot, each with a Teleport event. Nothing stands in the way of leaving.
+enum class Tool { dig, build, paint, sculpt, undo, redo, enter, leave };
 
 enum class Targeting {
     aim,   ///< Where the aim from the eye meets the ground, within reach.
@@ -32,6 +33,12 @@ struct Attempt {
 
 /// The game's own rule. It may query the world, but not change it.
 using Rule = std::function<bool(const Attempt&)>;
+
+/// A player who asks into an interior of another's.
+struct Visit {
+    std::string guest, owner;  ///< Their owner ids.
+    std::string type;
+};
 
 /// Dig to build. Gain and cost are for each edit, whatever its size.
 struct SupplyDef {
@@ -64,6 +71,8 @@ struct DiggerDef {
 
     /// None: building is free. With one, the player's edits make no steps to undo.
     std::optional<SupplyDef> supply;
+    bool may_enter = true;
+    std::function<bool(const Visit&)> can_visit;  ///< None: if the type is `open_to_guests`.
 };
 
 struct ToolRequest {
@@ -74,6 +83,8 @@ struct ToolRequest {
     std::string material;
     /// To sculpt with. It flattens to the plane aimed at, and a ramp begins at the player's feet.
     Brush brush = Brush::raise;
+    std::string interior;  ///< The type to enter. Empty: the layout's first.
+    std::string owner;     ///< Whose. Empty: the player's own, which is made if there is none.
 };
 
 /// What a tool is aimed at, for a HUD or a preview.
@@ -108,9 +119,14 @@ public:
     /// Says where the player is. No player's edit and no undo puts rock into the body.
     Result<> place(const Capsule& body, WorldPos eye);
 
+    /// Where it was last placed or teleported to.
+    std::optional<Capsule> body() const;
+    /// The interior that it is in, or none.
+    VolumeId interior() const;
+
     /// The error of a refusal says which rule stood in the way.
     Result<EditResult> use(const ToolRequest& request);
-    /// Changes nothing. out_of_reach if there is no target; not for undo and redo.
+    /// Changes nothing. out_of_reach if there is no target; only for the tools that aim.
     Result<Target> target(const ToolRequest& request) const;
 
 private:

@@ -7,11 +7,13 @@
 #include <karst/geometry.hpp>
 #include <karst/material.hpp>
 #include <karst/mesh.hpp>
+#include <karst/shapes.hpp>
 
 namespace karst {
 
 /// Voxels of one volume changed, by any kind of edit, an undo, a redo or a reset. An undo has the
 /// author of the step, and counts what comes back as built, so each author's amounts add up.
+/// A step that changes tiles has bounds and no amounts.
 struct Edited {
     VolumeId volume;
     AuthorId author;
@@ -48,6 +50,14 @@ struct SupplyChanged {
     AuthorId author;
     double supply = 0;  ///< What the digger has now.
     double change = 0;
+};
+
+/// A player has gone into an interior or come out. The game moves their character.
+struct Teleport {
+    AuthorId author;
+    VolumeId interior;
+    bool enters = true;
+    Capsule body;  ///< Where they are now.
 };
 
 struct VolumeEvent {
@@ -89,6 +99,7 @@ struct Events {
     std::vector<ViewerId> ready;
     std::vector<VolumeEvent> volumes;
     std::vector<SaveEvent> saves;
+    std::vector<Teleport> teleports;
 };
 
 }  // namespace karst

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include <karst/ids.hpp>
 #include <karst/shapes.hpp>
 
 // What a volume holds before any edit. Heights and depths are along its own Y axis.
@@ -55,6 +57,31 @@ struct Caves {
     double least_depth = 6;  ///< Metres of rock over them. At 0 they open to the sky.
 };
 
+/// A square of a terrain. Its middle lies `x` and `z` tile sizes from the volume's centre.
+struct Tile {
+    std::int32_t x = 0, z = 0;
+    TileId id = {};  ///< In a layout, none gives it the next that is free.
+    friend bool operator==(const Tile&, const Tile&) = default;
+};
+
+/// Cuts a terrain into squares, which may lie up to 16 million voxels or 5,000 km from its centre.
+/// The volume's size then only says what a heightmap covers, and what a preset suits.
+struct Tiling {
+    static constexpr std::size_t max_tiles = 4096;
+
+    double size = 128;  ///< Metres, rounded to an even 8 to 2,048 voxels.
+    double bottom = -32,
+           top = 96;  ///< Metres above the volume's centre; 4,096 voxels apart at most.
+    std::vector<Tile> tiles = {Tile{}};
+};
+
+/// Makes a terrain stand in for a part of the game's own ground, of which it is a copy. Its pieces
+/// then hold only what differs from that ground, and its batches say where to leave that out.
+struct Patch {
+    /// Metres along its sides and its bottom that no edit changes; at least two voxels count.
+    double margin = 1.5;
+};
+
 /// Ground under the open sky: from a preset, a heightmap or a game's generator.
 struct Terrain {
     Preset preset = Preset::flat;
@@ -86,6 +113,8 @@ struct Terrain {
     /// It reaches 16 million voxels or 5,000 km from its centre along X and Z, whatever the
     /// volume's size says.
     bool endless = false;
+    std::optional<Tiling> tiling;
+    std::optional<Patch> patch;  ///< It may be 8,192 voxels long, and is all at full detail.
 };
 
 enum class BlockShape { box, ellipsoid, cylinder };
@@ -104,6 +133,20 @@ struct MeshSolid {
     /// Metres, up to 8 voxels. Thinner parts, and loose sheets, are thickened to this, and to no
     /// less than 1.8 voxels. At 0 those that pass between voxels are lost.
     double min_thickness = 0;
+    /// From read_pack: its voxels, ready made. They are passed over if anything else has changed.
+    std::shared_ptr<const std::vector<std::byte>> cooked;
+};
+
+/// A body of rock that fills its volume, with a cavity in the middle. See Layout::interiors.
+struct Interior {
+    BlockShape shape = BlockShape::box;
+    Vec3 cavity = {6, 4, 6};  ///< Whole edges, in metres.
+    BlockShape cavity_shape = BlockShape::box;
+    /// Metres of its outside that no edit changes, and that hold up all the rest; at least two
+    /// voxels count.
+    double wall = 1;
+    bool open_to_guests = false;  ///< For the diggers that have no `can_visit`.
+    bool guests_may_edit = false;
 };
 
 /// Pockets of ore.

@@ -20,6 +20,8 @@ using VolumeId = Id<struct VolumeTag>;
 using MaterialId = Id<struct MaterialTag, std::uint8_t>;
 /// The types of a volume's foliage are numbered from 1, in its order.
 using FoliageId = Id<struct FoliageTag, std::uint8_t>;
+/// Names a tile within its volume, wherever it is moved to.
+using TileId = Id<struct TileTag>;
 using ViewerId = Id<struct ViewerTag>;
 /// The digger that made an edit. The game's own edits have no author.
 using AuthorId = Id<struct AuthorTag>;

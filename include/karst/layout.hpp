@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -47,7 +49,7 @@ struct ToolShape {
 
 struct VolumeDef {
     std::string name;  ///< 1 to 255 bytes, unique in the layout: its key in a save.
-    std::variant<Terrain, Block, MeshSolid> base = Terrain{};
+    std::variant<Terrain, Block, MeshSolid, Interior> base = Terrain{};
     WorldPos position = {};  ///< Its centre.
     Rotation rotation = {};
     Vec3 size = {128, 64, 128};          ///< Whole edges, rounded to 1 to 4,194,304 voxels each.
@@ -64,12 +66,18 @@ struct VolumeDef {
     /// full detail. It may then have 2³¹ voxels.
     bool streamed = true;
     std::vector<Vein> veins;  ///< 16 at most. Where two meet, the later wins.
+    /// The edits that it starts with, and that a reset brings back: what World::export_edits gave
+    /// for the same ground.
+    std::shared_ptr<const std::vector<std::byte>> sculpting;
 };
 
 /// All that a world starts from. A client gets it from the server.
 struct Layout {
     std::vector<MaterialDef> materials;  ///< 255 at most. Empty: default_materials().
     std::vector<VolumeDef> volumes;
+    /// Types of interior, each with an Interior for its base. An owner who enters one gets a volume
+    /// of their own, called TYPE:OWNER, at a free place under all other volumes.
+    std::vector<VolumeDef> interiors;
 };
 
 }  // namespace karst

@@ -57,12 +57,21 @@ struct Replacement {
     PieceId before, after;
 };
 
+/// A rectangle of a patch's hole mask, which has a texel for each column of voxels. The first
+/// column lies at the volume's lowest X, and the first row at its lowest Z.
+struct Holes {
+    VolumeId volume;
+    int column = 0, row = 0, columns = 0, rows = 0;
+    std::vector<std::uint8_t> texels;  ///< Row after row: 255 where the game's ground is left out.
+};
+
 /// Changes to the pieces on show. Apply a batch whole, between two frames, and batches in order:
 /// then no frame has a hole.
 struct MeshBatch {
     std::vector<PieceId> removed;
     std::vector<Piece> pieces;              ///< Each is new, or replaces the one with its id.
     std::vector<Replacement> replacements;  ///< For a host that cross-fades.
+    std::vector<Holes> holes;               ///< What has changed in the masks, which start at 0.
 };
 
 /// The whole surface of one volume as one closed mesh with shared vertices.

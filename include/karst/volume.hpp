@@ -48,6 +48,13 @@ public:
     /// None if the palette has no such name.
     MaterialId find_material(std::string_view name) const;
 
+    /// In order of X, then Z; valid until they change. Empty unless it is a terrain of tiles.
+    std::span<const Tile> tiles() const;
+    /// The square that a point lies over or under. It has no id if there is no tile.
+    Result<Tile> tile_at(WorldPos point) const;
+    /// All of a patch's hole mask, as its voxels are now.
+    Result<Holes> holes() const;
+
     /// Meshes all of the volume now: at full detail, or at the levels that a viewer there gets.
     /// too_large past 50 million triangles.
     Result<Surface> surface(std::optional<WorldPos> viewer = {}) const;

@@ -15,6 +15,7 @@
 #include <karst/jobs.hpp>
 #include <karst/layout.hpp>
 #include <karst/mesh.hpp>
+#include <karst/pack.hpp>
 #include <karst/query.hpp>
 #include <karst/result.hpp>
 #include <karst/saves.hpp>
@@ -81,11 +82,20 @@ public:
     /// Under a new id. in_use while another world has it.
     Result<VolumeId> load_volume(std::string_view name);
 
+    /// For a terrain of tiles. Each of these is a step to undo, and is saved and replicated.
+    Result<TileId> add_tile(VolumeId volume, std::int32_t x, std::int32_t z);
+    Result<> remove_tile(VolumeId volume, TileId tile);
+    /// Its edits go along, and are laid over the ground there as in a migration.
+    Result<> move_tile(VolumeId volume, TileId tile, std::int32_t x, std::int32_t z);
+    /// An edit that puts a generator's ground in place of all that the tile holds.
+    Result<EditResult> generate_tile(VolumeId volume, TileId tile, std::string_view generator,
+                                     std::string_view settings = {});
+
     /// Queries see an edit at once, meshes and events after the next update.
     Result<EditResult> edit(const Edit& edit, const EditOptions& options = {});
     /// What `edit` would dig and build, or why it would be refused. Nothing falls or is hurt.
     Result<EditResult> preview(const Edit& edit, const EditOptions& options = {}) const;
-    /// Takes every edit out of one volume, or out of all, and forgets the steps that touched it.
+    /// Makes one volume, or all, as its definition began it, and forgets the steps that touched it.
     Result<EditResult> reset(VolumeId volume = {});
 
     /// Takes back the latest step of anyone, or of one author; `AuthorId{}` is the game itself.
@@ -100,7 +110,9 @@ public:
     /// Makes or takes back a record of this world, as an edit of the game's. Refused as undo is.
     Result<EditResult> apply(const EditRecord& record, Direction direction);
 
-    Result<Digger> add_digger(const DiggerDef& def = {});
+    /// `owner` is the player's lasting id, which their interiors are saved under. A server's
+    /// players have their identity.
+    Result<Digger> add_digger(const DiggerDef& def = {}, std::string_view owner = {});
     /// The bodies that have no digger, in place of the last list. No player's edit and no undo puts
     /// rock into one.
     Result<> set_characters(std::span<const Capsule> bodies);
@@ -126,6 +138,8 @@ public:
                                            const QueryFilter& filter = {}) const;
     Result<std::optional<Overlap>> overlap(const Capsule& body,
                                            const QueryFilter& filter = {}) const;
+    /// The patch whose ground counts at a point, so that the game ignores its own there; or none.
+    Result<VolumeId> patch_at(WorldPos point) const;
     /// The solid voxels, or those with their centres in `region`. too_large past 2³² voxels.
     Result<Amounts> count(const std::optional<Bounds>& region = {}) const;
     /// Equal for one layout with equal voxels, however they came about, on every machine.
@@ -182,6 +196,10 @@ public:
     /// Puts those in place of a volume's own; the voxels are one step to undo. incompatible unless
     /// its ground is the same but for name and place. too_large past 262,144 chunks.
     Result<EditResult> import_edits(VolumeId volume, ByteView edits);
+
+    /// Cooks the volumes as they are now into a pack for read_pack. Their edits become their
+    /// sculpting, of 262,144 chunks at most for each.
+    Result<Bytes> bake(const BakeOptions& options = {}) const;
 
     WorldStats stats() const;
 

@@ -34,6 +34,13 @@ Result<> Digger::place(const Capsule& body, WorldPos eye) {
     return world_->diggers.place(author_, body, eye);
 }
 
+std::optional<Capsule> Digger::body() const {
+    const auto& stance = world_->diggers.stance(author_);
+    return stance ? std::optional(stance->body) : std::nullopt;
+}
+
+VolumeId Digger::interior() const { return world_->diggers.interior(author_); }
+
 Result<EditResult> Digger::use(const ToolRequest& request) {
     return world_->as_authority([&] { return world_->diggers.use(author_, request); });
 }

@@ -17,8 +17,8 @@ Result<Server> Server::create(World& world, Transport& transport, const ServerDe
     // Making one checks the definition, and that this world is an authority.
     if (auto digger = world.add_digger(def.digger); !digger) return digger.error();
     detail::WorldParts& parts = *world.parts_;
-    const auto make_digger = [&parts, def] {
-        return Digger(parts, *parts.diggers.add(def.digger));
+    const auto make_digger = [&parts, def](std::string_view identity) {
+        return Digger(parts, *parts.diggers.add(def.digger, identity));
     };
     return Server(std::make_unique<Parts>(parts.volumes, transport, make_digger));
 }

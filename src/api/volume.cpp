@@ -1,7 +1,10 @@
 #include <karst/volume.hpp>
 
 #include "api/world_parts.hpp"
+#include "core/checks.hpp"
+#include "rules/tiles.hpp"
 #include "stream/whole_surface.hpp"
+#include "volume/changes.hpp"
 
 namespace karst {
 
@@ -11,7 +14,7 @@ const VolumeDef& Volume::def() const { return state_->def(); }
 
 Transform Volume::transform() const { return state_->frame().transform(); }
 
-Bounds Volume::bounds() const { return state_->frame().to_world(state_->bounds()); }
+Bounds Volume::bounds() const { return state_->frame().to_world(state_->base().room()); }
 
 VolumeStats Volume::stats() const {
     return {state_->chunks().size(), state_->chunks().revision() + state_->plants().revision(),
@@ -28,6 +31,24 @@ const MaterialDef& Volume::material(MaterialId id) const {
 
 MaterialId Volume::find_material(std::string_view name) const {
     return state_->palette().find(name);
+}
+
+std::span<const Tile> Volume::tiles() const {
+    const Tiling* tiling = detail::tiling_of(def());
+    return tiling != nullptr ? tiling->tiles : std::span<const Tile>();
+}
+
+Result<Tile> Volume::tile_at(WorldPos point) const {
+    if (auto checked = detail::Checks().position("the point", point).result(); !checked)
+        return checked.error();
+    const Result<detail::SharedTiles> tiled = detail::require_tiles(*state_);
+    if (!tiled) return tiled.error();
+    return (*tiled)->tile_at(state_->frame().to_voxels(point));
+}
+
+Result<Holes> Volume::holes() const {
+    if (auto found = world_->volumes.require(id()); !found) return found.error();
+    return world_->read([&] { return detail::find_holes(*state_); });
 }
 
 Result<Surface> Volume::surface(std::optional<WorldPos> viewer) const {

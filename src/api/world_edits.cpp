@@ -46,8 +46,8 @@ Result<EditResult> World::apply(const EditRecord& record, Direction direction) {
     });
 }
 
-Result<Digger> World::add_digger(const DiggerDef& def) {
-    const auto author = parts_->as_authority([&] { return parts_->diggers.add(def); });
+Result<Digger> World::add_digger(const DiggerDef& def, std::string_view owner) {
+    const auto author = parts_->as_authority([&] { return parts_->diggers.add(def, owner); });
     if (!author) return author.error();
     return Digger(*parts_, *author);
 }

@@ -17,6 +17,7 @@ Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
     auto palette = make_palette(layout.materials);
     if (!palette) return palette.error();
     auto parts = std::make_unique<WorldParts>(*std::move(palette), options);
+    if (auto defined = parts->interiors.define(layout.interiors); !defined) return defined.error();
     if (auto opened = parts->roster.open(layout.volumes, ids); !opened) return opened.error();
     parts->journal.gathering().volumes.clear();
     return parts;
@@ -32,16 +33,18 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       streamer(volumes, mesh_threads ? mesh_threads.get() : options.jobs, options),
       foliage(volumes, options.visuals),
       editor(volumes, journal, options.max_edit_voxels, options.history_steps),
-      diggers(volumes, editor, journal),
       residence(volumes, options.chunk_budget),
       saver(volumes, options.saves, options.storage != nullptr),
-      roster(volumes, saver, options.saves) {}
+      roster(volumes, saver, options.saves),
+      interiors(volumes, roster, saver),
+      diggers(volumes, editor, journal, interiors) {}
 
 void WorldParts::update(double seconds) {
     const Viewers& viewers = streamer.viewers();
     pager.begin_attempt();
     pager.tick();
     pager.exchange();
+    diggers.unload_idle_interiors();
     saver.update(seconds, residence.is_pressed());
     {
         const Pager::Impatience impatience(pager);

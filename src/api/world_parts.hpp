@@ -55,10 +55,11 @@ struct WorldParts {
     FoliageStream foliage;
     Journal journal;
     Editor editor;
-    Diggers diggers;
     Residence residence;
     Saver saver;
     Roster roster;
+    Interiors interiors;
+    Diggers diggers;
     bool is_replica = false;
 };
 

@@ -1,6 +1,7 @@
 #include <karst/world.hpp>
 
 #include "api/world_parts.hpp"
+#include "volume/changes.hpp"
 #include "volume/queries.hpp"
 
 namespace karst {
@@ -46,6 +47,10 @@ Result<std::optional<Overlap>> World::overlap(const Sphere& body, const QueryFil
 Result<std::optional<Overlap>> World::overlap(const Capsule& body,
                                               const QueryFilter& filter) const {
     return parts_->read([&] { return detail::overlap_world(parts_->volumes, body, filter); });
+}
+
+Result<VolumeId> World::patch_at(WorldPos point) const {
+    return parts_->read([&] { return detail::find_patch(parts_->volumes, point); });
 }
 
 }  // namespace karst

@@ -1,6 +1,7 @@
 #include <karst/world.hpp>
 
 #include "api/world_parts.hpp"
+#include "persist/pack.hpp"
 
 namespace karst {
 namespace {
@@ -35,6 +36,19 @@ Result<EditResult> World::import_edits(VolumeId volume, ByteView edits) {
         const Result<detail::VolumeEdits> read = detail::read_edits(edits, parts_->volumes[volume]);
         if (!read) return read.error();
         return parts_->editor.overwrite(volume, *read);
+    });
+}
+
+Result<Bytes> World::bake(const BakeOptions& options) const {
+    if (parts_->is_replica)
+        return Error{ErrorCode::not_authority,
+                     "a client may lack some of the ground; bake on the server"};
+    std::vector<VolumeId> ids;
+    for (const detail::VolumeState& volume : parts_->volumes.all()) {
+        if (parts_->interiors.find(volume.id()) == nullptr) ids.push_back(volume.id());
+    }
+    return parts_->read([&] {
+        return detail::write_pack(parts_->volumes, ids, parts_->interiors.types(), options);
     });
 }
 

@@ -74,7 +74,7 @@ private:
 
     /// Leaves the part of the shape into which rock may go.
     void clip(ChunkShape& shape, const VoxelBox& box) const {
-        clip_distances(draft_.base().sides(), box, shape.data());
+        draft_.base().clip(box, shape.data());
         if (edit_.clips.empty()) return;
         const ChunkShape bodies = shape_of(edit_.clips, box);
         for (int i = 0; i < chunk_voxels; ++i) {

@@ -49,12 +49,12 @@ Clay::Clay(const Field& field, const VoxelBox& part, const Palette& palette, int
     }
 }
 
-void Clay::allow_growth(MaterialId material, const VoxelBox& bounds, std::span<const Solid> clips) {
+void Clay::allow_growth(MaterialId material, const Base& base, std::span<const Solid> clips) {
     if (spare_material_ == 0) return;
     material_ = palette_.is_bedrock(material.value) ? std::uint8_t{0} : material.value;
     for (const Solid& clip : clips) add_solid(clip, box(), floor_.data());
     for (Steps& steps : floor_) steps = static_cast<Steps>(~steps);
-    clip_distances(Sides::of(bounds), box(), floor_.data());
+    base.clip(box(), floor_.data());
 }
 
 std::array<std::ptrdiff_t, 3> Clay::strides() const {

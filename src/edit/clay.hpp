@@ -28,8 +28,9 @@ public:
     /// `hardest`.
     Clay(const Field& field, const VoxelBox& part, const Palette& palette, int hardest);
 
-    /// Lets passes add rock, inside `bounds` and outside `clips`. Until then they only remove it.
-    void allow_growth(MaterialId material, const VoxelBox& bounds, std::span<const Solid> clips);
+    /// Lets passes add rock, where the base has room and outside `clips`. Until then they only
+    /// remove it.
+    void allow_growth(MaterialId material, const Base& base, std::span<const Solid> clips);
 
     const VoxelBox& part() const { return part_; }
     /// The part and its margin: the box of every array here. They all have GridView::slack.

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "edit/hardness.hpp"
 #include "field/channels.hpp"
 
 namespace karst::detail {
@@ -21,6 +22,13 @@ Side Draft::side(const VoxelBox& box) const {
 }
 
 void Draft::set(ChunkPos position, ChunkRef after, const VoxelBox& box) {
+    if (const ChunkBits fixed = fixed_in(position, *this); fixed.any()) {
+        const ChunkRef before = under_.chunk(position);
+        auto kept = std::make_shared<Chunk>(*after);
+        fixed.for_each([&](std::size_t i) { copy_voxel(*before, i, *kept); });
+        drop_unused_channels(*kept);
+        after = std::move(kept);
+    }
     if (const auto found = changes_.find(position); found != changes_.end()) {
         found->second.after = std::move(after);
         found->second.box = found->second.box | box;
@@ -44,9 +52,7 @@ void Draft::write(const Grid& grid, const VoxelBox& part, Shaper shaper) {
         });
         carry_channels(*before, *after);
         if (shaper == Shaper::brush && after->distance != before->distance) {
-            const auto unedited = make_blank_chunk();
-            base().sample(view_of(position, *unedited));
-            mark_sculpted(*unedited, *before, *after);
+            mark_sculpted(*base().chunk(position), *before, *after);
         }
         set(position, std::move(after), box);
     });

@@ -18,8 +18,10 @@ public:
     const Base& base() const override { return under_.base(); }
     ChunkRef chunk(ChunkPos position) const override;
     Side side(const VoxelBox& box) const override;
+    const Solid* workable() const override { return under_.workable(); }
 
-    /// `box` holds every voxel in which `after` differs from the chunk as it is now.
+    /// `box` holds every voxel in which `after` differs from the chunk as it is now. The field's
+    /// fixed voxels stay as they are.
     void set(ChunkPos position, ChunkRef after, const VoxelBox& box);
     /// Takes the distances and materials of `part` from a grid. Wear and soft paint stay where the
     /// material does.

@@ -47,4 +47,11 @@ ChunkBits bedrock_in(const Chunk& chunk, const Palette& palette) {
     return ChunkBits::where([&](std::size_t i) { return palette.is_bedrock(chunk.material[i]); });
 }
 
+ChunkBits fixed_in(ChunkPos position, const Field& field) {
+    const Solid* workable = field.workable();
+    if (workable == nullptr) return {};
+    const VoxelBox box = voxels_of(position);
+    return ChunkBits::of_box(position, box) - ChunkBits::of_signs(shape_of({workable, 1}, box));
+}
+
 }  // namespace karst::detail

@@ -11,6 +11,8 @@
 namespace karst::detail {
 
 ChunkBits bedrock_in(const Chunk& chunk, const Palette& palette);
+/// The voxels outside what is workable.
+ChunkBits fixed_in(ChunkPos position, const Field& field);
 
 /// What one hit leaves standing.
 class Resistance {

@@ -113,6 +113,8 @@ private:
                 return true;
             if (stands_on_column(position, reached, anchor)) return true;
         }
+        if (field_.workable() != nullptr && (reached & fixed_in(position, field_)).any())
+            return true;
         return palette_.has_bedrock() && (reached & bedrock_in(*node.chunk, palette_)).any();
     }
 

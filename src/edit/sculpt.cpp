@@ -30,7 +30,7 @@ void sculpt(const Stroke& stroke, const Palette& palette, std::span<const Solid>
     const VoxelBox part = stroke.box() & draft.extent();
     if (part.empty() || stroke.passes() == 0 || stroke.step == 0) return;
     Clay clay(draft, part, palette, UINT8_MAX);
-    clay.allow_growth(stroke.material, draft.bounds(), clips);
+    clay.allow_growth(stroke.material, draft.base(), clips);
 
     std::vector<std::int8_t> noise;
     if (stroke.kind == Stroke::Kind::noise) {

@@ -21,6 +21,12 @@ void Base::sample(const GridView& out) const {
     }
 }
 
+ChunkRef Base::chunk(ChunkPos position) const {
+    auto sampled = make_blank_chunk();
+    sample(view_of(position, *sampled));
+    return sampled;
+}
+
 void Field::read(const GridView& out) const {
     chunks_of(out.box).for_each([&](ChunkPos at) { out.copy_from(at, *chunk(at)); });
 }

@@ -6,6 +6,7 @@
 
 #include "field/grid.hpp"
 #include "field/sides.hpp"
+#include "field/solid.hpp"
 
 namespace karst::detail {
 
@@ -27,6 +28,12 @@ public:
     /// The smallest box around the rock, as far as the base knows. Its faces can be anchors.
     virtual VoxelBox rock_bounds() const { return bounds_; }
 
+    /// Holds all that is or can become rock.
+    virtual VoxelBox room() const { return bounds_; }
+    /// Makes air of the distances of a box wherever there can be no rock.
+    virtual void clip(const VoxelBox& box, Steps* distance) const {
+        clip_distances(sides_, box, distance);
+    }
     /// What a surface there would be made of, whose normal has `rise` as its Y. None if the base
     /// has no rule.
     virtual MaterialId surface_material(VoxelPos /*voxel*/, float /*rise*/) const { return {}; }
@@ -35,6 +42,7 @@ public:
     Side side(const VoxelBox& box) const;
     /// A voxel's value does not depend on the box that it is asked for in.
     void sample(const GridView& out) const;
+    ChunkRef chunk(ChunkPos position) const;
 
 private:
     // These two may ignore the bounds.
@@ -53,6 +61,9 @@ public:
     virtual const Base& base() const = 0;
     virtual ChunkRef chunk(ChunkPos position) const = 0;
     virtual Side side(const VoxelBox& box) const = 0;
+
+    /// If there is one, no edit changes the voxels outside it, and their rock is an anchor.
+    virtual const Solid* workable() const { return nullptr; }
 
     const VoxelBox& bounds() const { return base().bounds(); }
     /// Copies the distances and materials of a box.

@@ -10,13 +10,15 @@
 namespace karst::detail {
 namespace {
 
-constexpr int row = chunk_side;
+constexpr int row_step = chunk_side;
 constexpr int slice = chunk_side * chunk_side;
 
 /// The offsets back to the neighbours that are coded before a voxel; 0 where the chunk ends.
 struct Behind {
     explicit Behind(int i)
-        : x(i % row != 0 ? 1 : 0), y(i % slice >= row ? row : 0), z(i >= slice ? slice : 0) {}
+        : x(i % row_step != 0 ? 1 : 0),
+          y(i % slice >= row_step ? row_step : 0),
+          z(i >= slice ? slice : 0) {}
 
     int x, y, z;
 };
@@ -73,7 +75,7 @@ private:
             if (square_known(u, v)) return {square(at, u, v), 1};
         }
         for (const int step : {x, y, z}) {
-            if (step != 0 && index / step % row >= 2 && known(step) && known(2 * step)) {
+            if (step != 0 && index / step % row_step >= 2 && known(step) && known(2 * step)) {
                 return {2 * at[-step] - at[-2 * step], 2};
             }
         }

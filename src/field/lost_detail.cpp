@@ -3,7 +3,7 @@
 namespace karst::detail {
 namespace {
 
-constexpr VoxelBox corners{{}, {2, 2, 2}};
+constexpr VoxelBox cell_corners{{}, {2, 2, 2}};
 
 class Inspector {
 public:
@@ -39,7 +39,8 @@ public:
             return false;
         bool seen = false;
         const VoxelPos first = coarser<VoxelSpace>(voxel - 1, 1);
-        corners.for_each([&](VoxelPos at) { seen = seen || is_coarse_rock(first + at) == rock; });
+        cell_corners.for_each(
+            [&](VoxelPos at) { seen = seen || is_coarse_rock(first + at) == rock; });
         if (seen) return false;
         bool runs_on = false;
         VoxelBox::of({}).grown(1).for_each([&](VoxelPos way) {
@@ -75,7 +76,7 @@ bool loses_detail(const LevelPair& levels, std::span<const float> distances, Vox
         lost = lost || inspector.is_wall_after(voxel, axis) ||
                inspector.is_wall_after(Way{axis, -1}.from(voxel), axis);
     }
-    corners.for_each([&](VoxelPos corner) {
+    cell_corners.for_each([&](VoxelPos corner) {
         const VoxelPos child = voxel + voxel + corner;
         lost = lost || (inspector.is_rock(child) != inspector.is_coarse_rock(voxel) &&
                         inspector.is_thread(child));

@@ -48,6 +48,15 @@ void FoliageStream::changed(const VolumeState& volume, const Record& record,
     }
 }
 
+void FoliageStream::rebased(const VolumeState& volume, const VoxelBox& box) {
+    for (const Species& species : species_of(volume.id())) {
+        plots_.spoil(species, chunks_of(roaming_range(volume, box)));
+    }
+    for (auto& [key, claim] : claims_) {
+        if (&key.second->volume() == &volume) claim.doubt();
+    }
+}
+
 void FoliageStream::listed(const PlantId& id) {
     const Species& species = species_of(id.volume)[id.type.value - 1U];
     if (plots_.spoil(species, ChunkBox::of(chunk_of(id))) || !is_planted(id)) return;

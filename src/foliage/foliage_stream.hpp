@@ -24,6 +24,7 @@ private:
     using ClaimKey = std::pair<ViewerId, const Species*>;
 
     void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
+    void rebased(const VolumeState& volume, const VoxelBox& box) override;
     void listed(const PlantId& id) override;
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 

@@ -1,6 +1,7 @@
 #include "ground/complete.hpp"
 
 #include "core/checks.hpp"
+#include "ground/complete_bounds.hpp"
 #include "ground/dressing.hpp"
 #include "ground/mesh_base.hpp"
 
@@ -30,6 +31,16 @@ Result<> check(const Heightmap& map) {
     return checks.result();
 }
 
+Result<> check_scaled(double least, double most, const Terrain& terrain) {
+    Checks checks;
+    for (const double sample : {least, most}) {
+        checks.range("height_offset + height_scale × sample",
+                     *terrain.height_offset + *terrain.height_scale * sample, -max_coordinate,
+                     max_coordinate, "m");
+    }
+    return checks.result();
+}
+
 Result<> complete_heights(Terrain& terrain, const VolumeDef& def) {
     if (!terrain.heightmap) {
         return Checks()
@@ -41,19 +52,17 @@ Result<> complete_heights(Terrain& terrain, const VolumeDef& def) {
     const auto [least, most] = std::ranges::minmax(terrain.heightmap->samples);
     if (!terrain.height_scale && !terrain.height_offset) {
         // A margin keeps ground under the lowest point, and the highest clear of the top.
-        const double height = def.size.y - std::min(2.0 * band * def.voxel_size, def.size.y / 2);
+        const double bottom = terrain.tiling ? terrain.tiling->bottom : -def.size.y / 2;
+        const double top = terrain.tiling ? terrain.tiling->top : def.size.y / 2;
+        const double height =
+            top - bottom - std::min(2.0 * band * def.voxel_size, (top - bottom) / 2);
         terrain.height_scale = most > least ? height / (double{most} - least) : 0;
         terrain.height_offset = -*terrain.height_scale * (double{most} + least) / 2;
+        if (terrain.tiling) *terrain.height_offset += (bottom + top) / 2;
     }
     terrain.height_scale = terrain.height_scale.value_or(1);
     terrain.height_offset = terrain.height_offset.value_or(0);
-    Checks checks;
-    for (const double sample : {least, most}) {
-        checks.range("height_offset + height_scale × sample",
-                     *terrain.height_offset + *terrain.height_scale * sample, -max_coordinate,
-                     max_coordinate, "m");
-    }
-    return checks.result();
+    return check_scaled(least, most, terrain);
 }
 
 Result<> complete_layers(Terrain& terrain, const VolumeDef& def, const Palette& palette) {
@@ -207,6 +216,7 @@ Result<VolumeDef> complete(VolumeDef def, const Palette& palette) {
         .rotation("rotation", def.rotation);
     if (checks.failed()) return checks.error();
     if (auto done = complete_size(def); !done) return done.error();
+    if (auto done = complete_bounds(def); !done) return done.error();
     if (auto* terrain = std::get_if<Terrain>(&def.base)) {
         if (auto done = complete_terrain(*terrain, def, palette); !done) return done.error();
     }
@@ -214,6 +224,12 @@ Result<VolumeDef> complete(VolumeDef def, const Palette& palette) {
     if (auto known = check_material("fill", def.fill, palette); !known) return known.error();
     if (auto checked = check_veins(def, palette); !checked) return checked.error();
     return def;
+}
+
+Result<> check_heights(const Heightmap& map, const Terrain& terrain) {
+    if (auto checked = check(map); !checked) return checked;
+    const auto [least, most] = std::ranges::minmax(map.samples);
+    return check_scaled(least, most, terrain);
 }
 
 }  // namespace karst::detail

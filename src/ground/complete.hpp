@@ -11,4 +11,13 @@ namespace karst::detail {
 /// mesh. Completing it again changes nothing.
 Result<VolumeDef> complete(VolumeDef def, const Palette& palette);
 
+/// Null unless it is a patch.
+inline const Patch* patch_of(const VolumeDef& def) {
+    const auto* terrain = std::get_if<Terrain>(&def.base);
+    return terrain != nullptr && terrain->patch ? &*terrain->patch : nullptr;
+}
+
+/// Whether the map could be that of a complete terrain.
+Result<> check_heights(const Heightmap& map, const Terrain& terrain);
+
 }  // namespace karst::detail

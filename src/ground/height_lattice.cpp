@@ -8,18 +8,18 @@ namespace karst::detail {
 namespace {
 
 /// In samples. Those this near to an edge are on it, so that none falls between two triangles.
-constexpr double slack = 1e-6;
+constexpr double lattice_slack = 1e-6;
 
 /// The first of `count` samples in a span, and the one after its last.
 std::pair<int, int> samples_in(double least, double most, int count) {
-    return {static_cast<int>(std::clamp<double>(std::ceil(least - slack), 0, count)),
-            static_cast<int>(std::clamp<double>(std::floor(most + slack) + 1, 0, count))};
+    return {static_cast<int>(std::clamp<double>(std::ceil(least - lattice_slack), 0, count)),
+            static_cast<int>(std::clamp<double>(std::floor(most + lattice_slack) + 1, 0, count))};
 }
 
 /// The point of a line where `axis` is nearest to `value`; its higher end if that is everywhere.
 Vec3 point_on(Vec3 from, Vec3 to, double Vec3::* axis, double value) {
     const double run = to.*axis - from.*axis;
-    if (std::abs(run) <= slack) return from.y > to.y ? from : to;
+    if (std::abs(run) <= lattice_slack) return from.y > to.y ? from : to;
     return from + (to - from) * std::clamp((value - from.*axis) / run, 0.0, 1.0);
 }
 
@@ -46,12 +46,12 @@ std::int64_t HeightLattice::raise(std::array<Vec3, 3> triangle) {
     std::ranges::sort(triangle, {},
                       [](Vec3 point) { return std::array{point.z, point.x, point.y}; });
     const auto [first, middle, last] = triangle;
-    if (last.z - first.z <= slack) return 0;  // It is a wall along X, which has no top.
+    if (last.z - first.z <= lattice_slack) return 0;  // It is a wall along X, which has no top.
     std::int64_t visited = 0;
     const auto [first_row, end_row] = samples_in(first.z, last.z, rows());
     for (int row = first_row; row < end_row; ++row) {
-        const bool before_middle =
-            last.z - middle.z <= slack || (row < middle.z && middle.z - first.z > slack);
+        const bool before_middle = last.z - middle.z <= lattice_slack ||
+                                   (row < middle.z && middle.z - first.z > lattice_slack);
         const Vec3 a = point_on(first, last, &Vec3::z, row);
         const Vec3 b = point_on(before_middle ? first : last, middle, &Vec3::z, row);
         const auto [begin, end] = samples_in(std::min(a.x, b.x), std::max(a.x, b.x), columns());

@@ -8,7 +8,8 @@ namespace {
 
 class Raised final : public Heights {
 public:
-    Raised(std::unique_ptr<Heights> ground, std::unique_ptr<Heights> detail, double level)
+    Raised(std::shared_ptr<const Heights> ground, std::shared_ptr<const Heights> detail,
+           double level)
         : ground_(std::move(ground)), detail_(std::move(detail)), level_(level) {}
 
     void sample(std::span<const double> xs, std::span<const double> zs,
@@ -29,23 +30,26 @@ public:
     }
 
 private:
-    std::unique_ptr<Heights> ground_, detail_;
+    std::shared_ptr<const Heights> ground_, detail_;
     double level_;
 };
 
 }  // namespace
 
-std::unique_ptr<Heights> make_heights(const Terrain& terrain, Vec3 size) {
-    auto ground = terrain.heightmap
-                      ? make_mapped_heights(terrain.heightmap, terrain.height_scale.value_or(1),
-                                            terrain.height_offset.value_or(0), size)
-                      : make_preset(terrain.preset, terrain.seed, landscape_of(terrain, size));
+std::shared_ptr<const Heights> make_heights(const Terrain& terrain, Vec3 size,
+                                            std::shared_ptr<const Heights> ground) {
+    if (!ground) {
+        ground = terrain.heightmap
+                     ? make_mapped_heights(terrain.heightmap, terrain.height_scale.value_or(1),
+                                           terrain.height_offset.value_or(0), size)
+                     : make_preset(terrain.preset, terrain.seed, landscape_of(terrain, size));
+    }
     const Detail& bumps = terrain.detail;
     if (terrain.base_level == 0 && bumps.height == 0) return ground;
     // Four octaves add up to 1.58 times the first.
     auto detail = make_swell(combine(terrain.seed, 2), bumps.height / 1.58, bumps.size,
                              bumps.height > 0 ? 4 : 0);
-    return std::make_unique<Raised>(std::move(ground), std::move(detail), terrain.base_level);
+    return std::make_shared<Raised>(std::move(ground), std::move(detail), terrain.base_level);
 }
 
 }  // namespace karst::detail

@@ -37,11 +37,20 @@ struct Landscape {
 Landscape landscape_of(const Terrain& terrain, Vec3 size);
 std::unique_ptr<Heights> make_preset(Preset preset, std::uint64_t seed, const Landscape& scale);
 
-/// `offset + scale × sample`, over a volume of that size.
+/// Where some of a heightmap's samples lie in the whole.
+struct Window {
+    int column = 0, row = 0;
+    int whole_columns = 0, whole_rows = 0;
+};
+/// `offset + scale × sample`, over a volume of that size. With a window, only the cells that
+/// have all their sixteen samples in it may be sampled.
 std::unique_ptr<Heights> make_mapped_heights(std::shared_ptr<const Heightmap> map, double scale,
-                                             double offset, Vec3 size);
+                                             double offset, Vec3 size,
+                                             std::optional<Window> window = {});
 
-/// Of a complete terrain with no generator: its preset or heightmap, base level and detail.
-std::unique_ptr<Heights> make_heights(const Terrain& terrain, Vec3 size);
+/// Of a complete terrain with no generator: its preset or heightmap, or `ground` if that is not
+/// null, with its base level and detail.
+std::shared_ptr<const Heights> make_heights(const Terrain& terrain, Vec3 size,
+                                            std::shared_ptr<const Heights> ground);
 
 }  // namespace karst::detail

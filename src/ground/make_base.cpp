@@ -1,10 +1,14 @@
 #include "ground/make_base.hpp"
 
 #include "core/checks.hpp"
+#include "core/maths.hpp"
 #include "ground/block_base.hpp"
+#include "ground/complete.hpp"
 #include "ground/generated_base.hpp"
+#include "ground/interior_base.hpp"
 #include "ground/mesh_base.hpp"
 #include "ground/terrain_base.hpp"
+#include "ground/tiled_base.hpp"
 #include "ground/underground_base.hpp"
 
 namespace karst::detail {
@@ -12,16 +16,38 @@ namespace {
 
 using Made = Result<std::shared_ptr<const Base>>;
 
+Solid solid_of(BlockShape shape, Vec3 centre, Vec3 half_size) {
+    constexpr std::array kinds = {Solid::Kind::box, Solid::Kind::ellipsoid, Solid::Kind::cylinder};
+    return Solid::of(kinds[static_cast<std::size_t>(shape)], centre, half_size);
+}
+
+Sides sides_of(const VolumeDef& def, const Frame& frame) {
+    VoxelBox bounds = frame.bounds();
+    if (const Tiling* tiling = tiling_of(def)) {
+        bounds.min.y = floor_to_grid(tiling->bottom / def.voxel_size + 0.5);
+        bounds.max.y = floor_to_grid(tiling->top / def.voxel_size + 0.5);
+    }
+    return Sides::of(bounds);
+}
+
 struct Maker {
     const VolumeDef& def;
     const Palette& palette;
     const Generators& generators;
-    Frame frame{{}, def.size, def.voxel_size};
-    Sides sides = Sides::of(frame.bounds());
+    const std::shared_ptr<const Heights>& mapped;
+    Frame frame = frame_of(def);
+    Sides sides = sides_of(def, frame);
     Gauge gauge{frame.centre(), def.voxel_size};
 
     Made operator()(const Block& block) const {
         return {std::make_shared<BlockBase>(sides, block.shape, palette.find(def.fill))};
+    }
+
+    Made operator()(const Interior& interior) const {
+        const Solid cavity =
+            solid_of(interior.cavity_shape, frame.centre(), interior.cavity / def.voxel_size / 2);
+        return {std::make_shared<InteriorBase>(*(*this)(Block{interior.shape}), cavity,
+                                               *workable_of(def))};
     }
 
     Made operator()(const MeshSolid& solid) const {
@@ -31,8 +57,8 @@ struct Maker {
     Made operator()(const Terrain& terrain) const {
         Dressing dressing(terrain, def, palette);
         if (terrain.generator.empty()) {
-            return {std::make_shared<TerrainBase>(sides, gauge, make_heights(terrain, def.size),
-                                                  std::move(dressing))};
+            return {std::make_shared<TerrainBase>(
+                sides, gauge, make_heights(terrain, def.size, mapped), std::move(dressing))};
         }
         const auto generator = set_up(terrain.generator);
         if (!generator) return generator.error();
@@ -71,13 +97,43 @@ struct Maker {
 
 }  // namespace
 
-Made make_base(const VolumeDef& def, const Palette& palette, const Generators& generators) {
-    const Maker maker{def, palette, generators};
+Made make_base(const VolumeDef& def, const Palette& palette, const Generators& generators,
+               const std::shared_ptr<const Heights>& mapped) {
+    const Maker maker{def, palette, generators, mapped};
     Made ground = std::visit(maker, def.base);
+    if (!ground) return ground;
+    std::shared_ptr<const Base> base = *std::move(ground);
     UndergroundBase::Features features = maker.features();
-    if (!ground || (features.ores.empty() && !features.tunnels && !features.bottom)) return ground;
+    if (!features.ores.empty() || features.tunnels || features.bottom) {
+        base = std::make_shared<UndergroundBase>(std::move(base), maker.gauge, std::move(features));
+    }
+    const Tiling* tiling = tiling_of(def);
+    if (tiling == nullptr) return base;
+    return {std::make_shared<TiledBase>(std::move(base),
+                                        std::floor(tiling->size / def.voxel_size + 0.5),
+                                        reach_of(*tiling, def.voxel_size), tiling->tiles)};
+}
+
+Frame frame_of(const VolumeDef& def) {
+    const Vec3 all = Vec3{1, 1, 1} * (Frame::max_side * def.voxel_size);
     return {
-        std::make_shared<UndergroundBase>(*std::move(ground), maker.gauge, std::move(features))};
+        {def.position, def.rotation}, tiling_of(def) != nullptr ? all : def.size, def.voxel_size};
+}
+
+std::optional<Solid> workable_of(const VolumeDef& def) {
+    const Frame frame = frame_of(def);
+    const auto half_within = [&](double metres) {
+        return corner_of(frame.bounds().size()) / 2 -
+               Vec3{1, 1, 1} * std::max<double>(band, metres / def.voxel_size);
+    };
+    if (const auto* interior = std::get_if<Interior>(&def.base)) {
+        return solid_of(interior->shape, frame.centre(), half_within(interior->wall));
+    }
+    const Patch* patch = patch_of(def);
+    if (patch == nullptr) return {};
+    const Vec3 open_top{.y = static_cast<double>(frame.bounds().size().y)};
+    return solid_of(BlockShape::box, frame.centre() + open_top,
+                    half_within(patch->margin) + open_top);
 }
 
 }  // namespace karst::detail

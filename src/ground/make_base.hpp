@@ -3,12 +3,19 @@
 #include <karst/generator.hpp>
 
 #include "field/base.hpp"
+#include "field/frame.hpp"
 #include "field/palette.hpp"
+#include "ground/heights.hpp"
 
 namespace karst::detail {
 
-/// `def` is complete. Past this, nothing asks which kind a volume is.
+/// `def` is complete. Past this, nothing asks which kind a volume is. `mapped` takes the place of
+/// a terrain's heightmap.
 Result<std::shared_ptr<const Base>> make_base(const VolumeDef& def, const Palette& palette,
-                                              const Generators& generators);
+                                              const Generators& generators,
+                                              const std::shared_ptr<const Heights>& mapped = {});
+Frame frame_of(const VolumeDef& def);
+/// All of a patch but its margin, or of an interior but its wall.
+std::optional<Solid> workable_of(const VolumeDef& def);
 
 }  // namespace karst::detail

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ground/heights.hpp"
+#include "ground/map_axis.hpp"
 
 namespace karst::detail {
 namespace {
@@ -22,40 +23,16 @@ float interpolate(const std::array<float, 4>& samples, float t) {
     return b + t * (from + t * (3 * rise - 2 * from - to + t * (from + to - 2 * rise)));
 }
 
-/// One axis of the map.
-struct Axis {
-    struct Place {
-        int sample;
-        float fraction;
-    };
-
-    int samples;
-    double metres;
-
-    Place place_of(double from_centre) const {
-        const double at = std::clamp(from_centre / metres + 0.5, 0.0, 1.0) * (samples - 1);
-        const int sample = std::min(static_cast<int>(at), samples - 2);
-        return {sample, static_cast<float>(at - sample)};
-    }
-
-    /// The four values around a place. Past the map's edge the last slope goes on.
-    template <class Value>
-    std::array<float, 4> around(int sample, Value&& value) const {
-        const float b = value(sample);
-        const float c = value(sample + 1);
-        return {sample > 0 ? value(sample - 1) : 2 * b - c, b, c,
-                sample + 2 < samples ? value(sample + 2) : 2 * c - b};
-    }
-};
-
 class MappedHeights final : public Heights {
 public:
-    MappedHeights(std::shared_ptr<const Heightmap> map, double scale, double offset, Vec3 size)
+    MappedHeights(std::shared_ptr<const Heightmap> map, double scale, double offset, Vec3 size,
+                  const Window& window)
         : map_(std::move(map)),
           scale_(scale),
           offset_(offset),
-          x_{map_->columns, size.x},
-          z_{map_->rows, size.z},
+          window_(window),
+          x_{window.whole_columns, size.x},
+          z_{window.whole_rows, size.z},
           block_columns_((map_->columns + block_side - 1) / block_side),
           blocks_(static_cast<std::size_t>(block_columns_) * (map_->rows / block_side + 1)) {
         for (int row = 0; row < map_->rows; ++row) {
@@ -67,14 +44,14 @@ public:
 
     void sample(std::span<const double> xs, std::span<const double> zs,
                 std::span<float> out) const override {
-        std::vector<Axis::Place> columns;
+        std::vector<MapAxis::Place> columns;
         for (const double x : xs) columns.push_back(x_.place_of(x));
         // Neighbouring rows of voxels mostly lie between the same rows of the map.
         std::vector<std::array<float, 4>> across(xs.size());
         int across_row = -1;
         auto height = out.begin();
         for (const double z : zs) {
-            const Axis::Place row = z_.place_of(z);
+            const MapAxis::Place row = z_.place_of(z);
             for (std::size_t i = 0; i < xs.size(); ++i) {
                 if (row.sample != across_row) {
                     across[i] = z_.around(row.sample, [&](int r) { return along(r, columns[i]); });
@@ -86,10 +63,12 @@ public:
     }
 
     HeightRange range(const Area& area) const override {
-        const int min_column = x_.place_of(area.min_x).sample;
-        const int max_column = x_.place_of(area.max_x).sample + 1;
-        const int min_row = z_.place_of(area.min_z).sample;
-        const int max_row = z_.place_of(area.max_z).sample + 1;
+        const int min_column = std::max(x_.place_of(area.min_x).sample - window_.column, 0);
+        const int max_column =
+            std::min(x_.place_of(area.max_x).sample + 1 - window_.column, map_->columns - 1);
+        const int min_row = std::max(z_.place_of(area.min_z).sample - window_.row, 0);
+        const int max_row =
+            std::min(z_.place_of(area.max_z).sample + 1 - window_.row, map_->rows - 1);
         const bool by_block = max_column - min_column + max_row - min_row > 4 * block_side;
         const int step = by_block ? block_side : 1;
         Extremes found;
@@ -123,9 +102,11 @@ private:
     float at(int column, int row) const {
         return map_->samples[static_cast<std::size_t>(row) * map_->columns + column];
     }
-    float along(int row, Axis::Place x) const {
-        return interpolate(x_.around(x.sample, [&](int column) { return at(column, row); }),
-                           x.fraction);
+    float along(int row, MapAxis::Place x) const {
+        const auto value = [&](int column) {
+            return at(column - window_.column, row - window_.row);
+        };
+        return interpolate(x_.around(x.sample, value), x.fraction);
     }
     std::size_t block_of(int column, int row) const {
         return static_cast<std::size_t>(row / block_side) * block_columns_ + column / block_side;
@@ -134,7 +115,8 @@ private:
 
     std::shared_ptr<const Heightmap> map_;
     double scale_, offset_;
-    Axis x_, z_;
+    Window window_;
+    MapAxis x_, z_;
     int block_columns_;
     std::vector<Extremes> blocks_;
 };
@@ -142,8 +124,10 @@ private:
 }  // namespace
 
 std::unique_ptr<Heights> make_mapped_heights(std::shared_ptr<const Heightmap> map, double scale,
-                                             double offset, Vec3 size) {
-    return std::make_unique<MappedHeights>(std::move(map), scale, offset, size);
+                                             double offset, Vec3 size,
+                                             std::optional<Window> window) {
+    if (!window) window = {0, 0, map->columns, map->rows};
+    return std::make_unique<MappedHeights>(std::move(map), scale, offset, size, *window);
 }
 
 }  // namespace karst::detail

@@ -4,13 +4,13 @@
 #include <mutex>
 
 #include "core/checks.hpp"
+#include "core/hash.hpp"
+#include "ground/step_grid.hpp"
 #include "ground/thicken.hpp"
 #include "ground/voxelize.hpp"
 
 namespace karst::detail {
 namespace {
-
-using StepGrid = BrickGrid<Steps>;
 
 /// In voxels. A sheet of the least has voxels that touch face to face, whichever way it lies.
 constexpr double least_thickness = 1.8, most_thickness = 8;
@@ -21,23 +21,6 @@ double scale_of(const MeshSolid& solid, const Extent& extent) {
     return solid.fit ? *solid.fit / (2 * std::ranges::max(parts(extent.half_size()))) : solid.scale;
 }
 
-StepGrid in_steps(const BrickGrid<float>& distances) {
-    StepGrid grid(distances.box(), deep_air);
-    grid.transform([](Steps steps) { return steps < 0 ? deep_rock : steps; });
-    distances.box().for_each([&](BrickPos position) {
-        const std::uint32_t slot = distances.slot(position);
-        if (slot == StepGrid::inside) grid.set_inside(position);
-        if (slot <= StepGrid::inside) return;
-        // A sample on the surface has its side in the sign of its zero.
-        std::ranges::transform(distances.brick(position), grid.own(position).begin(),
-                               [](float distance) {
-                                   const Steps size = to_steps(std::abs(distance));
-                                   return std::signbit(distance) ? static_cast<Steps>(~size) : size;
-                               });
-    });
-    return grid;
-}
-
 /// The mesh in the voxels of one level.
 struct Source {
     std::shared_ptr<const TriangleMesh> mesh;
@@ -46,7 +29,39 @@ struct Source {
     double scale;      ///< Voxels for each unit.
     double thickness;  ///< The least, in voxels.
 
+    std::shared_ptr<const Bytes> cooked;  ///< The key, and a block for each level.
+    int level = 0;
+
+    static Source of(const MeshSolid& solid, const Frame& frame) {
+        const Extent extent = *check_mesh(*solid.mesh);
+        Source source{solid.mesh, extent.centre(), frame.centre(),
+                      scale_of(solid, extent) / frame.voxel_size(),
+                      solid.min_thickness / frame.voxel_size()};
+        if (solid.cooked && ByteReader(*solid.cooked).fixed() == source.key())
+            source.cooked = solid.cooked;
+        return source;
+    }
+
+    Source coarser(int by) const {
+        const double size = 1 << by;
+        return {mesh, middle, centre / size, scale / size, thickness / size, cooked, level + by};
+    }
+
+    /// Of all that the voxels rest on.
+    std::uint64_t key() const {
+        ByteWriter numbers;
+        for (const double number : {centre.x, centre.y, centre.z, scale, thickness})
+            numbers.real(number);
+        return hash_bytes(numbers.bytes(), hash_mesh(*mesh));
+    }
+
     Result<StepGrid> voxels() const {
+        if (cooked) {
+            ByteReader in(*cooked);
+            in.fixed();
+            for (int finer = 0; finer < level; ++finer) in.block();
+            if (std::optional<StepGrid> grid = read_step_grid(in.block())) return *std::move(grid);
+        }
         const Affine to_grid{{scale, 0, 0},
                              {0, scale, 0},
                              {0, 0, scale},
@@ -73,16 +88,16 @@ public:
         });
     }
 
-    // Kept, since each save asks for them again. A level is smaller than the one that has been
-    // voxelized already, so it cannot fail.
+    // Kept, since each save asks for them again. Only a pack can have a mesh whose coarse levels
+    // are too large to voxelize, and those stay empty.
     std::shared_ptr<const Base> coarser(int level) const override {
         const std::lock_guard lock(mutex_);
         std::shared_ptr<const Base>& base = levels_[level];
         if (base) return base;
-        const double size = 1 << level;
-        const Source source{source_.mesh, source_.middle, source_.centre / size,
-                            source_.scale / size, source_.thickness / size};
-        return base = std::make_shared<MeshBase>(sides().coarser(level), source, *source.voxels(),
+        const Source source = source_.coarser(level);
+        Result<StepGrid> grid = source.voxels();
+        return base = std::make_shared<MeshBase>(sides().coarser(level), source,
+                                                 grid ? *std::move(grid) : StepGrid({}, deep_air),
                                                  fill_);
     }
 
@@ -143,10 +158,7 @@ Result<Vec3> size_for(const MeshSolid& solid, double voxel_size) {
 
 Result<std::shared_ptr<const Base>> make_mesh_base(const MeshSolid& solid, const Frame& frame,
                                                    MaterialId fill) {
-    const Extent extent = *check_mesh(*solid.mesh);
-    const Source source{solid.mesh, extent.centre(), frame.centre(),
-                        scale_of(solid, extent) / frame.voxel_size(),
-                        solid.min_thickness / frame.voxel_size()};
+    const Source source = Source::of(solid, frame);
     Result<StepGrid> grid = source.voxels();
     if (!grid) return grid.error();
     std::shared_ptr<const Base> base =
@@ -155,6 +167,25 @@ Result<std::shared_ptr<const Base>> make_mesh_base(const MeshSolid& solid, const
     return Error{
         ErrorCode::invalid_argument,
         "no voxel lies inside its mesh; give it a min_thickness, a larger scale or smaller voxels"};
+}
+
+Result<Bytes> cook(const MeshSolid& solid, const Frame& frame, int coarsest) {
+    const Source source = Source::of(solid, frame);
+    ByteWriter out;
+    out.fixed(source.key());
+    for (int level = 0; level <= coarsest; ++level) {
+        const Result<StepGrid> grid = source.coarser(level).voxels();
+        if (!grid) return grid.error();
+        ByteWriter block;
+        write_step_grid(block, *grid);
+        out.block(block.bytes());
+    }
+    return out.take();
+}
+
+std::uint64_t hash_mesh(const TriangleMesh& mesh) {
+    return hash_bytes(std::as_bytes(std::span(mesh.indices)),
+                      hash_bytes(std::as_bytes(std::span(mesh.positions))));
 }
 
 }  // namespace karst::detail

@@ -3,6 +3,7 @@
 #include <karst/layout.hpp>
 #include <karst/result.hpp>
 
+#include "core/bytes.hpp"
 #include "field/base.hpp"
 #include "field/frame.hpp"
 
@@ -14,5 +15,10 @@ Result<Vec3> size_for(const MeshSolid& solid, double voxel_size);
 /// Voxelizes it now, and its coarse levels when they are first needed.
 Result<std::shared_ptr<const Base>> make_mesh_base(const MeshSolid& solid, const Frame& frame,
                                                    MaterialId fill);
+
+/// For MeshSolid::cooked. The solid has been checked.
+Result<Bytes> cook(const MeshSolid& solid, const Frame& frame, int coarsest);
+/// The name by which a layout refers to the mesh.
+std::uint64_t hash_mesh(const TriangleMesh& mesh);
 
 }  // namespace karst::detail

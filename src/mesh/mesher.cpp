@@ -1,5 +1,6 @@
 #include "mesh/mesher.hpp"
 
+#include "core/maths.hpp"
 #include "mesh/contour.hpp"
 #include "mesh/conventions.hpp"
 #include "mesh/march.hpp"
@@ -42,6 +43,34 @@ void append(const Seam& seam, float voxel_size, Geometry& geometry, KernelScratc
     geometry.triangle_count += seam.triangle_materials.size();
 }
 
+void keep_marked(const KernelJob& job, std::span<const std::uint8_t> marks, Geometry& geometry,
+                 KernelScratch& scratch) {
+    const VoxelBox box = job.grid.box();
+    const VoxelPos corner = box.min + PieceShape{.style = job.style.style}.normal_margin();
+    const auto is_marked = [&](Vec3 point) {
+        const VoxelPos first = corner + voxel_at(point / job.voxel_size - Vec3{0.5, 0.5, 0.5});
+        bool any = false;
+        (VoxelBox{first, first + 2} & box).for_each([&](VoxelPos at) {
+            any = any || marks[box.index(at)] != 0;
+        });
+        return any;
+    };
+    std::uint32_t* const indices = geometry.indices.data();
+    std::size_t kept = 0;
+    for (std::size_t triangle = 0; triangle < geometry.triangle_count; ++triangle) {
+        std::array<Vec3, 4> points{};
+        for (std::size_t i = 0; i < 3; ++i) {
+            const Float3 p = geometry.positions.data()[indices[3 * triangle + i]];
+            points[i] = {p.x, p.y, p.z};
+        }
+        points[3] = (points[0] + points[1] + points[2]) / 3;
+        if (std::ranges::none_of(points, is_marked)) continue;
+        for (std::size_t i = 0; i < 3; ++i) indices[3 * kept + i] = indices[3 * triangle + i];
+        scratch.triangle_materials[kept++] = scratch.triangle_materials[triangle];
+    }
+    geometry.triangle_count = kept;
+}
+
 bool shades_flat(const MeshStyle& style) {
     return style.shading ? style.shading == Shading::flat : style.style == Style::blocky;
 }
@@ -60,17 +89,20 @@ Mesh Mesher::mesh(const PieceShape& shape, const LevelSource& source,
     return build(job, stitch(shape, leaves, settings.style, settings.has_weights()), settings);
 }
 
-Mesh Mesher::mesh(const Grid& grid, const MeshSettings& settings) {
+Mesh Mesher::mesh(const Grid& grid, const MeshSettings& settings,
+                  std::span<const std::uint8_t> marks) {
     const int side = grid.box().size().x / chunk_side * chunk_side;
     return build({grid, voxel_size_at(0, settings), settings.style, {side, side, side}}, {},
-                 settings);
+                 settings, marks);
 }
 
-Mesh Mesher::build(KernelJob job, const Seam& seam, const MeshSettings& settings) {
+Mesh Mesher::build(KernelJob job, const Seam& seam, const MeshSettings& settings,
+                   std::span<const std::uint8_t> marks) {
     job.spare_vertices = seam.positions.size();
     job.spare_triangles = seam.triangle_materials.size();
     Geometry found =
         job.style.style == Style::smooth ? march(job, *scratch_) : contour(job, *scratch_);
+    if (!marks.empty()) keep_marked(job, marks, found, *scratch_);
     if (found.triangle_count + job.spare_triangles == 0) return {};
     auto memory = std::make_shared<MeshMemory>();
     Geometry& geometry = memory->geometry = std::move(found);

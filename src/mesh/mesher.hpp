@@ -13,6 +13,7 @@ struct MeshSettings {
     MeshStyle style = {};
     MeshOutput output = {};
     bool for_collision = false;
+    bool only_changes = false;  ///< Of a patch.
 
     bool has_weights() const {
         return !for_collision && output.materials == MeshMaterials::weights;
@@ -24,11 +25,14 @@ struct MeshSettings {
 class Mesher {
 public:
     Mesh mesh(const PieceShape& shape, const LevelSource& source, const MeshSettings& settings);
-    /// For a piece of full detail with no seam, whose `grid_box` has been read.
-    Mesh mesh(const Grid& grid, const MeshSettings& settings);
+    /// For a piece of full detail with no seam, whose `grid_box` has been read. With a mark for
+    /// each of its voxels, it keeps only the triangles that touch a cell with a marked corner.
+    Mesh mesh(const Grid& grid, const MeshSettings& settings,
+              std::span<const std::uint8_t> marks = {});
 
 private:
-    Mesh build(KernelJob job, const Seam& seam, const MeshSettings& settings);
+    Mesh build(KernelJob job, const Seam& seam, const MeshSettings& settings,
+               std::span<const std::uint8_t> marks = {});
     std::array<MaterialId, 4> weigh(const KernelJob& job, const Seam& seam,
                                     std::span<Weights> weights);
 

@@ -6,12 +6,15 @@
 #include "edit/apply.hpp"
 #include "edit/edit_codec.hpp"
 #include "field/chunk_codec.hpp"
+#include "ground/complete.hpp"
+#include "ground/heightmap_codec.hpp"
+#include "net/map_feed.hpp"
 #include "volume/plant_codec.hpp"
 
 namespace karst::detail {
 namespace {
 
-Error malformed() {
+Error not_from_a_server() {
     return {ErrorCode::corrupt_data, "the server sent a message that is not Karst's"};
 }
 
@@ -47,6 +50,12 @@ Result<> ClientSide::send(ByteView bytes) {
     return {};
 }
 
+ClientStats ClientSide::stats() const {
+    ClientStats stats = stats_;
+    for (const auto& [volume, map] : maps_) stats.map_parts_left += map->parts_left();
+    return stats;
+}
+
 void ClientSide::receive(const Transport::Event& event) {
     switch (event.kind) {
         case Transport::Event::Kind::connected:
@@ -64,14 +73,16 @@ void ClientSide::receive(const Transport::Event& event) {
 }
 
 Result<> ClientSide::handle(ByteReader in) {
-    const ToClient kind = in.choice(ToClient::place);
-    if (in.failed() || (kind != ToClient::layout && volumes_ == nullptr)) return malformed();
+    const ToClient kind = in.choice(ToClient::heights);
+    if (in.failed() || (kind != ToClient::layout && volumes_ == nullptr))
+        return not_from_a_server();
     switch (kind) {
         case ToClient::layout: return receive_layout(in);
         case ToClient::edit: return replay_edit(in);
         case ToClient::chunks: return receive_chunks(in);
         case ToClient::plants: return receive_plants(in);
         case ToClient::place: return receive_place(in);
+        case ToClient::heights: return receive_heights(in);
         case ToClient::reply: return receive_reply(in);
         case ToClient::game: break;
     }
@@ -84,11 +95,12 @@ Result<> ClientSide::receive_layout(ByteReader& in) {
     const std::uint64_t size = in.natural(max_layout_bytes);
     const ByteView part = in.rest();
     layout_.insert(layout_.end(), part.begin(), part.end());
-    if (in.failed() || layout_.size() > size) return malformed();
+    if (in.failed() || layout_.size() > size) return not_from_a_server();
     if (layout_.size() < size) return {};
 
     const auto layout = unpack_layout(std::exchange(layout_, {}));
     const Result<> built = layout ? build(*layout) : layout.error();
+    if (built) expect_maps(*layout);
     return built ? built : within("the client cannot build the server's layout", built.error());
 }
 
@@ -102,25 +114,64 @@ Result<> ClientSide::build(const NumberedLayout& sent) {
         post(message(ToServer::ready).bytes());
         return {};
     }
-    if (sent.ids.size() != 1 || volumes_->find(sent.ids[0]) != nullptr) return malformed();
+    if (sent.ids.size() != 1 || volumes_->find(sent.ids[0]) != nullptr) return not_from_a_server();
     const Result<VolumeId> added = roster_->add(sent.layout.volumes[0], sent.ids[0]);
     return added ? Result<>{} : added.error();
 }
 
+void ClientSide::expect_maps(const NumberedLayout& sent) {
+    for (const auto& [id, map] : sent.parted) {
+        VolumeState& volume = *volumes_->share(id);
+        maps_[id] = std::make_shared<ArrivingHeights>(std::get<Terrain>(volume.def().base),
+                                                      volume.def().size, map.columns, map.rows);
+        volume.set_heights(maps_[id], map.name);
+    }
+}
+
+Result<> ClientSide::receive_heights(ByteReader& in) {
+    const auto found = maps_.find(read_volume_id(in));
+    if (found == maps_.end()) return not_from_a_server();
+    ArrivingHeights& heights = *found->second;
+    const PartPos last = heights.parts().all().max - 1;
+    const PartPos part{static_cast<int>(in.natural(last.x)), 0,
+                       static_cast<int>(in.natural(last.z))};
+    const Heightmap shape = heights.parts().shape_of(part);
+    ByteReader size = in;
+    if (std::cmp_not_equal(size.natural(), shape.columns) ||
+        std::cmp_not_equal(size.natural(), shape.rows))
+        return not_from_a_server();
+    Heightmap samples = read_heightmap(in);
+    if (!in.done() || heights.has(part) ||
+        !check_heights(samples, std::get<Terrain>((*volumes_)[found->first].def().base)))
+        return not_from_a_server();
+    heights.add(part, std::move(samples));
+    volumes_->rebase(found->first, voxels_over((*volumes_)[found->first], heights.parts(), part));
+    return {};
+}
+
 Result<> ClientSide::receive_place(ByteReader& in) {
     const VolumeState* volume = read_volume(in, *volumes_);
-    if (volume == nullptr) return malformed();
-    if (in.at_end()) return roster_->dismiss(volume->id(), SavedVolume::State::removed);
+    if (volume == nullptr) return not_from_a_server();
+    if (in.at_end()) {
+        maps_.erase(volume->id());
+        return roster_->dismiss(volume->id(), SavedVolume::State::removed);
+    }
     const Transform place = read_place(in);
-    return in.done() ? volumes_->move(volume->id(), place) : malformed();
+    const Result<SharedTiles> tiles =
+        volume->first_tiles() ? volume->tiled()->with(read_tiles(in)) : SharedTiles{};
+    if (!in.done() || !tiles) return not_from_a_server();
+    if (*tiles) volumes_->retile(volume->id(), *tiles);
+    const bool has_moved =
+        place.position != volume->def().position || place.rotation != volume->def().rotation;
+    return has_moved ? volumes_->move(volume->id(), place) : Result<>{};
 }
 
 Result<> ClientSide::receive_chunks(ByteReader& in) {
     while (!in.at_end()) {
         const ChunkKey key = read_chunk_key(in, *volumes_);
-        if (in.failed() || !key.volume) return malformed();
+        if (in.failed() || !key.volume) return not_from_a_server();
         auto chunk = read_chunk(in, (*volumes_)[key.volume].palette());
-        if (!chunk) return malformed();
+        if (!chunk) return not_from_a_server();
         volumes_->replace(key.volume, key.position, std::move(*chunk));
         ++stats_.chunks_received;
     }
@@ -130,11 +181,11 @@ Result<> ClientSide::receive_chunks(ByteReader& in) {
 Result<> ClientSide::receive_plants(ByteReader& in) {
     while (!in.at_end()) {
         const VolumeState* volume = read_volume(in, *volumes_);
-        if (volume == nullptr) return malformed();
+        if (volume == nullptr) return not_from_a_server();
         const auto id = read_plant_id(in, *volume);
-        if (!id) return malformed();
+        if (!id) return not_from_a_server();
         const Listing listing = read_listing(in, *id);
-        if (in.failed()) return malformed();
+        if (in.failed()) return not_from_a_server();
         volumes_->list_plant(*id, listing);
     }
     return {};
@@ -142,11 +193,11 @@ Result<> ClientSide::receive_plants(ByteReader& in) {
 
 Result<> ClientSide::replay_edit(ByteReader& in) {
     const VolumeState* volume = read_volume(in, *volumes_);
-    if (volume == nullptr) return malformed();
+    if (volume == nullptr) return not_from_a_server();
     const VoxelEdit edit = read_edit(in, volume->palette());
     const std::uint64_t hash = in.fixed();
     if (!in.done() || voxels_covered(edit, volume->extent()) > VoxelEdit::max_voxels)
-        return malformed();
+        return not_from_a_server();
 
     const Record record = apply(edit, *volume, volume->palette());
     if (hash_record(record, volume->palette()) == hash) {
@@ -162,7 +213,7 @@ Result<> ClientSide::receive_reply(ByteReader& in) {
     const RequestId id{static_cast<std::uint32_t>(in.natural(UINT32_MAX))};
     Result<EditResult> result = read_result(in, *volumes_);
     const auto found = requests_.find(id);
-    if (!in.done() || found == requests_.end()) return malformed();
+    if (!in.done() || found == requests_.end()) return not_from_a_server();
     Request& request = found->second;
     if (!request.result) request.result = std::move(result);
     if (request.repairs != stats_.repairs) {

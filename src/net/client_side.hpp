@@ -6,6 +6,7 @@
 
 #include <karst/client.hpp>
 
+#include "ground/map_parts.hpp"
 #include "net/protocol.hpp"
 #include "persist/roster.hpp"
 
@@ -34,7 +35,7 @@ public:
     Result<RequestId> request(const ToolRequest* tool);
     Result<> send(ByteView bytes);
 
-    ClientStats stats() const { return stats_; }
+    ClientStats stats() const;
 
 private:
     struct Request {
@@ -48,6 +49,8 @@ private:
     Result<> receive_layout(ByteReader& in);
     Result<> build(const NumberedLayout& sent);
     Result<> receive_place(ByteReader& in);
+    void expect_maps(const NumberedLayout& sent);
+    Result<> receive_heights(ByteReader& in);
     Result<> receive_chunks(ByteReader& in);
     Result<> receive_plants(ByteReader& in);
     Result<> replay_edit(ByteReader& in);
@@ -62,6 +65,7 @@ private:
     Bytes layout_;
     VolumeSet* volumes_ = nullptr;
     Roster* roster_ = nullptr;
+    std::map<VolumeId, std::shared_ptr<ArrivingHeights>> maps_;
     std::optional<Error> ended_;
     RequestId last_request_;
     std::map<RequestId, Request> requests_;

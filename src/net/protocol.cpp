@@ -1,6 +1,7 @@
 #include "net/protocol.hpp"
 
 #include "field/chunk_codec.hpp"
+#include "ground/map_parts.hpp"
 
 namespace karst::detail {
 namespace {
@@ -31,18 +32,33 @@ Amounts read_amounts(ByteReader& in, const VolumeSet& volumes) {
 
 }  // namespace
 
+const Heightmap* parted_map_of(const VolumeState& volume) {
+    const auto* terrain = std::get_if<Terrain>(&volume.def().base);
+    return terrain != nullptr && terrain->heightmap && goes_in_parts(*terrain->heightmap)
+               ? terrain->heightmap.get()
+               : nullptr;
+}
+
 Bytes pack_layout(const VolumeSet& volumes, std::span<const VolumeId> ids) {
     StoredLayout stored{store_palette(volumes.commons().palette->materials())};
     Assets assets;
+    ByteWriter numbers;
     for (const VolumeId id : ids) {
-        const Blueprint& blueprint = volumes[id].blueprint();
-        stored.volumes.push_back(blueprint.stored);
-        assets.insert(blueprint.assets.begin(), blueprint.assets.end());
+        Assets own = volumes[id].blueprint().assets;
+        StoredLayout::Volume& volume = stored.volumes.emplace_back(volumes[id].blueprint().stored);
+        volume.ground.erase("sculpting");
+        const Heightmap* map = parted_map_of(volumes[id]);
+        numbers.natural(id.value).natural(map != nullptr ? map->columns : 0);
+        if (map != nullptr) {
+            const Asset rough = std::make_shared<const Heightmap>(rough_copy(*map));
+            const std::string& name = own.emplace(name_of(rough), rough).first->first;
+            numbers.natural(map->rows).text(std::exchange(volume.ground["heightmap"], name));
+        }
+        for (const std::string& name : assets_of(volume)) assets.emplace(name, own.at(name));
     }
     ByteWriter out;
     write_layout(out, stored);
-    for (const VolumeId id : ids) out.natural(id.value);
-    out.natural(assets.size());
+    out.raw(numbers.bytes()).natural(assets.size());
     for (const auto& asset : assets) write_asset(out, asset.second);
     return out.take();
 }
@@ -50,21 +66,22 @@ Bytes pack_layout(const VolumeSet& volumes, std::span<const VolumeId> ids) {
 Result<NumberedLayout> unpack_layout(ByteView bytes) {
     ByteReader in(bytes);
     const StoredLayout stored = read_layout(in);
-    std::vector<VolumeId> ids;
-    for (VolumeId last; ids.size() < stored.volumes.size(); last = ids.back()) {
-        if (ids.emplace_back(read_volume_id(in)) <= last) in.fail();
+    NumberedLayout sent;
+    for (VolumeId last; sent.ids.size() < stored.volumes.size(); last = sent.ids.back()) {
+        const bool has_map = stored.volumes[sent.ids.size()].ground.contains("heightmap");
+        if (sent.ids.emplace_back(read_volume_id(in)) <= last) in.fail();
+        const auto columns = static_cast<int>(in.natural(Heightmap::max_side));
+        if (columns == 0) continue;
+        const auto rows = static_cast<int>(in.natural(Heightmap::max_side));
+        if (!has_map || columns < 2 || rows < 2) in.fail();
+        sent.parted[sent.ids.back()] = {columns, rows, in.text()};
     }
-    Assets assets;
-    std::size_t named = 0;
-    for (const StoredLayout::Volume& volume : stored.volumes) named += assets_of(volume).size();
-    for (std::size_t left = in.natural(named); left > 0 && !in.failed(); --left) {
-        const Asset asset = read_asset(in);
-        assets[name_of(asset)] = asset;
-    }
+    const Assets assets = read_assets(in, stored);
     if (!in.done()) return Error{ErrorCode::corrupt_data, "the layout is damaged"};
     Result<Layout> layout = restore_layout(stored, assets);
     if (!layout) return layout.error();
-    return NumberedLayout{*std::move(layout), std::move(ids)};
+    sent.layout = *std::move(layout);
+    return sent;
 }
 
 Bytes LayoutParcel::next_message() {
@@ -102,13 +119,21 @@ void write_request(ByteWriter& out, const ToolRequest& request) {
     for (const double part : parts(request.aim)) out.real(part);
     out.text(std::string_view(request.material).substr(0, max_name_sent));
     out.natural(static_cast<std::uint64_t>(request.brush));
+    if (request.tool != Tool::enter) return;
+    for (const std::string_view name :
+         {std::string_view(request.interior), std::string_view(request.owner)})
+        out.text(name.substr(0, max_name_sent));
 }
 
 ToolRequest read_request(ByteReader& in) {
-    return {.tool = in.choice(Tool::redo),
-            .aim = {in.real(), in.real(), in.real()},
-            .material = in.text(),
-            .brush = in.choice(Brush::amount)};
+    ToolRequest request{.tool = in.choice(Tool::leave),
+                        .aim = {in.real(), in.real(), in.real()},
+                        .material = in.text(),
+                        .brush = in.choice(Brush::amount)};
+    if (request.tool != Tool::enter) return request;
+    request.interior = in.text();
+    request.owner = in.text();
+    return request;
 }
 
 void write_result(ByteWriter& out, const Result<EditResult>& result) {

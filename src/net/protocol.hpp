@@ -20,7 +20,7 @@ inline constexpr std::uint64_t max_layout_bytes = std::uint64_t{1} << 31;
 inline constexpr std::size_t max_chunks_in_repair = 4096;
 
 enum class ToServer : std::uint8_t { hello, ready, use, catch_up, repair, game };
-enum class ToClient : std::uint8_t { layout, edit, chunks, reply, game, plants, place };
+enum class ToClient : std::uint8_t { layout, edit, chunks, reply, game, plants, place, heights };
 
 template <class Kind>
 ByteWriter message(Kind kind) {
@@ -41,9 +41,19 @@ Result<Bytes> game_message(ByteView bytes) {
 struct NumberedLayout {
     Layout layout;
     std::vector<VolumeId> ids;  ///< Of its volumes, in ascending order.
+
+    /// A heightmap of which the layout has only a rough copy.
+    struct PartedMap {
+        int columns = 0, rows = 0;
+        std::string name;
+    };
+    std::map<VolumeId, PartedMap> parted;
 };
 
-/// Of some of the volumes.
+/// Its heightmap, or null unless that goes in parts.
+const Heightmap* parted_map_of(const VolumeState& volume);
+
+/// Of some of the volumes. Their sculpting is left out, since it goes as their other chunks do.
 Bytes pack_layout(const VolumeSet& volumes, std::span<const VolumeId> ids);
 Result<NumberedLayout> unpack_layout(ByteView bytes);
 

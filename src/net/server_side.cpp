@@ -45,7 +45,10 @@ void ServerSide::update() {
     for (auto& [id, peer] : peers_) read_inbox(id, peer);
     for (auto& [id, peer] : peers_) {
         if (peer.stage == Peer::Stage::loading) send_layout(id, peer);
-        if (peer.feed) stats_.chunks_sent += peer.feed->send_backlog();
+        if (!peer.feed || std::exchange(peer.is_new, false)) continue;
+        const std::optional<Capsule> body = peer.digger->body();
+        stats_.chunks_sent +=
+            peer.feed->send_backlog(body ? std::optional(body->from) : std::nullopt);
     }
     transport_.flush();
 }
@@ -105,13 +108,22 @@ void ServerSide::listed(const PlantId& plant) {
     }
 }
 
-void ServerSide::placed(const VolumeState& volume, VolumeEvent::Kind how) {
+void ServerSide::rebased(const VolumeState& volume, const VoxelBox& /*box*/) {
+    mark_stale(volume.id());
+}
+
+void ServerSide::mark_stale(VolumeId volume) {
     layouts_.clear();
     for (auto& [id, peer] : peers_) {
-        if (peer.stage == Peer::Stage::loading) peer.placed.insert(volume.id());
-        if (!peer.feed) continue;
-        peer.feed->mark_stale(volume.id());
-        if (how != VolumeEvent::Kind::added) continue;
+        if (peer.stage == Peer::Stage::loading) peer.placed.insert(volume);
+        if (peer.feed) peer.feed->mark_stale(volume);
+    }
+}
+
+void ServerSide::placed(const VolumeState& volume, VolumeEvent::Kind how) {
+    mark_stale(volume.id());
+    for (auto& [id, peer] : peers_) {
+        if (!peer.feed || how != VolumeEvent::Kind::added) continue;
         if (auto marked = peer.feed->mark_edits(volume); !marked) drop(id, peer, storage_away);
     }
 }
@@ -171,7 +183,7 @@ Result<> ServerSide::welcome(PeerId id, Peer& peer) {
         if (!feed.mark_edits(volume)) return Error{ErrorCode::io, storage_away};
     }
     peer.stage = Peer::Stage::joined;
-    peer.digger = make_digger_();
+    peer.digger = make_digger_(peer.identity);
     events_.push_back({ServerEvent::Kind::joined, id, {}, peer.identity});
     return {};
 }

@@ -15,7 +15,7 @@ namespace karst::detail {
 class ServerSide final : ChangeListener {
 public:
     /// Makes the tool of a player who joins.
-    using DiggerSource = std::function<Digger()>;
+    using DiggerSource = std::function<Digger(std::string_view identity)>;
 
     ServerSide(VolumeSet& volumes, Transport& transport, DiggerSource make_digger);
 
@@ -37,9 +37,11 @@ private:
         std::deque<Bytes> inbox;
         std::optional<Feed> feed;
         std::optional<Digger> digger;
+        bool is_new = true;  ///< Until the game has had its turn to place the player.
     };
 
     void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
+    void rebased(const VolumeState& volume, const VoxelBox& box) override;
     void listed(const PlantId& plant) override;
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
@@ -50,6 +52,7 @@ private:
     Result<> handle_joined(PeerId id, Peer& peer, ToServer kind, ByteReader& in);
     Result<> welcome(PeerId id, Peer& peer);
     void send_layout(PeerId id, Peer& peer);
+    void mark_stale(VolumeId volume);
     void drop(PeerId id, Peer& peer, const std::string& reason);
 
     Transport& transport_;

@@ -9,7 +9,10 @@ Account::Account(std::shared_ptr<VolumeState> volume, Head head, const std::opti
       is_new_(!stored),
       lacks_definition_(!stored || stored->definition != head_.definition),
       lacks_assets_(!stored && is_durable),
-      stored_standing_(stored ? encode(stored->standing) : Bytes{}) {}
+      stored_standing_(stored ? encode(stored->standing) : Bytes{}) {
+    if (stored) return;
+    for (const auto& sculpted : volume_->plants().all()) note_plant(sculpted.first);
+}
 
 bool Account::has_changes() const {
     return has_edits() || is_leaving() || lacks_definition_ ||
@@ -17,7 +20,8 @@ bool Account::has_changes() const {
 }
 
 Batch::Volume Account::snapshot(std::size_t most) {
-    Batch::Volume part{.state = volume_, .is_new = is_new_, .obsolete = obsolete_};
+    Batch::Volume part{
+        .state = volume_, .base = volume_->shared_base(), .is_new = is_new_, .obsolete = obsolete_};
     if (lacks_definition_) part.definition = head_.definition;
     if (is_leaving() || encode(head_.standing) != stored_standing_) part.standing = head_.standing;
     part.is_last = head_.standing.state == SavedVolume::State::removed;

@@ -21,7 +21,7 @@ public:
     /// The other's shelf is erased in the commit that stores this one's head.
     void succeed(const Account& before) { obsolete_ = before.volume().chunks().shelf(); }
     void note_plant(const PlantId& id) { plants_.insert(id); }
-    bool has_edits() const { return volume_->chunks().unsaved() > 0 || !plants_.empty(); }
+    bool has_edits() const { return !volume_->chunks().is_saved() || !plants_.empty(); }
     bool has_changes() const;
 
     /// With up to so many chunks.

@@ -18,7 +18,8 @@ void add_chunks(Pager& pager, const Batch::Volume& volume, Tally& tally, Writes&
         chunks.set(position, chunk, changed);
         if (chunk) add_materials(tally, *chunk, *live.palette());
     }
-    CoarseLevels(volume.state->shared_base(), chunks).add_writes(writes, notes);
+    for (const VoxelBox& box : volume.chunks.rebased) chunks.note_rebased(box);
+    CoarseLevels(volume.base, chunks).add_writes(writes, notes);
     chunks.add_writes(writes, notes);
     tally.has_index = true;
     tally.chunks = chunks.size();
@@ -38,7 +39,7 @@ Storage::Write plant_write(const PlantId& id, const Listing& listing, const Volu
 
 Result<> add_edits(Pager& pager, const Batch::Volume& volume, Writes& writes,
                    std::vector<IndexNote>& notes) {
-    if (!volume.is_new && volume.chunks.items.empty() && volume.plants.empty()) return {};
+    if (!volume.is_new && !volume.has_voxels() && volume.plants.empty()) return {};
     const Shelf& shelf = volume.state->chunks().shelf();
     // A first save that seemed to fail may have landed.
     const std::optional<Blob> blob = volume.is_new ? pager.read(shelf.tally_key()) : std::nullopt;
@@ -46,7 +47,7 @@ Result<> add_edits(Pager& pager, const Batch::Volume& volume, Writes& writes,
                               ? Tally{}
                               : read_tally(pager, shelf, volume.state->palette());
     if (!tally) return tally.error();
-    if (!volume.chunks.items.empty()) add_chunks(pager, volume, *tally, writes, notes);
+    if (volume.has_voxels()) add_chunks(pager, volume, *tally, writes, notes);
     for (const auto& [id, listing] : volume.plants) {
         writes.push_back(plant_write(id, listing, *volume.state));
     }
@@ -68,7 +69,8 @@ Result<> add_volume(Pager& pager, const Batch::Volume& volume, Writes& writes,
         return add_edits(pager, volume, writes, notes);
     }
     // One that any layout has keeps its head, or it would be back at the next start.
-    if (volume.standing->origin == Standing::Origin::added) {
+    if (const auto origin = volume.standing->origin;
+        origin == Standing::Origin::added || origin == Standing::Origin::on_demand) {
         writes.push_back({definition_prefix + volume.name(), std::nullopt});
         writes.push_back({standing_prefix + volume.name(), std::nullopt});
     }

@@ -9,8 +9,9 @@ namespace karst::detail {
 /// Snapshots of all that has changed.
 struct Batch {
     struct Volume {
-        /// A worker reads only what never changes: its base, palette, shelf and types of foliage.
+        /// A worker reads only what never changes: its palette, shelf and types of foliage.
         std::shared_ptr<const VolumeState> state;
+        std::shared_ptr<const Base> base;
         bool is_new = false;  ///< Whether its shelf may still be empty.
         std::optional<Shelf> obsolete;
         ChunkStore::Snapshot chunks;
@@ -22,6 +23,7 @@ struct Batch {
         std::optional<Standing> standing;  ///< If it says so, the volume is erased.
         bool is_last = false;              ///< Whether the lease is released afterwards.
 
+        bool has_voxels() const { return !chunks.items.empty() || !chunks.rebased.empty(); }
         const std::string& name() const { return state->chunks().shelf().volume(); }
     };
 

@@ -17,10 +17,16 @@ Error too_many(std::uint64_t chunks) {
                                       std::to_string(VolumeEdits::max_chunks)};
 }
 
-Result<> check_ground(Settings ground, const VolumeState& volume) {
-    ground["name"] = volume.def().name;
-    store_place(ground, {volume.def().position, volume.def().rotation});
-    const auto how = difference_of(ground, volume.blueprint().stored.ground);
+/// Edits fit ground of any name, place and sculpting.
+Settings bare(Settings ground, const std::string& name) {
+    ground["name"] = name;
+    ground.erase("sculpting");
+    store_place(ground, {});
+    return ground;
+}
+
+Result<> check_ground(const Settings& ground, const Settings& now) {
+    const auto how = difference_of(bare(ground, now.at("name")), bare(now, now.at("name")));
     if (how) return Error{ErrorCode::incompatible, "the edits are of other ground: " + *how};
     return {};
 }
@@ -39,6 +45,22 @@ Result<> read_chunks(ByteReader& in, const VolumeState& volume, VolumeEdits& edi
     return {};
 }
 
+Result<VolumeEdits> decode(ByteView bytes, const VolumeState& volume, const Settings& ground) {
+    ByteReader in(unsealed(magic, bytes).value_or(ByteView{}));
+    if (in.text() != magic) return damaged();
+    if (auto known = check_version(in.natural()); !known) return known.error();
+    if (auto same = check_ground(read_settings(in), ground); !same) return same.error();
+    VolumeEdits edits;
+    if (auto read = read_chunks(in, volume, edits); !read) return read.error();
+    for (std::size_t left = in.count(); left > 0; --left) {
+        const Result<PlantId> id = read_plant_id(in, volume);
+        if (!id) return id.error();
+        edits.plants[*id] = read_listing(in, *id);
+    }
+    if (!in.done()) return damaged();
+    return edits;
+}
+
 }  // namespace
 
 Result<Bytes> write_edits(const VolumeState& volume) {
@@ -53,7 +75,8 @@ Result<Bytes> write_edits(const VolumeState& volume) {
         ++count;
     }
     ByteWriter out;
-    write_settings(out.text(magic).natural(save_version), volume.blueprint().stored.ground);
+    write_settings(out.text(magic).natural(save_version),
+                   bare(volume.blueprint().stored.ground, {}));
     out.natural(count).raw(chunks.bytes()).natural(volume.plants().all().size());
     for (const auto& [id, listing] : volume.plants().all()) {
         write_plant_id(out, id, volume);
@@ -63,19 +86,19 @@ Result<Bytes> write_edits(const VolumeState& volume) {
 }
 
 Result<VolumeEdits> read_edits(ByteView bytes, const VolumeState& volume) {
-    ByteReader in(unsealed(magic, bytes).value_or(ByteView{}));
-    if (in.text() != magic) return damaged();
-    if (auto known = check_version(in.natural()); !known) return known.error();
-    if (auto same = check_ground(read_settings(in), volume); !same) return same.error();
-    VolumeEdits edits;
-    if (auto read = read_chunks(in, volume, edits); !read) return read.error();
-    for (std::size_t left = in.count(); left > 0; --left) {
-        const Result<PlantId> id = read_plant_id(in, volume);
-        if (!id) return id.error();
-        edits.plants[*id] = read_listing(in, *id);
-    }
-    if (!in.done()) return damaged();
-    return edits;
+    return decode(bytes, volume, volume.blueprint().stored.ground);
+}
+
+Result<VolumeEdits> read_sculpting(const VolumeState& volume) {
+    if (!volume.def().sculpting) return VolumeEdits{};
+    StoredLayout::Volume first = volume.blueprint().stored;
+    if (volume.first_tiles()) store_tiles(first, {.tiles = volume.first_tiles()->tiles()});
+    Result<VolumeEdits> edits = decode(*volume.def().sculpting, volume, first.ground);
+    if (edits) return edits;
+    // Not `incompatible`, which would blame the save.
+    return Error{ErrorCode::invalid_argument, "the sculpting of volume " +
+                                                  in_quotes(volume.def().name) +
+                                                  " does not fit: " + edits.error().message};
 }
 
 }  // namespace karst::detail

@@ -15,5 +15,7 @@ struct VolumeEdits {
 Result<Bytes> write_edits(const VolumeState& volume);
 /// For the volume that they are to go into.
 Result<VolumeEdits> read_edits(ByteView bytes, const VolumeState& volume);
+/// Those of its definition, which may have none.
+Result<VolumeEdits> read_sculpting(const VolumeState& volume);
 
 }  // namespace karst::detail

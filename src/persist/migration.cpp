@@ -4,6 +4,8 @@
 #include "persist/overlay.hpp"
 #include "persist/stored_volume.hpp"
 #include "volume/foliage_checks.hpp"
+#include "volume/retile.hpp"
+#include "volume/unedited.hpp"
 
 namespace karst::detail {
 namespace {
@@ -12,10 +14,15 @@ constexpr std::size_t max_chunks = std::size_t{1} << 24;
 /// Bounds the memory, whatever the size of the save.
 constexpr std::size_t chunks_in_commit = 2048;
 
-Result<std::vector<ChunkPos>> chunks_to_make(const VolumeState& from, const Overlay& overlay) {
+Result<std::vector<ChunkPos>> chunks_to_make(const VolumeState& from, const VolumeEdits& start,
+                                             const Overlay& overlay) {
+    std::vector<ChunkPos> edited = from.chunks().positions();
+    for (const auto& sculpted : start.chunks) {
+        if (!from.chunks().any_in(ChunkBox::of(sculpted.first))) edited.push_back(sculpted.first);
+    }
     std::set<ChunkPos> positions;
     std::int64_t outside = 0;
-    for (const ChunkPos old : from.chunks().positions()) {
+    for (const ChunkPos old : edited) {
         const ChunkBox reach = overlay.reach_of(old);
         if (static_cast<double>(positions.size()) + reach.count() > max_chunks) {
             return Error{ErrorCode::too_large, "its edits would take more than " +
@@ -34,9 +41,13 @@ Result<std::vector<ChunkPos>> chunks_to_make(const VolumeState& from, const Over
 }
 
 // A scattered plant is named by its chunk, so with other voxels there is no such plant to remove.
-void carry_plants(const VolumeState& from, const Overlay& overlay, VolumeState& to,
-                  Account& account) {
-    for (auto [old, listing] : from.plants().all()) {
+void carry_plants(const VolumeState& from, const VolumeEdits& start, const Overlay& overlay,
+                  VolumeState& to, Account& account) {
+    std::map<PlantId, Listing> changes = from.plants().all();
+    for (const auto& sculpted : start.plants) {
+        if (changes.erase(sculpted.first) == 0) changes[sculpted.first] = Unlisted{};
+    }
+    for (auto [old, listing] : changes) {
         ChunkPos chunk = chunk_of(old);
         if (auto* root = std::get_if<Root>(&listing)) {
             root->point = overlay.carry(root->point);
@@ -65,15 +76,29 @@ Result<> flush(Account& account, const Pager& pager, const Leases& leases) {
     return receipt.outcome;
 }
 
-Result<> carry_over(VolumeState& from, const SharedVolume& to, const Leases& leases) {
+Result<> retile(VolumeState& volume, const Standing& standing) {
+    const Result<SharedTiles> tiles = tiles_in_play(volume, standing);
+    if (!tiles || !*tiles) return tiles ? Result<>{} : tiles.error();
+    const Record record = refit_edits(volume, **tiles);
+    volume.set_tiles(*tiles);
+    volume.take(record);
+    return {};
+}
+
+Result<> carry_over(VolumeState& from, const VolumeEdits& start, const SharedVolume& to,
+                    const Leases& leases) {
     const Pager& pager = from.chunks().pager();
-    const Overlay overlay(from, *to);
-    const auto positions = chunks_to_make(from, overlay);
+    const Unedited was(from, start.chunks);
+    const Overlay overlay(from, was, *to, to->base());
+    const auto positions = chunks_to_make(from, start, overlay);
     if (!positions) return positions.error();
     Account account(to, {}, {}, false);
     for (std::size_t i = 0; i < positions->size(); ++i) {
         const ChunkPos at = (*positions)[i];
-        const ChunkChange change{at, to->base_chunk(at), overlay.make(at), voxels_of(at)};
+        const ChunkRef before = to->chunk(at);
+        const auto after = std::make_shared<Chunk>(*before);
+        overlay.lay(voxels_of(at), *after);
+        const ChunkChange change{at, before, after, voxels_of(at)};
         if (const ChunkBits changed = change.differences(); changed.any()) {
             to->take({{at, change.before, change.after, changed.box_in(at)}});
         }
@@ -83,17 +108,19 @@ Result<> carry_over(VolumeState& from, const SharedVolume& to, const Leases& lea
             for (const SpareChunk& chunk : volume->spare_chunks()) volume->drop(chunk);
         }
     }
-    carry_plants(from, overlay, *to, account);
+    carry_plants(from, start, overlay, *to, account);
     return flush(account, pager, leases);
 }
 
 }  // namespace
 
-Result<std::uint32_t> migrate(VolumeState& from, const Blueprint& to, const Leases& leases) {
+Result<std::uint32_t> migrate(VolumeState& from, const VolumeEdits& start, const Blueprint& to,
+                              const Standing& standing, const Leases& leases) {
     const Result<SharedVolume> fresh = begin_volume({1}, to, from.chunks().pager());
     if (!fresh) return fresh.error();
+    if (auto retiled = retile(**fresh, standing); !retiled) return retiled.error();
     const Shelf& shelf = (*fresh)->chunks().shelf();
-    const Result<> carried = carry_over(from, *fresh, leases);
+    const Result<> carried = carry_over(from, start, *fresh, leases);
     if (carried) return shelf.slot();
     // No head leads to what was written, so this only frees the space.
     std::vector<Storage::Write> erasures;

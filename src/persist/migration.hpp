@@ -1,5 +1,7 @@
 #pragma once
 
+#include "persist/edits_codec.hpp"
+#include "save/catalogue.hpp"
 #include "save/leases.hpp"
 #include "volume/volume_state.hpp"
 
@@ -7,6 +9,8 @@ namespace karst::detail {
 
 /// Lays what was changed in a volume over other ground, about their centres and along their own
 /// axes, and gives the new slot that holds the result. The old one is only read.
-Result<std::uint32_t> migrate(VolumeState& from, const Blueprint& to, const Leases& leases);
+/// What was changed is all that differs from `start`. It keeps the tiles of the standing.
+Result<std::uint32_t> migrate(VolumeState& from, const VolumeEdits& start, const Blueprint& to,
+                              const Standing& standing, const Leases& leases);
 
 }  // namespace karst::detail

@@ -2,7 +2,6 @@
 
 #include "field/channels.hpp"
 #include "field/sampling.hpp"
-#include "volume/unedited.hpp"
 
 namespace karst::detail {
 namespace {
@@ -19,12 +18,17 @@ float laid_over(float base, float was, float now) {
 }  // namespace
 
 struct Overlay::Source {
-    Unedited unedited;
-    VoxelCursor now, was{unedited};
+    VoxelCursor now, was;
 };
 
-Overlay::Overlay(const VolumeState& from, const VolumeState& to)
-    : from_(from), to_(to), scale_(from.frame().voxel_size() / to.frame().voxel_size()) {
+Overlay::Overlay(const VolumeState& from, const Field& was, const VolumeState& to,
+                 const Base& ground, Vec3 shift)
+    : from_(from),
+      was_(was),
+      to_(to),
+      ground_(ground),
+      centre_(to.frame().centre() + shift),
+      scale_(from.frame().voxel_size() / to.frame().voxel_size()) {
     for (std::size_t i = 0; i < from.palette().materials().size(); ++i) {
         materials_[i + 1] = to.palette().find(from.palette().materials()[i].name).value;
     }
@@ -37,21 +41,24 @@ ChunkBox Overlay::reach_of(ChunkPos old) const {
     const auto within_reach = [&](Vec3 point) {
         const Vec3 at = (point - frame.centre()) * scale_;
         const auto cut = [](double v) { return std::clamp(v, -Frame::max_side, Frame::max_side); };
-        return voxel_at(Vec3{cut(at.x), cut(at.y), cut(at.z)} + to_.frame().centre());
+        return voxel_at(Vec3{cut(at.x), cut(at.y), cut(at.z)} + centre_);
     };
     const VoxelBox carried{within_reach(corner_of(box.min) - half),
                            within_reach(corner_of(box.max) + half) + 1};
     return chunks_of(carried & to_.extent());
 }
 
-ChunkRef Overlay::make(ChunkPos position) const {
-    auto chunk = std::make_shared<Chunk>(*to_.base_chunk(position));
-    Source source{Unedited(from_), VoxelCursor(from_)};
-    (voxels_of(position) & to_.extent()).for_each([&](VoxelPos voxel) {
-        lay(voxel, source, *chunk);
-    });
-    drop_unused_channels(*chunk);
-    return chunk;
+void Overlay::lay(const VoxelBox& box, Chunk& chunk) const {
+    Source source{VoxelCursor(from_), VoxelCursor(was_)};
+    (box & to_.extent()).for_each([&](VoxelPos voxel) { lay(voxel, source, chunk); });
+    const ChunkPos position = chunk_of(box.min);
+    ground_.clip(voxels_of(position), chunk.distance.data());
+    Chunk laid = chunk;
+    for (std::size_t i = 0; i < chunk_voxels; ++i) {
+        if (chunk.distance[i] >= 0) chunk.material[i] = 0;
+        if (is_deep(chunk.distance[i]) && laid.is_sculpted(i)) laid.sculpted[i] = 0;
+    }
+    carry_channels(laid, chunk);
 }
 
 float Overlay::rescaled(double distance) const {

@@ -13,8 +13,12 @@ Error of_another_layout(const std::string& how) {
     return {ErrorCode::incompatible, "the save is of another layout: " + how};
 }
 
-StoredLayout definition_of(const Blueprint& blueprint, const Palette& shared) {
-    return {store_palette(shared.materials()), {blueprint.stored}};
+StoredLayout definition_of(const StoredLayout::Volume& volume, const Palette& shared) {
+    return {store_palette(shared.materials()), {volume}};
+}
+
+bool comes_at_start(const Standing& standing) {
+    return standing.state == State::loaded && standing.origin != Origin::on_demand;
 }
 
 }  // namespace
@@ -50,11 +54,12 @@ Result<> Roster::open(std::span<const VolumeDef> layout, std::span<const VolumeI
     return {};
 }
 
-Result<VolumeId> Roster::add(const VolumeDef& def, VolumeId id) {
+Result<VolumeId> Roster::add(const VolumeDef& def, VolumeId id, Origin origin) {
     Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons());
     if (!blueprint) return blueprint.error();
     if (auto made = make_way(def.name); !made) return made.error();
-    Result<VolumeId> added = add_leased(*std::move(blueprint), id ? id : VolumeId{last_.value + 1});
+    Result<VolumeId> added =
+        add_leased(*std::move(blueprint), id ? id : VolumeId{last_.value + 1}, origin);
     if (!added) saver_.leases().release(def.name);
     return added;
 }
@@ -76,17 +81,27 @@ Result<VolumeId> Roster::redefine(VolumeId volume, const VolumeDef& def) {
         return Error{ErrorCode::invalid_argument,
                      "the name is " + in_quotes(def.name) + "; it must stay " + in_quotes(name)};
     }
-    Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons());
+    // The old sculpting would not fit, so it goes along with the other edits.
+    VolumeDef next = def;
+    if (next.sculpting == volumes_[volume].def().sculpting) next.sculpting.reset();
+    Result<Blueprint> blueprint = Blueprint::of(next, volumes_.commons());
     if (!blueprint) return blueprint.error();
     if (auto saved = saver_.save(); !saved) return saved.error();
     if (auto found = volumes_.require(volume); !found) return found.error();
-    const auto slot = migrate(*volumes_.share(volume), *blueprint, saver_.leases());
+    const auto start = next.sculpting ? read_sculpting(volumes_[volume]) : VolumeEdits{};
+    if (!start) return start.error();
+    const auto slot = migrate(*volumes_.share(volume), *start, *blueprint, {}, saver_.leases());
     if (!slot) return slot.error();
     const VolumeId id{last_.value + 1};
     const Result<SharedVolume> fresh =
         open_volume(id, *std::move(blueprint), volumes_.pager(), *slot);
     if (!fresh) return fresh.error();
-    admit({.name = def.name, .id = id, .origin = origin_in_play(def.name), .volume = *fresh});
+    const bool is_on_demand = saver_.origin_of(def.name) == Origin::on_demand;
+    admit({.name = def.name,
+           .id = id,
+           .origin = is_on_demand ? Origin::on_demand : origin_in_play(def.name),
+           .volume = *fresh,
+           .definition = (*fresh)->blueprint().stored});
     return id;
 }
 
@@ -117,7 +132,7 @@ std::vector<std::string> Roster::others_in(const Standings& standings) const {
     std::vector<std::string> names;
     for (const auto& [name, standing] : standings) {
         const bool is_other = !layout_.contains(name) || standing.origin == Origin::replacement;
-        if (is_own(standing) && is_other && standing.state == State::loaded) names.push_back(name);
+        if (is_own(standing) && is_other && comes_at_start(standing)) names.push_back(name);
     }
     std::ranges::stable_sort(names, {}, [&](const auto& name) { return standings.at(name).order; });
     return names;
@@ -167,7 +182,7 @@ void Roster::report_left_behind(const Standings& standings) const {
             succeeded.insert(standing.shard);
     }
     for (const auto& [name, standing] : standings) {
-        const bool is_left = standing.state == State::loaded && !layout_.contains(name);
+        const bool is_left = comes_at_start(standing) && !layout_.contains(name);
         if (is_left && succeeded.contains(standing.shard)) leave_out(name, standing);
     }
 }
@@ -184,7 +199,7 @@ Result<> Roster::make_way(const std::string& name) {
     return saver_.leases().acquire(name);
 }
 
-Result<VolumeId> Roster::add_leased(Blueprint blueprint, VolumeId id) {
+Result<VolumeId> Roster::add_leased(Blueprint blueprint, VolumeId id, Origin origin) {
     const std::string name = blueprint.def.name;
     const auto head = read_head(storage(), name);
     if (!head) return head.error();
@@ -195,7 +210,11 @@ Result<VolumeId> Roster::add_leased(Blueprint blueprint, VolumeId id) {
     }
     Result<SharedVolume> volume = begin_volume(id, std::move(blueprint), volumes_.pager());
     if (!volume) return volume.error();
-    admit({.name = name, .id = id, .origin = origin_in_play(name), .volume = *std::move(volume)});
+    admit({.name = name,
+           .id = id,
+           .origin = origin,
+           .volume = *volume,
+           .definition = (*volume)->blueprint().stored});
     return id;
 }
 
@@ -248,7 +267,8 @@ Result<> Roster::examine(Candidate& candidate) const {
                : begin_volume(candidate.id, *std::move(blueprint), pager);
     if (!volume) return volume.error();
     candidate.volume = *std::move(volume);
-    return {};
+    candidate.definition = candidate.volume->blueprint().stored;
+    return stored ? take_standing(*candidate.volume, stored->standing) : Result<>{};
 }
 
 // It shares this world's palette, unless it was saved with materials that this one lacks.
@@ -269,7 +289,9 @@ Result<std::uint32_t> Roster::migrate_stored(const Head& head, const Blueprint& 
     const Result<SharedVolume> old =
         open_volume(head, volumes_.pager(), &volumes_.commons().generators);
     if (!old) return old.error();
-    return migrate(**old, blueprint, saver_.leases());
+    const Result<VolumeEdits> start = read_sculpting(**old);
+    if (!start) return start.error();
+    return migrate(**old, *start, blueprint, head.standing, saver_.leases());
 }
 
 Result<> Roster::reconcile(const std::vector<Candidate>& candidates, bool is_all) {
@@ -292,9 +314,10 @@ Result<> Roster::reconcile(const std::vector<Candidate>& candidates, bool is_all
         Standing standing = candidate.stored->standing;
         standing.origin = Origin::layout;
         standing.slot = *slot;
+        if (tiling_of(blueprint.def) == nullptr) standing.tiles.reset();
         add_asset_writes(blueprint.assets, writes);
-        writes.push_back(definition_write(candidate.name,
-                                          definition_of(blueprint, *volumes_.commons().palette)));
+        writes.push_back(definition_write(
+            candidate.name, definition_of(blueprint.stored, *volumes_.commons().palette)));
         writes.push_back(standing_write(candidate.name, standing));
     }
     const Result<int> number = set_aside(saver_.leases(), note, std::move(keys), std::move(writes));
@@ -308,14 +331,13 @@ Result<> Roster::reconcile(const std::vector<Candidate>& candidates, bool is_all
 }
 
 void Roster::admit(const Candidate& candidate) {
-    VolumeState& volume = *candidate.volume;
-    Head head{definition_of(volume.blueprint(), *volumes_.commons().palette),
-              {.origin = candidate.origin,
-               .slot = volume.chunks().shelf().slot(),
-               .order = candidate.id.value,
-               .shard = options_.shard,
-               .moved_to = candidate.stored ? candidate.stored->standing.moved_to : std::nullopt}};
-    if (head.standing.moved_to) volume.move_to(*head.standing.moved_to);
+    Head head{definition_of(candidate.definition, *volumes_.commons().palette),
+              candidate.stored ? candidate.stored->standing : Standing{}};
+    head.standing.origin = candidate.origin;
+    head.standing.state = State::loaded;
+    head.standing.slot = candidate.volume->chunks().shelf().slot();
+    head.standing.order = candidate.id.value;
+    head.standing.shard = options_.shard;
     last_ = std::max(last_, candidate.id);
     saver_.admit(candidate.volume, std::move(head), candidate.stored);
 }

@@ -16,7 +16,13 @@ public:
     Result<> open(std::span<const VolumeDef> layout, std::span<const VolumeId> ids);
 
     /// A client's volume has the id that it has on the server.
-    Result<VolumeId> add(const VolumeDef& def, VolumeId id = {});
+    Result<VolumeId> add(const VolumeDef& def, VolumeId id = {}) {
+        return add(def, id, origin_in_play(def.name));
+    }
+    /// No world starts with this one, whatever state it was saved in.
+    Result<VolumeId> add_on_demand(const VolumeDef& def) {
+        return add(def, {}, Standing::Origin::on_demand);
+    }
     Result<VolumeId> load(const std::string& name);
     Result<VolumeId> redefine(VolumeId volume, const VolumeDef& def);
     Result<> dismiss(VolumeId volume, SavedVolume::State state);
@@ -32,6 +38,7 @@ private:
         Standing::Origin origin = Standing::Origin::layout;
         SharedVolume volume;                ///< Null if it was removed, or does not fit.
         std::optional<std::string> misfit;  ///< How the save differs from the layout.
+        StoredLayout::Volume definition;    ///< Of the volume before its standing changed it.
     };
 
     using Standings = std::map<std::string, Standing>;
@@ -53,7 +60,8 @@ private:
     void report_left_behind(const Standings& standings) const;
     /// Checks that the world has room for the name, and takes its lease.
     Result<> make_way(const std::string& name);
-    Result<VolumeId> add_leased(Blueprint blueprint, VolumeId id);
+    Result<VolumeId> add(const VolumeDef& def, VolumeId id, Standing::Origin origin);
+    Result<VolumeId> add_leased(Blueprint blueprint, VolumeId id, Standing::Origin origin);
 
     Result<> bring_in(std::vector<Candidate>& candidates, bool is_all);
     Result<> examine(Candidate& candidate) const;

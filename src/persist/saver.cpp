@@ -109,6 +109,14 @@ void Saver::changed(const VolumeState& /*volume*/, const Record& /*record*/,
     start_timer();
 }
 
+void Saver::rebased(const VolumeState& volume, const VoxelBox& /*box*/) {
+    if (!volume.first_tiles()) return;
+    Standing& standing = accounts_.at(volume.def().name).standing();
+    standing.tiles = volume.tiled()->tiles();
+    standing.last_tile = volume.last_tile();
+    start_timer();
+}
+
 void Saver::listed(const PlantId& id) {
     accounts_.at(volumes()[id.volume].def().name).note_plant(id);
     start_timer();

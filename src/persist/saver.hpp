@@ -27,6 +27,9 @@ public:
     bool has(const std::string& name) const {
         return accounts_.contains(name) && !accounts_.at(name).is_leaving();
     }
+    Standing::Origin origin_of(const std::string& name) {
+        return accounts_.at(name).standing().origin;
+    }
     /// Waits until a volume of that name that was dismissed is gone.
     Result<> see_off(const std::string& name);
 
@@ -48,6 +51,7 @@ private:
     };
 
     void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
+    void rebased(const VolumeState& volume, const VoxelBox& box) override;
     void listed(const PlantId& id) override;
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 

@@ -1,5 +1,6 @@
 #include "persist/stored_volume.hpp"
 
+#include "persist/edits_codec.hpp"
 #include "volume/plant_codec.hpp"
 
 namespace karst::detail {
@@ -37,8 +38,30 @@ Result<> read_plants(VolumeState& volume, std::int64_t expected) {
 Result<SharedVolume> begin_volume(VolumeId id, Blueprint blueprint, Pager& pager) {
     Result<Shelf> shelf = free_shelf(pager.storage(), blueprint.def.name);
     if (!shelf) return shelf.error();
-    return std::make_shared<VolumeState>(id, std::move(blueprint), pager, *std::move(shelf),
-                                         Tally{});
+    const auto volume =
+        std::make_shared<VolumeState>(id, std::move(blueprint), pager, *std::move(shelf), Tally{});
+    const Result<VolumeEdits> sculpting = read_sculpting(*volume);
+    if (!sculpting) return sculpting.error();
+    for (const auto& [at, chunk] : sculpting->chunks)
+        volume->take({{at, chunk, chunk, voxels_of(at)}});
+    for (const auto& [plant, listing] : sculpting->plants) volume->list_plant(plant, listing);
+    return volume;
+}
+
+Result<SharedTiles> tiles_in_play(const VolumeState& volume, const Standing& standing) {
+    if (!standing.tiles || !volume.first_tiles()) return SharedTiles{};
+    Result<SharedTiles> tiles = volume.first_tiles()->with(*standing.tiles);
+    return tiles
+               ? tiles
+               : within("the saved tiles of volume " + in_quotes(volume.def().name), tiles.error());
+}
+
+Result<> take_standing(VolumeState& volume, const Standing& standing) {
+    const Result<SharedTiles> tiles = tiles_in_play(volume, standing);
+    if (!tiles) return tiles.error();
+    if (*tiles) volume.set_tiles(*tiles, standing.last_tile);
+    if (standing.moved_to) volume.move_to(*standing.moved_to);
+    return {};
 }
 
 Result<SharedVolume> open_volume(VolumeId id, Blueprint blueprint, Pager& pager,
@@ -70,7 +93,11 @@ Result<SharedVolume> open_volume(const Head& head, Pager& pager, const Generator
     Result<Blueprint> blueprint =
         Blueprint::of(def, {*palette, generators != nullptr ? *generators : Generators{}});
     if (!blueprint) return blueprint.error();
-    return open_volume({1}, *std::move(blueprint), pager, head.standing.slot);
+    Result<SharedVolume> volume =
+        open_volume({1}, *std::move(blueprint), pager, head.standing.slot);
+    if (auto taken = volume ? take_standing(**volume, head.standing) : Result<>{}; !taken)
+        return taken.error();
+    return volume;
 }
 
 }  // namespace karst::detail

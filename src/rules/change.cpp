@@ -1,17 +1,45 @@
 #include "rules/change.hpp"
 
 #include "field/channels.hpp"
+#include "volume/retile.hpp"
 
 namespace karst::detail {
 namespace {
 
-void append_chunk(std::map<ChunkKey, ChunkChange>& chunks, ChunkKey key, const ChunkChange& next) {
-    const auto [found, is_new] = chunks.try_emplace(key, next);
-    if (is_new) return;
+bool is_retiled(const Change& change, const ChunkKey& key) {
+    const auto found = change.tiles.find(key.volume);
+    return found != change.tiles.end() && found->second.reaches(key.position);
+}
+
+void append_chunk(Change& whole, ChunkKey key, const ChunkChange& next) {
+    const auto [found, is_new] = whole.chunks.try_emplace(key, next);
     ChunkChange& change = found->second;
+    if (is_new && is_retiled(whole, key))
+        change.before = whole.tiles.at(key.volume).before->chunk(key.position);
+    if (is_new) return;
     change.after = next.after;
     change.box = change.box | next.box;
-    if (*change.after == *change.before) chunks.erase(found);
+    if (*change.after == *change.before && !whole.tiles.contains(key.volume))
+        whole.chunks.erase(found);
+}
+
+/// Whether the volume's tiles, and the edits where they change, are as the change found them.
+bool has_tiles_as_before(const Change& change, const VolumeState& volume) {
+    const Retiling& retiling = change.tiles.at(volume.id());
+    if (volume.tiled()->tiles() != retiling.before->tiles()) return false;
+    return std::ranges::all_of(edits_in_the_way(volume, *retiling.after), [&](ChunkPos at) {
+        const auto found = change.chunks.find({volume.id(), at});
+        return found != change.chunks.end() && *found->second.before == *volume.chunk(at);
+    });
+}
+
+/// Whether the chunk has rock where a tile has gone since.
+bool is_stranded(const Change& change, const VolumeState& volume, const ChunkChange& chunk) {
+    if (!volume.first_tiles() || change.tiles.contains(volume.id())) return false;
+    return (ChunkBits::of_signs(chunk.after->distance) -
+            ChunkBits::of_signs(chunk.before->distance) -
+            ChunkBits::of_signs(room_in(volume.base(), chunk.position)))
+        .any();
 }
 
 /// A fragment that goes one way and then the other is in neither list.
@@ -24,26 +52,52 @@ void append_fragments(const Change::Fragments& next, Change::Fragments& same_way
 
 }  // namespace
 
+bool Retiling::reaches(ChunkPos position) const {
+    return std::ranges::any_of(before->differences(*after), [&](const VoxelBox& box) {
+        return chunks_of(box).contains(position);
+    });
+}
+
+bool Change::touches(VolumeId volume) const {
+    return tiles.contains(volume) || std::ranges::any_of(chunks, [&](const auto& chunk) {
+               return chunk.first.volume == volume;
+           });
+}
+
 void Change::append(VolumeId volume, const Record& record) {
-    for (const ChunkChange& next : record) append_chunk(chunks, {volume, next.position}, next);
+    for (const ChunkChange& next : record) append_chunk(*this, {volume, next.position}, next);
 }
 
 void Change::append(const Change& next) {
-    for (const auto& [key, change] : next.chunks) append_chunk(chunks, key, change);
+    // A chunk that shows the base follows it.
+    for (auto it = chunks.begin(); it != chunks.end() && !next.tiles.empty(); ++it) {
+        auto& [key, change] = *it;
+        if (is_retiled(next, key))
+            change.after = next.tiles.at(key.volume).after->chunk(key.position);
+    }
+    for (const auto& [volume, retiling] : next.tiles)
+        tiles.try_emplace(volume, Retiling{retiling.before, retiling.before});
+    for (const auto& [key, change] : next.chunks) append_chunk(*this, key, change);
+    for (const auto& [volume, retiling] : next.tiles) tiles.at(volume).after = retiling.after;
     append_fragments(next.fallen, fallen, recalled);
     append_fragments(next.recalled, recalled, fallen);
 }
 
 Change Change::inverse() const {
-    Change inverse{chunks, recalled, fallen};
+    Change inverse{chunks, recalled, fallen, tiles};
+    for (auto& [volume, retiling] : inverse.tiles) std::swap(retiling.before, retiling.after);
     for (auto& [key, change] : inverse.chunks) std::swap(change.before, change.after);
     return inverse;
 }
 
 std::optional<Change> Change::rebased(const VolumeSet& volumes) const {
+    for (const auto& [id, retiling] : tiles) {
+        if (volumes.find(id) == nullptr || !has_tiles_as_before(*this, volumes[id])) return {};
+    }
     Change rebased = *this;
     for (auto& [key, change] : rebased.chunks) {
-        if (volumes.find(key.volume) == nullptr) return {};
+        if (volumes.find(key.volume) == nullptr || is_stranded(*this, volumes[key.volume], change))
+            return {};
         ChunkRef now = volumes[key.volume].chunk(key.position);
         if (*now == *change.before) continue;
         const ChunkBits own = change.differences();
@@ -58,6 +112,15 @@ std::optional<Change> Change::rebased(const VolumeSet& volumes) const {
 }
 
 bool Change::overlaps(const Change& other) const {
+    const auto retiles_under = [](const Change& a, const Change& b) {
+        return !a.tiles.empty() && std::ranges::any_of(b.chunks, [&](const auto& it) {
+            return is_retiled(a, it.first);
+        });
+    };
+    const auto retiles_too = [&](const auto& theirs) { return tiles.contains(theirs.first); };
+    if (retiles_under(*this, other) || retiles_under(other, *this) ||
+        std::ranges::any_of(other.tiles, retiles_too))
+        return true;
     return std::ranges::any_of(other.chunks, [&](const auto& theirs) {
         const auto mine = chunks.find(theirs.first);
         return mine != chunks.end() && !(mine->second.box & theirs.second.box).empty() &&

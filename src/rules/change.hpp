@@ -10,6 +10,11 @@
 
 namespace karst::detail {
 
+struct Retiling {
+    SharedTiles before, after;
+    bool reaches(ChunkPos position) const;
+};
+
 /// All that some edits did to a world: a step of history, or an editor's record.
 struct Change {
     using Fragments = std::vector<std::shared_ptr<const Fragment>>;
@@ -17,6 +22,11 @@ struct Change {
     std::map<ChunkKey, ChunkChange> chunks;
     Fragments fallen;
     Fragments recalled;  ///< Put back into their volume.
+    /// `chunks` has every edited chunk that one of these reaches, whether or not it changes.
+    std::map<VolumeId, Retiling> tiles;
+
+    bool empty() const { return chunks.empty() && tiles.empty(); }
+    bool touches(VolumeId volume) const;
 
     void append(VolumeId volume, const Record& record);
     /// `next` begins where this ends.

@@ -8,7 +8,7 @@ namespace karst::detail {
 namespace {
 
 /// Ten gains of 0.1 pay for a cost of 1.
-constexpr double rounding = 1e-9;
+constexpr double supply_rounding = 1e-9;
 
 double supply_change_of(const Edit& edit, const EditResult& outcome, const SupplyDef& supply) {
     if (std::holds_alternative<Paint>(edit)) return 0;
@@ -18,10 +18,11 @@ double supply_change_of(const Edit& edit, const EditResult& outcome, const Suppl
 
 }  // namespace
 
-Result<AuthorId> Diggers::add(const DiggerDef& def) {
+Result<AuthorId> Diggers::add(const DiggerDef& def, std::string_view owner) {
     if (auto checked = check(def); !checked) return checked.error();
     ++last_.value;
-    players_[last_] = {.def = def, .supply = def.supply ? def.supply->start : 0};
+    players_[last_] = {
+        .def = def, .supply = def.supply ? def.supply->start : 0, .owner = std::string(owner)};
     return last_;
 }
 
@@ -60,6 +61,7 @@ Result<> Diggers::place(AuthorId author, const Capsule& body, WorldPos eye) {
 }
 
 Result<EditResult> Diggers::use(AuthorId author, const ToolRequest& request) {
+    if (request.tool == Tool::leave) return leave(author);
     Player& player = players_.at(author);
     if (auto due = player.pace.check(request.tool, player.def, journal_.now()); !due)
         return due.error();
@@ -108,12 +110,13 @@ Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& opt
     if (!plan) return plan.error();
     if (player == nullptr) return Allowed{std::move(*plan)};
 
-    if (auto allowed = check_plan(edit, player->def, volumes_, *plan); !allowed)
+    if (auto own = keep_own(*player, *plan); !own) return own.error();
+    if (auto allowed = check_plan(edit, player->def, volumes(), *plan); !allowed)
         return allowed.error();
-    if (auto status = volumes_.pager().status(); !status) return status.error();
+    if (auto status = volumes().pager().status(); !status) return status.error();
     const auto& supply = player->def.supply;
     const double change = supply ? supply_change_of(edit, editor_.preview(*plan), *supply) : 0;
-    if (player->supply + change < -rounding) {
+    if (player->supply + change < -supply_rounding) {
         return Error{ErrorCode::no_supply, "building costs " + text_of(-change) +
                                                ", and the player's supply is " +
                                                text_of(player->supply)};
@@ -123,11 +126,12 @@ Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& opt
 
 Result<Target> Diggers::aim(const Player& player, const ToolRequest& request) const {
     if (!player.stance) return Error{ErrorCode::not_allowed, "the player has not been placed yet"};
-    return find_target(request, player.def, *player.stance, volumes_);
+    return find_target(request, player.def, *player.stance, volumes());
 }
 
 Result<EditResult> Diggers::use_now(AuthorId author, const ToolRequest& request) {
     const Player& player = players_.at(author);
+    if (request.tool == Tool::enter) return enter(author, request);
     if (request.tool == Tool::undo || request.tool == Tool::redo) {
         if (!player.def.may_undo) return Error{ErrorCode::not_allowed, "the player may not undo"};
         return step(request.tool == Tool::redo ? Direction::forward : Direction::backward, author);

@@ -7,17 +7,18 @@
 
 #include "rules/aim.hpp"
 #include "rules/editor.hpp"
+#include "rules/interiors.hpp"
 #include "rules/pace.hpp"
 
 namespace karst::detail {
 
 /// The players. Every edit passes through here, and one that has an author gets their rules.
-class Diggers {
+class Diggers final : ChangeListener {
 public:
-    Diggers(const VolumeSet& volumes, Editor& editor, Journal& journal)
-        : volumes_(volumes), editor_(editor), journal_(journal) {}
+    Diggers(VolumeSet& volumes, Editor& editor, Journal& journal, Interiors& interiors)
+        : ChangeListener(volumes), editor_(editor), journal_(journal), interiors_(interiors) {}
 
-    Result<AuthorId> add(const DiggerDef& def);
+    Result<AuthorId> add(const DiggerDef& def, std::string_view owner);
     void remove(AuthorId author);
 
     const DiggerDef& def(AuthorId author) const { return players_.at(author).def; }
@@ -25,6 +26,12 @@ public:
     double supply(AuthorId author) const { return players_.at(author).supply; }
     Result<> set_supply(AuthorId author, double supply);
     Result<> place(AuthorId author, const Capsule& body, WorldPos eye);
+    const std::optional<Stance>& stance(AuthorId author) const {
+        return players_.at(author).stance;
+    }
+    VolumeId interior(AuthorId author) const { return players_.at(author).interior; }
+    /// Those that are empty, and whose owner has gone.
+    void unload_idle_interiors();
 
     Result<EditResult> use(AuthorId author, const ToolRequest& request);
     Result<Target> target(AuthorId author, const ToolRequest& request);
@@ -40,6 +47,9 @@ private:
         std::optional<Stance> stance;
         double supply = 0;
         Pace pace;
+        std::string owner;
+        VolumeId interior;
+        Stance outside;  ///< Where they went in from.
     };
 
     /// A plan that the author's rules allow, and what it does to their supply.
@@ -52,10 +62,16 @@ private:
     Result<Target> aim(const Player& player, const ToolRequest& request) const;
     Result<EditResult> use_now(AuthorId author, const ToolRequest& request);
     void change_supply(AuthorId author, double supply);
+    /// Takes the interiors of others out of the plan.
+    Result<> keep_own(const Player& player, Plan& plan) const;
+    Result<EditResult> enter(AuthorId author, const ToolRequest& request);
+    Result<EditResult> leave(AuthorId author);
+    void teleport(AuthorId author, const Stance& to, VolumeId interior, bool enters);
+    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
-    const VolumeSet& volumes_;
     Editor& editor_;
     Journal& journal_;
+    Interiors& interiors_;
     std::map<AuthorId, Player> players_;
     AuthorId last_;
 };

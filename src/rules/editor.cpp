@@ -17,17 +17,21 @@ std::optional<double> held_seconds(const Edit& edit) {
     return sculpt != nullptr ? sculpt->held : std::nullopt;
 }
 
-/// What makes these the only chunks that differ from the volume's base.
-Record record_toward(const VolumeState& volume, std::map<ChunkPos, ChunkRef> chunks) {
+/// What makes these the only chunks that differ from the volume's base, with those tiles if any.
+Change change_toward(const VolumeState& volume, std::map<ChunkPos, ChunkRef> chunks,
+                     const SharedTiles& tiles = {}) {
+    Change change;
+    const bool retiles = tiles && tiles->tiles() != volume.tiled()->tiles();
+    if (retiles) change.tiles[volume.id()] = {volume.tiled(), tiles};
     for (const ChunkPos at : volume.chunks().positions()) {
-        if (!chunks.contains(at)) chunks[at] = volume.base_chunk(at);
+        if (!chunks.contains(at)) chunks[at] = retiles ? tiles->chunk(at) : volume.base_chunk(at);
     }
-    Record record;
     for (const auto& [at, chunk] : chunks) {
         ChunkRef before = volume.chunk(at);
-        if (*before != *chunk) record.push_back({at, std::move(before), chunk, voxels_of(at)});
+        if (retiles || *before != *chunk)
+            change.chunks[{volume.id(), at}] = {at, std::move(before), chunk, voxels_of(at)};
     }
-    return record;
+    return change;
 }
 
 }  // namespace
@@ -89,26 +93,31 @@ Result<EditResult> Editor::redo(std::optional<AuthorId> author) {
 
 Result<EditResult> Editor::reset(VolumeId volume) {
     if (auto found = volume ? volumes().require(volume) : Result<>{}; !found) return found.error();
-    const auto is_meant = [&](const VolumeState& state) { return !volume || state.id() == volume; };
     Change change;
+    std::map<VolumeId, std::map<PlantId, Listing>> plants;
     for (const VolumeState& state : volumes().all()) {
-        if (is_meant(state)) change.append(state.id(), record_toward(state, {}));
+        if (volume && state.id() != volume) continue;
+        Result<VolumeEdits> start = read_sculpting(state);
+        if (!start) return start.error();
+        change.append(change_toward(state, std::move(start->chunks), state.first_tiles()));
+        plants[state.id()] = std::move(start->plants);
     }
     if (auto status = volumes().pager().status(); !status) return status.error();
-    for (const VolumeState& state : volumes().all()) {
-        if (!is_meant(state)) continue;
-        volumes().clear_plants(state.id());
-        forget_steps(state.id());
+    for (const auto& [id, listed] : plants) {
+        volumes().set_plants(id, listed);
+        forget_steps(id);
     }
     return enact(change, {});
 }
 
 Result<EditResult> Editor::overwrite(VolumeId volume, const VolumeEdits& edits) {
-    Change change;
-    change.append(volume, record_toward(volumes()[volume], edits.chunks));
+    Result<EditResult> result = make_step(change_toward(volumes()[volume], edits.chunks));
+    if (result) volumes().set_plants(volume, edits.plants);
+    return result;
+}
+
+Result<EditResult> Editor::make_step(Change change) {
     if (auto status = volumes().pager().status(); !status) return status.error();
-    volumes().clear_plants(volume);
-    for (const auto& [id, listing] : edits.plants) volumes().list_plant(id, listing);
     EditResult result = enact(change, {});
     history_.add({{}, std::move(change)}, false);
     return result;
@@ -123,7 +132,7 @@ Result<> Editor::begin_record() {
 Result<std::shared_ptr<const Recording>> Editor::end_record() {
     if (!recording_) return Error{ErrorCode::not_found, "no record has been begun"};
     Change change = *std::exchange(recording_, {});
-    if (change.chunks.empty()) return std::shared_ptr<const Recording>();
+    if (change.empty()) return std::shared_ptr<const Recording>();
     return std::make_shared<const Recording>(Recording{identity_, std::move(change)});
 }
 
@@ -148,10 +157,7 @@ void Editor::placed(const VolumeState& volume, VolumeEvent::Kind how) {
 }
 
 void Editor::forget_steps(VolumeId volume) {
-    history_.forget([&](const History::Step& step) {
-        return std::ranges::any_of(step.change.chunks,
-                                   [&](const auto& chunk) { return chunk.first.volume == volume; });
-    });
+    history_.forget([&](const History::Step& step) { return step.change.touches(volume); });
 }
 
 void Editor::collapse(const VolumeState& volume, const Record& record, const Edit& edit,
@@ -184,6 +190,7 @@ Result<EditResult> Editor::replay(const Change& change, AuthorId author) {
 }
 
 EditResult Editor::enact(const Change& change, AuthorId author) {
+    for (const auto& [volume, retiling] : change.tiles) volumes().retile(volume, retiling.after);
     for (const auto& [volume, record] : change.records()) volumes().commit(volume, record);
     return report(change, author);
 }

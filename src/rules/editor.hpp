@@ -16,6 +16,11 @@ struct Plan {
     std::vector<ResolvedEdit> edits;
     std::vector<Record> records;  ///< Of each.
     HeldBrush brush;              ///< The author's, after this edit.
+
+    void drop(std::size_t index) {
+        edits.erase(edits.begin() + static_cast<std::ptrdiff_t>(index));
+        records.erase(records.begin() + static_cast<std::ptrdiff_t>(index));
+    }
 };
 
 /// What an EditRecord holds.
@@ -47,6 +52,9 @@ public:
     Result<EditResult> reset(VolumeId volume);
     /// Puts the edits in place of the volume's own.
     Result<EditResult> overwrite(VolumeId volume, const VolumeEdits& edits);
+
+    /// Makes a change of the game's that has been worked out, as a step to undo.
+    Result<EditResult> make_step(Change change);
 
     Result<> begin_record();
     /// Null if nothing changed.

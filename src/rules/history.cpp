@@ -23,7 +23,7 @@ bool History::resume(AuthorId author, double now, const VolumeSet& volumes) {
 }
 
 void History::add(Step step, bool joins_last) {
-    if (step.change.chunks.empty()) return;
+    if (step.change.empty()) return;
     std::erase_if(undone_, [&](const Step& undone) { return undone.author == step.author; });
     if (joins_last) return done_.back().change.append(step.change);
     done_.push_back(std::move(step));

@@ -6,7 +6,15 @@ namespace karst::detail {
 
 std::vector<Edited> account_for(const Change& change, AuthorId author, const VolumeSet& volumes) {
     std::vector<Edited> accounts;
+    for (const auto& [id, retiling] : change.tiles) {
+        VoxelBox box;
+        for (const VoxelBox& part : retiling.before->differences(*retiling.after)) box = box | part;
+        for (const auto& [key, chunk] : change.chunks)
+            box = key.volume == id ? box | chunk.box : box;
+        accounts.push_back({id, author, volumes[id].frame().to_world(box)});
+    }
     for (const auto& [id, record] : change.records()) {
+        if (change.tiles.contains(id)) continue;
         Yield yield(record);
         Census fell{};
         for (const auto& fragment : change.fallen) {

@@ -41,8 +41,7 @@ Result<> keep_footed(const Build& build, const VolumeSet& volumes, Plan& plan) {
         auto footed = check_footing(build, volumes[plan.edits[i].volume], plan.records[i]);
         if (footed) continue;
         refusal = std::move(footed);
-        plan.edits.erase(plan.edits.begin() + static_cast<std::ptrdiff_t>(i));
-        plan.records.erase(plan.records.begin() + static_cast<std::ptrdiff_t>(i));
+        plan.drop(i);
     }
     return plan.edits.empty() ? refusal : Result<>{};
 }

@@ -4,12 +4,13 @@
 
 #include "core/hash.hpp"
 #include "ground/heightmap_codec.hpp"
+#include "ground/mesh_base.hpp"
 
 namespace karst::detail {
 namespace {
 
-/// A heightmap begins with its number of columns, which is never this.
-constexpr std::uint64_t mesh_mark = 0;
+/// A heightmap begins with its number of columns, which is never one of these.
+constexpr std::uint64_t mesh_mark = 0, sculpting_mark = 1;
 
 void write_mesh(ByteWriter& out, const TriangleMesh& mesh) {
     out.natural(mesh_mark).natural(mesh.positions.size());
@@ -37,20 +38,24 @@ TriangleMesh read_mesh(ByteReader& in) {
 
 std::string name_of(const Asset& asset) {
     if (const auto* map = std::get_if<0>(&asset)) return hash_text(hash_heightmap(**map));
-    const TriangleMesh& mesh = *std::get<1>(asset);
-    return hash_text(hash_bytes(std::as_bytes(std::span(mesh.indices)),
-                                hash_bytes(std::as_bytes(std::span(mesh.positions)))));
+    if (const auto* mesh = std::get_if<1>(&asset)) return hash_text(hash_mesh(**mesh));
+    return hash_text(hash_bytes(*std::get<2>(asset)));
 }
 
 void write_asset(ByteWriter& out, const Asset& asset) {
     if (const auto* map = std::get_if<0>(&asset)) return write_heightmap(out, **map);
-    write_mesh(out, *std::get<1>(asset));
+    if (const auto* mesh = std::get_if<1>(&asset)) return write_mesh(out, **mesh);
+    out.natural(sculpting_mark).block(*std::get<2>(asset));
 }
 
 Asset read_asset(ByteReader& in) {
     if (ByteReader(in).natural() == mesh_mark)
         return std::make_shared<const TriangleMesh>(read_mesh(in));
-    return std::make_shared<const Heightmap>(read_heightmap(in));
+    if (ByteReader(in).natural() != sculpting_mark)
+        return std::make_shared<const Heightmap>(read_heightmap(in));
+    in.natural();
+    const ByteView sculpting = in.block();
+    return std::make_shared<const Bytes>(sculpting.begin(), sculpting.end());
 }
 
 }  // namespace karst::detail

@@ -10,7 +10,8 @@
 // The large parts of a layout, which it names by hash, as saves and the wire hold them.
 namespace karst::detail {
 
-using Asset = std::variant<std::shared_ptr<const Heightmap>, std::shared_ptr<const TriangleMesh>>;
+using Asset = std::variant<std::shared_ptr<const Heightmap>, std::shared_ptr<const TriangleMesh>,
+                           std::shared_ptr<const Bytes>>;
 using Assets = std::map<std::string, Asset>;
 
 std::string name_of(const Asset& asset);

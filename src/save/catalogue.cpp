@@ -3,6 +3,9 @@
 namespace karst::detail {
 namespace {
 
+/// Added to the origin of a standing.
+constexpr std::uint64_t has_tiles = 8;
+
 Error unreadable(std::string_view key) { return damaged_save(in_quotes(key) + " cannot be read"); }
 
 Result<Asset> load_asset(Storage& storage, const std::string& hash) {
@@ -29,20 +32,43 @@ Transform read_place(ByteReader& in) {
     return place;
 }
 
+void write_tiles(ByteWriter& out, std::span<const Tile> tiles) {
+    out.natural(tiles.size());
+    for (const Tile& tile : tiles) out.integer(tile.x).integer(tile.z).natural(tile.id.value);
+}
+
+std::vector<Tile> read_tiles(ByteReader& in) {
+    std::vector<Tile> tiles(in.natural(Tiling::max_tiles));
+    for (Tile& tile : tiles) {
+        tile = {static_cast<std::int32_t>(in.integer(INT32_MAX)),
+                static_cast<std::int32_t>(in.integer(INT32_MAX)),
+                {static_cast<std::uint32_t>(in.natural(UINT32_MAX))}};
+    }
+    return tiles;
+}
+
 Bytes encode(const Standing& standing) {
     ByteWriter out;
-    out.natural(static_cast<std::uint64_t>(standing.origin));
+    out.natural(static_cast<std::uint64_t>(standing.origin) + (standing.tiles ? has_tiles : 0));
     out.natural(static_cast<std::uint64_t>(standing.state));
     out.natural(standing.slot).natural(standing.order).text(standing.shard);
+    if (standing.tiles) write_tiles(out.natural(standing.last_tile.value), *standing.tiles);
     if (standing.moved_to) write_place(out, *standing.moved_to);
     return out.take();
 }
 
 std::optional<Standing> decode_standing(ByteView content) {
     ByteReader in(content);
-    Standing standing{in.choice(Standing::Origin::borrowed), in.choice(SavedVolume::State::removed),
+    const std::uint64_t origin = in.natural(2 * has_tiles - 1);
+    if (origin % has_tiles > static_cast<std::uint64_t>(Standing::Origin::on_demand)) return {};
+    Standing standing{static_cast<Standing::Origin>(origin % has_tiles),
+                      in.choice(SavedVolume::State::removed),
                       static_cast<std::uint32_t>(in.natural(UINT32_MAX)),
                       static_cast<std::uint32_t>(in.natural(UINT32_MAX)), in.text()};
+    if (origin >= has_tiles) {
+        standing.last_tile = {static_cast<std::uint32_t>(in.natural(UINT32_MAX))};
+        standing.tiles = read_tiles(in);
+    }
     if (!in.at_end()) standing.moved_to = read_place(in);
     return in.done() ? std::optional(std::move(standing)) : std::nullopt;
 }

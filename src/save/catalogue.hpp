@@ -15,6 +15,7 @@ struct Standing {
         added,
         replacement,  ///< Added under the name of a layout's volume that was removed.
         borrowed,     ///< Loaded by a world whose own layout lacks it.
+        on_demand,    ///< No world starts with it.
     };
 
     Origin origin = Origin::layout;
@@ -23,6 +24,8 @@ struct Standing {
     std::uint32_t order = 0;  ///< Among the volumes of its world.
     std::string shard;
     std::optional<Transform> moved_to;
+    std::optional<std::vector<Tile>> tiles;  ///< If they were changed.
+    TileId last_tile;                        ///< With those.
 };
 
 /// A volume has two blobs, so that the loss of either is noticed.
@@ -34,6 +37,9 @@ struct Head {
 void write_place(ByteWriter& out, const Transform& place);
 /// Marks `in` as failed unless a volume can be there.
 Transform read_place(ByteReader& in);
+
+void write_tiles(ByteWriter& out, std::span<const Tile> tiles);
+std::vector<Tile> read_tiles(ByteReader& in);
 
 Bytes encode(const Standing& standing);
 std::optional<Standing> decode_standing(ByteView content);

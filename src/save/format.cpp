@@ -83,9 +83,9 @@ Storage::Write rekeyed(std::string_view key, ByteView value, std::string new_key
     return {std::move(new_key), Bytes(value.begin(), value.end())};
 }
 
-Result<> check_version(std::uint64_t version) {
+Result<> check_version(std::uint64_t version, const std::string& subject) {
     if (version == save_version) return {};
-    return Error{ErrorCode::incompatible, "the save has format " + std::to_string(version) +
+    return Error{ErrorCode::incompatible, subject + " has format " + std::to_string(version) +
                                               "; this version of Karst reads format " +
                                               std::to_string(save_version)};
 }

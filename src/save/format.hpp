@@ -60,7 +60,7 @@ std::optional<ByteView> unsealed(std::string_view key, ByteView value);
 Storage::Write rekeyed(std::string_view key, ByteView value, std::string new_key);
 
 /// incompatible unless this Karst reads it.
-Result<> check_version(std::uint64_t version);
+Result<> check_version(std::uint64_t version, const std::string& subject = "the save");
 Error damaged_save(const std::string& how);
 
 }  // namespace karst::detail

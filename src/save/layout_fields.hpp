@@ -102,6 +102,36 @@ void foliage_fields(Io& io, const std::string& key, Def& type) {
     io.choice(key + ".collides", type.collides, switch_names);
 }
 
+/// The keys of a terrain's tiles begin with this. Their places are ground, and their ids are not.
+inline const std::string tiles_key = "tiles";
+
+template <class Io, class Def>
+void tile_place_fields(Io& io, Def& tiling) {
+    io.list(tiles_key, tiling.tiles, [&](const std::string& key, auto& tile) {
+        io.field(key + ".x", tile.x);
+        io.field(key + ".z", tile.z);
+    });
+}
+
+template <class Io, class Def>
+void tile_id_fields(Io& io, Def& tiling) {
+    for (std::size_t i = 0; i < tiling.tiles.size(); ++i) {
+        io.field(tiles_key + "." + std::to_string(i) + ".id", tiling.tiles[i].id.value);
+    }
+}
+
+template <class Io, class Def>
+void base_rule_fields(Io& io, Def& base) {
+    if (auto* interior = std::get_if<Interior>(&base)) {
+        io.choice("open_to_guests", interior->open_to_guests, switch_names);
+        io.choice("guests_may_edit", interior->guests_may_edit, switch_names);
+    }
+    auto* terrain = std::get_if<Terrain>(&base);
+    if (terrain == nullptr) return;
+    if (terrain->tiling) tile_id_fields(io, *terrain->tiling);
+    if (io.has("patch.margin", terrain->patch)) io.field("patch.margin", terrain->patch->margin);
+}
+
 /// All of a volume that may change under a save.
 template <class Io, class Def>
 void rule_fields(Io& io, Def& volume) {
@@ -109,6 +139,7 @@ void rule_fields(Io& io, Def& volume) {
     collapse_fields(io, volume.collapse);
     tool_fields(io, volume.tool);
     meshing_fields(io, volume);
+    base_rule_fields(io, volume.base);
     io.list("foliage", volume.foliage,
             [&](const std::string& key, auto& type) { foliage_fields(io, key, type); });
 }
@@ -161,6 +192,11 @@ void terrain_fields(Io& io, Def& terrain) {
         io.field("generator_settings", terrain.generator_settings);
     }
     if (io.uses("endless", terrain.endless)) io.choice("endless", terrain.endless, switch_names);
+    if (!io.has("tiling.size", terrain.tiling)) return;
+    io.field("tiling.size", terrain.tiling->size);
+    io.field("tiling.bottom", terrain.tiling->bottom);
+    io.field("tiling.top", terrain.tiling->top);
+    tile_place_fields(io, *terrain.tiling);
 }
 
 template <class Io, class Veins>
@@ -185,13 +221,14 @@ void place_fields(Io& io, Placed& placed) {
 /// All that decides the voxels of a volume's base and their place, but for its assets.
 template <class Io, class Def>
 void ground_fields(Io& io, Def& volume) {
-    constexpr std::array<std::string_view, 3> kinds = {"terrain", "block", "mesh"};
+    constexpr std::array<std::string_view, 4> kinds = {"terrain", "block", "mesh", "interior"};
     constexpr std::array<std::string_view, 3> shapes = {"box", "ellipsoid", "cylinder"};
     std::size_t kind = volume.base.index();
     io.choice("kind", kind, kinds);
     if constexpr (Io::reads) {
         if (kind == 1) volume.base = Block{};
         if (kind == 2) volume.base = MeshSolid{};
+        if (kind == 3) volume.base = Interior{};
     }
     if (auto* terrain = std::get_if<Terrain>(&volume.base)) terrain_fields(io, *terrain);
     if (auto* block = std::get_if<Block>(&volume.base)) io.choice("shape", block->shape, shapes);
@@ -199,6 +236,12 @@ void ground_fields(Io& io, Def& volume) {
         io.field("scale", solid->scale);
         io.field("fit", solid->fit);
         io.field("min_thickness", solid->min_thickness);
+    }
+    if (auto* interior = std::get_if<Interior>(&volume.base)) {
+        io.choice("shape", interior->shape, shapes);
+        vector_fields(io, "cavity", interior->cavity);
+        io.choice("cavity_shape", interior->cavity_shape, shapes);
+        io.field("wall", interior->wall);
     }
     io.field("name", volume.name);
     place_fields(io, volume);
@@ -211,6 +254,7 @@ void ground_fields(Io& io, Def& volume) {
 /// Visits each pointer to an asset, with its key.
 template <class Def, class Visit>
 void asset_fields(Def& volume, Visit&& visit) {
+    visit("sculpting", volume.sculpting);
     if (auto* solid = std::get_if<MeshSolid>(&volume.base)) visit("mesh", solid->mesh);
     auto* terrain = std::get_if<Terrain>(&volume.base);
     if (terrain == nullptr) return;
@@ -221,7 +265,7 @@ void asset_fields(Def& volume, Visit&& visit) {
 }
 
 inline bool is_asset_field(std::string_view key) {
-    return key == "mesh" || key == "heightmap" || key.ends_with(".weights");
+    return key == "mesh" || key == "heightmap" || key == "sculpting" || key.ends_with(".weights");
 }
 
 }  // namespace karst::detail

@@ -68,6 +68,18 @@ void store_place(Settings& ground, const Transform& place) {
     ground = std::move(writer.settings);
 }
 
+void store_tiles(StoredLayout::Volume& volume, const Tiling& tiling) {
+    SettingsWriter ground{std::move(volume.ground)};
+    SettingsWriter rules{std::move(volume.rules)};
+    for (SettingsWriter* writer : {&ground, &rules}) {
+        std::erase_if(writer->settings,
+                      [](const auto& it) { return it.first.starts_with(tiles_key); });
+    }
+    tile_place_fields(ground, tiling);
+    tile_id_fields(rules, tiling);
+    volume = {std::move(ground.settings), std::move(rules.settings)};
+}
+
 Result<Layout> restore_layout(const StoredLayout& stored, const Assets& assets) {
     Layout layout;
     SettingsReader shared(stored.shared);
@@ -120,7 +132,19 @@ StoredLayout read_layout(ByteReader& in) {
     return layout;
 }
 
-std::uint64_t hash_ground(const Settings& ground) {
+Assets read_assets(ByteReader& in, const StoredLayout& layout) {
+    std::size_t named = 0;
+    for (const StoredLayout::Volume& volume : layout.volumes) named += assets_of(volume).size();
+    Assets assets;
+    for (std::size_t left = in.natural(named); left > 0 && !in.failed(); --left) {
+        const Asset asset = read_asset(in);
+        assets[name_of(asset)] = asset;
+    }
+    return assets;
+}
+
+std::uint64_t hash_ground(Settings ground) {
+    ground.erase("sculpting");
     ByteWriter out;
     write_settings(out, ground);
     return hash_bytes(out.bytes());

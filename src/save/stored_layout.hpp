@@ -29,6 +29,7 @@ Settings store_palette(std::span<const MaterialDef> materials);
 StoredLayout::Volume store_volume(const VolumeDef& def, Assets& assets);
 /// Sets the position and the rotation.
 void store_place(Settings& ground, const Transform& place);
+void store_tiles(StoredLayout::Volume& volume, const Tiling& tiling);
 Result<Layout> restore_layout(const StoredLayout& stored, const Assets& assets);
 /// The hashes of those that it needs.
 std::vector<std::string> assets_of(const StoredLayout::Volume& volume);
@@ -37,8 +38,11 @@ void write_settings(ByteWriter& out, const Settings& settings);
 Settings read_settings(ByteReader& in);
 void write_layout(ByteWriter& out, const StoredLayout& layout);
 StoredLayout read_layout(ByteReader& in);
+/// A count and that many, which are no more than the layout names.
+Assets read_assets(ByteReader& in, const StoredLayout& layout);
 
-std::uint64_t hash_ground(const Settings& ground);
+/// Sculpting is left out, since it counts among the chunks.
+std::uint64_t hash_ground(Settings ground);
 
 /// Names a setting and both of its values, unless chunks that were made for `then` mean the same
 /// under `now`.

@@ -7,7 +7,7 @@ namespace karst::detail {
 namespace {
 
 /// Voxels. A viewer that paces at the edge of a node does not make it come and go.
-constexpr double hysteresis = 16;
+constexpr double kept_voxels = 16;
 /// Voxels from a viewer within which it may be standing.
 constexpr double underfoot = 8;
 
@@ -95,7 +95,12 @@ void Coverage::mark_all() {
 
 bool Coverage::prepare(const Deadline& /*deadline*/) {
     for (const Touch& touch : std::exchange(touches_, {})) {
-        pieces_reading(touch.box, volume().def().style.style).for_each([&](ChunkPos at) {
+        const ChunkBox pieces = pieces_reading(touch.box, volume().def().style.style);
+        if (pieces.count() > 8.0 * static_cast<double>(claims_.size())) {
+            mark_all();
+            continue;
+        }
+        pieces.for_each([&](ChunkPos at) {
             const PieceId id{volume().id(), 0, at.x, at.y, at.z};
             if (touch.turned || shown().has(id)) stale_.push_back(id);
         });
@@ -134,7 +139,7 @@ void Coverage::move(Holder& holder, const Eye& eye) {
     const std::vector<NodePos> before = std::exchange(holder.nodes, {});
     holder.eye = eye;
     const double wanted = eye.detail + Eye::leeway;
-    for_each_near(eye.position, wanted + hysteresis, [&](NodePos at, double distance) {
+    for_each_near(eye.position, wanted + kept_voxels, [&](NodePos at, double distance) {
         if (distance > wanted && !claims_.contains(at)) return true;
         Claim& claim = claims_[at];
         ++claim.holders;

@@ -1,5 +1,7 @@
 #include "stream/lane.hpp"
 
+#include "ground/complete.hpp"
+
 namespace karst::detail {
 namespace {
 
@@ -87,9 +89,13 @@ void Lane::collect() {
         Selection* selection = find(id.volume);
         if (selection != nullptr && selection->shown().remove(id)) batch.removed.push_back(id);
     };
-    for (const PieceId& id : std::exchange(dropped_, {})) drop(id);
-    for (auto& [source, mesh] : round_->tasks()) {
+    for (const PieceId& id : std::exchange(dropped_, {})) {
+        drop(id);
+        if (Selection* selection = find(id.volume)) selection->holes().set(id, {});
+    }
+    for (auto& [source, mesh, holes] : round_->tasks()) {
         Selection* selection = find(source.id().volume);
+        if (selection != nullptr) selection->holes().set(source.id(), holes);
         if (selection == nullptr || mesh.indices.empty()) {
             drop(source.id());
             continue;
@@ -99,7 +105,10 @@ void Lane::collect() {
         batch.pieces.push_back(source.place(std::move(mesh), selection->frame()));
     }
     batch.replacements = pair_up(batch.removed, std::move(added));
-    if (!batch.pieces.empty() || !batch.removed.empty()) batches_.push_back(std::move(batch));
+    for (const auto& selection : selections_)
+        selection->holes().take(selection->volume(), batch.holes);
+    if (!batch.pieces.empty() || !batch.removed.empty() || !batch.holes.empty())
+        batches_.push_back(std::move(batch));
     for (const auto& selection : selections_) selection->delivered();
     round_.reset();
     under_way_.reset();
@@ -138,6 +147,7 @@ void Lane::start_round() {
         const VolumeState& volume = selection->volume();
         settings_.voxel_size = volume.frame().voxel_size();
         settings_.style = volume.def().style;
+        settings_.only_changes = patch_of(volume.def()) != nullptr;
         if (tasks.empty()) tasks.reserve(orders.size());
         for (const PieceOrder& order : orders) tasks.push_back({{volume, order, settings_}});
     }

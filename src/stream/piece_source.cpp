@@ -1,6 +1,7 @@
 #include "stream/piece_source.hpp"
 
 #include "mesh/conventions.hpp"
+#include "volume/changes.hpp"
 
 namespace karst::detail {
 
@@ -8,6 +9,20 @@ PieceSource::PieceSource(const VolumeState& volume, const PieceOrder& order,
                          const MeshSettings& settings)
     : id_(order.id), shape_(order.shape(settings.style.style)), settings_(settings) {
     shape_.for_each_read([&](int level, const VoxelBox& box) { hold(volume, level, box); });
+}
+
+Mesh PieceSource::mesh(Mesher& mesher, PieceHoles& holes) const {
+    if (!settings_.only_changes) return mesh(mesher);
+    if (chunks_.empty() || shape_.level > 0) return {};
+    Grid grid;
+    grid.reset(shape_.grid_box());
+    read(0, grid);
+    const Changes changes(grid, *bases_[1]);
+    for (int i = 0; i < chunk_side * chunk_side; ++i) {
+        holes[i] = changes.has_hole(shape_.box.min + VoxelPos{i % chunk_side, 0, i / chunk_side},
+                                    chunk_side);
+    }
+    return mesher.mesh(grid, settings_, changes.marks());
 }
 
 Piece PieceSource::place(Mesh mesh, const Frame& frame) const {
@@ -26,8 +41,9 @@ void PieceSource::hold(const VolumeState& volume, int level, const VoxelBox& box
     if (is_first_box) base = level == 0 ? volume.shared_base() : volume.coarse_levels().base(level);
     if ((level > 0 || shape_.has_seam()) && !volume.coarse_levels().has_edits(level, box)) return;
     chunks_of(box).for_each([&](ChunkPos at) {
-        ChunkRef chunk =
-            level == 0 ? volume.chunk_at_hand(at) : volume.coarse_levels().find(level, at);
+        ChunkRef chunk = level == 0 && !settings_.only_changes
+                             ? volume.chunk_at_hand(at)
+                             : volume.coarse_levels().find(level, at);
         const auto is_it = [&](const Held& held) {
             return held.level == level && held.position == at;
         };
@@ -57,7 +73,8 @@ void PieceSource::read(int level, Grid& grid) const {
     for (const Held& held : chunks_) {
         if (!is_in_box(held)) continue;
         grid.view().copy_from(held.position, *held.chunk);
-        if (settings_.has_weights()) grid.copy_blend_from(held.position, *held.chunk);
+        if (settings_.has_weights() || settings_.only_changes)
+            grid.copy_blend_from(held.position, *held.chunk);
     }
 }
 

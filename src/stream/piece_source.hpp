@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "mesh/mesher.hpp"
+#include "stream/hole_book.hpp"
 #include "stream/node.hpp"
 #include "volume/volume_state.hpp"
 
@@ -37,6 +38,8 @@ public:
 
     const PieceId& id() const { return id_; }
     Mesh mesh(Mesher& mesher) const { return mesher.mesh(shape_, *this, settings_); }
+    /// The same, but for a patch only what has changed, and the holes that this fills.
+    Mesh mesh(Mesher& mesher, PieceHoles& holes) const;
     Piece place(Mesh mesh, const Frame& frame) const;
 
 private:

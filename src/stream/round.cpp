@@ -4,7 +4,7 @@ namespace karst::detail {
 
 void Round::work(Mesher& mesher, const Deadline& deadline) {
     for (std::size_t i = next_++; i < tasks_.size(); i = next_++) {
-        tasks_[i].mesh = tasks_[i].source.mesh(mesher);
+        tasks_[i].mesh = tasks_[i].source.mesh(mesher, tasks_[i].holes);
         if (--unfinished_ == 0) unfinished_.notify_all();
         if (deadline.passed()) return;
     }

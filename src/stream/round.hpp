@@ -13,7 +13,8 @@ class Round {
 public:
     struct Task {
         PieceSource source;
-        Mesh mesh;  ///< Once the round is done.
+        Mesh mesh;
+        PieceHoles holes;  ///< Once the round is done.
     };
 
     explicit Round(std::vector<Task> tasks)

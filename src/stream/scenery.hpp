@@ -11,7 +11,9 @@ class Scenery final : public Selection {
 public:
     /// If it is not streamed, viewers see all of the volume.
     Scenery(const VolumeState& volume, bool streamed)
-        : Selection(volume), streamed_(streamed), sight_(volume) {}
+        : Selection(volume),
+          streamed_(streamed),
+          sight_(volume, streamed ? volume.bounds() : volume.base().room()) {}
 
     void follow(const Viewers& viewers, const Deadline& deadline) override;
     bool is_following(const Viewers& viewers) const override;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/deadline.hpp"
+#include "stream/hole_book.hpp"
 #include "stream/piece_source.hpp"
 #include "stream/showcase.hpp"
 #include "stream/viewers.hpp"
@@ -40,6 +41,7 @@ public:
     void pin_frame() { frame_ = volume_.frame(); }
     Showcase& shown() { return shown_; }
     const Showcase& shown() const { return shown_; }
+    HoleBook& holes() { return holes_; }
 
     /// Works out the steps again, if the viewers or the ground have changed enough.
     virtual void follow(const Viewers& viewers, const Deadline& deadline) = 0;
@@ -63,6 +65,7 @@ private:
     const VolumeState& volume_;
     Frame frame_;
     Showcase shown_;
+    HoleBook holes_;
 };
 
 }  // namespace karst::detail

@@ -94,7 +94,7 @@ private:
 };
 
 std::optional<Sight> Sight::moved_to(std::vector<Eye> eyes, const Deadline& deadline) const {
-    Sight sight(*volume_);
+    Sight sight(*volume_, bounds_);
     sight.eyes_ = std::move(eyes);
     sight.tree_ = Octree(volume_->coarse_levels().coarsest());
     for (const Eye& eye : sight.eyes_)

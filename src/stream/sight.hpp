@@ -12,7 +12,8 @@ namespace karst::detail {
 /// What some eyes want to see of one volume, and at which levels.
 class Sight {
 public:
-    explicit Sight(const VolumeState& volume) : volume_(&volume) {}
+    /// It sees nothing of the volume that is not in or near the box.
+    Sight(const VolumeState& volume, const VoxelBox& bounds) : volume_(&volume), bounds_(bounds) {}
 
     /// None if the deadline passed while coarse levels caught up with edits, or if a read missed.
     std::optional<Sight> moved_to(std::vector<Eye> eyes, const Deadline& deadline) const;
@@ -46,12 +47,13 @@ private:
     class Chooser;
 
     /// The space in which nodes of a level may have triangles.
-    VoxelBox reach_at(int level) const { return volume_->bounds().grown(4 << level); }
+    VoxelBox reach_at(int level) const { return bounds_.grown(4 << level); }
     bool sees(const VoxelBox& space, bool is_shown) const;
     /// What its distance is measured to.
     VoxelBox measured_space(const Node& node) const;
 
     const VolumeState* volume_;
+    VoxelBox bounds_;
     std::vector<Eye> eyes_;
     int coarsest_shown_ = 0;
     Octree tree_{0};

@@ -1,6 +1,7 @@
 #include "stream/streamer.hpp"
 
 #include "core/checks.hpp"
+#include "ground/complete.hpp"
 #include "stream/coverage.hpp"
 #include "stream/scenery.hpp"
 
@@ -117,8 +118,15 @@ Result<> Streamer::make_ready(ViewerId viewer) {
 
 void Streamer::changed(const VolumeState& volume, const Record& record, const VoxelEdit* /*edit*/) {
     if (viewers_.all().empty() && volume.def().streamed && !is_behind()) return;
-    const std::vector<Touch> touches = touches_of(record);
+    std::vector<Touch> touches = touches_of(record);
+    // Even paint gives triangles to a piece of a patch that had none.
+    for (Touch& touch : touches) touch.turned = touch.turned || patch_of(volume.def()) != nullptr;
     for (Lane* lane : lanes()) lane->mark(volume.id(), touches);
+}
+
+void Streamer::rebased(const VolumeState& volume, const VoxelBox& box) {
+    if (box.empty()) return;
+    for (Lane* lane : lanes()) lane->mark(volume.id(), std::array{Touch{box}});
 }
 
 void Streamer::placed(const VolumeState& volume, VolumeEvent::Kind how) {

@@ -35,6 +35,7 @@ public:
 
 private:
     void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
+    void rebased(const VolumeState& volume, const VoxelBox& box) override;
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
     std::array<Lane*, 2> lanes() { return {&collision_, &visuals_}; }

@@ -22,7 +22,7 @@ MeshSettings settings_to_weld(const VolumeState& volume) {
 
 std::optional<std::vector<PieceOrder>> all_at_full_detail(const VolumeState& volume) {
     std::vector<PieceOrder> orders;
-    pieces_reading(volume.bounds(), Style::contoured)
+    pieces_reading(volume.base().room(), Style::contoured)
         .descend(
             [&](const ChunkBox& box) {
                 return orders.size() <= max_pieces && may_have_surface(volume, voxels_of(box));
@@ -34,7 +34,8 @@ std::optional<std::vector<PieceOrder>> all_at_full_detail(const VolumeState& vol
 
 std::optional<std::vector<PieceOrder>> all_for(const Viewers& viewers, const VolumeState& volume) {
     constexpr double max_roots = 1 << 15;
-    if (nodes_of(volume.bounds(), volume.coarse_levels().coarsest()).count() > max_roots) return {};
+    if (nodes_of(volume.base().room(), volume.coarse_levels().coarsest()).count() > max_roots)
+        return {};
     Scenery scenery(volume, false);
     scenery.follow(viewers, Deadline::never());
     while (scenery.next()) scenery.step();

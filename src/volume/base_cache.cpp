@@ -6,9 +6,7 @@ ChunkRef BaseCache::chunk(ChunkPos position) {
     slots_.resize(side * side * side);
     Slot& slot = slots_[slot_of(position)];
     if (!slot.chunk || slot.position != position) {
-        auto sampled = make_blank_chunk();
-        base_->sample(view_of(position, *sampled));
-        slot = {position, uniform_.share(std::move(sampled))};
+        slot = {position, uniform_.share(base_->chunk(position))};
     }
     return slot.chunk;
 }

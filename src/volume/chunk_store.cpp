@@ -71,6 +71,10 @@ void ChunkStore::set(ChunkPos position, ChunkRef chunk, const VoxelBox& changed)
     unsaved_.push_back(position);
 }
 
+void ChunkStore::note_rebased(const VoxelBox& box) {
+    if (is_stored_ || revision_ > 0) rebased_[++revision_] = box;
+}
+
 std::uint64_t ChunkStore::hash() const {
     for (const ChunkPos position : std::exchange(unhashed_, {})) {
         index(position, hash_chunk(position, *entries_.at(position).chunk, *palette_));
@@ -85,6 +89,7 @@ ChunkStore::Snapshot ChunkStore::snapshot(std::size_t most) const {
         const Entry& entry = entries_.at(unsaved_[i]);
         snapshot.items.push_back({unsaved_[i], entry.chunk, entry.changed});
     }
+    for (const auto& [revision, box] : rebased_) snapshot.rebased.push_back(box);
     return snapshot;
 }
 
@@ -105,10 +110,13 @@ void ChunkStore::saved(const Snapshot& snapshot, std::span<const IndexNote> note
         if (!entry.chunk) entries_.erase(position);
     }
     unsaved_.erase(first_saved, end);
+    rebased_.erase(rebased_.begin(), rebased_.upper_bound(snapshot.revision));
 }
 
 std::uint64_t ChunkStore::saved_revision() const {
-    return unsaved_.empty() ? revision_ : entries_.at(unsaved_.front()).first_revision - 1;
+    const std::uint64_t chunks =
+        unsaved_.empty() ? revision_ : entries_.at(unsaved_.front()).first_revision - 1;
+    return rebased_.empty() ? chunks : std::min(chunks, rebased_.begin()->first - 1);
 }
 
 void ChunkStore::add_writes(std::vector<Storage::Write>& writes,

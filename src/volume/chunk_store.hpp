@@ -36,6 +36,7 @@ public:
         };
 
         std::vector<Item> items;
+        std::vector<VoxelBox> rebased;
         std::uint64_t revision = 0;
     };
 
@@ -57,6 +58,9 @@ public:
     ChunkRef peek(ChunkPos position) const;
     /// Brings those of a box into memory.
     void fetch(const ChunkBox& box) const;
+    std::vector<ChunkPos> positions_in(const ChunkBox& box) const {
+        return index_.positions_in(box);
+    }
     bool any_in(const ChunkBox& box) const { return size_ > 0 && index_.any_in(box); }
     std::int64_t size() const { return size_; }
     /// In order.
@@ -64,7 +68,9 @@ public:
 
     /// A null chunk lets the base show again. The caller has found the one before, with no miss.
     void set(ChunkPos position, ChunkRef chunk, const VoxelBox& changed);
-    /// Grows with every `set`.
+    /// The base has changed in the box, so a save must make the coarse levels there again.
+    void note_rebased(const VoxelBox& box);
+    /// Grows with each of these two.
     std::uint64_t revision() const { return revision_; }
 
     /// The sum of the chunks' hashes. Only those that changed since the last call are hashed, so an
@@ -72,6 +78,7 @@ public:
     std::uint64_t hash() const;
 
     std::size_t unsaved() const { return unsaved_.size(); }
+    bool is_saved() const { return unsaved_.empty() && rebased_.empty(); }
     /// Up to so many of the chunks that are not saved, the first to change first.
     Snapshot snapshot(std::size_t most = SIZE_MAX) const;
     /// The latest snapshot has been stored.
@@ -108,7 +115,8 @@ private:
     ChunkBox extent_;
     bool is_stored_;
     std::uint64_t revision_ = 0;
-    std::deque<ChunkPos> unsaved_;  ///< In order of their first revision.
+    std::deque<ChunkPos> unsaved_;               ///< In order of their first revision.
+    std::map<std::uint64_t, VoxelBox> rebased_;  ///< By revision; not yet saved.
     ChunkRef none_;
 
     // Reading fills these, and mends them when it finds damage.

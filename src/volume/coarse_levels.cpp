@@ -36,13 +36,8 @@ ChunkBits read_lost(ByteReader in) {
 }  // namespace
 
 CoarseLevels::CoarseLevels(const std::shared_ptr<const Base>& base, const ChunkStore& chunks)
-    : chunks_(chunks), bases_{base} {
-    constexpr int least_voxels = 8;
-    const VoxelPos size = base->bounds().size();
-    const int longest = std::max({size.x, size.y, size.z});
-    for (int level = 1; level <= max_level && longest >> level >= least_voxels; ++level) {
-        bases_.push_back(base->coarser(level));
-    }
+    : chunks_(chunks) {
+    set_base(base);
     // A chunk whose blob is missing is made again, so after damage it is safe to claim one.
     const auto salvage = [](ChunkPos /*at*/) { return std::optional<ChunkIndex::Value>(has_blob); };
     VoxelBox extent = voxels_of(chunks.extent());
@@ -51,19 +46,50 @@ CoarseLevels::CoarseLevels(const std::shared_ptr<const Base>& base, const ChunkS
         levels_.push_back({{chunks.pager(), chunks.shelf(), level, chunks_of(extent),
                             chunks.is_stored(), salvage}});
     }
-    for (const ChunkStore::Snapshot::Item& item : chunks.snapshot().items)
-        mark_changed(item.changed);
+    const ChunkStore::Snapshot unsaved = chunks.snapshot();
+    for (const ChunkStore::Snapshot::Item& item : unsaved.items) mark_changed(item.changed);
+    for (const VoxelBox& box : unsaved.rebased) mark_rebased(box);
+}
+
+void CoarseLevels::set_base(const std::shared_ptr<const Base>& base) {
+    if (!bases_.empty() && bases_[0] == base) return;
+    bases_ = {base};
+    for (int level = 1; level <= coarsest_for(base->bounds()); ++level)
+        bases_.push_back(base->coarser(level));
+}
+
+int CoarseLevels::coarsest_for(const VoxelBox& bounds) {
+    constexpr int least_voxels = 8;
+    const int longest = std::max({bounds.size().x, bounds.size().y, bounds.size().z});
+    int level = 0;
+    while (level < max_level && longest >> (level + 1) >= least_voxels) ++level;
+    return level;
 }
 
 void CoarseLevels::mark_changed(VoxelBox box) {
     for (int level = 1; level <= coarsest() + 1; ++level) {
         box = coarse_voxels_changed(box);
-        chunks_of(box).for_each([&](ChunkPos position) {
-            Entry& entry = add_entry(level, position);
-            entry.stale = entry.stale | (box & voxels_of(position));
-            entry.revision = chunks_.revision();
-        });
+        chunks_of(box).for_each([&](ChunkPos position) { mark(level, position, box); });
     }
+}
+
+void CoarseLevels::mark_rebased(VoxelBox box) {
+    const Pager::Impatience patience(chunks_.pager(), false);
+    for (int level = 1; level <= coarsest(); ++level) {
+        box = coarse_voxels_changed(box);
+        const VoxelBox reach = box.grown(band);
+        std::vector<ChunkPos> positions = at(level).stored.positions_in(chunks_of(reach));
+        for (const auto& [position, entry] : at(level).entries) {
+            if (chunks_of(reach).contains(position)) positions.push_back(position);
+        }
+        for (const ChunkPos position : positions) mark(level, position, reach);
+    }
+}
+
+void CoarseLevels::mark(int level, ChunkPos position, const VoxelBox& box) {
+    Entry& entry = add_entry(level, position);
+    entry.stale = entry.stale | (box & voxels_of(position));
+    entry.revision = chunks_.revision();
 }
 
 bool CoarseLevels::has_edits(int level, ChunkPos position) const {

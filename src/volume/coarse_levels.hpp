@@ -26,6 +26,10 @@ public:
 
     /// The box is of full detail.
     void mark_changed(VoxelBox box);
+    /// The same where the base has changed, which matters only to the chunks that there are.
+    void mark_rebased(VoxelBox box);
+    void set_base(const std::shared_ptr<const Base>& base);
+    static int coarsest_for(const VoxelBox& bounds);
     /// Whether anything was ever edited in or near a chunk, of a level from 1 to `coarsest() + 1`.
     bool has_edits(int level, ChunkPos position) const;
     bool has_edits(int level, const VoxelBox& box) const;
@@ -72,6 +76,7 @@ private:
     Level& at(int level) { return levels_[level - 1]; }
     const Level& at(int level) const { return levels_[level - 1]; }
     Entry& add_entry(int level, ChunkPos position);
+    void mark(int level, ChunkPos position, const VoxelBox& box);
 
     bool update(int level, const VoxelBox& box, const Deadline& deadline, bool reads_all);
     /// Null on a miss, or if there is none.

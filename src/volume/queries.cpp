@@ -10,7 +10,6 @@
 namespace karst::detail {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double max_counted_voxels = 1ULL << 32;
 
 bool holds(const Bounds& bounds, WorldPos p) {
@@ -19,7 +18,8 @@ bool holds(const Bounds& bounds, WorldPos p) {
 }
 
 VoxelBox box_to_count(const VolumeState& volume, const std::optional<Bounds>& region) {
-    return region ? volume.bounds() & volume.frame().to_voxels(*region) : volume.bounds();
+    const VoxelBox room = volume.base().room();
+    return region ? room & volume.frame().to_voxels(*region) : room;
 }
 
 Census count_volume(const VolumeState& volume, const std::optional<Bounds>& region) {
@@ -63,7 +63,7 @@ std::uint64_t hash_layout(const VolumeSet& volumes) {
 Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point) {
     if (auto checked = Checks().position("the point", point).result(); !checked)
         return checked.error();
-    Sample nearest{.distance = infinity};
+    Sample nearest{.distance = std::numeric_limits<double>::infinity()};
     for (const VolumeState& volume : volumes.all()) {
         const Frame& frame = volume.frame();
         const Vec3 at = frame.to_voxels(point);

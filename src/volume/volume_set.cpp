@@ -55,6 +55,19 @@ Result<> VolumeSet::set_style(VolumeId volume, const MeshStyle& style) {
     return {};
 }
 
+void VolumeSet::retile(VolumeId volume, const SharedTiles& tiles) {
+    if (tiles->tiles() == (*this)[volume].tiled()->tiles()) return;
+    std::vector<VoxelBox> boxes = share(volume)->set_tiles(tiles);
+    // Where only ids have changed, the listeners still have to hear.
+    if (boxes.empty()) boxes.emplace_back();
+    for (const VoxelBox& box : boxes) rebase(volume, box);
+}
+
+void VolumeSet::rebase(VolumeId volume, const VoxelBox& box) {
+    share(volume)->rebase(box);
+    for (ChangeListener* listener : listeners_) listener->rebased((*this)[volume], box);
+}
+
 void VolumeSet::commit(VolumeId volume, const Record& record, const VoxelEdit* edit) {
     if (record.empty()) return;
     VolumeState& state = *share(volume);
@@ -73,9 +86,10 @@ void VolumeSet::list_plant(const PlantId& id, const Listing& listing) {
     for (ChangeListener* listener : listeners_) listener->listed(id);
 }
 
-void VolumeSet::clear_plants(VolumeId volume) {
+void VolumeSet::set_plants(VolumeId volume, const std::map<PlantId, Listing>& plants) {
     const auto& listed = (*this)[volume].plants().all();
     while (!listed.empty()) list_plant(PlantId(listed.begin()->first), Unlisted{});
+    for (const auto& [id, listing] : plants) list_plant(id, listing);
 }
 
 void VolumeSet::announce(const VolumeState& volume, VolumeEvent::Kind how) {

@@ -23,6 +23,8 @@ public:
     /// `edit` is the one that made the record, or null if it cannot be made again from an edit.
     virtual void changed(const VolumeState& /*volume*/, const Record& /*record*/,
                          const VoxelEdit* /*edit*/) {}
+    /// The base has changed in the box.
+    virtual void rebased(const VolumeState& /*volume*/, const VoxelBox& /*box*/) {}
     /// A plant has been planted or removed, or that has been taken back.
     virtual void listed(const PlantId& /*id*/) {}
     /// One that is removed has left the set already.
@@ -62,11 +64,14 @@ public:
     Result<> set_tool(VolumeId volume, const ToolShape& tool);
     Result<> set_style(VolumeId volume, const MeshStyle& style);
 
+    /// The edits there that no longer fit are the caller's to mend.
+    void retile(VolumeId volume, const SharedTiles& tiles);
+    void rebase(VolumeId volume, const VoxelBox& box);
     void commit(VolumeId volume, const Record& record, const VoxelEdit* edit = nullptr);
     /// Commits a chunk that was made elsewhere.
     void replace(VolumeId volume, ChunkPos position, ChunkRef chunk);
     void list_plant(const PlantId& id, const Listing& listing);
-    void clear_plants(VolumeId volume);
+    void set_plants(VolumeId volume, const std::map<PlantId, Listing>& plants);
 
 private:
     friend class ChangeListener;

@@ -1,5 +1,7 @@
 #include "volume/volume_state.hpp"
 
+#include "ground/make_base.hpp"
+
 namespace karst::detail {
 namespace {
 
@@ -27,10 +29,14 @@ VolumeState::VolumeState(VolumeId id, Blueprint blueprint, Pager& pager, Shelf s
                          const Tally& tally)
     : id_(id),
       blueprint_(std::move(blueprint)),
-      frame_({def().position, def().rotation}, def().size, def().voxel_size),
+      frame_(frame_of(def())),
       base_chunks_(blueprint_.base),
       anchors_(anchors_of(def().collapse, frame_, base())),
-      chunks_(pager, std::move(shelf), blueprint_.palette, chunks_of(extent()), tally) {}
+      workable_(workable_of(def())),
+      first_tiles_(tiled()),
+      chunks_(pager, std::move(shelf), blueprint_.palette, chunks_of(extent()), tally) {
+    if (first_tiles_) set_tiles(first_tiles_);
+}
 
 ChunkRef VolumeState::chunk(ChunkPos position) const {
     const ChunkRef& changed = chunks_.find(position);
@@ -55,7 +61,38 @@ void VolumeState::move_to(const Transform& place) {
     blueprint_.def.position = place.position;
     blueprint_.def.rotation = place.rotation;
     store_place(blueprint_.stored.ground, place);
-    frame_ = Frame(place, def().size, def().voxel_size);
+    frame_ = frame_of(def());
+}
+
+std::vector<VoxelBox> VolumeState::set_tiles(const SharedTiles& tiles, TileId last) {
+    std::vector<VoxelBox> boxes = tiled()->differences(*tiles);
+    blueprint_.base = tiles;
+    tiling_of(blueprint_.def)->tiles = tiles->tiles();
+    store_tiles(blueprint_.stored, *tiling_of(def()));
+    base_chunks_ = BaseCache(tiles);
+    if (coarse_levels_) coarse_levels_->set_base(tiles);
+    last_tile_ = std::max(last_tile_, last);
+    for (const Tile& tile : tiles->tiles()) last_tile_ = std::max(last_tile_, tile.id);
+    return boxes;
+}
+
+void VolumeState::set_heights(const std::shared_ptr<const Heights>& heights,
+                              const std::string& name) {
+    blueprint_.base = *make_base(def(), palette(), {}, heights);
+    blueprint_.stored.ground["heightmap"] = name;
+    base_chunks_ = BaseCache(blueprint_.base);
+    if (coarse_levels_) coarse_levels_->set_base(blueprint_.base);
+}
+
+void VolumeState::rebase(const VoxelBox& box) {
+    base_chunks_ = BaseCache(blueprint_.base);
+    chunks_.note_rebased(box);
+    if (coarse_levels_) coarse_levels_->mark_rebased(box);
+    for (const ChunkPos position : chunks_.positions_in(chunks_of(box))) {
+        const ChunkRef chunk = chunks_.find(position);
+        if (chunk && *chunk == *base_chunk(position))
+            take({{position, chunk, chunk, voxels_of(position)}});
+    }
 }
 
 void VolumeState::take(const Record& record) {

@@ -8,6 +8,8 @@
 #include "field/base.hpp"
 #include "field/census.hpp"
 #include "field/frame.hpp"
+#include "ground/heights.hpp"
+#include "ground/tiled_base.hpp"
 #include "volume/base_cache.hpp"
 #include "volume/blueprint.hpp"
 #include "volume/chunk_store.hpp"
@@ -25,8 +27,8 @@ public:
     VolumeId id() const { return id_; }
     const VolumeDef& def() const { return blueprint_.def; }
     const Palette& palette() const { return *blueprint_.palette; }
-    /// Its stored form has the place that it has now, and the tool and the style that it began
-    /// with.
+    /// Its stored form has the place and the tiles that it has now, and the tool and the style that
+    /// it began with.
     const Blueprint& blueprint() const { return blueprint_; }
     const Frame& frame() const { return frame_; }
     const Anchors& anchors() const { return anchors_; }
@@ -37,6 +39,12 @@ public:
     const Base& base() const override { return *shared_base(); }
     ChunkRef chunk(ChunkPos position) const override;
     Side side(const VoxelBox& box) const override;
+    const Solid* workable() const override { return workable_ ? &*workable_ : nullptr; }
+    /// Null unless it is a terrain of tiles. The second are those of its first definition.
+    SharedTiles tiled() const { return std::dynamic_pointer_cast<const TiledBase>(shared_base()); }
+    const SharedTiles& first_tiles() const { return first_tiles_; }
+    /// The greatest id that a tile has had.
+    TileId last_tile() const { return last_tile_; }
 
     /// The chunk, or null if the base would have to be sampled for it.
     ChunkRef chunk_at_hand(ChunkPos position) const;
@@ -48,6 +56,12 @@ public:
     void set_tool(const ToolShape& tool) { blueprint_.def.tool = tool; }
     void set_style(const MeshStyle& style) { blueprint_.def.style = style; }
     void move_to(const Transform& place);
+    /// It leaves the edits as they are, and gives the boxes in which the base has changed.
+    std::vector<VoxelBox> set_tiles(const SharedTiles& tiles, TileId last = {});
+    /// For a client's volume that is new: other heights stand in for the heightmap of that name.
+    void set_heights(const std::shared_ptr<const Heights>& heights, const std::string& name);
+    /// Forgets what rested on the base in the box.
+    void rebase(const VoxelBox& box);
     /// Keeps only the chunks that differ from the base. VolumeSet::commit tells those who listen.
     void take(const Record& record);
     void list_plant(const PlantId& id, const Listing& listing) { plants_.set(id, listing); }
@@ -68,6 +82,9 @@ private:
     Frame frame_;
     mutable BaseCache base_chunks_;
     Anchors anchors_;
+    std::optional<Solid> workable_;
+    SharedTiles first_tiles_;
+    TileId last_tile_;
     ChunkStore chunks_;
     PlantList plants_;
     mutable std::unique_ptr<CoarseLevels> coarse_levels_;

@@ -1,0 +1,83 @@
+// The part of Diggers that takes players in and out of interiors.
+
+#include <set>
+
+#include "rules/diggers.hpp"
+#include "volume/queries.hpp"
+
+namespace karst::detail {
+
+void Diggers::unload_idle_interiors() {
+    if (interiors_.types().empty()) return;
+    std::set<std::string_view> present;
+    std::set<VolumeId> occupied;
+    for (const auto& [author, player] : players_) {
+        present.insert(player.owner);
+        occupied.insert(player.interior);
+    }
+    interiors_.unload_unless([&](VolumeId id, const Interiors::Home& home) {
+        return occupied.contains(id) || present.contains(home.owner);
+    });
+}
+
+Result<> Diggers::keep_own(const Player& player, Plan& plan) const {
+    const std::size_t before = plan.edits.size();
+    for (std::size_t i = before; i-- > 0;) {
+        if (!interiors_.may_edit(plan.edits[i].volume, player.owner)) plan.drop(i);
+    }
+    if (before == 0 || !plan.edits.empty()) return {};
+    return Error{ErrorCode::not_allowed, "only its owner changes this interior"};
+}
+
+Result<EditResult> Diggers::enter(AuthorId author, const ToolRequest& request) {
+    Player& player = players_.at(author);
+    if (!player.stance) return Error{ErrorCode::not_allowed, "the player has not been placed yet"};
+    if (player.interior)
+        return Error{ErrorCode::not_allowed,
+                     "the player is in an interior, and must leave that first"};
+    const Result<VolumeId> interior = interiors_.open(request, player.owner, player.def);
+    if (!interior) return interior.error();
+    const auto [body, eye] = *player.stance;
+    const Vec3 way = interiors_.way_in(*interior, body);
+    const Stance inside{{body.from + way, body.to + way, body.radius}, eye + way};
+
+    // A cavity that has been built full must still have room for one more.
+    const auto overlap = overlap_world(volumes(), inside.body, {{*interior}});
+    if (auto status = volumes().pager().status(); !status) return status.error();
+    if (overlap && *overlap) {
+        Capsule room = inside.body;
+        room.radius += volumes()[*interior].def().voxel_size;
+        const Edit dig = Dig{{room}, UINT8_MAX};
+        const Result<Plan> plan = editor_.plan(dig, {*interior});
+        if (!plan) return plan.error();
+        editor_.commit(dig, *plan, false);
+    }
+    player.outside = {body, eye};
+    teleport(author, inside, *interior, true);
+    return EditResult{};
+}
+
+Result<EditResult> Diggers::leave(AuthorId author) {
+    const Player& player = players_.at(author);
+    if (!player.interior) return Error{ErrorCode::not_allowed, "the player is in no interior"};
+    interiors_.note_exit(player.interior, player.owner);
+    teleport(author, player.outside, player.interior, false);
+    return EditResult{};
+}
+
+void Diggers::teleport(AuthorId author, const Stance& to, VolumeId interior, bool enters) {
+    Player& player = players_.at(author);
+    player.stance = to;
+    player.interior = enters ? interior : VolumeId{};
+    editor_.characters().place(author, to.body);
+    journal_.gathering().teleports.push_back({author, interior, enters, to.body});
+}
+
+void Diggers::placed(const VolumeState& volume, VolumeEvent::Kind how) {
+    if (how != VolumeEvent::Kind::removed) return;
+    for (const auto& [author, player] : players_) {
+        if (player.interior == volume.id()) teleport(author, player.outside, volume.id(), false);
+    }
+}
+
+}  // namespace karst::detail

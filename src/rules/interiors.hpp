@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include <karst/digger.hpp>
+
+#include "persist/roster.hpp"
+
+namespace karst::detail {
+
+/// The types of interior, and the volumes that owners have of them.
+class Interiors final : ChangeListener {
+public:
+    struct Home {
+        std::string owner;
+        const VolumeDef* type = nullptr;
+    };
+
+    Interiors(VolumeSet& volumes, Roster& roster, Saver& saver)
+        : ChangeListener(volumes), roster_(roster), saver_(saver) {}
+
+    Result<> define(std::span<const VolumeDef> types);
+    std::span<const VolumeDef> types() const { return types_; }
+    /// Null unless the volume is someone's interior.
+    const Home* find(VolumeId volume) const;
+
+    /// Brings the interior that a player asks for into the world, if their rules allow it.
+    Result<VolumeId> open(const ToolRequest& request, const std::string& guest,
+                          const DiggerDef& def);
+    /// How far a body must move to stand in the cavity, clear of rock if there is such a place.
+    Vec3 way_in(VolumeId interior, const Capsule& body) const;
+    bool may_edit(VolumeId volume, const std::string& player) const;
+    void note_exit(VolumeId interior, const std::string& player);
+    void unload_unless(const std::function<bool(VolumeId, const Home&)>& is_wanted);
+
+private:
+    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
+    Result<const VolumeDef*> find_type(const std::string& name) const;
+    WorldPos free_place(Vec3 size, VolumeId own) const;
+
+    Roster& roster_;
+    Saver& saver_;
+    std::vector<VolumeDef> types_;
+    std::map<VolumeId, Home> homes_;
+};
+
+}  // namespace karst::detail
