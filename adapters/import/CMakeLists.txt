@@ -4,8 +4,9 @@ find_package(OpenEXR REQUIRED)
 find_package(assimp REQUIRED)
 
 add_library(karst_import STATIC
-    assimp_reader.cpp edits_file.cpp export_heightmap.cpp export_surface.cpp exr_reader.cpp
-    files.cpp fill_voids.cpp geotiff_tags.cpp glb_writer.cpp mesh_screens.cpp obj_screen.cpp
+    assimp_reader.cpp export_heightmap.cpp export_surface.cpp exr_reader.cpp
+    files.cpp fill_voids.cpp geotiff_tags.cpp glb_writer.cpp karst_files.cpp mesh_screens.cpp
+    obj_screen.cpp
     obj_writer.cpp ply_screen.cpp png_reader.cpp png_writer.cpp raw_reader.cpp read_heightmap.cpp
     read_mesh.cpp smooth_steps.cpp survey.cpp tiff_file.cpp tiff_reader.cpp)
 add_library(Karst::import ALIAS karst_import)

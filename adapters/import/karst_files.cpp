@@ -7,51 +7,75 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The text that edits begin with, after its length.
-constexpr std::string_view signature = "\013karst edits";
+struct FileKind {
+    std::string_view signature;  ///< The text that it begins with, after its length.
+    std::string_view name;
+};
+constexpr FileKind edits_kind{"\013karst edits", "an edits file"};
+constexpr FileKind pack_kind{"\012karst pack", "a pack"};
 
 // Known by its companions and not by its bytes, because to open and close one of these files would
 // drop the locks that SQLite holds on it in this process.
-Result<> check_not_of_a_save(const fs::path& file) {
+Result<> check_not_of_a_save(const fs::path& file, const FileKind& kind) {
     std::error_code ignored;
     std::u8string name = fs::weakly_canonical(file, ignored).u8string();
     if (name.ends_with(u8"-shm") || name.ends_with(u8"-lock")) name.erase(name.rfind(u8'-'));
     if (!fs::exists(name + u8"-shm", ignored)) return {};
-    return Error{ErrorCode::not_allowed, "it is part of a save, not an edits file"};
+    return Error{ErrorCode::not_allowed, "it is part of a save, not " + std::string(kind.name)};
 }
 
-Result<> check_replaceable(const fs::path& file) {
-    if (Result<> apart = check_not_of_a_save(file); !apart) return apart;
+Result<> check_replaceable(const fs::path& file, const FileKind& kind) {
+    if (Result<> apart = check_not_of_a_save(file, kind); !apart) return apart;
     Result<std::ifstream> old = formats::open_to_read(file);
     if (!old) return old.error().code == ErrorCode::not_found ? Result<>() : old.error();
-    std::string start(signature.size(), '\0');
-    if (old->read(start.data(), std::ssize(start)) && start == signature) return {};
-    return Error{ErrorCode::not_allowed, "it exists and is not an edits file; name a new file"};
+    std::string start(kind.signature.size(), '\0');
+    if (old->read(start.data(), std::ssize(start)) && start == kind.signature) return {};
+    return Error{ErrorCode::not_allowed,
+                 "it exists and is not " + std::string(kind.name) + "; name a new file"};
 }
 
-}  // namespace
-
-Result<> export_edits(const World& world, VolumeId volume, const std::filesystem::path& file) {
+Result<> export_bytes(const fs::path& file, const FileKind& kind,
+                      const std::function<Result<Bytes>()>& make) {
     const auto write = [&](std::ostream& out) -> Result<> {
-        const Result<Bytes> edits = world.export_edits(volume);
-        if (!edits) return edits.error();
-        out.write(reinterpret_cast<const char*>(edits->data()), std::ssize(*edits));
+        const Result<Bytes> bytes = make();
+        if (!bytes) return bytes.error();
+        out.write(reinterpret_cast<const char*>(bytes->data()), std::ssize(*bytes));
         return {};
     };
-    Result<> done = check_replaceable(file);
+    Result<> done = check_replaceable(file, kind);
     if (done) done = formats::replace_file(file, write);
     if (done) return done;
     return formats::export_failure(file, done.error());
 }
 
+Error import_failure(const fs::path& file, const Error& error) {
+    return {error.code, "cannot import " + formats::in_quotes(file) + ": " + error.message};
+}
+
+}  // namespace
+
+Result<> export_edits(const World& world, VolumeId volume, const std::filesystem::path& file) {
+    return export_bytes(file, edits_kind, [&] { return world.export_edits(volume); });
+}
+
+Result<> export_pack(const World& world, const std::filesystem::path& file,
+                     const BakeOptions& options) {
+    return export_bytes(file, pack_kind, [&] { return world.bake(options); });
+}
+
+Result<Bytes> read_edits(const std::filesystem::path& file) {
+    const Result<> apart = check_not_of_a_save(file, edits_kind);
+    const Result<std::string> text = apart ? formats::read_file(file) : apart.error();
+    if (!text) return import_failure(file, text.error());
+    const ByteView bytes = std::as_bytes(std::span(*text));
+    return Bytes(bytes.begin(), bytes.end());
+}
+
 Result<EditResult> import_edits(World& world, VolumeId volume, const std::filesystem::path& file) {
-    const Result<> apart = check_not_of_a_save(file);
-    const Result<std::string> edits = apart ? formats::read_file(file) : apart.error();
-    Result<EditResult> done =
-        edits ? world.import_edits(volume, std::as_bytes(std::span(*edits))) : edits.error();
-    if (done) return done;
-    return Error{done.error().code,
-                 "cannot import " + formats::in_quotes(file) + ": " + done.error().message};
+    const Result<Bytes> edits = read_edits(file);
+    if (!edits) return edits.error();
+    Result<EditResult> done = world.import_edits(volume, *edits);
+    return done ? done : import_failure(file, done.error());
 }
 
 }  // namespace karst

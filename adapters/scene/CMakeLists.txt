@@ -5,6 +5,7 @@ add_library(karst_scene
     src/foliage_keys.cpp
     src/heightmap_keys.cpp
     src/material_keys.cpp
+    src/mesh_bytes.cpp
     src/scene.cpp
     src/settings.cpp
     src/table.cpp

@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 
 add_executable(karst-cli
+    bake.cpp
     command_loop.cpp
     inspect.cpp
     line_editor.cpp

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include <fstream>
 #include <karst/import.hpp>
+#include <karst/pack.hpp>
 #include <karst/tool_keys.hpp>
 
 #include "cli/output.hpp"
@@ -93,7 +95,7 @@ Result<Fields> inspect_mesh(const fs::path& file) {
 
 struct BaseFields {
     Fields operator()(const Terrain& terrain) const {
-        Fields fields{{"kind", "terrain"s}, {"size", size}};
+        Fields fields{{"kind", terrain.patch ? "patch"s : "terrain"s}, {"size", size}};
         if (terrain.heightmap) {
             fields.push_back({"columns", std::int64_t{terrain.heightmap->columns}});
             fields.push_back({"rows", std::int64_t{terrain.heightmap->rows}});
@@ -104,9 +106,14 @@ struct BaseFields {
                 {"preset", std::string(scene::preset_names[static_cast<int>(terrain.preset)])});
         }
         if (terrain.endless) fields.push_back({"endless", true});
+        if (terrain.tiling)
+            fields.push_back({"tiles", std::int64_t{std::ssize(terrain.tiling->tiles)}});
         return fields;
     }
     Fields operator()(const Block& /*block*/) const { return {{"kind", "block"s}, {"size", size}}; }
+    Fields operator()(const Interior& interior) const {
+        return {{"kind", "interior"s}, {"size", size}, {"cavity", interior.cavity}};
+    }
     Fields operator()(const MeshSolid& solid) const {
         return {{"kind", "mesh"s},
                 {solid.fit ? "fit" : "scale", solid.fit.value_or(solid.scale)},
@@ -123,26 +130,40 @@ Lines names_of(const std::vector<Named>& things) {
     return names;
 }
 
-Result<Fields> inspect_scene(const fs::path& file) {
+Result<Fields> inspect_scene(const fs::path& file, const std::string& kind) {
     const Result<Scene> scene = read_scene(file);
     if (!scene) return scene.error();
     console::Rows rows;
-    for (const VolumeDef& volume : scene->layout.volumes) {
+    std::vector<VolumeDef> volumes = scene->layout.volumes;
+    std::ranges::copy(scene->layout.interiors, std::back_inserter(volumes));
+    for (const VolumeDef& volume : volumes) {
         Fields& row = rows.emplace_back(std::visit(BaseFields{volume.size}, volume.base));
         row.insert(row.begin(), {"volume", volume.name});
         row.push_back({"position", volume.position});
         row.push_back({"voxel_size", volume.voxel_size});
+        if (volume.sculpting)
+            row.push_back({"sculpting_bytes", std::int64_t{std::ssize(*volume.sculpting)}});
         if (!volume.materials.empty()) row.push_back({"materials", names_of(volume.materials)});
         if (!volume.foliage.empty()) row.push_back({"foliage", names_of(volume.foliage)});
     }
     const std::vector<MaterialDef>& materials = scene->layout.materials;
-    return Fields{{"kind", "scene"s},
+    return Fields{{"kind", kind},
                   {"materials", names_of(materials.empty() ? default_materials() : materials)},
                   {"volumes", std::move(rows)}};
 }
 
+bool is_pack_file(const fs::path& file) {
+    std::error_code ignored;
+    std::array<char, 64> start{};
+    if (is_regular_file(file, ignored))
+        std::ifstream(file, std::ios::binary).read(start.data(), start.size());
+    return is_pack(std::as_bytes(std::span(start)));
+}
+
 Result<Fields> inspect(const fs::path& file) {
-    if (lower_case(printable_path(file.extension())) == ".toml") return inspect_scene(file);
+    if (is_pack_file(file)) return inspect_scene(file, "pack");
+    if (lower_case(printable_path(file.extension())) == ".toml")
+        return inspect_scene(file, "scene");
     return is_mesh_file(file) ? inspect_mesh(file) : inspect_heightmap(file);
 }
 

@@ -1,17 +1,19 @@
 #include <fmt/format.h>
 
+#include "cli/bake.hpp"
 #include "cli/command_loop.hpp"
 #include "cli/inspect.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "cli/platform.hpp"
 #include "cli/save_verbs.hpp"
+#include "game/save_place.hpp"
 
 namespace karst::cli {
 namespace {
 
 using game::Role;
-using Opened = Result<std::unique_ptr<game::Session>>;
+using OpenedSession = Result<std::unique_ptr<game::Session>>;
 
 QuicDef link_of(const Options& options) {
     return {.address = options.address,
@@ -20,27 +22,38 @@ QuicDef link_of(const Options& options) {
             .loss = options.loss_percent / 100};
 }
 
-Opened open_server(const game::HostDef& host, const Options& options) {
+OpenedSession open_server(const game::HostDef& host, const Options& options) {
     Result<std::unique_ptr<QuicTransport>> transport = QuicTransport::listen(link_of(options));
     if (!transport) return transport.error();
     const std::string address = (*transport)->local_address();
-    Opened session = game::serve(host, *std::move(transport));
+    OpenedSession session = game::serve(host, *std::move(transport));
     if (session) print_line(stdout, fmt::format(R"({{"listening": "{}"}})", address));
     return session;
 }
 
-Opened open_session(const Options& options) {
+/// A bake with a misspelt save must not go ahead without its edits.
+Result<> check_save_exists(const Options& options) {
+    if (options.pack.empty() || options.save.place.empty()) return {};
+    const Result<game::SavePlace> place = game::SavePlace::parse(options.save.place);
+    const Result<std::unique_ptr<Storage>> save = place ? place->open_snapshot() : place.error();
+    return save ? Result<>() : save.error();
+}
+
+/// It leaves in `scene` the one that it has read.
+OpenedSession open_session(const Options& options, Scene& scene) {
+    if (const Result<> found = check_save_exists(options); !found) return found.error();
     if (!options.script.empty()) {
         if (const Result<> opened = read_input_from(options.script); !opened) return opened.error();
     }
     if (options.role == Role::client) {
         // A client has nothing to save, so a signal may end it while it waits to get through.
-        Opened session = game::join(link_of(options), {});
+        OpenedSession session = game::join(link_of(options), {});
         catch_signals(SecondSignal::ends_program);
         return session;
     }
     const Result<game::HostDef> host = host_of(options);
     if (!host) return host.error();
+    scene = host->scene;
     catch_signals(options.save.place.empty() && options.role == Role::local
                       ? SecondSignal::ends_program
                       : SecondSignal::is_ignored);
@@ -48,13 +61,18 @@ Opened open_session(const Options& options) {
 }
 
 ExitStatus run(const Options& options) {
-    const Opened opened = open_session(options);
+    Scene scene;
+    const OpenedSession opened = open_session(options, scene);
     if (!opened) {
         log_line(opened.error().message);
         return ExitStatus::could_not_start;
     }
     game::Session& session = **opened;
-    const bool succeeded = CommandLoop(session, options).run();
+    const bool bakes = !options.pack.empty();
+    bool succeeded = (bakes && options.script.empty()) || CommandLoop(session, options).run();
+    if (bakes && !succeeded) log_line("nothing is baked, because a command failed");
+    if (bakes && succeeded)
+        succeeded = run_bake(session.world(), scene, options) == ExitStatus::success;
     game::Authority* authority = session.authority();
     if (const Result<> saved = authority != nullptr ? authority->finish() : Result<>(); !saved) {
         log_line(saved.error().message);

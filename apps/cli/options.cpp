@@ -28,7 +28,7 @@ void add_identity(CLI::App& app, Options& options) {
 }
 
 void add_world(CLI::App& app, Options& options) {
-    add_path(app, "SCENE", options.scene, "A TOML scene")->required();
+    add_path(app, "SCENE", options.scene, "A TOML scene, or a pack")->required();
     console::add_save_flags(app, options.save);
     app.add_option("--threads", options.threads, "Worker threads; by default one a core")
         ->type_name("N")
@@ -118,7 +118,14 @@ std::variant<Options, ExitStatus> parse_options(int count, const char* const* ar
     add_identity(join, options);
     add_link(join, options);
 
-    CLI::App& inspect = *app.add_subcommand("inspect", "Say what a scene, heightmap or mesh holds");
+    CLI::App& bake =
+        add_program("bake", game::Role::local, "Cook a scene and its edits into one pack");
+    add_world(bake, options);
+    add_path(bake, "PACK", options.pack, "A new file, or an older pack")->required();
+    add_path(bake, "SCRIPT", options.script, "Commands to run first");
+
+    CLI::App& inspect =
+        *app.add_subcommand("inspect", "Say what a scene, pack, heightmap or mesh holds");
     add_path(inspect, "FILE", options.inspected, "Its extension tells which it is")->required();
     add_json(inspect, options);
 

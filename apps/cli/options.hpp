@@ -18,6 +18,7 @@ struct Options {
     bool json = false;
     std::string scene, script, identity;
     std::string inspected;  ///< Of `karst inspect`, which has no role.
+    std::string pack;       ///< What `karst bake` writes.
     game::SaveDef save;
     std::string other_save;                   ///< What a verb restores, or copies to.
     std::string address = QuicDef{}.address;  ///< To listen on, or to join.

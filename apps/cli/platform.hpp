@@ -26,6 +26,7 @@ void fill_standard_streams();
 Result<> read_input_from(const std::string& file);
 /// Whether a person types the input and sees the output.
 bool is_interactive();
+bool is_log_a_terminal();
 /// True as soon as `read_input` would not block; false after `seconds`, or on a signal.
 bool wait_for_input(double seconds);
 /// Gives the number of bytes read, which is zero at the end.

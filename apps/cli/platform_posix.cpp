@@ -65,6 +65,8 @@ Result<> read_input_from(const std::string& file) {
                  "cannot read the script " + printable(file) + ": " + std::strerror(problem)};
 }
 
+bool is_log_a_terminal() { return isatty(STDERR_FILENO) != 0; }
+
 bool is_interactive() {
     return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0 &&
            tcgetpgrp(STDIN_FILENO) == getpgrp();

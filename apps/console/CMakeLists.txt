@@ -19,6 +19,7 @@ add_library(karst_console
     save_commands.cpp
     shape_reader.cpp
     text_output.cpp
+    tile_commands.cpp
     volume_commands.cpp
     words.cpp
     world_commands.cpp)

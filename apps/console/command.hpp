@@ -35,6 +35,7 @@ std::vector<Command> rule_commands();
 std::vector<Command> mesh_commands();
 std::vector<Command> volume_commands();
 std::vector<Command> ground_commands();
+std::vector<Command> tile_commands();
 std::vector<Command> save_commands();
 std::vector<Command> world_commands();
 

@@ -1,4 +1,5 @@
 #include "console/command.hpp"
+#include "game/footing.hpp"
 
 namespace karst::console {
 namespace {
@@ -56,6 +57,13 @@ Fields event_fields(const SaveEvent& event, const World& /*world*/) {
     return fields;
 }
 
+Fields event_fields(const Teleport& teleport, const World& world) {
+    return with_material({{"kind", std::string(teleport.enters ? "enter" : "leave")},
+                          player_field(teleport.author),
+                          {"position", game::feet_of(teleport.body)}},
+                         world, teleport.interior, {});
+}
+
 template <class Event>
 Rows event_rows(const std::deque<Event>& events, const World& world) {
     Rows rows;
@@ -76,7 +84,8 @@ Result<Fields> list_events(game::Session& session, const Arguments& /*arguments*
                   {"fragments", event_rows(recent.fragments, world)},
                   {"supplies", event_rows(recent.supplies, world)},
                   {"volumes", event_rows(recent.volumes, world)},
-                  {"saves", event_rows(recent.saves, world)}};
+                  {"saves", event_rows(recent.saves, world)},
+                  {"teleports", event_rows(recent.teleports, world)}};
 }
 
 }  // namespace

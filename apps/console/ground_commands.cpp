@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <karst/import.hpp>
 #include <karst/user_text.hpp>
 
@@ -34,11 +35,30 @@ Result<Fields> write_heightmap(game::Session& session, Arguments& arguments) {
                   {"weight_maps", std::move(maps)}};
 }
 
+Result<Fields> count_holes(game::Session& session, const Arguments& arguments) {
+    const Result<Volume> volume = find_volume(session.world(), arguments.text(0));
+    if (!volume) return volume.error();
+    const Result<Holes> holes = volume->holes();
+    if (!holes) return holes.error();
+    return Fields{{"columns", std::int64_t{holes->columns}},
+                  {"rows", std::int64_t{holes->rows}},
+                  {"holes", std::int64_t{std::ranges::count(holes->texels, UINT8_MAX)}}};
+}
+
+Result<Fields> patch_at(game::Session& session, const Arguments& arguments) {
+    const Result<VolumeId> patch = session.world().patch_at(arguments.position(0));
+    if (!patch) return patch.error();
+    return with_material({{"patch", bool{*patch}}}, session.world(), *patch, {});
+}
+
 }  // namespace
 
 std::vector<Command> ground_commands() {
     return {{"export-heightmap VOLUME FILE", "Write a volume's top surface as a 16-bit .png",
-             Needs::nothing, write_heightmap, "columns rows weights"}};
+             Needs::nothing, write_heightmap, "columns rows weights"},
+            {"holes VOLUME", "Count the holes in a patch's mask", Needs::nothing, count_holes},
+            {"patch-at X Y Z", "Tell which patch's ground counts there, if any", Needs::nothing,
+             patch_at}};
 }
 
 }  // namespace karst::console

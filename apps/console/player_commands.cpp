@@ -11,7 +11,7 @@ namespace {
 constexpr double walk_speed = 5;  // Metres a second.
 constexpr double longest_walk = 1000;
 
-bool is_aimed(Tool tool) { return tool != Tool::undo && tool != Tool::redo; }
+bool is_aimed(Tool tool) { return tool <= Tool::sculpt; }
 
 /// Reads "TOOL [DX DY DZ] [MATERIAL]" and the brush, and finishes the settings.
 Result<ToolRequest> read_request(Arguments& arguments) {
@@ -25,6 +25,10 @@ Result<ToolRequest> read_request(Arguments& arguments) {
                                             game::tool_names[*tool])};
     }
     if (arguments.has(4)) request.material = arguments.text(4);
+    if (request.tool == Tool::enter) {
+        arguments.settings().read("interior", request.interior);
+        arguments.settings().read("owner", request.owner);
+    }
     if (request.tool == Tool::sculpt) {
         const auto brush = arguments.settings().choose("brush", game::brush_names);
         if (brush) request.brush = static_cast<Brush>(*brush);
@@ -88,7 +92,7 @@ Result<Fields> walk(game::Session& session, const Arguments& arguments) {
 std::vector<Command> player_commands() {
     return {
         {"use TOOL [DX DY DZ] [MATERIAL]", "Use the player's tool along a direction", Needs::player,
-         use, "brush wait"},
+         use, "brush wait interior owner"},
         {"target TOOL DX DY DZ [MATERIAL]", "Tell what the player's tool would hit",
          Needs::authority, target, "brush player"},
         {"walk DX DZ", "Walk that many metres, as far as rock allows", Needs::player, walk},

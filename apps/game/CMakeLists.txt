@@ -6,8 +6,10 @@ add_library(karst_game
     generators.cpp
     hosted_world.cpp
     joined_session.cpp
+    land.cpp
     last_save.cpp
     local_session.cpp
+    mesh_ground.cpp
     names.cpp
     place_message.cpp
     save_place.cpp

@@ -18,6 +18,7 @@ void EventLog::add(const World& world) {
     for (const SaveEvent& save : events.saves) keep(recent_.saves, save);
     for (const Edited& edited : events.edited) keep(recent_.edited, edited);
     for (const Cue& cue : events.cues) keep(recent_.cues, cue);
+    for (const Teleport& teleport : events.teleports) keep(recent_.teleports, teleport);
     for (const SupplyChanged& supply : events.supplies) keep(recent_.supplies, supply);
     for (const Fragment& whole : events.fragments) {
         const Fragment fragment{whole.id,   whole.volume, whole.author,  whole.amounts,

@@ -26,6 +26,7 @@ public:
         std::deque<SupplyChanged> supplies;
         std::deque<VolumeChange> volumes;
         std::deque<SaveEvent> saves;
+        std::deque<Teleport> teleports;
     };
 
     /// Call it after each update. Fragments are kept without their surfaces.

@@ -19,17 +19,11 @@ constexpr std::array<Vec3, 8> compass = {{{1, 0, 0},
                                           {diagonal, 0, -diagonal},
                                           {-diagonal, 0, diagonal}}};
 
-/// The world refuses a ray from beyond its range of coordinates, where there is no rock either.
-std::optional<Hit> cast(const World& world, WorldPos origin, Vec3 direction, double distance) {
-    const auto hit = world.ray({origin, direction, distance});
-    return hit ? *hit : std::nullopt;
-}
-
-bool fits(const World& world, WorldPos feet) { return headroom(world, feet, 0) >= 0; }
+bool fits(const Land& land, WorldPos feet) { return headroom(land, feet, 0) >= 0; }
 
 }  // namespace
 
-std::optional<double> floor_height(const World& world, WorldPos feet, double depth) {
+std::optional<double> floor_height(const Land& land, WorldPos feet, double depth) {
     // The rim of the sole bridges holes that are narrower than the body. It is curved as the
     // capsule is, and finds no hold on a wall.
     constexpr double rim_radius = 0.8 * body_radius;
@@ -38,9 +32,9 @@ std::optional<double> floor_height(const World& world, WorldPos feet, double dep
 
     const WorldPos knee = above(feet, knee_height);
     std::optional<double> height;
-    if (const auto hit = cast(world, knee, -up, knee_height + depth)) height = hit->point.y;
+    if (const auto hit = land.cast(knee, -up, knee_height + depth)) height = hit->point.y;
     for (const Vec3 side : std::span(compass).first<4>()) {
-        const auto hit = cast(world, knee + side * rim_radius, -up, knee_height - rim_rise + depth);
+        const auto hit = land.cast(knee + side * rim_radius, -up, knee_height - rim_rise + depth);
         if (!hit || hit->distance == 0 || hit->normal.y < least_rim_normal_y) continue;
         const double rest = hit->point.y - rim_rise;
         height = std::max(height.value_or(rest), rest);
@@ -48,13 +42,13 @@ std::optional<double> floor_height(const World& world, WorldPos feet, double dep
     return height;
 }
 
-double headroom(const World& world, WorldPos feet, double limit) {
+double headroom(const Land& land, WorldPos feet, double limit) {
     constexpr double knee_to_crown = body_height - knee_height;
-    const auto hit = cast(world, above(feet, knee_height), up, knee_to_crown + limit);
+    const auto hit = land.cast(above(feet, knee_height), up, knee_to_crown + limit);
     return hit ? hit->distance - knee_to_crown : limit;
 }
 
-Vec3 wall_push(const World& world, WorldPos feet) {
+Vec3 wall_push(const Land& land, WorldPos feet) {
     // Long enough to find a wall that faces the gap between two directions.
     constexpr double feeler = 1.1 * body_radius;
 
@@ -62,7 +56,7 @@ Vec3 wall_push(const World& world, WorldPos feet) {
     double deepest = 0;
     for (const double height : {knee_height, (knee_height + eye_height) / 2, eye_height}) {
         for (const Vec3 side : compass) {
-            const auto hit = cast(world, above(feet, height), side, feeler);
+            const auto hit = land.cast(above(feet, height), side, feeler);
             if (!hit) continue;
             const Vec3 away = normalized({hit->normal.x, 0, hit->normal.z});
             const double facing = -dot(away, side);
@@ -77,51 +71,51 @@ Vec3 wall_push(const World& world, WorldPos feet) {
     return push;
 }
 
-std::optional<WorldPos> place_on_cube(const World& world, WorldPos feet, Vec3 ahead) {
+std::optional<WorldPos> place_on_cube(const Land& land, WorldPos feet, Vec3 ahead) {
     constexpr double highest_cube = 1;
-    const auto wall = cast(world, above(feet, knee_height), ahead, 2 * body_radius);
-    if (!wall) return std::nullopt;
-    const Volume volume = *world.volume(wall->volume);
+    const auto wall = land.cast(above(feet, knee_height), ahead, 2 * body_radius);
+    if (!wall || !wall->volume) return std::nullopt;
+    const Volume volume = *land.world().volume(wall->volume);
     const double edge = volume.def().voxel_size;
     const bool is_cube = volume.def().style.style == Style::blocky && edge > knee_height;
     if (!is_cube || edge > highest_cube) return std::nullopt;
     // Near enough for the rim of the sole to rest on it.
     WorldPos top = above(feet, edge) + ahead * (wall->distance - body_radius / 4);
-    const auto height = floor_height(world, top, body_radius);
-    if (!height || headroom(world, feet, edge) < *height - feet.y) return std::nullopt;
+    const auto height = floor_height(land, top, body_radius);
+    if (!height || headroom(land, feet, edge) < *height - feet.y) return std::nullopt;
     top.y = *height;
-    if (!fits(world, top) || wall_push(world, top) != Vec3{}) return std::nullopt;
+    if (!fits(land, top) || wall_push(land, top) != Vec3{}) return std::nullopt;
     return top;
 }
 
-WorldPos free_place(const World& world, WorldPos feet) {
-    if (fits(world, feet)) return feet;
+WorldPos free_place(const Land& land, WorldPos feet) {
+    if (fits(land, feet)) return feet;
     // It ends, because volumes do. Growing strides get out of a mountain in a few dozen tries.
     for (double distance = 0.1;; distance *= 1.25) {
-        if (fits(world, above(feet, distance))) return above(feet, distance);
+        if (fits(land, above(feet, distance))) return above(feet, distance);
         // Whoever is buried deep comes out on top, and not through the side of the volume.
         if (distance > body_height) continue;
         for (const Vec3 side : compass) {
-            if (fits(world, feet + side * distance)) return feet + side * distance;
+            if (fits(land, feet + side * distance)) return feet + side * distance;
         }
     }
 }
 
-std::optional<WorldPos> standing_place(const World& world, WorldPos feet) {
-    feet = free_place(world, feet);
-    const auto height = floor_height(world, feet, std::numeric_limits<double>::infinity());
+std::optional<WorldPos> standing_place(const Land& land, WorldPos feet) {
+    feet = free_place(land, feet);
+    const auto height = floor_height(land, feet, std::numeric_limits<double>::infinity());
     if (!height) return std::nullopt;
     return WorldPos{feet.x, *height, feet.z};
 }
 
-WorldPos starting_place(const World& world, std::optional<WorldPos> spawn) {
-    const std::vector<Volume> volumes = world.volumes();
+WorldPos starting_place(const Land& land, std::optional<WorldPos> spawn) {
+    const std::vector<Volume> volumes = land.world().volumes();
     if (!spawn && !volumes.empty()) {
         const WorldPos centre = volumes.front().transform().position;
         spawn = WorldPos{centre.x, volumes.front().bounds().max.y, centre.z};
     }
     const WorldPos place = spawn.value_or(WorldPos{});
-    return standing_place(world, place).value_or(place);
+    return standing_place(land, place).value_or(place);
 }
 
 }  // namespace karst::game

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include <karst/world.hpp>
+#include "game/land.hpp"
 
 // How a character's body meets the rock. It feels its way with rays, which tell floor, walls and
 // ceiling apart where an overlap gives only the deepest of them.
@@ -16,27 +16,28 @@ inline constexpr double eye_height = 1.62;
 inline constexpr double knee_height = 0.55;
 
 constexpr WorldPos above(WorldPos feet, double height) { return feet + Vec3{.y = height}; }
+constexpr WorldPos feet_of(const Capsule& body) { return above(body.from, -body.radius); }
 
 /// The height at which the feet would rest, if that is from the knee down to `depth` below them.
-std::optional<double> floor_height(const World& world, WorldPos feet, double depth);
+std::optional<double> floor_height(const Land& land, WorldPos feet, double depth);
 
 /// The free space over the head, up to `limit`. Negative if the body does not fit.
-double headroom(const World& world, WorldPos feet, double limit);
+double headroom(const Land& land, WorldPos feet, double limit);
 
 /// The level move that frees the body from the wall that it is deepest in; zero if it is in none.
-Vec3 wall_push(const World& world, WorldPos feet);
+Vec3 wall_push(const Land& land, WorldPos feet);
 
 /// Where the feet land on top of a blocky volume's cube, of up to a metre, that stands as a wall
 /// ahead of them. None if there is no such cube, or no room on it.
-std::optional<WorldPos> place_on_cube(const World& world, WorldPos feet, Vec3 ahead);
+std::optional<WorldPos> place_on_cube(const Land& land, WorldPos feet, Vec3 ahead);
 
 /// `feet` itself, or if rock is in the way there, a place near it where the body fits.
-WorldPos free_place(const World& world, WorldPos feet);
+WorldPos free_place(const Land& land, WorldPos feet);
 
 /// Where a body let go at `feet` comes to stand. None if there is no ground under it.
-std::optional<WorldPos> standing_place(const World& world, WorldPos feet);
+std::optional<WorldPos> standing_place(const Land& land, WorldPos feet);
 
 /// Where a player starts: on the ground under `spawn`, or else in the middle of the first volume.
-WorldPos starting_place(const World& world, std::optional<WorldPos> spawn);
+WorldPos starting_place(const Land& land, std::optional<WorldPos> spawn);
 
 }  // namespace karst::game

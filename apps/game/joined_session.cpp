@@ -1,6 +1,7 @@
 #include <utility>
 
 #include <karst/client.hpp>
+#include <karst/mesh_bytes.hpp>
 
 #include "game/generators.hpp"
 #include "game/place_message.hpp"
@@ -22,17 +23,25 @@ public:
         if (Result<> placed = wait_until([&] { return player_ && client_.world(); }); !placed) {
             return placed;
         }
+        if (!ground_parts_.empty()) {
+            Result<TriangleMesh> mesh = scene::mesh_from_bytes(std::exchange(ground_parts_, {}));
+            if (!mesh) return mesh.error();
+            ground_ = std::make_unique<MeshGround>(
+                std::make_shared<const TriangleMesh>(*std::move(mesh)));
+        }
+        world_ = client_.world();
         return catch_up();
     }
 
     Role role() const override { return Role::client; }
-    World& world() override { return *client_.world(); }
+    World& world() override { return *world_; }
+    Land land() const override { return {*world_, ground_.get()}; }
     Authority* authority() override { return nullptr; }
     const Walker& player() const override { return *player_; }
     void wait(double seconds) override { transport_->wait(seconds); }
 
     Result<> step(const WalkInput& input, double seconds) override {
-        player_->step(world(), input, seconds);
+        player_->step(land(), input, seconds);
         since_report_ += seconds;
         const Result<> reported = since_report_ >= report_interval_seconds ? report() : Result<>();
         const Result<> exchanged = exchange_messages();
@@ -50,6 +59,11 @@ public:
     Result<EditResult> use(const ToolRequest& request) override {
         Result<EditResult> outcome = await(ask(request));
         since_answer_.emplace();
+        // The new place and the rock around it come after the answer.
+        const bool has_moved =
+            outcome && (request.tool == Tool::enter || request.tool == Tool::leave);
+        if (const Result<> there = has_moved ? catch_up() : Result<>(); !there)
+            return there.error();
         return outcome;
     }
 
@@ -76,6 +90,7 @@ public:
                 {"received_bytes", static_cast<std::int64_t>(traffic.received_bytes)},
                 {"edits_replayed", client.edits_replayed},
                 {"chunks_received", client.chunks_received},
+                {"map_parts_left", client.map_parts_left},
                 {"repairs", client.repairs}};
     }
 
@@ -120,6 +135,7 @@ private:
             }
         }
         for (const Bytes& message : client_.messages()) {
+            if (!player_ && decode_ground_part(message, ground_parts_)) continue;
             const std::optional<PlaceMessage> place = decode_place(message);
             if (!place) {
                 return Error{ErrorCode::incompatible,
@@ -134,6 +150,9 @@ private:
 
     std::unique_ptr<QuicTransport> transport_;
     Client client_;
+    World* world_ = nullptr;
+    Bytes ground_parts_;
+    std::unique_ptr<const MeshGround> ground_;
     std::optional<Walker> player_;
     PlaceMessage reported_;
     double since_report_ = 0;

@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double longest_patience = 30;
-constexpr std::chrono::milliseconds between_tries{250};
+constexpr std::chrono::milliseconds between_saves{250};
 
 Result<> save_patiently(World& world, double patience, const Log& log) {
     Stopwatch clock;
@@ -26,7 +26,7 @@ Result<> save_patiently(World& world, double patience, const Log& log) {
         Result<> saved = world.save();
         if (saved || saved.error().code != ErrorCode::io || waited > patience) return saved;
         if (waited == 0) log(fmt::format("the last save failed; trying for {:g} s", patience));
-        std::this_thread::sleep_for(between_tries);
+        std::this_thread::sleep_for(between_saves);
     }
 }
 

@@ -12,33 +12,45 @@
 
 namespace karst::game {
 
+/// Its interiors are saved under this.
+constexpr std::string_view local_owner = "player";
+
 LocalSession::LocalSession(HostedWorld hosted, const HostDef& def)
     : hosted_(std::move(hosted)),
       materials_(def.scene.layout.materials.empty() ? default_materials()
                                                     : def.scene.layout.materials),
       save_(def.save),
       log_(def.log),
-      player_(starting_place(hosted_.world, def.scene.spawn)) {
+      ground_(def.scene.ground ? std::make_unique<MeshGround>(def.scene.ground) : nullptr),
+      player_(starting_place({hosted_.world, ground_.get()}, def.scene.spawn)) {
     update_world(0);
 }
 
 Result<> LocalSession::equip(const DiggerDef& def) {
-    Result<Digger> digger = hosted_.world.add_digger(def);
+    Result<Digger> digger = hosted_.world.add_digger(def, local_owner);
     if (!digger) return digger.error();
     digger_ = *std::move(digger);
     return {};
 }
 
 Result<> LocalSession::step(const WalkInput& input, double seconds) {
-    player_.step(hosted_.world, input, seconds);
+    follow_teleport();
+    player_.step(land(), input, seconds);
     update_world(seconds);
     rate_.pass(digger_->def(), seconds);
     has_acted_ = has_acted_ || input.velocity != Vec3{} || input.jump;
     return has_acted_ ? place(*digger_) : Result<>();
 }
 
+void LocalSession::follow_teleport() {
+    if (!digger_ || digger_->interior() == interior_) return;
+    interior_ = digger_->interior();
+    player_.move_to(feet_of(digger_->body().value_or(player_.body())));
+}
+
 void LocalSession::update_world(double seconds) {
     hosted_.world.update(seconds);
+    follow_teleport();
     events_.add(hosted_.world);
     std::string_view trouble;
     for (const SaveEvent& event : hosted_.world.events().saves) {
@@ -75,7 +87,7 @@ Result<Target> LocalSession::target(AuthorId player, const ToolRequest& request)
     if (!tool) return tool.error();
     if (has_acted_ || role() == Role::server) return (*tool)->target(request);
     // A double looks in the player's place, since a digger that is placed stays so.
-    Result<Digger> stand_in = hosted_.world.add_digger(digger_->def());
+    Result<Digger> stand_in = hosted_.world.add_digger(digger_->def(), local_owner);
     if (!stand_in) return stand_in.error();
     Result<> ready = place(*stand_in);
     if (ready && digger_->def().supply) ready = stand_in->set_supply(digger_->supply());
@@ -93,9 +105,11 @@ void LocalSession::wait(double seconds) {
 
 Result<EditResult> LocalSession::use(const ToolRequest& request) {
     if (!digger_) return Error{ErrorCode::not_allowed, "there is no player here to use a tool"};
+    follow_teleport();
     if (const Result<> placed = place(*digger_); !placed) return placed.error();
     has_acted_ = true;
     Result<EditResult> outcome = digger_->use(request);
+    follow_teleport();
     if (outcome) rate_.count_use();
     return outcome;
 }

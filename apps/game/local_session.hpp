@@ -15,6 +15,7 @@ public:
 
     Role role() const override { return Role::local; }
     World& world() override { return hosted_.world; }
+    Land land() const override { return {hosted_.world, ground_.get()}; }
     Authority* authority() override { return this; }
     const Walker& player() const override { return player_; }
     Result<> step(const WalkInput& input, double seconds) override;
@@ -41,6 +42,7 @@ protected:
     const Result<>& writable() const { return writable_; }
 
 private:
+    void follow_teleport();
     Result<> place(Digger& tool) const { return tool.place(player_.body(), player_.eye()); }
 
     HostedWorld hosted_;
@@ -48,7 +50,9 @@ private:
     SaveDef save_;
     Result<> writable_;
     Log log_;
+    std::unique_ptr<const MeshGround> ground_;
     Walker player_;
+    VolumeId interior_;  ///< That `player_` is in.
     std::optional<Digger> digger_;
     // A body blocks undo, so the world learns of it only once the player has walked or used a tool.
     bool has_acted_ = false;

@@ -9,8 +9,8 @@
 namespace karst::game {
 
 /// In the order of Tool.
-inline constexpr std::array<std::string_view, 6> tool_names = {"dig",    "build", "paint",
-                                                               "sculpt", "undo",  "redo"};
+inline constexpr std::array<std::string_view, 8> tool_names = {"dig",  "build", "paint", "sculpt",
+                                                               "undo", "redo",  "enter", "leave"};
 /// In the order of Brush.
 inline constexpr std::array<std::string_view, 7> brush_names = {
     "raise", "lower", "smooth", "flatten", "noise", "ramp", "amount"};

@@ -1,11 +1,14 @@
 #include "game/place_message.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <karst/mesh_bytes.hpp>
 
 namespace karst::game {
 namespace {
 
 constexpr std::byte place_tag{1};
+constexpr std::byte ground_tag{2};
 constexpr std::size_t place_bytes = 1 + 4 + 3 * 8;
 
 void put(Bytes& bytes, std::uint64_t value, std::size_t size) {
@@ -39,6 +42,30 @@ std::optional<PlaceMessage> decode_place(ByteView bytes) {
         if (!std::isfinite(*coordinate)) return std::nullopt;
     }
     return message;
+}
+
+Result<std::vector<Bytes>> encode_ground(const TriangleMesh& mesh) {
+    constexpr std::size_t part_bytes = 50'000;
+    const Bytes whole = scene::to_bytes(mesh);
+    if (whole.size() > 12'000'000) {
+        return Error{ErrorCode::too_large,
+                     "the scene's [ground] is past the 12 MB that a server sends, which is about "
+                     "330,000 triangles"};
+    }
+    std::vector<Bytes> messages;
+    for (ByteView rest = whole; !rest.empty();) {
+        const ByteView part = rest.first(std::min(rest.size(), part_bytes));
+        Bytes& message = messages.emplace_back(1 + part.size(), ground_tag);
+        std::ranges::copy(part, message.begin() + 1);
+        rest = rest.subspan(part.size());
+    }
+    return messages;
+}
+
+bool decode_ground_part(ByteView message, Bytes& parts) {
+    if (message.empty() || message[0] != ground_tag) return false;
+    parts.insert(parts.end(), message.begin() + 1, message.end());
+    return true;
 }
 
 }  // namespace karst::game

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include <karst/geometry.hpp>
+#include <karst/shapes.hpp>
 #include <karst/storage.hpp>
 
 namespace karst::game {
@@ -21,5 +22,11 @@ Bytes encode(const PlaceMessage& message);
 
 /// None unless the bytes are one such message, with finite coordinates.
 std::optional<PlaceMessage> decode_place(ByteView bytes);
+
+/// From the server, before the first place: the scene's [ground] in parts, each after a tag byte
+/// of 2. too_large past 12 MB.
+Result<std::vector<Bytes>> encode_ground(const TriangleMesh& mesh);
+/// Adds to `parts`, unless the message is of another kind.
+bool decode_ground_part(ByteView message, Bytes& parts);
 
 }  // namespace karst::game

@@ -20,7 +20,8 @@ struct Guest {
     AuthorId author;
     PlaceMessage place;
     SpeedLimit speed;
-    ViewerId viewer;  ///< Keeps the edited chunks around the player in memory.
+    VolumeId interior;  ///< That `place` is in.
+    ViewerId viewer;    ///< Keeps the edited chunks around the player in memory.
 };
 
 class ServedSession final : public LocalSession {
@@ -31,6 +32,11 @@ public:
           transport_(std::move(transport)) {}
 
     Result<> start(const DiggerDef& digger) {
+        if (const MeshGround* ground = land().ground()) {
+            Result<std::vector<Bytes>> messages = encode_ground(ground->mesh());
+            if (!messages) return messages.error();
+            ground_messages_ = *std::move(messages);
+        }
         Result<Server> server = Server::create(world(), *transport_, {.digger = digger});
         if (!server) return server.error();
         server_ = *std::move(server);
@@ -85,8 +91,19 @@ private:
         // A second round runs the requests that waited behind a message, and sends the answers.
         for (int round = 0; round < 2; ++round) {
             server_->update();
+            follow_teleports();
             if (server_->events().empty()) return;
             for (const ServerEvent& event : server_->events()) handle(event);
+        }
+    }
+
+    /// Before any report is read: those that are on their way are of the old place.
+    void follow_teleports() {
+        for (auto& [peer, guest] : guests_) {
+            const Digger* tool = server_->digger(peer);
+            if (tool == nullptr || tool->interior() == guest.interior) continue;
+            guest.interior = tool->interior();
+            send_to(peer, feet_of(tool->body().value_or(Capsule{})));
         }
     }
 
@@ -101,11 +118,13 @@ private:
     void welcome(PeerId peer, std::string_view identity) {
         const Digger* tool = server_->digger(peer);
         if (tool == nullptr) return;  // It has left within the same update.
-        const WorldPos start = starting_place(world(), spawn_);
+        const WorldPos start = starting_place(land(), spawn_);
         const Result<ViewerId> viewer = world().add_viewer({.position = start, .visuals = false});
         if (!viewer) return transport_->close(peer, viewer.error().message);
         guests_[peer] = {.author = tool->author(), .viewer = *viewer};
         log(fmt::format("player {} joined as {}", tool->author().value, identity));
+        for (const Bytes& message : ground_messages_)
+            static_cast<void>(server_->send(peer, message));
         send_to(peer, start);
     }
 
@@ -132,8 +151,8 @@ private:
         }
         // An honest client leaps too: out of deep rock, or home after a fall off the world. This
         // puts it where it was going.
-        const std::optional<WorldPos> ground = standing_place(world(), guest.place.feet);
-        send_to(peer, ground ? *ground : starting_place(world(), spawn_));
+        const std::optional<WorldPos> ground = standing_place(land(), guest.place.feet);
+        send_to(peer, ground ? *ground : starting_place(land(), spawn_));
     }
 
     void send_to(PeerId peer, WorldPos feet) {
@@ -152,6 +171,7 @@ private:
     }
 
     std::optional<WorldPos> spawn_;
+    std::vector<Bytes> ground_messages_;
     std::unique_ptr<QuicTransport> transport_;
     std::optional<Server> server_;
     std::map<PeerId, Guest> guests_;

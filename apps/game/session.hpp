@@ -28,6 +28,8 @@ public:
 
     virtual Role role() const = 0;
     virtual World& world() = 0;
+    /// The world and the scene's [ground].
+    virtual Land land() const = 0;
     /// Null on a client.
     virtual Authority* authority() = 0;
     /// A server's stays at the spawn, in nobody's way.

@@ -12,16 +12,9 @@ constexpr double jump_speed = 7;  // Clears 1.2 m.
 constexpr double longest_substep = 1.0 / 60;
 constexpr double step_down = 0.35;  // The feet follow ground that drops away by this much.
 constexpr double wall_slack = 0.02;
-constexpr double lost_depth = 50;  // Under the lowest volume.
 
 static_assert(Walker::max_speed * longest_substep < body_radius - wall_slack,
               "a stride must end before any wall that the body has not felt yet");
-
-bool is_under_the_world(const World& world, WorldPos feet) {
-    return std::ranges::all_of(world.volumes(), [&](const Volume& volume) {
-        return feet.y < volume.bounds().min.y - lost_depth;
-    });
-}
 
 Vec3 level_velocity(Vec3 wanted) {
     wanted.y = 0;
@@ -44,34 +37,34 @@ void Walker::move_to(WorldPos feet) {
     on_ground_ = false;
 }
 
-void Walker::step(const World& world, const WalkInput& input, double seconds) {
+void Walker::step(const Land& land, const WalkInput& input, double seconds) {
     const WalkInput wanted{level_velocity(input.velocity), input.jump};
     const bool idle = wanted.velocity == Vec3{} && !wanted.jump;
-    if (idle && !on_ground_ && feet_ == home_ && !standing_place(world, feet_)) return;
+    if (idle && !on_ground_ && feet_ == home_ && !standing_place(land, feet_)) return;
 
     for (double left = seconds; left > 0; left -= longest_substep) {
-        advance(world, wanted, std::min(left, longest_substep));
+        advance(land, wanted, std::min(left, longest_substep));
         if (idle && on_ground_) return;
     }
 }
 
-void Walker::advance(const World& world, const WalkInput& input, double seconds) {
-    if (const WorldPos free = free_place(world, feet_); free != feet_) move_to(free);
+void Walker::advance(const Land& land, const WalkInput& input, double seconds) {
+    if (const WorldPos free = free_place(land, feet_); free != feet_) move_to(free);
     // Walls push only a body in motion, so one that stands on a slope stays where it is.
-    if (input.velocity != Vec3{} || !on_ground_) stride(world, input.velocity * seconds);
+    if (input.velocity != Vec3{} || !on_ground_) stride(land, input.velocity * seconds);
     if (input.jump && on_ground_) {
         fall_speed_ = -jump_speed;
         on_ground_ = false;
     }
-    fall(world, seconds);
-    if (!on_ground_ && is_under_the_world(world, feet_)) move_to(starting_place(world, home_));
+    fall(land, seconds);
+    if (!on_ground_ && land.is_under_all(feet_)) move_to(starting_place(land, home_));
 }
 
-void Walker::stride(const World& world, Vec3 offset) {
+void Walker::stride(const Land& land, Vec3 offset) {
     WorldPos next = feet_ + offset;
-    Vec3 push = wall_push(world, next);
+    Vec3 push = wall_push(land, next);
     if (on_ground_ && push != Vec3{}) {
-        if (const auto top = place_on_cube(world, feet_, normalized(offset))) {
+        if (const auto top = place_on_cube(land, feet_, normalized(offset))) {
             feet_ = *top;
             return;
         }
@@ -79,30 +72,30 @@ void Walker::stride(const World& world, Vec3 offset) {
     // Each round frees the body from one wall; a corner has two or three.
     for (int round = 0; round < 4 && length(push) > 1e-6; ++round) {
         next = next + push;
-        push = wall_push(world, next);
+        push = wall_push(land, next);
     }
     // A body that rock has closed in on may still move to where it has more room.
     const double squeeze = length(push);
-    if (squeeze > wall_slack && squeeze >= length(wall_push(world, feet_))) return;
-    const double floor = floor_height(world, next, 0).value_or(next.y);
-    if (headroom(world, {next.x, floor, next.z}, 0) >= 0) feet_ = next;
+    if (squeeze > wall_slack && squeeze >= length(wall_push(land, feet_))) return;
+    const double floor = floor_height(land, next, 0).value_or(next.y);
+    if (headroom(land, {next.x, floor, next.z}, 0) >= 0) feet_ = next;
 }
 
-void Walker::fall(const World& world, double seconds) {
+void Walker::fall(const Land& land, double seconds) {
     const double speed = std::min(fall_speed_ + gravity * seconds, max_fall_speed);
     double drop = (fall_speed_ + speed) / 2 * seconds;
     fall_speed_ = speed;
     if (drop < 0) {
         // A hair under the ceiling, so that rounding does not count the head as inside it.
-        const double room = std::max(0.0, headroom(world, feet_, wall_slack - drop) - wall_slack);
+        const double room = std::max(0.0, headroom(land, feet_, wall_slack - drop) - wall_slack);
         if (room < -drop - 1e-9) {
             drop = -room;
             fall_speed_ = 0;
         }
-        feet_.y = floor_height(world, above(feet_, -drop), 0).value_or(feet_.y - drop);
+        feet_.y = floor_height(land, above(feet_, -drop), 0).value_or(feet_.y - drop);
         return;
     }
-    const auto floor = floor_height(world, feet_, on_ground_ ? step_down : drop);
+    const auto floor = floor_height(land, feet_, on_ground_ ? step_down : drop);
     on_ground_ = floor.has_value();
     if (!floor) {
         feet_.y -= drop;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <karst/world.hpp>
+#include "game/land.hpp"
 
 namespace karst::game {
 
@@ -19,7 +19,7 @@ public:
     /// hangs there until it is told to move.
     explicit Walker(WorldPos feet) : feet_(feet), home_(feet) {}
 
-    void step(const World& world, const WalkInput& input, double seconds);
+    void step(const Land& land, const WalkInput& input, double seconds);
     /// Puts it somewhere else at once, at rest.
     void move_to(WorldPos feet);
 
@@ -29,9 +29,9 @@ public:
     bool on_ground() const { return on_ground_; }
 
 private:
-    void advance(const World& world, const WalkInput& input, double seconds);
-    void stride(const World& world, Vec3 offset);
-    void fall(const World& world, double seconds);
+    void advance(const Land& land, const WalkInput& input, double seconds);
+    void stride(const Land& land, Vec3 offset);
+    void fall(const Land& land, double seconds);
 
     WorldPos feet_, home_;
     double fall_speed_ = 0;

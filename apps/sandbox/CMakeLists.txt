@@ -8,7 +8,8 @@ pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
 # The texts that embedded.hpp declares, so that the program needs no file beside it.
 set(definitions "")
 foreach(text IN ITEMS render/shaders/air.glsl render/shaders/depth.glsl render/shaders/ground.glsl
-                      render/shaders/daylight.glsl render/shaders/plant.glsl
+                      render/shaders/daylight.glsl render/shaders/holes.glsl
+                      render/shaders/plant.glsl
                       render/shaders/sky.glsl ../../scenes/valley.toml)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${text})
     file(READ ${text} content)
@@ -33,7 +34,9 @@ add_executable(karst-sandbox
     render/canvas.cpp
     render/crosshair.cpp
     render/gpu_foliage.cpp
+    render/gpu_mesh_ground.cpp
     render/gpu_piece.cpp
+    render/hole_masks.cpp
     render/palette.cpp
     render/patterns.cpp
     render/plant_shapes.cpp

@@ -5,8 +5,8 @@
 /// Files that the build puts into the program, each under its file's name.
 namespace karst::sandbox::embedded {
 
-extern const std::string_view air_glsl, daylight_glsl, depth_glsl, ground_glsl, plant_glsl,
-    sky_glsl;
+extern const std::string_view air_glsl, daylight_glsl, depth_glsl, ground_glsl, holes_glsl,
+    plant_glsl, sky_glsl;
 extern const std::string_view valley_toml;
 
 }  // namespace karst::sandbox::embedded

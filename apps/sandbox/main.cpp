@@ -66,7 +66,8 @@ int run(const Options& options) {
     game::Session& session = **opened;
     Quality quality;
     if ((*window)->draws_in_software()) quality = interactive ? software_play : software_picture;
-    auto stage = Stage::create(session.world(), quality, options.view_distance);
+    auto stage =
+        Stage::create(session.world(), session.land().ground(), quality, options.view_distance);
     if (!stage) return report(stage.error(), could_not_start);
     if (auto placed = stage->follow(session.player().eye()); !placed)
         return report(placed.error(), could_not_start);

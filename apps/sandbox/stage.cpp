@@ -16,10 +16,14 @@ VolumeDef widest_volume(const World& world) {
 
 }  // namespace
 
-Result<Stage> Stage::create(World& world, const Quality& quality,
+Result<Stage> Stage::create(World& world, const game::MeshGround* ground, const Quality& quality,
                             std::optional<double> view_distance) {
     constexpr double least_view_voxels = 512;
-    const VolumeDef widest = widest_volume(world);
+    VolumeDef widest = widest_volume(world);
+    if (ground != nullptr) {
+        widest.size = ground->bounds().max - ground->bounds().min;
+        widest.levels_of_detail = true;
+    }
     const double voxel = widest.voxel_size;
     // Seen from the middle, the volume's sides are then lost in the haze.
     const double fitting =
@@ -29,6 +33,12 @@ Result<Stage> Stage::create(World& world, const Quality& quality,
                            .detail_distance = voxel * quality.detail_voxels};
     auto renderer = Renderer::create({quality, viewer.view_distance, voxel});
     if (!renderer) return renderer.error();
+    if (ground != nullptr) {
+        const std::vector<Volume> volumes = world.volumes();
+        const Look look =
+            (volumes.empty() ? default_materials()[0] : volumes[0].materials()[0]).look;
+        if (auto added = renderer->add_ground(ground->mesh(), look); !added) return added.error();
+    }
     return Stage(world, viewer, quality, std::move(*renderer));
 }
 
@@ -42,6 +52,7 @@ Result<> Stage::follow(WorldPos eye) {
 }
 
 void Stage::draw(const Camera& camera, const Canvas& canvas) {
+    renderer_.follow_patches(world_);
     for (const MeshBatch& batch : world_.take_batches()) renderer_.apply(batch, world_);
     renderer_.apply(world_.take_foliage(), world_);
     renderer_.draw(camera, canvas);

@@ -4,6 +4,7 @@
 
 #include <karst/world.hpp>
 
+#include "game/mesh_ground.hpp"
 #include "sandbox/render/renderer.hpp"
 
 namespace karst::sandbox {
@@ -12,8 +13,8 @@ namespace karst::sandbox {
 class Stage {
 public:
     /// Without a `view_distance`, it takes as much as `quality` can afford.
-    static Result<Stage> create(World& world, const Quality& quality,
-                                std::optional<double> view_distance);
+    static Result<Stage> create(World& world, const game::MeshGround* ground,
+                                const Quality& quality, std::optional<double> view_distance);
 
     const Quality& quality() const { return quality_; }
 

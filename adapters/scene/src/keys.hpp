@@ -15,6 +15,13 @@ std::vector<MaterialDef> read_palette(Table& owner);
 void read_foliage(std::span<Table> tables, VolumeDef& volume, Names materials);
 /// The keys that only a terrain has. It finishes the table.
 void read_terrain(Table& table, VolumeDef& volume, Names materials);
+void read_patch(Table& table, VolumeDef& volume, Names materials);
+/// Whether it is a patch that names no ground of its own.
+bool lacks_ground(Table& table, const VolumeDef& volume);
+/// Gives a terrain the heights of the mesh. A fault is on the line of `key`.
+void copy_terrain(Table& table, std::string_view key, const TriangleMesh& mesh, VolumeDef& volume);
+/// The file of the key `mesh`. Null after any fault.
+std::shared_ptr<const TriangleMesh> load_mesh(Table& table, const std::filesystem::path& file);
 
 /// They last as long as `materials`.
 std::vector<std::string_view> names_of(std::span<const MaterialDef> materials);

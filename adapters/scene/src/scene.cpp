@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <karst/mesh_bytes.hpp>
+#include <karst/pack.hpp>
 #include <karst/tool_keys.hpp>
 #include <karst/user_text.hpp>
 
@@ -15,6 +17,9 @@ namespace karst {
 namespace {
 
 constexpr std::size_t max_scene_mebibytes = 16;
+constexpr std::size_t max_pack_mebibytes = 4096;
+
+ByteView bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
 
 Result<std::string> read_text(const std::filesystem::path& file) {
     const auto refuse = [&](ErrorCode code, std::string_view reason) {
@@ -35,9 +40,11 @@ Result<std::string> read_text(const std::filesystem::path& file) {
     std::array<char, 16384> block{};
     while (stream.read(block.data(), block.size()).gcount() > 0) {
         text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
-        if (text.size() > max_scene_mebibytes << 20) {
+        const std::size_t limit =
+            is_pack(bytes_of(text)) ? max_pack_mebibytes : max_scene_mebibytes;
+        if (text.size() >> 20 >= limit) {
             return refuse(ErrorCode::too_large,
-                          fmt::format("it is past the limit of {} MiB", max_scene_mebibytes));
+                          fmt::format("it is past the limit of {} MiB", limit));
         }
     }
     if (!stream.eof()) return refuse(ErrorCode::io, "permission is missing, or the disk failed");
@@ -50,26 +57,63 @@ void read_world(scene::Table& table, Scene& result) {
     table.finish("[world]");
 }
 
+void read_ground(scene::Table& table, Scene& result) {
+    std::filesystem::path file;
+    table.require("mesh", file);
+    table.finish("[ground]");
+    result.ground = load_mesh(table, file);
+}
+
 void read_volumes(std::span<scene::Table> tables, std::span<const MaterialDef> materials,
-                  Layout& layout) {
+                  Scene& result) {
     std::set<std::string> names;
     for (scene::Table& table : tables) {
-        VolumeDef& volume = layout.volumes.emplace_back();
+        VolumeDef volume;
         table.require_name("name", volume.name);
         read_volume(table, volume, materials);
-        if (names.insert(volume.name).second) continue;
-        table.fail("name", {.message = "two volumes are called " + in_quotes(volume.name)});
+        if (result.ground && lacks_ground(table, volume))
+            copy_terrain(table, "kind", *result.ground, volume);
+        if (!names.insert(volume.name).second) {
+            table.fail("name", {.message = "two volumes are called " + in_quotes(volume.name)});
+        }
+        const bool is_type = std::holds_alternative<Interior>(volume.base);
+        (is_type ? result.layout.interiors : result.layout.volumes).push_back(std::move(volume));
     }
 }
 
-void read_player(scene::Table& table, std::span<const MaterialDef> materials, Scene& result) {
-    std::vector<std::string_view> names = scene::names_of(materials);
-    for (const VolumeDef& volume : result.layout.volumes) {
-        std::ranges::copy(scene::names_of(volume.materials), std::back_inserter(names));
+void read_player(scene::Table& table, Scene& result) {
+    const Layout& layout = result.layout;
+    const std::vector<MaterialDef> shared =
+        layout.materials.empty() ? default_materials() : layout.materials;
+    std::vector<std::string_view> names = scene::names_of(shared);
+    for (const auto* volumes : {&layout.volumes, &layout.interiors}) {
+        for (const VolumeDef& volume : *volumes)
+            std::ranges::copy(scene::names_of(volume.materials), std::back_inserter(names));
     }
     table.read("spawn", result.spawn, scene::coordinates);
     read_digger(table, result.digger, names);
     table.finish("[player]");
+}
+
+Result<Scene> unpack_scene(ByteView bytes) {
+    Result<Pack> pack = read_pack(bytes);
+    if (!pack) return pack.error();
+    Scene result{.layout = std::move(pack->layout)};
+    if (pack->data.contains("ground")) {
+        Result<TriangleMesh> ground = scene::mesh_from_bytes(pack->data["ground"]);
+        if (!ground) return ground.error();
+        result.ground = std::make_shared<const TriangleMesh>(*std::move(ground));
+    }
+    const Bytes& text = pack->data["scene"];
+    result.text.assign(reinterpret_cast<const char*>(text.data()), text.size());
+    const Result<scene::TomlValue> top = scene::parse_toml(result.text, "its scene");
+    if (!top) return top.error();
+    scene::Document document{.file = "its scene"};
+    scene::Table root(*top, document);
+    if (std::optional<scene::Table> world = root.table("world")) read_world(*world, result);
+    if (std::optional<scene::Table> player = root.table("player")) read_player(*player, result);
+    if (document.error) return *document.error;
+    return result;
 }
 
 }  // namespace
@@ -77,7 +121,10 @@ void read_player(scene::Table& table, std::span<const MaterialDef> materials, Sc
 Result<Scene> read_scene(const std::filesystem::path& file) {
     const Result<std::string> text = read_text(file);
     if (!text) return text.error();
-    return parse_scene(*text, file);
+    if (!is_pack(bytes_of(*text))) return parse_scene(*text, file);
+    Result<Scene> packed = unpack_scene(bytes_of(*text));
+    if (packed) return packed;
+    return Error{packed.error().code, printable_path(file) + ": " + packed.error().message};
 }
 
 Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& file) {
@@ -86,8 +133,9 @@ Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& fi
 
     scene::Document document{.file = file};
     scene::Table root(*top, document);
-    Scene result;
+    Scene result{.text = std::string(text)};
     std::optional<scene::Table> world = root.table("world");
+    std::optional<scene::Table> ground = root.table("ground");
     std::optional<scene::Table> player = root.table("player");
     result.layout.materials = read_palette(root);
     std::vector<scene::Table> volumes = root.tables("volume");
@@ -99,10 +147,18 @@ Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& fi
     const std::vector<MaterialDef> materials =
         result.layout.materials.empty() ? default_materials() : result.layout.materials;
     if (world) read_world(*world, result);
-    read_volumes(volumes, materials, result.layout);
-    if (player) read_player(*player, materials, result);
+    if (ground) read_ground(*ground, result);
+    read_volumes(volumes, materials, result);
+    if (player) read_player(*player, result);
     if (document.error) return *document.error;
     return result;
+}
+
+std::map<std::string, Bytes> pack_data(const Scene& scene) {
+    const ByteView text = bytes_of(scene.text);
+    std::map<std::string, Bytes> data{{"scene", Bytes(text.begin(), text.end())}};
+    if (scene.ground) data["ground"] = scene::to_bytes(*scene.ground);
+    return data;
 }
 
 }  // namespace karst

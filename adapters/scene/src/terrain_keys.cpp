@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+#include <karst/copy_ground.hpp>
 #include <karst/tool_keys.hpp>
 
 #include "heightmap_keys.hpp"
@@ -73,14 +76,38 @@ void read_caves(Table& table, Caves& caves) {
     table.read("least_depth", caves.least_depth, depths);
 }
 
+std::int32_t read_square(Table& table, std::string_view key) {
+    double square = 0;
+    table.read(key, square, {-1e6, 1e6});
+    if (square != std::floor(square))
+        table.fail(key,
+                   {.message = fmt::format("{} counts tiles; it must be a whole number", key)});
+    return static_cast<std::int32_t>(square);
+}
+
+void read_tiling(Table& table, Tiling& tiling) {
+    table.read("size", tiling.size, lengths);
+    table.read("bottom", tiling.bottom, coordinates);
+    table.read("top", tiling.top, {tiling.bottom, coordinates.most, true});
+    if (table.has("tiles")) tiling.tiles.clear();
+    for (Table& inner : table.tables("tiles", Tiling::max_tiles)) {
+        Tile& tile =
+            tiling.tiles.emplace_back(Tile{read_square(inner, "x"), read_square(inner, "z")});
+        inner.read("id", tile.id.value, {1, 1e9});
+        inner.finish("a tile");
+    }
+}
+
+constexpr std::array<std::string_view, 4> sources = {"preset", "generator", "heightmap", "mesh"};
+
 /// Reports keys that contradict each other, and those that would do nothing.
 void check_source(Table& table) {
     using Pair = std::pair<std::string_view, std::string_view>;
-    for (const auto& [one, other] : {Pair{"preset", "heightmap"}, Pair{"preset", "generator"},
-                                     Pair{"generator", "heightmap"}}) {
-        if (!table.has(one) || !table.has(other)) continue;
-        table.fail(one,
-                   {.message = fmt::format("a terrain has a {} or a {}; remove one", one, other)});
+    std::vector<std::string_view> given(sources.begin(), sources.end());
+    std::erase_if(given, [&](std::string_view key) { return !table.has(key); });
+    if (given.size() > 1) {
+        table.fail(given[0], {.message = fmt::format("a terrain has a {} or a {}; remove one",
+                                                     given[0], given[1])});
     }
     for (const auto& [key, needed] :
          {Pair{"height_scale", "heightmap"}, Pair{"height_offset", "heightmap"},
@@ -110,15 +137,57 @@ void read_terrain(Table& table, VolumeDef& volume, Names materials) {
     table.read("generator", terrain.generator);
     table.read("generator_settings", terrain.generator_settings);
     table.read("endless", terrain.endless);
+    std::filesystem::path mesh_file;
+    const bool has_mesh = table.read("mesh", mesh_file);
+    table.nest("tiling", terrain.tiling, read_tiling);
     table.nest("detail", terrain.detail, read_detail);
     table.nest("caves", terrain.caves, read_caves);
     read_materials(table, terrain, materials);
     table.finish("a terrain");
     check_source(table);
+    if (const auto mesh = has_mesh ? load_mesh(table, mesh_file) : nullptr)
+        copy_terrain(table, "mesh", *mesh, volume);
     if (!has_heightmap) return;
     const auto map = load_heightmap(table, "heightmap", file, options);
     terrain.heightmap = map;
     if (map && map->true_scale && !table.has("size")) take_true_scale(volume, *map);
+}
+
+void read_patch(Table& table, VolumeDef& volume, Names materials) {
+    Patch patch;
+    table.read("margin", patch.margin, depths);
+    read_terrain(table, volume, materials);
+    std::get<Terrain>(volume.base).patch = patch;
+}
+
+bool lacks_ground(Table& table, const VolumeDef& volume) {
+    const auto* terrain = std::get_if<Terrain>(&volume.base);
+    return terrain != nullptr && terrain->patch &&
+           std::ranges::none_of(sources, [&](std::string_view key) { return table.has(key); });
+}
+
+void copy_terrain(Table& table, std::string_view key, const TriangleMesh& mesh, VolumeDef& volume) {
+    if (volume.rotation != Rotation{})
+        table.fail("rotation", {.message = "a copy of a mesh takes no rotation"});
+    const bool is_placed = table.has("size");
+    if (!is_placed && table.has("position"))
+        table.fail("position", {.message = "a copy of a part of a mesh needs a size too"});
+    if (table.failed()) return;
+    CopyGroundDef def;
+    if (is_placed)
+        def.area = {volume.position - volume.size / 2, volume.position + volume.size / 2};
+    if (table.has("voxel_size")) def.voxel_size = def.min_voxel_size = volume.voxel_size;
+    const Result<CopiedGround> copied = copy_ground(mesh, def);
+    if (!copied) return table.fail(key, copied.error());
+
+    const VolumeDef& copy = copied->volume;
+    volume.position = {copy.position.x, (is_placed ? volume : copy).position.y, copy.position.z};
+    volume.size = {copy.size.x, (is_placed ? volume : copy).size.y, copy.size.z};
+    volume.voxel_size = copy.voxel_size;
+    const auto& ground = std::get<Terrain>(copy.base);
+    auto& terrain = std::get<Terrain>(volume.base);
+    terrain.heightmap = ground.heightmap;
+    terrain.height_offset = ground.height_offset.value_or(0) + copy.position.y - volume.position.y;
 }
 
 }  // namespace karst::scene

@@ -67,6 +67,7 @@ void read_digger(Table& table, DiggerDef& digger, std::span<const std::string_vi
     table.read("may_paint", digger.may_paint);
     table.read("may_sculpt", digger.may_sculpt);
     table.read("may_undo", digger.may_undo);
+    table.read("may_enter", digger.may_enter);
     read_materials(table, "build_materials", digger.build_materials, materials);
     read_materials(table, "paint_materials", digger.paint_materials, materials);
     table.read("interval", digger.interval, {0, 3600});

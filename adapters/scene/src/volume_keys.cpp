@@ -13,14 +13,35 @@ namespace {
 
 constexpr double max_side_voxels = 1 << 22;
 
-void read_block(Table& table, VolumeDef& volume, Names /*materials*/) {
-    Block block;
-    table.choose("shape", block.shape,
+void read_shape(Table& table, std::string_view key, BlockShape& shape) {
+    table.choose(key, shape,
                  {{"box", BlockShape::box},
                   {"ellipsoid", BlockShape::ellipsoid},
                   {"cylinder", BlockShape::cylinder}});
+}
+
+void read_block(Table& table, VolumeDef& volume, Names /*materials*/) {
+    read_shape(table, "shape", volume.base.emplace<Block>().shape);
     table.finish("a block");
-    volume.base = block;
+}
+
+void read_interior(Table& table, VolumeDef& volume, Names /*materials*/) {
+    Interior& interior = volume.base.emplace<Interior>();
+    read_shape(table, "shape", interior.shape);
+    table.read("cavity", interior.cavity, lengths);
+    read_shape(table, "cavity_shape", interior.cavity_shape);
+    table.read("wall", interior.wall, depths);
+    table.read("open_to_guests", interior.open_to_guests);
+    table.read("guests_may_edit", interior.guests_may_edit);
+    table.finish("an interior");
+}
+
+void read_sculpting(Table& table, VolumeDef& volume) {
+    std::filesystem::path file;
+    if (!table.read("sculpting", file) || table.failed()) return;
+    Result<Bytes> edits = read_edits(file);
+    if (!edits) return table.fail("sculpting", edits.error());
+    volume.sculpting = std::make_shared<const Bytes>(*std::move(edits));
 }
 
 void read_mesh_solid(Table& table, VolumeDef& volume, Names /*materials*/) {
@@ -37,10 +58,7 @@ void read_mesh_solid(Table& table, VolumeDef& volume, Names /*materials*/) {
     if (solid.fit && has_scale) {
         table.fail("scale", {.message = "a mesh has a fit or a scale; remove one"});
     }
-    if (table.failed()) return;
-    Result<TriangleMesh> mesh = read_mesh(file);
-    if (!mesh) return table.fail("mesh", mesh.error());
-    solid.mesh = std::make_shared<const TriangleMesh>(*std::move(mesh));
+    solid.mesh = load_mesh(table, file);
     volume.base = std::move(solid);
 }
 
@@ -90,10 +108,22 @@ void check_extent(Table& table, const VolumeDef& volume) {
 
 }  // namespace
 
+std::shared_ptr<const TriangleMesh> load_mesh(Table& table, const std::filesystem::path& file) {
+    if (table.failed()) return nullptr;
+    Result<TriangleMesh> mesh = read_mesh(file);
+    if (mesh) return std::make_shared<const TriangleMesh>(*std::move(mesh));
+    table.fail("mesh", mesh.error());
+    return nullptr;
+}
+
 void read_volume(Table& table, VolumeDef& volume, std::span<const MaterialDef> materials) {
     auto* read_base = &read_terrain;
     table.choose("kind", read_base,
-                 {{"terrain", &read_terrain}, {"block", &read_block}, {"mesh", &read_mesh_solid}});
+                 {{"terrain", &read_terrain},
+                  {"block", &read_block},
+                  {"mesh", &read_mesh_solid},
+                  {"interior", &read_interior},
+                  {"patch", &read_patch}});
     table.read("position", volume.position, coordinates);
     table.read("rotation", volume.rotation);
     table.read("size", volume.size, lengths);
@@ -110,6 +140,7 @@ void read_volume(Table& table, VolumeDef& volume, std::span<const MaterialDef> m
     std::vector<Table> foliage = table.tables("foliage", 255);
     read_foliage(foliage, volume, palette);
     for (Table& vein : table.tables("veins", 16)) volume.veins.push_back(read_vein(vein, palette));
+    read_sculpting(table, volume);
     read_base(table, volume, palette);
     if (!std::holds_alternative<MeshSolid>(volume.base)) check_extent(table, volume);
 }

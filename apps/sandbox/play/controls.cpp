@@ -56,6 +56,7 @@ void Controls::on_key(const SDL_Event& event, Intent& intent) {
         case SDL_SCANCODE_U: intent.history = Tool::undo; break;
         case SDL_SCANCODE_R: intent.history = Tool::redo; break;
         case SDL_SCANCODE_E: intent.explode = true; break;
+        case SDL_SCANCODE_I: intent.teleport = true; break;
         case SDL_SCANCODE_T: intent.restyle = true; break;
         default: break;
     }

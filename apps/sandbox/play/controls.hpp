@@ -21,6 +21,7 @@ struct Intent {
     int brush_steps = 0;
     std::optional<Tool> history;  ///< Undo or redo.
     bool explode = false;
+    bool teleport = false;
     bool restyle = false;
     std::optional<int> material;  ///< Counted from 0.
     int material_steps = 0;
@@ -40,6 +41,7 @@ public:
         "1 to 9, wheel  choose the material to build and paint with\n"
         "U, R           undo, redo\n"
         "E              set off an explosion, in a local world\n"
+        "I              go into your interior, or come out\n"
         "T              show the next style of mesh\n"
         "Esc            free the mouse; again, quit\n";
 

@@ -42,6 +42,10 @@ void Hand::act(const Intent& intent, Vec3 aim, double seconds) {
         until_repeat_ = repeat_seconds;
     }
     if (intent.history) step_history(*intent.history);
+    if (intent.teleport) {
+        const bool is_inside = session_.land().is_in_interior(session_.player().eye());
+        outcome_ = describe(session_.use({.tool = is_inside ? Tool::leave : Tool::enter}));
+    }
     if (intent.explode) outcome_ = describe(explode(aim));
     for (const auto& outcome : session_.take_outcomes()) outcome_ = describe(outcome);
 }

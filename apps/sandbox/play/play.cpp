@@ -27,7 +27,8 @@ game::WalkInput walk_input(const Intent& intent, const Camera& camera) {
 }
 
 bool acts(const Intent& intent) {
-    return intent.ahead != 0 || intent.right != 0 || intent.jump || intent.clicked;
+    return intent.ahead != 0 || intent.right != 0 || intent.jump || intent.clicked ||
+           intent.teleport;
 }
 
 Result<> show_next_style(World& world) {

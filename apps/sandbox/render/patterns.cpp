@@ -10,7 +10,7 @@
 namespace karst::sandbox {
 namespace {
 
-constexpr float full_turn = 2 * std::numbers::pi_v<float>;
+constexpr float tau = 2 * std::numbers::pi_v<float>;
 
 struct Texel {
     float brightness = 1;
@@ -82,8 +82,7 @@ Texel gold(float u, float v) {
 }
 
 Texel sand(float u, float v) {
-    const float ripple =
-        std::sin(full_turn * (18 * v + 3 * u + 2 * rough_noise(u, v, 4, 2, 0.5F, 14)));
+    const float ripple = std::sin(tau * (18 * v + 3 * u + 2 * rough_noise(u, v, 4, 2, 0.5F, 14)));
     const float grain = smooth_noise(u, v, 230, 230, 15);
     return {1 + 0.04F * ripple + 0.25F * grain, 0.15F * smooth_noise(u, v, 5, 5, 16),
             0.9F * ripple + 0.3F * grain};

@@ -10,18 +10,19 @@
 #include "sandbox/render/view.hpp"
 
 namespace karst::sandbox {
-namespace {
-
-Vec3 to_sun() { return normalized({-0.72, 0.52, 0.42}); }
-
-/// Metres after which every use of a pattern in the ground's shader repeats.
-constexpr double pattern_period = 256;
 
 /// A shadow map, and the uniforms of daylight.glsl that belong to it.
 struct Light {
     ShadowMap map;
     const char *sampler, *matrix, *texel;
 };
+
+namespace {
+
+Vec3 to_sun() { return normalized({-0.72, 0.52, 0.42}); }
+
+/// Metres after which every use of a pattern in the ground's shader repeats.
+constexpr double pattern_period = 256;
 
 std::array<Light, 3> make_lights(const RendererDef& def) {
     const auto map = [&](Vec3 to_light, double radius) {
@@ -48,6 +49,7 @@ struct Renderer::Parts {
     void invalidate(const Sphere& bounds);
     void cast_shadows(WorldPos eye);
     void use_in_daylight(const Program& program, const View& view) const;
+    void use_for_ground(const Program& program, const View& view) const;
     void draw_ground(const View& view) const;
     void draw_sky(const View& view) const;
 
@@ -57,6 +59,7 @@ struct Renderer::Parts {
     std::array<Light, 3> lights;
     GpuFoliage foliage;
     GpuPieces pieces;
+    std::optional<GpuMeshGround> own_ground;
     GlObject<GlKind::vertex_array> no_vertices;
 };
 
@@ -73,7 +76,8 @@ void Renderer::Parts::cast_shadows(WorldPos eye) {
     glDisable(GL_CULL_FACE);
     for (Light& light : lights) {
         // The last map tells caves from open ground, and it is not dark under a tree.
-        light.map.refresh(eye, pieces, depth_only, &light != &lights.back() ? &foliage : nullptr);
+        light.map.refresh(eye, pieces, depth_only, own_ground ? &*own_ground : nullptr,
+                          &light != &lights.back() ? &foliage : nullptr);
     }
     glEnable(GL_CULL_FACE);
 }
@@ -93,12 +97,20 @@ void Renderer::Parts::use_in_daylight(const Program& program, const View& view) 
     }
 }
 
+void Renderer::Parts::use_for_ground(const Program& program, const View& view) const {
+    use_in_daylight(program, view);
+    program.set("pattern_origin", to_floats({std::fmod(view.origin.x, pattern_period),
+                                             std::fmod(view.origin.y, pattern_period),
+                                             std::fmod(view.origin.z, pattern_period)}));
+    program.set("stone_pattern", static_cast<double>(Pattern::stone));
+}
+
 void Renderer::Parts::draw_ground(const View& view) const {
-    use_in_daylight(ground, view);
-    ground.set("pattern_origin", to_floats({std::fmod(view.origin.x, pattern_period),
-                                            std::fmod(view.origin.y, pattern_period),
-                                            std::fmod(view.origin.z, pattern_period)}));
-    ground.set("stone_pattern", static_cast<double>(Pattern::stone));
+    if (own_ground) {
+        use_for_ground(own_ground->program(), view);
+        own_ground->draw(view.origin);
+    }
+    use_for_ground(ground, view);
 
     // Nearest first, so that the depth test spares hidden ground the costly shader.
     std::vector<std::pair<double, const GpuPiece*>> seen;
@@ -148,7 +160,22 @@ Renderer::Renderer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
 
+Result<> Renderer::add_ground(const TriangleMesh& mesh, const Look& look) {
+    Result<GpuMeshGround> ground = GpuMeshGround::create(mesh, parts_->palette.resolve(look));
+    if (!ground) return ground.error();
+    parts_->invalidate(parts_->own_ground.emplace(*std::move(ground)).bounds());
+    return {};
+}
+
+void Renderer::follow_patches(const World& world) {
+    std::optional<GpuMeshGround>& ground = parts_->own_ground;
+    if (ground && ground->masks().follow(world)) parts_->invalidate(ground->bounds());
+}
+
 void Renderer::apply(const MeshBatch& batch, const World& world) {
+    for (const Holes& holes : batch.holes) {
+        if (parts_->own_ground) parts_->own_ground->masks().apply(holes);
+    }
     for (const PieceId& id : batch.removed) parts_->remove(id);
     for (const Piece& piece : batch.pieces) {
         const std::optional<Volume> volume = world.volume(piece.id.volume);

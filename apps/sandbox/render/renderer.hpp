@@ -23,6 +23,10 @@ public:
     Renderer(Renderer&& other) noexcept;
     ~Renderer();
 
+    /// Draws the game's own ground too, with the holes of the world's patches.
+    Result<> add_ground(const TriangleMesh& mesh, const Look& look);
+    void follow_patches(const World& world);
+
     /// The world must mesh with MeshMaterials::weights.
     void apply(const MeshBatch& batch, const World& world);
     void apply(const FoliageBatch& batch, const World& world);

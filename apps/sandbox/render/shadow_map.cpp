@@ -32,7 +32,7 @@ void ShadowMap::invalidate(const Sphere& bounds) {
 }
 
 void ShadowMap::refresh(WorldPos eye, const GpuPieces& pieces, const Program& depth_only,
-                        const GpuFoliage* foliage) {
+                        const GpuMeshGround* own_ground, const GpuFoliage* foliage) {
     follow(eye);
     if (stale_.none()) return;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
@@ -49,6 +49,7 @@ void ShadowMap::refresh(WorldPos eye, const GpuPieces& pieces, const Program& de
     for (const auto& [id, piece] : pieces) {
         if (is_stale(piece.bounds())) piece.draw(offset, *centre_);
     }
+    if (own_ground != nullptr) own_ground->cast(to_map(*centre_), *centre_);
     if (foliage != nullptr) foliage->cast(to_map(*centre_), *centre_, is_stale);
     stale_.reset();
 }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "sandbox/render/gpu_foliage.hpp"
+#include "sandbox/render/gpu_mesh_ground.hpp"
 #include "sandbox/render/gpu_piece.hpp"
 #include "sandbox/render/program.hpp"
 
@@ -24,9 +25,10 @@ public:
 
     /// Says that ground within `bounds` has come or gone.
     void invalidate(const Sphere& bounds);
-    /// Brings the map up to date, with `foliage` if there is any. Leaves its own framebuffer bound.
+    /// Brings the map up to date, with `own_ground` and `foliage` unless they are null. Leaves its
+    /// own framebuffer bound.
     void refresh(WorldPos eye, const GpuPieces& pieces, const Program& depth_only,
-                 const GpuFoliage* foliage);
+                 const GpuMeshGround* own_ground, const GpuFoliage* foliage);
 
     /// From metres relative to `origin` to the map's cube, which reaches from -1 to 1.
     glm::mat4 to_map(WorldPos origin) const;

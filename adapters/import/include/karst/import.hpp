@@ -85,5 +85,11 @@ Result<std::int64_t> export_surface(const World& world, const std::filesystem::p
 /// file but one of edits.
 Result<> export_edits(const World& world, VolumeId volume, const std::filesystem::path& file);
 Result<EditResult> import_edits(World& world, VolumeId volume, const std::filesystem::path& file);
+/// The same bytes, for VolumeDef::sculpting.
+Result<Bytes> read_edits(const std::filesystem::path& file);
+
+/// World::bake into a file. It replaces no file but a pack.
+Result<> export_pack(const World& world, const std::filesystem::path& file,
+                     const BakeOptions& options = {});
 
 }  // namespace karst

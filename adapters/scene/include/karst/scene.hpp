@@ -16,12 +16,18 @@ struct Scene {
     /// For the WorldOptions of the program that runs the scene.
     int history_steps = WorldOptions{}.history_steps;
     std::int64_t max_edit_voxels = WorldOptions{}.max_edit_voxels;
+    /// The game's own ground, which patches stand in for; or null.
+    std::shared_ptr<const TriangleMesh> ground;
+    std::string text;  ///< The TOML that it was read from.
 };
 
-/// Reads a TOML scene and the files that it names. Errors give file and line.
+/// Reads a TOML scene and the files that it names, or a pack. Errors give file and line.
 Result<Scene> read_scene(const std::filesystem::path& file);
 
 /// The same for text in memory, as if it were the content of `file`.
 Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& file);
+
+/// BakeOptions::data with which read_scene finds in a pack all that is not of the layout.
+std::map<std::string, Bytes> pack_data(const Scene& scene);
 
 }  // namespace karst

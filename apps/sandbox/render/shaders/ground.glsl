@@ -122,5 +122,8 @@ void main() {
     vec3 flat_normal = normalize(smooth_normal), normal = flat_normal;
     vec3 colour = surface(normal);
     pixel = shade(colour, flat_normal, normal);
+#ifdef HOLED
+    if (is_hole(place)) discard;
+#endif
 }
 #endif

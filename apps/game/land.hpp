@@ -1,0 +1,28 @@
+#pragma once
+
+#include <karst/world.hpp>
+
+#include "game/mesh_ground.hpp"
+
+namespace karst::game {
+
+/// All that a character can stand on: a world's rock, and the game's own ground if it has any.
+class Land {
+public:
+    Land(const World& world, const MeshGround* ground = nullptr) : world_(world), ground_(ground) {}
+
+    const World& world() const { return world_; }
+    const MeshGround* ground() const { return ground_; }
+
+    /// A hit on the game's own ground has no volume.
+    std::optional<Hit> cast(WorldPos origin, Vec3 direction, double distance) const;
+    bool is_in_interior(WorldPos point) const;
+    /// Whether one who falls there has fallen off the world.
+    bool is_under_all(WorldPos point) const;
+
+private:
+    const World& world_;
+    const MeshGround* ground_;
+};
+
+}  // namespace karst::game
