@@ -28,7 +28,9 @@ karst_test(karst-tests
         ground/generator_test.cpp
         ground/ground_test.cpp
         ground/mesh_solid_test.cpp
+        ground/patch_test.cpp
         ground/terrain_test.cpp
+        ground/tiles_test.cpp
         edit/brush_test.cpp
         edit/collapse_test.cpp
         edit/edit_test.cpp
@@ -46,6 +48,7 @@ karst_test(karst-tests
         persist/damage_test.cpp
         persist/format_test.cpp
         persist/layout_change_test.cpp
+        persist/pack_test.cpp
         persist/paging_test.cpp
         persist/saver_test.cpp
         persist/volumes_test.cpp
@@ -55,6 +58,8 @@ karst_test(karst-tests
         rules/digger_test.cpp
         rules/events_test.cpp
         rules/history_test.cpp
+        rules/interior_test.cpp
+        net/map_parts_test.cpp
         net/replication_test.cpp
         fuzz/decoders.cpp
         fuzz/replay_test.cpp

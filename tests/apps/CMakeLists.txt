@@ -16,6 +16,7 @@ karst_test(apps_test
 
 karst_test(programs_test
     SOURCES
+        bake_test.cpp
         damaged_save_test.cpp
         fleet_test.cpp
         inspect_test.cpp

@@ -96,6 +96,32 @@ TEST_F(Fleet, AVolumeGoesBackAndForthAcrossARestartAndAFrozenServer) {
     EXPECT_EQ(karst({"save", "verify", database.url()}).last().at("faults"), Json::array());
 }
 
+TEST_F(Fleet, AnInteriorFollowsItsOwnerFromServerToServer) {
+    std::vector<std::unique_ptr<Program>> servers;
+    std::vector<std::string> addresses;
+    for (const std::string name : {"west.toml", "east.toml"}) {
+        write_file(
+            folder, name.c_str(),
+            content(name) + "[[volume]]\nname = 'mine'\nkind = 'interior'\nsize = [16, 12, 16]\n");
+        addresses.push_back(
+            servers.emplace_back(start_serving(name, sharing("60")))->read_json().at("listening"));
+    }
+    const auto visit = [&](const std::string& address) {
+        Program player(folder, {"join", address, "--json", "--identity", "me.key"});
+        insist(player, "use enter");
+        player.order("use dig 1 0 0");
+        const double height = player.order("where").at("eye").at(1);
+        const Json wall = player.order("ray 0 " + std::to_string(height) + " 0 1 0 0");
+        player.order("use leave");
+        player.finish();
+        return wall.at("distance").get<double>();
+    };
+    const double first = visit(addresses[0]);
+    const double second = visit(addresses[1]);
+    EXPECT_GT(second, first + 0.5);
+    EXPECT_GT(visit(addresses[0]), second + 0.5);
+}
+
 TEST_F(Fleet, AStartWaitsForTheLeaseOfAServerThatHasCrashed) {
     auto server = serve("west.toml", sharing("3600"));
     server->order("dig 0 0 0 2");

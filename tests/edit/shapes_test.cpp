@@ -6,7 +6,7 @@
 namespace karst::test {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 double cubic_metres(const Amounts& amounts) {
     return amounts.empty() ? 0 : amounts[0].cubic_metres;

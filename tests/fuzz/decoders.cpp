@@ -1,6 +1,7 @@
 #include "fuzz/decoders.hpp"
 
 #include <karst/client.hpp>
+#include <karst/pack.hpp>
 #include <karst/server.hpp>
 
 #include "edit/apply.hpp"
@@ -56,7 +57,8 @@ const Blobs& small_save() {
         const VolumeId id = must(world.add_volume(
             {.name = "map", .base = Terrain{.heightmap = small_map()}, .size = {3, 3, 3}}));
         must(world.move_volume(id, {{20, 0, 0}}));
-        must(world.add_volume({.name = "mesh", .base = MeshSolid{TriangleMesh::box(), 1}, .position = {30, 0, 0}}));
+        must(world.add_volume(
+            {.name = "mesh", .base = MeshSolid{TriangleMesh::box(), 1}, .position = {30, 0, 0}}));
         must(world.save());
         return storage.blobs;
     }();
@@ -139,6 +141,28 @@ std::vector<Bytes> edits_file_samples() {
     World world = must(World::create(small_layout()));
     play(world);
     return {content_of("karst edits", must(world.export_edits({1})))};
+}
+
+bool run_pack(ByteView bytes) {
+    const Result<Pack> pack = read_pack(with_checksum("karst pack", bytes));
+    // Damage may leave a sound level that takes minutes to make.
+    const auto is_small = [](const VolumeDef& def) {
+        const auto* solid = std::get_if<MeshSolid>(&def.base);
+        return def.voxel_size >= 0.25 && length(def.size) < 20 &&
+               (solid == nullptr || solid->fit.value_or(1e9) < 9);
+    };
+    if (!pack || !std::ranges::all_of(pack->layout.volumes, is_small)) return false;
+    const Result<World> world = World::create(pack->layout);
+    return world && world->sample({});
+}
+
+std::vector<Bytes> pack_samples() {
+    World world = must(World::create(
+        {.volumes = {
+             {.name = "ball", .base = MeshSolid{TriangleMesh::box(), 1, 1}},
+             {.name = "tiles", .base = Terrain{.tiling = Tiling{4, -2, 2}}, .size = {4, 4, 4}}}}));
+    dig(world, {1, 0, 1}, 0.4);
+    return {content_of("karst pack", must(world.bake()))};
 }
 
 // The first byte picks the blob of a save that the others replace.
@@ -237,6 +261,7 @@ const std::vector<Decoder>& all_decoders() {
         {"heightmap", run_heightmap, heightmap_samples},
         {"edit", run_edit, edit_samples},
         {"edits_file", run_edits_file, edits_file_samples},
+        {"pack", run_pack, pack_samples},
         {"save", run_save, save_samples},
         {"to_client", run_to_client, message_samples<&Talk::to_client>},
         {"to_server", run_to_server, message_samples<&Talk::to_server>}};

@@ -91,7 +91,7 @@ TEST(Presets, StayWithinTheRangeThatTheyClaimForAnyArea) {
                               .seed = static_cast<std::uint64_t>(random.below(999)),
                               .base_level = 5.0 * random.below(2),
                               .detail = {1.0 * random.below(2)}};
-        const auto heights = make_heights(terrain, {500, 200, 500});
+        const auto heights = make_heights(terrain, {500, 200, 500}, nullptr);
         const double side = std::array{1.0, 8.0, 60.0, 700.0}[random.below(4)];
         const Vec3 corner = random.offset(250);
         std::array<double, 23> xs{};

@@ -113,6 +113,17 @@ TEST_F(Screenshot, ShowsAnAddedVolumeWhereItIsNowAndAfterARestart) {
     EXPECT_TRUE(is_red(""));
 }
 
+TEST_F(Screenshot, MeshGroundHasAHoleWhereItsPatchIsDug) {
+    write("floor.obj", "v -40 0 -40\nv 40 0 -40\nv 40 0 40\nv -40 0 40\nf 1 4 3 2\n");
+    write("patch.toml",
+          "[ground]\nmesh = 'floor.obj'\n[[volume]]\nname = 'a'\nkind = 'patch'\nsize = [12, 16, "
+          "12]\n");
+    EXPECT_TRUE(shoot({"patch.toml"}, overlook).middle().is_grass());
+    const Shot dug = shoot({"patch.toml"}, overlook + "dig 0 0 0 2.5\n");
+    EXPECT_FALSE(dug.middle().is_grass() || dug.middle().is_sky());
+    EXPECT_TRUE(dug.around(8, height - 8).is_grass());
+}
+
 TEST_F(Screenshot, ARoofShadesTheGround) {
     const Shot open = shoot({"field.toml"}, overlook);
     const Shot shaded = shoot({"field.toml"}, overlook + "build -7 5 4 2.5 stone\n");
