@@ -111,6 +111,7 @@ add_library(karst
     volume/chunk_store.cpp
     volume/coarse_levels.cpp
     volume/foliage_checks.cpp
+    volume/past_ground.cpp
     volume/plant_codec.cpp
     volume/plant_list.cpp
     volume/queries.cpp
@@ -172,11 +173,28 @@ add_library(karst
     rules/stamps.cpp
     rules/strokes.cpp
     rules/tiles.cpp
+    net/arrivals.cpp
+    net/asset_cache.cpp
     net/client_side.cpp
+    net/courier.cpp
+    net/delta.cpp
     net/feed.cpp
+    net/holdings.cpp
+    net/inlet.cpp
     net/map_feed.cpp
+    net/news.cpp
+    net/offer.cpp
+    net/outlet.cpp
+    net/predictor.cpp
     net/protocol.cpp
+    net/referee.cpp
+    net/replica.cpp
+    net/rings.cpp
+    net/rules_codec.cpp
     net/server_side.cpp
+    net/shared_clock.cpp
+    net/stock.cpp
+    net/volume_feed.cpp
     api/client.cpp
     api/digger.cpp
     api/server.cpp

@@ -85,7 +85,8 @@ struct SaveEvent {
                   ///< to.
 };
 
-/// Each list is in the order in which things happened. A client has only `ready` and `volumes`.
+/// Each list is in the order in which things happened. A client has `ready`, `volumes`,
+/// `cues`, its player's `supplies`, and in `edited` what the game did in its player's name.
 struct Events {
     std::vector<Edited> edited;
     std::vector<Cue> cues;

@@ -10,10 +10,17 @@
 
 namespace karst {
 
-/// Each is reliable and in order; neither waits for the other.
+/// None waits for another.
 enum class Channel {
-    live,  ///< Small messages that should not wait.
-    bulk,  ///< Heightmaps and other large things.
+    live,        ///< Reliable and in order: edits, requests and replies.
+    bulk,        ///< Reliable and in order: all that a client needs to catch up.
+    unreliable,  ///< A message may be lost, or come twice or out of order.
+};
+
+/// How one of the game's own messages travels.
+enum class Delivery {
+    reliable,    ///< In order with edits and requests, and of up to 60,000 bytes.
+    unreliable,  ///< Of one byte less than Transport::max_unreliable_bytes at most.
 };
 
 /// Carries whole messages between a server and its clients. On a client the one peer is the server.
@@ -40,9 +47,12 @@ public:
     virtual std::vector<Event> poll() = 0;
     /// Queues a message. One for a peer that is gone is dropped.
     virtual void send(PeerId peer, Channel channel, ByteView message) = 0;
+    /// The longest message that fits into one packet; 64 or more.
+    virtual std::size_t max_unreliable_bytes() const = 0;
+
     /// Puts what is queued on its way. Karst calls it at the end of each update.
     virtual void flush() = 0;
-    /// Bytes sent on the channel that the peer has not confirmed; Karst holds back by it.
+    /// Bytes sent on a reliable channel that the peer has not confirmed; Karst holds back by it.
     virtual std::size_t queued_bytes(PeerId peer, Channel channel) const = 0;
     /// Ends the connection and tells the peer why. Both sides then get `disconnected`.
     virtual void close(PeerId peer, std::string_view reason) = 0;

@@ -144,7 +144,7 @@ public:
     Result<Amounts> count(const std::optional<Bounds>& region = {}) const;
     /// Equal for one layout with equal voxels, however they came about, on every machine.
     std::uint64_t hash() const;
-    /// The same for only the chunks that `region` touches.
+    /// The same for only the volumes and chunks that `region` touches. Neither counts predictions.
     Result<std::uint64_t> hash(const Sphere& region) const;
 
     Result<ViewerId> add_viewer(const ViewerDef& def);

@@ -6,27 +6,29 @@
 namespace karst {
 
 struct Client::Parts {
-    Parts(Transport& transport, const WorldOptions& options)
-        : side(transport,
-               [this, options](const detail::NumberedLayout& sent) -> Result<detail::Replica> {
-                   auto made = detail::WorldParts::create(sent.layout, sent.ids, options);
+    Parts(Transport& transport, const ClientDef& def)
+        : side(transport, def,
+               [this, options = def.world](const Layout& layout) -> Result<detail::ReplicaParts> {
+                   auto made = detail::WorldParts::create(layout, {}, options);
                    if (!made) return made.error();
                    detail::WorldParts& parts = **made;
                    parts.is_replica = true;
                    world = World(*std::move(made));
-                   return detail::Replica{&parts.volumes, &parts.roster};
+                   return detail::ReplicaParts{parts.volumes, parts.roster, parts.diggers,
+                                               parts.journal};
                }) {}
 
     std::optional<World> world;
     detail::ClientSide side;
 };
 
-Result<Client> Client::create(Transport& transport, const WorldOptions& options) {
-    if (auto checked = detail::check_options(options); !checked) return checked.error();
-    if (options.storage != nullptr) {
+Result<Client> Client::create(Transport& transport, const ClientDef& def) {
+    if (auto checked = detail::check_options(def.world); !checked) return checked.error();
+    if (def.world.storage != nullptr)
         return Error{ErrorCode::invalid_argument, "a client has no storage; the server saves"};
-    }
-    return Client(std::make_unique<Parts>(transport, options));
+    if (def.credentials.size() > detail::max_credentials_bytes)
+        return Error{ErrorCode::too_large, "the credentials are longer than 4096 bytes"};
+    return Client(std::make_unique<Parts>(transport, def));
 }
 
 Client::Client(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -34,7 +36,9 @@ Client::Client(Client&& other) noexcept = default;
 Client& Client::operator=(Client&& other) noexcept = default;
 Client::~Client() = default;
 
-Result<> Client::update() { return parts_->side.update(); }
+Result<> Client::update(double seconds) { return parts_->side.update(seconds); }
+
+void Client::reconnect(Transport& transport) { parts_->side.reconnect(transport); }
 
 std::span<const Reply> Client::replies() const { return parts_->side.replies(); }
 
@@ -42,11 +46,25 @@ std::span<const Bytes> Client::messages() const { return parts_->side.messages()
 
 World* Client::world() { return parts_->world ? &*parts_->world : nullptr; }
 
-Result<RequestId> Client::use(const ToolRequest& request) { return parts_->side.request(&request); }
+AuthorId Client::author() const { return parts_->side.author(); }
 
-Result<RequestId> Client::catch_up() { return parts_->side.request(nullptr); }
+const DiggerDef& Client::rules() const { return parts_->side.rules(); }
 
-Result<> Client::send(ByteView message) { return parts_->side.send(message); }
+double Client::supply() const { return parts_->side.supply(); }
+
+double Client::time() const { return parts_->side.time(); }
+
+Result<> Client::place(const Capsule& body, WorldPos eye) { return parts_->side.place(body, eye); }
+
+void Client::set_prediction(bool is_on) { parts_->side.set_prediction(is_on); }
+
+Result<RequestId> Client::use(const ToolRequest& request) { return parts_->side.use(request); }
+
+Result<RequestId> Client::catch_up(double distance) { return parts_->side.catch_up(distance); }
+
+Result<> Client::send(ByteView message, Delivery delivery) {
+    return parts_->side.send(message, delivery);
+}
 
 ClientStats Client::stats() const { return parts_->side.stats(); }
 

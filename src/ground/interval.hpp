@@ -14,9 +14,9 @@ struct Interval {
     }
     friend Interval operator+(Interval a, float b) { return a + Interval{b, b}; }
     friend Interval operator*(Interval a, Interval b) {
-        const auto [least, most] =
+        const auto [low, high] =
             std::minmax({a.least * b.least, a.least * b.most, a.most * b.least, a.most * b.most});
-        return {least, most};
+        return {low, high};
     }
     friend Interval operator*(Interval a, float b) { return a * Interval{b, b}; }
 };

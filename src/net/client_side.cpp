@@ -1,248 +1,207 @@
 #include "net/client_side.hpp"
 
-#include <utility>
-
+#include <cmath>
 #include "core/checks.hpp"
-#include "edit/apply.hpp"
-#include "edit/edit_codec.hpp"
-#include "field/chunk_codec.hpp"
-#include "ground/complete.hpp"
-#include "ground/heightmap_codec.hpp"
-#include "net/map_feed.hpp"
-#include "volume/plant_codec.hpp"
 
 namespace karst::detail {
 namespace {
 
-Error not_from_a_server() {
-    return {ErrorCode::corrupt_data, "the server sent a message that is not Karst's"};
-}
+/// Seconds from one message that asks for repairs to the next, to stay within the server's rate.
+constexpr double repair_interval = 0.1;
+/// Metres beyond a player's reach in which a use may have changed something.
+constexpr double tool_margin = 40;
 
 }  // namespace
 
-Result<> ClientSide::update() {
+Result<> ClientSide::update(double seconds) {
     replies_.clear();
     messages_.clear();
-    for (const Transport::Event& event : transport_.poll()) {
-        if (!ended_) receive(event);
+    link_.clock.pass(seconds);
+    cache_.pass(seconds);
+    for (Transport::Event& event : link_.transport->poll()) {
+        if (!link_.ended) receive(std::move(event));
     }
-    transport_.flush();
-    if (ended_) return *ended_;
-    return {};
+    if (link_.ended) {
+        replica_.reset();
+    } else if (replica_) {
+        replica_->predictor().restore();
+        for (const Bytes& answer : replica_->take_answers()) post(answer);
+        if (link_.clock.own_time() >= link_.repaired_at + repair_interval) post_repairs();
+        if (link_.clock.take_due()) {
+            ByteWriter out = message(ToServer::ping);
+            write_time(out, link_.clock.own_time());
+            link_.transport->send(link_.server, Channel::unreliable, out.bytes());
+        }
+    }
+    link_.transport->flush();
+    return link_.ended ? *link_.ended : Result<>{};
 }
 
-Result<RequestId> ClientSide::request(const ToolRequest* tool) {
+void ClientSide::reconnect(Transport& transport) {
+    replica_.reset();
+    link_ = {&transport};
+}
+
+Result<> ClientSide::place(const Capsule& body, WorldPos eye) {
+    if (auto joined = check_joined(); !joined) return joined;
+    return parts_->diggers.place(author(), body, eye);
+}
+
+Result<RequestId> ClientSide::use(const ToolRequest& request) {
     if (auto joined = check_joined(); !joined) return joined.error();
-    ++last_request_.value;
-    ByteWriter out = message(tool != nullptr ? ToServer::use : ToServer::catch_up);
-    out.natural(last_request_.value);
-    if (tool != nullptr) write_request(out, *tool);
+    const RequestId id{last_request_.value + 1};
+    // As the server will read it, so that both count the same pace.
+    Use use{request, std::round(time() * 1e6) / 1e6, link_.clock.round_trip() / 2};
+    if (auto begun = replica_->predictor().begin(id, use, predicts_); !begun) return begun.error();
+    ByteWriter out = message(ToServer::use);
+    write_use(out.natural(id.value), use);
     post(out.bytes());
-    requests_[last_request_].repairs = stats_.repairs;
+    link_.requests[id] = {rules().reach + tool_margin, stats_.repairs};
+    return last_request_ = id;
+}
+
+Result<RequestId> ClientSide::catch_up(double distance) {
+    if (auto joined = check_joined(); !joined) return joined.error();
+    if (!(distance >= 0))
+        return Error{.message =
+                         "the distance is " + text_of(distance) + " m; it must be 0 or more"};
+    ++last_request_.value;
+    post_catch_up(last_request_, distance);
     return last_request_;
 }
 
-Result<> ClientSide::send(ByteView bytes) {
+Result<> ClientSide::send(ByteView bytes, Delivery delivery) {
     if (auto joined = check_joined(); !joined) return joined;
-    const auto packed = game_message<ToServer>(bytes);
+    const auto packed = game_message<ToServer>(bytes, delivery, *link_.transport);
     if (!packed) return packed.error();
-    post(*packed);
+    link_.transport->send(link_.server,
+                          delivery == Delivery::reliable ? Channel::live : Channel::unreliable,
+                          *packed);
     return {};
 }
 
 ClientStats ClientSide::stats() const {
     ClientStats stats = stats_;
-    for (const auto& [volume, map] : maps_) stats.map_parts_left += map->parts_left();
+    stats.round_trip = link_.clock.round_trip();
+    if (!replica_) return stats;
+    stats.map_parts_left = replica_->arrivals().map_parts_left();
+    stats.predictions = static_cast<std::int64_t>(replica_->predictor().size());
     return stats;
 }
 
-void ClientSide::receive(const Transport::Event& event) {
-    switch (event.kind) {
-        case Transport::Event::Kind::connected:
-            server_ = event.peer;
-            post(message(ToServer::hello).text(protocol_name).natural(protocol_version).bytes());
-            break;
-        case Transport::Event::Kind::disconnected: ended_ = Error{ErrorCode::io, event.text}; break;
-        case Transport::Event::Kind::message:
-            if (auto handled = handle(ByteReader(event.bytes)); !handled) {
-                ended_ = handled.error();
-                transport_.close(server_, ended_->message);
-            }
-            break;
+void ClientSide::receive(Transport::Event event) {
+    if (event.kind == Transport::Event::Kind::connected) {
+        link_.server = event.peer;
+        link_.identity = std::move(event.text);
+        link_.greeted_at = link_.clock.own_time();
+        return post(message(ToServer::hello)
+                        .text(protocol_name)
+                        .natural(protocol_version)
+                        .text(credentials_)
+                        .bytes());
+    }
+    if (event.kind == Transport::Event::Kind::disconnected) {
+        link_.ended =
+            Error{event.text.starts_with(refusal_prefix) ? ErrorCode::not_allowed : ErrorCode::io,
+                  event.text};
+        return;
+    }
+    stats_.bytes_received += std::ssize(event.bytes);
+    if (event.channel == Channel::unreliable) {
+        if (auto handled = handle_unreliable(ByteReader(event.bytes)); !handled)
+            leave(handled.error());
+        return;
+    }
+    link_.inlet.put(event.channel, std::move(event.bytes));
+    while (const std::optional<Bytes> bytes = link_.inlet.take()) {
+        if (auto handled = handle(ByteReader(*bytes)); !handled) return leave(handled.error());
     }
 }
 
 Result<> ClientSide::handle(ByteReader in) {
-    const ToClient kind = in.choice(ToClient::heights);
-    if (in.failed() || (kind != ToClient::layout && volumes_ == nullptr))
+    const ToClient kind = in.choice(ToClient::pong);
+    if (in.failed() || (kind == ToClient::welcome) == replica_.has_value())
         return not_from_a_server();
-    switch (kind) {
-        case ToClient::layout: return receive_layout(in);
-        case ToClient::edit: return replay_edit(in);
-        case ToClient::chunks: return receive_chunks(in);
-        case ToClient::plants: return receive_plants(in);
-        case ToClient::place: return receive_place(in);
-        case ToClient::heights: return receive_heights(in);
-        case ToClient::reply: return receive_reply(in);
-        case ToClient::game: break;
-    }
-    const ByteView bytes = in.rest();
-    messages_.emplace_back(bytes.begin(), bytes.end());
-    return {};
-}
-
-Result<> ClientSide::receive_layout(ByteReader& in) {
-    const std::uint64_t size = in.natural(max_layout_bytes);
-    const ByteView part = in.rest();
-    layout_.insert(layout_.end(), part.begin(), part.end());
-    if (in.failed() || layout_.size() > size) return not_from_a_server();
-    if (layout_.size() < size) return {};
-
-    const auto layout = unpack_layout(std::exchange(layout_, {}));
-    const Result<> built = layout ? build(*layout) : layout.error();
-    if (built) expect_maps(*layout);
-    return built ? built : within("the client cannot build the server's layout", built.error());
-}
-
-// The first layout is the world's, and each later one adds to it.
-Result<> ClientSide::build(const NumberedLayout& sent) {
-    if (volumes_ == nullptr) {
-        const Result<Replica> world = make_world_(sent);
-        if (!world) return world.error();
-        volumes_ = world->volumes;
-        roster_ = world->roster;
-        post(message(ToServer::ready).bytes());
+    if (kind == ToClient::welcome) return receive_welcome(in);
+    if (kind == ToClient::reply) return receive_reply(in);
+    if (kind == ToClient::game) {
+        const ByteView bytes = in.rest();
+        messages_.emplace_back(bytes.begin(), bytes.end());
         return {};
     }
-    if (sent.ids.size() != 1 || volumes_->find(sent.ids[0]) != nullptr) return not_from_a_server();
-    const Result<VolumeId> added = roster_->add(sent.layout.volumes[0], sent.ids[0]);
-    return added ? Result<>{} : added.error();
+    if (auto handled = replica_->handle(kind, in); !handled) return handled;
+    return in.done() ? Result<>{} : not_from_a_server();
 }
 
-void ClientSide::expect_maps(const NumberedLayout& sent) {
-    for (const auto& [id, map] : sent.parted) {
-        VolumeState& volume = *volumes_->share(id);
-        maps_[id] = std::make_shared<ArrivingHeights>(std::get<Terrain>(volume.def().base),
-                                                      volume.def().size, map.columns, map.rows);
-        volume.set_heights(maps_[id], map.name);
-    }
-}
-
-Result<> ClientSide::receive_heights(ByteReader& in) {
-    const auto found = maps_.find(read_volume_id(in));
-    if (found == maps_.end()) return not_from_a_server();
-    ArrivingHeights& heights = *found->second;
-    const PartPos last = heights.parts().all().max - 1;
-    const PartPos part{static_cast<int>(in.natural(last.x)), 0,
-                       static_cast<int>(in.natural(last.z))};
-    const Heightmap shape = heights.parts().shape_of(part);
-    ByteReader size = in;
-    if (std::cmp_not_equal(size.natural(), shape.columns) ||
-        std::cmp_not_equal(size.natural(), shape.rows))
-        return not_from_a_server();
-    Heightmap samples = read_heightmap(in);
-    if (!in.done() || heights.has(part) ||
-        !check_heights(samples, std::get<Terrain>((*volumes_)[found->first].def().base)))
-        return not_from_a_server();
-    heights.add(part, std::move(samples));
-    volumes_->rebase(found->first, voxels_over((*volumes_)[found->first], heights.parts(), part));
+Result<> ClientSide::handle_unreliable(ByteReader in) {
+    if (!replica_) return {};  // It has overtaken the welcome.
+    const ToClient kind = ByteReader(in).choice(ToClient::pong);
+    if (kind == ToClient::game) return handle(in);
+    in.natural();
+    const double sent = read_time(in);
+    const double server_time = read_time(in);
+    if (kind != ToClient::pong || !in.done()) return not_from_a_server();
+    link_.clock.note(sent, server_time);
     return {};
 }
 
-Result<> ClientSide::receive_place(ByteReader& in) {
-    const VolumeState* volume = read_volume(in, *volumes_);
-    if (volume == nullptr) return not_from_a_server();
-    if (in.at_end()) {
-        maps_.erase(volume->id());
-        return roster_->dismiss(volume->id(), SavedVolume::State::removed);
+Result<> ClientSide::receive_welcome(ByteReader& in) {
+    const auto author = read_id<AuthorId>(in);
+    link_.clock.note(link_.greeted_at, read_time(in));
+    const Settings palette = read_settings(in);
+    if (in.failed() || !author) return not_from_a_server();
+    if (parts_ && palette != palette_)
+        return Error{ErrorCode::incompatible, "the server has other materials now; join it afresh"};
+    if (!parts_) {
+        const Result<Layout> layout = restore_layout({palette}, {});
+        const Result<ReplicaParts> parts = layout ? make_world_(*layout) : layout.error();
+        if (!parts) return within("the client cannot build the server's layout", parts.error());
+        parts_.emplace(*parts);
+        palette_ = palette;
     }
-    const Transform place = read_place(in);
-    const Result<SharedTiles> tiles =
-        volume->first_tiles() ? volume->tiled()->with(read_tiles(in)) : SharedTiles{};
-    if (!in.done() || !tiles) return not_from_a_server();
-    if (*tiles) volumes_->retile(volume->id(), *tiles);
-    const bool has_moved =
-        place.position != volume->def().position || place.rotation != volume->def().rotation;
-    return has_moved ? volumes_->move(volume->id(), place) : Result<>{};
-}
-
-Result<> ClientSide::receive_chunks(ByteReader& in) {
-    while (!in.at_end()) {
-        const ChunkKey key = read_chunk_key(in, *volumes_);
-        if (in.failed() || !key.volume) return not_from_a_server();
-        auto chunk = read_chunk(in, (*volumes_)[key.volume].palette());
-        if (!chunk) return not_from_a_server();
-        volumes_->replace(key.volume, key.position, std::move(*chunk));
-        ++stats_.chunks_received;
-    }
-    return {};
-}
-
-Result<> ClientSide::receive_plants(ByteReader& in) {
-    while (!in.at_end()) {
-        const VolumeState* volume = read_volume(in, *volumes_);
-        if (volume == nullptr) return not_from_a_server();
-        const auto id = read_plant_id(in, *volume);
-        if (!id) return not_from_a_server();
-        const Listing listing = read_listing(in, *id);
-        if (in.failed()) return not_from_a_server();
-        volumes_->list_plant(*id, listing);
-    }
-    return {};
-}
-
-Result<> ClientSide::replay_edit(ByteReader& in) {
-    const VolumeState* volume = read_volume(in, *volumes_);
-    if (volume == nullptr) return not_from_a_server();
-    const VoxelEdit edit = read_edit(in, volume->palette());
-    const std::uint64_t hash = in.fixed();
-    if (!in.done() || voxels_covered(edit, volume->extent()) > VoxelEdit::max_voxels)
-        return not_from_a_server();
-
-    const Record record = apply(edit, *volume, volume->palette());
-    if (hash_record(record, volume->palette()) == hash) {
-        volumes_->commit(volume->id(), record, &edit);
-        ++stats_.edits_replayed;
-    } else {
-        ask_for_repair(volume->id(), parts_read(edit, volume->extent()));
-    }
-    return {};
+    return replica_.emplace(*parts_, author, cache_, link_.identity, stats_).receive_rules(in);
 }
 
 Result<> ClientSide::receive_reply(ByteReader& in) {
-    const RequestId id{static_cast<std::uint32_t>(in.natural(UINT32_MAX))};
-    Result<EditResult> result = read_result(in, *volumes_);
-    const auto found = requests_.find(id);
-    if (!in.done() || found == requests_.end()) return not_from_a_server();
+    const auto id = read_id<RequestId>(in);
+    Result<EditResult> result = read_result(in, parts_->volumes);
+    const auto found = link_.requests.find(id);
+    if (!in.done() || found == link_.requests.end()) return not_from_a_server();
     Request& request = found->second;
+    replica_->predictor().settle(id);
+    if (!result) replica_->predictor().note_refusal();
     if (!request.result) request.result = std::move(result);
+    // The server answered before it knew of a repair, so ask to hear again once that is sent.
     if (request.repairs != stats_.repairs) {
-        // The server answered before it knew of a repair, so ask to hear again once that is sent.
-        request.repairs = stats_.repairs;
-        post(message(ToServer::catch_up).natural(id.value).bytes());
+        post_catch_up(id, request.distance);
         return {};
     }
     replies_.push_back({id, std::move(*request.result)});
-    requests_.erase(found);
+    link_.requests.erase(found);
     return {};
 }
 
-void ClientSide::ask_for_repair(VolumeId volume, std::span<const ChunkPart> parts) {
-    ++stats_.repairs;
-    for (std::size_t first = 0; first < parts.size(); first += max_chunks_in_repair) {
-        ByteWriter out = message(ToServer::repair);
-        const std::size_t count = std::min(max_chunks_in_repair, parts.size() - first);
-        for (const ChunkPart& part : parts.subspan(first, count)) {
-            write_chunk_key(out, {volume, part.position});
-        }
-        post(out.bytes());
-    }
+void ClientSide::leave(const Error& reason) {
+    link_.ended = reason;
+    link_.transport->close(link_.server, reason.message);
+}
+
+void ClientSide::post_repairs() {
+    if (replica_->wants_repairs()) link_.repaired_at = link_.clock.own_time();
+    for (const Bytes& repair : replica_->take_repairs()) post(repair);
+}
+
+void ClientSide::post_catch_up(RequestId id, double distance) {
+    post_repairs();
+    post(message(ToServer::catch_up).natural(id.value).real(distance).bytes());
+    Request& request = link_.requests[id];
+    request.distance = distance;
+    request.repairs = stats_.repairs;
 }
 
 Result<> ClientSide::check_joined() const {
-    if (ended_) return *ended_;
-    if (volumes_ == nullptr)
-        return Error{ErrorCode::not_found, "the server's layout has not come yet"};
+    if (link_.ended) return *link_.ended;
+    if (!replica_) return Error{ErrorCode::not_found, "the server has not let the player in yet"};
     return {};
 }
 

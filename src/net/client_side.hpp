@@ -4,71 +4,82 @@
 #include <map>
 #include <optional>
 
-#include <karst/client.hpp>
-
-#include "ground/map_parts.hpp"
-#include "net/protocol.hpp"
-#include "persist/roster.hpp"
+#include "net/inlet.hpp"
+#include "net/replica.hpp"
+#include "net/shared_clock.hpp"
 
 namespace karst::detail {
-
-/// The parts of a client's world that the server keeps up.
-struct Replica {
-    VolumeSet* volumes = nullptr;
-    Roster* roster = nullptr;
-};
 
 /// The client's half of the protocol.
 class ClientSide {
 public:
-    /// Makes the world for the server's layout.
-    using WorldSource = std::function<Result<Replica>(const NumberedLayout&)>;
+    /// Makes the world for the server's palette.
+    using WorldSource = std::function<Result<ReplicaParts>(const Layout&)>;
 
-    ClientSide(Transport& transport, WorldSource make_world)
-        : transport_(transport), make_world_(std::move(make_world)) {}
+    ClientSide(Transport& transport, const ClientDef& def, WorldSource make_world)
+        : credentials_(def.credentials),
+          make_world_(std::move(make_world)),
+          cache_(def.cache),
+          link_{&transport} {}
 
-    Result<> update();
+    Result<> update(double seconds);
+    void reconnect(Transport& transport);
     std::span<const Reply> replies() const { return replies_; }
     std::span<const Bytes> messages() const { return messages_; }
 
-    /// With no tool, it asks only for the reply.
-    Result<RequestId> request(const ToolRequest* tool);
-    Result<> send(ByteView bytes);
+    AuthorId author() const { return replica_ ? replica_->predictor().author() : AuthorId{}; }
+    const DiggerDef& rules() const { return replica_ ? parts_->diggers.def(author()) : no_rules_; }
+    double supply() const { return replica_ ? parts_->diggers.supply(author()) : 0; }
+    double time() const { return link_.clock.time(); }
 
+    Result<> place(const Capsule& body, WorldPos eye);
+    void set_prediction(bool is_on) { predicts_ = is_on; }
+    Result<RequestId> use(const ToolRequest& request);
+    Result<RequestId> catch_up(double distance);
+    Result<> send(ByteView bytes, Delivery delivery);
     ClientStats stats() const;
 
 private:
     struct Request {
-        std::int64_t repairs = 0;  ///< How many had been asked for when it was sent.
+        double distance = 0;       ///< Metres within which a repair holds up its reply.
+        std::int64_t repairs = 0;  ///< How many there had been when it was sent.
         std::optional<Result<EditResult>> result;
     };
 
-    void receive(const Transport::Event& event);
+    /// All that lasts as long as one connection.
+    struct Link {
+        Transport* transport;
+        PeerId server;
+        std::string identity;
+        Inlet inlet;
+        SharedClock clock;
+        double greeted_at = 0, repaired_at = -1;
+        std::map<RequestId, Request> requests;
+        std::optional<Error> ended;
+    };
+
+    void receive(Transport::Event event);
     /// An error is the reason to leave.
     Result<> handle(ByteReader in);
-    Result<> receive_layout(ByteReader& in);
-    Result<> build(const NumberedLayout& sent);
-    Result<> receive_place(ByteReader& in);
-    void expect_maps(const NumberedLayout& sent);
-    Result<> receive_heights(ByteReader& in);
-    Result<> receive_chunks(ByteReader& in);
-    Result<> receive_plants(ByteReader& in);
-    Result<> replay_edit(ByteReader& in);
+    Result<> handle_unreliable(ByteReader in);
+    Result<> receive_welcome(ByteReader& in);
     Result<> receive_reply(ByteReader& in);
-    void ask_for_repair(VolumeId volume, std::span<const ChunkPart> parts);
-    void post(ByteView bytes) { transport_.send(server_, Channel::live, bytes); }
+    void leave(const Error& reason);
+    void post_repairs();
+    void post_catch_up(RequestId id, double distance);
+    void post(ByteView bytes) const { link_.transport->send(link_.server, Channel::live, bytes); }
     Result<> check_joined() const;
 
-    Transport& transport_;
+    std::string credentials_;
     WorldSource make_world_;
-    PeerId server_;
-    Bytes layout_;
-    VolumeSet* volumes_ = nullptr;
-    Roster* roster_ = nullptr;
-    std::map<VolumeId, std::shared_ptr<ArrivingHeights>> maps_;
-    std::optional<Error> ended_;
+    AssetCache cache_;
+    Link link_;
+    Settings palette_;
+    std::optional<ReplicaParts> parts_;
+    std::optional<Replica> replica_;
+    DiggerDef no_rules_;
+    bool predicts_ = true;
     RequestId last_request_;
-    std::map<RequestId, Request> requests_;
     std::vector<Reply> replies_;
     std::vector<Bytes> messages_;
     ClientStats stats_;

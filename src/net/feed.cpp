@@ -1,153 +1,219 @@
 #include "net/feed.hpp"
 
-#include "field/chunk_codec.hpp"
-#include "save/catalogue.hpp"
-#include "volume/plant_codec.hpp"
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/maths.hpp"
+#include "net/rules_codec.hpp"
 
 namespace karst::detail {
 namespace {
 
-/// Chunks wait while this much is on its way, so that live edits are not far behind them.
-constexpr std::size_t chunk_window = 64 * 1024;
-/// Past this, edits become stale chunks: a slow client then costs a key for each chunk, not a
-/// message for each edit.
-constexpr std::size_t edit_window = 256 * 1024;
-/// Bounds the time that one update spends encoding for one client.
-constexpr std::uint64_t max_chunks_in_update = 128;
-constexpr std::size_t bytes_in_message = 4096;
-constexpr int max_parts_in_update = 16;
-/// Metres around the player within which a reply waits for a heightmap.
-constexpr double map_reach = 100;
+/// Metres that the player moves before the volumes are chosen again.
+constexpr double choice_step = 4;
+/// Of each volume, how many changed coarse chunks are sent again in a second.
+constexpr double far_chunks_per_second = 8;
+constexpr std::size_t replies_at_a_time = 16;
 
 }  // namespace
 
-Result<> Feed::mark_edits(const VolumeState& volume) {
-    for (const ChunkPos position : volume.chunks().positions())
-        chunks_.add({volume.id(), position});
-    for (const auto& listed : volume.plants().all()) plants_.add(listed.first);
-    return volumes_.pager().status();
+VolumeFeed* Feed::find(VolumeId volume) {
+    const auto found = feeds_.find(volume);
+    return found != feeds_.end() ? &found->second : nullptr;
 }
 
-void Feed::mark_stale(VolumeId volume) {
-    places_.add(volume);
-    if (volumes_.find(volume) == nullptr) maps_.erase(volume);
+void Feed::placed(const VolumeState& volume, VolumeEvent::Kind how) {
+    chosen_at_.reset();
+    VolumeFeed* feed = find(volume.id());
+    if (feed != nullptr && how == VolumeEvent::Kind::moved) feed->mark_misplaced();
+    if (feed != nullptr && how == VolumeEvent::Kind::removed) withdraw(volume.id());
 }
 
-bool Feed::send_edit(ByteView command, VolumeId volume, const std::vector<ChunkPart>& reads) {
-    const auto is_stale = [&](const ChunkPart& part) {
-        return chunks_.contains({volume, part.position}) || lacking_part({volume, part.position});
-    };
-    const bool has_volume =
-        known_.contains(volume) && parcel_.is_sent() && !places_.contains(volume);
-    if (!has_volume || queued() > edit_window || std::ranges::any_of(reads, is_stale)) return false;
-    transport_.send(peer_, Channel::live, command);
-    return true;
-}
-
-void Feed::reply(RequestId request, const Result<EditResult>& result) {
-    ByteWriter out = message(ToClient::reply);
-    write_result(out.natural(request.value), result);
-    replies_.push_back({chunks_.added(), plants_.added(), out.take()});
-}
-
-std::int64_t Feed::send_backlog(std::optional<WorldPos> player) {
-    while (!has_volumes() && queued() < chunk_window) send_volume();
-    if (!has_volumes()) return 0;
-    parts_allowed_ = max_parts_in_update;
-    if (!send_maps(player, map_reach)) return 0;
-    const std::uint64_t before = chunks_.taken();
-    while (!plants_.empty() && queued() < chunk_window) send_plants();
-    while (!chunks_.empty() && queued() < chunk_window &&
-           chunks_.taken() - before < max_chunks_in_update && volumes_.pager().status()) {
-        const std::optional<PartPos> part = lacking_part(chunks_.next());
-        if (part && parts_allowed_ == 0) break;
-        if (part) send_part(chunks_.next().volume, *part);
-        if (!part) send_chunks();
-    }
-    send_due_replies();
-    send_maps(player, 4 * max_coordinate);
-    return static_cast<std::int64_t>(chunks_.taken() - before);
-}
-
-void Feed::send_volume() {
-    if (!parcel_.is_sent()) return transport_.send(peer_, Channel::live, parcel_.next_message());
-    const VolumeId id = places_.take();
-    const VolumeState* volume = volumes_.find(id);
-    if (volume != nullptr && known_.insert(id).second) {
-        parcel_ = layouts_.of({id});
-        begin_map(id);
+void Feed::tell(const News& news) {
+    VolumeFeed* feed = find(news.volume().id());
+    if (feed == nullptr) return;
+    Holdings& holdings = feed->holdings();
+    holdings.mark_stale(news.coarse_chunks());
+    const bool is_concerned = holdings.is_concerned(news);
+    if (const auto after = is_concerned ? feed->can_replay(news) : std::nullopt) {
+        const bool is_predicted = request_ && request_->is_predicted;
+        if (is_predicted)
+            outlet_.live(message(ToClient::settle).natural(request_->id.value).bytes(), *after);
+        outlet_.live(news.message(!is_predicted), *after);
+        holdings.note_replayed(news);
+        ++outlet_.stats().edits_sent;
         return;
     }
-    if (volume == nullptr && known_.erase(id) == 0) return;
-    ByteWriter out = message(ToClient::place);
-    out.natural(id.value);
-    if (volume != nullptr) write_place(out, {volume->def().position, volume->def().rotation});
-    if (volume != nullptr && volume->first_tiles()) write_tiles(out, volume->tiled()->tiles());
-    transport_.send(peer_, Channel::live, out.bytes());
+    if (news.cue()) tell(*news.cue());
+    const double turn = is_concerned ? holdings.mark_stale(news.record()) : 0;
+    if (request_ && is_concerned)
+        request_->stale_within = std::max(request_->stale_within.value_or(0), turn);
 }
 
-void Feed::begin_map(VolumeId volume) {
-    const VolumeState* state = volumes_.find(volume);
-    const Heightmap* map = state != nullptr ? parted_map_of(*state) : nullptr;
-    if (map != nullptr) maps_.try_emplace(volume, *state, *map);
+void Feed::tell(const Cue& cue) {
+    const VolumeFeed* feed = find(cue.volume);
+    const double range = cue.kind == Cue::Kind::blast ? def_.volume_distance : def_.detail_distance;
+    if ((request_ && request_->is_predicted) || (cue.volume && feed == nullptr) ||
+        length(cue.place - player_.position) > range || !outlet_.keeps_up())
+        return;
+    ByteWriter out = message(ToClient::cue);
+    write_position(out.natural(cue.volume.value), cue.place);
+    write_cue(out, cue);
+    outlet_.live(out.bytes(), feed != nullptr ? feed->based_at() : 0);
 }
 
-bool Feed::send_maps(std::optional<WorldPos> player, double metres) {
-    for (auto& [id, map] : maps_) {
-        while (const auto part =
-                   map.lacking_near(player.value_or(volumes_[id].def().position), metres)) {
-            if (parts_allowed_ == 0 || queued() >= chunk_window) return false;
-            send_part(id, *part);
-        }
+void Feed::tell(const Edited& edited) {
+    const VolumeFeed* feed = find(edited.volume);
+    if (request_ || feed == nullptr) return;
+    ByteWriter out = message(ToClient::yield);
+    write_edited(out, edited);
+    outlet_.live(out.bytes(), feed->based_at());
+}
+
+void Feed::begin_request(RequestId request, bool is_predicted) {
+    request_ = {request, is_predicted};
+}
+
+void Feed::reply(const Result<EditResult>& result, std::optional<double> distance) {
+    const Request request = *std::exchange(request_, {});
+    handled_ = std::max(handled_, request.id);
+    ByteWriter out = message(ToClient::reply);
+    write_result(out.natural(request.id.value), result);
+    distance = std::max(distance, request.stale_within);
+    if (!distance) return outlet_.live(out.bytes());
+    replies_.push_back({epoch_++, *distance, out.take()});
+    for (auto& [id, feed] : feeds_) feed.holdings().set_epoch(epoch_);
+}
+
+void Feed::send_backlog(const Whereabouts& player, double seconds, const Deadline& deadline) {
+    player_ = player;
+    if (!chosen_at_ || chosen_at_->interior != player.interior ||
+        length(chosen_at_->position - player.position) > choice_step)
+        choose_volumes();
+    for (auto& [id, feed] : feeds_) follow(feed);
+    admit_changed(seconds);
+
+    for (bool goes_on = true; goes_on;) {
+        // Between any two messages, so that a reply waits for nothing that lies further.
+        send_due_replies();
+        goes_on = outlet_.has_room() && !deadline.passed() && send_next(deadline);
     }
+}
+
+std::optional<double> Feed::distance_to(const VolumeState& volume) const {
+    if (const std::optional<bool> is_own = is_own_(volume.id())) {
+        if (volume.id() == player_.interior) return 0;
+        return *is_own ? std::optional(def_.volume_distance) : std::nullopt;
+    }
+    const Frame& frame = volume.frame();
+    return detail::distance_to(volume.base().room(), frame.to_voxels(player_.position)) *
+           frame.voxel_size();
+}
+
+void Feed::choose_volumes() {
+    chosen_at_ = player_;
+    lacking_.clear();
+    for (const VolumeState& volume : volumes_.all()) {
+        const std::optional<double> distance = distance_to(volume);
+        const bool is_held = feeds_.contains(volume.id());
+        const double range = def_.volume_distance * (is_held ? 1.1 : 1) + choice_step;
+        const bool is_wanted = distance && *distance <= range;
+        if (is_held && !is_wanted) withdraw(volume.id());
+        if (!is_held && is_wanted && courier_.volume() != &volume)
+            lacking_.emplace_back(*distance, volume.id());
+    }
+    std::ranges::sort(lacking_, std::greater{});
+}
+
+void Feed::withdraw(VolumeId volume) {
+    feeds_.erase(volume);
+    outlet_.bulk(message(ToClient::place).natural(volume.value).bytes());
+}
+
+void Feed::follow(VolumeFeed& feed) {
+    const VolumeState& volume = feed.volume();
+    const bool is_from_afar = volume.id() != player_.interior && is_own_(volume.id()).has_value();
+    feed.follow(is_from_afar ? volume.def().position : player_.position);
+}
+
+void Feed::admit_changed(double seconds) {
+    far_credit_ += seconds * far_chunks_per_second;
+    const double whole = std::floor(std::min(far_credit_, 1e6));
+    far_credit_ = std::fmod(far_credit_, 1);
+    const bool is_awaited = std::ranges::any_of(
+        replies_, [&](const Reply& reply) { return reply.distance > def_.detail_distance; });
+    for (auto& [id, feed] : feeds_)
+        feed.holdings().admit_changed(is_awaited ? SIZE_MAX : static_cast<std::size_t>(whole));
+}
+
+bool Feed::send_next(const Deadline& deadline) {
+    if (std::optional<Courier::Delivered> delivered = courier_.take_delivered()) {
+        const VolumeId id = delivered->volume->id();
+        VolumeFeed& feed =
+            feeds_.try_emplace(id, delivered->volume, delivered->need, outlet_, stock_, def_)
+                .first->second;
+        feed.holdings().set_epoch(epoch_);
+        // It may have gone, or the player may have, while it was on its way.
+        if (volumes_.find(id) == nullptr) {
+            stock_.forget(id);
+            withdraw(id);
+        } else {
+            follow(feed);
+        }
+        choose_volumes();
+    }
+    if (courier_.volume() == nullptr && !lacking_.empty()) {
+        courier_.begin(volumes_.share(lacking_.back().second));
+        lacking_.pop_back();
+    }
+
+    VolumeFeed* nearest = nullptr;
+    double least = std::numeric_limits<double>::infinity();
+    if (courier_.has_next()) least = distance_to(*courier_.volume()).value_or(0);
+    for (auto& [id, feed] : feeds_) {
+        const double turn = feed.next_turn().value_or(least);
+        if (least <= turn) continue;
+        least = turn;
+        nearest = &feed;
+    }
+    if (nearest != nullptr) return nearest->send_next(handled_, deadline);
+    if (!courier_.has_next()) return send_sculpting();
+    courier_.send_next();
     return true;
 }
 
-std::optional<PartPos> Feed::lacking_part(const ChunkKey& key) const {
-    const auto found = maps_.find(key.volume);
-    return found != maps_.end() ? found->second.lacking_under(voxels_of(key.position))
-                                : std::nullopt;
-}
-
-void Feed::send_part(VolumeId volume, PartPos part) {
-    --parts_allowed_;
-    transport_.send(peer_, Channel::live, maps_.at(volume).message_of(part));
-}
-
-void Feed::send_chunks() {
-    ByteWriter out = message(ToClient::chunks);
-    for (int i = 0; i < 32 && !chunks_.empty() && out.bytes().size() < bytes_in_message; ++i) {
-        const ChunkKey key = chunks_.next();
-        if (lacking_part(key)) break;
-        if (const VolumeState* volume = volumes_.find(key.volume)) {
-            const ChunkRef chunk = volume->chunk(key.position);
-            if (!volumes_.pager().status()) break;
-            write_chunk_key(out, key);
-            write_chunk(out, *chunk, volume->palette());
-        }
-        chunks_.take();
+// It goes last, since it only spares the client's next join those chunks.
+bool Feed::send_sculpting() {
+    for (auto& [id, feed] : feeds_) {
+        if (!sculpting_.is_sent()) break;
+        if (const auto name = feed.take_wanted_sculpting())
+            sculpting_ = {stock_.asset(feed.volume(), *name)};
     }
-    if (out.bytes().size() > 1) transport_.send(peer_, Channel::live, out.bytes());
-}
-
-void Feed::send_plants() {
-    ByteWriter out = message(ToClient::plants);
-    while (!plants_.empty() && out.bytes().size() < bytes_in_message) {
-        const PlantId id = plants_.take();
-        const VolumeState* volume = volumes_.find(id.volume);
-        if (volume == nullptr) continue;
-        write_plant_id(out.natural(id.volume.value), id, *volume);
-        write_listing(out, volume->plants().find(id));
-    }
-    transport_.send(peer_, Channel::live, out.bytes());
+    if (sculpting_.is_sent()) return false;
+    outlet_.bulk(sculpting_, ParcelLane::sculpting);
+    return true;
 }
 
 void Feed::send_due_replies() {
-    while (!replies_.empty() && replies_.front().after_chunks <= chunks_.taken() &&
-           replies_.front().after_plants <= plants_.taken() && queued() <= edit_window) {
-        transport_.send(peer_, Channel::live, replies_.front().bytes);
-        replies_.pop_front();
+    auto reply = replies_.begin();
+    for (std::size_t i = 0; i < replies_at_a_time && reply != replies_.end(); ++i) {
+        if (is_due(*reply)) {
+            outlet_.bulk(reply->bytes);
+            reply = replies_.erase(reply);
+        } else {
+            ++reply;
+        }
     }
+}
+
+bool Feed::is_due(const Reply& reply) {
+    const double range = reply.distance + choice_step;
+    if (!lacking_.empty() && lacking_.back().first <= range) return false;
+    if (courier_.volume() != nullptr && distance_to(*courier_.volume()).value_or(0) <= range)
+        return false;
+    return std::ranges::none_of(
+        feeds_, [&](auto& it) { return it.second.owes(reply.epoch, reply.distance); });
 }
 
 }  // namespace karst::detail

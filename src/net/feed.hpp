@@ -1,77 +1,93 @@
 #pragma once
 
 #include <deque>
+#include <functional>
+#include <map>
 
-#include "net/map_feed.hpp"
-#include "net/packed_layouts.hpp"
-#include "net/stale_queue.hpp"
+#include "net/courier.hpp"
+#include "net/volume_feed.hpp"
 
 namespace karst::detail {
 
-/// All that the server sends to keep one client's world equal to its own. It knows which of the
-/// client's chunks are at an older revision: an edit that reads none of those goes as a command,
-/// and any other makes its own chunks stale, to be sent whole.
+/// All that the server sends to keep one client's world equal to its own around the player. A
+/// change that reads only chunks which the client has goes as a command or as deltas; any other
+/// makes its chunks stale, to be sent whole and nearest first.
 class Feed {
 public:
-    /// The client starts with the bases of the `known` volumes.
-    Feed(const VolumeSet& volumes, PackedLayouts& layouts, std::span<const VolumeId> known,
-         Transport& transport, PeerId peer)
+    /// Where the server says that the player is.
+    struct Whereabouts {
+        WorldPos position;
+        VolumeId interior;
+    };
+    /// Of a volume: none unless it is someone's interior, and else whether it is this player's.
+    using IsOwn = std::function<std::optional<bool>(VolumeId)>;
+
+    Feed(const VolumeSet& volumes, Outlet& outlet, Stock& stock, const ServerDef& def, IsOwn is_own)
         : volumes_(volumes),
-          layouts_(layouts),
-          transport_(transport),
-          peer_(peer),
-          known_(known.begin(), known.end()) {
-        for (const VolumeId id : known) begin_map(id);
-    }
+          outlet_(outlet),
+          stock_(stock),
+          def_(def),
+          is_own_(std::move(is_own)),
+          courier_(outlet, stock) {}
 
-    /// Marks all its chunks and plants. It fails if the storage does.
-    Result<> mark_edits(const VolumeState& volume);
-    /// It has come, moved or gone, or its tiles have changed.
-    void mark_stale(VolumeId volume);
+    /// Null unless the client has the volume.
+    VolumeFeed* find(VolumeId volume);
+    void placed(const VolumeState& volume, VolumeEvent::Kind how);
+    bool answer(Need need) { return courier_.answer(std::move(need)); }
 
-    /// Sends `command` if the client can replay it, which it then says.
-    bool send_edit(ByteView command, VolumeId volume, const std::vector<ChunkPart>& reads);
-    void mark_stale(const ChunkKey& key) { chunks_.add(key); }
-    void mark_stale(const PlantId& id) { plants_.add(id); }
-    /// Sends the reply after the chunks and plants that are stale now.
-    void reply(RequestId request, const Result<EditResult>& result);
+    void tell(const News& news);
+    void tell(const Cue& cue);
+    /// Of the player's own edit, unless a reply will say as much.
+    void tell(const Edited& edited);
 
-    /// Sends what the connection has room for, and gives the number of chunks.
-    std::int64_t send_backlog(std::optional<WorldPos> player);
-
-    std::size_t stale_chunks() const { return chunks_.size(); }
+    /// What happens until the reply comes of this request. A predicted one has played its own cues.
+    void begin_request(RequestId request, bool is_predicted);
+    /// It goes once the client has what the request changed, and all within `distance`.
+    void reply(const Result<EditResult>& result, std::optional<double> distance);
     std::size_t waiting_replies() const { return replies_.size(); }
 
+    /// Sends what the rate and the deadline leave room for.
+    void send_backlog(const Whereabouts& player, double seconds, const Deadline& deadline);
+
 private:
+    struct Request {
+        RequestId id;
+        bool is_predicted = false;
+        std::optional<double> stale_within;
+    };
     struct Reply {
-        std::uint64_t after_chunks, after_plants;
+        Holdings::Epoch epoch;
+        double distance;
         Bytes bytes;
     };
 
-    std::size_t queued() const { return transport_.queued_bytes(peer_, Channel::live); }
-    /// Whether the client will have every volume, and no other, once what is sent arrives.
-    bool has_volumes() const { return places_.empty() && parcel_.is_sent(); }
-    void send_volume();
-    void begin_map(VolumeId volume);
-    /// Gives whether the client has all parts within so many metres.
-    bool send_maps(std::optional<WorldPos> player, double metres);
-    std::optional<PartPos> lacking_part(const ChunkKey& key) const;
-    void send_part(VolumeId volume, PartPos part);
-    void send_chunks();
-    void send_plants();
+    /// Metres; none for an interior that the player may not see.
+    std::optional<double> distance_to(const VolumeState& volume) const;
+    void choose_volumes();
+    void withdraw(VolumeId volume);
+    void follow(VolumeFeed& feed);
+    void admit_changed(double seconds);
+    bool send_next(const Deadline& deadline);
+    bool send_sculpting();
     void send_due_replies();
+    bool is_due(const Reply& reply);
 
     const VolumeSet& volumes_;
-    PackedLayouts& layouts_;
-    Transport& transport_;
-    PeerId peer_;
-    std::set<VolumeId> known_;
-    StaleQueue<VolumeId> places_;
-    LayoutParcel parcel_;
-    std::map<VolumeId, MapFeed> maps_;
-    int parts_allowed_ = 0;  ///< In this update.
-    StaleQueue<ChunkKey> chunks_;
-    StaleQueue<PlantId> plants_;
+    Outlet& outlet_;
+    Stock& stock_;
+    const ServerDef& def_;
+    IsOwn is_own_;
+    Courier courier_;
+    std::map<VolumeId, VolumeFeed> feeds_;
+    std::vector<std::pair<double, VolumeId>> lacking_;  ///< The nearest is last.
+    Whereabouts player_;
+    std::optional<Whereabouts> chosen_at_;
+    double far_credit_ = 0;
+    Parcel sculpting_;
+
+    Holdings::Epoch epoch_ = 0;
+    RequestId handled_;
+    std::optional<Request> request_;
     std::deque<Reply> replies_;
 };
 

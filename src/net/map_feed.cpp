@@ -9,15 +9,20 @@
 
 namespace karst::detail {
 
-MapFeed::MapFeed(const VolumeState& volume, const Heightmap& map)
+MapFeed::MapFeed(const VolumeState& volume, const Heightmap& map, const std::vector<bool>& cached)
     : volume_(volume),
       map_(map),
       parts_(map.columns, map.rows, volume.def().size),
       is_sent_(static_cast<std::size_t>(parts_.all().count())),
-      left_(is_sent_.size()) {}
+      left_(is_sent_.size()) {
+    if (cached.size() != is_sent_.size()) return;
+    is_sent_ = cached;
+    left_ -= std::ranges::count(cached, true);
+}
 
 std::optional<PartPos> MapFeed::lacking_under(const VoxelBox& box) const {
     // The voxels either side give the slopes.
+    if (is_done()) return {};
     const Gauge gauge{volume_.frame().centre(), volume_.frame().voxel_size()};
     const Vec3 low = gauge.metres_at(box.min - 1);
     const Vec3 high = gauge.metres_at(box.max);
@@ -29,6 +34,7 @@ std::optional<PartPos> MapFeed::lacking_under(const VoxelBox& box) const {
 }
 
 std::optional<PartPos> MapFeed::lacking_near(WorldPos player, double metres) {
+    if (is_done()) return {};
     const Vec3 at = volume_.frame().transform().to_local(player);
     if (const PartPos centre = parts_.at(at.x, at.z); std::exchange(centre_, centre) != centre)
         ring_ = 0;

@@ -8,7 +8,8 @@ namespace karst::detail {
 /// The parts of one volume's large heightmap that one client still lacks.
 class MapFeed {
 public:
-    MapFeed(const VolumeState& volume, const Heightmap& map);
+    /// `cached` may be empty.
+    MapFeed(const VolumeState& volume, const Heightmap& map, const std::vector<bool>& cached);
 
     bool is_done() const { return left_ == 0; }
     /// One that the base of these voxels rests on.

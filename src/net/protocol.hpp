@@ -1,6 +1,7 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
+#include <string_view>
 
 #include <karst/digger.hpp>
 #include <karst/transport.hpp>
@@ -8,19 +9,44 @@
 #include "core/bytes.hpp"
 #include "volume/volume_set.hpp"
 
-// What server and client say to each other. docs/protocol.md gives the bytes.
 namespace karst::detail {
+
+// What server and client say to each other. docs/protocol.md gives the bytes. Readers mark `in` as
+// failed if the bytes are damaged.
 
 inline constexpr std::string_view protocol_name = "karst";
 inline constexpr std::uint64_t protocol_version = 1;
-
 inline constexpr std::size_t max_game_bytes = 60'000;
-/// The most that a layout with its heightmaps may take.
-inline constexpr std::uint64_t max_layout_bytes = std::uint64_t{1} << 31;
-inline constexpr std::size_t max_chunks_in_repair = 4096;
+inline constexpr std::size_t max_credentials_bytes = 4096;
+inline constexpr std::uint64_t max_parcel_bytes = std::uint64_t{1} << 31;
+inline constexpr std::size_t max_chunks_in_repair = 2048;
+/// A reason for closing that begins with this will hold for a new connection too.
+inline constexpr std::string_view refusal_prefix = "refused: ";
 
-enum class ToServer : std::uint8_t { hello, ready, use, catch_up, repair, game };
-enum class ToClient : std::uint8_t { layout, edit, chunks, reply, game, plants, place, heights };
+enum class ToServer : std::uint8_t { hello, need, use, catch_up, repair, game, ping };
+enum class ToClient : std::uint8_t {
+    welcome,
+    edit,
+    chunks,
+    reply,
+    game,
+    plants,
+    place,
+    heights,
+    after,
+    parcel,
+    offer,
+    asset,
+    delta,
+    settle,
+    cue,
+    rules,
+    yield,
+    pong
+};
+
+/// What follows the key of a chunk.
+enum class ChunkForm : std::uint8_t { base, whole, authored, runs };
 
 template <class Kind>
 ByteWriter message(Kind kind) {
@@ -31,56 +57,47 @@ ByteWriter message(Kind kind) {
 
 /// One of the game's own messages, or too_large.
 template <class Kind>
-Result<Bytes> game_message(ByteView bytes) {
-    if (bytes.size() <= max_game_bytes) return message(Kind::game).raw(bytes).take();
+Result<Bytes> game_message(ByteView bytes, Delivery delivery, const Transport& transport) {
+    const std::size_t most =
+        delivery == Delivery::reliable ? max_game_bytes : transport.max_unreliable_bytes() - 1;
+    if (bytes.size() <= most) return message(Kind::game).raw(bytes).take();
     return Error{ErrorCode::too_large, "the message has " + std::to_string(bytes.size()) +
-                                           " bytes; the limit is " +
-                                           std::to_string(max_game_bytes)};
+                                           " bytes; the limit is " + std::to_string(most)};
 }
 
-struct NumberedLayout {
-    Layout layout;
-    std::vector<VolumeId> ids;  ///< Of its volumes, in ascending order.
+template <class Id>
+Id read_id(ByteReader& in) {
+    return {static_cast<std::uint32_t>(in.natural(UINT32_MAX))};
+}
 
-    /// A heightmap of which the layout has only a rough copy.
-    struct PartedMap {
-        int columns = 0, rows = 0;
-        std::string name;
-    };
-    std::map<VolumeId, PartedMap> parted;
-};
-
-/// Its heightmap, or null unless that goes in parts.
-const Heightmap* parted_map_of(const VolumeState& volume);
-
-/// Of some of the volumes. Their sculpting is left out, since it goes as their other chunks do.
-Bytes pack_layout(const VolumeSet& volumes, std::span<const VolumeId> ids);
-Result<NumberedLayout> unpack_layout(ByteView bytes);
-
-/// A packed layout on its way to one client.
-struct LayoutParcel {
-    std::shared_ptr<const Bytes> bytes;
-    std::size_t sent = 0;
-
-    bool is_sent() const { return !bytes || sent == bytes->size(); }
-    Bytes next_message();
-};
-
-void write_chunk_key(ByteWriter& out, const ChunkKey& key);
-/// Readers mark `in` as failed if the bytes are damaged. The key of a volume that has gone has
-/// none.
-ChunkKey read_chunk_key(ByteReader& in, const VolumeSet& volumes);
-VolumeId read_volume_id(ByteReader& in);
 /// Null, and `in` has failed, if there is no such volume.
 const VolumeState* read_volume(ByteReader& in, const VolumeSet& volumes);
 
-void write_request(ByteWriter& out, const ToolRequest& request);
-ToolRequest read_request(ByteReader& in);
+/// From 0 to 10¹² seconds, in whole microseconds.
+void write_time(ByteWriter& out, double seconds);
+double read_time(ByteReader& in);
+
+/// A use of a tool, and what the client says that its player saw.
+struct Use {
+    ToolRequest request;
+    double time = 0;  ///< When, by the server's clock.
+    double lag = 0;   ///< How much older than that the ground was.
+    std::optional<WorldPos> eye;
+    bool is_predicted = false;
+    std::optional<double> distance;  ///< From the eye to the rock, if it is predicted.
+};
+
+void write_use(ByteWriter& out, const Use& use);
+Use read_use(ByteReader& in);
+
+void write_amounts(ByteWriter& out, const Amounts& amounts);
+Amounts read_amounts(ByteReader& in, const VolumeSet& volumes);
 
 void write_result(ByteWriter& out, const Result<EditResult>& result);
 Result<EditResult> read_result(ByteReader& in, const VolumeSet& volumes);
 
-/// Of the chunks that an edit changed, as they are after it.
-std::uint64_t hash_record(const Record& record, const Palette& palette);
+/// Four bytes, of the chunks that an edit changed as they are after it.
+Bytes hash_record(const Record& record, const Palette& palette);
+inline constexpr std::size_t record_hash_bytes = 4;
 
 }  // namespace karst::detail

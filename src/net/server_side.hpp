@@ -1,13 +1,11 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <map>
-#include <optional>
-
-#include <karst/server.hpp>
+#include <memory>
 
 #include "net/feed.hpp"
+#include "net/referee.hpp"
 
 namespace karst::detail {
 
@@ -15,52 +13,83 @@ namespace karst::detail {
 class ServerSide final : ChangeListener {
 public:
     /// Makes the tool of a player who joins.
-    using DiggerSource = std::function<Digger(std::string_view identity)>;
+    using DiggerSource = std::function<Digger(std::string_view owner)>;
 
-    ServerSide(VolumeSet& volumes, Transport& transport, DiggerSource make_digger);
+    struct Rules {
+        Diggers& diggers;
+        const Interiors& interiors;
+        DiggerSource make_digger;
+    };
 
-    void update();
+    ServerSide(VolumeSet& volumes, Rules rules, Transport& transport, ServerDef def);
+
+    void update(double seconds);
     std::span<const ServerEvent> events() const { return events_; }
     Digger* digger(PeerId id);
-    Result<> send(PeerId id, ByteView bytes);
+    Result<> send(PeerId id, ByteView bytes, Delivery delivery);
+    Result<> kick(PeerId id, std::string_view reason);
+    double time() const { return time_; }
+    const PastGround& past() const { return past_; }
     ServerStats stats() const;
 
 private:
-    struct Peer {
-        enum class Stage { connected, loading, joined, dropped };
+    /// A peer that has been let in.
+    struct Player {
+        Player(ServerSide& server, PeerId id, const std::string& owner);
 
+        Digger digger;
+        Outlet outlet;
+        Feed feed;
+        Referee referee;
+        Bytes rules_sent;
+        bool is_new = true;  ///< Until the game has had its turn to place them.
+    };
+
+    struct Peer {
         std::string identity;
-        Stage stage = Stage::connected;
-        LayoutParcel layout;
-        std::vector<VolumeId> known;  ///< Those that the layout has.
-        std::set<VolumeId> placed;    ///< Since it was packed.
+        double since = 0;
+        double messages_owed = 0;  ///< That the rate has yet to pay off.
+        bool is_dropped = false;
         std::deque<Bytes> inbox;
-        std::optional<Feed> feed;
-        std::optional<Digger> digger;
-        bool is_new = true;  ///< Until the game has had its turn to place the player.
+        std::unique_ptr<Player> player;  ///< It outlasts a drop, until the transport confirms that.
     };
 
     void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
     void rebased(const VolumeState& volume, const VoxelBox& box) override;
+    void retooled(const VolumeState& volume) override;
     void listed(const PlantId& plant) override;
+    void cued(const Cue& cue) override;
+    void reported(const Edited& edited) override;
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
+    void for_each_player(const std::function<void(Player&)>& visit);
+    void send_cues();
 
     void receive(Transport::Event event);
     void read_inbox(PeerId id, Peer& peer);
     /// An error is the reason to drop the peer.
-    Result<> handle(PeerId id, Peer& peer, ByteReader in);
-    Result<> handle_joined(PeerId id, Peer& peer, ToServer kind, ByteReader& in);
-    Result<> welcome(PeerId id, Peer& peer);
-    void send_layout(PeerId id, Peer& peer);
-    void mark_stale(VolumeId volume);
-    void drop(PeerId id, Peer& peer, const std::string& reason);
+    Result<> greet(PeerId id, Peer& peer, ByteReader in);
+    Result<> handle(PeerId id, Player& player, ByteReader in);
+    Result<> handle_unreliable(PeerId id, Player& player, ByteReader in);
+    Result<> handle_request(PeerId id, Player& player, ToServer kind, ByteReader& in);
+    Result<> handle_repair(Player& player, ByteReader& in);
+    void send_rules(Player& player);
+    void send_backlogs(double seconds);
+    Result<Peer*> find_player(PeerId id);
+    void drop(PeerId id, Peer& peer, const Error& reason);
 
+    Rules rules_;
     Transport& transport_;
-    DiggerSource make_digger_;
-    PackedLayouts layouts_;
-    std::map<PeerId, Peer> peers_;
-    std::vector<ServerEvent> events_;
+    ServerDef def_;
+    double time_ = 0;
+    PastGround past_;
+    Stock stock_;
     ServerStats stats_;
+    std::map<PeerId, Peer> peers_;
+    PeerId first_served_;
+    std::vector<Cue> cues_;  ///< They wait for the edit that they may go along with.
+    std::vector<ServerEvent> events_;
 };
+
+Result<> check(const ServerDef& def);
 
 }  // namespace karst::detail

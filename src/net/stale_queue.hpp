@@ -12,7 +12,6 @@ class StaleQueue {
 public:
     bool empty() const { return queue_.empty(); }
     std::size_t size() const { return queue_.size(); }
-    bool contains(const Key& key) const { return keys_.contains(key); }
 
     /// How many have been taken, and how many will have been once all that are here now are.
     std::uint64_t taken() const { return taken_; }
@@ -21,7 +20,7 @@ public:
     void add(const Key& key) {
         if (keys_.insert(key).second) queue_.push_back(key);
     }
-    const Key& next() const { return queue_.front(); }
+
     Key take() {
         const Key key = queue_.front();
         queue_.pop_front();

@@ -89,6 +89,21 @@ Result<VolumeEdits> read_edits(ByteView bytes, const VolumeState& volume) {
     return decode(bytes, volume, volume.blueprint().stored.ground);
 }
 
+Result<std::map<ChunkPos, ByteView>> index_edits(ByteView bytes, const VolumeState& volume) {
+    ByteReader in(unsealed(magic, bytes).value_or(ByteView{}));
+    if (in.text() != magic || !check_version(in.natural())) return damaged();
+    read_settings(in);
+    std::map<ChunkPos, ByteView> chunks;
+    for (std::size_t left = in.count(); left > 0; --left) {
+        const ChunkPos position = read_chunk_position(in, volume.chunks().extent());
+        const ByteView from = ByteReader(in).rest();
+        if (const Result<ChunkRef> chunk = read_chunk(in, volume.palette()); !chunk)
+            return chunk.error();
+        chunks[position] = from.first(from.size() - ByteReader(in).rest().size());
+    }
+    return chunks;
+}
+
 Result<VolumeEdits> read_sculpting(const VolumeState& volume) {
     if (!volume.def().sculpting) return VolumeEdits{};
     StoredLayout::Volume first = volume.blueprint().stored;

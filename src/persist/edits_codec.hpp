@@ -15,6 +15,9 @@ struct VolumeEdits {
 Result<Bytes> write_edits(const VolumeState& volume);
 /// For the volume that they are to go into.
 Result<VolumeEdits> read_edits(ByteView bytes, const VolumeState& volume);
+/// Where each chunk lies in the bytes, whatever ground they are of.
+Result<std::map<ChunkPos, ByteView>> index_edits(ByteView bytes, const VolumeState& volume);
+
 /// Those of its definition, which may have none.
 Result<VolumeEdits> read_sculpting(const VolumeState& volume);
 

@@ -222,7 +222,7 @@ Result<> Roster::bring_in(std::vector<Candidate>& candidates, bool is_all) {
     for (bool may_write = options_.on_layout_change != LayoutChange::refuse;; may_write = false) {
         for (Candidate& candidate : candidates) {
             candidate = {candidate.name, candidate.id, candidate.is_asked_for};
-            const Result<> examined = examine(candidate);
+            Result<> examined = examine(candidate);
             if (!examined && examined.error().code != ErrorCode::incompatible) return examined;
             if (!examined) candidate.misfit = examined.error().message;
         }

@@ -14,7 +14,7 @@ constexpr double longest_retry = 10;
 
 Saver::Saver(VolumeSet& volumes, const SaveOptions& options, bool is_durable)
     : ChangeListener(volumes),
-      interval_(is_durable ? options.interval : SaveOptions::never),
+      interval_((is_durable ? options : SaveOptions{SaveOptions::never}).interval),
       is_shared_(is_durable && !options.shard.empty()),
       is_durable_(is_durable),
       leases_(volumes.pager().storage()) {}

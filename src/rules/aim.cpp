@@ -23,8 +23,10 @@ Vec3 raised(Vec3 direction, double degrees) {
                       Vec3{.y = direction.y * cosine + level * sine});
 }
 
-Result<Target> target_of_aim(WorldPos eye, Vec3 aim, double reach, const VolumeSet& volumes) {
-    const auto hit = cast_world_ray(volumes, {eye, aim, reach});
+Result<Target> target_of_aim(WorldPos eye, Vec3 aim, double reach, const VolumeSet& volumes,
+                             const Caster& cast) {
+    const Ray ray{eye, aim, reach};
+    const auto hit = cast ? cast(ray) : cast_world_ray(volumes, ray);
     if (!hit) return hit.error();
     if (*hit) return Target{(*hit)->volume, (*hit)->material, (*hit)->point, (*hit)->normal};
     return Error{ErrorCode::out_of_reach,
@@ -79,13 +81,13 @@ Sculpt stroke_at(const Target& target, Brush brush, const BrushDef& def, const C
 }  // namespace
 
 Result<Target> find_target(const ToolRequest& request, const DiggerDef& def, const Stance& stance,
-                           const VolumeSet& volumes) {
+                           const VolumeSet& volumes, const Caster& cast) {
     Checks checks;
     checks.choice("the tool", request.tool, Tool::sculpt).direction("the aim", request.aim);
     if (checks.failed()) return checks.error();
     const Vec3 aim = raised(normalized(request.aim), def.pitch_offset);
     auto target = def.targeting == Targeting::aim
-                      ? target_of_aim(stance.eye, aim, def.reach, volumes)
+                      ? target_of_aim(stance.eye, aim, def.reach, volumes, cast)
                       : target_against(stance.body, aim, volumes);
     if (!target) return target;
 

@@ -61,17 +61,16 @@ Result<> Diggers::place(AuthorId author, const Capsule& body, WorldPos eye) {
 }
 
 Result<EditResult> Diggers::use(AuthorId author, const ToolRequest& request) {
-    if (request.tool == Tool::leave) return leave(author);
     Player& player = players_.at(author);
     if (auto due = player.pace.check(request.tool, player.def, journal_.now()); !due)
         return due.error();
-    auto result = use_now(author, request);
+    auto result = use_now(author, request, {});
     if (result) player.pace.note_use(request.tool, player.def, journal_.now());
     return result;
 }
 
 Result<Target> Diggers::target(AuthorId author, const ToolRequest& request) {
-    auto target = aim(players_.at(author), request);
+    auto target = aim(players_.at(author), request, {});
     if (target) target->outcome = preview(target->edit, {target->volume, author});
     return target;
 }
@@ -108,7 +107,7 @@ Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& opt
         return on.error();
     auto plan = editor_.plan(edit, options);
     if (!plan) return plan.error();
-    if (player == nullptr) return Allowed{std::move(*plan)};
+    if (player == nullptr) return Allowed{edit, std::move(*plan)};
 
     if (auto own = keep_own(*player, *plan); !own) return own.error();
     if (auto allowed = check_plan(edit, player->def, volumes(), *plan); !allowed)
@@ -121,22 +120,31 @@ Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& opt
                                                ", and the player's supply is " +
                                                text_of(player->supply)};
     }
-    return Allowed{std::move(*plan), change};
+    return Allowed{edit, std::move(*plan), change};
 }
 
-Result<Target> Diggers::aim(const Player& player, const ToolRequest& request) const {
+Result<Target> Diggers::aim(const Player& player, const ToolRequest& request,
+                            const View& view) const {
     if (!player.stance) return Error{ErrorCode::not_allowed, "the player has not been placed yet"};
-    return find_target(request, player.def, *player.stance, volumes());
+    return find_target(request, player.def, view.stance.value_or(*player.stance), volumes(),
+                       view.cast);
 }
 
-Result<EditResult> Diggers::use_now(AuthorId author, const ToolRequest& request) {
+Result<Diggers::Allowed> Diggers::rehearse(AuthorId author, const ToolRequest& request,
+                                           const View& view) {
+    const auto target = aim(players_.at(author), request, view);
+    return target ? allow(target->edit, {target->volume, author}) : target.error();
+}
+
+Result<EditResult> Diggers::use_now(AuthorId author, const ToolRequest& request, const View& view) {
     const Player& player = players_.at(author);
+    if (request.tool == Tool::leave) return leave(author);
     if (request.tool == Tool::enter) return enter(author, request);
     if (request.tool == Tool::undo || request.tool == Tool::redo) {
         if (!player.def.may_undo) return Error{ErrorCode::not_allowed, "the player may not undo"};
         return step(request.tool == Tool::redo ? Direction::forward : Direction::backward, author);
     }
-    const auto target = aim(player, request);
+    const auto target = aim(player, request, view);
     if (!target) return target.error();
     return edit(target->edit, {target->volume, author});
 }

@@ -18,7 +18,16 @@ public:
     Diggers(VolumeSet& volumes, Editor& editor, Journal& journal, Interiors& interiors)
         : ChangeListener(volumes), editor_(editor), journal_(journal), interiors_(interiors) {}
 
+    /// A plan that the author's rules allow, and what it does to their supply.
+    struct Allowed {
+        Edit edit;
+        Plan plan;
+        double supply_change = 0;
+    };
+
     Result<AuthorId> add(const DiggerDef& def, std::string_view owner);
+    /// For a client, whose player has the id that the server gave.
+    void adopt(AuthorId author) { players_[author]; }
     void remove(AuthorId author);
 
     const DiggerDef& def(AuthorId author) const { return players_.at(author).def; }
@@ -34,6 +43,15 @@ public:
     void unload_idle_interiors();
 
     Result<EditResult> use(AuthorId author, const ToolRequest& request);
+    /// Where a player far away saw themselves, and their aim meet the ground.
+    struct View {
+        std::optional<Stance> stance;
+        Caster cast;
+    };
+    /// For a caller that keeps the pace itself.
+    Result<EditResult> use_now(AuthorId author, const ToolRequest& request, const View& view);
+    /// What that would do with a tool that aims.
+    Result<Allowed> rehearse(AuthorId author, const ToolRequest& request, const View& view);
     Result<Target> target(AuthorId author, const ToolRequest& request);
 
     Result<EditResult> edit(const Edit& edit, const EditOptions& options);
@@ -52,15 +70,8 @@ private:
         Stance outside;  ///< Where they went in from.
     };
 
-    /// A plan that the author's rules allow, and what it does to their supply.
-    struct Allowed {
-        Plan plan;
-        double supply_change = 0;
-    };
-
     Result<Allowed> allow(const Edit& edit, const EditOptions& options);
-    Result<Target> aim(const Player& player, const ToolRequest& request) const;
-    Result<EditResult> use_now(AuthorId author, const ToolRequest& request);
+    Result<Target> aim(const Player& player, const ToolRequest& request, const View& view) const;
     void change_supply(AuthorId author, double supply);
     /// Takes the interiors of others out of the plan.
     Result<> keep_own(const Player& player, Plan& plan) const;

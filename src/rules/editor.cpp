@@ -64,8 +64,10 @@ EditResult Editor::commit(const Edit& edit, const Plan& plan, bool as_step) {
     const bool held = held_seconds(edit).has_value();
     const bool joins = as_step && held && history_.resume(plan.author, journal_.now(), volumes());
     brushes_[plan.author] = plan.brush;
-    std::ranges::copy(cues_of(edit, plan.author, plan.edits, volumes()),
-                      std::back_inserter(journal_.gathering().cues));
+    for (const Cue& cue : cues_of(edit, plan.author, plan.edits, volumes())) {
+        journal_.gathering().cues.push_back(cue);
+        volumes().announce(cue);
+    }
     Change change;
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         const auto& [id, voxel_edit] = plan.edits[i];

@@ -58,6 +58,7 @@ void Journal::advance(double seconds) {
 EditResult Journal::report(const Change& change, AuthorId author, const VolumeSet& volumes) {
     std::vector<Edited> accounts = account_for(change, author, volumes);
     EditResult result = sum_of(accounts);
+    for (const Edited& edited : accounts) volumes.announce(edited);
     std::ranges::move(accounts, std::back_inserter(gathering_.edited));
     for (const auto& fragment : change.fallen) gathering_.fragments.push_back(*fragment);
     for (const auto& fragment : change.recalled) {

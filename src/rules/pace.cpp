@@ -15,6 +15,7 @@ bool has_interval(Tool tool) { return tool == Tool::dig || tool == Tool::build; 
 }  // namespace
 
 Result<> Pace::check(Tool tool, const DiggerDef& def, double now) const {
+    if (tool == Tool::leave) return {};
     if (has_interval(tool) && now - last_dig_or_build_ < def.interval - rounding) {
         return Error{ErrorCode::too_soon, "the player must wait " + text_of(def.interval) +
                                               " s between digs and builds"};
@@ -28,6 +29,7 @@ Result<> Pace::check(Tool tool, const DiggerDef& def, double now) const {
 }
 
 void Pace::note_use(Tool tool, const DiggerDef& def, double now) {
+    if (tool == Tool::leave) return;
     if (has_interval(tool)) last_dig_or_build_ = now;
     owed_ = owed_at(def, now) + 1;
     last_use_ = now;

@@ -9,9 +9,6 @@
 namespace karst::detail {
 namespace {
 
-/// A heightmap begins with its number of columns, which is never one of these.
-constexpr std::uint64_t mesh_mark = 0, sculpting_mark = 1;
-
 void write_mesh(ByteWriter& out, const TriangleMesh& mesh) {
     out.natural(mesh_mark).natural(mesh.positions.size());
     for (const Vec3& position : mesh.positions)

@@ -14,6 +14,9 @@ using Asset = std::variant<std::shared_ptr<const Heightmap>, std::shared_ptr<con
                            std::shared_ptr<const Bytes>>;
 using Assets = std::map<std::string, Asset>;
 
+/// An asset's bytes begin with one of these, or with a heightmap's columns, which are more.
+inline constexpr std::uint64_t mesh_mark = 0, sculpting_mark = 1;
+
 std::string name_of(const Asset& asset);
 void write_asset(ByteWriter& out, const Asset& asset);
 /// Marks the reader as failed if the bytes are damaged.

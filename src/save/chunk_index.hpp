@@ -56,7 +56,7 @@ private:
         int way_to(ChunkPos position) const;
         Place child(int way) const;
         ChunkBox box() const { return {corner, corner + (4 << 2 * tier)}; }
-        std::uint64_t ways_into(const ChunkBox& box) const;
+        std::uint64_t ways_into(const ChunkBox& other) const;
         friend auto operator<=>(const Place&, const Place&) = default;
     };
 

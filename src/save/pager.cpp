@@ -27,11 +27,12 @@ Result<Blob> fetch(Storage& storage, const std::string& key, const Palette* pale
 
 }  // namespace
 
-std::optional<Blob> Pager::read(const std::string& key, std::shared_ptr<const Palette> palette) {
+std::optional<Blob> Pager::read(const std::string& key,
+                                const std::shared_ptr<const Palette>& palette) {
     if (auto arrival = arrived_.extract(key)) return std::move(arrival.mapped().blob);
     if (is_impatient_ && jobs_ != nullptr) {
         if (wanted_.size() < reads_in_job && !under_way_.contains(key)) {
-            wanted_.try_emplace(key, std::move(palette));
+            wanted_.try_emplace(key, palette);
         }
     } else if (!failure_) {
         Result<Blob> blob = fetch(storage_, key, palette.get());

@@ -58,7 +58,8 @@ public:
     JobSystem* jobs() const { return jobs_; }
 
     /// None on a miss. With a palette, the blob begins with a chunk.
-    std::optional<Blob> read(const std::string& key, std::shared_ptr<const Palette> palette = {});
+    std::optional<Blob> read(const std::string& key,
+                             const std::shared_ptr<const Palette>& palette = {});
 
     /// After a failure all reads miss at once, until the next attempt begins.
     void begin_attempt() { failure_.reset(); }

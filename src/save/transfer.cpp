@@ -97,7 +97,7 @@ Result<> copy_save(Storage& from, Storage& to) {
     const Result<> is_empty = to.scan({}, [](std::string_view, ByteView) -> Result<> {
         return Error{ErrorCode::invalid_argument, "there is a save where the copy is to go"};
     });
-    if (!is_empty) return is_empty;
+    if (!is_empty) return is_empty.error();
     const detail::Leases none(to);
     if (auto copied = detail::Copier(from, none).copy({}, {}); !copied) return copied;
     return to.commit(std::array{detail::format_write()}, {});
@@ -119,7 +119,7 @@ Result<> restore_save(Storage& save, int number) {
                 incoming.add(detail::rekeyed(key, value, std::string(key.substr(group.size()))));
             return {};
         });
-    if (!scanned) return scanned;
+    if (!scanned) return scanned.error();
     detail::Leases leases(save);
     return incoming.put(leases, {subject + " was restored", notes->at(number).is_whole});
 }

@@ -36,6 +36,9 @@ public:
 private:
     void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
     void rebased(const VolumeState& volume, const VoxelBox& box) override;
+    void coarsened(const VolumeState& volume, const VoxelBox& box) override {
+        rebased(volume, box);
+    }
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
     std::array<Lane*, 2> lanes() { return {&collision_, &visuals_}; }

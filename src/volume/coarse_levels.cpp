@@ -15,10 +15,6 @@ VoxelBox fine_voxels_read(const VoxelBox& coarse) {
     return finer<VoxelSpace>(coarse.grown(coarsen_margin), 1);
 }
 
-VoxelBox coarse_voxels_changed(const VoxelBox& fine) {
-    return coarser<VoxelSpace>(fine, 1).grown(coarsen_margin);
-}
-
 void write_lost(ByteWriter& out, const ChunkBits& lost) {
     std::size_t last = 0;
     lost.for_each([&](std::size_t i) { out.natural(i - std::exchange(last, i)); });
@@ -42,7 +38,7 @@ CoarseLevels::CoarseLevels(const std::shared_ptr<const Base>& base, const ChunkS
     const auto salvage = [](ChunkPos /*at*/) { return std::optional<ChunkIndex::Value>(has_blob); };
     VoxelBox extent = voxels_of(chunks.extent());
     for (int level = 1; level <= coarsest() + 1; ++level) {
-        extent = coarse_voxels_changed(extent);
+        extent = resting_on(extent);
         levels_.push_back({{chunks.pager(), chunks.shelf(), level, chunks_of(extent),
                             chunks.is_stored(), salvage}});
     }
@@ -66,9 +62,34 @@ int CoarseLevels::coarsest_for(const VoxelBox& bounds) {
     return level;
 }
 
-void CoarseLevels::mark_changed(VoxelBox box) {
-    for (int level = 1; level <= coarsest() + 1; ++level) {
-        box = coarse_voxels_changed(box);
+VoxelBox CoarseLevels::resting_on(const VoxelBox& box) {
+    return coarser<VoxelSpace>(box, 1).grown(coarsen_margin);
+}
+
+bool CoarseLevels::give(int level, ChunkPos position, ChunkRef chunk) {
+    if (at(level).given.erase(position) == 0 && !chunk) return false;
+    if (chunk) at(level).given[position] = std::move(chunk);
+    was_given_ = true;
+    add_entry(level, position);
+    mark_above(level, voxels_of(position));
+    return true;
+}
+
+std::vector<ChunkPos> CoarseLevels::edited_in(int level, const ChunkBox& box) const {
+    std::vector<ChunkPos> positions;
+    const int shift = std::min(2, coarsest() + 1 - level);
+    coarser<ChunkSpace>(box, shift).for_each([&](ChunkPos group) {
+        if (!has_edits(level + shift, group)) return;
+        (finer<ChunkSpace>(ChunkBox::of(group), shift) & box).for_each([&](ChunkPos position) {
+            if (has_edits(level, position)) positions.push_back(position);
+        });
+    });
+    return positions;
+}
+
+void CoarseLevels::mark_above(int finer_level, VoxelBox box) {
+    for (int level = finer_level + 1; level <= coarsest() + 1; ++level) {
+        box = resting_on(box);
         chunks_of(box).for_each([&](ChunkPos position) { mark(level, position, box); });
     }
 }
@@ -76,7 +97,7 @@ void CoarseLevels::mark_changed(VoxelBox box) {
 void CoarseLevels::mark_rebased(VoxelBox box) {
     const Pager::Impatience patience(chunks_.pager(), false);
     for (int level = 1; level <= coarsest(); ++level) {
-        box = coarse_voxels_changed(box);
+        box = resting_on(box);
         const VoxelBox reach = box.grown(band);
         std::vector<ChunkPos> positions = at(level).stored.positions_in(chunks_of(reach));
         for (const auto& [position, entry] : at(level).entries) {
@@ -110,6 +131,8 @@ bool CoarseLevels::has_edits(int level, const VoxelBox& box) const {
 
 ChunkRef CoarseLevels::find(int level, ChunkPos position) const {
     if (level == 0) return chunks_.find(position);
+    if (const auto given = at(level).given.find(position); given != at(level).given.end())
+        return given->second;
     const auto found = at(level).entries.find(position);
     return found != at(level).entries.end() ? found->second.chunk : nullptr;
 }
@@ -161,6 +184,7 @@ void CoarseLevels::saved(std::span<const IndexNote> notes) {
 }
 
 void CoarseLevels::list_spare(std::vector<SpareChunk>& spare) const {
+    if (was_given_) return;  // The storage knows nothing of those.
     const std::uint64_t saved = chunks_.saved_revision();
     for (int level = 1; level <= coarsest() + 1; ++level) {
         for (const auto& [position, entry] : at(level).entries) {

@@ -25,7 +25,7 @@ public:
     const std::shared_ptr<const Base>& base(int level) const { return bases_[level]; }
 
     /// The box is of full detail.
-    void mark_changed(VoxelBox box);
+    void mark_changed(const VoxelBox& box) { mark_above(0, box); }
     /// The same where the base has changed, which matters only to the chunks that there are.
     void mark_rebased(VoxelBox box);
     void set_base(const std::shared_ptr<const Base>& base);
@@ -33,7 +33,15 @@ public:
     /// Whether anything was ever edited in or near a chunk, of a level from 1 to `coarsest() + 1`.
     bool has_edits(int level, ChunkPos position) const;
     bool has_edits(int level, const VoxelBox& box) const;
-    bool has_edits() const { return chunks_.is_stored() || chunks_.revision() > 0; }
+    bool has_edits() const { return chunks_.is_stored() || chunks_.revision() > 0 || was_given_; }
+    /// Those of a box of such a level.
+    std::vector<ChunkPos> edited_in(int level, const ChunkBox& box) const;
+    /// The voxels of the next level that change with a box.
+    static VoxelBox resting_on(const VoxelBox& box);
+
+    /// For a client that lacks the finer chunks: this one stands in for what would be made of them,
+    /// until null is given. Gives whether anything has changed.
+    bool give(int level, ChunkPos position, ChunkRef chunk);
 
     /// Brings a box of a level up to date, for `losses_in`. If the deadline or a miss stops it, the
     /// next call goes on.
@@ -71,12 +79,14 @@ private:
     struct Level {
         ChunkIndex stored;  ///< Of each entry, its losses and whether it has a blob.
         std::unordered_map<ChunkPos, Entry, GridHash> entries;
+        std::unordered_map<ChunkPos, ChunkRef, GridHash> given;
     };
 
     Level& at(int level) { return levels_[level - 1]; }
     const Level& at(int level) const { return levels_[level - 1]; }
     Entry& add_entry(int level, ChunkPos position);
     void mark(int level, ChunkPos position, const VoxelBox& box);
+    void mark_above(int finer_level, VoxelBox box);
 
     bool update(int level, const VoxelBox& box, const Deadline& deadline, bool reads_all);
     /// Null on a miss, or if there is none.
@@ -89,6 +99,7 @@ private:
     std::vector<Level> levels_;  ///< From 1 to `coarsest() + 1`. The last has no chunks.
     LevelPair scratch_;
     std::int64_t bytes_ = 0;
+    bool was_given_ = false;
 };
 
 }  // namespace karst::detail

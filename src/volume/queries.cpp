@@ -51,11 +51,14 @@ std::uint64_t share_of(const VolumeState& volume, std::uint64_t sum_of_chunks) {
     return sum_of_chunks * (hash_bytes(bytes_of(volume.def().name)) | 1);
 }
 
-std::uint64_t hash_layout(const VolumeSet& volumes) {
-    std::uint64_t sum = 0;
-    for (const VolumeState& volume : volumes.all())
-        sum += hash_ground(volume.blueprint().stored.ground);
-    return sum;
+/// What takes a chunk's share of the hash from its prediction back to what is confirmed.
+std::uint64_t correction_at(const VolumeState& volume, ChunkPos at) {
+    const auto share = [&](const Chunk& chunk) {
+        return chunk == *volume.base_chunk(at)
+                   ? 0
+                   : share_of(volume, hash_chunk(at, chunk, volume.palette()));
+    };
+    return share(*volume.confirmed().at(at)) - share(*volume.chunk(at));
 }
 
 }  // namespace
@@ -102,9 +105,11 @@ Result<Amounts> count_world(const VolumeSet& volumes, const std::optional<Bounds
 }
 
 std::uint64_t hash_world(const VolumeSet& volumes) {
-    std::uint64_t hash = hash_layout(volumes);
+    std::uint64_t hash = 0;
     for (const VolumeState& volume : volumes.all()) {
-        hash += share_of(volume, volume.chunks().hash());
+        hash += hash_ground(volume.blueprint().stored.ground) +
+                share_of(volume, volume.chunks().hash());
+        for (const auto& covered : volume.confirmed()) hash += correction_at(volume, covered.first);
     }
     return hash;
 }
@@ -113,10 +118,16 @@ Result<std::uint64_t> hash_world(const VolumeSet& volumes, const Sphere& region)
     Checks checks;
     checks.position("the centre", region.centre).length("the radius", region.radius);
     if (checks.failed()) return checks.error();
-    std::uint64_t hash = hash_layout(volumes);
+    std::uint64_t hash = 0;
     for (const VolumeState& volume : volumes.all()) {
         const Vec3 centre = volume.frame().to_voxels(region.centre);
         const double radius = region.radius / volume.frame().voxel_size();
+        if (distance_to(voxels_of(chunks_of(volume.base().room().grown(band))), centre) > radius)
+            continue;
+        hash += hash_ground(volume.blueprint().stored.ground);
+        for (const auto& [at, chunk] : volume.confirmed()) {
+            if (distance_to(voxels_of(at), centre) <= radius) hash += correction_at(volume, at);
+        }
         const auto touched = [&](const ChunkBox& box) {
             return distance_to(voxels_of(box), centre) <= radius && volume.chunks().any_in(box);
         };

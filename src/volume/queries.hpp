@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include <functional>
 #include <karst/query.hpp>
 #include <karst/shapes.hpp>
 
@@ -12,8 +13,12 @@ namespace karst::detail {
 
 Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point);
 
+/// Other voxels for a query to see of a volume. They last until the next call.
+using FieldOf = std::function<const Field&(const VolumeState&)>;
+
 Result<std::optional<Hit>> cast_world_ray(const VolumeSet& volumes, const Ray& ray,
-                                          const QueryFilter& filter = {});
+                                          const QueryFilter& filter = {},
+                                          const FieldOf& field_of = {});
 Result<std::vector<Passage>> pierce_world(const VolumeSet& volumes, const Ray& ray,
                                           double max_thickness, const QueryFilter& filter);
 Result<std::optional<double>> world_ground_height(const VolumeSet& volumes, double x, double z,

@@ -20,13 +20,14 @@ Result<> check(const QueryFilter& filter, const VolumeSet& volumes) {
     return {};
 }
 
-std::optional<RockView> rock_of(const VolumeState& volume, const QueryFilter& filter) {
+std::optional<RockView> rock_of(const VolumeState& volume, const QueryFilter& filter,
+                                const Field* voxels) {
     if (!filter.volumes.empty() && std::ranges::count(filter.volumes, volume.id()) == 0) return {};
     RockView::Materials passed;
     for (const std::string& name : filter.pass_through) {
         if (const MaterialId id = volume.palette().find(name)) passed.set(id.value);
     }
-    return RockView(volume, volume.def().style.style, passed);
+    return RockView(voxels != nullptr ? *voxels : volume, volume.def().style.style, passed);
 }
 
 }  // namespace karst::detail

@@ -13,6 +13,8 @@ namespace karst::detail {
 Result<> check(const QueryFilter& filter, const VolumeSet& volumes);
 
 /// What the filter lets a query meet of a volume, in its present style. None if it is left out.
-std::optional<RockView> rock_of(const VolumeState& volume, const QueryFilter& filter = {});
+/// `voxels` stand in for its own.
+std::optional<RockView> rock_of(const VolumeState& volume, const QueryFilter& filter = {},
+                                const Field* voxels = nullptr);
 
 }  // namespace karst::detail

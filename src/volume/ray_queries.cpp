@@ -28,10 +28,12 @@ VoxelRay to_voxels(const Ray& ray, const Frame& frame) {
             ray.max_distance / frame.voxel_size()};
 }
 
-std::optional<Hit> first_hit(const VolumeSet& volumes, Ray ray, const QueryFilter& filter) {
+std::optional<Hit> first_hit(const VolumeSet& volumes, Ray ray, const QueryFilter& filter,
+                             const FieldOf& field_of = {}) {
     std::optional<Hit> nearest;
     for (const VolumeState& volume : volumes.all()) {
-        std::optional<RockView> rock = rock_of(volume, filter);
+        std::optional<RockView> rock =
+            rock_of(volume, filter, field_of ? &field_of(volume) : nullptr);
         if (!rock) continue;
         const Frame& frame = volume.frame();
         const VoxelRay local = to_voxels(ray, frame);
@@ -103,10 +105,10 @@ Vec3 normal_at(const Hit& hit, Vec3 direction, const VolumeSet& volumes,
 }  // namespace
 
 Result<std::optional<Hit>> cast_world_ray(const VolumeSet& volumes, const Ray& ray,
-                                          const QueryFilter& filter) {
+                                          const QueryFilter& filter, const FieldOf& field_of) {
     const Result<Ray> unit = checked(ray, filter, volumes);
     if (!unit) return unit.error();
-    return first_hit(volumes, *unit, filter);
+    return first_hit(volumes, *unit, filter, field_of);
 }
 
 Result<std::vector<Passage>> pierce_world(const VolumeSet& volumes, const Ray& ray,

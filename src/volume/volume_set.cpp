@@ -46,6 +46,7 @@ Result<> VolumeSet::set_tool(VolumeId volume, const ToolShape& tool) {
     if (auto found = require(volume); !found) return found;
     if (auto checked = check(tool); !checked) return checked;
     share(volume)->set_tool(tool);
+    for (ChangeListener* listener : listeners_) listener->retooled((*this)[volume]);
     return {};
 }
 
@@ -79,6 +80,33 @@ void VolumeSet::replace(VolumeId volume, ChunkPos position, ChunkRef chunk) {
     ChunkRef before = (*this)[volume].chunk(position);
     if (*before == *chunk) return;
     commit(volume, {{position, std::move(before), std::move(chunk), voxels_of(position)}});
+}
+
+void VolumeSet::predict(VolumeId volume, const Record& record) {
+    for (const ChunkChange& change : record)
+        share(volume)->confirmed().try_emplace(change.position, change.before);
+    commit(volume, record);
+}
+
+void VolumeSet::retract() {
+    for (const std::shared_ptr<VolumeState>& volume : volumes_) {
+        for (const auto& [position, chunk] : std::exchange(volume->confirmed(), {}))
+            replace(volume->id(), position, chunk);
+    }
+}
+
+void VolumeSet::give_coarse(VolumeId volume, int level, ChunkPos position, ChunkRef chunk) {
+    if (!(*this)[volume].coarse_levels().give(level, position, std::move(chunk))) return;
+    const VoxelBox box = finer<VoxelSpace>(voxels_of(position), level);
+    for (ChangeListener* listener : listeners_) listener->coarsened((*this)[volume], box);
+}
+
+void VolumeSet::announce(const Cue& cue) const {
+    for (ChangeListener* listener : listeners_) listener->cued(cue);
+}
+
+void VolumeSet::announce(const Edited& edited) const {
+    for (ChangeListener* listener : listeners_) listener->reported(edited);
 }
 
 void VolumeSet::list_plant(const PlantId& id, const Listing& listing) {

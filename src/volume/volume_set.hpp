@@ -1,5 +1,6 @@
 #pragma once
 
+#include <karst/events.hpp>
 #include <memory>
 #include <ranges>
 #include <vector>
@@ -27,6 +28,13 @@ public:
     virtual void rebased(const VolumeState& /*volume*/, const VoxelBox& /*box*/) {}
     /// A plant has been planted or removed, or that has been taken back.
     virtual void listed(const PlantId& /*id*/) {}
+    /// A client's copy of a coarse level has changed over the box, which is of full detail.
+    virtual void coarsened(const VolumeState& /*volume*/, const VoxelBox& /*box*/) {}
+    virtual void retooled(const VolumeState& /*volume*/) {}
+    /// Comes before the edit that it tells of.
+    virtual void cued(const Cue& /*cue*/) {}
+    /// Comes after all changes of an edit.
+    virtual void reported(const Edited& /*edited*/) {}
     /// One that is removed has left the set already.
     virtual void placed(const VolumeState& volume, VolumeEvent::Kind how) = 0;
 
@@ -70,6 +78,15 @@ public:
     void commit(VolumeId volume, const Record& record, const VoxelEdit* edit = nullptr);
     /// Commits a chunk that was made elsewhere.
     void replace(VolumeId volume, ChunkPos position, ChunkRef chunk);
+    /// Lays a client's guess over the confirmed chunks. Nothing else may commit to those chunks
+    /// until `retract` has taken all guesses back.
+    void predict(VolumeId volume, const Record& record);
+    void retract();
+    /// See CoarseLevels::give.
+    void give_coarse(VolumeId volume, int level, ChunkPos position, ChunkRef chunk);
+    void announce(const Cue& cue) const;
+    void announce(const Edited& edited) const;
+
     void list_plant(const PlantId& id, const Listing& listing);
     void set_plants(VolumeId volume, const std::map<PlantId, Listing>& plants);
 

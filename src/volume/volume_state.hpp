@@ -50,6 +50,10 @@ public:
     ChunkRef chunk_at_hand(ChunkPos position) const;
     /// Made on first use, so that a volume which nobody sees from afar pays nothing for them.
     CoarseLevels& coarse_levels() const;
+    /// On a client: the chunks that predictions lie over.
+    const std::map<ChunkPos, ChunkRef>& confirmed() const { return confirmed_; }
+    std::map<ChunkPos, ChunkRef>& confirmed() { return confirmed_; }
+
     /// What the base has there.
     ChunkRef base_chunk(ChunkPos position) const { return base_chunks_.chunk(position); }
 
@@ -86,6 +90,7 @@ private:
     SharedTiles first_tiles_;
     TileId last_tile_;
     ChunkStore chunks_;
+    std::map<ChunkPos, ChunkRef> confirmed_;
     PlantList plants_;
     mutable std::unique_ptr<CoarseLevels> coarse_levels_;
 };

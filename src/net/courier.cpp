@@ -1,0 +1,38 @@
+#include "net/courier.hpp"
+
+namespace karst::detail {
+
+void Courier::begin(std::shared_ptr<const VolumeState> volume) {
+    volume_ = std::move(volume);
+    const Offer offer = stock_.offer_of(*volume_);
+    assets_ = assets_of(offer.definition);
+    need_ = offer.needs_answer() ? std::nullopt : std::optional(Need{});
+    ByteWriter out = message(ToClient::offer);
+    write_offer(out, offer);
+    parcels_.push_back({std::make_shared<const Bytes>(out.take())});
+}
+
+bool Courier::answer(Need need) {
+    if (!volume_ || need_ || has_next() || need.id != volume_->id() ||
+        need.assets.size() != assets_.size())
+        return false;
+    // The stock has let go of a volume that was removed meanwhile.
+    stock_.offer_of(*volume_);
+    for (std::size_t i = 0; i < assets_.size(); ++i) {
+        if (need.assets[i]) parcels_.push_back({stock_.asset(*volume_, assets_[i])});
+    }
+    need_ = std::move(need);
+    return true;
+}
+
+void Courier::send_next() {
+    outlet_.bulk(parcels_.front(), ParcelLane::volumes);
+    if (parcels_.front().is_sent()) parcels_.pop_front();
+}
+
+std::optional<Courier::Delivered> Courier::take_delivered() {
+    if (!volume_ || !need_ || has_next()) return {};
+    return Delivered{std::exchange(volume_, {}), *std::exchange(need_, {})};
+}
+
+}  // namespace karst::detail

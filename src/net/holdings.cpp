@@ -1,0 +1,146 @@
+#include "net/holdings.hpp"
+
+#include <algorithm>
+
+namespace karst::detail {
+namespace {
+
+/// The turn of a chunk that waits among the changed ones.
+constexpr double no_turn = -1;
+
+}  // namespace
+
+void Holdings::follow(Vec3 player, const ServerDef& def) {
+    is_behind_ = !rings_ || !rings_->serves(player);
+    if (!is_behind_) {
+        offset_ = rings_->offset_of(player);
+        return;
+    }
+    const Rings rings(volume_, def, player);
+    const Pager::Watch watch(volume_.chunks().pager());
+    std::vector<LevelPos> edited;
+    for (int level = 0; level <= rings.last_level() && volume_.chunks().size() > 0; ++level) {
+        const ChunkBox box = rings.box(level);
+        for (const ChunkPos position :
+             level == 0 ? volume_.chunks().positions_in(box & volume_.chunks().extent())
+                        : volume_.coarse_levels().edited_in(level, box)) {
+            if (rings.wants({level, position})) edited.push_back({level, position});
+        }
+    }
+    if (watch.missed()) return;
+
+    is_behind_ = false;
+    rings_ = rings;
+    offset_ = 0;
+    // They count as stale all along, for the requests that have waited for this.
+    for (const LevelPos chunk : edited) entries_.try_emplace(chunk, Entry{.stale_since = 0});
+    std::erase_if(entries_,
+                  [&](const auto& it) { return it.second.held == 0 && !rings.keeps(it.first); });
+    std::erase_if(changed_, [&](LevelPos chunk) { return !entries_.contains(chunk); });
+    queue_.clear();
+    for (auto& [chunk, entry] : entries_) {
+        if (!entry.stale_since && !rings.keeps(chunk)) entry.stale_since = 0;
+        if (entry.stale_since && entry.turn != no_turn) enqueue(chunk, entry);
+    }
+}
+
+bool Holdings::is_concerned(const News& news) const {
+    return rings_ && std::ranges::any_of(news.record(), [&](const ChunkChange& change) {
+               return is_of_interest({0, change.position});
+           });
+}
+
+std::optional<Outlet::Mark> Holdings::can_replay(const News& news) const {
+    const auto any_changed = [&](auto&& is_it) {
+        return std::ranges::any_of(news.record(), [&](const ChunkChange& change) {
+            return is_it(LevelPos{0, change.position});
+        });
+    };
+    // Or a tunnel would lead the client's chunks on and on.
+    if (!any_changed([&](LevelPos at) { return rings_->wants(at); }) &&
+        any_changed([&](LevelPos at) { return !rings_->keeps(at); }))
+        return {};
+    Outlet::Mark after = dropped_at_;
+    for (const auto& [position, was_edited] : news.reads()) {
+        const auto found = entries_.find({0, position});
+        if (found == entries_.end() ? was_edited : found->second.stale_since.has_value()) return {};
+        if (found != entries_.end()) after = std::max(after, found->second.sent_at);
+    }
+    return after;
+}
+
+void Holdings::note_replayed(const News& news) {
+    for (const ChunkChange& change : news.record()) entries_[{0, change.position}].held = 1;
+}
+
+double Holdings::mark_stale(const Record& record) {
+    double last = 0;
+    for (const ChunkChange& change : record) {
+        const LevelPos chunk{0, change.position};
+        if (is_of_interest(chunk)) last = std::max(last, enqueue(chunk, entries_[chunk]));
+    }
+    return last;
+}
+
+void Holdings::mark_stale(std::span<const LevelPos> coarse_chunks) {
+    for (const LevelPos chunk : coarse_chunks) {
+        if (!rings_ || chunk.level > rings_->last_level() || !is_of_interest(chunk)) continue;
+        Entry& entry = entries_[chunk];
+        if (entry.stale_since) continue;
+        entry.stale_since = epoch_;
+        entry.turn = no_turn;
+        changed_.push_back(chunk);
+    }
+}
+
+void Holdings::mark_coarse_stale() {
+    for (auto it = entries_.lower_bound({1, ChunkPos{} - INT32_MAX}); it != entries_.end(); ++it)
+        mark_stale(std::span(&it->first, 1));
+}
+
+void Holdings::mark_for_repair(ChunkPos position) {
+    const LevelPos chunk{0, position};
+    if (!keeps(chunk) && !entries_.contains(chunk)) return;
+    Entry& entry = entries_[chunk];
+    entry.is_repair = true;
+    enqueue(chunk, entry);
+}
+
+void Holdings::admit_changed(std::size_t count) {
+    for (; count > 0 && !changed_.empty(); --count, changed_.pop_front())
+        enqueue(changed_.front(), entries_.at(changed_.front()));
+}
+
+bool Holdings::owes(Epoch epoch, double distance) const {
+    const auto is_old = [&](LevelPos chunk) { return entries_.at(chunk).stale_since <= epoch; };
+    distance += offset_;
+    for (const auto& [turn, chunk] : queue_) {
+        if (turn > distance) break;
+        if (is_old(chunk)) return true;
+    }
+    for (const LevelPos chunk : changed_) {
+        if (!is_old(chunk)) break;
+        if (rings_->distance_to(chunk) <= distance) return true;
+    }
+    return false;
+}
+
+void Holdings::note_sent(std::uint64_t held, Outlet::Mark mark) {
+    const LevelPos chunk = queue_.extract(queue_.begin()).value().second;
+    Entry& entry = entries_.at(chunk);
+    if (chunk.level == 0 && held == 0 && entry.held != 0) dropped_at_ = mark;
+    entry = {.held = held, .sent_at = mark};
+    // An edit may leave a coarse chunk as the base has it. Its entry spares it a second look.
+    if (held == 0 && (chunk.level == 0 || !keeps(chunk))) entries_.erase(chunk);
+}
+
+double Holdings::enqueue(LevelPos chunk, Entry& entry) {
+    queue_.erase({entry.turn, chunk});
+    if (!entry.stale_since) entry.stale_since = epoch_;
+    // One that is to go stays until those that take its place have come.
+    entry.turn = keeps(chunk) ? rings_->distance_to(chunk) : rings_->far_distance_to(chunk);
+    queue_.emplace(entry.turn, chunk);
+    return entry.turn;
+}
+
+}  // namespace karst::detail

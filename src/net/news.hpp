@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "net/protocol.hpp"
+#include "net/rings.hpp"
+
+namespace karst::detail {
+
+/// One change of a volume, as all clients hear of it. Each part is worked out when the first of
+/// them needs it.
+class News {
+public:
+    struct Read {
+        ChunkPos position;
+        bool was_edited;
+    };
+
+    News(const VolumeState& volume, const Record& record, const VoxelEdit* edit,
+         const std::optional<Cue>& cue);
+
+    const VolumeState& volume() const { return volume_; }
+    const Record& record() const { return record_; }
+    /// It is at the centre of the edit's one solid.
+    const std::optional<Cue>& cue() const { return cue_; }
+    /// Those that rest on what changed.
+    const std::vector<LevelPos>& coarse_chunks() const { return coarse_; }
+
+    /// The chunks that a client must have to make the change from `message`.
+    const std::vector<Read>& reads() const;
+    /// A command, or else deltas. Empty if those would be too long.
+    const Bytes& message(bool with_cue) const;
+
+private:
+    Bytes deltas() const;
+
+    const VolumeState& volume_;
+    const Record& record_;
+    const VoxelEdit* edit_;
+    std::optional<Cue> cue_;
+    std::vector<LevelPos> coarse_;
+    mutable std::vector<Read> reads_;
+    mutable std::optional<Bytes> plain_, cued_;
+};
+
+/// Whether the cue can go along with the edit's command.
+bool goes_with(const Cue& cue, const VoxelEdit& edit, const VolumeState& volume);
+
+}  // namespace karst::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "net/protocol.hpp"
+#include "save/stored_layout.hpp"
+
+namespace karst::detail {
+
+/// A volume as a client is first told of it. It names its assets by hash.
+struct Offer {
+    /// A heightmap that comes in parts. The definition then names a rough copy.
+    struct PartedMap {
+        int columns = 0, rows = 0;
+        std::string name;
+    };
+
+    VolumeId id;
+    StoredLayout::Volume definition;  ///< Without its sculpting, which goes as other chunks do.
+    std::optional<PartedMap> map;
+    std::string sculpting;  ///< Its name, or empty.
+
+    bool needs_answer() const { return !assets_of(definition).empty() || !sculpting.empty(); }
+};
+
+/// A client's answer: what its cache lacks.
+struct Need {
+    enum class Sculpting : std::uint8_t { unwanted, wanted, cached };
+
+    VolumeId id;
+    std::vector<bool> assets;  ///< For each of `assets_of`, whether it is needed.
+    std::vector<bool> cached_parts;
+    Sculpting sculpting = Sculpting::unwanted;
+};
+
+void write_offer(ByteWriter& out, const Offer& offer);
+Offer read_offer(ByteReader& in);
+
+void write_need(ByteWriter& out, const Need& need);
+Need read_need(ByteReader& in);
+
+/// Its heightmap, or null unless that goes in parts.
+const Heightmap* parted_map_of(const VolumeState& volume);
+
+}  // namespace karst::detail

@@ -1,0 +1,65 @@
+#include "net/referee.hpp"
+
+#include <algorithm>
+
+#include "core/checks.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// Seconds by which a use may be dated back, so that those which a lost packet has held up and
+/// bunched together keep their pace.
+constexpr double pace_tolerance = 1;
+
+}  // namespace
+
+Result<EditResult> Referee::run(const Use& use, double now) {
+    const Tool tool = use.request.tool;
+    const double time = std::max(last_use_, std::clamp(use.time, now - pace_tolerance, now));
+    if (auto due = pace_.check(tool, diggers_.def(author_), time); !due) return due.error();
+    const Result<std::optional<Stance>> stance =
+        tool <= Tool::sculpt ? stance_for(use, now) : std::optional<Stance>{};
+    if (!stance) return stance.error();
+
+    const auto cast_seen = [&](const Ray& ray) { return cast(ray, use, now); };
+    Result<EditResult> result = diggers_.use_now(author_, use.request, {*stance, cast_seen});
+    if (!result) return result;
+    pace_.note_use(tool, diggers_.def(author_), time);
+    last_use_ = time;
+    return result;
+}
+
+Result<std::optional<Stance>> Referee::stance_for(const Use& use, double now) const {
+    const std::optional<Stance>& own = diggers_.stance(author_);
+    if (!own || !use.eye || *use.eye == own->eye) return own;
+    const Vec3 offset = *use.eye - own->eye;
+    if (!(length(offset) <= def_.origin_tolerance)) {
+        return Error{ErrorCode::out_of_reach, "the request starts " + text_of(length(offset)) +
+                                                  " m from where the player is; the tolerance is " +
+                                                  text_of(def_.origin_tolerance) + " m"};
+    }
+    // The tolerance takes no eye through a wall.
+    const auto wall = past_.cast({own->eye, offset, length(offset)}, now);
+    if (!wall || *wall) return own;
+    return std::optional(
+        Stance{{own->body.from + offset, own->body.to + offset, own->body.radius}, *use.eye});
+}
+
+Result<std::optional<Hit>> Referee::cast(const Ray& ray, const Use& use, double now) const {
+    Result<std::optional<Hit>> present = past_.cast(ray, now);
+    const double claimed = use.distance.value_or(-1);
+    if (!present || !(claimed >= 0 && claimed <= ray.max_distance)) return present;
+    if (*present && (*present)->distance <= claimed + aim_tolerance) return present;
+
+    // The way there is free, so someone has dug meanwhile, if there was rock at all.
+    const Vec3 ahead = normalized(ray.direction);
+    const Ray last_stretch{ray.origin + ahead * (claimed - aim_tolerance), ahead,
+                           2 * aim_tolerance};
+    Result<std::optional<Hit>> seen = past_.cast(last_stretch, std::min(use.time, now) - use.lag);
+    if (!seen || !*seen) return present;
+    (*seen)->point = ray.origin + ahead * claimed;
+    (*seen)->distance = claimed;
+    return seen;
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,193 @@
+#include "net/replica.hpp"
+
+#include <algorithm>
+
+#include "edit/apply.hpp"
+#include "edit/edit_codec.hpp"
+#include "field/chunk_codec.hpp"
+#include "net/delta.hpp"
+#include "net/rules_codec.hpp"
+#include "save/catalogue.hpp"
+#include "volume/plant_codec.hpp"
+
+namespace karst::detail {
+
+Replica::Replica(const ReplicaParts& parts, AuthorId author, AssetCache& cache, std::string server,
+                 ClientStats& stats)
+    : parts_(parts),
+      stats_(stats),
+      predictor_(parts.volumes, parts.diggers, parts.journal, author),
+      arrivals_(parts.volumes, parts.roster, cache, std::move(server)) {
+    while (!parts_.volumes.all().empty())
+        static_cast<void>(arrivals_.remove(parts_.volumes.all().back().id()));
+}
+
+Result<> Replica::handle(ToClient kind, ByteReader& in) {
+    switch (kind) {
+        case ToClient::offer: return receive_offer(in);
+        case ToClient::asset: return arrivals_.receive_asset(in);
+        case ToClient::heights: predictor_.make_way(); return arrivals_.receive_heights(in);
+        case ToClient::rules: return receive_rules(in);
+        case ToClient::cue: return receive_cue(in);
+        case ToClient::settle: settling_ = read_id<RequestId>(in); return {};
+        case ToClient::yield:
+            parts_.journal.gathering().edited.emplace_back(read_edited(in, parts_.volumes)).author =
+                predictor_.author();
+            return {};
+        default: break;
+    }
+    const VolumeState* volume = read_volume(in, parts_.volumes);
+    if (volume == nullptr) return not_from_a_server();
+    switch (kind) {
+        case ToClient::edit: return replay_edit(in, *volume);
+        case ToClient::delta: return replay_deltas(in, *volume);
+        case ToClient::chunks: return receive_chunks(in, *volume);
+        case ToClient::plants: return receive_plants(in, *volume);
+        case ToClient::place: return receive_place(in, *volume);
+        default: return not_from_a_server();
+    }
+}
+
+Result<> Replica::receive_rules(ByteReader& in) {
+    const double supply = in.real();
+    const DiggerDef def = read_rules(in);
+    if (in.failed() || !parts_.diggers.set_def(predictor_.author(), def))
+        return not_from_a_server();
+    return !def.supply || parts_.diggers.set_supply(predictor_.author(), supply)
+               ? Result<>{}
+               : not_from_a_server();
+}
+
+std::vector<Bytes> Replica::take_answers() { return std::exchange(answers_, {}); }
+
+std::vector<Bytes> Replica::take_repairs() {
+    std::vector<Bytes> messages;
+    for (auto& [volume, positions] : std::exchange(broken_, {})) {
+        while (!positions.empty()) {
+            ByteWriter out = message(ToServer::repair);
+            out.natural(volume.value);
+            for (std::size_t i = 0; i < max_chunks_in_repair && !positions.empty(); ++i)
+                write_chunk_position(out, positions.extract(positions.begin()).value());
+            messages.push_back(out.take());
+        }
+    }
+    return messages;
+}
+
+Result<> Replica::receive_offer(ByteReader& in) {
+    const Result<std::optional<Need>> need = arrivals_.receive_offer(in);
+    if (!need || !*need) return need ? Result<>{} : need.error();
+    ByteWriter out = message(ToServer::need);
+    write_need(out, **need);
+    answers_.push_back(out.take());
+    return {};
+}
+
+Result<> Replica::receive_place(ByteReader& in, const VolumeState& volume) {
+    VolumeSet& volumes = parts_.volumes;
+    predictor_.make_way();
+    if (in.at_end()) return arrivals_.remove(volume.id());
+    const Transform place = read_place(in);
+    const ToolShape tool = read_tool(in);
+    const Result<SharedTiles> tiles =
+        volume.first_tiles() ? volume.tiled()->with(read_tiles(in)) : SharedTiles{};
+    if (!in.done() || !tiles || !volumes.set_tool(volume.id(), tool)) return not_from_a_server();
+    if (*tiles) volumes.retile(volume.id(), *tiles);
+    const bool has_moved =
+        place.position != volume.def().position || place.rotation != volume.def().rotation;
+    return has_moved ? volumes.move(volume.id(), place) : Result<>{};
+}
+
+Result<> Replica::receive_chunks(ByteReader& in, const VolumeState& volume) {
+    const auto handled = read_id<RequestId>(in);
+    while (!in.at_end()) {
+        const auto level =
+            static_cast<int>(in.natural(CoarseLevels::coarsest_for(volume.bounds())));
+        const ChunkBox extent = volume.chunks().extent();
+        const ChunkPos position = read_chunk_position(
+            in, level == 0 ? extent : coarser<ChunkSpace>(extent, level).grown(1));
+        const ChunkForm form = in.choice(ChunkForm::authored);
+        Result<ChunkRef> chunk = ChunkRef{};
+        if (form == ChunkForm::whole) chunk = read_chunk(in, volume.palette());
+        if (form == ChunkForm::authored) chunk = arrivals_.authored(volume, position);
+        if (in.failed() || !chunk) return not_from_a_server();
+        stats_.chunks_received += *chunk ? 1 : 0;
+        if (level > 0) {
+            parts_.volumes.give_coarse(volume.id(), level, position, *chunk);
+            continue;
+        }
+        predictor_.settle(handled, {volume.id(), position});
+        parts_.volumes.replace(volume.id(), position,
+                               *chunk ? *chunk : volume.base_chunk(position));
+    }
+    return {};
+}
+
+Result<> Replica::receive_plants(ByteReader& in, const VolumeState& volume) {
+    while (!in.at_end()) {
+        const auto id = read_plant_id(in, volume);
+        if (!id) return not_from_a_server();
+        const Listing listing = read_listing(in, *id);
+        if (in.failed()) return not_from_a_server();
+        parts_.volumes.list_plant(*id, listing);
+    }
+    return {};
+}
+
+Result<> Replica::receive_cue(ByteReader& in) {
+    const VolumeState* volume = parts_.volumes.find(read_id<VolumeId>(in));
+    const WorldPos place = read_position(in);
+    const Cue cue = read_cue(in, volume, place);
+    if (!in.done()) return not_from_a_server();
+    parts_.journal.gathering().cues.push_back(cue);
+    return {};
+}
+
+Result<> Replica::replay_edit(ByteReader& in, const VolumeState& volume) {
+    const VoxelEdit edit = read_edit(in, volume.palette());
+    const ByteView hash = in.raw(record_hash_bytes);
+    std::optional<Cue> cue;
+    if (!in.at_end() && !edit.solids.empty())
+        cue = read_cue(in, &volume, volume.frame().to_world(edit.solids[0].centre_in_voxels()));
+    if (!in.done() || voxels_covered(edit, volume.extent()) > VoxelEdit::max_voxels)
+        return not_from_a_server();
+    if (cue) parts_.journal.gathering().cues.push_back(*cue);
+
+    predictor_.settle(std::exchange(settling_, {}));
+    std::vector<ChunkPos> reads;
+    for (const ChunkPart& part : parts_read(edit, volume.extent()))
+        predictor_.make_way({volume.id(), reads.emplace_back(part.position)});
+    confirm(volume, apply(edit, volume, volume.palette()), hash, reads);
+    return {};
+}
+
+Result<> Replica::replay_deltas(ByteReader& in, const VolumeState& volume) {
+    const ByteView hash = in.raw(record_hash_bytes);
+    predictor_.settle(std::exchange(settling_, {}));
+    Record record;
+    std::vector<ChunkPos> reads;
+    while (!in.at_end()) {
+        const ChunkPos position = read_chunk_position(in, volume.chunks().extent());
+        predictor_.make_way({volume.id(), position});
+        const Result<ChunkRef> after = read_delta(in, position, volume);
+        if (in.failed() || !after || (!reads.empty() && position <= reads.back()))
+            return not_from_a_server();
+        record.push_back(
+            {reads.emplace_back(position), volume.chunk(position), *after, voxels_of(position)});
+    }
+    confirm(volume, record, hash, reads);
+    return {};
+}
+
+void Replica::confirm(const VolumeState& volume, const Record& record, ByteView hash,
+                      std::span<const ChunkPos> reads) {
+    if (std::ranges::equal(hash_record(record, volume.palette()), hash)) {
+        parts_.volumes.commit(volume.id(), record);
+        ++stats_.edits_replayed;
+    } else {
+        broken_[volume.id()].insert(reads.begin(), reads.end());
+        ++stats_.repairs;
+    }
+}
+
+}  // namespace karst::detail

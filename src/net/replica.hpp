@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include <karst/client.hpp>
+
+#include "net/arrivals.hpp"
+#include "net/predictor.hpp"
+
+namespace karst::detail {
+
+/// The parts of a client's world that the server keeps up.
+struct ReplicaParts {
+    VolumeSet& volumes;
+    Roster& roster;
+    Diggers& diggers;
+    Journal& journal;
+};
+
+/// Applies one connection's messages to a client's world.
+class Replica {
+public:
+    /// The world loses the volumes that it has.
+    Replica(const ReplicaParts& parts, AuthorId author, AssetCache& cache, std::string server,
+            ClientStats& stats);
+
+    Predictor& predictor() { return predictor_; }
+    const Predictor& predictor() const { return predictor_; }
+    const Arrivals& arrivals() const { return arrivals_; }
+
+    /// An error is the reason to leave.
+    Result<> handle(ToClient kind, ByteReader& in);
+    Result<> receive_rules(ByteReader& in);
+
+    /// What it has to tell the server.
+    std::vector<Bytes> take_answers();
+    /// The same of the chunks whose edits came out differently here.
+    std::vector<Bytes> take_repairs();
+    bool wants_repairs() const { return !broken_.empty(); }
+
+private:
+    Result<> receive_offer(ByteReader& in);
+    Result<> receive_place(ByteReader& in, const VolumeState& volume);
+    Result<> receive_chunks(ByteReader& in, const VolumeState& volume);
+    Result<> receive_plants(ByteReader& in, const VolumeState& volume);
+    Result<> receive_cue(ByteReader& in);
+    Result<> replay_edit(ByteReader& in, const VolumeState& volume);
+    Result<> replay_deltas(ByteReader& in, const VolumeState& volume);
+    /// Commits the record if it has that hash, and else asks for the chunks that it was made from.
+    void confirm(const VolumeState& volume, const Record& record, ByteView hash,
+                 std::span<const ChunkPos> reads);
+
+    ReplicaParts parts_;
+    ClientStats& stats_;
+    Predictor predictor_;
+    Arrivals arrivals_;
+    RequestId settling_;  ///< The next edit is its result.
+    std::vector<Bytes> answers_;
+    std::map<VolumeId, std::set<ChunkPos>> broken_;
+};
+
+}  // namespace karst::detail

@@ -1,0 +1,71 @@
+#include "net/rings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/maths.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// Of the distance of full detail: how far the player may move from the centre.
+constexpr double stray = 0.125;
+constexpr double least_detail_voxels = 64;
+
+VoxelBox space_of(LevelPos chunk) {
+    return finer<VoxelSpace>(voxels_of(chunk.position), chunk.level);
+}
+
+double furthest_in(const VoxelBox& box, Vec3 point) {
+    const Vec3 half = corner_of(box.size()) / 2;
+    const Vec3 off = corner_of(box.min) + half - point;
+    return length(Vec3{std::abs(off.x), std::abs(off.y), std::abs(off.z)} + half);
+}
+
+}  // namespace
+
+Rings::Rings(const VolumeState& volume, const ServerDef& def, Vec3 centre)
+    : centre_(centre),
+      extent_(volume.extent()),
+      voxel_size_(volume.def().voxel_size),
+      detail_(std::max(def.detail_distance / voxel_size_, least_detail_voxels)),
+      whole_(def.volume_distance / voxel_size_),
+      last_level_(volume.def().levels_of_detail ? CoarseLevels::coarsest_for(volume.bounds()) : 0) {
+}
+
+bool Rings::serves(Vec3 point) const { return length(point - centre_) <= detail_ * stray; }
+
+ChunkBox Rings::box(int level) const {
+    const auto corner = [&](double side) {
+        const auto cut = [&](double at) {
+            return std::clamp(at + side * radius(level), -Frame::max_side, Frame::max_side);
+        };
+        return voxel_at({cut(centre_.x), cut(centre_.y), cut(centre_.z)});
+    };
+    const VoxelBox ball =
+        VoxelBox{corner(-1), corner(1)}.grown(1) & extent_.grown(2 * band << level);
+    return chunks_of(coarser<VoxelSpace>(ball, level));
+}
+
+double Rings::distance_to(LevelPos chunk) const {
+    return detail::distance_to(space_of(chunk), centre_) * voxel_size_;
+}
+
+double Rings::far_distance_to(LevelPos chunk) const {
+    return furthest_in(space_of(chunk), centre_) * voxel_size_;
+}
+
+double Rings::radius(int level) const {
+    const double own = detail_ * (1 + stray) * (1 << level);
+    return level == last_level_ ? std::max(own, whole_ + detail_ * stray) : own;
+}
+
+bool Rings::holds(LevelPos chunk, double slack) const {
+    const VoxelBox space = space_of(chunk);
+    if (detail::distance_to(space, centre_) > radius(chunk.level) * slack) return false;
+    // A coarse voxel rests on a few fine ones around it.
+    return chunk.level == 0 || furthest_in(space.grown(2 * band << chunk.level), centre_) * slack >
+                                   radius(chunk.level - 1);
+}
+
+}  // namespace karst::detail

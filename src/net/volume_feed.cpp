@@ -1,0 +1,173 @@
+#include "net/volume_feed.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/hash.hpp"
+#include "field/chunk_codec.hpp"
+#include "net/rules_codec.hpp"
+#include "save/catalogue.hpp"
+#include "volume/plant_codec.hpp"
+
+namespace karst::detail {
+namespace {
+
+constexpr std::size_t bytes_in_message = 1024;
+constexpr double anywhere = 4 * max_coordinate;
+
+}  // namespace
+
+VolumeFeed::VolumeFeed(std::shared_ptr<const VolumeState> volume, const Need& need, Outlet& outlet,
+                       Stock& stock, const ServerDef& def)
+    : volume_(std::move(volume)),
+      outlet_(outlet),
+      stock_(stock),
+      def_(def),
+      holdings_(*volume_),
+      sculpting_(volume_->def().sculpting ? need.sculpting : Need::Sculpting::unwanted),
+      based_at_(outlet.last_mark()) {
+    if (const Heightmap* map = parted_map_of(*volume_))
+        map_.emplace(*volume_, *map, need.cached_parts);
+    for (const auto& listed : volume_->plants().all()) plants_.add(listed.first);
+}
+
+void VolumeFeed::follow(WorldPos player) {
+    player_ = player;
+    holdings_.follow(volume_->frame().to_voxels(player), def_);
+}
+
+void VolumeFeed::mark_retiled() {
+    is_misplaced_ = is_retiled_ = true;
+    holdings_.mark_coarse_stale();
+}
+
+std::optional<Outlet::Mark> VolumeFeed::can_replay(const News& news) const {
+    if (is_retiled_ || !outlet_.keeps_up() || news.message(false).empty()) return {};
+    const auto lacks_heights = [&](const News::Read& read) {
+        return map_->lacking_under(voxels_of(read.position)).has_value();
+    };
+    if (map_ && std::ranges::any_of(news.reads(), lacks_heights)) return {};
+    const std::optional<Outlet::Mark> after = holdings_.can_replay(news);
+    return after ? std::max(*after, based_at_) : after;
+}
+
+std::optional<double> VolumeFeed::next_own_turn() const {
+    if (is_misplaced_) return -1;
+    const auto* next = holdings_.next();
+    if (!plants_.empty())
+        return std::min(def_.detail_distance, next != nullptr ? next->first : anywhere);
+    return next != nullptr ? std::optional(next->first) : std::nullopt;
+}
+
+std::optional<double> VolumeFeed::next_turn() {
+    const std::optional<double> own = next_own_turn();
+    if (!map_ || map_->is_done()) return own;
+    double metres = def_.detail_distance / 2;
+    while (metres < anywhere && !map_->lacking_near(player_, metres)) metres *= 2;
+    return std::min(own.value_or(anywhere), metres / 2);
+}
+
+bool VolumeFeed::send_next(RequestId handled, const Deadline& deadline) {
+    const std::optional<double> turn = next_own_turn();
+    const auto* next = holdings_.next();
+    if (is_misplaced_) {
+        send_place();
+    } else if (const auto part =
+                   map_ ? map_->lacking_near(player_, turn.value_or(anywhere)) : std::nullopt) {
+        send_part(*part);
+    } else if (next == nullptr || next->first != turn) {
+        send_plants();
+    } else {
+        return send_chunks(handled, deadline);
+    }
+    return true;
+}
+
+bool VolumeFeed::owes(Holdings::Epoch epoch, double distance) {
+    return is_misplaced_ || holdings_.is_behind() || holdings_.owes(epoch, distance) ||
+           (!plants_.empty() && distance >= def_.detail_distance) ||
+           (map_ && map_->lacking_near(player_, std::min(distance, def_.volume_distance)));
+}
+
+std::optional<std::string> VolumeFeed::take_wanted_sculpting() {
+    if (sculpting_ != Need::Sculpting::wanted) return {};
+    sculpting_ = Need::Sculpting::unwanted;
+    return volume_->blueprint().stored.ground.at("sculpting");
+}
+
+void VolumeFeed::send_place() {
+    const VolumeDef& def = volume_->def();
+    ByteWriter out = message(ToClient::place);
+    write_place(out.natural(volume_->id().value), {def.position, def.rotation});
+    write_tool(out, def.tool);
+    if (volume_->first_tiles()) write_tiles(out, volume_->tiled()->tiles());
+    const Outlet::Mark mark = outlet_.bulk(out.bytes());
+    if (is_retiled_) based_at_ = mark;
+    is_misplaced_ = is_retiled_ = false;
+}
+
+void VolumeFeed::send_plants() {
+    ByteWriter out = message(ToClient::plants);
+    out.natural(volume_->id().value);
+    while (!plants_.empty() && out.bytes().size() < bytes_in_message) {
+        const PlantId id = plants_.take();
+        write_plant_id(out, id, *volume_);
+        write_listing(out, volume_->plants().find(id));
+    }
+    outlet_.bulk(out.bytes());
+}
+
+void VolumeFeed::send_part(PartPos part) { based_at_ = outlet_.bulk(map_->message_of(part)); }
+
+bool VolumeFeed::send_chunks(RequestId handled, const Deadline& deadline) {
+    ByteWriter out = message(ToClient::chunks);
+    const std::size_t header =
+        out.natural(volume_->id().value).natural(handled.value).bytes().size();
+    std::optional<PartPos> part;
+    bool is_at_hand = true;
+    while (is_at_hand && holdings_.next() != nullptr && out.bytes().size() < bytes_in_message) {
+        const LevelPos chunk = holdings_.next()->second;
+        // The client tells an edited chunk from the base, so it needs that first.
+        part = map_ && chunk.level == 0 ? map_->lacking_under(voxels_of(chunk.position))
+                                        : std::nullopt;
+        if (part) break;
+        is_at_hand = write_next_chunk(out, deadline) && !deadline.passed();
+    }
+    if (out.bytes().size() > header) outlet_.bulk(out.bytes());
+    if (part) send_part(*part);
+    return is_at_hand;
+}
+
+bool VolumeFeed::write_next_chunk(ByteWriter& out, const Deadline& deadline) {
+    const LevelPos at = holdings_.next()->second;
+    const Holdings::Entry& entry = holdings_[at];
+    const Pager::Watch watch(volume_->chunks().pager());
+    ChunkRef chunk;
+    if (holdings_.keeps(at) && at.level == 0) {
+        chunk = entry.is_repair ? volume_->chunk(at.position) : volume_->chunks().find(at.position);
+    } else if (holdings_.keeps(at)) {
+        if (!volume_->coarse_levels().fetch(at.level, voxels_of(at.position), deadline))
+            return false;
+        chunk = volume_->coarse_levels().find(at.level, at.position);
+    }
+    if (watch.missed()) return false;
+
+    const ByteView bytes =
+        chunk ? ByteView(stock_.encoded(*volume_, at.level, at.position, chunk)) : ByteView();
+    const std::uint64_t held = chunk ? hash_bytes(bytes) | 1 : 0;
+    const bool is_news = held != entry.held || (chunk && at.level == 0);
+    if (is_news) {
+        const bool is_cached = chunk && at.level == 0 && sculpting_ == Need::Sculpting::cached &&
+                               stock_.is_authored(*volume_, at.position, bytes);
+        const ChunkForm form = !chunk      ? ChunkForm::base
+                               : is_cached ? ChunkForm::authored
+                                           : ChunkForm::whole;
+        write_chunk_position(out.natural(at.level), at.position);
+        out.natural(static_cast<std::uint64_t>(form)).raw(is_cached ? ByteView() : bytes);
+        outlet_.stats().chunks_sent += chunk ? 1 : 0;
+    }
+    holdings_.note_sent(held, outlet_.last_mark() + (is_news ? 1 : 0));
+    return true;
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/deadline.hpp"
+#include "net/holdings.hpp"
+#include "net/map_feed.hpp"
+#include "net/stale_queue.hpp"
+#include "net/stock.hpp"
+
+namespace karst::detail {
+
+/// Keeps one client's copy of one volume up to date.
+class VolumeFeed {
+public:
+    VolumeFeed(std::shared_ptr<const VolumeState> volume, const Need& need, Outlet& outlet,
+               Stock& stock, const ServerDef& def);
+
+    const VolumeState& volume() const { return *volume_; }
+    Holdings& holdings() { return holdings_; }
+    /// The bulk message after which the client has the volume and its base as they are now.
+    Outlet::Mark based_at() const { return based_at_; }
+
+    void follow(WorldPos player);
+    /// Its place or its tool has changed.
+    void mark_misplaced() { is_misplaced_ = true; }
+    void mark_retiled();
+    void mark_stale(const PlantId& id) { plants_.add(id); }
+
+    /// If the client can make the change itself now: the bulk message after which it can.
+    std::optional<Outlet::Mark> can_replay(const News& news) const;
+
+    /// The metres at which the next thing to send lies; none if there is nothing.
+    std::optional<double> next_turn();
+    /// `handled` is the client's last request. Gives false if it has to wait for the storage or
+    /// for a coarse level.
+    bool send_next(RequestId handled, const Deadline& deadline);
+    /// Whether it has yet to send anything within so many metres that was stale at the epoch.
+    bool owes(Holdings::Epoch epoch, double distance);
+
+    /// Gives, once, the name of the sculpting that the client wants for its cache.
+    std::optional<std::string> take_wanted_sculpting();
+
+private:
+    /// Of all but the parts of its heightmap.
+    std::optional<double> next_own_turn() const;
+    void send_place();
+    void send_plants();
+    void send_part(PartPos part);
+    bool send_chunks(RequestId handled, const Deadline& deadline);
+    bool write_next_chunk(ByteWriter& out, const Deadline& deadline);
+
+    std::shared_ptr<const VolumeState> volume_;
+    Outlet& outlet_;
+    Stock& stock_;
+    const ServerDef& def_;
+    Holdings holdings_;
+    std::optional<MapFeed> map_;
+    StaleQueue<PlantId> plants_;
+    Need::Sculpting sculpting_;
+    WorldPos player_;
+    bool is_misplaced_ = true, is_retiled_ = true;
+    Outlet::Mark based_at_;
+};
+
+}  // namespace karst::detail
