@@ -1,4 +1,5 @@
 #include "connection.hpp"
+#include "known_servers.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -9,6 +10,7 @@ namespace {
 using Kind = Transport::Event::Kind;
 
 constexpr std::size_t max_queued_bytes = 64 << 20;
+constexpr std::size_t max_queued_datagrams = 32;
 constexpr std::size_t max_reason_bytes = 900;  // It has to fit in one packet.
 // Nothing confirms a farewell, and its sender may be about to exit.
 constexpr int farewell_copies = 4;
@@ -39,7 +41,9 @@ Time Connection::next_timer() const {
 }
 
 std::size_t Connection::queued_bytes(Channel channel) const {
-    return is_open() ? streams_[static_cast<std::size_t>(channel)].outbox.unconfirmed() : 0;
+    return is_open() && channel != Channel::unreliable
+               ? streams_[static_cast<std::size_t>(channel)].outbox.unconfirmed()
+               : 0;
 }
 
 void Connection::receive(const Datagram& datagram) {
@@ -68,6 +72,12 @@ void Connection::run_timers() {
 
 void Connection::queue(Channel channel, ByteView message) {
     if (!is_open()) return;
+    if (channel == Channel::unreliable) {
+        if (message.empty() || message.size() > max_datagram_bytes) return;
+        if (datagrams_.size() == max_queued_datagrams) datagrams_.pop_front();
+        datagrams_.emplace_back(message.begin(), message.end());
+        return;
+    }
     Outbox& outbox = streams_[static_cast<std::size_t>(channel)].outbox;
     // Dropping only the message would break the promise that all arrive.
     if (const auto fits = check_message_size(message.size()); !fits) {
@@ -90,13 +100,9 @@ void Connection::transmit() {
     while (true) {
         while (channel < channel_count && streams_[channel].outbox.unsent().empty()) ++channel;
         Stream* stream = channel < channel_count ? &streams_[channel] : nullptr;
-        const ByteView bytes = stream != nullptr ? stream->outbox.unsent() : ByteView();
-        ngtcp2_ssize taken = 0;
-        const ngtcp2_ssize size = ngtcp2_conn_write_stream(
-            conn_.get(), &path.path, nullptr, packet.data(), packet.size(), &taken,
-            NGTCP2_WRITE_STREAM_FLAG_MORE, stream != nullptr ? stream->id : -1,
-            reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), time);
-        if (taken > 0) stream->outbox.mark_sent(taken);
+        const bool is_datagrams_turn = channel > 0 && !datagrams_.empty();
+        const ngtcp2_ssize size = is_datagrams_turn ? write_datagram(path.path, packet, time)
+                                                    : write_stream(stream, path.path, packet, time);
 
         if (size == 0) break;
         if (size > 0) {
@@ -108,6 +114,29 @@ void Connection::transmit() {
         }
     }
     ngtcp2_conn_update_pkt_tx_time(conn_.get(), time);
+}
+
+ngtcp2_ssize Connection::write_stream(Stream* stream, ngtcp2_path& path, Packet& packet,
+                                      Time time) {
+    const ByteView bytes = stream != nullptr ? stream->outbox.unsent() : ByteView();
+    ngtcp2_ssize taken = 0;
+    const ngtcp2_ssize size = ngtcp2_conn_write_stream(
+        conn_.get(), &path, nullptr, packet.data(), packet.size(), &taken,
+        NGTCP2_WRITE_STREAM_FLAG_MORE, stream != nullptr ? stream->id : -1,
+        reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), time);
+    if (stream != nullptr && taken > 0) stream->outbox.mark_sent(taken);
+    return size;
+}
+
+ngtcp2_ssize Connection::write_datagram(ngtcp2_path& path, Packet& packet, Time time) {
+    const ngtcp2_vec bytes{reinterpret_cast<std::uint8_t*>(datagrams_.front().data()),
+                           datagrams_.front().size()};
+    int taken = 0;
+    const ngtcp2_ssize size =
+        ngtcp2_conn_writev_datagram(conn_.get(), &path, nullptr, packet.data(), packet.size(),
+                                    &taken, NGTCP2_WRITE_DATAGRAM_FLAG_MORE, 0, &bytes, 1, time);
+    if (taken != 0) datagrams_.pop_front();
+    return size;
 }
 
 void Connection::close(std::string_view reason) {
@@ -134,6 +163,13 @@ bool Connection::on_established() {
     if (!identity || !std::ranges::all_of(streams_, open)) {
         fault_ = "the two sides do not both speak Karst's protocol";
         return false;
+    }
+    if (!is_server_ && !endpoint_.known_servers.empty()) {
+        if (const Result<> pinned = check_pin(endpoint_.known_servers, name_, *identity); !pinned) {
+            fault_ = pinned.error().message;
+            is_fault_private_ = true;
+            return false;
+        }
     }
     state_ = State::open;
     endpoint_.events.push_back({.kind = Kind::connected, .peer = peer_, .text = *identity});
@@ -173,7 +209,7 @@ void Connection::fail(int status) {
     const std::string reason =
         fault_.empty() ? "QUIC failed with " + std::string(ngtcp2_strerror(status)) : fault_;
     CloseError error = {};
-    set_library_error(&error, status, octets_of(reason), reason.size());
+    set_library_error(&error, status, octets_of(reason), is_fault_private_ ? 0 : reason.size());
     send_farewell(error);
     end(reason);
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <deque>
 #include <karst/transport.hpp>
 
 #include "admission.hpp"
@@ -20,17 +21,27 @@ class Connection;
 
 /// What the connections on one socket share. It outlives them.
 struct Endpoint {
-    Credentials credentials;
+    OwnKey key;
     Link link;
     std::map<std::string, Connection*> by_id;  ///< Each connection enters and removes its own ids.
     std::vector<Transport::Event> events;
+    std::filesystem::path known_servers;
+
+    /// Writes what proves to a peer that this side has lost the connection with that id.
+    void write_reset_token(const ngtcp2_cid& id, std::uint8_t* token) const {
+        if (ngtcp2_crypto_generate_stateless_reset_token(token, key.secret.data(),
+                                                         key.secret.size(), &id) != 0)
+            fill_random(token, NGTCP2_STATELESS_RESET_TOKENLEN);
+    }
 };
 
-/// One peer. Each side opens one one-way stream for each channel, in the order of `Channel`.
+/// One peer. Each side opens one one-way stream for each reliable channel, in the order of
+/// `Channel`. The unreliable one is QUIC's datagrams.
 class Connection {
 public:
     static constexpr Time idle_timeout = 30 * second;
     static constexpr std::size_t channel_count = 2;
+    static constexpr std::size_t max_datagram_bytes = 1100;
 
     /// `name` is what messages call the server. It has until `patience` is over to answer at all.
     static Result<std::unique_ptr<Connection>> dial(Endpoint& endpoint, PeerId peer,
@@ -56,7 +67,7 @@ public:
     void receive(const Datagram& datagram);
     void run_timers();
     void queue(Channel channel, ByteView message);
-    /// Sends all that flow and congestion control allow, the live channel first.
+    /// Sends all that flow and congestion control allow, the bulk channel last.
     void transmit();
     /// Tells the peer why.
     void close(std::string_view reason);
@@ -81,6 +92,10 @@ private:
     bool on_established();
     bool on_stream_data(std::int64_t stream_id, ByteView bytes);
 
+    /// These two give what ngtcp2 does.
+    ngtcp2_ssize write_stream(Stream* stream, ngtcp2_path& path, Packet& packet, Time time);
+    ngtcp2_ssize write_datagram(ngtcp2_path& path, Packet& packet, Time time);
+
     void fail(int status);
     void send_farewell(const CloseError& error);
     void end(const std::string& reason);
@@ -92,10 +107,12 @@ private:
     State state_ = State::handshaking;
     Time deadline_ = never;  // For the server's first answer; once ended, for stray packets.
     std::string fault_;      // Why a callback failed.
+    bool is_fault_private_ = false;  // So the peer is not told.
     std::optional<Datagram> farewell_;
     unsigned strays_ = 0;  // Packets since the end.
     std::set<std::string> ids_;
     std::array<Stream, channel_count> streams_;
+    std::deque<Bytes> datagrams_;
     // Last, so that ngtcp2 goes before all that it points to.
     ngtcp2_crypto_conn_ref tls_ref_ = {};
     TlsSession tls_;

@@ -29,6 +29,7 @@ ngtcp2_transport_params transport_params() {
     params.initial_max_stream_data_uni = stream_window;
     // Twice the streams' sum, as it is renewed only when half used: no channel waits for another.
     params.initial_max_data = 2 * Connection::channel_count * stream_window;
+    params.max_datagram_frame_size = sizeof(Packet);
     params.max_idle_timeout = Connection::idle_timeout;
     return params;
 }
@@ -73,6 +74,15 @@ ngtcp2_callbacks Connection::callbacks() {
                                 const std::uint8_t* data, std::size_t size, void* user, void*) {
         return status_of(self(user).on_stream_data(stream_id, std::as_bytes(Octets(data, size))));
     };
+    calls.recv_datagram = [](ngtcp2_conn*, std::uint32_t, const std::uint8_t* data,
+                             std::size_t size, void* user) {
+        const ByteView bytes = std::as_bytes(Octets(data, size));
+        if (self(user).is_open() && size > 0)
+            self(user).endpoint_.events.push_back({.peer = self(user).peer_,
+                                                   .channel = Channel::unreliable,
+                                                   .bytes = {bytes.begin(), bytes.end()}});
+        return 0;
+    };
     calls.acked_stream_data_offset = [](ngtcp2_conn*, std::int64_t, std::uint64_t,
                                         std::uint64_t size, void*, void* stream) {
         static_cast<Stream*>(stream)->outbox.mark_confirmed(size);
@@ -81,7 +91,7 @@ ngtcp2_callbacks Connection::callbacks() {
     calls.get_new_connection_id = [](ngtcp2_conn*, ngtcp2_cid* id, std::uint8_t* reset_token,
                                      std::size_t, void* user) {
         *id = random_id();
-        fill_random(reset_token, NGTCP2_STATELESS_RESET_TOKENLEN);
+        self(user).endpoint_.write_reset_token(*id, reset_token);
         return status_of(self(user).add_id(*id));
     };
     calls.remove_connection_id = [](ngtcp2_conn*, const ngtcp2_cid* id, void* user) {
@@ -130,6 +140,8 @@ Result<std::unique_ptr<Connection>> Connection::accept(Endpoint& endpoint, PeerI
     ngtcp2_settings options = settings();
     ngtcp2_transport_params params = transport_params();
     set_original_id(params, applicant.id_before_retry.value_or(header.dcid));
+    endpoint.write_reset_token(own_id, params.stateless_reset_token);
+    params.stateless_reset_token_present = 1;
     if (applicant.id_before_retry) {
         set_retry_token(options, header);
         params.retry_scid = header.dcid;
@@ -151,7 +163,7 @@ Result<> Connection::start(ngtcp2_conn* conn, const ngtcp2_cid& own_id) {
     tls_ref_.get_conn = [](ngtcp2_crypto_conn_ref* ref) {
         return static_cast<ngtcp2_conn*>(ref->user_data);
     };
-    auto tls = start_tls(is_server_, endpoint_.credentials, tls_ref_);
+    auto tls = start_tls(is_server_, endpoint_.key.credentials, tls_ref_);
     if (!tls) return tls.error();
     tls_ = *std::move(tls);
     ngtcp2_conn_set_tls_native_handle(conn, tls_.get());

@@ -2,6 +2,7 @@
 
 #include <gnutls/x509.h>
 
+#include <gnutls/crypto.h>
 #include <array>
 #include <cerrno>
 #include <fstream>
@@ -68,7 +69,7 @@ Result<Key> read_key(const fs::path& file) {
 }
 
 // Peers look only at the key, so the name, the serial number and the dates are there for form.
-Result<Credentials> certify(const Key& key) {
+Result<OwnKey> certify(const Key& key) {
     const auto certificate = make<Certificate>(&gnutls_x509_crt_init);
     auto credentials = make<Credentials>(&gnutls_certificate_allocate_credentials);
     if (!certificate || !credentials) return tls_error(GNUTLS_E_MEMORY_ERROR);
@@ -83,13 +84,23 @@ Result<Credentials> certify(const Key& key) {
     if (status >= 0) status = gnutls_x509_crt_sign2(crt, crt, key.get(), GNUTLS_DIG_SHA512, 0);
     if (status >= 0)
         status = gnutls_certificate_set_x509_key(credentials.get(), &crt, 1, key.get());
+    OwnKey own{std::move(credentials)};
+    KeyText bytes;
+    std::size_t size = bytes.size();
+    constexpr std::string_view purpose = "karst stateless reset";
+    if (status >= 0)
+        status = gnutls_x509_privkey_export_pkcs8(key.get(), GNUTLS_X509_FMT_DER, nullptr,
+                                                  GNUTLS_PKCS_PLAIN, bytes.data(), &size);
+    if (status >= 0)
+        status = gnutls_hmac_fast(GNUTLS_MAC_SHA256, bytes.data(), size, purpose.data(),
+                                  purpose.size(), own.secret.data());
     if (status < 0) return tls_error(status);
-    return credentials;
+    return own;
 }
 
 }  // namespace
 
-Result<Credentials> load_identity(const fs::path& file) {
+Result<OwnKey> load_identity(const fs::path& file) {
     const auto key = file.empty() ? generate_key() : read_key(file);
     if (key) return certify(*key);
     const std::u8string name = file.u8string();

@@ -32,9 +32,10 @@ Time patience(const QuicDef& def) { return from_seconds((def.loss > 0 ? 20 : 10)
 /// Hands each datagram of one socket to its connection, or to Admission.
 class Switchboard final : public QuicTransport {
 public:
-    Switchboard(const QuicDef& def, Credentials credentials, UdpSocket socket)
-        : endpoint_{std::move(credentials),
-                    Link(std::move(socket), from_seconds(def.lag), def.loss)} {}
+    Switchboard(const QuicDef& def, OwnKey key, UdpSocket socket)
+        : endpoint_{.key = std::move(key),
+                    .link = Link(std::move(socket), from_seconds(def.lag), def.loss),
+                    .known_servers = def.known_servers} {}
 
     ~Switchboard() override {
         for (const auto& [peer, connection] : connections_) {
@@ -55,6 +56,7 @@ public:
 
     std::vector<Event> poll() override {
         load_.reset();
+        resets_left_ = 256;
         for (const Datagram& datagram : endpoint_.link.exchange()) deliver(datagram);
         const bool refused = endpoint_.link.take_refusal() && !admission_;
         for (const auto& [peer, connection] : connections_) {
@@ -69,6 +71,8 @@ public:
     void send(PeerId peer, Channel channel, ByteView message) override {
         if (Connection* connection = find(peer)) connection->queue(channel, message);
     }
+
+    std::size_t max_unreliable_bytes() const override { return Connection::max_datagram_bytes; }
 
     void flush() override {
         for (const auto& [peer, connection] : connections_) connection->transmit();
@@ -116,9 +120,32 @@ private:
         const auto known = endpoint_.by_id.find(text_of(ids.dcid, ids.dcidlen));
         if (known != endpoint_.by_id.end()) {
             known->second->receive(datagram);
-        } else if (admission_) {
+        } else if (!admission_) {
+            // A reset has a random id.
+            for (const auto& [peer, connection] : connections_) connection->receive(datagram);
+        } else if ((datagram.bytes[0] & 0x80) == 0) {
+            reset(datagram, ids);
+        } else {
             greet(datagram);
         }
+    }
+
+    /// Tells a client of the server that ran here before, which would else wait for its timeout.
+    void reset(const Datagram& datagram, const ngtcp2_version_cid& ids) {
+        // Shorter than what it answers, so that it amplifies nothing and two servers fall silent.
+        constexpr std::size_t overhead = NGTCP2_STATELESS_RESET_TOKENLEN + 1;
+        if (datagram.bytes.size() < overhead + 1 + id_bytes || resets_left_-- <= 0) return;
+        ngtcp2_cid id;
+        ngtcp2_cid_init(&id, ids.dcid, ids.dcidlen);
+        std::array<std::uint8_t, NGTCP2_STATELESS_RESET_TOKENLEN> token;
+        endpoint_.write_reset_token(id, token.data());
+        std::array<std::uint8_t, 25> noise;
+        fill_random(noise.data(), noise.size());
+        Packet packet;
+        const ngtcp2_ssize size = ngtcp2_pkt_write_stateless_reset(
+            packet.data(), packet.size(), token.data(), noise.data(),
+            std::min(noise.size(), datagram.bytes.size() - overhead));
+        if (size > 0) endpoint_.link.send(datagram.route, Octets(packet).first(size));
     }
 
     void greet(const Datagram& datagram) {
@@ -148,6 +175,7 @@ private:
     std::map<PeerId, std::unique_ptr<Connection>> connections_;
     std::optional<Admission> admission_;   // Only a server has one.
     std::optional<Admission::Load> load_;  // Counted once in a poll, however many strangers call.
+    int resets_left_ = 0;                  // In this poll.
     std::uint32_t last_peer_ = 0;
 };
 
@@ -167,11 +195,10 @@ Result<std::unique_ptr<QuicTransport>> open(const QuicDef& def, bool is_server) 
     auto socket = is_server ? UdpSocket::bind(*address) : UdpSocket::connect(*address);
     if (!socket) return failed(socket.error());
     const Address remote = socket->remote();
-    auto credentials = load_identity(def.identity);
-    if (!credentials) return credentials.error();
+    auto key = load_identity(def.identity);
+    if (!key) return key.error();
 
-    auto transport =
-        std::make_unique<Switchboard>(def, *std::move(credentials), *std::move(socket));
+    auto transport = std::make_unique<Switchboard>(def, *std::move(key), *std::move(socket));
     if (is_server) {
         transport->admit(def.max_peers);
     } else if (const auto dialled = transport->dial(remote, def); !dialled) {

@@ -20,9 +20,10 @@ constexpr double signal_turn_seconds = 0.1;
 
 }  // namespace
 
-CommandLoop::CommandLoop(game::Session& session, const Options& options)
+CommandLoop::CommandLoop(game::Session& session, const Options& options, MetricsEndpoint* metrics)
     : session_(session),
       options_(options),
+      metrics_(metrics),
       console_(session, options.json ? console::Format::json : console::Format::text) {}
 
 bool CommandLoop::run() {
@@ -72,6 +73,7 @@ bool CommandLoop::await_input() {
 void CommandLoop::keep_up() {
     // A local world's time passes only by command, so that a script always gives the same result.
     if (session_.role() == Role::local) session_.authority()->update();
+    if (metrics_ != nullptr) metrics_->serve(session_);
     // Nothing here draws or collides; meshes are made only to be counted.
     session_.world().take_batches();
     session_.world().take_collision_batches();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/metrics_endpoint.hpp"
 #include "cli/options.hpp"
 #include "console/console.hpp"
 #include "game/stopwatch.hpp"
@@ -9,7 +10,8 @@ namespace karst::cli {
 /// Runs the commands of standard input, and keeps the session going between them.
 class CommandLoop {
 public:
-    CommandLoop(game::Session& session, const Options& options);
+    /// `metrics` may be null.
+    CommandLoop(game::Session& session, const Options& options, MetricsEndpoint* metrics);
 
     /// Returns on `quit`, on a signal, or at the end of the input, which only a server outlives.
     /// A server also stops when it cannot go on. Gives false for that, and elsewhere for a command
@@ -24,6 +26,7 @@ private:
 
     game::Session& session_;
     const Options& options_;
+    MetricsEndpoint* metrics_;
     console::Console console_;
     game::Stopwatch clock_;
     bool all_succeeded_ = true;

@@ -1,12 +1,14 @@
 #include <fmt/format.h>
 
 #include "cli/bake.hpp"
+#include "cli/bots.hpp"
 #include "cli/command_loop.hpp"
 #include "cli/inspect.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "cli/platform.hpp"
 #include "cli/save_verbs.hpp"
+#include "game/own_files.hpp"
 #include "game/save_place.hpp"
 
 namespace karst::cli {
@@ -15,18 +17,11 @@ namespace {
 using game::Role;
 using OpenedSession = Result<std::unique_ptr<game::Session>>;
 
-QuicDef link_of(const Options& options) {
-    return {.address = options.address,
-            .identity = path_from_text(options.identity),
-            .lag = options.lag_milliseconds / 1000,
-            .loss = options.loss_percent / 100};
-}
-
 OpenedSession open_server(const game::HostDef& host, const Options& options) {
     Result<std::unique_ptr<QuicTransport>> transport = QuicTransport::listen(link_of(options));
     if (!transport) return transport.error();
     const std::string address = (*transport)->local_address();
-    OpenedSession session = game::serve(host, *std::move(transport));
+    OpenedSession session = game::serve(host, options.serving, *std::move(transport));
     if (session) print_line(stdout, fmt::format(R"({{"listening": "{}"}})", address));
     return session;
 }
@@ -47,7 +42,12 @@ OpenedSession open_session(const Options& options, Scene& scene) {
     }
     if (options.role == Role::client) {
         // A client has nothing to save, so a signal may end it while it waits to get through.
-        OpenedSession session = game::join(link_of(options), {});
+        OpenedSession session = game::join({link_of(options),
+                                            {},
+                                            options.serving.password,
+                                            options.predicts,
+                                            game::own_file("cache.db"),
+                                            log_line});
         catch_signals(SecondSignal::ends_program);
         return session;
     }
@@ -61,6 +61,16 @@ OpenedSession open_session(const Options& options, Scene& scene) {
 }
 
 ExitStatus run(const Options& options) {
+    std::unique_ptr<MetricsEndpoint> metrics;
+    if (!options.metrics.empty()) {
+        Result<std::unique_ptr<MetricsEndpoint>> opened = MetricsEndpoint::open(options.metrics);
+        if (!opened) {
+            log_line(opened.error().message);
+            return ExitStatus::could_not_start;
+        }
+        metrics = *std::move(opened);
+        log_line("metrics are at http://" + metrics->address() + "/metrics");
+    }
     Scene scene;
     const OpenedSession opened = open_session(options, scene);
     if (!opened) {
@@ -69,7 +79,8 @@ ExitStatus run(const Options& options) {
     }
     game::Session& session = **opened;
     const bool bakes = !options.pack.empty();
-    bool succeeded = (bakes && options.script.empty()) || CommandLoop(session, options).run();
+    bool succeeded =
+        (bakes && options.script.empty()) || CommandLoop(session, options, metrics.get()).run();
     if (bakes && !succeeded) log_line("nothing is baked, because a command failed");
     if (bakes && succeeded)
         succeeded = run_bake(session.world(), scene, options) == ExitStatus::success;
@@ -91,6 +102,7 @@ int main(int count, char** arguments) {
     if (const auto* status = std::get_if<ExitStatus>(&parsed)) return static_cast<int>(*status);
     const auto& options = std::get<Options>(parsed);
     if (!options.inspected.empty()) return static_cast<int>(run_inspect(options));
+    if (options.bots) return static_cast<int>(run_bots(options));
     const ExitStatus status = options.verb ? run_save_verb(options) : run(options);
     // For a server a signal is the usual way to stop; for a script it is an interruption.
     if (options.role != karst::game::Role::server) pass_on_signal();

@@ -6,6 +6,7 @@
 #include "cli/output.hpp"
 #include "cli/platform.hpp"
 #include "console/flags.hpp"
+#include "game/own_files.hpp"
 
 namespace karst::cli {
 namespace {
@@ -24,7 +25,8 @@ void add_script(CLI::App& app, Options& options) {
 }
 
 void add_identity(CLI::App& app, Options& options) {
-    add_path(app, "--identity", options.identity, "This side's private key, made on first use");
+    add_path(app, "--identity", options.identity,
+             "This side's private key, made on first use; by default the user's own");
 }
 
 void add_world(CLI::App& app, Options& options) {
@@ -35,7 +37,21 @@ void add_world(CLI::App& app, Options& options) {
         ->check(between(0, most_threads, "from 0 to " + std::to_string(most_threads)));
 }
 
+void add_bots(CLI::App& app, BotsDef& bots) {
+    app.add_option("--count", bots.count, "How many")
+        ->capture_default_str()
+        ->check(between(1, 10'000, "from 1 to 10000"));
+    app.add_option("--seconds", bots.seconds, "For how long they dig")
+        ->capture_default_str()
+        ->check(between(0, 86'400, "from 0 to 86400"));
+    app.add_option("--rate", bots.digs_per_second, "Digs of each in a second")
+        ->capture_default_str()
+        ->check(between(0.01, 30, "from 0.01 to 30"));
+    app.add_option("--seed", bots.seed, "Of where they walk")->capture_default_str();
+}
+
 void add_link(CLI::App& app, Options& options) {
+    console::add_password_flag(app, options.serving.password, "The server's, if it has one");
     app.add_option("--lag", options.lag_milliseconds, "Simulated delay, each way")
         ->type_name("MS")
         ->check(between(0, 5000, "from 0 to 5000 milliseconds"));
@@ -111,12 +127,23 @@ std::variant<Options, ExitStatus> parse_options(int count, const char* const* ar
         ->type_name("HOST:PORT")
         ->capture_default_str();
     add_identity(serve, options);
+    console::add_password_flag(serve, options.serving.password, "Let in only those who give this");
+    console::add_serve_flags(serve, options.serving);
+    serve.add_option("--metrics", options.metrics, "Serve Prometheus's /metrics there")
+        ->type_name("HOST:PORT");
 
     CLI::App& join = add_program("join", game::Role::client, "Play on a server, with no window");
     join.add_option("ADDRESS", options.address, "The server")->type_name("HOST:PORT")->required();
     add_script(join, options);
     add_identity(join, options);
     add_link(join, options);
+    console::add_prediction_flag(join, options.predicts);
+
+    BotsDef bots;
+    CLI::App& swarm = add_program("bots", game::Role::client, "Load a server with digging players");
+    swarm.add_option("ADDRESS", options.address, "The server")->type_name("HOST:PORT")->required();
+    add_bots(swarm, bots);
+    add_link(swarm, options);
 
     CLI::App& bake =
         add_program("bake", game::Role::local, "Cook a scene and its edits into one pack");
@@ -136,6 +163,7 @@ std::variant<Options, ExitStatus> parse_options(int count, const char* const* ar
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitStatus::success : ExitStatus::could_not_start;
     }
+    if (swarm.parsed()) options.bots = bots;
     if (!app.get_subcommands().empty()) return options;
     std::cerr << app.help();
     return ExitStatus::could_not_start;
@@ -152,6 +180,15 @@ Result<game::HostDef> host_of(const Options& options) {
         .save = options.save,
         .log = log_line,
         .gives_up = stop_requested};
+}
+
+QuicDef link_of(const Options& options) {
+    // Room for those in a handshake, and for those who are to be told that the server is full.
+    const int max_peers = options.serving.server.max_players + 256;
+    return game::with_own_files(
+        {options.address, path_from_text(options.identity), options.lag_milliseconds / 1000,
+         options.loss_percent / 100, max_peers},
+        options.role == game::Role::server);
 }
 
 }  // namespace karst::cli

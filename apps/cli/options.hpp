@@ -11,6 +11,12 @@ enum class ExitStatus { success = 0, command_failed = 1, could_not_start = 2 };
 
 enum class SaveVerb { list, verify, migrate, restore, backup, copy };
 
+struct BotsDef {
+    int count = 10;
+    double seconds = 60, digs_per_second = 2;
+    std::uint64_t seed = 0;
+};
+
 /// The command line. Paths are empty where none was given.
 struct Options {
     game::Role role = game::Role::local;
@@ -22,6 +28,10 @@ struct Options {
     game::SaveDef save;
     std::string other_save;                   ///< What a verb restores, or copies to.
     std::string address = QuicDef{}.address;  ///< To listen on, or to join.
+    game::ServeDef serving;                   ///< A client's password is here too.
+    std::string metrics;                      ///< The address at which to serve them.
+    bool predicts = true;
+    std::optional<BotsDef> bots;
     int threads = 0;
     double lag_milliseconds = 0, loss_percent = 0;
 };
@@ -31,5 +41,8 @@ std::variant<Options, ExitStatus> parse_options(int count, const char* const* ar
 
 /// Reads the scene.
 Result<game::HostDef> host_of(const Options& options);
+
+/// Of a server or a client.
+QuicDef link_of(const Options& options);
 
 }  // namespace karst::cli

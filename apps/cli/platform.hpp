@@ -35,4 +35,15 @@ std::size_t read_input(std::span<char> buffer);
 /// Makes a new name of a file survive a power cut.
 std::error_code sync_folder_of(const std::filesystem::path& file);
 
+struct Listener {
+    int socket = -1;
+    std::string address;  ///< With the port that it has got.
+};
+
+/// A TCP socket on HOST:PORT that never blocks. The error gives the cause only.
+Result<Listener> listen_for_streams(const std::string& address);
+
+/// Lets the program have as many sockets as the system allows it.
+void raise_file_limit();
+
 }  // namespace karst::cli

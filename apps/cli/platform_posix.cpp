@@ -3,11 +3,16 @@
 #include <cstring>
 
 #include <fcntl.h>
+#include <netdb.h>
 #include <poll.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <karst/user_text.hpp>
+#include <memory>
 
 #include "cli/platform.hpp"
 
@@ -88,6 +93,42 @@ std::error_code sync_folder_of(const std::filesystem::path& file) {
     const int problem = folder != -1 && (fsync(folder) == 0 || errno == EINVAL) ? 0 : errno;
     if (folder != -1) close(folder);
     return {problem, std::generic_category()};
+}
+
+Result<Listener> listen_for_streams(const std::string& address) {
+    const std::size_t colon = address.rfind(':');
+    const std::string port = address.substr(colon + 1);
+    const std::optional<double> number = parse_number(port);
+    if (colon == std::string::npos || !number || *number < 0 || *number > UINT16_MAX)
+        return Error{.message = "an address is HOST:PORT, such as 127.0.0.1:9770"};
+    std::string host = address.substr(0, colon);
+    std::erase_if(host, [](char letter) { return letter == '[' || letter == ']'; });
+    const addrinfo hints{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+    addrinfo* found = nullptr;
+    if (const int status = getaddrinfo(host.c_str(), port.c_str(), &hints, &found))
+        return Error{ErrorCode::not_found, gai_strerror(status)};
+    const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(found, &freeaddrinfo);
+
+    const int handle = socket(found->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    const int on = 1;
+    setsockopt(handle, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    if (bind(handle, found->ai_addr, found->ai_addrlen) != 0 || listen(handle, SOMAXCONN) != 0 ||
+        getsockname(handle, found->ai_addr, &found->ai_addrlen) != 0) {
+        const Error error{ErrorCode::io, std::strerror(errno)};
+        close(handle);
+        return error;
+    }
+    std::array<char, NI_MAXSERV> given = {};
+    getnameinfo(found->ai_addr, found->ai_addrlen, nullptr, 0, given.data(), given.size(),
+                NI_NUMERICSERV);
+    return Listener{handle, address.substr(0, colon + 1) + given.data()};
+}
+
+void raise_file_limit() {
+    rlimit limit = {};
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 }  // namespace karst::cli

@@ -13,10 +13,12 @@ add_library(karst_console
     history_commands.cpp
     json_output.cpp
     mesh_commands.cpp
+    metrics.cpp
     player_commands.cpp
     query_commands.cpp
     rule_commands.cpp
     save_commands.cpp
+    server_commands.cpp
     shape_reader.cpp
     text_output.cpp
     tile_commands.cpp

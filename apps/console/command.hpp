@@ -11,7 +11,7 @@
 namespace karst::console {
 
 /// What a session must have for a command to make sense in it.
-enum class Needs { nothing, authority, player, own_clock };
+enum class Needs { nothing, authority, player, own_clock, guests };
 
 struct Command {
     std::string usage;  ///< Its name and arguments, as in Syntax.
@@ -37,6 +37,7 @@ std::vector<Command> volume_commands();
 std::vector<Command> ground_commands();
 std::vector<Command> tile_commands();
 std::vector<Command> save_commands();
+std::vector<Command> server_commands();
 std::vector<Command> world_commands();
 
 /// Adds up the volumes' amounts of each material.

@@ -22,6 +22,8 @@ std::string_view obstacle(Needs needs, Role role) {
     if (needs == Needs::player && role == Role::server) {
         return "needs a player, and a server has none; join it from another program";
     }
+    if (needs == Needs::guests && role != Role::server && role != Role::host)
+        return "is for a server";
     if (needs == Needs::own_clock && role != Role::local) {
         return "is for a local world; a server and its clients run by the clock";
     }
@@ -75,7 +77,7 @@ Console::Console(game::Session& session, Format format)
     for (const auto topic :
          {edit_commands, history_commands, query_commands, foliage_commands, event_commands,
           player_commands, rule_commands, mesh_commands, volume_commands, ground_commands,
-          tile_commands, save_commands, world_commands}) {
+          tile_commands, save_commands, server_commands, world_commands}) {
         std::ranges::move(topic(), std::back_inserter(commands));
     }
     commands.push_back({"help", "List the commands", Needs::nothing,

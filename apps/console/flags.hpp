@@ -3,9 +3,12 @@
 #include <cmath>
 #include <span>
 
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
+#include <karst/user_text.hpp>
 
 #include "game/hosted_world.hpp"
+#include "game/hosting.hpp"
 #include "game/save_place.hpp"
 
 // What the programs' command lines share. Only the file that parses one includes this.
@@ -59,6 +62,43 @@ inline std::array<CLI::Option*, 2> add_fleet_flags(CLI::App& app, game::SaveDef&
             ->type_name("SECONDS")
             ->capture_default_str()
             ->check(between(0.1, 3600, "from 0.1 to 3600 seconds"))};
+}
+
+inline void add_password_flag(CLI::App& app, std::string& password, const char* help) {
+    app.add_option("--password", password, help)->type_name("TEXT")->envname("KARST_PASSWORD");
+}
+
+/// Those of a server, less its address, its identity and its password.
+inline std::vector<CLI::Option*> add_serve_flags(CLI::App& app, game::ServeDef& def) {
+    const auto number = [&](const char* name, auto& value, const char* help, const char* unit,
+                            double least, double most) {
+        return app.add_option(name, value, help)
+            ->type_name(unit)
+            ->capture_default_str()
+            ->check(between(least, most, fmt::format("from {} to {}", least, most)));
+    };
+    const auto set_list = [&def](const std::string& file) {
+        def.allow_list = path_from_text(file);
+    };
+    return {app.add_option_function<std::string>("--allow", set_list,
+                                                 "Let in only the identities in this file")
+                ->type_name("FILE")
+                ->check(check_path),
+            number("--max-players", def.server.max_players, "How many may join", "N", 1, 10'000),
+            number("--byte-rate", def.server.bytes_per_second, "To each client, in a second",
+                   "BYTES", 1000, 1e10),
+            number("--volume-distance", def.server.volume_distance,
+                   "Within which clients have volumes", "METRES", 1, 1e7),
+            number("--detail-distance", def.server.detail_distance,
+                   "Within which they have full detail", "METRES", 1, 1e7),
+            app.add_flag("--log-requests", def.logs_requests,
+                         "Log each use of a tool, and each refusal")};
+}
+
+inline CLI::Option* add_prediction_flag(CLI::App& app, bool& predicts) {
+    return app.add_flag_callback(
+        "--no-prediction", [&predicts] { predicts = false; },
+        "Show an edit only once the server has made it");
 }
 
 /// Gives --save, which the others need.

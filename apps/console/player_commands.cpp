@@ -40,12 +40,18 @@ Result<ToolRequest> read_request(Arguments& arguments) {
 Result<Fields> use(game::Session& session, Arguments& arguments) {
     bool patient = true;
     arguments.settings().read("wait", patient);
+    bool awaits_reply = true;
+    arguments.settings().read("reply", awaits_reply);
     const Result<ToolRequest> request = read_request(arguments);
     if (!request) return request.error();
     if (const Result<> waited = patient ? session.wait_for_cap() : Result<>(); !waited) {
         return waited.error();
     }
-    return edit_fields(session.use(*request));
+    if (awaits_reply) return edit_fields(session.use(*request));
+    session.take_outcomes();
+    session.start_use(*request);
+    const std::vector<Result<EditResult>> known = session.take_outcomes();
+    return known.empty() ? Fields{} : edit_fields(known.back());
 }
 
 Result<Fields> target(game::Session& session, Arguments& arguments) {
@@ -92,7 +98,7 @@ Result<Fields> walk(game::Session& session, const Arguments& arguments) {
 std::vector<Command> player_commands() {
     return {
         {"use TOOL [DX DY DZ] [MATERIAL]", "Use the player's tool along a direction", Needs::player,
-         use, "brush wait interior owner"},
+         use, "brush wait reply interior owner"},
         {"target TOOL DX DY DZ [MATERIAL]", "Tell what the player's tool would hit",
          Needs::authority, target, "brush player"},
         {"walk DX DZ", "Walk that many metres, as far as rock allows", Needs::player, walk},

@@ -1,21 +1,27 @@
 find_package(fmt REQUIRED)
 
 add_library(karst_game
+    admission.cpp
     event_log.cpp
     footing.cpp
     generators.cpp
+    guest_walker.cpp
+    guests.cpp
     hosted_world.cpp
     joined_session.cpp
     land.cpp
     last_save.cpp
     local_session.cpp
     mesh_ground.cpp
+    messages.cpp
     names.cpp
-    place_message.cpp
+    own_files.cpp
+    predicted_walker.cpp
+    remote_player.cpp
     save_place.cpp
     served_session.cpp
     session.cpp
-    speed_limit.cpp
+    tick_meter.cpp
     walker.cpp)
 karst_target(karst_game)
 target_include_directories(karst_game PUBLIC ${PROJECT_SOURCE_DIR}/apps)

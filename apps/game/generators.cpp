@@ -18,8 +18,9 @@ public:
         double metres = 38;
         float amplitude = 1;
         for (std::uint64_t octave = 0; octave < 3; ++octave, metres /= 2.7, amplitude /= 3.2F) {
-            add_noise(seed_ + octave, in_units(points.xs, metres), in_units(points.ys, metres * 0.8),
-                      in_units(points.zs, metres), amplitude, lumps);
+            add_noise(seed_ + octave, in_units(points.xs, metres),
+                      in_units(points.ys, metres * 0.8), in_units(points.zs, metres), amplitude,
+                      lumps);
         }
         for (std::size_t i = 0; i < lumps.size(); ++i) {
             const auto y = static_cast<float>(points.ys[i / points.xs.size() % points.ys.size()]);
@@ -39,7 +40,8 @@ private:
 
     static std::vector<double> in_units(std::span<const double> places, double metres) {
         std::vector<double> units(places.size());
-        std::ranges::transform(places, units.begin(), [&](double place) { return place / metres + 0.5; });
+        std::ranges::transform(places, units.begin(),
+                               [&](double place) { return place / metres + 0.5; });
         return units;
     }
 
@@ -50,7 +52,8 @@ private:
 
 Generators built_in_generators() {
     return {{"arches", [](const VolumeDef& volume, std::span<const MaterialDef> /*palette*/) {
-                 return std::shared_ptr<const Generator>(std::make_shared<Arches>(std::get<Terrain>(volume.base).seed));
+                 return std::shared_ptr<const Generator>(
+                     std::make_shared<Arches>(std::get<Terrain>(volume.base).seed));
              }}};
 }
 

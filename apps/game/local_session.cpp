@@ -42,6 +42,10 @@ Result<> LocalSession::step(const WalkInput& input, double seconds) {
     return has_acted_ ? place(*digger_) : Result<>();
 }
 
+std::optional<OtherPlayer> LocalSession::own_player() const {
+    return digger_ ? std::optional(OtherPlayer{digger_->author(), player_.feet()}) : std::nullopt;
+}
+
 void LocalSession::follow_teleport() {
     if (!digger_ || digger_->interior() == interior_) return;
     interior_ = digger_->interior();
@@ -85,7 +89,7 @@ Result<Digger*> LocalSession::digger(AuthorId player) {
 Result<Target> LocalSession::target(AuthorId player, const ToolRequest& request) {
     const Result<Digger*> tool = digger(player);
     if (!tool) return tool.error();
-    if (has_acted_ || role() == Role::server) return (*tool)->target(request);
+    if (has_acted_ || !digger_ || *tool != &*digger_) return (*tool)->target(request);
     // A double looks in the player's place, since a digger that is placed stays so.
     Result<Digger> stand_in = hosted_.world.add_digger(digger_->def(), local_owner);
     if (!stand_in) return stand_in.error();

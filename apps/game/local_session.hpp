@@ -40,6 +40,8 @@ protected:
     void log(std::string_view line) const { log_(line); }
     /// Fails once the save is known to take no write ever again.
     const Result<>& writable() const { return writable_; }
+    /// None if the program has no player.
+    std::optional<OtherPlayer> own_player() const;
 
 private:
     void follow_teleport();

@@ -13,13 +13,16 @@
 
 #include "game/authority.hpp"
 #include "game/hosted_world.hpp"
+#include "game/hosting.hpp"
+#include "game/remote_player.hpp"
 #include "game/walker.hpp"
 
 namespace karst::game {
 
 inline constexpr double tick_seconds = 1.0 / 30;
 
-enum class Role { local, server, client };
+/// A host is a server with a player of its own.
+enum class Role { local, server, host, client };
 
 /// A running world and the player in it, wherever the authority is.
 class Session {
@@ -32,19 +35,21 @@ public:
     virtual Land land() const = 0;
     /// Null on a client.
     virtual Authority* authority() = 0;
+    /// Null unless others can join.
+    virtual Hosting* hosting() { return nullptr; }
+    virtual std::vector<OtherPlayer> others() const { return {}; }
     /// A server's stays at the spawn, in nobody's way.
     virtual const Walker& player() const = 0;
 
-    /// Moves the player, serves the network and updates the world. Fails once a client has lost
-    /// its server, or a server's save can never be written again.
+    /// Moves the player, serves the network and updates the world. Fails once a client has been
+    /// turned away, or a server's save can never be written again.
     virtual Result<> step(const WalkInput& input, double seconds) = 0;
     /// Steps for that long: at once on a local world, and by the clock where others share it.
     Result<> play(const WalkInput& input, double seconds);
     /// Sleeps until the network has work for `step`, or for `seconds` at most.
     virtual void wait(double seconds) = 0;
 
-    /// Lets time pass until the rate cap allows another use of the tool. A client does not know its
-    /// server's cap, and waits for the default one.
+    /// Lets time pass until the rate cap allows another use of the tool.
     virtual Result<> wait_for_cap() = 0;
     /// Uses the player's tool, and waits for the outcome.
     virtual Result<EditResult> use(const ToolRequest& request) = 0;
@@ -61,10 +66,10 @@ public:
 Result<std::unique_ptr<Session>> open_local(const HostDef& def);
 
 /// The same, shared with all who connect.
-Result<std::unique_ptr<Session>> serve(const HostDef& def,
+Result<std::unique_ptr<Session>> serve(const HostDef& def, ServeDef serving,
                                        std::unique_ptr<QuicTransport> transport);
 
-/// Connects, and waits for the layout, the player's place and the ground as it is now.
-Result<std::unique_ptr<Session>> join(const QuicDef& server, const WorldOptions& options);
+/// Connects, and waits for the layout, the player's place and the ground around that.
+Result<std::unique_ptr<Session>> join(const JoinDef& def);
 
 }  // namespace karst::game

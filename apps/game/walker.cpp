@@ -31,10 +31,12 @@ Capsule Walker::body() const {
     return {above(feet_, body_radius), above(feet_, body_height - body_radius), body_radius};
 }
 
-void Walker::move_to(WorldPos feet) {
-    feet_ = feet;
-    fall_speed_ = 0;
-    on_ground_ = false;
+void Walker::move_to(WorldPos feet) { set_state({feet}); }
+
+void Walker::set_state(const State& state) {
+    feet_ = state.feet;
+    fall_speed_ = state.fall_speed;
+    on_ground_ = state.on_ground;
 }
 
 void Walker::step(const Land& land, const WalkInput& input, double seconds) {

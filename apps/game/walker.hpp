@@ -15,6 +15,13 @@ public:
     static constexpr double max_speed = 12;       ///< Metres a second, level.
     static constexpr double max_fall_speed = 50;  ///< Metres a second.
 
+    struct State {
+        WorldPos feet;
+        double fall_speed = 0;
+        bool on_ground = false;
+        friend bool operator==(const State&, const State&) = default;
+    };
+
     /// It comes back to `feet` when it falls off the world. With no ground under that place, it
     /// hangs there until it is told to move.
     explicit Walker(WorldPos feet) : feet_(feet), home_(feet) {}
@@ -22,6 +29,9 @@ public:
     void step(const Land& land, const WalkInput& input, double seconds);
     /// Puts it somewhere else at once, at rest.
     void move_to(WorldPos feet);
+
+    State state() const { return {feet_, fall_speed_, on_ground_}; }
+    void set_state(const State& state);
 
     WorldPos feet() const { return feet_; }
     WorldPos eye() const;

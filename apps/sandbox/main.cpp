@@ -4,6 +4,7 @@
 
 #include <karst/user_text.hpp>
 
+#include "game/own_files.hpp"
 #include "sandbox/embedded.hpp"
 #include "sandbox/options.hpp"
 #include "sandbox/play/play.hpp"
@@ -28,16 +29,26 @@ Result<std::unique_ptr<game::Session>> open_session(const Options& options) {
     const WorldOptions world{.threads = std::clamp(cores - 1, 1, 8),
                              .mesh_output = {MeshMaterials::weights},
                              .collision = false};
-    if (!options.join.empty()) return game::join({.address = options.join}, world);
+    if (!options.join.empty()) {
+        return game::join({game::with_own_files({options.join, options.identity}, false), world,
+                           options.serving.password, options.predicts, game::own_file("cache.db"),
+                           log_line});
+    }
     const std::filesystem::path file = options.scene.empty() ? "valley.toml" : options.scene;
     auto scene =
         options.scene.empty() ? parse_scene(embedded::valley_toml, file) : read_scene(file);
     if (!scene) return scene.error();
-    return game::open_local({.scene = std::move(*scene),
+    const game::HostDef host{.scene = std::move(*scene),
                              .scene_file = file,
                              .options = world,
                              .save = options.save,
-                             .log = log_line});
+                             .log = log_line};
+    if (options.listen.empty()) return game::open_local(host);
+    auto transport =
+        QuicTransport::listen(game::with_own_files({options.listen, options.identity}, true));
+    if (!transport) return transport.error();
+    log_line("others can join at " + (*transport)->local_address());
+    return game::serve(host, options.serving, *std::move(transport));
 }
 
 Result<> take_screenshot(game::Session& session, Stage& stage, const Camera& camera,
@@ -50,7 +61,7 @@ Result<> take_screenshot(game::Session& session, Stage& stage, const Camera& cam
         return Error{ErrorCode::too_large,
                      "the OpenGL driver has no room for the picture; give a smaller --size"};
     }
-    stage.draw(camera, canvas);
+    stage.draw(camera, canvas, session.others());
     return write_png(canvas.read(), options.screenshot);
 }
 

@@ -50,7 +50,7 @@ Result<> check_screenshot(const std::filesystem::path& file) {
 
 Result<Options> parse_options(int argc, const char* const* argv) {
     Options options;
-    std::string scene, script, screenshot, size;
+    std::string scene, script, screenshot, size, identity;
     double view_distance = 0;
 
     CLI::App app("Walk, dig and build in a Karst world.", "karst-sandbox");
@@ -65,9 +65,19 @@ Result<Options> parse_options(int argc, const char* const* argv) {
     auto* scene_option = text("SCENE", scene, "FILE", "A TOML scene; by default, a built-in valley")
                              ->check(console::check_path);
     auto* save_option = console::add_save_flags(app, options.save);
-    text("--join", options.join, "HOST:PORT", "Play on a server, which sends the scene")
-        ->excludes(scene_option)
-        ->excludes(save_option);
+    auto* join_option =
+        text("--join", options.join, "HOST:PORT", "Play on a server, which sends the scene")
+            ->excludes(scene_option)
+            ->excludes(save_option);
+    auto* listen_option =
+        text("--listen", options.listen, "HOST:PORT", "Let others join this world")
+            ->excludes(join_option);
+    text("--identity", identity, "FILE", "This side's private key; by default the user's own");
+    console::add_password_flag(app, options.serving.password,
+                               "To join with, or to ask of those who join");
+    for (CLI::Option* flag : console::add_serve_flags(app, options.serving))
+        flag->needs(listen_option);
+    console::add_prediction_flag(app, options.predicts)->needs(join_option);
     text("--script", script, "FILE", "Run these commands first");
     text("--screenshot", screenshot, "FILE.png", "Write a picture and exit; needs no display");
     text("--size", size, "WIDTHxHEIGHT", "Of the window or the picture; by default 1280x720");
@@ -85,6 +95,8 @@ Result<Options> parse_options(int argc, const char* const* argv) {
     }
 
     options.scene = scene;
+    options.identity = identity;
+    options.serving.has_player = true;
     options.script = script;
     options.screenshot = screenshot;
     if (!size.empty()) {

@@ -7,6 +7,7 @@
 #include <karst/result.hpp>
 
 #include "game/hosted_world.hpp"
+#include "game/hosting.hpp"
 #include "sandbox/render/camera.hpp"
 
 namespace karst::sandbox {
@@ -15,7 +16,10 @@ namespace karst::sandbox {
 struct Options {
     std::filesystem::path scene, script, screenshot;
     game::SaveDef save;
-    std::string join;
+    std::string join, listen;
+    std::filesystem::path identity;
+    game::ServeDef serving;  ///< The password is for `join` too.
+    bool predicts = true;
     Extent size = {1280, 720};
     std::optional<double> view_distance;  ///< Metres.
     bool json = false;

@@ -1,4 +1,5 @@
 #include "sandbox/stage.hpp"
+#include "game/footing.hpp"
 
 #include <algorithm>
 
@@ -51,11 +52,18 @@ Result<> Stage::follow(WorldPos eye) {
     return {};
 }
 
-void Stage::draw(const Camera& camera, const Canvas& canvas) {
+void Stage::draw(const Camera& camera, const Canvas& canvas,
+                 std::span<const game::OtherPlayer> others) {
     renderer_.follow_patches(world_);
     for (const MeshBatch& batch : world_.take_batches()) renderer_.apply(batch, world_);
     renderer_.apply(world_.take_foliage(), world_);
-    renderer_.draw(camera, canvas);
+    std::vector<Figure> figures;
+    for (const auto& [author, feet] : others) {
+        // One who stands where the camera is would fill the picture.
+        if (length(feet + Vec3{.y = game::eye_height} - camera.eye) > 2 * game::body_radius)
+            figures.push_back({feet, author.value});
+    }
+    renderer_.draw(camera, canvas, figures);
 }
 
 }  // namespace karst::sandbox

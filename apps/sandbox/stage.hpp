@@ -5,6 +5,7 @@
 #include <karst/world.hpp>
 
 #include "game/mesh_ground.hpp"
+#include "game/messages.hpp"
 #include "sandbox/render/renderer.hpp"
 
 namespace karst::sandbox {
@@ -20,7 +21,8 @@ public:
 
     /// Asks for the ground around `eye`. It comes with the world's next updates.
     Result<> follow(WorldPos eye);
-    void draw(const Camera& camera, const Canvas& canvas);
+    void draw(const Camera& camera, const Canvas& canvas,
+              std::span<const game::OtherPlayer> others);
 
 private:
     Stage(World& world, const ViewerDef& def, const Quality& quality, Renderer renderer)

@@ -91,6 +91,7 @@ void read_player(scene::Table& table, Scene& result) {
             std::ranges::copy(scene::names_of(volume.materials), std::back_inserter(names));
     }
     table.read("spawn", result.spawn, scene::coordinates);
+    table.read("spawn_radius", result.spawn_radius, scene::depths);
     read_digger(table, result.digger, names);
     table.finish("[player]");
 }

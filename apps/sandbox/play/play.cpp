@@ -47,11 +47,12 @@ Extent canvas_size(Extent window, const Quality& quality) {
     return {std::max(1, window.width * quality.max_rows / window.height), quality.max_rows};
 }
 
-void show_frame(Window& window, Stage& stage, const Camera& camera, std::optional<Canvas>& canvas) {
+void show_frame(const game::Session& session, Window& window, Stage& stage, const Camera& camera,
+                std::optional<Canvas>& canvas) {
     const Extent size = window.size();
     const Extent wanted = canvas_size(size, stage.quality());
     if (!canvas || canvas->size() != wanted) canvas.emplace(wanted, stage.quality().samples);
-    stage.draw(camera, *canvas);
+    stage.draw(camera, *canvas, session.others());
     canvas->show(size);
     draw_crosshair(size);
     window.present();
@@ -87,7 +88,7 @@ Result<> play(game::Session& session, Window& window, Stage& stage, Camera camer
             return stepped;
         }
         if (first_person) camera.eye = session.player().eye();
-        show_frame(window, stage, camera, canvas);
+        show_frame(session, window, stage, camera, canvas);
         window.set_title("Karst | " + hand.status());
     }
 }

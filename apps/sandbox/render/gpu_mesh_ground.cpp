@@ -1,43 +1,19 @@
 #include "sandbox/render/gpu_mesh_ground.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "sandbox/embedded.hpp"
 
 namespace karst::sandbox {
 namespace {
 
-Float3 narrowed(Vec3 v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
-GpuPiece as_piece(const TriangleMesh& mesh, const glm::vec4& look) {
-    const Vec3 origin = mesh.positions.front();
-    std::vector<Vec3> sums(mesh.positions.size());
-    std::vector<std::uint32_t> indices = mesh.indices;
-    for (std::size_t first = 0; first < indices.size(); first += 3) {
-        const auto corner = [&](std::size_t i) { return mesh.positions[indices[first + i]]; };
-        Vec3 normal = cross(corner(1) - corner(0), corner(2) - corner(0));
-        if (normal.y < 0) {
-            normal = -normal;
-            std::swap(indices[first], indices[first + 1]);
-        }
-        for (const std::uint32_t index : std::span(indices).subspan(first, 3))
-            sums[index] = sums[index] + normal;
+TriangleMesh facing_up(TriangleMesh mesh) {
+    for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+        const auto corner = [&](std::size_t i) { return mesh.positions[mesh.indices[first + i]]; };
+        if (cross(corner(1) - corner(0), corner(2) - corner(0)).y < 0)
+            std::swap(mesh.indices[first], mesh.indices[first + 1]);
     }
-    std::vector<Float3> positions(sums.size());
-    std::vector<Float3> normals(sums.size());
-    std::ranges::transform(mesh.positions, positions.begin(),
-                           [&](Vec3 at) { return narrowed(at - origin); });
-    std::ranges::transform(sums, normals.begin(),
-                           [](Vec3 sum) { return narrowed(normalized(sum)); });
-    const std::vector<std::array<std::uint8_t, 4>> weights(sums.size(), {UINT8_MAX});
-    return {{.transform = {WorldPos{} + origin},
-             .mesh = {.positions = positions,
-                      .normals = normals,
-                      .indices = indices,
-                      .weights = weights}},
-            {look}};
+    return mesh;
 }
 
 }  // namespace
@@ -49,7 +25,8 @@ Result<GpuMeshGround> GpuMeshGround::create(const TriangleMesh& mesh, const glm:
     if (!lit) return lit.error();
     auto depth_only = Program::compile("mesh depth", embedded::depth_glsl, {embedded::holes_glsl});
     if (!depth_only) return depth_only.error();
-    return GpuMeshGround(*std::move(lit), *std::move(depth_only), as_piece(mesh, look));
+    return GpuMeshGround(*std::move(lit), *std::move(depth_only),
+                         GpuPiece::of(facing_up(mesh), look));
 }
 
 void GpuMeshGround::draw(WorldPos origin) const {

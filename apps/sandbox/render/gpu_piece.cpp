@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include <algorithm>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
@@ -28,6 +29,10 @@ std::vector<Vertex> turned_vertices(const Piece& piece) {
         vertices[i] = {turn(mesh.positions[i]), turn(mesh.normals[i]), mesh.weights[i]};
     }
     return vertices;
+}
+
+Float3 narrowed(Vec3 v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
 Sphere enclose(const std::vector<Vertex>& vertices, WorldPos origin) {
@@ -56,6 +61,30 @@ GpuPiece::GpuPiece(const Piece& piece, const LayerLooks& looks)
     describe<Vertex>(0, 3, GL_FLOAT, offsetof(Vertex, position));
     describe<Vertex>(1, 3, GL_FLOAT, offsetof(Vertex, normal));
     describe<Vertex>(2, 4, GL_UNSIGNED_BYTE, offsetof(Vertex, weights));
+}
+
+GpuPiece GpuPiece::of(const TriangleMesh& mesh, const glm::vec4& look) {
+    const Vec3 origin = mesh.positions.front();
+    std::vector<Vec3> sums(mesh.positions.size());
+    for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+        const auto corner = [&](std::size_t i) { return mesh.positions[mesh.indices[first + i]]; };
+        const Vec3 normal = cross(corner(1) - corner(0), corner(2) - corner(0));
+        for (const std::uint32_t index : std::span(mesh.indices).subspan(first, 3))
+            sums[index] = sums[index] + normal;
+    }
+    std::vector<Float3> positions(sums.size());
+    std::vector<Float3> normals(sums.size());
+    std::ranges::transform(mesh.positions, positions.begin(),
+                           [&](Vec3 at) { return narrowed(at - origin); });
+    std::ranges::transform(sums, normals.begin(),
+                           [](Vec3 sum) { return narrowed(normalized(sum)); });
+    const std::vector<std::array<std::uint8_t, 4>> weights(sums.size(), {UINT8_MAX});
+    return {{.transform = {WorldPos{} + origin},
+             .mesh = {.positions = positions,
+                      .normals = normals,
+                      .indices = mesh.indices,
+                      .weights = weights}},
+            {look}};
 }
 
 void GpuPiece::draw(GLint offset_location, WorldPos origin) const {

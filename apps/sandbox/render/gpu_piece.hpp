@@ -19,6 +19,8 @@ using LayerLooks = std::array<glm::vec4, 4>;
 class GpuPiece {
 public:
     GpuPiece(const Piece& piece, const LayerLooks& looks);
+    /// Of a mesh in the world's coordinates, all in one look.
+    static GpuPiece of(const TriangleMesh& mesh, const glm::vec4& look);
 
     const Sphere& bounds() const { return bounds_; }
     const LayerLooks& looks() const { return looks_; }

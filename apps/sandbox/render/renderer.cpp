@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "game/footing.hpp"
 #include "sandbox/embedded.hpp"
 #include "sandbox/render/palette.hpp"
 #include "sandbox/render/shadow_map.hpp"
@@ -36,6 +37,15 @@ std::array<Light, 3> make_lights(const RendererDef& def) {
               "roof_texel"}}};
 }
 
+/// A player's capsule, with its feet on the origin.
+GpuPiece make_figure() {
+    TriangleMesh mesh = *TriangleMesh::ellipsoid();
+    for (Vec3& at : mesh.positions)
+        at = at * (2 * game::body_radius) +
+             Vec3{.y = at.y > 0 ? game::body_height - game::body_radius : game::body_radius};
+    return GpuPiece::of(mesh, {});
+}
+
 void use_with_air(const Program& program) {
     program.use();
     program.set("to_sun", to_floats(to_sun()));
@@ -51,6 +61,8 @@ struct Renderer::Parts {
     void use_in_daylight(const Program& program, const View& view) const;
     void use_for_ground(const Program& program, const View& view) const;
     void draw_ground(const View& view) const;
+    /// After the ground, whose program it goes on with.
+    void draw_figures(const View& view, std::span<const Figure> figures) const;
     void draw_sky(const View& view) const;
 
     RendererDef def;
@@ -58,6 +70,7 @@ struct Renderer::Parts {
     Palette palette;
     std::array<Light, 3> lights;
     GpuFoliage foliage;
+    GpuPiece figure = make_figure();
     GpuPieces pieces;
     std::optional<GpuMeshGround> own_ground;
     GlObject<GlKind::vertex_array> no_vertices;
@@ -132,6 +145,17 @@ void Renderer::Parts::draw_ground(const View& view) const {
     }
 }
 
+void Renderer::Parts::draw_figures(const View& view, std::span<const Figure> figures) const {
+    constexpr std::array<glm::vec3, 4> colours = {
+        {{0.7, 0.05, 0.04}, {0.8, 0.3, 0.02}, {0.6, 0.04, 0.3}, {0.8, 0.6, 0.03}}};
+    for (const auto& [feet, number] : figures) {
+        const LayerLooks looks = {
+            glm::vec4(colours[number % colours.size()], static_cast<int>(Pattern::plain))};
+        glUniform4fv(ground.location("looks"), 4, &looks.front().x);
+        figure.draw(ground.location("offset"), view.origin - (feet - WorldPos{}));
+    }
+}
+
 void Renderer::Parts::draw_sky(const View& view) const {
     use_with_air(sky);
     sky.set("forward", to_floats(view.forward));
@@ -195,7 +219,7 @@ void Renderer::apply(const FoliageBatch& batch, const World& world) {
     for (const Sphere& bounds : parts_->foliage.apply(batch, world)) parts_->invalidate(bounds);
 }
 
-void Renderer::draw(const Camera& camera, const Canvas& canvas) {
+void Renderer::draw(const Camera& camera, const Canvas& canvas, std::span<const Figure> figures) {
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     parts_->cast_shadows(camera.eye);
@@ -207,6 +231,7 @@ void Renderer::draw(const Camera& camera, const Canvas& canvas) {
     parts_->use_in_daylight(parts_->foliage.program(), view);
     parts_->foliage.draw(view);
     parts_->draw_ground(view);
+    parts_->draw_figures(view, figures);
     parts_->draw_sky(view);
 }
 

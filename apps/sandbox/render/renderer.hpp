@@ -16,6 +16,12 @@ struct RendererDef {
     double voxel_size = 0.5;     ///< Metres; sets the scale of the shadows.
 };
 
+/// Another player.
+struct Figure {
+    WorldPos feet;
+    std::uint32_t number = 0;  ///< Picks its colour.
+};
+
 /// Draws a world's pieces under the sky. It needs an OpenGL 3.3 context all its life.
 class Renderer {
 public:
@@ -30,7 +36,7 @@ public:
     /// The world must mesh with MeshMaterials::weights.
     void apply(const MeshBatch& batch, const World& world);
     void apply(const FoliageBatch& batch, const World& world);
-    void draw(const Camera& camera, const Canvas& canvas);
+    void draw(const Camera& camera, const Canvas& canvas, std::span<const Figure> figures);
 
 private:
     struct Parts;

@@ -17,6 +17,9 @@ struct QuicDef {
     double lag = 0;        ///< Simulated, in seconds each way, 0 to 5.
     double loss = 0;       ///< Simulated share of the datagrams lost each way, 0 to below 1.
     int max_peers = 1024;  ///< A server turns away clients past this many, and tells them why.
+    /// A client's list of servers' keys. One is pinned there on first contact, and another key at
+    /// that address is refused from then on. Empty: any server is believed.
+    std::filesystem::path known_servers;
 };
 
 /// UDP payload since the start.

@@ -12,6 +12,7 @@ namespace karst {
 struct Scene {
     Layout layout;
     std::optional<WorldPos> spawn;  ///< A player's feet. None: on the ground in the first volume.
+    double spawn_radius = 0;        ///< A server's players start up to so many metres from there.
     DiggerDef digger = {.may_build = true, .may_paint = true, .may_sculpt = true};
     /// For the WorldOptions of the program that runs the scene.
     int history_steps = WorldOptions{}.history_steps;

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <random>
+
+#include <karst/server.hpp>
+
+#include "game/guest_walker.hpp"
+#include "game/hosted_world.hpp"
+#include "game/hosting.hpp"
+
+namespace karst::game {
+
+/// The players who have joined a server: it moves them, and shows them to each other.
+class Guests {
+public:
+    static Result<Guests> create(World& world, const Land& land, Server& server,
+                                 const HostDef& host, const ServeDef& def);
+
+    /// After each update of the server. A report says what the meter does.
+    void handle_events(const TickMeter& meter);
+    /// Once a tick. `host` is the server's own player.
+    void tick(double seconds, const std::optional<OtherPlayer>& host);
+
+    std::size_t size() const { return guests_.size(); }
+    std::vector<Hosting::Player> players() const;
+
+    /// With no player named, the only one.
+    Result<PeerId> find(AuthorId player) const;
+
+private:
+    struct Guest {
+        AuthorId author;
+        std::string identity;
+        GuestWalker body;
+        ViewerId viewer;    ///< Keeps the edited chunks around the player in memory.
+        VolumeId interior;  ///< That the body is in.
+        std::uint32_t serial = 0;
+        Bytes last_seen;  ///< The last sighting, less its serial.
+        int repeats = 0;
+        double audited_at = -1;
+    };
+
+    Guests(World& world, const Land& land, Server& server, const HostDef& host,
+           const ServeDef& def);
+
+    void welcome(PeerId peer, const std::string& identity);
+    void see_off(PeerId peer, std::string_view reason);
+    void follow_teleports();
+    void receive(PeerId peer, Guest& guest, const ServerEvent& event, const TickMeter& meter);
+    void log_use(const Guest& guest, const ServerEvent& event) const;
+    void place(PeerId peer, const Guest& guest);
+    void show(PeerId peer, Guest& guest, Delivery delivery);
+    WorldPos pick_start();
+
+    World& world_;
+    Land land_;
+    Server& server_;
+    std::optional<WorldPos> spawn_;
+    double spawn_radius_, sight_;
+    bool logs_requests_;
+    Log log_;
+    std::vector<Bytes> ground_messages_;
+    std::mt19937_64 random_;
+    std::map<PeerId, Guest> guests_;
+    std::vector<OtherPlayer> everyone_;  ///< As of the last tick.
+    std::uint32_t ticks_ = 0;
+};
+
+}  // namespace karst::game

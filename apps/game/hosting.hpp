@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <filesystem>
+#include <karst/server.hpp>
+
+#include "game/tick_meter.hpp"
+
+namespace karst::game {
+
+struct ServeDef {
+    ServerDef server;  ///< But for its digger, which is the scene's, and who may join.
+    std::string password;
+    std::filesystem::path allow_list;
+    bool logs_requests = false;
+    bool has_player = false;  ///< Whether whoever runs it plays too.
+};
+
+/// What only a server has.
+class Hosting {
+public:
+    struct Player {
+        AuthorId author;
+        std::string identity;
+        WorldPos feet;
+    };
+
+    virtual ~Hosting() = default;
+
+    /// Those who have joined.
+    virtual std::vector<Player> players() const = 0;
+    virtual Result<> kick(AuthorId player, std::string_view reason) = 0;
+    virtual const TickMeter& ticks() const = 0;
+};
+
+}  // namespace karst::game

@@ -1,0 +1,134 @@
+#include "game/messages.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <type_traits>
+
+namespace karst::game {
+namespace {
+
+/// Metres in one step of another player's offset.
+constexpr double offset_unit = 0.02;
+
+template <class T>
+using Word = std::conditional_t<
+    sizeof(T) == 8, std::uint64_t,
+    std::conditional_t<sizeof(T) == 4, std::uint32_t,
+                       std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint8_t>>>;
+
+/// Little-endian. One list of fields serves it and the Decoder.
+struct Encoder {
+    template <class T>
+    void number(const T& value, double /*most*/ = 0) {
+        const auto word = std::bit_cast<Word<T>>(value);
+        for (std::size_t i = 0; i < sizeof word; ++i)
+            bytes.push_back(static_cast<std::byte>(word >> 8 * i));
+    }
+    void flag(const bool& value) { number(static_cast<std::uint8_t>(value)); }
+    void offset(const double& value, double from) {
+        number(static_cast<std::int16_t>(std::lround((value - from) / offset_unit)));
+    }
+    template <class List, class Each>
+    void rest(List& list, Each&& each) {
+        std::ranges::for_each(list, each);
+    }
+
+    Bytes bytes;
+};
+
+struct Decoder {
+    /// `most` bounds a real.
+    template <class T>
+    void number(T& value, double most = 0) {
+        std::uint64_t word = 0;
+        failed = failed || bytes.size() < sizeof value;
+        if (failed) return;
+        for (std::size_t i = 0; i < sizeof value; ++i)
+            word |= static_cast<std::uint64_t>(bytes[i]) << 8 * i;
+        bytes = bytes.subspan(sizeof value);
+        value = std::bit_cast<T>(static_cast<Word<T>>(word));
+        if constexpr (std::is_floating_point_v<T>) failed = !(std::abs(value) <= most);
+    }
+    void flag(bool& value) {
+        std::uint8_t byte = 0;
+        number(byte);
+        value = byte != 0;
+    }
+    void offset(double& value, double from) {
+        std::int16_t steps = 0;
+        number(steps);
+        value = from + steps * offset_unit;
+    }
+    template <class List, class Each>
+    void rest(List& list, Each&& each) {
+        while (!bytes.empty() && !failed) each(list.emplace_back());
+    }
+
+    ByteView bytes;
+    bool failed = false;
+};
+
+void visit_fields(auto& coder, WorldPos& position) {
+    for (double* metres : {&position.x, &position.y, &position.z})
+        coder.number(*metres, 2 * max_coordinate);
+}
+
+void visit_fields(auto& coder, Strides& message) {
+    coder.rest(message.strides, [&](Stride& stride) {
+        coder.number(stride.seconds, Stride::longest);
+        coder.number(stride.x, 1e6);
+        coder.number(stride.z, 1e6);
+        coder.flag(stride.jump);
+    });
+}
+
+void visit_fields(auto& coder, Audit& message) { coder.number(message.ticks); }
+
+void visit_fields(auto& coder, Sighting& message) {
+    coder.number(message.serial);
+    coder.number(message.strides_done);
+    visit_fields(coder, message.state.feet);
+    coder.number(message.state.fall_speed, Walker::max_fall_speed);
+    coder.flag(message.state.on_ground);
+    coder.rest(message.others, [&](OtherPlayer& other) {
+        coder.number(other.author.value);
+        for (const auto axis : {&WorldPos::x, &WorldPos::y, &WorldPos::z})
+            coder.offset(other.feet.*axis, message.state.feet.*axis);
+    });
+}
+
+void visit_fields(auto& coder, GroundPart& message) {
+    coder.rest(message.bytes, [&](std::byte& byte) { coder.number(byte); });
+}
+
+void visit_fields(auto& coder, Report& message) {
+    visit_fields(coder, message.feet);
+    coder.number(message.hash);
+    for (double* seconds : {&message.median_tick, &message.slow_tick, &message.worst_tick})
+        coder.number(*seconds, 1e9);
+    coder.number(message.memory);
+}
+
+}  // namespace
+
+Bytes encode(const Message& message) {
+    Encoder out;
+    out.number(static_cast<std::uint8_t>(message.index()));
+    std::visit([&](auto fields) { visit_fields(out, fields); }, message);
+    return std::move(out.bytes);
+}
+
+std::optional<Message> decode(ByteView bytes) {
+    const std::array<Message, std::variant_size_v<Message>> blanks = {
+        Strides{}, Audit{}, Sighting{}, GroundPart{}, Report{}};
+    Decoder in{bytes};
+    std::uint8_t kind = 0;
+    in.number(kind);
+    if (in.failed || kind >= blanks.size()) return {};
+    Message message = blanks[kind];
+    std::visit([&](auto& fields) { visit_fields(in, fields); }, message);
+    return !in.failed && in.bytes.empty() ? std::optional(std::move(message)) : std::nullopt;
+}
+
+}  // namespace karst::game

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include <karst/storage.hpp>
+
+#include "game/walker.hpp"
+
+namespace karst::game {
+
+// What the programs say to each other in the game's own messages. docs/protocol.md gives the bytes.
+
+/// One step of a player's input.
+struct Stride {
+    static constexpr float longest = 0.25;
+
+    float seconds = 0, x = 0, z = 0;
+    bool jump = false;
+
+    WalkInput input() const { return {{x, 0, z}, jump}; }
+};
+
+struct Strides {
+    std::vector<Stride> strides;
+};
+
+/// Asks for a Report on the last so many ticks.
+struct Audit {
+    /// Seconds. One that comes sooner after the last gets no answer.
+    static constexpr double interval = 0.5;
+
+    std::uint32_t ticks = 0;
+};
+
+struct OtherPlayer {
+    AuthorId author;
+    WorldPos feet;
+};
+
+/// Where the server has a player, and those near them.
+struct Sighting {
+    /// As many as fit into a packet, and as far as their offsets reach.
+    static constexpr std::size_t max_others = 100;
+    static constexpr double max_distance = 600;
+
+    std::uint32_t serial = 0;
+    std::uint32_t strides_done = 0;
+    Walker::State state;
+    std::vector<OtherPlayer> others;
+};
+
+/// A part of the scene's [ground], which comes before the first Sighting.
+struct GroundPart {
+    Bytes bytes;
+};
+
+struct Report {
+    static constexpr double hash_radius = 40;
+
+    WorldPos feet;
+    std::uint64_t hash = 0;  ///< Around those.
+    double median_tick = 0, slow_tick = 0,
+           worst_tick = 0;  ///< Seconds; slow is the 99th percentile.
+    std::uint64_t memory = 0;
+};
+
+using Message = std::variant<Strides, Audit, Sighting, GroundPart, Report>;
+
+Bytes encode(const Message& message);
+/// None unless the bytes are one whole message, with numbers in range.
+std::optional<Message> decode(ByteView bytes);
+
+}  // namespace karst::game

@@ -1,0 +1,46 @@
+#include "game/predicted_walker.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace karst::game {
+namespace {
+
+constexpr double tolerance_metres = 0.005;
+
+}  // namespace
+
+PredictedWalker::PredictedWalker(const Sighting& first)
+    : walker_(first.state.feet), expected_(first.state) {
+    walker_.set_state(first.state);
+}
+
+void PredictedWalker::step(const Land& land, const WalkInput& input, double seconds) {
+    for (; seconds > 1e-6; seconds -= Stride::longest) {
+        const Stride stride{std::min(static_cast<float>(seconds), Stride::longest),
+                            static_cast<float>(input.velocity.x),
+                            static_cast<float>(input.velocity.z), input.jump};
+        const Walker::State before = walker_.state();
+        walker_.step(land, stride.input(), stride.seconds);
+        if (walker_.state() == before) continue;
+        pending_.push_back({stride, walker_.state()});
+        unsent_.strides.push_back(stride);
+    }
+}
+
+void PredictedWalker::correct(const Land& land, const Sighting& sighting) {
+    for (; done_ != sighting.strides_done && !pending_.empty(); ++done_, pending_.pop_front())
+        expected_ = pending_.front().after;
+    const Walker::State& state = sighting.state;
+    if (length(state.feet - expected_.feet) <= tolerance_metres &&
+        std::abs(state.fall_speed - expected_.fall_speed) <= 0.1)
+        return;
+    ++corrections_;
+    walker_.set_state(expected_ = state);
+    for (auto& [stride, after] : pending_) {
+        walker_.step(land, stride.input(), stride.seconds);
+        after = walker_.state();
+    }
+}
+
+}  // namespace karst::game

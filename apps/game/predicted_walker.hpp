@@ -1,0 +1,40 @@
+#pragma once
+
+#include <deque>
+#include <utility>
+
+#include "game/messages.hpp"
+
+namespace karst::game {
+
+/// A client's own player. It moves at once, and is put right where the server has it elsewhere.
+class PredictedWalker {
+public:
+    explicit PredictedWalker(const Sighting& first);
+
+    const Walker& walker() const { return walker_; }
+    /// Times that the server had it elsewhere.
+    std::int64_t corrections() const { return corrections_; }
+
+    void step(const Land& land, const WalkInput& input, double seconds);
+    /// Those that the server has not been sent.
+    Strides take_strides() { return std::exchange(unsent_, {}); }
+
+    /// Goes on from the server's state with the strides that it had yet to run.
+    void correct(const Land& land, const Sighting& sighting);
+
+private:
+    struct Pending {
+        Stride stride;
+        Walker::State after;
+    };
+
+    Walker walker_;
+    Walker::State expected_;  ///< After the strides that are done.
+    std::uint32_t done_ = 0;
+    std::deque<Pending> pending_;
+    Strides unsent_;
+    std::int64_t corrections_ = 0;
+};
+
+}  // namespace karst::game

@@ -1,0 +1,189 @@
+#include "game/remote_player.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <karst/mesh_bytes.hpp>
+#include <karst/sqlite.hpp>
+
+#include "game/generators.hpp"
+
+namespace karst::game {
+namespace {
+
+constexpr double strides_interval = 0.05;
+constexpr double retry_interval = 0.5;
+/// Metres around the player that must be here before they move, or they would walk on the base.
+constexpr double arrival_distance = 40;
+constexpr double glide_per_second = 10;
+constexpr double leap_metres = 10;
+
+}  // namespace
+
+Result<std::unique_ptr<RemotePlayer>> RemotePlayer::connect(const JoinDef& def) {
+    Result<std::unique_ptr<QuicTransport>> transport = QuicTransport::connect(def.link);
+    if (!transport) return transport.error();
+    std::unique_ptr<Storage> cache;
+    if (auto opened = def.cache.empty() ? Error{} : open_sqlite(def.cache))
+        cache = *std::move(opened);
+    ClientDef own{def.options, def.password, cache.get()};
+    own.world.generators = built_in_generators();
+    Result<Client> client = Client::create(**transport, own);
+    if (!client) return client.error();
+    client->set_prediction(def.predicts);
+    return std::make_unique<RemotePlayer>(def, std::move(cache), *std::move(transport),
+                                          *std::move(client));
+}
+
+RemotePlayer::RemotePlayer(JoinDef def, std::unique_ptr<Storage> cache,
+                           std::unique_ptr<QuicTransport> transport, Client client)
+    : def_(std::move(def)),
+      cache_(std::move(cache)),
+      transport_(std::move(transport)),
+      client_(std::move(client)) {}
+
+Result<> RemotePlayer::exchange() {
+    const double seconds = clock_.lap();
+    // A failure to send shows in the update.
+    if ((since_strides_ += seconds) >= strides_interval && has_arrived_)
+        static_cast<void>(send_strides());
+    const Result<> updated = client_.update(seconds);
+    world_ = client_.world();
+    for (const Bytes& bytes : client_.messages()) {
+        const std::optional<Message> message = decode(bytes);
+        if (!message) return Error{ErrorCode::incompatible, "the server runs another game"};
+        if (auto received = updated ? receive(*message) : Result<>(); !received) return received;
+    }
+    for (const Reply& reply : client_.replies()) {
+        if (reply.request != arrival_) {
+            replies_.push_back(reply);
+            continue;
+        }
+        if (may_reconnect_) def_.log("joined again");
+        reconnects_ += may_reconnect_ ? 1 : 0;
+        has_arrived_ = may_reconnect_ = true;
+        logged_loss_.clear();
+    }
+    for (auto& [author, figure] : figures_) {
+        figure.shown =
+            figure.shown + (figure.seen - figure.shown) * std::min(1.0, seconds * glide_per_second);
+    }
+    return updated ? updated : lose(updated.error(), seconds);
+}
+
+std::vector<OtherPlayer> RemotePlayer::others() const {
+    std::vector<OtherPlayer> players;
+    players.reserve(figures_.size());
+    for (const auto& [author, figure] : figures_) players.push_back({author, figure.shown});
+    return players;
+}
+
+void RemotePlayer::walk(const WalkInput& input, double seconds) {
+    if (has_arrived_) walker_->step(land(), input, seconds);
+}
+
+Result<RequestId> RemotePlayer::use(const ToolRequest& request) {
+    if (!has_arrived_) return loss_.value_or(Error{ErrorCode::io, "the player is joining again"});
+    std::vector<Capsule> bodies;
+    for (const auto& [author, figure] : figures_) bodies.push_back(Walker(figure.seen).body());
+    Result<> ready = world_->set_characters(bodies);
+    if (ready) ready = client_.place(walker().body(), walker().eye());
+    if (ready) ready = send_strides();
+    return ready ? client_.use(request) : ready.error();
+}
+
+Result<RequestId> RemotePlayer::catch_up(double distance) {
+    const Result<> sent = send_strides();
+    return sent ? client_.catch_up(distance) : sent.error();
+}
+
+Result<> RemotePlayer::audit(std::uint32_t ticks) { return client_.send(encode(Audit{ticks})); }
+
+std::map<std::string, std::int64_t> RemotePlayer::stats() const {
+    const QuicStats traffic = transport_->stats();
+    const ClientStats client = client_.stats();
+    return {
+        {"sent_bytes", static_cast<std::int64_t>(earlier_traffic_.sent_bytes + traffic.sent_bytes)},
+        {"received_bytes",
+         static_cast<std::int64_t>(earlier_traffic_.received_bytes + traffic.received_bytes)},
+        {"message_bytes", client.bytes_received},
+        {"edits_replayed", client.edits_replayed},
+        {"chunks_received", client.chunks_received},
+        {"map_parts_left", client.map_parts_left},
+        {"predictions", client.predictions},
+        {"repairs", client.repairs},
+        {"round_trip_ms", std::llround(client.round_trip * 1000)},
+        {"corrections", walker_ ? walker_->corrections() : 0},
+        {"reconnects", reconnects_}};
+}
+
+Result<> RemotePlayer::receive(const Message& message) {
+    if (const auto* sighting = std::get_if<Sighting>(&message)) return see(*sighting);
+    if (const auto* report = std::get_if<Report>(&message)) report_ = *report;
+    if (const auto* part = std::get_if<GroundPart>(&message); part != nullptr && !serial_) {
+        ground_parts_.insert(ground_parts_.end(), part->bytes.begin(), part->bytes.end());
+    }
+    return {};
+}
+
+Result<> RemotePlayer::see(const Sighting& sighting) {
+    // The first is reliable, and follows the ground. Later ones may overtake it and each other.
+    if (serial_ ? sighting.serial <= *serial_ : sighting.serial != 0) return {};
+    serial_ = sighting.serial;
+    std::map<AuthorId, Figure> figures;
+    for (const auto& [author, feet] : sighting.others) {
+        const auto old = figures_.find(author);
+        const bool glides = old != figures_.end() && length(old->second.shown - feet) < leap_metres;
+        figures[author] = {glides ? old->second.shown : feet, feet};
+    }
+    figures_ = std::move(figures);
+    if (sighting.serial > 0) {
+        walker_->correct(land(), sighting);
+        return {};
+    }
+
+    walker_.emplace(sighting);
+    if (!ground_parts_.empty() && !ground_) {
+        Result<TriangleMesh> mesh = scene::mesh_from_bytes(ground_parts_);
+        if (!mesh) return mesh.error();
+        ground_ =
+            std::make_unique<MeshGround>(std::make_shared<const TriangleMesh>(*std::move(mesh)));
+    }
+    ground_parts_ = {};
+    const Result<RequestId> asked = client_.catch_up(arrival_distance);
+    if (!asked) return asked.error();
+    arrival_ = *asked;
+    return {};
+}
+
+Result<> RemotePlayer::send_strides() {
+    const Strides strides = walker_->take_strides();
+    if (strides.strides.empty()) return {};
+    since_strides_ = 0;
+    return client_.send(encode(strides));
+}
+
+Result<> RemotePlayer::lose(const Error& reason, double seconds) {
+    has_arrived_ = false;
+    since_loss_ = loss_ ? since_loss_ + seconds : 0;
+    loss_ = reason;
+    if (!may_reconnect_ || reason.code != ErrorCode::io) return reason;
+    if (std::exchange(logged_loss_, reason.message) != reason.message)
+        def_.log(reason.message + "; trying again");
+    if (since_loss_ < retry_interval) return {};
+
+    since_loss_ = 0;
+    Result<std::unique_ptr<QuicTransport>> transport = QuicTransport::connect(def_.link);
+    if (!transport) return {};
+    earlier_traffic_.sent_bytes += transport_->stats().sent_bytes;
+    earlier_traffic_.received_bytes += transport_->stats().received_bytes;
+    client_.reconnect(**transport);
+    transport_ = *std::move(transport);
+    loss_.reset();
+    serial_.reset();
+    figures_.clear();
+    ground_parts_.clear();
+    return {};
+}
+
+}  // namespace karst::game
