@@ -72,7 +72,8 @@ void add_all() {
     add("flight/endless", fly_over_endless)->Iterations(1);
     add("voxelize/karst", voxelize_with_karst);
     add("voxelize/openvdb", voxelize_with_openvdb);
-    for (const int side : {1297, 4097}) add("heightmap/" + std::to_string(side), open_heightmap, side);
+    for (const int side : {1297, 4097})
+        add("heightmap/" + std::to_string(side), open_heightmap, side);
     add("save/tunnel", save_digs, make_tunnel());
     for (const std::int64_t chunks : {1500, 50'000}) {
         const std::string size = std::to_string(chunks);

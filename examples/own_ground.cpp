@@ -9,7 +9,9 @@ namespace {
 karst::Result<std::shared_ptr<const karst::Generator>> set_up_dunes(
     const karst::VolumeDef& volume, std::span<const karst::MaterialDef> /*palette*/) {
     const std::uint64_t seed = std::get<karst::Terrain>(volume.base).seed;
-    const auto density = [seed](karst::Vec3 at) { return at.y - 6 * karst::noise(seed, at.x / 30, at.z / 30); };
+    const auto density = [seed](karst::Vec3 at) {
+        return at.y - 6 * karst::noise(seed, at.x / 30, at.z / 30);
+    };
     return karst::make_generator(density, {}, 1 + 6 * karst::noise_steepness / 30);
 }
 

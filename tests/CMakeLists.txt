@@ -59,8 +59,12 @@ karst_test(karst-tests
         rules/events_test.cpp
         rules/history_test.cpp
         rules/interior_test.cpp
+        net/interest_test.cpp
         net/map_parts_test.cpp
+        net/prediction_test.cpp
         net/replication_test.cpp
+        net/simulation_test.cpp
+        net/trust_test.cpp
         fuzz/decoders.cpp
         fuzz/replay_test.cpp
     LIBRARIES karst_private rapidcheck)

@@ -148,9 +148,11 @@ void voxelize_with_openvdb(benchmark::State& state) {
         triangles.emplace_back(mesh->indices[i], mesh->indices[i + 1], mesh->indices[i + 2]);
     }
     const Vec3 size = extent.max - extent.min;
-    const auto transform = openvdb::math::Transform::createLinearTransform(std::max({size.x, size.y, size.z}) / voxels_along_mesh);
+    const auto transform = openvdb::math::Transform::createLinearTransform(
+        std::max({size.x, size.y, size.z}) / voxels_along_mesh);
     while (state.KeepRunning()) {
-        benchmark::DoNotOptimize(openvdb::tools::meshToLevelSet<FloatGrid>(*transform, points, triangles, half_width));
+        benchmark::DoNotOptimize(
+            openvdb::tools::meshToLevelSet<FloatGrid>(*transform, points, triangles, half_width));
     }
 }
 

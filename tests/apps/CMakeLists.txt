@@ -19,6 +19,7 @@ karst_test(programs_test
         bake_test.cpp
         damaged_save_test.cpp
         fleet_test.cpp
+        hosting_test.cpp
         inspect_test.cpp
         kill_test.cpp
         run_test.cpp

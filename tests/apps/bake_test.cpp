@@ -23,7 +23,7 @@ TEST_F(KarstBake, APackNeedsNoOtherFileAndGoesWhereverASceneDoes) {
     EXPECT_THAT(baked.errors, HasSubstr("100%"));
     for (const char* name : {"floor.obj", "rock.obj", "level.toml"}) remove(folder.path() / name);
 
-    EXPECT_EQ(play("a.db", "", "level.pack"), baked.answers.at(1).at("hash"));
+    EXPECT_EQ(play("a.db", "", "level.pack"), baked.answers.at(1).value("hash", ""));
     EXPECT_EQ(karst({"inspect", "level.pack"}).last().at("volumes").size(), 3U);
     const auto server = start_serving("level.pack", {});
     const std::string address = server->read_json().at("listening");

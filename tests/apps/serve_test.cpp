@@ -17,7 +17,8 @@ protected:
 
     void start_server() {
         server.emplace(folder, std::vector<std::string>{"serve", "scene.toml", "--json", "--listen",
-                                                        "127.0.0.1:0", "--save", "world.db"});
+                                                        "127.0.0.1:0", "--save", "world.db",
+                                                        "--byte-rate", "5e6"});
         const std::string first_line = server->read_line().value_or(server->errors());
         EXPECT_THAT(first_line, testing::MatchesRegex(R"(\{"listening": "127.0.0.1:[0-9]+"\})"));
         address = Json::parse(first_line).at("listening");

@@ -1,110 +1,73 @@
-#include <limits>
+#include <cmath>
 
 #include <gmock/gmock.h>
 
-#include <karst/client.hpp>
-
-#include "game/place_message.hpp"
-#include "game/session.hpp"
-#include "game/speed_limit.hpp"
+#include "game/guest_walker.hpp"
+#include "game/predicted_walker.hpp"
 
 namespace karst::game {
 namespace {
 
-TEST(PlaceMessage, OnlyTheWholeMessageDecodes) {
-    Bytes bytes = encode({7, {1.5, -2, 1e6}});
-    ASSERT_TRUE(decode_place(bytes));
-    EXPECT_EQ(decode_place(bytes)->placement, 7U);
-    EXPECT_EQ(decode_place(bytes)->feet, (WorldPos{1.5, -2, 1e6}));
-    for (std::size_t size = 0; size < bytes.size(); ++size) {
-        EXPECT_FALSE(decode_place(ByteView(bytes).first(size)));
-    }
-    bytes.emplace_back();
-    EXPECT_FALSE(decode_place(bytes));
+World walled_field() {
+    World world = *World::create({.volumes = {{.name = "ground", .size = {400, 32, 400}}}});
+    EXPECT_TRUE(world.edit(Build{{Box{{0, 0, -10}, {20, 12, 1}}}, "stone"}));
+    return world;
 }
 
-TEST(SpeedLimit, TheFastestWalkerPassesAndTwiceThatDoesNot) {
-    const auto keeps_up = [](double speed) {
-        SpeedLimit limit;
-        for (int report = 0; report < 600; ++report) {
-            limit.pass(0.1);
-            if (!limit.allow({}, {speed * 0.1, 0, 0})) return false;
-        }
-        return true;
+TEST(GameMessages, OnlyAWholeOneWithNumbersInRangeDecodes) {
+    const Bytes bytes =
+        encode(Sighting{7, 3, {{1.5, -2, 1e6}, 4, true}, {{{9}, {101.5, -2, 1e6}}}});
+    const Sighting sighting = std::get<Sighting>(decode(bytes).value());
+    EXPECT_EQ(sighting.state, (Walker::State{{1.5, -2, 1e6}, 4, true}));
+    EXPECT_NEAR(sighting.others.at(0).feet.x, 101.5, 0.01);
+    int decoded = 0;
+    for (std::size_t size = 0; size < bytes.size(); ++size)
+        decoded += decode(ByteView(bytes).first(size)) ? 1 : 0;
+    EXPECT_EQ(decoded, 1);  // The one with no other player.
+    EXPECT_FALSE(decode(encode(Strides{{{0.1F, std::nanf("")}}})));
+    EXPECT_FALSE(decode(encode(Strides{{{9}}})));
+}
+
+TEST(GuestWalker, NoStridesOutrunTheClockOrPassAWall) {
+    const World world = walled_field();
+    GuestWalker guest({});
+    guest.pass(world, 3600);
+    for (int i = 0; i < 1000; ++i) guest.take(world, {0.1F, 1000, 0});
+    EXPECT_LE(guest.walker().feet().x, Walker::max_speed * GuestWalker::most_saved_seconds + 0.01);
+    EXPECT_EQ(guest.strides_done(), 1000U);
+
+    guest.move_to({});
+    guest.pass(world, 4);
+    for (int i = 0; i < 30; ++i) guest.take(world, {0.1F, 0, -12, true});
+    EXPECT_GT(guest.walker().feet().z, -9.5);
+}
+
+TEST(GuestWalker, OneWhoHardlySendsAnythingStillFalls) {
+    const World world = walled_field();
+    GuestWalker guest({0, 10, 0});
+    for (int tick = 0; tick < 90; ++tick) {
+        guest.pass(world, 1.0 / 30);
+        guest.take(world, {0.0001F});
+    }
+    EXPECT_NEAR(guest.walker().feet().y, 0, 0.02);
+}
+
+TEST(PredictedWalker, IsCorrectedOnlyWhereTheServerDiffersAndKeepsItsLaterStrides) {
+    const World world = walled_field();
+    GuestWalker guest({});
+    PredictedWalker own({.state = guest.walker().state()});
+    const auto walk = [&] {
+        for (int i = 0; i < 10; ++i) own.step(world, {{4, 0, 0}}, 0.025);
     };
-    EXPECT_TRUE(keeps_up(Walker::max_speed));
-    EXPECT_FALSE(keeps_up(2 * Walker::max_speed));
-}
+    walk();
+    for (const Stride& stride : own.take_strides().strides) guest.take(world, stride);
+    walk();
+    own.correct(world, {1, guest.strides_done(), guest.walker().state()});
+    EXPECT_EQ(own.corrections(), 0);
 
-TEST(SpeedLimit, StandingStillDoesNotBuyALeap) {
-    SpeedLimit limit;
-    limit.pass(3600);
-    EXPECT_FALSE(limit.allow({}, {100, 0, 0}));
-    EXPECT_TRUE(limit.allow({}, {40, 0, 0}));
-}
-
-/// A served world and a client that says whatever the test likes, taking turns on one thread.
-class ServedWorld : public testing::Test {
-protected:
-    void SetUp() override {
-        auto listening = QuicTransport::listen({.address = "127.0.0.1:0"});
-        ASSERT_TRUE(listening) << listening.error().message;
-        auto connecting = QuicTransport::connect({.address = (*listening)->local_address()});
-        ASSERT_TRUE(connecting) << connecting.error().message;
-        link = *std::move(connecting);
-        const Scene scene{.layout = {.volumes = {{.name = "ground", .size = {400, 32, 400}}}}};
-        auto served = serve({.scene = scene}, *std::move(listening));
-        ASSERT_TRUE(served) << served.error().message;
-        server = *std::move(served);
-        client = *Client::create(*link);
-        ASSERT_TRUE(exchange_until([&] { return place && client->world(); }));
-    }
-
-    Result<> exchange_until(const std::function<bool()>& done) {
-        for (int turn = 0; turn < 10000; ++turn) {
-            EXPECT_TRUE(server->step({}, 0.001));
-            Result<> updated = client->update();
-            for (const Bytes& message : client->messages()) place = decode_place(message);
-            if (!updated || done()) return updated;
-            link->wait(0.001);
-        }
-        return Error{.message = "it took too long"};
-    }
-
-    void claim_and_dig(WorldPos feet) {
-        ASSERT_TRUE(client->send(encode({place->placement, feet})));
-        ASSERT_TRUE(client->use({.aim = {0, -1, 0}}));
-        ASSERT_TRUE(exchange_until([&] { return !client->replies().empty(); }));
-    }
-
-    bool dug_at(double x) { return !server->world().sample({x, -0.2, 0})->solid(); }
-
-    std::unique_ptr<Session> server;
-    std::unique_ptr<QuicTransport> link;
-    std::optional<Client> client;
-    std::optional<PlaceMessage> place;
-};
-
-TEST_F(ServedWorld, AToolWorksFromWhereThePlayerWalked) {
-    claim_and_dig({8, 0, 0});
-    EXPECT_TRUE(dug_at(8));
-    EXPECT_FALSE(dug_at(0));
-    EXPECT_EQ(place->placement, 1U);
-}
-
-TEST_F(ServedWorld, APlayerWhoLeapsIsPutBack) {
-    claim_and_dig({150, 0, 0});
-    EXPECT_FALSE(dug_at(150));
-    EXPECT_TRUE(dug_at(0));
-    ASSERT_TRUE(exchange_until([&] { return place->placement == 2; }));
-    EXPECT_EQ(place->feet.x, 0);
-}
-
-TEST_F(ServedWorld, APlayerAtNaNIsDropped) {
-    const double nan = std::numeric_limits<double>::quiet_NaN();
-    ASSERT_TRUE(client->send(encode({place->placement, {nan, 0, 0}})));
-    EXPECT_THAT(exchange_until([] { return false; }).error().message,
-                testing::HasSubstr("not a player's place"));
+    guest.move_to({50, 0, 0});
+    own.correct(world, {2, guest.strides_done(), guest.walker().state()});
+    EXPECT_NEAR(own.walker().feet().x, 51, 0.001);
 }
 
 }  // namespace

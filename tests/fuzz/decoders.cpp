@@ -11,7 +11,7 @@
 #include "net/protocol.hpp"
 #include "support/foliage.hpp"
 #include "support/lone_volume.hpp"
-#include "support/pipes.hpp"
+#include "support/match.hpp"
 #include "support/test_storage.hpp"
 
 namespace karst::test {
@@ -192,57 +192,63 @@ std::vector<Bytes> save_samples() {
     return samples;
 }
 
-/// A server with one player, and all that they have said to each other.
-struct Talk {
-    Talk() {
-        server_pipe.tamper = [this](Bytes& message) { to_client.push_back(message); };
-        client_pipe.tamper = [this](Bytes& message) { to_server.push_back(message); };
-        client_pipe.connect(server_pipe);
+/// A server with one player, and all that they have said to each other, each after its channel.
+struct Talk : Match {
+    Talk()
+        : Match(small_layout(),
+                {.digger = {.may_build = true, .burst = 9, .supply = SupplyDef{}}}) {
+        const auto keep_in = [](std::vector<Bytes>& log) {
+            return [&log](Bytes& message, Channel channel) {
+                // The count that a bulk message begins with would only hold a damaged one back.
+                const ByteView content =
+                    ByteView(message).subspan(channel == Channel::bulk ? 1 : 0);
+                log.push_back(after(channel == Channel::unreliable ? 1 : 0,
+                                    {content.begin(), content.end()}));
+            };
+        };
+        pipe.tamper = keep_in(to_client);
+        player.pipe.tamper = keep_in(to_server);
+        hash_of(player);
     }
 
-    bool step() {
-        server.update();
-        if (Digger* digger = server.digger({1}))
-            must(digger->place({{0, 0.4, 0}, {0, 1.4, 0}, 0.4}, {0, 1.6, 0}));
-        return bool{client.update()};
-    }
-    void join() {
-        while (server.digger({1}) == nullptr) require(step(), "a client joins");
-    }
     void say_all() {
-        join();
         play(world);
         must(world.undo());
         const VolumeId id = must(world.add_volume(
             {.name = "map", .base = Terrain{.heightmap = small_map()}, .size = {3, 3, 3}}));
-        must(client.use({Tool::dig, {1, -1, 0}}));
-        must(client.catch_up());
-        step();
-        must(world.move_volume({1}, {{0, 1, 0}}));
+        must(player.client.place(body_at({}), eye_at({})));
+        must(await(player, player.client.use({Tool::dig, {1, -1, 0}})));
+        must(world.edit(Explosion{{-2, 0, 2}, 0.5}, {.author = player.client.author()}));
+        must(world.edit(Explosion{{0, 20, 0}, 1}));
+        move(player, {0, 120, 0});
+        hash_of(player);
         must(world.remove_volume(id));
         step();
     }
 
-    World world = must(World::create(small_layout()));
-    PipeEnd server_pipe, client_pipe;
-    Server server = must(Server::create(world, server_pipe));
-    Client client = must(Client::create(client_pipe));
     std::vector<Bytes> to_client, to_server;
+    Player& player = connect();
 };
+
+void send_as_told(PipeEnd& from, ByteView bytes) {
+    if (bytes.empty()) return;
+    from.tamper = {};
+    from.send({1}, bytes[0] == std::byte{1} ? Channel::unreliable : Channel::live,
+              bytes.subspan(1));
+}
 
 bool run_to_client(ByteView bytes) {
     Talk talk;
-    talk.join();
-    talk.server_pipe.send({1}, Channel::live, bytes);
-    return talk.step();
+    send_as_told(talk.pipe, bytes);
+    talk.step();
+    return bool{talk.player.state};
 }
 
 bool run_to_server(ByteView bytes) {
     Talk talk;
-    talk.join();
-    talk.client_pipe.send({1}, Channel::live, bytes);
-    talk.server.update();
-    talk.server.update();
+    send_as_told(talk.player.pipe, bytes);
+    talk.server.update(0.1);
+    talk.server.update(0.1);
     return talk.server.stats().clients == 1;
 }
 

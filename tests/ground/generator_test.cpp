@@ -114,14 +114,15 @@ TEST(Generator, IsSwappedWithTheSculptingKeptForTheSaveAndForClients) {
         World world = must(World::create(layout, options));
         std::array<PipeEnd, 3> pipes;
         Server server = must(Server::create(world, pipes[0]));
-        Client client = must(Client::create(pipes[1], {.generators = generators}));
+        Client client = must(Client::create(pipes[1], {{.generators = generators}}));
         Client stranger = must(Client::create(pipes[2]));
         pipes[1].connect(pipes[0]);
         pipes[2].connect(pipes[0]);
         const auto exchange = [&] {
             for (int i = 0; i < 10; ++i) {
-                server.update();
-                must(client.update());
+                server.update(0.1);
+                must(client.update(0.1));
+                static_cast<void>(stranger.update(0.1));
             }
         };
         dig(world, {0, 5, 0}, 2);
@@ -133,9 +134,8 @@ TEST(Generator, IsSwappedWithTheSculptingKeptForTheSaveAndForClients) {
         EXPECT_TRUE(is_solid(world, {0, 12, 0}));
         exchange();
         EXPECT_EQ(client.world()->hash(), hash = world.hash());
-        must(stranger.update());
-        server.update();
-        EXPECT_TRUE(fails(stranger.update(), ErrorCode::not_found, "generator \"ball\""));
+        
+        EXPECT_TRUE(fails(stranger.update(0.1), ErrorCode::not_found, "generator \"ball\""));
     }
     EXPECT_EQ(must(must(World::create(layout, options)).hash({{}, 50})), hash);
     EXPECT_THAT(must(verify_save(storage)), testing::IsEmpty());

@@ -117,9 +117,9 @@ TEST(Presets, HaveAboutTheirReliefAroundTheirBaseLevel) {
                                                         .relief = 50,
                                                         .feature_size = 300},
                                         .size = {2000, 300, 2000}});
-        std::vector<double> heights;
+        std::vector<double> heights(1600);
         for (int i = 0; i < 1600; ++i)
-            heights.push_back(ground_height(world, i % 40 * 20 - 400, i / 40 % 40 * 20 - 400));
+            heights[i] = ground_height(world, i % 40 * 20 - 400, i / 40 % 40 * 20 - 400);
         const auto [low, high] = std::ranges::minmax(heights);
         EXPECT_NEAR(high - low, 50, 20) << static_cast<int>(preset);
         EXPECT_TRUE(low < 30 && 30 < high);

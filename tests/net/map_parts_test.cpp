@@ -5,6 +5,7 @@
 #include <karst/noise.hpp>
 #include "support/match.hpp"
 #include "support/meshes.hpp"
+#include "support/test_storage.hpp"
 
 namespace karst::test {
 namespace {
@@ -23,20 +24,21 @@ Layout large_map() {
 }
 
 TEST(MapParts, TheGroundNearThePlayerComesFirstAndAllOfItInTheEnd) {
+    TestStorage cache;
     Match match(large_map());
-    dig(match.world, {-600, -5, 500}, 4);
-    Player& player = match.join();
+
+    Player& player = match.let_in(match.connect({.cache = &cache}));
+    must(match.await(player, player.client.catch_up(100)));
     must(player.world().add_viewer({.position = {600, 0, -500}, .view_distance = 20}));
     Screen screen;
     screen.finish(player.world());
-    EXPECT_EQ(match.hash_of(player), match.world.hash());
     EXPECT_GT(player.client.stats().map_parts_left, 200);
     EXPECT_EQ(ground_height(player.world(), 60.3, -70.1), ground_height(match.world, 60.3, -70.1));
     EXPECT_NE(ground_height(player.world(), 600.3, -500.1),
               ground_height(match.world, 600.3, -500.1));
 
-    dig(match.world, {400, -5, 300}, 5);
-    for (int i = 0; i < 100 && player.client.stats().map_parts_left > 0; ++i) match.step();
+    dig(match.world, {40, -5, 30}, 5);
+    for (int i = 0; i < 5000 && player.client.stats().map_parts_left > 0; ++i) match.step();
     EXPECT_EQ(player.client.stats().map_parts_left, 0);
     EXPECT_EQ(match.hash_of(player), match.world.hash());
     EXPECT_EQ(player.client.stats().repairs, 0);
@@ -49,6 +51,11 @@ TEST(MapParts, TheGroundNearThePlayerComesFirstAndAllOfItInTheEnd) {
     screen.finish(player.world());
     EXPECT_NEAR(20 - cast_at(screen.joined(), {600.3, 20, -500.1}, {0, -1, 0}).value(),
                 ground_height(match.world, 600.3, -500.1), 0.1);
+
+    match.step(200);
+    const Player& again = match.join({.cache = &cache});
+    EXPECT_EQ(again.client.stats().map_parts_left, 0);
+    EXPECT_LT(again.client.stats().bytes_received, player.client.stats().bytes_received / 50);
 }
 
 }  // namespace

@@ -98,11 +98,12 @@ TEST(Replication, WearCollapseUndoAndResetReachAClient) {
     EXPECT_TRUE(follows(world.undo()));
     EXPECT_TRUE(follows(world.redo()));
     EXPECT_TRUE(follows(world.reset()));
+    EXPECT_EQ(player.client.stats().chunks_received, 0);
     EXPECT_EQ(player.client.stats().repairs, 0);
 }
 
 TEST(Replication, ALateJoinerMissesNoEditInTheChunksBeingSent) {
-    Match match({.volumes = {flat_ground({200, 32, 200})}});
+    Match match({.volumes = {flat_ground({200, 32, 200})}}, {.detail_distance = 150});
     Random random(5);
     const auto edit = [&] {
         const WorldPos centre{random.between(-100, 100), random.between(-2, 2),
@@ -111,7 +112,7 @@ TEST(Replication, ALateJoinerMissesNoEditInTheChunksBeingSent) {
                              : build(match.world, centre, random.between(1, 4), "gold");
     };
     for (int i = 0; i < 500; ++i) edit();
-    Player& player = match.join();
+    Player& player = match.let_in(match.connect());
     player.pipe.events_per_poll = 3;
     for (int i = 0; i < 100; ++i) {
         edit();
@@ -128,17 +129,21 @@ TEST(Replication, ADigTravelsAsASmallCommand) {
     Player& player = match.join();
     match.hash_of(player);
     match.pipe.sent_bytes = 0;
-    dig(match.world, {-20.3, -1.2, 25.7}, 6);
+    dig(match.world, {-20.3, -1.2, 25.7}, 1);
+    EXPECT_LE(std::exchange(match.pipe.sent_bytes, 0), 32U);
+    must(match.world.edit(Explosion{{20.3, -1.2, 5.7}, 6}));
     EXPECT_LE(match.pipe.sent_bytes, 32U);
     EXPECT_EQ(match.hash_of(player), match.world.hash());
     EXPECT_EQ(player.client.stats().chunks_received, 0);
+    EXPECT_EQ(player.cues.size(), 2U);
 }
 
 TEST(Replication, AnEditWithAnotherResultIsRepairedBeforeTheReply) {
     Match match;
     Player& player = match.join();
-    match.pipe.tamper = [](Bytes& message) {
-        if (is_kind(message, ToClient::edit)) message.back() ^= std::byte{1};
+    match.pipe.tamper = [](Bytes& message, Channel channel) {  // Five bytes of cue follow the hash.
+        if (channel == Channel::live && is_kind(message, ToClient::edit))
+            message.end()[-6] ^= std::byte{1};
     };
     must(match.await(player, player.client.use({.aim = {1, -1, 0}})));
     EXPECT_EQ(player.world().hash(), match.world.hash());
@@ -184,16 +189,16 @@ TEST(Replication, CarriesTheGamesMessagesAndSaysWhoCameAndWent) {
 TEST(Replication, AClientOfAnotherVersionIsToldWhy) {
     Match match;
     Player& player = match.connect();
-    player.pipe.tamper = [](Bytes& message) { message.back() = std::byte{77}; };
+    player.pipe.tamper = [](Bytes& message, Channel) { message.end()[-2] = std::byte{77}; };
     for (int i = 0; i < 3; ++i) match.step();
-    EXPECT_TRUE(fails(player.state, ErrorCode::io, "protocol 1, and the client 77"));
+    EXPECT_TRUE(fails(player.state, ErrorCode::not_allowed, "protocol 1, and the client 77"));
 }
 
 TEST(Replication, DamagedMessagesHarmNeitherTheServerNorOtherClients) {
     for_all_seeds(60, [](Random& random) {
         Match match(random_layout(random));
         Player& bystander = match.join();
-        const auto damage = [&](Bytes& message) {
+        const auto damage = [&](Bytes& message, Channel) {
             if (random.below(4) != 0) return;
             const int at = random.below(static_cast<int>(message.size()));
             message[at] = static_cast<std::byte>(random.below(256));

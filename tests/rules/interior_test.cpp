@@ -173,6 +173,7 @@ TEST(Interiors, AClientEntersItsOwnAndDigsThere) {
     must(match.await(player, player.client.use(go_in)));
     EXPECT_TRUE(player.world().volume("mine:a player"));
     EXPECT_TRUE(must(match.await(player, player.client.use(dig_ahead))).changed);
+    must(match.await(player, player.client.use(come_out)));
     EXPECT_EQ(match.hash_of(player), match.world.hash());
 }
 

@@ -44,6 +44,7 @@ public:
             dup2(input[0], STDIN_FILENO);
             dup2(output[1], STDOUT_FILENO);
             dup2(errors, STDERR_FILENO);
+            setenv("XDG_STATE_HOME", folder.c_str(), 1);  // The user's own keys stay out of it.
             if (chdir(folder.c_str()) == 0) execv(arguments[0], arguments.data());
             _exit(127);
         }

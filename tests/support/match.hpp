@@ -11,63 +11,100 @@
 
 namespace karst::test {
 
+inline Capsule body_at(WorldPos feet) {
+    return {feet + Vec3{.y = 0.4}, feet + Vec3{.y = 1.4}, 0.4};
+}
+inline WorldPos eye_at(WorldPos feet) { return feet + Vec3{.y = 1.6}; }
+
 struct Player {
-    PipeEnd pipe;
-    Client client = must(Client::create(pipe));
-    std::map<RequestId, Result<EditResult>> replies;
-    Result<> state;
+    explicit Player(const ClientDef& def) : client(must(Client::create(pipe, def))) {}
 
     World& world() { return *client.world(); }
+
+    PipeEnd pipe;
+    Client client;
+    WorldPos start;
+    std::map<RequestId, Result<EditResult>> replies;
+    std::vector<Cue> cues;
+    Result<> state;
 };
 
-/// A server whose game stands every player on the origin.
+/// A server whose game stands each player who joins at their start, and its clients.
 struct Match {
-    explicit Match(const Layout& layout = {.volumes = {flat_ground()}})
-        : world(must(World::create(layout))) {}
+    static constexpr double tick = 1.0 / 30;
 
-    void step() {
-        server.update();
-        for (const ServerEvent& event : server.events()) {
-            events.push_back(event);
-            Digger* digger = server.digger(event.peer);
-            if (digger != nullptr)
-                must(digger->place({{0, 0.4, 0}, {0, 1.4, 0}, 0.4}, {0, 1.6, 0}));
-        }
-        for (Player& player : players) {
-            player.state = player.client.update();
-            for (const Reply& reply : player.client.replies())
-                player.replies[reply.request] = reply.result;
+    explicit Match(const Layout& layout = {.volumes = {flat_ground()}}, const ServerDef& def = {},
+                   const WorldOptions& options = {})
+        : world(must(World::create(layout, options))),
+          server(must(Server::create(world, pipe, def))) {}
+
+    void step(int ticks = 1) {
+        for (; ticks > 0; --ticks) {
+            pipe.now += tick;
+            server.update(tick);
+            world.update(tick);
+            events.insert(events.end(), server.events().begin(), server.events().end());
+            for (Player& player : players) step_client(player);
         }
     }
 
-    Player& connect() {
-        players.emplace_back().pipe.connect(pipe);
+    Player& connect(const ClientDef& def = {}, const std::string& identity = "a player",
+                    const PipeEnd::Link& link = {}) {
+        players.emplace_back(def).pipe.connect(pipe, identity, link);
         return players.back();
     }
 
-    Player& join() {
-        Player& player = connect();
-        for (int i = 0; i < 10 && player.client.world() == nullptr; ++i) step();
+    /// Returns once it is in, with no volume yet.
+    Player& let_in(Player& player) {
+        for (int i = 0; i < 1000 && player.state && !player.client.author(); ++i) step();
         must(player.state);
         return player;
     }
 
-    Result<EditResult> await(Player& player, Result<RequestId> request) {
-        const RequestId id = must(std::move(request));
-        for (int i = 0; i < 10'000 && player.state && !player.replies.contains(id); ++i) step();
-        return player.state ? player.replies.at(id) : player.state.error();
+    /// Returns once it has all.
+    Player& join(const ClientDef& def = {}, const std::string& identity = "a player",
+                 const PipeEnd::Link& link = {}) {
+        Player& player = let_in(connect(def, identity, link));
+        hash_of(player);
+        return player;
+    }
+
+    Digger& digger(const Player& player) { return *server.digger(player.pipe.id); }
+    /// On the server only.
+    void move(const Player& player, WorldPos feet) {
+        must(digger(player).place(body_at(feet), eye_at(feet)));
+    }
+
+    Result<EditResult> await(Player& player, const Result<RequestId>& request) {
+        if (!request) return request.error();
+        for (int i = 0; i < 100'000 && player.state && !player.replies.contains(*request); ++i)
+            step();
+        return player.state ? player.replies.at(*request) : player.state.error();
     }
 
     std::uint64_t hash_of(Player& player) {
-        must(await(player, player.client.catch_up()));
+        must(await(player, let_in(player).client.catch_up()));
         return player.world().hash();
     }
 
     World world;
     PipeEnd pipe;
-    Server server = must(Server::create(world, pipe));
+    Server server;
     std::list<Player> players;
     std::vector<ServerEvent> events;
+
+private:
+    void step_client(Player& player) {
+        const Digger* tool = server.digger(player.pipe.id);
+        if (tool != nullptr && !tool->body()) move(player, player.start);
+        player.pipe.now = pipe.now;
+        player.state = player.client.update(tick);
+        for (const Reply& reply : player.client.replies())
+            player.replies[reply.request] = reply.result;
+        if (player.client.world() == nullptr) return;
+        player.world().update(tick);
+        std::ranges::copy(player.world().events().cues, std::back_inserter(player.cues));
+    }
 };
 
 }  // namespace karst::test

@@ -129,5 +129,16 @@ TEST(QuicMessages, WaitSleepsWhenIdleAndWakesForAMessage) {
     EXPECT_LT(elapsed(), 2s);
 }
 
+TEST(QuicDatagrams, OneOfUpToAPacketArrivesWholeAndALongerOneIsDropped) {
+    Pair pair;
+    const std::size_t most = pair.client.transport->max_unreliable_bytes();
+    pair.run_until([&] {
+        for (const std::size_t size : {most + 1, most})
+            pair.client.transport->send(pair.client.peer(), Channel::unreliable, pattern(size));
+        return !pair.server.messages(Channel::unreliable).empty();
+    });
+    EXPECT_EQ(pair.server.messages(Channel::unreliable)[0], pattern(most));
+}
+
 }  // namespace
 }  // namespace karst::test

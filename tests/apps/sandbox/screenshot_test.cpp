@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 #include <png.h>
 
+#include "adapters/await.hpp"
 #include "apps/sandbox/fixture.hpp"
 
 namespace karst::test {
@@ -164,6 +165,25 @@ TEST_F(Screenshot, APlayerWhoJoinsSeesTheServersDig) {
     const Shot joined = shoot(join, overlook);
     EXPECT_FALSE(joined.middle().is_grass());
     EXPECT_TRUE(joined.rgb == shoot({"field.toml"}, overlook + "dig 0 0 0 2.5\n").rgb);
+}
+
+TEST_F(Screenshot, AGuestSeesThePlayerOfAListenServer) {
+    // The host walks against a post for as long as the test takes.
+    write("host.karst", "walk 1000 0\n");
+    write("pen.toml",
+          "[[volume]]\nname = 'field'\nsize = [48, 16, 48]\n"
+          "[[volume]]\nname = 'post'\nkind = 'block'\nposition = [1, 1, 0]\nsize = [1, 3, "
+          "1]\nvoxel_size = 0.25\n");
+    const ChildProcess host(
+        isolated({KARST_SANDBOX, "pen.toml", "--listen", "127.0.0.1:0", "--script", "host.karst",
+                  "--view-distance", "4", "--screenshot", "host.png"}),
+        folder());
+    await("the host", [&] { return host.errors().find("127.0.0.1:") != std::string::npos; });
+    const std::string log = host.errors().substr(host.errors().find("127.0.0.1:"));
+    const Shot shot = shoot({"--join", log.substr(0, log.find('\n'))},
+                            "walk -4 0\nwalk 0 0.5\nlook 4 -0.8 -0.5\n");
+    EXPECT_GT(shot.middle().red, shot.middle().blue + 30);
+    EXPECT_FALSE(shot.middle().is_grass());
 }
 
 TEST_F(Screenshot, TheDemoDigsATunnelIntoTheBuiltInScene) {
