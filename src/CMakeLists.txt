@@ -178,6 +178,7 @@ add_library(karst
     net/client_side.cpp
     net/courier.cpp
     net/delta.cpp
+    net/far_changes.cpp
     net/feed.cpp
     net/holdings.cpp
     net/inlet.cpp

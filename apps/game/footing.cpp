@@ -52,6 +52,7 @@ Vec3 wall_push(const Land& land, WorldPos feet) {
     // Long enough to find a wall that faces the gap between two directions.
     constexpr double feeler = 1.1 * body_radius;
 
+    if (land.is_clear({above(feet, knee_height), above(feet, eye_height), feeler})) return {};
     Vec3 push;
     double deepest = 0;
     for (const double height : {knee_height, (knee_height + eye_height) / 2, eye_height}) {

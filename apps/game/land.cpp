@@ -21,6 +21,13 @@ std::optional<Hit> Land::cast(WorldPos origin, Vec3 direction, double distance) 
     return patch && *patch ? *rock : own;
 }
 
+bool Land::is_clear(const Capsule& space) const {
+    if (ground_ != nullptr) return false;
+    // A little wider, since an overlap takes curved rock for flat facets.
+    const auto rock = world_.overlap(Capsule{space.from, space.to, space.radius * 1.1});
+    return rock && !*rock;
+}
+
 bool Land::is_in_interior(WorldPos point) const {
     return std::ranges::any_of(world_.volumes(), [&](const Volume& volume) {
         const auto [min, max] = volume.bounds();

@@ -16,6 +16,8 @@ public:
 
     /// A hit on the game's own ground has no volume.
     std::optional<Hit> cast(WorldPos origin, Vec3 direction, double distance) const;
+    /// If so, no ray within the capsule hits anything. It is much cheaper than a few of those.
+    bool is_clear(const Capsule& space) const;
     bool is_in_interior(WorldPos point) const;
     /// Whether one who falls there has fallen off the world.
     bool is_under_all(WorldPos point) const;

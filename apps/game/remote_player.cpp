@@ -64,7 +64,7 @@ Result<> RemotePlayer::exchange() {
         has_arrived_ = may_reconnect_ = true;
         logged_loss_.clear();
     }
-    for (auto& [author, figure] : figures_) {
+    for (Figure& figure : figures_) {
         figure.shown =
             figure.shown + (figure.seen - figure.shown) * std::min(1.0, seconds * glide_per_second);
     }
@@ -74,7 +74,7 @@ Result<> RemotePlayer::exchange() {
 std::vector<OtherPlayer> RemotePlayer::others() const {
     std::vector<OtherPlayer> players;
     players.reserve(figures_.size());
-    for (const auto& [author, figure] : figures_) players.push_back({author, figure.shown});
+    for (const Figure& figure : figures_) players.push_back({figure.author, figure.shown});
     return players;
 }
 
@@ -85,7 +85,7 @@ void RemotePlayer::walk(const WalkInput& input, double seconds) {
 Result<RequestId> RemotePlayer::use(const ToolRequest& request) {
     if (!has_arrived_) return loss_.value_or(Error{ErrorCode::io, "the player is joining again"});
     std::vector<Capsule> bodies;
-    for (const auto& [author, figure] : figures_) bodies.push_back(Walker(figure.seen).body());
+    for (const Figure& figure : figures_) bodies.push_back(Walker(figure.seen).body());
     Result<> ready = world_->set_characters(bodies);
     if (ready) ready = client_.place(walker().body(), walker().eye());
     if (ready) ready = send_strides();
@@ -130,12 +130,15 @@ Result<> RemotePlayer::see(const Sighting& sighting) {
     // The first is reliable, and follows the ground. Later ones may overtake it and each other.
     if (serial_ ? sighting.serial <= *serial_ : sighting.serial != 0) return {};
     serial_ = sighting.serial;
-    std::map<AuthorId, Figure> figures;
+    std::vector<Figure> figures;
+    figures.reserve(sighting.others.size());
     for (const auto& [author, feet] : sighting.others) {
-        const auto old = figures_.find(author);
-        const bool glides = old != figures_.end() && length(old->second.shown - feet) < leap_metres;
-        figures[author] = {glides ? old->second.shown : feet, feet};
+        const auto old = std::ranges::lower_bound(figures_, author, {}, &Figure::author);
+        const bool glides = old != figures_.end() && old->author == author &&
+                            length(old->shown - feet) < leap_metres;
+        figures.push_back({author, glides ? old->shown : feet, feet});
     }
+    std::ranges::sort(figures, {}, &Figure::author);
     figures_ = std::move(figures);
     if (sighting.serial > 0) {
         walker_->correct(land(), sighting);

@@ -59,6 +59,7 @@ public:
 private:
     /// Glides to where it was last seen.
     struct Figure {
+        AuthorId author;
         WorldPos shown, seen;
     };
 
@@ -77,7 +78,7 @@ private:
     Bytes ground_parts_;
     std::unique_ptr<const MeshGround> ground_;
     std::optional<PredictedWalker> walker_;
-    std::map<AuthorId, Figure> figures_;
+    std::vector<Figure> figures_;          ///< In order of author.
     std::optional<std::uint32_t> serial_;  ///< Of this connection's latest sighting.
     RequestId arrival_;
     bool has_arrived_ = false, may_reconnect_ = false;

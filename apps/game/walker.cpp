@@ -9,11 +9,12 @@ namespace {
 
 constexpr double gravity = 20;    // Twice the Earth's, which feels floaty in the first person.
 constexpr double jump_speed = 7;  // Clears 1.2 m.
-constexpr double longest_substep = 1.0 / 60;
+constexpr double longest_substep = 0.05;
+constexpr double longest_stride = 0.2;
 constexpr double step_down = 0.35;  // The feet follow ground that drops away by this much.
 constexpr double wall_slack = 0.02;
 
-static_assert(Walker::max_speed * longest_substep < body_radius - wall_slack,
+static_assert(longest_stride < body_radius - wall_slack,
               "a stride must end before any wall that the body has not felt yet");
 
 Vec3 level_velocity(Vec3 wanted) {
@@ -44,8 +45,10 @@ void Walker::step(const Land& land, const WalkInput& input, double seconds) {
     const bool idle = wanted.velocity == Vec3{} && !wanted.jump;
     if (idle && !on_ground_ && feet_ == home_ && !standing_place(land, feet_)) return;
 
-    for (double left = seconds; left > 0; left -= longest_substep) {
-        advance(land, wanted, std::min(left, longest_substep));
+    const double substeps = std::ceil(
+        std::max(seconds / longest_substep, seconds * length(wanted.velocity) / longest_stride));
+    for (std::int64_t done = 0; static_cast<double>(done) < substeps; ++done) {
+        advance(land, wanted, seconds / substeps);
         if (idle && on_ground_) return;
     }
 }

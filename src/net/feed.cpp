@@ -34,7 +34,7 @@ void Feed::tell(const News& news) {
     VolumeFeed* feed = find(news.volume().id());
     if (feed == nullptr) return;
     Holdings& holdings = feed->holdings();
-    holdings.mark_stale(news.coarse_chunks());
+
     const bool is_concerned = holdings.is_concerned(news);
     if (const auto after = is_concerned ? feed->can_replay(news) : std::nullopt) {
         const bool is_predicted = request_ && request_->is_predicted;
@@ -91,7 +91,7 @@ void Feed::send_backlog(const Whereabouts& player, double seconds, const Deadlin
     if (!chosen_at_ || chosen_at_->interior != player.interior ||
         length(chosen_at_->position - player.position) > choice_step)
         choose_volumes();
-    for (auto& [id, feed] : feeds_) follow(feed);
+    for (auto& [id, feed] : feeds_) follow(feed, deadline);
     admit_changed(seconds);
 
     for (bool goes_on = true; goes_on;) {
@@ -131,10 +131,10 @@ void Feed::withdraw(VolumeId volume) {
     outlet_.bulk(message(ToClient::place).natural(volume.value).bytes());
 }
 
-void Feed::follow(VolumeFeed& feed) {
+void Feed::follow(VolumeFeed& feed, const Deadline& deadline) {
     const VolumeState& volume = feed.volume();
     const bool is_from_afar = volume.id() != player_.interior && is_own_(volume.id()).has_value();
-    feed.follow(is_from_afar ? volume.def().position : player_.position);
+    feed.follow(is_from_afar ? volume.def().position : player_.position, deadline);
 }
 
 void Feed::admit_changed(double seconds) {
@@ -159,7 +159,7 @@ bool Feed::send_next(const Deadline& deadline) {
             stock_.forget(id);
             withdraw(id);
         } else {
-            follow(feed);
+            follow(feed, deadline);
         }
         choose_volumes();
     }

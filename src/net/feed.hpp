@@ -65,7 +65,7 @@ private:
     std::optional<double> distance_to(const VolumeState& volume) const;
     void choose_volumes();
     void withdraw(VolumeId volume);
-    void follow(VolumeFeed& feed);
+    void follow(VolumeFeed& feed, const Deadline& deadline);
     void admit_changed(double seconds);
     bool send_next(const Deadline& deadline);
     bool send_sculpting();

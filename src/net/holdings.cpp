@@ -10,12 +10,13 @@ constexpr double no_turn = -1;
 
 }  // namespace
 
-void Holdings::follow(Vec3 player, const ServerDef& def) {
+void Holdings::follow(Vec3 player, const ServerDef& def, const Deadline& deadline) {
     is_behind_ = !rings_ || !rings_->serves(player);
     if (!is_behind_) {
         offset_ = rings_->offset_of(player);
         return;
     }
+    if (deadline.passed()) return;
     const Rings rings(volume_, def, player);
     const Pager::Watch watch(volume_.chunks().pager());
     std::vector<LevelPos> edited;
@@ -34,18 +35,26 @@ void Holdings::follow(Vec3 player, const ServerDef& def) {
     offset_ = 0;
     // They count as stale all along, for the requests that have waited for this.
     for (const LevelPos chunk : edited) entries_.try_emplace(chunk, Entry{.stale_since = 0});
-    std::erase_if(entries_,
-                  [&](const auto& it) { return it.second.held == 0 && !rings.keeps(it.first); });
-    std::erase_if(changed_, [&](LevelPos chunk) { return !entries_.contains(chunk); });
     queue_.clear();
-    for (auto& [chunk, entry] : entries_) {
-        if (!entry.stale_since && !rings.keeps(chunk)) entry.stale_since = 0;
+    reach_ = rings.box(0);
+    for (auto it = entries_.begin(); it != entries_.end();) {
+        auto& [chunk, entry] = *it;
+        const bool is_kept = rings.keeps(chunk);
+        if (!is_kept && entry.held == 0) {
+            it = entries_.erase(it);
+            continue;
+        }
+        if (chunk.level == 0) reach_ = reach_ | ChunkBox::of(chunk.position);
+        if (!is_kept && !entry.stale_since) entry.stale_since = 0;
         if (entry.stale_since && entry.turn != no_turn) enqueue(chunk, entry);
+        ++it;
     }
+    std::erase_if(changed_, [&](LevelPos chunk) { return !entries_.contains(chunk); });
 }
 
 bool Holdings::is_concerned(const News& news) const {
-    return rings_ && std::ranges::any_of(news.record(), [&](const ChunkChange& change) {
+    return !(news.box() & reach_).empty() &&
+           std::ranges::any_of(news.record(), [&](const ChunkChange& change) {
                return is_of_interest({0, change.position});
            });
 }
@@ -71,6 +80,7 @@ std::optional<Outlet::Mark> Holdings::can_replay(const News& news) const {
 
 void Holdings::note_replayed(const News& news) {
     for (const ChunkChange& change : news.record()) entries_[{0, change.position}].held = 1;
+    reach_ = reach_ | news.box();
 }
 
 double Holdings::mark_stale(const Record& record) {
@@ -82,20 +92,22 @@ double Holdings::mark_stale(const Record& record) {
     return last;
 }
 
-void Holdings::mark_stale(std::span<const LevelPos> coarse_chunks) {
-    for (const LevelPos chunk : coarse_chunks) {
-        if (!rings_ || chunk.level > rings_->last_level() || !is_of_interest(chunk)) continue;
-        Entry& entry = entries_[chunk];
-        if (entry.stale_since) continue;
-        entry.stale_since = epoch_;
-        entry.turn = no_turn;
-        changed_.push_back(chunk);
-    }
+void Holdings::mark_stale(LevelPos coarse_chunk) {
+    // One that is not kept is on its way out already.
+    if (!keeps(coarse_chunk) || coarse_chunk.level > rings_->last_level() ||
+        !is_of_interest(coarse_chunk))
+        return;
+    Entry& entry = entries_[coarse_chunk];
+    if (entry.stale_since) return;
+    entry.stale_since = epoch_;
+    entry.turn = no_turn;
+    changed_.push_back(coarse_chunk);
 }
 
 void Holdings::mark_coarse_stale() {
-    for (auto it = entries_.lower_bound({1, ChunkPos{} - INT32_MAX}); it != entries_.end(); ++it)
-        mark_stale(std::span(&it->first, 1));
+    for (const auto& [chunk, entry] : entries_) {
+        if (chunk.level > 0) mark_stale(chunk);
+    }
 }
 
 void Holdings::mark_for_repair(ChunkPos position) {
@@ -103,6 +115,7 @@ void Holdings::mark_for_repair(ChunkPos position) {
     if (!keeps(chunk) && !entries_.contains(chunk)) return;
     Entry& entry = entries_[chunk];
     entry.is_repair = true;
+    reach_ = reach_ | ChunkBox::of(position);
     enqueue(chunk, entry);
 }
 
@@ -111,7 +124,7 @@ void Holdings::admit_changed(std::size_t count) {
         enqueue(changed_.front(), entries_.at(changed_.front()));
 }
 
-bool Holdings::owes(Epoch epoch, double distance) const {
+bool Holdings::owes(Epoch epoch, double distance, bool counts_changed) const {
     const auto is_old = [&](LevelPos chunk) { return entries_.at(chunk).stale_since <= epoch; };
     distance += offset_;
     for (const auto& [turn, chunk] : queue_) {
@@ -119,7 +132,7 @@ bool Holdings::owes(Epoch epoch, double distance) const {
         if (is_old(chunk)) return true;
     }
     for (const LevelPos chunk : changed_) {
-        if (!is_old(chunk)) break;
+        if (!counts_changed || !is_old(chunk)) break;
         if (rings_->distance_to(chunk) <= distance) return true;
     }
     return false;

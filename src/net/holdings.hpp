@@ -1,10 +1,11 @@
 #pragma once
 
 #include <deque>
-#include <map>
 #include <optional>
 #include <set>
+#include <unordered_map>
 
+#include "core/deadline.hpp"
 #include "net/news.hpp"
 #include "net/outlet.hpp"
 
@@ -30,8 +31,9 @@ public:
 
     void set_epoch(Epoch epoch) { epoch_ = epoch; }
 
-    /// Moves the rings if the player has left their middle. A miss leaves that to the next call.
-    void follow(Vec3 player, const ServerDef& def);
+    /// Moves the rings if the player has left their middle. A miss or the deadline leaves that to
+    /// the next call.
+    void follow(Vec3 player, const ServerDef& def, const Deadline& deadline);
     bool is_behind() const { return is_behind_; }
 
     /// Whether the client has, or should have, a chunk that has changed.
@@ -41,7 +43,7 @@ public:
     void note_replayed(const News& news);
     /// Gives the turn of the last of them.
     double mark_stale(const Record& record);
-    void mark_stale(std::span<const LevelPos> coarse_chunks);
+    void mark_stale(LevelPos coarse_chunk);
     void mark_coarse_stale();
     void mark_for_repair(ChunkPos position);
 
@@ -53,7 +55,7 @@ public:
     /// end. This gives up to so many of them a turn.
     void admit_changed(std::size_t count);
     /// Whether any that was stale at the epoch is within so many metres of the player.
-    bool owes(Epoch epoch, double distance) const;
+    bool owes(Epoch epoch, double distance, bool counts_changed) const;
 
     bool keeps(LevelPos chunk) const { return rings_ && rings_->keeps(chunk); }
     const Entry& operator[](LevelPos chunk) const { return entries_.at(chunk); }
@@ -68,10 +70,11 @@ private:
 
     const VolumeState& volume_;
     std::optional<Rings> rings_;
+    ChunkBox reach_;  ///< Holds all of full detail that is wanted or has an entry.
     bool is_behind_ = true;
     double offset_ = 0;  ///< Metres from the rings' centre to the player.
     Epoch epoch_ = 0;
-    std::map<LevelPos, Entry> entries_;
+    std::unordered_map<LevelPos, Entry, LevelHash> entries_;
     std::set<std::pair<double, LevelPos>> queue_;
     std::deque<LevelPos> changed_;  ///< Stale, oldest first, and not in the queue.
     Outlet::Mark dropped_at_ = 0;   ///< When the client was last told to let go of one.

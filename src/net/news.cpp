@@ -22,16 +22,7 @@ News::News(const VolumeState& volume, const Record& record, const VoxelEdit* edi
       record_(record),
       edit_(edit != nullptr && can_write(*edit) ? edit : nullptr),
       cue_(cue) {
-    const int coarsest = CoarseLevels::coarsest_for(volume.bounds());
-    for (VoxelBox box : boxes_around(record)) {
-        for (int level = 1; level <= coarsest; ++level) {
-            box = CoarseLevels::resting_on(box);
-            chunks_of(box).for_each(
-                [&](ChunkPos position) { coarse_.push_back({level, position}); });
-        }
-    }
-    std::ranges::sort(coarse_);
-    coarse_.erase(std::unique(coarse_.begin(), coarse_.end()), coarse_.end());
+    for (const ChunkChange& change : record) box_ = box_ | ChunkBox::of(change.position);
 }
 
 const std::vector<News::Read>& News::reads() const {
@@ -52,7 +43,7 @@ const Bytes& News::message(bool with_cue) const {
     if (!plain_) {
         ByteWriter out = detail::message(ToClient::edit);
         write_edit(out.natural(volume_.id().value), *edit_);
-        plain_ = out.raw(hash_record(record_, volume_.palette())).bytes();
+        plain_ = out.raw(hash_record(record_)).bytes();
         if (cue_) write_cue(out, *cue_);
         cued_ = out.take();
     }
@@ -62,7 +53,7 @@ const Bytes& News::message(bool with_cue) const {
 Bytes News::deltas() const {
     if (record_.size() > max_delta_chunks) return {};
     ByteWriter out = detail::message(ToClient::delta);
-    out.natural(volume_.id().value).raw(hash_record(record_, volume_.palette()));
+    out.natural(volume_.id().value).raw(hash_record(record_));
     for (const ChunkChange& change : record_) {
         write_chunk_position(out, change.position);
         write_delta(out, change, volume_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+
 #include <vector>
 
 #include "net/protocol.hpp"
@@ -24,8 +25,8 @@ public:
     const Record& record() const { return record_; }
     /// It is at the centre of the edit's one solid.
     const std::optional<Cue>& cue() const { return cue_; }
-    /// Those that rest on what changed.
-    const std::vector<LevelPos>& coarse_chunks() const { return coarse_; }
+    /// Holds those that changed.
+    const ChunkBox& box() const { return box_; }
 
     /// The chunks that a client must have to make the change from `message`.
     const std::vector<Read>& reads() const;
@@ -39,7 +40,7 @@ private:
     const Record& record_;
     const VoxelEdit* edit_;
     std::optional<Cue> cue_;
-    std::vector<LevelPos> coarse_;
+    ChunkBox box_;
     mutable std::vector<Read> reads_;
     mutable std::optional<Bytes> plain_, cued_;
 };

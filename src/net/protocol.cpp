@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/hash.hpp"
 #include "core/maths.hpp"
-#include "field/chunk_codec.hpp"
 
 namespace karst::detail {
 namespace {
@@ -107,10 +107,19 @@ Result<EditResult> read_result(ByteReader& in, const VolumeSet& volumes) {
                       read_amounts(in, volumes)};
 }
 
-Bytes hash_record(const Record& record, const Palette& palette) {
+// Both sides have one palette, so this needs none of the work of a hash by names.
+Bytes hash_record(const Record& record) {
     std::uint64_t sum = 0;
-    for (const ChunkChange& change : record)
-        sum += hash_chunk(change.position, *change.after, palette);
+    const auto add = [&](const auto& values) {
+        sum = hash_bytes(std::as_bytes(std::span(values)), sum);
+    };
+    for (const auto& [position, before, after, box] : record) {
+        add(std::array{position.x, position.y, position.z});
+        add(after->distance);
+        add(after->material);
+        add(after->wear);
+        add(after->blend);
+    }
     Bytes bytes = ByteWriter().fixed(sum).take();
     bytes.resize(record_hash_bytes);
     return bytes;

@@ -97,7 +97,7 @@ void write_result(ByteWriter& out, const Result<EditResult>& result);
 Result<EditResult> read_result(ByteReader& in, const VolumeSet& volumes);
 
 /// Four bytes, of the chunks that an edit changed as they are after it.
-Bytes hash_record(const Record& record, const Palette& palette);
+Bytes hash_record(const Record& record);
 inline constexpr std::size_t record_hash_bytes = 4;
 
 }  // namespace karst::detail

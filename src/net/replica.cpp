@@ -106,16 +106,20 @@ Result<> Replica::receive_chunks(ByteReader& in, const VolumeState& volume) {
         const ChunkBox extent = volume.chunks().extent();
         const ChunkPos position = read_chunk_position(
             in, level == 0 ? extent : coarser<ChunkSpace>(extent, level).grown(1));
+        if (level > 0) {
+            const ByteView encoded = in.block();
+            if (in.failed()) break;
+            stats_.chunks_received += encoded.empty() ? 0 : 1;
+            parts_.volumes.give_coarse(volume.id(), level, position, encoded);
+            continue;
+        }
         const ChunkForm form = in.choice(ChunkForm::authored);
         Result<ChunkRef> chunk = ChunkRef{};
         if (form == ChunkForm::whole) chunk = read_chunk(in, volume.palette());
         if (form == ChunkForm::authored) chunk = arrivals_.authored(volume, position);
         if (in.failed() || !chunk) return not_from_a_server();
         stats_.chunks_received += *chunk ? 1 : 0;
-        if (level > 0) {
-            parts_.volumes.give_coarse(volume.id(), level, position, *chunk);
-            continue;
-        }
+
         predictor_.settle(handled, {volume.id(), position});
         parts_.volumes.replace(volume.id(), position,
                                *chunk ? *chunk : volume.base_chunk(position));
@@ -181,7 +185,7 @@ Result<> Replica::replay_deltas(ByteReader& in, const VolumeState& volume) {
 
 void Replica::confirm(const VolumeState& volume, const Record& record, ByteView hash,
                       std::span<const ChunkPos> reads) {
-    if (std::ranges::equal(hash_record(record, volume.palette()), hash)) {
+    if (std::ranges::equal(hash_record(record), hash)) {
         parts_.volumes.commit(volume.id(), record);
         ++stats_.edits_replayed;
     } else {

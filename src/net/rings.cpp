@@ -16,10 +16,13 @@ VoxelBox space_of(LevelPos chunk) {
     return finer<VoxelSpace>(voxels_of(chunk.position), chunk.level);
 }
 
-double furthest_in(const VoxelBox& box, Vec3 point) {
+/// From a point to the nearest and the furthest of a box, along each axis.
+std::pair<Vec3, Vec3> spans_to(const VoxelBox& box, Vec3 point) {
     const Vec3 half = corner_of(box.size()) / 2;
     const Vec3 off = corner_of(box.min) + half - point;
-    return length(Vec3{std::abs(off.x), std::abs(off.y), std::abs(off.z)} + half);
+    const Vec3 middle{std::abs(off.x), std::abs(off.y), std::abs(off.z)};
+    const Vec3 near = middle - half;
+    return {{std::max(near.x, 0.0), std::max(near.y, 0.0), std::max(near.z, 0.0)}, middle + half};
 }
 
 }  // namespace
@@ -48,11 +51,11 @@ ChunkBox Rings::box(int level) const {
 }
 
 double Rings::distance_to(LevelPos chunk) const {
-    return detail::distance_to(space_of(chunk), centre_) * voxel_size_;
+    return length(spans_to(space_of(chunk), centre_).first) * voxel_size_;
 }
 
 double Rings::far_distance_to(LevelPos chunk) const {
-    return furthest_in(space_of(chunk), centre_) * voxel_size_;
+    return length(spans_to(space_of(chunk), centre_).second) * voxel_size_;
 }
 
 double Rings::radius(int level) const {
@@ -61,11 +64,14 @@ double Rings::radius(int level) const {
 }
 
 bool Rings::holds(LevelPos chunk, double slack) const {
-    const VoxelBox space = space_of(chunk);
-    if (detail::distance_to(space, centre_) > radius(chunk.level) * slack) return false;
+    const auto [nearest, furthest] = spans_to(space_of(chunk), centre_);
+    const double outer = radius(chunk.level) * slack;
+    if (dot(nearest, nearest) > outer * outer) return false;
+    if (chunk.level == 0) return true;
     // A coarse voxel rests on a few fine ones around it.
-    return chunk.level == 0 || furthest_in(space.grown(2 * band << chunk.level), centre_) * slack >
-                                   radius(chunk.level - 1);
+    const Vec3 reach = furthest + Vec3{1, 1, 1} * (2 * band << chunk.level);
+    const double inner = radius(chunk.level - 1) / slack;
+    return dot(reach, reach) > inner * inner;
 }
 
 }  // namespace karst::detail

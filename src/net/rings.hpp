@@ -13,6 +13,12 @@ struct LevelPos {
     friend auto operator<=>(const LevelPos&, const LevelPos&) = default;
 };
 
+struct LevelHash {
+    std::size_t operator()(LevelPos chunk) const noexcept {
+        return GridHash()(chunk.position) + static_cast<std::size_t>(chunk.level);
+    }
+};
+
 /// Which chunks of a volume a client gets: a ball of full detail about a centre, and around that a
 /// ring of each coarser level. It makes the coarse chunks inside a ring from its finer ones.
 class Rings {

@@ -17,8 +17,9 @@ constexpr std::size_t max_inbox = 1024;
 constexpr std::size_t max_waiting_replies = 1024;
 constexpr std::size_t max_queued_bytes = 16 << 20;
 
-/// Seconds of an update for all clients' catching up.
-constexpr double backlog_budget = 0.004;
+/// The share of an update's seconds that goes on all clients' catching up, and its bounds.
+constexpr double backlog_share = 0.12;
+constexpr double least_backlog_seconds = 0.001, most_backlog_seconds = 0.004;
 /// Metres around a player who is teleported that the reply waits for.
 constexpr double arrival_distance = 40;
 
@@ -79,6 +80,7 @@ void ServerSide::update(double seconds) {
     }
     for (Transport::Event& event : transport_.poll()) receive(std::move(event));
     for (auto& [id, peer] : peers_) read_inbox(id, peer);
+    mark_stale(far_changes_.take(seconds));
     send_backlogs(seconds);
     transport_.flush();
 }
@@ -112,17 +114,20 @@ ServerStats ServerSide::stats() const {
 }
 
 void ServerSide::changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) {
-    if (peers_.empty()) return;
+    if (peers_.empty()) return stock_.forget_chunks();
+    for (const ChunkChange& change : record) stock_.forget(volume.id(), {0, change.position});
     std::optional<Cue> cue;
     if (!cues_.empty() && edit != nullptr && goes_with(cues_.back(), *edit, volume)) {
         cue = cues_.back();
         cues_.pop_back();
     }
+    far_changes_.add(volume, record);
     const News news(volume, record, edit, cue);
     for_each_player([&](Player& player) { player.feed.tell(news); });
 }
 
 void ServerSide::rebased(const VolumeState& volume, const VoxelBox& /*box*/) {
+    stock_.forget_chunks();
     for_each_player([&](Player& player) {
         player.feed.placed(volume, VolumeEvent::Kind::moved);
         if (VolumeFeed* feed = player.feed.find(volume.id())) feed->mark_retiled();
@@ -166,6 +171,20 @@ void ServerSide::for_each_player(const std::function<void(Player&)>& visit) {
 void ServerSide::send_cues() {
     for (const Cue& cue : std::exchange(cues_, {}))
         for_each_player([&](Player& player) { player.feed.tell(cue); });
+}
+
+void ServerSide::mark_stale(const FarChanges::Chunks& changed) {
+    for (const auto& [volume, chunks] : changed) {
+        for (const LevelPos chunk : chunks) stock_.forget(volume, chunk);
+    }
+    if (changed.empty()) return;
+    for_each_player([&](Player& player) {
+        for (const auto& [volume, chunks] : changed) {
+            VolumeFeed* feed = player.feed.find(volume);
+            for (std::size_t i = 0; feed != nullptr && i < chunks.size(); ++i)
+                feed->holdings().mark_stale(chunks[i]);
+        }
+    });
 }
 
 void ServerSide::receive(Transport::Event event) {
@@ -293,6 +312,7 @@ Result<> ServerSide::handle_request(PeerId id, Player& player, ToServer kind, By
         const double distance = in.real();
         if (!in.done() || !(distance >= 0)) return malformed();
         send_rules(player);
+        if (distance > def_.detail_distance) mark_stale(far_changes_.take_all());
         player.feed.begin_request(request, false);
         player.feed.reply(EditResult{}, distance);
         return {};
@@ -344,7 +364,8 @@ void ServerSide::send_backlogs(double seconds) {
     Pager& pager = volumes().pager();
     pager.begin_attempt();
     const Pager::Impatience impatience(pager);
-    const Deadline deadline(backlog_budget);
+    const Deadline deadline(
+        std::clamp(seconds * backlog_share, least_backlog_seconds, most_backlog_seconds));
     std::optional<PeerId> first_late;
     auto next = peers_.lower_bound(first_served_);
     for (std::size_t left = peers_.size(); left > 0; --left, ++next) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 
+#include "net/far_changes.hpp"
 #include "net/feed.hpp"
 #include "net/referee.hpp"
 
@@ -63,6 +64,7 @@ private:
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
     void for_each_player(const std::function<void(Player&)>& visit);
     void send_cues();
+    void mark_stale(const FarChanges::Chunks& changed);
 
     void receive(Transport::Event event);
     void read_inbox(PeerId id, Peer& peer);
@@ -87,6 +89,7 @@ private:
     std::map<PeerId, Peer> peers_;
     PeerId first_served_;
     std::vector<Cue> cues_;  ///< They wait for the edit that they may go along with.
+    FarChanges far_changes_;
     std::vector<ServerEvent> events_;
 };
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <deque>
 #include <set>
 
@@ -13,10 +12,6 @@ public:
     bool empty() const { return queue_.empty(); }
     std::size_t size() const { return queue_.size(); }
 
-    /// How many have been taken, and how many will have been once all that are here now are.
-    std::uint64_t taken() const { return taken_; }
-    std::uint64_t added() const { return taken_ + size(); }
-
     void add(const Key& key) {
         if (keys_.insert(key).second) queue_.push_back(key);
     }
@@ -25,14 +20,13 @@ public:
         const Key key = queue_.front();
         queue_.pop_front();
         keys_.erase(key);
-        ++taken_;
+
         return key;
     }
 
 private:
     std::set<Key> keys_;
     std::deque<Key> queue_;
-    std::uint64_t taken_ = 0;
 };
 
 }  // namespace karst::detail

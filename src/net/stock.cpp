@@ -9,8 +9,7 @@
 namespace karst::detail {
 namespace {
 
-/// Each keeps its chunk alive, so this is about 16 MB.
-constexpr std::size_t max_stocked_chunks = 2048;
+constexpr std::size_t max_stocked_bytes = 32 << 20;
 
 }  // namespace
 
@@ -37,14 +36,34 @@ Stock::Shared Stock::asset(const VolumeState& volume, const std::string& name) {
     return bytes = std::make_shared<const Bytes>(out.take());
 }
 
-const Bytes& Stock::encoded(const VolumeState& volume, int level, ChunkPos position,
-                            const ChunkRef& chunk) {
-    if (chunks_.size() >= max_stocked_chunks) chunks_.clear();
-    auto& [known, bytes] = chunks_[{volume.id(), level, position}];
-    if (std::exchange(known, chunk) == chunk) return bytes;
+std::optional<ByteView> Stock::encoded(const VolumeState& volume, LevelPos at,
+                                       const Deadline& deadline) {
+    if (chunk_bytes_ > max_stocked_bytes) forget_chunks();
+    auto& chunks = volumes_[volume.id()].chunks;
+    if (const auto found = chunks.find(at); found != chunks.end()) return found->second;
+
+    const Pager::Watch watch(volume.chunks().pager());
+    if (at.level > 0 && !volume.coarse_levels().fetch(at.level, voxels_of(at.position), deadline))
+        return {};
+    const ChunkRef chunk = at.level > 0 ? volume.coarse_levels().find(at.level, at.position)
+                                        : volume.chunks().find(at.position);
+    if (watch.missed()) return {};
     ByteWriter out;
-    write_chunk(out, *chunk, volume.palette());
-    return bytes = out.take();
+    if (chunk) write_chunk(out, *chunk, volume.palette());
+    chunk_bytes_ += entry_bytes + out.bytes().size();
+    return chunks[at] = out.bytes();
+}
+
+void Stock::forget(VolumeId volume, LevelPos chunk) {
+    const auto found = volumes_.find(volume);
+    if (found == volumes_.end()) return;
+    if (const auto gone = found->second.chunks.extract(chunk))
+        chunk_bytes_ -= entry_bytes + gone.mapped().size();
+}
+
+void Stock::forget_chunks() {
+    for (auto& [id, own] : volumes_) own.chunks.clear();
+    chunk_bytes_ = 0;
 }
 
 bool Stock::is_authored(const VolumeState& volume, ChunkPos position, ByteView bytes) {

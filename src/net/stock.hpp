@@ -2,9 +2,11 @@
 
 #include <map>
 #include <memory>
-#include <tuple>
+#include <unordered_map>
 
+#include "core/deadline.hpp"
 #include "net/offer.hpp"
+#include "net/rings.hpp"
 
 namespace karst::detail {
 
@@ -17,9 +19,14 @@ public:
     /// The message with an asset that its offer names.
     Shared asset(const VolumeState& volume, const std::string& name);
 
-    /// Valid until the next call.
-    const Bytes& encoded(const VolumeState& volume, int level, ChunkPos position,
-                         const ChunkRef& chunk);
+    /// Empty where the base shows, and valid until the next call. None if it has to wait for the
+    /// storage, or for a coarse level to be made.
+    std::optional<ByteView> encoded(const VolumeState& volume, LevelPos chunk,
+                                    const Deadline& deadline);
+    /// It has changed.
+    void forget(VolumeId volume, LevelPos chunk);
+    void forget_chunks();
+
     /// Whether the volume's sculpting has just those bytes there.
     bool is_authored(const VolumeState& volume, ChunkPos position, ByteView bytes);
 
@@ -31,10 +38,11 @@ private:
         std::string rough_name;
         std::map<std::string, Shared> assets;
         std::optional<std::map<ChunkPos, ByteView>> authored;
+        std::unordered_map<LevelPos, Bytes, LevelHash> chunks;
     };
 
     std::map<VolumeId, OfVolume> volumes_;
-    std::map<std::tuple<VolumeId, int, ChunkPos>, std::pair<ChunkRef, Bytes>> chunks_;
+    std::size_t chunk_bytes_ = 0;  ///< At most.
 };
 
 }  // namespace karst::detail

@@ -31,9 +31,9 @@ VolumeFeed::VolumeFeed(std::shared_ptr<const VolumeState> volume, const Need& ne
     for (const auto& listed : volume_->plants().all()) plants_.add(listed.first);
 }
 
-void VolumeFeed::follow(WorldPos player) {
+void VolumeFeed::follow(WorldPos player, const Deadline& deadline) {
     player_ = player;
-    holdings_.follow(volume_->frame().to_voxels(player), def_);
+    holdings_.follow(volume_->frame().to_voxels(player), def_, deadline);
 }
 
 void VolumeFeed::mark_retiled() {
@@ -84,7 +84,8 @@ bool VolumeFeed::send_next(RequestId handled, const Deadline& deadline) {
 }
 
 bool VolumeFeed::owes(Holdings::Epoch epoch, double distance) {
-    return is_misplaced_ || holdings_.is_behind() || holdings_.owes(epoch, distance) ||
+    return is_misplaced_ || holdings_.is_behind() ||
+           holdings_.owes(epoch, distance, distance > def_.detail_distance) ||
            (!plants_.empty() && distance >= def_.detail_distance) ||
            (map_ && map_->lacking_near(player_, std::min(distance, def_.volume_distance)));
 }
@@ -138,33 +139,38 @@ bool VolumeFeed::send_chunks(RequestId handled, const Deadline& deadline) {
     return is_at_hand;
 }
 
+void VolumeFeed::write_chunk_at(ByteWriter& out, LevelPos at, ByteView encoded) {
+    write_chunk_position(out.natural(at.level), at.position);
+    const auto form = [&](ChunkForm which) -> ByteWriter& {
+        return out.natural(static_cast<std::uint64_t>(which));
+    };
+    if (at.level > 0) {
+        out.block(encoded);
+    } else if (encoded.empty()) {
+        form(ChunkForm::base);
+    } else if (sculpting_ == Need::Sculpting::cached &&
+               stock_.is_authored(*volume_, at.position, encoded)) {
+        form(ChunkForm::authored);
+    } else {
+        form(ChunkForm::whole).raw(encoded);
+    }
+}
+
 bool VolumeFeed::write_next_chunk(ByteWriter& out, const Deadline& deadline) {
     const LevelPos at = holdings_.next()->second;
     const Holdings::Entry& entry = holdings_[at];
-    const Pager::Watch watch(volume_->chunks().pager());
-    ChunkRef chunk;
-    if (holdings_.keeps(at) && at.level == 0) {
-        chunk = entry.is_repair ? volume_->chunk(at.position) : volume_->chunks().find(at.position);
-    } else if (holdings_.keeps(at)) {
-        if (!volume_->coarse_levels().fetch(at.level, voxels_of(at.position), deadline))
-            return false;
-        chunk = volume_->coarse_levels().find(at.level, at.position);
-    }
-    if (watch.missed()) return false;
-
-    const ByteView bytes =
-        chunk ? ByteView(stock_.encoded(*volume_, at.level, at.position, chunk)) : ByteView();
-    const std::uint64_t held = chunk ? hash_bytes(bytes) | 1 : 0;
-    const bool is_news = held != entry.held || (chunk && at.level == 0);
+    const std::optional<ByteView> stocked =
+        holdings_.keeps(at) ? stock_.encoded(*volume_, at, deadline) : ByteView();
+    if (!stocked) return false;
+    ByteWriter base;
+    if (stocked->empty() && entry.is_repair && holdings_.keeps(at))
+        write_chunk(base, *volume_->base_chunk(at.position), volume_->palette());
+    const ByteView bytes = stocked->empty() ? ByteView(base.bytes()) : *stocked;
+    const std::uint64_t held = bytes.empty() ? 0 : hash_bytes(bytes) | 1;
+    const bool is_news = held != entry.held || (held != 0 && at.level == 0);
     if (is_news) {
-        const bool is_cached = chunk && at.level == 0 && sculpting_ == Need::Sculpting::cached &&
-                               stock_.is_authored(*volume_, at.position, bytes);
-        const ChunkForm form = !chunk      ? ChunkForm::base
-                               : is_cached ? ChunkForm::authored
-                                           : ChunkForm::whole;
-        write_chunk_position(out.natural(at.level), at.position);
-        out.natural(static_cast<std::uint64_t>(form)).raw(is_cached ? ByteView() : bytes);
-        outlet_.stats().chunks_sent += chunk ? 1 : 0;
+        write_chunk_at(out, at, bytes);
+        outlet_.stats().chunks_sent += held != 0 ? 1 : 0;
     }
     holdings_.note_sent(held, outlet_.last_mark() + (is_news ? 1 : 0));
     return true;

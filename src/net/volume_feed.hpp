@@ -22,7 +22,7 @@ public:
     /// The bulk message after which the client has the volume and its base as they are now.
     Outlet::Mark based_at() const { return based_at_; }
 
-    void follow(WorldPos player);
+    void follow(WorldPos player, const Deadline& deadline);
     /// Its place or its tool has changed.
     void mark_misplaced() { is_misplaced_ = true; }
     void mark_retiled();
@@ -50,6 +50,8 @@ private:
     void send_part(PartPos part);
     bool send_chunks(RequestId handled, const Deadline& deadline);
     bool write_next_chunk(ByteWriter& out, const Deadline& deadline);
+    /// With no bytes, the client shows the base there.
+    void write_chunk_at(ByteWriter& out, LevelPos at, ByteView encoded);
 
     std::shared_ptr<const VolumeState> volume_;
     Outlet& outlet_;

@@ -66,9 +66,9 @@ VoxelBox CoarseLevels::resting_on(const VoxelBox& box) {
     return coarser<VoxelSpace>(box, 1).grown(coarsen_margin);
 }
 
-bool CoarseLevels::give(int level, ChunkPos position, ChunkRef chunk) {
-    if (at(level).given.erase(position) == 0 && !chunk) return false;
-    if (chunk) at(level).given[position] = std::move(chunk);
+bool CoarseLevels::give(int level, ChunkPos position, ByteView chunk) {
+    if (at(level).given.erase(position) == 0 && chunk.empty()) return false;
+    if (!chunk.empty()) at(level).given[position] = {{chunk.begin(), chunk.end()}};
     was_given_ = true;
     add_entry(level, position);
     mark_above(level, voxels_of(position));
@@ -131,8 +131,14 @@ bool CoarseLevels::has_edits(int level, const VoxelBox& box) const {
 
 ChunkRef CoarseLevels::find(int level, ChunkPos position) const {
     if (level == 0) return chunks_.find(position);
-    if (const auto given = at(level).given.find(position); given != at(level).given.end())
-        return given->second;
+    if (const auto given = at(level).given.find(position); given != at(level).given.end()) {
+        const Bytes encoded = std::exchange(given->second.encoded, {});
+        if (encoded.empty()) return given->second.chunk;
+        ByteReader in(encoded);
+        if (const Result<ChunkRef> chunk = read_chunk(in, *chunks_.palette()))
+            given->second.chunk = *chunk;
+        return given->second.chunk;
+    }
     const auto found = at(level).entries.find(position);
     return found != at(level).entries.end() ? found->second.chunk : nullptr;
 }

@@ -39,9 +39,10 @@ public:
     /// The voxels of the next level that change with a box.
     static VoxelBox resting_on(const VoxelBox& box);
 
-    /// For a client that lacks the finer chunks: this one stands in for what would be made of them,
-    /// until null is given. Gives whether anything has changed.
-    bool give(int level, ChunkPos position, ChunkRef chunk);
+    /// For a client that lacks the finer chunks: this encoded one stands in for what would be made
+    /// of
+    /// them, until no bytes are given. Gives whether anything has changed.
+    bool give(int level, ChunkPos position, ByteView chunk);
 
     /// Brings a box of a level up to date, for `losses_in`. If the deadline or a miss stops it, the
     /// next call goes on.
@@ -76,10 +77,17 @@ private:
         std::uint64_t revision = 0;  ///< Of the last edit that marked it.
         std::int64_t used = 0;
     };
+    /// It is decoded when it is first needed, as most lie out of sight. A damaged one shows the
+    /// base.
+    struct Given {
+        mutable Bytes encoded;
+        mutable ChunkRef chunk;
+    };
+
     struct Level {
         ChunkIndex stored;  ///< Of each entry, its losses and whether it has a blob.
         std::unordered_map<ChunkPos, Entry, GridHash> entries;
-        std::unordered_map<ChunkPos, ChunkRef, GridHash> given;
+        std::unordered_map<ChunkPos, Given, GridHash> given;
     };
 
     Level& at(int level) { return levels_[level - 1]; }

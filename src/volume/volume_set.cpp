@@ -95,8 +95,8 @@ void VolumeSet::retract() {
     }
 }
 
-void VolumeSet::give_coarse(VolumeId volume, int level, ChunkPos position, ChunkRef chunk) {
-    if (!(*this)[volume].coarse_levels().give(level, position, std::move(chunk))) return;
+void VolumeSet::give_coarse(VolumeId volume, int level, ChunkPos position, ByteView chunk) {
+    if (!(*this)[volume].coarse_levels().give(level, position, chunk)) return;
     const VoxelBox box = finer<VoxelSpace>(voxels_of(position), level);
     for (ChangeListener* listener : listeners_) listener->coarsened((*this)[volume], box);
 }

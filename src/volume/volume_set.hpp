@@ -83,7 +83,7 @@ public:
     void predict(VolumeId volume, const Record& record);
     void retract();
     /// See CoarseLevels::give.
-    void give_coarse(VolumeId volume, int level, ChunkPos position, ChunkRef chunk);
+    void give_coarse(VolumeId volume, int level, ChunkPos position, ByteView chunk);
     void announce(const Cue& cue) const;
     void announce(const Edited& edited) const;
 
