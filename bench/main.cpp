@@ -82,6 +82,8 @@ void add_all() {
             ->Iterations(200);
         add("save/open/" + size, open_dug_save, chunks)->UseManualTime();
     }
+    add("join/near_only", join_dug_world, 40.0)->UseManualTime()->Iterations(1);
+    add("join/50000", join_dug_world, 1e9)->UseManualTime()->Iterations(1);
     add("ray/karst/down", cast_with_karst, RayPath::down);
     add("ray/karst/grazing", cast_with_karst, RayPath::grazing);
 }

@@ -61,6 +61,9 @@ void voxelize_with_karst(benchmark::State& state);
 void voxelize_with_openvdb(benchmark::State& state);
 void open_heightmap(benchmark::State& state, int side);
 void save_digs(benchmark::State& state, const Digs& digs);
+/// With pits out to that radius, or until 50,000 chunks are dug.
+void join_dug_world(benchmark::State& state, double dug_radius);
+
 void save_one_more_dig(benchmark::State& state, std::int64_t chunks);
 void open_dug_save(benchmark::State& state, std::int64_t chunks);
 

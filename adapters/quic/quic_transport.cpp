@@ -62,7 +62,6 @@ public:
         for (const auto& [peer, connection] : connections_) {
             if (refused) connection->refused();
             connection->run_timers();
-            connection->transmit();
         }
         std::erase_if(connections_, [](const auto& entry) { return entry.second->is_spent(); });
         return std::exchange(endpoint_.events, {});

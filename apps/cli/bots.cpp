@@ -15,7 +15,7 @@ namespace {
 
 constexpr int joins_in_frame = 4;
 constexpr double patience_seconds = 120;
-constexpr int memory_readings = 5;
+constexpr int memory_readings = 10;
 
 class Swarm {
 public:

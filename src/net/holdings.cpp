@@ -7,6 +7,7 @@ namespace {
 
 /// The turn of a chunk that waits among the changed ones.
 constexpr double no_turn = -1;
+constexpr std::size_t max_entries_for_repair = 1 << 17;
 
 }  // namespace
 
@@ -110,13 +111,16 @@ void Holdings::mark_coarse_stale() {
     }
 }
 
-void Holdings::mark_for_repair(ChunkPos position) {
+bool Holdings::mark_for_repair(ChunkPos position) {
     const LevelPos chunk{0, position};
-    if (!keeps(chunk) && !entries_.contains(chunk)) return;
+    const bool is_new = !entries_.contains(chunk);
+    if (is_new && !keeps(chunk)) return true;
+    if (is_new && entries_.size() >= max_entries_for_repair) return false;
     Entry& entry = entries_[chunk];
     entry.is_repair = true;
     reach_ = reach_ | ChunkBox::of(position);
     enqueue(chunk, entry);
+    return true;
 }
 
 void Holdings::admit_changed(std::size_t count) {

@@ -45,7 +45,8 @@ public:
     double mark_stale(const Record& record);
     void mark_stale(LevelPos coarse_chunk);
     void mark_coarse_stale();
-    void mark_for_repair(ChunkPos position);
+    /// Gives false if the client has asked for too many that nobody has edited.
+    bool mark_for_repair(ChunkPos position);
 
     /// The nearest stale chunk, and its turn.
     const std::pair<double, LevelPos>* next() const {

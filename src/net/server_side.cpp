@@ -348,7 +348,8 @@ Result<> ServerSide::handle_repair(Player& player, ByteReader& in) {
     for (std::size_t count = 0; !in.at_end(); ++count) {
         const ChunkPos position = read_chunk_position(in, feed->volume().chunks().extent());
         if (in.failed() || count == max_chunks_in_repair) return malformed();
-        feed->holdings().mark_for_repair(position);
+        if (!feed->holdings().mark_for_repair(position))
+            return fault("the client asks to have over 131,072 chunks repaired");
     }
     return {};
 }

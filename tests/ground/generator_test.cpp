@@ -134,7 +134,7 @@ TEST(Generator, IsSwappedWithTheSculptingKeptForTheSaveAndForClients) {
         EXPECT_TRUE(is_solid(world, {0, 12, 0}));
         exchange();
         EXPECT_EQ(client.world()->hash(), hash = world.hash());
-        
+
         EXPECT_TRUE(fails(stranger.update(0.1), ErrorCode::not_found, "generator \"ball\""));
     }
     EXPECT_EQ(must(must(World::create(layout, options)).hash({{}, 50})), hash);

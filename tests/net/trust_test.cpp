@@ -70,6 +70,20 @@ TEST(Trust, ARepairShowsNothingBeyondThePlayersRange) {
     EXPECT_TRUE(is_solid(player.world(), {804, -1, 4}));
 }
 
+TEST(Trust, AClientThatAsksForEveryChunkIsDropped) {
+    Match match({.volumes = {{.name = "fine", .size = {64, 64, 64}, .voxel_size = 0.05}}});
+    Player& player = match.join();
+    for (int x = -39; x < 39; ++x) {
+        detail::ByteWriter out = detail::message(ToServer::repair);
+        out.natural(1);
+        for (int i = 0; i < 2048; ++i)
+            write_chunk_position(out, detail::ChunkPos{x, i / 64, i % 64 - 32});
+        player.pipe.send(player.pipe.id, Channel::live, out.bytes());
+    }
+    match.step(2);
+    EXPECT_TRUE(fails(player.state, ErrorCode::not_allowed, "repaired"));
+}
+
 TEST(Trust, AFloodDropsOnlyItsSender) {
     Match match;
     Player& quiet = match.join();

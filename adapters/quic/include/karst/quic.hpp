@@ -30,9 +30,9 @@ struct QuicStats {
 /// Karst's ready-made transport: QUIC over one UDP socket, on the caller's thread.
 ///
 /// A peer's identity is the SHA-256 of its Ed25519 public key (the DER SubjectPublicKeyInfo) in
-/// hex. A peer is dropped after 30 s of silence, so call `poll` more often than that, and when
-/// 64 MiB wait for it on one channel. A reason for closing is cut to 900 bytes. Destroying a
-/// transport tells its peers. Closing does not wait for messages that are still queued.
+/// hex. A peer is dropped after 30 s of silence, so call `poll` and `flush` more often than that,
+/// and when 64 MiB wait for it on one channel. A reason for closing is cut to 900 bytes. Destroying
+/// a transport tells its peers. Closing does not wait for messages that are still queued.
 class QuicTransport : public Transport {
 public:
     static Result<std::unique_ptr<QuicTransport>> listen(const QuicDef& def);
