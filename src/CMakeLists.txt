@@ -192,6 +192,7 @@ add_library(karst
     net/replica.cpp
     net/rings.cpp
     net/rules_codec.cpp
+    net/server_messages.cpp
     net/server_side.cpp
     net/shared_clock.cpp
     net/stock.cpp

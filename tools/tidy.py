@@ -21,9 +21,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-MAX_JOINED = 16
 JOINED = "joined-for-tidy.cpp"
-PARSE_ONLY = "--checks=-*,bugprone-macro-parentheses"  # clang-tidy insists on one check.
 
 Command = tuple[str, ...]
 
@@ -105,9 +103,7 @@ class Tidy:
         return findings
 
     def check_together(self, files: list[Path], command: Command) -> str:
-        # Parsing alone finds the clashes, in a fraction of the time that the checks take.
-        findings = self.invoke_joined(files, command, PARSE_ONLY)
-        findings = findings or self.invoke_joined(files, command)
+        findings = self.invoke_joined(files, command)
         if not findings:
             return ""
         lines = [int(line) for line in re.findall(rf"{JOINED}:(\d+):\d+: error", findings)]
@@ -118,7 +114,7 @@ class Tidy:
         alone = "".join(self.check([file], command) for file in suspects)
         return alone + self.check([file for file in files if file not in suspects], command)
 
-    def invoke_joined(self, files: list[Path], command: Command, *options: str) -> str:
+    def invoke_joined(self, files: list[Path], command: Command) -> str:
         # It seems to lie beside its parts, so that it finds their headers and their rules.
         name = files[0].parent / JOINED
         with tempfile.TemporaryDirectory() as scratch:
@@ -127,7 +123,7 @@ class Tidy:
             entry = {"type": "file", "name": str(name), "external-contents": str(content)}
             layout = {"version": 0, "use-external-names": False, "roots": [entry]}
             overlay.write_text(json.dumps(layout))
-            return self.invoke(name, command, f"--vfsoverlay={overlay}", *options)
+            return self.invoke(name, command, f"--vfsoverlay={overlay}")
 
     def invoke(self, file: Path, command: Command, *options: str) -> str:
         flags = [*command[1:], "-Werror", "-Wno-unknown-warning-option", "-ferror-limit=0"]
@@ -149,11 +145,7 @@ def plan(sources: list[Path], commands: dict[Path, Command]) -> list[tuple[list[
         # A macro may set up a header, which it can do only if it comes first.
         has_macros = re.search(r"^\s*#\s*define", text_of(source), re.MULTILINE)
         groups[source if has_macros else source.parent, command].append(source)
-    batches = [
-        (files[start:start + MAX_JOINED], command)
-        for (_, command), files in groups.items()
-        for start in range(0, len(files), MAX_JOINED)
-    ]
+    batches = [(files, command) for (_, command), files in groups.items()]
     return sorted(batches, key=lambda batch: -len(join(batch[0])))
 
 

@@ -80,9 +80,11 @@ private:
             for (int i = 0; i < joins_in_frame && std::ssize(bots_) < def_.count && !failure; ++i) {
                 Result<std::unique_ptr<game::RemotePlayer>> player =
                     game::RemotePlayer::connect(join_);
-                if (player)
+                if (player) {
                     bots_.emplace_back(*std::move(player), def_.seed * 1'000'003 + bots_.size());
-                if (!player) failure = player.error();
+                } else {
+                    failure = player.error();
+                }
             }
             return failure ||
                    (std::ssize(bots_) == def_.count && std::ranges::all_of(bots_, [](Bot& bot) {

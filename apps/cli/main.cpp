@@ -22,6 +22,7 @@ OpenedSession open_server(const game::HostDef& host, const Options& options) {
     if (!transport) return transport.error();
     const std::string address = (*transport)->local_address();
     OpenedSession session = game::serve(host, options.serving, *std::move(transport));
+    favour_main_thread();  // A tick must not wait for a save.
     if (session) print_line(stdout, fmt::format(R"({{"listening": "{}"}})", address));
     return session;
 }

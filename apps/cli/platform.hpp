@@ -46,4 +46,7 @@ Result<Listener> listen_for_streams(const std::string& address);
 /// Lets the program have as many sockets as the system allows it.
 void raise_file_limit();
 
+/// Has the program's other threads give way to the main one when the cores are all busy.
+void favour_main_thread();
+
 }  // namespace karst::cli

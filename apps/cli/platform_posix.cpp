@@ -131,4 +131,15 @@ void raise_file_limit() {
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+// Only Linux lists them there, and only there does each have a priority of its own.
+void favour_main_thread() {
+    const int lower = getpriority(PRIO_PROCESS, 0) + 10;
+    std::error_code ignored;
+    for (const auto& task : std::filesystem::directory_iterator("/proc/self/task", ignored)) {
+        const auto id =
+            static_cast<pid_t>(parse_number(task.path().filename().string()).value_or(getpid()));
+        if (id != getpid()) setpriority(PRIO_PROCESS, static_cast<id_t>(id), lower);
+    }
+}
+
 }  // namespace karst::cli

@@ -44,9 +44,9 @@ RemotePlayer::RemotePlayer(JoinDef def, std::unique_ptr<Storage> cache,
 
 Result<> RemotePlayer::exchange() {
     const double seconds = clock_.lap();
+    since_strides_ += seconds;
     // A failure to send shows in the update.
-    if ((since_strides_ += seconds) >= strides_interval && has_arrived_)
-        static_cast<void>(send_strides());
+    if (since_strides_ >= strides_interval && has_arrived_) static_cast<void>(send_strides());
     const Result<> updated = client_.update(seconds);
     world_ = client_.world();
     for (const Bytes& bytes : client_.messages()) {
@@ -85,6 +85,7 @@ void RemotePlayer::walk(const WalkInput& input, double seconds) {
 Result<RequestId> RemotePlayer::use(const ToolRequest& request) {
     if (!has_arrived_) return loss_.value_or(Error{ErrorCode::io, "the player is joining again"});
     std::vector<Capsule> bodies;
+    bodies.reserve(figures_.size());
     for (const Figure& figure : figures_) bodies.push_back(Walker(figure.seen).body());
     Result<> ready = world_->set_characters(bodies);
     if (ready) ready = client_.place(walker().body(), walker().eye());

@@ -49,7 +49,9 @@ void AssetCache::keep_part(const std::string& server, const std::string& map, st
 }
 
 void AssetCache::pass(double seconds) {
-    if (!writes_.empty() && (waited_ += seconds) > write_interval) write();
+    if (writes_.empty()) return;
+    waited_ += seconds;
+    if (waited_ > write_interval) write();
 }
 
 void AssetCache::write() {

@@ -4,37 +4,16 @@
 #include <cmath>
 
 #include "core/checks.hpp"
-#include "field/chunk_codec.hpp"
-#include "net/rules_codec.hpp"
 
 namespace karst::detail {
 namespace {
 
-// What one client may make the server hold.
-constexpr double burst_seconds = 5;
 constexpr double hello_seconds = 60;
-constexpr std::size_t max_inbox = 1024;
-constexpr std::size_t max_waiting_replies = 1024;
 constexpr std::size_t max_queued_bytes = 16 << 20;
 
 /// The share of an update's seconds that goes on all clients' catching up, and its bounds.
 constexpr double backlog_share = 0.12;
 constexpr double least_backlog_seconds = 0.001, most_backlog_seconds = 0.004;
-/// Metres around a player who is teleported that the reply waits for.
-constexpr double arrival_distance = 40;
-
-Error fault(const std::string& reason) { return {ErrorCode::not_allowed, reason}; }
-Error malformed() { return fault("the client sent a message that is not Karst's"); }
-
-Bytes rules_message(const Digger& digger) {
-    ByteWriter out = message(ToClient::rules);
-    write_rules(out.real(digger.supply()), digger.def());
-    return out.take();
-}
-
-bool is_kind(const Bytes& bytes, ToServer kind) {
-    return !bytes.empty() && bytes[0] == static_cast<std::byte>(kind);
-}
 
 }  // namespace
 
@@ -102,7 +81,7 @@ Result<> ServerSide::send(PeerId id, ByteView bytes, Delivery delivery) {
 Result<> ServerSide::kick(PeerId id, std::string_view reason) {
     const Result<Peer*> peer = find_player(id);
     if (!peer) return peer.error();
-    drop(id, **peer, fault(std::string(reason)));
+    drop(id, **peer, {ErrorCode::not_allowed, std::string(reason)});
     return {};
 }
 
@@ -185,180 +164,6 @@ void ServerSide::mark_stale(const FarChanges::Chunks& changed) {
                 feed->holdings().mark_stale(chunks[i]);
         }
     });
-}
-
-void ServerSide::receive(Transport::Event event) {
-    if (event.kind == Transport::Event::Kind::connected) {
-        peers_[event.peer] = {.identity = std::move(event.text), .since = time_};
-        return;
-    }
-    const auto found = peers_.find(event.peer);
-    if (found == peers_.end()) return;
-    Peer& peer = found->second;
-    if (event.kind == Transport::Event::Kind::disconnected) {
-        if (peer.player) events_.push_back({ServerEvent::Kind::left, event.peer, {}, event.text});
-        peers_.erase(found);
-        return;
-    }
-    if (peer.is_dropped) return;
-    if (++peer.messages_owed > def_.messages_per_second * burst_seconds ||
-        peer.inbox.size() >= max_inbox) {
-        drop(event.peer, peer,
-             fault("the client sends more than " + text_of(def_.messages_per_second) +
-                   " messages a second, or 1024 at once"));
-    } else if (event.bytes.size() > Transport::max_message_bytes) {
-        drop(event.peer, peer, malformed());
-    } else if (event.channel != Channel::unreliable) {
-        peer.inbox.push_back(std::move(event.bytes));
-    } else if (peer.player) {
-        if (auto handled = handle_unreliable(event.peer, *peer.player, ByteReader(event.bytes));
-            !handled)
-            drop(event.peer, peer, handled.error());
-    }
-}
-
-void ServerSide::read_inbox(PeerId id, Peer& peer) {
-    // A request waits for the next update behind anything that the game has yet to see, such as the
-    // player's steps.
-    for (bool has_news = false; !peer.inbox.empty();) {
-        const bool is_request = is_kind(peer.inbox.front(), ToServer::use) ||
-                                is_kind(peer.inbox.front(), ToServer::catch_up);
-        if (is_request && has_news) return;
-        const Bytes bytes = std::move(peer.inbox.front());
-        peer.inbox.pop_front();
-        has_news = has_news || !peer.player || is_kind(bytes, ToServer::game);
-        const Result<> handled = peer.player ? handle(id, *peer.player, ByteReader(bytes))
-                                             : greet(id, peer, ByteReader(bytes));
-        if (!handled) drop(id, peer, handled.error());
-    }
-}
-
-Result<> ServerSide::greet(PeerId id, Peer& peer, ByteReader in) {
-    if (in.choice(ToServer::ping) != ToServer::hello || in.text() != protocol_name)
-        return malformed();
-    if (const std::uint64_t version = in.natural(); version != protocol_version) {
-        return fault("the server speaks protocol " + std::to_string(protocol_version) +
-                     ", and the client " + std::to_string(version));
-    }
-    const std::string credentials = in.text();
-    if (!in.done() || credentials.size() > max_credentials_bytes) return malformed();
-    if (stats().clients >= def_.max_players) {
-        return Error{ErrorCode::io, "the server is full; its limit of players is " +
-                                        std::to_string(def_.max_players)};
-    }
-    const Result<std::string> owner =
-        def_.admit ? def_.admit(peer.identity, credentials) : peer.identity;
-    if (!owner) return fault(owner.error().message);
-
-    peer.player = std::make_unique<Player>(*this, id, *owner);
-    ByteWriter out = message(ToClient::welcome);
-    write_time(out.natural(peer.player->digger.author().value), time_);
-
-    write_settings(out, store_palette(volumes().commons().palette->materials()));
-    write_rules(out.real(peer.player->digger.supply()), peer.player->digger.def());
-    // A palette may be longer than a message.
-    for (Parcel parcel{std::make_shared<const Bytes>(out.take())}; !parcel.is_sent();)
-        peer.player->outlet.bulk(parcel, ParcelLane::volumes);
-    peer.player->rules_sent = rules_message(peer.player->digger);
-    peer.player->outlet.hold_live_until(peer.player->outlet.last_mark());
-    events_.push_back({ServerEvent::Kind::joined, id, {}, *owner});
-    return {};
-}
-
-Result<> ServerSide::handle(PeerId id, Player& player, ByteReader in) {
-    switch (const ToServer kind = in.choice(ToServer::ping)) {
-        case ToServer::use:
-        case ToServer::catch_up: return handle_request(id, player, kind, in);
-        case ToServer::repair: return handle_repair(player, in);
-        case ToServer::need: {
-            Need need = read_need(in);
-            return in.done() && player.feed.answer(std::move(need)) ? Result<>{} : malformed();
-        }
-        case ToServer::game: {
-            const ByteView bytes = in.rest();
-            events_.push_back({ServerEvent::Kind::message, id, {bytes.begin(), bytes.end()}});
-            return {};
-        }
-        case ToServer::hello:
-        case ToServer::ping: break;
-    }
-    return malformed();
-}
-
-Result<> ServerSide::handle_unreliable(PeerId id, Player& player, ByteReader in) {
-    const ToServer kind = in.choice(ToServer::ping);
-    if (kind == ToServer::game) {
-        const ByteView bytes = in.rest();
-        events_.push_back({ServerEvent::Kind::message,
-                           id,
-                           {bytes.begin(), bytes.end()},
-                           {},
-                           Delivery::unreliable});
-        return {};
-    }
-    ByteWriter out = message(ToClient::pong);
-    write_time(out, read_time(in));
-    write_time(out, time_);
-    if (kind != ToServer::ping || !in.done()) return malformed();
-    player.outlet.unreliable(out.bytes());
-    return {};
-}
-
-Result<> ServerSide::handle_request(PeerId id, Player& player, ToServer kind, ByteReader& in) {
-    if (player.feed.waiting_replies() >= max_waiting_replies)
-        return fault("the client has more than 1024 requests waiting");
-    const auto request = read_id<RequestId>(in);
-    if (kind == ToServer::catch_up) {
-        const double distance = in.real();
-        if (!in.done() || !(distance >= 0)) return malformed();
-        send_rules(player);
-        if (distance > def_.detail_distance) mark_stale(far_changes_.take_all());
-        player.feed.begin_request(request, false);
-        player.feed.reply(EditResult{}, distance);
-        return {};
-    }
-    const Use use = read_use(in);
-    if (!in.done()) return malformed();
-    player.feed.begin_request(request, use.is_predicted);
-    volumes().pager().begin_attempt();
-    Result<EditResult> outcome = player.referee.run(use, time_);
-    // The cause may name the database, which is not for a player to see.
-    const bool is_away =
-        !outcome && (outcome.error().code == ErrorCode::io || !volumes().pager().status());
-    const bool has_moved = outcome && use.request.tool >= Tool::enter;
-    send_cues();
-    send_rules(player);
-    player.feed.reply(is_away
-                          ? Error{ErrorCode::io, "the server cannot read its save; try again later"}
-                          : outcome,
-                      has_moved ? std::optional(arrival_distance) : std::nullopt);
-    ++stats_.requests;
-    stats_.refusals += outcome ? 0 : 1;
-    events_.push_back({.kind = ServerEvent::Kind::used,
-                       .peer = id,
-                       .request = use.request,
-                       .outcome = std::move(outcome)});
-    return {};
-}
-
-Result<> ServerSide::handle_repair(Player& player, ByteReader& in) {
-    ++stats_.repairs;
-    VolumeFeed* feed = player.feed.find(read_id<VolumeId>(in));
-    if (feed == nullptr) return {};  // It has been withdrawn since.
-    for (std::size_t count = 0; !in.at_end(); ++count) {
-        const ChunkPos position = read_chunk_position(in, feed->volume().chunks().extent());
-        if (in.failed() || count == max_chunks_in_repair) return malformed();
-        if (!feed->holdings().mark_for_repair(position))
-            return fault("the client asks to have over 131,072 chunks repaired");
-    }
-    return {};
-}
-
-void ServerSide::send_rules(Player& player) {
-    Bytes rules = rules_message(player.digger);
-    if (rules == player.rules_sent) return;
-    player.outlet.live(rules);
-    player.rules_sent = std::move(rules);
 }
 
 void ServerSide::send_backlogs(double seconds) {

@@ -21,7 +21,7 @@ public:
 
     /// Empty where the base shows, and valid until the next call. None if it has to wait for the
     /// storage, or for a coarse level to be made.
-    std::optional<ByteView> encoded(const VolumeState& volume, LevelPos chunk,
+    std::optional<ByteView> encoded(const VolumeState& volume, LevelPos at,
                                     const Deadline& deadline);
     /// It has changed.
     void forget(VolumeId volume, LevelPos chunk);
