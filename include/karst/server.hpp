@@ -29,6 +29,11 @@ struct ServerDef {
     double detail_distance = 70;
     double bytes_per_second = 60'000;  ///< To each client; 1,000 or more.
 
+    /// Seconds that an update of a thirtieth of a second or more may spend on catching clients up.
+    /// A
+    /// shorter one gets its share, and at least a quarter. Infinity is allowed.
+    double catch_up_budget = 0.004;
+
     /// Metres by which the eye of a request may be off the digger's.
     double origin_tolerance = 2;
     double rewind = 2;  ///< Seconds for which the ground is remembered as it was, up to 60.

@@ -37,15 +37,15 @@ void clip_distances(const Sides& sides, const VoxelBox& box, Steps* distance) {
     std::vector<Steps> along_x(width);
     for (std::int32_t x = box.min.x; x < box.max.x; ++x)
         along_x[x - box.min.x] = steps_outside(sides, 0, x);
-    std::vector<Steps> slice(width * box.size().y);
-    auto row = slice.begin();
+    std::vector<Steps> layer(width * box.size().y);
+    auto row = layer.begin();
     for (std::int32_t y = box.min.y; y < box.max.y; ++y) {
         row = std::transform(
             along_x.begin(), along_x.end(), row,
             [least = steps_outside(sides, 1, y)](Steps x) { return std::max(x, least); });
     }
     for (std::int32_t z = box.min.z; z < box.max.z; ++z) {
-        distance = std::transform(slice.begin(), slice.end(), distance, distance,
+        distance = std::transform(layer.begin(), layer.end(), distance, distance,
                                   [least = steps_outside(sides, 2, z)](Steps side, Steps own) {
                                       return std::max(own, std::max(side, least));
                                   });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "core/checks.hpp"
 
@@ -11,10 +12,6 @@ namespace {
 constexpr double hello_seconds = 60;
 constexpr std::size_t max_queued_bytes = 16 << 20;
 
-/// The share of an update's seconds that goes on all clients' catching up, and its bounds.
-constexpr double backlog_share = 0.12;
-constexpr double least_backlog_seconds = 0.001, most_backlog_seconds = 0.004;
-
 }  // namespace
 
 Result<> check(const ServerDef& def) {
@@ -23,6 +20,8 @@ Result<> check(const ServerDef& def) {
         .length("volume_distance", def.volume_distance)
         .length("detail_distance", def.detail_distance)
         .range("bytes_per_second", def.bytes_per_second, 1000, 1e12)
+        .range("catch_up_budget", def.catch_up_budget, 1e-4,
+               std::numeric_limits<double>::infinity(), "s")
         .range("origin_tolerance", def.origin_tolerance, 0, 1000, "m")
         .range("rewind", def.rewind, 0, 60, "s")
         .range("messages_per_second", def.messages_per_second, 10, 1e9)
@@ -170,8 +169,7 @@ void ServerSide::send_backlogs(double seconds) {
     Pager& pager = volumes().pager();
     pager.begin_attempt();
     const Pager::Impatience impatience(pager);
-    const Deadline deadline(
-        std::clamp(seconds * backlog_share, least_backlog_seconds, most_backlog_seconds));
+    const Deadline deadline(def_.catch_up_budget * std::clamp(seconds * 30, 0.25, 1.0));
     std::optional<PeerId> first_late;
     auto next = peers_.lower_bound(first_served_);
     for (std::size_t left = peers_.size(); left > 0; --left, ++next) {

@@ -5,8 +5,8 @@
 #include <karst/client.hpp>
 #include <karst/server.hpp>
 
+#include "support/match.hpp"
 #include "support/meshes.hpp"
-#include "support/pipes.hpp"
 #include "support/test_storage.hpp"
 
 namespace karst::test {
@@ -113,7 +113,7 @@ TEST(Generator, IsSwappedWithTheSculptingKeptForTheSaveAndForClients) {
     {
         World world = must(World::create(layout, options));
         std::array<PipeEnd, 3> pipes;
-        Server server = must(Server::create(world, pipes[0]));
+        Server server = must(Server::create(world, pipes[0], unhurried()));
         Client client = must(Client::create(pipes[1], {{.generators = generators}}));
         Client stranger = must(Client::create(pipes[2]));
         pipes[1].connect(pipes[0]);

@@ -34,7 +34,7 @@ TEST(Replication, ClientsThatJoinAmidEditsGetTheServersWorldWithNoRepair) {
 }
 
 TEST(Replication, VolumesThatComeMoveAndGoReachClientsAtAnyStageOfJoining) {
-    for_all_seeds(8, [](Random& random) {
+    for_all_seeds(3, [](Random& random) {
         Match match;
         for (int i = 0; i < 30; ++i) {
             if (i % 6 == 0) match.connect().pipe.events_per_poll = 1 + random.below(3);

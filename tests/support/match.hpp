@@ -5,6 +5,7 @@
 
 #include <karst/client.hpp>
 #include <karst/server.hpp>
+#include <limits>
 
 #include "support/pipes.hpp"
 #include "support/worlds.hpp"
@@ -15,6 +16,12 @@ inline Capsule body_at(WorldPos feet) {
     return {feet + Vec3{.y = 0.4}, feet + Vec3{.y = 1.4}, 0.4};
 }
 inline WorldPos eye_at(WorldPos feet) { return feet + Vec3{.y = 1.6}; }
+
+/// So that what an update sends does not depend on the machine's speed.
+inline ServerDef unhurried(ServerDef def = {}) {
+    def.catch_up_budget = std::numeric_limits<double>::infinity();
+    return def;
+}
 
 struct Player {
     explicit Player(const ClientDef& def) : client(must(Client::create(pipe, def))) {}
@@ -36,7 +43,7 @@ struct Match {
     explicit Match(const Layout& layout = {.volumes = {flat_ground()}}, const ServerDef& def = {},
                    const WorldOptions& options = {})
         : world(must(World::create(layout, options))),
-          server(must(Server::create(world, pipe, def))) {}
+          server(must(Server::create(world, pipe, unhurried(def)))) {}
 
     void step(int ticks = 1) {
         for (; ticks > 0; --ticks) {
