@@ -118,6 +118,10 @@ bool run_edit(ByteView bytes) {
     ByteReader in(bytes);
     const VoxelEdit edit = read_edit(in, small_volume().palette());
     if (!in.done() || voxels_covered(edit, small_volume().extent()) > 1e5) return false;
+    // A stroke at its limit is sound, and takes minutes with the fuzzer's instruments.
+    if (const auto* stroke = std::get_if<Stroke>(&edit.operation);
+        stroke != nullptr && stroke->work() > 1e6)
+        return false;
     apply(edit, small_volume(), small_volume().palette());
     return true;
 }
