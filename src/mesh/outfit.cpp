@@ -42,7 +42,7 @@ Float2 projected(Vec3 point, Vec3 normal) {
     return {static_cast<float>(size.x > size.z ? point.z : point.x), static_cast<float>(-point.y)};
 }
 
-Float3 narrowed(Vec3 v) {
+Float3 in_floats(Vec3 v) {
     return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
@@ -73,7 +73,7 @@ public:
         const MaterialId own = is_cut ? outfit_.inside : outfit_.outside;
         std::vector<std::uint32_t>& run = runs_[{finish, own ? own : material}];
         const bool is_flat = where_.flat && !where_.for_collision && face != Vec3{};
-        const Float3 flat = is_flat ? narrowed(normalized(face)) : Float3{};
+        const Float3 flat = is_flat ? in_floats(normalized(face)) : Float3{};
         for (const std::uint32_t source : std::span(corners, 3)) {
             Vertex vertex{source, is_flat ? flat : plain_.normals[source]};
             if (!is_skin && !where_.for_collision)
@@ -159,7 +159,7 @@ private:
         geometry.positions = Buffer<Float3>(count);
         geometry.normals = Buffer<Float3>(count);
         std::ranges::transform(vertices_, geometry.positions.data(), [&](const Vertex& vertex) {
-            return narrowed(place_of(vertex.source) * where_.output.units_per_metre);
+            return in_floats(place_of(vertex.source) * where_.output.units_per_metre);
         });
         std::ranges::transform(vertices_, geometry.normals.data(), &Vertex::normal);
         if (where_.for_collision) return;
