@@ -14,6 +14,7 @@
 
 #include "files.hpp"
 #include "mesh_screens.hpp"
+#include "skin_builder.hpp"
 
 namespace karst::formats {
 namespace {
@@ -98,13 +99,14 @@ Result<> check_scene(const aiScene& scene) {
     return check_triangle_count(triangles);
 }
 
-Result<> append(const Instance& instance, TriangleMesh& whole) {
+Result<> append(const Instance& instance, TriangleMesh& whole, std::optional<SkinBuilder>& skin) {
     constexpr std::uint32_t unused = UINT32_MAX;
     std::vector<std::uint32_t> places(instance.mesh->mNumVertices, unused);
     // A mirrored copy would be inside out, and cancel the shells that it overlaps.
     const bool mirrored = instance.transform.Determinant() < 0;
     for (const aiFace& face : std::span(instance.mesh->mFaces, instance.mesh->mNumFaces)) {
         if (face.mNumIndices != 3) continue;
+        if (skin) skin->add_triangle(*instance.mesh, face);
         for (int corner = 0; corner < 3; ++corner) {
             const unsigned index = face.mIndices[mirrored ? 2 - corner : corner];
             if (places[index] == unused) {
@@ -113,6 +115,7 @@ Result<> append(const Instance& instance, TriangleMesh& whole) {
                 if (!std::isfinite(p.x + p.y + p.z)) return damaged("a transform is not finite");
                 places[index] = static_cast<std::uint32_t>(whole.positions.size());
                 whole.positions.push_back({p.x, p.y, p.z});
+                if (skin) skin->add_vertex(*instance.mesh, index, whole.positions.back());
             }
             whole.indices.push_back(places[index]);
         }
@@ -121,19 +124,18 @@ Result<> append(const Instance& instance, TriangleMesh& whole) {
 }
 
 /// Assimp's own joining leaves vertices apart that differ in their normals or texture coordinates.
-void weld(TriangleMesh& mesh) {
-    const std::vector<Vec3> loose = std::exchange(mesh.positions, {});
+template <class Vertex, class Key>
+void weld(std::vector<Vertex>& vertices, std::vector<std::uint32_t>& indices, Key key) {
+    const std::vector<Vertex> loose = std::exchange(vertices, {});
     std::vector<std::uint32_t> order(loose.size());
     std::iota(order.begin(), order.end(), 0U);
-    std::ranges::stable_sort(
-        order, {}, [&](std::uint32_t i) { return std::tie(loose[i].x, loose[i].y, loose[i].z); });
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return key(loose[i]); });
     std::vector<std::uint32_t> places(loose.size());
     for (const std::uint32_t i : order) {
-        if (mesh.positions.empty() || mesh.positions.back() != loose[i])
-            mesh.positions.push_back(loose[i]);
-        places[i] = static_cast<std::uint32_t>(mesh.positions.size() - 1);
+        if (vertices.empty() || vertices.back() != loose[i]) vertices.push_back(loose[i]);
+        places[i] = static_cast<std::uint32_t>(vertices.size() - 1);
     }
-    for (std::uint32_t& index : mesh.indices) index = places[index];
+    for (std::uint32_t& index : indices) index = places[index];
 }
 
 Error refusal(const Assimp::Importer& importer) {
@@ -144,8 +146,8 @@ Error refusal(const Assimp::Importer& importer) {
 
 }  // namespace
 
-Result<TriangleMesh> read_with_assimp(const std::string& content, const std::string& format,
-                                      const std::filesystem::path& folder) {
+Result<SkinFile> read_with_assimp(const std::string& content, const std::string& format,
+                                  const std::filesystem::path& folder, const Trimmings* trimmings) {
     Assimp::Importer importer;
     importer.SetIOHandler(new FilesBeside(folder));
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
@@ -156,14 +158,25 @@ Result<TriangleMesh> read_with_assimp(const std::string& content, const std::str
     scene = importer.ApplyPostProcessing(aiProcess_Triangulate | aiProcess_GlobalScale);
     if (scene == nullptr) return refusal(importer);
 
-    TriangleMesh mesh;
+    SkinFile file;
+    FinishReader reader(folder, file.warnings);
+    std::optional<SkinBuilder> skin;
+    if (trimmings != nullptr) skin.emplace(*scene, *trimmings, format.starts_with("gl"), reader);
+    TriangleMesh& mesh = file.mesh;
     for (const Instance& instance : instances_of(*scene)) {
-        if (auto appended = append(instance, mesh); !appended) return appended.error();
+        if (auto appended = append(instance, mesh, skin); !appended) return appended.error();
     }
     if (auto counted = check_triangle_count(mesh.indices.size() / 3); !counted)
         return counted.error();
-    weld(mesh);
-    return mesh;
+    if (skin) {
+        file.skin = skin->take();
+        file.skin.indices = mesh.indices;
+        weld(file.skin.vertices, file.skin.indices, [](const Skin::Vertex& v) {
+            return std::tie(v.position.x, v.position.y, v.position.z, v.uv.x, v.uv.y, v.colour);
+        });
+    }
+    weld(mesh.positions, mesh.indices, [](const Vec3& p) { return std::tie(p.x, p.y, p.z); });
+    return file;
 }
 
 }  // namespace karst::formats

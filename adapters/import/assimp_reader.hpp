@@ -3,14 +3,15 @@
 #include <filesystem>
 #include <string>
 
-#include <karst/result.hpp>
-#include <karst/shapes.hpp>
+#include <karst/import.hpp>
+
+#include "trimmings.hpp"
 
 namespace karst::formats {
 
 /// The triangles of a screened file, welded by position. `format` is its extension without the dot,
-/// and `folder` is where a glTF's buffers lie.
-Result<TriangleMesh> read_with_assimp(const std::string& content, const std::string& format,
-                                      const std::filesystem::path& folder);
+/// and `folder` is where a glTF's buffers lie. Without `trimmings` it reads only the mesh.
+Result<SkinFile> read_with_assimp(const std::string& content, const std::string& format,
+                                  const std::filesystem::path& folder, const Trimmings* trimmings);
 
 }  // namespace karst::formats

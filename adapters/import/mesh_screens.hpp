@@ -4,14 +4,18 @@
 #include <string>
 
 #include "files.hpp"
+#include "trimmings.hpp"
 
 // Assimp hangs or aborts on some damaged files, misreads some sound ones, and allocates what a
 // header claims. A screen refuses the first kind and rewrites the second before Assimp sees them.
 namespace karst::formats {
 
-Result<> screen_obj(std::string& content);
+/// These two fill in `kept`, unless it is null.
+Result<> screen_obj(std::string& content, Trimmings* kept);
+Result<> screen_ply(std::string& content, Trimmings* kept);
+
 Result<> screen_stl(std::string& content);
-Result<> screen_ply(std::string& content);
+
 Result<> screen_gltf(std::string& content);
 Result<> screen_glb(std::string& content);
 Result<> screen_fbx(std::string& content);

@@ -51,6 +51,67 @@ struct PlainObj {
     }
 };
 
+/// What PlainObj leaves out. Here what cannot be read is passed over.
+class ObjLooks {
+public:
+    void add(std::string_view kind, std::string_view words, Trimmings& kept) {
+        if (kind == "v") add_colour(words);
+        if (kind == "vt") {
+            const double u = to_number<double>(take_word(words)).value_or(0);
+            uvs_.push_back(to_uv(u, to_number<double>(take_word(words)).value_or(0)));
+        }
+        if (kind == "f") add_corners(words);
+        if (kind == "mtllib") kept.libraries.emplace_back(trimmed(words));
+        if (kind != "usemtl") return;
+        const auto known = std::ranges::find(kept.materials, trimmed(words));
+        material_ =
+            static_cast<std::uint16_t>((known - kept.materials.begin()) % Skin::max_finishes);
+        if (known == kept.materials.end() && material_ != 0)
+            kept.materials.emplace_back(trimmed(words));
+    }
+
+    /// Only now, since a face may name what comes after it.
+    void finish(Trimmings& kept) const {
+        kept.vertices.resize(corners_.size());
+        std::ranges::transform(corners_, kept.vertices.begin(), [&](const Corner& corner) {
+            return Trimmings::Vertex{corner.uv < uvs_.size() ? uvs_[corner.uv] : Float2{},
+                                     colours_[corner.vertex], corner.material};
+        });
+    }
+
+private:
+    struct Corner {
+        std::uint32_t vertex, uv;
+        std::uint16_t material;
+    };
+
+    void add_colour(std::string_view words) {
+        std::array<std::optional<double>, 6> numbers;
+        for (std::optional<double>& number : numbers) number = to_number<double>(take_word(words));
+        auto& colour = colours_.emplace_back(Trimmings::Vertex{}.colour);
+        for (std::size_t i = 0; i < 3 && numbers[5]; ++i)
+            colour[i] = to_byte(numbers[3 + i].value_or(1));
+    }
+
+    void add_corners(std::string_view words) {
+        const auto take_index = [](std::string_view& word, std::int64_t count) {
+            const std::string_view digits = word.substr(0, word.find('/'));
+            word.remove_prefix(std::min(digits.size() + 1, word.size()));
+            const std::int64_t given = to_number<std::int32_t>(digits).value_or(0);
+            return static_cast<std::uint32_t>(given < 0 ? count + given : given - 1);
+        };
+        for (auto word = take_word(words); !word.empty(); word = take_word(words)) {
+            corners_.push_back({take_index(word, std::ssize(colours_)),
+                                take_index(word, std::ssize(uvs_)), material_});
+        }
+    }
+
+    std::vector<std::array<std::uint8_t, 4>> colours_;
+    std::vector<Float2> uvs_;
+    std::vector<Corner> corners_;
+    std::uint16_t material_ = 0;
+};
+
 /// Without its comment, and joined to the lines that a backslash at its end continues it on.
 void take_statement(std::string_view& text, std::int64_t& line_number, std::string& statement) {
     statement.clear();
@@ -64,16 +125,18 @@ void take_statement(std::string_view& text, std::int64_t& line_number, std::stri
 
 }  // namespace
 
-Result<> screen_obj(std::string& content) {
+Result<> screen_obj(std::string& content, Trimmings* kept) {
     using std::to_string;
     if (auto dropped = drop_mark(content); !dropped) return dropped;
     PlainObj obj;
+    ObjLooks looks;
     std::int64_t line = 0;
     std::string statement;
     for (std::string_view rest = content; !rest.empty();) {
         take_statement(rest, line, statement);
         std::string_view words = statement;
         const std::string_view kind = take_word(words);
+        if (kept != nullptr) looks.add(kind, words, *kept);
         if (kind == "v" && !obj.add_vertex(words)) {
             return damaged("the vertex on line " + to_string(line) + " lacks three numbers");
         }
@@ -85,6 +148,7 @@ Result<> screen_obj(std::string& content) {
         return damaged("a face has the index " + to_string(obj.highest_index) +
                        ", but there are only " + to_string(obj.vertices) + " vertices");
     }
+    if (kept != nullptr) looks.finish(*kept);
     content = obj.vertex_lines + obj.face_lines;
     return check_triangle_count(obj.triangles);
 }

@@ -45,11 +45,12 @@ struct Element {
 };
 
 struct Header {
-    std::string_view encoding;
+    std::string_view encoding, image;
     std::vector<Element> elements;
 
     bool add_line(std::string_view kind, std::string_view words) {
         if (kind == "format") encoding = take_word(words);
+        if (kind == "comment" && take_word(words) == "TextureFile") image = trimmed(words);
         if (kind == "element") {
             const std::string_view name = take_word(words);
             const auto count = to_number<std::uint64_t>(take_word(words));
@@ -123,7 +124,19 @@ void append_word(std::string& bytes, std::uint32_t word) {
     for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(word >> shift);
 }
 
+void trim_vertex(const Property& property, double value, Trimmings::Vertex& vertex) {
+    constexpr std::array<std::string_view, 4> parts = {"red", "green", "blue", "alpha"};
+    const std::string_view name = property.name;
+    if (const auto part = std::ranges::find(parts, name) - parts.begin(); part < 4) {
+        const double whole = property.type->bytes == 2 ? UINT16_MAX : UINT8_MAX;
+        vertex.colour[part] = to_byte(property.type->is_float ? value : value / whole);
+    }
+    if (name == "s" || name == "u" || name == "texture_u") vertex.uv.x = to_uv(value, 0).x;
+    if (name == "t" || name == "v" || name == "texture_v") vertex.uv.y = to_uv(0, value).y;
+}
+
 struct PlainPly {
+    Trimmings* kept;
     std::string vertex_bytes, face_bytes;
     std::uint64_t vertices = 0, faces = 0, triangles = 0;
 
@@ -148,11 +161,15 @@ struct PlainPly {
 
     bool take_one(const Element& element, Values& body, std::vector<double>& values) {
         std::array<double, 3> position{};
+        const bool is_trimmed = kept != nullptr && element.name == "vertex";
+        if (is_trimmed) kept->vertices.emplace_back();
         for (const Property& property : element.properties) {
             if (!body.take(property, values)) return false;
             const std::size_t axis = std::string_view("xyz").find(property.name);
             if (property.name.size() == 1 && axis < 3 && !values.empty())
                 position[axis] = values[0];
+            if (is_trimmed && !values.empty())
+                trim_vertex(property, values[0], kept->vertices.back());
             if (element.name == "face" && property.name.starts_with("vertex_ind")) add_face(values);
         }
         if (element.name == "vertex") add_vertex(position);
@@ -172,7 +189,7 @@ struct PlainPly {
 
 }  // namespace
 
-Result<> screen_ply(std::string& content) {
+Result<> screen_ply(std::string& content, Trimmings* kept) {
     if (auto dropped = drop_mark(content); !dropped) return dropped;
     std::string_view rest = content;
     const auto header = take_header(rest);
@@ -183,7 +200,8 @@ Result<> screen_ply(std::string& content) {
     }
 
     Values body(rest, header->encoding);
-    PlainPly plain;
+    PlainPly plain{kept};
+    if (kept != nullptr) kept->image = header->image;
     std::vector<double> values;
     for (const Element& element : header->elements) {
         for (std::uint64_t i = 0; i < element.count && !element.properties.empty(); ++i) {

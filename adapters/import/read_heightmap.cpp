@@ -32,17 +32,17 @@ namespace {
 
 using formats::StoredHeights;
 
-struct Image {
+struct Signature {
     std::string_view signature;
     Result<StoredHeights> (*read)(std::istream& file);
 };
 
-constexpr std::array<Image, 6> images = {{{"\x89PNG", &formats::read_png},
-                                          {"II*", &formats::read_tiff},
-                                          {"II+", &formats::read_tiff},
-                                          {{"MM\0*", 4}, &formats::read_tiff},
-                                          {{"MM\0+", 4}, &formats::read_tiff},
-                                          {"v/1\x01", &formats::read_exr}}};
+constexpr std::array<Signature, 6> images = {{{"\x89PNG", &formats::read_png},
+                                              {"II*", &formats::read_tiff},
+                                              {"II+", &formats::read_tiff},
+                                              {{"MM\0*", 4}, &formats::read_tiff},
+                                              {{"MM\0+", 4}, &formats::read_tiff},
+                                              {"v/1\x01", &formats::read_exr}}};
 
 /// Zero unless it is the extension of a RAW file.
 int raw_bits(std::u8string_view extension) {
@@ -64,7 +64,7 @@ Result<StoredHeights> read_stored(const std::filesystem::path& file,
     if (raw) return Error{.message = "only a .raw, .r8, .r16 or .r32 file takes a raw layout"};
     if (extension == u8".hgt") return formats::read_hgt(*stream, file.filename().u8string());
     stream->read(start.data(), std::ssize(start)).seekg(0);
-    for (const Image& image : images) {
+    for (const Signature& image : images) {
         if (start.starts_with(image.signature.substr(0, start.size()))) return image.read(*stream);
     }
     return formats::damaged(

@@ -12,17 +12,23 @@ namespace {
 
 struct Format {
     std::u8string_view extension;
-    Result<> (*screen)(std::string& content);
+    Result<> (*screen)(std::string& content, formats::Trimmings* kept);
 };
 
-constexpr std::array<Format, 6> mesh_formats = {{{u8".obj", &formats::screen_obj},
-                                                 {u8".stl", &formats::screen_stl},
-                                                 {u8".ply", &formats::screen_ply},
-                                                 {u8".gltf", &formats::screen_gltf},
-                                                 {u8".glb", &formats::screen_glb},
-                                                 {u8".fbx", &formats::screen_fbx}}};
+/// For a format whose looks Assimp reads.
+template <Result<> (*Screen)(std::string&)>
+Result<> untrimmed(std::string& content, formats::Trimmings* /*kept*/) {
+    return Screen(content);
+}
 
-Result<TriangleMesh> read_triangles(const std::filesystem::path& file) {
+constexpr std::array<Format, 6> mesh_formats = {{{u8".obj", &formats::screen_obj},
+                                                 {u8".stl", &untrimmed<formats::screen_stl>},
+                                                 {u8".ply", &formats::screen_ply},
+                                                 {u8".gltf", &untrimmed<formats::screen_gltf>},
+                                                 {u8".glb", &untrimmed<formats::screen_glb>},
+                                                 {u8".fbx", &untrimmed<formats::screen_fbx>}}};
+
+Result<SkinFile> read_triangles(const std::filesystem::path& file, formats::Trimmings* kept) {
     auto content = formats::read_file(file);
     if (!content) return content.error();
     const std::u8string extension = formats::lower_case_extension(file);
@@ -32,9 +38,13 @@ Result<TriangleMesh> read_triangles(const std::filesystem::path& file) {
                      "its name must end in .obj, .stl, .ply, .gltf, .glb or .fbx"};
     }
     if (content->empty()) return formats::damaged("it is empty");
-    if (auto screened = format->screen(*content); !screened) return screened.error();
+    if (auto screened = format->screen(*content, kept); !screened) return screened.error();
     return formats::read_with_assimp(*content, {extension.begin() + 1, extension.end()},
-                                     file.parent_path());
+                                     file.parent_path(), kept);
+}
+
+Error mesh_failure(const std::filesystem::path& file, const Error& error) {
+    return {error.code, "cannot read the mesh " + formats::in_quotes(file) + ": " + error.message};
 }
 
 }  // namespace
@@ -45,10 +55,17 @@ bool is_mesh_file(const std::filesystem::path& file) {
 }
 
 Result<TriangleMesh> read_mesh(const std::filesystem::path& file) {
-    auto mesh = read_triangles(file);
-    if (mesh) return mesh;
-    return Error{mesh.error().code,
-                 "cannot read the mesh " + formats::in_quotes(file) + ": " + mesh.error().message};
+    auto read = read_triangles(file, nullptr);
+    if (!read) return mesh_failure(file, read.error());
+    return std::move(read->mesh);
+}
+
+Result<SkinFile> read_skin(const std::filesystem::path& file) {
+    formats::Trimmings kept;
+    auto read = read_triangles(file, &kept);
+    if (!read) return mesh_failure(file, read.error());
+    for (std::string& warning : read->warnings) warning.insert(0, formats::in_quotes(file) + ": ");
+    return read;
 }
 
 }  // namespace karst

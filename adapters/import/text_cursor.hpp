@@ -27,6 +27,11 @@ inline std::string_view take_word(std::string_view& text) {
     return word;
 }
 
+inline std::string_view trimmed(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
 template <class Number>
 std::optional<Number> to_number(std::string_view word) {
     if (word.starts_with('+')) word.remove_prefix(1);

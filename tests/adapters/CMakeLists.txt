@@ -10,6 +10,7 @@ karst_test(import_tests
         import/mesh_test.cpp
         import/png_test.cpp
         import/raw_test.cpp
+        import/skin_test.cpp
         import/tiff_test.cpp
     LIBRARIES Karst::import assimp::assimp OpenEXR::OpenEXR)
 
@@ -31,3 +32,9 @@ karst_test(storage_tests
         sqlite/save_file_test.cpp
         sqlite/storage_test.cpp
     LIBRARIES Karst::postgres Karst::sqlite karst_test_database SQLite::SQLite3)
+
+karst_test(recast_tests SOURCES recast/navigation_test.cpp LIBRARIES Karst::recast)
+
+karst_test(bullet_tests
+    SOURCES ../support/worlds.cpp bullet/fragments_test.cpp bullet/ground_test.cpp
+    LIBRARIES Karst::bullet PkgConfig::bullet)

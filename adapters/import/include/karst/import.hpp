@@ -76,6 +76,32 @@ Result<TriangleMesh> read_mesh(const std::filesystem::path& file);
 /// Whether its extension is one of those.
 bool is_mesh_file(const std::filesystem::path& file);
 
+struct SkinFile {
+    TriangleMesh mesh;                  ///< As read_mesh gives it.
+    Skin skin;                          ///< The same triangles, for Object::skin.
+    std::vector<std::string> warnings;  ///< Of images and MTL files that are missing.
+};
+
+/// Reads a mesh with its texture coordinates, vertex colours and materials. An image lies in the
+/// file, where the file says, or beside it.
+Result<SkinFile> read_skin(const std::filesystem::path& file);
+
+struct Image {
+    static constexpr int max_side = 16384;
+    static constexpr int max_texels = 1 << 26;
+
+    int columns = 0, rows = 0;
+    std::vector<std::array<std::uint8_t, 4>> texels;  ///< sRGB and opacity, from the top left.
+};
+
+/// Whether the bytes begin as a PNG or a JPEG does.
+bool is_image(ByteView bytes);
+/// Decodes a PNG or a JPEG, such as a Finish::image.
+Result<Image> decode_image(ByteView bytes);
+Result<Image> read_image(const std::filesystem::path& file);
+/// Such a file's bytes, for a Finish::image. It checks that they decode.
+Result<Bytes> read_image_bytes(const std::filesystem::path& file);
+
 /// Writes the closed surface of every volume, in world coordinates, as .obj or .glb by the file's
 /// extension: at full detail, or as a viewer there gets it. Gives the number of triangles.
 Result<std::int64_t> export_surface(const World& world, const std::filesystem::path& file,

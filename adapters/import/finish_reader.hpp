@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <karst/import.hpp>
+#include <map>
+#include <string_view>
+
+#include "trimmings.hpp"
+
+namespace karst::formats {
+
+/// Finds the images and the MTL files that a model names. What is missing becomes a warning.
+class FinishReader {
+public:
+    FinishReader(std::filesystem::path folder, std::vector<std::string>& warnings)
+        : folder_(std::move(folder)), warnings_(warnings) {}
+
+    /// One for each of its materials.
+    std::vector<Finish> finishes_of(const Trimmings& trimmings);
+    std::shared_ptr<const Bytes> image_in(std::string_view file);
+    /// For one that lies in the model's own file.
+    std::shared_ptr<const Bytes> image_of(std::string_view name, ByteView content);
+
+private:
+    std::filesystem::path find(std::string_view file) const;
+    void read_library(std::string_view file, std::vector<Finish>& finishes);
+
+    std::filesystem::path folder_;
+    std::vector<std::string>& warnings_;
+    std::map<std::string, std::shared_ptr<const Bytes>, std::less<>> images_;
+};
+
+}  // namespace karst::formats
