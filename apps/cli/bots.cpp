@@ -21,7 +21,9 @@ class Swarm {
 public:
     explicit Swarm(const Options& options)
         : def_(*options.bots),
-          join_{link_of(options), {.chunk_budget = 8 << 20}, options.serving.password} {
+          join_{link_of(options),
+                {.chunk_budget = 8 << 20, .debris = false},
+                options.serving.password} {
         join_.link.identity.clear();  // Each is a player of its own.
     }
 

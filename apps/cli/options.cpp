@@ -173,13 +173,14 @@ Result<game::HostDef> host_of(const Options& options) {
     const std::filesystem::path file = path_from_text(options.scene);
     Result<Scene> scene = read_scene(file);
     if (!scene) return scene.error();
-    return game::HostDef{
-        .scene = *std::move(scene),
-        .scene_file = file,
-        .options = {.threads = options.threads, .visuals = options.role != game::Role::server},
-        .save = options.save,
-        .log = log_line,
-        .gives_up = stop_requested};
+    return game::HostDef{.scene = *std::move(scene),
+                         .scene_file = file,
+                         .options = {.threads = options.threads,
+                                     .visuals = options.role != game::Role::server,
+                                     .debris = options.role != game::Role::server},
+                         .save = options.save,
+                         .log = log_line,
+                         .gives_up = stop_requested};
 }
 
 QuicDef link_of(const Options& options) {

@@ -18,6 +18,7 @@ Result<Fields> edit_fields(const Result<EditResult>& result) {
                   {"dug", counts_by_name(result->dug)},
                   {"built", counts_by_name(result->built)},
                   {"fell", counts_by_name(result->fell)}};
+    if (!result->carved.empty()) fields.push_back({"carved", counts_by_name(result->carved)});
     if (!result->damage.empty()) fields.push_back({"damage", result->damage});
     return fields;
 }
@@ -37,6 +38,10 @@ Fields with_material(Fields fields, const World& world, VolumeId volume, Materia
 
 Result<Volume> find_volume(const World& world, std::string_view name) {
     if (const std::optional<Volume> volume = world.volume(name)) return *volume;
+    for (const Fragment& fragment : world.fragments()) {
+        const std::optional<Volume> volume = world.volume(fragment.id);
+        if (volume && volume->def().name == name) return *volume;
+    }
     std::vector<std::string_view> names;
     for (const Volume& volume : world.volumes()) names.emplace_back(volume.def().name);
     const std::string hint = names.empty() ? "the world has none" : suggest(name, names);

@@ -26,15 +26,24 @@ Fields event_fields(const Cue& cue, const World& world) {
                          world, cue.volume, cue.material);
 }
 
+Fields fragment_fields(const Fragment& fragment) {
+    return {{"id", std::int64_t{fragment.id.value}},
+            {"position", fragment.centre},
+            {"voxels", total_voxels(fragment.amounts)},
+            {"materials", counts_by_name(fragment.amounts)},
+            {"mass", fragment.mass},
+            {"velocity", fragment.velocity},
+            {"cosmetic", fragment.is_cosmetic}};
+}
+
 Fields event_fields(const Fragment& fragment, const World& world) {
-    return with_material({{"id", std::int64_t{fragment.id.value}},
-                          {"position", fragment.centre},
-                          {"voxels", total_voxels(fragment.amounts)},
-                          {"materials", counts_by_name(fragment.amounts)},
-                          {"mass", fragment.mass},
-                          {"velocity", fragment.velocity},
-                          player_field(fragment.author)},
-                         world, fragment.volume, {});
+    Fields fields = fragment_fields(fragment);
+    fields.push_back(player_field(fragment.author));
+    return with_material(std::move(fields), world, fragment.parent, {});
+}
+
+Fields event_fields(const Bounds& box, const World& /*world*/) {
+    return {{"min", box.min}, {"max", box.max}};
 }
 
 Fields event_fields(const SupplyChanged& changed, const World& /*world*/) {
@@ -72,8 +81,16 @@ Rows event_rows(const std::deque<Event>& events, const World& world) {
 }
 
 Result<Fields> list_fragments(game::Session& session, const Arguments& /*arguments*/) {
-    const game::EventLog& log = session.authority()->events();
-    return Fields{{"fragments", event_rows(log.fragments(), session.world())}};
+    // So that what the last command cut loose is there.
+    if (game::Authority* authority = session.authority()) authority->update();
+    const World& world = session.world();
+    Rows rows;
+    for (const Fragment& fragment : world.fragments()) {
+        Fields fields = fragment_fields(fragment);
+        fields.push_back({"resting", fragment.is_resting});
+        rows.push_back(with_material(std::move(fields), world, fragment.id, {}));
+    }
+    return Fields{{"fragments", std::move(rows)}};
 }
 
 Result<Fields> list_events(game::Session& session, const Arguments& /*arguments*/) {
@@ -85,14 +102,16 @@ Result<Fields> list_events(game::Session& session, const Arguments& /*arguments*
                   {"supplies", event_rows(recent.supplies, world)},
                   {"volumes", event_rows(recent.volumes, world)},
                   {"saves", event_rows(recent.saves, world)},
-                  {"teleports", event_rows(recent.teleports, world)}};
+                  {"teleports", event_rows(recent.teleports, world)},
+                  {"reshaped", event_rows(recent.reshaped, world)}};
 }
 
 }  // namespace
 
 std::vector<Command> event_commands() {
     return {
-        {"fragments", "List the parts that broke off", Needs::authority, list_fragments},
+        {"fragments", "List the parts that broke off, as they are now", Needs::nothing,
+         list_fragments},
         {"events", "List what happened since the last call", Needs::authority, list_events},
     };
 }

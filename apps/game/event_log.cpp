@@ -20,18 +20,16 @@ void EventLog::add(const World& world) {
     for (const Cue& cue : events.cues) keep(recent_.cues, cue);
     for (const Teleport& teleport : events.teleports) keep(recent_.teleports, teleport);
     for (const SupplyChanged& supply : events.supplies) keep(recent_.supplies, supply);
-    for (const Fragment& whole : events.fragments) {
-        const Fragment fragment{whole.id,   whole.volume, whole.author,  whole.amounts,
-                                whole.mass, whole.centre, whole.velocity};
-        keep(recent_.fragments, fragment);
-        keep(fragments_, fragment);
-    }
+    for (const Fragment& fragment : events.fragments) keep(recent_.fragments, fragment);
+    for (const Bounds& box : events.reshaped) keep(recent_.reshaped, box);
     if (names_.empty() || !events.volumes.empty()) add_volume_changes(world);
 }
 
 void EventLog::add_volume_changes(const World& world) {
     for (const Volume& volume : world.volumes()) names_.try_emplace(volume.id(), volume.def().name);
     for (const auto& [kind, volume] : world.events().volumes) {
+        // Fragments are not among a world's volumes, and one may have gone within the update.
+        if (const auto found = world.volume(volume)) names_.try_emplace(volume, found->def().name);
         keep(recent_.volumes, {kind, names_[volume]});
         if (kind == VolumeEvent::Kind::removed) names_.erase(volume);
     }

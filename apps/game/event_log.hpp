@@ -27,21 +27,19 @@ public:
         std::deque<VolumeChange> volumes;
         std::deque<SaveEvent> saves;
         std::deque<Teleport> teleports;
+        std::deque<Bounds> reshaped;
     };
 
-    /// Call it after each update. Fragments are kept without their surfaces.
+    /// Call it after each update.
     void add(const World& world);
     /// What was added since the last call.
     Recent take_recent();
-    /// Since the start, whatever has been taken.
-    const std::deque<Fragment>& fragments() const { return fragments_; }
 
 private:
     void add_volume_changes(const World& world);
 
     std::map<VolumeId, std::string> names_;
     Recent recent_;
-    std::deque<Fragment> fragments_;
 };
 
 }  // namespace karst::game

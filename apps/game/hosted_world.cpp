@@ -15,7 +15,8 @@ namespace {
 constexpr std::chrono::milliseconds between_tries{200};
 
 /// Tries the scene with no storage, so that a wrong one leaves no new save behind.
-Result<> check_scene(const HostDef& def, const WorldOptions& options) {
+Result<> check_scene(const HostDef& def, WorldOptions options) {
+    options.physics = nullptr;
     Result<World> world = World::create(def.scene.layout, options);
     if (!world) return world.error();
     if (const Result<Digger> digger = world->add_digger(def.scene.digger); !digger) {
@@ -47,8 +48,37 @@ std::string shard_of(const HostDef& def, const SavePlace& place) {
 
 }  // namespace
 
+bool is_in_patch(const World& world, WorldPos point) {
+    const Result<VolumeId> patch = world.patch_at(point);
+    return patch && *patch;
+}
+
+HostedWorld::HostedWorld(std::unique_ptr<Storage> save, std::unique_ptr<BulletPhysics> bodies,
+                         World made)
+    : storage(std::move(save)), physics(std::move(bodies)), world(std::move(made)) {}
+
+HostedWorld::HostedWorld(HostedWorld&& other) noexcept
+    : storage(std::move(other.storage)),
+      physics(std::move(other.physics)),
+      world(std::move(other.world)),
+      address_(std::move(other.address_)) {
+    *address_ = &world;
+}
+
+Result<HostedWorld> HostedWorld::on_ground(HostedWorld hosted, const Scene& scene) {
+    if (!scene.ground) return hosted;
+    const Result<> laid = hosted.physics->set_ground(
+        *scene.ground,
+        [address = hosted.address_](WorldPos point) { return is_in_patch(**address, point); });
+    if (!laid) return laid.error();
+    return hosted;
+}
+
 Result<HostedWorld> HostedWorld::open(const HostDef& def) {
+    auto physics = std::make_unique<BulletPhysics>();
     WorldOptions options = def.options;
+    options.physics = physics.get();
+    options.collision = true;
     options.generators = built_in_generators();
     options.history_steps = def.scene.history_steps;
     options.max_edit_voxels = def.scene.max_edit_voxels;
@@ -56,7 +86,7 @@ Result<HostedWorld> HostedWorld::open(const HostDef& def) {
     if (def.save.place.empty()) {
         Result<World> world = World::create(def.scene.layout, options);
         if (!world) return world.error();
-        return HostedWorld{nullptr, *std::move(world)};
+        return on_ground({nullptr, std::move(physics), *std::move(world)}, def.scene);
     }
 
     const Result<SavePlace> place = SavePlace::parse(def.save.place);
@@ -68,7 +98,8 @@ Result<HostedWorld> HostedWorld::open(const HostDef& def) {
     options.storage = storage->get();
     Result<World> world = place->is_database() ? create_once_free(def, options)
                                                : World::create(def.scene.layout, options);
-    if (world) return HostedWorld{*std::move(storage), *std::move(world)};
+    if (world)
+        return on_ground({*std::move(storage), std::move(physics), *std::move(world)}, def.scene);
     Error error = place->about(world.error());
     if (error.code == ErrorCode::incompatible &&
         def.save.on_layout_change == LayoutChange::refuse) {

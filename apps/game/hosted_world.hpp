@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include <karst/bullet.hpp>
 #include <karst/postgres.hpp>
 #include <karst/scene.hpp>
 
@@ -32,13 +33,28 @@ struct HostDef {
     std::function<bool()> gives_up = [] { return false; };
 };
 
-/// A world and the save that must outlive it.
-struct HostedWorld {
+/// Whether the game's own ground is left out there.
+bool is_in_patch(const World& world, WorldPos point);
+
+/// A world, and the save and the physics that must outlive it.
+class HostedWorld {
+public:
     /// If a database says that the world is in use, it waits for the leases to expire.
     static Result<HostedWorld> open(const HostDef& def);
 
+    HostedWorld(HostedWorld&& other) noexcept;
+
     std::unique_ptr<Storage> storage;
+    std::unique_ptr<BulletPhysics> physics;
     World world;
+
+private:
+    HostedWorld(std::unique_ptr<Storage> save, std::unique_ptr<BulletPhysics> bodies, World made);
+    /// Gives the physics the scene's own ground, if it has any.
+    static Result<HostedWorld> on_ground(HostedWorld hosted, const Scene& scene);
+
+    /// Tells the physics where `world` has been moved to.
+    std::shared_ptr<const World*> address_ = std::make_shared<const World*>(&world);
 };
 
 }  // namespace karst::game

@@ -28,17 +28,22 @@ Result<std::unique_ptr<RemotePlayer>> RemotePlayer::connect(const JoinDef& def) 
         cache = *std::move(opened);
     ClientDef own{def.options, def.password, cache.get()};
     own.world.generators = built_in_generators();
+    auto physics = def.options.debris ? std::make_unique<BulletPhysics>() : nullptr;
+    own.world.physics = physics.get();
+    own.world.collision = own.world.collision || physics;
     Result<Client> client = Client::create(**transport, own);
     if (!client) return client.error();
     client->set_prediction(def.predicts);
-    return std::make_unique<RemotePlayer>(def, std::move(cache), *std::move(transport),
-                                          *std::move(client));
+    return std::make_unique<RemotePlayer>(def, std::move(cache), std::move(physics),
+                                          *std::move(transport), *std::move(client));
 }
 
 RemotePlayer::RemotePlayer(JoinDef def, std::unique_ptr<Storage> cache,
+                           std::unique_ptr<BulletPhysics> physics,
                            std::unique_ptr<QuicTransport> transport, Client client)
     : def_(std::move(def)),
       cache_(std::move(cache)),
+      physics_(std::move(physics)),
       transport_(std::move(transport)),
       client_(std::move(client)) {}
 
@@ -150,6 +155,11 @@ Result<> RemotePlayer::see(const Sighting& sighting) {
     if (!ground_parts_.empty() && !ground_) {
         Result<TriangleMesh> mesh = scene::mesh_from_bytes(ground_parts_);
         if (!mesh) return mesh.error();
+        const auto is_hole = [this](WorldPos point) {
+            return world_ != nullptr && is_in_patch(*world_, point);
+        };
+        if (auto laid = physics_ ? physics_->set_ground(*mesh, is_hole) : Result<>(); !laid)
+            return laid;
         ground_ =
             std::make_unique<MeshGround>(std::make_shared<const TriangleMesh>(*std::move(mesh)));
     }

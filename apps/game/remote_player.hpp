@@ -28,7 +28,8 @@ class RemotePlayer {
 public:
     static Result<std::unique_ptr<RemotePlayer>> connect(const JoinDef& def);
     RemotePlayer(JoinDef def, std::unique_ptr<Storage> cache,
-                 std::unique_ptr<QuicTransport> transport, Client client);
+                 std::unique_ptr<BulletPhysics> physics, std::unique_ptr<QuicTransport> transport,
+                 Client client);
 
     /// Receives and sends. It fails once there will be no connection again.
     Result<> exchange();
@@ -42,6 +43,7 @@ public:
     // These need the player to have arrived once.
     World& world() { return *world_; }
     Land land() const { return {*world_, ground_.get()}; }
+    const BulletPhysics* physics() const { return physics_.get(); }
     const Walker& walker() const { return walker_->walker(); }
     std::vector<OtherPlayer> others() const;
     const DiggerDef& rules() const { return client_.rules(); }
@@ -70,6 +72,7 @@ private:
 
     JoinDef def_;
     std::unique_ptr<Storage> cache_;
+    std::unique_ptr<BulletPhysics> physics_;  ///< Null without WorldOptions::debris.
     std::unique_ptr<QuicTransport> transport_;
     Client client_;
     World* world_ = nullptr;

@@ -129,7 +129,7 @@ TEST_F(EditCommands, AnExplosionHurtsWhatItCanSee) {
                 testing::ElementsAre(testing::DoubleNear(40, 0.01), 0, 0));
 }
 
-TEST_F(EditCommands, WhatIsCutLooseIsListedAtOnceAndLater) {
+TEST_F(EditCommands, WhatIsCutLooseIsListedUntilItGoes) {
     open(tower);
     EXPECT_TRUE(order("fragments").at("fragments").empty());
     const int fell = order("explode 50 3 0 2 speed=5").at("fell").at("gold");
@@ -140,8 +140,30 @@ TEST_F(EditCommands, WhatIsCutLooseIsListedAtOnceAndLater) {
     EXPECT_NEAR(fragments[0].at("position").at(1), 7.4, 0.3);
     EXPECT_GT(fragments[0].at("velocity").at(1), 0);
     order("tick 1");
-    order("events");
-    EXPECT_EQ(order("fragments").at("fragments"), fragments);
+    const Json later = order("fragments").at("fragments").at(0);
+    EXPECT_EQ(later.at("id"), fragments[0].at("id"));
+    EXPECT_EQ(later.at("cosmetic"), true);
+    EXPECT_NE(later.at("position"), fragments[0].at("position"));
+    EXPECT_EQ(order("events").at("fragments").at(0).at("volume"), "tower");
+    order("tick 6");
+    EXPECT_TRUE(order("fragments").at("fragments").empty());
+}
+
+TEST_F(EditCommands, AFragmentOfAnObjectRestsAndIsCarvedByItsName) {
+    open(
+        "[[volume]]\nname = 'post'\nkind = 'object'\nshape = 'box'\nfill = 'gold'\n"
+        "position = [9, 1.5, 0]\nsize = [1, 3, 1]\nvoxel_size = 0.125\n");
+    EXPECT_FALSE(order("dig 9 1.2 0 0.8").contains("carved"));
+    order("tick 12");
+    EXPECT_FALSE(order("events").at("reshaped").empty());
+    const Json top = order("fragments").at("fragments").at(0);
+    EXPECT_EQ(top.at("resting"), true);
+    const Json& at = top.at("position");
+    const Json reply = order("dig " + at[0].dump() + " " + at[1].dump() + " " + at[2].dump() +
+                             " 0.3 volume='" + top.at("volume").get<std::string>() + "'");
+    EXPECT_TRUE(reply.at("dug").empty());
+    EXPECT_EQ(order("fragments").at("fragments").at(0).at("voxels"),
+              top.at("voxels").get<int>() - reply.at("carved").at("gold").get<int>());
 }
 
 TEST_F(EditCommands, TheScenesAnchorsAndLimitsHold) {

@@ -1,6 +1,7 @@
 #include "game/walker.hpp"
 
 #include <gtest/gtest.h>
+#include <random>
 
 #include "game/footing.hpp"
 
@@ -140,6 +141,31 @@ TEST(BlockyGround, HillsAreCrossedWithoutAStop) {
         const WorldPos feet = walker.feet();
         EXPECT_GT(feet.x, 35) << edge;
         EXPECT_NEAR(feet.y, world.ground_height(feet.x, feet.z)->value(), 2 * edge);
+    }
+}
+
+TEST(Walker, AThousandSpawnsTeleportsAndDigsUnderfootEndAboveTheGround) {
+    World world = *World::create(
+        {.volumes = {
+             {.name = "hills", .base = Terrain{Preset::hills, 3}, .size = {128, 128, 128}}}});
+    std::mt19937 random(8);
+    const auto between = [&](double low, double high) {
+        return low + (high - low) * static_cast<double>(random()) * 0x1p-32;
+    };
+    Walker walker({});
+    for (int round = 0; round < 1000; ++round) {
+        const WorldPos place{between(-40, 40), between(-20, 60), between(-40, 40)};
+        if (round % 3 == 0) {
+            walker = Walker(starting_place(world, place));
+        } else if (round % 3 == 1) {
+            walker.move_to(above(starting_place(world, place), between(0, 3)));
+        } else {
+            ASSERT_TRUE(world.edit(Dig{{Sphere{walker.feet(), between(0.5, 2.5)}}}));
+        }
+        walker.step(world, {.velocity = {between(-3, 3), 0, between(-3, 3)}}, 0.9);
+        const Result<std::optional<Hit>> floor = world.ray({above(walker.feet(), knee_height)});
+        ASSERT_TRUE(floor && *floor) << round;
+        ASSERT_GT((*floor)->distance, knee_height - 0.1) << round;
     }
 }
 

@@ -1,0 +1,147 @@
+#include "contact_search.hpp"
+
+#include <BulletCollision/CollisionShapes/btTriangleShape.h>
+#include <BulletCollision/NarrowPhaseCollision/btGjkEpa2.h>
+
+namespace karst::bullet {
+namespace {
+
+/// Metres of an overlap that one step works on, so that a buried body is eased out.
+constexpr double deepest = 0.25;
+
+}  // namespace
+
+struct ContactSearch::Facet {
+    std::size_t triangle = 0;
+    Corners corners;
+    btVector3 normal;
+    Corners sides;  ///< For each edge, the unit vector in the plane that points out over it.
+
+    double height(const btVector3& point) const { return normal.dot(point - corners[0]); }
+    bool lies_under(const btVector3& point) const {
+        return sides[0].dot(point - corners[0]) < 1e-6 && sides[1].dot(point - corners[1]) < 1e-6 &&
+               sides[2].dot(point - corners[2]) < 1e-6;
+    }
+};
+
+void ContactSearch::add(const btCollisionShape& shape, const btTransform& place) {
+    if (shape.isConvex()) add_convex(static_cast<const btConvexShape&>(shape), place);
+    if (!shape.isCompound()) return;
+    const auto& compound = static_cast<const btCompoundShape&>(shape);
+    for (int i = 0; i < compound.getNumChildShapes(); ++i)
+        add(*compound.getChildShape(i), place * compound.getChildTransform(i));
+}
+
+void ContactSearch::add_convex(const btConvexShape& shape, const btTransform& place) {
+    shape_ = &shape;
+    place_ = place;
+    margin_ = shape.getMargin();
+    vertices_.clear();
+    Extent swept;
+    if (shape.getShapeType() == CONVEX_HULL_SHAPE_PROXYTYPE) {
+        const auto& hull = static_cast<const btConvexHullShape&>(shape);
+        if (hull.getNumPoints() == 0) return;
+        vertices_.reserve(hull.getNumPoints());
+        for (int i = 0; i < hull.getNumPoints(); ++i)
+            vertices_.push_back(place * hull.getScaledPoint(i));
+        swept = {vertices_[0], vertices_[0]};
+        for (const btVector3& vertex : vertices_) swept.include(vertex);
+        swept = swept.widened(margin_);
+    } else {
+        shape.getAabb(place, swept.min, swept.max);
+    }
+    middle_ = (swept.min + swept.max) / 2;
+    const Extent now = swept;
+    swept.include(now.min + motion_);
+    swept.include(now.max + motion_);
+    swept = swept.widened(slack_);
+    ground_.triangles().search(
+        [&](const Extent& box) { return box.touches(swept); },
+        [this](std::size_t triangle, const Corners& corners) { meet(triangle, corners); });
+}
+
+btVector3 ContactSearch::support(const btVector3& direction) const {
+    if (vertices_.empty()) {
+        const btVector3 own = direction * place_.getBasis();
+        return place_ * shape_->localGetSupportingVertexWithoutMargin(own);
+    }
+    return std::ranges::max(vertices_, {}, [&](const btVector3& at) { return direction.dot(at); });
+}
+
+void ContactSearch::meet(std::size_t triangle, const Corners& corners) {
+    const btVector3 area = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+    if (area.length2() < 1e-24) return;
+    const btVector3 front = area.normalized();
+    const bool turns = ground_.is_two_sided() && front.dot(middle_ - corners[0]) < 0;
+    Facet facet{triangle, corners, turns ? -front : front};
+
+    const btVector3 bottom = support(-facet.normal);
+    const double lowest = facet.height(bottom) - margin_;
+    if (lowest > slack_ + std::max(0.0, -facet.normal.dot(motion_))) return;
+    if (lowest < 0 && facet.height(support(facet.normal)) + margin_ < 0) return;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const btVector3 side = (corners[(i + 1) % 3] - corners[i]).cross(front).normalized();
+        const double away = side.dot(support(-side) - corners[i]) - margin_;
+        if (away > slack_ + std::max(0.0, -side.dot(motion_))) return;
+        facet.sides[i] = side;
+    }
+
+    // A vertex far behind the plane may be in the open, past an edge. The overlap tells.
+    const bool is_above = lowest > -touching;
+    if (!is_above || !add_point(facet, bottom)) add_nearest(facet, lowest);
+    for (const btVector3& vertex : vertices_) {
+        const bool is_due = !is_above || vertex != bottom;
+        if (is_due && facet.height(vertex) - margin_ > -touching) add_point(facet, vertex);
+    }
+}
+
+bool ContactSearch::add_point(const Facet& facet, const btVector3& point) {
+    const double gap = facet.height(point) - margin_;
+    const double approach = std::max(0.0, -facet.normal.dot(motion_));
+    if (gap > slack_ + approach) return false;
+    const bool lands = gap > 0 && gap < approach;
+    if (!facet.lies_under(lands ? point + motion_ * (gap / approach) : point)) return false;
+    keep(facet, point - facet.normal * margin_, facet.normal, gap);
+    return true;
+}
+
+void ContactSearch::add_nearest(const Facet& facet, double lowest) {
+    btTriangleShape triangle(facet.corners[0], facet.corners[1], facet.corners[2]);
+    triangle.setMargin(0);
+    btGjkEpaSolver2::sResults found;
+    const bool is_apart = btGjkEpaSolver2::Distance(&triangle, btTransform::getIdentity(), shape_,
+                                                    place_, -facet.normal, found);
+    if (!is_apart || found.distance < 1e-6) {
+        add_overlap(facet, triangle, lowest);
+        return;
+    }
+    const btVector3 between = found.witnesses[1] - found.witnesses[0];
+    const btVector3 way = between.normalized();
+    if (found.distance - margin_ > slack_ + std::max(0.0, -way.dot(motion_))) return;
+    // The edge between two triangles of a floor must not trip a body that is above both.
+    const btVector3 normal = lowest > -touching ? facet.normal : way;
+    if (normal.dot(facet.normal) < -0.1) return;
+    keep(facet, found.witnesses[1] - normal * margin_, normal, between.dot(normal) - margin_);
+}
+
+void ContactSearch::add_overlap(const Facet& facet, const btConvexShape& triangle, double lowest) {
+    btGjkEpaSolver2::sResults found;
+    const bool is_known = btGjkEpaSolver2::Penetration(&triangle, btTransform::getIdentity(),
+                                                       shape_, place_, -facet.normal, found);
+    if (!is_known || found.distance > -1e-9) return;
+    const btVector3 way = (found.witnesses[0] - found.witnesses[1]).normalized();
+    if (way.dot(facet.normal) > -0.5) {
+        keep(facet, found.witnesses[1], way, found.distance);
+    } else if (facet.height(middle_) > -deepest) {
+        // The shortest way leads into the rock, so it takes the long one.
+        keep(facet, found.witnesses[0], facet.normal, lowest);
+    }
+}
+
+void ContactSearch::keep(const Facet& facet, const btVector3& point, const btVector3& normal,
+                         double gap) {
+    if (ground_.has_hole(ground_.place() * (point - normal * gap))) return;
+    contacts_.push_back({point, normal, std::max(gap, -deepest), facet.triangle});
+}
+
+}  // namespace karst::bullet

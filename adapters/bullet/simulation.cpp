@@ -1,0 +1,138 @@
+#include "simulation.hpp"
+
+namespace karst::bullet {
+namespace {
+
+constexpr double max_spin = 30;  ///< Radians a second.
+
+/// Its pools are otherwise megabytes, and past them it allocates.
+btDefaultCollisionConstructionInfo small_pools() {
+    btDefaultCollisionConstructionInfo info;
+    info.m_defaultMaxPersistentManifoldPoolSize = 256;
+    info.m_defaultMaxCollisionAlgorithmPoolSize = 1024;
+    return info;
+}
+
+template <class Visit>
+void for_each_in(btBroadphaseInterface& broadphase, const Extent& box, const Visit& visit) {
+    struct Visitor final : btBroadphaseAabbCallback {
+        explicit Visitor(const Visit& to_call) : call(to_call) {}
+        bool process(const btBroadphaseProxy* proxy) override {
+            call(*proxy);
+            return true;
+        }
+        const Visit& call;
+    } visitor(visit);
+    broadphase.aabbTest(box.min, box.max, visitor);
+}
+
+bool may_collide(const btBroadphaseProxy& first, const btBroadphaseProxy& second) {
+    if ((first.m_collisionFilterGroup & second.m_collisionFilterMask) == 0 ||
+        (second.m_collisionFilterGroup & first.m_collisionFilterMask) == 0) {
+        return false;
+    }
+    const btCollisionObject &a = object_of(first), &b = object_of(second);
+    if (a.isStaticObject() && b.isStaticObject() && !a.isKinematicObject() &&
+        !b.isKinematicObject() && a.hasContactResponse() && b.hasContactResponse()) {
+        return false;
+    }
+    const auto is_firm = [](const btCollisionObject& object) {
+        return object.isStaticObject() && !object.isKinematicObject() && !is_volume(object);
+    };
+    return (!has_role(a, Role::debris) || is_firm(b)) && (!has_role(b, Role::debris) || is_firm(a));
+}
+
+btVector3 at_most(const btVector3& vector, double limit) {
+    return vector.length() > limit ? vector.normalized() * limit : vector;
+}
+
+}  // namespace
+
+Machinery::Machinery() : configuration(small_pools()) {}
+
+Simulation::Simulation(const BulletDef& def)
+    : btDiscreteDynamicsWorld(&dispatcher, &broadphase, &solver, &configuration), def_(def) {
+    m_gravity = to_bullet(def.gravity);
+    setForceUpdateAllAabbs(false);
+    getPairCache()->setOverlapFilterCallback(this);
+}
+
+void Simulation::enter(Ground& ground, std::uint32_t layer) {
+    addCollisionObject(&ground.object(), static_cast<int>(layer), btBroadphaseProxy::AllFilter);
+    wake_around(ground.object());
+}
+
+void Simulation::enter(Rock& rock, const BodyState& state) {
+    rock.set_state(state);
+    addRigidBody(&rock.rigid(), static_cast<int>(rock.layer()), static_cast<int>(def_.body_mask));
+    if (state.mode == BodyState::Mode::moving) wake_around(rock.rigid());
+}
+
+void Simulation::leave(btCollisionObject& object) {
+    wake_around(object);
+    removeCollisionObject(&object);
+}
+
+void Simulation::move(Ground& ground, const Transform& transform) {
+    const int layer = ground.object().getBroadphaseHandle()->m_collisionFilterGroup;
+    leave(ground.object());
+    ground.object().setWorldTransform(to_bullet(transform));
+    enter(ground, static_cast<std::uint32_t>(layer));
+}
+
+void Simulation::move(Rock& rock, const BodyState& state) {
+    if (!rock.is_held() || state.mode != BodyState::Mode::held) {
+        leave(rock.rigid());
+        enter(rock, state);
+        return;
+    }
+    wake_around(rock.rigid());
+    rock.set_state(state);
+    updateSingleAabb(&rock.rigid());
+    wake_around(rock.rigid());
+}
+
+bool Simulation::needBroadphaseCollision(btBroadphaseProxy* first,
+                                         btBroadphaseProxy* second) const {
+    return may_collide(*first, *second);
+}
+
+void Simulation::internalSingleStepSimulation(btScalar seconds) {
+    std::vector<std::pair<Rock*, btVector3>> cores;
+    for (auto& [id, rock] : rocks) {
+        btRigidBody& rigid = rock.rigid();
+        if (!rigid.isActive()) continue;
+        rigid.setLinearVelocity(at_most(rigid.getLinearVelocity(), def_.max_speed));
+        rigid.setAngularVelocity(at_most(rigid.getAngularVelocity(), max_spin));
+        cores.emplace_back(&rock, rock.core());
+    }
+    btDiscreteDynamicsWorld::internalSingleStepSimulation(seconds);
+    for (const auto& [rock, core] : cores) keep_out_of_ground(*rock, core);
+}
+
+void Simulation::wake_around(const btCollisionObject& object) {
+    const btBroadphaseProxy& own = *object.getBroadphaseHandle();
+    const Extent box = Extent{own.m_aabbMin, own.m_aabbMax}.widened(0.05);
+    for_each_in(broadphase, box, [&](const btBroadphaseProxy& other) {
+        if (&other != &own && may_collide(own, other)) object_of(other).activate();
+    });
+}
+
+// Contacts foresee only the speed that a step starts with. A blow from another body within it, or
+// a weight that the solver cannot bear, could still drive a body through.
+void Simulation::keep_out_of_ground(Rock& rock, const btVector3& core_before) {
+    btRigidBody& rigid = rock.rigid();
+    Extent way{core_before, core_before};
+    way.include(rock.core());
+    for_each_in(broadphase, way, [&](const btBroadphaseProxy& other) {
+        const Ground* ground = Ground::of(object_of(other));
+        if (ground == nullptr || !may_collide(*rigid.getBroadphaseHandle(), other)) return;
+        const std::optional<Hit> hit = ground->cast(core_before, rock.core());
+        if (!hit) return;
+        const btVector3 normal = to_bullet(hit->normal), velocity = rigid.getLinearVelocity();
+        rigid.translate(core_before - rock.core());
+        rigid.setLinearVelocity(velocity - normal * std::min(0.0, normal.dot(velocity)));
+    });
+}
+
+}  // namespace karst::bullet

@@ -1,0 +1,40 @@
+#include "adapters/await.hpp"
+#include "apps/program.hpp"
+
+namespace karst::test {
+namespace {
+
+TEST(KarstBodies, ALateJoinerHasTheServersFragments) {
+    const ScratchFolder folder, home;
+    write_file(
+        folder, "scene.toml",
+        std::string(flat_scene) +
+            "[[volume]]\nname = 'pillar'\nkind = 'object'\nshape = 'box'\nposition = [5, 1.5, 0]\n"
+            "size = [1, 3, 1]\nvoxel_size = 0.125\n");
+    Program server(folder, {"serve", "scene.toml", "--json", "--listen", "127.0.0.1:0"});
+    const std::string address = server.read_json().at("listening");
+    const Json fell = server.order("dig 5 1.2 0 0.8").at("fell");
+    ASSERT_FALSE(fell.empty());
+    const auto fragments_of = [](Program& program) -> Json {
+        return program.order("fragments").at("fragments");
+    };
+    const double start = fragments_of(server).at(0).at("position").at(1);
+    await("the top to rest", [&] { return fragments_of(server).at(0).at("resting") == true; });
+    const Json truth = fragments_of(server).at(0);
+    EXPECT_LT(truth.at("position").at(1), start - 0.3);
+
+    Program client(home, {"join", address, "--json"});
+    client.order("wait");
+    const Json seen = fragments_of(client);
+    ASSERT_EQ(seen.size(), 1U);
+    EXPECT_EQ(seen[0].at("id"), truth.at("id"));
+    EXPECT_EQ(seen[0].at("materials"), fell);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        EXPECT_NEAR(seen[0].at("position").at(axis), truth.at("position").at(axis), 0.005);
+    EXPECT_EQ(client.finish(), 0);
+    server.order("quit");
+    EXPECT_EQ(server.wait(), 0);
+}
+
+}  // namespace
+}  // namespace karst::test
