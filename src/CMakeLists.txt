@@ -52,11 +52,14 @@ add_library(karst
     ground/map_parts.cpp
     ground/mapped_heights.cpp
     ground/mesh_base.cpp
+    ground/objects.cpp
     ground/octaves.cpp
     ground/plain_meshes.cpp
     ground/point_generator.cpp
     ground/presets.cpp
+    ground/remnant_base.cpp
     ground/rim_tree.cpp
+    ground/skin_checks.cpp
     ground/step_grid.cpp
     ground/terrain_base.cpp
     ground/thicken.cpp
@@ -91,8 +94,11 @@ add_library(karst
     mesh/march.cpp
     mesh/materials.cpp
     mesh/mesher.cpp
+    mesh/outfit.cpp
     mesh/seam.cpp
     mesh/seam_vertex.cpp
+    mesh/skin_map.cpp
+    mesh/triangle_tree.cpp
     save/aside.cpp
     save/asset.cpp
     save/catalogue.cpp
@@ -101,6 +107,7 @@ add_library(karst
     save/leases.cpp
     save/memory_storage.cpp
     save/pager.cpp
+    save/skin_codec.cpp
     save/stored_layout.cpp
     save/tally.cpp
     save/transfer.cpp
@@ -117,10 +124,13 @@ add_library(karst
     volume/queries.cpp
     volume/query_filter.cpp
     volume/ray_queries.cpp
+    volume/reshape_log.cpp
     volume/retile.cpp
     volume/volume_set.cpp
     volume/volume_state.cpp
+    volume/wardrobe.cpp
     stream/coverage.cpp
+    stream/entirety.cpp
     stream/eye.cpp
     stream/hole_book.cpp
     stream/lane.cpp
@@ -161,7 +171,6 @@ add_library(karst
     rules/diggers.cpp
     rules/diggers_interiors.cpp
     rules/editor.cpp
-    rules/fragments.cpp
     rules/history.cpp
     rules/interiors.cpp
     rules/journal.cpp
@@ -173,6 +182,10 @@ add_library(karst
     rules/stamps.cpp
     rules/strokes.cpp
     rules/tiles.cpp
+    bodies/bodies.cpp
+    bodies/body_shape.cpp
+    bodies/hulls.cpp
+    bodies/wreckage.cpp
     net/arrivals.cpp
     net/asset_cache.cpp
     net/client_side.cpp
@@ -186,6 +199,7 @@ add_library(karst
     net/news.cpp
     net/offer.cpp
     net/outlet.cpp
+    net/poses.cpp
     net/predictor.cpp
     net/protocol.cpp
     net/referee.cpp

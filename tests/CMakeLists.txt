@@ -55,6 +55,7 @@ karst_test(karst-tests
         foliage/placement_test.cpp
         foliage/planting_test.cpp
         foliage/stream_test.cpp
+        bodies/object_test.cpp
         rules/digger_test.cpp
         rules/events_test.cpp
         rules/history_test.cpp

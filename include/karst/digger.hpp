@@ -71,6 +71,7 @@ struct DiggerDef {
 
     /// None: building is free. With one, the player's edits make no steps to undo.
     std::optional<SupplyDef> supply;
+    bool may_carve = true;  ///< Whether their edits reach objects and fragments.
     bool may_enter = true;
     std::function<bool(const Visit&)> can_visit;  ///< None: if the type is `open_to_guests`.
 };

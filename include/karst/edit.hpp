@@ -107,6 +107,7 @@ struct EditResult {
     Amounts dug, built;
     Amounts fell;                ///< Cut loose.
     std::vector<double> damage;  ///< To each target of an explosion.
+    Amounts carved;              ///< Out of fragments, which the world's count leaves out.
 };
 
 /// The voxels before and after some edits. It is cheap to copy.

@@ -36,14 +36,15 @@ struct Cue {
 
 /// Rock that was cut off from every anchor, and has left its volume.
 struct Fragment {
-    FragmentId id;
-    VolumeId volume;
-    AuthorId author;  ///< Who cut it loose.
+    VolumeId id;      ///< The volume that it now is. None if it vanished at once.
+    VolumeId parent;  ///< That it broke off. Only an event has it.
+    AuthorId author;  ///< Who cut it loose. Only an event has it.
     Amounts amounts;
     double mass = 0;       ///< Kilograms.
     WorldPos centre = {};  ///< Of mass.
-    Vec3 velocity = {};    ///< From the explosion that cut it loose, or zero.
-    Surface surface;       ///< Where it stood.
+    Vec3 velocity = {};
+    bool is_cosmetic = false;
+    bool is_resting = false;
 };
 
 struct SupplyChanged {
@@ -85,22 +86,22 @@ struct SaveEvent {
                   ///< to.
 };
 
-/// Each list is in the order in which things happened. A client has `ready`, `volumes`,
+/// Each list is in the order in which things happened. A client has `ready`, `volumes`, `reshaped`,
 /// `cues`, its player's `supplies`, and in `edited` what the game did in its player's name.
 struct Events {
     std::vector<Edited> edited;
     std::vector<Cue> cues;
     std::vector<Fragment> fragments;
-    /// Fragments that an undo has put back into their volume. A redo hands them over again,
-    /// so remove these before you add `fragments`.
-    std::vector<FragmentId> recalled;
+
     std::vector<SupplyChanged> supplies;
     /// Viewers whose collision is now all in the batches: once after each is added, and again after
     /// it has moved to where there was none.
     std::vector<ViewerId> ready;
-    std::vector<VolumeEvent> volumes;
+    std::vector<VolumeEvent> volumes;  ///< Fragments come and go too. A body's motion is no event.
     std::vector<SaveEvent> saves;
     std::vector<Teleport> teleports;
+    /// Boxes in which what World::snapshot gives has changed, for a game's own navigation.
+    std::vector<Bounds> reshaped;
 };
 
 }  // namespace karst

@@ -14,6 +14,18 @@ struct Vec3 {
     friend bool operator==(const Vec3&, const Vec3&) = default;
 };
 
+struct Float2 {
+    float x = 0, y = 0;
+
+    friend bool operator==(const Float2&, const Float2&) = default;
+};
+
+struct Float3 {
+    float x = 0, y = 0, z = 0;
+
+    friend bool operator==(const Float3&, const Float3&) = default;
+};
+
 /// A place: metres from the world's origin.
 struct WorldPos {
     double x = 0, y = 0, z = 0;

@@ -25,7 +25,7 @@ using TileId = Id<struct TileTag>;
 using ViewerId = Id<struct ViewerTag>;
 /// The digger that made an edit. The game's own edits have no author.
 using AuthorId = Id<struct AuthorTag>;
-using FragmentId = Id<struct FragmentTag>;
+
 using SaveId = Id<struct SaveTag, std::uint64_t>;
 using PeerId = Id<struct PeerTag>;
 using RequestId = Id<struct RequestTag>;

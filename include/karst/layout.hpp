@@ -13,6 +13,7 @@
 #include <karst/geometry.hpp>
 #include <karst/ground.hpp>
 #include <karst/material.hpp>
+#include <karst/object.hpp>
 #include <karst/style.hpp>
 
 namespace karst {
@@ -26,12 +27,26 @@ struct AnchorBox {
     Vec3 size = {1, 1, 1};
 };
 
+/// What becomes of the parts that break off a volume, and off its fragments in turn.
+struct Breakage {
+    /// If so, each is a volume of its own that is replicated and can be carved again. If not, it is
+    /// cosmetic debris, which each machine makes for itself. None: on for an object.
+    std::optional<bool> break_off;
+    /// Seconds; 0 keeps them, and then they are saved. None: 0, or for cosmetic debris 6.
+    std::optional<double> lifetime;
+    std::int64_t min_voxels = 8;  ///< A smaller part vanishes.
+    int max_fragments = 256;      ///< Past so many, up to 4,096, the oldest vanish.
+    bool is_passable = false;     ///< Whether queries, and so characters, pass through them.
+};
+
 /// Rock that an edit cuts off from every anchor leaves the volume as a Fragment.
 struct Collapse {
     std::vector<Face> faces = {Face::bottom};  ///< The outermost layer of each is an anchor.
     std::vector<AnchorBox> boxes;              ///< The rock in each is an anchor; 256 at most.
-    /// More than this in one part stays where it is. 0 turns collapse off; 2²⁶ at most.
+    /// More than this in one part stays where it is, unless it is of an object. 0 turns collapse
+    /// off; 2²⁶ at most.
     std::int64_t max_voxels = 1 << 20;
+    Breakage fragments = {};
 };
 
 enum class ToolForm { sphere, ellipsoid, box, cylinder, capsule };
@@ -49,7 +64,7 @@ struct ToolShape {
 
 struct VolumeDef {
     std::string name;  ///< 1 to 255 bytes, unique in the layout: its key in a save.
-    std::variant<Terrain, Block, MeshSolid, Interior> base = Terrain{};
+    std::variant<Terrain, Block, MeshSolid, Interior, Remnant> base = Terrain{};
     WorldPos position = {};  ///< Its centre.
     Rotation rotation = {};
     Vec3 size = {128, 64, 128};          ///< Whole edges, rounded to 1 to 4,194,304 voxels each.
@@ -69,6 +84,10 @@ struct VolumeDef {
     /// The edits that it starts with, and that a reset brings back: what World::export_edits gave
     /// for the same ground.
     std::shared_ptr<const std::vector<std::byte>> sculpting;
+    std::optional<Object> object;
+    std::uint32_t layer =
+        1;            ///< Of collision, a bit for each. Its pieces and fragments have it too.
+    std::string tag;  ///< The game's own. Its fragments have it too.
 };
 
 /// All that a world starts from. A client gets it from the server.

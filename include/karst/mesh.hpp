@@ -8,19 +8,16 @@
 
 #include <karst/geometry.hpp>
 #include <karst/ids.hpp>
+#include <karst/material.hpp>
 #include <karst/style.hpp>
 
 namespace karst {
 
-struct Float3 {
-    float x = 0, y = 0, z = 0;
-    friend bool operator==(const Float3&, const Float3&) = default;
-};
-
-/// A run of triangles of one material.
+/// A run of triangles of one material, and of one finish.
 struct Section {
     MaterialId material;
     std::uint32_t first_index = 0, index_count = 0;
+    std::uint16_t finish = 0;  ///< Of an object: an index into Volume::finishes.
 };
 
 /// Indexed triangles, in the conventions of MeshOutput. Copies share the same memory, which lives
@@ -29,10 +26,12 @@ struct Mesh {
     std::span<const Float3> positions;  ///< In the space of the piece.
     std::span<const Float3> normals;    ///< Unit length.
     std::span<const std::uint32_t> indices;
-    std::span<const Section> sections;      ///< With MeshMaterials::sections.
+    std::span<const Section> sections;      ///< With MeshMaterials::sections, and of an object.
     std::array<MaterialId, 4> layers = {};  ///< With MeshMaterials::weights; heaviest first.
     std::span<const std::array<std::uint8_t, 4>> weights;  ///< Of the layers; they sum to 255.
     std::span<const MaterialId> triangle_materials;        ///< Of collision.
+    std::span<const Float2> uvs;                           ///< Of an object's visuals.
+    std::span<const std::array<std::uint8_t, 4>> colours;  ///< With those: sRGB, and opacity.
     std::shared_ptr<const void> memory;
 };
 
@@ -49,6 +48,14 @@ struct Piece {
     Transform transform;  ///< From the space of the piece to the world.
     double size = 0;      ///< No coordinate of any position is further from 0.
     Mesh mesh;            ///< Has at least one triangle.
+    std::shared_ptr<const std::vector<MaterialDef>> palette;  ///< Its volume's. The first has id 1.
+    std::uint32_t layer = 1;                                  ///< VolumeDef::layer.
+};
+
+/// A piece on show whose volume has moved.
+struct Move {
+    PieceId id;
+    Transform transform;
 };
 
 /// A piece that goes and one that comes, where the level of detail changes. One of them holds the
@@ -72,6 +79,7 @@ struct MeshBatch {
     std::vector<Piece> pieces;              ///< Each is new, or replaces the one with its id.
     std::vector<Replacement> replacements;  ///< For a host that cross-fades.
     std::vector<Holes> holes;               ///< What has changed in the masks, which start at 0.
+    std::vector<Move> moves;                ///< To be applied last.
 };
 
 /// The whole surface of one volume as one closed mesh with shared vertices.

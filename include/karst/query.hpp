@@ -10,7 +10,7 @@ namespace karst {
 
 /// Which rock a query meets. By default, all of it.
 struct QueryFilter {
-    std::vector<VolumeId> volumes = {};          ///< Only these. Empty: all.
+    std::vector<VolumeId> volumes = {};          ///< Only these. Empty: all but passable fragments.
     std::vector<std::string> pass_through = {};  ///< Names of materials that count as air.
 };
 

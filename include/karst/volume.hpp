@@ -37,6 +37,7 @@ class Volume {
 public:
     VolumeId id() const;
     const VolumeDef& def() const;
+    /// Where it is now. A body has left the place of its definition.
     Transform transform() const;
     Bounds bounds() const;
     VolumeStats stats() const;
@@ -47,6 +48,9 @@ public:
     const MaterialDef& material(MaterialId id) const;
     /// None if the palette has no such name.
     MaterialId find_material(std::string_view name) const;
+
+    /// Of an object: those of its outside, and last that of its cut faces. Else empty.
+    std::span<const Finish> finishes() const;
 
     /// In order of X, then Z; valid until they change. Empty unless it is a terrain of tiles.
     std::span<const Tile> tiles() const;

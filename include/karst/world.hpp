@@ -16,9 +16,11 @@
 #include <karst/layout.hpp>
 #include <karst/mesh.hpp>
 #include <karst/pack.hpp>
+#include <karst/physics.hpp>
 #include <karst/query.hpp>
 #include <karst/result.hpp>
 #include <karst/saves.hpp>
+#include <karst/snapshot.hpp>
 #include <karst/viewer.hpp>
 #include <karst/volume.hpp>
 
@@ -44,6 +46,10 @@ struct WorldOptions {
     std::int64_t max_edit_voxels = std::int64_t{1} << 24;
     int history_steps = 32;  ///< How many can be undone, 0 to 10,000.
     Generators generators;   ///< That terrains may name. A client needs those of its server.
+    /// Moves the bodies, and gets all batches of collision. Without it fragments stay where they
+    /// broke off, and there is no cosmetic debris.
+    Physics* physics = nullptr;
+    bool debris = true;  ///< Whether cosmetic debris is made. A dedicated server has no use for it.
 };
 
 struct WorldStats {
@@ -63,14 +69,18 @@ public:
     /// Saves. To learn whether that works, call `save` first.
     ~World();
 
+    /// All but fragments, which `volume` finds by their ids.
     std::vector<Volume> volumes() const;
     std::optional<Volume> volume(VolumeId id) const;
     std::optional<Volume> volume(std::string_view name) const;
 
+    /// As they are now, cosmetic debris too, in order of id.
+    std::vector<Fragment> fragments() const;
+
     /// These are saved and replicated. They are no steps to undo, and a volume that goes takes its
     /// steps along. No volume of the world or of its save may have the name of a new one.
     Result<VolumeId> add_volume(const VolumeDef& def);
-    /// Its edits go along, and its pieces are meshed again.
+    /// Its edits and its pieces go along. A body starts from there at rest.
     Result<> move_volume(VolumeId volume, const Transform& transform);
     /// Gives it other ground, or any other definition of the same name, under a new id. Its edits
     /// are laid over that as in a migration, for which this waits.
@@ -95,11 +105,13 @@ public:
     Result<EditResult> edit(const Edit& edit, const EditOptions& options = {});
     /// What `edit` would dig and build, or why it would be refused. Nothing falls or is hurt.
     Result<EditResult> preview(const Edit& edit, const EditOptions& options = {}) const;
-    /// Makes one volume, or all, as its definition began it, and forgets the steps that touched it.
+    /// Makes one volume, or all, as its definition began it, removes its fragments, and forgets the
+    /// steps that touched it.
     Result<EditResult> reset(VolumeId volume = {});
 
     /// Takes back the latest step of anyone, or of one author; `AuthorId{}` is the game itself.
-    /// not_found if there is none; blocked if later changes or a character are in the way.
+    /// not_found if there is none; blocked if later changes or a character are in the way, or if
+    /// one of its fragments has been carved. Carving a fragment is never taken back.
     Result<EditResult> undo(std::optional<AuthorId> author = {});
     Result<EditResult> redo(std::optional<AuthorId> author = {});
     void clear_history();
@@ -140,7 +152,9 @@ public:
                                            const QueryFilter& filter = {}) const;
     /// The patch whose ground counts at a point, so that the game ignores its own there; or none.
     Result<VolumeId> patch_at(WorldPos point) const;
-    /// The solid voxels, or those with their centres in `region`. too_large past 2³² voxels.
+    /// The solid voxels, or those with their centres in `region`. too_large past 2³² voxels. This
+    /// and
+    /// the hashes leave out fragments, and where a body has moved to.
     Result<Amounts> count(const std::optional<Bounds>& region = {}) const;
     /// Equal for one layout with equal voxels, however they came about, on every machine.
     std::uint64_t hash() const;
@@ -158,6 +172,10 @@ public:
 
     /// Whether the batches so far hold all collision in the region. It may lack the latest edits.
     Result<bool> is_ready(const Sphere& region) const;
+    /// Needs no viewer. It has the bodies that are at rest, unless they are passable. too_large
+    /// past
+    /// 65,536 pieces.
+    Result<Snapshot> snapshot(const Bounds& region) const;
     /// Meshes the viewer's collision now, for a spawn or a teleport.
     Result<> make_ready(ViewerId id);
 

@@ -15,7 +15,7 @@ struct Client::Parts {
                    parts.is_replica = true;
                    world = World(*std::move(made));
                    return detail::ReplicaParts{parts.volumes, parts.roster, parts.diggers,
-                                               parts.journal};
+                                               parts.journal, parts.wreckage};
                }) {}
 
     std::optional<World> world;

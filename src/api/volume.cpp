@@ -33,6 +33,11 @@ MaterialId Volume::find_material(std::string_view name) const {
     return state_->palette().find(name);
 }
 
+std::span<const Finish> Volume::finishes() const {
+    const auto& looks = state_->blueprint().looks;
+    return looks ? looks->finishes : std::span<const Finish>();
+}
+
 std::span<const Tile> Volume::tiles() const {
     const Tiling* tiling = detail::tiling_of(def());
     return tiling != nullptr ? tiling->tiles : std::span<const Tile>();

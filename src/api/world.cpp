@@ -76,7 +76,8 @@ void World::finish_meshing() {
 std::vector<MeshBatch> World::take_batches() { return parts_->streamer.visuals().take_batches(); }
 
 std::vector<MeshBatch> World::take_collision_batches() {
-    return parts_->streamer.collision().take_batches();
+    return parts_->bodies.has_physics() ? std::vector<MeshBatch>()
+                                        : parts_->streamer.collision().take_batches();
 }
 
 WorldStats World::stats() const {

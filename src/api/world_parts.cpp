@@ -2,6 +2,8 @@
 
 #include "core/checks.hpp"
 
+#include <cmath>
+
 namespace karst::detail {
 namespace {
 
@@ -20,6 +22,7 @@ Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
     if (auto defined = parts->interiors.define(layout.interiors); !defined) return defined.error();
     if (auto opened = parts->roster.open(layout.volumes, ids); !opened) return opened.error();
     parts->journal.gathering().volumes.clear();
+    parts->reshaped.take();
     return parts;
 }
 
@@ -32,30 +35,38 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       volumes({std::move(palette), options.generators}, pager),
       streamer(volumes, mesh_threads ? mesh_threads.get() : options.jobs, options),
       foliage(volumes, options.visuals),
-      editor(volumes, journal, options.max_edit_voxels, options.history_steps),
+      reshaped(volumes),
       residence(volumes, options.chunk_budget),
       saver(volumes, options.saves, options.storage != nullptr),
       roster(volumes, saver, options.saves),
+      wreckage(volumes, roster, options.debris && options.physics != nullptr),
+      bodies(volumes, streamer, wreckage, options.physics),
+      editor(volumes, journal, wreckage, options.max_edit_voxels, options.history_steps),
       interiors(volumes, roster, saver),
       diggers(volumes, editor, journal, interiors) {}
 
 void WorldParts::update(double seconds) {
+    if (!(seconds > 0 && std::isfinite(seconds))) seconds = 0;
     const Viewers& viewers = streamer.viewers();
     pager.begin_attempt();
     pager.tick();
     pager.exchange();
     diggers.unload_idle_interiors();
+    wreckage.update(seconds, !is_replica);
     saver.update(seconds, residence.is_pressed());
     {
         const Pager::Impatience impatience(pager);
+        bodies.prepare(!is_replica);
         const double foliage_share = foliage.is_behind(viewers) ? 1.0 / 3 : 0;
         foliage.update(viewers, streamer.update(foliage_share));
         residence.prefetch(viewers);
     }
+    bodies.step(seconds);
     residence.trim(viewers);
     pager.exchange();
     journal.gathering().ready = streamer.readiness().take_news(viewers);
     journal.gathering().saves = pager.take_events();
+    journal.gathering().reshaped = reshaped.take();
     journal.advance(seconds);
 }
 
@@ -64,6 +75,7 @@ Result<> check_options(const WorldOptions& options) {
     return Checks()
         .range("threads", options.threads, 0, 256)
         .that(options.threads == 0 || options.jobs == nullptr, "give threads or jobs, not both")
+        .that(options.physics == nullptr || options.collision, "physics needs collision to be on")
         .range("max_edit_voxels", static_cast<double>(options.max_edit_voxels), 1,
                VoxelEdit::max_voxels)
         .choice("the meshes' materials", options.mesh_output.materials, MeshMaterials::weights)

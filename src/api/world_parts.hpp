@@ -4,12 +4,14 @@
 
 #include <karst/world.hpp>
 
+#include "bodies/bodies.hpp"
 #include "core/thread_pool.hpp"
 #include "foliage/foliage_stream.hpp"
 #include "persist/residence.hpp"
 #include "persist/roster.hpp"
 #include "rules/diggers.hpp"
 #include "stream/streamer.hpp"
+#include "volume/reshape_log.hpp"
 
 namespace karst::detail {
 
@@ -54,10 +56,13 @@ struct WorldParts {
     Streamer streamer;
     FoliageStream foliage;
     Journal journal;
-    Editor editor;
+    ReshapeLog reshaped;
     Residence residence;
     Saver saver;
     Roster roster;
+    Wreckage wreckage;
+    Bodies bodies;
+    Editor editor;
     Interiors interiors;
     Diggers diggers;
     bool is_replica = false;

@@ -1,6 +1,7 @@
 #include <karst/world.hpp>
 
 #include "api/world_parts.hpp"
+#include "stream/whole_surface.hpp"
 #include "volume/changes.hpp"
 #include "volume/queries.hpp"
 
@@ -51,6 +52,27 @@ Result<std::optional<Overlap>> World::overlap(const Capsule& body,
 
 Result<VolumeId> World::patch_at(WorldPos point) const {
     return parts_->read([&] { return detail::find_patch(parts_->volumes, point); });
+}
+
+Result<Snapshot> World::snapshot(const Bounds& region) const {
+    auto sources = parts_->read([&] { return detail::sources_in(parts_->volumes, region); });
+    if (!sources) return sources.error();
+    Snapshot snapshot;
+    snapshot.sources_ = std::make_shared<const std::vector<std::pair<detail::PieceSource, Piece>>>(
+        *std::move(sources));
+    return snapshot;
+}
+
+std::vector<Piece> Snapshot::mesh() const {
+    if (!sources_) return {};
+    std::vector<Piece> pieces;
+    detail::Mesher mesher;
+    detail::PieceHoles holes;
+    for (const auto& [source, placed] : *sources_) {
+        Mesh made = source.mesh(mesher, holes);
+        if (!made.indices.empty()) pieces.emplace_back(placed).mesh = std::move(made);
+    }
+    return pieces;
 }
 
 }  // namespace karst

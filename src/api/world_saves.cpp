@@ -45,7 +45,8 @@ Result<Bytes> World::bake(const BakeOptions& options) const {
                      "a client may lack some of the ground; bake on the server"};
     std::vector<VolumeId> ids;
     for (const detail::VolumeState& volume : parts_->volumes.all()) {
-        if (parts_->interiors.find(volume.id()) == nullptr) ids.push_back(volume.id());
+        if (parts_->interiors.find(volume.id()) == nullptr && !volume.is_fragment())
+            ids.push_back(volume.id());
     }
     return parts_->read([&] {
         return detail::write_pack(parts_->volumes, ids, parts_->interiors.types(), options);

@@ -3,11 +3,17 @@
 #include "api/world_parts.hpp"
 
 namespace karst {
+namespace {
+
+Error of_a_fragment() { return {ErrorCode::not_allowed, "only Karst defines a fragment"}; }
+
+}  // namespace
 
 std::vector<Volume> World::volumes() const {
     std::vector<Volume> volumes;
     for (const detail::VolumeState& state : parts_->volumes.all()) {
-        volumes.push_back(Volume(*parts_, parts_->volumes.share(state.id())));
+        if (!state.is_fragment())
+            volumes.push_back(Volume(*parts_, parts_->volumes.share(state.id())));
     }
     return volumes;
 }
@@ -24,7 +30,13 @@ std::optional<Volume> World::volume(std::string_view name) const {
     return {};
 }
 
+std::vector<Fragment> World::fragments() const {
+    parts_->pager.begin_attempt();
+    return parts_->bodies.fragments();
+}
+
 Result<VolumeId> World::add_volume(const VolumeDef& def) {
+    if (detail::remnant_of(def) != nullptr) return of_a_fragment();
     return parts_->as_authority([&] { return parts_->roster.add(def); });
 }
 
@@ -33,6 +45,9 @@ Result<> World::move_volume(VolumeId volume, const Transform& transform) {
 }
 
 Result<VolumeId> World::redefine_volume(VolumeId volume, const VolumeDef& def) {
+    const detail::VolumeState* before = parts_->volumes.find(volume);
+    if (detail::remnant_of(def) != nullptr || (before != nullptr && before->is_fragment()))
+        return of_a_fragment();
     return parts_->as_authority([&] { return parts_->roster.redefine(volume, def); });
 }
 

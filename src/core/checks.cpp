@@ -108,4 +108,13 @@ void Checks::fail(std::string_view field, const std::string& value, const std::s
     that(false, std::string(field) + " is " + value + "; it must be " + rule);
 }
 
+Result<> check(const Bounds& region) {
+    const Vec3 size = region.max - region.min;
+    return Checks()
+        .position("the region's min", region.min)
+        .position("the region's max", region.max)
+        .that(size.x >= 0 && size.y >= 0 && size.z >= 0, "the region's min lies beyond its max")
+        .result();
+}
+
 }  // namespace karst::detail

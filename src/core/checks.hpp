@@ -45,4 +45,6 @@ private:
     std::optional<std::string> fault_;
 };
 
+Result<> check(const Bounds& region);
+
 }  // namespace karst::detail

@@ -142,16 +142,61 @@ private:
     std::map<ChunkPos, Node> nodes_;
 };
 
+/// Whether the rock around what opened is all joined close by, so that nothing can have parted.
+bool stays_joined(const Field& field, const Anchors& anchors, const VoxelSet& opened,
+                  const VoxelSet& seeds) {
+    for (const auto& [position, bits] : opened) {
+        for (const VoxelBox& anchor : anchors.boxes) {
+            if (!(voxels_of(position) & anchor).empty() &&
+                (bits & ChunkBits::of_box(position, anchor)).any())
+                return false;
+        }
+    }
+    VoxelSet shell;
+    for (const auto& [position, near] : opened.grown(2))
+        shell.add(position, near & ChunkBits::of_signs(field.chunk(position)->distance));
+    const auto has_seed = [&](const VoxelSet& part) {
+        return std::ranges::any_of(
+            part, [&](const auto& it) { return (it.second & seeds[it.first]).any(); });
+    };
+    return std::ranges::count_if(parts_of(shell), has_seed) <= 1;
+}
+
 }  // namespace
+
+std::vector<VoxelSet> parts_of(const VoxelSet& voxels) {
+    std::vector<VoxelSet> parts;
+    std::map<ChunkPos, ChunkBits> left(voxels.begin(), voxels.end());
+    for (auto& [start, bits] : left) {
+        while (bits.any()) {
+            VoxelSet& part = parts.emplace_back();
+            for (std::vector fronts = {std::pair(start, bits.first())}; !fronts.empty();) {
+                const auto [at, seed] = fronts.back();
+                fronts.pop_back();
+                const auto open = left.find(at);
+                if (open == left.end() || !(seed & open->second).any()) continue;
+                const ChunkBits reached = seed.flooded(open->second);
+                open->second = open->second - reached;
+                part.add(at, reached);
+                for (const Way way : all_ways)
+                    fronts.emplace_back(way.from(at), reached.spilled(way));
+            }
+        }
+    }
+    return parts;
+}
 
 std::vector<VoxelSet> find_islands(const Field& field, const Palette& palette,
                                    const Anchors& anchors, const Record& record) {
     std::vector<VoxelSet> islands;
     if (anchors.max_voxels == 0) return islands;
+    const VoxelSet opened = opened_by(record);
+    const VoxelSet beside = opened.with_neighbours();
+    if (anchors.is_whole && stays_joined(field, anchors, opened, beside)) return islands;
     IslandFinder finder(field, palette, anchors);
-    for (const auto& [position, seeds] : opened_by(record).with_neighbours()) {
-        finder.search_from(position, seeds, islands);
-    }
+    for (const auto& [position, seeds] : beside) finder.search_from(position, seeds, islands);
+    if (anchors.is_whole && anchors.boxes.empty() && !islands.empty())
+        islands.erase(std::ranges::max_element(islands, {}, &VoxelSet::count));
     return islands;
 }
 

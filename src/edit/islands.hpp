@@ -13,6 +13,9 @@ namespace karst::detail {
 struct Anchors {
     std::vector<VoxelBox> boxes;
     std::int64_t max_voxels = 0;  ///< A larger part holds itself up.
+    /// Of an object: its rock counts as held until a cut parts it. With no boxes, the largest part
+    /// is.
+    bool is_whole = false;
 };
 
 /// The parts of a field that have no way through faces to an anchor, among those that touch what
@@ -20,5 +23,8 @@ struct Anchors {
 /// at `max_voxels`, so its cost does not grow with the volume.
 std::vector<VoxelSet> find_islands(const Field& field, const Palette& palette,
                                    const Anchors& anchors, const Record& record);
+
+/// The groups of voxels that are joined through faces.
+std::vector<VoxelSet> parts_of(const VoxelSet& voxels);
 
 }  // namespace karst::detail

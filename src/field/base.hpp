@@ -38,6 +38,9 @@ public:
     /// has no rule.
     virtual MaterialId surface_material(VoxelPos /*voxel*/, float /*rise*/) const { return {}; }
 
+    /// The solid whose surface is an object's outside: for a fragment, what it broke off.
+    virtual const Base& pristine() const { return *this; }
+
     /// Much cheaper than sampling the box. It holds for the space between its voxels' centres too.
     Side side(const VoxelBox& box) const;
     /// A voxel's value does not depend on the box that it is asked for in.

@@ -10,6 +10,7 @@ Frame::Frame(const Transform& transform, Vec3 size, double voxel_size)
         bounds_.min[axis] = -(voxels / 2);
         bounds_.max[axis] = bounds_.min[axis] + voxels;
     }
+    radius_ = (length(corner_of(bounds_.size())) / 2 + 4) * voxel_size;
 }
 
 Bounds Frame::to_world(const VoxelBox& box) const {

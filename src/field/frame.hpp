@@ -31,9 +31,18 @@ public:
     /// Holds every voxel that touches `bounds`.
     VoxelBox to_voxels(const Bounds& bounds) const;
 
+    /// False only if the volume is further than `margin` metres from a line, which has unit
+    /// direction.
+    bool is_near(WorldPos from, Vec3 direction, double distance, double margin = 0) const {
+        const Vec3 offset = transform_.position - from;
+        const Vec3 aside = offset - direction * std::clamp(dot(offset, direction), 0.0, distance);
+        return dot(aside, aside) <= (radius_ + margin) * (radius_ + margin);
+    }
+
 private:
     Transform transform_;
     double voxel_size_;
+    double radius_ = 0;  ///< Metres from its centre that hold it, and the band around it.
     VoxelBox bounds_;
 };
 

@@ -18,7 +18,7 @@ public:
 
     static Result<Palette> create(std::vector<MaterialDef> materials);
 
-    std::span<const MaterialDef> materials() const { return materials_; }
+    const std::vector<MaterialDef>& materials() const { return materials_; }
     const MaterialDef& operator[](MaterialId id) const { return materials_[id.value - 1U]; }
 
     MaterialId find(std::string_view name) const;

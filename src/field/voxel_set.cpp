@@ -33,4 +33,10 @@ VoxelSet VoxelSet::spread(int first_axis, int last_axis) const {
     return set;
 }
 
+std::int64_t VoxelSet::count() const {
+    std::int64_t voxels = 0;
+    for (const auto& [position, bits] : chunks_) voxels += bits.count();
+    return voxels;
+}
+
 }  // namespace karst::detail

@@ -13,6 +13,7 @@ public:
     const ChunkBits& operator[](ChunkPos position) const;
 
     bool empty() const { return chunks_.empty(); }
+    std::int64_t count() const;
     // The chunks that have any, in order.
     auto begin() const { return chunks_.begin(); }
     auto end() const { return chunks_.end(); }

@@ -4,6 +4,7 @@
 #include "ground/complete_bounds.hpp"
 #include "ground/dressing.hpp"
 #include "ground/mesh_base.hpp"
+#include "ground/objects.hpp"
 
 namespace karst::detail {
 namespace {
@@ -215,7 +216,9 @@ Result<VolumeDef> complete(VolumeDef def, const Palette& palette) {
         .position("position", def.position)
         .rotation("rotation", def.rotation);
     if (checks.failed()) return checks.error();
+    if (auto done = complete_cells(def); !done) return done.error();
     if (auto done = complete_size(def); !done) return done.error();
+    if (auto done = complete_object(def, palette); !done) return done.error();
     if (auto done = complete_bounds(def); !done) return done.error();
     if (auto* terrain = std::get_if<Terrain>(&def.base)) {
         if (auto done = complete_terrain(*terrain, def, palette); !done) return done.error();

@@ -7,6 +7,7 @@
 #include "ground/generated_base.hpp"
 #include "ground/interior_base.hpp"
 #include "ground/mesh_base.hpp"
+#include "ground/remnant_base.hpp"
 #include "ground/terrain_base.hpp"
 #include "ground/tiled_base.hpp"
 #include "ground/underground_base.hpp"
@@ -52,6 +53,10 @@ struct Maker {
 
     Made operator()(const MeshSolid& solid) const {
         return make_mesh_base(solid, frame, palette.find(def.fill));
+    }
+
+    Made operator()(const Remnant& remnant) const {
+        return RemnantBase::decode(remnant.voxels, frame.bounds(), palette);
     }
 
     Made operator()(const Terrain& terrain) const {

@@ -17,10 +17,6 @@ constexpr double least_thickness = 1.8, most_thickness = 8;
 
 double thickness_of(double voxels) { return voxels > 0 ? std::max(voxels, least_thickness) : 0; }
 
-double scale_of(const MeshSolid& solid, const Extent& extent) {
-    return solid.fit ? *solid.fit / (2 * std::ranges::max(parts(extent.half_size()))) : solid.scale;
-}
-
 /// The mesh in the voxels of one level.
 struct Source {
     std::shared_ptr<const TriangleMesh> mesh;
@@ -138,6 +134,10 @@ private:
 };
 
 }  // namespace
+
+double scale_of(const MeshSolid& solid, const Extent& extent) {
+    return solid.fit ? *solid.fit / (2 * std::ranges::max(parts(extent.half_size()))) : solid.scale;
+}
 
 Result<Vec3> size_for(const MeshSolid& solid, double voxel_size) {
     if (!solid.mesh) return Error{ErrorCode::invalid_argument, "it has no mesh"};

@@ -4,10 +4,14 @@
 #include <karst/result.hpp>
 
 #include "core/bytes.hpp"
+#include "core/extent.hpp"
 #include "field/base.hpp"
 #include "field/frame.hpp"
 
 namespace karst::detail {
+
+/// Metres for each unit of a mesh with that extent.
+double scale_of(const MeshSolid& solid, const Extent& extent);
 
 /// Checks the solid, and gives the size of a volume that holds it.
 Result<Vec3> size_for(const MeshSolid& solid, double voxel_size);

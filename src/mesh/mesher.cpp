@@ -71,10 +71,6 @@ void keep_marked(const KernelJob& job, std::span<const std::uint8_t> marks, Geom
     geometry.triangle_count = kept;
 }
 
-bool shades_flat(const MeshStyle& style) {
-    return style.shading ? style.shading == Shading::flat : style.style == Style::blocky;
-}
-
 }  // namespace
 
 Mesh Mesher::mesh(const PieceShape& shape, const LevelSource& source,

@@ -45,4 +45,8 @@ private:
 /// The memory of a mesh's arrays.
 std::int64_t memory_of(const Mesh& mesh);
 
+inline bool shades_flat(const MeshStyle& style) {
+    return style.shading ? style.shading == Shading::flat : style.style == Style::blocky;
+}
+
 }  // namespace karst::detail

@@ -19,11 +19,14 @@ Error not_from_a_server() {
 
 Result<std::optional<Need>> Arrivals::receive_offer(ByteReader& in) {
     Offer offer = read_offer(in);
-    if (!in.done() || offer_ || volumes_.find(offer.id) != nullptr) return not_from_a_server();
+    if (!in.done() || offer_ || offer.id >= VolumeSet::first_debris ||
+        volumes_.find(offer.id) != nullptr)
+        return not_from_a_server();
     Need need{offer.id};
     std::set<std::string> asked;
     for (const std::string& name : assets_of(offer.definition)) {
-        if (std::optional<Asset> cached = cache_.find(name))
+        if (std::optional<Asset> cached =
+                skins_.contains(name) ? skins_.at(name) : cache_.find(name))
             assets_.emplace(name, *std::move(cached));
         need.assets.push_back(!assets_.contains(name) && asked.insert(name).second);
     }
@@ -44,7 +47,7 @@ Result<std::optional<Need>> Arrivals::receive_offer(ByteReader& in) {
         if (bytes != nullptr) source.sculpting = *bytes;
         need.sculpting = bytes != nullptr ? Need::Sculpting::cached : Need::Sculpting::wanted;
     }
-    const bool needs_answer = offer.needs_answer();
+    const bool needs_answer = offer.needs_answer(skin_names_);
     offer_ = std::move(offer);
     if (auto built = build_when_whole(); !built) return built.error();
     return needs_answer ? std::optional(std::move(need)) : std::nullopt;
@@ -69,6 +72,8 @@ Result<> Arrivals::build_when_whole() {
     const auto has = [&](const std::string& name) { return assets_.contains(name); };
     if (!std::ranges::all_of(assets_of(offer_->definition), has)) return {};
     const Offer offer = *std::exchange(offer_, {});
+    if (const std::string skin = skin_of(offer.definition); !skin.empty())
+        skins_.emplace(*skin_names_.insert(skin).first, assets_.at(skin));
     const Result<Layout> layout =
         restore_layout({.volumes = {offer.definition}}, std::exchange(assets_, {}));
     const Result<VolumeId> added =

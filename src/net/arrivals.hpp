@@ -48,7 +48,8 @@ private:
     AssetCache& cache_;
     std::string server_;
     std::optional<Offer> offer_;
-    Assets assets_;
+    Assets assets_, skins_;
+    std::set<std::string> skin_names_;
     std::map<PartPos, Heightmap> cached_parts_;
     std::map<VolumeId, Source> sources_;
 };

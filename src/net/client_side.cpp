@@ -25,6 +25,8 @@ Result<> ClientSide::update(double seconds) {
         replica_.reset();
     } else if (replica_) {
         replica_->predictor().restore();
+        // Far enough back that the next pose has mostly come, even if one is lost.
+        replica_->tracks().show(time() - link_.clock.round_trip() / 2 - 2.5 * pose_interval);
         for (const Bytes& answer : replica_->take_answers()) post(answer);
         if (link_.clock.own_time() >= link_.repaired_at + repair_interval) post_repairs();
         if (link_.clock.take_due()) {
@@ -119,7 +121,7 @@ void ClientSide::receive(Transport::Event event) {
 }
 
 Result<> ClientSide::handle(ByteReader in) {
-    const ToClient kind = in.choice(ToClient::pong);
+    const ToClient kind = in.choice(last_to_client);
     if (in.failed() || (kind == ToClient::welcome) == replica_.has_value())
         return not_from_a_server();
     if (kind == ToClient::welcome) return receive_welcome(in);
@@ -135,9 +137,13 @@ Result<> ClientSide::handle(ByteReader in) {
 
 Result<> ClientSide::handle_unreliable(ByteReader in) {
     if (!replica_) return {};  // It has overtaken the welcome.
-    const ToClient kind = ByteReader(in).choice(ToClient::pong);
+    const ToClient kind = ByteReader(in).choice(last_to_client);
     if (kind == ToClient::game) return handle(in);
     in.natural();
+    if (kind == ToClient::poses) {
+        replica_->tracks().receive_poses(in);
+        return in.done() ? Result<>{} : not_from_a_server();
+    }
     const double sent = read_time(in);
     const double server_time = read_time(in);
     if (kind != ToClient::pong || !in.done()) return not_from_a_server();

@@ -6,7 +6,8 @@ void Courier::begin(std::shared_ptr<const VolumeState> volume) {
     volume_ = std::move(volume);
     const Offer offer = stock_.offer_of(*volume_);
     assets_ = assets_of(offer.definition);
-    need_ = offer.needs_answer() ? std::nullopt : std::optional(Need{});
+    need_ = offer.needs_answer(skins_) ? std::nullopt : std::optional(Need{});
+    if (const std::string skin = skin_of(offer.definition); !skin.empty()) skins_.insert(skin);
     ByteWriter out = message(ToClient::offer);
     write_offer(out, offer);
     parcels_.push_back({std::make_shared<const Bytes>(out.take())});

@@ -35,6 +35,7 @@ private:
     Stock& stock_;
     std::shared_ptr<const VolumeState> volume_;
     std::vector<std::string> assets_;
+    std::set<std::string> skins_;
     std::optional<Need> need_;
     std::deque<Parcel> parcels_;
 };

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/maths.hpp"
+#include "net/poses.hpp"
 #include "net/rules_codec.hpp"
 
 namespace karst::detail {
@@ -40,6 +41,7 @@ void Feed::tell(const News& news) {
         const bool is_predicted = request_ && request_->is_predicted;
         if (is_predicted)
             outlet_.live(message(ToClient::settle).natural(request_->id.value).bytes(), *after);
+        if (!news.preface().empty()) outlet_.live(news.preface(), *after);
         outlet_.live(news.message(!is_predicted), *after);
         holdings.note_replayed(news);
         ++outlet_.stats().edits_sent;
@@ -84,6 +86,35 @@ void Feed::reply(const Result<EditResult>& result, std::optional<double> distanc
     if (!distance) return outlet_.live(out.bytes());
     replies_.push_back({epoch_++, *distance, out.take()});
     for (auto& [id, feed] : feeds_) feed.holdings().set_epoch(epoch_);
+}
+
+void Feed::send_poses(double time, double seconds) {
+    constexpr std::size_t longest_pose = 32;
+    pose_time_ = time;
+    std::vector<VolumeFeed*> moving;
+    for (auto& [id, feed] : feeds_) {
+        if (feed.review_pose(time, seconds)) moving.push_back(&feed);
+    }
+    until_poses_ -= seconds;
+    if (moving.empty() || until_poses_ > 1e-6) return;
+    until_poses_ = pose_interval;
+    std::ranges::stable_partition(
+        moving, [&](const VolumeFeed* feed) { return feed->volume().id() >= next_posed_; });
+    // Half of the rate at most, which leaves room for the ground.
+    double room = def_.bytes_per_second * pose_interval / 2;
+    for (auto next = moving.begin(); next != moving.end() && room > 0;) {
+        ByteWriter out = message(ToClient::poses);
+        write_time(out, time);
+        for (; next != moving.end() &&
+               out.bytes().size() + longest_pose <= outlet_.max_unreliable_bytes();
+             ++next) {
+            write_pose(out, (*next)->volume());
+            (*next)->note_pose_sent();
+            next_posed_ = {(*next)->volume().id().value + 1};
+        }
+        outlet_.unreliable(out.bytes());
+        room -= static_cast<double>(out.bytes().size());
+    }
 }
 
 void Feed::send_backlog(const Whereabouts& player, double seconds, const Deadline& deadline) {
@@ -154,6 +185,7 @@ bool Feed::send_next(const Deadline& deadline) {
             feeds_.try_emplace(id, delivered->volume, delivered->need, outlet_, stock_, def_)
                 .first->second;
         feed.holdings().set_epoch(epoch_);
+        feed.review_pose(pose_time_, 0);
         // It may have gone, or the player may have, while it was on its way.
         if (volumes_.find(id) == nullptr) {
             stock_.forget(id);

@@ -46,6 +46,8 @@ public:
     void reply(const Result<EditResult>& result, std::optional<double> distance);
     std::size_t waiting_replies() const { return replies_.size(); }
 
+    /// Of the bodies that move, as they were at that time.
+    void send_poses(double time, double seconds);
     /// Sends what the rate and the deadline leave room for.
     void send_backlog(const Whereabouts& player, double seconds, const Deadline& deadline);
 
@@ -82,7 +84,8 @@ private:
     std::vector<std::pair<double, VolumeId>> lacking_;  ///< The nearest is last.
     Whereabouts player_;
     std::optional<Whereabouts> chosen_at_;
-    double far_credit_ = 0;
+    double far_credit_ = 0, until_poses_ = 0, pose_time_ = 0;
+    VolumeId next_posed_;  ///< Whose turn it is, if not all fit.
     Parcel sculpting_;
 
     Holdings::Epoch epoch_ = 0;

@@ -17,11 +17,12 @@ constexpr std::size_t max_delta_bytes = 16'384;
 }  // namespace
 
 News::News(const VolumeState& volume, const Record& record, const VoxelEdit* edit,
-           const std::optional<Cue>& cue)
+           const std::optional<Cue>& cue, Bytes preface)
     : volume_(volume),
       record_(record),
       edit_(edit != nullptr && can_write(*edit) ? edit : nullptr),
-      cue_(cue) {
+      cue_(cue),
+      preface_(std::move(preface)) {
     for (const ChunkChange& change : record) box_ = box_ | ChunkBox::of(change.position);
 }
 

@@ -19,12 +19,14 @@ public:
     };
 
     News(const VolumeState& volume, const Record& record, const VoxelEdit* edit,
-         const std::optional<Cue>& cue);
+         const std::optional<Cue>& cue, Bytes preface = {});
 
     const VolumeState& volume() const { return volume_; }
     const Record& record() const { return record_; }
     /// It is at the centre of the edit's one solid.
     const std::optional<Cue>& cue() const { return cue_; }
+    /// A message that goes just before it, or none.
+    const Bytes& preface() const { return preface_; }
     /// Holds those that changed.
     const ChunkBox& box() const { return box_; }
 
@@ -40,6 +42,7 @@ private:
     const Record& record_;
     const VoxelEdit* edit_;
     std::optional<Cue> cue_;
+    Bytes preface_;
     ChunkBox box_;
     mutable std::vector<Read> reads_;
     mutable std::optional<Bytes> plain_, cued_;

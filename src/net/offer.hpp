@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,12 @@ struct Offer {
     std::optional<PartedMap> map;
     std::string sculpting;  ///< Its name, or empty.
 
-    bool needs_answer() const { return !assets_of(definition).empty() || !sculpting.empty(); }
+    /// `skins` are those of the connection's earlier offers, which a client keeps. So a fragment
+    /// takes no round trip.
+    bool needs_answer(const std::set<std::string>& skins) const {
+        return !sculpting.empty() ||
+               assets_of(definition).size() > skins.count(skin_of(definition));
+    }
 };
 
 /// A client's answer: what its cache lacks.

@@ -51,6 +51,7 @@ public:
     /// It is dropped unless the connection keeps up.
     void unreliable(ByteView bytes);
 
+    std::size_t max_unreliable_bytes() const { return transport_.max_unreliable_bytes(); }
     Mark last_mark() const { return marks_; }
     ServerStats& stats() { return stats_; }
 

@@ -98,12 +98,17 @@ void write_result(ByteWriter& out, const Result<EditResult>& result) {
     write_amounts(out, result->dug);
     write_amounts(out, result->built);
     write_amounts(out, result->fell);
+    write_amounts(out, result->carved);
 }
 
 Result<EditResult> read_result(ByteReader& in, const VolumeSet& volumes) {
     const std::uint64_t outcome = in.natural(2);
     if (outcome == 0) return Error{in.choice(ErrorCode::lease_lost), in.text()};
-    return EditResult{outcome == 2, read_amounts(in, volumes), read_amounts(in, volumes),
+    return EditResult{outcome == 2,
+                      read_amounts(in, volumes),
+                      read_amounts(in, volumes),
+                      read_amounts(in, volumes),
+                      {},
                       read_amounts(in, volumes)};
 }
 

@@ -42,8 +42,11 @@ enum class ToClient : std::uint8_t {
     cue,
     rules,
     yield,
-    pong
+    pong,
+    poses,
+    crumble
 };
+inline constexpr ToClient last_to_client = ToClient::crumble;
 
 /// What follows the key of a chunk.
 enum class ChunkForm : std::uint8_t { base, whole, authored, runs };

@@ -29,6 +29,7 @@ Result<> Replica::handle(ToClient kind, ByteReader& in) {
         case ToClient::heights: predictor_.make_way(); return arrivals_.receive_heights(in);
         case ToClient::rules: return receive_rules(in);
         case ToClient::cue: return receive_cue(in);
+        case ToClient::crumble: return receive_crumble(in);
         case ToClient::settle: settling_ = read_id<RequestId>(in); return {};
         case ToClient::yield:
             parts_.journal.gathering().edited.emplace_back(read_edited(in, parts_.volumes)).author =
@@ -91,11 +92,16 @@ Result<> Replica::receive_place(ByteReader& in, const VolumeState& volume) {
     const ToolShape tool = read_tool(in);
     const Result<SharedTiles> tiles =
         volume.first_tiles() ? volume.tiled()->with(read_tiles(in)) : SharedTiles{};
-    if (!in.done() || !tiles || !volumes.set_tool(volume.id(), tool)) return not_from_a_server();
+    if (in.failed() || !tiles || !volumes.set_tool(volume.id(), tool)) return not_from_a_server();
     if (*tiles) volumes.retile(volume.id(), *tiles);
     const bool has_moved =
         place.position != volume.def().position || place.rotation != volume.def().rotation;
-    return has_moved ? volumes.move(volume.id(), place) : Result<>{};
+    if (has_moved && volume.is_fragment()) return not_from_a_server();
+    if (has_moved && volume.motion()) volumes.pose(volume.id(), {});
+    if (auto moved = has_moved ? volumes.move(volume.id(), place) : Result<>{}; !moved)
+        return moved;
+    tracks_.receive_motion(in, volume);
+    return {};
 }
 
 Result<> Replica::receive_chunks(ByteReader& in, const VolumeState& volume) {
@@ -143,8 +149,25 @@ Result<> Replica::receive_cue(ByteReader& in) {
     const WorldPos place = read_position(in);
     const Cue cue = read_cue(in, volume, place);
     if (!in.done()) return not_from_a_server();
-    parts_.journal.gathering().cues.push_back(cue);
+    play(cue);
     return {};
+}
+
+Result<> Replica::receive_crumble(ByteReader& in) {
+    crumbles_ = true;
+    blast_.reset();
+    if (in.at_end()) return {};
+    const double speed = in.real();
+    blast_ = Blast{read_position(in), speed};
+    return std::abs(speed) <= max_coordinate ? Result<>{} : not_from_a_server();
+}
+
+// A cue does not say how large its blast was, and debris is only for show.
+void Replica::play(const Cue& cue) {
+    parts_.journal.gathering().cues.push_back(cue);
+    if (cue.kind != Cue::Kind::blast) return;
+    parts_.wreckage.throw_bodies({cue.place},
+                                 [](VolumeId id) { return id >= VolumeSet::first_debris; });
 }
 
 Result<> Replica::replay_edit(ByteReader& in, const VolumeState& volume) {
@@ -155,7 +178,7 @@ Result<> Replica::replay_edit(ByteReader& in, const VolumeState& volume) {
         cue = read_cue(in, &volume, volume.frame().to_world(edit.solids[0].centre_in_voxels()));
     if (!in.done() || voxels_covered(edit, volume.extent()) > VoxelEdit::max_voxels)
         return not_from_a_server();
-    if (cue) parts_.journal.gathering().cues.push_back(*cue);
+    if (cue) play(*cue);
 
     predictor_.settle(std::exchange(settling_, {}));
     std::vector<ChunkPos> reads;
@@ -185,7 +208,9 @@ Result<> Replica::replay_deltas(ByteReader& in, const VolumeState& volume) {
 
 void Replica::confirm(const VolumeState& volume, const Record& record, ByteView hash,
                       std::span<const ChunkPos> reads) {
+    const bool crumbles = std::exchange(crumbles_, false);
     if (std::ranges::equal(hash_record(record), hash)) {
+        if (crumbles) parts_.wreckage.crumble(volume, record, blast_);
         parts_.volumes.commit(volume.id(), record);
         ++stats_.edits_replayed;
     } else {

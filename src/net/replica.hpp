@@ -5,7 +5,9 @@
 
 #include <karst/client.hpp>
 
+#include "bodies/wreckage.hpp"
 #include "net/arrivals.hpp"
+#include "net/poses.hpp"
 #include "net/predictor.hpp"
 
 namespace karst::detail {
@@ -16,6 +18,7 @@ struct ReplicaParts {
     Roster& roster;
     Diggers& diggers;
     Journal& journal;
+    Wreckage& wreckage;
 };
 
 /// Applies one connection's messages to a client's world.
@@ -27,6 +30,7 @@ public:
 
     Predictor& predictor() { return predictor_; }
     const Predictor& predictor() const { return predictor_; }
+    PoseTracks& tracks() { return tracks_; }
     const Arrivals& arrivals() const { return arrivals_; }
 
     /// An error is the reason to leave.
@@ -45,6 +49,8 @@ private:
     Result<> receive_chunks(ByteReader& in, const VolumeState& volume);
     Result<> receive_plants(ByteReader& in, const VolumeState& volume);
     Result<> receive_cue(ByteReader& in);
+    Result<> receive_crumble(ByteReader& in);
+    void play(const Cue& cue);
     Result<> replay_edit(ByteReader& in, const VolumeState& volume);
     Result<> replay_deltas(ByteReader& in, const VolumeState& volume);
     /// Commits the record if it has that hash, and else asks for the chunks that it was made from.
@@ -55,6 +61,9 @@ private:
     ClientStats& stats_;
     Predictor predictor_;
     Arrivals arrivals_;
+    PoseTracks tracks_{parts_.volumes};
+    bool crumbles_ = false;  ///< Whether what the next change takes away falls as debris.
+    std::optional<Blast> blast_;
     RequestId settling_;  ///< The next edit is its result.
     std::vector<Bytes> answers_;
     std::map<VolumeId, std::set<ChunkPos>> broken_;

@@ -46,7 +46,7 @@ void write_rules(ByteWriter& out, const DiggerDef& def) {
                                 def.brush.falloff, def.interval, def.max_rate})
         out.real(number);
     for (const bool flag :
-         {def.may_build, def.may_paint, def.may_sculpt, def.may_undo, def.may_enter})
+         {def.may_build, def.may_paint, def.may_sculpt, def.may_undo, def.may_enter, def.may_carve})
         out.natural(flag ? 1 : 0);
     out.natural(static_cast<std::uint64_t>(def.targeting)).natural(def.burst);
     write_names(out, def.build_materials);
@@ -67,8 +67,8 @@ DiggerDef read_rules(ByteReader& in) {
     for (double* number : {&def.reach, &def.pitch_offset, &def.brush.radius, &def.brush.strength,
                            &def.brush.falloff, &def.interval, &def.max_rate})
         *number = in.real();
-    for (bool* flag :
-         {&def.may_build, &def.may_paint, &def.may_sculpt, &def.may_undo, &def.may_enter})
+    for (bool* flag : {&def.may_build, &def.may_paint, &def.may_sculpt, &def.may_undo,
+                       &def.may_enter, &def.may_carve})
         *flag = read_flag(in);
     def.targeting = in.choice(Targeting::body);
     def.burst = static_cast<int>(in.natural(INT32_MAX));

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/checks.hpp"
+#include "net/rules_codec.hpp"
 
 namespace karst::detail {
 namespace {
@@ -92,6 +93,7 @@ ServerStats ServerSide::stats() const {
 }
 
 void ServerSide::changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) {
+    Bytes preface = std::exchange(crumbling_, {});
     if (peers_.empty()) return stock_.forget_chunks();
     for (const ChunkChange& change : record) stock_.forget(volume.id(), {0, change.position});
     std::optional<Cue> cue;
@@ -100,7 +102,7 @@ void ServerSide::changed(const VolumeState& volume, const Record& record, const 
         cues_.pop_back();
     }
     far_changes_.add(volume, record);
-    const News news(volume, record, edit, cue);
+    const News news(volume, record, edit, cue, std::move(preface));
     for_each_player([&](Player& player) { player.feed.tell(news); });
 }
 
@@ -126,6 +128,12 @@ void ServerSide::listed(const PlantId& plant) {
 
 void ServerSide::cued(const Cue& cue) {
     if (!peers_.empty()) cues_.push_back(cue);
+}
+
+void ServerSide::crumbles(const std::optional<Blast>& blast) {
+    ByteWriter out = message(ToClient::crumble);
+    if (blast) write_position(out.real(blast->speed), blast->centre);
+    crumbling_ = out.take();
 }
 
 void ServerSide::reported(const Edited& edited) {
@@ -184,6 +192,7 @@ void ServerSide::send_backlogs(double seconds) {
         if (!first_late && deadline.passed()) first_late = id;
         Player& player = *peer.player;
         send_rules(player);
+        player.feed.send_poses(posed_at_, seconds);
         player.feed.send_backlog(
             {player.digger.body().value_or(Capsule{}).from, player.digger.interior()}, seconds,
             deadline);

@@ -60,6 +60,8 @@ private:
     void retooled(const VolumeState& volume) override;
     void listed(const PlantId& plant) override;
     void cued(const Cue& cue) override;
+    void crumbles(const std::optional<Blast>& blast) override;
+    void posed(const VolumeState& /*volume*/) override { posed_at_ = time_; }
     void reported(const Edited& edited) override;
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
     void for_each_player(const std::function<void(Player&)>& visit);
@@ -82,7 +84,8 @@ private:
     Rules rules_;
     Transport& transport_;
     ServerDef def_;
-    double time_ = 0;
+    double time_ = 0, posed_at_ = 0;
+    Bytes crumbling_;  ///< The message that goes before the next change.
     PastGround past_;
     Stock stock_;
     ServerStats stats_;

@@ -4,7 +4,9 @@
 
 #include "field/chunk_codec.hpp"
 #include "ground/map_parts.hpp"
+#include "ground/remnant_base.hpp"
 #include "persist/edits_codec.hpp"
+#include "save/layout_fields.hpp"
 
 namespace karst::detail {
 namespace {
@@ -17,6 +19,12 @@ Offer Stock::offer_of(const VolumeState& volume) {
     Offer offer{volume.id(), volume.blueprint().stored};
     Settings& ground = offer.definition.ground;
     if (auto sculpting = ground.extract("sculpting")) offer.sculpting = sculpting.mapped();
+    if (volume.is_fragment() && ground[voxels_key].empty()) {
+        std::string& voxels = volumes_[volume.id()].voxels;
+        if (voxels.empty())
+            voxels = static_cast<const RemnantBase&>(volume.base()).encode(volume.palette());
+        ground[voxels_key] = voxels;
+    }
     const Heightmap* map = parted_map_of(volume);
     if (map == nullptr) return offer;
     OfVolume& own = volumes_[volume.id()];

@@ -36,6 +36,7 @@ private:
     struct OfVolume {
         std::optional<Asset> rough;
         std::string rough_name;
+        std::string voxels;  ///< Of a fragment.
         std::map<std::string, Shared> assets;
         std::optional<std::map<ChunkPos, ByteView>> authored;
         std::unordered_map<LevelPos, Bytes, LevelHash> chunks;

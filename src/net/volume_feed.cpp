@@ -5,6 +5,7 @@
 
 #include "core/hash.hpp"
 #include "field/chunk_codec.hpp"
+#include "net/poses.hpp"
 #include "net/rules_codec.hpp"
 #include "save/catalogue.hpp"
 #include "volume/plant_codec.hpp"
@@ -33,7 +34,20 @@ VolumeFeed::VolumeFeed(std::shared_ptr<const VolumeState> volume, const Need& ne
 
 void VolumeFeed::follow(WorldPos player, const Deadline& deadline) {
     player_ = player;
-    holdings_.follow(volume_->frame().to_voxels(player), def_, deadline);
+    holdings_.follow(is_portable(volume_->def()) ? Vec3{} : volume_->frame().to_voxels(player),
+                     def_, deadline);
+}
+
+bool VolumeFeed::review_pose(double time, double seconds) {
+    constexpr double longest_stillness = 0.5;
+    pose_time_ = time;
+    if (volume_->pose_revision() == pose_placed_) return false;
+    const std::optional<Motion>& motion = volume_->motion();
+    const bool has_news = volume_->pose_revision() != pose_sent_;
+    still_for_ = has_news ? 0 : still_for_ + seconds;
+    is_misplaced_ = is_misplaced_ || !motion || !was_body_ || motion->is_resting() ||
+                    still_for_ > longest_stillness;
+    return has_news && !is_misplaced_;
 }
 
 void VolumeFeed::mark_retiled() {
@@ -102,6 +116,9 @@ void VolumeFeed::send_place() {
     write_place(out.natural(volume_->id().value), {def.position, def.rotation});
     write_tool(out, def.tool);
     if (volume_->first_tiles()) write_tiles(out, volume_->tiled()->tiles());
+    write_motion(out, *volume_, pose_time_);
+    pose_sent_ = pose_placed_ = volume_->pose_revision();
+    was_body_ = volume_->motion().has_value();
     const Outlet::Mark mark = outlet_.bulk(out.bytes());
     if (is_retiled_) based_at_ = mark;
     is_misplaced_ = is_retiled_ = false;

@@ -26,6 +26,11 @@ public:
     /// Its place or its tool has changed.
     void mark_misplaced() { is_misplaced_ = true; }
     void mark_retiled();
+    /// Whether the body has a pose that only a packet of poses has to tell. Once it has come to
+    /// rest or been still for a while, its place is sent exactly. `time` is that of the latest
+    /// poses.
+    bool review_pose(double time, double seconds);
+    void note_pose_sent() { pose_sent_ = volume_->pose_revision(); }
     void mark_stale(const PlantId& id) { plants_.add(id); }
 
     /// If the client can make the change itself now: the bulk message after which it can.
@@ -64,6 +69,9 @@ private:
     WorldPos player_;
     bool is_misplaced_ = true, is_retiled_ = true;
     Outlet::Mark based_at_;
+    std::uint64_t pose_sent_ = 0, pose_placed_ = 0;  ///< Revisions: sent in any way, and exactly.
+    bool was_body_ = false;
+    double pose_time_ = 0, still_for_ = 0;
 };
 
 }  // namespace karst::detail

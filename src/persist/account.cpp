@@ -8,7 +8,9 @@ Account::Account(std::shared_ptr<VolumeState> volume, Head head, const std::opti
       head_(std::move(head)),
       is_new_(!stored),
       lacks_definition_(!stored || stored->definition != head_.definition),
-      lacks_assets_(!stored && is_durable),
+      lacks_assets_(is_durable && !volume_->is_fragment() &&
+                    (!stored || skin_of(stored->definition.volumes[0]) !=
+                                    skin_of(head_.definition.volumes[0]))),
       stored_standing_(stored ? encode(stored->standing) : Bytes{}) {
     if (stored) return;
     for (const auto& sculpted : volume_->plants().all()) note_plant(sculpted.first);
@@ -25,9 +27,10 @@ Batch::Volume Account::snapshot(std::size_t most) {
     if (lacks_definition_) part.definition = head_.definition;
     if (is_leaving() || encode(head_.standing) != stored_standing_) part.standing = head_.standing;
     part.is_last = head_.standing.state == SavedVolume::State::removed;
+    // An object's fragments may outlast it, and need its skin.
+    if (lacks_assets_ && (!part.is_last || volume_->def().object))
+        part.assets = volume_->blueprint().assets;
     if (part.is_last) return part;
-
-    if (lacks_assets_) part.assets = volume_->blueprint().assets;
     part.chunks = volume_->chunks().snapshot(most);
     for (const PlantId& id : std::exchange(plants_, {})) {
         part.plants.emplace_back(id, volume_->plants().find(id));

@@ -1,5 +1,6 @@
 #include "persist/roster.hpp"
 
+#include "core/hash.hpp"
 #include "persist/migration.hpp"
 #include "save/aside.hpp"
 
@@ -11,6 +12,10 @@ using Origin = Standing::Origin;
 
 Error of_another_layout(const std::string& how) {
     return {ErrorCode::incompatible, "the save is of another layout: " + how};
+}
+
+Error too_many_volumes() {
+    return {ErrorCode::too_large, "a world may have 65535 volumes at most"};
 }
 
 StoredLayout definition_of(const StoredLayout::Volume& volume, const Palette& shared) {
@@ -64,6 +69,34 @@ Result<VolumeId> Roster::add(const VolumeDef& def, VolumeId id, Origin origin) {
     return added;
 }
 
+Result<VolumeId> Roster::add_fragment(VolumeDef def, const std::shared_ptr<const RemnantBase>& rock,
+                                      VolumeId id) {
+    if (volumes_.all().size() >= VolumeSet::max_volumes) return too_many_volumes();
+    if (!id) id = {is_cosmetic(def) ? ++last_debris_.value : last_.value + 1};
+    const bool is_saved = rock && lifetime_of(def) == 0 && saver_.is_durable();
+    if (rock) def.name = "fragment " + std::to_string(id.value);
+    if (is_saved) {
+        const Result<std::shared_ptr<const Palette>> palette =
+            def.materials.empty() ? volumes_.commons().palette : make_palette(def.materials);
+        auto& remnant = std::get<Remnant>(def.base);
+        remnant.voxels = rock->encode(**palette);
+        // Ids start afresh in each run and in each shard, so they would not tell it from others.
+        def.name +=
+            " " + hash_text(hash_bytes(bytes_of(remnant.origin + remnant.voxels),
+                                       hash_bytes(std::as_bytes(std::span(&def.position, 1)))));
+    }
+    Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons(), rock);
+    if (!blueprint) return blueprint.error();
+    if (is_saved && make_way(def.name)) {
+        if (add_leased(*blueprint, id, Origin::added)) return id;
+        saver_.leases().release(def.name);
+    }
+    if (id < VolumeSet::first_debris) last_ = std::max(last_, id);
+    volumes_.add(std::make_shared<VolumeState>(id, *std::move(blueprint), volumes_.pager(),
+                                               Shelf(def.name, 0), Tally{}));
+    return id;
+}
+
 Result<VolumeId> Roster::load(const std::string& name) {
     if (auto checked = Checks().name("the name", name).result(); !checked) return checked.error();
     if (auto made = make_way(name); !made) return made.error();
@@ -108,8 +141,10 @@ Result<VolumeId> Roster::redefine(VolumeId volume, const VolumeDef& def) {
 Result<> Roster::dismiss(VolumeId volume, State state) {
     if (auto found = volumes_.require(volume); !found) return found;
     const Assets& assets = volumes_[volume].blueprint().assets;
+    if (state == State::unloaded && !saver_.has(volumes_[volume].def().name))
+        return Error{ErrorCode::not_allowed, "a fragment that is not saved cannot be unloaded"};
     if (state == State::unloaded && !saver_.is_durable()) {
-        unloaded_assets_.insert(assets.begin(), assets.end());
+        assets_at_hand_.insert(assets.begin(), assets.end());
     }
     saver_.dismiss(volume, state);
     return {};
@@ -122,6 +157,12 @@ Result<> Roster::read_layout(std::span<const VolumeDef> layout) {
     for (const VolumeDef& def : layout) {
         Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons());
         if (!blueprint) return blueprint.error();
+        if (remnant_of(def) != nullptr)
+            return Error{.message = "volume " + in_quotes(def.name) +
+                                    " is a remnant, which only Karst makes"};
+        if (const auto skin = blueprint->assets.find(skin_of(blueprint->stored));
+            skin != blueprint->assets.end())
+            assets_at_hand_.insert(*skin);
         if (layout_.try_emplace(def.name, *std::move(blueprint)).second) continue;
         return Error{ErrorCode::invalid_argument, "two volumes are called " + in_quotes(def.name)};
     }
@@ -188,9 +229,7 @@ void Roster::report_left_behind(const Standings& standings) const {
 }
 
 Result<> Roster::make_way(const std::string& name) {
-    if (volumes_.all().size() >= VolumeSet::max_volumes) {
-        return Error{ErrorCode::too_large, "a world may have 65535 volumes at most"};
-    }
+    if (volumes_.all().size() >= VolumeSet::max_volumes) return too_many_volumes();
     if (saver_.has(name)) {
         return Error{ErrorCode::invalid_argument,
                      "the world has a volume " + in_quotes(name) + " already"};
@@ -273,7 +312,7 @@ Result<> Roster::examine(Candidate& candidate) const {
 
 // It shares this world's palette, unless it was saved with materials that this one lacks.
 Result<Blueprint> Roster::blueprint_of(const Head& head) const {
-    Result<Layout> layout = read_layout_of(storage(), head, unloaded_assets_);
+    Result<Layout> layout = read_layout_of(storage(), head, assets_at_hand_);
     if (!layout) return layout.error();
     VolumeDef& def = layout->volumes[0];
     const auto is_known = [&](const MaterialDef& m) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ground/remnant_base.hpp"
 #include "persist/saver.hpp"
 #include "persist/stored_volume.hpp"
 
@@ -17,8 +18,12 @@ public:
 
     /// A client's volume has the id that it has on the server.
     Result<VolumeId> add(const VolumeDef& def, VolumeId id = {}) {
-        return add(def, id, origin_in_play(def.name));
+        return remnant_of(def) != nullptr ? add_fragment(def, {}, id)
+                                          : add(def, id, origin_in_play(def.name));
     }
+    /// With no `rock`, the definition has the voxels. Only one that lasts is named here, and saved.
+    Result<VolumeId> add_fragment(VolumeDef def, const std::shared_ptr<const RemnantBase>& rock,
+                                  VolumeId id = {});
     /// No world starts with this one, whatever state it was saved in.
     Result<VolumeId> add_on_demand(const VolumeDef& def) {
         return add(def, {}, Standing::Origin::on_demand);
@@ -74,8 +79,10 @@ private:
     Saver& saver_;
     SaveOptions options_;
     std::map<std::string, Blueprint> layout_;
-    Assets unloaded_assets_;  ///< Where the storage is not durable, and so gets none.
-    VolumeId last_;
+    /// Those of unloaded volumes, where the storage is not durable; and skins, which fragments
+    /// share.
+    Assets assets_at_hand_;
+    VolumeId last_, last_debris_ = VolumeSet::first_debris;
 };
 
 }  // namespace karst::detail

@@ -37,9 +37,10 @@ void Saver::admit(std::shared_ptr<VolumeState> volume, Head head,
 }
 
 void Saver::dismiss(VolumeId volume, SavedVolume::State state) {
-    accounts_.at(volumes()[volume].def().name).standing().state = state;
+    const auto found = accounts_.find(volumes()[volume].def().name);
+    if (found != accounts_.end()) found->second.standing().state = state;
+    is_wanted_ = is_wanted_ || found != accounts_.end();
     volumes().remove(volume);
-    is_wanted_ = true;
 }
 
 Result<> Saver::see_off(const std::string& name) {
@@ -119,6 +120,14 @@ void Saver::rebased(const VolumeState& volume, const VoxelBox& /*box*/) {
 
 void Saver::listed(const PlantId& id) {
     accounts_.at(volumes()[id.volume].def().name).note_plant(id);
+    start_timer();
+}
+
+void Saver::posed(const VolumeState& volume) {
+    const auto found = accounts_.find(volume.def().name);
+    if (found == accounts_.end()) return;
+    found->second.standing().pose =
+        volume.motion() ? std::optional(volume.frame().transform()) : std::nullopt;
     start_timer();
 }
 

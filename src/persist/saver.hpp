@@ -53,6 +53,7 @@ private:
     void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
     void rebased(const VolumeState& volume, const VoxelBox& box) override;
     void listed(const PlantId& id) override;
+    void posed(const VolumeState& volume) override;
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
     void start_timer();

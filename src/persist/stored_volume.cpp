@@ -61,6 +61,8 @@ Result<> take_standing(VolumeState& volume, const Standing& standing) {
     if (!tiles) return tiles.error();
     if (*tiles) volume.set_tiles(*tiles, standing.last_tile);
     if (standing.moved_to) volume.move_to(*standing.moved_to);
+    if (standing.pose && can_move(volume.def()))
+        volume.set_motion(Motion{{volume.id(), *standing.pose}});
     return {};
 }
 

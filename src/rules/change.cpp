@@ -43,8 +43,7 @@ bool is_stranded(const Change& change, const VolumeState& volume, const ChunkCha
 }
 
 /// A fragment that goes one way and then the other is in neither list.
-void append_fragments(const Change::Fragments& next, Change::Fragments& same_way,
-                      Change::Fragments& other_way) {
+void append_fragments(const Falls& next, Falls& same_way, Falls& other_way) {
     for (const auto& fragment : next) {
         if (std::erase(other_way, fragment) == 0) same_way.push_back(fragment);
     }

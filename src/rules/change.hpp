@@ -6,6 +6,7 @@
 
 #include <karst/events.hpp>
 
+#include "bodies/wreckage.hpp"
 #include "volume/volume_set.hpp"
 
 namespace karst::detail {
@@ -17,11 +18,9 @@ struct Retiling {
 
 /// All that some edits did to a world: a step of history, or an editor's record.
 struct Change {
-    using Fragments = std::vector<std::shared_ptr<const Fragment>>;
-
     std::map<ChunkKey, ChunkChange> chunks;
-    Fragments fallen;
-    Fragments recalled;  ///< Put back into their volume.
+    Falls fallen;
+    Falls recalled;  ///< Put back into their volume.
     /// `chunks` has every edited chunk that one of these reaches, whether or not it changes.
     std::map<VolumeId, Retiling> tiles;
 

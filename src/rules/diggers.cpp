@@ -13,7 +13,9 @@ constexpr double supply_rounding = 1e-9;
 double supply_change_of(const Edit& edit, const EditResult& outcome, const SupplyDef& supply) {
     if (std::holds_alternative<Paint>(edit)) return 0;
     if (!outcome.built.empty()) return -supply.cost;
-    return !outcome.dug.empty() && !std::holds_alternative<Sculpt>(edit) ? supply.gain : 0;
+    return !(outcome.dug.empty() && outcome.carved.empty()) && !std::holds_alternative<Sculpt>(edit)
+               ? supply.gain
+               : 0;
 }
 
 }  // namespace

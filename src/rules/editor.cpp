@@ -7,10 +7,11 @@
 #include "edit/request_checks.hpp"
 #include "rules/cues.hpp"
 #include "rules/damage.hpp"
-#include "rules/fragments.hpp"
 
 namespace karst::detail {
 namespace {
+
+Error not_for_a_fragment() { return {ErrorCode::not_allowed, "a fragment is only ever carved"}; }
 
 std::optional<double> held_seconds(const Edit& edit) {
     const auto* sculpt = std::get_if<Sculpt>(&edit);
@@ -57,7 +58,7 @@ EditResult Editor::preview(const Plan& plan) const {
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         change.append(plan.edits[i].volume, plan.records[i]);
     }
-    return sum_of(account_for(change, plan.author, volumes()));
+    return sum_of(account_for(change, plan.author, volumes()), volumes());
 }
 
 EditResult Editor::commit(const Edit& edit, const Plan& plan, bool as_step) {
@@ -73,14 +74,20 @@ EditResult Editor::commit(const Edit& edit, const Plan& plan, bool as_step) {
         const auto& [id, voxel_edit] = plan.edits[i];
         volumes().commit(id, plan.records[i], &voxel_edit);
         change.append(id, plan.records[i]);
+        if (!plan.records[i].empty()) wreckage_.loosen(volumes()[id]);
         collapse(volumes()[id], plan.records[i], edit, plan.author, change);
     }
     EditResult result = report(change, plan.author);
-    if (const auto* blast = std::get_if<Explosion>(&edit))
+    if (const auto* blast = std::get_if<Explosion>(&edit)) {
         result.damage = damage_of(*blast, volumes());
+        wreckage_.throw_bodies(*blast, [&](VolumeId id) {
+            return std::ranges::none_of(change.fallen,
+                                        [&](const auto& fall) { return fall->fragment.id == id; });
+        });
+    }
     if (as_step) {
         const auto held_at = held ? std::optional(journal_.now()) : std::nullopt;
-        history_.add({plan.author, std::move(change), held_at}, joins);
+        history_.add({plan.author, lasting_part(std::move(change)), held_at}, joins);
     }
     return result;
 }
@@ -95,10 +102,11 @@ Result<EditResult> Editor::redo(std::optional<AuthorId> author) {
 
 Result<EditResult> Editor::reset(VolumeId volume) {
     if (auto found = volume ? volumes().require(volume) : Result<>{}; !found) return found.error();
+    if (volume && volumes()[volume].is_fragment()) return not_for_a_fragment();
     Change change;
     std::map<VolumeId, std::map<PlantId, Listing>> plants;
     for (const VolumeState& state : volumes().all()) {
-        if (volume && state.id() != volume) continue;
+        if ((volume && state.id() != volume) || state.is_fragment()) continue;
         Result<VolumeEdits> start = read_sculpting(state);
         if (!start) return start.error();
         change.append(change_toward(state, std::move(start->chunks), state.first_tiles()));
@@ -107,12 +115,14 @@ Result<EditResult> Editor::reset(VolumeId volume) {
     if (auto status = volumes().pager().status(); !status) return status.error();
     for (const auto& [id, listed] : plants) {
         volumes().set_plants(id, listed);
+        wreckage_.restore(volumes()[id]);
         forget_steps(id);
     }
     return enact(change, {});
 }
 
 Result<EditResult> Editor::overwrite(VolumeId volume, const VolumeEdits& edits) {
+    if (volumes()[volume].is_fragment()) return not_for_a_fragment();
     Result<EditResult> result = make_step(change_toward(volumes()[volume], edits.chunks));
     if (result) volumes().set_plants(volume, edits.plants);
     return result;
@@ -155,7 +165,7 @@ void Editor::remove(AuthorId author) {
 
 void Editor::placed(const VolumeState& volume, VolumeEvent::Kind how) {
     journal_.gathering().volumes.push_back({how, volume.id()});
-    if (how == VolumeEvent::Kind::removed) forget_steps(volume.id());
+    if (how == VolumeEvent::Kind::removed && !volume.is_fragment()) forget_steps(volume.id());
 }
 
 void Editor::forget_steps(VolumeId volume) {
@@ -167,21 +177,24 @@ void Editor::collapse(const VolumeState& volume, const Record& record, const Edi
     const auto islands = find_islands(volume, volume.palette(), volume.anchors(), record);
     // Rock that could not be read may be what holds them up.
     if (islands.empty() || !volumes().pager().status()) return;
-    for (const VoxelSet& island : islands) {
-        Fragment fragment = describe_island(volume, island);
-        fragment.id = {++last_fragment_.value};
-        fragment.author = author;
-        if (const auto* blast = std::get_if<Explosion>(&edit)) {
-            fragment.velocity = normalized(fragment.centre - blast->centre) * blast->speed;
-        }
-        change.fallen.push_back(std::make_shared<const Fragment>(std::move(fragment)));
+    const auto* explosion = std::get_if<Explosion>(&edit);
+    const auto blast = explosion != nullptr
+                           ? std::optional(Blast{explosion->centre, explosion->speed})
+                           : std::nullopt;
+    const Falls falls = wreckage_.describe(volume, islands, blast);
+    const Record removal = remove_islands(volume, islands);
+    if (!breaks_off(volume.def())) volumes().announce_crumbling(blast);
+    volumes().commit(volume.id(), removal);
+    change.append(volume.id(), removal);
+    for (const std::shared_ptr<Fall>& fall : falls) {
+        fall->fragment.author = author;
+        wreckage_.drop(change.fallen.emplace_back(fall));
     }
-    const Record fall = remove_islands(volume, islands);
-    volumes().commit(volume.id(), fall);
-    change.append(volume.id(), fall);
 }
 
 Result<EditResult> Editor::replay(const Change& change, AuthorId author) {
+    if (std::ranges::any_of(change.recalled, &Fall::is_carved))
+        return Error{ErrorCode::blocked, "one of its fragments has been carved since"};
     const std::optional<Change> rebased = change.rebased(volumes());
     if (!rebased) return Error{ErrorCode::blocked, "later changes are in the way"};
     if (characters_.are_in_the_way(*rebased, volumes())) {
@@ -191,14 +204,24 @@ Result<EditResult> Editor::replay(const Change& change, AuthorId author) {
     return enact(*rebased, author);
 }
 
+Change Editor::lasting_part(Change change) const {
+    std::erase_if(change.chunks,
+                  [&](const auto& it) { return volumes()[it.first.volume].is_fragment(); });
+    std::erase_if(change.fallen,
+                  [&](const auto& fall) { return volumes()[fall->fragment.parent].is_fragment(); });
+    return change;
+}
+
 EditResult Editor::enact(const Change& change, AuthorId author) {
     for (const auto& [volume, retiling] : change.tiles) volumes().retile(volume, retiling.after);
     for (const auto& [volume, record] : change.records()) volumes().commit(volume, record);
+    for (const std::shared_ptr<Fall>& fall : change.recalled) wreckage_.recall(*fall);
+    for (const std::shared_ptr<Fall>& fall : change.fallen) wreckage_.drop(fall);
     return report(change, author);
 }
 
 EditResult Editor::report(const Change& change, AuthorId author) {
-    if (recording_) recording_->append(change);
+    if (recording_) recording_->append(lasting_part(change));
     return journal_.report(change, author, volumes());
 }
 

@@ -33,9 +33,11 @@ struct Recording {
 /// events.
 class Editor final : ChangeListener {
 public:
-    Editor(VolumeSet& volumes, Journal& journal, std::int64_t max_voxels, int history_steps)
+    Editor(VolumeSet& volumes, Journal& journal, Wreckage& wreckage, std::int64_t max_voxels,
+           int history_steps)
         : ChangeListener(volumes),
           journal_(journal),
+          wreckage_(wreckage),
           resolver_(volumes, max_voxels),
           history_(history_steps) {}
 
@@ -73,15 +75,18 @@ private:
                   AuthorId author, Change& change);
     /// Makes a change again, or its inverse, unless something is in the way.
     Result<EditResult> replay(const Change& change, AuthorId author);
+    /// Takes out of a change what it did to fragments, which is never taken back.
+    Change lasting_part(Change change) const;
     EditResult enact(const Change& change, AuthorId author);
     EditResult report(const Change& change, AuthorId author);
 
     Journal& journal_;
+    Wreckage& wreckage_;
     Resolver resolver_;
     History history_;
     Characters characters_;
     std::map<AuthorId, HeldBrush> brushes_;
-    FragmentId last_fragment_;
+
     std::optional<Change> recording_;
     std::shared_ptr<const void> identity_ = std::make_shared<char>();
 };

@@ -17,9 +17,9 @@ std::vector<Edited> account_for(const Change& change, AuthorId author, const Vol
         if (change.tiles.contains(id)) continue;
         Yield yield(record);
         Census fell{};
-        for (const auto& fragment : change.fallen) {
-            if (fragment->volume != id) continue;
-            for (const Amount& amount : fragment->amounts) {
+        for (const auto& fall : change.fallen) {
+            if (fall->fragment.parent != id) continue;
+            for (const Amount& amount : fall->fragment.amounts) {
                 const std::uint8_t material = amount.material.value;
                 fell[material] += amount.voxels;
                 // What fell may have been built within the same change.
@@ -40,9 +40,13 @@ std::vector<Edited> account_for(const Change& change, AuthorId author, const Vol
     return accounts;
 }
 
-EditResult sum_of(const std::vector<Edited>& volumes) {
-    EditResult result{.changed = !volumes.empty()};
-    for (const Edited& edited : volumes) {
+EditResult sum_of(const std::vector<Edited>& accounts, const VolumeSet& volumes) {
+    EditResult result{.changed = !accounts.empty()};
+    for (const Edited& edited : accounts) {
+        if (volumes[edited.volume].is_fragment()) {
+            result.carved.insert(result.carved.end(), edited.dug.begin(), edited.dug.end());
+            continue;
+        }
         result.dug.insert(result.dug.end(), edited.dug.begin(), edited.dug.end());
         result.built.insert(result.built.end(), edited.built.begin(), edited.built.end());
         result.fell.insert(result.fell.end(), edited.fell.begin(), edited.fell.end());
@@ -51,22 +55,16 @@ EditResult sum_of(const std::vector<Edited>& volumes) {
 }
 
 void Journal::advance(double seconds) {
-    if (seconds > 0 && std::isfinite(seconds)) now_ += seconds;
+    now_ += seconds;
     published_ = std::exchange(gathering_, {});
 }
 
 EditResult Journal::report(const Change& change, AuthorId author, const VolumeSet& volumes) {
     std::vector<Edited> accounts = account_for(change, author, volumes);
-    EditResult result = sum_of(accounts);
+    EditResult result = sum_of(accounts, volumes);
     for (const Edited& edited : accounts) volumes.announce(edited);
     std::ranges::move(accounts, std::back_inserter(gathering_.edited));
-    for (const auto& fragment : change.fallen) gathering_.fragments.push_back(*fragment);
-    for (const auto& fragment : change.recalled) {
-        // The game need not hear of one that fell and came back between two updates.
-        const auto is_it = [&](const Fragment& other) { return other.id == fragment->id; };
-        if (std::erase_if(gathering_.fragments, is_it) == 0)
-            gathering_.recalled.push_back(fragment->id);
-    }
+    for (const auto& fall : change.fallen) gathering_.fragments.push_back(fall->fragment);
     return result;
 }
 

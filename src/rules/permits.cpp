@@ -9,10 +9,6 @@ namespace {
 
 Error forbidden(const std::string& why) { return {ErrorCode::not_allowed, why}; }
 
-bool digs(const Edit& edit) {
-    return std::holds_alternative<Dig>(edit) || std::holds_alternative<Explosion>(edit);
-}
-
 Result<> check_listed(std::string_view material, const Edit& edit, const DiggerDef& def) {
     const bool paints = std::holds_alternative<Paint>(edit);
     const std::vector<std::string>& listed = paints ? def.paint_materials : def.build_materials;
@@ -44,6 +40,15 @@ Result<> keep_footed(const Build& build, const VolumeSet& volumes, Plan& plan) {
         plan.drop(i);
     }
     return plan.edits.empty() ? refusal : Result<>{};
+}
+
+Result<> spare_objects(const VolumeSet& volumes, Plan& plan) {
+    const std::size_t before = plan.edits.size();
+    for (std::size_t i = before; i-- > 0;) {
+        if (is_portable(volumes[plan.edits[i].volume].def())) plan.drop(i);
+    }
+    return before > 0 && plan.edits.empty() ? forbidden("the player may not carve objects")
+                                            : Result<>{};
 }
 
 Result<> ask_game(const Edit& edit, const DiggerDef& def, const Attempt& attempt) {
@@ -94,6 +99,8 @@ Result<> check_switches(const Edit& edit, const DiggerDef& def) {
 }
 
 Result<> check_plan(const Edit& edit, const DiggerDef& def, const VolumeSet& volumes, Plan& plan) {
+    if (auto spared = def.may_carve ? Result<>{} : spare_objects(volumes, plan); !spared)
+        return spared;
     if (const auto* build = std::get_if<Build>(&edit)) {
         if (auto footed = keep_footed(*build, volumes, plan); !footed) return footed;
     }

@@ -83,15 +83,16 @@ Result<std::vector<const VolumeState*>> Resolver::volumes_touched(const Edit& ed
     // shapes are also measured whole, in the largest voxels that there are.
     std::optional<double> least_whole;
     for (const VolumeState& volume : volumes_.all()) {
-        if (only && volume.id() != only) continue;
+        if ((only && volume.id() != only) || (volume.is_fragment() && !digs(edit))) continue;
         const auto boxes = measure(edit, volume.frame());
         if (!boxes) return boxes.error();
         double whole = 0;
         for (const VoxelBox& box : *boxes) {
             whole += box.count();
-            covered += (box & volume.extent()).count();
+            // An object has a limit of its own, and a blast must be able to take all of it.
+            if (!is_portable(volume.def())) covered += (box & volume.extent()).count();
         }
-        least_whole = std::min(whole, least_whole.value_or(whole));
+        if (!is_portable(volume.def())) least_whole = std::min(whole, least_whole.value_or(whole));
         if (meets_any(volume.extent(), *boxes)) touched.push_back(&volume);
     }
     if (auto fits = check_size(std::max(covered, least_whole.value_or(0))); !fits)
@@ -164,6 +165,10 @@ std::vector<Shape> shapes_of(const Edit& edit) {
         return {};
     };
     return std::visit(shapes, edit);
+}
+
+bool digs(const Edit& edit) {
+    return std::holds_alternative<Dig>(edit) || std::holds_alternative<Explosion>(edit);
 }
 
 std::string_view material_of(const Edit& edit) {

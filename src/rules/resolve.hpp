@@ -48,6 +48,8 @@ private:
 
 /// An explosion has its sphere, and a brush none.
 std::vector<Shape> shapes_of(const Edit& edit);
+/// Whether it is a dig or an explosion.
+bool digs(const Edit& edit);
 /// The material that the edit names; empty if none.
 std::string_view material_of(const Edit& edit);
 

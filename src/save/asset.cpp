@@ -5,6 +5,7 @@
 #include "core/hash.hpp"
 #include "ground/heightmap_codec.hpp"
 #include "ground/mesh_base.hpp"
+#include "save/skin_codec.hpp"
 
 namespace karst::detail {
 namespace {
@@ -36,16 +37,23 @@ TriangleMesh read_mesh(ByteReader& in) {
 std::string name_of(const Asset& asset) {
     if (const auto* map = std::get_if<0>(&asset)) return hash_text(hash_heightmap(**map));
     if (const auto* mesh = std::get_if<1>(&asset)) return hash_text(hash_mesh(**mesh));
+    if (const auto* skin = std::get_if<3>(&asset)) return hash_text(hash_skin(**skin));
     return hash_text(hash_bytes(*std::get<2>(asset)));
 }
 
 void write_asset(ByteWriter& out, const Asset& asset) {
     if (const auto* map = std::get_if<0>(&asset)) return write_heightmap(out, **map);
     if (const auto* mesh = std::get_if<1>(&asset)) return write_mesh(out, **mesh);
+    if (const auto* skin = std::get_if<3>(&asset))
+        return write_skin(out.natural(mesh_mark).natural(0), **skin);
     out.natural(sculpting_mark).block(*std::get<2>(asset));
 }
 
 Asset read_asset(ByteReader& in) {
+    if (ByteReader ahead = in; ahead.natural() == mesh_mark && ahead.natural() == 0) {
+        in = ahead;
+        return std::make_shared<const Skin>(read_skin(in));
+    }
     if (ByteReader(in).natural() == mesh_mark)
         return std::make_shared<const TriangleMesh>(read_mesh(in));
     if (ByteReader(in).natural() != sculpting_mark)

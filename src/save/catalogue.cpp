@@ -4,7 +4,7 @@ namespace karst::detail {
 namespace {
 
 /// Added to the origin of a standing.
-constexpr std::uint64_t has_tiles = 8;
+constexpr std::uint64_t has_tiles = 8, has_pose = 16;
 
 Error unreadable(std::string_view key) { return damaged_save(in_quotes(key) + " cannot be read"); }
 
@@ -49,26 +49,29 @@ std::vector<Tile> read_tiles(ByteReader& in) {
 
 Bytes encode(const Standing& standing) {
     ByteWriter out;
-    out.natural(static_cast<std::uint64_t>(standing.origin) + (standing.tiles ? has_tiles : 0));
+    out.natural(static_cast<std::uint64_t>(standing.origin) + (standing.tiles ? has_tiles : 0) +
+                (standing.pose ? has_pose : 0));
     out.natural(static_cast<std::uint64_t>(standing.state));
     out.natural(standing.slot).natural(standing.order).text(standing.shard);
     if (standing.tiles) write_tiles(out.natural(standing.last_tile.value), *standing.tiles);
+    if (standing.pose) write_place(out, *standing.pose);
     if (standing.moved_to) write_place(out, *standing.moved_to);
     return out.take();
 }
 
 std::optional<Standing> decode_standing(ByteView content) {
     ByteReader in(content);
-    const std::uint64_t origin = in.natural(2 * has_tiles - 1);
+    const std::uint64_t origin = in.natural(2 * has_pose - 1);
     if (origin % has_tiles > static_cast<std::uint64_t>(Standing::Origin::on_demand)) return {};
     Standing standing{static_cast<Standing::Origin>(origin % has_tiles),
                       in.choice(SavedVolume::State::removed),
                       static_cast<std::uint32_t>(in.natural(UINT32_MAX)),
                       static_cast<std::uint32_t>(in.natural(UINT32_MAX)), in.text()};
-    if (origin >= has_tiles) {
+    if ((origin & has_tiles) != 0) {
         standing.last_tile = {static_cast<std::uint32_t>(in.natural(UINT32_MAX))};
         standing.tiles = read_tiles(in);
     }
+    if ((origin & has_pose) != 0) standing.pose = read_place(in);
     if (!in.at_end()) standing.moved_to = read_place(in);
     return in.done() ? std::optional(std::move(standing)) : std::nullopt;
 }

@@ -24,6 +24,7 @@ struct Standing {
     std::uint32_t order = 0;  ///< Among the volumes of its world.
     std::string shard;
     std::optional<Transform> moved_to;
+    std::optional<Transform> pose;           ///< Of a body.
     std::optional<std::vector<Tile>> tiles;  ///< If they were changed.
     TileId last_tile;                        ///< With those.
 };

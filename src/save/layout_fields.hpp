@@ -55,6 +55,18 @@ void collapse_fields(Io& io, Def& collapse) {
         vector_fields(io, key + ".size", box.size);
     });
     io.field("collapse.max_voxels", collapse.max_voxels);
+
+    auto& parts = collapse.fragments;
+    const Breakage usual;
+    if (io.has("fragments.break_off", parts.break_off))
+        io.choice("fragments.break_off", *parts.break_off, switch_names);
+    io.field("fragments.lifetime", parts.lifetime);
+    if (io.uses("fragments.min_voxels", parts.min_voxels != usual.min_voxels))
+        io.field("fragments.min_voxels", parts.min_voxels);
+    if (io.uses("fragments.max", parts.max_fragments != usual.max_fragments))
+        io.field("fragments.max", parts.max_fragments);
+    if (io.uses("fragments.passable", parts.is_passable))
+        io.choice("fragments.passable", parts.is_passable, switch_names);
 }
 
 template <class Io, class Def>
@@ -132,6 +144,22 @@ void base_rule_fields(Io& io, Def& base) {
     if (io.has("patch.margin", terrain->patch)) io.field("patch.margin", terrain->patch->margin);
 }
 
+template <class Io, class Def>
+void object_fields(Io& io, Def& volume) {
+    if (io.uses("layer", volume.layer != 1)) io.field("layer", volume.layer);
+    if (io.uses("tag", !volume.tag.empty())) io.field("tag", volume.tag);
+    if (!io.has("object.cut.tiling", volume.object)) return;
+    auto& object = *volume.object;
+    io.field("object.cut.tiling", object.cut.tiling);
+    io.field("object.cut.material", object.cut.material);
+    colour_fields(io, "object.cut.tint", object.cut.tint);
+    if (io.has("object.cut.red", object.cut.colour))
+        colour_fields(io, "object.cut", *object.cut.colour);
+    if (io.has("object.red", object.colour)) colour_fields(io, "object", *object.colour);
+    io.field("object.outside", object.outside);
+    io.field("object.inside", object.inside);
+}
+
 /// All of a volume that may change under a save.
 template <class Io, class Def>
 void rule_fields(Io& io, Def& volume) {
@@ -140,6 +168,7 @@ void rule_fields(Io& io, Def& volume) {
     tool_fields(io, volume.tool);
     meshing_fields(io, volume);
     base_rule_fields(io, volume.base);
+    object_fields(io, volume);
     io.list("foliage", volume.foliage,
             [&](const std::string& key, auto& type) { foliage_fields(io, key, type); });
 }
@@ -218,10 +247,14 @@ void place_fields(Io& io, Placed& placed) {
     io.field("rotation.w", placed.rotation.w);
 }
 
+/// Of a fragment's rock, and of an object's skin, which is the one asset among the rules.
+inline const std::string voxels_key = "voxels", skin_key = "skin";
+
 /// All that decides the voxels of a volume's base and their place, but for its assets.
 template <class Io, class Def>
 void ground_fields(Io& io, Def& volume) {
-    constexpr std::array<std::string_view, 4> kinds = {"terrain", "block", "mesh", "interior"};
+    constexpr std::array<std::string_view, 5> kinds = {"terrain", "block", "mesh", "interior",
+                                                       "remnant"};
     constexpr std::array<std::string_view, 3> shapes = {"box", "ellipsoid", "cylinder"};
     std::size_t kind = volume.base.index();
     io.choice("kind", kind, kinds);
@@ -229,6 +262,7 @@ void ground_fields(Io& io, Def& volume) {
         if (kind == 1) volume.base = Block{};
         if (kind == 2) volume.base = MeshSolid{};
         if (kind == 3) volume.base = Interior{};
+        if (kind == 4) volume.base = Remnant{};
     }
     if (auto* terrain = std::get_if<Terrain>(&volume.base)) terrain_fields(io, *terrain);
     if (auto* block = std::get_if<Block>(&volume.base)) io.choice("shape", block->shape, shapes);
@@ -243,6 +277,12 @@ void ground_fields(Io& io, Def& volume) {
         io.choice("cavity_shape", interior->cavity_shape, shapes);
         io.field("wall", interior->wall);
     }
+    if (auto* remnant = std::get_if<Remnant>(&volume.base)) {
+        io.field("origin", remnant->origin);
+        vector_fields(io, "offset", remnant->offset);
+        io.field("scale", remnant->scale);
+        io.field(voxels_key, remnant->voxels);
+    }
     io.field("name", volume.name);
     place_fields(io, volume);
     vector_fields(io, "size", volume.size);
@@ -255,6 +295,7 @@ void ground_fields(Io& io, Def& volume) {
 template <class Def, class Visit>
 void asset_fields(Def& volume, Visit&& visit) {
     visit("sculpting", volume.sculpting);
+    if (volume.object) visit(skin_key, volume.object->skin);
     if (auto* solid = std::get_if<MeshSolid>(&volume.base)) visit("mesh", solid->mesh);
     auto* terrain = std::get_if<Terrain>(&volume.base);
     if (terrain == nullptr) return;

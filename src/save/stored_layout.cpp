@@ -54,11 +54,13 @@ Settings store_palette(std::span<const MaterialDef> materials) {
 StoredLayout::Volume store_volume(const VolumeDef& def, Assets& assets) {
     SettingsWriter ground;
     ground_fields(ground, def);
-    asset_fields(def, [&](const std::string& key, const auto& asset) {
-        if (asset) ground.field(key, assets.insert_or_assign(name_of(asset), asset).first->first);
-    });
     SettingsWriter rules;
     rule_fields(rules, def);
+    asset_fields(def, [&](const std::string& key, const auto& asset) {
+        if (asset)
+            (key == skin_key ? rules : ground)
+                .field(key, assets.insert_or_assign(name_of(asset), asset).first->first);
+    });
     return {std::move(ground.settings), std::move(rules.settings)};
 }
 
@@ -98,7 +100,13 @@ std::vector<std::string> assets_of(const StoredLayout::Volume& volume) {
     for (const auto& [key, value] : volume.ground) {
         if (is_asset_field(key)) names.push_back(value);
     }
+    if (std::string skin = skin_of(volume); !skin.empty()) names.push_back(std::move(skin));
     return names;
+}
+
+std::string skin_of(const StoredLayout::Volume& volume) {
+    const auto found = volume.rules.find(skin_key);
+    return found != volume.rules.end() ? found->second : std::string();
 }
 
 void write_settings(ByteWriter& out, const Settings& settings) {

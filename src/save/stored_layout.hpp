@@ -33,6 +33,8 @@ void store_tiles(StoredLayout::Volume& volume, const Tiling& tiling);
 Result<Layout> restore_layout(const StoredLayout& stored, const Assets& assets);
 /// The hashes of those that it needs.
 std::vector<std::string> assets_of(const StoredLayout::Volume& volume);
+/// Empty if it has none.
+std::string skin_of(const StoredLayout::Volume& volume);
 
 void write_settings(ByteWriter& out, const Settings& settings);
 Settings read_settings(ByteReader& in);

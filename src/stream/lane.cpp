@@ -15,10 +15,12 @@ Lane::~Lane() {
 
 void Lane::add(std::unique_ptr<Selection> selection) {
     const auto place = std::ranges::lower_bound(selections_, volume_of(selection), {}, volume_of);
+    edits_wait_ = edits_wait_ || selection->has_changes();
     selections_.insert(place, std::move(selection));
 }
 
 void Lane::remove(VolumeId volume) {
+    moved_.erase(volume);
     const Selection* selection = find(volume);
     if (selection == nullptr) return;
     MeshBatch batch{.removed = selection->shown().ids()};
@@ -102,7 +104,7 @@ void Lane::collect() {
         }
         if (!selection->shown().has(source.id())) added.push_back(source.id());
         selection->shown().add(source.id(), mesh);
-        batch.pieces.push_back(source.place(std::move(mesh), selection->frame()));
+        batch.pieces.push_back(source.place(std::move(mesh), selection->volume()));
     }
     batch.replacements = pair_up(batch.removed, std::move(added));
     for (const auto& selection : selections_)
@@ -112,6 +114,19 @@ void Lane::collect() {
     for (const auto& selection : selections_) selection->delivered();
     round_.reset();
     under_way_.reset();
+    ++delivered_;
+}
+
+std::vector<MeshBatch> Lane::take_batches() {
+    MeshBatch batch;
+    for (const VolumeId volume : std::exchange(moved_, {})) {
+        const Selection& selection = *find(volume);
+        for (const PieceId& id : selection.shown().ids())
+            batch.moves.push_back(
+                {id, transform_of(id, selection.volume().frame(), settings_.output)});
+    }
+    if (!batch.moves.empty()) batches_.push_back(std::move(batch));
+    return std::exchange(batches_, {});
 }
 
 PieceStats Lane::stats(VolumeId volume) const {
@@ -143,11 +158,11 @@ void Lane::start_round() {
     for (const auto& selection : selections_) {
         std::vector<PieceOrder> orders;
         selection->take(orders, dropped_);
-        selection->pin_frame();
+
         const VolumeState& volume = selection->volume();
         settings_.voxel_size = volume.frame().voxel_size();
         settings_.style = volume.def().style;
-        settings_.only_changes = patch_of(volume.def()) != nullptr;
+        settings_.only_changes = !has_whole_patches_ && patch_of(volume.def()) != nullptr;
         if (tasks.empty()) tasks.reserve(orders.size());
         for (const PieceOrder& order : orders) tasks.push_back({{volume, order, settings_}});
     }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <karst/jobs.hpp>
+#include <set>
 
 #include "stream/round.hpp"
 #include "stream/selection.hpp"
@@ -16,8 +17,8 @@ namespace karst::detail {
 class Lane {
 public:
     /// If it is not on, it takes no selections.
-    Lane(bool is_on, JobSystem* jobs, const MeshSettings& settings)
-        : is_on_(is_on), jobs_(jobs), settings_(settings) {}
+    Lane(bool is_on, JobSystem* jobs, const MeshSettings& settings, bool has_whole_patches = false)
+        : is_on_(is_on), has_whole_patches_(has_whole_patches), jobs_(jobs), settings_(settings) {}
     Lane(const Lane&) = delete;
     Lane& operator=(const Lane&) = delete;
     ~Lane();
@@ -32,9 +33,17 @@ public:
     void follow(const Viewers& viewers, const Deadline& deadline);
     void mark(VolumeId volume, std::span<const Touch> touches);
     void mark_all(VolumeId volume);
+    bool has(VolumeId volume) const { return find(volume) != nullptr; }
+    /// Its pieces follow it with the next batches that are taken.
+    void move(VolumeId volume) {
+        if (has(volume)) moved_.insert(volume);
+    }
 
     /// Whether ground that has changed waits to be shown.
     bool has_edits() const { return edits_wait_ || (round_ && round_has_edits_); }
+    /// The number of rounds after which all changes so far are on show, and of those delivered.
+    std::uint64_t next_round() const { return delivered_ + (round_ ? 2 : 1); }
+    std::uint64_t delivered() const { return delivered_; }
     bool is_meshing() const { return round_ != nullptr; }
     /// Of the round under way, or else of the next step.
     std::optional<Urgency> next() const;
@@ -48,7 +57,7 @@ public:
     /// Delivers the round if it is done.
     void collect();
 
-    std::vector<MeshBatch> take_batches() { return std::exchange(batches_, {}); }
+    std::vector<MeshBatch> take_batches();
     PieceStats stats(VolumeId volume) const;
 
 private:
@@ -57,7 +66,7 @@ private:
     Selection* most_urgent() const;
     void start_round();
 
-    bool is_on_;
+    bool is_on_, has_whole_patches_;
     std::vector<std::unique_ptr<Selection>> selections_;
     JobSystem* jobs_;
     MeshSettings settings_;
@@ -68,6 +77,8 @@ private:
     bool round_has_edits_ = false;
     std::vector<PieceId> dropped_;
     std::vector<MeshBatch> batches_;
+    std::set<VolumeId> moved_;
+    std::uint64_t delivered_ = 0;
 };
 
 }  // namespace karst::detail

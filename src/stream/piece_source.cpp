@@ -9,9 +9,17 @@ PieceSource::PieceSource(const VolumeState& volume, const PieceOrder& order,
                          const MeshSettings& settings)
     : id_(order.id), shape_(order.shape(settings.style.style)), settings_(settings) {
     shape_.for_each_read([&](int level, const VoxelBox& box) { hold(volume, level, box); });
+    const std::shared_ptr<const Looks>& looks = volume.blueprint().looks;
+    if (!looks || (settings.for_collision && !looks->outfit.outside && !looks->outfit.inside))
+        return;
+    looks_ = looks;
+    const Remnant* remnant = remnant_of(volume.def());
+    origin_ = (corner_of(shape_.box.min) - volume.frame().centre()) * volume.frame().voxel_size() +
+              (remnant != nullptr ? remnant->offset : Vec3{});
 }
 
 Mesh PieceSource::mesh(Mesher& mesher, PieceHoles& holes) const {
+    if (looks_) return mesh_with_looks(mesher);
     if (!settings_.only_changes) return mesh(mesher);
     if (chunks_.empty() || shape_.level > 0) return {};
     Grid grid;
@@ -25,14 +33,41 @@ Mesh PieceSource::mesh(Mesher& mesher, PieceHoles& holes) const {
     return mesher.mesh(grid, settings_, changes.marks());
 }
 
-Piece PieceSource::place(Mesh mesh, const Frame& frame) const {
+Mesh PieceSource::mesh_with_looks(Mesher& mesher) const {
+    if (side(0, shape_.grid_box()) != Side::either) return {};
+    Grid now;
+    now.reset(shape_.grid_box());
+    read(0, now);
+    MeshSettings plainly{settings_.voxel_size, settings_.style};
+    plainly.style.shading = Shading::smooth;
+    const Mesh plain = mesher.mesh(now, plainly);
+    if (plain.indices.empty()) return {};
+    Grid pristine;
+    pristine.reset(now.box());
+    bases_[1]->pristine().sample(pristine.view());
+    return dress(
+        plain, looks_->outfit,
+        {now, pristine, shape_.box.min, settings_.voxel_size, origin_, settings_.for_collision,
+         !settings_.for_collision && shades_flat(settings_.style), settings_.output});
+}
+
+Transform transform_of(const PieceId& piece, const Frame& frame, const MeshOutput& output) {
+    return converted(
+        {frame.to_world(corner_of(finer<VoxelSpace>(voxels_of(piece), piece.level).min)),
+         frame.transform().rotation},
+        output);
+}
+
+Piece PieceSource::place(Mesh mesh, const VolumeState& volume) const {
+    const Frame& frame = volume.frame();
     // The centre of a coarser neighbour's second voxel is three of the piece's own beyond its side.
     const int reach = (shape_.box.size().x + 3) << shape_.level;
-    const Transform transform{
-        frame.to_world(corner_of(finer<VoxelSpace>(shape_.box, shape_.level).min)),
-        frame.transform().rotation};
-    return {id_, converted(transform, settings_.output),
-            reach * frame.voxel_size() * settings_.output.units_per_metre, std::move(mesh)};
+    return {id_,
+            transform_of(id_, frame, settings_.output),
+            reach * frame.voxel_size() * settings_.output.units_per_metre,
+            std::move(mesh),
+            {volume.blueprint().palette, &volume.palette().materials()},
+            volume.def().layer};
 }
 
 void PieceSource::hold(const VolumeState& volume, int level, const VoxelBox& box) {

@@ -30,6 +30,18 @@ inline bool may_have_surface(const VolumeState& volume, const VoxelBox& pieces) 
     return volume.side(PieceShape{.box = pieces}.grid_box()) == Side::either;
 }
 
+/// Visits those of them that read the box, until `visit` says no.
+template <class Visit>
+void for_each_piece(const VolumeState& volume, const VoxelBox& voxels, Visit&& visit) {
+    bool go_on = !voxels.empty();
+    pieces_reading(voxels, Style::contoured)
+        .descend(
+            [&](const ChunkBox& box) { return go_on && may_have_surface(volume, voxels_of(box)); },
+            [&](ChunkPos at) { go_on = visit(PieceId{volume.id(), 0, at.x, at.y, at.z}); });
+}
+
+Transform transform_of(const PieceId& piece, const Frame& frame, const MeshOutput& output);
+
 /// A snapshot of all that one piece is made from, for any thread.
 class PieceSource final : LevelSource {
 public:
@@ -38,9 +50,10 @@ public:
 
     const PieceId& id() const { return id_; }
     Mesh mesh(Mesher& mesher) const { return mesher.mesh(shape_, *this, settings_); }
-    /// The same, but for a patch only what has changed, and the holes that this fills.
+    /// The same, but for a patch only what has changed, and the holes that this fills;
+    /// and for an object with its looks.
     Mesh mesh(Mesher& mesher, PieceHoles& holes) const;
-    Piece place(Mesh mesh, const Frame& frame) const;
+    Piece place(Mesh mesh, const VolumeState& volume) const;
 
 private:
     struct Held {
@@ -49,6 +62,7 @@ private:
         ChunkRef chunk;
     };
 
+    Mesh mesh_with_looks(Mesher& mesher) const;
     void hold(const VolumeState& volume, int level, const VoxelBox& box);
     Side side(int level, const VoxelBox& box) const override;
     void read(int level, Grid& grid) const override;
@@ -58,6 +72,8 @@ private:
     MeshSettings settings_;
     std::array<std::shared_ptr<const Base>, 3> bases_;  ///< From the finer level to the coarser.
     std::vector<Held> chunks_;
+    std::shared_ptr<const Looks> looks_;
+    Vec3 origin_;  ///< Its corner in the object's own space, if it has those.
 };
 
 }  // namespace karst::detail

@@ -47,7 +47,8 @@ std::vector<ViewerId> Readiness::take_news(const Viewers& viewers) {
                !is_ready(ViewerDef::character(found->second.position, 0));
     });
     for (const auto& [id, def] : viewers.all()) {
-        if (!def.collision || told_.contains(id) || !is_ready(def)) continue;
+        if (!def.collision || Viewers::is_of_body(id) || told_.contains(id) || !is_ready(def))
+            continue;
         told_[id] = def.detail_distance;
         news.push_back(id);
     }

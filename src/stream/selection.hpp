@@ -32,13 +32,11 @@ struct Touch {
 /// step the pieces fit each other, once all that `take` gives has been meshed.
 class Selection {
 public:
-    explicit Selection(const VolumeState& volume) : volume_(volume), frame_(volume.frame()) {}
+    explicit Selection(const VolumeState& volume) : volume_(volume) {}
     virtual ~Selection() = default;
 
     const VolumeState& volume() const { return volume_; }
-    /// Where the volume was when the latest round began, so that all its pieces move at once.
-    const Frame& frame() const { return frame_; }
-    void pin_frame() { frame_ = volume_.frame(); }
+
     Showcase& shown() { return shown_; }
     const Showcase& shown() const { return shown_; }
     HoleBook& holes() { return holes_; }
@@ -63,7 +61,7 @@ public:
 
 private:
     const VolumeState& volume_;
-    Frame frame_;
+
     Showcase shown_;
     HoleBook holes_;
 };

@@ -3,6 +3,7 @@
 #include "core/checks.hpp"
 #include "ground/complete.hpp"
 #include "stream/coverage.hpp"
+#include "stream/entirety.hpp"
 #include "stream/scenery.hpp"
 
 namespace karst::detail {
@@ -48,10 +49,13 @@ Result<> check(const MeshBudget& budget) {
 }
 
 Streamer::Streamer(VolumeSet& volumes, JobSystem* jobs, const WorldOptions& options)
-    : ChangeListener(volumes),
+    : ChangeListener(volumes, Hears::debris_too),
       jobs_(jobs),
       budget_(options.mesh_budget),
-      collision_(options.collision, jobs, {.output = options.mesh_output, .for_collision = true}),
+      collision_(options.collision, jobs,
+                 {.output = options.physics != nullptr ? MeshOutput{} : options.mesh_output,
+                  .for_collision = true},
+                 options.physics != nullptr),
       visuals_(options.visuals, jobs, {.output = options.mesh_output}),
       readiness_(collision_) {}
 
@@ -129,14 +133,26 @@ void Streamer::rebased(const VolumeState& volume, const VoxelBox& box) {
     for (Lane* lane : lanes()) lane->mark(volume.id(), std::array{Touch{box}});
 }
 
+// A body has hulls in place of pieces of collision.
+void Streamer::posed(const VolumeState& volume) {
+    for (Lane* lane : lanes()) lane->move(volume.id());
+    if (volume.motion()) {
+        collision_.remove(volume.id());
+    } else if (collision_.is_on() && !collision_.has(volume.id())) {
+        collision_.add(std::make_unique<Coverage>(volume));
+    }
+}
+
 void Streamer::placed(const VolumeState& volume, VolumeEvent::Kind how) {
-    if (how == VolumeEvent::Kind::moved) return restyle(volume.id());
+    if (how == VolumeEvent::Kind::moved) return posed(volume);
     if (how == VolumeEvent::Kind::removed) {
         for (Lane* lane : lanes()) lane->remove(volume.id());
         return;
     }
-    if (collision_.is_on()) collision_.add(std::make_unique<Coverage>(volume));
-    if (visuals_.is_on()) visuals_.add(std::make_unique<Scenery>(volume, volume.def().streamed));
+    if (collision_.is_on() && !volume.motion()) collision_.add(std::make_unique<Coverage>(volume));
+    if (!visuals_.is_on()) return;
+    if (is_portable(volume.def())) return visuals_.add(std::make_unique<Entirety>(volume));
+    visuals_.add(std::make_unique<Scenery>(volume, volume.def().streamed));
 }
 
 Lane* Streamer::most_urgent() {

@@ -39,6 +39,7 @@ private:
     void coarsened(const VolumeState& volume, const VoxelBox& box) override {
         rebased(volume, box);
     }
+    void posed(const VolumeState& volume) override;
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
     std::array<Lane*, 2> lanes() { return {&collision_, &visuals_}; }

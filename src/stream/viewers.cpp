@@ -29,6 +29,14 @@ Result<> Viewers::set(ViewerId id, const ViewerDef& def) {
     return {};
 }
 
+void Viewers::keep_for(VolumeId body, const std::optional<ViewerDef>& def) {
+    ViewerId& id = bodies_[body];
+    if (!id) id = {++last_of_body_.value};
+    if (def) return static_cast<void>(viewers_.insert_or_assign(id, *def));
+    viewers_.erase(id);
+    bodies_.erase(body);
+}
+
 Result<> Viewers::move(ViewerId id, WorldPos position) {
     auto def = find(id);
     if (!def) return def.error();
@@ -44,7 +52,7 @@ Result<> Viewers::remove(ViewerId id) {
 
 Result<ViewerDef> Viewers::find(ViewerId id) const {
     const auto found = viewers_.find(id);
-    if (found != viewers_.end()) return found->second;
+    if (found != viewers_.end() && !is_of_body(id)) return found->second;
     return Error{ErrorCode::not_found, "there is no viewer " + std::to_string(id.value)};
 }
 

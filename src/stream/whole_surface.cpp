@@ -22,12 +22,10 @@ MeshSettings settings_to_weld(const VolumeState& volume) {
 
 std::optional<std::vector<PieceOrder>> all_at_full_detail(const VolumeState& volume) {
     std::vector<PieceOrder> orders;
-    pieces_reading(volume.base().room(), Style::contoured)
-        .descend(
-            [&](const ChunkBox& box) {
-                return orders.size() <= max_pieces && may_have_surface(volume, voxels_of(box));
-            },
-            [&](ChunkPos at) { orders.push_back({{volume.id(), 0, at.x, at.y, at.z}}); });
+    for_each_piece(volume, volume.base().room(), [&](const PieceId& id) {
+        orders.push_back({id});
+        return orders.size() <= max_pieces;
+    });
     if (orders.size() > max_pieces) return {};
     return orders;
 }
@@ -68,28 +66,23 @@ Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos>
     return welder.finish();
 }
 
-Surface whole_surface(const std::map<ChunkPos, ChunkRef>& chunks, const VolumeState& volume) {
-    const MeshSettings settings = settings_to_weld(volume);
-    std::set<PieceId> pieces;
-    for (const auto& [position, chunk] : chunks) {
-        const VoxelBox rock = ChunkBits::of_signs(chunk->distance).box_in(position);
-        if (rock.empty()) continue;
-        pieces_reading(rock, Style::contoured).for_each([&](ChunkPos at) {
-            pieces.insert({volume.id(), 0, at.x, at.y, at.z});
-        });
+Result<std::vector<std::pair<PieceSource, Piece>>> sources_in(const VolumeSet& volumes,
+                                                              const Bounds& region) {
+    constexpr std::size_t most = 65'536;
+    if (auto checked = check(region); !checked) return checked.error();
+    std::vector<std::pair<PieceSource, Piece>> sources;
+    for (const VolumeState& volume : volumes.all()) {
+        if (!volume.is_obstacle()) continue;
+        const MeshSettings settings{volume.frame().voxel_size(), volume.def().style, {}, true};
+        for_each_piece(volume, volume.frame().to_voxels(region) & volume.base().room(),
+                       [&](const PieceId& id) {
+                           const PieceSource source(volume, {id}, settings);
+                           sources.emplace_back(source, source.place({}, volume));
+                           return sources.size() <= most;
+                       });
     }
-    Grid grid;
-    Mesher mesher;
-    Welder welder(volume.frame());
-    for (const PieceId& piece : pieces) {
-        grid.reset(PieceOrder{piece}.shape(settings.style.style).grid_box());
-        grid.view().fill(deep_air, 0);
-        chunks_of(grid.box()).for_each([&](ChunkPos at) {
-            if (chunks.contains(at)) grid.view().copy_from(at, *chunks.at(at));
-        });
-        welder.add(piece, mesher.mesh(grid, settings));
-    }
-    return welder.finish();
+    if (sources.size() <= most) return sources;
+    return Error{ErrorCode::too_large, "the region has more than 65536 pieces; give a smaller one"};
 }
 
 }  // namespace karst::detail

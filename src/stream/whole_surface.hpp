@@ -6,6 +6,8 @@
 #include <karst/mesh.hpp>
 #include <karst/result.hpp>
 
+#include "stream/piece_source.hpp"
+#include "volume/volume_set.hpp"
 #include "volume/volume_state.hpp"
 
 namespace karst::detail {
@@ -13,7 +15,8 @@ namespace karst::detail {
 /// Meshes every piece of the volume, at full detail or at the levels for a viewer, and joins them.
 Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos> viewer);
 
-/// The same for chunks of a volume with air all around.
-Surface whole_surface(const std::map<ChunkPos, ChunkRef>& chunks, const VolumeState& volume);
+/// The pieces of collision of all obstacles in a box, each placed and yet to be meshed.
+Result<std::vector<std::pair<PieceSource, Piece>>> sources_in(const VolumeSet& volumes,
+                                                              const Bounds& region);
 
 }  // namespace karst::detail

@@ -29,14 +29,19 @@ Result<VolumeDef> complete_volume(const VolumeDef& def, const Palette& palette) 
 
 }  // namespace
 
-Result<Blueprint> Blueprint::of(const VolumeDef& def, const Commons& commons) {
+Result<Blueprint> Blueprint::of(const VolumeDef& def, const Commons& commons,
+                                const std::shared_ptr<const Base>& rock) {
     auto palette = def.materials.empty() ? commons.palette : make_palette(def.materials);
     auto completed = palette ? complete_volume(def, **palette) : palette.error();
-    auto base =
-        completed ? make_base(*completed, **palette, commons.generators) : completed.error();
+    auto base = !completed ? completed.error()
+                : rock     ? rock
+                           : make_base(*completed, **palette, commons.generators);
     if (!base) return within("volume " + in_quotes(def.name), base.error());
     Blueprint blueprint{*std::move(completed), *std::move(palette), *std::move(base)};
     blueprint.stored = store_volume(blueprint.def, blueprint.assets);
+    if (def.object)
+        blueprint.looks = commons.wardrobe->looks_of(blueprint.def, *blueprint.palette,
+                                                     skin_of(blueprint.stored));
     return blueprint;
 }
 

@@ -18,8 +18,10 @@ Result<std::optional<Hit>> first_contact(const VolumeSet& volumes, const Capsule
     if (checks.failed()) return checks.error();
     if (auto known = check(filter, volumes); !known) return known.error();
 
+    const double reach = length(body.to - body.from) + body.radius + length(motion);
     std::optional<Hit> first;
     for (const VolumeState& volume : volumes.all()) {
+        if (!volume.frame().is_near(body.from, {}, 0, reach)) continue;
         std::optional<RockView> rock = rock_of(volume, filter);
         if (!rock) continue;
         const Frame& frame = volume.frame();

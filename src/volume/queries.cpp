@@ -5,6 +5,7 @@
 #include "core/checks.hpp"
 #include "core/hash.hpp"
 #include "field/chunk_codec.hpp"
+#include "ground/make_base.hpp"
 #include "volume/query_filter.hpp"
 
 namespace karst::detail {
@@ -18,6 +19,7 @@ bool holds(const Bounds& bounds, WorldPos p) {
 }
 
 VoxelBox box_to_count(const VolumeState& volume, const std::optional<Bounds>& region) {
+    if (volume.is_fragment()) return {};
     const VoxelBox room = volume.base().room();
     return region ? room & volume.frame().to_voxels(*region) : room;
 }
@@ -70,7 +72,7 @@ Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point) {
     for (const VolumeState& volume : volumes.all()) {
         const Frame& frame = volume.frame();
         const Vec3 at = frame.to_voxels(point);
-        if (!volume.extent().contains(voxel_at(at))) continue;
+        if (!volume.extent().contains(voxel_at(at)) || is_passable(volume.def())) continue;
         const VoxelSample found = rock_of(volume)->sample(at);
         const double distance = found.distance * frame.voxel_size();
         const Vec3 normal = frame.transform().rotation * found.normal;
@@ -83,14 +85,7 @@ Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point) {
 }
 
 Result<Amounts> count_world(const VolumeSet& volumes, const std::optional<Bounds>& region) {
-    if (region) {
-        const Vec3 size = region->max - region->min;
-        Checks checks;
-        checks.position("the region's min", region->min)
-            .position("the region's max", region->max)
-            .that(std::min({size.x, size.y, size.z}) >= 0, "the region's min lies beyond its max");
-        if (checks.failed()) return checks.error();
-    }
+    if (auto checked = region ? check(*region) : Result<>{}; !checked) return checked.error();
     double voxels = 0;
     for (const VolumeState& volume : volumes.all()) voxels += box_to_count(volume, region).count();
     if (voxels > max_counted_voxels) {
@@ -107,6 +102,7 @@ Result<Amounts> count_world(const VolumeSet& volumes, const std::optional<Bounds
 std::uint64_t hash_world(const VolumeSet& volumes) {
     std::uint64_t hash = 0;
     for (const VolumeState& volume : volumes.all()) {
+        if (volume.is_fragment()) continue;
         hash += hash_ground(volume.blueprint().stored.ground) +
                 share_of(volume, volume.chunks().hash());
         for (const auto& covered : volume.confirmed()) hash += correction_at(volume, covered.first);
@@ -120,7 +116,9 @@ Result<std::uint64_t> hash_world(const VolumeSet& volumes, const Sphere& region)
     if (checks.failed()) return checks.error();
     std::uint64_t hash = 0;
     for (const VolumeState& volume : volumes.all()) {
-        const Vec3 centre = volume.frame().to_voxels(region.centre);
+        if (volume.is_fragment()) continue;
+        // A body counts where it began, since machines see it move at different times.
+        const Vec3 centre = frame_of(volume.def()).to_voxels(region.centre);
         const double radius = region.radius / volume.frame().voxel_size();
         if (distance_to(voxels_of(chunks_of(volume.base().room().grown(band))), centre) > radius)
             continue;

@@ -22,7 +22,9 @@ Result<> check(const QueryFilter& filter, const VolumeSet& volumes) {
 
 std::optional<RockView> rock_of(const VolumeState& volume, const QueryFilter& filter,
                                 const Field* voxels) {
-    if (!filter.volumes.empty() && std::ranges::count(filter.volumes, volume.id()) == 0) return {};
+    if (filter.volumes.empty() ? is_passable(volume.def())
+                               : std::ranges::count(filter.volumes, volume.id()) == 0)
+        return {};
     RockView::Materials passed;
     for (const std::string& name : filter.pass_through) {
         if (const MaterialId id = volume.palette().find(name)) passed.set(id.value);

@@ -32,6 +32,7 @@ std::optional<Hit> first_hit(const VolumeSet& volumes, Ray ray, const QueryFilte
                              const FieldOf& field_of = {}) {
     std::optional<Hit> nearest;
     for (const VolumeState& volume : volumes.all()) {
+        if (!volume.frame().is_near(ray.origin, ray.direction, ray.max_distance)) continue;
         std::optional<RockView> rock =
             rock_of(volume, filter, field_of ? &field_of(volume) : nullptr);
         if (!rock) continue;

@@ -4,7 +4,7 @@
 
 namespace karst::detail {
 
-ChangeListener::ChangeListener(VolumeSet& volumes) : volumes_(volumes) {
+ChangeListener::ChangeListener(VolumeSet& volumes, Hears hears) : volumes_(volumes), hears_(hears) {
     volumes_.listeners_.push_back(this);
 }
 
@@ -37,9 +37,21 @@ Result<> VolumeSet::move(VolumeId volume, const Transform& place) {
     Checks checks;
     checks.position("position", place.position).rotation("rotation", place.rotation);
     if (checks.failed()) return checks.error();
+    if (const std::optional<Motion>& motion = (*this)[volume].motion()) {
+        pose(volume, Motion{{volume, place}, motion->centre});
+        return {};
+    }
     share(volume)->move_to(place);
     announce((*this)[volume], VolumeEvent::Kind::moved);
     return {};
+}
+
+void VolumeSet::pose(VolumeId volume, const std::optional<Motion>& motion) {
+    VolumeState& state = *share(volume);
+    state.set_motion(motion);
+    for (ChangeListener* listener : listeners_) {
+        if (hears(*listener, volume)) listener->posed(state);
+    }
 }
 
 Result<> VolumeSet::set_tool(VolumeId volume, const ToolShape& tool) {
@@ -105,6 +117,10 @@ void VolumeSet::announce(const Cue& cue) const {
     for (ChangeListener* listener : listeners_) listener->cued(cue);
 }
 
+void VolumeSet::announce_crumbling(const std::optional<Blast>& blast) const {
+    for (ChangeListener* listener : listeners_) listener->crumbles(blast);
+}
+
 void VolumeSet::announce(const Edited& edited) const {
     for (ChangeListener* listener : listeners_) listener->reported(edited);
 }
@@ -121,7 +137,9 @@ void VolumeSet::set_plants(VolumeId volume, const std::map<PlantId, Listing>& pl
 }
 
 void VolumeSet::announce(const VolumeState& volume, VolumeEvent::Kind how) {
-    for (ChangeListener* listener : listeners_) listener->placed(volume, how);
+    for (ChangeListener* listener : listeners_) {
+        if (hears(*listener, volume.id())) listener->placed(volume, how);
+    }
 }
 
 }  // namespace karst::detail

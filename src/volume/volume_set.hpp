@@ -13,10 +13,19 @@ namespace karst::detail {
 
 class VolumeSet;
 
+/// What throws the rock that an explosion cuts loose.
+struct Blast {
+    WorldPos centre;
+    double speed = 0;
+};
+
 /// Follows every change to a set's voxels for as long as it lives: meshing, saving and replication.
 class ChangeListener {
 public:
-    explicit ChangeListener(VolumeSet& volumes);
+    /// Only few have to hear of cosmetic debris.
+    enum class Hears { volumes, debris_too };
+
+    explicit ChangeListener(VolumeSet& volumes, Hears hears = Hears::volumes);
     ChangeListener(const ChangeListener&) = delete;
     ChangeListener& operator=(const ChangeListener&) = delete;
     virtual ~ChangeListener();
@@ -35,6 +44,10 @@ public:
     virtual void cued(const Cue& /*cue*/) {}
     /// Comes after all changes of an edit.
     virtual void reported(const Edited& /*edited*/) {}
+    /// The next change is of rock that falls as cosmetic debris.
+    virtual void crumbles(const std::optional<Blast>& /*blast*/) {}
+    /// Its motion has changed, begun or ended.
+    virtual void posed(const VolumeState& /*volume*/) {}
     /// One that is removed has left the set already.
     virtual void placed(const VolumeState& volume, VolumeEvent::Kind how) = 0;
 
@@ -42,22 +55,28 @@ protected:
     VolumeSet& volumes() const { return volumes_; }
 
 private:
+    friend class VolumeSet;
     VolumeSet& volumes_;
+    Hears hears_;
 };
 
 /// The volumes of a world, and the one way in which they and their voxels change.
 class VolumeSet {
 public:
     static constexpr std::size_t max_volumes = 65535;
+    /// Each machine numbers its cosmetic debris from here.
+    static constexpr VolumeId first_debris{1U << 31};
 
     VolumeSet(Commons commons, Pager& pager) : commons_(std::move(commons)), pager_(pager) {}
 
     const Commons& commons() const { return commons_; }
     Pager& pager() const { return pager_; }
 
-    /// In order of id.
+    /// In order of id, and without cosmetic debris.
     auto all() const {
-        return std::views::transform(volumes_,
+        const std::span lasting(volumes_.begin(), std::ranges::lower_bound(volumes_, first_debris,
+                                                                           {}, &VolumeState::id));
+        return std::views::transform(lasting,
                                      [](const auto& it) -> const VolumeState& { return *it; });
     }
     /// Null if there is none.
@@ -69,6 +88,8 @@ public:
     void add(std::shared_ptr<VolumeState> volume);
     void remove(VolumeId volume);
     Result<> move(VolumeId volume, const Transform& place);
+    /// See VolumeState::set_motion.
+    void pose(VolumeId volume, const std::optional<Motion>& motion);
     Result<> set_tool(VolumeId volume, const ToolShape& tool);
     Result<> set_style(VolumeId volume, const MeshStyle& style);
 
@@ -85,6 +106,7 @@ public:
     /// See CoarseLevels::give.
     void give_coarse(VolumeId volume, int level, ChunkPos position, ByteView chunk);
     void announce(const Cue& cue) const;
+    void announce_crumbling(const std::optional<Blast>& blast) const;
     void announce(const Edited& edited) const;
 
     void list_plant(const PlantId& id, const Listing& listing);
@@ -94,6 +116,10 @@ private:
     friend class ChangeListener;
 
     void announce(const VolumeState& volume, VolumeEvent::Kind how);
+
+    static bool hears(const ChangeListener& listener, VolumeId volume) {
+        return volume < first_debris || listener.hears_ == ChangeListener::Hears::debris_too;
+    }
 
     Commons commons_;
     Pager& pager_;

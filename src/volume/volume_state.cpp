@@ -5,8 +5,10 @@
 namespace karst::detail {
 namespace {
 
-Anchors anchors_of(const Collapse& collapse, const Frame& frame, const Base& base) {
-    Anchors anchors{.max_voxels = collapse.max_voxels};
+Anchors anchors_of(const VolumeDef& def, const Frame& frame, const Base& base) {
+    const Collapse& collapse = def.collapse;
+    Anchors anchors{.max_voxels = collapse.max_voxels, .is_whole = is_portable(def)};
+    if (anchors.is_whole && anchors.max_voxels > 0) anchors.max_voxels = INT64_MAX;
     for (const Face face : collapse.faces) {
         const int axis = static_cast<int>(face) / 2;
         VoxelBox& layer = anchors.boxes.emplace_back(base.rock_bounds());
@@ -31,11 +33,12 @@ VolumeState::VolumeState(VolumeId id, Blueprint blueprint, Pager& pager, Shelf s
       blueprint_(std::move(blueprint)),
       frame_(frame_of(def())),
       base_chunks_(blueprint_.base),
-      anchors_(anchors_of(def().collapse, frame_, base())),
+      anchors_(anchors_of(def(), frame_, base())),
       workable_(workable_of(def())),
       first_tiles_(tiled()),
       chunks_(pager, std::move(shelf), blueprint_.palette, chunks_of(extent()), tally) {
     if (first_tiles_) set_tiles(first_tiles_);
+    if (is_fragment()) motion_ = Motion{{id, frame_.transform()}};
 }
 
 ChunkRef VolumeState::chunk(ChunkPos position) const {
@@ -62,6 +65,13 @@ void VolumeState::move_to(const Transform& place) {
     blueprint_.def.rotation = place.rotation;
     store_place(blueprint_.stored.ground, place);
     frame_ = frame_of(def());
+}
+
+void VolumeState::set_motion(const std::optional<Motion>& motion) {
+    motion_ = motion;
+    frame_ =
+        motion ? Frame(motion->state.transform, def().size, def().voxel_size) : frame_of(def());
+    ++pose_revision_;
 }
 
 std::vector<VoxelBox> VolumeState::set_tiles(const SharedTiles& tiles, TileId last) {

@@ -3,12 +3,14 @@
 #include <memory>
 
 #include <karst/layout.hpp>
+#include <karst/physics.hpp>
 
 #include "edit/islands.hpp"
 #include "field/base.hpp"
 #include "field/census.hpp"
 #include "field/frame.hpp"
 #include "ground/heights.hpp"
+#include "ground/objects.hpp"
 #include "ground/tiled_base.hpp"
 #include "volume/base_cache.hpp"
 #include "volume/blueprint.hpp"
@@ -17,6 +19,17 @@
 #include "volume/plant_list.hpp"
 
 namespace karst::detail {
+
+/// How a body moves.
+struct Motion {
+    BodyState state;
+    Vec3 centre;  ///< Of mass, as in Body.
+
+    bool is_resting() const { return state.mode == BodyState::Mode::resting; }
+    Vec3 velocity_at(WorldPos point) const {
+        return state.velocity + cross(state.spin, point - state.transform.to_world(centre));
+    }
+};
 
 /// One volume: its definition, its base, and the chunks that lie over it.
 class VolumeState final : public Field {
@@ -32,6 +45,13 @@ public:
     const Blueprint& blueprint() const { return blueprint_; }
     const Frame& frame() const { return frame_; }
     const Anchors& anchors() const { return anchors_; }
+    /// None unless it is a body. Its frame is then at this pose, and its definition where it began.
+    const std::optional<Motion>& motion() const { return motion_; }
+    /// Grows with each change of that.
+    std::uint64_t pose_revision() const { return pose_revision_; }
+    bool is_fragment() const { return remnant_of(def()) != nullptr; }
+    /// Whether a way can lead over it or be blocked by it.
+    bool is_obstacle() const { return !is_passable(def()) && (!motion_ || motion_->is_resting()); }
     const ChunkStore& chunks() const { return chunks_; }
     const PlantList& plants() const { return plants_; }
     const std::shared_ptr<const Base>& shared_base() const { return base_chunks_.base(); }
@@ -60,6 +80,8 @@ public:
     void set_tool(const ToolShape& tool) { blueprint_.def.tool = tool; }
     void set_style(const MeshStyle& style) { blueprint_.def.style = style; }
     void move_to(const Transform& place);
+    /// With none, it is back at the place of its definition.
+    void set_motion(const std::optional<Motion>& motion);
     /// It leaves the edits as they are, and gives the boxes in which the base has changed.
     std::vector<VoxelBox> set_tiles(const SharedTiles& tiles, TileId last = {});
     /// For a client's volume that is new: other heights stand in for the heightmap of that name.
@@ -86,6 +108,8 @@ private:
     Frame frame_;
     mutable BaseCache base_chunks_;
     Anchors anchors_;
+    std::optional<Motion> motion_;
+    std::uint64_t pose_revision_ = 0;
     std::optional<Solid> workable_;
     SharedTiles first_tiles_;
     TileId last_tile_;

@@ -17,7 +17,9 @@ void build_boulder_on_pillar(World& world) {
 }
 
 TEST(Collapse, ABoulderLeavesCleanly) {
-    World world = make_world(flat_ground());
+    VolumeDef ground = flat_ground();
+    ground.collapse.fragments.break_off = true;
+    World world = make_world(ground);
     const Box wall{{4.5, 7, 0}, {1, 15, 10}};
     must(world.edit(Build{{wall}, "dirt"}));
     build_boulder_on_pillar(world);
@@ -37,10 +39,14 @@ TEST(Collapse, ABoulderLeavesCleanly) {
 
     const double cubic_metres = static_cast<double>(total_voxels(result.fell)) / 8;
     EXPECT_NEAR(cubic_metres, 36 * std::numbers::pi + 7, 6);
-    EXPECT_EQ(open_edges(fragment.surface), 0U);
-    EXPECT_NEAR(enclosed_volume(fragment.surface), cubic_metres, cubic_metres * 0.05);
+    const Surface surface = must(world.volume(fragment.id)->surface());
+    EXPECT_EQ(open_edges(surface), 0U);
+    EXPECT_EQ(total_voxels(world.fragments().at(0).amounts, "gold"),
+              total_voxels(result.fell, "gold"));
+    EXPECT_NEAR(enclosed_volume(surface), cubic_metres, cubic_metres * 0.05);
     EXPECT_DOUBLE_EQ(fragment.mass, cubic_metres * 2000);
     EXPECT_NEAR(fragment.centre.y, 9.8, 0.2);
+    must(world.remove_volume(fragment.id));
     EXPECT_EQ(must(world.sample({0, 13, 0})).normal, Vec3{});
     EXPECT_DOUBLE_EQ(must(world.ray({{3.5, 10, 0}, {1, 0, 0}})).value().distance, to_wall);
 }

@@ -48,6 +48,18 @@ void play(World& world) {
     must(world.add_plant({"bush", {-2, 0, -2}}));
 }
 
+/// Leaves a body and a fragment, both with a skin.
+void break_an_object(World& world) {
+    const Skin skin{{{{0, 0, 0}}, {{1, 0, 0}}, {{0, 1, 0}}}, {0, 1, 2}, {{"paint"}}, {0}};
+    must(world.add_volume({.name = "rod",
+                           .base = Block{},
+                           .position = {0, 9, 0},
+                           .size = {4, 1, 1},
+                           .collapse = {.faces = {}, .fragments = {.min_voxels = 1}},
+                           .object = Object{.skin = std::make_shared<const Skin>(skin)}}));
+    must(world.edit(Dig{{Sphere{{0.5, 9, 0}, 0.9}}, 2}));
+}
+
 /// With a volume that only the save defines.
 const Blobs& small_save() {
     static const Blobs blobs = [] {
@@ -59,6 +71,7 @@ const Blobs& small_save() {
         must(world.move_volume(id, {{20, 0, 0}}));
         must(world.add_volume(
             {.name = "mesh", .base = MeshSolid{TriangleMesh::box(), 1}, .position = {30, 0, 0}}));
+        break_an_object(world);
         must(world.save());
         return storage.blobs;
     }();
@@ -224,6 +237,10 @@ struct Talk : Match {
         must(await(player, player.client.use({Tool::dig, {1, -1, 0}})));
         must(world.edit(Explosion{{-2, 0, 2}, 0.5}, {.author = player.client.author()}));
         must(world.edit(Explosion{{0, 20, 0}, 1}));
+        break_an_object(world);
+        hash_of(player);
+        must(world.move_volume(world.fragments().at(0).id, {{1, 8, 0}}));
+        step(3);
         move(player, {0, 120, 0});
         hash_of(player);
         must(world.remove_volume(id));

@@ -26,14 +26,10 @@ struct Books {
             add_to(held[edited.author], edited.fell);
             add_to(held[edited.author], edited.built, -1);
         }
-        for (const FragmentId id : events.recalled) EXPECT_EQ(fragments.erase(id), 1U);
-        for (const Fragment& fragment : events.fragments)
-            EXPECT_TRUE(fragments.insert(fragment.id).second);
     }
 
     Ledger in_volumes;
     std::map<AuthorId, Ledger> held;
-    std::set<FragmentId> fragments;
 };
 
 TEST(History, NoSequenceMakesMaterialFromNothingAndUndoingAllGivesTheFirstHash) {
@@ -71,7 +67,6 @@ TEST(History, NoSequenceMakesMaterialFromNothingAndUndoingAllGivesTheFirstHash) 
         world.update(0.1);
         books.read(world.events());
         for (const AuthorId author : authors) EXPECT_THAT(books.held[author], testing::IsEmpty());
-        EXPECT_THAT(books.fragments, testing::IsEmpty());
     });
     EXPECT_GT(undone, 100);
     EXPECT_GT(fell, 0);

@@ -76,8 +76,10 @@ void Screen::apply(const MeshBatch& batch, const World& world) {
     for (const PieceId& id : batch.removed) EXPECT_EQ(pieces_.erase(id), 1U);
     for (const Piece& piece : batch.pieces) {
         pieces_[piece.id] = piece;
-        voxel_sizes_[piece.id.volume] = world.volume(piece.id.volume)->def().voxel_size;
+        if (const auto volume = world.volume(piece.id.volume))
+            voxel_sizes_[piece.id.volume] = volume->def().voxel_size;
     }
+    for (const Move& move : batch.moves) pieces_.at(move.id).transform = move.transform;
 }
 
 void Screen::show(World& world) {

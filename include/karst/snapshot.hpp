@@ -1,0 +1,26 @@
+#pragma once
+
+#include <karst/mesh.hpp>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace karst {
+
+namespace detail {
+class PieceSource;
+}
+
+/// The ground in a box as it was at one moment. It is cheap to copy, safe on any thread, and may
+/// outlive its world.
+class Snapshot {
+public:
+    /// Collision at full detail that covers the box, in metres with Y up. A patch comes whole.
+    std::vector<Piece> mesh() const;
+
+private:
+    friend class World;
+    std::shared_ptr<const std::vector<std::pair<detail::PieceSource, Piece>>> sources_;
+};
+
+}  // namespace karst

@@ -1,0 +1,168 @@
+#include "bodies/wreckage.hpp"
+
+#include <ranges>
+
+#include "bodies/body_shape.hpp"
+#include "core/maths.hpp"
+#include "edit/detach.hpp"
+
+namespace karst::detail {
+namespace {
+
+const std::string& origin_of(const VolumeDef& def) {
+    const Remnant* remnant = remnant_of(def);
+    return remnant != nullptr ? remnant->origin : def.name;
+}
+
+VolumeDef definition_for(const Fall& fall, const VolumeState& parent) {
+    const VolumeDef& from = parent.def();
+    const Vec3 middle = corner_of(fall.box.min + fall.box.max) / 2;
+    Remnant remnant{origin_of(from), (middle - parent.frame().centre()) * from.voxel_size};
+    if (const Remnant* before = remnant_of(from)) remnant.offset = remnant.offset + before->offset;
+    if (from.object) remnant.scale = parent.blueprint().looks->outfit.scale;
+    return {.base = std::move(remnant),
+            .position = parent.frame().to_world(middle),
+            .rotation = parent.frame().transform().rotation,
+            .size = corner_of(fall.box.size()) * from.voxel_size,
+            .voxel_size = from.voxel_size,
+            .fill = from.fill,
+            .materials = from.materials,
+            .collapse = {{}, {}, from.collapse.max_voxels, from.collapse.fragments},
+            .tool = from.tool,
+            .style = from.style,
+            .object = from.object,
+            .layer = from.layer,
+            .tag = from.tag};
+}
+
+}  // namespace
+
+Falls Wreckage::describe(const VolumeState& volume, std::span<const VoxelSet> islands,
+                         const std::optional<Blast>& blast) const {
+    const VolumeDef& def = volume.def();
+    Falls falls;
+    falls.reserve(islands.size());
+    for (const VoxelSet& island : islands) {
+        Fall& fall = *falls.emplace_back(std::make_shared<Fall>());
+        const RemnantBase::Chunks chunks = copy_island(volume, island);
+        Census census{};
+        Moments moments;
+        for (const auto& [position, bits] : island) {
+            const Chunk& chunk = *chunks.at(position);
+            const VoxelPos first = voxels_of(position).min;
+            count_voxels(chunk, census);
+            fall.box = fall.box | bits.box_in(position).grown(band);
+            bits.for_each([&](std::size_t i) {
+                moments.add(centre_of(first + offset_in_chunk(i)),
+                            volume.palette()[{chunk.material[i]}].density);
+            });
+        }
+        fall.centre = moments.first / moments.weight;
+        fall.fragment = {.parent = volume.id(),
+                         .mass = moments.weight * def.voxel_size * def.voxel_size * def.voxel_size,
+                         .is_cosmetic = !breaks_off(def)};
+        volume.report(census, fall.fragment.amounts);
+        if (blast)
+            fall.thrown =
+                normalized(volume.frame().to_world(fall.centre) - blast->centre) * blast->speed;
+        if (island.count() < def.collapse.fragments.min_voxels ||
+            !(breaks_off(def) || makes_debris_))
+            continue;
+        const VoxelBox bounds = Frame({}, corner_of(fall.box.size()), 1).bounds();
+        fall.rock = RemnantBase::cut(chunks, fall.box, bounds,
+                                     def.object ? &volume.base().pristine() : nullptr);
+    }
+    return falls;
+}
+
+void Wreckage::drop(const std::shared_ptr<Fall>& fall) {
+    Fragment& fragment = fall->fragment;
+    const VolumeState& parent = volumes()[fragment.parent];
+    const std::optional<Motion>& carried = parent.motion();
+    fragment.centre = parent.frame().to_world(fall->centre);
+    fragment.velocity = fall->thrown + (carried ? carried->velocity_at(fragment.centre) : Vec3{});
+    const Result<VolumeId> id =
+        fall->rock ? roster_.add_fragment(definition_for(*fall, parent), fall->rock) : VolumeId{};
+    // One that lies past the limits of a world vanishes.
+    fragment.id = id ? *id : VolumeId{};
+    if (!fragment.id) return;
+    lives_[fragment.id].fall = fall;
+    const Transform place = volumes()[fragment.id].frame().transform();
+    volumes().pose(fragment.id, Motion{{fragment.id, place, fragment.velocity,
+                                        carried ? carried->state.spin : Vec3{}},
+                                       place.to_local(fragment.centre)});
+}
+
+void Wreckage::recall(const Fall& fall) { remove(fall.fragment.id); }
+
+void Wreckage::crumble(const VolumeState& volume, const Record& record,
+                       const std::optional<Blast>& blast) {
+    if (!makes_debris_ || breaks_off(volume.def())) return;
+    for (const std::shared_ptr<Fall>& fall : describe(volume, parts_of(opened_by(record)), blast))
+        drop(fall);
+}
+
+void Wreckage::loosen(const VolumeState& volume) {
+    if (!volume.motion() && can_move(volume.def()))
+        volumes().pose(volume.id(), Motion{{volume.id(), volume.frame().transform()}});
+}
+
+void Wreckage::restore(const VolumeState& volume) {
+    if (volume.motion()) volumes().pose(volume.id(), {});
+    std::vector<VolumeId> own;
+    for (const auto& [id, life] : lives_) {
+        if (origin_of(volumes()[id].def()) == volume.def().name) own.push_back(id);
+    }
+    for (const VolumeId id : own) remove(id);
+}
+
+void Wreckage::throw_bodies(const Explosion& explosion,
+                            const std::function<bool(VolumeId)>& is_thrown) {
+    const double reach = explosion.damage_radius.value_or(2 * explosion.radius);
+    const auto push = [&](const VolumeState& volume) {
+        if (!volume.motion() || !is_thrown(volume.id())) return;
+        Motion motion = *volume.motion();
+        const Vec3 away = motion.state.transform.to_world(motion.centre) - explosion.centre;
+        if (length(away) >= reach) return;
+        motion.state.velocity =
+            motion.state.velocity +
+            normalized(away) * (explosion.speed * std::min(1.0, 2 - 2 * length(away) / reach));
+        motion.state.mode = BodyState::Mode::moving;
+        volumes().pose(volume.id(), motion);
+    };
+    std::ranges::for_each(volumes().all(), push);
+    for (auto it = lives_.lower_bound(VolumeSet::first_debris); it != lives_.end(); ++it)
+        push(volumes()[it->first]);
+}
+
+void Wreckage::remove(VolumeId fragment) {
+    if (lives_.contains(fragment))
+        static_cast<void>(roster_.dismiss(fragment, SavedVolume::State::removed));
+}
+
+void Wreckage::update(double seconds, bool is_authority) {
+    std::vector<VolumeId> ended;
+    std::map<std::string_view, int> counts;
+    for (auto& [id, life] : std::views::reverse(lives_)) {
+        const VolumeDef& def = volumes()[id].def();
+        if (!is_authority && !is_cosmetic(def)) continue;
+        life.age += seconds;
+        const bool is_over = lifetime_of(def) > 0 && life.age >= lifetime_of(def);
+        if (is_over || ++counts[origin_of(def)] > def.collapse.fragments.max_fragments)
+            ended.push_back(id);
+    }
+    for (const VolumeId id : ended) remove(id);
+}
+
+void Wreckage::changed(const VolumeState& volume, const Record& /*record*/,
+                       const VoxelEdit* /*edit*/) {
+    const auto found = lives_.find(volume.id());
+    if (found != lives_.end() && found->second.fall) found->second.fall->is_carved = true;
+}
+
+void Wreckage::placed(const VolumeState& volume, VolumeEvent::Kind how) {
+    if (how == VolumeEvent::Kind::removed) lives_.erase(volume.id());
+    if (how == VolumeEvent::Kind::added && volume.is_fragment()) lives_[volume.id()];
+}
+
+}  // namespace karst::detail

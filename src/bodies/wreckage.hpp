@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <karst/edit.hpp>
+#include <karst/events.hpp>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "persist/roster.hpp"
+#include "volume/volume_set.hpp"
+
+namespace karst::detail {
+
+/// A part that an edit has cut loose. A step of history keeps it, to take it back and drop it
+/// again.
+struct Fall {
+    Fragment fragment;                        ///< As it was last dropped.
+    std::shared_ptr<const RemnantBase> rock;  ///< Null if it vanishes.
+    VoxelBox box;                             ///< Of that, in its parent.
+    Vec3 centre;                              ///< Of mass, in its parent's voxels.
+    Vec3 thrown;
+    bool is_carved = false;
+};
+
+using Falls = std::vector<std::shared_ptr<Fall>>;
+
+/// Makes fragments of what falls, and ends them.
+class Wreckage final : ChangeListener {
+public:
+    Wreckage(VolumeSet& volumes, Roster& roster, bool makes_debris)
+        : ChangeListener(volumes, Hears::debris_too),
+          roster_(roster),
+          makes_debris_(makes_debris) {}
+
+    /// Of islands that are still in their volume.
+    Falls describe(const VolumeState& volume, std::span<const VoxelSet> islands,
+                   const std::optional<Blast>& blast) const;
+    void drop(const std::shared_ptr<Fall>& fall);
+    void recall(const Fall& fall);
+    /// On a client, before the record takes the rock away.
+    void crumble(const VolumeState& volume, const Record& record,
+                 const std::optional<Blast>& blast);
+
+    /// Makes a body of an object that has been carved, if it has no anchor.
+    void loosen(const VolumeState& volume);
+    /// Puts an object back, and removes all that came of a volume.
+    void restore(const VolumeState& volume);
+    /// Of those that `is_thrown` picks.
+    void throw_bodies(const Explosion& explosion, const std::function<bool(VolumeId)>& is_thrown);
+    void remove(VolumeId fragment);
+
+    /// A client ends only its own debris.
+    void update(double seconds, bool is_authority);
+
+private:
+    struct Life {
+        double age = 0;
+        std::shared_ptr<Fall> fall;
+    };
+
+    void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
+    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
+
+    Roster& roster_;
+    bool makes_debris_;
+    std::map<VolumeId, Life> lives_;
+};
+
+}  // namespace karst::detail
