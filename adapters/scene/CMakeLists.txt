@@ -6,6 +6,7 @@ add_library(karst_scene
     src/heightmap_keys.cpp
     src/material_keys.cpp
     src/mesh_bytes.cpp
+    src/object_keys.cpp
     src/scene.cpp
     src/settings.cpp
     src/table.cpp

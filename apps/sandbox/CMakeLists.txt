@@ -32,7 +32,9 @@ add_executable(karst-sandbox
     play/play.cpp
     render/camera.cpp
     render/canvas.cpp
+    render/coats.cpp
     render/crosshair.cpp
+    render/figures.cpp
     render/gpu_foliage.cpp
     render/gpu_mesh_ground.cpp
     render/gpu_piece.cpp
@@ -49,4 +51,5 @@ karst_target(karst-sandbox)
 target_include_directories(karst-sandbox PRIVATE ..)
 target_compile_definitions(karst-sandbox PRIVATE SDL_MAIN_HANDLED)
 target_link_libraries(karst-sandbox PRIVATE
-    karst_console karst_game CLI11::CLI11 fmt::fmt glm::glm PNG::PNG SDL2::SDL2 PkgConfig::epoxy)
+    karst_console karst_game Karst::import CLI11::CLI11 fmt::fmt glm::glm PNG::PNG SDL2::SDL2
+    PkgConfig::epoxy)

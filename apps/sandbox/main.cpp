@@ -27,8 +27,7 @@ int report(const Error& error, int status) {
 Result<std::unique_ptr<game::Session>> open_session(const Options& options) {
     const int cores = static_cast<int>(std::thread::hardware_concurrency());
     const WorldOptions world{.threads = std::clamp(cores - 1, 1, 8),
-                             .mesh_output = {MeshMaterials::weights},
-                             .collision = false};
+                             .mesh_output = {MeshMaterials::weights}};
     if (!options.join.empty()) {
         return game::join({game::with_own_files({options.join, options.identity}, false), world,
                            options.serving.password, options.predicts, game::own_file("cache.db"),
@@ -38,6 +37,7 @@ Result<std::unique_ptr<game::Session>> open_session(const Options& options) {
     auto scene =
         options.scene.empty() ? parse_scene(embedded::valley_toml, file) : read_scene(file);
     if (!scene) return scene.error();
+    for (const std::string& warning : scene->warnings) log_line(warning);
     const game::HostDef host{.scene = std::move(*scene),
                              .scene_file = file,
                              .options = world,

@@ -1,7 +1,9 @@
 #include "sandbox/stage.hpp"
-#include "game/footing.hpp"
 
 #include <algorithm>
+
+#include "game/creature_mark.hpp"
+#include "game/footing.hpp"
 
 namespace karst::sandbox {
 namespace {
@@ -55,13 +57,13 @@ Result<> Stage::follow(WorldPos eye) {
 void Stage::draw(const Camera& camera, const Canvas& canvas,
                  std::span<const game::OtherPlayer> others) {
     renderer_.follow_patches(world_);
-    for (const MeshBatch& batch : world_.take_batches()) renderer_.apply(batch, world_);
+    renderer_.apply(world_.take_batches(), world_);
     renderer_.apply(world_.take_foliage(), world_);
     std::vector<Figure> figures;
-    for (const auto& [author, feet] : others) {
+    for (const game::OtherPlayer& other : others) {
         // One who stands where the camera is would fill the picture.
-        if (length(feet + Vec3{.y = game::eye_height} - camera.eye) > 2 * game::body_radius)
-            figures.push_back({feet, author.value});
+        if (length(other.feet + Vec3{.y = game::eye_height} - camera.eye) > 2 * game::body_radius)
+            figures.push_back({other.feet, other.author.value, game::is_creature(other)});
     }
     renderer_.draw(camera, canvas, figures);
 }

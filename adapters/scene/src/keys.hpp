@@ -16,6 +16,11 @@ void read_foliage(std::span<Table> tables, VolumeDef& volume, Names materials);
 /// The keys that only a terrain has. It finishes the table.
 void read_terrain(Table& table, VolumeDef& volume, Names materials);
 void read_patch(Table& table, VolumeDef& volume, Names materials);
+
+void read_object(Table& table, VolumeDef& volume, Names materials);
+void read_shape(Table& table, std::string_view key, BlockShape& shape);
+/// All keys of a mesh but its file.
+MeshSolid read_fit(Table& table, const VolumeDef& volume);
 /// Whether it is a patch that names no ground of its own.
 bool lacks_ground(Table& table, const VolumeDef& volume);
 /// Gives a terrain the heights of the mesh. A fault is on the line of `key`.

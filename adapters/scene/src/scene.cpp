@@ -96,6 +96,14 @@ void read_player(scene::Table& table, Scene& result) {
     table.finish("[player]");
 }
 
+void read_creatures(scene::Table& root, Scene& result) {
+    constexpr std::size_t max_creatures = 256;
+    for (scene::Table& table : root.tables("creature", max_creatures)) {
+        table.require("position", result.creatures.emplace_back(), scene::coordinates);
+        table.finish("a creature");
+    }
+}
+
 Result<Scene> unpack_scene(ByteView bytes) {
     Result<Pack> pack = read_pack(bytes);
     if (!pack) return pack.error();
@@ -113,6 +121,7 @@ Result<Scene> unpack_scene(ByteView bytes) {
     scene::Table root(*top, document);
     if (std::optional<scene::Table> world = root.table("world")) read_world(*world, result);
     if (std::optional<scene::Table> player = root.table("player")) read_player(*player, result);
+    read_creatures(root, result);
     if (document.error) return *document.error;
     return result;
 }
@@ -140,6 +149,7 @@ Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& fi
     std::optional<scene::Table> player = root.table("player");
     result.layout.materials = read_palette(root);
     std::vector<scene::Table> volumes = root.tables("volume");
+    read_creatures(root, result);
     root.finish("the scene");
     if (volumes.empty()) {
         root.fail("volume", {.message = "the scene has no [[volume]]; it needs at least one"});
@@ -152,6 +162,7 @@ Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& fi
     read_volumes(volumes, materials, result);
     if (player) read_player(*player, result);
     if (document.error) return *document.error;
+    result.warnings = std::move(document.warnings);
     return result;
 }
 

@@ -66,6 +66,7 @@ void read_digger(Table& table, DiggerDef& digger, std::span<const std::string_vi
     table.read("may_build", digger.may_build);
     table.read("may_paint", digger.may_paint);
     table.read("may_sculpt", digger.may_sculpt);
+    table.read("may_carve", digger.may_carve);
     table.read("may_undo", digger.may_undo);
     table.read("may_enter", digger.may_enter);
     read_materials(table, "build_materials", digger.build_materials, materials);

@@ -13,13 +13,6 @@ namespace {
 
 constexpr double max_side_voxels = 1 << 22;
 
-void read_shape(Table& table, std::string_view key, BlockShape& shape) {
-    table.choose(key, shape,
-                 {{"box", BlockShape::box},
-                  {"ellipsoid", BlockShape::ellipsoid},
-                  {"cylinder", BlockShape::cylinder}});
-}
-
 void read_block(Table& table, VolumeDef& volume, Names /*materials*/) {
     read_shape(table, "shape", volume.base.emplace<Block>().shape);
     table.finish("a block");
@@ -45,19 +38,10 @@ void read_sculpting(Table& table, VolumeDef& volume) {
 }
 
 void read_mesh_solid(Table& table, VolumeDef& volume, Names /*materials*/) {
-    MeshSolid solid;
     std::filesystem::path file;
     table.require("mesh", file);
-    table.read("fit", solid.fit, lengths);
-    const bool has_scale = table.read("scale", solid.scale, lengths);
-    table.read("min_thickness", solid.min_thickness, {0, 8 * volume.voxel_size});
+    MeshSolid solid = read_fit(table, volume);
     table.finish("a mesh");
-    if (table.has("size")) {
-        table.fail("size", {.message = "a mesh sets its own size; give it a fit or a scale"});
-    }
-    if (solid.fit && has_scale) {
-        table.fail("scale", {.message = "a mesh has a fit or a scale; remove one"});
-    }
     solid.mesh = load_mesh(table, file);
     volume.base = std::move(solid);
 }
@@ -72,6 +56,14 @@ Vein read_vein(Table& table, Names materials) {
     table.finish("a vein");
     check_material(table, "material", vein.material, materials);
     return vein;
+}
+
+void read_breakage(Table& table, Breakage& breakage) {
+    table.read("break_off", breakage.break_off);
+    table.read("lifetime", breakage.lifetime, {0, 1e9});
+    table.read("min_voxels", breakage.min_voxels, {0, 1 << 26});
+    table.read("max_fragments", breakage.max_fragments, {0, 4096});
+    table.read("passable", breakage.is_passable);
 }
 
 void read_collapse(Table& table, Collapse& collapse) {
@@ -93,6 +85,7 @@ void read_collapse(Table& table, Collapse& collapse) {
         inner.finish("an anchor box");
     }
     table.read("max_voxels", collapse.max_voxels, {0, 1 << 26});
+    table.nest("fragments", collapse.fragments, read_breakage);
 }
 
 void check_extent(Table& table, const VolumeDef& volume) {
@@ -108,6 +101,29 @@ void check_extent(Table& table, const VolumeDef& volume) {
 
 }  // namespace
 
+void read_shape(Table& table, std::string_view key, BlockShape& shape) {
+    table.choose(key, shape,
+                 {{"box", BlockShape::box},
+                  {"ellipsoid", BlockShape::ellipsoid},
+                  {"cylinder", BlockShape::cylinder}});
+}
+
+MeshSolid read_fit(Table& table, const VolumeDef& volume) {
+    MeshSolid solid;
+    table.read("fit", solid.fit, lengths);
+    const bool has_scale = table.read("scale", solid.scale, lengths);
+    const bool has_cells = volume.object && volume.object->cells;
+    table.read("min_thickness", solid.min_thickness,
+               has_cells ? depths : Range{0, 8 * volume.voxel_size});
+    if (table.has("size")) {
+        table.fail("size", {.message = "a mesh sets its own size; give it a fit or a scale"});
+    }
+    if (solid.fit && has_scale) {
+        table.fail("scale", {.message = "a mesh has a fit or a scale; remove one"});
+    }
+    return solid;
+}
+
 std::shared_ptr<const TriangleMesh> load_mesh(Table& table, const std::filesystem::path& file) {
     if (table.failed()) return nullptr;
     Result<TriangleMesh> mesh = read_mesh(file);
@@ -122,6 +138,7 @@ void read_volume(Table& table, VolumeDef& volume, std::span<const MaterialDef> m
                  {{"terrain", &read_terrain},
                   {"block", &read_block},
                   {"mesh", &read_mesh_solid},
+                  {"object", &read_object},
                   {"interior", &read_interior},
                   {"patch", &read_patch}});
     table.read("position", volume.position, coordinates);
@@ -135,6 +152,8 @@ void read_volume(Table& table, VolumeDef& volume, std::span<const MaterialDef> m
     read_style(table, volume.style);
     table.read("levels_of_detail", volume.levels_of_detail);
     table.read("streamed", volume.streamed);
+    table.read("layer", volume.layer);
+    table.read("tag", volume.tag);
     table.nest("collapse", volume.collapse, read_collapse);
     table.nest("tool", volume.tool, read_tool);
     std::vector<Table> foliage = table.tables("foliage", 255);
@@ -142,7 +161,8 @@ void read_volume(Table& table, VolumeDef& volume, std::span<const MaterialDef> m
     for (Table& vein : table.tables("veins", 16)) volume.veins.push_back(read_vein(vein, palette));
     read_sculpting(table, volume);
     read_base(table, volume, palette);
-    if (!std::holds_alternative<MeshSolid>(volume.base)) check_extent(table, volume);
+    const bool has_cells = volume.object && volume.object->cells;
+    if (!std::holds_alternative<MeshSolid>(volume.base) && !has_cells) check_extent(table, volume);
 }
 
 }  // namespace karst::scene

@@ -31,15 +31,14 @@ Result<GpuMeshGround> GpuMeshGround::create(const TriangleMesh& mesh, const glm:
 
 void GpuMeshGround::draw(WorldPos origin) const {
     masks_.bind(lit_, origin);
-    glUniform4fv(lit_.location("looks"), 4, &piece_.looks().front().x);
-    piece_.draw(lit_.location("offset"), origin);
+    piece_.draw(PieceUniforms(lit_), origin);
 }
 
 void GpuMeshGround::cast(const glm::mat4& to_map, WorldPos origin) const {
     depth_only_.use();
     depth_only_.set("to_clip", to_map);
     masks_.bind(depth_only_, origin);
-    piece_.draw(depth_only_.location("offset"), origin);
+    piece_.cast(PieceUniforms(depth_only_), origin);
 }
 
 }  // namespace karst::sandbox

@@ -12,7 +12,7 @@ public:
     static Result<GpuMeshGround> create(const TriangleMesh& mesh, const glm::vec4& look);
 
     HoleMasks& masks() { return masks_; }
-    const Sphere& bounds() const { return piece_.bounds(); }
+    Sphere bounds() const { return piece_.bounds(); }
     const Program& program() const { return lit_; }
 
     /// `program()` is in use, with the uniforms that all of the ground shares.

@@ -1,6 +1,8 @@
 #include "sandbox/render/gpu_piece.hpp"
 
+#include <cmath>
 #include <cstddef>
+#include <limits>
 #include <vector>
 
 #include <algorithm>
@@ -13,54 +15,57 @@
 namespace karst::sandbox {
 namespace {
 
-struct Vertex {
-    glm::vec3 position, normal;
-    std::array<std::uint8_t, 4> weights;
-};
+/// Metres after which every use of a pattern in the ground's shader repeats.
+constexpr double pattern_period = 256;
 
-/// Turned to the world's axes once, so that drawing needs only an offset.
-std::vector<Vertex> turned_vertices(const Piece& piece) {
-    const auto turn = [&](Float3 v) {
-        return to_floats(piece.transform.rotation * Vec3{v.x, v.y, v.z});
-    };
-    const Mesh& mesh = piece.mesh;
-    std::vector<Vertex> vertices(mesh.positions.size());
-    for (std::size_t i = 0; i < vertices.size(); ++i) {
-        vertices[i] = {turn(mesh.positions[i]), turn(mesh.normals[i]), mesh.weights[i]};
-    }
-    return vertices;
-}
+struct Vertex {
+    Float3 position, normal;
+    std::array<std::uint8_t, 4> blend;  ///< The weights of ground, or the colour of an object.
+};
 
 Float3 narrowed(Vec3 v) {
     return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
-Sphere enclose(const std::vector<Vertex>& vertices, WorldPos origin) {
-    glm::vec3 low = vertices.front().position;
-    glm::vec3 high = low;
-    for (const Vertex& vertex : vertices) {
-        low = glm::min(low, vertex.position);
-        high = glm::max(high, vertex.position);
-    }
-    const glm::vec3 middle = (low + high) / 2.0F;
-    return {origin + Vec3{middle.x, middle.y, middle.z}, glm::distance(middle, high)};
-}
-
 }  // namespace
 
-GpuPiece::GpuPiece(const Piece& piece, const LayerLooks& looks)
+PieceUniforms::PieceUniforms(const Program& program)
+    : offset(program.location("offset")),
+      turn(program.location("turn")),
+      pattern_offset(program.location("pattern_offset")),
+      looks(program.location("looks")),
+      tiling(program.location("tiling")) {}
+
+GpuPiece::GpuPiece(const Piece& piece, const LayerLooks& looks, std::vector<Coat> coats)
     : index_count_(static_cast<GLsizei>(piece.mesh.indices.size())),
-      position_(piece.transform.position),
-      looks_(looks) {
-    const std::vector<Vertex> vertices = turned_vertices(piece);
-    bounds_ = enclose(vertices, position_);
+      transform_(piece.transform),
+      looks_(looks),
+      coats_(std::move(coats)),
+      sections_(piece.mesh.sections.begin(), piece.mesh.sections.end()) {
+    const Mesh& mesh = piece.mesh;
+    std::vector<Vertex> vertices(mesh.positions.size());
+    glm::vec3 low(std::numeric_limits<float>::max());
+    glm::vec3 high = -low;
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+        const Float3 at = mesh.positions[i];
+        vertices[i] = {at, mesh.normals[i], has_coats() ? mesh.colours[i] : mesh.weights[i]};
+        low = glm::min(low, {at.x, at.y, at.z});
+        high = glm::max(high, {at.x, at.y, at.z});
+    }
+    const glm::vec3 middle = (low + high) / 2.0F;
+    middle_ = {middle.x, middle.y, middle.z};
+    radius_ = glm::distance(middle, high);
+    pin_patterns(transform_.position - WorldPos{});
 
     glBindVertexArray(layout_.name());
     upload<Vertex>(GL_ARRAY_BUFFER, vertices_.name(), vertices);
     upload(GL_ELEMENT_ARRAY_BUFFER, indices_.name(), piece.mesh.indices);
     describe<Vertex>(0, 3, GL_FLOAT, offsetof(Vertex, position));
     describe<Vertex>(1, 3, GL_FLOAT, offsetof(Vertex, normal));
-    describe<Vertex>(2, 4, GL_UNSIGNED_BYTE, offsetof(Vertex, weights));
+    describe<Vertex>(2, 4, GL_UNSIGNED_BYTE, offsetof(Vertex, blend));
+    if (!has_coats()) return;
+    upload(GL_ARRAY_BUFFER, uvs_.name(), mesh.uvs);
+    describe<Float2>(3, 2, GL_FLOAT, 0);
 }
 
 GpuPiece GpuPiece::of(const TriangleMesh& mesh, const glm::vec4& look) {
@@ -87,11 +92,45 @@ GpuPiece GpuPiece::of(const TriangleMesh& mesh, const glm::vec4& look) {
             {look}};
 }
 
-void GpuPiece::draw(GLint offset_location, WorldPos origin) const {
-    const glm::vec3 offset = to_floats(position_ - origin);
-    glUniform3f(offset_location, offset.x, offset.y, offset.z);
+void GpuPiece::pin_patterns(Vec3 origin) {
+    pattern_offset_ =
+        to_floats({std::fmod(origin.x, pattern_period), std::fmod(origin.y, pattern_period),
+                   std::fmod(origin.z, pattern_period)});
+}
+
+void GpuPiece::place(const PieceUniforms& uniforms, WorldPos origin) const {
+    const auto& [position, turn] = transform_;
+    const glm::vec3 offset = to_floats(position - origin);
+    const std::array axes = {to_floats(turn * Vec3{1, 0, 0}), to_floats(turn * Vec3{0, 1, 0}),
+                             to_floats(turn * Vec3{0, 0, 1})};
+    glUniform3fv(uniforms.offset, 1, &offset.x);
+    glUniformMatrix3fv(uniforms.turn, 1, GL_FALSE, &axes.front().x);
     glBindVertexArray(layout_.name());
+}
+
+void GpuPiece::cast(const PieceUniforms& uniforms, WorldPos origin) const {
+    place(uniforms, origin);
     glDrawElements(GL_TRIANGLES, index_count_, GL_UNSIGNED_INT, nullptr);
+}
+
+void GpuPiece::draw(const PieceUniforms& uniforms, WorldPos origin) const {
+    glUniform3fv(uniforms.pattern_offset, 1, &pattern_offset_.x);
+    if (!has_coats()) {
+        glUniform4fv(uniforms.looks, 4, &looks_.front().x);
+        return cast(uniforms, origin);
+    }
+    place(uniforms, origin);
+    glActiveTexture(GL_TEXTURE0 + image_unit);
+    for (std::size_t i = 0; i < coats_.size(); ++i) {
+        glUniform4fv(uniforms.looks, 1, &coats_[i].look.x);
+        glUniform1f(uniforms.tiling, static_cast<float>(coats_[i].tiling));
+        glBindTexture(GL_TEXTURE_2D, coats_[i].image->name());
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
+        const auto* first =
+            reinterpret_cast<const void*>(sections_[i].first_index * sizeof(GLuint));
+        glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(sections_[i].index_count),
+                       GL_UNSIGNED_INT, first);
+    }
 }
 
 }  // namespace karst::sandbox

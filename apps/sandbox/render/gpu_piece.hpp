@@ -1,40 +1,63 @@
 #pragma once
 
 #include <array>
-#include <map>
-
 #include <glm/vec4.hpp>
-
 #include <karst/mesh.hpp>
 #include <karst/shapes.hpp>
+#include <map>
+#include <vector>
 
-#include "sandbox/render/gl_object.hpp"
+#include "sandbox/render/coats.hpp"
+#include "sandbox/render/program.hpp"
 
 namespace karst::sandbox {
 
 /// What Palette::resolve gives for each layer of a mesh.
 using LayerLooks = std::array<glm::vec4, 4>;
 
-/// A piece in the GPU's memory. Its mesh must have weights.
+/// Where a program, which is in use, takes what differs from piece to piece.
+struct PieceUniforms {
+    explicit PieceUniforms(const Program& program);
+
+    GLint offset, turn, pattern_offset, looks, tiling;
+};
+
+/// A piece in the GPU's memory.
 class GpuPiece {
 public:
-    GpuPiece(const Piece& piece, const LayerLooks& looks);
+    static constexpr int image_unit = 5;
+
+    /// Ground has weights and `looks`; an object has one of `coats` for each section.
+    GpuPiece(const Piece& piece, const LayerLooks& looks, std::vector<Coat> coats = {});
     /// Of a mesh in the world's coordinates, all in one look.
     static GpuPiece of(const TriangleMesh& mesh, const glm::vec4& look);
 
-    const Sphere& bounds() const { return bounds_; }
-    const LayerLooks& looks() const { return looks_; }
+    Sphere bounds() const { return {transform_.to_world(middle_), radius_}; }
+    const Transform& transform() const { return transform_; }
+    bool has_coats() const { return !coats_.empty(); }
 
-    /// Sets the uniform at `offset_location` to the piece's place relative to `origin`, and draws.
-    void draw(GLint offset_location, WorldPos origin) const;
+    void move(const Transform& transform) { transform_ = transform; }
+    void set_looks(const LayerLooks& looks) { looks_ = looks; }
+    /// Where its origin lies in the space of the patterns, which moves with it.
+    void pin_patterns(Vec3 origin);
+
+    /// These two draw it relative to `origin`: in its looks, and into a shadow map.
+    void draw(const PieceUniforms& uniforms, WorldPos origin) const;
+    void cast(const PieceUniforms& uniforms, WorldPos origin) const;
 
 private:
+    void place(const PieceUniforms& uniforms, WorldPos origin) const;
+
     GlObject<GlKind::vertex_array> layout_;
-    GlObject<GlKind::buffer> vertices_, indices_;
+    GlObject<GlKind::buffer> vertices_, indices_, uvs_;
     GLsizei index_count_;
-    WorldPos position_;
-    Sphere bounds_;
+    Transform transform_;
+    Vec3 middle_;
+    double radius_ = 0;
+    glm::vec3 pattern_offset_{};
     LayerLooks looks_;
+    std::vector<Coat> coats_;
+    std::vector<Section> sections_;
 };
 
 using GpuPieces = std::map<PieceId, GpuPiece>;

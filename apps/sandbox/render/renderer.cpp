@@ -1,11 +1,11 @@
 #include "sandbox/render/renderer.hpp"
 
 #include <algorithm>
-#include <cmath>
+
 #include <utility>
 
-#include "game/footing.hpp"
 #include "sandbox/embedded.hpp"
+#include "sandbox/render/figures.hpp"
 #include "sandbox/render/palette.hpp"
 #include "sandbox/render/shadow_map.hpp"
 #include "sandbox/render/view.hpp"
@@ -22,9 +22,6 @@ namespace {
 
 Vec3 to_sun() { return normalized({-0.72, 0.52, 0.42}); }
 
-/// Metres after which every use of a pattern in the ground's shader repeats.
-constexpr double pattern_period = 256;
-
 std::array<Light, 3> make_lights(const RendererDef& def) {
     const auto map = [&](Vec3 to_light, double radius) {
         return ShadowMap({to_light, radius, def.view_distance * 2, def.quality.shadow_side});
@@ -37,13 +34,14 @@ std::array<Light, 3> make_lights(const RendererDef& def) {
               "roof_texel"}}};
 }
 
-/// A player's capsule, with its feet on the origin.
-GpuPiece make_figure() {
-    TriangleMesh mesh = *TriangleMesh::ellipsoid();
-    for (Vec3& at : mesh.positions)
-        at = at * (2 * game::body_radius) +
-             Vec3{.y = at.y > 0 ? game::body_height - game::body_radius : game::body_radius};
-    return GpuPiece::of(mesh, {});
+/// Patterns lie along a volume's own axes, and in a fragment as they did before it broke off.
+/// Unturned volumes at rest agree with each other, and with the game's own ground.
+Vec3 pattern_place(WorldPos point, const Volume& volume, const World& world) {
+    const Vec3 local = volume.transform().to_local(point);
+    const auto* remnant = std::get_if<Remnant>(&volume.def().base);
+    if (remnant == nullptr) return local + (volume.def().position - WorldPos{});
+    const std::optional<Volume> whole = world.volume(remnant->origin);
+    return local + remnant->offset + (whole ? whole->def().position - WorldPos{} : Vec3{});
 }
 
 void use_with_air(const Program& program) {
@@ -55,26 +53,52 @@ void use_with_air(const Program& program) {
 }  // namespace
 
 struct Renderer::Parts {
+    void add(const Piece& piece, const Volume& volume);
+    void move(const Move& change);
     void remove(const PieceId& id);
     void invalidate(const Sphere& bounds);
     void cast_shadows(WorldPos eye);
     void use_in_daylight(const Program& program, const View& view) const;
     void use_for_ground(const Program& program, const View& view) const;
     void draw_ground(const View& view) const;
-    /// After the ground, whose program it goes on with.
-    void draw_figures(const View& view, std::span<const Figure> figures) const;
+    void draw_pieces(const View& view, bool with_coats) const;
+
+    void draw_figures(const View& view, std::span<const Figure> figures);
     void draw_sky(const View& view) const;
 
     RendererDef def;
-    Program ground, sky, depth_only;
+    Program ground, objects, sky, depth_only;
     Palette palette;
     std::array<Light, 3> lights;
     GpuFoliage foliage;
-    GpuPiece figure = make_figure();
+    GpuPiece player = make_player_figure(), creature = make_creature_figure();
+    Coats coats;
     GpuPieces pieces;
     std::optional<GpuMeshGround> own_ground;
     GlObject<GlKind::vertex_array> no_vertices;
 };
+
+void Renderer::Parts::add(const Piece& piece, const Volume& volume) {
+    LayerLooks looks = {};
+    for (std::size_t i = 0; i < looks.size(); ++i) {
+        const MaterialId material = piece.mesh.layers[i];
+        if (material) looks[i] = palette.resolve(volume.material(material).look);
+    }
+    std::vector<Coat> worn(piece.mesh.sections.size());
+    std::ranges::transform(piece.mesh.sections, worn.begin(), [&](const Section& section) {
+        return coats.resolve(volume, section.finish, palette);
+    });
+    remove(piece.id);
+    invalidate(pieces.try_emplace(piece.id, piece, looks, std::move(worn)).first->second.bounds());
+}
+
+void Renderer::Parts::move(const Move& change) {
+    const auto found = pieces.find(change.id);
+    if (found == pieces.end()) return;
+    invalidate(found->second.bounds());
+    found->second.move(change.transform);
+    invalidate(found->second.bounds());
+}
 
 void Renderer::Parts::remove(const PieceId& id) {
     if (const auto old = pieces.extract(id)) invalidate(old.mapped().bounds());
@@ -112,9 +136,7 @@ void Renderer::Parts::use_in_daylight(const Program& program, const View& view) 
 
 void Renderer::Parts::use_for_ground(const Program& program, const View& view) const {
     use_in_daylight(program, view);
-    program.set("pattern_origin", to_floats({std::fmod(view.origin.x, pattern_period),
-                                             std::fmod(view.origin.y, pattern_period),
-                                             std::fmod(view.origin.z, pattern_period)}));
+
     program.set("stone_pattern", static_cast<double>(Pattern::stone));
 }
 
@@ -123,36 +145,38 @@ void Renderer::Parts::draw_ground(const View& view) const {
         use_for_ground(own_ground->program(), view);
         own_ground->draw(view.origin);
     }
-    use_for_ground(ground, view);
+    draw_pieces(view, true);
+    draw_pieces(view, false);
+}
 
+void Renderer::Parts::draw_pieces(const View& view, bool with_coats) const {
     // Nearest first, so that the depth test spares hidden ground the costly shader.
     std::vector<std::pair<double, const GpuPiece*>> seen;
     for (const auto& [id, piece] : pieces) {
-        if (!view.sees(piece.bounds())) continue;
+        if (piece.has_coats() != with_coats || !view.sees(piece.bounds())) continue;
         seen.emplace_back(length(piece.bounds().centre - view.camera.eye), &piece);
     }
     std::ranges::stable_sort(seen, {}, [](const auto& entry) { return entry.first; });
 
-    const GLint offset = ground.location("offset");
-    const GLint looks = ground.location("looks");
-    const LayerLooks* current = nullptr;
-    for (const auto& [distance, piece] : seen) {
-        if (current == nullptr || *current != piece->looks()) {
-            current = &piece->looks();
-            glUniform4fv(looks, 4, &current->front().x);
-        }
-        piece->draw(offset, view.origin);
-    }
+    if (seen.empty()) return;
+    const Program& program = with_coats ? objects : ground;
+    use_for_ground(program, view);
+    program.set("image", GpuPiece::image_unit);
+    const PieceUniforms uniforms(program);
+    for (const auto& [distance, piece] : seen) piece->draw(uniforms, view.origin);
 }
 
-void Renderer::Parts::draw_figures(const View& view, std::span<const Figure> figures) const {
+void Renderer::Parts::draw_figures(const View& view, std::span<const Figure> figures) {
     constexpr std::array<glm::vec3, 4> colours = {
         {{0.7, 0.05, 0.04}, {0.8, 0.3, 0.02}, {0.6, 0.04, 0.3}, {0.8, 0.6, 0.03}}};
-    for (const auto& [feet, number] : figures) {
-        const LayerLooks looks = {
-            glm::vec4(colours[number % colours.size()], static_cast<int>(Pattern::plain))};
-        glUniform4fv(ground.location("looks"), 4, &looks.front().x);
-        figure.draw(ground.location("offset"), view.origin - (feet - WorldPos{}));
+    constexpr glm::vec3 fur = {0.75, 0.7, 0.62};
+    use_for_ground(ground, view);
+    const PieceUniforms uniforms(ground);
+    for (const auto& [feet, number, is_creature] : figures) {
+        GpuPiece& figure = is_creature ? creature : player;
+        figure.set_looks({glm::vec4(is_creature ? fur : colours[number % colours.size()],
+                                    static_cast<int>(Pattern::plain))});
+        figure.draw(uniforms, view.origin - (feet - WorldPos{}));
     }
 }
 
@@ -169,6 +193,10 @@ Result<Renderer> Renderer::create(const RendererDef& def) {
     auto ground = Program::compile("ground", embedded::ground_glsl,
                                    {embedded::air_glsl, embedded::daylight_glsl});
     if (!ground) return ground.error();
+    auto objects =
+        Program::compile("object", embedded::ground_glsl,
+                         {"#define COATED\n", embedded::air_glsl, embedded::daylight_glsl});
+    if (!objects) return objects.error();
     auto sky = Program::compile("sky", embedded::sky_glsl, {embedded::air_glsl});
     if (!sky) return sky.error();
     auto depth_only = Program::compile("depth", embedded::depth_glsl);
@@ -176,7 +204,7 @@ Result<Renderer> Renderer::create(const RendererDef& def) {
     auto foliage = GpuFoliage::create(def.quality.foliage_reach);
     if (!foliage) return foliage.error();
     return Renderer(std::make_unique<Parts>(
-        Parts{def, std::move(*ground), std::move(*sky), std::move(*depth_only),
+        Parts{def, std::move(*ground), std::move(*objects), std::move(*sky), std::move(*depth_only),
               Palette(def.quality.anisotropic), make_lights(def), std::move(*foliage)}));
 }
 
@@ -196,22 +224,27 @@ void Renderer::follow_patches(const World& world) {
     if (ground && ground->masks().follow(world)) parts_->invalidate(ground->bounds());
 }
 
-void Renderer::apply(const MeshBatch& batch, const World& world) {
-    for (const Holes& holes : batch.holes) {
-        if (parts_->own_ground) parts_->own_ground->masks().apply(holes);
-    }
-    for (const PieceId& id : batch.removed) parts_->remove(id);
-    for (const Piece& piece : batch.pieces) {
-        const std::optional<Volume> volume = world.volume(piece.id.volume);
-        if (!volume) continue;  // It has left the world since, and a later batch says so.
-        LayerLooks looks = {};
-        for (std::size_t i = 0; i < looks.size(); ++i) {
-            const MaterialId material = piece.mesh.layers[i];
-            if (material) looks[i] = parts_->palette.resolve(volume->material(material).look);
+void Renderer::apply(std::span<const MeshBatch> batches, const World& world) {
+    std::vector<std::pair<PieceId, Volume>> added;
+    for (const MeshBatch& batch : batches) {
+        for (const Holes& holes : batch.holes) {
+            if (parts_->own_ground) parts_->own_ground->masks().apply(holes);
         }
-        parts_->remove(piece.id);
-        const auto added = parts_->pieces.try_emplace(piece.id, piece, looks).first;
-        parts_->invalidate(added->second.bounds());
+        for (const PieceId& id : batch.removed) parts_->remove(id);
+        for (const Piece& piece : batch.pieces) {
+            const std::optional<Volume> volume = world.volume(piece.id.volume);
+            if (!volume) continue;  // It has left the world since, and a later batch says so.
+            parts_->add(piece, *volume);
+            added.emplace_back(piece.id, *volume);
+        }
+        for (const Move& move : batch.moves) parts_->move(move);
+    }
+    // Only after the last batch is each piece where its volume is.
+    for (const auto& [id, volume] : added) {
+        const auto found = parts_->pieces.find(id);
+        if (found == parts_->pieces.end()) continue;
+        GpuPiece& piece = found->second;
+        piece.pin_patterns(pattern_place(piece.transform().position, volume, world));
     }
 }
 

@@ -16,10 +16,11 @@ struct RendererDef {
     double voxel_size = 0.5;     ///< Metres; sets the scale of the shadows.
 };
 
-/// Another player.
+/// Another player, or a creature.
 struct Figure {
     WorldPos feet;
     std::uint32_t number = 0;  ///< Picks its colour.
+    bool is_creature = false;
 };
 
 /// Draws a world's pieces under the sky. It needs an OpenGL 3.3 context all its life.
@@ -34,7 +35,7 @@ public:
     void follow_patches(const World& world);
 
     /// The world must mesh with MeshMaterials::weights.
-    void apply(const MeshBatch& batch, const World& world);
+    void apply(std::span<const MeshBatch> batches, const World& world);
     void apply(const FoliageBatch& batch, const World& world);
     void draw(const Camera& camera, const Canvas& canvas, std::span<const Figure> figures);
 

@@ -41,13 +41,13 @@ void ShadowMap::refresh(WorldPos eye, const GpuPieces& pieces, const Program& de
 
     depth_only.use();
     depth_only.set("to_clip", to_map(*centre_));
-    const GLint offset = depth_only.location("offset");
+    const PieceUniforms uniforms(depth_only);
     const auto is_stale = [&](const Sphere& bounds) {
         return (squares_under(bounds) & stale_).any();
     };
     // A piece may reach past the stale squares, where it only draws what is there already.
     for (const auto& [id, piece] : pieces) {
-        if (is_stale(piece.bounds())) piece.draw(offset, *centre_);
+        if (is_stale(piece.bounds())) piece.cast(uniforms, *centre_);
     }
     if (own_ground != nullptr) own_ground->cast(to_map(*centre_), *centre_);
     if (foliage != nullptr) foliage->cast(to_map(*centre_), *centre_, is_stale);

@@ -70,7 +70,7 @@ tag = "cold"
                 FieldsAre(ToolForm::capsule, Vec3{1, 2, 3}, -0.5, 4, FieldsAre(5, 1, 0)));
     EXPECT_THAT(volume.collapse,
                 FieldsAre(ElementsAre(Face::top, Face::min_z),
-                          ElementsAre(FieldsAre(Vec3{1, 2, 3}, Vec3{4, 5, 6})), 1000));
+                          ElementsAre(FieldsAre(Vec3{1, 2, 3}, Vec3{4, 5, 6})), 1000, testing::_));
     const auto sounds = FieldsAre(ElementsAre("crack", "snap"), ElementsAre("thud"));
     EXPECT_THAT(volume.materials,
                 ElementsAre(FieldsAre("ice", testing::_, 0, 917, 0.03, sounds, "cold")));

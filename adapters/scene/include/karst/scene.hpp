@@ -19,7 +19,9 @@ struct Scene {
     std::int64_t max_edit_voxels = WorldOptions{}.max_edit_voxels;
     /// The game's own ground, which patches stand in for; or null.
     std::shared_ptr<const TriangleMesh> ground;
-    std::string text;  ///< The TOML that it was read from.
+    std::vector<WorldPos> creatures;    ///< Where the feet of each start.
+    std::string text;                   ///< The TOML that it was read from.
+    std::vector<std::string> warnings;  ///< Of what its models name, and is missing.
 };
 
 /// Reads a TOML scene and the files that it names, or a pack. Errors give file and line.

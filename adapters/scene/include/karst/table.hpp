@@ -26,6 +26,7 @@ inline constexpr Range fractions{0, 1};
 struct Document {
     std::filesystem::path file;  ///< Empty for a command.
     std::optional<Error> error;  ///< The first one; later ones often only follow from it.
+    std::vector<std::string> warnings;
 };
 
 /// Reads the keys of one table into definitions. A fault goes to the document and reading goes on,
@@ -104,6 +105,7 @@ public:
 
     /// Reports a fault on the line of `key`.
     void fail(std::string_view key, const Error& error);
+    void warn(std::string warning) { document_->warnings.push_back(std::move(warning)); }
     bool failed() const { return document_->error.has_value(); }
 
     /// Call it last: a key that nobody asked for is unknown. `subject` is as in "a terrain".

@@ -5,10 +5,11 @@ VARYING vec3 place;
 #ifdef VERTEX
 uniform mat4 to_clip;
 uniform vec3 offset;
+uniform mat3 turn;
 layout(location = 0) in vec3 position;
 
 void main() {
-    place = position + offset;
+    place = turn * position + offset;
     gl_Position = to_clip * vec4(place, 1.0);
 }
 #endif

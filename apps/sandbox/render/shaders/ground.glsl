@@ -1,18 +1,24 @@
-// A piece of ground.
+// A piece of ground, or with COATED a section of an object.
 
-VARYING vec3 smooth_normal;
-VARYING vec4 layer_weights;
+uniform mat3 turn;
+
+VARYING vec3 own_place, own_normal;  // In the space of the patterns, which turns with the piece.
+VARYING vec4 blend;  // The weights of the layers, or the colour of an object.
+#ifdef COATED
+VARYING vec2 image_place;
+#endif
 
 #ifdef VERTEX
-uniform vec3 offset;
+uniform vec3 offset, pattern_offset;
 
 layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec4 weights;
+layout(location = 1) in vec3 vertex_normal;
+layout(location = 2) in vec4 vertex_blend;
+layout(location = 3) in vec2 uv;
 
 // Probes the air before the surface, and counts the probes with nothing above them. So a tunnel
 // darkens step by step from its mouth, and the foot of a rock is in shade.
-float find_openness() {
+float find_openness(vec3 normal) {
     const int probes = 12;
     vec3 across = normalize(cross(normal, abs(normal.y) < 0.9 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
     vec3 along = cross(normal, across);
@@ -28,17 +34,20 @@ float find_openness() {
 }
 
 void main() {
-    place = position + offset;
-    smooth_normal = normal;
-    layer_weights = weights;
-    openness = find_openness();
+    place = turn * position + offset;
+    own_place = position + pattern_offset;
+    own_normal = vertex_normal;
+    blend = vertex_blend;
+#ifdef COATED
+    image_place = uv;
+#endif
+    openness = find_openness(turn * vertex_normal);
     gl_Position = to_clip * vec4(place, 1.0);
 }
 #endif
 
 #ifdef FRAGMENT
 uniform vec4 looks[4];  // Each layer's mean colour and pattern.
-uniform vec3 pattern_origin;
 uniform float stone_pattern;
 
 out vec4 pixel;
@@ -80,20 +89,39 @@ vec3 vary(vec3 colour, vec2 tone) {
     return colour * max((1.0 + tone.x) * (1.0 + tone.y * vec3(0.6, 0.0, -0.5)), 0.0);
 }
 
-// Blends the piece's layers. Gives the colour, and tilts the normal by the relief.
-vec3 surface(inout vec3 normal) {
-    vec3 at = (place + pattern_origin) / pattern_size;
+Projection projection(vec3 at, vec3 normal) {
     vec3 shares = max(normal * normal - 0.2, 0.0);
     shares *= shares;
     // Less than a pixel's width, because ground is mostly seen at a slant and would blur.
-    Projection p = Projection(at, dFdx(at) * 0.6, dFdy(at) * 0.6, shares / dot(shares, vec3(1.0)));
+    return Projection(at, dFdx(at) * 0.6, dFdy(at) * 0.6, shares / dot(shares, vec3(1.0)));
+}
 
-    vec2 patches = soft_noise(at.xz / 64.0, 2.0) * vec2(0.7, 0.5);
+vec3 tilted(vec3 normal, vec3 slope) {
+    return normalize(normal - slope + normal * dot(slope, normal));
+}
+
+// Both give the colour, and tilt the normal by the relief.
+#ifdef COATED
+uniform sampler2D image;
+uniform float tiling;
+
+vec3 surface(inout vec3 normal) {
+    Projection p = projection(own_place * tiling / pattern_size, normal);
+    vec3 colour = looks[0].rgb * pow(blend.rgb, vec3(2.2)) * texture(image, image_place).rgb;
+    if (looks[0].w < 0.0) return colour;
+    Grain grain = project(looks[0].w, p, 1.0);
+    normal = tilted(normal, grain.slope);
+    return vary(colour, grain.tone);
+}
+#else
+vec3 surface(inout vec3 normal) {
+    Projection p = projection(own_place / pattern_size, normal);
+    vec2 patches = soft_noise(p.at.xz / 64.0, 2.0) * vec2(0.7, 0.5);
     float remote = smoothstep(15.0, 90.0, distance(place, eye));
 
     vec3 colour = vec3(0.0), slope = vec3(0.0);
     float total = 0.0;
-    for (vec4 left = max(layer_weights - 0.04, 0.0); dot(left, vec4(1.0)) > 0.0;) {
+    for (vec4 left = max(blend - 0.04, 0.0); dot(left, vec4(1.0)) > 0.0;) {
         int i = left.x > 0.0 ? 0 : left.y > 0.0 ? 1 : left.z > 0.0 ? 2 : 3;
         vec4 pick = vec4(equal(ivec4(i), ivec4(0, 1, 2, 3)));
         vec4 look = mat4(looks[0], looks[1], looks[2], looks[3]) * pick;
@@ -113,15 +141,15 @@ vec3 surface(inout vec3 normal) {
         total += weight;
         left *= 1.0 - pick;
     }
-    slope /= total;
-    normal = normalize(normal - slope + normal * dot(slope, normal));
+    normal = tilted(normal, slope / total);
     return colour / total;
 }
+#endif
 
 void main() {
-    vec3 flat_normal = normalize(smooth_normal), normal = flat_normal;
+    vec3 flat_normal = normalize(own_normal), normal = flat_normal;
     vec3 colour = surface(normal);
-    pixel = shade(colour, flat_normal, normal);
+    pixel = shade(colour, turn * flat_normal, turn * normal);
 #ifdef HOLED
     if (is_hole(place)) discard;
 #endif
