@@ -11,8 +11,9 @@ include(cmake/KarstTargets.cmake)
 add_subdirectory(src)
 if(KARST_PROGRAMS)
     find_package(PkgConfig REQUIRED)
-    foreach(part IN ITEMS adapters/import adapters/postgres adapters/quic adapters/scene
-                          adapters/sqlite apps/game apps/console apps/cli apps/sandbox)
+    foreach(part IN ITEMS adapters/bullet adapters/import adapters/postgres adapters/quic adapters/recast
+                          adapters/scene adapters/sqlite apps/game apps/console apps/cli
+                          apps/sandbox)
         add_subdirectory(${part})
     endforeach()
 endif()

@@ -19,6 +19,7 @@ constexpr double floor_beside = 0.75;
 constexpr double stand_in_distance = 16;
 /// A point that is nearer than this to the line between its neighbours adds nothing.
 constexpr double least_bend = 0.02;
+constexpr double floor_sample_spacing = 2;
 
 class PolygonList final : public dtPolyQuery {
 public:
@@ -152,16 +153,23 @@ std::vector<WorldPos> WalkMesh::straighten(const Spot& from, const Spot& to,
     std::vector<float> corners(3 * static_cast<std::size_t>(most));
     std::vector<dtPolyRef> entered(most);
     int count = 0;
-    // With a point on each edge that it crosses, the path follows the ground up and down.
+    // With a point on each edge that it crosses, each stretch lies in one polygon.
     query_.findStraightPath(from.at.data(), to.at.data(), corridor.data(),
                             static_cast<int>(corridor.size()), corners.data(), nullptr,
                             entered.data(), &count, most, DT_STRAIGHTPATH_ALL_CROSSINGS);
     std::vector<WorldPos> points;
     for (int i = 0; i < count; ++i) {
-        std::array<float, 3> at = {};
-        query_.closestPointOnPoly(entered[i] != 0 ? entered[i] : to.polygon, &corners[3 * i],
-                                  at.data(), nullptr);
-        append(points, grid_.to_world(at.data()));
+        const WorldPos corner = grid_.to_world(&corners[3 * i]);
+        const Vec3 onward = grid_.to_world(&corners[3 * std::min(i + 1, count - 1)]) - corner;
+        // One polygon may span a whole hill.
+        const int steps = 1 + static_cast<int>(length(onward) / floor_sample_spacing);
+        for (int step = 0; step < steps; ++step) {
+            std::array<float, 3> at = {};
+            query_.closestPointOnPoly(entered[i] != 0 ? entered[i] : to.polygon,
+                                      grid_.to_floats(corner + onward * step / steps).data(),
+                                      at.data(), nullptr);
+            append(points, grid_.to_world(at.data()));
+        }
     }
     return points;
 }

@@ -14,6 +14,7 @@ add_library(karst_console
     json_output.cpp
     mesh_commands.cpp
     metrics.cpp
+    path_commands.cpp
     player_commands.cpp
     query_commands.cpp
     rule_commands.cpp

@@ -31,6 +31,7 @@ std::vector<Command> query_commands();
 std::vector<Command> foliage_commands();
 std::vector<Command> event_commands();
 std::vector<Command> player_commands();
+std::vector<Command> path_commands();
 std::vector<Command> rule_commands();
 std::vector<Command> mesh_commands();
 std::vector<Command> volume_commands();

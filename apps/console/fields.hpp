@@ -14,6 +14,7 @@ namespace karst::console {
 using Counts = std::map<std::string, std::int64_t>;
 using Lines = std::vector<std::string>;
 using Numbers = std::vector<double>;
+using Points = std::vector<WorldPos>;
 
 struct Field;
 /// What a command answers, before it is worded for people or for programs.
@@ -23,7 +24,7 @@ using Rows = std::vector<Fields>;
 struct Field {
     std::string name;
     std::variant<bool, std::int64_t, double, std::string, Vec3, WorldPos, Counts, Lines, Numbers,
-                 Rows>
+                 Points, Rows>
         value;
 };
 

@@ -12,6 +12,11 @@ void add_fields(Json& object, const Fields& fields);
 struct JsonValue {
     Json operator()(Vec3 value) const { return Json::array({value.x, value.y, value.z}); }
     Json operator()(WorldPos value) const { return (*this)(value - WorldPos{}); }
+    Json operator()(const Points& points) const {
+        Json list = Json::array();
+        for (const WorldPos point : points) list.push_back((*this)(point));
+        return list;
+    }
     Json operator()(const Rows& rows) const {
         Json list = Json::array();
         for (const Fields& row : rows) add_fields(list.emplace_back(Json::object()), row);

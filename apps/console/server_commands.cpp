@@ -18,8 +18,11 @@ Result<Fields> list_players(game::Session& session, const Arguments& /*arguments
                             {"position", feet},
                             {"identity", identity}});
     } else {
-        for (const auto& [author, feet] : session.others())
-            rows.push_back({{"player", std::int64_t{author.value}}, {"position", feet}});
+        for (const game::OtherPlayer& other : session.others()) {
+            if (game::is_creature(other)) continue;
+            rows.push_back(
+                {{"player", std::int64_t{other.author.value}}, {"position", other.feet}});
+        }
     }
     return Fields{{"players", std::move(rows)}};
 }

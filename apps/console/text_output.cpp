@@ -40,6 +40,12 @@ struct TextValue {
         return text;
     }
 
+    std::string operator()(const Points& points) const {
+        std::string text;
+        for (const WorldPos point : points) text += indent + (*this)(point);
+        return text.empty() ? "none" : text;
+    }
+
     std::string operator()(const Lines& lines) const {
         std::string text;
         for (const std::string& line : lines)

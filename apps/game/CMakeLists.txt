@@ -2,6 +2,7 @@ find_package(fmt REQUIRED)
 
 add_library(karst_game
     admission.cpp
+    creatures.cpp
     event_log.cpp
     footing.cpp
     generators.cpp
@@ -22,9 +23,10 @@ add_library(karst_game
     served_session.cpp
     session.cpp
     tick_meter.cpp
-    walker.cpp)
+    walker.cpp
+    wayfinder.cpp)
 karst_target(karst_game)
 target_include_directories(karst_game PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(karst_game
-    PUBLIC Karst::karst Karst::postgres Karst::quic Karst::scene Karst::sqlite
+    PUBLIC Karst::karst Karst::bullet Karst::postgres Karst::quic Karst::recast Karst::scene Karst::sqlite
     PRIVATE fmt::fmt)

@@ -3,6 +3,7 @@
 #include <karst/digger.hpp>
 
 #include "game/event_log.hpp"
+#include "game/messages.hpp"
 
 namespace karst::game {
 
@@ -25,6 +26,8 @@ public:
     virtual Result<Digger*> digger(AuthorId player) = 0;
     /// What that tool would hit.
     virtual Result<Target> target(AuthorId player, const ToolRequest& request) = 0;
+    /// It is not saved.
+    virtual Result<OtherPlayer> add_creature(WorldPos feet) = 0;
 };
 
 }  // namespace karst::game

@@ -69,10 +69,9 @@ void Guests::handle_events(const TickMeter& meter) {
     }
 }
 
-void Guests::tick(double seconds, const std::optional<OtherPlayer>& host) {
+void Guests::tick(double seconds, std::span<const OtherPlayer> residents) {
     follow_teleports();
-    everyone_.clear();
-    if (host) everyone_.push_back(*host);
+    everyone_.assign(residents.begin(), residents.end());
     for (auto& [peer, guest] : guests_) {
         const WorldPos before = guest.body.walker().feet();
         guest.body.pass(land_, seconds);

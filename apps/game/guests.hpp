@@ -20,8 +20,8 @@ public:
 
     /// After each update of the server. A report says what the meter does.
     void handle_events(const TickMeter& meter);
-    /// Once a tick. `host` is the server's own player.
-    void tick(double seconds, const std::optional<OtherPlayer>& host);
+    /// Once a tick. `residents` are the server's own player and its creatures.
+    void tick(double seconds, std::span<const OtherPlayer> residents);
 
     std::size_t size() const { return guests_.size(); }
     std::vector<Hosting::Player> players() const;

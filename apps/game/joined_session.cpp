@@ -14,7 +14,8 @@ constexpr double cap_margin = 1.1;
 
 class JoinedSession final : public Session {
 public:
-    explicit JoinedSession(std::unique_ptr<RemotePlayer> remote) : remote_(std::move(remote)) {}
+    JoinedSession(std::unique_ptr<RemotePlayer> remote, int threads)
+        : Session(threads), remote_(std::move(remote)) {}
 
     Result<> arrive() {
         Stopwatch clock;
@@ -37,7 +38,7 @@ public:
     Result<> step(const WalkInput& input, double seconds) override {
         remote_->walk(input, seconds);
         Result<> exchanged = exchange();
-        world().update(seconds);
+        update_world(seconds);
         return exchanged;
     }
 
@@ -80,6 +81,11 @@ public:
     std::map<std::string, std::int64_t> stats() const override { return remote_->stats(); }
 
 private:
+    void update_world(double seconds) override {
+        world().update(seconds);
+        wayfinder().update(world());
+    }
+
     Result<> catch_up_within(double distance) {
         while (true) {
             if (Result<> arrived = arrive(); !arrived) return arrived;
@@ -123,7 +129,7 @@ private:
 Result<std::unique_ptr<Session>> join(const JoinDef& def) {
     Result<std::unique_ptr<RemotePlayer>> remote = RemotePlayer::connect(def);
     if (!remote) return remote.error();
-    auto session = std::make_unique<JoinedSession>(*std::move(remote));
+    auto session = std::make_unique<JoinedSession>(*std::move(remote), def.options.threads);
     if (const Result<> arrived = session->arrive(); !arrived) return arrived.error();
     return std::unique_ptr<Session>(std::move(session));
 }

@@ -16,14 +16,15 @@ namespace karst::game {
 constexpr std::string_view local_owner = "player";
 
 LocalSession::LocalSession(HostedWorld hosted, const HostDef& def)
-    : hosted_(std::move(hosted)),
+    : Session(def.options.threads),
+      hosted_(std::move(hosted)),
       materials_(def.scene.layout.materials.empty() ? default_materials()
                                                     : def.scene.layout.materials),
       save_(def.save),
       log_(def.log),
       ground_(def.scene.ground ? std::make_unique<MeshGround>(def.scene.ground) : nullptr),
       player_(starting_place({hosted_.world, ground_.get()}, def.scene.spawn)) {
-    update_world(0);
+    LocalSession::update_world(0);
 }
 
 Result<> LocalSession::equip(const DiggerDef& def) {
@@ -33,9 +34,17 @@ Result<> LocalSession::equip(const DiggerDef& def) {
     return {};
 }
 
+Result<> LocalSession::add_creatures(std::span<const WorldPos> places) {
+    for (const WorldPos feet : places) {
+        if (const Result<OtherPlayer> added = add_creature(feet); !added) return added.error();
+    }
+    return {};
+}
+
 Result<> LocalSession::step(const WalkInput& input, double seconds) {
     follow_teleport();
     player_.step(land(), input, seconds);
+    move_creatures(seconds);
     update_world(seconds);
     rate_.pass(digger_->def(), seconds);
     has_acted_ = has_acted_ || input.velocity != Vec3{} || input.jump;
@@ -46,6 +55,18 @@ std::optional<OtherPlayer> LocalSession::own_player() const {
     return digger_ ? std::optional(OtherPlayer{digger_->author(), player_.feet()}) : std::nullopt;
 }
 
+void LocalSession::move_creatures(double seconds) {
+    if (creatures_.empty()) return;
+    const Result<Navigation*> mesh = wayfinder().open(land());
+    if (!mesh) return;
+    std::vector<OtherPlayer> players = others();
+    std::erase_if(players, is_creature);
+    if (const auto own = own_player()) players.push_back(*own);
+    creatures_.step(land(), **mesh, players, seconds);
+    // It fails only for a body beyond the world's range, where there is no rock to keep off it.
+    static_cast<void>(hosted_.world.set_characters(creatures_.bodies()));
+}
+
 void LocalSession::follow_teleport() {
     if (!digger_ || digger_->interior() == interior_) return;
     interior_ = digger_->interior();
@@ -54,6 +75,7 @@ void LocalSession::follow_teleport() {
 
 void LocalSession::update_world(double seconds) {
     hosted_.world.update(seconds);
+    wayfinder().update(hosted_.world);
     follow_teleport();
     events_.add(hosted_.world);
     std::string_view trouble;
@@ -133,6 +155,8 @@ Result<std::unique_ptr<Session>> open_local(const HostDef& def) {
     if (const Result<> equipped = session->equip(def.scene.digger); !equipped) {
         return equipped.error();
     }
+    if (const Result<> added = session->add_creatures(def.scene.creatures); !added)
+        return added.error();
     return std::unique_ptr<Session>(std::move(session));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "game/creatures.hpp"
 #include "game/rate_gauge.hpp"
 #include "game/session.hpp"
 
@@ -12,11 +13,13 @@ public:
 
     /// Apart from the constructor because a digger must be made by the world in its final place.
     Result<> equip(const DiggerDef& def);
+    Result<> add_creatures(std::span<const WorldPos> places);
 
     Role role() const override { return Role::local; }
     World& world() override { return hosted_.world; }
     Land land() const override { return {hosted_.world, ground_.get()}; }
     Authority* authority() override { return this; }
+    std::vector<OtherPlayer> others() const override { return creatures_.figures(); }
     const Walker& player() const override { return player_; }
     Result<> step(const WalkInput& input, double seconds) override;
     void wait(double seconds) override;
@@ -34,9 +37,13 @@ public:
     EventLog& events() override;
     Result<Digger*> digger(AuthorId player) override;
     Result<Target> target(AuthorId player, const ToolRequest& request) override;
+    Result<OtherPlayer> add_creature(WorldPos feet) override {
+        return creatures_.add(land(), feet);
+    }
 
 protected:
-    void update_world(double seconds);
+    void update_world(double seconds) override;
+    void move_creatures(double seconds);
     void log(std::string_view line) const { log_(line); }
     /// Fails once the save is known to take no write ever again.
     const Result<>& writable() const { return writable_; }
@@ -59,6 +66,7 @@ private:
     // A body blocks undo, so the world learns of it only once the player has walked or used a tool.
     bool has_acted_ = false;
     RateGauge rate_;
+    Creatures creatures_;
     EventLog events_;
     std::vector<Result<EditResult>> outcomes_;
 };

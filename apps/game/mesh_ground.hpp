@@ -16,6 +16,7 @@ public:
     explicit MeshGround(std::shared_ptr<const TriangleMesh> mesh);
 
     const TriangleMesh& mesh() const { return *mesh_; }
+    const std::shared_ptr<const TriangleMesh>& shared_mesh() const { return mesh_; }
     const Bounds& bounds() const { return bounds_; }
 
     /// The direction has unit length. It is quick for rays that are short or upright.

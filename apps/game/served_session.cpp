@@ -26,6 +26,7 @@ public:
             Guests::create(world(), land(), server_.emplace(*std::move(server)), host, def);
         if (!guests) return guests.error();
         guests_.emplace(*std::move(guests));
+        if (Result<> added = add_creatures(host.scene.creatures); !added) return added;
         return def.has_player ? equip(host.scene.digger) : Result<>();
     }
 
@@ -33,7 +34,7 @@ public:
     Hosting* hosting() override { return this; }
 
     std::vector<OtherPlayer> others() const override {
-        std::vector<OtherPlayer> others;
+        std::vector<OtherPlayer> others = LocalSession::others();
         for (const Player& guest : players()) others.push_back({guest.author, guest.feet});
         return others;
     }
@@ -58,7 +59,10 @@ public:
         backlog_ = std::min(backlog_ + seconds, longest_backlog_seconds);
         const double due = backlog_ - std::fmod(backlog_, tick_seconds);
         if (due > 0 || unexchanged_ >= exchange_interval()) exchange(due);
-        if (due > 0 && !own_player()) update_world(due);
+        if (due > 0 && !own_player()) {
+            move_creatures(due);
+            update_world(due);
+        }
         backlog_ -= due;
         meter_.add_work(work.lap());
         if (due > 0) meter_.end_tick();
@@ -108,7 +112,11 @@ private:
         server_->update(std::exchange(unexchanged_, 0));
         const bool has_news = !server_->events().empty();
         guests_->handle_events(meter_);
-        if (ticked > 0) guests_->tick(ticked, own_player());
+        if (ticked > 0) {
+            std::vector<OtherPlayer> residents = LocalSession::others();
+            if (const auto own = own_player()) residents.push_back(*own);
+            guests_->tick(ticked, residents);
+        }
         if (!has_news && ticked == 0) return;
         // A second round runs the requests that waited behind strides, and sends what came of it.
         server_->update(0);

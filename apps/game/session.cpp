@@ -19,11 +19,19 @@ Result<> Session::play(const WalkInput& input, double seconds) {
                 std::this_thread::sleep_for(std::chrono::milliseconds(1));
             wait(slice - waited);
             slice = std::min(left, waited + clock.lap());
+        } else {
+            // Time passes at once here, and would leave the workers behind.
+            wayfinder_.finish(world());
         }
         if (Result<> stepped = step(input, slice); !stepped) return stepped;
         left -= slice;
     }
     return {};
+}
+
+Result<Path> Session::find_path(WorldPos from, WorldPos to, double max_detour) {
+    update_world(0);
+    return wayfinder_.search(land(), from, to, max_detour);
 }
 
 }  // namespace karst::game

@@ -12,10 +12,12 @@
 #include <karst/world.hpp>
 
 #include "game/authority.hpp"
+#include "game/creature_mark.hpp"
 #include "game/hosted_world.hpp"
 #include "game/hosting.hpp"
 #include "game/remote_player.hpp"
 #include "game/walker.hpp"
+#include "game/wayfinder.hpp"
 
 namespace karst::game {
 
@@ -37,7 +39,8 @@ public:
     virtual Authority* authority() = 0;
     /// Null unless others can join.
     virtual Hosting* hosting() { return nullptr; }
-    virtual std::vector<OtherPlayer> others() const { return {}; }
+    /// Creatures too: see is_creature.
+    virtual std::vector<OtherPlayer> others() const = 0;
     /// A server's stays at the spawn, in nobody's way.
     virtual const Walker& player() const = 0;
 
@@ -59,7 +62,23 @@ public:
 
     /// On a client, waits until the world has all that the server has now.
     virtual Result<> catch_up() = 0;
+
+    /// For a debug view. Null until a creature or a path has needed it.
+    const Navigation* navigation() const { return wayfinder_.navigation(); }
+    /// For a Walker, on the ground as it is now. It waits for the mesh.
+    Result<Path> find_path(WorldPos from, WorldPos to, double max_detour);
+
     virtual std::map<std::string, std::int64_t> stats() const = 0;
+
+protected:
+    explicit Session(int threads) : wayfinder_(threads) {}
+
+    /// Updates the world, and hands its events to all who follow them.
+    virtual void update_world(double seconds) = 0;
+    Wayfinder& wayfinder() { return wayfinder_; }
+
+private:
+    Wayfinder wayfinder_;
 };
 
 /// A world of this program's own.

@@ -7,6 +7,7 @@ karst_test(apps_test
         foliage_commands_test.cpp
         ground_commands_test.cpp
         mesh_commands_test.cpp
+        path_commands_test.cpp
         player_commands_test.cpp
         query_commands_test.cpp
         server_rules_test.cpp
@@ -17,6 +18,8 @@ karst_test(apps_test
 karst_test(programs_test
     SOURCES
         bake_test.cpp
+        bodies_test.cpp
+        creatures_test.cpp
         damaged_save_test.cpp
         fleet_test.cpp
         hosting_test.cpp

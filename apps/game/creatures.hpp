@@ -1,0 +1,43 @@
+#pragma once
+
+#include <karst/navigation.hpp>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "game/creature_mark.hpp"
+
+namespace karst::game {
+
+/// Walkers that follow the nearest player they can sense.
+class Creatures {
+public:
+    static constexpr std::size_t max_count = 256;
+
+    bool empty() const { return creatures_.empty(); }
+    /// It stands on the ground under `feet`, if there is any.
+    Result<OtherPlayer> add(const Land& land, WorldPos feet);
+    /// It tells the navigation where to keep its mesh.
+    void step(const Land& land, Navigation& navigation, std::span<const OtherPlayer> players,
+              double seconds);
+
+    std::vector<OtherPlayer> figures() const;
+    std::vector<Capsule> bodies() const;
+
+private:
+    struct Creature {
+        Walker walker;
+        std::vector<WorldPos> route;  ///< The next point is the last.
+        double until_plan = 0;
+        bool is_stuck = false;
+
+        void plan(const Navigation& navigation, WorldPos goal);
+        void walk(const Land& land, double seconds);
+    };
+
+    OtherPlayer figure(std::size_t index) const;
+
+    std::vector<Creature> creatures_;
+};
+
+}  // namespace karst::game
