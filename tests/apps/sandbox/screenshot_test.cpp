@@ -68,6 +68,19 @@ protected:
     }
 };
 
+TEST_F(Screenshot, ShowsAnObjectItsCutFacesAndItsFall) {
+    write("ball.toml",
+          "[player]\nspawn = [9, 0, 0]\n[[volume]]\nname = 'lawn'\nsize = [48, 16, 48]\n"
+          "[[volume]]\nname = 'ball'\nkind = 'object'\nshape = 'ellipsoid'\nposition = [0, 6, 0]\n"
+          "cells = 16\ncolour = [1, 0, 0]\ncut.colour = [0, 1, 0]\ncollapse.faces = []\n");
+    const std::string view = "camera 0 6 4\n";
+    const Colour whole = shoot({"ball.toml"}, view).middle();
+    EXPECT_GT(whole.red, whole.green + 80);
+    const Colour cut = shoot({"ball.toml"}, view + "dig 0 6 1 0.5\n").middle();
+    EXPECT_GT(cut.green, cut.red + 80);
+    EXPECT_TRUE(shoot({"ball.toml"}, view + "dig 0 6 1 0.5\ntick 1\n").middle().is_sky());
+}
+
 TEST_F(Screenshot, ShowsAPlantUntilItsGroundIsDug) {
     write("garden.toml",
           "[[volume]]\nname = 'garden'\nsize = [48, 16, 48]\n"
