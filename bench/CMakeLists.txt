@@ -14,11 +14,11 @@ foreach(module IN ITEMS FiltersCore CommonExecutionModel CommonDataModel CommonM
 endforeach()
 
 add_executable(karst-bench
-    main.cpp ground.cpp horizon.cpp joins.cpp karst.cpp rays.cpp saves.cpp workloads.cpp
+    main.cpp bodies.cpp ground.cpp horizon.cpp joins.cpp karst.cpp rays.cpp saves.cpp workloads.cpp
     peers/openvdb.cpp peers/vtk.cpp)
 karst_target(karst-bench)
 target_include_directories(karst-bench PRIVATE .)
 target_include_directories(karst-bench SYSTEM PRIVATE ${VTK_INCLUDE_DIR})
 target_link_libraries(karst-bench PRIVATE
-    karst_private Karst::import Karst::sqlite benchmark::benchmark
+    karst_private Karst::bullet Karst::import Karst::sqlite benchmark::benchmark
     TBB::tbb Imath::Imath ${OPENVDB_LIBRARY} ${vtk_libraries})

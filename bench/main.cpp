@@ -84,6 +84,12 @@ void add_all() {
     }
     add("join/near_only", join_dug_world, 40.0)->UseManualTime()->Iterations(1);
     add("join/50000", join_dug_world, 1e9)->UseManualTime()->Iterations(1);
+    for (const int cells : {48, 256})
+        add("carve/" + std::to_string(cells), carve_object, cells)
+            ->UseManualTime()
+            ->Iterations(300);
+    add("frame/200_fragments", move_fragments, 200)->UseManualTime()->Iterations(1);
+    add("bullet/pieces", hand_over_pieces)->UseManualTime()->Iterations(10);
     add("ray/karst/down", cast_with_karst, RayPath::down);
     add("ray/karst/grazing", cast_with_karst, RayPath::grazing);
 }

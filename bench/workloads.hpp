@@ -64,6 +64,11 @@ void save_digs(benchmark::State& state, const Digs& digs);
 /// With pits out to that radius, or until 50,000 chunks are dug.
 void join_dug_world(benchmark::State& state, double dug_radius);
 
+void carve_object(benchmark::State& state, int cells);
+/// An iteration is two seconds of their landing and tumbling, and its time that of one frame.
+void move_fragments(benchmark::State& state, int count);
+void hand_over_pieces(benchmark::State& state);
+
 void save_one_more_dig(benchmark::State& state, std::int64_t chunks);
 void open_dug_save(benchmark::State& state, std::int64_t chunks);
 

@@ -65,7 +65,14 @@ btVector3 ContactSearch::support(const btVector3& direction) const {
         const btVector3 own = direction * place_.getBasis();
         return place_ * shape_->localGetSupportingVertexWithoutMargin(own);
     }
-    return std::ranges::max(vertices_, {}, [&](const btVector3& at) { return direction.dot(at); });
+    const btVector3* furthest = vertices_.data();
+    double reach = -BT_LARGE_FLOAT;
+    for (const btVector3& vertex : vertices_) {
+        const double along = direction.dot(vertex);
+        furthest = along > reach ? &vertex : furthest;
+        reach = std::max(reach, along);
+    }
+    return *furthest;
 }
 
 void ContactSearch::meet(std::size_t triangle, const Corners& corners) {
@@ -77,7 +84,8 @@ void ContactSearch::meet(std::size_t triangle, const Corners& corners) {
 
     const btVector3 bottom = support(-facet.normal);
     const double lowest = facet.height(bottom) - margin_;
-    if (lowest > slack_ + std::max(0.0, -facet.normal.dot(motion_))) return;
+    const double approach = std::max(0.0, -facet.normal.dot(motion_));
+    if (lowest > slack_ + approach) return;
     if (lowest < 0 && facet.height(support(facet.normal)) + margin_ < 0) return;
     for (std::size_t i = 0; i < 3; ++i) {
         const btVector3 side = (corners[(i + 1) % 3] - corners[i]).cross(front).normalized();
@@ -88,7 +96,9 @@ void ContactSearch::meet(std::size_t triangle, const Corners& corners) {
 
     // A vertex far behind the plane may be in the open, past an edge. The overlap tells.
     const bool is_above = lowest > -touching;
-    if (!is_above || !add_point(facet, bottom)) add_nearest(facet, lowest);
+    const bool is_found = is_above && add_point(facet, bottom);
+    // What only a turn could bring here is a vertex, and not worth the search for a nearest point.
+    if (!is_found && lowest < touching + approach) add_nearest(facet, lowest);
     for (const btVector3& vertex : vertices_) {
         const bool is_due = !is_above || vertex != bottom;
         if (is_due && facet.height(vertex) - margin_ > -touching) add_point(facet, vertex);

@@ -114,6 +114,9 @@ struct BaseFields {
     Fields operator()(const Interior& interior) const {
         return {{"kind", "interior"s}, {"size", size}, {"cavity", interior.cavity}};
     }
+    Fields operator()(const Remnant& remnant) const {
+        return {{"kind", "fragment"s}, {"size", size}, {"origin", remnant.origin}};
+    }
     Fields operator()(const MeshSolid& solid) const {
         return {{"kind", "mesh"s},
                 {solid.fit ? "fit" : "scale", solid.fit.value_or(solid.scale)},
