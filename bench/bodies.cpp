@@ -70,9 +70,7 @@ void move_fragments(benchmark::State& state, int count) {
         if (stone.def().object)
             granted(world.edit(Dig{{Sphere{neck, 0.55}}}, {.volume = stone.id()}));
     }
-    for (const Volume& stump : world.volumes()) {
-        if (stump.def().object) granted(world.remove_volume(stump.id()));
-    }
+
     for (int i = 0; i < 60; ++i) world.update(1.0 / 60);
     double moving = 0;
     for ([[maybe_unused]] const auto iteration : state) {

@@ -90,6 +90,9 @@ void add_all() {
             ->Iterations(300);
     add("frame/200_fragments", move_fragments, 200)->UseManualTime()->Iterations(1);
     add("bullet/pieces", hand_over_pieces)->UseManualTime()->Iterations(10);
+    for (const int voxels : {4000, 40'000})
+        add("smoke/cloud/" + std::to_string(voxels), spread_cloud, voxels);
+    add("smoke/32_clouds", run_many_clouds)->Iterations(1);
     add("ray/karst/down", cast_with_karst, RayPath::down);
     add("ray/karst/grazing", cast_with_karst, RayPath::grazing);
 }

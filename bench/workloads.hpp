@@ -72,4 +72,8 @@ void hand_over_pieces(benchmark::State& state);
 void save_one_more_dig(benchmark::State& state, std::int64_t chunks);
 void open_dug_save(benchmark::State& state, std::int64_t chunks);
 
+/// A whole cloud on hills, from its start.
+void spread_cloud(benchmark::State& state, int voxels);
+void run_many_clouds(benchmark::State& state);
+
 }  // namespace karst::bench

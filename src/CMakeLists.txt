@@ -99,6 +99,13 @@ add_library(karst
     mesh/seam_vertex.cpp
     mesh/skin_map.cpp
     mesh/triangle_tree.cpp
+    smoke/cloud_state.cpp
+    smoke/clouds.cpp
+    smoke/flood.cpp
+    smoke/lattice.cpp
+    smoke/settings.cpp
+    smoke/spread.cpp
+    smoke/views.cpp
     save/aside.cpp
     save/asset.cpp
     save/catalogue.cpp
@@ -126,6 +133,7 @@ add_library(karst
     volume/ray_queries.cpp
     volume/reshape_log.cpp
     volume/retile.cpp
+    volume/smoke_walls.cpp
     volume/volume_set.cpp
     volume/volume_state.cpp
     volume/wardrobe.cpp
@@ -209,11 +217,13 @@ add_library(karst
     net/server_messages.cpp
     net/server_side.cpp
     net/shared_clock.cpp
+    net/smoke_feed.cpp
     net/stock.cpp
     net/volume_feed.cpp
     api/client.cpp
     api/digger.cpp
     api/server.cpp
+    api/smoke.cpp
     api/volume.cpp
     api/world.cpp
     api/world_edits.cpp

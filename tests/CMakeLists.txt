@@ -56,6 +56,7 @@ karst_test(karst-tests
         foliage/planting_test.cpp
         foliage/stream_test.cpp
         bodies/object_test.cpp
+        smoke/smoke_test.cpp
         rules/digger_test.cpp
         rules/events_test.cpp
         rules/history_test.cpp

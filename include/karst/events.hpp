@@ -8,6 +8,7 @@
 #include <karst/material.hpp>
 #include <karst/mesh.hpp>
 #include <karst/shapes.hpp>
+#include <karst/smoke.hpp>
 
 namespace karst {
 
@@ -87,7 +88,8 @@ struct SaveEvent {
 };
 
 /// Each list is in the order in which things happened. A client has `ready`, `volumes`, `reshaped`,
-/// `cues`, its player's `supplies`, and in `edited` what the game did in its player's name.
+/// `smoke`, `cues`, its player's `supplies`, and in `edited` what the game did in its player's
+/// name.
 struct Events {
     std::vector<Edited> edited;
     std::vector<Cue> cues;
@@ -102,6 +104,7 @@ struct Events {
     std::vector<Teleport> teleports;
     /// Boxes in which what World::snapshot gives has changed, for a game's own navigation.
     std::vector<Bounds> reshaped;
+    std::vector<SmokeEvent> smoke;
 };
 
 }  // namespace karst

@@ -26,6 +26,7 @@ using ViewerId = Id<struct ViewerTag>;
 /// The digger that made an edit. The game's own edits have no author.
 using AuthorId = Id<struct AuthorTag>;
 
+using CloudId = Id<struct CloudTag>;
 using SaveId = Id<struct SaveTag, std::uint64_t>;
 using PeerId = Id<struct PeerTag>;
 using RequestId = Id<struct RequestTag>;

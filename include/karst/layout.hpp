@@ -84,6 +84,7 @@ struct VolumeDef {
     /// The edits that it starts with, and that a reset brings back: what World::export_edits gave
     /// for the same ground.
     std::shared_ptr<const std::vector<std::byte>> sculpting;
+    bool casts_shadows = true, receives_shadows = true;  ///< For the renderer.
     std::optional<Object> object;
     std::uint32_t layer =
         1;            ///< Of collision, a bit for each. Its pieces and fragments have it too.

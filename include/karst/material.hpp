@@ -13,7 +13,10 @@ namespace karst {
 /// How a renderer should draw a material. Karst only carries it to the clients.
 struct Look {
     std::array<double, 3> colour = {0.5, 0.5, 0.5};  ///< Red, green and blue in sRGB, 0 to 1.
-    std::string texture;                             ///< A name that the renderer knows.
+    std::string texture;                ///< A name that the renderer knows, or an image's file.
+    std::string normal_texture;         ///< The same, for the relief.
+    double tiling = 0.25;               ///< Repeats in a metre.
+    double roughness = 0.9, metal = 0;  ///< 0 to 1.
 };
 
 /// Names of sounds that the game knows; it picks one of a list for each effect cue.

@@ -39,6 +39,8 @@ struct WorldOptions {
     std::int64_t chunk_budget = std::int64_t{128} << 20;
     MeshOutput mesh_output = {};
     MeshBudget mesh_budget = {};
+    /// Seconds that one `update` may spend on spreading smoke. It spreads at least one cloud.
+    double smoke_budget = 0.004;
     /// Whether each kind of piece is made at all, whatever the viewers want. A server has no
     /// visuals.
     bool visuals = true, collision = true;
@@ -197,6 +199,8 @@ public:
     /// These two are saved and replicated, and `reset` takes them back. They are no steps to undo.
     Result<Plant> add_plant(const PlantDef& def);
     Result<> remove_plant(const PlantId& id);
+
+    Smoke smoke() const;
 
     /// Writes what changed, and returns once it would survive a power cut. After a failure the
     /// changes are still in memory, and are tried again.

@@ -10,7 +10,8 @@ struct Server::Parts {
     Parts(detail::WorldParts& of, Transport& transport, const ServerDef& def,
           detail::ServerSide::DiggerSource diggers)
         : world(of),
-          side(of.volumes, {of.diggers, of.interiors, std::move(diggers)}, transport, def) {}
+          side(of.volumes, of.clouds, {of.diggers, of.interiors, std::move(diggers)}, transport,
+               def) {}
 
     detail::WorldParts& world;
     detail::ServerSide side;

@@ -5,7 +5,11 @@
 namespace karst {
 
 Result<EditResult> World::edit(const Edit& edit, const EditOptions& options) {
-    return parts_->as_authority([&] { return parts_->diggers.edit(edit, options); });
+    Result<EditResult> result =
+        parts_->as_authority([&] { return parts_->diggers.edit(edit, options); });
+    if (const auto* blast = std::get_if<Explosion>(&edit); blast != nullptr && result)
+        parts_->clouds.open_hole(detail::hole_of(*blast));
+    return result;
 }
 
 Result<EditResult> World::preview(const Edit& edit, const EditOptions& options) const {

@@ -36,6 +36,9 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       streamer(volumes, mesh_threads ? mesh_threads.get() : options.jobs, options),
       foliage(volumes, options.visuals),
       reshaped(volumes),
+      smoke_walls(volumes),
+      clouds(smoke_walls),
+      smoke_budget(options.smoke_budget),
       residence(volumes, options.chunk_budget),
       saver(volumes, options.saves, options.storage != nullptr),
       roster(volumes, saver, options.saves),
@@ -65,6 +68,8 @@ void WorldParts::update(double seconds) {
     residence.trim(viewers);
     pager.exchange();
     journal.gathering().ready = streamer.readiness().take_news(viewers);
+    clouds.set_time(journal.now() + seconds, Clouds::Clock::world);
+    journal.gathering().smoke = clouds.update(Deadline(smoke_budget));
     journal.gathering().saves = pager.take_events();
     journal.gathering().reshaped = reshaped.take();
     journal.advance(seconds);
@@ -76,6 +81,7 @@ Result<> check_options(const WorldOptions& options) {
         .range("threads", options.threads, 0, 256)
         .that(options.threads == 0 || options.jobs == nullptr, "give threads or jobs, not both")
         .that(options.physics == nullptr || options.collision, "physics needs collision to be on")
+        .range("smoke_budget", options.smoke_budget, 0, MeshBudget::unlimited, "s")
         .range("max_edit_voxels", static_cast<double>(options.max_edit_voxels), 1,
                VoxelEdit::max_voxels)
         .choice("the meshes' materials", options.mesh_output.materials, MeshMaterials::weights)

@@ -12,6 +12,7 @@
 #include "rules/diggers.hpp"
 #include "stream/streamer.hpp"
 #include "volume/reshape_log.hpp"
+#include "volume/smoke_walls.hpp"
 
 namespace karst::detail {
 
@@ -57,6 +58,9 @@ struct WorldParts {
     FoliageStream foliage;
     Journal journal;
     ReshapeLog reshaped;
+    SmokeWalls smoke_walls;
+    Clouds clouds;
+    double smoke_budget;
     Residence residence;
     Saver saver;
     Roster roster;

@@ -30,6 +30,8 @@ VolumeDef definition_for(const Fall& fall, const VolumeState& parent) {
             .collapse = {{}, {}, from.collapse.max_voxels, from.collapse.fragments},
             .tool = from.tool,
             .style = from.style,
+            .casts_shadows = from.casts_shadows,
+            .receives_shadows = from.receives_shadows,
             .object = from.object,
             .layer = from.layer,
             .tag = from.tag};

@@ -68,7 +68,8 @@ void FoliageStream::listed(const PlantId& id) {
 // Which way is up may have changed, so a volume that moved has all its plants placed again.
 void FoliageStream::placed(const VolumeState& volume, VolumeEvent::Kind how) {
     forget(volume.id());
-    if (how != VolumeEvent::Kind::removed) species_[volume.id()] = all_species(volume);
+    if (how != VolumeEvent::Kind::removed && !volume.def().foliage.empty())
+        species_[volume.id()] = all_species(volume);
     follow_styles();
 }
 
@@ -81,7 +82,8 @@ void FoliageStream::forget(VolumeId volume) {
 }
 
 std::span<const Species> FoliageStream::species_of(VolumeId volume) const {
-    return species_.at(volume);
+    const auto found = species_.find(volume);
+    return found != species_.end() ? found->second : std::span<const Species>();
 }
 
 bool FoliageStream::is_restyled(const Species& species) const {

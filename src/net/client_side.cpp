@@ -25,6 +25,7 @@ Result<> ClientSide::update(double seconds) {
         replica_.reset();
     } else if (replica_) {
         replica_->predictor().restore();
+        parts_->clouds.set_time(time(), Clouds::Clock::network);
         // Far enough back that the next pose has mostly come, even if one is lost.
         replica_->tracks().show(time() - link_.clock.round_trip() / 2 - 2.5 * pose_interval);
         for (const Bytes& answer : replica_->take_answers()) post(answer);
@@ -58,7 +59,7 @@ Result<RequestId> ClientSide::use(const ToolRequest& request) {
     ByteWriter out = message(ToServer::use);
     write_use(out.natural(id.value), use);
     post(out.bytes());
-    link_.requests[id] = {rules().reach + tool_margin, stats_.repairs};
+    link_.requests[id] = {rules().reach + tool_margin, repairs()};
     return last_request_ = id;
 }
 
@@ -178,7 +179,7 @@ Result<> ClientSide::receive_reply(ByteReader& in) {
     if (!result) replica_->predictor().note_refusal();
     if (!request.result) request.result = std::move(result);
     // The server answered before it knew of a repair, so ask to hear again once that is sent.
-    if (request.repairs != stats_.repairs) {
+    if (request.repairs != repairs()) {
         post_catch_up(id, request.distance);
         return {};
     }
@@ -193,6 +194,7 @@ void ClientSide::leave(const Error& reason) {
 }
 
 void ClientSide::post_repairs() {
+    for (const Bytes& answer : replica_->take_answers()) post(answer);
     if (replica_->wants_repairs()) link_.repaired_at = link_.clock.own_time();
     for (const Bytes& repair : replica_->take_repairs()) post(repair);
 }
@@ -202,7 +204,7 @@ void ClientSide::post_catch_up(RequestId id, double distance) {
     post(message(ToServer::catch_up).natural(id.value).real(distance).bytes());
     Request& request = link_.requests[id];
     request.distance = distance;
-    request.repairs = stats_.repairs;
+    request.repairs = repairs();
 }
 
 Result<> ClientSide::check_joined() const {

@@ -65,6 +65,7 @@ private:
     Result<> receive_welcome(ByteReader& in);
     Result<> receive_reply(ByteReader& in);
     void leave(const Error& reason);
+    std::int64_t repairs() const { return stats_.repairs + stats_.smoke_repairs; }
     void post_repairs();
     void post_catch_up(RequestId id, double distance);
     void post(ByteView bytes) const { link_.transport->send(link_.server, Channel::live, bytes); }

@@ -30,6 +30,9 @@ Result<> Replica::handle(ToClient kind, ByteReader& in) {
         case ToClient::rules: return receive_rules(in);
         case ToClient::cue: return receive_cue(in);
         case ToClient::crumble: return receive_crumble(in);
+        case ToClient::cloud: smoke_.receive_cloud(in); return {};
+        case ToClient::spread: receive_spread(in); return {};
+        case ToClient::hole: smoke_.receive_hole(in); return {};
         case ToClient::settle: settling_ = read_id<RequestId>(in); return {};
         case ToClient::yield:
             parts_.journal.gathering().edited.emplace_back(read_edited(in, parts_.volumes)).author =
@@ -160,6 +163,13 @@ Result<> Replica::receive_crumble(ByteReader& in) {
     const double speed = in.real();
     blast_ = Blast{read_position(in), speed};
     return std::abs(speed) <= max_coordinate ? Result<>{} : not_from_a_server();
+}
+
+void Replica::receive_spread(ByteReader& in) {
+    const CloudId wrong = smoke_.receive_spread(in);
+    if (!wrong) return;
+    answers_.push_back(message(ToServer::smoke_walls).natural(wrong.value).take());
+    ++stats_.smoke_repairs;
 }
 
 // A cue does not say how large its blast was, and debris is only for show.

@@ -9,6 +9,7 @@
 #include "net/arrivals.hpp"
 #include "net/poses.hpp"
 #include "net/predictor.hpp"
+#include "net/smoke_feed.hpp"
 
 namespace karst::detail {
 
@@ -19,6 +20,7 @@ struct ReplicaParts {
     Diggers& diggers;
     Journal& journal;
     Wreckage& wreckage;
+    Clouds& clouds;
 };
 
 /// Applies one connection's messages to a client's world.
@@ -50,6 +52,7 @@ private:
     Result<> receive_plants(ByteReader& in, const VolumeState& volume);
     Result<> receive_cue(ByteReader& in);
     Result<> receive_crumble(ByteReader& in);
+    void receive_spread(ByteReader& in);
     void play(const Cue& cue);
     Result<> replay_edit(ByteReader& in, const VolumeState& volume);
     Result<> replay_deltas(ByteReader& in, const VolumeState& volume);
@@ -62,6 +65,7 @@ private:
     Predictor predictor_;
     Arrivals arrivals_;
     PoseTracks tracks_{parts_.volumes};
+    SmokeReplica smoke_{parts_.clouds};
     bool crumbles_ = false;  ///< Whether what the next change takes away falls as debris.
     std::optional<Blast> blast_;
     RequestId settling_;  ///< The next edit is its result.

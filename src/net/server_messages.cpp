@@ -78,7 +78,7 @@ void ServerSide::read_inbox(PeerId id, Peer& peer) {
 }
 
 Result<> ServerSide::greet(PeerId id, Peer& peer, ByteReader in) {
-    if (in.choice(ToServer::ping) != ToServer::hello || in.text() != protocol_name)
+    if (in.choice(last_to_server) != ToServer::hello || in.text() != protocol_name)
         return malformed();
     if (const std::uint64_t version = in.natural(); version != protocol_version) {
         return fault("the server speaks protocol " + std::to_string(protocol_version) +
@@ -110,7 +110,7 @@ Result<> ServerSide::greet(PeerId id, Peer& peer, ByteReader in) {
 }
 
 Result<> ServerSide::handle(PeerId id, Player& player, ByteReader in) {
-    switch (const ToServer kind = in.choice(ToServer::ping)) {
+    switch (const ToServer kind = in.choice(last_to_server)) {
         case ToServer::use:
         case ToServer::catch_up: return handle_request(id, player, kind, in);
         case ToServer::repair: return handle_repair(player, in);
@@ -123,6 +123,9 @@ Result<> ServerSide::handle(PeerId id, Player& player, ByteReader in) {
             events_.push_back({ServerEvent::Kind::message, id, {bytes.begin(), bytes.end()}});
             return {};
         }
+        case ToServer::smoke_walls:
+            player.smoke.feed_walls(read_id<CloudId>(in));
+            return in.done() ? Result<>{} : malformed();
         case ToServer::hello:
         case ToServer::ping: break;
     }
@@ -130,7 +133,7 @@ Result<> ServerSide::handle(PeerId id, Player& player, ByteReader in) {
 }
 
 Result<> ServerSide::handle_unreliable(PeerId id, Player& player, ByteReader in) {
-    const ToServer kind = in.choice(ToServer::ping);
+    const ToServer kind = in.choice(last_to_server);
     if (kind == ToServer::game) {
         const ByteView bytes = in.rest();
         events_.push_back({ServerEvent::Kind::message,
@@ -157,6 +160,8 @@ Result<> ServerSide::handle_request(PeerId id, Player& player, ToServer kind, By
         if (!in.done() || !(distance >= 0)) return malformed();
         send_rules(player);
         if (distance > def_.detail_distance) mark_stale(far_changes_.take_all());
+        clouds_.spread_new();
+        player.smoke.send_all(player.digger.body().value_or(Capsule{}).from);
         player.feed.begin_request(request, false);
         player.feed.reply(EditResult{}, distance);
         return {};

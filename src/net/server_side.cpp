@@ -37,20 +37,29 @@ ServerSide::Player::Player(ServerSide& server, PeerId id, const std::string& own
                const Interiors::Home* home = interiors.find(volume);
                return home != nullptr ? std::optional(home->owner == owner) : std::nullopt;
            }),
+      smoke(server.clouds_, outlet, server.def_.volume_distance),
       referee(digger.author(), server.rules_.diggers, server.past_, server.def_) {}
 
-ServerSide::ServerSide(VolumeSet& volumes, Rules rules, Transport& transport, ServerDef def)
+ServerSide::ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Transport& transport,
+                       ServerDef def)
     : ChangeListener(volumes),
+      clouds_(clouds),
       rules_(std::move(rules)),
       transport_(transport),
       def_(std::move(def)),
-      past_(volumes, def_.rewind) {}
+      past_(volumes, def_.rewind) {
+    clouds_.set_time(time_, Clouds::Clock::network);
+    clouds_.watch([this](const CloudState& cloud) {
+        for_each_player([&](Player& player) { player.smoke.send(cloud); });
+    });
+}
 
 void ServerSide::update(double seconds) {
     events_.clear();
     send_cues();
     if (!(seconds > 0 && std::isfinite(seconds))) seconds = 0;
     past_.advance_to(time_ += seconds);
+    clouds_.set_time(time_, Clouds::Clock::network);
     for (auto& [id, peer] : peers_) {
         peer.messages_owed = std::max(0.0, peer.messages_owed - seconds * def_.messages_per_second);
         if (peer.player) peer.player->outlet.pass(seconds);
@@ -193,6 +202,7 @@ void ServerSide::send_backlogs(double seconds) {
         Player& player = *peer.player;
         send_rules(player);
         player.feed.send_poses(posed_at_, seconds);
+        player.smoke.send_all(player.digger.body().value_or(Capsule{}).from);
         player.feed.send_backlog(
             {player.digger.body().value_or(Capsule{}).from, player.digger.interior()}, seconds,
             deadline);

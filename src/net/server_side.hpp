@@ -7,6 +7,7 @@
 #include "net/far_changes.hpp"
 #include "net/feed.hpp"
 #include "net/referee.hpp"
+#include "net/smoke_feed.hpp"
 
 namespace karst::detail {
 
@@ -22,7 +23,9 @@ public:
         DiggerSource make_digger;
     };
 
-    ServerSide(VolumeSet& volumes, Rules rules, Transport& transport, ServerDef def);
+    ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Transport& transport,
+               ServerDef def);
+    ~ServerSide() override { clouds_.watch({}); }
 
     void update(double seconds);
     std::span<const ServerEvent> events() const { return events_; }
@@ -41,6 +44,7 @@ private:
         Digger digger;
         Outlet outlet;
         Feed feed;
+        SmokeFeed smoke;
         Referee referee;
         Bytes rules_sent;
         bool is_new = true;  ///< Until the game has had its turn to place them.
@@ -81,6 +85,7 @@ private:
     Result<Peer*> find_player(PeerId id);
     void drop(PeerId id, Peer& peer, const Error& reason);
 
+    Clouds& clouds_;
     Rules rules_;
     Transport& transport_;
     ServerDef def_;

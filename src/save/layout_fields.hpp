@@ -27,6 +27,15 @@ void material_fields(Io& io, const std::string& key, Def& material) {
     io.field(key + ".name", material.name);
     colour_fields(io, key, material.look.colour);
     io.field(key + ".texture", material.look.texture);
+    auto& look = material.look;
+    const Look usual;
+    if (io.uses(key + ".normals", !look.normal_texture.empty()))
+        io.field(key + ".normals", look.normal_texture);
+    if (io.uses(key + ".tiling", look.tiling != usual.tiling))
+        io.field(key + ".tiling", look.tiling);
+    if (io.uses(key + ".roughness", look.roughness != usual.roughness))
+        io.field(key + ".roughness", look.roughness);
+    if (io.uses(key + ".metal", look.metal != usual.metal)) io.field(key + ".metal", look.metal);
     io.field(key + ".hardness", material.hardness);
     io.field(key + ".density", material.density);
     io.field(key + ".friction", material.friction);
@@ -92,6 +101,10 @@ void meshing_fields(Io& io, Def& volume) {
         io.choice("shading", *volume.style.shading, shadings);
     io.choice("levels_of_detail", volume.levels_of_detail, switch_names);
     io.choice("streamed", volume.streamed, switch_names);
+    if (io.uses("casts_shadows", !volume.casts_shadows))
+        io.choice("casts_shadows", volume.casts_shadows, switch_names);
+    if (io.uses("receives_shadows", !volume.receives_shadows))
+        io.choice("receives_shadows", volume.receives_shadows, switch_names);
 }
 
 template <class Io, class Def>

@@ -19,7 +19,8 @@ Result<bool> Readiness::is_ready(const Sphere& region) const {
     return collision_.is_on() &&
            std::ranges::all_of(collision_.selections(), [&](const auto& selection) {
                const Frame& frame = selection->volume().frame();
-               return coverage_of(selection).is_ready(frame.to_voxels(region.centre),
+               return !frame.is_near(region.centre, {}, 0, region.radius) ||
+                      coverage_of(selection).is_ready(frame.to_voxels(region.centre),
                                                       region.radius / frame.voxel_size());
            });
 }

@@ -240,7 +240,13 @@ struct Talk : Match {
         break_an_object(world);
         hash_of(player);
         must(world.move_volume(world.fragments().at(0).id, {{1, 8, 0}}));
+        const CloudId cloud =
+            must(world.smoke().add({{0, 1, 0}, {.extent = {4, 4, 4}, .max_voxels = 30}}));
+        player.world().smoke().set_obstacles(
+            [](WorldPos from, WorldPos /*to*/) { return from.x > 0; });
+        must(world.smoke().open_hole({{{0, 1, 0}, {1, 1, 0}}}));
         step(3);
+        must(world.smoke().remove(cloud));
         move(player, {0, 120, 0});
         hash_of(player);
         must(world.remove_volume(id));

@@ -1,0 +1,169 @@
+#include "volume/smoke_walls.hpp"
+
+#include <algorithm>
+
+#include "core/extent.hpp"
+#include "field/ray_cast.hpp"
+#include "volume/queries.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// Metres that smoke begins clear of a wall, and within which it looks for air.
+constexpr double clearance = 0.03, search_distance = 1;
+/// Of a volume, for one block. Where there are more, reading them all costs more than it saves.
+constexpr double most_voxels_read = 32'768;
+
+/// A volume without a client's predictions.
+class Confirmed final : public Field {
+public:
+    explicit Confirmed(const VolumeState& volume) : volume_(volume) {}
+
+    const Base& base() const override { return volume_.base(); }
+    ChunkRef chunk(ChunkPos position) const override {
+        const auto found = volume_.confirmed().find(position);
+        return found != volume_.confirmed().end() ? found->second : volume_.chunk(position);
+    }
+    Side side(const VoxelBox& box) const override {
+        return volume_.confirmed().empty() ? volume_.side(box) : Side::either;
+    }
+
+private:
+    const VolumeState& volume_;
+};
+
+/// The voxels whose distances decide the rock between the points.
+VoxelBox voxels_around(const Extent& points) {
+    return {Cell::around(points.min), Cell::around(points.max) + 2};
+}
+
+Side side_in(const Grid& grid, VoxelBox box) {
+    bool has_air = false;
+    bool has_rock = false;
+    const std::int32_t width = box.size().x;
+    box.max.x = box.min.x + 1;
+    box.for_each([&](VoxelPos first) {
+        for (const Steps steps : std::span(grid.distance() + grid.box().index(first),
+                                           static_cast<std::size_t>(width))) {
+            has_air |= steps >= 0;
+            has_rock |= steps < 0;
+        }
+    });
+    return has_air && has_rock ? Side::either : has_rock ? Side::rock : Side::air;
+}
+
+/// Visits the first voxel of each row of a block, along each axis.
+template <class Visit>
+void for_each_row(const SmokeBox& cells, Visit&& visit) {
+    for (int axis = 0; axis < 3; ++axis) {
+        SmokeBox firsts = cells;
+        firsts.max[axis] = firsts.min[axis] + 1;
+        firsts.for_each([&](SmokePos first) { visit(axis, first); });
+    }
+}
+
+SmokePos stepped(SmokePos at, int axis, int steps) {
+    at[axis] += steps;
+    return at;
+}
+
+}  // namespace
+
+void SmokeWalls::set_obstacles(SmokeObstacles obstacles) {
+    obstacles_ = std::move(obstacles);
+    const Vec3 all = Vec3{2, 2, 2} * max_coordinate;
+    report({WorldPos{} - all, WorldPos{} + all});
+}
+
+Walls SmokeWalls::walls_of(const Lattice& lattice, BlockPos block) {
+    const SmokeBox cells = cells_of(block);
+    Walls walls{};
+    for (const VolumeState& volume : volumes_.all()) {
+        if (volume.is_obstacle() && volume.frame().is_near(lattice.centre_of(cells.min), {}, 0,
+                                                           2 * block_side * lattice.voxel_size))
+            add_rock(volume, lattice, cells, walls);
+    }
+    if (!obstacles_) return walls;
+    for_each_row(cells, [&](int axis, SmokePos first) {
+        const auto is_blocked = [&](int from, int to) {
+            return obstacles_(lattice.centre_of(stepped(first, axis, from)),
+                              lattice.centre_of(stepped(first, axis, to)));
+        };
+        if (!is_blocked(0, block_side)) return;
+        for (int i = 0; i < block_side; ++i) {
+            if (is_blocked(i, i + 1))
+                walls[axis] |= std::uint64_t{1} << cells.index(stepped(first, axis, i));
+        }
+    });
+    return walls;
+}
+
+void SmokeWalls::add_rock(const VolumeState& volume, const Lattice& lattice, const SmokeBox& cells,
+                          Walls& walls) {
+    const Frame& frame = volume.frame();
+    const Confirmed field(volume);
+    const VoxelBox around =
+        frame.to_voxels(Bounds{lattice.centre_of(cells.min), lattice.centre_of(cells.max)})
+            .grown(2);
+    if (field.side(around) == Side::air) return;
+    const bool is_read = around.count() <= most_voxels_read;
+    if (is_read) {
+        grid_.reset(around);
+        field.read(grid_.view());
+        if (side_in(grid_, around) == Side::air) return;
+    }
+    // The style is each machine's own choice, so it must not count.
+    RockView rock(field, Style::contoured);
+    for_each_row(cells, [&](int axis, SmokePos first) {
+        const Vec3 from = frame.to_voxels(lattice.centre_of(first));
+        const Vec3 to = frame.to_voxels(lattice.centre_of(stepped(first, axis, block_side)));
+        Extent ends;
+        ends.add(from);
+        ends.add(to);
+        const Side side = is_read ? side_in(grid_, voxels_around(ends) & around) : Side::either;
+        if (side == Side::air) return;
+        const VoxelRay ray{from, normalized(to - from), length(to - from)};
+        const double step = ray.length / block_side;
+        for (const RockSpan& span : side == Side::rock ? std::vector<RockSpan>{{0, ray.length}}
+                                                       : cast_ray(rock, ray, ray.length)) {
+            // Rock that only touches a voxel's centre closes the ways on both sides of it.
+            const int last = std::min(floor_to_grid(span.to / step + 1e-6), block_side - 1);
+            for (int i = std::max(floor_to_grid(span.from / step - 1e-6), 0); i <= last; ++i)
+                walls[axis] |= std::uint64_t{1} << cells.index(stepped(first, axis, i));
+        }
+    });
+}
+
+WorldPos SmokeWalls::free_point(WorldPos point) {
+    const auto is_free = [&](WorldPos at) {
+        const Result<Sample> sample = sample_world(volumes_, at);
+        const Vec3 aside = Vec3{1, 1, 1} * (clearance / 4);
+        return sample &&
+               (sample->distance > clearance / 2 ||
+                (!sample->solid() && sample->normal == Vec3{})) &&
+               !(obstacles_ && obstacles_(at - aside, at + aside));
+    };
+    if (is_free(point)) return point;
+    const Sample rock = *sample_world(volumes_, point);
+    if (const WorldPos out = point + rock.normal * (clearance - std::min(rock.distance, clearance));
+        rock.normal != Vec3{} && is_free(out))
+        return out;
+    for (int steps = 1; steps * clearance <= search_distance; ++steps) {
+        std::optional<WorldPos> found;
+        VoxelBox{{-1, -1, -1}, {2, 2, 2}}.for_each([&](VoxelPos way) {
+            const WorldPos tried = point + normalized(corner_of(way)) * (steps * clearance);
+            if (!found && is_free(tried)) found = tried;
+        });
+        if (found) return *found;
+    }
+    return point;
+}
+
+std::vector<Bounds> SmokeWalls::take_changes() {
+    std::vector<Bounds> changes = log_.take();
+    changes.insert(changes.end(), reported_.begin(), reported_.end());
+    reported_.clear();
+    return changes;
+}
+
+}  // namespace karst::detail
