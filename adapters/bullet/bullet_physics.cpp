@@ -13,16 +13,34 @@ using bullet::to_bullet;
 constexpr double step_seconds = 1.0 / 60;
 constexpr int most_steps = 15;
 
+bool is_own_body(const btBroadphaseProxy& proxy, int layers) {
+    const btCollisionObject& object = bullet::object_of(proxy);
+    return (proxy.m_collisionFilterGroup & layers) != 0 && object.hasContactResponse() &&
+           !bullet::is_volume(object) && bullet::Ground::of(object) == nullptr;
+}
+
 /// Finds the nearest of the objects that the game has added.
 struct OwnBodyRay final : btCollisionWorld::ClosestRayResultCallback {
     using ClosestRayResultCallback::ClosestRayResultCallback;
 
     bool needsCollision(btBroadphaseProxy* proxy) const override {
-        const btCollisionObject& object = bullet::object_of(*proxy);
-        return (proxy->m_collisionFilterGroup & m_collisionFilterMask) != 0 &&
-               object.hasContactResponse() && !bullet::is_volume(object) &&
-               bullet::Ground::of(object) == nullptr;
+        return is_own_body(*proxy, m_collisionFilterMask);
     }
+};
+
+struct OwnBodyTouch final : btCollisionWorld::ContactResultCallback {
+    bool needsCollision(btBroadphaseProxy* proxy) const override {
+        return !touches && is_own_body(*proxy, m_collisionFilterMask);
+    }
+    btScalar addSingleResult(btManifoldPoint& point, const btCollisionObjectWrapper* /*first*/,
+                             int /*part*/, int /*index*/,
+                             const btCollisionObjectWrapper* /*second*/, int /*other_part*/,
+                             int /*other_index*/) override {
+        touches = touches || point.getDistance() <= 0;
+        return 0;
+    }
+
+    bool touches = false;
 };
 
 Result<> check_ground(const TriangleMesh& mesh) {
@@ -74,6 +92,17 @@ struct BulletPhysics::Parts final : bullet::Simulation {
         return BulletHit{{point, normal, length(point - from)}, body.m_collisionObject};
     }
 
+    bool is_in_own_body(WorldPos point, std::uint32_t layers) {
+        btSphereShape speck(0.001);
+        btCollisionObject probe;
+        probe.setCollisionShape(&speck);
+        probe.setWorldTransform(to_bullet(Transform{point}));
+        OwnBodyTouch touch;
+        touch.m_collisionFilterMask = static_cast<int>(layers);
+        contactTest(&probe, touch);
+        return touch.touches;
+    }
+
     std::uint32_t own_layer = 0;
 };
 
@@ -109,6 +138,13 @@ Result<std::optional<BulletHit>> BulletPhysics::ray(const World& world, const Ra
 
 bool BulletPhysics::crosses(WorldPos from, WorldPos to, std::uint32_t layers) const {
     return parts_->cast_at_own(from, to, layers).has_value();
+}
+
+SmokeObstacles BulletPhysics::smoke_obstacles(std::uint32_t layers) const {
+    // A ray finds every body but one that it starts in.
+    return [parts = parts_.get(), layers](WorldPos from, WorldPos to) {
+        return parts->cast_at_own(from, to, layers) || parts->is_in_own_body(from, layers);
+    };
 }
 
 void BulletPhysics::apply(const MeshBatch& ground) {

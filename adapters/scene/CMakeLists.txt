@@ -9,6 +9,7 @@ add_library(karst_scene
     src/object_keys.cpp
     src/scene.cpp
     src/settings.cpp
+    src/smoke_keys.cpp
     src/table.cpp
     src/terrain_keys.cpp
     src/toml_value.cpp

@@ -173,6 +173,7 @@ Result<game::HostDef> host_of(const Options& options) {
     const std::filesystem::path file = path_from_text(options.scene);
     Result<Scene> scene = read_scene(file);
     if (!scene) return scene.error();
+    for (const std::string& warning : scene->warnings) log_line(warning);
     return game::HostDef{.scene = *std::move(scene),
                          .scene_file = file,
                          .options = {.threads = options.threads,

@@ -21,6 +21,7 @@ add_library(karst_console
     save_commands.cpp
     server_commands.cpp
     shape_reader.cpp
+    smoke_commands.cpp
     text_output.cpp
     tile_commands.cpp
     volume_commands.cpp

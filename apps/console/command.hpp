@@ -32,6 +32,7 @@ std::vector<Command> foliage_commands();
 std::vector<Command> event_commands();
 std::vector<Command> player_commands();
 std::vector<Command> path_commands();
+std::vector<Command> smoke_commands();
 std::vector<Command> rule_commands();
 std::vector<Command> mesh_commands();
 std::vector<Command> volume_commands();
@@ -46,6 +47,7 @@ Counts counts_by_name(const Amounts& amounts);
 /// The answer of every command that edits.
 Result<Fields> edit_fields(const Result<EditResult>& result);
 Result<Fields> no_fields(const Result<>& result);
+std::string name_of(SmokePhase phase);
 /// Adds the names of a volume and, if there is one, of its material.
 Fields with_material(Fields fields, const World& world, VolumeId volume, MaterialId material);
 

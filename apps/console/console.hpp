@@ -13,6 +13,8 @@ namespace karst::console {
 
 inline constexpr std::size_t max_line_bytes = 65536;
 
+struct Command;
+
 enum class Format { text, json };
 
 struct Answer {
@@ -31,6 +33,7 @@ public:
 
     /// Adds a program's own command. `usage` is its name and arguments, as in "look DX DY DZ".
     void add(std::string_view usage, std::string_view help, NumberCommand command);
+    void add(Command command);
 
     /// Runs one line. A blank line or a comment has no answer.
     std::optional<Answer> run(std::string_view line);

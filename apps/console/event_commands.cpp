@@ -73,6 +73,10 @@ Fields event_fields(const Teleport& teleport, const World& world) {
                          world, teleport.interior, {});
 }
 
+Fields event_fields(const SmokeEvent& event, const World& /*world*/) {
+    return {{"id", std::int64_t{event.cloud.value}}, {"phase", name_of(event.phase)}};
+}
+
 template <class Event>
 Rows event_rows(const std::deque<Event>& events, const World& world) {
     Rows rows;
@@ -103,6 +107,7 @@ Result<Fields> list_events(game::Session& session, const Arguments& /*arguments*
                   {"volumes", event_rows(recent.volumes, world)},
                   {"saves", event_rows(recent.saves, world)},
                   {"teleports", event_rows(recent.teleports, world)},
+                  {"smoke", event_rows(recent.smoke, world)},
                   {"reshaped", event_rows(recent.reshaped, world)}};
 }
 

@@ -22,6 +22,7 @@ add_library(karst_game
     save_place.cpp
     served_session.cpp
     session.cpp
+    throwables.cpp
     tick_meter.cpp
     walker.cpp
     wayfinder.cpp)

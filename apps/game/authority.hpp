@@ -20,6 +20,9 @@ public:
     /// The scene's palette.
     virtual std::span<const MaterialDef> materials() const = 0;
 
+    /// The scene's [smoke].
+    virtual const SmokeDef& smoke_def() const = 0;
+
     /// With all that has happened up to now.
     virtual EventLog& events() = 0;
     /// The tool of that player, or with none named, of the only one. Valid until the next step.

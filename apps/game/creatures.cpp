@@ -9,7 +9,7 @@ namespace karst::game {
 namespace {
 
 constexpr double creature_speed = 3.5;
-constexpr double seconds_between_plans = 0.4;
+constexpr double seconds_between_plans = 0.4, seconds_remembered = 20;
 // Metres.
 constexpr double sense_distance = 40;
 constexpr double close_enough = 1.5;
@@ -17,18 +17,20 @@ constexpr double at_point = 0.1;
 /// Around a creature and its quarry, in which it finds a way.
 constexpr Vec3 roaming_room = {16, 8, 16};
 
-/// Rock hides nobody.
-bool can_sense(const Walker& creature, WorldPos player) {
-    return length(player - creature.feet()) <= sense_distance;
+/// Smoke hides a player, and rock does not.
+bool can_sense(const Smoke& smoke, const Walker& creature, WorldPos player) {
+    if (length(player - creature.feet()) > sense_distance) return false;
+    const Result<SmokeSight> sight = smoke.sight(creature.eye(), Walker(player).eye());
+    return sight && !sight->is_blocked;
 }
 
-std::optional<WorldPos> nearest_sensed(const Walker& creature,
+std::optional<WorldPos> nearest_sensed(const Smoke& smoke, const Walker& creature,
                                        std::span<const OtherPlayer> players) {
     std::optional<WorldPos> nearest;
     for (const OtherPlayer& player : players) {
         const bool is_nearer =
             !nearest || length(player.feet - creature.feet()) < length(*nearest - creature.feet());
-        if (is_nearer && can_sense(creature, player.feet)) nearest = player.feet;
+        if (is_nearer && can_sense(smoke, creature, player.feet)) nearest = player.feet;
     }
     return nearest;
 }
@@ -57,7 +59,8 @@ void Creatures::step(const Land& land, Navigation& navigation, std::span<const O
     std::vector<Bounds> areas;
     for (Creature& creature : creatures_) {
         const WorldPos feet = creature.walker.feet();
-        const std::optional<WorldPos> quarry = nearest_sensed(creature.walker, players);
+        creature.sense(land.world().smoke(), players, seconds);
+        const std::optional<WorldPos>& quarry = creature.quarry;
         if (quarry) areas.push_back(hunting_ground(feet, *quarry));
         creature.until_plan -= seconds;
         if (!quarry || length(*quarry - feet) < close_enough) {
@@ -86,6 +89,17 @@ std::vector<Capsule> Creatures::bodies() const {
 OtherPlayer Creatures::figure(std::size_t index) const {
     return {{creature_mark | static_cast<std::uint32_t>(index + 1)},
             creatures_[index].walker.feet()};
+}
+
+void Creatures::Creature::sense(const Smoke& smoke, std::span<const OtherPlayer> players,
+                                double seconds) {
+    until_forgotten -= seconds;
+    if (const std::optional<WorldPos> sensed = nearest_sensed(smoke, walker, players)) {
+        quarry = sensed;
+        until_forgotten = seconds_remembered;
+    } else if (until_forgotten <= 0) {
+        quarry.reset();
+    }
 }
 
 void Creatures::Creature::plan(const Navigation& navigation, WorldPos goal) {

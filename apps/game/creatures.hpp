@@ -9,7 +9,7 @@
 
 namespace karst::game {
 
-/// Walkers that follow the nearest player they can sense.
+/// Walkers that follow the nearest player they can sense, or go to where they last sensed one.
 class Creatures {
 public:
     static constexpr std::size_t max_count = 256;
@@ -28,9 +28,11 @@ private:
     struct Creature {
         Walker walker;
         std::vector<WorldPos> route;  ///< The next point is the last.
-        double until_plan = 0;
+        std::optional<WorldPos> quarry;
+        double until_plan = 0, until_forgotten = 0;
         bool is_stuck = false;
 
+        void sense(const Smoke& smoke, std::span<const OtherPlayer> players, double seconds);
         void plan(const Navigation& navigation, WorldPos goal);
         void walk(const Land& land, double seconds);
     };

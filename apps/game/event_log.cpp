@@ -22,6 +22,7 @@ void EventLog::add(const World& world) {
     for (const SupplyChanged& supply : events.supplies) keep(recent_.supplies, supply);
     for (const Fragment& fragment : events.fragments) keep(recent_.fragments, fragment);
     for (const Bounds& box : events.reshaped) keep(recent_.reshaped, box);
+    for (const SmokeEvent& smoke : events.smoke) keep(recent_.smoke, smoke);
     if (names_.empty() || !events.volumes.empty()) add_volume_changes(world);
 }
 

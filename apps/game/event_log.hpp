@@ -28,6 +28,7 @@ public:
         std::deque<SaveEvent> saves;
         std::deque<Teleport> teleports;
         std::deque<Bounds> reshaped;
+        std::deque<SmokeEvent> smoke;
     };
 
     /// Call it after each update.

@@ -15,14 +15,16 @@ namespace {
 constexpr std::uint32_t ticks_between_sightings = 3;
 /// One that says nothing new still goes now and then, in case the last was lost.
 constexpr int sightings_between_repeats = 10;
+/// Seconds that an act costs, and that a player may be in debt.
+constexpr double shot_cost = 0.1, throw_cost = 0.5, act_credit = 2;
 constexpr std::size_t ground_part_bytes = 50'000;
 constexpr std::size_t max_ground_bytes = 12'000'000;
 
 }  // namespace
 
-Result<Guests> Guests::create(World& world, const Land& land, Server& server, const HostDef& host,
-                              const ServeDef& def) {
-    Guests guests(world, land, server, host, def);
+Result<Guests> Guests::create(World& world, const Land& land, Throwables& throwables,
+                              Server& server, const HostDef& host, const ServeDef& def) {
+    Guests guests(world, land, throwables, server, host, def);
     const Bytes ground = host.scene.ground ? scene::to_bytes(*host.scene.ground) : Bytes{};
     if (ground.size() > max_ground_bytes) {
         return Error{ErrorCode::too_large,
@@ -37,10 +39,11 @@ Result<Guests> Guests::create(World& world, const Land& land, Server& server, co
     return guests;
 }
 
-Guests::Guests(World& world, const Land& land, Server& server, const HostDef& host,
-               const ServeDef& def)
+Guests::Guests(World& world, const Land& land, Throwables& throwables, Server& server,
+               const HostDef& host, const ServeDef& def)
     : world_(world),
       land_(land),
+      throwables_(throwables),
       server_(server),
       spawn_(host.scene.spawn),
       spawn_radius_(host.scene.spawn_radius),
@@ -79,7 +82,9 @@ void Guests::tick(double seconds, std::span<const OtherPlayer> residents) {
         everyone_.push_back({guest.author, guest.body.walker().feet()});
     }
     ++ticks_;
+    const std::vector<Projectile> projectiles = throwables_.projectiles();
     for (auto& [peer, guest] : guests_) {
+        show_flights(peer, guest, projectiles);
         if ((ticks_ + peer.value) % ticks_between_sightings == 0)
             show(peer, guest, Delivery::unreliable);
     }
@@ -143,6 +148,8 @@ void Guests::receive(PeerId peer, Guest& guest, const ServerEvent& event, const 
         for (const Stride& stride : strides->strides) guest.body.take(land_, stride);
         return place(peer, guest);
     }
+    if (const auto* deed = message ? std::get_if<Deed>(&*message) : nullptr)
+        return act(guest, *deed);
     const auto* audit = message ? std::get_if<Audit>(&*message) : nullptr;
     if (audit == nullptr)
         return static_cast<void>(
@@ -154,6 +161,34 @@ void Guests::receive(PeerId peer, Guest& guest, const ServerEvent& event, const 
     const auto [median, slow, worst] = meter.times(audit->ticks);
     static_cast<void>(server_.send(
         peer, encode(Report{feet, hash ? *hash : 0, median, slow, worst, resident_memory()})));
+}
+
+void Guests::act(Guest& guest, const Deed& deed) {
+    const double rested_at = std::max(guest.rested_at, server_.time()) +
+                             (deed.kind == Act::shot ? shot_cost : throw_cost);
+    if (rested_at > server_.time() + act_credit) return;
+    guest.rested_at = rested_at;
+    const Result<> done =
+        throwables_.act(guest.author, guest.body.walker().eye(), deed.kind, deed.aim);
+    if (!done && logs_requests_)
+        log_(fmt::format("player {} was refused: {}", guest.author.value, done.error().message));
+}
+
+void Guests::show_flights(PeerId peer, Guest& guest, std::vector<Projectile> projectiles) {
+    const auto distance = [&](const Projectile& one) {
+        return length(one.position - guest.body.walker().feet());
+    };
+    std::erase_if(projectiles, [&](const Projectile& one) { return distance(one) > sight_; });
+    if (projectiles.size() > Flights::max_projectiles) {
+        std::ranges::sort(projectiles, {}, distance);
+        projectiles.resize(Flights::max_projectiles);
+    }
+    const bool saw_flights = std::exchange(guest.sees_flights, !projectiles.empty());
+    if (!saw_flights && !guest.sees_flights) return;
+    // Nothing follows an empty list to make up for its loss.
+    const Delivery delivery = guest.sees_flights ? Delivery::unreliable : Delivery::reliable;
+    static_cast<void>(
+        server_.send(peer, encode(Flights{ticks_, std::move(projectiles)}), delivery));
 }
 
 void Guests::log_use(const Guest& guest, const ServerEvent& event) const {

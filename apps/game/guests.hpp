@@ -15,8 +15,8 @@ namespace karst::game {
 /// The players who have joined a server: it moves them, and shows them to each other.
 class Guests {
 public:
-    static Result<Guests> create(World& world, const Land& land, Server& server,
-                                 const HostDef& host, const ServeDef& def);
+    static Result<Guests> create(World& world, const Land& land, Throwables& throwables,
+                                 Server& server, const HostDef& host, const ServeDef& def);
 
     /// After each update of the server. A report says what the meter does.
     void handle_events(const TickMeter& meter);
@@ -40,15 +40,19 @@ private:
         Bytes last_seen;  ///< The last sighting, less its serial.
         int repeats = 0;
         double audited_at = -1;
+        double rested_at = 0;  ///< When their acts so far are paid for, on the server's clock.
+        bool sees_flights = false;
     };
 
-    Guests(World& world, const Land& land, Server& server, const HostDef& host,
-           const ServeDef& def);
+    Guests(World& world, const Land& land, Throwables& throwables, Server& server,
+           const HostDef& host, const ServeDef& def);
 
     void welcome(PeerId peer, const std::string& identity);
     void see_off(PeerId peer, std::string_view reason);
     void follow_teleports();
     void receive(PeerId peer, Guest& guest, const ServerEvent& event, const TickMeter& meter);
+    void act(Guest& guest, const Deed& deed);
+    void show_flights(PeerId peer, Guest& guest, std::vector<Projectile> projectiles);
     void log_use(const Guest& guest, const ServerEvent& event) const;
     void place(PeerId peer, const Guest& guest);
     void show(PeerId peer, Guest& guest, Delivery delivery);
@@ -56,6 +60,7 @@ private:
 
     World& world_;
     Land land_;
+    Throwables& throwables_;
     Server& server_;
     std::optional<WorldPos> spawn_;
     double spawn_radius_, sight_;

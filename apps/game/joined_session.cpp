@@ -74,6 +74,9 @@ public:
         return std::exchange(outcomes_, {});
     }
 
+    Result<> act(Act kind, Vec3 aim) override { return remote_->act(kind, aim); }
+    std::vector<Projectile> projectiles() const override { return remote_->projectiles(); }
+
     Result<> catch_up() override {
         return catch_up_within(std::numeric_limits<double>::infinity());
     }

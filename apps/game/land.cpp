@@ -28,6 +28,16 @@ bool Land::is_clear(const Capsule& space) const {
     return rock && !*rock;
 }
 
+SmokeObstacles Land::smoke_obstacles() const {
+    if (ground_ == nullptr) return {};
+    return [land = *this](WorldPos from, WorldPos to) {
+        const auto hit = land.ground_->cast({from, normalized(to - from), length(to - from)});
+        if (!hit) return false;
+        const Result<VolumeId> patch = land.world_.patch_at(hit->point);
+        return !patch || !*patch;
+    };
+}
+
 bool Land::is_in_interior(WorldPos point) const {
     return std::ranges::any_of(world_.volumes(), [&](const Volume& volume) {
         const auto [min, max] = volume.bounds();

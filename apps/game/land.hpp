@@ -18,6 +18,8 @@ public:
     std::optional<Hit> cast(WorldPos origin, Vec3 direction, double distance) const;
     /// If so, no ray within the capsule hits anything. It is much cheaper than a few of those.
     bool is_clear(const Capsule& space) const;
+    /// The game's own ground, less what patches stand in for; empty if there is none.
+    SmokeObstacles smoke_obstacles() const;
     bool is_in_interior(WorldPos point) const;
     /// Whether one who falls there has fallen off the world.
     bool is_under_all(WorldPos point) const;

@@ -23,7 +23,9 @@ LocalSession::LocalSession(HostedWorld hosted, const HostDef& def)
       save_(def.save),
       log_(def.log),
       ground_(def.scene.ground ? std::make_unique<MeshGround>(def.scene.ground) : nullptr),
-      player_(starting_place({hosted_.world, ground_.get()}, def.scene.spawn)) {
+      player_(starting_place({hosted_.world, ground_.get()}, def.scene.spawn)),
+      throwables_(hosted_.world, {hosted_.world, ground_.get()}, def.scene) {
+    hosted_.world.smoke().set_obstacles(LocalSession::land().smoke_obstacles());
     LocalSession::update_world(0);
 }
 
@@ -34,8 +36,12 @@ Result<> LocalSession::equip(const DiggerDef& def) {
     return {};
 }
 
-Result<> LocalSession::add_creatures(std::span<const WorldPos> places) {
-    for (const WorldPos feet : places) {
+Result<> LocalSession::populate(const Scene& scene) {
+    for (const CloudDef& cloud : scene.clouds) {
+        if (const Result<CloudId> added = hosted_.world.smoke().add(cloud); !added)
+            return added.error();
+    }
+    for (const WorldPos feet : scene.creatures) {
         if (const Result<OtherPlayer> added = add_creature(feet); !added) return added.error();
     }
     return {};
@@ -44,7 +50,7 @@ Result<> LocalSession::add_creatures(std::span<const WorldPos> places) {
 Result<> LocalSession::step(const WalkInput& input, double seconds) {
     follow_teleport();
     player_.step(land(), input, seconds);
-    move_creatures(seconds);
+    move_things(seconds);
     update_world(seconds);
     rate_.pass(digger_->def(), seconds);
     has_acted_ = has_acted_ || input.velocity != Vec3{} || input.jump;
@@ -53,6 +59,11 @@ Result<> LocalSession::step(const WalkInput& input, double seconds) {
 
 std::optional<OtherPlayer> LocalSession::own_player() const {
     return digger_ ? std::optional(OtherPlayer{digger_->author(), player_.feet()}) : std::nullopt;
+}
+
+void LocalSession::move_things(double seconds) {
+    throwables_.step(seconds);
+    move_creatures(seconds);
 }
 
 void LocalSession::move_creatures(double seconds) {
@@ -140,6 +151,14 @@ Result<EditResult> LocalSession::use(const ToolRequest& request) {
     return outcome;
 }
 
+Result<> LocalSession::act(Act kind, Vec3 aim) {
+    if (!digger_) return Error{ErrorCode::not_allowed, "there is no player here to throw anything"};
+    follow_teleport();
+    if (Result<> placed = place(*digger_); !placed) return placed;
+    has_acted_ = true;
+    return throwables_.act(digger_->author(), player_.eye(), kind, aim);
+}
+
 std::vector<Result<EditResult>> LocalSession::take_outcomes() {
     return std::exchange(outcomes_, {});
 }
@@ -155,8 +174,7 @@ Result<std::unique_ptr<Session>> open_local(const HostDef& def) {
     if (const Result<> equipped = session->equip(def.scene.digger); !equipped) {
         return equipped.error();
     }
-    if (const Result<> added = session->add_creatures(def.scene.creatures); !added)
-        return added.error();
+    if (const Result<> added = session->populate(def.scene); !added) return added.error();
     return std::unique_ptr<Session>(std::move(session));
 }
 

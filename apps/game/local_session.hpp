@@ -13,7 +13,8 @@ public:
 
     /// Apart from the constructor because a digger must be made by the world in its final place.
     Result<> equip(const DiggerDef& def);
-    Result<> add_creatures(std::span<const WorldPos> places);
+    /// Adds the scene's creatures and clouds.
+    Result<> populate(const Scene& scene);
 
     Role role() const override { return Role::local; }
     World& world() override { return hosted_.world; }
@@ -27,6 +28,8 @@ public:
     Result<EditResult> use(const ToolRequest& request) override;
     void start_use(const ToolRequest& request) override { outcomes_.push_back(use(request)); }
     std::vector<Result<EditResult>> take_outcomes() override;
+    Result<> act(Act kind, Vec3 aim) override;
+    std::vector<Projectile> projectiles() const override { return throwables_.projectiles(); }
     Result<> catch_up() override { return {}; }
     std::map<std::string, std::int64_t> stats() const override;
 
@@ -34,6 +37,7 @@ public:
     bool has_save() const override { return hosted_.storage != nullptr; }
     Result<> finish() override;
     std::span<const MaterialDef> materials() const override { return materials_; }
+    const SmokeDef& smoke_def() const override { return throwables_.smoke(); }
     EventLog& events() override;
     Result<Digger*> digger(AuthorId player) override;
     Result<Target> target(AuthorId player, const ToolRequest& request) override;
@@ -43,7 +47,9 @@ public:
 
 protected:
     void update_world(double seconds) override;
-    void move_creatures(double seconds);
+    /// Moves the creatures and the grenades.
+    void move_things(double seconds);
+    Throwables& throwables() { return throwables_; }
     void log(std::string_view line) const { log_(line); }
     /// Fails once the save is known to take no write ever again.
     const Result<>& writable() const { return writable_; }
@@ -51,6 +57,7 @@ protected:
     std::optional<OtherPlayer> own_player() const;
 
 private:
+    void move_creatures(double seconds);
     void follow_teleport();
     Result<> place(Digger& tool) const { return tool.place(player_.body(), player_.eye()); }
 
@@ -61,6 +68,7 @@ private:
     Log log_;
     std::unique_ptr<const MeshGround> ground_;
     Walker player_;
+    Throwables throwables_;
     VolumeId interior_;  ///< That `player_` is in.
     std::optional<Digger> digger_;
     // A body blocks undo, so the world learns of it only once the player has walked or used a tool.

@@ -26,6 +26,7 @@ struct Encoder {
             bytes.push_back(static_cast<std::byte>(word >> 8 * i));
     }
     void flag(const bool& value) { number(static_cast<std::uint8_t>(value)); }
+    void act(const Act& value) { number(static_cast<std::uint8_t>(value)); }
     void offset(const double& value, double from) {
         number(static_cast<std::int16_t>(std::lround((value - from) / offset_unit)));
     }
@@ -54,6 +55,12 @@ struct Decoder {
         std::uint8_t byte = 0;
         number(byte);
         value = byte != 0;
+    }
+    void act(Act& value) {
+        std::uint8_t byte = 0;
+        number(byte);
+        failed = failed || byte > static_cast<std::uint8_t>(Act::boulder);
+        if (!failed) value = static_cast<Act>(byte);
     }
     void offset(double& value, double from) {
         std::int16_t steps = 0;
@@ -110,6 +117,19 @@ void visit_fields(auto& coder, Report& message) {
     coder.number(message.memory);
 }
 
+void visit_fields(auto& coder, Deed& message) {
+    coder.act(message.kind);
+    for (double* part : {&message.aim.x, &message.aim.y, &message.aim.z}) coder.number(*part, 2);
+}
+
+void visit_fields(auto& coder, Flights& message) {
+    coder.number(message.tick);
+    coder.rest(message.projectiles, [&](Projectile& projectile) {
+        coder.act(projectile.kind);
+        visit_fields(coder, projectile.position);
+    });
+}
+
 }  // namespace
 
 Bytes encode(const Message& message) {
@@ -121,7 +141,7 @@ Bytes encode(const Message& message) {
 
 std::optional<Message> decode(ByteView bytes) {
     const std::array<Message, std::variant_size_v<Message>> blanks = {
-        Strides{}, Audit{}, Sighting{}, GroundPart{}, Report{}};
+        Strides{}, Audit{}, Sighting{}, GroundPart{}, Report{}, Deed{}, Flights{}};
     Decoder in{bytes};
     std::uint8_t kind = 0;
     in.number(kind);

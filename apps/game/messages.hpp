@@ -6,6 +6,7 @@
 
 #include <karst/storage.hpp>
 
+#include "game/throwables.hpp"
 #include "game/walker.hpp"
 
 namespace karst::game {
@@ -66,7 +67,21 @@ struct Report {
     std::uint64_t memory = 0;
 };
 
-using Message = std::variant<Strides, Audit, Sighting, GroundPart, Report>;
+/// A player's act. It gets no answer.
+struct Deed {
+    Act kind = Act::grenade;
+    Vec3 aim;
+};
+
+/// The projectiles near a player.
+struct Flights {
+    static constexpr std::size_t max_projectiles = 32;
+
+    std::uint32_t tick = 0;
+    std::vector<Projectile> projectiles;
+};
+
+using Message = std::variant<Strides, Audit, Sighting, GroundPart, Report, Deed, Flights>;
 
 Bytes encode(const Message& message);
 /// None unless the bytes are one whole message, with numbers in range.

@@ -98,6 +98,14 @@ Result<RequestId> RemotePlayer::use(const ToolRequest& request) {
     return ready ? client_.use(request) : ready.error();
 }
 
+Result<> RemotePlayer::act(Act kind, Vec3 aim) {
+    if (!has_arrived_) return loss_.value_or(Error{ErrorCode::io, "the player is joining again"});
+    const Result<Vec3> direction = checked_aim(aim);
+    if (!direction) return direction.error();
+    const Result<> sent = send_strides();
+    return sent ? client_.send(encode(Deed{kind, *direction})) : sent;
+}
+
 Result<RequestId> RemotePlayer::catch_up(double distance) {
     const Result<> sent = send_strides();
     return sent ? client_.catch_up(distance) : sent.error();
@@ -118,6 +126,7 @@ std::map<std::string, std::int64_t> RemotePlayer::stats() const {
         {"map_parts_left", client.map_parts_left},
         {"predictions", client.predictions},
         {"repairs", client.repairs},
+        {"smoke_repairs", client.smoke_repairs},
         {"round_trip_ms", std::llround(client.round_trip * 1000)},
         {"corrections", walker_ ? walker_->corrections() : 0},
         {"reconnects", reconnects_}};
@@ -126,6 +135,9 @@ std::map<std::string, std::int64_t> RemotePlayer::stats() const {
 Result<> RemotePlayer::receive(const Message& message) {
     if (const auto* sighting = std::get_if<Sighting>(&message)) return see(*sighting);
     if (const auto* report = std::get_if<Report>(&message)) report_ = *report;
+    if (const auto* flights = std::get_if<Flights>(&message);
+        flights != nullptr && flights->tick > flights_.tick)
+        flights_ = *flights;
     if (const auto* part = std::get_if<GroundPart>(&message); part != nullptr && !serial_) {
         ground_parts_.insert(ground_parts_.end(), part->bytes.begin(), part->bytes.end());
     }
@@ -164,6 +176,7 @@ Result<> RemotePlayer::see(const Sighting& sighting) {
             std::make_unique<MeshGround>(std::make_shared<const TriangleMesh>(*std::move(mesh)));
     }
     ground_parts_ = {};
+    world_->smoke().set_obstacles(land().smoke_obstacles());
     const Result<RequestId> asked = client_.catch_up(arrival_distance);
     if (!asked) return asked.error();
     arrival_ = *asked;
@@ -179,6 +192,7 @@ Result<> RemotePlayer::send_strides() {
 
 Result<> RemotePlayer::lose(const Error& reason, double seconds) {
     has_arrived_ = false;
+    flights_ = {};
     since_loss_ = loss_ ? since_loss_ + seconds : 0;
     loss_ = reason;
     if (!may_reconnect_ || reason.code != ErrorCode::io) return reason;

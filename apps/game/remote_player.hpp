@@ -46,11 +46,13 @@ public:
     const BulletPhysics* physics() const { return physics_.get(); }
     const Walker& walker() const { return walker_->walker(); }
     std::vector<OtherPlayer> others() const;
+    const std::vector<Projectile>& projectiles() const { return flights_.projectiles; }
     const DiggerDef& rules() const { return client_.rules(); }
 
     /// It stands still while there is no server.
     void walk(const WalkInput& input, double seconds);
     Result<RequestId> use(const ToolRequest& request);
+    Result<> act(Act kind, Vec3 aim);
     Result<RequestId> catch_up(double distance);
     Result<> audit(std::uint32_t ticks);
 
@@ -83,6 +85,7 @@ private:
     std::optional<PredictedWalker> walker_;
     std::vector<Figure> figures_;          ///< In order of author.
     std::optional<std::uint32_t> serial_;  ///< Of this connection's latest sighting.
+    Flights flights_;
     RequestId arrival_;
     bool has_arrived_ = false, may_reconnect_ = false;
     double since_strides_ = 0, since_loss_ = 0;

@@ -22,11 +22,11 @@ public:
     Result<> start(const HostDef& host, const ServeDef& def) {
         Result<Server> server = Server::create(world(), *transport_, def.server);
         if (!server) return server.error();
-        Result<Guests> guests =
-            Guests::create(world(), land(), server_.emplace(*std::move(server)), host, def);
+        Result<Guests> guests = Guests::create(world(), land(), throwables(),
+                                               server_.emplace(*std::move(server)), host, def);
         if (!guests) return guests.error();
         guests_.emplace(*std::move(guests));
-        if (Result<> added = add_creatures(host.scene.creatures); !added) return added;
+        if (Result<> added = populate(host.scene); !added) return added;
         return def.has_player ? equip(host.scene.digger) : Result<>();
     }
 
@@ -60,7 +60,7 @@ public:
         const double due = backlog_ - std::fmod(backlog_, tick_seconds);
         if (due > 0 || unexchanged_ >= exchange_interval()) exchange(due);
         if (due > 0 && !own_player()) {
-            move_creatures(due);
+            move_things(due);
             update_world(due);
         }
         backlog_ -= due;

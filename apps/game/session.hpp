@@ -16,6 +16,7 @@
 #include "game/hosted_world.hpp"
 #include "game/hosting.hpp"
 #include "game/remote_player.hpp"
+#include "game/throwables.hpp"
 #include "game/walker.hpp"
 #include "game/wayfinder.hpp"
 
@@ -59,6 +60,11 @@ public:
     /// The same without waiting: the outcome comes from take_outcomes.
     virtual void start_use(const ToolRequest& request) = 0;
     virtual std::vector<Result<EditResult>> take_outcomes() = 0;
+
+    /// Throws, shoots or drops from the player's eye. A client's is only asked of its server.
+    virtual Result<> act(Act kind, Vec3 aim) = 0;
+    /// On a client, those near the player.
+    virtual std::vector<Projectile> projectiles() const = 0;
 
     /// On a client, waits until the world has all that the server has now.
     virtual Result<> catch_up() = 0;

@@ -11,6 +11,7 @@ karst_test(apps_test
         player_commands_test.cpp
         query_commands_test.cpp
         server_rules_test.cpp
+        smoke_commands_test.cpp
         volume_commands_test.cpp
         walker_test.cpp
     LIBRARIES karst_console nlohmann_json::nlohmann_json)
@@ -28,6 +29,7 @@ karst_test(programs_test
         run_test.cpp
         save_test.cpp
         serve_test.cpp
+        served_smoke_test.cpp
     LIBRARIES karst_test_database nlohmann_json::nlohmann_json)
 target_compile_definitions(programs_test PRIVATE KARST_PROGRAM="$<TARGET_FILE:karst-cli>")
 add_dependencies(programs_test karst-cli)

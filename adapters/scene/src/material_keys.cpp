@@ -16,6 +16,18 @@ void read_sounds(Table& table, Sounds& sounds) {
     table.read("build", sounds.build);
 }
 
+/// The name stays as it is written, since clients and packs get it too.
+void read_texture(Table& table, std::string_view key, std::string& name) {
+    if (!table.read(key, name)) return;
+    const std::string lower = lower_case(name);
+    if (!lower.ends_with(".png") && !lower.ends_with(".jpg") && !lower.ends_with(".jpeg")) return;
+    std::filesystem::path file;
+    std::error_code problem;
+    if (!table.read(key, file) || is_regular_file(file, problem)) return;
+    table.fail(key, {ErrorCode::not_found, fmt::format("{} names {}, and there is no such file",
+                                                       key, printable_path(file))});
+}
+
 MaterialDef read_material(Table& table) {
     MaterialDef material;
     table.require_name("name", material.name);
@@ -23,7 +35,11 @@ MaterialDef read_material(Table& table) {
         if (standard.name == material.name) material = standard;
     }
     table.read("colour", material.look.colour, fractions);
-    table.read("texture", material.look.texture);
+    read_texture(table, "texture", material.look.texture);
+    read_texture(table, "normal_texture", material.look.normal_texture);
+    table.read("tiling", material.look.tiling, {0.001, 1000});
+    table.read("roughness", material.look.roughness, fractions);
+    table.read("metal", material.look.metal, fractions);
     table.read("hardness", material.hardness, {0, 255});
     table.read("density", material.density, {0.001, 1e6});
     table.read("friction", material.friction, {0, 100});

@@ -81,6 +81,17 @@ void read_volumes(std::span<scene::Table> tables, std::span<const MaterialDef> m
     }
 }
 
+void read_acts(scene::Table& table, std::vector<Act>& acts) {
+    std::vector<std::string> words;
+    if (!table.read("acts", words)) return;
+    acts.clear();
+    for (const std::string& word : words) {
+        const Result<std::size_t> index = find_word("act", word, scene::act_names);
+        if (!index) return table.fail("acts", index.error());
+        acts.push_back(static_cast<Act>(*index));
+    }
+}
+
 void read_player(scene::Table& table, Scene& result) {
     const Layout& layout = result.layout;
     const std::vector<MaterialDef> shared =
@@ -92,6 +103,7 @@ void read_player(scene::Table& table, Scene& result) {
     }
     table.read("spawn", result.spawn, scene::coordinates);
     table.read("spawn_radius", result.spawn_radius, scene::depths);
+    read_acts(table, result.acts);
     read_digger(table, result.digger, names);
     table.finish("[player]");
 }
@@ -101,6 +113,16 @@ void read_creatures(scene::Table& root, Scene& result) {
     for (scene::Table& table : root.tables("creature", max_creatures)) {
         table.require("position", result.creatures.emplace_back(), scene::coordinates);
         table.finish("a creature");
+    }
+}
+
+void read_clouds(scene::Table& root, Scene& result) {
+    root.nest("smoke", result.smoke, scene::read_smoke);
+    for (scene::Table& table : root.tables("cloud", Smoke::max_clouds)) {
+        CloudDef& cloud = result.clouds.emplace_back(CloudDef{.smoke = result.smoke});
+        table.require("position", cloud.position, scene::coordinates);
+        read_cloud(table, cloud);
+        table.finish("a cloud");
     }
 }
 
@@ -122,6 +144,7 @@ Result<Scene> unpack_scene(ByteView bytes) {
     if (std::optional<scene::Table> world = root.table("world")) read_world(*world, result);
     if (std::optional<scene::Table> player = root.table("player")) read_player(*player, result);
     read_creatures(root, result);
+    read_clouds(root, result);
     if (document.error) return *document.error;
     return result;
 }
@@ -150,6 +173,7 @@ Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& fi
     result.layout.materials = read_palette(root);
     std::vector<scene::Table> volumes = root.tables("volume");
     read_creatures(root, result);
+    read_clouds(root, result);
     root.finish("the scene");
     if (volumes.empty()) {
         root.fail("volume", {.message = "the scene has no [[volume]]; it needs at least one"});

@@ -127,6 +127,11 @@ bool Table::is_none(std::string_view key) {
     return value != nullptr && value->bare && lower_case(value->text) == "none";
 }
 
+bool Table::says(std::string_view key, std::string_view word) {
+    const TomlValue* value = find(key);
+    return value != nullptr && value->type == Type::text && value->text == word;
+}
+
 bool Table::is_within(std::string_view key, Range range) {
     const TomlValue* value = find(key);
     if (value == nullptr) return true;

@@ -152,6 +152,8 @@ void read_volume(Table& table, VolumeDef& volume, std::span<const MaterialDef> m
     read_style(table, volume.style);
     table.read("levels_of_detail", volume.levels_of_detail);
     table.read("streamed", volume.streamed);
+    table.read("casts_shadows", volume.casts_shadows);
+    table.read("receives_shadows", volume.receives_shadows);
     table.read("layer", volume.layer);
     table.read("tag", volume.tag);
     table.nest("collapse", volume.collapse, read_collapse);

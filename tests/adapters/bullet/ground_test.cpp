@@ -152,6 +152,17 @@ TEST(BulletGround, ARayGivesTheNearerOfABodyAndTheRock) {
     EXPECT_EQ(down(0).normal, (Vec3{0, 1, 0}));
 }
 
+TEST(BulletGround, SmokeMeetsABodyFromInsideToo) {
+    BulletPhysics physics;
+    const Ball ball(physics, {0, 3, 0}, 0, 4);
+    const SmokeObstacles blocks = physics.smoke_obstacles(4);
+    EXPECT_TRUE(blocks({0, 5, 0}, {0, 1, 0}));
+    EXPECT_TRUE(blocks({0, 3.1, 0}, {0, 3.1, 0}));
+    EXPECT_TRUE(blocks({0, 3.1, 0}, {0, 5, 0}));
+    EXPECT_FALSE(blocks({0.45, 3.45, 0}, {0, 5, 0}));
+    EXPECT_FALSE(physics.smoke_obstacles(1)({0, 3.1, 0}, {0, 5, 0}));
+}
+
 TEST(BulletGround, ABrokenMeshIsRefused) {
     BulletPhysics physics;
     EXPECT_TRUE(fails(physics.set_ground({}), ErrorCode::invalid_argument, "three for each"));

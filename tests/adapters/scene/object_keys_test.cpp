@@ -24,6 +24,16 @@ TEST(ObjectKeys, AnObjectIsABoxOfTwoMetresAndFortyEightCells) {
     EXPECT_FALSE(model.object->skin);
 }
 
+TEST(ObjectKeys, AMaterialsImageKeepsItsNameAndMustExist) {
+    const std::string material = "casts_shadows = false\n[[material]]\nname = 'm'\nmetal = 1\n";
+    const Layout layout = must(object_scene(material + "normal_texture = 'gorge.png'")).layout;
+    EXPECT_EQ(layout.materials[0].look.normal_texture, "gorge.png");
+    EXPECT_EQ(layout.materials[0].look.metal, 1);
+    EXPECT_FALSE(layout.volumes[0].casts_shadows);
+    EXPECT_TRUE(
+        fails(object_scene(material + "texture = 'lost.JPG'"), ErrorCode::not_found, "lost.JPG"));
+}
+
 TEST(ObjectKeys, EachReachesItsField) {
     const Scene scene = must(object_scene(R"(shape = "cylinder"
 size = [0.1, 0.2, 0.1]

@@ -47,6 +47,10 @@ public:
     /// Whether the game's own ground or bodies on those layers lie between two points.
     bool crosses(WorldPos from, WorldPos to, std::uint32_t layers = all_layers) const;
 
+    /// For Smoke::set_obstacles: as `crosses`, and true inside a convex body too. It must not
+    /// outlive this.
+    SmokeObstacles smoke_obstacles(std::uint32_t layers = all_layers) const;
+
     void apply(const MeshBatch& ground) override;
     void set_body(const Body& body, const BodyState& state) override;
     void set_state(const BodyState& state) override;

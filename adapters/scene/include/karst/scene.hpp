@@ -4,9 +4,13 @@
 #include <optional>
 #include <string_view>
 
+#include <karst/smoke.hpp>
 #include <karst/world.hpp>
 
 namespace karst {
+
+/// What a player can do besides using their tool.
+enum class Act { grenade, smoke_grenade, shot, boulder };
 
 /// What a scene file holds.
 struct Scene {
@@ -14,6 +18,10 @@ struct Scene {
     std::optional<WorldPos> spawn;  ///< A player's feet. None: on the ground in the first volume.
     double spawn_radius = 0;        ///< A server's players start up to so many metres from there.
     DiggerDef digger = {.may_build = true, .may_paint = true, .may_sculpt = true};
+    /// Those that players may do.
+    std::vector<Act> acts = {Act::grenade, Act::smoke_grenade, Act::shot, Act::boulder};
+    SmokeDef smoke;                ///< Of a smoke grenade, and of a cloud that says no other.
+    std::vector<CloudDef> clouds;  ///< For the authority to add at the start.
     /// For the WorldOptions of the program that runs the scene.
     int history_steps = WorldOptions{}.history_steps;
     std::int64_t max_edit_voxels = WorldOptions{}.max_edit_voxels;

@@ -100,6 +100,8 @@ public:
                                       std::span<const std::string_view> words);
 
     bool has(std::string_view key) { return find(key) != nullptr; }
+    /// Whether its value is that word.
+    bool says(std::string_view key, std::string_view word);
     std::optional<Table> table(std::string_view key);
     std::vector<Table> tables(std::string_view key, std::size_t most = SIZE_MAX);
 

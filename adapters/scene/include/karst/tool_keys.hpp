@@ -1,6 +1,7 @@
 #pragma once
 
 #include <karst/digger.hpp>
+#include <karst/smoke.hpp>
 #include <karst/table.hpp>
 
 // The keys that scenes and commands share. Each reader changes only what the table names, and
@@ -11,7 +12,13 @@ inline constexpr Range powers{1, 255};
 /// In the order of Preset.
 inline constexpr std::array<std::string_view, 5> preset_names = {"flat", "hills", "mountains",
                                                                  "canyon", "island"};
+/// In the order of Act.
+inline constexpr std::array<std::string_view, 4> act_names = {"grenade", "smoke_grenade", "shot",
+                                                              "boulder"};
 
+void read_smoke(Table& table, SmokeDef& smoke);
+/// `seed`, `idle` and the keys of read_smoke: all but the position.
+void read_cloud(Table& table, CloudDef& cloud);
 void read_style(Table& table, MeshStyle& style);
 void read_smoothing(Table& table, Smoothing& smoothing);
 void read_tool(Table& table, ToolShape& tool);

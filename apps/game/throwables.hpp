@@ -1,0 +1,58 @@
+#pragma once
+
+#include <karst/scene.hpp>
+#include <vector>
+
+#include "game/land.hpp"
+
+namespace karst::game {
+
+using karst::Act;
+
+/// A grenade of either kind, in flight or lying.
+struct Projectile {
+    Act kind;
+    WorldPos position;
+};
+
+/// The aim at unit length.
+Result<Vec3> checked_aim(Vec3 aim);
+
+/// What players throw, shoot and drop, on the authority.
+class Throwables {
+public:
+    static constexpr std::size_t max_projectiles = 256;
+    /// Past so many the oldest goes.
+    static constexpr std::size_t max_boulders = 16;
+
+    /// The land is of that world.
+    Throwables(World& world, const Land& land, const Scene& scene)
+        : world_(world), land_(land), smoke_(scene.smoke), allowed_(scene.acts) {}
+
+    Result<> act(AuthorId player, WorldPos eye, Act kind, Vec3 aim);
+    void step(double seconds);
+
+    std::vector<Projectile> projectiles() const;
+    const SmokeDef& smoke() const { return smoke_; }
+
+private:
+    struct Grenade {
+        Projectile body;
+        Vec3 velocity;
+        AuthorId thrower;
+        double fuse = 0;
+    };
+
+    Result<> shoot(WorldPos eye, Vec3 direction);
+    Result<> drop_boulder(WorldPos eye, Vec3 direction);
+    void fly(Grenade& grenade, double seconds) const;
+    void set_off(const Grenade& grenade);
+
+    World& world_;
+    Land land_;
+    SmokeDef smoke_;
+    std::vector<Act> allowed_;
+    std::vector<Grenade> grenades_;
+};
+
+}  // namespace karst::game
