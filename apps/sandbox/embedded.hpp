@@ -6,7 +6,7 @@
 namespace karst::sandbox::embedded {
 
 extern const std::string_view air_glsl, daylight_glsl, depth_glsl, ground_glsl, holes_glsl,
-    plant_glsl, sky_glsl;
+    plant_glsl, sky_glsl, scene_depth_glsl, sketch_glsl, smoke_glsl, smoke_blend_glsl;
 extern const std::string_view valley_toml;
 
 }  // namespace karst::sandbox::embedded

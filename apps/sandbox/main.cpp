@@ -51,7 +51,7 @@ Result<std::unique_ptr<game::Session>> open_session(const Options& options) {
     return game::serve(host, options.serving, *std::move(transport));
 }
 
-Result<> take_screenshot(game::Session& session, Stage& stage, const Camera& camera,
+Result<> take_screenshot(game::Session& session, Stage& stage, Ui& ui, const Camera& camera,
                          const Options& options) {
     if (auto moved = stage.follow(camera.eye); !moved) return moved;
     if (auto caught_up = session.catch_up(); !caught_up) return caught_up;
@@ -61,7 +61,10 @@ Result<> take_screenshot(game::Session& session, Stage& stage, const Camera& cam
         return Error{ErrorCode::too_large,
                      "the OpenGL driver has no room for the picture; give a smaller --size"};
     }
-    stage.draw(camera, canvas, session.others());
+    stage.draw(camera, canvas, session);
+    ui.begin_frame(options.size);
+    stage.label(camera, options.size);
+    ui.end_frame();
     return write_png(canvas.read(), options.screenshot);
 }
 
@@ -84,15 +87,17 @@ int run(const Options& options) {
         return report(placed.error(), could_not_start);
 
     const ScriptOutcome outcome =
-        run_script(*script, session, options.json ? console::Format::json : console::Format::text);
+        run_script(*script, session, stage->debug_views(),
+                   options.json ? console::Format::json : console::Format::text);
     int status = outcome.ok ? 0 : failed;
     const auto check = [&](const Result<>& result) {
         if (!result) status = report(result.error(), failed);
     };
+    Ui ui(**window);
     if (!interactive) {
-        check(take_screenshot(session, *stage, outcome.camera, options));
+        check(take_screenshot(session, *stage, ui, outcome.camera, options));
     } else if (!outcome.quit) {
-        check(play(session, **window, *stage, outcome.camera));
+        check(play(session, **window, *stage, ui, outcome.camera));
     }
     if (session.authority() != nullptr) check(session.authority()->finish());
     return status;

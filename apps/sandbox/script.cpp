@@ -5,6 +5,9 @@
 #include <iostream>
 
 #include <fmt/core.h>
+#include <karst/user_text.hpp>
+
+#include "console/command.hpp"
 
 namespace karst::sandbox {
 namespace {
@@ -34,6 +37,22 @@ void add_camera_commands(console::Console& console, std::optional<WorldPos>& eye
                 });
 }
 
+Result<console::Fields> show_view(DebugViews& views, const console::Arguments& arguments) {
+    if (arguments.has(0)) {
+        const std::string& state = arguments.text(1);
+        if (state != "on" && state != "off") {
+            return Error{ErrorCode::invalid_argument,
+                         fmt::format("STATE is {}; it must be on or off", in_quotes(state))};
+        }
+        if (auto set = views.set(arguments.text(0), state == "on"); !set) return set.error();
+        return console::Fields{};
+    }
+    console::Fields fields;
+    for (const std::string_view name : DebugViews::names())
+        fields.push_back({std::string(name), views.is_on(name)});
+    return fields;
+}
+
 }  // namespace
 
 Result<Script> read_script(const std::filesystem::path& file) {
@@ -46,11 +65,17 @@ Result<Script> read_script(const std::filesystem::path& file) {
                              file.string())};
 }
 
-ScriptOutcome run_script(const Script& script, game::Session& session, console::Format format) {
+ScriptOutcome run_script(const Script& script, game::Session& session, DebugViews& views,
+                         console::Format format) {
     ScriptOutcome outcome;
     std::optional<WorldPos> eye;
     console::Console console(session, format);
     add_camera_commands(console, eye, outcome.camera);
+    console.add({"show [VIEW STATE]", "Turns a debug view on or off, or lists them",
+                 console::Needs::nothing,
+                 [&views](game::Session&, const console::Arguments& arguments) {
+                     return show_view(views, arguments);
+                 }});
     for (const std::string& line : script) {
         if (const auto answer = console.run(line)) {
             outcome.ok = outcome.ok && answer->ok;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "console/console.hpp"
+#include "sandbox/debug/debug_views.hpp"
 #include "sandbox/render/camera.hpp"
 
 namespace karst::sandbox {
@@ -19,7 +20,8 @@ struct ScriptOutcome {
 
 Result<Script> read_script(const std::filesystem::path& file);
 
-/// Runs the console's commands, with `camera` and `look` added, and prints the answers.
-ScriptOutcome run_script(const Script& script, game::Session& session, console::Format format);
+/// Runs the console's commands, with `camera`, `look` and `show` added, and prints the answers.
+ScriptOutcome run_script(const Script& script, game::Session& session, DebugViews& views,
+                         console::Format format);
 
 }  // namespace karst::sandbox

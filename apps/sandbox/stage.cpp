@@ -4,6 +4,7 @@
 
 #include "game/creature_mark.hpp"
 #include "game/footing.hpp"
+#include "sandbox/ui/ui.hpp"
 
 namespace karst::sandbox {
 namespace {
@@ -54,18 +55,27 @@ Result<> Stage::follow(WorldPos eye) {
     return {};
 }
 
-void Stage::draw(const Camera& camera, const Canvas& canvas,
-                 std::span<const game::OtherPlayer> others) {
+void Stage::draw(const Camera& camera, const Canvas& canvas, game::Session& session) {
     renderer_.follow_patches(world_);
     renderer_.apply(world_.take_batches(), world_);
     renderer_.apply(world_.take_foliage(), world_);
-    std::vector<Figure> figures;
-    for (const game::OtherPlayer& other : others) {
+    Frame frame{.smoke = SmokeFrame::take(world_.smoke())};
+    for (const game::OtherPlayer& other : session.others()) {
         // One who stands where the camera is would fill the picture.
         if (length(other.feet + Vec3{.y = game::eye_height} - camera.eye) > 2 * game::body_radius)
-            figures.push_back({other.feet, other.author.value, game::is_creature(other)});
+            frame.figures.push_back({other.feet, other.author.value, game::is_creature(other)});
     }
-    renderer_.draw(camera, canvas, figures);
+    for (const auto& [kind, position] : session.projectiles()) {
+        if (length(position - camera.eye) > game::body_radius)
+            frame.grenades.push_back({position, kind == game::Act::smoke_grenade});
+    }
+    frame.sketch = debug_views_.sketch({session, frame.smoke});
+    renderer_.draw(View(camera, canvas.size(), def_.view_distance), canvas, frame);
+    labels_ = std::move(frame.sketch.labels);
+}
+
+void Stage::label(const Camera& camera, Extent size) const {
+    Ui::add_labels(labels_, View(camera, size, def_.view_distance));
 }
 
 }  // namespace karst::sandbox

@@ -5,7 +5,7 @@
 #include <karst/world.hpp>
 
 #include "game/mesh_ground.hpp"
-#include "game/messages.hpp"
+#include "sandbox/debug/debug_views.hpp"
 #include "sandbox/render/renderer.hpp"
 
 namespace karst::sandbox {
@@ -18,11 +18,13 @@ public:
                                 const Quality& quality, std::optional<double> view_distance);
 
     const Quality& quality() const { return quality_; }
+    DebugViews& debug_views() { return debug_views_; }
 
     /// Asks for the ground around `eye`. It comes with the world's next updates.
     Result<> follow(WorldPos eye);
-    void draw(const Camera& camera, const Canvas& canvas,
-              std::span<const game::OtherPlayer> others);
+    void draw(const Camera& camera, const Canvas& canvas, game::Session& session);
+    /// Adds the labels of the last `draw` to the Ui's frame.
+    void label(const Camera& camera, Extent size) const;
 
 private:
     Stage(World& world, const ViewerDef& def, const Quality& quality, Renderer renderer)
@@ -33,6 +35,8 @@ private:
     ViewerDef def_;
     Quality quality_;
     Renderer renderer_;
+    DebugViews debug_views_;
+    std::vector<Sketch::Label> labels_;
 };
 
 }  // namespace karst::sandbox

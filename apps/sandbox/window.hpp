@@ -23,6 +23,8 @@ public:
     ~Window();
 
     Extent size() const;
+    bool is_shown() const { return shown_; }
+    SDL_Window* handle() const { return window_; }
     bool draws_in_software() const { return software_; }
     void set_title(const std::string& title);
     void present();
@@ -33,7 +35,7 @@ private:
 
     SDL_Window* window_ = nullptr;
     void* context_ = nullptr;
-    bool software_ = false;
+    bool software_ = false, shown_ = false;
 };
 
 }  // namespace karst::sandbox

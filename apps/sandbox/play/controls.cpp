@@ -55,7 +55,10 @@ void Controls::on_key(const SDL_Event& event, Intent& intent) {
         case SDL_SCANCODE_B: ++intent.brush_steps; break;
         case SDL_SCANCODE_U: intent.history = Tool::undo; break;
         case SDL_SCANCODE_R: intent.history = Tool::redo; break;
-        case SDL_SCANCODE_E: intent.explode = true; break;
+        case SDL_SCANCODE_G: intent.act = game::Act::grenade; break;
+        case SDL_SCANCODE_H: intent.act = game::Act::smoke_grenade; break;
+        case SDL_SCANCODE_F: intent.act = game::Act::shot; break;
+        case SDL_SCANCODE_O: intent.act = game::Act::boulder; break;
         case SDL_SCANCODE_I: intent.teleport = true; break;
         case SDL_SCANCODE_T: intent.restyle = true; break;
         default: break;

@@ -7,6 +7,8 @@
 
 union SDL_Event;
 
+#include "game/throwables.hpp"
+
 namespace karst::sandbox {
 
 enum class Button { left, right };
@@ -20,7 +22,7 @@ struct Intent {
     std::optional<Tool> tool;  ///< For the left button.
     int brush_steps = 0;
     std::optional<Tool> history;  ///< Undo or redo.
-    bool explode = false;
+    std::optional<game::Act> act;
     bool teleport = false;
     bool restyle = false;
     std::optional<int> material;  ///< Counted from 0.
@@ -40,7 +42,8 @@ public:
         "B              choose the next brush to sculpt with\n"
         "1 to 9, wheel  choose the material to build and paint with\n"
         "U, R           undo, redo\n"
-        "E              set off an explosion, in a local world\n"
+        "G, H           throw a grenade, a smoke grenade\n"
+        "F, O           fire a shot, drop a boulder\n"
         "I              go into your interior, or come out\n"
         "T              show the next style of mesh\n"
         "Esc            free the mouse; again, quit\n";

@@ -10,8 +10,6 @@ namespace karst::sandbox {
 namespace {
 
 constexpr double repeat_seconds = 0.25;
-constexpr double blast_radius = 3;
-constexpr double blast_reach = 100;
 
 std::string describe(const Result<EditResult>& outcome) {
     if (!outcome) return outcome.error().message;
@@ -46,7 +44,12 @@ void Hand::act(const Intent& intent, Vec3 aim, double seconds) {
         const bool is_inside = session_.land().is_in_interior(session_.player().eye());
         outcome_ = describe(session_.use({.tool = is_inside ? Tool::leave : Tool::enter}));
     }
-    if (intent.explode) outcome_ = describe(explode(aim));
+    if (intent.act) {
+        const auto done = session_.act(*intent.act, aim);
+        constexpr std::array deeds = {"threw a grenade", "threw a smoke grenade", "fired a shot",
+                                      "dropped a boulder"};
+        outcome_ = done ? deeds[static_cast<std::size_t>(*intent.act)] : done.error().message;
+    }
     for (const auto& outcome : session_.take_outcomes()) outcome_ = describe(outcome);
 }
 
@@ -96,14 +99,6 @@ void Hand::step_history(Tool tool) {
     } else {
         outcome_ = describe(tool == Tool::undo ? session_.world().undo() : session_.world().redo());
     }
-}
-
-Result<EditResult> Hand::explode(Vec3 aim) {
-    const auto hit = session_.world().ray({session_.player().eye(), aim, blast_reach});
-    if (!hit) return hit.error();
-    if (*hit) return session_.world().edit(Explosion{(*hit)->point, blast_radius});
-    return Error{ErrorCode::out_of_reach,
-                 fmt::format("there is no rock within {} m that way", blast_reach)};
 }
 
 }  // namespace karst::sandbox

@@ -23,7 +23,6 @@ private:
     void choose(const Intent& intent);
     void use(Button button, Vec3 aim);
     void step_history(Tool tool);
-    Result<EditResult> explode(Vec3 aim);
 
     game::Session& session_;
     std::vector<std::string> materials_;

@@ -47,20 +47,23 @@ Extent canvas_size(Extent window, const Quality& quality) {
     return {std::max(1, window.width * quality.max_rows / window.height), quality.max_rows};
 }
 
-void show_frame(const game::Session& session, Window& window, Stage& stage, const Camera& camera,
+void show_frame(game::Session& session, Window& window, Stage& stage, Ui& ui, const Camera& camera,
                 std::optional<Canvas>& canvas) {
     const Extent size = window.size();
     const Extent wanted = canvas_size(size, stage.quality());
     if (!canvas || canvas->size() != wanted) canvas.emplace(wanted, stage.quality().samples);
-    stage.draw(camera, *canvas, session.others());
+    stage.draw(camera, *canvas, session);
     canvas->show(size);
+    ui.begin_frame(size);
+    stage.label(camera, size);
+    ui.end_frame();
     draw_crosshair(size);
     window.present();
 }
 
 }  // namespace
 
-Result<> play(game::Session& session, Window& window, Stage& stage, Camera camera) {
+Result<> play(game::Session& session, Window& window, Stage& stage, Ui& ui, Camera camera) {
     std::cerr << Controls::help;
     Controls controls;
     Hand hand(session);
@@ -88,7 +91,7 @@ Result<> play(game::Session& session, Window& window, Stage& stage, Camera camer
             return stepped;
         }
         if (first_person) camera.eye = session.player().eye();
-        show_frame(session, window, stage, camera, canvas);
+        show_frame(session, window, stage, ui, camera, canvas);
         window.set_title("Karst | " + hand.status());
     }
 }

@@ -9,14 +9,18 @@ void attach(GLuint buffer, GLenum attachment, GLenum format, Extent size, int sa
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
 }
 
-void copy(Extent from, Extent to) {
-    glBlitFramebuffer(0, 0, from.width, from.height, 0, 0, to.width, to.height, GL_COLOR_BUFFER_BIT,
+void copy(Extent from, Extent to, GLbitfield what = GL_COLOR_BUFFER_BIT) {
+    glBlitFramebuffer(0, 0, from.width, from.height, 0, 0, to.width, to.height, what,
                       from == to ? GL_NEAREST : GL_LINEAR);
 }
 
 }  // namespace
 
 Canvas::Canvas(Extent size, int samples) : size_(size), samples_(samples) {
+    glBindFramebuffer(GL_FRAMEBUFFER, depth_copy_.name());
+    attach_texture(depth_texture_.name(), GL_DEPTH_ATTACHMENT, size);
+    glDrawBuffer(GL_NONE);
+    glReadBuffer(GL_NONE);
     glBindFramebuffer(GL_FRAMEBUFFER, drawn_.name());
     attach(colour_.name(), GL_COLOR_ATTACHMENT0, GL_RGBA8, size, samples);
     attach(depth_.name(), GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, size, samples);
@@ -33,6 +37,15 @@ bool Canvas::usable() const {
 void Canvas::bind() const {
     glBindFramebuffer(GL_FRAMEBUFFER, drawn_.name());
     glViewport(0, 0, size_.width, size_.height);
+}
+
+void Canvas::bind_depth(int unit) const {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, drawn_.name());
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, depth_copy_.name());
+    copy(size_, size_, GL_DEPTH_BUFFER_BIT);
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D, depth_texture_.name());
+    bind();
 }
 
 void Canvas::show(Extent window) const {
@@ -59,6 +72,17 @@ void Canvas::bind_for_reading() const {
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_.name());
     copy(size_, size_);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved_.name());
+}
+
+void attach_texture(GLuint texture, GLenum attachment, Extent size) {
+    const bool is_depth = attachment == GL_DEPTH_ATTACHMENT;
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, is_depth ? GL_DEPTH_COMPONENT24 : GL_RGBA8, size.width,
+                 size.height, 0, is_depth ? GL_DEPTH_COMPONENT : GL_RGBA, GL_UNSIGNED_BYTE,
+                 nullptr);
+    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+        glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
 }
 
 }  // namespace karst::sandbox

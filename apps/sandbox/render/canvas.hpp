@@ -23,6 +23,9 @@ public:
     /// False if the driver has no memory for it.
     bool usable() const;
     void bind() const;
+    /// Binds a texture with the depth of all that is drawn so far, one sample a pixel. It is a
+    /// copy, so drawing may go on while it is read. Leaves the canvas bound.
+    void bind_depth(int unit) const;
 
     /// Stretches the frame over the window.
     void show(Extent window) const;
@@ -33,8 +36,12 @@ private:
 
     Extent size_;
     int samples_;
-    GlObject<GlKind::framebuffer> drawn_, resolved_;
+    GlObject<GlKind::framebuffer> drawn_, resolved_, depth_copy_;
+    GlObject<GlKind::texture> depth_texture_;
     GlObject<GlKind::renderbuffer> colour_, depth_, resolved_colour_;
 };
+
+/// Makes `texture` the colour or the depth of the bound framebuffer, and leaves it bound.
+void attach_texture(GLuint texture, GLenum attachment, Extent size);
 
 }  // namespace karst::sandbox

@@ -36,4 +36,11 @@ GpuPiece make_creature_figure() {
     return GpuPiece::of(mesh, {});
 }
 
+GpuPiece make_grenade() {
+    TriangleMesh mesh;
+    add_blob(mesh, {}, {0.18, 0.24, 0.18});
+    add_blob(mesh, {0, 0.12, 0}, {0.08, 0.1, 0.08});
+    return GpuPiece::of(mesh, {});
+}
+
 }  // namespace karst::sandbox

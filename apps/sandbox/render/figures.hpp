@@ -8,4 +8,7 @@ namespace karst::sandbox {
 GpuPiece make_player_figure();
 GpuPiece make_creature_figure();
 
+/// Around the origin.
+GpuPiece make_grenade();
+
 }  // namespace karst::sandbox

@@ -12,6 +12,8 @@ struct Quality {
     int shadow_side = 2048;   ///< Texels.
     bool anisotropic = true;
     double foliage_reach = 1;  ///< The part of its distance within which a type is drawn.
+    int smoke_steps = 48;      ///< Of a ray across a cloud.
+    int smoke_coarseness = 2;  ///< Pixels from one such ray to the next.
 };
 
 /// For one picture where the CPU does the drawing. Anisotropic filtering would make Mesa's
@@ -25,6 +27,8 @@ inline constexpr Quality software_play = {.view_voxels = 2048,
                                           .samples = 0,
                                           .shadow_side = 1024,
                                           .anisotropic = false,
-                                          .foliage_reach = 0.35};
+                                          .foliage_reach = 0.35,
+                                          .smoke_steps = 16,
+                                          .smoke_coarseness = 3};
 
 }  // namespace karst::sandbox

@@ -6,6 +6,7 @@
 
 #include "sandbox/embedded.hpp"
 #include "sandbox/render/figures.hpp"
+#include "sandbox/render/gpu_smoke.hpp"
 #include "sandbox/render/palette.hpp"
 #include "sandbox/render/shadow_map.hpp"
 #include "sandbox/render/view.hpp"
@@ -63,7 +64,7 @@ struct Renderer::Parts {
     void draw_ground(const View& view) const;
     void draw_pieces(const View& view, bool with_coats) const;
 
-    void draw_figures(const View& view, std::span<const Figure> figures);
+    void draw_figures(const View& view, const Frame& frame);
     void draw_sky(const View& view) const;
 
     RendererDef def;
@@ -71,7 +72,10 @@ struct Renderer::Parts {
     Palette palette;
     std::array<Light, 3> lights;
     GpuFoliage foliage;
+    GpuSmoke smoke;
+    GpuSketch sketch;
     GpuPiece player = make_player_figure(), creature = make_creature_figure();
+    GpuPiece grenade = make_grenade();
     Coats coats;
     GpuPieces pieces;
     std::optional<GpuMeshGround> own_ground;
@@ -166,25 +170,28 @@ void Renderer::Parts::draw_pieces(const View& view, bool with_coats) const {
     for (const auto& [distance, piece] : seen) piece->draw(uniforms, view.origin);
 }
 
-void Renderer::Parts::draw_figures(const View& view, std::span<const Figure> figures) {
+void Renderer::Parts::draw_figures(const View& view, const Frame& frame) {
     constexpr std::array<glm::vec3, 4> colours = {
         {{0.7, 0.05, 0.04}, {0.8, 0.3, 0.02}, {0.6, 0.04, 0.3}, {0.8, 0.6, 0.03}}};
     constexpr glm::vec3 fur = {0.75, 0.7, 0.62};
     use_for_ground(ground, view);
     const PieceUniforms uniforms(ground);
-    for (const auto& [feet, number, is_creature] : figures) {
+    for (const auto& [feet, number, is_creature] : frame.figures) {
         GpuPiece& figure = is_creature ? creature : player;
         figure.set_looks({glm::vec4(is_creature ? fur : colours[number % colours.size()],
                                     static_cast<int>(Pattern::plain))});
         figure.draw(uniforms, view.origin - (feet - WorldPos{}));
     }
+    for (const auto& [centre, is_smoke] : frame.grenades) {
+        grenade.set_looks(
+            {glm::vec4(is_smoke ? fur : colours[0], static_cast<int>(Pattern::plain))});
+        grenade.draw(uniforms, view.origin - (centre - WorldPos{}));
+    }
 }
 
 void Renderer::Parts::draw_sky(const View& view) const {
     use_with_air(sky);
-    sky.set("forward", to_floats(view.forward));
-    sky.set("to_right_edge", to_floats(view.right * view.half_width));
-    sky.set("to_top_edge", to_floats(view.up * view.half_height));
+    set_rays(sky, view);
     glBindVertexArray(no_vertices.name());
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
@@ -203,9 +210,14 @@ Result<Renderer> Renderer::create(const RendererDef& def) {
     if (!depth_only) return depth_only.error();
     auto foliage = GpuFoliage::create(def.quality.foliage_reach);
     if (!foliage) return foliage.error();
+    auto smoke = GpuSmoke::create(def.quality);
+    if (!smoke) return smoke.error();
+    auto sketch = GpuSketch::create();
+    if (!sketch) return sketch.error();
     return Renderer(std::make_unique<Parts>(
         Parts{def, std::move(*ground), std::move(*objects), std::move(*sky), std::move(*depth_only),
-              Palette(def.quality.anisotropic), make_lights(def), std::move(*foliage)}));
+              Palette(def.quality.anisotropic), make_lights(def), std::move(*foliage),
+              std::move(*smoke), std::move(*sketch)}));
 }
 
 Renderer::Renderer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -252,20 +264,26 @@ void Renderer::apply(const FoliageBatch& batch, const World& world) {
     for (const Sphere& bounds : parts_->foliage.apply(batch, world)) parts_->invalidate(bounds);
 }
 
-void Renderer::draw(const Camera& camera, const Canvas& canvas, std::span<const Figure> figures) {
+void Renderer::draw(const View& view, const Canvas& canvas, const Frame& frame) {
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
-    parts_->cast_shadows(camera.eye);
+    parts_->cast_shadows(view.camera.eye);
 
-    const View view(camera, canvas.size(), parts_->def.view_distance);
     canvas.bind();
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     parts_->palette.bind(0);
     parts_->use_in_daylight(parts_->foliage.program(), view);
     parts_->foliage.draw(view);
     parts_->draw_ground(view);
-    parts_->draw_figures(view, figures);
+    parts_->draw_figures(view, frame);
     parts_->draw_sky(view);
+
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    parts_->use_in_daylight(parts_->smoke.program(), view);
+    parts_->smoke.draw(frame.smoke, view, canvas);
+    parts_->sketch.draw(frame.sketch, view);
+    glDisable(GL_BLEND);
 }
 
 }  // namespace karst::sandbox

@@ -7,6 +7,8 @@
 #include "sandbox/render/camera.hpp"
 #include "sandbox/render/canvas.hpp"
 #include "sandbox/render/quality.hpp"
+#include "sandbox/render/sketch.hpp"
+#include "sandbox/render/smoke_atlas.hpp"
 
 namespace karst::sandbox {
 
@@ -23,6 +25,19 @@ struct Figure {
     bool is_creature = false;
 };
 
+struct Grenade {
+    WorldPos centre;
+    bool is_smoke = false;
+};
+
+/// What is given anew for each frame.
+struct Frame {
+    std::vector<Figure> figures;
+    std::vector<Grenade> grenades;
+    SmokeFrame smoke;
+    Sketch sketch;
+};
+
 /// Draws a world's pieces under the sky. It needs an OpenGL 3.3 context all its life.
 class Renderer {
 public:
@@ -37,7 +52,7 @@ public:
     /// The world must mesh with MeshMaterials::weights.
     void apply(std::span<const MeshBatch> batches, const World& world);
     void apply(const FoliageBatch& batch, const World& world);
-    void draw(const Camera& camera, const Canvas& canvas, std::span<const Figure> figures);
+    void draw(const View& view, const Canvas& canvas, const Frame& frame);
 
 private:
     struct Parts;

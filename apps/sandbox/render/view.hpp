@@ -6,6 +6,7 @@
 #include <karst/shapes.hpp>
 
 #include "sandbox/render/camera.hpp"
+#include "sandbox/render/program.hpp"
 
 namespace karst::sandbox {
 
@@ -22,10 +23,13 @@ struct View {
     Camera camera;
     /// In whole metres, so that a vertex shared by two pieces rounds alike in both.
     WorldPos origin;
-    double distance;
+    double distance, nearest;  ///< Of the far and the near plane.
     Vec3 forward, right, up;
     double half_width, half_height;  ///< Of the picture, one metre before the eye.
     glm::mat4 to_clip;
 };
+
+/// For a shader that makes a ray for each pixel. The program must be in use.
+void set_rays(const Program& program, const View& view);
 
 }  // namespace karst::sandbox

@@ -218,6 +218,25 @@ TEST_F(Screenshot, AFailedCommandChangesNothingAndExitsWith1) {
     EXPECT_TRUE(take_picture().middle().is_grass());
 }
 
+TEST_F(Screenshot, SmokeHidesTheGroundAndAHoleShowsItAgain) {
+    const std::string smoke = overlook + "smoke 0 1 0 max_voxels=1000 colour=1,0,0\ntick 4\n";
+    const Colour hidden = shoot({"field.toml"}, smoke).middle();
+    EXPECT_GT(hidden.red, hidden.green + 60);
+    const Shot pierced = shoot({"field.toml"}, smoke + "hole 0 4 9 1.2 to=0,0,0\n");
+    EXPECT_TRUE(pierced.middle().is_grass());
+    EXPECT_FALSE(pierced.around(width / 2 + 30, height / 2 - 10).is_grass());
+}
+
+TEST_F(Screenshot, ADebugViewShowsOnlyUnderTheMasterSwitch) {
+    const std::string cubes = overlook + "smoke 0 1 0 colour=1,0,0\ntick 4\nshow smoke_cubes on\n";
+    EXPECT_LT(shoot({"field.toml"}, cubes).middle().blue, 40);
+    const Finished finished =
+        run_sandbox({"field.toml"}, cubes + "show debug on\nshow smoke_cube on\n");
+    EXPECT_THAT(finished.errors, HasSubstr("smoke_cubes"));
+    EXPECT_GT(take_picture().middle().blue, 100);
+    EXPECT_FALSE(exists(folder() / "imgui.ini"));
+}
+
 TEST_F(Screenshot, BadArgumentsExitWith2AndNameTheCause) {
     write("typo.toml", "[[volume]]\nname = 'a'\nkind = 'terrain'\nvoxelsize = 1\n");
     const std::vector<std::pair<Words, std::string>> cases = {

@@ -49,7 +49,7 @@ private:
         isolated({"Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "320x240x24"}), folder()};
 };
 
-TEST_F(Window, KeysChooseToolsUndoAndExplode) {
+TEST_F(Window, KeysChooseToolsUndoAndThrow) {
     write("down.karst", "look 0 -0.6 -1\n");
     ChildProcess sandbox(isolated({display, KARST_SANDBOX, "field.toml", "--size", "320x240",
                                    "--script", "down.karst"}),
@@ -65,7 +65,7 @@ TEST_F(Window, KeysChooseToolsUndoAndExplode) {
         {{"key", "b"}, "| sculpt: lower |"},
         {{"key", "x"}, "| build |"},
         {{"click", "1"}, "| built"},
-        {{"key", "e"}, "| dug"},
+        {{"key", "h"}, "| threw a smoke grenade"},
     };
     for (const auto& [input, title] : steps) {
         xdotool(input);
