@@ -184,6 +184,7 @@ add_library(karst
     rules/journal.cpp
     rules/pace.cpp
     rules/permits.cpp
+    rules/recording.cpp
     rules/resolve.cpp
     rules/shapes.cpp
     rules/stamp_grid.cpp

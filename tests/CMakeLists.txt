@@ -45,6 +45,7 @@ karst_test(karst-tests
         stream/collision_test.cpp
         stream/levels_test.cpp
         stream/streamer_test.cpp
+        persist/authoring_test.cpp
         persist/damage_test.cpp
         persist/format_test.cpp
         persist/layout_change_test.cpp

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include <karst/export.h>
 #include <karst/digger.hpp>
 #include <karst/transport.hpp>
 #include <karst/world.hpp>
@@ -39,7 +40,7 @@ struct ClientStats {
 };
 
 /// A copy of a server's world around one player. The transport must outlive it.
-class Client {
+class KARST_API Client {
 public:
     static Result<Client> create(Transport& transport, const ClientDef& def = {});
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include <karst/export.h>
 #include <karst/layout.hpp>
 #include <karst/result.hpp>
 
@@ -34,10 +35,10 @@ struct CopiedGround {
 };
 
 /// `height` gives the Y of the ground at an X and a Z of the world, or NaN where there is none.
-Result<CopiedGround> copy_ground(const std::function<double(double x, double z)>& height,
-                                 const CopyGroundDef& def);
+KARST_API Result<CopiedGround> copy_ground(const std::function<double(double x, double z)>& height,
+                                           const CopyGroundDef& def);
 
 /// Copies the highest triangles of a mesh in the world's coordinates.
-Result<CopiedGround> copy_ground(const TriangleMesh& mesh, const CopyGroundDef& def = {});
+KARST_API Result<CopiedGround> copy_ground(const TriangleMesh& mesh, const CopyGroundDef& def = {});
 
 }  // namespace karst

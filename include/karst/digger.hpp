@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <karst/export.h>
 #include <karst/edit.hpp>
 #include <karst/layout.hpp>
 #include <karst/result.hpp>
@@ -100,7 +101,7 @@ struct Target {
 
 /// A player's tool, on the authority. It finds what the player aims at, and edits under the
 /// player's rules. World::add_digger makes one; it must go before its world does.
-class Digger {
+class KARST_API Digger {
 public:
     Digger(Digger&& other) noexcept;
     Digger& operator=(Digger&& other) noexcept;

@@ -14,7 +14,7 @@
 namespace karst {
 
 namespace detail {
-struct Recording;
+class Recording;
 }
 
 /// Wears down the ridges that digs leave, so that a character can walk the tunnel. It only removes
@@ -110,7 +110,7 @@ struct EditResult {
     Amounts carved;              ///< Out of fragments, which the world's count leaves out.
 };
 
-/// The voxels before and after some edits. It is cheap to copy.
+/// The voxels and plants before and after some edits. It is cheap to copy.
 class EditRecord {
 public:
     bool empty() const { return recording_ == nullptr; }

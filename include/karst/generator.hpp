@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include <karst/export.h>
 #include <karst/layout.hpp>
 #include <karst/result.hpp>
 
@@ -35,9 +36,9 @@ public:
 
 /// A generator of one point at a time. `steepness` bounds how much the density changes in a metre,
 /// which tells where there is no surface; 0 if that is not known.
-std::shared_ptr<const Generator> make_generator(std::function<double(Vec3)> density,
-                                                std::function<MaterialId(Vec3)> material = {},
-                                                double steepness = 0);
+KARST_API std::shared_ptr<const Generator> make_generator(
+    std::function<double(Vec3)> density, std::function<MaterialId(Vec3)> material = {},
+    double steepness = 0);
 
 /// Called on the host's thread whenever a volume names it. The palette's first has id 1.
 using GeneratorSetUp = std::function<Result<std::shared_ptr<const Generator>>(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <karst/export.h>
 #include <cmath>
 
 // Metres, Y up, right-handed.
@@ -62,9 +63,9 @@ struct Rotation {
     double x = 0, y = 0, z = 0, w = 1;
 
     /// Counter-clockwise, seen from the tip of `axis`. The same bits on every machine.
-    static Rotation about(Vec3 axis, double degrees);
+    KARST_API static Rotation about(Vec3 axis, double degrees);
     /// About the X axis first, then Y, then Z.
-    static Rotation from_degrees(Vec3 degrees);
+    KARST_API static Rotation from_degrees(Vec3 degrees);
 
     constexpr Rotation inverse() const { return {-x, -y, -z, w}; }
     friend bool operator==(const Rotation&, const Rotation&) = default;

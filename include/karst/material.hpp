@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include <karst/export.h>
 #include <karst/ids.hpp>
 
 namespace karst {
@@ -37,7 +38,7 @@ struct MaterialDef {
 };
 
 /// Grass, dirt, stone and gold: the palette of a layout that lists none.
-std::vector<MaterialDef> default_materials();
+KARST_API std::vector<MaterialDef> default_materials();
 
 /// An amount of one material of one volume.
 struct Amount {
@@ -52,6 +53,6 @@ struct Amount {
 using Amounts = std::vector<Amount>;
 
 /// The voxels of all materials, or of those called `name`.
-std::int64_t total_voxels(const Amounts& amounts, std::string_view name = {});
+KARST_API std::int64_t total_voxels(const Amounts& amounts, std::string_view name = {});
 
 }  // namespace karst

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <karst/export.h>
 #include <cstdint>
 #include <span>
 
@@ -10,14 +11,14 @@ namespace karst {
 
 inline constexpr double noise_steepness = 5;
 
-float noise(std::uint64_t seed, double x, double z);
-float noise(std::uint64_t seed, double x, double y, double z);
+KARST_API float noise(std::uint64_t seed, double x, double z);
+KARST_API float noise(std::uint64_t seed, double x, double y, double z);
 
 /// Adds `amplitude` times the same at every point of a grid, many times as fast. `out` runs along
 /// X, then Y, then Z, and has room for all.
-void add_noise(std::uint64_t seed, std::span<const double> xs, std::span<const double> zs,
-               float amplitude, std::span<float> out);
-void add_noise(std::uint64_t seed, std::span<const double> xs, std::span<const double> ys,
-               std::span<const double> zs, float amplitude, std::span<float> out);
+KARST_API void add_noise(std::uint64_t seed, std::span<const double> xs, std::span<const double> zs,
+                         float amplitude, std::span<float> out);
+KARST_API void add_noise(std::uint64_t seed, std::span<const double> xs, std::span<const double> ys,
+                         std::span<const double> zs, float amplitude, std::span<float> out);
 
 }  // namespace karst

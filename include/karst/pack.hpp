@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include <karst/export.h>
 #include <karst/layout.hpp>
 #include <karst/result.hpp>
 #include <karst/storage.hpp>
@@ -25,8 +26,8 @@ struct Pack {
 };
 
 /// Whether the bytes begin as a pack does.
-bool is_pack(ByteView bytes);
+KARST_API bool is_pack(ByteView bytes);
 /// It keeps no pointer into the bytes.
-Result<Pack> read_pack(ByteView bytes);
+KARST_API Result<Pack> read_pack(ByteView bytes);
 
 }  // namespace karst

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <karst/export.h>
 #include <karst/storage.hpp>
 
 namespace karst {
@@ -53,17 +54,17 @@ struct SaveContents {
 
 // These work on a save with no world.
 
-Result<SaveContents> list_save(Storage& save);
+KARST_API Result<SaveContents> list_save(Storage& save);
 
 /// Reads all of it, and gives a line for each fault: none if it is sound.
-Result<std::vector<std::string>> verify_save(Storage& save);
+KARST_API Result<std::vector<std::string>> verify_save(Storage& save);
 
 /// Copies all of a save into an empty storage. No world opens a copy that was cut short.
-Result<> copy_save(Storage& from, Storage& to);
+KARST_API Result<> copy_save(Storage& from, Storage& to);
 
 /// Brings back what was set aside, or the volumes and data of a backup. What they replace is set
 /// aside in turn. in_use if a world has one of the volumes.
-Result<> restore_save(Storage& save, int number);
-Result<> restore_save(Storage& save, Storage& backup);
+KARST_API Result<> restore_save(Storage& save, int number);
+KARST_API Result<> restore_save(Storage& save, Storage& backup);
 
 }  // namespace karst

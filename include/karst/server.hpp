@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include <karst/export.h>
 #include <karst/digger.hpp>
 #include <karst/transport.hpp>
 #include <karst/world.hpp>
@@ -66,7 +67,7 @@ struct ServerStats {
 
 /// Keeps clients' worlds equal to one world around their players, and runs their requests. The
 /// world and the transport must outlive it.
-class Server {
+class KARST_API Server {
 public:
     static Result<Server> create(World& world, Transport& transport, const ServerDef& def = {});
 

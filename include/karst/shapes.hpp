@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include <karst/export.h>
 #include <karst/geometry.hpp>
 
 namespace karst {
@@ -42,8 +43,8 @@ struct TriangleMesh {
     static constexpr std::size_t max_triangles = 20'000'000;
 
     /// A cube and a ball, 1 m across and centred on the origin.
-    static std::shared_ptr<const TriangleMesh> box();
-    static std::shared_ptr<const TriangleMesh> ellipsoid();
+    KARST_API static std::shared_ptr<const TriangleMesh> box();
+    KARST_API static std::shared_ptr<const TriangleMesh> ellipsoid();
 
     std::vector<Vec3> positions;
     std::vector<std::uint32_t> indices;  ///< Three for each triangle.

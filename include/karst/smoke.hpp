@@ -1,5 +1,6 @@
 #pragma once
 
+#include <karst/export.h>
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -108,7 +109,7 @@ using SmokeObstacles = std::function<bool(WorldPos from, WorldPos to)>;
 
 /// A world's clouds. It is cheap to copy, and valid as long as its world. Only the authority adds,
 /// changes and pierces them. They are replicated, and not saved.
-class Smoke {
+class KARST_API Smoke {
 public:
     static constexpr std::size_t max_clouds = 1024, max_holes = 1024;
 

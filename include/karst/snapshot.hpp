@@ -1,5 +1,6 @@
 #pragma once
 
+#include <karst/export.h>
 #include <karst/mesh.hpp>
 #include <memory>
 #include <utility>
@@ -13,7 +14,7 @@ class PieceSource;
 
 /// The ground in a box as it was at one moment. It is cheap to copy, safe on any thread, and may
 /// outlive its world.
-class Snapshot {
+class KARST_API Snapshot {
 public:
     /// Collision at full detail that covers the box, in metres with Y up. A patch comes whole.
     std::vector<Piece> mesh() const;

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include <karst/export.h>
 #include <karst/result.hpp>
 
 namespace karst {
@@ -56,6 +57,6 @@ public:
 };
 
 /// A storage that lasts as long as the object does.
-std::unique_ptr<Storage> make_memory_storage();
+KARST_API std::unique_ptr<Storage> make_memory_storage();
 
 }  // namespace karst

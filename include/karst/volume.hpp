@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include <karst/export.h>
 #include <karst/layout.hpp>
 #include <karst/mesh.hpp>
 #include <karst/result.hpp>
@@ -33,7 +34,7 @@ struct VolumeStats {
 /// A view of one volume: a base, and the chunks that edits have changed. It is cheap to copy, and
 /// valid as long as its world. Once the volume has left that, it shows it as it was, with no
 /// surface.
-class Volume {
+class KARST_API Volume {
 public:
     VolumeId id() const;
     const VolumeDef& def() const;
@@ -44,7 +45,7 @@ public:
 
     /// The palette. The first has id 1.
     std::span<const MaterialDef> materials() const;
-    /// `id` must be of this palette.
+    /// For air, or an id that is not of this palette, one with no name.
     const MaterialDef& material(MaterialId id) const;
     /// None if the palette has no such name.
     MaterialId find_material(std::string_view name) const;

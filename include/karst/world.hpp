@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <karst/export.h>
 #include <karst/digger.hpp>
 #include <karst/edit.hpp>
 #include <karst/events.hpp>
@@ -62,7 +63,7 @@ struct WorldStats {
 
 /// Volumes that can be edited, queried, meshed and saved. Call a world and its handles from one
 /// thread at a time, queries included. Worlds share nothing with each other.
-class World {
+class KARST_API World {
 public:
     /// Fails, and leaves the storage as it is, if the save there is unreadable, in use or refused.
     static Result<World> create(const Layout& layout, const WorldOptions& options = {});
@@ -118,10 +119,12 @@ public:
     Result<EditResult> redo(std::optional<AuthorId> author = {});
     void clear_history();
 
-    /// For an editor with a history of its own: all that changes between the two calls.
+    /// For an editor with a history of its own: all that changes between the two calls, in
+    /// voxels, tiles and plants.
     Result<> begin_record();
     Result<EditRecord> end_record();
-    /// Makes or takes back a record of this world, as an edit of the game's. Refused as undo is.
+    /// Makes or takes back a record as an edit of the game's, in any world that has volumes of the
+    /// same names, ground and materials. Refused as undo is.
     Result<EditResult> apply(const EditRecord& record, Direction direction);
 
     /// `owner` is the player's lasting id, which their interiors are saved under. A server's
@@ -213,10 +216,12 @@ public:
     Result<> set_data(std::string_view key, std::optional<Bytes> value);
     Result<std::optional<Bytes>> data(std::string_view key) const;
 
-    /// All that has been changed in a volume: its voxels and its plants.
-    Result<Bytes> export_edits(VolumeId volume) const;
+    /// All that has been changed in a volume, or in one of its tiles: voxels and plants. It is
+    /// empty
+    /// for a tile that has no edits.
+    Result<Bytes> export_edits(VolumeId volume, TileId tile = {}) const;
     /// Puts those in place of a volume's own; the voxels are one step to undo. incompatible unless
-    /// its ground is the same but for name and place. too_large past 262,144 chunks.
+    /// its ground is the same but for name, place and tiles. too_large past 262,144 chunks.
     Result<EditResult> import_edits(VolumeId volume, ByteView edits);
 
     /// Cooks the volumes as they are now into a pack for read_pack. Their edits become their
@@ -232,5 +237,8 @@ private:
 
     std::unique_ptr<detail::WorldParts> parts_;
 };
+
+/// Joins the exported edits of a volume's tiles into those of the volume.
+KARST_API Bytes join_edits(std::span<const Bytes> parts);
 
 }  // namespace karst

@@ -25,8 +25,8 @@ VolumeStats Volume::stats() const {
 std::span<const MaterialDef> Volume::materials() const { return state_->palette().materials(); }
 
 const MaterialDef& Volume::material(MaterialId id) const {
-    assert(id && id.value <= materials().size());
-    return state_->palette()[id];
+    static const MaterialDef none;
+    return id && id.value <= materials().size() ? state_->palette()[id] : none;
 }
 
 MaterialId Volume::find_material(std::string_view name) const {

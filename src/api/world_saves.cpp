@@ -25,10 +25,12 @@ Result<std::optional<Bytes>> World::data(std::string_view key) const {
     return parts_->saver.data(key);
 }
 
-Result<Bytes> World::export_edits(VolumeId volume) const {
+Result<Bytes> World::export_edits(VolumeId volume, TileId tile) const {
     if (auto found = parts_->volumes.require(volume); !found) return found.error();
-    return parts_->read([&] { return detail::write_edits(parts_->volumes[volume]); });
+    return parts_->read([&] { return detail::write_edits(parts_->volumes[volume], tile); });
 }
+
+Bytes join_edits(std::span<const Bytes> parts) { return detail::write_joined(parts); }
 
 Result<EditResult> World::import_edits(VolumeId volume, ByteView edits) {
     return parts_->as_authority([&]() -> Result<EditResult> {

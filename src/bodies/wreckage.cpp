@@ -59,6 +59,7 @@ Falls Wreckage::describe(const VolumeState& volume, std::span<const VoxelSet> is
                             volume.palette()[{chunk.material[i]}].density);
             });
         }
+        fall.parent = volumes().share(volume.id());
         fall.centre = moments.first / moments.weight;
         fall.fragment = {.parent = volume.id(),
                          .mass = moments.weight * def.voxel_size * def.voxel_size * def.voxel_size,

@@ -15,7 +15,8 @@ namespace karst::detail {
 /// A part that an edit has cut loose. A step of history keeps it, to take it back and drop it
 /// again.
 struct Fall {
-    Fragment fragment;                        ///< As it was last dropped.
+    Fragment fragment;  ///< As it was last dropped.
+    std::weak_ptr<const VolumeState> parent;
     std::shared_ptr<const RemnantBase> rock;  ///< Null if it vanishes.
     VoxelBox box;                             ///< Of that, in its parent.
     Vec3 centre;                              ///< Of mass, in its parent's voxels.

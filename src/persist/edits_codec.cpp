@@ -1,7 +1,13 @@
 #include "persist/edits_codec.hpp"
 
+#include "field/channels.hpp"
 #include "field/chunk_codec.hpp"
+#include "save/layout_fields.hpp"
 #include "volume/plant_codec.hpp"
+#include "volume/retile.hpp"
+
+#include <algorithm>
+#include <functional>
 
 namespace karst::detail {
 namespace {
@@ -25,7 +31,13 @@ Settings bare(Settings ground, const std::string& name) {
     return ground;
 }
 
-Result<> check_ground(const Settings& ground, const Settings& now) {
+bool is_of_tiles(const Settings::value_type& setting) {
+    return setting.first.starts_with(tiles_key);
+}
+
+Result<> check_ground(Settings ground, Settings now) {
+    std::erase_if(ground, is_of_tiles);
+    std::erase_if(now, is_of_tiles);
     const auto how = difference_of(bare(ground, now.at("name")), bare(now, now.at("name")));
     if (how) return Error{ErrorCode::incompatible, "the edits are of other ground: " + *how};
     return {};
@@ -45,70 +57,166 @@ Result<> read_chunks(ByteReader& in, const VolumeState& volume, VolumeEdits& edi
     return {};
 }
 
-Result<VolumeEdits> decode(ByteView bytes, const VolumeState& volume, const Settings& ground) {
+/// Lays chunks that were made among other tiles over the ground as it is.
+Result<> adapt(VolumeEdits& edits, const Settings& ground, const TiledBase& now) {
+    SettingsReader reader(ground);
+    Tiling tiling;
+    tile_place_fields(reader, tiling);
+    std::uint32_t last = 0;
+    for (Tile& tile : tiling.tiles) tile.id = {++last};
+    const Result<SharedTiles> then = now.with(tiling.tiles);
+    if (!then) return damaged();
+    const std::vector<VoxelBox> boxes = now.differences(**then);
+    for (auto& [at, chunk] : edits.chunks) {
+        const VoxelBox voxels = voxels_of(at);
+        if (std::ranges::all_of(boxes, [&](const VoxelBox& box) { return (box & voxels).empty(); }))
+            continue;
+        const ChunkRef before = (*then)->chunk(at);
+        auto laid = std::make_shared<Chunk>(*now.chunk(at));
+        if (*laid == *before) continue;
+        const ChunkBits kept =
+            ChunkBits::of_signs(room_in(now, at)) & ChunkBits::of_signs(room_in(**then, at));
+        const Chunk& edited = *chunk;
+        (ChunkChange{at, before, chunk}.differences() & kept).for_each([&](std::size_t i) {
+            copy_voxel(edited, i, *laid);
+        });
+        drop_unused_channels(*laid);
+        chunk = std::move(laid);
+    }
+    return {};
+}
+
+/// Gives `read` each part's ground, and a reader at its chunks. Joined edits have no ground.
+template <class Read>
+Result<> for_each_part(ByteView bytes, Read&& read, bool may_be_joined = true) {
     ByteReader in(unsealed(magic, bytes).value_or(ByteView{}));
     if (in.text() != magic) return damaged();
-    if (auto known = check_version(in.natural()); !known) return known.error();
-    if (auto same = check_ground(read_settings(in), ground); !same) return same.error();
-    VolumeEdits edits;
-    if (auto read = read_chunks(in, volume, edits); !read) return read.error();
-    for (std::size_t left = in.count(); left > 0; --left) {
-        const Result<PlantId> id = read_plant_id(in, volume);
-        if (!id) return id.error();
-        edits.plants[*id] = read_listing(in, *id);
+    if (auto known = check_version(in.natural()); !known) return known;
+    const Settings ground = read_settings(in);
+    if (!ground.empty()) return read(ground, in);
+    while (may_be_joined && !in.at_end()) {
+        if (auto done = for_each_part(in.block(), read, false); !done) return done;
     }
-    if (!in.done()) return damaged();
-    return edits;
+    return may_be_joined && in.done() ? Result<>{} : damaged();
+}
+
+Result<VolumeEdits> decode(ByteView bytes, const VolumeState& volume, const SharedTiles& tiles) {
+    VolumeEdits all;
+    const Result<> decoded =
+        for_each_part(bytes, [&](const Settings& ground, ByteReader& in) -> Result<> {
+            if (auto same = check_ground(ground, volume.blueprint().stored.ground); !same)
+                return same;
+            VolumeEdits edits;
+            if (auto read = read_chunks(in, volume, edits); !read) return read;
+            for (std::size_t left = in.count(); left > 0; --left) {
+                const Result<PlantId> id = read_plant_id(in, volume);
+                if (!id) return id.error();
+                all.plants[*id] = read_listing(in, *id);
+            }
+            if (!in.done()) return damaged();
+            if (auto adapted = tiles ? adapt(edits, ground, *tiles) : Result<>{}; !adapted)
+                return adapted;
+            all.chunks.merge(edits.chunks);
+            return all.chunks.size() > VolumeEdits::max_chunks ? too_many(all.chunks.size())
+                                                               : Result<>{};
+        });
+    if (!decoded) return decoded.error();
+    return all;
+}
+
+/// The first tile that the chunk lies in; or if there is none, beside.
+TileId owner_of(ChunkPos position, const TiledBase& tiles, std::span<const Tile> candidates) {
+    for (const int margin : {0, 2 * band}) {
+        for (const Tile& tile : candidates) {
+            if (!(tiles.box_of(tile).grown(margin) & voxels_of(position)).empty()) return tile.id;
+        }
+    }
+    return {};
+}
+
+/// Those that can share a chunk with it. Its edits name no other, so that a change far away leaves
+/// their bytes as they are.
+std::vector<Tile> tiles_around(TileId id, const TiledBase& tiles) {
+    std::vector<Tile> near;
+    const auto own = std::ranges::find(tiles.tiles(), id, &Tile::id);
+    if (own == tiles.tiles().end()) return near;
+    const VoxelBox reach = tiles.box_of(*own).grown(chunk_side + 4 * band);
+    std::ranges::copy_if(tiles.tiles(), std::back_inserter(near),
+                         [&](const Tile& tile) { return !(tiles.box_of(tile) & reach).empty(); });
+    return near;
 }
 
 }  // namespace
 
-Result<Bytes> write_edits(const VolumeState& volume) {
-    if (volume.chunks().size() > VolumeEdits::max_chunks) return too_many(volume.chunks().size());
+Result<Bytes> write_edits(const VolumeState& volume, TileId tile) {
+    StoredLayout::Volume stored = volume.blueprint().stored;
+    const SharedTiles tiles = volume.tiled();
+    const std::vector<Tile> near = tile && tiles ? tiles_around(tile, *tiles) : std::vector<Tile>();
+    if (tile && near.empty())
+        return Error{ErrorCode::not_found, "volume " + in_quotes(volume.def().name) +
+                                               " has no tile " + std::to_string(tile.value)};
+    if (tile) store_tiles(stored, {.tiles = near});
+    const auto is_wanted = [&](ChunkPos at) { return !tile || owner_of(at, *tiles, near) == tile; };
+
+    std::vector<ChunkPos> positions = volume.chunks().positions();
+    std::erase_if(positions, std::not_fn(is_wanted));
+    if (positions.size() > VolumeEdits::max_chunks) return too_many(positions.size());
     ByteWriter chunks;
     std::size_t count = 0;
-    for (const ChunkPos position : volume.chunks().positions()) {
+    for (const ChunkPos position : positions) {
         const ChunkRef chunk = volume.chunks().peek(position);
         if (!chunk) continue;
         write_chunk_position(chunks, position);
         write_chunk(chunks, *chunk, volume.palette());
         ++count;
     }
+    std::map<PlantId, Listing> plants = volume.plants().all();
+    std::erase_if(plants, [&](const auto& it) { return !is_wanted(chunk_of(it.first)); });
+    if (tile && count == 0 && plants.empty()) return Bytes();
+
     ByteWriter out;
-    write_settings(out.text(magic).natural(save_version),
-                   bare(volume.blueprint().stored.ground, {}));
-    out.natural(count).raw(chunks.bytes()).natural(volume.plants().all().size());
-    for (const auto& [id, listing] : volume.plants().all()) {
+    write_settings(out.text(magic).natural(save_version), bare(stored.ground, {}));
+    out.natural(count).raw(chunks.bytes()).natural(plants.size());
+    for (const auto& [id, listing] : plants) {
         write_plant_id(out, id, volume);
         write_listing(out, listing);
     }
     return sealed(magic, out.take()).value.value_or(Bytes{});
 }
 
+Bytes write_joined(std::span<const Bytes> parts) {
+    ByteWriter out;
+    write_settings(out.text(magic).natural(save_version), {});
+    for (const Bytes& part : parts) {
+        if (!part.empty()) out.block(part);
+    }
+    return sealed(magic, out.take()).value.value_or(Bytes{});
+}
+
 Result<VolumeEdits> read_edits(ByteView bytes, const VolumeState& volume) {
-    return decode(bytes, volume, volume.blueprint().stored.ground);
+    return decode(bytes, volume, volume.tiled());
 }
 
 Result<std::map<ChunkPos, ByteView>> index_edits(ByteView bytes, const VolumeState& volume) {
-    ByteReader in(unsealed(magic, bytes).value_or(ByteView{}));
-    if (in.text() != magic || !check_version(in.natural())) return damaged();
-    read_settings(in);
     std::map<ChunkPos, ByteView> chunks;
-    for (std::size_t left = in.count(); left > 0; --left) {
-        const ChunkPos position = read_chunk_position(in, volume.chunks().extent());
-        const ByteView from = ByteReader(in).rest();
-        if (const Result<ChunkRef> chunk = read_chunk(in, volume.palette()); !chunk)
-            return chunk.error();
-        chunks[position] = from.first(from.size() - ByteReader(in).rest().size());
-    }
+    const Result<> indexed =
+        for_each_part(bytes, [&](const Settings& /*ground*/, ByteReader& in) -> Result<> {
+            for (std::size_t left = in.count(); left > 0; --left) {
+                const ChunkPos position = read_chunk_position(in, volume.chunks().extent());
+                const ByteView from = ByteReader(in).rest();
+                if (const Result<ChunkRef> chunk = read_chunk(in, volume.palette()); !chunk)
+                    return chunk.error();
+                chunks[position] = from.first(from.size() - ByteReader(in).rest().size());
+            }
+            return {};
+        });
+    if (!indexed) return indexed.error();
     return chunks;
 }
 
 Result<VolumeEdits> read_sculpting(const VolumeState& volume) {
     if (!volume.def().sculpting) return VolumeEdits{};
-    StoredLayout::Volume first = volume.blueprint().stored;
-    if (volume.first_tiles()) store_tiles(first, {.tiles = volume.first_tiles()->tiles()});
-    Result<VolumeEdits> edits = decode(*volume.def().sculpting, volume, first.ground);
+    Result<VolumeEdits> edits = decode(*volume.def().sculpting, volume, volume.first_tiles());
     if (edits) return edits;
     // Not `incompatible`, which would blame the save.
     return Error{ErrorCode::invalid_argument, "the sculpting of volume " +

@@ -12,7 +12,9 @@ struct VolumeEdits {
     std::map<PlantId, Listing> plants;
 };
 
-Result<Bytes> write_edits(const VolumeState& volume);
+/// With a tile, only what lies in that; a chunk that several touch goes with the first.
+Result<Bytes> write_edits(const VolumeState& volume, TileId tile = {});
+Bytes write_joined(std::span<const Bytes> parts);
 /// For the volume that they are to go into.
 Result<VolumeEdits> read_edits(ByteView bytes, const VolumeState& volume);
 /// Where each chunk lies in the bytes, whatever ground they are of.

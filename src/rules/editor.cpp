@@ -137,24 +137,23 @@ Result<EditResult> Editor::make_step(Change change) {
 
 Result<> Editor::begin_record() {
     if (recording_) return Error{ErrorCode::not_allowed, "a record has been begun already"};
-    recording_.emplace();
+    recording_.emplace(volumes());
     return {};
 }
 
 Result<std::shared_ptr<const Recording>> Editor::end_record() {
     if (!recording_) return Error{ErrorCode::not_found, "no record has been begun"};
-    Change change = *std::exchange(recording_, {});
-    if (change.empty()) return std::shared_ptr<const Recording>();
-    return std::make_shared<const Recording>(Recording{identity_, std::move(change)});
+    Recording recording = *std::exchange(recording_, {});
+    recording.end(volumes());
+    return recording.empty() ? nullptr : std::make_shared<const Recording>(std::move(recording));
 }
 
 Result<EditResult> Editor::apply(const Recording& recording, Direction direction) {
-    if (recording.world != identity_) {
-        return Error{ErrorCode::invalid_argument, "the record is of another world"};
-    }
-    Change change = direction == Direction::forward ? recording.change : recording.change.inverse();
-    auto result = replay(change, {});
-    if (result) history_.add({{}, std::move(change)}, false);
+    Result<Recording::Replay> again = recording.replay(volumes(), direction);
+    Result<EditResult> result = again ? replay(again->change, {}) : again.error();
+    if (!result) return result;
+    for (const auto& [id, listing] : again->plants) volumes().list_plant(id, listing);
+    history_.add({{}, std::move(again->change)}, false);
     return result;
 }
 

@@ -6,6 +6,7 @@
 #include "rules/characters.hpp"
 #include "rules/history.hpp"
 #include "rules/journal.hpp"
+#include "rules/recording.hpp"
 #include "rules/resolve.hpp"
 
 namespace karst::detail {
@@ -21,12 +22,6 @@ struct Plan {
         edits.erase(edits.begin() + static_cast<std::ptrdiff_t>(index));
         records.erase(records.begin() + static_cast<std::ptrdiff_t>(index));
     }
-};
-
-/// What an EditRecord holds.
-struct Recording {
-    std::shared_ptr<const void> world;  ///< Only compared, to tell whose record it is.
-    Change change;
 };
 
 /// The authority's one way from a request to changed voxels, with their collapse, history and
@@ -87,8 +82,7 @@ private:
     Characters characters_;
     std::map<AuthorId, HeldBrush> brushes_;
 
-    std::optional<Change> recording_;
-    std::shared_ptr<const void> identity_ = std::make_shared<char>();
+    std::optional<Recording> recording_;
 };
 
 }  // namespace karst::detail

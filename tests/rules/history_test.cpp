@@ -147,8 +147,8 @@ TEST_F(Undo, ARecordSpansAnyEditsAndGoesEitherWay) {
     add_to(ledger, must(world.apply(record, Direction::forward)));
     EXPECT_EQ(world.hash(), edited);
     EXPECT_EQ(ledger, count_of(world));
-    EXPECT_TRUE(fails(make_world(flat_ground()).apply(record, Direction::forward),
-                      ErrorCode::invalid_argument, "another world"));
+    EXPECT_TRUE(fails(make_world(flat_ground({8, 8, 8})).apply(record, Direction::forward),
+                      ErrorCode::incompatible));
 }
 
 }  // namespace
