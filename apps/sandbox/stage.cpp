@@ -1,6 +1,7 @@
 #include "sandbox/stage.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "game/creature_mark.hpp"
 #include "game/footing.hpp"
@@ -8,6 +9,19 @@
 
 namespace karst::sandbox {
 namespace {
+
+using Srgb = std::array<double, 3>;
+constexpr std::array<Srgb, 4> shirts = {
+    {{0.85, 0.26, 0.23}, {0.9, 0.58, 0.17}, {0.79, 0.23, 0.58}, {0.9, 0.79, 0.2}}};
+constexpr Srgb fur = {0.88, 0.85, 0.8};
+
+Prop figure_of(const game::OtherPlayer& other) {
+    if (game::is_creature(other))
+        return {.model = "creature", .transform = {other.feet}, .colour = fur};
+    return {.model = "person",
+            .transform = {other.feet},
+            .colour = shirts[other.author.value % shirts.size()]};
+}
 
 /// It has most of the ground in view.
 VolumeDef widest_volume(const World& world) {
@@ -55,21 +69,33 @@ Result<> Stage::follow(WorldPos eye) {
     return {};
 }
 
+void Stage::draw(const Camera& camera, const Canvas& canvas, Sketch sketch) {
+    present(camera, canvas,
+            {.smoke = SmokeFrame::take(world_.smoke()), .sketch = std::move(sketch)});
+}
+
 void Stage::draw(const Camera& camera, const Canvas& canvas, game::Session& session) {
-    renderer_.follow_patches(world_);
-    renderer_.apply(world_.take_batches(), world_);
-    renderer_.apply(world_.take_foliage(), world_);
-    Frame frame{.smoke = SmokeFrame::take(world_.smoke())};
     for (const game::OtherPlayer& other : session.others()) {
         // One who stands where the camera is would fill the picture.
         if (length(other.feet + Vec3{.y = game::eye_height} - camera.eye) > 2 * game::body_radius)
-            frame.figures.push_back({other.feet, other.author.value, game::is_creature(other)});
+            props_.push_back(figure_of(other));
     }
     for (const auto& [kind, position] : session.projectiles()) {
-        if (length(position - camera.eye) > game::body_radius)
-            frame.grenades.push_back({position, kind == game::Act::smoke_grenade});
+        if (length(position - camera.eye) <= game::body_radius) continue;
+        props_.push_back({.model = "grenade",
+                          .transform = {position},
+                          .colour = kind == game::Act::smoke_grenade ? fur : shirts[0]});
     }
+    Frame frame{.smoke = SmokeFrame::take(world_.smoke())};
     frame.sketch = debug_views_.sketch({session, frame.smoke});
+    present(camera, canvas, std::move(frame));
+}
+
+void Stage::present(const Camera& camera, const Canvas& canvas, Frame frame) {
+    renderer_.follow_patches(world_);
+    renderer_.apply(world_.take_batches(), world_);
+    renderer_.apply(world_.take_foliage(), world_);
+    frame.props = std::exchange(props_, {});
     renderer_.draw(View(camera, canvas.size(), def_.view_distance), canvas, frame);
     labels_ = std::move(frame.sketch.labels);
 }

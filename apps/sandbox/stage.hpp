@@ -19,9 +19,21 @@ public:
 
     const Quality& quality() const { return quality_; }
     DebugViews& debug_views() { return debug_views_; }
+    RenderSettings& settings() { return renderer_.settings(); }
+    const RenderStats& stats() const { return renderer_.stats(); }
+    std::vector<ShownPiece> pieces() const { return renderer_.pieces(); }
+    /// The next `draw` shows these, and empties the list.
+    std::vector<Prop>& props() { return props_; }
+    /// What the files of looks, foliage and props are relative to. Set it before the first `draw`.
+    void set_folder(const std::filesystem::path& folder) { renderer_.set_folder(folder); }
+    /// Why such files could not be read, once for each.
+    std::vector<std::string> take_warnings() { return renderer_.take_warnings(); }
 
     /// Asks for the ground around `eye`. It comes with the world's next updates.
     Result<> follow(WorldPos eye);
+    /// Draws the world and the props, and `sketch` over them.
+    void draw(const Camera& camera, const Canvas& canvas, Sketch sketch = {});
+    /// Draws the session's other players, its grenades and the debug views too.
     void draw(const Camera& camera, const Canvas& canvas, game::Session& session);
     /// Adds the labels of the last `draw` to the Ui's frame.
     void label(const Camera& camera, Extent size) const;
@@ -30,12 +42,15 @@ private:
     Stage(World& world, const ViewerDef& def, const Quality& quality, Renderer renderer)
         : world_(world), def_(def), quality_(quality), renderer_(std::move(renderer)) {}
 
+    void present(const Camera& camera, const Canvas& canvas, Frame frame);
+
     World& world_;
     ViewerId viewer_;
     ViewerDef def_;
     Quality quality_;
     Renderer renderer_;
     DebugViews debug_views_;
+    std::vector<Prop> props_;
     std::vector<Sketch::Label> labels_;
 };
 

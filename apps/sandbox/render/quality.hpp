@@ -1,5 +1,9 @@
 #pragma once
 
+#include <array>
+#include <optional>
+#include <string_view>
+
 namespace karst::sandbox {
 
 /// What a picture may cost.
@@ -16,6 +20,11 @@ struct Quality {
     int smoke_coarseness = 2;  ///< Pixels from one such ray to the next.
 };
 
+struct QualityPreset {
+    std::string_view name;
+    Quality quality;
+};
+
 /// For one picture where the CPU does the drawing. Anisotropic filtering would make Mesa's
 /// llvmpipe a hundred times as slow.
 inline constexpr Quality software_picture = {.anisotropic = false};
@@ -30,5 +39,26 @@ inline constexpr Quality software_play = {.view_voxels = 2048,
                                           .foliage_reach = 0.35,
                                           .smoke_steps = 16,
                                           .smoke_coarseness = 3};
+
+inline constexpr std::array<QualityPreset, 4> quality_presets = {
+    {{"low", software_play},
+     {"medium",
+      {.view_voxels = 8192,
+       .detail_voxels = 96,
+       .max_rows = 1080,
+       .samples = 0,
+       .anisotropic = false,
+       .foliage_reach = 0.65,
+       .smoke_steps = 32}},
+     {"high", {}},
+     {"ultra",
+      {.detail_voxels = 256, .shadow_side = 4096, .smoke_steps = 64, .smoke_coarseness = 1}}}};
+
+constexpr std::optional<Quality> find_quality(std::string_view name) {
+    for (const QualityPreset& preset : quality_presets) {
+        if (preset.name == name) return preset.quality;
+    }
+    return std::nullopt;
+}
 
 }  // namespace karst::sandbox

@@ -64,7 +64,6 @@ struct Renderer::Parts {
     void draw_ground(const View& view) const;
     void draw_pieces(const View& view, bool with_coats) const;
 
-    void draw_figures(const View& view, const Frame& frame);
     void draw_sky(const View& view) const;
 
     RendererDef def;
@@ -77,6 +76,10 @@ struct Renderer::Parts {
     GpuPiece player = make_player_figure(), creature = make_creature_figure();
     GpuPiece grenade = make_grenade();
     Coats coats;
+    RenderSettings settings;
+    RenderStats stats;
+    std::filesystem::path folder;
+    std::vector<std::string> warnings;
     GpuPieces pieces;
     std::optional<GpuMeshGround> own_ground;
     GlObject<GlKind::vertex_array> no_vertices;
@@ -170,25 +173,6 @@ void Renderer::Parts::draw_pieces(const View& view, bool with_coats) const {
     for (const auto& [distance, piece] : seen) piece->draw(uniforms, view.origin);
 }
 
-void Renderer::Parts::draw_figures(const View& view, const Frame& frame) {
-    constexpr std::array<glm::vec3, 4> colours = {
-        {{0.7, 0.05, 0.04}, {0.8, 0.3, 0.02}, {0.6, 0.04, 0.3}, {0.8, 0.6, 0.03}}};
-    constexpr glm::vec3 fur = {0.75, 0.7, 0.62};
-    use_for_ground(ground, view);
-    const PieceUniforms uniforms(ground);
-    for (const auto& [feet, number, is_creature] : frame.figures) {
-        GpuPiece& figure = is_creature ? creature : player;
-        figure.set_looks({glm::vec4(is_creature ? fur : colours[number % colours.size()],
-                                    static_cast<int>(Pattern::plain))});
-        figure.draw(uniforms, view.origin - (feet - WorldPos{}));
-    }
-    for (const auto& [centre, is_smoke] : frame.grenades) {
-        grenade.set_looks(
-            {glm::vec4(is_smoke ? fur : colours[0], static_cast<int>(Pattern::plain))});
-        grenade.draw(uniforms, view.origin - (centre - WorldPos{}));
-    }
-}
-
 void Renderer::Parts::draw_sky(const View& view) const {
     use_with_air(sky);
     set_rays(sky, view);
@@ -229,6 +213,22 @@ Result<> Renderer::add_ground(const TriangleMesh& mesh, const Look& look) {
     if (!ground) return ground.error();
     parts_->invalidate(parts_->own_ground.emplace(*std::move(ground)).bounds());
     return {};
+}
+
+RenderSettings& Renderer::settings() { return parts_->settings; }
+const RenderStats& Renderer::stats() const { return parts_->stats; }
+void Renderer::set_folder(const std::filesystem::path& folder) { parts_->folder = folder; }
+std::vector<std::string> Renderer::take_warnings() { return std::exchange(parts_->warnings, {}); }
+
+std::vector<ShownPiece> Renderer::pieces() const {
+    std::vector<ShownPiece> shown;
+    shown.reserve(parts_->pieces.size());
+    for (const auto& [id, piece] : parts_->pieces) {
+        const auto [centre, radius] = piece.bounds();
+        shown.push_back(
+            {id, {centre - Vec3{radius, radius, radius}, centre + Vec3{radius, radius, radius}}});
+    }
+    return shown;
 }
 
 void Renderer::follow_patches(const World& world) {
@@ -275,7 +275,7 @@ void Renderer::draw(const View& view, const Canvas& canvas, const Frame& frame) 
     parts_->use_in_daylight(parts_->foliage.program(), view);
     parts_->foliage.draw(view);
     parts_->draw_ground(view);
-    parts_->draw_figures(view, frame);
+
     parts_->draw_sky(view);
 
     glEnable(GL_BLEND);

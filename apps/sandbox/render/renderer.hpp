@@ -1,14 +1,14 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 
 #include <karst/world.hpp>
 
 #include "sandbox/render/camera.hpp"
 #include "sandbox/render/canvas.hpp"
+#include "sandbox/render/frame.hpp"
 #include "sandbox/render/quality.hpp"
-#include "sandbox/render/sketch.hpp"
-#include "sandbox/render/smoke_atlas.hpp"
 
 namespace karst::sandbox {
 
@@ -16,26 +16,6 @@ struct RendererDef {
     Quality quality = {};
     double view_distance = 200;  ///< Metres.
     double voxel_size = 0.5;     ///< Metres; sets the scale of the shadows.
-};
-
-/// Another player, or a creature.
-struct Figure {
-    WorldPos feet;
-    std::uint32_t number = 0;  ///< Picks its colour.
-    bool is_creature = false;
-};
-
-struct Grenade {
-    WorldPos centre;
-    bool is_smoke = false;
-};
-
-/// What is given anew for each frame.
-struct Frame {
-    std::vector<Figure> figures;
-    std::vector<Grenade> grenades;
-    SmokeFrame smoke;
-    Sketch sketch;
 };
 
 /// Draws a world's pieces under the sky. It needs an OpenGL 3.3 context all its life.
@@ -53,6 +33,14 @@ public:
     void apply(std::span<const MeshBatch> batches, const World& world);
     void apply(const FoliageBatch& batch, const World& world);
     void draw(const View& view, const Canvas& canvas, const Frame& frame);
+
+    RenderSettings& settings();
+    const RenderStats& stats() const;
+    std::vector<ShownPiece> pieces() const;
+    /// Where the files of looks, foliage and props are looked for from now on.
+    void set_folder(const std::filesystem::path& folder);
+    /// Why files could not be read, once for each. Something built in is drawn in their place.
+    std::vector<std::string> take_warnings();
 
 private:
     struct Parts;
