@@ -2,6 +2,7 @@ find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 add_library(karst_scene
+    src/effect_keys.cpp
     src/foliage_keys.cpp
     src/heightmap_keys.cpp
     src/material_keys.cpp

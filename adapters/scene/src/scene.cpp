@@ -11,6 +11,7 @@
 #include <karst/tool_keys.hpp>
 #include <karst/user_text.hpp>
 
+#include "effect_keys.hpp"
 #include "keys.hpp"
 
 namespace karst {
@@ -145,6 +146,7 @@ Result<Scene> unpack_scene(ByteView bytes) {
     if (std::optional<scene::Table> player = root.table("player")) read_player(*player, result);
     read_creatures(root, result);
     read_clouds(root, result);
+    root.nest("effects", result.effects, scene::read_effects);
     if (document.error) return *document.error;
     return result;
 }
@@ -174,6 +176,7 @@ Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& fi
     std::vector<scene::Table> volumes = root.tables("volume");
     read_creatures(root, result);
     read_clouds(root, result);
+    root.nest("effects", result.effects, scene::read_effects);
     root.finish("the scene");
     if (volumes.empty()) {
         root.fail("volume", {.message = "the scene has no [[volume]]; it needs at least one"});

@@ -12,6 +12,18 @@ namespace karst {
 /// What a player can do besides using their tool.
 enum class Act { grenade, smoke_grenade, shot, boulder };
 
+/// How a game should show digs and blasts. Models and sounds are names that it knows, or files from
+/// the scene's folder.
+struct EffectsDef {
+    int chip_count = 14;         ///< Of one dig. A blast throws more.
+    double chip_lifetime = 1.6;  ///< Seconds.
+    std::string chip_model = "chip";
+    std::string tool_model = "pick";  ///< Empty for none.
+    double volume = 0.8;              ///< Of all sounds, 0 to 1.
+    std::vector<std::string> blast_sounds;
+    Sounds fallback_sounds;  ///< Of a material that has none.
+};
+
 /// What a scene file holds.
 struct Scene {
     Layout layout;
@@ -22,6 +34,7 @@ struct Scene {
     std::vector<Act> acts = {Act::grenade, Act::smoke_grenade, Act::shot, Act::boulder};
     SmokeDef smoke;                ///< Of a smoke grenade, and of a cloud that says no other.
     std::vector<CloudDef> clouds;  ///< For the authority to add at the start.
+    EffectsDef effects;
     /// For the WorldOptions of the program that runs the scene.
     int history_steps = WorldOptions{}.history_steps;
     std::int64_t max_edit_voxels = WorldOptions{}.max_edit_voxels;

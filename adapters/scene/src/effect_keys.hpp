@@ -1,0 +1,10 @@
+#pragma once
+
+#include <karst/scene.hpp>
+#include <karst/table.hpp>
+
+namespace karst::scene {
+
+void read_effects(Table& table, EffectsDef& effects);
+
+}  // namespace karst::scene
