@@ -12,7 +12,7 @@ add_subdirectory(src)
 if(KARST_PROGRAMS)
     find_package(PkgConfig REQUIRED)
     foreach(part IN ITEMS adapters/bullet adapters/import adapters/postgres adapters/quic adapters/recast
-                          adapters/scene adapters/sqlite apps/game apps/console apps/cli
+                          adapters/scene adapters/sqlite apps/game apps/console apps/editor apps/cli
                           apps/sandbox)
         add_subdirectory(${part})
     endforeach()

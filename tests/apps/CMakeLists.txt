@@ -6,7 +6,7 @@ karst_test(apps_test
         edit_commands_test.cpp
         foliage_commands_test.cpp
         ground_commands_test.cpp
-        mesh_commands_test.cpp
+        level_test.cpp mesh_commands_test.cpp
         path_commands_test.cpp
         player_commands_test.cpp
         query_commands_test.cpp
@@ -14,7 +14,7 @@ karst_test(apps_test
         smoke_commands_test.cpp
         volume_commands_test.cpp
         walker_test.cpp
-    LIBRARIES karst_console nlohmann_json::nlohmann_json)
+    LIBRARIES karst_console karst_editor nlohmann_json::nlohmann_json)
 
 karst_test(programs_test
     SOURCES

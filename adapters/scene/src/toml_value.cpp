@@ -14,15 +14,44 @@ namespace {
 // frees the resulting tables recursively.
 constexpr std::ptrdiff_t most_dots_in_a_line = 4096;
 
-TomlValue convert(const toml::node& node, std::string_view key) {
-    TomlValue value{.key = std::string(key), .line = node.source().begin.line};
+/// Finds the bytes at the parser's positions, whose columns count code points.
+class Lines {
+public:
+    explicit Lines(std::string_view text)
+        : text_(text), starts_{text.starts_with("\xEF\xBB\xBF") ? 3U : 0U} {
+        for (std::size_t at = text.find('\n'); at != std::string_view::npos;
+             at = text.find('\n', at + 1))
+            starts_.push_back(at + 1);
+    }
+
+    std::size_t offset_of(toml::source_position position) const {
+        if (position.line == 0 || position.line > starts_.size()) return text_.size();
+        std::size_t at = starts_[position.line - 1];
+        for (std::uint32_t column = 1; column < position.column && at < text_.size(); ++column) {
+            do ++at;
+            while (at < text_.size() && (text_[at] & 0xC0) == 0x80);
+        }
+        return at;
+    }
+
+private:
+    std::string_view text_;
+    std::vector<std::size_t> starts_;
+};
+
+TomlValue convert(const toml::node& node, std::string_view key, const Lines& lines) {
+    TomlValue value{.key = std::string(key),
+                    .line = node.source().begin.line,
+                    .begin = lines.offset_of(node.source().begin),
+                    .end = lines.offset_of(node.source().end)};
     if (const auto* table = node.as_table()) {
         value.type = TomlValue::Type::table;
-        for (const auto& [name, item] : *table) value.items.push_back(convert(item, name.str()));
+        for (const auto& [name, item] : *table)
+            value.items.push_back(convert(item, name.str(), lines));
         std::ranges::stable_sort(value.items, {}, &TomlValue::line);
     } else if (const auto* list = node.as_array()) {
         value.type = TomlValue::Type::list;
-        for (const toml::node& item : *list) value.items.push_back(convert(item, key));
+        for (const toml::node& item : *list) value.items.push_back(convert(item, key, lines));
     } else if (const auto* text = node.as_string()) {
         value.type = TomlValue::Type::text;
         value.text = text->get();
@@ -80,7 +109,7 @@ Result<TomlValue> parse_toml(std::string_view text, std::string_view file_name) 
                                  most_dots_in_a_line)};
     }
     try {
-        return convert(toml::parse(text), "");
+        return convert(toml::parse(text), "", Lines(text));
     } catch (const toml::parse_error& error) {
         return Error{
             ErrorCode::corrupt_data,

@@ -5,6 +5,8 @@
 #include <karst/import.hpp>
 #include <karst/tool_keys.hpp>
 #include <karst/user_text.hpp>
+#include <karst/world.hpp>
+#include <set>
 
 #include "keys.hpp"
 
@@ -29,10 +31,30 @@ void read_interior(Table& table, VolumeDef& volume, Names /*materials*/) {
     table.finish("an interior");
 }
 
+Result<Bytes> read_edits_in(const std::filesystem::path& folder) {
+    std::error_code failure;
+    std::set<std::filesystem::path> files;
+    for (std::filesystem::directory_iterator it(folder, failure); !failure && it != end(it);
+         it.increment(failure)) {
+        if (it->path().extension() == ".edits") files.insert(it->path());
+    }
+    if (failure)
+        return Error{ErrorCode::io,
+                     "cannot list " + printable_path(folder) + ": " + failure.message()};
+    std::vector<Bytes> parts;
+    for (const std::filesystem::path& file : files) {
+        Result<Bytes> part = read_edits(file);
+        if (!part) return part;
+        parts.push_back(*std::move(part));
+    }
+    return join_edits(parts);
+}
+
 void read_sculpting(Table& table, VolumeDef& volume) {
     std::filesystem::path file;
     if (!table.read("sculpting", file) || table.failed()) return;
-    Result<Bytes> edits = read_edits(file);
+    std::error_code ignored;
+    Result<Bytes> edits = is_directory(file, ignored) ? read_edits_in(file) : read_edits(file);
     if (!edits) return table.fail("sculpting", edits.error());
     volume.sculpting = std::make_shared<const Bytes>(*std::move(edits));
 }

@@ -24,6 +24,8 @@ struct TomlValue {
     /// Typed in a command, where no quotes or brackets show the type: it also reads as `text`, and
     /// as a list of one.
     bool bare = false;
+    /// The bytes of the text that hold it. Of a table with a header, they are the header.
+    std::size_t begin = 0, end = 0;
 };
 
 /// Gives the top table. An error begins with `file_name` and the line.

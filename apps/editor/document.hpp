@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <karst/geometry.hpp>
+#include <karst/result.hpp>
+#include <karst/toml_value.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace karst::editor {
+
+/// The way from a scene's top table to one within it, such as {{"volume", 2}, {"veins", 0}}.
+struct Turn {
+    std::string key;
+    int index = -1;  ///< In a list of tables.
+
+    friend bool operator==(const Turn&, const Turn&) = default;
+};
+using Place = std::vector<Turn>;
+
+/// TOML as it is to be written.
+struct Literal {
+    std::string text;
+};
+using Value =
+    std::variant<bool, std::int64_t, double, std::string, Vec3, std::vector<std::string>, Literal>;
+using Keys = std::vector<std::pair<std::string, Value>>;
+
+/// A scene's text. It is changed where the parser found a key, so that all else stays as the user
+/// wrote it. A change that fails leaves it as it was.
+class Document {
+public:
+    static Result<Document> parse(std::string text);
+
+    const std::string& text() const { return text_; }
+    /// Null if there is none. It is valid until the next change.
+    const scene::TomlValue* find(const Place& place) const;
+    const scene::TomlValue* find(Place place, std::string_view key) const;
+    /// Of the tables in a list.
+    int count(const Place& place, std::string_view key) const;
+
+    /// It makes the plain tables on the way that are missing.
+    Result<> set(const Place& place, std::string_view key, const Value& value);
+    /// Whatever the key holds, if it is there.
+    Result<> erase(const Place& place, std::string_view key);
+    /// Adds a table at the end of a list, and gives its place.
+    Result<Place> append(const Place& place, std::string_view key, const Keys& keys);
+    /// These two take a table of a list. The copy follows it.
+    Result<> remove(const Place& place);
+    Result<Place> duplicate(const Place& place);
+    /// The place of the last copy, or none.
+    const Place& copied() const { return copied_; }
+    void forget_copy() { copied_.clear(); }
+
+private:
+    Result<> patch(std::size_t from, std::size_t to, std::string_view text);
+    Result<> insert_key(const Place& place, const std::string& key, const std::string& literal);
+    Result<> cut(const Place& place);
+
+    std::string text_;
+    scene::TomlValue top_;
+    Place copied_;
+};
+
+}  // namespace karst::editor

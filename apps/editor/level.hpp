@@ -1,0 +1,101 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <karst/scene.hpp>
+#include <karst/world.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "editor/document.hpp"
+
+namespace karst::editor {
+
+/// A scene that is being edited: its text, a world that shows it, and one history of both. Volumes
+/// are known by name, since most changes give them a new id. Types of interior are volumes here,
+/// and nothing falls.
+class Level {
+public:
+    /// `scene` is what was read from `file`, which need not exist.
+    static Result<Level> open(Scene scene, std::filesystem::path file, const WorldOptions& options);
+
+    /// The same for the level's life. Edit it only within a stroke.
+    World& world() { return world_; }
+    const Document& document() const { return state_->document; }
+    /// As the text has it, with no sculpting.
+    const Scene& scene() const { return state_->scene; }
+    const std::filesystem::path& file() const { return file_; }
+    /// None if the scene has no such volume.
+    std::optional<Place> place_of(std::string_view volume) const;
+    /// How the scene names a file.
+    std::string name_for(const std::filesystem::path& file) const;
+
+    using Patch = std::function<Result<>(Document&)>;
+    /// One step that changes the text. The world follows, and sculpting is kept: resampled, renamed
+    /// or copied with its volume. The volume `reread` is made again even if its keys are the same,
+    /// as for a file that has changed. On an error nothing has changed.
+    Result<> change(std::string label, const Patch& patch, std::string_view reread = {});
+
+    /// All that is done to the world between the two is one step: edits, plants and tiles. Any
+    /// other call that changes the level ends a stroke.
+    void begin_stroke(std::string label);
+    Result<> end_stroke();
+    /// One step, which also resets an object.
+    Result<> clear_sculpting(std::string_view volume);
+
+    Result<> undo();
+    Result<> redo();
+    /// The label of what each would do; empty if there is nothing.
+    std::string undo_label() const { return done_.empty() ? std::string() : done_.back().label; }
+    std::string redo_label() const {
+        return undone_.empty() ? std::string() : undone_.back().label;
+    }
+
+    bool is_saved() const {
+        return !stroke_ && (done_.empty() ? 0 : done_.back().serial) == saved_at_;
+    }
+    /// Writes the text, and the sculpting into a folder beside it: all of that or none.
+    Result<> save() { return save_as(file_); }
+    Result<> save_as(const std::filesystem::path& file);
+    /// The scene as it would be read once saved.
+    Result<Scene> playable();
+
+private:
+    struct State {
+        Document document;
+        Scene scene;
+        std::filesystem::path file;  ///< That its paths are relative to.
+    };
+    struct Step {
+        std::string label;
+        std::uint64_t serial = 0;
+        std::shared_ptr<const State> before, after;
+        std::vector<VolumeDef> gone, come;  ///< Each with its sculpting.
+        EditRecord record;
+    };
+
+    Level(World world, std::shared_ptr<const State> state)
+        : world_(std::move(world)), state_(std::move(state)), file_(state_->file) {}
+
+    Result<std::shared_ptr<const State>> patched(const Patch& patch) const;
+    Result<> follow(Step& step, std::string_view reread);
+    Result<> take_up(Step& step, const VolumeDef& def, const std::string& model, bool is_same);
+    Result<> replay(const Step& step, Direction direction);
+    Result<VolumeDef> with_sculpting(std::string_view volume) const;
+    Result<> place_volumes();
+    void add(Step step);
+
+    World world_;
+    std::shared_ptr<const State> state_;
+    std::filesystem::path file_;
+    std::optional<std::string> stroke_;
+    std::vector<Step> done_, undone_;
+    std::uint64_t last_serial_ = 0, saved_at_ = 0;
+};
+
+/// Finishes a save that was cut short. Call it before the scene is read.
+Result<> finish_interrupted_save(const std::filesystem::path& file);
+
+}  // namespace karst::editor
