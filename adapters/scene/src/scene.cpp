@@ -58,7 +58,26 @@ void read_world(scene::Table& table, Scene& result) {
     table.finish("[world]");
 }
 
+/// Each triangle has corners of its own, so that the edges are lit as sharp.
+TriangleMesh slab_mesh(WorldPos centre, Vec3 size) {
+    const auto box = TriangleMesh::box();
+    TriangleMesh slab = {.positions = std::vector<Vec3>(box->indices.size()),
+                         .indices = box->indices};
+    for (std::uint32_t i = 0; i < slab.indices.size(); ++i) {
+        const auto [x, y, z] = box->positions[std::exchange(slab.indices[i], i)];
+        slab.positions[i] = centre - WorldPos{} + Vec3{x * size.x, y * size.y, z * size.z};
+    }
+    return slab;
+}
+
 void read_ground(scene::Table& table, Scene& result) {
+    if (Vec3 size; table.read("size", size, scene::lengths)) {
+        WorldPos centre;
+        table.read("position", centre, scene::coordinates);
+        table.finish("a [ground] with a size");
+        result.ground = std::make_shared<const TriangleMesh>(slab_mesh(centre, size));
+        return;
+    }
     std::filesystem::path file;
     table.require("mesh", file);
     table.finish("[ground]");

@@ -7,3 +7,7 @@ target_compile_definitions(sandbox_test PRIVATE
     KARST_PROGRAM="$<TARGET_FILE:karst-cli>"
     KARST_SANDBOX="$<TARGET_FILE:karst-sandbox>")
 add_dependencies(sandbox_test karst-cli karst-sandbox)
+
+karst_test(effects_test
+    SOURCES effects_test.cpp ${PROJECT_SOURCE_DIR}/apps/sandbox/render/camera.cpp
+    LIBRARIES karst_effects)
