@@ -51,13 +51,7 @@ Result<Stage> Stage::create(World& world, const game::MeshGround* ground, const 
                            .detail_distance = voxel * quality.detail_voxels};
     auto renderer = Renderer::create({quality, viewer.view_distance, voxel});
     if (!renderer) return renderer.error();
-    if (ground != nullptr) {
-        const std::vector<Volume> volumes = world.volumes();
-        const Look look =
-            (volumes.empty() ? default_materials()[0] : volumes[0].materials()[0]).look;
-        if (auto added = renderer->add_ground(ground->mesh(), look); !added) return added.error();
-    }
-    return Stage(world, viewer, quality, std::move(*renderer));
+    return Stage(world, ground, viewer, quality, std::move(*renderer));
 }
 
 Result<> Stage::follow(WorldPos eye) {
@@ -86,16 +80,23 @@ void Stage::draw(const Camera& camera, const Canvas& canvas, game::Session& sess
                           .transform = {position},
                           .colour = kind == game::Act::smoke_grenade ? fur : shirts[0]});
     }
-    Frame frame{.smoke = SmokeFrame::take(world_.smoke())};
+    DrawList frame{.smoke = SmokeFrame::take(world_.smoke())};
     frame.sketch = debug_views_.sketch({session, frame.smoke});
     present(camera, canvas, std::move(frame));
 }
 
-void Stage::present(const Camera& camera, const Canvas& canvas, Frame frame) {
+void Stage::present(const Camera& camera, const Canvas& canvas, DrawList frame) {
+    if (const game::MeshGround* ground = std::exchange(new_ground_, nullptr)) {
+        const std::vector<Volume> volumes = world_.volumes();
+        renderer_.add_ground(
+            ground->mesh(),
+            (volumes.empty() ? default_materials()[0] : volumes[0].materials()[0]).look);
+    }
     renderer_.follow_patches(world_);
     renderer_.apply(world_.take_batches(), world_);
     renderer_.apply(world_.take_foliage(), world_);
     frame.props = std::exchange(props_, {});
+    frame.indoors = Indoors::at(camera.eye, world_);
     renderer_.draw(View(camera, canvas.size(), def_.view_distance), canvas, frame);
     labels_ = std::move(frame.sketch.labels);
 }

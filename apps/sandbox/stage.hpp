@@ -13,7 +13,8 @@ namespace karst::sandbox {
 /// Joins a world to a renderer: keeps a viewer at the camera, and hands on the pieces that change.
 class Stage {
 public:
-    /// Without a `view_distance`, it takes as much as `quality` can afford.
+    /// Without a `view_distance`, it takes as much as `quality` can afford. `ground` must
+    /// last until the first `draw`.
     static Result<Stage> create(World& world, const game::MeshGround* ground,
                                 const Quality& quality, std::optional<double> view_distance);
 
@@ -39,12 +40,19 @@ public:
     void label(const Camera& camera, Extent size) const;
 
 private:
-    Stage(World& world, const ViewerDef& def, const Quality& quality, Renderer renderer)
-        : world_(world), def_(def), quality_(quality), renderer_(std::move(renderer)) {}
+    Stage(World& world, const game::MeshGround* ground, const ViewerDef& def,
+          const Quality& quality, Renderer renderer)
+        : world_(world),
+          new_ground_(ground),
+          def_(def),
+          quality_(quality),
+          renderer_(std::move(renderer)) {}
 
-    void present(const Camera& camera, const Canvas& canvas, Frame frame);
+    void present(const Camera& camera, const Canvas& canvas, DrawList frame);
 
     World& world_;
+    const game::MeshGround*
+        new_ground_;  ///< It waits for the folder, since its look may be a file.
     ViewerId viewer_;
     ViewerDef def_;
     Quality quality_;

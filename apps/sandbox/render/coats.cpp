@@ -2,6 +2,8 @@
 
 #include <karst/import.hpp>
 
+#include "sandbox/render/patterns.hpp"
+
 namespace karst::sandbox {
 namespace {
 
@@ -16,16 +18,19 @@ Image image_or_white(const Bytes* file) {
 
 Coat Coats::resolve(const Volume& volume, std::size_t index, Palette& palette) {
     const Finish& finish = volume.finishes()[index];
-    Look look{.colour = finish.colour, .texture = finish.image ? "" : finish.name};
-    if (const MaterialId named = volume.find_material(look.texture)) {
+    // A finish's name is no file's, though it may look like one.
+    const std::string name = finish.image ? "" : finish.name;
+    Look look{.colour = finish.colour, .texture = find_pattern(name) == Pattern::plain ? "" : name};
+    if (const MaterialId named = volume.find_material(name)) {
         const Look& own = volume.material(named).look;
-        look.texture = own.texture;
-        if (finish.colour == Finish{}.colour) look.colour = own.colour;
+        look = own;
+        if (finish.colour != Finish{}.colour) look.colour = finish.colour;
     }
     Coat coat{palette.resolve(look), texture_of(finish.image)};
-    if (find_pattern(look.texture) == Pattern::plain) coat.look.w = -1;
+    if (look.texture.empty() && look.normal_texture.empty()) coat.look.pattern = -1;
     const std::optional<Object>& object = volume.def().object;
-    if (object && index + 1 == volume.finishes().size()) coat.tiling = object->cut.tiling;
+    if (object && index + 1 == volume.finishes().size())
+        coat.look.tiling *= static_cast<float>(object->cut.tiling);
     return coat;
 }
 

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "sandbox/render/gpu_piece.hpp"
+#include <optional>
+#include <string_view>
+
+#include "sandbox/render/model_mesh.hpp"
 
 namespace karst::sandbox {
 
-/// These two have their feet on the origin.
-GpuPiece make_player_figure();
-GpuPiece make_creature_figure();
-
-/// Around the origin.
-GpuPiece make_grenade();
+/// The built-in models of props: see Prop::model.
+std::optional<ModelMesh> make_figure(std::string_view model);
 
 }  // namespace karst::sandbox

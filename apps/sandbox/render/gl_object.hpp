@@ -6,7 +6,7 @@
 
 namespace karst::sandbox {
 
-enum class GlKind { buffer, vertex_array, texture, framebuffer, renderbuffer, program };
+enum class GlKind { buffer, vertex_array, texture, framebuffer, renderbuffer, program, query };
 
 /// Owns one OpenGL object. It must go before its context does.
 template <GlKind Kind>
@@ -19,6 +19,7 @@ public:
         if constexpr (Kind == GlKind::framebuffer) glGenFramebuffers(1, &name_);
         if constexpr (Kind == GlKind::renderbuffer) glGenRenderbuffers(1, &name_);
         if constexpr (Kind == GlKind::program) name_ = glCreateProgram();
+        if constexpr (Kind == GlKind::query) glGenQueries(1, &name_);
     }
     GlObject(GlObject&& other) noexcept : name_(std::exchange(other.name_, 0)) {}
     GlObject& operator=(GlObject&& other) noexcept {
@@ -33,6 +34,7 @@ public:
         if constexpr (Kind == GlKind::framebuffer) glDeleteFramebuffers(1, &name_);
         if constexpr (Kind == GlKind::renderbuffer) glDeleteRenderbuffers(1, &name_);
         if constexpr (Kind == GlKind::program) glDeleteProgram(name_);
+        if constexpr (Kind == GlKind::query) glDeleteQueries(1, &name_);
     }
 
     GLuint name() const { return name_; }

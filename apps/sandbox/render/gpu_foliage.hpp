@@ -1,61 +1,48 @@
 #pragma once
 
-#include <functional>
+#include <karst/world.hpp>
 #include <map>
 
-#include <karst/world.hpp>
-
-#include "sandbox/render/program.hpp"
-#include "sandbox/render/view.hpp"
+#include "sandbox/render/gpu_models.hpp"
+#include "sandbox/render/indoors.hpp"
+#include "sandbox/render/occlusion.hpp"
+#include "sandbox/render/shadow_map.hpp"
 
 namespace karst::sandbox {
 
-/// The plots on show, in the GPU's memory. Each is one instanced draw of its type's shape.
+/// The plots on show, in the GPU's memory. Each is one instanced draw of its type's model.
 class GpuFoliage {
 public:
     /// `reach` is as in Quality.
-    static Result<GpuFoliage> create(double reach);
+    GpuFoliage(GpuModels& models, double reach) : models_(models), reach_(reach) {}
 
     /// Gives the places in which shadows have come or gone.
     std::vector<Sphere> apply(const FoliageBatch& batch, const World& world);
 
-    const Program& program() const { return lit_; }
-    /// `program()` is in use, with the uniforms of daylight.glsl set.
-    void draw(const View& view) const;
+    void draw(const Pass& pass, const View& view, const Indoors& indoors,
+              Occlusion& occlusion) const;
     /// Draws into a shadow map the plots that it `needs`.
-    void cast(const glm::mat4& to_map, WorldPos origin,
-              const std::function<bool(const Sphere&)>& needs) const;
+    void cast(const Pass& pass, const ShadowMap::Needs& needs) const;
 
 private:
-    struct Type {
-        Type(const FoliageDef& def, double reach);
-
-        GlObject<GlKind::buffer> vertices, indices;
-        GLsizei index_count = 0;
-        double radius = 0;  ///< Metres, at scale 1.
-        bool casts_shadow = false;
-        glm::vec3 colour;
-        double distance;
-    };
-
     struct Instances {
-        Instances(const Plot& plot, const Type& of);
+        Instances(const Plot& plot, const VolumeDef& volume, GpuModels& models, double reach);
         bool is_in_reach(WorldPos eye) const;
         void draw(const Program& program, WorldPos origin) const;
 
-        const Type& type;
+        const GpuModel& model;
         GlObject<GlKind::vertex_array> layout;
         GlObject<GlKind::buffer> buffer;
         GLsizei count;
+        Box box;
         Sphere bounds;
+        glm::vec3 colour{};
+        double distance = 0;
+        bool casts_shadows, receives_shadows;
     };
 
-    GpuFoliage(Program lit, Program depth_only, double reach)
-        : lit_(std::move(lit)), depth_only_(std::move(depth_only)), reach_(reach) {}
-
-    Program lit_, depth_only_;
+    GpuModels& models_;
     double reach_;
-    std::map<std::pair<VolumeId, FoliageId>, Type> types_;
     std::map<PlotId, Instances> plots_;
 };
 

@@ -18,10 +18,10 @@ TriangleMesh facing_up(TriangleMesh mesh) {
 
 }  // namespace
 
-Result<GpuMeshGround> GpuMeshGround::create(const TriangleMesh& mesh, const glm::vec4& look) {
-    auto lit =
-        Program::compile("mesh ground", embedded::ground_glsl,
-                         {embedded::holes_glsl, embedded::air_glsl, embedded::daylight_glsl});
+Result<GpuMeshGround> GpuMeshGround::create(const TriangleMesh& mesh, const LayerLook& look) {
+    auto lit = Program::compile("mesh ground", embedded::ground_glsl,
+                                {look.image >= 0 ? "#define IMAGES\n" : "", embedded::holes_glsl,
+                                 embedded::air_glsl, embedded::daylight_glsl});
     if (!lit) return lit.error();
     auto depth_only = Program::compile("mesh depth", embedded::depth_glsl, {embedded::holes_glsl});
     if (!depth_only) return depth_only.error();

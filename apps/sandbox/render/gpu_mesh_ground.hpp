@@ -9,7 +9,7 @@ namespace karst::sandbox {
 class GpuMeshGround {
 public:
     /// `look` is from Palette::resolve.
-    static Result<GpuMeshGround> create(const TriangleMesh& mesh, const glm::vec4& look);
+    static Result<GpuMeshGround> create(const TriangleMesh& mesh, const LayerLook& look);
 
     HoleMasks& masks() { return masks_; }
     Sphere bounds() const { return piece_.bounds(); }
@@ -17,7 +17,7 @@ public:
 
     /// `program()` is in use, with the uniforms that all of the ground shares.
     void draw(WorldPos origin) const;
-    /// Draws into a shadow map.
+    /// Draws its depth alone.
     void cast(const glm::mat4& to_map, WorldPos origin) const;
 
 private:

@@ -7,16 +7,13 @@
 
 #include <algorithm>
 #include <glm/common.hpp>
-#include <glm/geometric.hpp>
 
+#include "sandbox/render/patterns.hpp"
 #include "sandbox/render/vertex_layout.hpp"
 #include "sandbox/render/view.hpp"
 
 namespace karst::sandbox {
 namespace {
-
-/// Metres after which every use of a pattern in the ground's shader repeats.
-constexpr double pattern_period = 256;
 
 struct Vertex {
     Float3 position, normal;
@@ -33,8 +30,7 @@ PieceUniforms::PieceUniforms(const Program& program)
     : offset(program.location("offset")),
       turn(program.location("turn")),
       pattern_offset(program.location("pattern_offset")),
-      looks(program.location("looks")),
-      tiling(program.location("tiling")) {}
+      looks(program.location("looks")) {}
 
 GpuPiece::GpuPiece(const Piece& piece, const LayerLooks& looks, std::vector<Coat> coats)
     : index_count_(static_cast<GLsizei>(piece.mesh.indices.size())),
@@ -54,7 +50,7 @@ GpuPiece::GpuPiece(const Piece& piece, const LayerLooks& looks, std::vector<Coat
     }
     const glm::vec3 middle = (low + high) / 2.0F;
     middle_ = {middle.x, middle.y, middle.z};
-    radius_ = glm::distance(middle, high);
+    size_ = {high.x - low.x, high.y - low.y, high.z - low.z};
     pin_patterns(transform_.position - WorldPos{});
 
     glBindVertexArray(layout_.name());
@@ -68,7 +64,7 @@ GpuPiece::GpuPiece(const Piece& piece, const LayerLooks& looks, std::vector<Coat
     describe<Float2>(3, 2, GL_FLOAT, 0);
 }
 
-GpuPiece GpuPiece::of(const TriangleMesh& mesh, const glm::vec4& look) {
+GpuPiece GpuPiece::of(const TriangleMesh& mesh, const LayerLook& look) {
     const Vec3 origin = mesh.positions.front();
     std::vector<Vec3> sums(mesh.positions.size());
     for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
@@ -90,6 +86,11 @@ GpuPiece GpuPiece::of(const TriangleMesh& mesh, const glm::vec4& look) {
                       .indices = mesh.indices,
                       .weights = weights}},
             {look}};
+}
+
+bool GpuPiece::has_images() const {
+    return std::ranges::any_of(looks_, [](const LayerLook& look) { return look.image >= 0; }) ||
+           std::ranges::any_of(coats_, [](const Coat& coat) { return coat.look.image >= 0; });
 }
 
 void GpuPiece::pin_patterns(Vec3 origin) {
@@ -116,14 +117,13 @@ void GpuPiece::cast(const PieceUniforms& uniforms, WorldPos origin) const {
 void GpuPiece::draw(const PieceUniforms& uniforms, WorldPos origin) const {
     glUniform3fv(uniforms.pattern_offset, 1, &pattern_offset_.x);
     if (!has_coats()) {
-        glUniform4fv(uniforms.looks, 4, &looks_.front().x);
+        glUniform4fv(uniforms.looks, 8, &looks_.front().colour.x);
         return cast(uniforms, origin);
     }
     place(uniforms, origin);
     glActiveTexture(GL_TEXTURE0 + image_unit);
     for (std::size_t i = 0; i < coats_.size(); ++i) {
-        glUniform4fv(uniforms.looks, 1, &coats_[i].look.x);
-        glUniform1f(uniforms.tiling, static_cast<float>(coats_[i].tiling));
+        glUniform4fv(uniforms.looks, 2, &coats_[i].look.colour.x);
         glBindTexture(GL_TEXTURE_2D, coats_[i].image->name());
         // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
         const auto* first =

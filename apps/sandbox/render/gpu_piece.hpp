@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
-#include <glm/vec4.hpp>
+
 #include <karst/mesh.hpp>
 #include <karst/shapes.hpp>
-#include <map>
+
 #include <vector>
 
 #include "sandbox/render/coats.hpp"
@@ -13,13 +13,13 @@
 namespace karst::sandbox {
 
 /// What Palette::resolve gives for each layer of a mesh.
-using LayerLooks = std::array<glm::vec4, 4>;
+using LayerLooks = std::array<LayerLook, 4>;
 
 /// Where a program, which is in use, takes what differs from piece to piece.
 struct PieceUniforms {
     explicit PieceUniforms(const Program& program);
 
-    GLint offset, turn, pattern_offset, looks, tiling;
+    GLint offset, turn, pattern_offset, looks;
 };
 
 /// A piece in the GPU's memory.
@@ -30,18 +30,21 @@ public:
     /// Ground has weights and `looks`; an object has one of `coats` for each section.
     GpuPiece(const Piece& piece, const LayerLooks& looks, std::vector<Coat> coats = {});
     /// Of a mesh in the world's coordinates, all in one look.
-    static GpuPiece of(const TriangleMesh& mesh, const glm::vec4& look);
+    static GpuPiece of(const TriangleMesh& mesh, const LayerLook& look);
 
-    Sphere bounds() const { return {transform_.to_world(middle_), radius_}; }
+    Sphere bounds() const { return {transform_.to_world(middle_), length(size_) / 2}; }
+    Box box() const { return {transform_.to_world(middle_), size_, transform_.rotation}; }
+    std::int64_t triangles() const { return index_count_ / 3; }
+    bool has_images() const;
     const Transform& transform() const { return transform_; }
     bool has_coats() const { return !coats_.empty(); }
 
     void move(const Transform& transform) { transform_ = transform; }
-    void set_looks(const LayerLooks& looks) { looks_ = looks; }
+
     /// Where its origin lies in the space of the patterns, which moves with it.
     void pin_patterns(Vec3 origin);
 
-    /// These two draw it relative to `origin`: in its looks, and into a shadow map.
+    /// These two draw it relative to `origin`: in its looks, and as depth alone.
     void draw(const PieceUniforms& uniforms, WorldPos origin) const;
     void cast(const PieceUniforms& uniforms, WorldPos origin) const;
 
@@ -52,14 +55,11 @@ private:
     GlObject<GlKind::buffer> vertices_, indices_, uvs_;
     GLsizei index_count_;
     Transform transform_;
-    Vec3 middle_;
-    double radius_ = 0;
+    Vec3 middle_, size_;
     glm::vec3 pattern_offset_{};
     LayerLooks looks_;
     std::vector<Coat> coats_;
     std::vector<Section> sections_;
 };
-
-using GpuPieces = std::map<PieceId, GpuPiece>;
 
 }  // namespace karst::sandbox

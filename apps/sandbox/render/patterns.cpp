@@ -77,8 +77,10 @@ Texel stone(float u, float v) {
 Texel gold(float u, float v) {
     const Cell flake = nearest_cell(u, v, 28, 28, 12);
     const float grain = rough_noise(u, v, 12, 4, 0.6F, 13);
-    return {0.55F + flake.a * flake.a + 0.4F * grain, 0.4F * (0.5F - flake.a),
-            5 * ramp(0, 0.5F, flake.border) + 4 * grain};
+    // Each flake leans its own way, so that one or another catches the light.
+    const float lean = flake.du * (flake.a - 0.5F) + flake.dv * (flake.b - 0.5F);
+    return {0.75F + 0.55F * flake.a * flake.a + 0.4F * grain, 0.3F * (0.5F - flake.a),
+            (2 + 18 * lean) * ramp(0, 0.2F, flake.border) + 3 * grain};
 }
 
 Texel sand(float u, float v) {

@@ -12,6 +12,8 @@ enum class Pattern { plain, grass, dirt, stone, gold, sand, snow };
 
 inline constexpr int pattern_count = 7;
 inline constexpr int pattern_side = 512;  ///< Texels.
+/// Metres after which every use of a pattern in the ground's shader repeats.
+inline constexpr double pattern_period = 256;
 
 /// `plain` for a name that it does not know.
 Pattern find_pattern(std::string_view name);

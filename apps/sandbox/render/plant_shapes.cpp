@@ -98,7 +98,7 @@ public:
         }
     }
 
-    PlantShape shape;
+    ModelMesh shape;
 
 private:
     /// Of an icosahedron.
@@ -125,11 +125,11 @@ private:
 
     void join(std::size_t first, const std::array<int, 3>& corners) {
         for (const int corner : corners)
-            shape.indices.push_back(static_cast<std::uint16_t>(first + corner));
+            shape.indices.push_back(static_cast<std::uint32_t>(first + corner));
     }
 
-    void triangle(const PlantShape::Vertex& a, const PlantShape::Vertex& b,
-                  const PlantShape::Vertex& c) {
+    void triangle(const ModelMesh::Vertex& a, const ModelMesh::Vertex& b,
+                  const ModelMesh::Vertex& c) {
         join(shape.vertices.size(), {0, 1, 2});
         shape.vertices.insert(shape.vertices.end(), {a, b, c});
     }
@@ -196,7 +196,7 @@ void stone(Modeller& model) {
 
 }  // namespace
 
-PlantShape make_plant_shape(std::string_view model) {
+ModelMesh make_plant_shape(std::string_view model) {
     using Recipe = std::pair<std::string_view, void (*)(Modeller&)>;
     constexpr std::array<Recipe, 5> recipes = {
         {{"grass", grass}, {"flower", flower}, {"tree", tree}, {"pine", pine}, {"stone", stone}}};

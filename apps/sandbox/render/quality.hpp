@@ -15,9 +15,10 @@ struct Quality {
     int samples = 4;          ///< For each pixel, to smooth edges.
     int shadow_side = 2048;   ///< Texels.
     bool anisotropic = true;
-    double foliage_reach = 1;  ///< The part of its distance within which a type is drawn.
-    int smoke_steps = 48;      ///< Of a ray across a cloud.
-    int smoke_coarseness = 2;  ///< Pixels from one such ray to the next.
+    bool props_cast_shadows = true;  ///< One that moves has a part of a shadow map drawn anew.
+    double foliage_reach = 1;        ///< The part of its distance within which a type is drawn.
+    int smoke_steps = 48;            ///< Of a ray across a cloud.
+    int smoke_coarseness = 2;        ///< Pixels from one such ray to the next.
 };
 
 struct QualityPreset {
@@ -36,6 +37,7 @@ inline constexpr Quality software_play = {.view_voxels = 2048,
                                           .samples = 0,
                                           .shadow_side = 1024,
                                           .anisotropic = false,
+                                          .props_cast_shadows = false,
                                           .foliage_reach = 0.35,
                                           .smoke_steps = 16,
                                           .smoke_coarseness = 3};

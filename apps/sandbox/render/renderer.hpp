@@ -7,7 +7,7 @@
 
 #include "sandbox/render/camera.hpp"
 #include "sandbox/render/canvas.hpp"
-#include "sandbox/render/frame.hpp"
+#include "sandbox/render/draw_list.hpp"
 #include "sandbox/render/quality.hpp"
 
 namespace karst::sandbox {
@@ -26,15 +26,16 @@ public:
     ~Renderer();
 
     /// Draws the game's own ground too, with the holes of the world's patches.
-    Result<> add_ground(const TriangleMesh& mesh, const Look& look);
+    void add_ground(const TriangleMesh& mesh, const Look& look);
     void follow_patches(const World& world);
 
     /// The world must mesh with MeshMaterials::weights.
     void apply(std::span<const MeshBatch> batches, const World& world);
     void apply(const FoliageBatch& batch, const World& world);
-    void draw(const View& view, const Canvas& canvas, const Frame& frame);
+    void draw(const View& view, const Canvas& canvas, const DrawList& frame);
 
     RenderSettings& settings();
+    /// Waits until the GPU has done the last frame's occlusion tests.
     const RenderStats& stats() const;
     std::vector<ShownPiece> pieces() const;
     /// Where the files of looks, foliage and props are looked for from now on.

@@ -31,26 +31,16 @@ void ShadowMap::invalidate(const Sphere& bounds) {
     if (centre_) stale_ |= squares_under(bounds);
 }
 
-void ShadowMap::refresh(WorldPos eye, const GpuPieces& pieces, const Program& depth_only,
-                        const GpuMeshGround* own_ground, const GpuFoliage* foliage) {
+void ShadowMap::refresh(WorldPos eye, const Cast& cast) {
     follow(eye);
     if (stale_.none()) return;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
     glViewport(0, 0, def_.side, def_.side);
     clear_stale();
 
-    depth_only.use();
-    depth_only.set("to_clip", to_map(*centre_));
-    const PieceUniforms uniforms(depth_only);
-    const auto is_stale = [&](const Sphere& bounds) {
-        return (squares_under(bounds) & stale_).any();
-    };
     // A piece may reach past the stale squares, where it only draws what is there already.
-    for (const auto& [id, piece] : pieces) {
-        if (is_stale(piece.bounds())) piece.cast(uniforms, *centre_);
-    }
-    if (own_ground != nullptr) own_ground->cast(to_map(*centre_), *centre_);
-    if (foliage != nullptr) foliage->cast(to_map(*centre_), *centre_, is_stale);
+    cast(*centre_, to_map(*centre_),
+         [&](const Sphere& bounds) { return (squares_under(bounds) & stale_).any(); });
     stale_.reset();
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <bitset>
+#include <functional>
 #include <optional>
 
-#include "sandbox/render/gpu_foliage.hpp"
-#include "sandbox/render/gpu_mesh_ground.hpp"
-#include "sandbox/render/gpu_piece.hpp"
-#include "sandbox/render/program.hpp"
+#include <glm/mat4x4.hpp>
+#include <karst/shapes.hpp>
+
+#include "sandbox/render/gl_object.hpp"
 
 namespace karst::sandbox {
 
@@ -21,14 +22,16 @@ struct ShadowDef {
 /// and only the parts whose ground has changed are drawn again.
 class ShadowMap {
 public:
+    using Needs = std::function<bool(const Sphere&)>;
+    /// Draws the depth of all that the map `needs`.
+    using Cast = std::function<void(WorldPos origin, const glm::mat4& to_map, const Needs& needs)>;
+
     explicit ShadowMap(const ShadowDef& def);
 
     /// Says that ground within `bounds` has come or gone.
     void invalidate(const Sphere& bounds);
-    /// Brings the map up to date, with `own_ground` and `foliage` unless they are null. Leaves its
-    /// own framebuffer bound.
-    void refresh(WorldPos eye, const GpuPieces& pieces, const Program& depth_only,
-                 const GpuMeshGround* own_ground, const GpuFoliage* foliage);
+    /// Brings the map up to date. Leaves its own framebuffer bound.
+    void refresh(WorldPos eye, const Cast& cast);
 
     /// From metres relative to `origin` to the map's cube, which reaches from -1 to 1.
     glm::mat4 to_map(WorldPos origin) const;

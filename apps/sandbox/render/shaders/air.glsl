@@ -1,6 +1,7 @@
 // The light and the sky. The ground shares them with the sky, so that it can fade into it.
 
 uniform vec3 to_sun;
+uniform float daylight;  // 0 in an interior, which has black for a sky; else 1.
 uniform sampler2DArray patterns;
 
 const vec3 sunlight = vec3(2.5, 2.12, 1.6);
@@ -18,7 +19,7 @@ vec3 clear_sky(vec3 direction) {
     low *= low;
     float glow = max(dot(direction, to_sun), 0.0);
     glow *= glow;
-    return mix(zenith, horizon, low * low) + sunlight * (0.14 * glow * glow);
+    return (mix(zenith, horizon, low * low) + sunlight * (0.14 * glow * glow)) * daylight;
 }
 
 vec3 sky(vec3 direction) {
@@ -30,7 +31,8 @@ vec3 sky(vec3 direction) {
     float cover = smoothstep(0.13, 0.42, cloud) * smoothstep(0.02, 0.2, direction.y);
     // A cloud is bright where it thins out towards the sun.
     float lit = clamp(0.7 + 2.2 * (cloud - soft_noise(at + to_sun.xz * 0.012, 2.0).x), 0.0, 1.0);
-    return mix(colour, mix(vec3(0.62, 0.68, 0.8), vec3(2.0, 1.9, 1.78), lit), cover * 0.92);
+    colour = mix(colour, mix(vec3(0.62, 0.68, 0.8), vec3(2.0, 1.9, 1.78), lit), cover * 0.92);
+    return colour * daylight;
 }
 
 // From light to the screen. The shoulder keeps snow and clouds from burning out.

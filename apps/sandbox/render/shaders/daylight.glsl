@@ -2,6 +2,7 @@
 
 uniform vec3 eye;
 uniform float view_distance, voxel_size;
+uniform float lamp, receives_shadows;  // 0 or 1.
 
 VARYING vec3 place;
 VARYING float openness;  // How much of the sky is in sight, 0 to 1.
@@ -30,22 +31,41 @@ float sunshine(vec3 normal) {
     return mix(near_light * 0.5, reached(far_map, distant), outside);
 }
 
-// `normal` is `flat_normal` with any relief.
-vec4 shade(vec3 colour, vec3 flat_normal, vec3 normal) {
+// How much more than a matt surface a glossy one mirrors of a light: the GGX lobe.
+float highlight(float along_half, float roughness) {
+    float width = max(roughness * roughness, 0.03);
+    float lobe = width / (along_half * along_half * (width * width - 1.0) + 1.0);
+    return 0.25 * lobe * lobe;
+}
+
+// `finish` is roughness and metal. `normal` is `flat_normal` with any relief.
+vec4 shade(vec3 colour, vec2 finish, vec3 flat_normal, vec3 normal) {
     float range = distance(place, eye);
     vec3 direction = (place - eye) / range;
+    float open = mix(1.0, openness, receives_shadows) * daylight;
+    // A bare metal would be black wherever it mirrors no light, so some of it stays matt.
+    vec3 matt = colour * (1.0 - 0.65 * finish.y);
+    vec3 mirror = mix(vec3(0.06 * (1.0 - finish.x)), colour, finish.y);
 
-    float facing = smoothstep(0.0, 0.15, dot(flat_normal, to_sun));
-    vec3 light = sunlight * (max(dot(normal, to_sun), 0.0) * facing * sunshine(flat_normal));
+    float facing = smoothstep(0.0, 0.15, dot(flat_normal, to_sun)) * daylight;
+    float sun = max(dot(normal, to_sun), 0.0) * facing *
+                mix(1.0, sunshine(flat_normal), receives_shadows);
+    float glint = highlight(dot(normal, normalize(to_sun - direction)), finish.x);
+    vec3 light = sunlight * sun * (matt + mirror * glint);
+
     const vec3 bounced = vec3(0.26, 0.24, 0.15);
-    light += mix(bounced, skylight, 0.5 + 0.5 * normal.y) * (0.04 + 0.96 * openness);
+    float mirrored_sky = smoothstep(-0.2, 0.4, reflect(direction, normal).y);
+    light += (matt * mix(bounced, skylight, 0.5 + 0.5 * normal.y) +
+              mirror * mix(bounced, vec3(0.75, 0.72, 0.7), mirrored_sky)) * (0.04 + 0.96 * open);
+
     // The head lamp shows only where daylight does not drown it.
-    float dark = (1.0 - openness) * (1.0 - openness);
-    light += vec3(1.3, 0.95, 0.55) * dark * (0.25 + max(dot(normal, -direction), 0.0)) /
-             (1.0 + 0.03 * range * range);
+    float dark = (1.0 - open) * (1.0 - open) * lamp;
+    float ahead = max(dot(normal, -direction), 0.0);
+    light += vec3(1.3, 0.95, 0.55) * dark / (1.0 + 0.03 * range * range) *
+             (matt * (0.25 + ahead) + mirror * (0.15 + ahead * highlight(ahead, finish.x)));
 
     float far = range / view_distance;
-    vec3 seen = mix(colour * light, clear_sky(direction), 0.24 * far * sqrt(far));
+    vec3 seen = mix(light, clear_sky(direction), 0.24 * far * sqrt(far));
     // The edge of the meshed ground is never seen: it has turned into the sky behind it.
     if (far > 0.8) seen = mix(seen, sky(direction), smoothstep(0.8, 1.0, far));
     return develop(seen);

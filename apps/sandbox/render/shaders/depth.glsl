@@ -1,4 +1,4 @@
-// Draws a piece into a shadow map.
+// The depth of a piece alone: for a shadow map, the pre-pass and the tests of occlusion.
 
 VARYING vec3 place;
 
@@ -7,6 +7,8 @@ uniform mat4 to_clip;
 uniform vec3 offset;
 uniform mat3 turn;
 layout(location = 0) in vec3 position;
+
+invariant gl_Position;  // To the bit as in ground.glsl.
 
 void main() {
     place = turn * position + offset;

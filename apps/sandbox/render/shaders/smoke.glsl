@@ -106,8 +106,8 @@ vec3 light_at(Cloud cloud, vec3 at, float rough, vec3 scatter) {
     light += mix(skylight, vec3(0.42), 0.55) * hollow * (0.03 + 0.8 * open) * (1.0 - 0.5 *
         thick * above);
     float range = distance(at, eye);
-    return light + vec3(1.0, 0.82, 0.58) * hollow * hollow * (1.0 - open) / (1.0 + 0.03 * range *
-        range);
+    return light + vec3(1.0, 0.82, 0.58) * lamp * hollow * hollow * (1.0 - open) /
+                       (1.0 + 0.03 * range * range);
 }
 
 void main() {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "sandbox/render/indoors.hpp"
 #include "sandbox/render/sketch.hpp"
 #include "sandbox/render/smoke_atlas.hpp"
 
@@ -26,9 +27,10 @@ struct Prop {
 };
 
 /// What is given anew for each frame.
-struct Frame {
+struct DrawList {
     std::vector<Prop> props;
     SmokeFrame smoke;
+    Indoors indoors;
     Sketch sketch;
 };
 
@@ -41,6 +43,11 @@ struct RenderSettings {
 
 struct Tally {
     std::int64_t pieces = 0, triangles = 0;
+
+    void add(std::int64_t triangles_of_piece) {
+        ++pieces;
+        triangles += triangles_of_piece;
+    }
 };
 
 /// Of the last frame.

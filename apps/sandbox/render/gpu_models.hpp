@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "sandbox/render/coats.hpp"
+#include "sandbox/render/model_mesh.hpp"
+#include "sandbox/render/program.hpp"
+
+namespace karst::sandbox {
+
+/// A plant's or a prop's model in the GPU's memory, for model.glsl.
+class GpuModel {
+public:
+    GpuModel(const ModelMesh& mesh, Coats& coats);
+
+    double radius() const { return radius_; }  ///< Metres from its origin, at scale 1.
+    bool casts_shadow() const { return casts_shadow_; }
+    bool is_of_file() const { return is_of_file_; }
+    /// Of the shader's variant that draws it.
+    const char* defines() const { return has_images_ ? "#define TEXTURED\n" : ""; }
+
+    /// Adds its indices, and attributes 0 to 3, to the bound vertex array.
+    void attach() const;
+    /// Such a vertex array is bound.
+    void draw(const Program& program, GLsizei instances) const;
+
+private:
+    struct Run {
+        std::size_t first_index, index_count;
+        std::shared_ptr<const Coats::Texture> image;
+    };
+
+    GlObject<GlKind::buffer> vertices_, indices_;
+    std::vector<Run> runs_;
+    double radius_ = 0;
+    bool casts_shadow_, is_of_file_, has_images_;
+};
+
+/// Each model is made or read when it is first needed, and stays.
+class GpuModels {
+public:
+    GpuModels(Assets& assets, Coats& coats) : assets_(assets), coats_(coats) {}
+
+    /// A file's name or a built-in one. What cannot be read, or is unknown, gives a bush.
+    const GpuModel& find(const std::string& name);
+
+private:
+    ModelMesh make(const std::string& name);
+
+    Assets& assets_;
+    Coats& coats_;
+    std::map<std::string, GpuModel> models_;
+};
+
+}  // namespace karst::sandbox
