@@ -2,6 +2,7 @@
 
 #ifdef FRAGMENT
 uniform vec3 eye, forward, to_right_edge, to_top_edge;
+uniform float lamp;
 uniform mat4 to_near_map, to_far_map, to_roof_map;
 uniform sampler2DShadow near_map, far_map, roof_map;
 uniform sampler3D grids;  // Density, and the same blurred.
