@@ -1,0 +1,27 @@
+add_library(karst_editing OBJECT
+    actions.cpp
+    brush.cpp
+    clouds.cpp
+    desk.cpp
+    dialogs.cpp
+    editing.cpp
+    fields.cpp
+    foliage_tool.cpp
+    form.cpp
+    gizmo.cpp
+    input.cpp
+    lens.cpp
+    navigator.cpp
+    panels.cpp
+    preview.cpp
+    sculpt_tool.cpp
+    stamp_tool.cpp
+    studio.cpp
+    thing.cpp
+    tile_tool.cpp
+    toolbox.cpp
+    widgets.cpp)
+karst_target(karst_editing)
+target_compile_definitions(karst_editing PRIVATE SDL_MAIN_HANDLED)
+target_link_libraries(karst_editing PRIVATE
+    karst_editor karst_game Karst::import karst_imgui fmt::fmt glm::glm PkgConfig::epoxy SDL2::SDL2)

@@ -1,0 +1,202 @@
+#include "sandbox/edit/actions.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <karst/import.hpp>
+#include <karst/user_text.hpp>
+
+namespace karst::sandbox::edit {
+namespace {
+
+Vec3 snapped(const Desk& desk, WorldPos at, double lift) {
+    return tidy({desk.snap.length(at.x), at.y + lift, desk.snap.length(at.z)});
+}
+
+/// East of all terrains.
+Vec3 free_land(const Desk& desk, double width) {
+    std::optional<double> east;
+    for (const Thing& thing : desk.things()) {
+        if (thing.type == "terrain" && thing.box.max.x < 1e5)
+            east = std::max(east.value_or(thing.box.max.x), thing.box.max.x);
+    }
+    return {.x = east ? std::ceil(*east + width / 2) : 0};
+}
+
+bool add_volume(Desk& desk, const std::string& verb, const std::string& stem, Keys keys) {
+    const std::string name = free_name(desk.document(), {}, "volume", stem);
+    keys.emplace(keys.begin(), "name", name);
+    return desk.add(verb + " " + name, "volume", keys);
+}
+
+Result<> erase_all(Document& document, const Place& place,
+                   std::initializer_list<std::string_view> keys) {
+    for (const std::string_view key : keys) {
+        if (auto erased = document.erase(place, key); !erased) return erased;
+    }
+    return {};
+}
+
+bool add_spawn(Desk& desk, Vec3 at) {
+    const Place place = {{"player"}};
+    if (!desk.change("Place the spawn",
+                     [&](Document& document) { return document.set(place, "spawn", at); }))
+        return false;
+    desk.select(desk.find(place));
+    return true;
+}
+
+}  // namespace
+
+bool add_thing(Desk& desk, Addition what, WorldPos at) {
+    using namespace std::string_literals;
+    const std::string ground = text_at(desk.document(), {{"ground"}}, "mesh");
+    switch (what) {
+        case Addition::terrain:
+            return add_volume(desk, "Add", "terrain",
+                              {{"position", free_land(desk, 128)},
+                               {"size", Vec3{128, 64, 128}},
+                               {"preset", "hills"s}});
+        case Addition::tiles:
+            return add_volume(
+                desk, "Add", "tiles",
+                {{"position", free_land(desk, 128)}, {"tiling", editor::Literal{"{}"}}});
+        case Addition::block:
+            return add_volume(desk, "Add", "block",
+                              {{"kind", "block"s},
+                               {"position", snapped(desk, at, 2)},
+                               {"size", Vec3{4, 4, 4}},
+                               {"voxel_size", 0.25}});
+        case Addition::object:
+            return add_volume(
+                desk, "Add", "object",
+                {{"kind", "object"s}, {"position", snapped(desk, at, 1)}, {"size", Vec3{2, 2, 2}}});
+        case Addition::patch: {
+            Keys keys = {{"kind", "patch"s},
+                         {"position", snapped(desk, at, 0)},
+                         {"size", Vec3{16, 16, 16}},
+                         {"voxel_size", 0.25}};
+            if (ground.empty()) keys.emplace_back("preset", "flat"s);
+            return add_volume(desk, "Add", "patch", keys);
+        }
+        case Addition::interior:
+            return add_volume(desk, "Add", "interior",
+                              {{"kind", "interior"s}, {"size", Vec3{24, 16, 24}}});
+        case Addition::ground_copy: return add_volume(desk, "Add", "ground", {{"mesh", ground}});
+        case Addition::cloud:
+            return desk.add("Add smoke", "cloud", {{"position", snapped(desk, at, 0.5)}});
+        case Addition::creature:
+            return desk.add("Add a creature", "creature", {{"position", snapped(desk, at, 0.5)}});
+        case Addition::spawn: break;
+    }
+    return add_spawn(desk, snapped(desk, at, 0.5));
+}
+
+bool import_file(Desk& desk, const std::filesystem::path& file, WorldPos at) {
+    const std::string stem = printable_path(file.stem());
+    const std::string name = desk.text().name_for(file);
+    if (is_mesh_file(file)) {
+        constexpr double fit = 6;
+        const auto mesh = read_mesh(file);
+        if (!mesh) return desk.conclude(mesh.error(), "");
+        const auto span = [&](double Vec3::* axis) {
+            const auto [low, high] = std::ranges::minmax(mesh->positions, {}, axis);
+            return high.*axis - low.*axis;
+        };
+        const double height = fit * span(&Vec3::y) /
+                              std::max({span(&Vec3::x), span(&Vec3::y), span(&Vec3::z), 1e-12});
+        return add_volume(desk, "Import", stem,
+                          {{"kind", std::string("mesh")},
+                           {"mesh", name},
+                           {"position", snapped(desk, at, height / 2)},
+                           {"fit", fit},
+                           {"voxel_size", 0.125},
+                           {"min_thickness", 0.25}});
+    }
+    const auto map = read_heightmap(file);
+    if (!map) return desk.conclude(map.error(), "");
+    // One tile across, or three.
+    const double width = map->columns > 160 ? 384 : 128;
+    const Vec3 size{width, width > 128 ? 64.0 : 32.0, std::ceil(width * map->rows / map->columns)};
+    return add_volume(desk, "Import", stem,
+                      {{"heightmap", name}, {"position", free_land(desk, width)}, {"size", size}});
+}
+
+bool takes_file(const Thing* thing, const std::filesystem::path& file) {
+    if (thing == nullptr || !thing->is_volume()) return false;
+    return std::holds_alternative<Terrain>(thing->def.base)
+               ? !is_mesh_file(file) || thing->is_of_mesh
+               : is_mesh_file(file) && thing->is_of_mesh;
+}
+
+bool import_again(Desk& desk, const Thing& thing, const std::filesystem::path& file) {
+    const std::string volume = thing.name;
+    const std::string name = desk.text().name_for(file);
+    return desk.change(
+        "Import " + volume + " again",
+        [&](Document& document) {
+            if (is_mesh_file(file)) return document.set(thing.place, "mesh", name);
+            const Result<> erased = erase_all(document, thing.place,
+                                              {"preset", "relief", "feature_size", "generator",
+                                               "generator_settings", "mesh", "endless"});
+            return erased ? document.set(thing.place, "heightmap", name) : erased;
+        },
+        volume);
+}
+
+void duplicate_selection(Desk& desk) {
+    if (desk.selected() == nullptr || desk.selected()->kind == Thing::Kind::spawn) return;
+    Thing copy = *desk.selected();
+    const double width = copy.is_volume() ? copy.box.max.x - copy.box.min.x : 2;
+    Transform beside = copy.transform;
+    if (copy.moves())
+        beside.position.x +=
+            desk.snap.is_on ? std::ceil(width / desk.snap.step - 1e-6) * desk.snap.step : width;
+    const bool worked = desk.change("Duplicate " + copy.name, [&](Document& document) -> Result<> {
+        const auto place = document.duplicate(copy.place);
+        if (!place) return place.error();
+        copy.place = *place;
+        if (copy.is_volume()) {
+            if (auto named =
+                    document.set(copy.place, "name", free_name(document, {}, "volume", copy.name));
+                !named)
+                return named;
+        }
+        return put(document, copy, beside);
+    });
+    if (worked) desk.select(desk.find(copy.place));
+}
+
+void remove_selection(Desk& desk) {
+    const Thing* thing = desk.selected();
+    if (thing == nullptr) return;
+    const bool worked = desk.change("Remove " + thing->name, [&](Document& document) {
+        return thing->kind == Thing::Kind::spawn ? document.erase(thing->place, "spawn")
+                                                 : document.remove(thing->place);
+    });
+    if (worked) desk.select(nullptr);
+}
+
+void make_destructible(Desk& desk) {
+    const Thing* thing = desk.selected();
+    if (thing == nullptr) return;
+    desk.change("Make " + thing->name + " destructible", [&](Document& document) {
+        // An object has other defaults for these.
+        const Vec3 size = thing->def.size;
+        const bool is_sized = document.find(thing->place, "scale") != nullptr ||
+                              document.find(thing->place, "fit") != nullptr;
+        Result<> done = document.set(thing->place, "voxel_size", thing->def.voxel_size);
+        if (done && !is_sized)
+            done = thing->is_of_mesh ? document.set(thing->place, "scale", 1.0)
+                                     : document.set(thing->place, "size", size);
+        return done ? document.set(thing->place, "kind", std::string("object")) : done;
+    });
+}
+
+bool copy_as_ground(Desk& desk) {
+    const Thing* thing = desk.selected();
+    return thing != nullptr &&
+           add_volume(desk, "Add", thing->name + " ground",
+                      {{"mesh", text_at(desk.document(), thing->place, "mesh")}});
+}
+
+}  // namespace karst::sandbox::edit

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+
+#include "sandbox/edit/desk.hpp"
+
+namespace karst::sandbox::edit {
+
+enum class Addition {
+    terrain,
+    tiles,
+    block,
+    object,
+    patch,
+    interior,
+    ground_copy,
+    cloud,
+    spawn,
+    creature
+};
+inline constexpr std::array<const char*, 10> addition_names = {
+    "Terrain",  "Terrain of tiles",           "Block", "Destructible block", "Patch",
+    "Interior", "Copy of the scene's ground", "Smoke", "Player's spawn",     "Creature"};
+
+/// `at` is on the ground. Terrains go beside those that there are. These all report to the desk.
+bool add_thing(Desk& desk, Addition what, WorldPos at);
+/// A heightmap as a terrain, or a model as a mesh volume.
+bool import_file(Desk& desk, const std::filesystem::path& file, WorldPos at);
+/// Whether the file can take the place of the thing's ground.
+bool takes_file(const Thing* thing, const std::filesystem::path& file);
+bool import_again(Desk& desk, const Thing& thing, const std::filesystem::path& file);
+
+// These do nothing unless something suitable is selected.
+void duplicate_selection(Desk& desk);
+void remove_selection(Desk& desk);
+void make_destructible(Desk& desk);
+/// Adds a terrain that copies the top of the model, at its own place and scale.
+bool copy_as_ground(Desk& desk);
+
+}  // namespace karst::sandbox::edit

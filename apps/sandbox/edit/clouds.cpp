@@ -1,0 +1,56 @@
+#include "sandbox/edit/clouds.hpp"
+
+#include <imgui.h>
+#include <algorithm>
+#include <cmath>
+
+#include "sandbox/edit/widgets.hpp"
+
+namespace karst::sandbox::edit {
+namespace {
+
+/// One that stays for ever is shown for a while.
+double life_of(const SmokeDef& smoke) {
+    return smoke.expansion +
+           (std::isfinite(smoke.sustain) ? smoke.sustain + smoke.dissipation : 5) + smoke.fade;
+}
+
+}  // namespace
+
+void CloudShow::follow(Desk& desk, double seconds) {
+    const std::vector<CloudDef>& clouds = desk.text().scene().clouds;
+    const Thing* thing = desk.selected();
+    const int timed =
+        thing != nullptr && thing->kind == Thing::Kind::cloud ? thing->place[0].index : -1;
+    Smoke smoke = desk.world().smoke();
+    const auto check = [&](const Result<>& result) {
+        if (!result) desk.complain(result.error());
+    };
+    if (timed != timed_ && timed >= 0)
+        age_ = clouds[timed].smoke.expansion + clouds[timed].smoke.fade;
+    if (timed != timed_ || revision_ != desk.revision()) {
+        for (const CloudId id : smoke.clouds()) check(smoke.remove(id));
+        ids_.assign(clouds.size(), {});
+        for (int i = 0; i < std::ssize(clouds); ++i) {
+            CloudDef def = clouds[i];
+            def.seed = def.seed.value_or(i + 1);
+            def.smoke.is_reusable = true;
+            if (i != timed) def.smoke.sustain = SmokeDef::for_ever;
+            const auto id = smoke.add(def);
+            if (id) ids_[i] = *id;
+            check(id ? smoke.start(*id, def.smoke.expansion + def.smoke.fade) : id.error());
+        }
+    }
+    timed_ = timed;
+    revision_ = desk.revision();
+    if (timed < 0 || !ids_[timed]) return;
+    if (plays_) age_ = std::fmod(age_ + seconds, life_of(clouds[timed].smoke) + 0.5);
+    check(smoke.start(ids_[timed], age_));
+}
+
+void CloudShow::options(const SmokeDef& smoke) {
+    slider("Time", age_, 0, life_of(smoke), "%.1f s");
+    ImGui::Checkbox("Let it run", &plays_);
+}
+
+}  // namespace karst::sandbox::edit

@@ -1,0 +1,183 @@
+#include "sandbox/edit/panels.hpp"
+
+#include "sandbox/edit/widgets.hpp"
+
+namespace karst::sandbox::edit {
+namespace {
+
+constexpr float top_height = 32, bottom_height = 26, left_width = 230, right_width = 330;
+const ImVec4 complaint_colour{1, 0.5F, 0.45F, 1};
+
+void begin_panel(const char* name, ImVec2 corner, ImVec2 size, ImGuiWindowFlags flags = 0) {
+    ImGui::SetNextWindowPos(corner);
+    ImGui::SetNextWindowSize(size);
+    ImGui::Begin(name, nullptr,
+                 flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                     ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing |
+                     ImGuiWindowFlags_NoNav);
+}
+
+bool begin_menu(const char* name) {
+    if (ImGui::Button(name)) ImGui::OpenPopup(name);
+    ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, top_height});
+    ImGui::SameLine();
+    return ImGui::BeginPopup(name);
+}
+
+}  // namespace
+
+void Panels::show() {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    const float height = screen.y - top_height - bottom_height;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {8, 8});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {8, 5});
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {5, 3});
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {4, 4});
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, IM_COL32(27, 29, 33, 255));
+
+    begin_panel("Bar", {0, 0}, {screen.x, top_height}, ImGuiWindowFlags_NoScrollbar);
+    show_menus();
+    for (int i = 0; i < std::ssize(Toolbox::names); ++i) {
+        ImGui::SameLine(0, i == 0 ? 20 : 4);
+        if (toggle_button(Toolbox::names[i], i == studio_.toolbox.chosen))
+            studio_.toolbox.chosen = i;
+    }
+    ImGui::SameLine(0, 20);
+    if (ImGui::Button("Play (Tab)")) studio_.wishes_to_play = true;
+    ImGui::End();
+
+    begin_panel("Tool and outline", {0, top_height}, {left_width, height});
+    studio_.toolbox.tool().options();
+    ImGui::Separator();
+    show_outline();
+    ImGui::End();
+
+    begin_panel("Inspector", {screen.x - right_width, top_height}, {right_width, height});
+    show_inspector();
+    ImGui::End();
+
+    begin_panel("Status", {0, screen.y - bottom_height}, {screen.x, bottom_height},
+                ImGuiWindowFlags_NoScrollbar);
+    show_status();
+    ImGui::End();
+    ImGui::PopStyleColor();
+    ImGui::PopStyleVar(6);
+}
+
+void Panels::show_menus() {
+    if (begin_menu("File")) {
+        if (ImGui::MenuItem("Import...", "Ctrl+I")) studio_.dialog = Studio::Dialog::import;
+        if (ImGui::MenuItem("Save", "Ctrl+S")) studio_.save();
+        if (ImGui::MenuItem("Save as...", "Ctrl+Shift+S")) studio_.dialog = Studio::Dialog::save_as;
+        if (ImGui::MenuItem("Quit", "Ctrl+Q")) studio_.ask_to_quit();
+        ImGui::EndPopup();
+    }
+    if (begin_menu("Edit")) {
+        const std::string undone = desk_.level().undo_label();
+        const std::string redone = desk_.level().redo_label();
+        const bool has_one = desk_.selected() != nullptr;
+        if (ImGui::MenuItem(("Undo " + undone).c_str(), "Ctrl+Z", false, !undone.empty()))
+            desk_.undo();
+        if (ImGui::MenuItem(("Redo " + redone).c_str(), "Ctrl+Y", false, !redone.empty()))
+            desk_.redo();
+        if (ImGui::MenuItem("Duplicate", "Ctrl+D", false, has_one)) duplicate_selection(desk_);
+        if (ImGui::MenuItem("Remove", "Delete", false, has_one)) remove_selection(desk_);
+        if (ImGui::MenuItem("Frame", "F")) studio_.frame_selection();
+        ImGui::EndPopup();
+    }
+    if (!begin_menu("Add")) return;
+    for (int i = 0; i < std::ssize(addition_names); ++i) {
+        const auto what = static_cast<Addition>(i);
+        if (ImGui::MenuItem(addition_names[i], nullptr, false,
+                            what != Addition::ground_copy || desk_.text().scene().ground))
+            studio_.add(what);
+    }
+    if (ImGui::MenuItem("Heightmap or model...", "Ctrl+I")) studio_.dialog = Studio::Dialog::import;
+    ImGui::EndPopup();
+}
+
+void Panels::show_outline() {
+    ImGui::BeginChild("Outline");
+    if (ImGui::Selectable("Scene and palette", desk_.selected() == nullptr)) desk_.select(nullptr);
+    for (const Thing& thing : desk_.things()) {
+        ImGui::PushID(static_cast<int>(&thing - desk_.things().data()));
+        const float right = ImGui::GetContentRegionAvail().x;
+        if (ImGui::Selectable(("  " + thing.name).c_str(), &thing == desk_.selected()))
+            desk_.select(&thing);
+        if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
+            studio_.navigator.frame(thing.box);
+        const float type_at = right - ImGui::CalcTextSize(thing.type.c_str()).x;
+        if (type_at > ImGui::CalcTextSize(thing.name.c_str()).x + 20) {
+            ImGui::SameLine(type_at);
+            ImGui::TextDisabled("%s", thing.type.c_str());
+        }
+        ImGui::PopID();
+    }
+    ImGui::EndChild();
+}
+
+void Panels::show_inspector() {
+    if (desk_.selected() == nullptr) {
+        form_.show({}, scene_sections(desk_.text().scene()), {});
+        ImGui::Spacing();
+        note(
+            "Right drag: look\nW A S D Q E: fly\nMiddle or Alt drag: orbit\n  with Shift: "
+            "pan\nWheel: zoom\nF: frame the selection");
+        return;
+    }
+    const Thing thing = *desk_.selected();
+    const Scene& scene = desk_.text().scene();
+    if (thing.kind == Thing::Kind::cloud)
+        studio_.clouds.options(scene.clouds[thing.place[0].index].smoke);
+    form_.show(thing.place, sections_of(thing, desk_.document(), scene),
+               thing.def.materials.empty() ? material_names(desk_) : names_of(thing.def.materials));
+    ImGui::Spacing();
+    if (thing.is_volume()) show_commands(thing);
+}
+
+void Panels::show_commands(const Thing& thing) {
+    if ((thing.type == "mesh" || thing.type == "block") && wide_button("Make destructible"))
+        make_destructible(desk_);
+    if (thing.type == "mesh" && wide_button("Copy the model's top as ground") &&
+        copy_as_ground(desk_))
+        studio_.frame_selection();
+    const std::string file =
+        text_at(desk_.document(), thing.place, thing.is_of_mesh ? "mesh" : "heightmap");
+    if (!file.empty() && wide_button("Read its file again"))
+        desk_.change(
+            "Import " + thing.name + " again", [](Document&) { return Result<>(); }, thing.name);
+    if (wide_button(thing.def.object ? "Reset: make it whole" : "Clear the sculpting"))
+        desk_.conclude(desk_.level().clear_sculpting(thing.name),
+                       "Cleared the sculpting of " + thing.name);
+}
+
+void Panels::show_status() {
+    const std::string hint = studio_.toolbox.tool().hint();
+    const char* message = desk_.message().c_str();
+    ImGui::TextDisabled("%s", hint.c_str());
+    if (!desk_.is_complaint()) {
+        ImGui::SameLine(std::max(ImGui::GetItemRectMax().x + 20,
+                                 ImGui::GetWindowWidth() - ImGui::CalcTextSize(message).x - 10));
+        ImGui::TextUnformatted(message);
+        return;
+    }
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    const float width = std::max(200.0F, screen.x - left_width - right_width - 20);
+    const float height = ImGui::CalcTextSize(message, nullptr, false, width - 16).y + 10;
+    begin_panel("Complaint", {left_width + 10, screen.y - bottom_height - height - 10},
+                {width, height}, ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoScrollbar);
+    ImGui::PushTextWrapPos();
+    ImGui::TextColored(complaint_colour, "%s", message);
+    ImGui::PopTextWrapPos();
+    ImGui::End();
+}
+
+bool is_in_picture(ImVec2 point) {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    return point.x >= left_width && point.x < screen.x - right_width && point.y >= top_height &&
+           point.y < screen.y - bottom_height && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+}
+
+}  // namespace karst::sandbox::edit

@@ -1,0 +1,47 @@
+#include "sandbox/edit/toolbox.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+
+#include "sandbox/edit/foliage_tool.hpp"
+#include "sandbox/edit/gizmo.hpp"
+#include "sandbox/edit/sculpt_tool.hpp"
+#include "sandbox/edit/stamp_tool.hpp"
+#include "sandbox/edit/tile_tool.hpp"
+
+namespace karst::sandbox::edit {
+
+Toolbox::Toolbox(Desk& desk)
+    : desk_(desk),
+      tools_{std::make_unique<Gizmo>(desk, Gizmo::Mode::move),
+             std::make_unique<Gizmo>(desk, Gizmo::Mode::turn),
+             std::make_unique<SculptTool>(desk, brush),
+             std::make_unique<StampTool>(desk, brush, StampTool::Work::dig),
+             std::make_unique<StampTool>(desk, brush, StampTool::Work::build),
+             std::make_unique<StampTool>(desk, brush, StampTool::Work::paint),
+             std::make_unique<FoliageTool>(desk, brush),
+             std::make_unique<TileTool>(desk)} {}
+
+void Toolbox::next_brush() {
+    const std::span<const char* const> all =
+        chosen == sculpt ? std::span<const char* const>(brush_names) : form_names;
+    int& index = chosen == sculpt ? brush.brush : brush.form;
+    index = (index + 1) % static_cast<int>(all.size());
+    desk_.say(fmt::format("Brush: {}", all[index]));
+}
+
+void Toolbox::next_material() {
+    const std::vector<std::string> all = material_names(desk_);
+    auto at = std::ranges::find(all, brush.material);
+    if (at != all.end()) ++at;
+    brush.material = at == all.end() ? all[0] : *at;
+    desk_.say("Material: " + brush.material);
+}
+
+void Toolbox::resize(double factor) {
+    brush.radius =
+        std::clamp(brush.radius * factor, BrushSettings::least_radius, BrushSettings::most_radius);
+    desk_.say(fmt::format("Radius: {:.2f} m", brush.radius));
+}
+
+}  // namespace karst::sandbox::edit

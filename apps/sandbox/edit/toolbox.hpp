@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "sandbox/edit/brush.hpp"
+
+namespace karst::sandbox::edit {
+
+/// The tools, of which the keys 1 to 8 choose one.
+class Toolbox {
+public:
+    static constexpr std::array<const char*, 8> names = {
+        "1 Move", "2 Rotate", "3 Sculpt", "4 Dig", "5 Build", "6 Paint", "7 Plants", "8 Tiles"};
+    enum Slot { move, rotate, sculpt, dig, build, paint, plants, tiles };
+
+    explicit Toolbox(Desk& desk);
+
+    Tool& tool() const { return *tools_[chosen]; }
+    void next_brush();
+    void next_material();
+    void resize(double factor);
+
+    int chosen = move;
+    BrushSettings brush;
+
+private:
+    Desk& desk_;
+    std::array<std::unique_ptr<Tool>, names.size()> tools_;
+};
+
+}  // namespace karst::sandbox::edit
