@@ -65,7 +65,9 @@ vec4 shade(vec3 colour, vec2 finish, vec3 flat_normal, vec3 normal) {
              (matt * (0.25 + ahead) + mirror * (0.15 + ahead * highlight(ahead, finish.x)));
 
     float far = range / view_distance;
-    vec3 seen = mix(light, clear_sky(direction), 0.24 * far * sqrt(far));
+    // The air in a cave is not lit. But a cave that is far away is seen through air that is.
+    float haze = 0.24 * far * sqrt(far) * max(open, smoothstep(0.1, 0.4, far));
+    vec3 seen = mix(light, clear_sky(direction), haze);
     // The edge of the meshed ground is never seen: it has turned into the sky behind it.
     if (far > 0.8) seen = mix(seen, sky(direction), smoothstep(0.8, 1.0, far));
     return develop(seen);
