@@ -43,7 +43,7 @@ void Chips::scatter(const Cue& cue, const std::array<double, 3>& colour) {
                   .velocity = way * (is_blast ? dice_.between(5, 13) : dice_.between(2, 4.5)),
                   .spin = dice_.direction() * 600,
                   .colour = colour,
-                  .full_size = dice_.between(0.05, is_blast ? 0.26 : 0.14),
+                  .full_size = dice_.between(0.09, is_blast ? 0.34 : 0.22),
                   .seconds_left = lifetime,
                   .lifetime = lifetime};
         const double shade = dice_.between(0.75, 1.15);

@@ -8,7 +8,7 @@
 #include "sandbox/effects/sound_bank.hpp"
 #include "sandbox/effects/speaker.hpp"
 #include "sandbox/effects/swing.hpp"
-#include "sandbox/render/frame.hpp"
+#include "sandbox/render/draw_list.hpp"
 
 namespace karst::sandbox {
 namespace {

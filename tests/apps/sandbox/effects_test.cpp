@@ -14,7 +14,7 @@
 #include "sandbox/effects/mixer.hpp"
 #include "sandbox/effects/sound_bank.hpp"
 #include "sandbox/effects/wav_file.hpp"
-#include "sandbox/render/frame.hpp"
+#include "sandbox/render/draw_list.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace karst::sandbox {
@@ -128,7 +128,7 @@ TEST_F(EffectsTest, ChipsBounceAndRestUntilTheirGroundIsDug) {
     }
     EXPECT_GT(bounced.size(), falling.size() / 2);
     const auto is_lying = [](const Chip& chip) {
-        return chip.is_resting && std::abs(chip.transform.position.y) < 0.1;
+        return chip.is_resting && std::abs(chip.transform.position.y) < 0.15;
     };
     EXPECT_EQ(std::ranges::count_if(chips.all(), is_lying), bounced.size());
     edit(Dig{{Sphere{{}, 8}}});
