@@ -52,12 +52,7 @@ void add_bots(CLI::App& app, BotsDef& bots) {
 
 void add_link(CLI::App& app, Options& options) {
     console::add_password_flag(app, options.serving.password, "The server's, if it has one");
-    app.add_option("--lag", options.lag_milliseconds, "Simulated delay, each way")
-        ->type_name("MS")
-        ->check(between(0, 5000, "from 0 to 5000 milliseconds"));
-    app.add_option("--loss", options.loss_percent, "Simulated loss of datagrams, each way")
-        ->type_name("PERCENT")
-        ->check(between(0, 99, "from 0 to 99 percent"));
+    console::add_lag_flags(app, options.lag_milliseconds, options.loss_percent);
 }
 
 void add_json(CLI::App& app, Options& options) {

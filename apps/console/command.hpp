@@ -18,8 +18,9 @@ struct Command {
     std::string help;
     Needs needs = Needs::nothing;
     std::function<Result<Fields>(game::Session&, Arguments&)> run;
-    std::string settings;   ///< Their keys, for the help. Empty: it takes none.
-    std::string_view more;  ///< As in Syntax.
+    std::string settings;                 ///< Their keys, for the help. Empty: it takes none.
+    std::string_view more;                ///< As in Syntax.
+    std::vector<std::string_view> words;  ///< For completion: what its own arguments may be.
 
     std::string_view name() const { return std::string_view(usage).substr(0, usage.find(' ')); }
 };

@@ -8,6 +8,7 @@
 
 #include "console/command.hpp"
 #include "console/words.hpp"
+#include "game/names.hpp"
 
 namespace karst::console {
 namespace {
@@ -28,6 +29,32 @@ std::string_view obstacle(Needs needs, Role role) {
         return "is for a local world; a server and its clients run by the clock";
     }
     return {};
+}
+
+/// For the word at `index` of a command, whose name is word 0.
+std::vector<std::string> choices_for(const Command& command, std::size_t index,
+                                     const World& world) {
+    const std::vector<std::string> usage = *split_words(command.usage);
+    const auto is = [&](std::string_view kind) {
+        return index < usage.size() && usage[index].find(kind) != std::string::npos;
+    };
+    std::vector<std::string> choices(command.words.begin(), command.words.end());
+    const auto add = [&](const auto& names) {
+        choices.insert(choices.end(), names.begin(), names.end());
+    };
+    if (is("TOOL")) add(game::tool_names);
+    if (is("BRUSH")) add(game::brush_names);
+    if (is("MATERIAL")) add(game::material_names(world));
+    for (const Volume& volume : world.volumes()) {
+        const std::string& name = volume.def().name;
+        if (is("VOLUME"))
+            choices.push_back(name.find(' ') == std::string::npos ? name : '"' + name + '"');
+    }
+    // Settings with a comma are a description, not a list of keys.
+    if (index < usage.size() || command.settings.find(',') != std::string::npos) return choices;
+    const std::vector<std::string> keys = *split_words(command.settings);
+    for (const std::string& key : keys) choices.push_back(key + '=');
+    return choices;
 }
 
 }  // namespace
@@ -100,7 +127,30 @@ void Console::add(std::string_view usage, std::string_view help, NumberCommand c
         {std::string(usage), std::string(help), Needs::nothing, std::move(run)});
 }
 
-void Console::add(Command command) { parts_->commands.push_back(std::move(command)); }
+void Console::add(Command command) {
+    std::erase_if(parts_->commands,
+                  [&](const Command& old) { return old.name() == command.name(); });
+    parts_->commands.push_back(std::move(command));
+}
+
+std::vector<std::string> Console::complete(std::string_view line) const {
+    Result<std::vector<std::string>> words = split_words(line);
+    if (!words) return {};
+    if (words->empty() || line.ends_with(' ')) words->emplace_back();
+    std::vector<std::string> choices;
+    for (const Command& command : parts_->commands) {
+        if (!obstacle(command.needs, parts_->session.role()).empty()) continue;
+        if (words->size() == 1) {
+            choices.emplace_back(command.name());
+        } else if (command.name() == words->front()) {
+            choices = choices_for(command, words->size() - 1, parts_->session.world());
+        }
+    }
+    std::erase_if(choices,
+                  [&](const std::string& word) { return !word.starts_with(words->back()); });
+    std::ranges::sort(choices);
+    return choices;
+}
 
 std::optional<Answer> Console::run(std::string_view line) {
     const Result<std::vector<std::string>> words = split_words(line);

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "game/session.hpp"
 
@@ -33,10 +34,14 @@ public:
 
     /// Adds a program's own command. `usage` is its name and arguments, as in "look DX DY DZ".
     void add(std::string_view usage, std::string_view help, NumberCommand command);
+    /// It takes the place of a command of the same name.
     void add(Command command);
 
     /// Runs one line. A blank line or a comment has no answer.
     std::optional<Answer> run(std::string_view line);
+    /// What the last word of an unfinished line may become, in alphabetical order.
+    std::vector<std::string> complete(std::string_view line) const;
+
     bool quit_requested() const;
 
 private:

@@ -95,6 +95,16 @@ inline std::vector<CLI::Option*> add_serve_flags(CLI::App& app, game::ServeDef& 
                          "Log each use of a tool, and each refusal")};
 }
 
+inline std::array<CLI::Option*, 2> add_lag_flags(CLI::App& app, double& milliseconds,
+                                                 double& percent) {
+    return {app.add_option("--lag", milliseconds, "Simulated delay, each way")
+                ->type_name("MS")
+                ->check(between(0, 5000, "from 0 to 5000 milliseconds")),
+            app.add_option("--loss", percent, "Simulated loss of datagrams, each way")
+                ->type_name("PERCENT")
+                ->check(between(0, 99, "from 0 to 99 percent"))};
+}
+
 inline CLI::Option* add_prediction_flag(CLI::App& app, bool& predicts) {
     return app.add_flag_callback(
         "--no-prediction", [&predicts] { predicts = false; },

@@ -33,6 +33,8 @@ public:
     Authority* authority() override { return nullptr; }
     const Walker& player() const override { return remote_->walker(); }
     std::vector<OtherPlayer> others() const override { return remote_->others(); }
+    const DiggerDef& rules() const override { return remote_->rules(); }
+    double supply() const override { return remote_->supply(); }
     void wait(double seconds) override { remote_->wait(seconds); }
 
     Result<> step(const WalkInput& input, double seconds) override {

@@ -22,6 +22,8 @@ public:
     Authority* authority() override { return this; }
     std::vector<OtherPlayer> others() const override { return creatures_.figures(); }
     const Walker& player() const override { return player_; }
+    const DiggerDef& rules() const override { return digger_->def(); }
+    double supply() const override { return digger_->supply(); }
     Result<> step(const WalkInput& input, double seconds) override;
     void wait(double seconds) override;
     Result<> wait_for_cap() override;

@@ -48,6 +48,7 @@ public:
     std::vector<OtherPlayer> others() const;
     const std::vector<Projectile>& projectiles() const { return flights_.projectiles; }
     const DiggerDef& rules() const { return client_.rules(); }
+    double supply() const { return client_.supply(); }
 
     /// It stands still while there is no server.
     void walk(const WalkInput& input, double seconds);

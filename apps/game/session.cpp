@@ -34,4 +34,12 @@ Result<Path> Session::find_path(WorldPos from, WorldPos to, double max_detour) {
     return wayfinder_.search(land(), from, to, max_detour);
 }
 
+void Session::keep_navigation_at_player() {
+    constexpr double reach = 16;
+    const Bounds area = Navigation::around(player().feet(), reach);
+    // It fails only too far from where the mesh began, and then there is none to show.
+    if (const Result<Navigation*> mesh = wayfinder_.open(land()))
+        static_cast<void>((*mesh)->keep({&area, 1}));
+}
+
 }  // namespace karst::game

@@ -45,6 +45,11 @@ public:
     /// A server's stays at the spawn, in nobody's way.
     virtual const Walker& player() const = 0;
 
+    /// Of the player's tool. A server has none.
+    virtual const DiggerDef& rules() const = 0;
+    /// What the player has to build with, if the rules have a supply.
+    virtual double supply() const = 0;
+
     /// Moves the player, serves the network and updates the world. Fails once a client has been
     /// turned away, or a server's save can never be written again.
     virtual Result<> step(const WalkInput& input, double seconds) = 0;
@@ -71,6 +76,8 @@ public:
 
     /// For a debug view. Null until a creature or a path has needed it.
     const Navigation* navigation() const { return wayfinder_.navigation(); }
+    /// Has the mesh built around the player, in place of where it is kept now.
+    void keep_navigation_at_player();
     /// For a Walker, on the ground as it is now. It waits for the mesh.
     Result<Path> find_path(WorldPos from, WorldPos to, double max_detour);
 

@@ -45,6 +45,15 @@ std::optional<WorldPos> room_for_boulder(const Land& land, WorldPos eye, Vec3 di
     return std::nullopt;
 }
 
+/// An object with no anchor becomes a body when it is first carved. A digger with a supply does
+/// that, since its edits are no steps to undo.
+Result<EditResult> loosen(World& world, VolumeId boulder, WorldPos centre) {
+    const Result<Digger> mason = world.add_digger({.supply = SupplyDef{.gain = 0}});
+    if (!mason) return mason.error();
+    const Sphere chip{centre + Vec3{0, boulder_radius, 0}, boulder_radius / 6};
+    return world.edit(Dig{{chip}, 255}, {boulder, mason->author()});
+}
+
 }  // namespace
 
 Result<Vec3> checked_aim(Vec3 aim) {
@@ -115,9 +124,7 @@ Result<> Throwables::drop_boulder(WorldPos eye, Vec3 direction) {
     def.collapse.faces.clear();
     const Result<VolumeId> added = world_.add_volume(def);
     if (!added) return added.error();
-    // An object with no anchor becomes a body when it is first carved.
-    const Sphere chip{*centre + Vec3{0, boulder_radius, 0}, boulder_radius / 6};
-    if (const auto carved = world_.edit(Dig{{chip}, 255}, {.volume = *added}); !carved) {
+    if (const auto carved = loosen(world_, *added, *centre); !carved) {
         static_cast<void>(world_.remove_volume(*added));
         return carved.error();
     }

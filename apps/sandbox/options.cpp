@@ -3,8 +3,10 @@
 #include <sstream>
 
 #include <fmt/core.h>
+#include <algorithm>
 
 #include "console/flags.hpp"
+#include "sandbox/render/quality.hpp"
 
 namespace karst::sandbox {
 namespace {
@@ -78,8 +80,22 @@ Result<Options> parse_options(int argc, const char* const* argv) {
     for (CLI::Option* flag : console::add_serve_flags(app, options.serving))
         flag->needs(listen_option);
     console::add_prediction_flag(app, options.predicts)->needs(join_option);
-    text("--script", script, "FILE", "Run these commands first");
-    text("--screenshot", screenshot, "FILE.png", "Write a picture and exit; needs no display");
+    for (CLI::Option* flag :
+         console::add_lag_flags(app, options.lag_milliseconds, options.loss_percent))
+        flag->needs(join_option);
+    app.add_flag("--no-save", options.no_save, "Neither load nor keep the digs")
+        ->excludes(save_option);
+    auto* edit_option = app.add_flag("--edit", options.edit, "Start in the editor")
+                            ->excludes(join_option)
+                            ->excludes(listen_option)
+                            ->excludes(save_option);
+    std::vector<std::string> qualities(quality_presets.size());
+    std::ranges::transform(quality_presets, qualities.begin(), &QualityPreset::name);
+    text("--quality", options.quality, "NAME", "By default, what suits the renderer")
+        ->check(CLI::IsMember(qualities));
+    text("--script", script, "FILE", "Run these commands first")->excludes(edit_option);
+    text("--screenshot", screenshot, "FILE.png", "Write a picture and exit; needs no display")
+        ->excludes(edit_option);
     text("--size", size, "WIDTHxHEIGHT", "Of the window or the picture; by default 1280x720");
     const auto* view_option =
         app.add_option("--view-distance", view_distance, "By default, set by the size of the world")

@@ -16,10 +16,13 @@ namespace karst::sandbox {
 struct Options {
     std::filesystem::path scene, script, screenshot;
     game::SaveDef save;
+    bool no_save = false, edit = false;
     std::string join, listen;
     std::filesystem::path identity;
     game::ServeDef serving;  ///< The password is for `join` too.
     bool predicts = true;
+    double lag_milliseconds = 0, loss_percent = 0;
+    std::string quality;  ///< One of quality_presets.
     Extent size = {1280, 720};
     std::optional<double> view_distance;  ///< Metres.
     bool json = false;

@@ -53,7 +53,65 @@ Result<console::Fields> show_view(DebugViews& views, const console::Arguments& a
     return fields;
 }
 
+Result<console::Fields> set_rendering(RenderSettings& settings, console::Arguments& arguments) {
+    RenderSettings wanted = settings;
+    arguments.settings().read("occlusion", wanted.occlusion_culling);
+    arguments.settings().read("cross_fade", wanted.cross_fade_seconds, {0, 60});
+    arguments.settings().read("lamp", wanted.lamp);
+    if (auto finished = arguments.finish(); !finished) return finished.error();
+    settings = wanted;
+    return console::Fields{{"occlusion", settings.occlusion_culling},
+                           {"cross_fade", settings.cross_fade_seconds},
+                           {"lamp", settings.lamp}};
+}
+
+console::Fields fields_of(const RenderStats& stats) {
+    const auto counts = [](const Tally& tally) {
+        return console::Counts{{"pieces", tally.pieces}, {"triangles", tally.triangles}};
+    };
+    return {{"held", counts(stats.held)},
+            {"in_frustum", counts(stats.in_frustum)},
+            {"drawn", counts(stats.drawn)},
+            {"uploaded", counts(stats.uploaded)},
+            {"fading", stats.fading}};
+}
+
 }  // namespace
+
+void add_view_commands(console::Console& console, Viewpoint& viewpoint) {
+    add_camera_commands(console, viewpoint.eye, viewpoint.camera);
+    console.add({.usage = "show [VIEW STATE]",
+                 .help = "Turns a debug view on or off, or lists them",
+                 .run =
+                     [&](game::Session&, const console::Arguments& arguments) {
+                         return show_view(viewpoint.views, arguments);
+                     },
+                 .words = DebugViews::names()});
+    console.add({"render", "Changes how frames are drawn", console::Needs::nothing,
+                 [&](game::Session&, console::Arguments& arguments) {
+                     return set_rendering(viewpoint.stage.settings(), arguments);
+                 },
+                 "occlusion cross_fade lamp"});
+    console.add({"render_stats", "Tells what the last frame drew and culled",
+                 console::Needs::nothing, [&](game::Session&, const console::Arguments&) {
+                     return fields_of(viewpoint.stage.stats());
+                 }});
+}
+
+Result<> draw_still(game::Session& session, Viewpoint& viewpoint, const Canvas& canvas) {
+    auto& [stage, views, camera, eye] = viewpoint;
+    camera.eye = eye.value_or(session.player().eye());
+    if (auto moved = stage.follow(camera.eye); !moved) return moved;
+    if (auto caught_up = session.catch_up(); !caught_up) return caught_up;
+    session.world().finish_meshing();
+    if (!canvas.usable()) {
+        return Error{ErrorCode::too_large,
+                     "the OpenGL driver has no room for the picture; give a smaller --size"};
+    }
+    stage.debug_views() = views.seen_from({{.aim = camera.forward()}, &stage});
+    stage.draw(camera, canvas, session);
+    return {};
+}
 
 Result<Script> read_script(const std::filesystem::path& file) {
     std::ifstream stream(file);
@@ -65,17 +123,22 @@ Result<Script> read_script(const std::filesystem::path& file) {
                              file.string())};
 }
 
-ScriptOutcome run_script(const Script& script, game::Session& session, DebugViews& views,
-                         console::Format format) {
+ScriptOutcome run_script(const Script& script, game::Session& session, Viewpoint& viewpoint,
+                         Extent size, console::Format format) {
     ScriptOutcome outcome;
-    std::optional<WorldPos> eye;
     console::Console console(session, format);
-    add_camera_commands(console, eye, outcome.camera);
-    console.add({"show [VIEW STATE]", "Turns a debug view on or off, or lists them",
-                 console::Needs::nothing,
-                 [&views](game::Session&, const console::Arguments& arguments) {
-                     return show_view(views, arguments);
-                 }});
+    add_view_commands(console, viewpoint);
+    const auto draw = [&](game::Session&,
+                          const console::Arguments& arguments) -> Result<console::Fields> {
+        const Result<int> count = arguments.has(0) ? arguments.count(0, 1000) : 1;
+        if (!count) return count.error();
+        const Canvas canvas(size, viewpoint.stage.quality().samples);
+        Result<> drawn;
+        for (int i = 0; i < *count && drawn; ++i) drawn = draw_still(session, viewpoint, canvas);
+        return console::no_fields(drawn);
+    };
+    console.add({"frame [COUNT]", "Waits for the ground, and draws off screen",
+                 console::Needs::nothing, draw});
     for (const std::string& line : script) {
         if (const auto answer = console.run(line)) {
             outcome.ok = outcome.ok && answer->ok;
@@ -86,7 +149,7 @@ ScriptOutcome run_script(const Script& script, game::Session& session, DebugView
         outcome.quit = console.quit_requested();
         if (outcome.quit) break;
     }
-    outcome.camera.eye = eye.value_or(session.player().eye());
+
     return outcome;
 }
 

@@ -5,23 +5,35 @@
 #include <vector>
 
 #include "console/console.hpp"
-#include "sandbox/debug/debug_views.hpp"
-#include "sandbox/render/camera.hpp"
+#include "sandbox/stage.hpp"
 
 namespace karst::sandbox {
 
 using Script = std::vector<std::string>;  ///< Its lines.
 
+/// What the sandbox's own commands act on.
+struct Viewpoint {
+    Stage& stage;
+    DebugViews& views;
+    Camera camera = {};
+    std::optional<WorldPos> eye = {};  ///< Where `camera` has put it. None: with the player.
+};
+
 struct ScriptOutcome {
     bool ok = true;  ///< No command failed.
     bool quit = false;
-    Camera camera;  ///< At the player's eye, unless the script has put it elsewhere.
 };
+
+/// Adds `camera`, `look`, `show`, `render` and `render_stats`.
+void add_view_commands(console::Console& console, Viewpoint& viewpoint);
+
+/// Waits for the ground, and draws what the viewpoint shows of a session in which no time passes.
+Result<> draw_still(game::Session& session, Viewpoint& viewpoint, const Canvas& canvas);
 
 Result<Script> read_script(const std::filesystem::path& file);
 
-/// Runs the console's commands, with `camera`, `look` and `show` added, and prints the answers.
-ScriptOutcome run_script(const Script& script, game::Session& session, DebugViews& views,
-                         console::Format format);
+/// Runs the console's commands, with those above and `frame`, and prints the answers.
+ScriptOutcome run_script(const Script& script, game::Session& session, Viewpoint& viewpoint,
+                         Extent size, console::Format format);
 
 }  // namespace karst::sandbox

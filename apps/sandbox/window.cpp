@@ -36,6 +36,7 @@ Result<std::unique_ptr<Window>> Window::open(Extent size) {
         window->create_context(size, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     if (!created) return created.error();
     window->shown_ = true;
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);  // If it fails, there is the keyboard.
     SDL_GL_SetSwapInterval(1);
     SDL_StopTextInput();  // Or a held key would bring up an input method's accents.
     return window;

@@ -100,6 +100,7 @@ TEST_F(SmokeCommands, BouldersFallAndOnlySoManyStay) {
     order("throw boulder 1 1 0");
     order("tick 2");
     EXPECT_NEAR(order("ray 2.83 15 0 0 -1 0").at("point").at(1), 1.5, 0.3);
+    EXPECT_EQ(ask("undo").at("code"), "not_found");
     for (std::size_t i = 0; i < game::Throwables::max_boulders + 2; ++i) {
         order("throw boulder " + std::to_string(std::sin(i)) + " 1 " + std::to_string(std::cos(i)));
         order("tick 0.7");

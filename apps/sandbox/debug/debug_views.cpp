@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <karst/user_text.hpp>
 
+#include "sandbox/debug/ground_views.hpp"
 #include "sandbox/debug/smoke_views.hpp"
 
 namespace karst::sandbox {
@@ -15,6 +16,11 @@ struct DebugView {
 };
 
 constexpr std::array debug_views = {
+    DebugView{"bounds", sketch_bounds},
+    DebugView{"collision", sketch_collision},
+    DebugView{"dig_shape", sketch_dig_shape},
+    DebugView{"levels", sketch_levels},
+    DebugView{"navigation", sketch_navigation},
     DebugView{"smoke_cubes", sketch_smoke_cubes},
     DebugView{"smoke_heat", sketch_smoke_heat},
     DebugView{"smoke_label", sketch_smoke_labels},
@@ -41,10 +47,17 @@ Result<> DebugViews::set(std::string_view name, bool on) {
     return {};
 }
 
+DebugViews DebugViews::seen_from(Vantage vantage) const {
+    DebugViews views = *this;
+    views.vantage_ = std::move(vantage);
+    return views;
+}
+
 Sketch DebugViews::sketch(const DebugSubject& subject) const {
     Sketch drawn;
     for (const DebugView& view : debug_views) {
-        if (is_on(master) && is_on(view.name)) view.draw(subject, drawn);
+        if (is_on(master) && is_on(view.name))
+            view.draw({subject.session, subject.smoke, vantage_}, drawn);
     }
     return drawn;
 }

@@ -9,10 +9,19 @@
 
 namespace karst::sandbox {
 
+class Stage;
+
+/// What only the one who draws can tell a view.
+struct Vantage {
+    ToolRequest request = {};  ///< That the player would make now.
+    const Stage* stage = nullptr;
+};
+
 /// What a debug view may look at.
 struct DebugSubject {
     game::Session& session;
     const SmokeFrame& smoke;
+    Vantage vantage = {};
 };
 
 /// The switches of the debug views. A new view is a function and a row in debug_views.cpp.
@@ -26,10 +35,13 @@ public:
 
     Result<> set(std::string_view name, bool on);
     bool is_on(std::string_view name) const { return on_.contains(name); }
+    /// The same switches, for a stage to draw with.
+    DebugViews seen_from(Vantage vantage) const;
     Sketch sketch(const DebugSubject& subject) const;
 
 private:
     std::set<std::string_view> on_;
+    Vantage vantage_;
 };
 
 }  // namespace karst::sandbox

@@ -1,93 +1,127 @@
 #include "sandbox/play/controls.hpp"
 
-#include <SDL.h>
+#include <cmath>
+#include <utility>
 
 namespace karst::sandbox {
 namespace {
 
 constexpr double radians_per_count = 0.0025;
-
-std::optional<Button> button_of(Uint8 button) {
-    if (button == SDL_BUTTON_LEFT) return Button::left;
-    if (button == SDL_BUTTON_RIGHT) return Button::right;
-    return {};
-}
+constexpr double stick_radians_per_second = 3;
+constexpr double dead_zone = 0.2;
 
 }  // namespace
 
-Intent Controls::poll() {
-    Intent intent;
-    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-        if (event.type == SDL_QUIT) {
-            intent.quit = true;
-        } else if (event.type == SDL_KEYDOWN) {
-            on_key(event, intent);
-        } else {
-            on_mouse(event, intent);
+std::optional<Action> Controls::take(const SDL_Event& event) {
+    switch (event.type) {
+        case SDL_KEYDOWN:
+        case SDL_KEYUP:
+            if (event.key.repeat != 0) return {};
+            return change(Device::keyboard, SDL_GetScancodeName(event.key.keysym.scancode),
+                          event.type == SDL_KEYDOWN);
+        case SDL_MOUSEBUTTONDOWN:
+        case SDL_MOUSEBUTTONUP:
+            if (event.button.button < SDL_BUTTON_LEFT || event.button.button > SDL_BUTTON_X2)
+                return {};
+            return change(
+                Device::keyboard,
+                std::string(Bindings::mouse_inputs[event.button.button - SDL_BUTTON_LEFT]),
+                event.type == SDL_MOUSEBUTTONDOWN);
+        case SDL_MOUSEWHEEL: {
+            if (event.wheel.y == 0) return {};
+            const std::string notch = event.wheel.y > 0 ? "Wheel up" : "Wheel down";
+            const std::optional<Action> action = change(Device::keyboard, notch, true);
+            change(Device::keyboard, notch, false);
+            return action;
         }
+        case SDL_MOUSEMOTION:
+            intent_.turn_right += event.motion.xrel * radians_per_count;
+            intent_.turn_up -= event.motion.yrel * radians_per_count;
+            return {};
+        default: return take_from_gamepad(event);
     }
-    // By scancode, so that the keys lie together on every layout.
-    const Uint8* down = SDL_GetKeyboardState(nullptr);
-    intent.ahead = down[SDL_SCANCODE_W] - down[SDL_SCANCODE_S];
-    intent.right = down[SDL_SCANCODE_D] - down[SDL_SCANCODE_A];
-    intent.run = down[SDL_SCANCODE_LSHIFT] != 0 || down[SDL_SCANCODE_RSHIFT] != 0;
-    intent.jump = intent.jump || down[SDL_SCANCODE_SPACE] != 0;
-    intent.held = held_;
+}
+
+std::optional<Action> Controls::take_from_gamepad(const SDL_Event& event) {
+    switch (event.type) {
+        case SDL_CONTROLLERDEVICEADDED:
+            if (SDL_GameController* gamepad = SDL_GameControllerOpen(event.cdevice.which))
+                gamepads_[SDL_JoystickGetDeviceInstanceID(event.cdevice.which)].reset(
+                    gamepad, SDL_GameControllerClose);
+            return {};
+        case SDL_CONTROLLERDEVICEREMOVED:
+            gamepads_.erase(event.cdevice.which);
+            axes_ = {};
+            is_shifted_ = false;
+            let_go();
+            return {};
+        case SDL_CONTROLLERBUTTONDOWN:
+        case SDL_CONTROLLERBUTTONUP: {
+            const auto button = static_cast<SDL_GameControllerButton>(event.cbutton.button);
+            const bool is_down = event.type == SDL_CONTROLLERBUTTONDOWN;
+            if (button == SDL_CONTROLLER_BUTTON_BACK) is_shifted_ = is_down;
+            const char* name = SDL_GameControllerGetStringForButton(button);
+            if (button == SDL_CONTROLLER_BUTTON_BACK || name == nullptr) return {};
+            return change(Device::gamepad, name, is_down);
+        }
+        case SDL_CONTROLLERAXISMOTION: {
+            const auto axis = static_cast<SDL_GameControllerAxis>(event.caxis.axis);
+            const double now = static_cast<double>(event.caxis.value) / SDL_JOYSTICK_AXIS_MAX;
+            const double before = std::exchange(axes_[axis], now);
+            if (axis < SDL_CONTROLLER_AXIS_TRIGGERLEFT || (now > 0.5) == (before > 0.5)) return {};
+            return change(Device::gamepad, SDL_GameControllerGetStringForAxis(axis), now > 0.5);
+        }
+        default: return {};
+    }
+}
+
+std::optional<Action> Controls::change(Device device, const std::string& input, bool is_down) {
+    down_.erase({device, input});
+    if (!is_down || input.empty()) return {};
+    device_ = device;
+    const std::string name =
+        device == Device::gamepad && is_shifted_ ? std::string(Bindings::pad_shift) + input : input;
+    if (awaited_) {
+        if (awaited_->second == device && name != "Escape")
+            bindings_.bind(awaited_->first, device, name);
+        awaited_.reset();
+        return {};
+    }
+    for (const ActionInfo& info : actions) {
+        if (bindings_.input(info.action, device) != name) continue;
+        intent_.pressed.push_back(info.action);
+        return down_[{device, input}] = info.action;
+    }
+    if (name.size() == 1 && name[0] >= '1' && name[0] <= '9') intent_.material = name[0] - '1';
+    return {};
+}
+
+double Controls::tilt(SDL_GameControllerAxis axis) const {
+    return std::copysign(
+        std::clamp((std::abs(axes_[axis]) - dead_zone) / (1 - dead_zone), 0.0, 1.0), axes_[axis]);
+}
+
+Intent Controls::finish_frame(double seconds) {
+    Intent intent = std::exchange(intent_, {});
+    for (const auto& [input, action] : down_) intent.held.insert(action);
+    const auto along = [&](Action more, Action less, double stick) {
+        return std::clamp((intent.holds(more) ? 1 : 0) - (intent.holds(less) ? 1 : 0) + stick, -1.0,
+                          1.0);
+    };
+    intent.ahead = along(Action::forward, Action::back, -tilt(SDL_CONTROLLER_AXIS_LEFTY));
+    intent.right = along(Action::right, Action::left, tilt(SDL_CONTROLLER_AXIS_LEFTX));
+    // Squared, so that a light touch aims finely.
+    const auto turn = [&](SDL_GameControllerAxis axis) {
+        return tilt(axis) * std::abs(tilt(axis)) * stick_radians_per_second * seconds;
+    };
+    intent.turn_right += turn(SDL_CONTROLLER_AXIS_RIGHTX);
+    intent.turn_up -= turn(SDL_CONTROLLER_AXIS_RIGHTY);
     return intent;
 }
 
-void Controls::capture_mouse(bool capture) {
-    SDL_SetRelativeMouseMode(capture ? SDL_TRUE : SDL_FALSE);
-    captured_ = capture;
-    held_.reset();
-}
-
-void Controls::on_key(const SDL_Event& event, Intent& intent) {
-    if (event.key.repeat != 0) return;
-    const SDL_Scancode key = event.key.keysym.scancode;
-    if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9) intent.material = key - SDL_SCANCODE_1;
-    switch (key) {
-        case SDL_SCANCODE_SPACE: intent.jump = true; break;  // A tap may be shorter than a frame.
-        case SDL_SCANCODE_Z: intent.tool = Tool::dig; break;
-        case SDL_SCANCODE_X: intent.tool = Tool::build; break;
-        case SDL_SCANCODE_C: intent.tool = Tool::paint; break;
-        case SDL_SCANCODE_V: intent.tool = Tool::sculpt; break;
-        case SDL_SCANCODE_B: ++intent.brush_steps; break;
-        case SDL_SCANCODE_U: intent.history = Tool::undo; break;
-        case SDL_SCANCODE_R: intent.history = Tool::redo; break;
-        case SDL_SCANCODE_G: intent.act = game::Act::grenade; break;
-        case SDL_SCANCODE_H: intent.act = game::Act::smoke_grenade; break;
-        case SDL_SCANCODE_F: intent.act = game::Act::shot; break;
-        case SDL_SCANCODE_O: intent.act = game::Act::boulder; break;
-        case SDL_SCANCODE_I: intent.teleport = true; break;
-        case SDL_SCANCODE_T: intent.restyle = true; break;
-        default: break;
-    }
-    if (event.key.keysym.sym == SDLK_ESCAPE) {
-        intent.quit = intent.quit || !captured_;
-        capture_mouse(false);
-    }
-}
-
-void Controls::on_mouse(const SDL_Event& event, Intent& intent) {
-    if (!captured_) {
-        if (event.type == SDL_MOUSEBUTTONDOWN) capture_mouse(true);
-        return;
-    }
-    switch (event.type) {
-        case SDL_MOUSEMOTION:
-            intent.turn_right += event.motion.xrel * radians_per_count;
-            intent.turn_up -= event.motion.yrel * radians_per_count;
-            break;
-        case SDL_MOUSEWHEEL: intent.material_steps -= event.wheel.y; break;
-        case SDL_MOUSEBUTTONDOWN:
-            if (const auto button = button_of(event.button.button)) intent.clicked = held_ = button;
-            break;
-        case SDL_MOUSEBUTTONUP:
-            if (held_ == button_of(event.button.button)) held_.reset();
-            break;
-        default: break;
-    }
+void Controls::let_go() {
+    intent_ = {};
+    down_.clear();
 }
 
 }  // namespace karst::sandbox

@@ -1,64 +1,63 @@
 #pragma once
 
+#include <SDL.h>
+#include <algorithm>
+#include <map>
+#include <memory>
 #include <optional>
-#include <string_view>
+#include <set>
+#include <vector>
 
-#include <karst/digger.hpp>
-
-union SDL_Event;
-
-#include "game/throwables.hpp"
+#include "sandbox/play/bindings.hpp"
 
 namespace karst::sandbox {
 
-enum class Button { left, right };
-
 /// What the player wants in one frame.
 struct Intent {
+    bool has(Action action) const { return std::ranges::count(pressed, action) > 0; }
+    /// A tap that is shorter than a frame counts.
+    bool holds(Action action) const { return held.contains(action) || has(action); }
+
     double ahead = 0, right = 0;         ///< -1 to 1.
     double turn_right = 0, turn_up = 0;  ///< Radians.
-    bool run = false, jump = false, quit = false;
-    std::optional<Button> clicked, held;
-    std::optional<Tool> tool;  ///< For the left button.
-    int brush_steps = 0;
-    std::optional<Tool> history;  ///< Undo or redo.
-    std::optional<game::Act> act;
-    bool teleport = false;
-    bool restyle = false;
+    std::vector<Action> pressed;
+    std::set<Action> held;
     std::optional<int> material;  ///< Counted from 0.
-    int material_steps = 0;
 };
 
-/// Turns the keyboard and the mouse into intents. It needs an open Window.
+/// Turns the events of the keyboard, the mouse and any gamepads into intents.
 class Controls {
 public:
-    static constexpr std::string_view help =
-        "W A S D        walk; with Shift, run\n"
-        "Space          jump\n"
-        "Mouse          look\n"
-        "Left button    use the chosen tool\n"
-        "Right button   build\n"
-        "Z X C V        choose the tool: dig, build, paint, sculpt\n"
-        "B              choose the next brush to sculpt with\n"
-        "1 to 9, wheel  choose the material to build and paint with\n"
-        "U, R           undo, redo\n"
-        "G, H           throw a grenade, a smoke grenade\n"
-        "F, O           fire a shot, drop a boulder\n"
-        "I              go into your interior, or come out\n"
-        "T              show the next style of mesh\n"
-        "Esc            free the mouse; again, quit\n";
+    Bindings& bindings() { return bindings_; }
+    const Bindings& bindings() const { return bindings_; }
+    /// Whichever was pressed last.
+    Device device() const { return device_; }
 
-    Controls() { capture_mouse(true); }
+    /// Gives the action that the event sets off, if any.
+    std::optional<Action> take(const SDL_Event& event);
+    /// What the events since the last call come to.
+    Intent finish_frame(double seconds);
+    /// Forgets what is held and what has been pressed.
+    void let_go();
 
-    Intent poll();
+    using Slot = std::pair<Action, Device>;
+    /// The next press on that device is bound to the action, and does nothing else. Escape cancels.
+    void await(std::optional<Slot> slot) { awaited_ = slot; }
+    std::optional<Slot> awaited() const { return awaited_; }
 
 private:
-    void capture_mouse(bool capture);
-    void on_key(const SDL_Event& event, Intent& intent);
-    void on_mouse(const SDL_Event& event, Intent& intent);
+    std::optional<Action> change(Device device, const std::string& input, bool is_down);
+    std::optional<Action> take_from_gamepad(const SDL_Event& event);
+    double tilt(SDL_GameControllerAxis axis) const;
 
-    bool captured_ = false;
-    std::optional<Button> held_;
+    Bindings bindings_;
+    Device device_ = Device::keyboard;
+    std::optional<Slot> awaited_;
+    Intent intent_;
+    std::map<std::pair<Device, std::string>, Action> down_;
+    std::array<double, SDL_CONTROLLER_AXIS_MAX> axes_ = {};
+    bool is_shifted_ = false;
+    std::map<SDL_JoystickID, std::shared_ptr<SDL_GameController>> gamepads_;
 };
 
 }  // namespace karst::sandbox

@@ -1,8 +1,7 @@
 #include "sandbox/play/hand.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
+#include <algorithm>
 
 #include "game/names.hpp"
 
@@ -28,68 +27,119 @@ std::string describe(const Result<EditResult>& outcome) {
     return text;
 }
 
+Result<> show_next_style(World& world) {
+    for (const Volume& volume : world.volumes()) {
+        MeshStyle next = volume.def().style;
+        next.style = next.style == Style::blocky
+                         ? Style::contoured
+                         : static_cast<Style>(static_cast<int>(next.style) + 1);
+        if (auto set = world.set_style(volume.id(), next); !set) return set;
+    }
+    return {};
+}
+
 }  // namespace
 
-void Hand::act(const Intent& intent, Vec3 aim, double seconds) {
+bool Hand::act(const Intent& intent, Vec3 aim, double seconds) {
     refresh_materials();
-    if (materials_.empty()) return;  // A world with no volume.
-    choose(intent);
+    outcome_age_ += seconds;
     until_repeat_ -= seconds;
-    if (intent.clicked || (intent.held && until_repeat_ <= 0)) {
-        use(intent.clicked ? *intent.clicked : *intent.held, aim);
-        until_repeat_ = repeat_seconds;
+    if (materials_.empty()) return false;  // A world with no volume.
+    if (intent.material && *intent.material < std::ssize(materials_))
+        material_ = static_cast<std::size_t>(*intent.material);
+    for (const Action action : intent.pressed) press(action, aim);
+    const auto is_due = [&](Action action) {
+        return intent.has(action) || (intent.holds(action) && until_repeat_ <= 0);
+    };
+    if (!is_due(Action::use) && !is_due(Action::quick_build)) return false;
+    session_.start_use(request(is_due(Action::use) ? tool_ : Tool::build, aim));
+    until_repeat_ = repeat_seconds;
+    return true;
+}
+
+void Hand::press(Action action, Vec3 aim) {
+    switch (action) {
+        case Action::dig: tool_ = Tool::dig; break;
+        case Action::build: tool_ = Tool::build; break;
+        case Action::paint: tool_ = Tool::paint; break;
+        case Action::sculpt: tool_ = Tool::sculpt; break;
+        case Action::next_brush:
+            tool_ = Tool::sculpt;
+            brush_ =
+                static_cast<Brush>((static_cast<int>(brush_) + 1) % std::ssize(game::brush_names));
+            break;
+        case Action::next_material: material_ = (material_ + 1) % materials_.size(); break;
+        case Action::previous_material:
+            material_ = (material_ + materials_.size() - 1) % materials_.size();
+            break;
+        case Action::undo: step_history(Tool::undo); break;
+        case Action::redo: step_history(Tool::redo); break;
+        case Action::grenade: perform(game::Act::grenade, aim); break;
+        case Action::smoke: perform(game::Act::smoke_grenade, aim); break;
+        case Action::shoot: perform(game::Act::shot, aim); break;
+        case Action::boulder: perform(game::Act::boulder, aim); break;
+        case Action::supply: switch_supply(); break;
+        case Action::interior: {
+            const bool is_inside = session_.land().is_in_interior(session_.player().eye());
+            const Result<EditResult> moved =
+                session_.use({.tool = is_inside ? Tool::leave : Tool::enter});
+            const char* deed = is_inside ? "left your interior" : "entered your interior";
+            tell(moved ? deed : moved.error().message);
+            break;
+        }
+        case Action::style:
+            if (const Result<> styled = show_next_style(session_.world()); !styled)
+                tell(styled.error().message);
+            break;
+        default: break;
     }
-    if (intent.history) step_history(*intent.history);
-    if (intent.teleport) {
-        const bool is_inside = session_.land().is_in_interior(session_.player().eye());
-        outcome_ = describe(session_.use({.tool = is_inside ? Tool::leave : Tool::enter}));
+}
+
+void Hand::take_outcomes() {
+    game::Authority* authority = session_.authority();
+    for (const Result<EditResult>& outcome : session_.take_outcomes()) {
+        tell(outcome && !outcome->changed ? "nothing gives way" : describe(outcome));
+        // A client's events have only what the game did in the player's name.
+        if (outcome && authority == nullptr) count_gold(outcome->dug, outcome->built);
     }
-    if (intent.act) {
-        const auto done = session_.act(*intent.act, aim);
-        constexpr std::array deeds = {"threw a grenade", "threw a smoke grenade", "fired a shot",
-                                      "dropped a boulder"};
-        outcome_ = done ? deeds[static_cast<std::size_t>(*intent.act)] : done.error().message;
+    const AuthorId own = authority != nullptr ? (*authority->digger({}))->author() : AuthorId{};
+    for (const Edited& edited : session_.world().events().edited) {
+        if (!own || edited.author == own) count_gold(edited.dug, edited.built);
     }
-    for (const auto& outcome : session_.take_outcomes()) outcome_ = describe(outcome);
+}
+
+ToolRequest Hand::request(Tool tool, Vec3 aim) const {
+    return {.tool = tool,
+            .aim = aim,
+            .material = tool == Tool::build || tool == Tool::paint ? material() : "",
+            .brush = brush_};
+}
+
+std::string Hand::tool_name() const {
+    if (tool_ != Tool::sculpt)
+        return std::string(game::tool_names[static_cast<std::size_t>(tool_)]);
+    return fmt::format("sculpt: {}", game::brush_names[static_cast<std::size_t>(brush_)]);
 }
 
 std::string Hand::status() const {
     if (materials_.empty()) return "nothing to dig";
-    std::string text(game::tool_names[static_cast<std::size_t>(tool_)]);
-    if (tool_ == Tool::sculpt) {
-        text += fmt::format(": {}", game::brush_names[static_cast<std::size_t>(brush_)]);
-    }
-    return fmt::format("{} | building with {}{}{}", text, materials_[material_],
+    return fmt::format("{} | building with {}{}{}", tool_name(), material(),
                        outcome_.empty() ? "" : " | ", outcome_);
 }
 
 void Hand::refresh_materials() {
     const std::vector<std::string_view> names = game::material_names(session_.world());
     if (std::ranges::equal(names, materials_)) return;
-    const auto chosen =
-        materials_.empty() ? names.end() : std::ranges::find(names, materials_[material_]);
-    material_ = chosen == names.end() ? 0 : static_cast<int>(chosen - names.begin());
+    const auto chosen = std::ranges::find(names, material());
+    material_ = chosen == names.end() ? 0 : static_cast<std::size_t>(chosen - names.begin());
     materials_.assign(names.begin(), names.end());
 }
 
-void Hand::choose(const Intent& intent) {
-    const int count = static_cast<int>(materials_.size());
-    if (intent.material && *intent.material < count) material_ = *intent.material;
-    material_ = (material_ + intent.material_steps % count + count) % count;
-    tool_ = intent.tool.value_or(tool_);
-    if (intent.brush_steps == 0) return;
-    tool_ = Tool::sculpt;
-    brush_ = static_cast<Brush>((static_cast<int>(brush_) + intent.brush_steps) %
-                                std::ssize(game::brush_names));
-}
-
-void Hand::use(Button button, Vec3 aim) {
-    ToolRequest request{
-        .tool = button == Button::left ? tool_ : Tool::build, .aim = aim, .brush = brush_};
-    if (request.tool == Tool::build || request.tool == Tool::paint) {
-        request.material = materials_[material_];
-    }
-    session_.start_use(request);
+void Hand::perform(game::Act kind, Vec3 aim) {
+    constexpr std::array deeds = {"threw a grenade", "threw a smoke grenade", "fired a shot",
+                                  "dropped a boulder"};
+    const Result<> done = session_.act(kind, aim);
+    tell(done ? deeds[static_cast<std::size_t>(kind)] : done.error().message);
 }
 
 void Hand::step_history(Tool tool) {
@@ -97,8 +147,29 @@ void Hand::step_history(Tool tool) {
     if (session_.role() == game::Role::client) {
         session_.start_use({.tool = tool});
     } else {
-        outcome_ = describe(tool == Tool::undo ? session_.world().undo() : session_.world().redo());
+        tell(describe(tool == Tool::undo ? session_.world().undo() : session_.world().redo()));
     }
+}
+
+void Hand::switch_supply() {
+    if (session_.authority() == nullptr) return tell("the server decides whether building is free");
+    DiggerDef rules = session_.rules();
+    supply_ = rules.supply.value_or(supply_);
+    rules.supply = rules.supply ? std::nullopt : std::optional(supply_);
+    const Result<> set = (*session_.authority()->digger({}))->set_def(rules);
+    const char* mode = rules.supply ? "supply mode: dig to build" : "building is free";
+    tell(set ? mode : set.error().message);
+}
+
+void Hand::count_gold(const Amounts& dug, const Amounts& built) {
+    for (const Amount& amount : dug) gold_ += amount.name == "gold" ? amount.cubic_metres : 0;
+    for (const Amount& amount : built) gold_ -= amount.name == "gold" ? amount.cubic_metres : 0;
+    gold_ = std::max(gold_, 0.0);
+}
+
+void Hand::tell(std::string outcome) {
+    outcome_ = std::move(outcome);
+    outcome_age_ = 0;
 }
 
 }  // namespace karst::sandbox

@@ -1,99 +1,123 @@
 #include "sandbox/play/play.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <iostream>
-#include <thread>
+#include <cmath>
+#include <numbers>
 
-#include "sandbox/play/controls.hpp"
-#include "sandbox/play/hand.hpp"
-#include "sandbox/render/crosshair.hpp"
+#include "console/command.hpp"
+#include "game/footing.hpp"
 
 namespace karst::sandbox {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-constexpr double walk_speed = 4.5;  // Metres a second.
-constexpr double run_speed = 8;
-constexpr double longest_step = 0.25;  // Seconds. After a stall the game goes on where it was.
-// A window that is hidden, or has no vertical sync, would otherwise draw as fast as it can.
-constexpr std::chrono::milliseconds shortest_frame{4};
-
-game::WalkInput walk_input(const Intent& intent, const Camera& camera) {
-    const Vec3 direction =
-        normalized(camera.ahead() * intent.ahead + camera.right() * intent.right);
-    return {direction * (intent.run ? run_speed : walk_speed), intent.jump};
-}
+constexpr double walk_speed = 4.5, run_speed = 8;  // Metres a second.
+constexpr double longest_boom = 4.2, boom_speed = 12;
+constexpr double sight = 200;
 
 bool acts(const Intent& intent) {
-    return intent.ahead != 0 || intent.right != 0 || intent.jump || intent.clicked ||
-           intent.teleport;
+    return intent.ahead != 0 || intent.right != 0 ||
+           std::ranges::any_of(std::array{Action::jump, Action::use, Action::quick_build,
+                                          Action::interior, Action::view},
+                               [&](Action action) { return intent.has(action); });
 }
 
-Result<> show_next_style(World& world) {
-    for (const Volume& volume : world.volumes()) {
-        MeshStyle next = volume.def().style;
-        next.style = next.style == Style::blocky
-                         ? Style::contoured
-                         : static_cast<Style>(static_cast<int>(next.style) + 1);
-        if (auto set = world.set_style(volume.id(), next); !set) return set;
-    }
-    return {};
-}
-
-Extent canvas_size(Extent window, const Quality& quality) {
-    if (window.height <= quality.max_rows) return window;
-    return {std::max(1, window.width * quality.max_rows / window.height), quality.max_rows};
-}
-
-void show_frame(game::Session& session, Window& window, Stage& stage, Ui& ui, const Camera& camera,
-                std::optional<Canvas>& canvas) {
-    const Extent size = window.size();
-    const Extent wanted = canvas_size(size, stage.quality());
-    if (!canvas || canvas->size() != wanted) canvas.emplace(wanted, stage.quality().samples);
-    stage.draw(camera, *canvas, session);
-    canvas->show(size);
-    ui.begin_frame(size);
-    stage.label(camera, size);
-    ui.end_frame();
-    draw_crosshair(size);
-    window.present();
+Prop own_figure(WorldPos feet, const Camera& camera) {
+    const double degrees =
+        std::atan2(-camera.ahead().x, -camera.ahead().z) * 180 / std::numbers::pi;
+    return {.model = "person",
+            .transform = {feet, Rotation::about({0, 1, 0}, degrees)},
+            .colour = {0.2, 0.45, 0.8}};
 }
 
 }  // namespace
 
-Result<> play(game::Session& session, Window& window, Stage& stage, Ui& ui, Camera camera) {
-    std::cerr << Controls::help;
-    Controls controls;
-    Hand hand(session);
-    std::optional<Canvas> canvas;
-    bool first_person = camera.eye == session.player().eye();
+Result<std::unique_ptr<Play>> Play::open(const Launch& launch, const Quality& quality,
+                                         DebugViews& views, const game::Log& log) {
+    auto session = launch.open(log);
+    if (!session) return session.error();
+    auto stage = stage_for(**session, launch, quality);
+    if (!stage) return stage.error();
+    return std::make_unique<Play>(*std::move(session), *std::move(stage), launch, views);
+}
 
-    for (auto last = Clock::now();;) {
-        std::this_thread::sleep_until(last + shortest_frame);
-        const auto now = Clock::now();
-        const double seconds =
-            std::min(std::chrono::duration<double>(now - last).count(), longest_step);
-        last = now;
+Play::Play(std::unique_ptr<game::Session> session, Stage stage, const Launch& launch,
+           DebugViews& views)
+    : session_(std::move(session)),
+      stage_(std::move(stage)),
+      viewpoint_{stage_, views},
+      effects_(launch.scene.effects, launch.folder()),
+      hand_(*session_),
+      console_(*session_, console::Format::text) {
+    viewpoint_.camera.eye = session_->player().eye();
+    add_view_commands(console_, viewpoint_);
+    console_.add({"tick SECONDS", "Only in a script", console::Needs::own_clock,
+                  [](game::Session&, const console::Arguments&) -> Result<console::Fields> {
+                      return Error{ErrorCode::not_allowed,
+                                   "tick is for a script; here time passes by itself"};
+                  }});
+    console_.add({"walk DX DZ", "Set off to walk that many metres", console::Needs::player,
+                  [this](game::Session&, const console::Arguments& arguments) {
+                      errand_ = {arguments.number(0), 0, arguments.number(1)};
+                      return console::Fields{};
+                  }});
+}
 
-        const Intent intent = controls.poll();
-        if (intent.quit) return {};
-        camera.turn(intent.turn_right, intent.turn_up);
-        // The click that leaves a script's camera digs nothing: it was aimed from elsewhere.
-        hand.act(first_person ? intent : Intent{}, camera.forward(), seconds);
-        first_person = first_person || acts(intent);
+Result<> Play::frame(const Frame& frame, const Intent& intent) {
+    Camera& camera = viewpoint_.camera;
+    camera.turn(intent.turn_right, intent.turn_up);
+    if (intent.has(Action::view)) is_third_person_ = !is_third_person_;
+    place_camera(0);
+    // The click that leaves a command's camera digs nothing: it was aimed from elsewhere.
+    if (hand_.act(viewpoint_.eye ? Intent{} : intent, aim_, frame.seconds)) effects_.swing();
+    if (acts(intent)) viewpoint_.eye.reset();
 
-        if (auto styled = intent.restyle ? show_next_style(session.world()) : Result<>{}; !styled)
-            return styled;
-        if (auto moved = stage.follow(camera.eye); !moved) return moved;
-        if (auto stepped = session.step(walk_input(intent, camera), seconds); !stepped) {
-            return stepped;
-        }
-        if (first_person) camera.eye = session.player().eye();
-        show_frame(session, window, stage, ui, camera, canvas);
-        window.set_title("Karst | " + hand.status());
+    if (auto moved = stage_.follow(camera.eye); !moved) return moved;
+    if (auto stepped = session_->step(walk_input(intent, frame.seconds), frame.seconds); !stepped)
+        return stepped;
+    hand_.take_outcomes();
+    place_camera(frame.seconds);
+
+    const bool sees_self = length(camera.eye - session_->player().eye()) > 2 * game::body_radius;
+    effects_.update(session_->world(), camera, frame.seconds, !sees_self, stage_.props());
+    if (sees_self) stage_.props().push_back(own_figure(session_->player().feet(), camera));
+    stage_.debug_views() = frame.views.seen_from({hand_.request(hand_.tool(), aim_), &stage_});
+    stage_.draw(camera, frame.canvas(stage_.quality()), *session_);
+    frame.show();
+    stage_.label(camera, frame.window.size());
+    return {};
+}
+
+game::WalkInput Play::walk_input(const Intent& intent, double seconds) {
+    const Vec3 wish =
+        viewpoint_.camera.ahead() * intent.ahead + viewpoint_.camera.right() * intent.right;
+    if (wish != Vec3{}) errand_ = {};
+    Vec3 velocity =
+        wish / std::max(1.0, length(wish)) * (intent.holds(Action::run) ? run_speed : walk_speed);
+    if (errand_ != Vec3{}) {
+        const bool arrives = length(errand_) <= walk_speed * seconds;
+        velocity = arrives ? errand_ / seconds : normalized(errand_) * walk_speed;
+        errand_ = arrives ? Vec3{} : errand_ - velocity * seconds;
     }
+    return {velocity, intent.holds(Action::jump)};
+}
+
+void Play::place_camera(double seconds) {
+    Camera& camera = viewpoint_.camera;
+    const game::Land land = session_->land();
+    const WorldPos eye = session_->player().eye();
+    // Over the right shoulder, and short of any rock.
+    const Vec3 back = normalized(camera.right() * 0.22 + camera.up() * 0.1 - camera.forward());
+    const std::optional<Hit> wall =
+        is_third_person_ ? land.cast(eye, back, longest_boom) : std::nullopt;
+    const double room = is_third_person_ ? 0.85 * (wall ? wall->distance : longest_boom) : 0;
+    boom_ = std::min(room, boom_ + boom_speed * seconds);
+    camera.eye = viewpoint_.eye.value_or(eye + back * boom_);
+
+    // The crosshair's ray begins beside the player, so that nothing behind them is aimed at.
+    const WorldPos start = camera.eye + camera.forward() * boom_;
+    aimed_at_ = land.cast(start, camera.forward(), sight);
+    const WorldPos point = aimed_at_ ? aimed_at_->point : start + camera.forward() * sight;
+    aim_ = boom_ > 0 && point != eye ? normalized(point - eye) : camera.forward();
 }
 
 }  // namespace karst::sandbox

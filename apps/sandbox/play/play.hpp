@@ -1,14 +1,50 @@
 #pragma once
 
-#include "game/session.hpp"
-#include "sandbox/stage.hpp"
-#include "sandbox/ui/ui.hpp"
-#include "sandbox/window.hpp"
+#include <memory>
+
+#include "sandbox/effects/effects.hpp"
+#include "sandbox/frame.hpp"
+#include "sandbox/launch.hpp"
+#include "sandbox/play/hand.hpp"
+#include "sandbox/script.hpp"
 
 namespace karst::sandbox {
 
-/// Runs the game until the player quits. It shows `camera` until the player first walks or uses
-/// the tool, and the player's own view from then on.
-Result<> play(game::Session& session, Window& window, Stage& stage, Ui& ui, Camera camera);
+/// The player's side of the window: a session, and the picture of it.
+class Play {
+public:
+    static Result<std::unique_ptr<Play>> open(const Launch& launch, const Quality& quality,
+                                              DebugViews& views, const game::Log& log);
+    Play(std::unique_ptr<game::Session> session, Stage stage, const Launch& launch,
+         DebugViews& views);
+
+    /// Steps the session and draws it. A camera that a command has placed stays there until the
+    /// player first walks or uses the tool.
+    Result<> frame(const Frame& frame, const Intent& intent);
+
+    game::Session& session() { return *session_; }
+    Viewpoint& viewpoint() { return viewpoint_; }
+    /// None of its commands makes time pass.
+    console::Console& console() { return console_; }
+    const Hand& hand() const { return hand_; }
+    /// The rock at the crosshair, however far.
+    const std::optional<Hit>& aimed_at() const { return aimed_at_; }
+
+private:
+    game::WalkInput walk_input(const Intent& intent, double seconds);
+    void place_camera(double seconds);
+
+    std::unique_ptr<game::Session> session_;
+    Stage stage_;
+    Viewpoint viewpoint_;
+    Effects effects_;
+    Hand hand_;
+    console::Console console_;
+    bool is_third_person_ = false;
+    double boom_ = 0;  ///< Metres from the eye back to the camera.
+    Vec3 aim_ = {0, 0, -1};
+    Vec3 errand_;  ///< What is left of a `walk`.
+    std::optional<Hit> aimed_at_;
+};
 
 }  // namespace karst::sandbox

@@ -8,16 +8,50 @@
 #include <imgui_impl_sdl2.h>
 #else
 #include <imgui_impl_sdl.h>
+#include <filesystem>
+#include <set>
 #endif
 
 namespace karst::sandbox {
+
+namespace {
+
+/// The system's own, where it has one of these. ImGui's is the fallback, and comes last.
+void load_fonts(ImFontAtlas& fonts) {
+    ImFontConfig config;
+    config.SizePixels = 16;
+    std::error_code ignored;
+    for (const char* file :
+         {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", "/usr/share/fonts/TTF/DejaVuSans.ttf",
+          "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
+          "/System/Library/Fonts/Supplemental/Arial.ttf", "C:/Windows/Fonts/segoeui.ttf"}) {
+        if (fonts.Fonts.empty() && std::filesystem::is_regular_file(file, ignored))
+            fonts.AddFontFromFileTTF(file, config.SizePixels);
+    }
+    if (fonts.Fonts.empty()) fonts.AddFontDefault(&config);
+    fonts.AddFontDefault();
+}
+
+void set_style(ImGuiStyle& style) {
+    style.WindowRounding = style.PopupRounding = 6;
+    style.FrameRounding = style.GrabRounding = style.ChildRounding = 4;
+    style.WindowBorderSize = 0;
+    style.Colors[ImGuiCol_WindowBg] = {0.08F, 0.09F, 0.11F, 0.95F};
+    style.Colors[ImGuiCol_TextDisabled] = {0.66F, 0.68F, 0.72F, 1};
+}
+
+}  // namespace
 
 Ui::Ui(const Window& window) : is_shown_(window.is_shown()) {
     ImGui::CreateContext();
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
     io.ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;
-    if (is_shown_) ImGui_ImplSDL2_InitForOpenGL(window.handle(), nullptr);
+    if (is_shown_) {
+        load_fonts(*io.Fonts);
+        set_style(ImGui::GetStyle());
+        ImGui_ImplSDL2_InitForOpenGL(window.handle(), nullptr);
+    }
     ImGui_ImplOpenGL3_Init("#version 330 core");
 }
 
@@ -27,11 +61,55 @@ Ui::~Ui() {
     ImGui::DestroyContext();
 }
 
+ImFont* Ui::fixed_font() { return ImGui::GetIO().Fonts->Fonts.back(); }
+
+std::optional<SDL_MouseButtonEvent> Ui::pass_on_events() {
+    // Before 1.87 ImGui only looks at what is down in each frame, and would miss a quick tap.
+    std::set<SDL_Scancode> pressed;
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+        const SDL_Event event = waiting_.front();
+        const bool is_key = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP;
+        if (event.type == SDL_KEYUP && pressed.contains(event.key.keysym.scancode)) break;
+        const bool is_typed = event.type == SDL_KEYDOWN || event.type == SDL_TEXTINPUT;
+        if (is_typed && awaits_field_ && !ImGui::IsAnyItemActive()) break;
+        ImGui_ImplSDL2_ProcessEvent(&event);
+        if (event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP) {
+            waiting_.pop_front();
+            return event.button;
+        }
+        if (!is_key) continue;
+        const SDL_Keysym& key = event.key.keysym;
+        const bool is_text =
+            key.sym >= SDLK_SPACE && key.sym < SDLK_DELETE && (key.mod & KMOD_CTRL) == 0;
+        if (event.type == SDL_KEYDOWN && !is_text) pressed.insert(key.scancode);
+#if IMGUI_VERSION_NUM < 18700
+        ImGui::GetIO().KeyCtrl = (key.mod & KMOD_CTRL) != 0;
+        ImGui::GetIO().KeyShift = (key.mod & KMOD_SHIFT) != 0;
+#endif
+    }
+    return {};
+}
+
+void Ui::begin_input() {
+    const std::optional<SDL_MouseButtonEvent> click = pass_on_events();
+    if (click && click->button <= SDL_BUTTON_RIGHT)
+        buttons_[click->button - SDL_BUTTON_LEFT] = click->state == SDL_PRESSED;
+    ImGui_ImplSDL2_NewFrame();
+#if IMGUI_VERSION_NUM < 18700
+    // The back end has the mouse as it is now, and after a slow frame that is not where it clicked.
+    ImGuiIO& io = ImGui::GetIO();
+    if (click) io.MousePos = {static_cast<float>(click->x), static_cast<float>(click->y)};
+    io.MouseDown[ImGuiMouseButton_Left] = buttons_[0];
+    io.MouseDown[ImGuiMouseButton_Middle] = buttons_[1];
+    io.MouseDown[ImGuiMouseButton_Right] = buttons_[2];
+#endif
+}
+
 void Ui::begin_frame(Extent size) {
     size_ = size;
     ImGui_ImplOpenGL3_NewFrame();
     if (is_shown_) {
-        ImGui_ImplSDL2_NewFrame();
+        begin_input();
     } else {
         ImGui::GetIO().DisplaySize = {static_cast<float>(size.width),
                                       static_cast<float>(size.height)};
@@ -41,6 +119,7 @@ void Ui::begin_frame(Extent size) {
 
 void Ui::end_frame() {
     ImGui::Render();
+    if (is_shown_) glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glViewport(0, 0, size_.width, size_.height);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }

@@ -34,10 +34,15 @@ protected:
         std::ofstream(folder() / name) << text;
     }
 
-    /// `words` may start with NAME=VALUE. The display of whoever runs the tests is out of reach.
-    static Words isolated(const Words& words) {
+    /// `words` may start with NAME=VALUE. The display and the files of whoever runs the tests are
+    /// out of reach.
+    Words isolated(const Words& words) const {
         Words command = {"/usr/bin/env",    "-u", "DISPLAY",        "-u", "WAYLAND_DISPLAY", "-u",
                          "XDG_RUNTIME_DIR", "-u", "SDL_VIDEODRIVER"};
+        for (const char* name : {"HOME=", "XDG_CACHE_HOME=", "XDG_CONFIG_HOME=", "XDG_DATA_HOME="})
+            command.push_back(name + folder().string());
+        command.emplace_back("MESA_SHADER_CACHE_DIR=" KARST_SANDBOX
+                             "-shaders");  // Or each compiles them.
         command.insert(command.end(), words.begin(), words.end());
         return command;
     }

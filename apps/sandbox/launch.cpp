@@ -1,0 +1,87 @@
+#include "sandbox/launch.hpp"
+
+#include <algorithm>
+#include <iostream>
+#include <karst/user_text.hpp>
+#include <thread>
+
+#include "game/own_files.hpp"
+
+namespace karst::sandbox {
+namespace {
+
+Result<std::unique_ptr<game::Session>> open_hosted(const game::HostDef& host,
+                                                   const Options& options) {
+    if (options.listen.empty()) return game::open_local(host);
+    auto transport =
+        QuicTransport::listen(game::with_own_files({options.listen, options.identity}, true));
+    if (!transport) return transport.error();
+    const std::string address = (*transport)->local_address();
+    auto session = game::serve(host, options.serving, *std::move(transport));
+    if (session) host.log("others can join at " + address);
+    return session;
+}
+
+}  // namespace
+
+Result<Launch> Launch::prepare(Options options, SceneChoice choice, const game::Log& log) {
+    Result<Scene> scene = options.join.empty() ? choice.read() : Scene{};
+    if (!scene) return scene.error();
+    for (const std::string& warning : scene->warnings) log(warning);
+    return Launch{std::move(options), std::move(choice), *std::move(scene)};
+}
+
+Result<std::unique_ptr<game::Session>> Launch::open(const game::Log& log) const {
+    if (!options.join.empty()) {
+        const QuicDef link{options.join, options.identity, options.lag_milliseconds / 1000,
+                           options.loss_percent / 100};
+        return game::join({game::with_own_files(link, false), sandbox_world_options(),
+                           options.serving.password, options.predicts, game::own_file("cache.db"),
+                           log});
+    }
+    game::HostDef host{
+        .scene = scene,
+        .scene_file = choice.file.empty() ? path_from_text(choice.name + ".toml") : choice.file,
+        .options = sandbox_world_options(),
+        .save = options.save,
+        .log = log};
+    if (!options.save.place.empty() || options.no_save || !options.screenshot.empty())
+        return open_hosted(host, options);
+
+    const std::u8string place = choice.default_save().u8string();
+    host.save.place.assign(place.begin(), place.end());
+    host.save.on_layout_change = LayoutChange::set_aside;
+    auto saved = open_hosted(host, options);
+    if (saved) return saved;
+    // A save that nobody asked for must not keep them from playing, as in a second window.
+    host.save.place.clear();
+    auto unsaved = open_hosted(host, options);
+    if (unsaved) log("digs will not be kept: " + saved.error().message);
+    return unsaved;
+}
+
+Result<Stage> stage_for(game::Session& session, const Launch& launch, const Quality& quality) {
+    auto stage = Stage::create(session.world(), session.land().ground(), quality,
+                               launch.options.view_distance);
+    if (!stage) return stage;
+    stage->set_folder(launch.folder());
+    if (auto placed = stage->follow(session.player().eye()); !placed) return placed.error();
+    return stage;
+}
+
+WorldOptions sandbox_world_options() {
+    const int cores = static_cast<int>(std::thread::hardware_concurrency());
+    return {.threads = std::clamp(cores - 1, 1, 8), .mesh_output = {MeshMaterials::weights}};
+}
+
+Quality quality_for(const Options& options, const Window& window) {
+    Quality quality;
+    if (window.draws_in_software()) quality = window.is_shown() ? software_play : software_picture;
+    quality = find_quality(options.quality).value_or(quality);
+    quality.anisotropic = quality.anisotropic && !window.draws_in_software();
+    return quality;
+}
+
+void log_line(std::string_view text) { std::cerr << "karst-sandbox: " << printable(text) << '\n'; }
+
+}  // namespace karst::sandbox

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <karst/scene.hpp>
+#include <string>
+#include <vector>
+
+namespace karst::sandbox {
+
+/// A scene that can be opened: one in the program, or a file.
+struct SceneChoice {
+    static SceneChoice of_file(const std::filesystem::path& file);
+    static SceneChoice valley();
+
+    Result<Scene> read() const;
+    /// The comment with which it opens.
+    std::string about() const;
+    /// Where its digs are kept by default. Empty if the user has no folder.
+    std::filesystem::path default_save() const;
+    /// Its file; for one that is built in, a name that is free among the user's own scenes.
+    std::filesystem::path file_to_edit() const;
+    bool is_baked() const;
+
+    std::string name;
+    std::filesystem::path file;  ///< Empty if it is built in.
+    std::string_view text;       ///< If it is built in.
+};
+
+std::vector<SceneChoice> built_in_scenes();
+/// Those, the ones that are installed with the program, and the user's own.
+std::vector<SceneChoice> find_scenes();
+
+}  // namespace karst::sandbox

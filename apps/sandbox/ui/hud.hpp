@@ -1,0 +1,27 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "sandbox/play/play.hpp"
+
+namespace karst::sandbox {
+
+/// The crosshair, what it is on, the tool, the supply, the gold and the last outcome.
+void draw_hud(Play& play);
+/// All the keys, or only the one that shows them.
+void draw_keys(const Controls& controls, bool shows_all);
+/// The figures of the frame, the world and the connection.
+void draw_overlay(Play& play);
+
+/// Lines for the player that come, stay a while, and go.
+class Notices {
+public:
+    void add(std::string_view line);
+    void draw(double seconds);
+
+private:
+    std::deque<std::pair<std::string, double>> lines_;  ///< Each with the seconds that it has left.
+};
+
+}  // namespace karst::sandbox
