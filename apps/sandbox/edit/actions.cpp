@@ -36,6 +36,16 @@ Result<> erase_all(Document& document, const Place& place,
     return {};
 }
 
+/// They leave rock to dig in under the ground, and room to build in over it.
+Keys height_keys(const Heightmap& map, Vec3 size) {
+    const auto [low, high] = std::ranges::minmax(map.samples);
+    const double relief = std::min(size.x / 8, size.y / 2);
+    const double exact = high > low ? relief / (high - low) : 1;
+    const double digits = std::pow(10, 2 - std::floor(std::log10(exact)));
+    const double scale = std::round(exact * digits) / digits;
+    return {{"height_scale", scale}, {"height_offset", std::round(-relief / 4 - scale * low)}};
+}
+
 bool add_spawn(Desk& desk, Vec3 at) {
     const Place place = {{"player"}};
     if (!desk.change("Place the spawn",
@@ -107,18 +117,18 @@ bool import_file(Desk& desk, const std::filesystem::path& file, WorldPos at) {
         return add_volume(desk, "Import", stem,
                           {{"kind", std::string("mesh")},
                            {"mesh", name},
-                           {"position", snapped(desk, at, height / 2)},
+                           {"position", snapped(desk, at, height * 0.48)},
                            {"fit", fit},
                            {"voxel_size", 0.125},
                            {"min_thickness", 0.25}});
     }
     const auto map = read_heightmap(file);
     if (!map) return desk.conclude(map.error(), "");
-    // One tile across, or three.
-    const double width = map->columns > 160 ? 384 : 128;
-    const Vec3 size{width, width > 128 ? 64.0 : 32.0, std::ceil(width * map->rows / map->columns)};
-    return add_volume(desk, "Import", stem,
-                      {{"heightmap", name}, {"position", free_land(desk, width)}, {"size", size}});
+    constexpr double width = 384;  // Three tiles.
+    const Vec3 size{width, 128, std::ceil(width * map->rows / map->columns)};
+    Keys keys = {{"heightmap", name}, {"position", free_land(desk, width)}, {"size", size}};
+    std::ranges::copy(height_keys(*map, size), std::back_inserter(keys));
+    return add_volume(desk, "Import", stem, keys);
 }
 
 bool takes_file(const Thing* thing, const std::filesystem::path& file) {
@@ -133,8 +143,16 @@ bool import_again(Desk& desk, const Thing& thing, const std::filesystem::path& f
     const std::string name = desk.text().name_for(file);
     return desk.change(
         "Import " + volume + " again",
-        [&](Document& document) {
+        [&](Document& document) -> Result<> {
             if (is_mesh_file(file)) return document.set(thing.place, "mesh", name);
+            // Another file has samples of another range.
+            if (text_at(document, thing.place, "heightmap") != name) {
+                const auto map = read_heightmap(file);
+                if (!map) return map.error();
+                for (const auto& [key, value] : height_keys(*map, thing.def.size)) {
+                    if (auto set = document.set(thing.place, key, value); !set) return set;
+                }
+            }
             const Result<> erased = erase_all(document, thing.place,
                                               {"preset", "relief", "feature_size", "generator",
                                                "generator_settings", "mesh", "endless"});

@@ -15,7 +15,7 @@ inline constexpr std::array<const char*, 7> brush_names = {"Raise", "Lower", "Sm
 
 /// What the tools that have a radius share.
 struct BrushSettings {
-    static constexpr double least_radius = 0.05, most_radius = 64;
+    static constexpr double least_radius = 0.05, most_radius = 48;
 
     double radius = 4, falloff = 0.7;
     double strength = 3;  ///< Metres a second.

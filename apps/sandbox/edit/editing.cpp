@@ -36,10 +36,8 @@ Result<std::unique_ptr<Editing>> Editing::open(Scene scene, std::filesystem::pat
                                                const WorldOptions& options, const Quality& quality,
                                                const Camera& camera) {
     const auto ground = scene.ground;
-    // A brush may be larger than any tool that the scene allows its players.
-    WorldOptions roomy = options;
-    roomy.max_edit_voxels = std::max<std::int64_t>(options.max_edit_voxels, 1 << 25);
-    auto level = editor::Level::open(std::move(scene), std::move(file), roomy);
+
+    auto level = editor::Level::open(std::move(scene), std::move(file), options);
     if (!level) return level.error();
     auto parts = std::make_unique<Parts>(std::move(*level), camera);
     if (ground) parts->ground.emplace(ground);

@@ -79,6 +79,7 @@ void Input::handle(const Waiting& waiting) {
         return;
     } else if (event.type == SDL_MOUSEBUTTONDOWN && waiting.is_in_picture) {
         end_drag();
+        if (studio_.desk.is_complaint()) studio_.desk.say("");
         dragging_ = &studio_.toolbox.tool();
         dragging_->press(pointer);
         seconds_ = 0;

@@ -19,8 +19,9 @@ void begin_panel(const char* name, ImVec2 corner, ImVec2 size, ImGuiWindowFlags 
 
 bool begin_menu(const char* name) {
     if (ImGui::Button(name)) ImGui::OpenPopup(name);
-    ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, top_height});
+    const float left = ImGui::GetItemRectMin().x;
     ImGui::SameLine();
+    ImGui::SetNextWindowPos({left, top_height});
     return ImGui::BeginPopup(name);
 }
 
@@ -35,6 +36,7 @@ void Panels::show() {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {8, 5});
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {5, 3});
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {4, 4});
+    ImGui::PushStyleColor(ImGuiCol_SliderGrab, IM_COL32(90, 150, 230, 110));
     ImGui::PushStyleColor(ImGuiCol_WindowBg, IM_COL32(27, 29, 33, 255));
 
     begin_panel("Bar", {0, 0}, {screen.x, top_height}, ImGuiWindowFlags_NoScrollbar);
@@ -62,7 +64,7 @@ void Panels::show() {
                 ImGuiWindowFlags_NoScrollbar);
     show_status();
     ImGui::End();
-    ImGui::PopStyleColor();
+    ImGui::PopStyleColor(2);
     ImGui::PopStyleVar(6);
 }
 

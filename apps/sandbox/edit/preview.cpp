@@ -122,7 +122,7 @@ void Preview::show(const Lens& lens, Sketch& sketch, ImU32 colour) const {
         if (facing < 0) std::swap(b, c);
         const auto edge = static_cast<float>(1 - std::abs(facing));
         sketch.triangles.push_back(
-            {{a, b, c}, {tint.x, tint.y, tint.z, 0.14F + 0.3F * edge * edge}});
+            {{a, b, c}, {tint.x, tint.y, tint.z, 0.24F + 0.4F * edge * edge}});
     }
 }
 

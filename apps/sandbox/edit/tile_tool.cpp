@@ -141,7 +141,8 @@ void TileTool::options() {
         note(terrain()->name + " is in one piece.");
         if (wide_button("Cut it into tiles")) cut(*terrain());
     } else {
-        note(fmt::format("{}: {} of {} m", terrain()->name, tiles_.size(), tiling()->size));
+        note(fmt::format("{} has {} tiles of {} m.", terrain()->name, tiles_.size(),
+                         tiling()->size));
         if (selected_ && wide_button("Remove the tile (Delete)")) remove();
     }
 }

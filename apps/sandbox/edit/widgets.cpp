@@ -1,5 +1,7 @@
 #include "sandbox/edit/widgets.hpp"
 
+#include <algorithm>
+
 #include <imgui.h>
 
 namespace karst::sandbox::edit {
@@ -8,7 +10,7 @@ void row_label(const char* label, bool is_dim, float spare) {
     ImGui::AlignTextToFramePadding();
     ImGui::TextColored(ImGui::GetStyleColorVec4(is_dim ? ImGuiCol_TextDisabled : ImGuiCol_Text),
                        "%s", label);
-    ImGui::SameLine(ImGui::GetWindowWidth() * 0.39F);
+    ImGui::SameLine(std::max(ImGui::GetWindowWidth() * 0.39F, ImGui::CalcTextSize(label).x + 14));
     ImGui::SetNextItemWidth(-spare);
 }
 
