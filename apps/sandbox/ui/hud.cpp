@@ -195,10 +195,17 @@ void Notices::add(std::string_view line) {
 
 void Notices::draw(double seconds) {
     std::erase_if(lines_, [](const auto& line) { return line.second <= 0; });
-    if (lines_.empty()) return;
-    const Plate plate("notices", {0.5F, 0}, 24);
+    // In front, since many answer what was asked for in the menu.
+    ImDrawList& list = *ImGui::GetForegroundDrawList();
+    const float width = ImGui::GetIO().DisplaySize.x;
+    float y = 48;
     for (auto& [text, left] : lines_) {
-        ImGui::TextUnformatted(text.c_str());
+        const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, width * 0.6F);
+        const float x = std::floor((width - size.x) / 2);
+        list.AddRectFilled({x - 8, y - 5}, {x + size.x + 8, y + size.y + 5},
+                           IM_COL32(72, 56, 18, 240), 6);
+        list.AddText(nullptr, 0, {x, y}, IM_COL32_WHITE, text.c_str(), nullptr, width * 0.6F);
+        y += size.y + 14;
         left -= seconds;
     }
 }

@@ -65,11 +65,11 @@ ImFont* Ui::fixed_font() { return ImGui::GetIO().Fonts->Fonts.back(); }
 
 std::optional<SDL_MouseButtonEvent> Ui::pass_on_events() {
     // Before 1.87 ImGui only looks at what is down in each frame, and would miss a quick tap.
-    std::set<SDL_Scancode> pressed;
+    std::set<SDL_Scancode> changed;
     for (; !waiting_.empty(); waiting_.pop_front()) {
         const SDL_Event event = waiting_.front();
         const bool is_key = event.type == SDL_KEYDOWN || event.type == SDL_KEYUP;
-        if (event.type == SDL_KEYUP && pressed.contains(event.key.keysym.scancode)) break;
+        if (is_key && changed.contains(event.key.keysym.scancode)) break;
         const bool is_typed = event.type == SDL_KEYDOWN || event.type == SDL_TEXTINPUT;
         if (is_typed && awaits_field_ && !ImGui::IsAnyItemActive()) break;
         ImGui_ImplSDL2_ProcessEvent(&event);
@@ -81,7 +81,7 @@ std::optional<SDL_MouseButtonEvent> Ui::pass_on_events() {
         const SDL_Keysym& key = event.key.keysym;
         const bool is_text =
             key.sym >= SDLK_SPACE && key.sym < SDLK_DELETE && (key.mod & KMOD_CTRL) == 0;
-        if (event.type == SDL_KEYDOWN && !is_text) pressed.insert(key.scancode);
+        if (!is_text && event.key.repeat == 0) changed.insert(key.scancode);
 #if IMGUI_VERSION_NUM < 18700
         ImGui::GetIO().KeyCtrl = (key.mod & KMOD_CTRL) != 0;
         ImGui::GetIO().KeyShift = (key.mod & KMOD_SHIFT) != 0;

@@ -50,7 +50,7 @@ protected:
 
     /// A sandbox in a small window.
     Words sandbox_with(const Words& words) const {
-        Words command = {display, KARST_SANDBOX, "--size", "560x240", "--view-distance", "20"};
+        Words command = {display, KARST_SANDBOX, "--size", "560x240", "--view-distance", "12"};
         command.insert(command.end(), words.begin(), words.end());
         return isolated(command);
     }
@@ -164,6 +164,7 @@ TEST_F(Window, AGuestsDigShowsInTheHostsWindow) {
     EXPECT_THAT(guest.errors(), HasSubstr("a server's world cannot be edited"));
     open_console();
     type("hash\r");
+    EXPECT_EQ(guest.read_line(), "ok");  // The script's.
     const auto dug = guest.read_line();
     EXPECT_NE(dug, untouched);
 
