@@ -118,6 +118,21 @@ void stream_horizon(benchmark::State& state, double side, bool visuals) {
     state.counters["peak_MB"] = peak;
 }
 
+// As on a loading screen. The calling thread is one of the threads.
+void mesh_horizon(benchmark::State& state, int threads) {
+    while (state.KeepRunning()) {
+        auto world = World::create(make_horizon(8000), {.threads = threads - 1});
+        if (!world->add_viewer(ViewerDef::player(over_ground(*world, 0, 0, 1.6))))
+            return state.SkipWithError("no viewer");
+        Host host;
+        world->finish_meshing();
+        host.take(*world);
+        state.PauseTiming();
+        state.counters["triangles"] = host.ground_triangles();
+        state.ResumeTiming();
+    }
+}
+
 // A minute at 60 frames a second. An update's budget includes that for edits until a blast shows.
 void fly_over_horizon(benchmark::State& state, int threads) {
     constexpr int frames = 3600;

@@ -67,6 +67,8 @@ void add_all() {
         add("horizon/player/" + std::to_string(side), stream_horizon, side, true);
         add("horizon/server/" + std::to_string(side), stream_horizon, side, false);
     }
+    for (const int threads : {1, 2})
+        add("horizon/threads/" + std::to_string(threads), mesh_horizon, threads)->UseRealTime();
     add("flight/no_workers", fly_over_horizon, 0)->Iterations(1);
     add("flight/one_worker", fly_over_horizon, 1)->Iterations(1);
     add("flight/endless", fly_over_endless)->Iterations(1);

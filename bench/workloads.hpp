@@ -55,6 +55,7 @@ void dig_with_karst(benchmark::State& state, const Digs& digs);
 void dig_with_openvdb(benchmark::State& state, const Digs& digs);
 void cast_with_karst(benchmark::State& state, RayPath path);
 void stream_horizon(benchmark::State& state, double side, bool visuals);
+void mesh_horizon(benchmark::State& state, int threads);
 void fly_over_horizon(benchmark::State& state, int threads);
 void fly_over_endless(benchmark::State& state);
 void voxelize_with_karst(benchmark::State& state);

@@ -50,20 +50,27 @@ HWY_INLINE Ints to_steps(Floats voxels) {
     return size ^ hn::VecFromMask(IntTag{}, hn::RebindMask(IntTag{}, voxels < floats(0)));
 }
 
-/// Sets bit i for each negative value i. The values fill the words exactly.
-HWY_INLINE void pack_signs(const std::int8_t* values, std::span<std::uint64_t> words) {
-    const DistanceTag tag;
-    for (std::uint64_t& word : words) {
+/// Fills the words with masks of bytes. `mask_at(i)` gives that of the vector that starts at bit i.
+template <class Tag, class MaskAt>
+HWY_INLINE void pack_bits(Tag tag, std::span<std::uint64_t> words, MaskAt&& mask_at) {
+    for (std::size_t i = 0; i < words.size(); ++i) {
         std::uint64_t packed = 0;
-        for (std::size_t lane = 0; lane < 64; lane += byte_lanes, values += byte_lanes) {
+        for (std::size_t lane = 0; lane < 64; lane += byte_lanes) {
             std::array<std::uint8_t, 8> bytes{};
-            hn::StoreMaskBits(tag, hn::LoadU(tag, values) < hn::Zero(tag), bytes.data());
+            hn::StoreMaskBits(tag, mask_at(64 * i + lane), bytes.data());
             std::uint64_t bits = 0;
             std::memcpy(&bits, bytes.data(), (byte_lanes + 7) / 8);
             packed |= bits << lane;
         }
-        word = packed;
+        words[i] = packed;
     }
+}
+
+/// Sets bit i for each negative value i. The values fill the words exactly.
+HWY_INLINE void pack_signs(const std::int8_t* values, std::span<std::uint64_t> words) {
+    const DistanceTag tag;
+    pack_bits(tag, words,
+              [&](std::size_t i) HWY_ATTR { return hn::LoadU(tag, values + i) < hn::Zero(tag); });
 }
 
 }  // namespace karst::detail::HWY_NAMESPACE

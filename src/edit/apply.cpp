@@ -61,7 +61,7 @@ private:
             ChunkShape shape = shape_in(part.position);
             auto after = make_blank_chunk();
             change(part.position, *before, shape, *after);
-            draft_.set(part.position, std::move(after), part.box);
+            draft_.set(part.position, std::move(after));
         }
     }
 

@@ -41,7 +41,7 @@ Record remove_islands(const Field& field, std::span<const VoxelSet> islands) {
             after->material[i] = 0;
         });
         carry_channels(*before, *after);
-        draft.set(position, std::move(after), cleared.box_in(position));
+        draft.set(position, std::move(after));
     }
     return std::move(draft).finish();
 }

@@ -21,7 +21,7 @@ Side Draft::side(const VoxelBox& box) const {
     return under_.side(box);
 }
 
-void Draft::set(ChunkPos position, ChunkRef after, const VoxelBox& box) {
+void Draft::set(ChunkPos position, ChunkRef after) {
     if (const ChunkBits fixed = fixed_in(position, *this); fixed.any()) {
         const ChunkRef before = under_.chunk(position);
         auto kept = std::make_shared<Chunk>(*after);
@@ -31,9 +31,9 @@ void Draft::set(ChunkPos position, ChunkRef after, const VoxelBox& box) {
     }
     if (const auto found = changes_.find(position); found != changes_.end()) {
         found->second.after = std::move(after);
-        found->second.box = found->second.box | box;
+
     } else if (ChunkRef before = under_.chunk(position); *before != *after) {
-        changes_.emplace(position, ChunkChange{position, std::move(before), std::move(after), box});
+        changes_.emplace(position, ChunkChange{position, std::move(before), std::move(after), {}});
     }
 }
 
@@ -54,7 +54,7 @@ void Draft::write(const Grid& grid, const VoxelBox& part, Shaper shaper) {
         if (shaper == Shaper::brush && after->distance != before->distance) {
             mark_sculpted(*base().chunk(position), *before, *after);
         }
-        set(position, std::move(after), box);
+        set(position, std::move(after));
     });
 }
 
@@ -62,7 +62,8 @@ Record Draft::finish() && {
     Record record;
     record.reserve(changes_.size());
     for (auto& [position, change] : changes_) {
-        if (*change.before != *change.after) record.push_back(std::move(change));
+        change.box = change.differences().box_in(position);
+        if (!change.box.empty()) record.push_back(std::move(change));
     }
     return record;
 }

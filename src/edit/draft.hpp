@@ -20,9 +20,8 @@ public:
     Side side(const VoxelBox& box) const override;
     const Solid* workable() const override { return under_.workable(); }
 
-    /// `box` holds every voxel in which `after` differs from the chunk as it is now. The field's
-    /// fixed voxels stay as they are.
-    void set(ChunkPos position, ChunkRef after, const VoxelBox& box);
+    /// The field's fixed voxels stay as they are.
+    void set(ChunkPos position, ChunkRef after);
     /// Takes the distances and materials of `part` from a grid. Wear and soft paint stay where the
     /// material does.
     void write(const Grid& grid, const VoxelBox& part, Shaper shaper);

@@ -82,9 +82,8 @@ private:
                 return true;
             for (const Way way : all_ways) {
                 const ChunkPos next = way.from(at);
-                const ChunkBits bits = reached.spilled(way);
-                if (bits.any() && !(voxels_of(next) & field_.bounds()).empty())
-                    fronts.push({distance_to_anchor(next), next, bits});
+                if (reached.spills(way) && !(voxels_of(next) & field_.bounds()).empty())
+                    fronts.push({distance_to_anchor(next), next, reached.spilled(way)});
             }
         }
         return false;
@@ -92,6 +91,7 @@ private:
 
     bool meets_settled(ChunkPos position, const ChunkBits& reached) const {
         return std::ranges::any_of(all_ways, [&](Way way) {
+            if (!reached.spills(way)) return false;
             const auto known = nodes_.find(way.from(position));
             return known != nodes_.end() && (reached.spilled(way) & known->second.settled).any();
         });

@@ -12,9 +12,8 @@ ChunkBits rock_only_in(const Chunk& chunk, const Chunk& other) {
 ChunkBits ChunkChange::differences() const {
     const Chunk& a = *before;
     const Chunk& b = *after;
-    ChunkBits bits = ChunkBits::where([&](std::size_t i) {
-        return ((a.distance[i] ^ b.distance[i]) | (a.material[i] ^ b.material[i])) != 0;
-    });
+    const ChunkBits bits = ChunkBits::of_unequal(a.distance, b.distance) |
+                           ChunkBits::of_unequal(a.material, b.material);
     if (a.wear == b.wear && a.blend == b.blend && a.sculpted == b.sculpted) return bits;
     return bits | ChunkBits::where([&](std::size_t i) {
                return a.wear_at(i) != b.wear_at(i) || a.blend_at(i) != b.blend_at(i) ||
@@ -22,9 +21,10 @@ ChunkBits ChunkChange::differences() const {
            });
 }
 
-bool ChunkChange::turns_any() const {
-    return ChunkBits::of_signs(before->distance).words !=
-           ChunkBits::of_signs(after->distance).words;
+VoxelBox ChunkChange::turned() const {
+    const ChunkBits was = ChunkBits::of_signs(before->distance);
+    const ChunkBits is = ChunkBits::of_signs(after->distance);
+    return ((was - is) | (is - was)).box_in(position);
 }
 
 std::vector<VoxelBox> boxes_around(const Record& record) {

@@ -15,8 +15,8 @@ struct ChunkChange {
 
     /// The voxels that differ in any way.
     ChunkBits differences() const;
-    /// Whether any rock became air, or air rock.
-    bool turns_any() const;
+    /// Holds the rock that became air, and the air that became rock.
+    VoxelBox turned() const;
 };
 
 /// What a change did to one volume: only the chunks that differ, in order of position.

@@ -11,6 +11,13 @@ namespace karst::detail::HWY_NAMESPACE {
 
 void pack_chunk(const std::int8_t* values, ChunkBits& bits) { pack_signs(values, bits.words); }
 
+void compare_bytes(const std::uint8_t* values, const std::uint8_t* others, ChunkBits& bits) {
+    const ByteTag tag;
+    pack_bits(tag, bits.words, [&](std::size_t i) HWY_ATTR {
+        return hn::LoadU(tag, values + i) != hn::LoadU(tag, others + i);
+    });
+}
+
 int count_bits(const ChunkBits& bits) {
     int count = 0;
     for (const std::uint64_t word : bits.words) count += std::popcount(word);
@@ -48,6 +55,7 @@ std::uint64_t flood_word(std::uint64_t bits, std::uint64_t open) {
 }  // namespace
 
 HWY_EXPORT(pack_chunk);
+HWY_EXPORT(compare_bytes);
 HWY_EXPORT(count_bits);
 
 ChunkBits ChunkBits::of_signs(const std::array<std::int8_t, chunk_voxels>& values) {
@@ -55,6 +63,19 @@ ChunkBits ChunkBits::of_signs(const std::array<std::int8_t, chunk_voxels>& value
     HWY_DYNAMIC_DISPATCH(pack_chunk)(values.data(), bits);
     return bits;
 }
+
+template <class Byte>
+ChunkBits ChunkBits::of_unequal(const std::array<Byte, chunk_voxels>& values,
+                                const std::array<Byte, chunk_voxels>& others) {
+    ChunkBits bits;
+    HWY_DYNAMIC_DISPATCH(compare_bytes)(reinterpret_cast<const std::uint8_t*>(values.data()),
+                                        reinterpret_cast<const std::uint8_t*>(others.data()), bits);
+    return bits;
+}
+template ChunkBits ChunkBits::of_unequal(const std::array<std::int8_t, chunk_voxels>&,
+                                         const std::array<std::int8_t, chunk_voxels>&);
+template ChunkBits ChunkBits::of_unequal(const std::array<std::uint8_t, chunk_voxels>&,
+                                         const std::array<std::uint8_t, chunk_voxels>&);
 
 ChunkBits ChunkBits::of_box(ChunkPos chunk, const VoxelBox& box) {
     ChunkBits bits;
@@ -91,12 +112,19 @@ ChunkBits ChunkBits::first() const {
 
 VoxelBox ChunkBits::box_in(ChunkPos chunk) const {
     std::array<std::uint16_t, 3> used{};
-    for (std::size_t row = 0; row < word_count * 4; ++row) {
-        const auto bits = static_cast<std::uint16_t>(words[row / 4] >> row % 4 * 16);
-        if (bits == 0) continue;
-        used[0] |= bits;
-        used[1] |= static_cast<std::uint16_t>(1 << row % chunk_side);
-        used[2] |= static_cast<std::uint16_t>(1 << row / chunk_side);
+    std::array<std::uint64_t, slice_words> shadow{};
+    for (std::size_t z = 0; z < chunk_side; ++z) {
+        std::uint64_t slice = 0;
+        for (std::size_t i = 0; i < slice_words; ++i) {
+            shadow[i] |= words[z * slice_words + i];
+            slice |= words[z * slice_words + i];
+        }
+        used[2] |= static_cast<std::uint16_t>((slice != 0 ? 1 : 0) << z);
+    }
+    for (std::size_t y = 0; y < chunk_side; ++y) {
+        const auto row = static_cast<std::uint16_t>(shadow[y / 4] >> y % 4 * 16);
+        used[0] |= row;
+        used[1] |= static_cast<std::uint16_t>((row != 0 ? 1 : 0) << y);
     }
     VoxelBox box = voxels_of(chunk);
     for (int axis = 0; axis < 3; ++axis) {
@@ -125,6 +153,21 @@ ChunkBits ChunkBits::moved(Way way) const {
         }
     }
     return out;
+}
+
+bool ChunkBits::spills(Way way) const {
+    const bool up = way.sign > 0;
+    std::uint64_t all = 0;
+    if (way.axis == 0) {
+        for (const std::uint64_t word : words) all |= word;
+        return (all & (up ? last_column : first_column)) != 0;
+    }
+    if (way.axis == 1) {
+        for (std::size_t i = up ? 3 : 0; i < word_count; i += slice_words) all |= words[i];
+        return (up ? all >> 48 : all << 48) != 0;
+    }
+    for (std::size_t i = 0; i < slice_words; ++i) all |= words[(up ? last_slice : 0) + i];
+    return all != 0;
 }
 
 ChunkBits ChunkBits::spilled(Way way) const {

@@ -30,6 +30,9 @@ struct ChunkBits {
 
     /// The values that are negative: of distances, the rock.
     static ChunkBits of_signs(const std::array<std::int8_t, chunk_voxels>& values);
+    template <class Byte>
+    static ChunkBits of_unequal(const std::array<Byte, chunk_voxels>& values,
+                                const std::array<Byte, chunk_voxels>& others);
     /// The voxels of the chunk that lie in the box.
     static ChunkBits of_box(ChunkPos chunk, const VoxelBox& box);
     template <class Holds>
@@ -48,6 +51,8 @@ struct ChunkBits {
 
     /// Moved by one voxel. What leaves the chunk is lost.
     ChunkBits moved(Way way) const;
+    /// Whether `moved` loses any.
+    bool spills(Way way) const;
     /// What `moved` loses, as bits of the next chunk that way.
     ChunkBits spilled(Way way) const;
     /// All of `open` that these bits reach through faces, without leaving the chunk.

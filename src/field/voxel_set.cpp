@@ -27,7 +27,7 @@ VoxelSet VoxelSet::spread(int first_axis, int last_axis) const {
         for (const Way way : all_ways) {
             if (way.axis < first_axis || way.axis > last_axis) continue;
             own |= bits.moved(way);
-            set.add(way.from(position), bits.spilled(way));
+            if (bits.spills(way)) set.add(way.from(position), bits.spilled(way));
         }
     }
     return set;

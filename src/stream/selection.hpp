@@ -24,8 +24,8 @@ struct Urgency {
 /// What a change did to the voxels of a box.
 struct Touch {
     VoxelBox box;
-    bool turned =
-        true;  ///< Rock to air or back. If not, it gives no triangles to a piece with none.
+    /// Rock to air or back. If not, it gives no triangles to a piece with none.
+    bool turned = true;
 };
 
 /// Chooses one kind of piece of one volume, in small steps toward what the viewers want. After any

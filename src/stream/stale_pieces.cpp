@@ -48,8 +48,15 @@ void search(const DrawnTree& tree, const Node& node, const VoxelBox& whole,
     if (!box.contains(whole)) touches = meeting(box, touches);
     if (touches.empty()) return;
     if (tree.tree.is_split(node)) {
-        node.for_each_child(
-            [&](const Node& child) { search(tree, child, whole, touches, reach, visit); });
+        NodeBox children = finer<NodeSpace>(NodeBox::of(node.position), 1);
+        const VoxelBox first = reach(Node{node.level - 1, children.min});
+        const VoxelBox last = reach(Node{node.level - 1, children.max - 1});
+        for (int axis = 0; axis < 3; ++axis) {
+            children.min[axis] += first.max[axis] <= whole.min[axis] ? 1 : 0;
+            children.max[axis] -= last.min[axis] >= whole.max[axis] ? 1 : 0;
+        }
+        children.for_each(
+            [&](NodePos at) { search(tree, {node.level - 1, at}, whole, touches, reach, visit); });
     } else if (tree.drawn.contains(node)) {
         visit(node, touches);
     }

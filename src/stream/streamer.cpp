@@ -24,16 +24,17 @@ constexpr double piece_reserve = 0.0008;
 std::vector<Touch> touches_of(const Record& record) {
     const std::vector<VoxelBox> boxes = boxes_around(record);
     std::vector<Touch> touches;
-    VoxelBox turned;
+    touches.reserve(2 * boxes.size());
+    for (const VoxelBox& box : boxes) touches.push_back({box, false});
     for (const ChunkChange& change : record) {
-        if (boxes.size() > 1) {
-            touches.push_back({change.box, change.turns_any()});
-        } else if (!turned.contains(change.box) && change.turns_any()) {
-            turned = turned | change.box;
+        const VoxelBox turned = change.turned();
+        if (turned.empty()) continue;
+        if (boxes.size() == 1 && touches.back().turned) {
+            touches.back().box = touches.back().box | turned;
+        } else {
+            touches.push_back({turned, true});
         }
     }
-    if (boxes.size() == 1) touches.push_back({boxes.front(), false});
-    if (!turned.empty()) touches.push_back({turned, true});
     return touches;
 }
 
