@@ -1,0 +1,101 @@
+#include "c/handles.hpp"
+
+namespace karst::c_api {
+namespace {
+
+class AmountList {
+public:
+    explicit AmountList(const Amounts& amounts) {
+        items_.reserve(amounts.size());
+        for (const Amount& amount : amounts)
+            items_.push_back({amount.name.c_str(), amount.voxels, amount.cubic_metres});
+    }
+    karst_amounts view() const { return {items_.data(), items_.size()}; }
+
+private:
+    std::vector<karst_amount> items_;
+};
+
+void tell_all(const Events& events, const std::function<void(karst_event)>& tell) {
+    for (const Edited& it : events.edited) {
+        tell({.kind = KARST_EVENT_EDITED,
+              .volume = it.volume.value,
+              .author = it.author.value,
+              .bounds = to_c(it.bounds),
+              .dug = AmountList(it.dug).view(),
+              .built = AmountList(it.built).view(),
+              .fell = AmountList(it.fell).view()});
+    }
+    for (const Cue& it : events.cues) {
+        tell({.kind = KARST_EVENT_CUE,
+              .detail = static_cast<int>(it.kind),
+              .id = it.material.value,
+              .volume = it.volume.value,
+              .author = it.author.value,
+              .place = to_c(it.place),
+              .normal = to_c(it.normal)});
+    }
+    for (const Fragment& it : events.fragments) {
+        tell({.kind = KARST_EVENT_FRAGMENT,
+              .id = it.id.value,
+              .volume = it.parent.value,
+              .author = it.author.value,
+              .place = to_c(it.centre),
+              .value = it.mass,
+              .fell = AmountList(it.amounts).view()});
+    }
+    for (const SupplyChanged& it : events.supplies)
+        tell({.kind = KARST_EVENT_SUPPLY, .author = it.author.value, .value = it.supply});
+    for (const ViewerId it : events.ready) tell({.kind = KARST_EVENT_READY, .id = it.value});
+    for (const VolumeEvent& it : events.volumes)
+        tell({.kind = KARST_EVENT_VOLUME,
+              .detail = static_cast<int>(it.kind),
+              .volume = it.volume.value});
+    for (const SaveEvent& it : events.saves)
+        tell({.kind = KARST_EVENT_SAVE,
+              .detail = static_cast<int>(it.kind),
+              .text = it.message.c_str()});
+    for (const Teleport& it : events.teleports) {
+        tell({.kind = KARST_EVENT_TELEPORT,
+              .detail = it.enters,
+              .volume = it.interior.value,
+              .author = it.author.value,
+              .place = to_c(it.body.from)});
+    }
+    for (const Bounds& it : events.reshaped)
+        tell({.kind = KARST_EVENT_RESHAPED, .bounds = to_c(it)});
+    for (const SmokeEvent& it : events.smoke)
+        tell({.kind = KARST_EVENT_SMOKE,
+              .detail = static_cast<int>(it.phase),
+              .id = it.cloud.value});
+}
+
+}  // namespace
+
+}  // namespace karst::c_api
+
+using namespace karst;
+using namespace karst::c_api;
+
+karst_status karst_world_events(const karst_world* world, karst_event_fn visit, void* user) {
+    return guarded([&] {
+        need(visit, "the visitor");
+        tell_all(world_of(world).events(), [&](karst_event event) {
+            event.size = sizeof event;
+            if (event.text == nullptr) event.text = "";
+            visit(user, &event);
+        });
+    });
+}
+
+karst_status karst_world_fragments(const karst_world* world, karst_fragment_fn visit, void* user) {
+    return guarded([&] {
+        for (const Fragment& fragment : world_of(world).fragments()) {
+            const AmountList amounts(fragment.amounts);
+            const karst_fragment given{
+                sizeof given,  fragment.id.value, to_c(fragment.centre), to_c(fragment.velocity),
+                fragment.mass, amounts.view(),    fragment.is_cosmetic,  fragment.is_resting};
+            need(visit, "the visitor")(user, &given);
+        }
+    });
+}
