@@ -1,7 +1,27 @@
-foreach(example IN ITEMS first_dig own_ground)
-    add_executable(${example} ${example}.cpp)
-    karst_target(${example})
-    set_target_properties(${example} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-    target_link_libraries(${example} PRIVATE Karst::karst)
-    add_test(NAME Example.${example} COMMAND ${example})
+enable_language(C)
+
+function(karst_example file)
+    cmake_path(GET file STEM name)
+    add_executable(${name} ${file})
+    karst_target(${name})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(${name} PRIVATE Karst::karst)
+    add_test(NAME Example.${name} COMMAND ${ARGN} $<TARGET_FILE:${name}>)
+endfunction()
+
+foreach(file IN ITEMS first_dig.cpp own_ground.cpp paying_for_ore.cpp own_storage.cpp own_host.cpp
+                      from_c.c)
+    karst_example(${file})
 endforeach()
+
+# FromCSharp.cs needs a shared library, so tests/package/fetched.sh runs it.
+
+if(KARST_PROGRAMS)
+    pkg_check_modules(OGRE IMPORTED_TARGET OGRE)
+endif()
+if(OGRE_FOUND)
+    karst_example(in_ogre.cpp xvfb-run --auto-servernum)
+    pkg_get_variable(plugins OGRE plugindir)
+    target_compile_definitions(in_ogre PRIVATE OGRE_PLUGINS="${plugins}")
+    target_link_libraries(in_ogre PRIVATE PkgConfig::OGRE)
+endif()
