@@ -30,8 +30,8 @@ struct ClientStats {
     std::int64_t edits_replayed = 0;   ///< Commands and deltas.
     std::int64_t chunks_received = 0;  ///< At any level of detail.
     std::int64_t repairs = 0;  ///< Edits whose hash differed here, so that chunks were fetched.
-    std::int64_t smoke_repairs =
-        0;  ///< Clouds that came out differently here, and got the server's walls.
+    /// Clouds that came out differently here, and got the server's walls.
+    std::int64_t smoke_repairs = 0;
     std::int64_t bytes_received = 0;  ///< Of messages.
     /// Of large heightmaps. Until a part has come, the ground there is rough.
     std::int64_t map_parts_left = 0;

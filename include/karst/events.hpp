@@ -83,8 +83,8 @@ struct SaveEvent {
     Kind kind = Kind::saved;
     std::string volume;   ///< Its name, if the event is of one.
     std::string message;  ///< For a log. Empty for `saved`.
-    SaveId save;  ///< Of `saved` and `write_failed`. Each save holds all that the earlier ones were
-                  ///< to.
+    /// Of `saved` and `write_failed`. Each save holds all that the earlier ones were to.
+    SaveId save;
 };
 
 /// Each list is in the order in which things happened. A client has `ready`, `volumes`, `reshaped`,

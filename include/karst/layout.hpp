@@ -75,8 +75,8 @@ struct VolumeDef {
     Collapse collapse = {};
     ToolShape tool = {};  ///< For the diggers that have none of their own.
     MeshStyle style = {};
-    bool levels_of_detail =
-        true;  ///< If not, all is at full detail, out to 4,096 voxels from a viewer.
+    /// If not, all is at full detail, out to 4,096 voxels from a viewer.
+    bool levels_of_detail = true;
     /// If not, all of it has visuals and collision wherever the viewers are, and with none it is at
     /// full detail. It may then have 2³¹ voxels.
     bool streamed = true;
@@ -86,8 +86,8 @@ struct VolumeDef {
     std::shared_ptr<const std::vector<std::byte>> sculpting;
     bool casts_shadows = true, receives_shadows = true;  ///< For the renderer.
     std::optional<Object> object;
-    std::uint32_t layer =
-        1;            ///< Of collision, a bit for each. Its pieces and fragments have it too.
+    /// Of collision, a bit for each. Its pieces and fragments have it too.
+    std::uint32_t layer = 1;
     std::string tag;  ///< The game's own. Its fragments have it too.
 };
 

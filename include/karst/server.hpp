@@ -31,8 +31,7 @@ struct ServerDef {
     double bytes_per_second = 60'000;  ///< To each client; 1,000 or more.
 
     /// Seconds that an update of a thirtieth of a second or more may spend on catching clients up.
-    /// A
-    /// shorter one gets its share, and at least a quarter. Infinity is allowed.
+    /// A shorter one gets its share, and at least a quarter. Infinity is allowed.
     double catch_up_budget = 0.004;
 
     /// Metres by which the eye of a request may be off the digger's.

@@ -45,8 +45,8 @@ struct SmokeDef {
 };
 
 struct CloudDef {
-    WorldPos position =
-        {};  ///< If it is in a wall, smoke begins at the nearest air within a metre.
+    /// If it is in a wall, smoke begins at the nearest air within a metre.
+    WorldPos position = {};
     SmokeDef smoke = {};
     std::optional<std::uint32_t> seed;  ///< Of its noise. None: its id.
     bool is_idle = false;               ///< If so, it waits for Smoke::start.

@@ -29,6 +29,7 @@ struct VolumeStats {
     std::uint64_t revision = 0;    ///< Grows with every change to a voxel or a plant.
     std::int64_t chunk_bytes = 0;  ///< Of those that are in memory, at all levels.
     PieceStats visuals = {}, collision = {};
+    std::int64_t plants = 0;  ///< That were planted or removed one by one.
 };
 
 /// A view of one volume: a base, and the chunks that edits have changed. It is cheap to copy, and

@@ -158,8 +158,7 @@ public:
     /// The patch whose ground counts at a point, so that the game ignores its own there; or none.
     Result<VolumeId> patch_at(WorldPos point) const;
     /// The solid voxels, or those with their centres in `region`. too_large past 2³² voxels. This
-    /// and
-    /// the hashes leave out fragments, and where a body has moved to.
+    /// and the hashes leave out fragments, and where a body has moved to.
     Result<Amounts> count(const std::optional<Bounds>& region = {}) const;
     /// Equal for one layout with equal voxels, however they came about, on every machine.
     std::uint64_t hash() const;
@@ -178,8 +177,7 @@ public:
     /// Whether the batches so far hold all collision in the region. It may lack the latest edits.
     Result<bool> is_ready(const Sphere& region) const;
     /// Needs no viewer. It has the bodies that are at rest, unless they are passable. too_large
-    /// past
-    /// 65,536 pieces.
+    /// past 65,536 pieces.
     Result<Snapshot> snapshot(const Bounds& region) const;
     /// Meshes the viewer's collision now, for a spawn or a teleport.
     Result<> make_ready(ViewerId id);
@@ -217,8 +215,7 @@ public:
     Result<std::optional<Bytes>> data(std::string_view key) const;
 
     /// All that has been changed in a volume, or in one of its tiles: voxels and plants. It is
-    /// empty
-    /// for a tile that has no edits.
+    /// empty for a tile that has no edits.
     Result<Bytes> export_edits(VolumeId volume, TileId tile = {}) const;
     /// Puts those in place of a volume's own; the voxels are one step to undo. incompatible unless
     /// its ground is the same but for name, place and tiles. too_large past 262,144 chunks.

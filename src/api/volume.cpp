@@ -17,9 +17,12 @@ Transform Volume::transform() const { return state_->frame().transform(); }
 Bounds Volume::bounds() const { return state_->frame().to_world(state_->base().room()); }
 
 VolumeStats Volume::stats() const {
-    return {state_->chunks().size(), state_->chunks().revision() + state_->plants().revision(),
-            state_->bytes(), world_->streamer.visuals().stats(id()),
-            world_->streamer.collision().stats(id())};
+    return {state_->chunks().size(),
+            state_->chunks().revision() + state_->plants().revision(),
+            state_->bytes(),
+            world_->streamer.visuals().stats(id()),
+            world_->streamer.collision().stats(id()),
+            std::ssize(state_->plants().all())};
 }
 
 std::span<const MaterialDef> Volume::materials() const { return state_->palette().materials(); }

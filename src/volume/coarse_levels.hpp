@@ -40,8 +40,7 @@ public:
     static VoxelBox resting_on(const VoxelBox& box);
 
     /// For a client that lacks the finer chunks: this encoded one stands in for what would be made
-    /// of
-    /// them, until no bytes are given. Gives whether anything has changed.
+    /// of them, until no bytes are given. Gives whether anything has changed.
     bool give(int level, ChunkPos position, ByteView chunk);
 
     /// Brings a box of a level up to date, for `losses_in`. If the deadline or a miss stops it, the
