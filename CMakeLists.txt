@@ -1,21 +1,48 @@
 cmake_minimum_required(VERSION 3.25)
-project(Karst VERSION 0.1.0 LANGUAGES CXX)
+file(STRINGS include/karst/version.hpp karst_version REGEX "version = ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" karst_version "${karst_version}")
+project(Karst VERSION ${karst_version} LANGUAGES CXX
+    DESCRIPTION "Smooth voxel worlds that players dig, build on and share")
 
-option(KARST_PROGRAMS "Build the adapters, karst and karst-sandbox" ${PROJECT_IS_TOP_LEVEL})
+option(KARST_PROGRAMS "Build all adapters, karst and karst-sandbox" ${PROJECT_IS_TOP_LEVEL})
+set(KARST_ADAPTERS "" CACHE STRING "The adapters to build without the programs")
+option(KARST_SHARED "Build the library as a shared one" ${BUILD_SHARED_LIBS})
+option(KARST_INSTALL "Add rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(KARST_TESTS "Build the tests and the examples" OFF)
 option(KARST_BENCH "Build karst-bench, which needs OpenVDB and VTK" OFF)
 option(KARST_WERROR "Treat the compiler's warnings as errors" OFF)
 
+if(KARST_SHARED AND (KARST_TESTS OR KARST_BENCH))
+    message(FATAL_ERROR "The tests and benchmarks reach inside the library; turn KARST_SHARED off.")
+endif()
+
+include(GNUInstallDirs)
 include(cmake/KarstTargets.cmake)
+include(cmake/KarstInstall.cmake)
 
 add_subdirectory(src)
+
+set(all_adapters import scene sqlite postgres quic bullet recast)
+foreach(adapter IN LISTS KARST_ADAPTERS)
+    if(NOT adapter IN_LIST all_adapters)
+        message(FATAL_ERROR "KARST_ADAPTERS names ${adapter}; there are: ${all_adapters}")
+    endif()
+endforeach()
+foreach(adapter IN LISTS all_adapters)
+    if(KARST_PROGRAMS OR adapter IN_LIST KARST_ADAPTERS
+       OR (adapter STREQUAL "import" AND "scene" IN_LIST KARST_ADAPTERS))
+        add_subdirectory(adapters/${adapter})
+    endif()
+endforeach()
+
 if(KARST_PROGRAMS)
     find_package(PkgConfig REQUIRED)
-    foreach(part IN ITEMS adapters/bullet adapters/import adapters/postgres adapters/quic adapters/recast
-                          adapters/scene adapters/sqlite apps/game apps/console apps/editor apps/cli
-                          apps/sandbox)
-        add_subdirectory(${part})
+    foreach(part IN ITEMS game console editor cli sandbox)
+        add_subdirectory(apps/${part})
     endforeach()
+endif()
+if(KARST_INSTALL)
+    add_subdirectory(packaging)
 endif()
 if(KARST_TESTS)
     enable_testing()

@@ -1,8 +1,21 @@
-find_package(hwy REQUIRED)
-find_package(Threads REQUIRED)
+set(KARST_HIGHWAY_HEADERS "" CACHE PATH
+    "Use Highway's headers in this folder alone, for the vectors that the compiler's flags allow")
+if(KARST_HIGHWAY_HEADERS)
+    find_package(Threads REQUIRED)
+    add_library(hwy::hwy INTERFACE IMPORTED GLOBAL)
+    target_include_directories(hwy::hwy INTERFACE ${KARST_HIGHWAY_HEADERS})
+    target_compile_definitions(hwy::hwy INTERFACE HWY_COMPILE_ONLY_STATIC)
+else()
+    include(dependencies.cmake)
+endif()
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-add_library(karst
+if(KARST_SHARED)
+    add_library(karst SHARED)
+else()
+    add_library(karst STATIC)
+endif()
+target_sources(karst PRIVATE
     core/bytes.cpp
     core/checks.cpp
     core/closest.cpp
@@ -234,17 +247,37 @@ add_library(karst
     api/world_saves.cpp
     api/world_tiles.cpp
     api/world_volumes.cpp
+    c/calls.cpp
+    c/definitions.cpp
+    c/edits.cpp
+    c/events.cpp
+    c/hosts.cpp
+    c/multiplayer.cpp
+    c/pieces.cpp
+    c/smoke.cpp
+    c/worlds.cpp
 )
-add_library(Karst::karst ALIAS karst)
-karst_target(karst)
-target_include_directories(karst PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+if(KARST_SHARED)
+    set(cflags -DKARST_SHARED)
+    karst_library(karst)
+    target_compile_definitions(karst PUBLIC KARST_SHARED PRIVATE KARST_BUILDING)
+    set_target_properties(karst PROPERTIES
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    target_link_options(karst PRIVATE
+        $<$<PLATFORM_ID:Linux>:LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map>)
+else()
+    karst_library(karst REQUIRES libhwy LIBS -lstdc++ -lm -pthread)
+endif()
+target_include_directories(karst PRIVATE .)
 target_include_directories(karst SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(karst PRIVATE hwy::hwy Threads::Threads)
 
 # What tests and benchmarks need to reach the private headers.
-add_library(karst_private INTERFACE)
-target_include_directories(karst_private INTERFACE .)
-target_link_libraries(karst_private INTERFACE karst hwy::hwy)
+if(KARST_TESTS OR KARST_BENCH)
+    add_library(karst_private INTERFACE)
+    target_include_directories(karst_private INTERFACE .)
+    target_link_libraries(karst_private INTERFACE karst hwy::hwy)
+endif()
 
 # The kernels keep vectors in structs, which those of SVE and RVV have no size for; such CPUs get
 # NEON or plain code.

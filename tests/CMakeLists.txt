@@ -68,6 +68,7 @@ karst_test(karst-tests
         net/replication_test.cpp
         net/simulation_test.cpp
         net/trust_test.cpp
+        c/c_api_test.cpp
         fuzz/decoders.cpp
         fuzz/replay_test.cpp
     LIBRARIES karst_private rapidcheck)
@@ -87,9 +88,12 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
         PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 endif()
 
+add_subdirectory(cross)
+
 if(KARST_PROGRAMS)
     add_subdirectory(adapters)
     add_subdirectory(adapters/scene)
     add_subdirectory(apps)
     add_subdirectory(apps/sandbox)
+    add_subdirectory(package)
 endif()

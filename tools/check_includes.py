@@ -9,7 +9,7 @@ from pathlib import Path
 
 # Each folder of src/ includes only itself, those before it here, and the public headers.
 LAYERS = """core field ground edit mesh smoke save volume stream persist foliage bodies rules
-    net api""".split()
+    net api c""".split()
 
 # What each top folder may include from. Tests and benchmarks may look anywhere.
 VISIBLE = {
@@ -36,7 +36,7 @@ def objection(source: Path, name: str) -> str | None:
     """Why `source` may not include `name`, or None if it may."""
     target = locate(name, source)
     if target is None:
-        is_standard = re.fullmatch(r"[a-z_]+", name)
+        is_standard = re.fullmatch(r"[a-z_]+|std(def|int)\.h", name)
         if "include" in source.parts and not is_standard:
             return "a public header includes only Karst's and the standard library's"
         return None

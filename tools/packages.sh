@@ -14,6 +14,9 @@ test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 window_test_packages=(xvfb xauth xdotool)
 database_test_packages=(postgresql)
 lint_packages=(shellcheck python3 flake8 mypy)
+packaging_packages=(dpkg-dev file)
+outside_test_packages=(git gcc mono-mcs mono-runtime libogre-1.12-dev)
+cross_packages=(g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
 bench_packages=(
     libbenchmark-dev libopenvdb-dev libvtk9-dev libtbb-dev libboost-iostreams-dev libblosc-dev
 )

@@ -1,8 +1,4 @@
-find_package(JPEG REQUIRED)
-find_package(PNG REQUIRED)
-find_package(TIFF 4.5 REQUIRED)
-find_package(OpenEXR REQUIRED)
-find_package(assimp REQUIRED)
+include(dependencies.cmake)
 
 add_library(karst_import STATIC
     assimp_reader.cpp export_heightmap.cpp export_surface.cpp exr_reader.cpp
@@ -11,9 +7,6 @@ add_library(karst_import STATIC
     obj_writer.cpp ply_screen.cpp png_reader.cpp png_writer.cpp raw_reader.cpp read_heightmap.cpp
     read_image.cpp read_mesh.cpp skin_builder.cpp smooth_steps.cpp survey.cpp tiff_file.cpp
     tiff_reader.cpp)
-add_library(Karst::import ALIAS karst_import)
-karst_target(karst_import)
-target_include_directories(karst_import PUBLIC include)
+karst_library(import REQUIRES assimp libjpeg OpenEXR libpng libtiff-4)
 target_link_libraries(karst_import
-    PUBLIC Karst::karst
     PRIVATE assimp::assimp JPEG::JPEG OpenEXR::OpenEXR PNG::PNG TIFF::TIFF)

@@ -1,9 +1,6 @@
-find_package(Threads REQUIRED)
-pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq)
+include(dependencies.cmake)
 
 add_library(karst_postgres STATIC
     address.cpp connection.cpp lease_keeper.cpp parameters.cpp platform.cpp postgres_storage.cpp)
-add_library(Karst::postgres ALIAS karst_postgres)
-karst_target(karst_postgres)
-target_include_directories(karst_postgres PUBLIC include)
-target_link_libraries(karst_postgres PUBLIC Karst::karst PRIVATE PkgConfig::libpq Threads::Threads)
+karst_library(postgres REQUIRES libpq)
+target_link_libraries(karst_postgres PRIVATE PkgConfig::libpq Threads::Threads)

@@ -1,7 +1,6 @@
-find_package(fmt REQUIRED)
-find_package(tomlplusplus REQUIRED)
+include(dependencies.cmake)
 
-add_library(karst_scene
+add_library(karst_scene STATIC
     src/effect_keys.cpp
     src/foliage_keys.cpp
     src/heightmap_keys.cpp
@@ -17,9 +16,5 @@ add_library(karst_scene
     src/tool_keys.cpp
     src/user_text.cpp
     src/volume_keys.cpp)
-add_library(Karst::scene ALIAS karst_scene)
-karst_target(karst_scene)
-target_include_directories(karst_scene PUBLIC include)
-target_link_libraries(karst_scene
-    PUBLIC Karst::karst
-    PRIVATE Karst::import fmt::fmt tomlplusplus::tomlplusplus)
+karst_library(scene REQUIRES karst-import fmt tomlplusplus)
+target_link_libraries(karst_scene PRIVATE Karst::import fmt::fmt tomlplusplus::tomlplusplus)

@@ -19,6 +19,6 @@ add_executable(karst-cli
     save_verbs.cpp)
 karst_target(karst-cli)
 set_target_properties(karst-cli PROPERTIES OUTPUT_NAME karst)
-target_compile_definitions(karst-cli PRIVATE KARST_VERSION="${PROJECT_VERSION}")
+
 target_link_libraries(karst-cli PRIVATE
     karst_console Karst::import CLI11::CLI11 fmt::fmt PkgConfig::libedit PkgConfig::microhttpd)

@@ -1,6 +1,7 @@
 #include "cli/options.hpp"
 
 #include <algorithm>
+#include <karst/version.hpp>
 #include <thread>
 
 #include "cli/output.hpp"
@@ -98,7 +99,7 @@ std::variant<Options, ExitStatus> parse_options(int count, const char* const* ar
     options.threads = std::min(static_cast<int>(std::thread::hardware_concurrency()), most_threads);
 
     CLI::App app("Runs, serves and joins voxel worlds.", "karst");
-    app.set_version_flag("--version", "karst " KARST_VERSION);
+    app.set_version_flag("--version", std::string("karst ") + version);
     app.require_subcommand(0, 1);
     const std::span<const char* const> words(arguments, static_cast<std::size_t>(count));
     app.failure_message([words](const CLI::App* failed, const CLI::Error& error) {

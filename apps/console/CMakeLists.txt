@@ -1,7 +1,7 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_library(karst_console
+add_library(karst_console STATIC
     arguments.cpp
     command.cpp
     console.cpp

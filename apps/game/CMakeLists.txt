@@ -1,6 +1,6 @@
 find_package(fmt REQUIRED)
 
-add_library(karst_game
+add_library(karst_game STATIC
     admission.cpp
     creatures.cpp
     event_log.cpp

@@ -1,0 +1,5 @@
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
+find_package(OpenEXR REQUIRED)
+find_package(assimp REQUIRED)

@@ -1,0 +1,10 @@
+find_package(Threads REQUIRED)
+# Recast has no CMake package and no pkg-config file.
+if(NOT TARGET KarstRecast)
+    find_path(KARST_RECAST_HEADERS Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+    find_library(KARST_RECAST Recast REQUIRED)
+    find_library(KARST_DETOUR Detour REQUIRED)
+    add_library(KarstRecast INTERFACE IMPORTED GLOBAL)
+    target_include_directories(KarstRecast INTERFACE ${KARST_RECAST_HEADERS})
+    target_link_libraries(KarstRecast INTERFACE ${KARST_RECAST} ${KARST_DETOUR})
+endif()

@@ -1,0 +1,2 @@
+find_package(hwy REQUIRED)
+find_package(Threads REQUIRED)

@@ -1,0 +1,16 @@
+# tools/cross.sh builds this folder as a project of its own, for other compilers and systems.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    cmake_minimum_required(VERSION 3.25)
+    project(KarstCross LANGUAGES CXX)
+    add_subdirectory(../.. karst)
+endif()
+
+add_executable(same_bits same_bits.cpp)
+karst_target(same_bits)
+set_target_properties(same_bits PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+if(NOT KARST_HIGHWAY_HEADERS)
+    find_package(hwy REQUIRED)
+endif()
+target_link_libraries(same_bits PRIVATE Karst::karst hwy::hwy)
+add_test(NAME SameBits COMMAND same_bits ${CMAKE_CURRENT_BINARY_DIR}/same_bits.save)
+target_compile_options(same_bits PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)

@@ -1,0 +1,19 @@
+# What the tests of packages share. Each is given the source folder and the build folder.
+# shellcheck shell=bash disable=SC2034
+set -euo pipefail
+
+source=$1 build=$2 scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
+# expect TEXT COMMAND... fails unless the command succeeds and says the text.
+expect() {
+    local said
+    said=$("${@:2}") || fail "This failed: ${*:2}" "$said"
+    [[ $said == *"$1"* ]] || fail "This did not say $1: ${*:2}" "$said"
+}
