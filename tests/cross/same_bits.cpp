@@ -15,7 +15,18 @@ namespace {
 
 using Hashes = std::map<std::string, std::uint64_t>;
 
-const Hashes pinned = {};
+const Hashes pinned = {
+    {"collapse", 0x306d869ccfe87be0},
+    {"edits", 0xbec52a93469106b5},
+    {"end", 0xda3edd781389fb39},
+    {"foliage", 0xb2e112c9e0a3ca69},
+    {"foliage at the end", 0x68a45f19a09726a2},
+    {"ground", 0x539a3e61d706bf85},
+    {"smoke", 0xcb56b2cf94ffbb38},
+    {"style 0", 0x15c4004f2e8fa477},
+    {"style 1", 0xc93e3923f7f0cc0f},
+    {"style 2", 0xf76336ec2a3dc406},
+};
 
 template <class T>
 T granted(Result<T> result) {
