@@ -262,7 +262,7 @@ if(KARST_SHARED)
     karst_library(karst)
     target_compile_definitions(karst PUBLIC KARST_SHARED PRIVATE KARST_BUILDING)
     set_target_properties(karst PROPERTIES
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
     target_link_options(karst PRIVATE
         $<$<PLATFORM_ID:Linux>:LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map>)
 else()

@@ -25,7 +25,7 @@ INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 
 def locate(name: str, source: Path) -> Path | None:
     """The project's file that an include means, or None if it is not the project's."""
-    adapters = Path("adapters").glob("*/include")
+    adapters = [*Path("adapters").glob("*/include"), *Path("adapters").glob("*/private")]
     for folder in [source.parent, Path("include"), *adapters, Path("apps"), Path("src"), Path()]:
         if (folder / name).is_file():
             return Path(os.path.relpath(folder / name))
@@ -60,7 +60,8 @@ def findings(source: Path) -> Iterator[str]:
 
 
 def main() -> int:
-    sources = sorted(source for top in VISIBLE for source in Path(top).rglob("*.[ch]pp"))
+    files = (file for top in VISIBLE for file in Path(top).rglob("*"))
+    sources = sorted(file for file in files if file.suffix in (".cpp", ".hpp", ".c", ".h"))
     found = [finding for source in sources for finding in findings(source)]
     for finding in found:
         print(finding, file=sys.stderr)

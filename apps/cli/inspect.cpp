@@ -5,9 +5,9 @@
 #include <fstream>
 #include <karst/import.hpp>
 #include <karst/pack.hpp>
-#include <karst/tool_keys.hpp>
 
 #include "cli/output.hpp"
+#include "scene/tool_keys.hpp"
 
 namespace karst::cli {
 namespace {

@@ -4,9 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include <karst/user_text.hpp>
-
 #include "console/fields.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::cli {
 

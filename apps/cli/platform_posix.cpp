@@ -11,10 +11,10 @@
 #include <unistd.h>
 
 #include <array>
-#include <karst/user_text.hpp>
 #include <memory>
 
 #include "cli/platform.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::cli {
 namespace {

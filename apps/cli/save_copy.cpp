@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 
 #include <karst/saves.hpp>
-#include <karst/user_text.hpp>
 
 #include "cli/platform.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::cli {
 namespace {

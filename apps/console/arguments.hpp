@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include <karst/table.hpp>
+#include "scene/table.hpp"
 
 namespace karst::console {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <karst/user_text.hpp>
+#include "scene/user_text.hpp"
 
 namespace karst::console {
 

@@ -4,11 +4,10 @@
 
 #include <fmt/format.h>
 
-#include <karst/user_text.hpp>
-
 #include "console/command.hpp"
 #include "console/words.hpp"
 #include "game/names.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::console {
 namespace {

@@ -1,9 +1,8 @@
-#include <karst/tool_keys.hpp>
-#include <karst/user_text.hpp>
-
 #include "console/command.hpp"
 #include "console/shape_reader.hpp"
 #include "game/names.hpp"
+#include "scene/tool_keys.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::console {
 namespace {

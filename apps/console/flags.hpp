@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
-#include <karst/user_text.hpp>
 
 #include "game/hosted_world.hpp"
 #include "game/hosting.hpp"
 #include "game/save_place.hpp"
+#include "scene/user_text.hpp"
 
 // What the programs' command lines share. Only the file that parses one includes this.
 namespace karst::console {

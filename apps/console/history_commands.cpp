@@ -1,6 +1,5 @@
-#include <karst/user_text.hpp>
-
 #include "console/command.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::console {
 namespace {

@@ -1,6 +1,5 @@
-#include <karst/tool_keys.hpp>
-
 #include "console/command.hpp"
+#include "scene/tool_keys.hpp"
 
 namespace karst::console {
 namespace {

@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include <karst/user_text.hpp>
-
 #include "console/command.hpp"
 #include "game/names.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::console {
 namespace {

@@ -1,7 +1,6 @@
-#include <karst/tool_keys.hpp>
-
 #include "console/command.hpp"
 #include "game/names.hpp"
+#include "scene/tool_keys.hpp"
 
 namespace karst::console {
 namespace {

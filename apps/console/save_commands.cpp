@@ -1,7 +1,7 @@
 #include <karst/import.hpp>
-#include <karst/user_text.hpp>
 
 #include "console/command.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::console {
 namespace {

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include <karst/import.hpp>
-#include <karst/user_text.hpp>
+
+#include "scene/user_text.hpp"
 
 namespace karst::console {
 namespace {

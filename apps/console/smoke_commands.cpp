@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <climits>
-#include <karst/tool_keys.hpp>
-#include <karst/user_text.hpp>
 
 #include "console/command.hpp"
+#include "scene/tool_keys.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::console {
 namespace {
@@ -130,7 +130,7 @@ std::vector<Command> smoke_commands() {
          steer_cloud, "age"},
         {"hole X Y Z RADIUS", "Open a hole in all smoke", Needs::authority, pierce_smoke,
          "to end_radius seconds"},
-        {"smoke_boxes NUMBER", "List boxes that hold a cloud", Needs::nothing, list_smoke_boxes},
+        {"smoke-boxes NUMBER", "List boxes that hold a cloud", Needs::nothing, list_smoke_boxes},
         {"throw KIND DX DY DZ", "Throw a grenade, smoke_grenade, shot or boulder", Needs::player,
          throw_thing},
         {"projectiles", "List the grenades that have yet to go off", Needs::nothing,

@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
-#include <karst/user_text.hpp>
-
 #include "console/fields.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::console {
 namespace {

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <karst/tool_keys.hpp>
-#include <karst/user_text.hpp>
-
 #include "console/command.hpp"
+#include "scene/tool_keys.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::console {
 namespace {

@@ -4,9 +4,8 @@
 
 #include <fmt/format.h>
 
-#include <karst/user_text.hpp>
-
 #include "console/console.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::console {
 namespace {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <karst/import.hpp>
-#include <karst/user_text.hpp>
 
 #include "console/command.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::console {
 namespace {

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <karst/user_text.hpp>
 #include <span>
+
+#include "scene/user_text.hpp"
 
 namespace karst::editor {
 namespace {

@@ -3,12 +3,13 @@
 #include <cstdint>
 #include <karst/geometry.hpp>
 #include <karst/result.hpp>
-#include <karst/toml_value.hpp>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
+
+#include "scene/toml_value.hpp"
 
 namespace karst::editor {
 

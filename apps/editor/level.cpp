@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <algorithm>
-#include <karst/user_text.hpp>
 #include <set>
+
+#include "scene/user_text.hpp"
 
 namespace karst::editor {
 namespace {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <fstream>
-#include <karst/user_text.hpp>
 
 #include "editor/level.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::editor {
 namespace {

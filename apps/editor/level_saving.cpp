@@ -15,10 +15,8 @@ Result<std::map<std::string, Bytes>> sculpting_of(const World& world, const Volu
                                      : std::vector{Tile{}}) {
         Result<Bytes> edits = world.export_edits(volume.id(), tile.id);
         if (!edits) return edits.error();
-        const bool has_none =
-            is_tiled ? edits->empty()
-                     : volume.stats().chunks == 0 &&
-                           (volume.def().foliage.empty() || volume.stats().revision == 0);
+        const VolumeStats stats = volume.stats();
+        const bool has_none = is_tiled ? edits->empty() : stats.chunks == 0 && stats.plants == 0;
         if (!has_none)
             files[is_tiled ? fmt::format("tile_{}_{}.edits", tile.x, tile.z) : "all.edits"] =
                 *std::move(edits);

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <sstream>
 
-#include <karst/user_text.hpp>
+#include "scene/user_text.hpp"
 
 namespace karst::game {
 namespace {

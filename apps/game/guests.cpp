@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <karst/mesh_bytes.hpp>
-#include <karst/user_text.hpp>
 
 #include "game/footing.hpp"
 #include "game/names.hpp"
+#include "scene/mesh_bytes.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::game {
 namespace {

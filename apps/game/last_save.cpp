@@ -7,10 +7,9 @@
 
 #include <fmt/format.h>
 
-#include <karst/user_text.hpp>
-
 #include "game/save_place.hpp"
 #include "game/stopwatch.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::game {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include <karst/mesh_bytes.hpp>
 #include <karst/sqlite.hpp>
 
 #include "game/generators.hpp"
+#include "scene/mesh_bytes.hpp"
 
 namespace karst::game {
 namespace {

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <karst/sqlite.hpp>
-#include <karst/user_text.hpp>
+
+#include "scene/user_text.hpp"
 
 namespace karst::game {
 

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
-#include <karst/tool_keys.hpp>
-#include <karst/user_text.hpp>
+
+#include "scene/tool_keys.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::game {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <iostream>
-#include <karst/user_text.hpp>
 #include <thread>
 
 #include "game/own_files.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <fstream>
 #include <karst/pack.hpp>
-#include <karst/user_text.hpp>
 
 #include "editor/level.hpp"
 #include "game/own_files.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox {
 namespace {

@@ -5,9 +5,9 @@
 #include <iostream>
 
 #include <fmt/core.h>
-#include <karst/user_text.hpp>
 
 #include "console/command.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox {
 namespace {
@@ -92,7 +92,7 @@ void add_view_commands(console::Console& console, Viewpoint& viewpoint) {
                      return set_rendering(viewpoint.stage.settings(), arguments);
                  },
                  "occlusion cross_fade lamp"});
-    console.add({"render_stats", "Tells what the last frame drew and culled",
+    console.add({"render-stats", "Tells what the last frame drew and culled",
                  console::Needs::nothing, [&](game::Session&, const console::Arguments&) {
                      return fields_of(viewpoint.stage.stats());
                  }});

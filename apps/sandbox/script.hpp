@@ -24,7 +24,7 @@ struct ScriptOutcome {
     bool quit = false;
 };
 
-/// Adds `camera`, `look`, `show`, `render` and `render_stats`.
+/// Adds `camera`, `look`, `show`, `render` and `render-stats`.
 void add_view_commands(console::Console& console, Viewpoint& viewpoint);
 
 /// Waits for the ground, and draws what the viewpoint shows of a session in which no time passes.

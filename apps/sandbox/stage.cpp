@@ -39,8 +39,11 @@ Result<Stage> Stage::create(World& world, const game::MeshGround* ground, const 
     constexpr double least_view_voxels = 512;
     VolumeDef widest = widest_volume(world);
     if (ground != nullptr) {
-        widest.size = ground->bounds().max - ground->bounds().min;
-        widest.levels_of_detail = true;
+        const Vec3 size = ground->bounds().max - ground->bounds().min;
+        if (size.x * size.z > widest.size.x * widest.size.z) {
+            widest.size = size;
+            widest.levels_of_detail = true;
+        }
     }
     const double voxel = widest.voxel_size;
     // Seen from the middle, the volume's sides are then lost in the haze.
@@ -83,6 +86,11 @@ void Stage::draw(const Camera& camera, const Canvas& canvas, game::Session& sess
     DrawList frame{.smoke = SmokeFrame::take(world_.smoke())};
     frame.sketch = debug_views_.sketch({session, frame.smoke});
     present(camera, canvas, std::move(frame));
+}
+
+void Stage::redraw(const Camera& camera, const Canvas& canvas, Sketch sketch) {
+    renderer_.draw(View(camera, canvas.size(), def_.view_distance), canvas,
+                   {.sketch = std::move(sketch)});
 }
 
 void Stage::present(const Camera& camera, const Canvas& canvas, DrawList frame) {

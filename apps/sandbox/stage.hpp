@@ -36,6 +36,8 @@ public:
     void draw(const Camera& camera, const Canvas& canvas, Sketch sketch = {});
     /// Draws the session's other players, its grenades and the debug views too.
     void draw(const Camera& camera, const Canvas& canvas, game::Session& session);
+    /// Draws the ground as it was at the last `draw`, while another thread has the world.
+    void redraw(const Camera& camera, const Canvas& canvas, Sketch sketch);
     /// Adds the labels of the last `draw` to the Ui's frame.
     void label(const Camera& camera, Extent size) const;
 

@@ -52,9 +52,9 @@ struct Detail {
 
 /// Tunnels that wind through a terrain.
 struct Caves {
-    double scale = 60;       ///< About the metres from one bend to the next.
-    double radius = 2.5;     ///< Metres, on average; a quarter of the scale at most.
-    double least_depth = 6;  ///< Metres of rock over them. At 0 they open to the sky.
+    double scale = 60;     ///< About the metres from one bend to the next.
+    double radius = 2.5;   ///< Metres, on average; a quarter of the scale at most.
+    double min_depth = 6;  ///< Metres of rock over them. At 0 they open to the sky.
 };
 
 /// A square of a terrain. Its middle lies `x` and `z` tile sizes from the volume's centre.
@@ -152,9 +152,9 @@ struct Interior {
 /// Pockets of ore.
 struct Vein {
     std::string material;
-    double size = 2;         ///< About the metres across one.
-    double share = 0.02;     ///< Of the rock that is deep enough, 0.0001 to 1.
-    double least_depth = 0;  ///< There is none unless there is rock this many metres above it.
+    double size = 2;       ///< About the metres across one.
+    double share = 0.02;   ///< Of the rock that is deep enough, 0.0001 to 1.
+    double min_depth = 0;  ///< There is none unless there is rock this many metres above it.
     std::uint64_t seed = 0;
 };
 

@@ -33,10 +33,9 @@ public:
 
     /// Whether a fine voxel is in a tunnel, or well inside a pole, and no coarse one around it is.
     bool is_thread(VoxelPos voxel) const {
-        constexpr int least_depth = 3 * steps_per_voxel / 8;
+        constexpr int min_depth = 3 * steps_per_voxel / 8;
         const bool rock = is_rock(voxel);
-        if ((rock && steps_at(levels_.fine, voxel) > -least_depth) || !is_edited(voxel))
-            return false;
+        if ((rock && steps_at(levels_.fine, voxel) > -min_depth) || !is_edited(voxel)) return false;
         bool seen = false;
         const VoxelPos first = coarser<VoxelSpace>(voxel - 1, 1);
         cell_corners.for_each(

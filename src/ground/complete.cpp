@@ -139,7 +139,7 @@ Result<> check_shape(const Terrain& terrain) {
     if (const std::optional<Caves>& caves = terrain.caves) {
         checks.range("the caves' scale", caves->scale, least, max_coordinate, "m")
             .range("the caves' radius", caves->radius, least, caves->scale / 4, "m")
-            .range("the caves' least_depth", caves->least_depth, 0, max_coordinate, "m");
+            .range("the caves' min_depth", caves->min_depth, 0, max_coordinate, "m");
     }
     return checks.result();
 }
@@ -151,7 +151,7 @@ Result<> check_veins(const VolumeDef& def, const Palette& palette) {
         if (auto known = check_material("veins", vein.material, palette); !known) return known;
         checks.range("a vein's size", vein.size, 0.001, max_coordinate, "m")
             .range("a vein's share", vein.share, 0.0001, 1)
-            .range("a vein's least_depth", vein.least_depth, 0, max_coordinate, "m");
+            .range("a vein's min_depth", vein.min_depth, 0, max_coordinate, "m");
     }
     return checks.result();
 }

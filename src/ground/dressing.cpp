@@ -16,7 +16,7 @@ Dressing::Dressing(const Terrain& terrain, const VolumeDef& def, const Palette& 
     : strata_{.fill = palette.find(def.fill).value} {
     double depth = 0;
     for (const Layer& layer : terrain.layers) {
-        depth = std::max<double>(Strata::least_depth, depth + layer.thickness / def.voxel_size);
+        depth = std::max<double>(Strata::min_depth, depth + layer.thickness / def.voxel_size);
         strata_.layers.push_back({palette.find(layer.material).value, static_cast<float>(depth)});
     }
     constexpr double rounding = 1e-6;
@@ -38,7 +38,7 @@ Dressing Dressing::coarser(int level) const {
     const auto scale = static_cast<float>(1 << level);
     Dressing dressing = *this;
     for (Strata::Stratum& layer : dressing.strata_.layers) {
-        layer.depth = std::max(Strata::least_depth, layer.depth / scale);
+        layer.depth = std::max(Strata::min_depth, layer.depth / scale);
     }
     for (Rule& rule : dressing.rules_) rule.coat.depth /= scale;
     return dressing;
@@ -63,12 +63,12 @@ std::vector<std::uint8_t> Dressing::mapped(std::span<const double> xs,
 Coat Dressing::coat(std::uint8_t mapped, double height, float rise) const {
     if (mapped != 0) {
         const float top = strata_.layers.empty() ? 0 : strata_.layers[0].depth * rise;
-        return {mapped, std::max(top, Coat::least_depth)};
+        return {mapped, std::max(top, Coat::min_depth)};
     }
     for (const Rule& rule : rules_) {
         if (rise < rule.least_rise || rise > rule.most_rise) continue;
         if (height < rule.lowest || height > rule.highest) continue;
-        return {rule.coat.material, std::max(rule.coat.depth, Coat::least_depth)};
+        return {rule.coat.material, std::max(rule.coat.depth, Coat::min_depth)};
     }
     return {};
 }

@@ -11,7 +11,7 @@ namespace karst::detail {
 struct Strata {
     static constexpr std::size_t max_layers = 16;
     /// A top layer thinner than a voxel would show in stripes.
-    static constexpr float least_depth = 1;
+    static constexpr float min_depth = 1;
     struct Stratum {
         std::uint8_t material;
         float depth;  ///< Of its underside, in voxels.
@@ -26,7 +26,7 @@ struct Strata {
 /// What lies on the ground at one place, over its strata.
 struct Coat {
     /// Every voxel that touches the surface is this near to it.
-    static constexpr float least_depth = 1.5;
+    static constexpr float min_depth = 1.5;
 
     std::uint8_t material = 0;  ///< 0 if nothing does.
     float depth = 0;            ///< In voxels, from the surface.

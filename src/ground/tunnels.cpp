@@ -40,7 +40,7 @@ void Tunnels::carve(const Base& ground, const Gauge& gauge, double floor,
                      noise[which]);
     }
     Grid above;
-    if (caves_.least_depth > 0) sample_above(ground, gauge, out.box, caves_.least_depth, above);
+    if (caves_.min_depth > 0) sample_above(ground, gauge, out.box, caves_.min_depth, above);
     const auto unit = static_cast<float>(metres_in_unit() / gauge.voxel_size);
     const auto radius = static_cast<float>(caves_.radius / gauge.voxel_size);
     const auto width = static_cast<std::size_t>(out.box.size().x);
@@ -51,7 +51,7 @@ void Tunnels::carve(const Base& ground, const Gauge& gauge, double floor,
             const float from_middle =
                 std::sqrt(noise[0][i] * noise[0][i] + noise[1][i] * noise[1][i]) * unit;
             Steps cave = std::max(to_steps(from_middle - radius), over_floor);
-            if (caves_.least_depth > 0) cave = std::max(cave, above.distance()[i]);
+            if (caves_.min_depth > 0) cave = std::max(cave, above.distance()[i]);
             out.distance[i] = std::max(out.distance[i], static_cast<Steps>(~cave));
             if (out.distance[i] >= 0) out.material[i] = 0;
         }

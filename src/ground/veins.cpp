@@ -38,7 +38,7 @@ Ore::Ore(const Vein& vein, const Palette& palette)
     : material_(palette.find(vein.material).value),
       seed_(hash_bytes(bytes_of(vein.material), vein.seed)),
       size_(vein.size),
-      least_depth_(vein.least_depth),
+      min_depth_(vein.min_depth),
       threshold_(level_for(vein.share)) {
     for (std::size_t id = 1; id <= palette.materials().size(); ++id) {
         gives_way_[id] = !palette.is_bedrock(static_cast<std::uint8_t>(id));
@@ -48,8 +48,8 @@ Ore::Ore(const Vein& vein, const Palette& palette)
 void Ore::add(const Base& ground, const Gauge& gauge, const GridView& out) const {
     Grid above;
     const Steps* roof = out.distance;
-    if (least_depth_ > 0) {
-        sample_above(ground, gauge, out.box, least_depth_, above);
+    if (min_depth_ > 0) {
+        sample_above(ground, gauge, out.box, min_depth_, above);
         roof = above.distance();
         if (std::none_of(roof, roof + out.size(), [](Steps steps) { return steps < 0; })) return;
     }

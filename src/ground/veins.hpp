@@ -25,7 +25,7 @@ public:
 private:
     std::uint8_t material_;
     std::uint64_t seed_;
-    double size_, least_depth_;
+    double size_, min_depth_;
     float threshold_;
     std::array<bool, Palette::max_materials + 1> gives_way_{};
 };

@@ -118,10 +118,10 @@ private:
     }
 
     bool is_cut_at(Vec3 place) const {
-        constexpr double least_depth = 0.25;
+        constexpr double min_depth = 0.25;
         const Vec3 point = place * (1 / where_.voxel_size) + corner_of(where_.corner) -
                            centre_of(where_.now.box().min);
-        const double spare = std::abs(distance_in(where_.pristine, point)) - least_depth;
+        const double spare = std::abs(distance_in(where_.pristine, point)) - min_depth;
         return spare > 0 && spare > std::abs(distance_in(where_.now, point));
     }
 

@@ -226,7 +226,7 @@ void terrain_fields(Io& io, Def& terrain) {
     if (io.has("caves.scale", terrain.caves)) {
         io.field("caves.scale", terrain.caves->scale);
         io.field("caves.radius", terrain.caves->radius);
-        io.field("caves.least_depth", terrain.caves->least_depth);
+        io.field("caves.min_depth", terrain.caves->min_depth);
     }
     if (io.uses("bottom", !terrain.bottom.empty())) io.field("bottom", terrain.bottom);
     if (io.uses("generator", !terrain.generator.empty())) {
@@ -248,7 +248,7 @@ void vein_fields(Io& io, Veins& veins) {
         io.field(key + ".material", vein.material);
         io.field(key + ".size", vein.size);
         io.field(key + ".share", vein.share);
-        io.field(key + ".least_depth", vein.least_depth);
+        io.field(key + ".min_depth", vein.min_depth);
         io.field(key + ".seed", vein.seed);
     });
 }

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <karst/scene.hpp>
-#include <karst/table.hpp>
+
+#include "scene/table.hpp"
 
 namespace karst::scene {
 

@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include <karst/user_text.hpp>
-
 #include "keys.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::scene {
 namespace {

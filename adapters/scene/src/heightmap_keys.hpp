@@ -1,7 +1,8 @@
 #pragma once
 
 #include <karst/import.hpp>
-#include <karst/table.hpp>
+
+#include "scene/table.hpp"
 
 namespace karst::scene {
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <karst/layout.hpp>
-#include <karst/table.hpp>
+
+#include "scene/table.hpp"
 
 // One reader for each kind of table. World::create checks ranges too, but knows no line.
 namespace karst::scene {

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <karst/user_text.hpp>
-
 #include "keys.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::scene {
 namespace {

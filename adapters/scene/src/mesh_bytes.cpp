@@ -2,7 +2,7 @@
 #include <bit>
 #include <cmath>
 
-#include <karst/mesh_bytes.hpp>
+#include "scene/mesh_bytes.hpp"
 
 namespace karst::scene {
 

@@ -6,13 +6,13 @@
 
 #include <fmt/format.h>
 
-#include <karst/mesh_bytes.hpp>
 #include <karst/pack.hpp>
-#include <karst/tool_keys.hpp>
-#include <karst/user_text.hpp>
 
 #include "effect_keys.hpp"
 #include "keys.hpp"
+#include "scene/mesh_bytes.hpp"
+#include "scene/tool_keys.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst {
 namespace {

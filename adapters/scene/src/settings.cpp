@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <karst/toml_value.hpp>
-#include <karst/user_text.hpp>
+#include "scene/toml_value.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::scene {
 namespace {

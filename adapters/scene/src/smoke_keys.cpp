@@ -1,6 +1,5 @@
-#include <karst/tool_keys.hpp>
-
 namespace karst::scene {
+#include "scene/tool_keys.hpp"
 namespace {
 
 constexpr Range durations{0, 86'400};

@@ -1,11 +1,10 @@
-#include <karst/table.hpp>
-
 #include <algorithm>
 #include <limits>
 
 #include <fmt/format.h>
 
-#include <karst/user_text.hpp>
+#include "scene/table.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::scene {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <karst/copy_ground.hpp>
-#include <karst/tool_keys.hpp>
 
 #include "heightmap_keys.hpp"
 #include "keys.hpp"
+#include "scene/tool_keys.hpp"
 
 namespace karst::scene {
 namespace {
@@ -73,7 +73,7 @@ void read_detail(Table& table, Detail& detail) {
 void read_caves(Table& table, Caves& caves) {
     table.read("scale", caves.scale, lengths);
     table.read("radius", caves.radius, {0, caves.scale / 4, true});
-    table.read("least_depth", caves.least_depth, depths);
+    table.read("min_depth", caves.min_depth, depths);
 }
 
 std::int32_t read_square(Table& table, std::string_view key) {

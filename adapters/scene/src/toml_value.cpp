@@ -1,11 +1,10 @@
-#include <karst/toml_value.hpp>
-
 #include <algorithm>
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
-#include <karst/user_text.hpp>
+#include "scene/toml_value.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::scene {
 namespace {

@@ -1,5 +1,4 @@
-#include <karst/tool_keys.hpp>
-
+#include "scene/tool_keys.hpp"
 #include "keys.hpp"
 
 namespace karst::scene {

@@ -1,5 +1,3 @@
-#include <karst/user_text.hpp>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -7,6 +5,8 @@
 #include <vector>
 
 #include <fmt/format.h>
+
+#include "scene/user_text.hpp"
 
 namespace karst {
 namespace {

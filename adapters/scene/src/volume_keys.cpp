@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <karst/import.hpp>
-#include <karst/tool_keys.hpp>
-#include <karst/user_text.hpp>
 #include <karst/world.hpp>
 #include <set>
 
 #include "keys.hpp"
+#include "scene/tool_keys.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::scene {
 namespace {
@@ -73,7 +73,7 @@ Vein read_vein(Table& table, Names materials) {
     table.require_name("material", vein.material);
     table.read("size", vein.size, lengths);
     table.read("share", vein.share, {0.0001, 1});
-    table.read("least_depth", vein.least_depth, depths);
+    table.read("min_depth", vein.min_depth, depths);
     table.read("seed", vein.seed);
     table.finish("a vein");
     check_material(table, "material", vein.material, materials);

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 #include <algorithm>
-#include <karst/user_text.hpp>
 
 #include "sandbox/debug/ground_views.hpp"
 #include "sandbox/debug/smoke_views.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox {
 namespace {

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <karst/import.hpp>
-#include <karst/user_text.hpp>
+
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox::edit {
 namespace {

@@ -1,9 +1,9 @@
 #include "sandbox/edit/dialogs.hpp"
 
 #include <karst/import.hpp>
-#include <karst/user_text.hpp>
 
 #include "sandbox/edit/widgets.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox::edit {
 

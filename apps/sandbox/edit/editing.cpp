@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 #include <algorithm>
 
-#include <karst/user_text.hpp>
-
 #include "sandbox/edit/dialogs.hpp"
 #include "sandbox/edit/gizmo.hpp"
 #include "sandbox/edit/input.hpp"
 #include "sandbox/edit/panels.hpp"
 #include "sandbox/stage.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox {
 
@@ -69,6 +68,8 @@ Result<Editing::Wish> Editing::frame(const Frame& frame) {
     studio.toolbox.tool().show(lens, sketch);
     if (is_free) {
         if (auto drawn = parts_->draw_world(frame, std::move(sketch)); !drawn) return drawn.error();
+    } else {
+        parts_->stage->redraw(camera(), frame.canvas(parts_->stage->quality()), std::move(sketch));
     }
     frame.show();
     frame.window.set_title(parts_->title());

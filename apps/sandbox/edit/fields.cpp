@@ -160,7 +160,7 @@ void add_terrain_sections(std::vector<Section>& sections, const Thing& thing,
     sections.push_back(cover);
     sections.push_back(
         {"Caves",
-         {number_key("scale", 60, 1), number_key("radius", 2.5, 0.1), number_key("least_depth", 6)},
+         {number_key("scale", 60, 1), number_key("radius", 2.5, 0.1), number_key("min_depth", 6)},
          Section::Shape::option,
          "caves"});
     if (terrain.tiling)
@@ -227,7 +227,7 @@ std::vector<Section> volume_sections(const Thing& thing, const Document& documen
                         {{"material", material},
                          number_key("size", 2, 0.1),
                          number_key("share", 0.02, 0.0001, 1),
-                         number_key("least_depth", 0),
+                         number_key("min_depth", 0),
                          whole_key("seed", 0)},
                         Section::Shape::list,
                         "veins",

@@ -2,10 +2,10 @@
 
 #include <SDL.h>
 #include <karst/import.hpp>
-#include <karst/user_text.hpp>
 
 #include "sandbox/edit/gizmo.hpp"
 #include "sandbox/edit/panels.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox::edit {
 

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
-#include <karst/user_text.hpp>
 #include <numbers>
+
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox::edit {
 namespace {

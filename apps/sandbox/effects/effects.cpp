@@ -2,13 +2,12 @@
 
 #include <iostream>
 
-#include <karst/user_text.hpp>
-
 #include "sandbox/effects/chips.hpp"
 #include "sandbox/effects/sound_bank.hpp"
 #include "sandbox/effects/speaker.hpp"
 #include "sandbox/effects/swing.hpp"
 #include "sandbox/render/draw_list.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox {
 namespace {

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include <karst/user_text.hpp>
-
 #include "sandbox/effects/made_sounds.hpp"
 #include "sandbox/effects/wav_file.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox {
 namespace {

@@ -5,7 +5,8 @@
 
 #include <SDL.h>
 #include <fmt/core.h>
-#include <karst/user_text.hpp>
+
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox {
 namespace {

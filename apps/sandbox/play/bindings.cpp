@@ -4,9 +4,10 @@
 #include <fmt/core.h>
 #include <algorithm>
 #include <fstream>
-#include <karst/table.hpp>
-#include <karst/user_text.hpp>
 #include <sstream>
+
+#include "scene/table.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox {
 namespace {

@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 #include <imgui.h>
 #include <algorithm>
-#include <karst/user_text.hpp>
+
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox {
 namespace {

@@ -40,10 +40,10 @@ feature_size = 90
 endless = true
 bottom = "gold"
 detail = {height = 0.5, size = 4}
-caves = {scale = 40, radius = 3, least_depth = 0}
+caves = {scale = 40, radius = 3, min_depth = 0}
 cover = [{material = "dirt", min_slope = 30, max_slope = 60, min_height = -1, max_height = 9, thickness = 2}]
 weight_maps = [{material = "gold", file = "gold.r8", raw = {columns = 4, rows = 2}}]
-veins = [{material = "gold", size = 3, share = 0.1, least_depth = 5, seed = 8}])");
+veins = [{material = "gold", size = 3, share = 0.1, min_depth = 5, seed = 8}])");
     const auto& terrain = std::get<Terrain>(def.base);
     EXPECT_EQ(terrain.preset, Preset::canyon);
     EXPECT_EQ(terrain.base_level, -3);

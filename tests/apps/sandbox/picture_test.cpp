@@ -14,7 +14,7 @@ protected:
         Shot shot;
         std::string output;
 
-        /// Of the first `render_stats`, such as the "triangles" that were "drawn".
+        /// Of the first `render-stats`, such as the "triangles" that were "drawn".
         long count(const std::string& what, const std::string& which) const {
             std::smatch match;
             const std::regex pattern('"' + which + "\":[^}]*\"" + what + "\": ?(\\d+)");
@@ -54,7 +54,7 @@ protected:
 const std::string rolling_land =
     "[[volume]]\nname = 'land'\npreset = 'hills'\nsize = [128, 64, 128]\n"
     "foliage = [{name = 'tree', density = 0.004}]\n";
-const std::string in_a_cave = "dig 0 -20 0 4\ncamera 0 -20 0\nlook 0 1 -2\nframe 2\nrender_stats\n";
+const std::string in_a_cave = "dig 0 -20 0 4\ncamera 0 -20 0\nlook 0 1 -2\nframe 2\nrender-stats\n";
 
 TEST_F(Picture, ACaveHidesHalfOfTheTrianglesAndLooksTheSame) {
     const Drawn culled = draw(rolling_land, in_a_cave);
@@ -144,7 +144,7 @@ TEST_F(Picture, ASlowCrossFadeStillShowsTheLevelsOfBefore) {
         "[[volume]]\nname = 'land'\npreset = 'hills'\nsize = [256, 64, 256]\nlevels_of_detail = "
         "true\n";
     const std::string journey =
-        "camera 0 25 100\nlook 0 -1 -1\nframe\ncamera 0 25 -40\nframe\nrender_stats\n";
+        "camera 0 25 100\nlook 0 -1 -1\nframe\ncamera 0 25 -40\nframe\nrender-stats\n";
     const Drawn at_once = draw(scene, journey);
     const Drawn fading = draw(scene, "render cross_fade=60\n" + journey);
     EXPECT_GT(fading.count("pieces", "held"), at_once.count("pieces", "held"));

@@ -2,7 +2,8 @@
 
 #include <karst/digger.hpp>
 #include <karst/smoke.hpp>
-#include <karst/table.hpp>
+
+#include "scene/table.hpp"
 
 // The keys that scenes and commands share. Each reader changes only what the table names, and
 // leaves Table::finish to its caller.

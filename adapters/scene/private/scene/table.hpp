@@ -8,7 +8,8 @@
 #include <utility>
 
 #include <karst/geometry.hpp>
-#include <karst/toml_value.hpp>
+
+#include "scene/toml_value.hpp"
 
 namespace karst::scene {
 
