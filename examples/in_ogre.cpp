@@ -65,11 +65,12 @@ int main() {
     Ogre::Camera* camera = scene->createCamera("eye");
     camera->setNearClipDistance(0.1F);
     camera->setAspectRatio(1);
-    Ogre::SceneNode* eye = scene->getRootSceneNode()->createChildSceneNode({0, 14, 14});
+    Ogre::SceneNode* eye =
+        scene->getRootSceneNode()->createChildSceneNode(Ogre::Vector3(0, 14, 14));
     eye->attachObject(camera);
     eye->lookAt({0, 0, 0}, Ogre::Node::TS_WORLD);
     scene->getRootSceneNode()
-        ->createChildSceneNode({40, 30, 0})
+        ->createChildSceneNode(Ogre::Vector3(40, 30, 0))
         ->attachObject(scene->createLight());
     window->addViewport(camera);
 

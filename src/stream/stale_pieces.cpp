@@ -98,7 +98,8 @@ void find_touched(const Selection& owner, const DrawnTree& tree, std::vector<Tou
             // At a coarse level even a small change of distances may turn a voxel.
             bool turned = false;
             shape.for_each_read([&](int level, const VoxelBox& box) {
-                for (const Touch& touch : meeting(ground_under(level, box), near)) {
+                const VoxelBox ground = ground_under(level, box);
+                for (const Touch& touch : meeting(ground, near)) {
                     touched = true;
                     turned = turned || touch.turned || level > 0;
                 }

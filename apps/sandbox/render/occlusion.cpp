@@ -45,8 +45,8 @@ Occlusion::Doubt Occlusion::doubt(Box box) {
 void Occlusion::test() {
     if (!view_ || tested_ == boxes_.size()) return;
     if (queries_.size() < boxes_.size()) queries_.resize(boxes_.size());
-    const Program& program =
-        depth_pass(shaders_, view_->origin, view_->to_clip).use(Shader::depth, "");
+    auto pass = depth_pass(shaders_, view_->origin, view_->to_clip);
+    const Program& program = pass.use(Shader::depth, "");
     const GLint offset = program.location("offset");
     const GLint turn = program.location("turn");
     glBindVertexArray(cube_.name());
