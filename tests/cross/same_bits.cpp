@@ -17,8 +17,8 @@ using Hashes = std::map<std::string, std::uint64_t>;
 
 const Hashes pinned = {
     {"collapse", 0x306d869ccfe87be0},
-    {"edits", 0xbec52a93469106b5},
-    {"end", 0xda3edd781389fb39},
+    {"edits", 0x81b254a4a946e5be},
+    {"end", 0x9d2c0789763fda42},
     {"foliage", 0xb2e112c9e0a3ca69},
     {"foliage at the end", 0x68a45f19a09726a2},
     {"ground", 0x539a3e61d706bf85},
