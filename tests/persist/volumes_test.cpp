@@ -128,7 +128,7 @@ TEST_F(VolumesInPlay, RaiseEventsAndTakeTheirStepsAlong) {
     using enum VolumeEvent::Kind;
     EXPECT_THAT(kinds, ElementsAre(added, moved, removed));
 
-    EXPECT_TRUE(fails(world.apply(record, Direction::backward), ErrorCode::blocked));
+    EXPECT_TRUE(fails(world.apply(record, Direction::backward), ErrorCode::incompatible));
     must(world.undo());
     EXPECT_TRUE(is_solid(world, {0, -1, 0}));
     EXPECT_EQ(view.def().name, "rock");
