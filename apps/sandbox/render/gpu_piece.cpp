@@ -125,9 +125,9 @@ void GpuPiece::draw(const PieceUniforms& uniforms, WorldPos origin) const {
     for (std::size_t i = 0; i < coats_.size(); ++i) {
         glUniform4fv(uniforms.looks, 2, &coats_[i].look.colour.x);
         glBindTexture(GL_TEXTURE_2D, coats_[i].image->name());
+        const std::size_t offset = sections_[i].first_index * sizeof(GLuint);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
-        const auto* first =
-            reinterpret_cast<const void*>(sections_[i].first_index * sizeof(GLuint));
+        const auto* first = reinterpret_cast<const void*>(offset);
         glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(sections_[i].index_count),
                        GL_UNSIGNED_INT, first);
     }

@@ -69,9 +69,9 @@ TEST_F(Picture, TheFrameAfterABlastOrAJumpLacksNothing) {
     // Each shows what the frame before had hidden. The screenshot is the very next frame.
     for (const std::string change : {"dig 0 -12 -14 15\n", "camera 0 30 20\nlook 0 -1 -2\n"}) {
         const std::string quality = change.starts_with("dig") ? "low" : "high";
-        const Drawn culled = draw(rolling_land, in_a_cave + change, quality);
-        const Drawn whole =
-            draw(rolling_land, "render occlusion=false\n" + in_a_cave + change, quality);
+        const std::string script = in_a_cave + change;
+        const Drawn culled = draw(rolling_land, script, quality);
+        const Drawn whole = draw(rolling_land, "render occlusion=false\n" + script, quality);
         EXPECT_TRUE(culled.shot.rgb == whole.shot.rgb) << change;
         EXPECT_LT(culled.count("pieces", "drawn"), whole.count("pieces", "drawn"));
     }
