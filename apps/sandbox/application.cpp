@@ -76,6 +76,7 @@ Result<> Application::run() {
 
 Result<> Application::finish() {
     const std::unique_ptr<Play> play = std::move(play_);
+    if (play) picture_ = play->viewpoint().stage.settings();
     game::Authority* authority = play ? play->session().authority() : nullptr;
     return authority != nullptr ? authority->finish() : Result<>();
 }
@@ -170,7 +171,10 @@ Result<> Application::edit_frame(const Frame& frame) {
     const Result<Editing::Wish> wish = editing_->frame(frame);
     if (!wish) return wish.error();
     if (*wish == Editing::Wish::play) wish_ = {WishKind::resume};
-    if (*wish != Editing::Wish::quit) return {};
+    if (*wish != Editing::Wish::quit) {
+        if (!editing_->is_asking()) after_editing_ = {};
+        return {};
+    }
     editing_.reset();
     wish_ = after_editing_.kind == WishKind::open ? std::exchange(after_editing_, {})
                                                   : Menu::Wish{WishKind::quit};
@@ -231,6 +235,7 @@ Result<> Application::open_session(const Launch& launch) {
     if (!opened) return opened.error();
     tell(finish());
     play_ = *std::move(opened);
+    play_->viewpoint().stage.settings() = picture_;
     set_focus(Focus::game);
     return {};
 }

@@ -50,6 +50,7 @@ private:
     Ui ui_;
     Controls controls_;
     DebugViews views_;
+    RenderSettings picture_;  ///< Goes from one session to the next.
     Notices notices_;
     Menu menu_;
     ConsolePanel console_;

@@ -66,6 +66,10 @@ Result<> Stage::follow(WorldPos eye) {
     return {};
 }
 
+Result<> Stage::pace(double seconds) {
+    return world_.set_mesh_budget({.streaming = std::max(MeshBudget{}.streaming, seconds / 4)});
+}
+
 void Stage::draw(const Camera& camera, const Canvas& canvas, Sketch sketch) {
     present(camera, canvas,
             {.smoke = SmokeFrame::take(world_.smoke()), .sketch = std::move(sketch)});

@@ -32,6 +32,9 @@ public:
 
     /// Asks for the ground around `eye`. It comes with the world's next updates.
     Result<> follow(WorldPos eye);
+    /// Gives the world's updates a share of frames that take `seconds`, so that ground and plants
+    /// come as soon where frames are few.
+    Result<> pace(double seconds);
     /// Draws the world and the props, and `sketch` over them.
     void draw(const Camera& camera, const Canvas& canvas, Sketch sketch = {});
     /// Draws the session's other players, its grenades and the debug views too.

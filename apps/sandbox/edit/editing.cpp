@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <chrono>
+#include <thread>
+#include <utility>
 
 #include "sandbox/edit/dialogs.hpp"
 #include "sandbox/edit/gizmo.hpp"
@@ -11,6 +14,19 @@
 #include "scene/user_text.hpp"
 
 namespace karst::sandbox {
+namespace {
+
+/// A changed volume is meshed anew, and would blink out meanwhile.
+void await_ground(World& world) {
+    using namespace std::chrono_literals;
+    const auto deadline = std::chrono::steady_clock::now() + 300ms;
+    while (world.stats().meshing && std::chrono::steady_clock::now() < deadline) {
+        std::this_thread::sleep_for(1ms);
+        world.update(0);
+    }
+}
+
+}  // namespace
 
 struct Editing::Parts {
     Parts(editor::Level level, const Camera& camera) : studio(std::move(level), camera) {}
@@ -24,6 +40,7 @@ struct Editing::Parts {
     edit::Dialogs dialogs{studio};
     std::optional<game::MeshGround> ground;
     std::optional<Stage> stage;
+    int revision = 0;              ///< Of the desk, as it was last drawn.
     bool is_saved = true;          ///< As of the last time that the world was free.
     std::filesystem::path folder;  ///< That the stage reads from.
 };
@@ -45,8 +62,10 @@ Result<std::unique_ptr<Editing>> Editing::open(Scene scene, std::filesystem::pat
     double view_distance = 2000;
     for (const edit::Thing& thing : parts->studio.desk.things())
         view_distance = std::clamp(2 * length(thing.def.size), view_distance, 8000.0);
+    Quality shown = quality;
+    shown.foliage_reach = 1;  // A designer looks from farther off than a player.
     auto stage = Stage::create(parts->studio.desk.world(),
-                               parts->ground ? &*parts->ground : nullptr, quality, view_distance);
+                               parts->ground ? &*parts->ground : nullptr, shown, view_distance);
     if (!stage) return stage.error();
     parts->stage.emplace(std::move(*stage));
     return std::unique_ptr<Editing>(new Editing(std::move(parts)));
@@ -88,7 +107,9 @@ Result<> Editing::Parts::draw_world(const Frame& frame, Sketch sketch) {
         stage->set_folder(folder);
     }
     if (auto moved = stage->follow(camera.eye); !moved) return moved;
+    if (auto paced = stage->pace(frame.seconds); !paced) return paced;
     desk.world().update(frame.seconds);
+    if (std::exchange(revision, desk.revision()) != desk.revision()) await_ground(desk.world());
     studio.clouds.follow(desk, frame.seconds);
     stage->draw(camera, frame.canvas(stage->quality()), std::move(sketch));
     for (std::string& warning : stage->take_warnings())
@@ -119,6 +140,8 @@ Result<Scene> Editing::playable() {
 const Camera& Editing::camera() const { return parts_->studio.navigator.camera(); }
 
 bool Editing::is_saved() const { return parts_->studio.desk.level().is_saved(); }
+
+bool Editing::is_asking() const { return parts_->studio.dialog == edit::Studio::Dialog::quit; }
 
 void Editing::ask_to_quit() { parts_->studio.ask_to_quit(); }
 

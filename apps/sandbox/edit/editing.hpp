@@ -30,6 +30,8 @@ public:
     bool is_saved() const;
     /// Offers to save, to discard or to stay. A later frame gives the answer.
     void ask_to_quit();
+    /// Whether that question is still open.
+    bool is_asking() const;
 
 private:
     struct Parts;

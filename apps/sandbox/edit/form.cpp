@@ -84,7 +84,7 @@ void KeyForm::show_list(const Place& place, const Section& section) {
             names.push_back(std::get<std::string>(keys[0].second));
         note(fmt::format("By default: {}", fmt::join(names, ", ")));
         if (!wide_button("Change these")) return;
-        label_ = fmt::format("List the {}", section.key);
+        label_ = fmt::format("List the defaults of {}", section.title);
         patch_ = [=](Document& text) {
             return append_all(text, place, section.key, section.implied);
         };

@@ -64,6 +64,7 @@ void Input::work() {
 void Input::handle(const Waiting& waiting) {
     const SDL_Event& event = waiting.event;
     const Pointer pointer{Lens(studio_.navigator.camera()), waiting.at, waiting.shift};
+    if (event.type == SDL_MOUSEBUTTONDOWN && studio_.desk.is_complaint()) studio_.desk.say("");
     if (event.type == SDL_DROPFILE) {
         end_drag();
         drop(path_from_text(waiting.file), pointer);
@@ -79,7 +80,6 @@ void Input::handle(const Waiting& waiting) {
         return;
     } else if (event.type == SDL_MOUSEBUTTONDOWN && waiting.is_in_picture) {
         end_drag();
-        if (studio_.desk.is_complaint()) studio_.desk.say("");
         dragging_ = &studio_.toolbox.tool();
         dragging_->press(pointer);
         seconds_ = 0;

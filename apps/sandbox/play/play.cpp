@@ -72,6 +72,7 @@ Result<> Play::frame(const Frame& frame, const Intent& intent) {
     if (acts(intent)) viewpoint_.eye.reset();
 
     if (auto moved = stage_.follow(camera.eye); !moved) return moved;
+    if (auto paced = stage_.pace(frame.seconds); !paced) return paced;
     if (auto stepped = session_->step(walk_input(intent, frame.seconds), frame.seconds); !stepped)
         return stepped;
     hand_.take_outcomes();

@@ -37,6 +37,8 @@ void set_style(ImGuiStyle& style) {
     style.FrameRounding = style.GrabRounding = style.ChildRounding = 4;
     style.WindowBorderSize = 0;
     style.Colors[ImGuiCol_WindowBg] = {0.08F, 0.09F, 0.11F, 0.95F};
+    style.Colors[ImGuiCol_PopupBg] = {0.15F, 0.16F, 0.19F, 1};
+    style.Colors[ImGuiCol_ModalWindowDimBg] = {0, 0, 0, 0.5F};
     style.Colors[ImGuiCol_TextDisabled] = {0.66F, 0.68F, 0.72F, 1};
 }
 
