@@ -129,6 +129,8 @@ void mesh_horizon(benchmark::State& state, int threads) {
         host.take(*world);
         state.PauseTiming();
         state.counters["triangles"] = host.ground_triangles();
+        host = {};
+        world = Error{};
         state.ResumeTiming();
     }
 }
