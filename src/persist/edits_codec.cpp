@@ -219,9 +219,10 @@ Result<VolumeEdits> read_sculpting(const VolumeState& volume) {
     Result<VolumeEdits> edits = decode(*volume.def().sculpting, volume, volume.first_tiles());
     if (edits) return edits;
     // Not `incompatible`, which would blame the save.
-    return Error{ErrorCode::invalid_argument, "the sculpting of volume " +
-                                                  in_quotes(volume.def().name) +
-                                                  " does not fit: " + edits.error().message};
+    return Error{ErrorCode::invalid_argument,
+                 "the sculpting of volume " + in_quotes(volume.def().name) +
+                     " does not fit: " + edits.error().message +
+                     "; put the ground back as it was, or take the sculpting out"};
 }
 
 }  // namespace karst::detail
