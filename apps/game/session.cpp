@@ -22,6 +22,7 @@ Result<> Session::play(const WalkInput& input, double seconds) {
         } else {
             // Time passes at once here, and would leave the workers behind.
             wayfinder_.finish(world());
+            if (!world().fragments().empty()) world().finish_meshing();
         }
         if (Result<> stepped = step(input, slice); !stepped) return stepped;
         left -= slice;

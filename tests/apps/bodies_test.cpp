@@ -4,13 +4,40 @@
 namespace karst::test {
 namespace {
 
-TEST(KarstBodies, ALateJoinerHasTheServersFragments) {
-    const ScratchFolder folder, home;
+void write_pillar_scene(const ScratchFolder& folder) {
     write_file(
         folder, "scene.toml",
         std::string(flat_scene) +
             "[[volume]]\nname = 'pillar'\nkind = 'object'\nshape = 'box'\nposition = [5, 1.5, 0]\n"
             "size = [1, 3, 1]\nvoxel_size = 0.125\n");
+}
+
+TEST(KarstBodies, ATickDoesNotOutrunTheWorkers) {
+    const ScratchFolder folder;
+    write_pillar_scene(folder);
+    const auto fall_with = [&](const char* threads) {
+        Program local(folder, {"run", "scene.toml", "--json", "--threads", threads});
+        const auto height = [&] {
+            return local.order("fragments")
+                .at("fragments")
+                .at(0)
+                .at("position")
+                .at(1)
+                .get<double>();
+        };
+        local.order("dig 5 1.2 0 0.8");
+        const double start = height();
+        local.order("tick 0.3");
+        return start - height();
+    };
+    const double fall = fall_with("0");
+    EXPECT_GT(fall, 0.25);
+    EXPECT_EQ(fall_with("4"), fall);
+}
+
+TEST(KarstBodies, ALateJoinerHasTheServersFragments) {
+    const ScratchFolder folder, home;
+    write_pillar_scene(folder);
     Program server(folder, {"serve", "scene.toml", "--json", "--listen", "127.0.0.1:0"});
     const std::string address = server.read_json().at("listening");
     const Json fell = server.order("dig 5 1.2 0 0.8").at("fell");
