@@ -111,6 +111,10 @@ Error no_such_table(const Place& place) {
 
 }  // namespace
 
+Literal table_of(const Keys& keys) {
+    return {keys.empty() ? "{}" : "{ " + pairs_of(keys, ", ") + " }"};
+}
+
 Result<Document> Document::parse(std::string text) {
     Result<TomlValue> top = scene::parse_toml(text, "the scene");
     if (!top) return top.error();
@@ -170,7 +174,7 @@ Result<Place> Document::append(const Place& place, std::string_view key, const K
     added.back().index = count(place, key);
     const Source source{text_};
     const TomlValue* list = find(place, key);
-    const std::string braced = keys.empty() ? "{}" : "{ " + pairs_of(keys, ", ") + " }";
+    const std::string braced = table_of(keys).text;
     Result<> done;
     if (list != nullptr ? source.is_headed(*list) : place.empty()) {
         const std::size_t at =

@@ -30,6 +30,9 @@ using Value =
     std::variant<bool, std::int64_t, double, std::string, Vec3, std::vector<std::string>, Literal>;
 using Keys = std::vector<std::pair<std::string, Value>>;
 
+/// In braces.
+Literal table_of(const Keys& keys);
+
 /// A scene's text. It is changed where the parser found a key, so that all else stays as the user
 /// wrote it. A change that fails leaves it as it was.
 class Document {

@@ -19,6 +19,15 @@ Field flag_key(std::string_view key, bool fallback) { return {key, flag, {fallba
 Field word_key(std::string_view key, std::vector<std::string> choices) {
     return {.key = key, .type = word, .words = std::move(choices)};
 }
+Field words_key(std::string_view key, int chosen, std::vector<std::string> choices) {
+    return {.key = key,
+            .type = words,
+            .fallback = {static_cast<double>(chosen)},
+            .words = std::move(choices)};
+}
+Field sounds_key(std::string_view key) {
+    return words_key(key, 0, {"grass", "dirt", "stone", "sand", "snow", "gold", "plain"});
+}
 Field size_key(std::string_view key, Vec3 fallback) { return {key, vector, fallback, 0.01}; }
 Field colour_key(std::string_view key, const std::array<double, 3>& rgb) {
     return {key, colour, {rgb[0], rgb[1], rgb[2]}};
@@ -58,6 +67,8 @@ Section palette_section(const char* title, const Scene& scene) {
                      whole_key("hardness", 1, 0, 255),
                      number_key("density", 2000, 0.001, 1e6),
                      number_key("friction", 0.7, 0, 100),
+                     sounds_key("sounds.dig"),
+                     sounds_key("sounds.build"),
                      {"tag", text}},
                     Section::Shape::list,
                     "material",
@@ -78,7 +89,8 @@ Section tool_section() {
     return {"Players' tool",
             {word_key("shape", {"sphere", "ellipsoid", "box", "cylinder", "capsule"}),
              size_key("size", {2, 2, 2}), number_key("offset", 0, -100, 100),
-             whole_key("power", 1, 1, 255), number_key("smoothing.radius", 0)},
+             whole_key("power", 1, 1, 255), number_key("smoothing.radius", 0),
+             number_key("smoothing.floor", 1, 0, 1), number_key("smoothing.walls", 0, 0, 1)},
             Section::Shape::option,
             "tool"};
 }
@@ -89,6 +101,8 @@ std::vector<Section> player_sections() {
               number_key("spawn_radius", 0),
               number_key("reach", 6),
               word_key("targeting", {"aim", "body"}),
+              number_key("pitch_offset", 0, -90, 90),
+              words_key("acts", 4, {"grenade", "smoke_grenade", "shot", "boulder"}),
               flag_key("may_build", true),
               flag_key("may_paint", true),
               flag_key("may_sculpt", true),
@@ -97,19 +111,38 @@ std::vector<Section> player_sections() {
               flag_key("may_enter", true),
               {"build_materials", materials},
               {"paint_materials", materials},
-              number_key("interval", 0, 0, 3600)}},
+              number_key("interval", 0, 0, 3600),
+              number_key("max_rate", 20),
+              whole_key("burst", 3, 1)}},
+            {"Players' brush",
+             {number_key("radius", 2, 0.01), number_key("strength", 0.25),
+              number_key("falloff", 1, 0, 1)},
+             Section::Shape::keys,
+             "brush"},
             tool_section(),
             {"Dig to build",
-             {number_key("gain", 1), number_key("cost", 1), number_key("start", 0)},
+             {number_key("gain", 1), number_key("cost", 1), number_key("start", 0),
+              number_key("cap", 0)},
              Section::Shape::option,
              "supply"}};
+}
+
+Section crop_section(const Heightmap& map) {
+    return {"Crop",
+            {whole_key("column", 0), whole_key("row", 0),
+             whole_key("columns", map.columns, 2, Heightmap::max_side),
+             whole_key("rows", map.rows, 2, Heightmap::max_side)},
+            Section::Shape::option,
+            "crop",
+            {{"columns", std::int64_t{map.columns}}, {"rows", std::int64_t{map.rows}}}};
 }
 
 void add_terrain_sections(std::vector<Section>& sections, const Thing& thing,
                           const Terrain& terrain, const Document& document,
                           const std::string& rock) {
     Fields ground;
-    if (document.find(thing.place, "heightmap") != nullptr) {
+    const std::string heightmap = text_at(document, thing.place, "heightmap");
+    if (!heightmap.empty()) {
         ground = {{"heightmap", text},
                   number_key("height_scale", terrain.height_scale.value_or(1), -1e7),
                   number_key("height_offset", terrain.height_offset.value_or(0), -1e7)};
@@ -130,6 +163,7 @@ void add_terrain_sections(std::vector<Section>& sections, const Thing& thing,
                     {"bottom", material}});
     if (terrain.patch) ground.push_back(number_key("margin", 1.5));
     sections.push_back({"Ground", ground});
+    if (!heightmap.empty()) sections.push_back(crop_section(*terrain.heightmap));
 
     Section strata{"Strata",
                    {{"material", material}, number_key("thickness", 1, 0.01)},
@@ -158,6 +192,14 @@ void add_terrain_sections(std::vector<Section>& sections, const Thing& thing,
         if (def.max_height) keys.emplace_back("max_height", *def.max_height);
     }
     sections.push_back(cover);
+    if (!heightmap.empty()) {
+        // A new one needs some file that can be read.
+        sections.push_back({"Weight maps",
+                            {{"material", material}, {"file", text}},
+                            Section::Shape::list,
+                            "weight_maps",
+                            {{"material", rock}, {"file", heightmap}}});
+    }
     sections.push_back(
         {"Caves",
          {number_key("scale", 60, 1), number_key("radius", 2.5, 0.1), number_key("min_depth", 6)},
@@ -265,22 +307,34 @@ std::vector<Section> volume_sections(const Thing& thing, const Document& documen
                          flag_key("streamed", thing.def.streamed),
                          flag_key("casts_shadows", true),
                          flag_key("receives_shadows", true),
-                         whole_key("layer", 1, 0, 4294967295),
+                         whole_key("collision_layer", 1, 0, 4294967295),
                          {"tag", text}}});
-    sections.push_back({"Collapse",
-                        {{.key = "faces",
-                          .type = words,
-                          .words = {"bottom", "top", "min_x", "max_x", "min_z", "max_z"}},
-                         whole_key("max_voxels", 1 << 20),
-                         flag_key("fragments.break_off", thing.def.object.has_value()),
-                         number_key("fragments.lifetime", 0),
-                         whole_key("fragments.min_voxels", 8),
-                         flag_key("fragments.passable", false)},
-                        Section::Shape::keys,
-                        "collapse"});
+    sections.push_back(
+        {"Collapse",
+         {words_key("faces", 1, {"bottom", "top", "min_x", "max_x", "min_z", "max_z"}),
+          whole_key("max_voxels", 1 << 20),
+          flag_key("fragments.break_off", thing.def.object.has_value()),
+          number_key("fragments.lifetime", 0), whole_key("fragments.min_voxels", 8),
+          whole_key("fragments.max_count", 256, 0, 4096), flag_key("fragments.passable", false)},
+         Section::Shape::keys,
+         "collapse"});
+    sections.push_back({"Anchors",
+                        {{"offset", vector}, size_key("size", {1, 1, 1})},
+                        Section::Shape::list,
+                        "collapse.boxes",
+                        {{"size", Vec3{1, 1, 1}}}});
     sections.push_back(tool_section());
     sections.push_back(palette_section("Its own palette", scene));
     return sections;
+}
+
+Section ground_section(const Document& document) {
+    const Fields box = {{"position", vector}, size_key("size", {64, 2, 64})};
+    return {"Plain ground",
+            document.find({{"ground"}}, "mesh") != nullptr ? Fields{{"mesh", text}} : box,
+            Section::Shape::option,
+            "ground",
+            {{"size", Vec3{64, 2, 64}}}};
 }
 
 }  // namespace
@@ -294,9 +348,20 @@ std::vector<Section> sections_of(const Thing& thing, const Document& document, c
     return {{"Cloud", fields}};
 }
 
-std::vector<Section> scene_sections(const Scene& scene) {
+std::vector<Section> scene_sections(const Document& document, const Scene& scene) {
     return {palette_section("Palette", scene),
             {"Smoke grenade", smoke_fields({}), Section::Shape::keys, "smoke"},
+            {"Effects",
+             {whole_key("chips.count", 14, 0, 200),
+              number_key("chips.lifetime", 1.6, 0, 60),
+              {.key = "chips.model", .type = text, .words = {"chip", "ball", "box"}},
+              {"tool_model", text},
+              number_key("volume", 0.8, 0, 1),
+              sounds_key("sounds.dig"),
+              sounds_key("sounds.build")},
+             Section::Shape::keys,
+             "effects"},
+            ground_section(document),
             {"World",
              {whole_key("history_steps", 32, 0, 10000),
               whole_key("max_edit_voxels", 1 << 24, 1, 1 << 30)},

@@ -10,7 +10,9 @@ struct Field {
 
     std::string_view key;  ///< It may begin with one table, as in "detail.height".
     Type type = Type::number;
-    Vec3 fallback = {};  ///< What is shown while the key is absent; X alone for a number or a flag.
+    /// What is shown while the key is absent. X alone counts for a number or a flag, and for
+    /// `words` it is how many of the first are chosen.
+    Vec3 fallback = {};
     double least = -1e7, most = 1e7;
     std::vector<std::string> words = {};  ///< The first is the default of a `word`.
 };
@@ -26,13 +28,13 @@ struct Section {
     const char* title = "";
     Fields fields;
     Shape shape = Shape::keys;
-    std::string_view key = {};
-    Keys fresh = {};                 ///< Of a table that is added to a list.
+    std::string_view key = {};       ///< It may begin with one table, as a field's.
+    Keys fresh = {};                 ///< Of a table that is added to a list, or switched on.
     std::vector<Keys> implied = {};  ///< What a list holds while it is absent.
 };
 
 std::vector<Section> sections_of(const Thing& thing, const Document& document, const Scene& scene);
 /// Those of the scene as a whole.
-std::vector<Section> scene_sections(const Scene& scene);
+std::vector<Section> scene_sections(const Document& document, const Scene& scene);
 
 }  // namespace karst::sandbox::edit

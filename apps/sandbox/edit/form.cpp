@@ -17,6 +17,13 @@ Place within(Place place, std::string_view key, int index = -1) {
     return place;
 }
 
+/// Takes the table that a key may begin with off it, and gives the place of that.
+Place enter_table(const Place& place, std::string_view& key) {
+    const std::size_t dot = key.find('.');
+    if (dot == std::string_view::npos) return place;
+    return within(place, std::exchange(key, key.substr(dot + 1)).substr(0, dot));
+}
+
 std::string spoken(std::string_view key) {
     std::string label(key);
     std::ranges::replace_if(label, [](char c) { return c == '_' || c == '.'; }, ' ');
@@ -60,18 +67,24 @@ void KeyForm::show(const Place& place, const std::vector<Section>& sections,
     if (patch_) desk_.change(label_, std::exchange(patch_, {}));
 }
 
-void KeyForm::show_section(const Place& place, const Section& section) {
+void KeyForm::show_section(const Place& place, Section section) {
+    const Place table = enter_table(place, section.key);
     if (section.shape == Section::Shape::list) {
-        show_list(place, section);
+        show_list(table, section);
         return;
     }
     if (section.shape == Section::Shape::option) {
-        const Key key{place, std::string(section.key)};
-        bool is_on = desk_.document().find(place, section.key) != nullptr;
-        if (ImGui::Checkbox("On", &is_on)) is_on ? set(key, editor::Literal{"{}"}) : erase(key);
-        if (!is_on) return;
+        show_switch(table, section);
+        if (desk_.document().find(table, section.key) == nullptr) return;
     }
-    show_fields(within(place, section.key), section.fields);
+    show_fields(within(table, section.key), section.fields);
+}
+
+void KeyForm::show_switch(const Place& place, const Section& section) {
+    const Key key{place, std::string(section.key)};
+    bool is_on = desk_.document().find(place, section.key) != nullptr;
+    if (!ImGui::Checkbox("On", &is_on)) return;
+    is_on ? set(key, editor::table_of(section.fresh)) : erase(key);
 }
 
 void KeyForm::show_list(const Place& place, const Section& section) {
@@ -92,7 +105,8 @@ void KeyForm::show_list(const Place& place, const Section& section) {
     }
     for (int i = 0; i < count; ++i) {
         const Place item = within(place, section.key, i);
-        const std::string name = text_at(document, item, section.fields[0].key);
+        std::string name = text_at(document, item, section.fields[0].key);
+        if (name.empty()) name = fmt::format("Number {}", i + 1);
         ImGui::PushID(i);
         ImGui::AlignTextToFramePadding();
         const bool is_short = section.fields.size() < 7 || count == 1;
@@ -124,10 +138,9 @@ void KeyForm::show_list(const Place& place, const Section& section) {
 void KeyForm::show_fields(const Place& place, const Fields& fields) {
     using enum Field::Type;
     for (const Field& field : fields) {
-        const std::size_t dot = field.key.find('.');
-        Key key{place, std::string(field.key)};
-        if (dot != std::string_view::npos)
-            key = {within(place, field.key.substr(0, dot)), std::string(field.key.substr(dot + 1))};
+        std::string_view name = field.key;
+        const Place table = enter_table(place, name);
+        Key key{table, std::string(name)};
         key.value = desk_.document().find(key.place, key.name);
         const std::string label = spoken(field.key);
         ImGui::PushID(label.c_str());
@@ -230,8 +243,8 @@ void KeyForm::show_words(const Key& key, const Field& field) {
     if (key.value != nullptr) {
         chosen.resize(key.value->items.size());
         std::ranges::transform(key.value->items, chosen.begin(), &scene::TomlValue::text);
-    } else if (is_own) {
-        chosen = {choices[0]};
+    } else {
+        chosen.assign(choices.begin(), choices.begin() + static_cast<int>(field.fallback.x));
     }
     const std::string* picked = combo(
         "##value", chosen.empty() && !is_own ? "any" : fmt::format("{}", fmt::join(chosen, ", ")),

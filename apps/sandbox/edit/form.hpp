@@ -22,7 +22,8 @@ private:
         const scene::TomlValue* value = nullptr;
     };
 
-    void show_section(const Place& place, const Section& section);
+    void show_section(const Place& place, Section section);
+    void show_switch(const Place& place, const Section& section);
     void show_list(const Place& place, const Section& section);
     void show_fields(const Place& place, const Fields& fields);
     void show_numbers(const Key& key, const Field& field);

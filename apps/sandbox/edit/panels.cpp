@@ -122,7 +122,7 @@ void Panels::show_outline() {
 
 void Panels::show_inspector() {
     if (desk_.selected() == nullptr) {
-        form_.show({}, scene_sections(desk_.text().scene()), {});
+        form_.show({}, scene_sections(desk_.document(), desk_.text().scene()), {});
         ImGui::Spacing();
         note(
             "Right drag: look\nW A S D Q E: fly\nMiddle or Alt drag: orbit\n  with Shift: "
