@@ -152,7 +152,8 @@ void BulletPhysics::apply(const MeshBatch& ground) {
     for (const Piece& piece : ground.pieces) {
         parts_->remove(piece.id);
         if (piece.mesh.indices.empty()) continue;
-        parts_->enter(parts_->pieces.try_emplace(piece.id, piece).first->second, piece.layer);
+        parts_->enter(parts_->pieces.try_emplace(piece.id, piece).first->second,
+                      piece.collision_layer);
     }
     for (const Move& move : ground.moves) {
         const auto found = parts_->pieces.find(move.id);

@@ -12,7 +12,7 @@ constexpr double least_moment_share = 0.02;
 
 }  // namespace
 
-Rock::Rock(const Body& body) : id_(body.id), layer_(body.layer), mass_(body.mass) {
+Rock::Rock(const Body& body) : id_(body.id), layer_(body.collision_layer), mass_(body.mass) {
     const auto [xx, yy, zz] = body.moments;
     const auto [yz, zx, xy] = body.products;
     btMatrix3x3 tensor(xx, xy, zx, xy, yy, yz, zx, yz, zz), axes;

@@ -54,11 +54,12 @@ Result<Fields> patch_at(game::Session& session, const Arguments& arguments) {
 }  // namespace
 
 std::vector<Command> ground_commands() {
-    return {{"export-heightmap VOLUME FILE", "Write a volume's top surface as a 16-bit .png",
-             Needs::nothing, write_heightmap, "columns rows weights"},
-            {"holes VOLUME", "Count the holes in a patch's mask", Needs::nothing, count_holes},
-            {"patch-at X Y Z", "Tell which patch's ground counts there, if any", Needs::nothing,
-             patch_at}};
+    return {
+        {"export-heightmap VOLUME FILE", "Write a volume's top surface as a 16-bit .png",
+         Needs::nothing, write_heightmap, "columns rows weights"},
+        {"patch-holes VOLUME", "Count the holes in a patch's mask", Needs::nothing, count_holes},
+        {"patch-at X Y Z", "Tell which patch's ground counts there, if any", Needs::nothing,
+         patch_at}};
 }
 
 }  // namespace karst::console

@@ -128,7 +128,7 @@ std::vector<Command> smoke_commands() {
         {"clouds", "List the clouds", Needs::nothing, list_clouds, "time"},
         {"cloud NUMBER ACTION", "Start, stop, reset or remove a cloud", Needs::authority,
          steer_cloud, "age"},
-        {"hole X Y Z RADIUS", "Open a hole in all smoke", Needs::authority, pierce_smoke,
+        {"smoke-hole X Y Z RADIUS", "Open a hole in all smoke", Needs::authority, pierce_smoke,
          "to end_radius seconds"},
         {"smoke-boxes NUMBER", "List boxes that hold a cloud", Needs::nothing, list_smoke_boxes},
         {"throw KIND DX DY DZ", "Throw a grenade, smoke_grenade, shot or boulder", Needs::player,

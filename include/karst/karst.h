@@ -178,7 +178,7 @@ typedef struct karst_volume_def {
     int32_t is_object, cells, has_no_anchor;
     int32_t breaks_off;  ///< An object always does.
     double fragment_lifetime;
-    uint32_t layer;
+    uint32_t collision_layer;
     const char* tag;
 } karst_volume_def;
 
@@ -227,7 +227,7 @@ typedef struct karst_piece {
     const float* uvs;
     const uint8_t *colours, *weights, *triangle_materials;
     uint8_t layers[4];  ///< The materials that the weights are of.
-    uint32_t layer;
+    uint32_t collision_layer;
 } karst_piece;
 
 /// Gets batches of pieces. Any of its functions may be null.
@@ -258,7 +258,7 @@ typedef struct karst_body {
     const karst_vec3* points;  ///< Of one hull after another.
     double mass, friction;
     karst_vec3 centre, moments, products;
-    uint32_t layer;
+    uint32_t collision_layer;
     int32_t is_cosmetic;
 } karst_body;
 

@@ -35,7 +35,7 @@ struct Breakage {
     /// Seconds; 0 keeps them, and then they are saved. None: 0, or for cosmetic debris 6.
     std::optional<double> lifetime;
     std::int64_t min_voxels = 8;  ///< A smaller part vanishes.
-    int max_fragments = 256;      ///< Past so many, up to 4,096, the oldest vanish.
+    int max_count = 256;          ///< Past so many, up to 4,096, the oldest vanish.
     bool is_passable = false;     ///< Whether queries, and so characters, pass through them.
 };
 
@@ -87,7 +87,7 @@ struct VolumeDef {
     bool casts_shadows = true, receives_shadows = true;  ///< For the renderer.
     std::optional<Object> object;
     /// Of collision, a bit for each. Its pieces and fragments have it too.
-    std::uint32_t layer = 1;
+    std::uint32_t collision_layer = 1;
     std::string tag;  ///< The game's own. Its fragments have it too.
 };
 

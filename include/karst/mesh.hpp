@@ -49,7 +49,7 @@ struct Piece {
     double size = 0;      ///< No coordinate of any position is further from 0.
     Mesh mesh;            ///< Has at least one triangle.
     std::shared_ptr<const std::vector<MaterialDef>> palette;  ///< Its volume's. The first has id 1.
-    std::uint32_t layer = 1;                                  ///< VolumeDef::layer.
+    std::uint32_t collision_layer = 1;                        ///< VolumeDef::collision_layer.
 };
 
 /// A piece on show whose volume has moved.

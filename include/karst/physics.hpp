@@ -19,7 +19,7 @@ struct Body {
     /// The inertia tensor about that, in kg m²: xx, yy and zz, and then yz, zx and xy.
     Vec3 moments = {}, products = {};
     double friction = 0.7;
-    std::uint32_t layer = 1;   ///< VolumeDef::layer.
+    std::uint32_t collision_layer = 1;  ///< VolumeDef::collision_layer.
     bool is_cosmetic = false;  ///< If so it collides only with static ground, and pushes nothing.
 };
 

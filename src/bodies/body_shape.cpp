@@ -109,7 +109,7 @@ void BodyShape::sum_up() {
         }
     }
     mass_ = {.id = volume_.id(),
-             .layer = volume_.def().layer,
+             .collision_layer = volume_.def().collision_layer,
              .is_cosmetic = is_cosmetic(volume_.def())};
     if (voxels_ == 0) return;
 

@@ -33,7 +33,7 @@ VolumeDef definition_for(const Fall& fall, const VolumeState& parent) {
             .casts_shadows = from.casts_shadows,
             .receives_shadows = from.receives_shadows,
             .object = from.object,
-            .layer = from.layer,
+            .collision_layer = from.collision_layer,
             .tag = from.tag};
 }
 
@@ -151,7 +151,7 @@ void Wreckage::update(double seconds, bool is_authority) {
         if (!is_authority && !is_cosmetic(def)) continue;
         life.age += seconds;
         const bool is_over = lifetime_of(def) > 0 && life.age >= lifetime_of(def);
-        if (is_over || ++counts[origin_of(def)] > def.collapse.fragments.max_fragments)
+        if (is_over || ++counts[origin_of(def)] > def.collapse.fragments.max_count)
             ended.push_back(id);
     }
     for (const VolumeId id : ended) remove(id);

@@ -71,7 +71,7 @@ VolumeDef volume_of(const karst_volume_def& def) {
     }
     set_if_given(volume.size, vector_of(def.edges));
     set_if_given(volume.voxel_size, def.voxel_size);
-    set_if_given(volume.layer, def.layer);
+    set_if_given(volume.collision_layer, def.collision_layer);
     for (const karst_foliage_def& type :
          read_all(def.foliage, def.foliage_count, "a type of foliage"))
         volume.foliage.push_back(foliage_of(type));

@@ -96,10 +96,10 @@ public:
             sizes.push_back(static_cast<std::uint32_t>(hull.size()));
             for (const Vec3 point : hull) points.push_back(to_c(point));
         }
-        const karst_body shape{sizeof shape,      sizes.size(),       sizes.data(),
-                               points.data(),     body.mass,          body.friction,
-                               to_c(body.centre), to_c(body.moments), to_c(body.products),
-                               body.layer,        body.is_cosmetic};
+        const karst_body shape{sizeof shape,         sizes.size(),       sizes.data(),
+                               points.data(),        body.mass,          body.friction,
+                               to_c(body.centre),    to_c(body.moments), to_c(body.products),
+                               body.collision_layer, body.is_cosmetic};
         const karst_body_state first = state_for_c(state);
         calls_.set_body(calls_.user, &shape, &first);
     }

@@ -33,7 +33,7 @@ void hand_over(const Piece& piece, const karst_piece_sink& sink) {
         numbers_in<std::uint8_t>(mesh.weights),
         numbers_in<std::uint8_t>(mesh.triangle_materials),
         {mesh.layers[0].value, mesh.layers[1].value, mesh.layers[2].value, mesh.layers[3].value},
-        piece.layer};
+        piece.collision_layer};
     sink.set(sink.user, &given);
 }
 

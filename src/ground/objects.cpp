@@ -69,7 +69,7 @@ Result<> complete_object(VolumeDef& def, const Palette& palette) {
     Checks checks;
     checks.range("the fragments' lifetime", breakage.lifetime.value_or(0), 0, 1e9, "s")
         .range("the fragments' min_voxels", static_cast<double>(breakage.min_voxels), 0, 1 << 26)
-        .range("max_fragments", breakage.max_fragments, 0, 4096)
+        .range("max_count", breakage.max_count, 0, 4096)
         .that(!def.object || !(std::holds_alternative<Terrain>(def.base) ||
                                std::holds_alternative<Interior>(def.base)),
               "an object is made of a block or of a mesh");

@@ -72,8 +72,8 @@ void collapse_fields(Io& io, Def& collapse) {
     io.field("fragments.lifetime", parts.lifetime);
     if (io.uses("fragments.min_voxels", parts.min_voxels != usual.min_voxels))
         io.field("fragments.min_voxels", parts.min_voxels);
-    if (io.uses("fragments.max", parts.max_fragments != usual.max_fragments))
-        io.field("fragments.max", parts.max_fragments);
+    if (io.uses("fragments.max", parts.max_count != usual.max_count))
+        io.field("fragments.max", parts.max_count);
     if (io.uses("fragments.passable", parts.is_passable))
         io.choice("fragments.passable", parts.is_passable, switch_names);
 }
@@ -159,7 +159,8 @@ void base_rule_fields(Io& io, Def& base) {
 
 template <class Io, class Def>
 void object_fields(Io& io, Def& volume) {
-    if (io.uses("layer", volume.layer != 1)) io.field("layer", volume.layer);
+    if (io.uses("collision_layer", volume.collision_layer != 1))
+        io.field("collision_layer", volume.collision_layer);
     if (io.uses("tag", !volume.tag.empty())) io.field("tag", volume.tag);
     if (!io.has("object.cut.tiling", volume.object)) return;
     auto& object = *volume.object;

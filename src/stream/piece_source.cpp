@@ -67,7 +67,7 @@ Piece PieceSource::place(Mesh mesh, const VolumeState& volume) const {
             reach * frame.voxel_size() * settings_.output.units_per_metre,
             std::move(mesh),
             {volume.blueprint().palette, &volume.palette().materials()},
-            volume.def().layer};
+            volume.def().collision_layer};
 }
 
 void PieceSource::hold(const VolumeState& volume, int level, const VoxelBox& box) {

@@ -88,9 +88,9 @@ TEST_F(GroundCommands, ThePlayerWalksFromMeshGroundIntoAHoleInAPatch) {
         (folder.path() / "slope.obj").string() + "'");
     EXPECT_NEAR(order("ray 4 60 3 0 -1 0").at("point").at(1), 50.4, 0.02);
     EXPECT_NEAR(order("walk 5 0").at("position").at(1), 49, 0.05);
-    EXPECT_EQ(order("holes patch").at("holes"), 0);
+    EXPECT_EQ(order("patch-holes patch").at("holes"), 0);
     order("dig 5 53 0 4.5");
-    EXPECT_GT(order("holes patch").at("holes"), 100);
+    EXPECT_GT(order("patch-holes patch").at("holes"), 100);
     EXPECT_EQ(order("patch-at 5 50.5 0").at("volume"), "patch");
     EXPECT_EQ(order("patch-at -1.5 49.85 6").at("patch"), false);
     EXPECT_LT(order("walk 15 0").at("position").at(1), 49);

@@ -53,7 +53,7 @@ TEST_F(SmokeCommands, AScenesCloudIsStartedPiercedAndStopped) {
     order("cloud " + id + " start age=1000");
     EXPECT_EQ(clouds().at(0).at("voxels"), 500);
     EXPECT_FALSE(order("smoke-boxes " + id).at("boxes").empty());
-    order("hole -9 7 0 1.5 to=9,7,0");
+    order("smoke-hole -9 7 0 1.5 to=9,7,0");
     EXPECT_TRUE(clear("-9 7 0 9 7 0"));
     EXPECT_FALSE(clear("-9 7 0 9 7 0 holes=false"));
     order("cloud " + id + " stop");

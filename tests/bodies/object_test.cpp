@@ -15,7 +15,7 @@ VolumeDef pillar(const Collapse& collapse = {}) {
             .size = {1, 6, 1},
             .collapse = collapse,
             .object = Object{.cells = 48},
-            .layer = 4,
+            .collision_layer = 4,
             .tag = "temple"};
 }
 
@@ -76,7 +76,7 @@ TEST(Objects, APartBecomesAnObjectInTheBatchThatTakesItAway) {
     EXPECT_EQ(must(world.ray({{0, 9, 0}})).value().volume, top.id);
 
     const Body& body = physics.bodies.at(top.id);
-    EXPECT_EQ(body.layer, 4U);
+    EXPECT_EQ(body.collision_layer, 4U);
     EXPECT_EQ(body.hulls.size(), 1U);
     EXPECT_NEAR(body.mass, 2 * 2000, 1e-6);
     EXPECT_NEAR(top.centre.y, 5, 1e-9);
@@ -123,9 +123,8 @@ TEST(Objects, UndoRemovesFragmentsUnlessOneHasBeenCarved) {
 }
 
 TEST(Objects, FragmentsKeepToTheirSizeNumberAndLifetime) {
-    World world = make_world(
-        pillar({.fragments = {
-                    .lifetime = 2, .min_voxels = 200, .max_fragments = 2, .is_passable = true}}));
+    World world = make_world(pillar(
+        {.fragments = {.lifetime = 2, .min_voxels = 200, .max_count = 2, .is_passable = true}}));
     EXPECT_EQ(total_voxels(cut_at(world, 5.5).fell), 128);
     EXPECT_TRUE(world.fragments().empty());
     for (const double height : {4.0, 2.5, 1.0}) cut_at(world, height);

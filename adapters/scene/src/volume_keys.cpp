@@ -84,7 +84,7 @@ void read_breakage(Table& table, Breakage& breakage) {
     table.read("break_off", breakage.break_off);
     table.read("lifetime", breakage.lifetime, {0, 1e9});
     table.read("min_voxels", breakage.min_voxels, {0, 1 << 26});
-    table.read("max_fragments", breakage.max_fragments, {0, 4096});
+    table.read("max_count", breakage.max_count, {0, 4096});
     table.read("passable", breakage.is_passable);
 }
 
@@ -176,7 +176,7 @@ void read_volume(Table& table, VolumeDef& volume, std::span<const MaterialDef> m
     table.read("streamed", volume.streamed);
     table.read("casts_shadows", volume.casts_shadows);
     table.read("receives_shadows", volume.receives_shadows);
-    table.read("layer", volume.layer);
+    table.read("collision_layer", volume.collision_layer);
     table.read("tag", volume.tag);
     table.nest("collapse", volume.collapse, read_collapse);
     table.nest("tool", volume.tool, read_tool);

@@ -82,7 +82,7 @@ TEST(BulletGround, ABodySlidesAsFarAsFrictionSaysWithoutTripping) {
 
 TEST(BulletGround, BodiesPassTheLayersThatTheirMaskLeavesOut) {
     VolumeDef ground = flat_ground();
-    ground.layer = 4;
+    ground.collision_layer = 4;
     const Body body = crate(1, {0.5, 0.5, 0.5});
     EXPECT_GT(
         Floor(ground, {.body_mask = 5}).launch(body, {{}, {{0, 1, 0}}}, 1).transform.position.y, 0);

@@ -42,10 +42,10 @@ colour = [1, 0, 0]
 cut = {material = "wood", colour = [0, 1, 0], tint = [0, 0, 1], tiling = 2}
 outside = "dirt"
 inside = "gold"
-layer = 6
+collision_layer = 6
 tag = "crate"
 collapse.faces = []
-collapse.fragments = {break_off = false, lifetime = 3, min_voxels = 5, max_fragments = 7, passable = true}
+collapse.fragments = {break_off = false, lifetime = 3, min_voxels = 5, max_count = 7, passable = true}
 [player]
 may_carve = false
 [[creature]]
@@ -57,7 +57,7 @@ position = [1, 2, 3]
     EXPECT_EQ((std::array{(*colour)[0], (*cut.colour)[1], cut.tint[2], cut.tiling}),
               (std::array<double, 4>{1, 1, 1, 2}));
     EXPECT_EQ(cut.material + outside + inside + volume.tag, "wooddirtgoldcrate");
-    EXPECT_EQ(volume.layer, 6);
+    EXPECT_EQ(volume.collision_layer, 6);
     EXPECT_TRUE(volume.collapse.faces.empty());
     const auto& [break_off, lifetime, least, most, is_passable] = volume.collapse.fragments;
     EXPECT_EQ(std::tuple(break_off, lifetime, least, most, is_passable),

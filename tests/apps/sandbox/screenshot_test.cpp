@@ -167,7 +167,7 @@ TEST_F(Screenshot, SmokeHidesTheGroundAndAHoleShowsItAgain) {
     const std::string smoke = overlook + "smoke 0 1 0 max_voxels=1000 colour=1,0,0\ntick 4\n";
     const Colour hidden = shoot({"field.toml"}, smoke).middle();
     EXPECT_GT(hidden.red, hidden.green + 60);
-    const Shot pierced = shoot({"field.toml"}, smoke + "hole 0 4 9 1.2 to=0,0,0\n");
+    const Shot pierced = shoot({"field.toml"}, smoke + "smoke-hole 0 4 9 1.2 to=0,0,0\n");
     EXPECT_TRUE(pierced.middle().is_grass());
     EXPECT_FALSE(pierced.around(width / 2 + 30, height / 2 - 10).is_grass());
 }
