@@ -97,6 +97,10 @@ private:
     // Rock has the material of the nearest corner that has one. A corner further along the ray
     // takes over at the plane halfway to it.
     void add_materials(const Cell& cell, RayStretch stretch) {
+        const std::uint8_t any = std::ranges::max(cell.material);
+        if (std::ranges::all_of(cell.material,
+                                [&](std::uint8_t id) { return id == any || id == 0; }))
+            return add({stretch.from, std::max(stretch.from, stretch.to), {any}});
         for (int corner = cell.nearest_rock(ray_.at(stretch.from));;) {
             const int nearest = corner;
             double end = stretch.to;
