@@ -16,6 +16,20 @@ constexpr std::uint8_t is_loaded = 8, is_seen = 16, is_verified = 32, is_filled 
 constexpr double lump_size = 5.3;
 constexpr float most_noise = 0.6F;
 
+/// The noise at each voxel of a block.
+using Lumps = std::array<float, std::size_t{block_side} * block_side * block_side>;
+
+Lumps lumps_in(BlockPos block, std::uint32_t seed) {
+    std::array<std::array<double, block_side>, 3> places{};
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int i = 0; i < block_side; ++i)
+            places[axis][i] = (cells_of(block).min[axis] + i) / lump_size + 0.5;
+    }
+    Lumps lumps{};
+    add_noise(seed, places[0], places[1], places[2], 1, lumps);
+    return lumps;
+}
+
 }  // namespace
 
 class Flooder::Run {
@@ -24,6 +38,7 @@ public:
         const WallSource& walls)
         : flags_(scratch.flags_),
           node_of_(scratch.node_of_),
+          lumps_(scratch.lumps_),
           nodes_(scratch.nodes_),
           heap_(scratch.heap_),
           box_(lattice.box),
@@ -37,6 +52,7 @@ public:
         const auto count = std::max(flags_.size(), static_cast<std::size_t>(whole_.count()));
         flags_.resize(count);
         node_of_.resize(count);
+        lumps_.resize(count);
         nodes_.clear();
         heap_.clear();
     }
@@ -80,8 +96,10 @@ private:
 
     void load(BlockPos block) {
         const Walls walls = walls_(loaded_.emplace_back(block));
+        const Lumps lumps = noise_ > 0 ? lumps_in(block, seed_) : Lumps{};
         int bit = 0;
         cells_of(block).for_each([&](SmokePos at) {
+            lumps_[whole_.index(at)] = lumps[bit];
             flags_[whole_.index(at)] =
                 static_cast<std::uint8_t>(is_loaded | (walls[0] >> bit & 1) |
                                           (walls[1] >> bit & 1) << 1 | (walls[2] >> bit & 1) << 2);
@@ -117,11 +135,8 @@ private:
         if ((flags & is_seen) == 0) {
             flags_[index] |= is_seen;
             node_of_[index] = static_cast<std::uint32_t>(nodes_.size());
-            const float lump = noise_ > 0 ? noise(seed_, at.x / lump_size + 0.5,
-                                                  at.y / lump_size + 0.5, at.z / lump_size + 0.5)
-                                          : 0;
             nodes_.push_back({0,
-                              1 + noise_ * lump,
+                              1 + noise_ * lumps_[index],
                               0,
                               {static_cast<std::int16_t>(at.x), static_cast<std::int16_t>(at.y),
                                static_cast<std::int16_t>(at.z)}});
@@ -183,6 +198,7 @@ private:
 
     std::vector<std::uint8_t>& flags_;
     std::vector<std::uint32_t>& node_of_;
+    std::vector<float>& lumps_;
     std::vector<Node>& nodes_;
     std::vector<std::uint64_t>& heap_;
     SmokeBox box_, whole_;

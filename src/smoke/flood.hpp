@@ -28,6 +28,7 @@ private:
     // For each voxel. All flags are 0 between two floods, so that a small one costs little.
     std::vector<std::uint8_t> flags_;
     std::vector<std::uint32_t> node_of_;
+    std::vector<float> lumps_;
     std::vector<Node> nodes_;
     std::vector<std::uint64_t> heap_;
 };

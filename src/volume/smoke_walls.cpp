@@ -14,6 +14,26 @@ constexpr double clearance = 0.03, search_distance = 1;
 /// Of a volume, for one block. Where there are more, reading them all costs more than it saves.
 constexpr double most_voxels_read = 32'768;
 
+/// The voxels whose distances decide the rock between the points.
+VoxelBox voxels_around(const Extent& points) {
+    return {Cell::around(points.min), Cell::around(points.max) + 2};
+}
+
+Side side_in(const Grid& grid, VoxelBox box) {
+    int any = 0;   // Negative once a voxel is rock.
+    int all = -1;  // Negative until one is air.
+    const std::int32_t width = box.size().x;
+    box.max.x = box.min.x + 1;
+    box.for_each([&](VoxelPos first) {
+        for (const Steps steps : std::span(grid.distance() + grid.box().index(first),
+                                           static_cast<std::size_t>(width))) {
+            any |= steps;
+            all &= steps;
+        }
+    });
+    return all < 0 ? Side::rock : any < 0 ? Side::either : Side::air;
+}
+
 /// A volume without a client's predictions.
 class Confirmed final : public Field {
 public:
@@ -25,32 +45,21 @@ public:
         return found != volume_.confirmed().end() ? found->second : volume_.chunk(position);
     }
     Side side(const VoxelBox& box) const override {
+        if (copy_ != nullptr && copy_->box().contains(box)) return side_in(*copy_, box);
         return volume_.confirmed().empty() ? volume_.side(box) : Side::either;
+    }
+
+    /// Reads the box into the grid, after which `side` is quick and exact within it.
+    void copy(const VoxelBox& box, Grid& grid) {
+        grid.reset(box);
+        read(grid.view());
+        copy_ = &grid;
     }
 
 private:
     const VolumeState& volume_;
+    const Grid* copy_ = nullptr;
 };
-
-/// The voxels whose distances decide the rock between the points.
-VoxelBox voxels_around(const Extent& points) {
-    return {Cell::around(points.min), Cell::around(points.max) + 2};
-}
-
-Side side_in(const Grid& grid, VoxelBox box) {
-    bool has_air = false;
-    bool has_rock = false;
-    const std::int32_t width = box.size().x;
-    box.max.x = box.min.x + 1;
-    box.for_each([&](VoxelPos first) {
-        for (const Steps steps : std::span(grid.distance() + grid.box().index(first),
-                                           static_cast<std::size_t>(width))) {
-            has_air |= steps >= 0;
-            has_rock |= steps < 0;
-        }
-    });
-    return has_air && has_rock ? Side::either : has_rock ? Side::rock : Side::air;
-}
 
 /// Visits the first voxel of each row of a block, along each axis.
 template <class Visit>
@@ -101,16 +110,14 @@ Walls SmokeWalls::walls_of(const Lattice& lattice, BlockPos block) {
 void SmokeWalls::add_rock(const VolumeState& volume, const Lattice& lattice, const SmokeBox& cells,
                           Walls& walls) {
     const Frame& frame = volume.frame();
-    const Confirmed field(volume);
+    Confirmed field(volume);
     const VoxelBox around =
         frame.to_voxels(Bounds{lattice.centre_of(cells.min), lattice.centre_of(cells.max)})
             .grown(2);
     if (field.side(around) == Side::air) return;
-    const bool is_read = around.count() <= most_voxels_read;
-    if (is_read) {
-        grid_.reset(around);
-        field.read(grid_.view());
-        if (side_in(grid_, around) == Side::air) return;
+    if (around.count() <= most_voxels_read) {
+        field.copy(around, grid_);
+        if (field.side(around) == Side::air) return;
     }
     // The style is each machine's own choice, so it must not count.
     RockView rock(field, Style::contoured);
@@ -120,7 +127,7 @@ void SmokeWalls::add_rock(const VolumeState& volume, const Lattice& lattice, con
         Extent ends;
         ends.add(from);
         ends.add(to);
-        const Side side = is_read ? side_in(grid_, voxels_around(ends) & around) : Side::either;
+        const Side side = field.side(voxels_around(ends));
         if (side == Side::air) return;
         const VoxelRay ray{from, normalized(to - from), length(to - from)};
         const double step = ray.length / block_side;
