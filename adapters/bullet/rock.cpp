@@ -40,6 +40,7 @@ Rock::Rock(const Body& body) : id_(body.id), layer_(body.collision_layer), mass_
         const btVector3 size = max - min;
         if (size.x() * size.y() * size.z() <= largest) continue;
         largest = size.x() * size.y() * size.z();
+        main_hull_ = &hull;
         core_ = sum / static_cast<double>(points.size());
     }
     rigid_.setCollisionShape(hulls_.size() == 1 ? static_cast<btCollisionShape*>(hulls_[0].get())

@@ -20,6 +20,8 @@ public:
     bool is_held() const { return mode_ == BodyState::Mode::held; }
     /// A point that is well inside it, which the centre of an arch is not.
     btVector3 core() const { return rigid_.getWorldTransform() * core_; }
+    /// The hull that the core is in.
+    const btConvexShape& main_hull() const { return *main_hull_; }
 
     /// It must be out of Bullet's world if this begins or ends its being held.
     void set_state(const BodyState& state);
@@ -34,6 +36,7 @@ private:
     btTransform frame_;  ///< From Bullet's space for it to the volume's.
     BodyState::Mode mode_ = BodyState::Mode::held;
     std::vector<std::unique_ptr<btConvexHullShape>> hulls_;
+    const btConvexShape* main_hull_ = nullptr;
     btCompoundShape compound_{false};
     btRigidBody rigid_{0, nullptr, nullptr};
 };

@@ -3,7 +3,8 @@
 namespace karst::bullet {
 namespace {
 
-constexpr double max_spin = 30;  ///< Radians a second.
+constexpr double max_spin = 30;       ///< Radians a second.
+constexpr double least_leap = 0.002;  ///< Metres in a step. Contacts hold a slower body.
 
 /// Its pools are otherwise megabytes, and past them it allocates.
 btDefaultCollisionConstructionInfo small_pools() {
@@ -107,7 +108,10 @@ void Simulation::internalSingleStepSimulation(btScalar seconds) {
         cores.emplace_back(&rock, rock.core());
     }
     btDiscreteDynamicsWorld::internalSingleStepSimulation(seconds);
-    for (const auto& [rock, core] : cores) keep_out_of_ground(*rock, core);
+    for (const auto& [rock, core] : cores) {
+        stop_at_bodies(*rock, core, seconds);
+        keep_out_of_ground(*rock, core);
+    }
 }
 
 void Simulation::wake_around(const btCollisionObject& object) {
@@ -115,6 +119,37 @@ void Simulation::wake_around(const btCollisionObject& object) {
     const Extent box = Extent{own.m_aabbMin, own.m_aabbMax}.widened(0.05);
     for_each_in(broadphase, box, [&](const btBroadphaseProxy& other) {
         if (&other != &own && may_collide(own, other)) object_of(other).activate();
+    });
+}
+
+// Two bodies meet only where they overlap after a step. One whose middle has passed into another
+// goes back to where they met, with its speed, so that the next step has the blow.
+void Simulation::stop_at_bodies(Rock& rock, const btVector3& core_before, double seconds) {
+    Extent way{core_before, core_before};
+    way.include(rock.core());
+    for_each_in(broadphase, way, [&](const btBroadphaseProxy& proxy) {
+        auto& other = *static_cast<btCollisionObject*>(proxy.m_clientObject);
+        if (&other == &rock.rigid() || Ground::of(other) != nullptr ||
+            !other.hasContactResponse() || !may_collide(*rock.rigid().getBroadphaseHandle(), proxy))
+            return;
+        const btRigidBody* moving = btRigidBody::upcast(&other);
+        const btVector3 from =
+            moving != nullptr ? core_before + moving->getLinearVelocity() * seconds : core_before;
+        const btVector3 to = rock.core();
+        if (from.distance(to) < least_leap) return;
+        ClosestRayResultCallback middle(from, to);
+        rayTestSingle(btTransform(btQuaternion::getIdentity(), from),
+                      btTransform(btQuaternion::getIdentity(), to), &other,
+                      other.getCollisionShape(), other.getWorldTransform(), middle);
+        if (!middle.hasHit()) return;
+        const btTransform end = rock.rigid().getWorldTransform();
+        ClosestConvexResultCallback hull(from, to);
+        objectQuerySingle(&rock.main_hull(),
+                          btTransform(end.getBasis(), end.getOrigin() + from - to), end, &other,
+                          other.getCollisionShape(), other.getWorldTransform(), hull, 0);
+        // A hull that overlapped from the start meets nothing.
+        const double met = hull.hasHit() ? hull.m_closestHitFraction : 0;
+        rock.rigid().translate((from - to) * (1 - met));
     });
 }
 

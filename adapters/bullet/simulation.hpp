@@ -40,6 +40,7 @@ private:
                                  btBroadphaseProxy* second) const override;
     void internalSingleStepSimulation(btScalar seconds) override;
     void wake_around(const btCollisionObject& object);
+    void stop_at_bodies(Rock& rock, const btVector3& core_before, double seconds);
     void keep_out_of_ground(Rock& rock, const btVector3& core_before);
 
     BulletDef def_;

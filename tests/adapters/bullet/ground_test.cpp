@@ -66,6 +66,45 @@ TEST(BulletGround, TheFastestSplinterStopsOnAThinSlab) {
     }
 }
 
+TEST(BulletGround, AFastSplinterStopsAtAThinBody) {
+    BulletPhysics physics({.gravity = {}});
+    Random random(2);
+    for (int i = 0; i < 100; ++i) {
+        Body plate = crate(1, {4, 0.03, 4}, 1 + i % 2);
+        plate.mass = 1000;
+        plate.moments = plate.moments * plate.mass;
+        const auto mode = i % 4 < 2 ? BodyState::Mode::held : BodyState::Mode::resting;
+        physics.set_body(plate, {.id = plate.id, .mode = mode});
+        const Body splinter = crate(2, {random.between(0.05, 0.2), 0.03, 0.05}, 1 + i % 3);
+        physics.set_body(splinter, {.id = splinter.id,
+                                    .transform = {WorldPos{0, 3, 0} + random.offset(1),
+                                                  Rotation::from_degrees(random.offset(180))},
+                                    .velocity = {0, -random.between(10, 100), 0}});
+        std::map<VolumeId, BodyState> ends;
+        for (int step = 0; step < 30; ++step) {
+            for (const BodyState& news : physics.step(frame)) ends[news.id] = news;
+        }
+        const Transform& under = ends[plate.id].transform;
+        // It may lodge in the plate, by up to half its length.
+        ASSERT_GT(dot(ends[splinter.id].transform.position - under.position,
+                      under.rotation * Vec3{.y = 1}),
+                  -0.2)
+            << i;
+        ASSERT_GT(ends[splinter.id].velocity.y, -1) << i;
+    }
+}
+
+TEST(BulletGround, BodiesThatFlyInARowDoNotHoldEachOtherUp) {
+    BulletPhysics physics({.gravity = {}});
+    for (const std::uint32_t id : {1U, 2U}) {
+        physics.set_body(
+            crate(id, {0.1, 0.1, 0.1}),
+            {.id = VolumeId{id}, .transform = {{0.5 * id, 0, 0}}, .velocity = {60, 0, 0}});
+    }
+    for (const BodyState& end : physics.step(0.25))
+        EXPECT_NEAR(end.transform.position.x, 0.5 * end.id.value + 15, 1e-6);
+}
+
 TEST(BulletGround, ABodySlidesAsFarAsFrictionSaysWithoutTripping) {
     for (const double friction : {0.1, 0.4}) {
         VolumeDef ground = flat_ground();
