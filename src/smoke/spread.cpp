@@ -51,7 +51,7 @@ std::uint8_t Spread::Moment::density_of(const Voxel& voxel) const {
     const Millis least = std::min({grown_ - voxel.comes, time_ - voxel.flows_in,
                                    fade_ + voxel.goes - waned_, fade_ + voxel.gives_way - time_});
     return least >= fade_
-               ? UINT8_MAX
+               ? std::uint8_t{UINT8_MAX}
                : static_cast<std::uint8_t>(std::max<Millis>(least, 0) * UINT8_MAX / fade_);
 }
 
