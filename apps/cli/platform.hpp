@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <span>
 #include <string>
 
@@ -31,9 +30,6 @@ bool is_log_a_terminal();
 bool wait_for_input(double seconds);
 /// Gives the number of bytes read, which is zero at the end.
 std::size_t read_input(std::span<char> buffer);
-
-/// Makes a new name of a file survive a power cut.
-std::error_code sync_folder_of(const std::filesystem::path& file);
 
 struct Listener {
     int socket = -1;

@@ -87,14 +87,6 @@ std::size_t read_input(std::span<char> buffer) {
     return count > 0 ? static_cast<std::size_t>(count) : 0;
 }
 
-std::error_code sync_folder_of(const std::filesystem::path& file) {
-    const int folder = open((file.parent_path() / ".").c_str(), O_RDONLY | O_DIRECTORY);
-    // EINVAL is from a file system that has nothing to sync for a folder.
-    const int problem = folder != -1 && (fsync(folder) == 0 || errno == EINVAL) ? 0 : errno;
-    if (folder != -1) close(folder);
-    return {problem, std::generic_category()};
-}
-
 Result<Listener> listen_for_streams(const std::string& address) {
     const std::size_t colon = address.rfind(':');
     const std::string port = address.substr(colon + 1);

@@ -8,6 +8,7 @@
 #include <karst/saves.hpp>
 
 #include "cli/platform.hpp"
+#include "disk/sync.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::cli {
@@ -105,7 +106,7 @@ public:
         fs::create_hard_link(file_, file, failure);
         if (failure && is_taken(file)) return taken(file);
         if (failure) fs::rename(file_, file, failure);
-        if (!failure) failure = sync_folder_of(file);
+        if (!failure) failure = disk::sync(file.parent_path());
         if (failure) return cannot_move(file, failure);
         return {};
     }

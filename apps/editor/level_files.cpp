@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "disk/sync.hpp"
 #include "editor/level.hpp"
 #include "scene/user_text.hpp"
 
@@ -27,6 +28,18 @@ void write_whole(const fs::path& file, ByteView bytes) {
         throw fs::filesystem_error("write", file, std::make_error_code(std::errc::io_error));
 }
 
+void sync(const fs::path& path) {
+    if (const std::error_code failure = disk::sync(path))
+        throw fs::filesystem_error("sync", path, failure);
+}
+
+void sync_all_in(const fs::path& folder) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+        if (!entry.is_symlink()) sync(entry.path());
+    }
+    sync(folder);
+}
+
 /// Each step can be repeated.
 void move_into_place(const fs::path& file) {
     const fs::path staged = staging_folder_of(file);
@@ -38,6 +51,8 @@ void move_into_place(const fs::path& file) {
         }
         if (fs::exists(staged / "scene")) fs::rename(staged / "scene", fs::weakly_canonical(file));
         if (fs::exists(sculpting) && fs::is_empty(sculpting)) fs::remove(sculpting);
+        sync(file.parent_path());
+        sync(folder_of(file));
     }
     fs::remove_all(staged);
 }
@@ -151,7 +166,9 @@ Result<> write_level(const fs::path& file, const LevelFiles& files) {
         for (const auto& [name, bytes] : files.sculpting)
             write_whole(staged / "sculpting" / name, bytes);
         write_whole(staged / "scene", std::as_bytes(std::span(files.text)));
+        sync_all_in(staged);
         write_whole(staged / "whole", {});
+        sync(staged);
         move_into_place(file);
     });
 }
