@@ -76,6 +76,15 @@ struct Source {
         return std::min(text.find('\n', at), text.size() - 1) + 1;
     }
 
+    /// Past the comment that the file opens with, if an empty line parts it from the rest.
+    std::size_t after_preface() const {
+        constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+        const std::size_t first = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+        std::size_t at = first;
+        while (at < text.size() && text[at] == '#') at = next_line(at);
+        return at < text.size() && line_end(at) == at ? next_line(at) : first;
+    }
+
     bool is_inline(const TomlValue& table) const {
         return table.type == Type::table && table.begin < text.size() && text[table.begin] == '{';
     }
@@ -230,7 +239,7 @@ Result<> Document::insert_key(const Place& place, const std::string& key,
     const Source source{text_};
     const TomlValue* table = find(place);
     const std::string pair = key + " = " + literal;
-    if (place.empty()) return patch(0, 0, pair + '\n');
+    if (place.empty()) return patch(source.after_preface(), source.after_preface(), pair + '\n');
     if (table != nullptr && source.is_inline(*table)) {
         const std::size_t last = text_.find_last_not_of(" \t", table->end - 2) + 1;
         return patch(last, table->end - 1, (table->items.empty() ? " " : ", ") + pair + ' ');

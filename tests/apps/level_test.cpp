@@ -39,6 +39,14 @@ std::string after(std::string text, const std::function<Result<>(Document&)>& pa
     return document.text();
 }
 
+TEST(Document, AKeyAtTheTopGoesBelowTheOpeningComment) {
+    const auto add = [](Document& text) { return text.set({}, "ground", table_of({})); };
+    EXPECT_EQ(after("# A level\n\n# Who\n[player]\n", add),
+              "# A level\n\nground = {}\n# Who\n[player]\n");
+    EXPECT_EQ(after("\uFEFF# Who\n[player]\n", add), "\uFEFFground = {}\n# Who\n[player]\n");
+    EXPECT_EQ(after("", add), "ground = {}\n");
+}
+
 TEST(Document, ChangesOnlyWhatItIsAskedTo) {
     const Place land = {{"volume", 0}};
     const auto within = [&](Turn turn) { return Place{land[0], std::move(turn)}; };

@@ -61,7 +61,7 @@ void Navigator::frame(const Bounds& box) {
     constexpr double farthest = 700;  // An endless terrain has no size to fit.
     const Vec3 size = box.max - box.min;
     if (camera_.forward().y > -0.4) camera_.look_along(camera_.ahead() + Vec3{.y = -0.65});
-    focus_ = std::clamp(length(size) * 1.05, 2.0, farthest);
+    focus_ = std::clamp(length(size) * 1.25, 2.0, farthest);  // It fits between the panels.
     camera_.eye = box.min + size / 2 - camera_.forward() * focus_;
 }
 

@@ -9,14 +9,16 @@ namespace {
 
 constexpr int preview_columns = 24, ring_points = 48;
 
-/// The ground over or under a point of the brush's plane, or else that point.
+/// The ground over or under a point of the brush's plane, or else as near to it as the brush
+/// reaches.
 Hit ground_near(World& world, const Hit& at, WorldPos point, double radius) {
     for (const double lift : {radius, radius / 4}) {  // The first may be in a cave's roof.
         const auto hit = world.ray({point + at.normal * lift, -at.normal, lift + radius},
                                    {.volumes = {at.volume}});
-        if (hit && *hit && (*hit)->distance > 0) return **hit;
+        if (!hit || !*hit) return {point - at.normal * radius, at.normal};
+        if ((*hit)->distance > 0) return **hit;
     }
-    return {point, at.normal};
+    return {point + at.normal * radius, at.normal};
 }
 
 /// On all but steep ground the brush lies level, so that it does not wobble with each bump.
