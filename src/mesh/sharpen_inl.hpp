@@ -104,6 +104,19 @@ HWY_INLINE void meet_box(const Corners& corners, float sign, const Triple& mean,
     }
 }
 
+/// Whether the four corners of a side of the cell are equally far from the surface, as those of a
+/// box's outermost side are.
+HWY_INLINE hn::Mask<FloatTag> has_level_side(const Corners& corners) {
+    const auto is_level = [&](int first, int next, int last) HWY_ATTR {
+        return hn::And(hn::And(corners[first] == corners[first + next],
+                               corners[first] == corners[first + last]),
+                       corners[first] == corners[first + next + last]);
+    };
+    return hn::Or(hn::Or(hn::Or(is_level(0, 2, 4), is_level(1, 2, 4)),
+                         hn::Or(is_level(0, 1, 4), is_level(2, 1, 4))),
+                  hn::Or(is_level(0, 1, 2), is_level(4, 1, 2)));
+}
+
 struct Creases {
     hn::Mask<FloatTag> bent;  ///< The distances twist by much.
     /// Or by as much as they fall along a crossed edge, as they do at any edge of a box.
@@ -141,8 +154,10 @@ HWY_INLINE Triple sharpened(const Corners& corners, Triple mean, float sharpness
         for (int axis = 0; axis < 3; ++axis)
             place[axis] = hn::IfThenElse(bent, met[axis], mean[axis]);
     }
-    meet_box(corners, -1, mean, place);
-    meet_box(corners, 1, mean, place);
+    if (!hn::AllFalse(FloatTag{}, hn::And(creased, has_level_side(corners)))) {
+        meet_box(corners, -1, mean, place);
+        meet_box(corners, 1, mean, place);
+    }
     for (int axis = 0; axis < 3; ++axis) {
         const Floats move = between(place[axis], floats(0), floats(1)) - mean[axis];
         mean[axis] = mean[axis] + hn::IfThenElseZero(creased, move * floats(sharpness));
