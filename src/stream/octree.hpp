@@ -37,13 +37,16 @@ public:
     Neighbours neighbours_of(int level, const VoxelBox& box) const {
         const NodePos own = coarser<NodeSpace>(box.min, node_shift);
         const NodePos far = coarser<NodeSpace>(box.max, node_shift);
+        const Node parent = Node{level, own}.parent();
         Neighbours neighbours{};
         for (int i = 1; i < 8; ++i) {
             const Node next{level,
                             {(i & 1) != 0 ? far.x : own.x, (i & 2) != 0 ? far.y : own.y,
                              (i & 4) != 0 ? far.z : own.z}};
             if (next.position == own) continue;
-            neighbours[i] = static_cast<std::int8_t>(is_split(next) ? -1 : exists(next) ? 0 : 1);
+            neighbours[i] = static_cast<std::int8_t>(is_split(next)                            ? -1
+                                                     : next.parent() == parent || exists(next) ? 0
+                                                                                               : 1);
         }
         return neighbours;
     }

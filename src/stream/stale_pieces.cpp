@@ -89,6 +89,8 @@ void find_touched(const Selection& owner, const DrawnTree& tree, std::vector<Tou
     };
     search(tree, touches, reach, [&](const Node& node, std::span<Touch> near) {
         const bool has_seam = tree.tree.neighbours_of(node.level, node.voxels()) != Neighbours{};
+        if (!has_seam) near = meeting(ground_under(node.level, node.voxels().grown(2)), near);
+        if (near.empty()) return;
         node.for_each_piece(owner.volume().id(), [&](const PieceId& id) {
             const PieceShape shape = PieceOrder{
                 id, has_seam
@@ -99,7 +101,8 @@ void find_touched(const Selection& owner, const DrawnTree& tree, std::vector<Tou
             bool turned = false;
             shape.for_each_read([&](int level, const VoxelBox& box) {
                 const VoxelBox ground = ground_under(level, box);
-                for (const Touch& touch : meeting(ground, near)) {
+                for (const Touch& touch : near) {
+                    if (!overlap(touch.box, ground)) continue;
                     touched = true;
                     turned = turned || touch.turned || level > 0;
                 }
