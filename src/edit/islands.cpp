@@ -71,7 +71,7 @@ private:
         while (!fronts.empty()) {
             const ChunkPos at = fronts.top().position;
             const Node& node = node_at(at);
-            if ((fronts.top().bits & node.settled).any()) return true;
+            if (fronts.top().bits.meets(node.settled)) return true;
             const ChunkBits reached = fronts.top().bits.flooded(node.rock - part[at]);
             fronts.pop();
             if (!reached.any()) continue;
@@ -93,7 +93,7 @@ private:
         return std::ranges::any_of(all_ways, [&](Way way) {
             if (!reached.spills(way)) return false;
             const auto known = nodes_.find(way.from(position));
-            return known != nodes_.end() && (reached.spilled(way) & known->second.settled).any();
+            return known != nodes_.end() && reached.spilled(way).meets(known->second.settled);
         });
     }
 
@@ -109,13 +109,12 @@ private:
     bool is_anchored(ChunkPos position, const Node& node, const ChunkBits& reached) const {
         for (const VoxelBox& anchor : anchors_.boxes) {
             if (!(voxels_of(position) & anchor).empty() &&
-                (reached & ChunkBits::of_box(position, anchor)).any())
+                reached.meets(ChunkBits::of_box(position, anchor)))
                 return true;
             if (stands_on_column(position, reached, anchor)) return true;
         }
-        if (field_.workable() != nullptr && (reached & fixed_in(position, field_)).any())
-            return true;
-        return palette_.has_bedrock() && (reached & bedrock_in(*node.chunk, palette_)).any();
+        if (field_.workable() != nullptr && reached.meets(fixed_in(position, field_))) return true;
+        return palette_.has_bedrock() && reached.meets(bedrock_in(*node.chunk, palette_));
     }
 
     /// Whether untouched rock leads straight from a face of the chunk to the anchor. This spares
@@ -130,7 +129,7 @@ private:
             VoxelBox column = chunk & anchor;
             column.min[axis] = way.sign < 0 ? anchor.max[axis] - 1 : chunk.max[axis];
             column.max[axis] = way.sign < 0 ? chunk.min[axis] : anchor.min[axis] + 1;
-            return (reached.spilled(way) & ChunkBits::of_box(way.from(position), column)).any() &&
+            return reached.spilled(way).meets(ChunkBits::of_box(way.from(position), column)) &&
                    field_.side(column) == Side::rock;
         }
         return false;
@@ -148,7 +147,7 @@ bool stays_joined(const Field& field, const Anchors& anchors, const VoxelSet& op
     for (const auto& [position, bits] : opened) {
         for (const VoxelBox& anchor : anchors.boxes) {
             if (!(voxels_of(position) & anchor).empty() &&
-                (bits & ChunkBits::of_box(position, anchor)).any())
+                bits.meets(ChunkBits::of_box(position, anchor)))
                 return false;
         }
     }
@@ -157,7 +156,7 @@ bool stays_joined(const Field& field, const Anchors& anchors, const VoxelSet& op
         shell.add(position, near & ChunkBits::of_signs(field.chunk(position)->distance));
     const auto has_seed = [&](const VoxelSet& part) {
         return std::ranges::any_of(
-            part, [&](const auto& it) { return (it.second & seeds[it.first]).any(); });
+            part, [&](const auto& it) { return it.second.meets(seeds[it.first]); });
     };
     return std::ranges::count_if(parts_of(shell), has_seed) <= 1;
 }
@@ -174,7 +173,7 @@ std::vector<VoxelSet> parts_of(const VoxelSet& voxels) {
                 const auto [at, seed] = fronts.back();
                 fronts.pop_back();
                 const auto open = left.find(at);
-                if (open == left.end() || !(seed & open->second).any()) continue;
+                if (open == left.end() || !seed.meets(open->second)) continue;
                 const ChunkBits reached = seed.flooded(open->second);
                 open->second = open->second - reached;
                 part.add(at, reached);

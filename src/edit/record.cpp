@@ -24,7 +24,7 @@ ChunkBits ChunkChange::differences() const {
 VoxelBox ChunkChange::turned() const {
     const ChunkBits was = ChunkBits::of_signs(before->distance);
     const ChunkBits is = ChunkBits::of_signs(after->distance);
-    return ((was - is) | (is - was)).box_in(position);
+    return (was ^ is).box_in(position);
 }
 
 std::vector<VoxelBox> boxes_around(const Record& record) {

@@ -59,7 +59,7 @@ HWY_EXPORT(compare_bytes);
 HWY_EXPORT(count_bits);
 
 ChunkBits ChunkBits::of_signs(const std::array<std::int8_t, chunk_voxels>& values) {
-    ChunkBits bits;
+    ChunkBits bits(Unset{});
     HWY_DYNAMIC_DISPATCH(pack_chunk)(values.data(), bits);
     return bits;
 }
@@ -67,7 +67,7 @@ ChunkBits ChunkBits::of_signs(const std::array<std::int8_t, chunk_voxels>& value
 template <class Byte>
 ChunkBits ChunkBits::of_unequal(const std::array<Byte, chunk_voxels>& values,
                                 const std::array<Byte, chunk_voxels>& others) {
-    ChunkBits bits;
+    ChunkBits bits(Unset{});
     HWY_DYNAMIC_DISPATCH(compare_bytes)(reinterpret_cast<const std::uint8_t*>(values.data()),
                                         reinterpret_cast<const std::uint8_t*>(others.data()), bits);
     return bits;
@@ -96,6 +96,12 @@ ChunkBits ChunkBits::of_box(ChunkPos chunk, const VoxelBox& box) {
 bool ChunkBits::any() const {
     std::uint64_t all = 0;
     for (const std::uint64_t word : words) all |= word;
+    return all != 0;
+}
+
+bool ChunkBits::meets(const ChunkBits& other) const {
+    std::uint64_t all = 0;
+    for (std::size_t i = 0; i < word_count; ++i) all |= words[i] & other.words[i];
     return all != 0;
 }
 
@@ -134,25 +140,23 @@ VoxelBox ChunkBits::box_in(ChunkPos chunk) const {
     return box;
 }
 
-ChunkBits ChunkBits::moved(Way way) const {
-    ChunkBits out;
-    const bool up = way.sign > 0;
-    if (way.axis == 0) {
-        for (std::size_t i = 0; i < word_count; ++i) {
-            out.words[i] = up ? words[i] << 1 & ~first_column : words[i] >> 1 & ~last_column;
-        }
-    } else if (way.axis == 2) {
-        std::copy_n(&words[up ? 0 : slice_words], last_slice, &out.words[up ? slice_words : 0]);
-    } else if (up) {
-        for (std::size_t i = 0; i < word_count; ++i) {
-            out.words[i] = words[i] << 16 | (i % slice_words != 0 ? words[i - 1] >> 48 : 0);
+void ChunkBits::add_neighbours(const ChunkBits& other, int axis) {
+    const auto& from = other.words;
+    if (axis == 0) {
+        for (std::size_t i = 0; i < word_count; ++i)
+            words[i] |= (from[i] << 1 & ~first_column) | (from[i] >> 1 & ~last_column);
+    } else if (axis == 1) {
+        for (std::size_t i = 0; i < word_count; ++i) words[i] |= from[i] << 16 | from[i] >> 16;
+        for (std::size_t slice = 0; slice < word_count; slice += slice_words) {
+            for (std::size_t i = slice + 1; i < slice + slice_words; ++i) {
+                words[i] |= from[i - 1] >> 48;
+                words[i - 1] |= from[i] << 48;
+            }
         }
     } else {
-        for (std::size_t i = 0; i < word_count; ++i) {
-            out.words[i] = words[i] >> 16 | (i % slice_words != 3 ? words[i + 1] << 48 : 0);
-        }
+        for (std::size_t i = 0; i < last_slice; ++i) words[i] |= from[i + slice_words];
+        for (std::size_t i = 0; i < last_slice; ++i) words[i + slice_words] |= from[i];
     }
-    return out;
 }
 
 bool ChunkBits::spills(Way way) const {

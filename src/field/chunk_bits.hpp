@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <functional>
 
 #include "core/coords.hpp"
 
@@ -26,7 +27,9 @@ inline constexpr std::array<Way, 6> all_ways = {
 struct ChunkBits {
     static constexpr std::size_t word_count = chunk_voxels / 64;
 
-    std::array<std::uint64_t, word_count> words{};
+    std::array<std::uint64_t, word_count> words;
+
+    constexpr ChunkBits() : words{} {}
 
     /// The values that are negative: of distances, the rock.
     static ChunkBits of_signs(const std::array<std::int8_t, chunk_voxels>& values);
@@ -43,17 +46,18 @@ struct ChunkBits {
     }
 
     bool any() const;
+    bool meets(const ChunkBits& other) const;
     int count() const;
     /// Only the first bit.
     ChunkBits first() const;
     /// Holds every voxel that is set.
     VoxelBox box_in(ChunkPos chunk) const;
 
-    /// Moved by one voxel. What leaves the chunk is lost.
-    ChunkBits moved(Way way) const;
-    /// Whether `moved` loses any.
+    /// Adds the neighbours of `other`'s bits along an axis, but for those outside the chunk.
+    void add_neighbours(const ChunkBits& other, int axis);
+    /// Whether any has its neighbour that way outside the chunk.
     bool spills(Way way) const;
-    /// What `moved` loses, as bits of the next chunk that way.
+    /// Those neighbours, as bits of the next chunk.
     ChunkBits spilled(Way way) const;
     /// All of `open` that these bits reach through faces, without leaving the chunk.
     ChunkBits flooded(const ChunkBits& open) const;
@@ -71,14 +75,28 @@ struct ChunkBits {
         for (std::size_t i = 0; i < word_count; ++i) words[i] |= other.words[i];
         return *this;
     }
-    friend ChunkBits operator|(ChunkBits a, const ChunkBits& b) { return a |= b; }
-    friend ChunkBits operator&(ChunkBits a, const ChunkBits& b) {
-        for (std::size_t i = 0; i < word_count; ++i) a.words[i] &= b.words[i];
-        return a;
+    friend ChunkBits operator|(const ChunkBits& a, const ChunkBits& b) {
+        return joined(a, b, std::bit_or{});
     }
-    friend ChunkBits operator-(ChunkBits a, const ChunkBits& b) {
-        for (std::size_t i = 0; i < word_count; ++i) a.words[i] &= ~b.words[i];
-        return a;
+    friend ChunkBits operator&(const ChunkBits& a, const ChunkBits& b) {
+        return joined(a, b, std::bit_and{});
+    }
+    friend ChunkBits operator^(const ChunkBits& a, const ChunkBits& b) {
+        return joined(a, b, std::bit_xor{});
+    }
+    friend ChunkBits operator-(const ChunkBits& a, const ChunkBits& b) {
+        return joined(a, b, [](std::uint64_t own, std::uint64_t other) { return own & ~other; });
+    }
+
+private:
+    /// For bits that are all about to be written, since clearing them would cost as much.
+    struct Unset {};
+    explicit ChunkBits(Unset /*tag*/) {}
+    template <class Join>
+    static ChunkBits joined(const ChunkBits& a, const ChunkBits& b, Join join) {
+        ChunkBits out(Unset{});
+        for (std::size_t i = 0; i < word_count; ++i) out.words[i] = join(a.words[i], b.words[i]);
+        return out;
     }
 };
 

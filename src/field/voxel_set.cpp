@@ -3,7 +3,9 @@
 namespace karst::detail {
 
 void VoxelSet::add(ChunkPos position, const ChunkBits& bits) {
-    if (bits.any()) chunks_[position] |= bits;
+    if (!bits.any()) return;
+    if (const auto [found, is_new] = chunks_.try_emplace(position, bits); !is_new)
+        found->second |= bits;
 }
 
 const ChunkBits& VoxelSet::operator[](ChunkPos position) const {
@@ -24,10 +26,11 @@ VoxelSet VoxelSet::spread(int first_axis, int last_axis) const {
     VoxelSet set;
     for (const auto& [position, bits] : chunks_) {
         ChunkBits& own = set.chunks_[position] |= bits;
+        for (int axis = first_axis; axis <= last_axis; ++axis) own.add_neighbours(bits, axis);
         for (const Way way : all_ways) {
             if (way.axis < first_axis || way.axis > last_axis) continue;
-            own |= bits.moved(way);
-            if (bits.spills(way)) set.add(way.from(position), bits.spilled(way));
+
+            if (bits.spills(way)) set.chunks_[way.from(position)] |= bits.spilled(way);
         }
     }
     return set;

@@ -100,7 +100,7 @@ std::optional<Change> Change::rebased(const VolumeSet& volumes) const {
         ChunkRef now = volumes[key.volume].chunk(key.position);
         if (*now == *change.before) continue;
         const ChunkBits own = change.differences();
-        if ((own & ChunkChange{key.position, change.before, now}.differences()).any()) return {};
+        if (own.meets(ChunkChange{key.position, change.before, now}.differences())) return {};
         auto after = std::make_shared<Chunk>(*now);
         own.for_each([&](std::size_t i) { copy_voxel(*change.after, i, *after); });
         drop_unused_channels(*after);
@@ -123,7 +123,7 @@ bool Change::overlaps(const Change& other) const {
     return std::ranges::any_of(other.chunks, [&](const auto& theirs) {
         const auto mine = chunks.find(theirs.first);
         return mine != chunks.end() && !(mine->second.box & theirs.second.box).empty() &&
-               (mine->second.differences() & theirs.second.differences()).any();
+               mine->second.differences().meets(theirs.second.differences());
     });
 }
 

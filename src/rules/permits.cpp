@@ -26,7 +26,7 @@ Result<> check_footing(const Build& build, const VolumeState& volume, const Reco
     const VoxelSet added = closed_by(record);
     if (added.empty()) return forbidden("there is no room for a build there");
     for (const auto& [position, near] : added.with_neighbours()) {
-        if ((near & ChunkBits::of_signs(volume.chunk(position)->distance)).any()) return {};
+        if (near.meets(ChunkBits::of_signs(volume.chunk(position)->distance))) return {};
     }
     return forbidden("a build must touch rock");
 }
