@@ -283,5 +283,7 @@ endif()
 # NEON or plain code.
 target_compile_definitions(karst PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# NEON needs no choice at run time, and with one GCC cannot make an array of Highway's vectors.
+target_compile_definitions(karst PRIVATE TOOLCHAIN_MISS_SYS_AUXV_H)
 # Many loops over voxels are plain C++, and GCC vectorizes and unrolls those only at this level.
 target_compile_options(karst PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<NOT:$<CONFIG:Debug>>>:-O3>)

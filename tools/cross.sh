@@ -30,7 +30,7 @@ cross_all() {
     cross_build gcc -DCMAKE_CXX_COMPILER=g++
     cross_build clang "-DCMAKE_CXX_COMPILER=clang++${clang#clang}"
     cross_build aarch64 "${foreign[@]}" -DCMAKE_SYSTEM_NAME=Linux \
-        -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++
+        -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_CXX_FLAGS=-Wno-psabi
     cross_build windows "${foreign[@]}" -DCMAKE_SYSTEM_NAME=Windows \
         -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix
 
