@@ -71,7 +71,8 @@ Result<> Arrivals::receive_asset(ByteReader& in) {
 Result<> Arrivals::build_when_whole() {
     const auto has = [&](const std::string& name) { return assets_.contains(name); };
     if (!std::ranges::all_of(assets_of(offer_->definition), has)) return {};
-    const Offer offer = *std::exchange(offer_, {});
+    const Offer offer = *std::move(offer_);
+    offer_.reset();
     if (const std::string skin = skin_of(offer.definition); !skin.empty())
         skins_.emplace(*skin_names_.insert(skin).first, assets_.at(skin));
     const Result<Layout> layout =
