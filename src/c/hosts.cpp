@@ -26,16 +26,19 @@ public:
     }
 
     Result<> scan(std::string_view prefix, const Visitor& visit) override {
-        std::pair<const Visitor&, Result<>> scanning{visit, {}};
+        struct Scanning {
+            const Visitor& visitor;
+            Result<> result;
+        } scanning{visit};
         const auto pass_on = [](void* context, karst_bytes key, karst_bytes value) {
-            auto& [visitor, result] = *static_cast<decltype(scanning)*>(context);
+            auto& [visitor, result] = *static_cast<Scanning*>(context);
             if (result)
                 result = visitor({static_cast<const char*>(key.data), key.size},
                                  {static_cast<const std::byte*>(value.data), value.size});
             return result ? KARST_OK : status_of(result.error().code);
         };
         const karst_status status = calls_.scan(calls_.user, key_of(prefix), pass_on, &scanning);
-        return scanning.second ? outcome(status) : scanning.second;
+        return scanning.result ? outcome(status) : scanning.result;
     }
 
     Result<> commit(std::span<const Write> writes, std::span<const Lease> /*leases*/) override {
