@@ -13,8 +13,7 @@ VolumeDef tiled_field(std::vector<Tile> tiles) {
 std::vector<Bytes> edits_by_tile(const World& world) {
     std::vector<Bytes> parts;
     const Volume volume = world.volumes()[0];
-    for (const Tile& tile : volume.tiles())
-        parts.push_back(must(world.export_edits({1}, tile.id)));
+    for (const Tile& tile : volume.tiles()) parts.push_back(must(world.export_edits({1}, tile.id)));
     return parts;
 }
 
