@@ -58,10 +58,12 @@ Fields event_fields(const game::EventLog::VolumeChange& change, const World& /*w
 
 Fields event_fields(const SaveEvent& event, const World& /*world*/) {
     // As in SaveEvent::Kind.
-    constexpr std::array<const char*, 6> kinds = {"saved",   "write_failed",   "read_failed",
-                                                  "damaged", "held_elsewhere", "layout_changed"};
+    constexpr std::array kinds = {"saved",          "write_failed",   "read_failed", "damaged",
+                                  "held_elsewhere", "layout_changed", "journaled",   "replayed",
+                                  "kept",           "conflict"};
     Fields fields{{"kind", std::string(kinds[static_cast<std::size_t>(event.kind)])}};
     if (!event.volume.empty()) fields.push_back({"volume", event.volume});
+    if (!event.key.empty()) fields.push_back({"key", event.key});
     if (!event.message.empty()) fields.push_back({"message", event.message});
     return fields;
 }

@@ -18,6 +18,7 @@ std::string name_of(ErrorCode code) {
         case ErrorCode::no_supply: return "no_supply";
         case ErrorCode::in_use: return "in_use";
         case ErrorCode::lease_lost: return "lease_lost";
+        case ErrorCode::conflict: return "conflict";
     }
     return "unknown";
 }

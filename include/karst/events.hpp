@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include <karst/mesh.hpp>
 #include <karst/shapes.hpp>
 #include <karst/smoke.hpp>
+#include <karst/storage.hpp>
 
 namespace karst {
 
@@ -78,6 +80,10 @@ struct SaveEvent {
         damaged,         ///< A chunk shows as the layout has it; its bytes are kept in the save.
         held_elsewhere,  ///< Another shard has the volume, so this world does not, or no longer.
         layout_changed,  ///< World::create has migrated a volume or set the save aside.
+        journaled,       ///< The storage lacks the changes, but the journal has them.
+        replayed,        ///< World::create has written what the journal had to the storage.
+        kept,            ///< Changes can no longer be saved, and are kept for `import_kept`.
+        conflict,        ///< Another shard has written `key`. Its value stays; `value` is kept.
     };
 
     Kind kind = Kind::saved;
@@ -85,6 +91,8 @@ struct SaveEvent {
     std::string message;  ///< For a log. Empty for `saved`.
     /// Of `saved` and `write_failed`. Each save holds all that the earlier ones were to.
     SaveId save;
+    std::string key;             ///< Of a conflict, as given to World::set_data.
+    std::optional<Bytes> value;  ///< Of a conflict: what this world had set.
 };
 
 /// Each list is in the order in which things happened. A client has `ready`, `volumes`, `reshaped`,

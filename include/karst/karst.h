@@ -36,7 +36,8 @@ typedef enum karst_status {
     KARST_BLOCKED,
     KARST_NO_SUPPLY,
     KARST_IN_USE,
-    KARST_LEASE_LOST
+    KARST_LEASE_LOST,
+    KARST_CONFLICT
 } karst_status;
 
 /// Of this thread's last call that failed; valid until the next that does.

@@ -23,6 +23,7 @@ enum class ErrorCode {
     no_supply,         ///< The digger has too little supply to build.
     in_use,            ///< Another world or program has the save or the volume.
     lease_lost,        ///< Another world has taken over the volume.
+    conflict,          ///< Another world has changed what a conditional write rests on.
 };
 
 /// Branch on the code, show the message.

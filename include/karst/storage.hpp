@@ -31,6 +31,11 @@ public:
         std::string name;
         std::uint64_t token = 0;  ///< Grows each time that the name is leased.
     };
+    /// What a key must still hold for a commit to land.
+    struct Condition {
+        std::string key;
+        std::optional<Bytes> value;  ///< None: there must be no such key.
+    };
     /// It may call another storage, but not this one.
     using Visitor = std::function<Result<>(std::string_view key, ByteView value)>;
 
@@ -49,6 +54,19 @@ public:
     /// One that fails may have landed, but never lands once a later one, even of nothing, has
     /// returned.
     virtual Result<> commit(std::span<const Write> writes, std::span<const Lease> leases) = 0;
+
+    /// `commit`, but conflict unless all conditions hold. A storage that several worlds share
+    /// overrides it, so that nothing lands between the check and the writes.
+    virtual Result<> commit_if(std::span<const Condition> conditions, std::span<const Write> writes,
+                               std::span<const Lease> leases) {
+        for (const Condition& condition : conditions) {
+            const Result<std::optional<Bytes>> found = get(condition.key);
+            if (!found) return found.error();
+            if (*found != condition.value)
+                return Error{ErrorCode::conflict, "another world has written the same key"};
+        }
+        return commit(writes, leases);
+    }
 
     /// in_use while anyone holds the name. A storage that only one world opens may leave these two.
     virtual Result<Lease> acquire(std::string_view name) { return Lease{std::string(name)}; }

@@ -29,7 +29,7 @@ namespace karst {
 
 /// How one program runs a world. What it points to must outlive the world.
 struct WorldOptions {
-    /// Workers to start, 0 to 256, and if any, two more that wait for storage. With no workers
+    /// Workers to start, 0 to 256, and if any, four more that wait for storage. With no workers
     /// of either kind, `update` meshes, reads and saves.
     int threads = 0;
     JobSystem* jobs = nullptr;   ///< The host's own workers, in place of `threads`.
@@ -54,6 +54,8 @@ struct WorldOptions {
     Physics* physics = nullptr;
     bool debris = true;  ///< Whether cosmetic debris is made. A dedicated server has no use for it.
 };
+
+enum class Loading { waiting, ready };
 
 struct WorldStats {
     std::int64_t pieces = 0, triangles = 0;  ///< Of visuals, once all batches are applied.
@@ -94,6 +96,9 @@ public:
     Result<> unload_volume(VolumeId volume);
     /// Under a new id. in_use while another world has it.
     Result<VolumeId> load_volume(std::string_view name);
+    /// Has a worker lease and read a volume, so that `load_volume` or a player's way into that
+    /// interior does not wait for the storage. Ask again after each update until it is `ready`.
+    Result<Loading> prepare_volume(std::string_view name);
 
     /// For a terrain of tiles. Each of these is a step to undo, and is saved and replicated.
     Result<TileId> add_tile(VolumeId volume, std::int32_t x, std::int32_t z);

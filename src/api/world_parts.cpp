@@ -20,8 +20,8 @@ Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
     if (!palette) return palette.error();
     auto parts = std::make_unique<WorldParts>(*std::move(palette), options);
     if (auto defined = parts->interiors.define(layout.interiors); !defined) return defined.error();
-    if (auto opened = parts->roster.open(layout.volumes, ids); !opened) return opened.error();
-    parts->journal.gathering().volumes.clear();
+    if (auto opened = parts->loader.open(layout.volumes, ids); !opened) return opened.error();
+    parts->events.gathering().volumes.clear();
     parts->reshaped.take();
     return parts;
 }
@@ -41,12 +41,12 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       smoke_budget(options.smoke_budget),
       residence(volumes, options.chunk_budget),
       saver(volumes, options.saves, options.storage != nullptr),
-      roster(volumes, saver, options.saves),
-      wreckage(volumes, roster, options.debris && options.physics != nullptr),
+      loader(volumes, saver, options.saves),
+      wreckage(volumes, loader, options.debris && options.physics != nullptr),
       bodies(volumes, streamer, wreckage, options.physics),
-      editor(volumes, journal, wreckage, options.max_edit_voxels, options.history_steps),
-      interiors(volumes, roster, saver),
-      diggers(volumes, editor, journal, interiors) {}
+      editor(volumes, events, wreckage, options.max_edit_voxels, options.history_steps),
+      interiors(volumes, loader, saver),
+      diggers(volumes, editor, events, interiors) {}
 
 void WorldParts::update(double seconds) {
     if (!(seconds > 0 && std::isfinite(seconds))) seconds = 0;
@@ -67,12 +67,12 @@ void WorldParts::update(double seconds) {
     bodies.step(seconds);
     residence.trim(viewers);
     pager.exchange();
-    journal.gathering().ready = streamer.readiness().take_news(viewers);
-    clouds.set_time(journal.now() + seconds, Clouds::Clock::world);
-    journal.gathering().smoke = clouds.update(Deadline(smoke_budget));
-    journal.gathering().saves = pager.take_events();
-    journal.gathering().reshaped = reshaped.take();
-    journal.advance(seconds);
+    events.gathering().ready = streamer.readiness().take_news(viewers);
+    clouds.set_time(events.now() + seconds, Clouds::Clock::world);
+    events.gathering().smoke = clouds.update(Deadline(smoke_budget));
+    events.gathering().saves = pager.take_events();
+    events.gathering().reshaped = reshaped.take();
+    events.advance(seconds);
 }
 
 Result<> check_options(const WorldOptions& options) {

@@ -8,7 +8,7 @@
 #include "core/thread_pool.hpp"
 #include "foliage/foliage_stream.hpp"
 #include "persist/residence.hpp"
-#include "persist/roster.hpp"
+#include "persist/volume_loader.hpp"
 #include "rules/diggers.hpp"
 #include "stream/streamer.hpp"
 #include "volume/reshape_log.hpp"
@@ -56,14 +56,14 @@ struct WorldParts {
     VolumeSet volumes;
     Streamer streamer;
     FoliageStream foliage;
-    Journal journal;
+    EventQueue events;
     ReshapeLog reshaped;
     SmokeWalls smoke_walls;
     Clouds clouds;
     double smoke_budget;
     Residence residence;
     Saver saver;
-    Roster roster;
+    VolumeLoader loader;
     Wreckage wreckage;
     Bodies bodies;
     Editor editor;

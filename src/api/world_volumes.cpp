@@ -37,7 +37,7 @@ std::vector<Fragment> World::fragments() const {
 
 Result<VolumeId> World::add_volume(const VolumeDef& def) {
     if (detail::remnant_of(def) != nullptr) return of_a_fragment();
-    return parts_->as_authority([&] { return parts_->roster.add(def); });
+    return parts_->as_authority([&] { return parts_->loader.add(def); });
 }
 
 Result<> World::move_volume(VolumeId volume, const Transform& transform) {
@@ -48,21 +48,21 @@ Result<VolumeId> World::redefine_volume(VolumeId volume, const VolumeDef& def) {
     const detail::VolumeState* before = parts_->volumes.find(volume);
     if (detail::remnant_of(def) != nullptr || (before != nullptr && before->is_fragment()))
         return of_a_fragment();
-    return parts_->as_authority([&] { return parts_->roster.redefine(volume, def); });
+    return parts_->as_authority([&] { return parts_->loader.redefine(volume, def); });
 }
 
 Result<> World::remove_volume(VolumeId volume) {
     return parts_->as_authority(
-        [&] { return parts_->roster.dismiss(volume, SavedVolume::State::removed); });
+        [&] { return parts_->loader.dismiss(volume, SavedVolume::State::removed); });
 }
 
 Result<> World::unload_volume(VolumeId volume) {
     return parts_->as_authority(
-        [&] { return parts_->roster.dismiss(volume, SavedVolume::State::unloaded); });
+        [&] { return parts_->loader.dismiss(volume, SavedVolume::State::unloaded); });
 }
 
 Result<VolumeId> World::load_volume(std::string_view name) {
-    return parts_->as_authority([&] { return parts_->roster.load(std::string(name)); });
+    return parts_->as_authority([&] { return parts_->loader.load(std::string(name)); });
 }
 
 }  // namespace karst

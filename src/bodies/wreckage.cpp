@@ -85,7 +85,7 @@ void Wreckage::drop(const std::shared_ptr<Fall>& fall) {
     fragment.centre = parent.frame().to_world(fall->centre);
     fragment.velocity = fall->thrown + (carried ? carried->velocity_at(fragment.centre) : Vec3{});
     const Result<VolumeId> id =
-        fall->rock ? roster_.add_fragment(definition_for(*fall, parent), fall->rock) : VolumeId{};
+        fall->rock ? loader_.add_fragment(definition_for(*fall, parent), fall->rock) : VolumeId{};
     // One that lies past the limits of a world vanishes.
     fragment.id = id ? *id : VolumeId{};
     if (!fragment.id) return;
@@ -140,7 +140,7 @@ void Wreckage::throw_bodies(const Explosion& explosion,
 
 void Wreckage::remove(VolumeId fragment) {
     if (lives_.contains(fragment))
-        static_cast<void>(roster_.dismiss(fragment, SavedVolume::State::removed));
+        static_cast<void>(loader_.dismiss(fragment, SavedVolume::State::removed));
 }
 
 void Wreckage::update(double seconds, bool is_authority) {

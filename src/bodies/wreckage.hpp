@@ -7,7 +7,7 @@
 #include <memory>
 #include <vector>
 
-#include "persist/roster.hpp"
+#include "persist/volume_loader.hpp"
 #include "volume/volume_set.hpp"
 
 namespace karst::detail {
@@ -29,9 +29,9 @@ using Falls = std::vector<std::shared_ptr<Fall>>;
 /// Makes fragments of what falls, and ends them.
 class Wreckage final : ChangeListener {
 public:
-    Wreckage(VolumeSet& volumes, Roster& roster, bool makes_debris)
+    Wreckage(VolumeSet& volumes, VolumeLoader& loader, bool makes_debris)
         : ChangeListener(volumes, Hears::debris_too),
-          roster_(roster),
+          loader_(loader),
           makes_debris_(makes_debris) {}
 
     /// Of islands that are still in their volume.
@@ -63,7 +63,7 @@ private:
     void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
-    Roster& roster_;
+    VolumeLoader& loader_;
     bool makes_debris_;
     std::map<VolumeId, Life> lives_;
 };

@@ -10,7 +10,7 @@ std::string& last_error() {
     return message;
 }
 
-static_assert(status_of(ErrorCode::lease_lost) == KARST_LEASE_LOST);
+static_assert(status_of(ErrorCode::conflict) == KARST_CONFLICT);
 
 }  // namespace
 

@@ -78,7 +78,7 @@ Result<> Arrivals::build_when_whole() {
     const Result<Layout> layout =
         restore_layout({.volumes = {offer.definition}}, std::exchange(assets_, {}));
     const Result<VolumeId> added =
-        layout ? roster_.add(layout->volumes[0], offer.id) : layout.error();
+        layout ? loader_.add(layout->volumes[0], offer.id) : layout.error();
     if (!added) return within("the client cannot build the server's layout", added.error());
     if (!offer.map) return {};
 
@@ -135,7 +135,7 @@ std::optional<std::pair<PartPos, Heightmap>> Arrivals::read_part(ByteReader in,
 
 Result<> Arrivals::remove(VolumeId volume) {
     sources_.erase(volume);
-    return roster_.dismiss(volume, SavedVolume::State::removed);
+    return loader_.dismiss(volume, SavedVolume::State::removed);
 }
 
 Result<ChunkRef> Arrivals::authored(const VolumeState& volume, ChunkPos position) {

@@ -7,7 +7,7 @@
 #include "ground/map_parts.hpp"
 #include "net/asset_cache.hpp"
 #include "net/offer.hpp"
-#include "persist/roster.hpp"
+#include "persist/volume_loader.hpp"
 
 namespace karst::detail {
 
@@ -15,8 +15,8 @@ namespace karst::detail {
 class Arrivals {
 public:
     /// `server` is its identity.
-    Arrivals(VolumeSet& volumes, Roster& roster, AssetCache& cache, std::string server)
-        : volumes_(volumes), roster_(roster), cache_(cache), server_(std::move(server)) {}
+    Arrivals(VolumeSet& volumes, VolumeLoader& loader, AssetCache& cache, std::string server)
+        : volumes_(volumes), loader_(loader), cache_(cache), server_(std::move(server)) {}
 
     /// Gives the answer, if the offer needs one.
     Result<std::optional<Need>> receive_offer(ByteReader& in);
@@ -44,7 +44,7 @@ private:
                                                                   const MapParts& parts);
 
     VolumeSet& volumes_;
-    Roster& roster_;
+    VolumeLoader& loader_;
     AssetCache& cache_;
     std::string server_;
     std::optional<Offer> offer_;

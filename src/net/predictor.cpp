@@ -9,8 +9,8 @@
 
 namespace karst::detail {
 
-Predictor::Predictor(VolumeSet& volumes, Diggers& diggers, Journal& journal, AuthorId author)
-    : volumes_(volumes), diggers_(diggers), journal_(journal), author_(author) {
+Predictor::Predictor(VolumeSet& volumes, Diggers& diggers, EventQueue& events, AuthorId author)
+    : volumes_(volumes), diggers_(diggers), events_(events), author_(author) {
     diggers_.adopt(author);
 }
 
@@ -44,7 +44,7 @@ Result<> Predictor::begin(RequestId id, Use& use, bool predicts) {
             if (guess.seen) use.distance = guess.seen->distance;
             guess.supply_change = allowed->supply_change;
             std::ranges::copy(cues_of(allowed->edit, author_, allowed->plan.edits, volumes_),
-                              std::back_inserter(journal_.gathering().cues));
+                              std::back_inserter(events_.gathering().cues));
             show(guesses_.emplace_back(std::move(guess)), allowed->plan);
         }
     }

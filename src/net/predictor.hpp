@@ -13,7 +13,7 @@ namespace karst::detail {
 /// update, so no mesh or query sees the ground without them.
 class Predictor {
 public:
-    Predictor(VolumeSet& volumes, Diggers& diggers, Journal& journal, AuthorId author);
+    Predictor(VolumeSet& volumes, Diggers& diggers, EventQueue& events, AuthorId author);
     Predictor(const Predictor&) = delete;
     Predictor& operator=(const Predictor&) = delete;
     ~Predictor();
@@ -54,7 +54,7 @@ private:
 
     VolumeSet& volumes_;
     Diggers& diggers_;
-    Journal& journal_;
+    EventQueue& events_;
     AuthorId author_;
     Pace pace_;
     std::vector<Guess> guesses_;

@@ -16,8 +16,8 @@ Replica::Replica(const ReplicaParts& parts, AuthorId author, AssetCache& cache, 
                  ClientStats& stats)
     : parts_(parts),
       stats_(stats),
-      predictor_(parts.volumes, parts.diggers, parts.journal, author),
-      arrivals_(parts.volumes, parts.roster, cache, std::move(server)) {
+      predictor_(parts.volumes, parts.diggers, parts.events, author),
+      arrivals_(parts.volumes, parts.loader, cache, std::move(server)) {
     while (!parts_.volumes.all().empty())
         static_cast<void>(arrivals_.remove(parts_.volumes.all().back().id()));
 }
@@ -35,7 +35,7 @@ Result<> Replica::handle(ToClient kind, ByteReader& in) {
         case ToClient::hole: smoke_.receive_hole(in); return {};
         case ToClient::settle: settling_ = read_id<RequestId>(in); return {};
         case ToClient::yield:
-            parts_.journal.gathering().edited.emplace_back(read_edited(in, parts_.volumes)).author =
+            parts_.events.gathering().edited.emplace_back(read_edited(in, parts_.volumes)).author =
                 predictor_.author();
             return {};
         default: break;
@@ -174,7 +174,7 @@ void Replica::receive_spread(ByteReader& in) {
 
 // A cue does not say how large its blast was, and debris is only for show.
 void Replica::play(const Cue& cue) {
-    parts_.journal.gathering().cues.push_back(cue);
+    parts_.events.gathering().cues.push_back(cue);
     if (cue.kind != Cue::Kind::blast) return;
     parts_.wreckage.throw_bodies({cue.place},
                                  [](VolumeId id) { return id >= VolumeSet::first_debris; });

@@ -16,9 +16,9 @@ namespace karst::detail {
 /// The parts of a client's world that the server keeps up.
 struct ReplicaParts {
     VolumeSet& volumes;
-    Roster& roster;
+    VolumeLoader& loader;
     Diggers& diggers;
-    Journal& journal;
+    EventQueue& events;
     Wreckage& wreckage;
     Clouds& clouds;
 };

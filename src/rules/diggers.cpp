@@ -64,10 +64,10 @@ Result<> Diggers::place(AuthorId author, const Capsule& body, WorldPos eye) {
 
 Result<EditResult> Diggers::use(AuthorId author, const ToolRequest& request) {
     Player& player = players_.at(author);
-    if (auto due = player.pace.check(request.tool, player.def, journal_.now()); !due)
+    if (auto due = player.pace.check(request.tool, player.def, events_.now()); !due)
         return due.error();
     auto result = use_now(author, request, {});
-    if (result) player.pace.note_use(request.tool, player.def, journal_.now());
+    if (result) player.pace.note_use(request.tool, player.def, events_.now());
     return result;
 }
 
@@ -157,7 +157,7 @@ void Diggers::change_supply(AuthorId author, double supply) {
     if (player.def.supply && player.def.supply->cap)
         supply = std::min(supply, *player.def.supply->cap);
     if (supply == player.supply) return;
-    journal_.gathering().supplies.push_back({author, supply, supply - player.supply});
+    events_.gathering().supplies.push_back({author, supply, supply - player.supply});
     player.supply = supply;
 }
 

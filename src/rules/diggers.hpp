@@ -15,8 +15,8 @@ namespace karst::detail {
 /// The players. Every edit passes through here, and one that has an author gets their rules.
 class Diggers final : ChangeListener {
 public:
-    Diggers(VolumeSet& volumes, Editor& editor, Journal& journal, Interiors& interiors)
-        : ChangeListener(volumes), editor_(editor), journal_(journal), interiors_(interiors) {}
+    Diggers(VolumeSet& volumes, Editor& editor, EventQueue& events, Interiors& interiors)
+        : ChangeListener(volumes), editor_(editor), events_(events), interiors_(interiors) {}
 
     /// A plan that the author's rules allow, and what it does to their supply.
     struct Allowed {
@@ -81,7 +81,7 @@ private:
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
     Editor& editor_;
-    Journal& journal_;
+    EventQueue& events_;
     Interiors& interiors_;
     std::map<AuthorId, Player> players_;
     AuthorId last_;

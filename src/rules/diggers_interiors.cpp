@@ -70,7 +70,7 @@ void Diggers::teleport(AuthorId author, const Stance& to, VolumeId interior, boo
     player.stance = to;
     player.interior = enters ? interior : VolumeId{};
     editor_.characters().place(author, to.body);
-    journal_.gathering().teleports.push_back({author, interior, enters, to.body});
+    events_.gathering().teleports.push_back({author, interior, enters, to.body});
 }
 
 void Diggers::placed(const VolumeState& volume, VolumeEvent::Kind how) {

@@ -63,10 +63,10 @@ EditResult Editor::preview(const Plan& plan) const {
 
 EditResult Editor::commit(const Edit& edit, const Plan& plan, bool as_step) {
     const bool held = held_seconds(edit).has_value();
-    const bool joins = as_step && held && history_.resume(plan.author, journal_.now(), volumes());
+    const bool joins = as_step && held && history_.resume(plan.author, events_.now(), volumes());
     brushes_[plan.author] = plan.brush;
     for (const Cue& cue : cues_of(edit, plan.author, plan.edits, volumes())) {
-        journal_.gathering().cues.push_back(cue);
+        events_.gathering().cues.push_back(cue);
         volumes().announce(cue);
     }
     Change change;
@@ -86,7 +86,7 @@ EditResult Editor::commit(const Edit& edit, const Plan& plan, bool as_step) {
         });
     }
     if (as_step) {
-        const auto held_at = held ? std::optional(journal_.now()) : std::nullopt;
+        const auto held_at = held ? std::optional(events_.now()) : std::nullopt;
         history_.add({plan.author, lasting_part(std::move(change)), held_at}, joins);
     }
     return result;
@@ -163,7 +163,7 @@ void Editor::remove(AuthorId author) {
 }
 
 void Editor::placed(const VolumeState& volume, VolumeEvent::Kind how) {
-    journal_.gathering().volumes.push_back({how, volume.id()});
+    events_.gathering().volumes.push_back({how, volume.id()});
     if (how == VolumeEvent::Kind::removed && !volume.is_fragment()) forget_steps(volume.id());
 }
 
@@ -221,7 +221,7 @@ EditResult Editor::enact(const Change& change, AuthorId author) {
 
 EditResult Editor::report(const Change& change, AuthorId author) {
     if (recording_) recording_->append(lasting_part(change));
-    return journal_.report(change, author, volumes());
+    return events_.report(change, author, volumes());
 }
 
 }  // namespace karst::detail

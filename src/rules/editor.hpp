@@ -4,8 +4,8 @@
 
 #include "persist/edits_codec.hpp"
 #include "rules/characters.hpp"
+#include "rules/event_queue.hpp"
 #include "rules/history.hpp"
-#include "rules/journal.hpp"
 #include "rules/recording.hpp"
 #include "rules/resolve.hpp"
 
@@ -28,10 +28,10 @@ struct Plan {
 /// events.
 class Editor final : ChangeListener {
 public:
-    Editor(VolumeSet& volumes, Journal& journal, Wreckage& wreckage, std::int64_t max_voxels,
+    Editor(VolumeSet& volumes, EventQueue& events, Wreckage& wreckage, std::int64_t max_voxels,
            int history_steps)
         : ChangeListener(volumes),
-          journal_(journal),
+          events_(events),
           wreckage_(wreckage),
           resolver_(volumes, max_voxels),
           history_(history_steps) {}
@@ -75,7 +75,7 @@ private:
     EditResult enact(const Change& change, AuthorId author);
     EditResult report(const Change& change, AuthorId author);
 
-    Journal& journal_;
+    EventQueue& events_;
     Wreckage& wreckage_;
     Resolver resolver_;
     History history_;

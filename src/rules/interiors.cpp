@@ -73,7 +73,7 @@ Result<VolumeId> Interiors::open(const ToolRequest& request, const std::string& 
 
     VolumeDef fresh = **type;
     fresh.name += ":" + owner;
-    Result<VolumeId> loaded = roster_.load(fresh.name);
+    Result<VolumeId> loaded = loader_.load(fresh.name);
     if (loaded) {
         const WorldPos place = free_place(volumes()[*loaded].def().size, *loaded);
         if (place != volumes()[*loaded].def().position)
@@ -84,7 +84,7 @@ Result<VolumeId> Interiors::open(const ToolRequest& request, const std::string& 
     }
     if (loaded.error().code != ErrorCode::not_found || owner != guest) return loaded;
     fresh.position = free_place(fresh.size, {});
-    return roster_.add_on_demand(fresh);
+    return loader_.add_on_demand(fresh);
 }
 
 Vec3 Interiors::way_in(VolumeId interior, const Capsule& body) const {
@@ -124,7 +124,7 @@ void Interiors::unload_unless(const std::function<bool(VolumeId, const Home&)>& 
         if (!is_wanted(id, home)) idle.push_back(id);
     }
     for (const VolumeId id : idle)
-        static_cast<void>(roster_.dismiss(id, SavedVolume::State::unloaded));
+        static_cast<void>(loader_.dismiss(id, SavedVolume::State::unloaded));
 }
 
 void Interiors::placed(const VolumeState& volume, VolumeEvent::Kind how) {

@@ -5,7 +5,7 @@
 
 #include <karst/digger.hpp>
 
-#include "persist/roster.hpp"
+#include "persist/volume_loader.hpp"
 
 namespace karst::detail {
 
@@ -17,8 +17,8 @@ public:
         const VolumeDef* type = nullptr;
     };
 
-    Interiors(VolumeSet& volumes, Roster& roster, Saver& saver)
-        : ChangeListener(volumes), roster_(roster), saver_(saver) {}
+    Interiors(VolumeSet& volumes, VolumeLoader& loader, Saver& saver)
+        : ChangeListener(volumes), loader_(loader), saver_(saver) {}
 
     Result<> define(std::span<const VolumeDef> types);
     std::span<const VolumeDef> types() const { return types_; }
@@ -39,7 +39,7 @@ private:
     Result<const VolumeDef*> find_type(const std::string& name) const;
     WorldPos free_place(Vec3 size, VolumeId own) const;
 
-    Roster& roster_;
+    VolumeLoader& loader_;
     Saver& saver_;
     std::vector<VolumeDef> types_;
     std::map<VolumeId, Home> homes_;

@@ -1,4 +1,4 @@
-#include "rules/journal.hpp"
+#include "rules/event_queue.hpp"
 
 #include <utility>
 
@@ -54,12 +54,12 @@ EditResult sum_of(const std::vector<Edited>& accounts, const VolumeSet& volumes)
     return result;
 }
 
-void Journal::advance(double seconds) {
+void EventQueue::advance(double seconds) {
     now_ += seconds;
     published_ = std::exchange(gathering_, {});
 }
 
-EditResult Journal::report(const Change& change, AuthorId author, const VolumeSet& volumes) {
+EditResult EventQueue::report(const Change& change, AuthorId author, const VolumeSet& volumes) {
     std::vector<Edited> accounts = account_for(change, author, volumes);
     EditResult result = sum_of(accounts, volumes);
     for (const Edited& edited : accounts) volumes.announce(edited);

@@ -1,4 +1,4 @@
-#include "persist/roster.hpp"
+#include "persist/volume_loader.hpp"
 
 #include "core/hash.hpp"
 #include "persist/migration.hpp"
@@ -28,7 +28,7 @@ bool comes_at_start(const Standing& standing) {
 
 }  // namespace
 
-Result<> Roster::open(std::span<const VolumeDef> layout, std::span<const VolumeId> ids) {
+Result<> VolumeLoader::open(std::span<const VolumeDef> layout, std::span<const VolumeId> ids) {
     if (auto read = read_layout(layout); !read) return read;
     const Result<int> format = read_format(storage());
     if (!format) return format.error();
@@ -59,7 +59,7 @@ Result<> Roster::open(std::span<const VolumeDef> layout, std::span<const VolumeI
     return {};
 }
 
-Result<VolumeId> Roster::add(const VolumeDef& def, VolumeId id, Origin origin) {
+Result<VolumeId> VolumeLoader::add(const VolumeDef& def, VolumeId id, Origin origin) {
     Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons());
     if (!blueprint) return blueprint.error();
     if (auto made = make_way(def.name); !made) return made.error();
@@ -69,8 +69,9 @@ Result<VolumeId> Roster::add(const VolumeDef& def, VolumeId id, Origin origin) {
     return added;
 }
 
-Result<VolumeId> Roster::add_fragment(VolumeDef def, const std::shared_ptr<const RemnantBase>& rock,
-                                      VolumeId id) {
+Result<VolumeId> VolumeLoader::add_fragment(VolumeDef def,
+                                            const std::shared_ptr<const RemnantBase>& rock,
+                                            VolumeId id) {
     if (volumes_.all().size() >= VolumeSet::max_volumes) return too_many_volumes();
     if (!id) id = {is_cosmetic(def) ? ++last_debris_.value : last_.value + 1};
     const bool is_saved = rock && lifetime_of(def) == 0 && saver_.is_durable();
@@ -97,7 +98,7 @@ Result<VolumeId> Roster::add_fragment(VolumeDef def, const std::shared_ptr<const
     return id;
 }
 
-Result<VolumeId> Roster::load(const std::string& name) {
+Result<VolumeId> VolumeLoader::load(const std::string& name) {
     if (auto checked = Checks().name("the name", name).result(); !checked) return checked.error();
     if (auto made = make_way(name); !made) return made.error();
     std::vector<Candidate> one = {{name, {last_.value + 1}, true}};
@@ -108,7 +109,7 @@ Result<VolumeId> Roster::load(const std::string& name) {
     return Error{ErrorCode::not_found, "the save has no volume " + in_quotes(name)};
 }
 
-Result<VolumeId> Roster::redefine(VolumeId volume, const VolumeDef& def) {
+Result<VolumeId> VolumeLoader::redefine(VolumeId volume, const VolumeDef& def) {
     if (auto found = volumes_.require(volume); !found) return found.error();
     if (const std::string& name = volumes_[volume].def().name; def.name != name) {
         return Error{ErrorCode::invalid_argument,
@@ -138,7 +139,7 @@ Result<VolumeId> Roster::redefine(VolumeId volume, const VolumeDef& def) {
     return id;
 }
 
-Result<> Roster::dismiss(VolumeId volume, State state) {
+Result<> VolumeLoader::dismiss(VolumeId volume, State state) {
     if (auto found = volumes_.require(volume); !found) return found;
     const Assets& assets = volumes_[volume].blueprint().assets;
     if (state == State::unloaded && !saver_.has(volumes_[volume].def().name))
@@ -150,7 +151,7 @@ Result<> Roster::dismiss(VolumeId volume, State state) {
     return {};
 }
 
-Result<> Roster::read_layout(std::span<const VolumeDef> layout) {
+Result<> VolumeLoader::read_layout(std::span<const VolumeDef> layout) {
     if (layout.size() > VolumeSet::max_volumes) {
         return Error{ErrorCode::too_large, "a layout may have 65535 volumes at most"};
     }
@@ -169,7 +170,7 @@ Result<> Roster::read_layout(std::span<const VolumeDef> layout) {
     return {};
 }
 
-std::vector<std::string> Roster::others_in(const Standings& standings) const {
+std::vector<std::string> VolumeLoader::others_in(const Standings& standings) const {
     std::vector<std::string> names;
     for (const auto& [name, standing] : standings) {
         const bool is_other = !layout_.contains(name) || standing.origin == Origin::replacement;
@@ -180,7 +181,7 @@ std::vector<std::string> Roster::others_in(const Standings& standings) const {
 }
 
 // One shard's damage must not keep the others from starting.
-Result<> Roster::check_whole(const Standings& standings) const {
+Result<> VolumeLoader::check_whole(const Standings& standings) const {
     const auto defined = read_names(storage(), definition_prefix);
     if (!defined) return defined.error();
     for (const std::string& name : *defined) {
@@ -194,7 +195,7 @@ Result<> Roster::check_whole(const Standings& standings) const {
     return {};
 }
 
-Result<bool> Roster::claim(const std::string& name) {
+Result<bool> VolumeLoader::claim(const std::string& name) {
     const Result<> leased = saver_.leases().acquire(name);
     if (!leased && leased.error().code != ErrorCode::in_use) return leased.error();
     const auto head = read_head(storage(), name);
@@ -209,14 +210,14 @@ Result<bool> Roster::claim(const std::string& name) {
     return false;
 }
 
-void Roster::leave_out(const std::string& name, const Standing& standing) const {
+void VolumeLoader::leave_out(const std::string& name, const Standing& standing) const {
     volumes_.pager().report({SaveEvent::Kind::held_elsewhere, name,
                              "volume " + in_quotes(name) + " is left out, since shard " +
                                  in_quotes(standing.shard) + " has it"});
 }
 
 // A shard that has a new name finds its layout's volumes, but not those that it added in play.
-void Roster::report_left_behind(const Standings& standings) const {
+void VolumeLoader::report_left_behind(const Standings& standings) const {
     std::set<std::string> succeeded;
     for (const auto& [name, standing] : standings) {
         if (saver_.has(name) && !is_own(standing) && standing.state == State::loaded)
@@ -228,7 +229,7 @@ void Roster::report_left_behind(const Standings& standings) const {
     }
 }
 
-Result<> Roster::make_way(const std::string& name) {
+Result<> VolumeLoader::make_way(const std::string& name) {
     if (volumes_.all().size() >= VolumeSet::max_volumes) return too_many_volumes();
     if (saver_.has(name)) {
         return Error{ErrorCode::invalid_argument,
@@ -238,7 +239,7 @@ Result<> Roster::make_way(const std::string& name) {
     return saver_.leases().acquire(name);
 }
 
-Result<VolumeId> Roster::add_leased(Blueprint blueprint, VolumeId id, Origin origin) {
+Result<VolumeId> VolumeLoader::add_leased(Blueprint blueprint, VolumeId id, Origin origin) {
     const std::string name = blueprint.def.name;
     const auto head = read_head(storage(), name);
     if (!head) return head.error();
@@ -257,7 +258,7 @@ Result<VolumeId> Roster::add_leased(Blueprint blueprint, VolumeId id, Origin ori
     return id;
 }
 
-Result<> Roster::bring_in(std::vector<Candidate>& candidates, bool is_all) {
+Result<> VolumeLoader::bring_in(std::vector<Candidate>& candidates, bool is_all) {
     for (bool may_write = options_.on_layout_change != LayoutChange::refuse;; may_write = false) {
         for (Candidate& candidate : candidates) {
             candidate = {candidate.name, candidate.id, candidate.is_asked_for};
@@ -277,7 +278,7 @@ Result<> Roster::bring_in(std::vector<Candidate>& candidates, bool is_all) {
     return {};
 }
 
-Result<> Roster::examine(Candidate& candidate) const {
+Result<> VolumeLoader::examine(Candidate& candidate) const {
     auto head = read_head(storage(), candidate.name);
     if (!head) return head.error();
     const std::optional<Head>& stored = candidate.stored = *std::move(head);
@@ -311,7 +312,7 @@ Result<> Roster::examine(Candidate& candidate) const {
 }
 
 // It shares this world's palette, unless it was saved with materials that this one lacks.
-Result<Blueprint> Roster::blueprint_of(const Head& head) const {
+Result<Blueprint> VolumeLoader::blueprint_of(const Head& head) const {
     Result<Layout> layout = read_layout_of(storage(), head, assets_at_hand_);
     if (!layout) return layout.error();
     VolumeDef& def = layout->volumes[0];
@@ -324,7 +325,7 @@ Result<Blueprint> Roster::blueprint_of(const Head& head) const {
     return Blueprint::of(def, volumes_.commons());
 }
 
-Result<std::uint32_t> Roster::migrate_stored(const Head& head, const Blueprint& blueprint) {
+Result<std::uint32_t> VolumeLoader::migrate_stored(const Head& head, const Blueprint& blueprint) {
     const Result<SharedVolume> old =
         open_volume(head, volumes_.pager(), &volumes_.commons().generators);
     if (!old) return old.error();
@@ -333,7 +334,7 @@ Result<std::uint32_t> Roster::migrate_stored(const Head& head, const Blueprint& 
     return migrate(**old, *start, blueprint, head.standing, saver_.leases());
 }
 
-Result<> Roster::reconcile(const std::vector<Candidate>& candidates, bool is_all) {
+Result<> VolumeLoader::reconcile(const std::vector<Candidate>& candidates, bool is_all) {
     const bool migrates = options_.on_layout_change == LayoutChange::migrate;
     AsideNote note{.is_whole = is_all && !migrates && options_.shard.empty()};
     std::vector<std::string> keys;
@@ -369,7 +370,7 @@ Result<> Roster::reconcile(const std::vector<Candidate>& candidates, bool is_all
     return {};
 }
 
-void Roster::admit(const Candidate& candidate) {
+void VolumeLoader::admit(const Candidate& candidate) {
     Head head{definition_of(candidate.definition, *volumes_.commons().palette),
               candidate.stored ? candidate.stored->standing : Standing{}};
     head.standing.origin = candidate.origin;

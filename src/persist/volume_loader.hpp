@@ -7,9 +7,9 @@
 namespace karst::detail {
 
 /// Decides which volumes a world has: from its layout and its save at the start, and then in play.
-class Roster {
+class VolumeLoader {
 public:
-    Roster(VolumeSet& volumes, Saver& saver, const SaveOptions& options)
+    VolumeLoader(VolumeSet& volumes, Saver& saver, const SaveOptions& options)
         : volumes_(volumes), saver_(saver), options_(options) {}
 
     /// The ids are in ascending order, one for each of the layout's volumes. It writes nothing,

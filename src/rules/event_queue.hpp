@@ -12,7 +12,7 @@ std::vector<Edited> account_for(const Change& change, AuthorId author, const Vol
 EditResult sum_of(const std::vector<Edited>& accounts, const VolumeSet& volumes);
 
 /// The world's clock, and the events since it last moved.
-class Journal {
+class EventQueue {
 public:
     double now() const { return now_; }
     /// Also hands the gathered events to the game.
