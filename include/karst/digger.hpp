@@ -25,11 +25,11 @@ enum class Targeting {
     body,  ///< Against the body, on the side that it aims to, whether or not rock is there.
 };
 
-/// What a player is about to do to one volume.
+/// What a player is about to do to one volume; for a PlayerAction, to none.
 struct Attempt {
     AuthorId author;
     VolumeId volume;
-    Bounds bounds;  ///< Holds all that the edit may change.
+    Bounds bounds;  ///< Holds all that may change: also what would fall, or be set moving.
 };
 
 /// The game's own rule. It may query the world, but not change it.
@@ -63,7 +63,8 @@ struct DiggerDef {
 
     bool may_build = false, may_paint = false, may_sculpt = false, may_undo = false;
     std::vector<std::string> build_materials, paint_materials;  ///< Empty: any.
-    /// None: anywhere. Painting asks `can_build`, and sculpting asks both.
+    /// None: anywhere. Painting asks `can_build`, and sculpting asks both. An undo or a redo asks
+    /// `can_dig` if it takes rock away, and `can_build` if it brings any.
     Rule can_dig, can_build;
 
     double interval = 0;   ///< Seconds of the world's clock from one dig or build to the next.
@@ -89,6 +90,17 @@ struct ToolRequest {
     std::string owner;     ///< Whose. Empty: the player's own, which is made if there is none.
 };
 
+/// What a player does by the game's own means, such as throwing a grenade or dropping a boulder.
+struct PlayerAction {
+    /// `dig` or `build`: the tool whose rules count. A build costs supply; a dig gains none.
+    Tool tool = Tool::dig;
+    /// What it takes up, for reach, protected regions and the game's rules. None: not known yet.
+    std::optional<Sphere> place;
+    std::string material;     ///< Of a build, for `build_materials`.
+    bool needs_reach = true;  ///< Whether some of `place` must be within reach of the eye.
+    bool is_paced = true;     ///< Whether it counts as a use, for `interval` and `max_rate`.
+};
+
 /// What a tool is aimed at, for a HUD or a preview.
 struct Target {
     VolumeId volume;
@@ -110,7 +122,8 @@ public:
     AuthorId author() const;
 
     const DiggerDef& def() const;
-    /// Turning supply on or off forgets the player's steps, and gives the starting supply.
+    /// The settings that this changes are its owner's from then on. Turning supply on or off
+    /// forgets the player's steps, and gives the starting supply.
     Result<> set_def(const DiggerDef& def);
 
     /// 0 while building is free.
@@ -121,7 +134,7 @@ public:
     /// Says where the player is. No player's edit and no undo puts rock into the body.
     Result<> place(const Capsule& body, WorldPos eye);
 
-    /// Where it was last placed or teleported to.
+    /// Where it was last placed or teleported to; at first, where its owner was last.
     std::optional<Capsule> body() const;
     /// The interior that it is in, or none.
     VolumeId interior() const;
@@ -130,6 +143,11 @@ public:
     Result<EditResult> use(const ToolRequest& request);
     /// Changes nothing. out_of_reach if there is no target; only for the tools that aim.
     Result<Target> target(const ToolRequest& request) const;
+
+    /// Whether the player's rules allow an action now. It changes nothing.
+    Result<> check(const PlayerAction& action) const;
+    /// Checks it, and takes the pace and the supply that it costs.
+    Result<> charge(const PlayerAction& action);
 
 private:
     friend class World;

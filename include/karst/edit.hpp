@@ -108,6 +108,8 @@ struct EditResult {
     Amounts fell;                ///< Cut loose.
     std::vector<double> damage;  ///< To each target of an explosion.
     Amounts carved;              ///< Out of fragments, which the world's count leaves out.
+    /// Whether the amounts leave out tiles that came or went, as they had over 2³² voxels.
+    bool is_uncounted = false;
 };
 
 /// The voxels and plants before and after some edits. It is cheap to copy.

@@ -16,13 +16,16 @@ namespace karst {
 
 /// Voxels of one volume changed, by any kind of edit, an undo, a redo or a reset. An undo has the
 /// author of the step, and counts what comes back as built, so each author's amounts add up.
-/// A step that changes tiles has bounds and no amounts.
+/// The volume's count changes by exactly `built − dug − fell`.
 struct Edited {
     VolumeId volume;
     AuthorId author;
     Bounds bounds;            ///< Holds all that changed.
     std::int64_t voxels = 0;  ///< That opened, closed or changed their material.
     Amounts dug, built, fell;
+    /// If the volume is a fragment, this alone is set: its rock was counted once, when it fell.
+    Amounts carved;
+    bool is_uncounted = false;  ///< As in EditResult.
 };
 
 /// A moment for particles and a sound. A hit that opens no rock has one too.

@@ -406,6 +406,11 @@ typedef struct karst_edit_result {
 KARST_API karst_status karst_world_edit(karst_world* world, const karst_edit* edit,
                                         karst_edit_result* result);
 
+/// Names a box that no player's act changes, in place of any of that name.
+KARST_API karst_status karst_world_protect(karst_world* world, const char* name,
+                                           karst_transform place, karst_vec3 edges);
+KARST_API karst_status karst_world_unprotect(karst_world* world, const char* name);
+
 typedef struct karst_digger_def {
     uint32_t size;
     double reach, tool_width, interval;
@@ -508,7 +513,7 @@ KARST_API karst_status karst_world_fragments(const karst_world* world, karst_fra
 
 /// Skip a kind that you do not know.
 enum {
-    KARST_EVENT_EDITED,  ///< volume, author, bounds, dug, built, fell
+    KARST_EVENT_EDITED,  ///< volume, author, bounds, dug, built, fell; of a fragment: carved
     KARST_EVENT_CUE,  ///< volume, author, place, normal; id: the material; detail: 0 dig, 1 build,
                       ///< 2 blast
     KARST_EVENT_FRAGMENT,  ///< id; volume: its parent; author, place, fell; value: its mass
@@ -531,6 +536,7 @@ typedef struct karst_event {
     double value;
     karst_amounts dug, built, fell;
     const char* text;
+    karst_amounts carved;
 } karst_event;
 
 typedef void (*karst_event_fn)(void* user, const karst_event* event);

@@ -91,6 +91,14 @@ struct VolumeDef {
     std::string tag;  ///< The game's own. Its fragments have it too.
 };
 
+/// A box that no player's act changes. The game's own edits do.
+struct ProtectedRegion {
+    static constexpr std::size_t max_regions = 4096;
+
+    std::string name;  ///< 1 to 255 bytes, unique in the world.
+    Box box = {};
+};
+
 /// All that a world starts from. A client gets it from the server.
 struct Layout {
     std::vector<MaterialDef> materials;  ///< 255 at most. Empty: default_materials().
@@ -98,6 +106,7 @@ struct Layout {
     /// Types of interior, each with an Interior for its base. An owner who enters one gets a volume
     /// of their own, called TYPE:OWNER, at a free place under all other volumes.
     std::vector<VolumeDef> interiors;
+    std::vector<ProtectedRegion> protected_regions;  ///< They stay on the server.
 };
 
 }  // namespace karst

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -53,6 +54,9 @@ struct WorldOptions {
     /// broke off, and there is no cosmetic debris.
     Physics* physics = nullptr;
     bool debris = true;  ///< Whether cosmetic debris is made. A dedicated server has no use for it.
+    /// How many owners of diggers are remembered while they are away, 0 to 1,000,000. Past that,
+    /// those who never changed anything are forgotten first, and then those who were idle longest.
+    int remembered_players = 65'536;
 };
 
 enum class Loading { waiting, ready };
@@ -101,10 +105,13 @@ public:
     Result<Loading> prepare_volume(std::string_view name);
 
     /// For a terrain of tiles. Each of these is a step to undo, and is saved and replicated.
-    Result<TileId> add_tile(VolumeId volume, std::int32_t x, std::int32_t z);
-    Result<> remove_tile(VolumeId volume, TileId tile);
+    /// `amounts`, if given, is told the rock that came as `built`, and the rock that went as `dug`.
+    Result<TileId> add_tile(VolumeId volume, std::int32_t x, std::int32_t z,
+                            EditResult* amounts = nullptr);
+    Result<> remove_tile(VolumeId volume, TileId tile, EditResult* amounts = nullptr);
     /// Its edits go along, and are laid over the ground there as in a migration.
-    Result<> move_tile(VolumeId volume, TileId tile, std::int32_t x, std::int32_t z);
+    Result<> move_tile(VolumeId volume, TileId tile, std::int32_t x, std::int32_t z,
+                       EditResult* amounts = nullptr);
     /// An edit that puts a generator's ground in place of all that the tile holds.
     Result<EditResult> generate_tile(VolumeId volume, TileId tile, std::string_view generator,
                                      std::string_view settings = {});
@@ -132,9 +139,17 @@ public:
     /// same names, ground and materials. Refused as undo is.
     Result<EditResult> apply(const EditRecord& record, Direction direction);
 
-    /// `owner` is the player's lasting id, which their interiors are saved under. A server's
-    /// players have their identity.
+    /// `owner` is the player's lasting id; a server's players have their identity. Their author id,
+    /// place, supply, interiors and the settings that Digger::set_def changed are saved under it.
+    /// Diggers of one owner at one time share supply and settings, and have an author id each.
     Result<Digger> add_digger(const DiggerDef& def = {}, std::string_view owner = {});
+    /// Also after they have left. Empty if the author has no owner, or has been forgotten.
+    std::string owner_of(AuthorId author) const;
+    /// Adds a region, or replaces the one of its name. These two are saved, and no steps to undo.
+    Result<> protect(const ProtectedRegion& region);
+    Result<> unprotect(std::string_view name);
+    /// In order of name. not_authority on a client.
+    Result<std::vector<ProtectedRegion>> protected_regions() const;
     /// The bodies that have no digger, in place of the last list. No player's edit and no undo puts
     /// rock into one.
     Result<> set_characters(std::span<const Capsule> bodies);

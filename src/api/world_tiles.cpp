@@ -18,28 +18,35 @@ Result<EditResult> change_tiles(detail::WorldParts& parts, VolumeId volume, Plan
     });
 }
 
-Result<> without_amounts(const Result<EditResult>& result) {
-    return result ? Result<>{} : result.error();
+Result<> report_to(EditResult* amounts, Result<EditResult> result) {
+    if (!result) return result.error();
+    if (amounts != nullptr) *amounts = *std::move(result);
+    return {};
 }
 
 }  // namespace
 
-Result<TileId> World::add_tile(VolumeId volume, std::int32_t x, std::int32_t z) {
-    const auto added = change_tiles(
-        *parts_, volume, [&](const VolumeState& state) { return plan_new_tile(state, x, z); });
+Result<TileId> World::add_tile(VolumeId volume, std::int32_t x, std::int32_t z,
+                               EditResult* amounts) {
+    const auto added =
+        report_to(amounts, change_tiles(*parts_, volume, [&](const VolumeState& state) {
+                      return plan_new_tile(state, x, z);
+                  }));
     if (!added) return added.error();
     return parts_->volumes[volume].last_tile();
 }
 
-Result<> World::remove_tile(VolumeId volume, TileId tile) {
-    return without_amounts(change_tiles(
-        *parts_, volume, [&](const VolumeState& state) { return plan_tile_removal(state, tile); }));
+Result<> World::remove_tile(VolumeId volume, TileId tile, EditResult* amounts) {
+    return report_to(amounts, change_tiles(*parts_, volume, [&](const VolumeState& state) {
+                         return plan_tile_removal(state, tile);
+                     }));
 }
 
-Result<> World::move_tile(VolumeId volume, TileId tile, std::int32_t x, std::int32_t z) {
-    return without_amounts(change_tiles(*parts_, volume, [&](const VolumeState& state) {
-        return plan_tile_move(state, {x, z, tile});
-    }));
+Result<> World::move_tile(VolumeId volume, TileId tile, std::int32_t x, std::int32_t z,
+                          EditResult* amounts) {
+    return report_to(amounts, change_tiles(*parts_, volume, [&](const VolumeState& state) {
+                         return plan_tile_move(state, {x, z, tile});
+                     }));
 }
 
 Result<EditResult> World::generate_tile(VolumeId volume, TileId tile, std::string_view generator,
