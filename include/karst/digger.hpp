@@ -76,6 +76,9 @@ struct DiggerDef {
     bool may_carve = true;  ///< Whether their edits reach objects and fragments.
     bool may_enter = true;
     std::function<bool(const Visit&)> can_visit;  ///< None: if the type is `open_to_guests`.
+    /// Metres from the eye within which what the player throws may change the ground. The game
+    /// applies it. Like the game's own rules, it stays on the server.
+    double throw_reach = 30;
 };
 
 struct ToolRequest {

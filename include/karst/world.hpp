@@ -65,6 +65,8 @@ struct WorldStats {
     std::int64_t pieces = 0, triangles = 0;  ///< Of visuals, once all batches are applied.
     bool meshing = false;                    ///< Whether viewers still wait for pieces.
     bool unsaved = false;                    ///< Whether a change has yet to reach the storage.
+    /// Whether edited chunks pass `chunk_budget`, until more of them are saved or packed.
+    bool over_budget = false;
 };
 
 /// Volumes that can be edited, queried, meshed and saved. Call a world and its handles from one

@@ -83,7 +83,8 @@ std::vector<MeshBatch> World::take_collision_batches() {
 WorldStats World::stats() const {
     WorldStats stats{.meshing = parts_->streamer.is_behind() ||
                                 parts_->foliage.is_behind(parts_->streamer.viewers()),
-                     .unsaved = parts_->saver.is_durable() && parts_->saver.has_changes()};
+                     .unsaved = parts_->saver.is_durable() && parts_->saver.has_changes(),
+                     .over_budget = parts_->residence.is_pressed()};
     for (const auto& selection : parts_->streamer.visuals().selections()) {
         stats.pieces += selection->shown().stats().pieces;
         stats.triangles += selection->shown().stats().triangles;

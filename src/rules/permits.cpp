@@ -67,6 +67,7 @@ Result<> ask_game(const Edit& edit, const DiggerDef& def, const Attempt& attempt
 Result<> check(const DiggerDef& def) {
     Checks checks;
     checks.length("reach", def.reach)
+        .length("throw_reach", def.throw_reach)
         .choice("targeting", def.targeting, Targeting::body)
         .range("pitch_offset", def.pitch_offset, -90, 90, "degrees")
         .range("interval", def.interval, 0, 1e6, "s")

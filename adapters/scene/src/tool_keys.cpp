@@ -56,7 +56,8 @@ void read_tool(Table& table, ToolShape& tool) {
 }
 
 void read_digger(Table& table, DiggerDef& digger, std::span<const std::string_view> materials) {
-    table.read("reach", digger.reach, lengths);
+    if (table.read("reach", digger.reach, lengths)) digger.throw_reach = digger.reach;
+    table.read("throw_reach", digger.throw_reach, lengths);
     table.choose("targeting", digger.targeting,
                  {{"aim", Targeting::aim}, {"body", Targeting::body}});
     table.read("pitch_offset", digger.pitch_offset, {-90, 90});
