@@ -13,13 +13,13 @@
 namespace karst {
 
 struct ClientDef {
-    WorldOptions world = {    /// Past so many bytes, what was used longest ago leaves the cache.
-    std::int64_t cache_bytes = std::int64_t{512} << 20;
-};  ///< For its copy of the server's; with no storage.
+    WorldOptions world = {};  ///< For its copy of the server's; with no storage.
     std::string credentials;  ///< For ServerDef::admit, such as a password; up to 4,096 bytes.
     /// Keeps heightmaps, meshes and sculpting from one join to the next. It must outlive the
     /// client.
     Storage* cache = nullptr;
+    /// Past so many bytes, what was used longest ago leaves the cache.
+    std::int64_t cache_bytes = std::int64_t{512} << 20;
 };
 
 /// The server's answer to a request. What the request changed is in the world by then.
