@@ -31,7 +31,8 @@ Result<VolumeDef> volume_of_scene(const std::filesystem::path& file,
                                   const std::optional<std::string>& name) {
     const Result<Scene> scene = read_scene(file);
     if (!scene) return scene.error();
-    const auto& [materials, volumes, interiors] = scene->layout;
+    const auto& materials = scene->layout.materials;
+    const auto& volumes = scene->layout.volumes;
     if (volumes.empty())
         return Error{ErrorCode::not_found, printable_path(file) + " has only interiors"};
     const auto found = name ? std::ranges::find(volumes, *name, &VolumeDef::name) : volumes.begin();

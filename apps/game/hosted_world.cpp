@@ -61,6 +61,7 @@ HostedWorld::HostedWorld(HostedWorld&& other) noexcept
     : storage(std::move(other.storage)),
       physics(std::move(other.physics)),
       world(std::move(other.world)),
+      shard(std::move(other.shard)),
       address_(std::move(other.address_)) {
     *address_ = &world;
 }
@@ -92,14 +93,18 @@ Result<HostedWorld> HostedWorld::open(const HostDef& def) {
     const Result<SavePlace> place = SavePlace::parse(def.save.place);
     if (!place) return place.error();
     options.saves = {def.save.interval, def.save.on_layout_change, shard_of(def, *place)};
+    options.saves.max_interiors = def.save.max_interiors;
     if (const Result<> checked = check_scene(def, options); !checked) return checked.error();
     Result<std::unique_ptr<Storage>> storage = place->open(def.save.lease_time);
     if (!storage) return storage.error();
     options.storage = storage->get();
     Result<World> world = place->is_database() ? create_once_free(def, options)
                                                : World::create(def.scene.layout, options);
-    if (world)
-        return on_ground({*std::move(storage), std::move(physics), *std::move(world)}, def.scene);
+    if (world) {
+        HostedWorld hosted(*std::move(storage), std::move(physics), *std::move(world));
+        hosted.shard = options.saves.shard;
+        return on_ground(std::move(hosted), def.scene);
+    }
     Error error = place->about(world.error());
     if (error.code == ErrorCode::incompatible &&
         def.save.on_layout_change == LayoutChange::refuse) {

@@ -21,6 +21,7 @@ struct SaveDef {
     std::optional<std::string> shard;
     double lease_time = PostgresDef{}.lease_time;
     std::int64_t chunk_budget = WorldOptions{}.chunk_budget;
+    int max_interiors = SaveOptions{}.max_interiors;
 };
 
 struct HostDef {
@@ -47,6 +48,7 @@ public:
     std::unique_ptr<Storage> storage;
     std::unique_ptr<BulletPhysics> physics;
     World world;
+    std::string shard;  ///< As SaveOptions has it.
 
 private:
     HostedWorld(std::unique_ptr<Storage> save, std::unique_ptr<BulletPhysics> bodies, World made);
