@@ -1,8 +1,12 @@
 #pragma once
 
 #include <utility>
+#include <vector>
 
-#include "support/worlds.hpp"
+#include <karst/jobs.hpp>
+#include <karst/viewer.hpp>
+
+#include "support/random.hpp"
 
 namespace karst::test {
 

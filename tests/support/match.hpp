@@ -8,14 +8,10 @@
 #include <limits>
 
 #include "support/pipes.hpp"
+#include "support/standing.hpp"
 #include "support/worlds.hpp"
 
 namespace karst::test {
-
-inline Capsule body_at(WorldPos feet) {
-    return {feet + Vec3{.y = 0.4}, feet + Vec3{.y = 1.4}, 0.4};
-}
-inline WorldPos eye_at(WorldPos feet) { return feet + Vec3{.y = 1.6}; }
 
 /// So that what an update sends does not depend on the machine's speed.
 inline ServerDef unhurried(ServerDef def = {}) {
@@ -55,9 +51,12 @@ struct Match {
         }
     }
 
-    Player& connect(const ClientDef& def = {}, const std::string& identity = "a player",
+    /// With no identity, it gets one that no other has.
+    Player& connect(const ClientDef& def = {}, const std::string& identity = {},
                     const PipeEnd::Link& link = {}) {
-        players.emplace_back(def).pipe.connect(pipe, identity, link);
+        const std::string own =
+            players.empty() ? "a player" : "player " + std::to_string(players.size() + 1);
+        players.emplace_back(def).pipe.connect(pipe, identity.empty() ? own : identity, link);
         return players.back();
     }
 
@@ -69,7 +68,7 @@ struct Match {
     }
 
     /// Returns once it has all.
-    Player& join(const ClientDef& def = {}, const std::string& identity = "a player",
+    Player& join(const ClientDef& def = {}, const std::string& identity = {},
                  const PipeEnd::Link& link = {}) {
         Player& player = let_in(connect(def, identity, link));
         hash_of(player);

@@ -4,10 +4,11 @@
 #include <array>
 #include <functional>
 #include <map>
+#include <utility>
 
 #include <karst/transport.hpp>
 
-#include "support/worlds.hpp"
+#include "support/random.hpp"
 
 namespace karst::test {
 

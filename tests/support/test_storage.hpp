@@ -3,7 +3,9 @@
 #include <map>
 #include <mutex>
 
-#include "support/worlds.hpp"
+#include <karst/world.hpp>
+
+#include "support/must.hpp"
 
 namespace karst::test {
 
@@ -61,6 +63,9 @@ public:
 
     /// As if its holder had not been heard from for too long.
     void expire(const std::string& name) { must(leases_->release(given_.at(name))); }
+    void expire_all() {
+        for (const auto& [name, lease] : given_) expire(name);
+    }
 
     Blobs under(std::string_view prefix) {
         const std::lock_guard lock(mutex_);

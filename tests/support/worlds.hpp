@@ -2,8 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <random>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -12,14 +10,10 @@
 
 #include <karst/world.hpp>
 
-namespace karst::test {
+#include "support/must.hpp"
+#include "support/random.hpp"
 
-/// The value, or a failed test.
-template <class T>
-T must(Result<T> result) {
-    if (!result) throw std::runtime_error("unexpected error: " + result.error().message);
-    return std::move(*result);
-}
+namespace karst::test {
 
 /// Whether the call failed with the code, and said the words.
 template <class T>
@@ -32,23 +26,6 @@ testing::AssertionResult fails(const Result<T>& result, ErrorCode code,
     return testing::AssertionFailure()
            << "code " << static_cast<int>(result.error().code) << ": " << result.error().message;
 }
-
-/// The same numbers for a seed with every standard library.
-class Random {
-public:
-    explicit Random(std::uint64_t seed) : engine_(seed) {}
-
-    int below(int limit) { return static_cast<int>(engine_() % static_cast<unsigned>(limit)); }
-    double between(double low, double high) {
-        return low + (high - low) * static_cast<double>(engine_() >> 11) * 0x1p-53;
-    }
-    Vec3 offset(double reach) {
-        return {between(-reach, reach), between(-reach, reach), between(-reach, reach)};
-    }
-
-private:
-    std::mt19937_64 engine_;
-};
 
 /// Stone below y = 0, in voxels of 0.5 m.
 VolumeDef flat_ground(Vec3 size = {64, 32, 64});

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "support/held_jobs.hpp"
+#include "support/worlds.hpp"
 
 namespace karst::test {
 namespace {
