@@ -11,11 +11,14 @@
 namespace karst::detail {
 
 /// What a client keeps of assets from one join to the next. One that fails or is damaged only costs
-/// a download.
+/// a download. An *entry* is an asset, or all parts of one server's heightmap; past the cap, those
+/// that were used longest ago go.
 class AssetCache {
 public:
     /// With null it keeps nothing.
-    explicit AssetCache(Storage* storage) : storage_(storage) {}
+    AssetCache(Storage* storage, std::int64_t max_bytes)
+        : storage_(storage),
+          max_bytes_(max_bytes > 0 ? static_cast<std::uint64_t>(max_bytes) : 0) {}
     AssetCache(const AssetCache&) = delete;
     AssetCache& operator=(const AssetCache&) = delete;
     ~AssetCache() { write(); }
@@ -38,7 +41,9 @@ private:
     void write();
 
     Storage* storage_;
+    std::uint64_t max_bytes_;
     std::vector<Storage::Write> writes_;
+    std::vector<std::string> used_;  ///< Entries that were read since the last write.
     double waited_ = 0;
 };
 

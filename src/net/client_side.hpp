@@ -19,7 +19,7 @@ public:
     ClientSide(Transport& transport, const ClientDef& def, WorldSource make_world)
         : credentials_(def.credentials),
           make_world_(std::move(make_world)),
-          cache_(def.cache),
+          cache_(def.cache, def.cache_bytes),
           link_{&transport} {}
 
     Result<> update(double seconds);
