@@ -56,6 +56,8 @@ public:
     Connection& operator=(const Connection&) = delete;
     ~Connection();
 
+    /// What messages call the peer. On a server that is its address.
+    const std::string& name() const { return name_; }
     bool is_handshaking() const { return state_ == State::handshaking; }
     bool is_open() const { return state_ == State::open; }
     /// Whether it has ended, and no longer waits for stray packets.

@@ -94,7 +94,10 @@ Result<OwnKey> certify(const Key& key) {
     if (status >= 0)
         status = gnutls_hmac_fast(GNUTLS_MAC_SHA256, bytes.data(), size, purpose.data(),
                                   purpose.size(), own.secret.data());
+    gnutls_datum_t shown = {};  // The credentials keep it.
+    if (status >= 0) status = gnutls_certificate_get_crt_raw(own.credentials.get(), 0, 0, &shown);
     if (status < 0) return tls_error(status);
+    own.identity = identity_of(shown).value_or("");
     return own;
 }
 

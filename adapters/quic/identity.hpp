@@ -21,6 +21,7 @@ struct OwnKey {
     Credentials credentials;
     /// Comes of the key, and so outlasts a restart as that does.
     std::array<std::uint8_t, 32> secret = {};
+    std::string identity;
 };
 
 /// Uses the PEM key in `file`, which is made if it is not there. With no name, a new key.

@@ -100,6 +100,13 @@ public:
 
     QuicStats stats() const override { return endpoint_.link.stats(); }
 
+    std::string identity() const override { return endpoint_.key.identity; }
+
+    std::string remote_address(PeerId peer) const override {
+        const Connection* connection = find(peer);
+        return connection != nullptr ? connection->name() : std::string();
+    }
+
 private:
     PeerId next_peer() { return {++last_peer_}; }
 

@@ -44,6 +44,12 @@ public:
     /// Sleeps until there is work for `poll`, or for `seconds` at most.
     virtual void wait(double seconds) = 0;
     virtual QuicStats stats() const = 0;
+
+    /// This side's, as its peers see it.
+    virtual std::string identity() const = 0;
+    /// On a server, the HOST:PORT from which a peer made its handshake. Empty if there is no such
+    /// peer.
+    virtual std::string remote_address(PeerId peer) const = 0;
 };
 
 }  // namespace karst
