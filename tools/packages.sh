@@ -8,7 +8,7 @@ program_packages=(
     libedit-dev libsqlite3-dev libpq-dev libngtcp2-dev libngtcp2-crypto-gnutls-dev libgnutls28-dev
     libsdl2-dev libepoxy-dev libglm-dev libgl1 libglx-mesa0 libegl1 libegl-mesa0 libgl1-mesa-dri
     libtiff-dev libopenexr-dev libmicrohttpd-dev libbullet-dev librecast-dev libjpeg-dev
-    libimgui-dev libstb-dev
+    libimgui-dev libstb-dev libsodium-dev
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 window_test_packages=(xvfb xauth xdotool)

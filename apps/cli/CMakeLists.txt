@@ -7,6 +7,7 @@ add_executable(karst-cli
     bake.cpp
     bot.cpp
     bots.cpp
+    cache_verbs.cpp
     command_loop.cpp
     inspect.cpp
     line_editor.cpp

@@ -14,16 +14,16 @@ namespace karst::cli {
 namespace {
 
 constexpr int joins_in_frame = 4;
+/// A server takes only so many from one address that have yet to prove its password.
+constexpr int most_joining_with_password = 16;
 constexpr double patience_seconds = 120;
 constexpr int memory_readings = 10;
 
 class Swarm {
 public:
-    explicit Swarm(const Options& options)
+    Swarm(const Options& options, const QuicDef& link)
         : def_(*options.bots),
-          join_{link_of(options),
-                {.chunk_budget = 8 << 20, .debris = false},
-                options.serving.password} {
+          join_{link, {.chunk_budget = 8 << 20, .debris = false}, options.serving.password} {
         join_.link.identity.clear();  // Each is a player of its own.
     }
 
@@ -79,6 +79,9 @@ private:
     Result<> join() {
         std::optional<Error> failure;
         const Result<> ran = run_frames(patience_seconds + def_.count, [&](double /*seconds*/) {
+            const auto joining =
+                std::ranges::count_if(bots_, [](Bot& bot) { return !bot.player().has_arrived(); });
+            if (!join_.password.empty() && joining >= most_joining_with_password) return false;
             for (int i = 0; i < joins_in_frame && std::ssize(bots_) < def_.count && !failure; ++i) {
                 Result<std::unique_ptr<game::RemotePlayer>> player =
                     game::RemotePlayer::connect(join_);
@@ -147,7 +150,8 @@ private:
 
 ExitStatus run_bots(const Options& options) {
     raise_file_limit();
-    const Result<console::Fields> fields = Swarm(options).run();
+    const Result<QuicDef> link = link_of(options);
+    const Result<console::Fields> fields = link ? Swarm(options, *link).run() : link.error();
     print_answer(fields, options.json);
     if (!fields) return ExitStatus::could_not_start;
     return std::get<bool>(fields->front().value) ? ExitStatus::success : ExitStatus::command_failed;

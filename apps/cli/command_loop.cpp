@@ -7,6 +7,7 @@
 #include "cli/line_source.hpp"
 #include "cli/output.hpp"
 #include "cli/platform.hpp"
+#include "game/resource_guard.hpp"
 
 namespace karst::cli {
 namespace {
@@ -40,6 +41,10 @@ bool CommandLoop::run() {
     while (session_.role() == Role::server && !stopping()) {
         session_.wait(game::tick_seconds / 2);
         keep_up();
+    }
+    if (const Result<> enough = game::check_memory(); !enough) {
+        log_line("stopping, because " + enough.error().message);
+        return false;
     }
     return session_.role() == Role::server ? !step_failed_ : all_succeeded_;
 }
@@ -78,19 +83,24 @@ void CommandLoop::keep_up() {
     session_.world().take_batches();
     session_.world().take_collision_batches();
     session_.world().take_foliage();
-    if (session_.role() == Role::local || step_failed_) return;
+    if (session_.role() == Role::local || step_failed_ || !game::check_memory()) return;
     double seconds = clock_.lap();
     // A client's long commands have stepped the session themselves, or held the player still.
     if (session_.role() == Role::client) seconds = std::min(seconds, game::tick_seconds);
+    // A server's may have stepped it too.
+    const game::Hosting* hosting = session_.hosting();
+    if (hosting != nullptr)
+        seconds = std::max(0.0, seconds - (hosting->seconds_served() - served_));
     if (const Result<> stepped = session_.step({}, seconds); !stepped) {
         log_line(stepped.error().message);
         step_failed_ = true;
     }
+    if (hosting != nullptr) served_ = hosting->seconds_served();
 }
 
 bool CommandLoop::stopping() const {
     return console_.quit_requested() || output_closed_ || stop_requested() ||
-           (step_failed_ && session_.role() == Role::server);
+           !game::check_memory() || (step_failed_ && session_.role() == Role::server);
 }
 
 }  // namespace karst::cli

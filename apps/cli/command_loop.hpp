@@ -14,8 +14,8 @@ public:
     CommandLoop(game::Session& session, const Options& options, MetricsEndpoint* metrics);
 
     /// Returns on `quit`, on a signal, or at the end of the input, which only a server outlives.
-    /// A server also stops when it cannot go on. Gives false for that, and elsewhere for a command
-    /// that failed.
+    /// It also stops when memory has run out, or a server cannot go on. Gives false for that, and
+    /// except on a server for a command that failed.
     bool run();
 
 private:
@@ -29,6 +29,7 @@ private:
     MetricsEndpoint* metrics_;
     console::Console console_;
     game::Stopwatch clock_;
+    double served_ = 0;  ///< A server's own count of seconds, after the last step here.
     bool all_succeeded_ = true;
     bool output_closed_ = false;
     bool step_failed_ = false;

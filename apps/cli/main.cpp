@@ -2,6 +2,7 @@
 
 #include "cli/bake.hpp"
 #include "cli/bots.hpp"
+#include "cli/cache_verbs.hpp"
 #include "cli/command_loop.hpp"
 #include "cli/inspect.hpp"
 #include "cli/options.hpp"
@@ -9,6 +10,7 @@
 #include "cli/platform.hpp"
 #include "cli/save_verbs.hpp"
 #include "game/own_files.hpp"
+#include "game/resource_guard.hpp"
 #include "game/save_place.hpp"
 
 namespace karst::cli {
@@ -18,13 +20,29 @@ using game::Role;
 using OpenedSession = Result<std::unique_ptr<game::Session>>;
 
 OpenedSession open_server(const game::HostDef& host, const Options& options) {
-    Result<std::unique_ptr<QuicTransport>> transport = QuicTransport::listen(link_of(options));
+    const Result<QuicDef> link = link_of(options);
+    if (!link) return link.error();
+    Result<std::unique_ptr<QuicTransport>> transport = QuicTransport::listen(*link);
     if (!transport) return transport.error();
     const std::string address = (*transport)->local_address();
     OpenedSession session = game::serve(host, options.serving, *std::move(transport));
     favour_main_thread();  // A tick must not wait for a save.
+    if (options.has_default_save) {
+        if (session) log_line("the world is saved in " + host.save.place);
+        if (!session && session.error().code == ErrorCode::in_use) {
+            return Error{ErrorCode::in_use, session.error().message +
+                                                "; or give this server --save FILE or --no-save"};
+        }
+    }
     if (session) print_line(stdout, fmt::format(R"({{"listening": "{}"}})", address));
     return session;
+}
+
+OpenedSession open_client(const Options& options) {
+    const Result<QuicDef> link = link_of(options);
+    const Result<std::filesystem::path> cache = link ? game::own_cache() : link.error();
+    if (!cache) return cache.error();
+    return game::join({*link, {}, options.serving.password, options.predicts, *cache, log_line});
 }
 
 /// A bake with a misspelt save must not go ahead without its edits.
@@ -43,12 +61,7 @@ OpenedSession open_session(const Options& options, Scene& scene) {
     }
     if (options.role == Role::client) {
         // A client has nothing to save, so a signal may end it while it waits to get through.
-        OpenedSession session = game::join({link_of(options),
-                                            {},
-                                            options.serving.password,
-                                            options.predicts,
-                                            game::own_file("cache.db"),
-                                            log_line});
+        OpenedSession session = open_client(options);
         catch_signals(SecondSignal::ends_program);
         return session;
     }
@@ -61,10 +74,20 @@ OpenedSession open_session(const Options& options, Scene& scene) {
     return options.role == Role::server ? open_server(*host, options) : game::open_local(*host);
 }
 
+bool run_commands(game::Session& session, const Options& options, MetricsEndpoint* metrics) {
+    try {
+        return CommandLoop(session, options, metrics).run();
+    } catch (const std::bad_alloc&) {
+        log_line("stopping, because the program is out of memory");
+        return false;
+    }
+}
+
 ExitStatus run(const Options& options) {
     std::unique_ptr<MetricsEndpoint> metrics;
     if (!options.metrics.empty()) {
-        Result<std::unique_ptr<MetricsEndpoint>> opened = MetricsEndpoint::open(options.metrics);
+        Result<std::unique_ptr<MetricsEndpoint>> opened = MetricsEndpoint::open(
+            options.metrics, options.has_open_metrics || options.serving.is_open);
         if (!opened) {
             log_line(opened.error().message);
             return ExitStatus::could_not_start;
@@ -81,10 +104,11 @@ ExitStatus run(const Options& options) {
     game::Session& session = **opened;
     const bool bakes = !options.pack.empty();
     bool succeeded =
-        (bakes && options.script.empty()) || CommandLoop(session, options, metrics.get()).run();
+        (bakes && options.script.empty()) || run_commands(session, options, metrics.get());
     if (bakes && !succeeded) log_line("nothing is baked, because a command failed");
     if (bakes && succeeded)
         succeeded = run_bake(session.world(), scene, options) == ExitStatus::success;
+    game::release_memory_reserve();
     game::Authority* authority = session.authority();
     if (const Result<> saved = authority != nullptr ? authority->finish() : Result<>(); !saved) {
         log_line(saved.error().message);
@@ -99,10 +123,12 @@ ExitStatus run(const Options& options) {
 int main(int count, char** arguments) {
     using namespace karst::cli;
     fill_standard_streams();
+    karst::game::guard_resources();
     const std::variant<Options, ExitStatus> parsed = parse_options(count, arguments);
     if (const auto* status = std::get_if<ExitStatus>(&parsed)) return static_cast<int>(*status);
     const auto& options = std::get<Options>(parsed);
     if (!options.inspected.empty()) return static_cast<int>(run_inspect(options));
+    if (options.cache_verb) return static_cast<int>(run_cache_verb(options));
     if (options.bots) return static_cast<int>(run_bots(options));
     const ExitStatus status = options.verb ? run_save_verb(options) : run(options);
     // For a server a signal is the usual way to stop; for a script it is an interruption.

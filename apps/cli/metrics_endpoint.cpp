@@ -4,6 +4,7 @@
 
 #include "cli/platform.hpp"
 #include "console/metrics.hpp"
+#include "game/admission.hpp"
 
 namespace karst::cli {
 namespace {
@@ -55,13 +56,19 @@ private:
 
 }  // namespace
 
-Result<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::open(const std::string& address) {
+Result<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::open(const std::string& address,
+                                                               bool is_open) {
     const Result<Listener> listener = listen_for_streams(address);
     if (!listener)
         return Error{listener.error().code,
                      "cannot serve metrics on " + address + ": " + listener.error().message};
     auto endpoint = std::make_unique<HttpEndpoint>(*listener);
     if (!endpoint->is_open()) return Error{ErrorCode::io, "cannot serve metrics on " + address};
+    if (!is_open && !game::is_loopback(listener->address)) {
+        return Error{ErrorCode::not_allowed,
+                     "anyone who can reach " + listener->address +
+                         " could read the metrics; give 127.0.0.1 as the host, or --open-metrics"};
+    }
     return std::unique_ptr<MetricsEndpoint>(std::move(endpoint));
 }
 

@@ -7,6 +7,7 @@
 #include "cli/output.hpp"
 #include "cli/platform.hpp"
 #include "console/flags.hpp"
+#include "game/default_save.hpp"
 #include "game/own_files.hpp"
 
 namespace karst::cli {
@@ -30,9 +31,9 @@ void add_identity(CLI::App& app, Options& options) {
              "This side's private key, made on first use; by default the user's own");
 }
 
-void add_world(CLI::App& app, Options& options) {
+void add_world(CLI::App& app, Options& options, bool saves_by_default = false) {
     add_path(app, "SCENE", options.scene, "A TOML scene, or a pack")->required();
-    console::add_save_flags(app, options.save);
+    console::add_save_flags(app, options.save, !saves_by_default);
     app.add_option("--threads", options.threads, "Worker threads; by default one a core")
         ->type_name("N")
         ->check(between(0, most_threads, "from 0 to " + std::to_string(most_threads)));
@@ -52,13 +53,55 @@ void add_bots(CLI::App& app, BotsDef& bots) {
 }
 
 void add_link(CLI::App& app, Options& options) {
-    console::add_password_flag(app, options.serving.password, "The server's, if it has one");
+    console::add_password_flags(app, options.serving.password, "The server's, if it has one");
     console::add_lag_flags(app, options.lag_milliseconds, options.loss_percent);
 }
 
 void add_json(CLI::App& app, Options& options) {
     app.add_flag_callback(
         "--json", [&options] { options.json = true; }, "Answer each command with one line of JSON");
+}
+
+void add_server(CLI::App& serve, Options& options) {
+    add_world(serve, options, true);
+    CLI::Option* no_save =
+        serve.add_flag("--no-save")
+            ->description("Keep nothing; by default it saves in the user's state folder");
+    for (const char* flag :
+         {"--save", "--save-interval", "--on-layout-change", "--shard", "--lease-time"})
+        no_save->excludes(flag);
+    serve.add_option("--listen", options.address, "Where to listen; port 0 picks a free one")
+        ->type_name("HOST:PORT")
+        ->capture_default_str();
+    add_identity(serve, options);
+    console::add_password_flags(serve, options.serving.password, "Let in only those who know this");
+    console::add_serve_flags(serve, options.serving);
+    CLI::Option* metrics =
+        serve.add_option("--metrics", options.metrics, "Serve Prometheus's /metrics there")
+            ->type_name("HOST:PORT");
+    serve
+        .add_flag("--open-metrics", options.has_open_metrics,
+                  "Let --metrics, which has no password, listen beyond this machine")
+        ->needs(metrics);
+}
+
+void choose_default_save(const CLI::App& serve, Options& options) {
+    options.has_default_save = options.save.place.empty() && serve.count("--no-save") == 0;
+    // Whoever changes a scene must not be stopped by a save that they never named.
+    if (options.has_default_save && serve.count("--on-layout-change") == 0)
+        options.save.on_layout_change = LayoutChange::set_aside;
+}
+
+void add_cache_verbs(CLI::App& cache, Options& options) {
+    const auto add_verb = [&](const char* name, CacheVerb verb, const char* help) {
+        CLI::App& app = *cache.add_subcommand(name, help);
+        app.callback([&options, verb] { options.cache_verb = verb; });
+        add_json(app, options);
+    };
+    add_verb("show", CacheVerb::show, "Say where it is, and how large");
+    add_verb("prune", CacheVerb::prune, "Empty it");
+    cache.require_subcommand(1);
+    add_json(cache, options);
 }
 
 void add_save_verbs(CLI::App& save, Options& options) {
@@ -118,15 +161,7 @@ std::variant<Options, ExitStatus> parse_options(int count, const char* const* ar
     add_script(run, options);
 
     CLI::App& serve = add_program("serve", game::Role::server, "Run a dedicated server");
-    add_world(serve, options);
-    serve.add_option("--listen", options.address, "Where to listen; port 0 picks a free one")
-        ->type_name("HOST:PORT")
-        ->capture_default_str();
-    add_identity(serve, options);
-    console::add_password_flag(serve, options.serving.password, "Let in only those who give this");
-    console::add_serve_flags(serve, options.serving);
-    serve.add_option("--metrics", options.metrics, "Serve Prometheus's /metrics there")
-        ->type_name("HOST:PORT");
+    add_server(serve, options);
 
     CLI::App& join = add_program("join", game::Role::client, "Play on a server, with no window");
     join.add_option("ADDRESS", options.address, "The server")->type_name("HOST:PORT")->required();
@@ -153,12 +188,15 @@ std::variant<Options, ExitStatus> parse_options(int count, const char* const* ar
     add_json(inspect, options);
 
     add_save_verbs(*app.add_subcommand("save", "Inspect, mend and copy saves"), options);
+    add_cache_verbs(*app.add_subcommand("cache", "Show or prune what is kept of servers' assets"),
+                    options);
 
     try {
         app.parse(count, arguments);
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitStatus::success : ExitStatus::could_not_start;
     }
+    if (serve.parsed()) choose_default_save(serve, options);
     if (swarm.parsed()) options.bots = bots;
     if (!app.get_subcommands().empty()) return options;
     std::cerr << app.help();
@@ -170,17 +208,23 @@ Result<game::HostDef> host_of(const Options& options) {
     Result<Scene> scene = read_scene(file);
     if (!scene) return scene.error();
     for (const std::string& warning : scene->warnings) log_line(warning);
+    game::SaveDef save = options.save;
+    if (options.has_default_save) {
+        Result<std::string> place = game::default_save(file, scene->layout);
+        if (!place) return place.error();
+        save.place = *std::move(place);
+    }
     return game::HostDef{.scene = *std::move(scene),
                          .scene_file = file,
                          .options = {.threads = options.threads,
                                      .visuals = options.role != game::Role::server,
                                      .debris = options.role != game::Role::server},
-                         .save = options.save,
+                         .save = std::move(save),
                          .log = log_line,
                          .gives_up = stop_requested};
 }
 
-QuicDef link_of(const Options& options) {
+Result<QuicDef> link_of(const Options& options) {
     // Room for those in a handshake, and for those who are to be told that the server is full.
     const int max_peers = options.serving.server.max_players + 256;
     return game::with_own_files(

@@ -33,7 +33,7 @@ std::size_t read_input(std::span<char> buffer);
 
 struct Listener {
     int socket = -1;
-    std::string address;  ///< With the port that it has got.
+    std::string address;  ///< In numbers, with the port that it has got.
 };
 
 /// A TCP socket on HOST:PORT that never blocks. The error gives the cause only.

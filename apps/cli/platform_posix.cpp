@@ -110,10 +110,13 @@ Result<Listener> listen_for_streams(const std::string& address) {
         close(handle);
         return error;
     }
+    std::array<char, NI_MAXHOST> bound = {};
     std::array<char, NI_MAXSERV> given = {};
-    getnameinfo(found->ai_addr, found->ai_addrlen, nullptr, 0, given.data(), given.size(),
-                NI_NUMERICSERV);
-    return Listener{handle, address.substr(0, colon + 1) + given.data()};
+    getnameinfo(found->ai_addr, found->ai_addrlen, bound.data(), bound.size(), given.data(),
+                given.size(), NI_NUMERICHOST | NI_NUMERICSERV);
+    host = bound.data();
+    return Listener{handle,
+                    (found->ai_family == AF_INET6 ? '[' + host + ']' : host) + ':' + given.data()};
 }
 
 void raise_file_limit() {

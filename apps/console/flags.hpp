@@ -8,6 +8,7 @@
 
 #include "game/hosted_world.hpp"
 #include "game/hosting.hpp"
+#include "game/password_input.hpp"
 #include "game/save_place.hpp"
 #include "scene/user_text.hpp"
 
@@ -64,8 +65,24 @@ inline std::array<CLI::Option*, 2> add_fleet_flags(CLI::App& app, game::SaveDef&
             ->check(between(0.1, 3600, "from 0.1 to 3600 seconds"))};
 }
 
-inline void add_password_flag(CLI::App& app, std::string& password, const char* help) {
+/// Of those that are given, the last in this order counts.
+inline void add_password_flags(CLI::App& app, std::string& password, const char* help) {
+    const auto take = [&password](const char* flag, Result<std::string> given) {
+        if (!given) throw CLI::ValidationError(flag, given.error().message);
+        password = *std::move(given);
+    };
     app.add_option("--password", password, help)->type_name("TEXT")->envname("KARST_PASSWORD");
+    app.add_option_function<std::string>(
+           "--password-file",
+           [take](const std::string& file) {
+               take("--password-file", game::read_password(path_from_text(file)));
+           },
+           "The same from this file's first line, which other users need not see")
+        ->type_name("FILE")
+        ->check(check_path);
+    app.add_flag_callback(
+        "--ask-password", [take] { take("--ask-password", game::ask_for_password()); },
+        "The same from the terminal");
 }
 
 /// Those of a server, less its address, its identity and its password.
@@ -84,6 +101,8 @@ inline std::vector<CLI::Option*> add_serve_flags(CLI::App& app, game::ServeDef& 
                                                  "Let in only the identities in this file")
                 ->type_name("FILE")
                 ->check(check_path),
+            app.add_flag("--open", def.is_open,
+                         "Listen beyond this machine with no password and no allow list"),
             number("--max-players", def.server.max_players, "How many may join", "N", 1, 10'000),
             number("--byte-rate", def.server.bytes_per_second, "To each client, in a second",
                    "BYTES", 1000, 1e10),
@@ -111,21 +130,21 @@ inline CLI::Option* add_prediction_flag(CLI::App& app, bool& predicts) {
         "Show an edit only once the server has made it");
 }
 
-/// Gives --save, which the others need.
-inline CLI::Option* add_save_flags(CLI::App& app, game::SaveDef& save) {
+/// Gives --save. With `needs_place`, those that only make sense for a save need it.
+inline CLI::Option* add_save_flags(CLI::App& app, game::SaveDef& save, bool needs_place = true) {
     CLI::Option* place =
         app.add_option("--save", save.place, "Load this file or postgresql:// URL, and save to it")
             ->type_name("SAVE")
             ->check(check_filled);
+    const auto of_save = [&](CLI::Option* flag) { return needs_place ? flag->needs(place) : flag; };
 
     const auto set_interval = [&save](const std::string& text) {
         save.interval = text == "never" ? SaveOptions::never : std::strtod(text.c_str(), nullptr);
     };
-    app.add_option_function<std::string>("--save-interval", set_interval,
-                                         "From a change to its save; by default 3")
+    of_save(app.add_option_function<std::string>("--save-interval", set_interval,
+                                                 "From a change to its save; by default 3"))
         ->type_name("SECONDS")
-        ->check(between(0, 86'400, "from 0 to 86400 seconds, or never", "never"))
-        ->needs(place);
+        ->check(between(0, 86'400, "from 0 to 86400 seconds, or never", "never"));
 
     const std::map<std::string, LayoutChange> choices = {{"refuse", LayoutChange::refuse},
                                                          {"set-aside", LayoutChange::set_aside},
@@ -133,12 +152,16 @@ inline CLI::Option* add_save_flags(CLI::App& app, game::SaveDef& save) {
     const auto choose = [&save, choices](const std::string& word) {
         save.on_layout_change = choices.at(word);
     };
-    app.add_option_function<std::string>("--on-layout-change", choose,
-                                         "For a save of other ground; by default refuse")
+    of_save(app.add_option_function<std::string>(
+                "--on-layout-change", choose,
+                "For a save of other ground; with --save, by default refuse"))
         ->type_name("CHOICE")
-        ->check(CLI::IsMember(choices))
-        ->needs(place);
-    for (CLI::Option* flag : add_fleet_flags(app, save)) flag->needs(place);
+        ->check(CLI::IsMember(choices));
+    for (CLI::Option* flag : add_fleet_flags(app, save)) of_save(flag);
+    app.add_option("--max-interiors", save.max_interiors, "How many interiors the save may hold")
+        ->type_name("N")
+        ->capture_default_str()
+        ->check(between(0, 1e6, "from 0 to 1000000"));
 
     const auto set_budget = [&save](double megabytes) {
         save.chunk_budget = std::llround(megabytes * (1 << 20));

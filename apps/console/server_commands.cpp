@@ -1,8 +1,12 @@
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <limits>
 #include <random>
 #include <sstream>
+#include <thread>
+
+#include <fmt/format.h>
 
 #include "console/command.hpp"
 #include "console/metrics.hpp"
@@ -42,6 +46,29 @@ Result<Fields> show_metrics(game::Session& session, const Arguments& /*arguments
     return Fields{{"metrics", std::move(lines)}};
 }
 
+void add_amounts(Amounts& sum, const Amounts& more) {
+    for (const Amount& amount : more) {
+        const auto found = std::ranges::find(sum, amount.name, &Amount::name);
+        if (found == sum.end()) {
+            sum.push_back(amount);
+        } else {
+            found->voxels += amount.voxels;
+        }
+    }
+}
+
+/// Digging is much faster than saving, so it waits here whenever memory has passed its budget.
+Result<> let_world_catch_up(game::Session& session) {
+    game::Authority& authority = *session.authority();
+    while (true) {
+        authority.update();
+        if (Result<> going = authority.check_interruption(); !going) return going;
+        if (!session.world().stats().over_budget) return {};
+        if (authority.has_save()) return session.world().save();
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+}
+
 Result<Fields> stress(game::Session& session, Arguments& arguments) {
     World& world = session.world();
     std::string name = world.volumes().empty() ? "" : world.volumes()[0].def().name;
@@ -78,10 +105,13 @@ Result<Fields> stress(game::Session& session, Arguments& arguments) {
             height ? world.edit(Dig{{Sphere{{x, **height, z}, radius}}}) : height.error();
         if (!dug) return dug.error();
         sum.changed = sum.changed || dug->changed;
-        sum.dug.insert(sum.dug.end(), dug->dug.begin(), dug->dug.end());
-        sum.fell.insert(sum.fell.end(), dug->fell.begin(), dug->fell.end());
-        // So that the world can save and page as it goes.
-        if (++holes % 1000 == 0) session.authority()->update();
+        add_amounts(sum.dug, dug->dug);
+        add_amounts(sum.fell, dug->fell);
+        if (++holes % 250 != 0) continue;
+        if (const Result<> caught_up = let_world_catch_up(session); !caught_up) {
+            return Error{caught_up.error().code, fmt::format("stopped after {} holes: {}", holes,
+                                                             caught_up.error().message)};
+        }
     }
     Fields fields = *edit_fields(sum);
     fields.push_back({"holes", holes});

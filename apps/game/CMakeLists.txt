@@ -1,15 +1,19 @@
 find_package(fmt REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium>=1.0.18)
 
 add_library(karst_game STATIC
     admission.cpp
     creatures.cpp
+    default_save.cpp
     event_log.cpp
     footing.cpp
     generators.cpp
+    guess_limiter.cpp
     guest_walker.cpp
     guests.cpp
     hosted_world.cpp
     joined_session.cpp
+    known_players.cpp
     land.cpp
     last_save.cpp
     local_session.cpp
@@ -17,11 +21,18 @@ add_library(karst_game STATIC
     messages.cpp
     names.cpp
     own_files.cpp
+    password_client.cpp
+    password_exchange.cpp
+    password_gate.cpp
+    password_input.cpp
     predicted_walker.cpp
     remote_player.cpp
+    resource_guard.cpp
+    save_log.cpp
     save_place.cpp
     served_session.cpp
     session.cpp
+    shard_data.cpp
     throwables.cpp
     tick_meter.cpp
     walker.cpp
@@ -30,4 +41,4 @@ karst_target(karst_game)
 target_include_directories(karst_game PUBLIC ${PROJECT_SOURCE_DIR}/apps)
 target_link_libraries(karst_game
     PUBLIC Karst::karst Karst::bullet Karst::postgres Karst::quic Karst::recast Karst::scene Karst::sqlite
-    PRIVATE fmt::fmt)
+    PRIVATE fmt::fmt PkgConfig::sodium)

@@ -15,6 +15,10 @@ public:
     /// Lets the world save, page and hand over its events, with no time passing.
     virtual void update() = 0;
     virtual bool has_save() const = 0;
+    /// Null with no save.
+    virtual Storage* storage() = 0;
+    /// For a long command to ask now and then. Fails once the program is to stop.
+    virtual Result<> check_interruption() const = 0;
     /// Call it last. Saves or rescues, if there is a save, and logs what is still to be told.
     virtual Result<> finish() = 0;
     /// The scene's palette.
@@ -29,7 +33,6 @@ public:
     virtual Result<Digger*> digger(AuthorId player) = 0;
     /// What that tool would hit.
     virtual Result<Target> target(AuthorId player, const ToolRequest& request) = 0;
-    /// It is not saved.
     virtual Result<OtherPlayer> add_creature(WorldPos feet) = 0;
 };
 

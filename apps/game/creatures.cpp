@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <sstream>
 
 #include "game/footing.hpp"
 
@@ -42,6 +43,12 @@ Bounds hunting_ground(WorldPos a, WorldPos b) {
 
 Vec3 level_offset(WorldPos from, WorldPos to) { return {to.x - from.x, 0, to.z - from.z}; }
 
+std::optional<WorldPos> read_position(std::istream& numbers) {
+    WorldPos position;
+    if (numbers >> position.x >> position.y >> position.z) return position;
+    return std::nullopt;
+}
+
 }  // namespace
 
 Result<OtherPlayer> Creatures::add(const Land& land, WorldPos feet) {
@@ -51,7 +58,44 @@ Result<OtherPlayer> Creatures::add(const Land& land, WorldPos feet) {
     }
     if (const Result<Sample> there = land.world().sample(feet); !there) return there.error();
     creatures_.push_back({Walker(standing_place(land, feet).value_or(feet))});
+    has_changed_ = true;
     return figure(creatures_.size() - 1);
+}
+
+Result<> Creatures::populate(const Land& land, std::string_view saved,
+                             std::span<const WorldPos> scene) {
+    const auto add_one = [&](WorldPos feet, std::optional<WorldPos> origin) -> Result<> {
+        if (const Result<OtherPlayer> added = add(land, feet); !added) return added.error();
+        creatures_.back().origin = origin;
+        return {};
+    };
+    std::vector<WorldPos> missing(scene.begin(), scene.end());
+    std::istringstream lines{std::string(saved)};
+    for (std::string line; std::getline(lines, line);) {
+        std::istringstream numbers(line);
+        const std::optional<WorldPos> feet = read_position(numbers);
+        const std::optional<WorldPos> origin = read_position(numbers);
+        const auto listed = origin ? std::ranges::find(missing, *origin) : missing.end();
+        if (!feet || (origin && listed == missing.end())) continue;
+        if (origin) missing.erase(listed);
+        if (Result<> added = add_one(*feet, origin); !added) return added;
+    }
+    if (!saved.empty()) missing.resize(std::min(missing.size(), max_count - creatures_.size()));
+    for (const WorldPos feet : missing) {
+        if (Result<> added = add_one(feet, feet); !added) return added;
+    }
+    has_changed_ = to_text() != saved;
+    return {};
+}
+
+std::string Creatures::to_text() const {
+    const auto text_of = [](WorldPos at) { return fmt::format("{} {} {}", at.x, at.y, at.z); };
+    std::string text;
+    for (const Creature& creature : creatures_) {
+        text += text_of(creature.walker.feet());
+        text += creature.origin ? ' ' + text_of(*creature.origin) + '\n' : "\n";
+    }
+    return text;
 }
 
 void Creatures::step(const Land& land, Navigation& navigation, std::span<const OtherPlayer> players,
@@ -69,6 +113,7 @@ void Creatures::step(const Land& land, Navigation& navigation, std::span<const O
             creature.plan(navigation, *quarry);
         }
         creature.walk(land, seconds);
+        has_changed_ = has_changed_ || creature.walker.feet() != feet;
     }
     // Where they are spread too far for one mesh, the oldest get it.
     while (!navigation.keep(areas)) areas.resize(areas.size() / 2);

@@ -109,6 +109,12 @@ std::optional<WorldPos> standing_place(const Land& land, WorldPos feet) {
     return WorldPos{feet.x, *height, feet.z};
 }
 
+std::optional<WorldPos> returning_place(const Land& land, const std::optional<Capsule>& body) {
+    const std::optional<WorldPos> place =
+        body ? standing_place(land, feet_of(*body)) : std::nullopt;
+    return place && !land.is_under_all(*place) ? place : std::nullopt;
+}
+
 WorldPos starting_place(const Land& land, std::optional<WorldPos> spawn) {
     const std::vector<Volume> volumes = land.world().volumes();
     if (!spawn && !volumes.empty()) {

@@ -37,6 +37,10 @@ WorldPos free_place(const Land& land, WorldPos feet);
 /// Where a body let go at `feet` comes to stand. None if there is no ground under it.
 std::optional<WorldPos> standing_place(const Land& land, WorldPos feet);
 
+/// Where one who comes back stands, if they had that body: there, or out of any rock that has come
+/// since. None if they had none, or there is no ground under it any more.
+std::optional<WorldPos> returning_place(const Land& land, const std::optional<Capsule>& body);
+
 /// Where a player starts: on the ground under `spawn`, or else in the middle of the first volume.
 WorldPos starting_place(const Land& land, std::optional<WorldPos> spawn);
 

@@ -111,12 +111,14 @@ Result<PeerId> Guests::find(AuthorId player) const {
 void Guests::welcome(PeerId peer, const std::string& identity) {
     const Digger* tool = server_.digger(peer);
     if (tool == nullptr) return;  // It has left within the same update.
-    const WorldPos start = pick_start();
-    const Result<ViewerId> viewer = world_.add_viewer({.position = start, .visuals = false});
+    GuestWalker body(pick_start());
+    if (const std::optional<WorldPos> feet = returning_place(land_, tool->body()))
+        body.move_to(*feet);
+    const Result<ViewerId> viewer =
+        world_.add_viewer({.position = body.walker().feet(), .visuals = false});
     if (!viewer) return static_cast<void>(server_.kick(peer, viewer.error().message));
     Guest& guest =
-        guests_.emplace(peer, Guest{tool->author(), identity, GuestWalker(start), *viewer})
-            .first->second;
+        guests_.emplace(peer, Guest{tool->author(), identity, body, *viewer}).first->second;
     log_(fmt::format("player {} joined as {}", guest.author.value, identity));
     for (const Bytes& message : ground_messages_) static_cast<void>(server_.send(peer, message));
     place(peer, guest);
@@ -149,7 +151,7 @@ void Guests::receive(PeerId peer, Guest& guest, const ServerEvent& event, const 
         return place(peer, guest);
     }
     if (const auto* deed = message ? std::get_if<Deed>(&*message) : nullptr)
-        return act(guest, *deed);
+        return act(peer, guest, *deed);
     const auto* audit = message ? std::get_if<Audit>(&*message) : nullptr;
     if (audit == nullptr)
         return static_cast<void>(
@@ -163,13 +165,14 @@ void Guests::receive(PeerId peer, Guest& guest, const ServerEvent& event, const 
         peer, encode(Report{feet, hash ? *hash : 0, median, slow, worst, resident_memory()})));
 }
 
-void Guests::act(Guest& guest, const Deed& deed) {
+void Guests::act(PeerId peer, Guest& guest, const Deed& deed) {
+    Digger* tool = server_.digger(peer);
+    if (tool == nullptr) return;
     const double rested_at = std::max(guest.rested_at, server_.time()) +
                              (deed.kind == Act::shot ? shot_cost : throw_cost);
     if (rested_at > server_.time() + act_credit) return;
     guest.rested_at = rested_at;
-    const Result<> done =
-        throwables_.act(guest.author, guest.body.walker().eye(), deed.kind, deed.aim);
+    const Result<> done = throwables_.act(*tool, guest.body.walker().eye(), deed.kind, deed.aim);
     if (!done && logs_requests_)
         log_(fmt::format("player {} was refused: {}", guest.author.value, done.error().message));
 }

@@ -51,7 +51,7 @@ private:
     void see_off(PeerId peer, std::string_view reason);
     void follow_teleports();
     void receive(PeerId peer, Guest& guest, const ServerEvent& event, const TickMeter& meter);
-    void act(Guest& guest, const Deed& deed);
+    void act(PeerId peer, Guest& guest, const Deed& deed);
     void show_flights(PeerId peer, Guest& guest, std::vector<Projectile> projectiles);
     void log_use(const Guest& guest, const ServerEvent& event) const;
     void place(PeerId peer, const Guest& guest);

@@ -16,6 +16,8 @@ struct ServeDef {
     std::filesystem::path allow_list;
     bool logs_requests = false;
     bool has_player = false;  ///< Whether whoever runs it plays too.
+    /// Whether it may listen beyond loopback with neither a password nor an allow list.
+    bool is_open = false;
 };
 
 /// What only a server has.
@@ -33,6 +35,8 @@ public:
     virtual std::vector<Player> players() const = 0;
     virtual Result<> kick(AuthorId player, std::string_view reason) = 0;
     virtual const TickMeter& ticks() const = 0;
+    /// The sum of the seconds of all steps.
+    virtual double seconds_served() const = 0;
 };
 
 }  // namespace karst::game

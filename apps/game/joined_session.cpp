@@ -76,7 +76,10 @@ public:
         return std::exchange(outcomes_, {});
     }
 
-    Result<> act(Act kind, Vec3 aim) override { return remote_->act(kind, aim); }
+    Result<> act(Act kind, Vec3 aim) override {
+        if (kind == Act::grenade || kind == Act::boulder) since_use_.emplace();
+        return remote_->act(kind, aim);
+    }
     std::vector<Projectile> projectiles() const override { return remote_->projectiles(); }
 
     Result<> catch_up() override {

@@ -1,5 +1,6 @@
 #include "game/local_session.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <thread>
 #include <utility>
@@ -8,23 +9,33 @@
 
 #include "game/footing.hpp"
 #include "game/last_save.hpp"
+#include "game/resource_guard.hpp"
 #include "game/save_place.hpp"
+#include "game/stopwatch.hpp"
 
 namespace karst::game {
 
 /// Its interiors are saved under this.
 constexpr std::string_view local_owner = "player";
+constexpr std::string_view creatures_data = "creatures";
+/// In a row, after which a file counts as past writing, as on a full disk.
+constexpr int most_failed_saves = 3;
+constexpr double longest_wait_for_interior = 30;
 
 LocalSession::LocalSession(HostedWorld hosted, const HostDef& def)
     : Session(def.options.threads),
       hosted_(std::move(hosted)),
+      data_(hosted_),
       materials_(def.scene.layout.materials.empty() ? default_materials()
                                                     : def.scene.layout.materials),
       save_(def.save),
       log_(def.log),
+      save_log_(def.log),
+      gives_up_(def.gives_up),
       ground_(def.scene.ground ? std::make_unique<MeshGround>(def.scene.ground) : nullptr),
       player_(starting_place({hosted_.world, ground_.get()}, def.scene.spawn)),
-      throwables_(hosted_.world, {hosted_.world, ground_.get()}, def.scene) {
+      throwables_(hosted_.world, {hosted_.world, ground_.get()}, def.scene, data_.suffix()) {
+    for (const VolumeDef& type : def.scene.layout.interiors) interior_types_.push_back(type.name);
     hosted_.world.smoke().set_obstacles(LocalSession::land().smoke_obstacles());
     LocalSession::update_world(0);
 }
@@ -33,6 +44,8 @@ Result<> LocalSession::equip(const DiggerDef& def) {
     Result<Digger> digger = hosted_.world.add_digger(def, local_owner);
     if (!digger) return digger.error();
     digger_ = *std::move(digger);
+    if (const std::optional<WorldPos> feet = returning_place(land(), digger_->body()))
+        player_.move_to(*feet);
     return {};
 }
 
@@ -41,13 +54,26 @@ Result<> LocalSession::populate(const Scene& scene) {
         if (const Result<CloudId> added = hosted_.world.smoke().add(cloud); !added)
             return added.error();
     }
-    for (const WorldPos feet : scene.creatures) {
-        if (const Result<OtherPlayer> added = add_creature(feet); !added) return added.error();
-    }
-    return {};
+    const Result<std::string> saved = data_.read(creatures_data);
+    if (!saved) return saved.error();
+    Result<> added = creatures_.populate(land(), *saved, scene.creatures);
+    if (added) save_creatures();
+    return added;
+}
+
+Result<OtherPlayer> LocalSession::add_creature(WorldPos feet) {
+    Result<OtherPlayer> added = creatures_.add(land(), feet);
+    save_creatures();
+    return added;
+}
+
+void LocalSession::save_creatures() {
+    if (creatures_.take_change() && has_save()) data_.write(creatures_data, creatures_.to_text());
 }
 
 Result<> LocalSession::step(const WalkInput& input, double seconds) {
+    if (Result<> enough = check_memory(); !enough) return enough;
+    continue_entry();
     follow_teleport();
     player_.step(land(), input, seconds);
     move_things(seconds);
@@ -74,6 +100,7 @@ void LocalSession::move_creatures(double seconds) {
     std::erase_if(players, is_creature);
     if (const auto own = own_player()) players.push_back(*own);
     creatures_.step(land(), **mesh, players, seconds);
+    save_creatures();
     // It fails only for a body beyond the world's range, where there is no rock to keep off it.
     static_cast<void>(hosted_.world.set_characters(creatures_.bodies()));
 }
@@ -89,16 +116,17 @@ void LocalSession::update_world(double seconds) {
     wayfinder().update(hosted_.world);
     follow_teleport();
     events_.add(hosted_.world);
-    std::string_view trouble;
-    for (const SaveEvent& event : hosted_.world.events().saves) {
-        if (event.kind == SaveEvent::Kind::saved || event.message == trouble) continue;
-        trouble = event.message;
-        log_(trouble);
-    }
+    const bool has_trouble = save_log_.add(hosted_.world.events().saves);
     // A file says at once whether it is past writing. A database may be slow to, and can be mended.
-    if (trouble.empty() || !has_save() || is_url(save_.place)) return;
+    if (!has_trouble || !has_save() || is_url(save_.place)) return;
+    if (save_log_.failures() >= most_failed_saves)
+        writable_ = Error{ErrorCode::io, save_log_.last_failure()};
     const Result<> tried = hosted_.storage->commit({}, {});
     if (!tried && tried.error().code == ErrorCode::corrupt_data) writable_ = tried;
+}
+
+Result<> LocalSession::check_interruption() const {
+    return gives_up_() ? Error{ErrorCode::not_allowed, "the program is stopping"} : check_memory();
 }
 
 Result<> LocalSession::finish() {
@@ -126,9 +154,7 @@ Result<Target> LocalSession::target(AuthorId player, const ToolRequest& request)
     // A double looks in the player's place, since a digger that is placed stays so.
     Result<Digger> stand_in = hosted_.world.add_digger(digger_->def(), local_owner);
     if (!stand_in) return stand_in.error();
-    Result<> ready = place(*stand_in);
-    if (ready && digger_->def().supply) ready = stand_in->set_supply(digger_->supply());
-    if (!ready) return ready.error();
+    if (const Result<> placed = place(*stand_in); !placed) return placed.error();
     return stand_in->target(request);
 }
 
@@ -141,6 +167,47 @@ void LocalSession::wait(double seconds) {
 }
 
 Result<EditResult> LocalSession::use(const ToolRequest& request) {
+    // A host's guests play on while it waits for an interior.
+    Stopwatch clock;
+    for (double waited = 0; role() == Role::host; waited += clock.lap()) {
+        const Result<Loading> loading = prepare_entry(request);
+        if (!loading) return loading.error();
+        if (*loading == Loading::ready) break;
+        if (waited > longest_wait_for_interior)
+            return Error{ErrorCode::io, "the save does not answer; try again later"};
+        if (const Result<> played = play({}, tick_seconds); !played) return played.error();
+    }
+    return use_now(request);
+}
+
+void LocalSession::start_use(const ToolRequest& request) {
+    if (request.tool != Tool::enter) return outcomes_.push_back(use_now(request));
+    entry_ = request;
+    continue_entry();
+}
+
+Result<Loading> LocalSession::prepare_entry(const ToolRequest& request) {
+    const auto type = request.interior.empty()
+                          ? interior_types_.begin()
+                          : std::ranges::find(interior_types_, request.interior);
+    // What will be refused needs no interior.
+    if (request.tool != Tool::enter || !has_save() || type == interior_types_.end() || !digger_ ||
+        !digger_->def().may_enter || digger_->interior())
+        return Loading::ready;
+    const std::string_view owner = request.owner.empty() ? local_owner : request.owner;
+    Result<Loading> loading = hosted_.world.prepare_volume(fmt::format("{}:{}", *type, owner));
+    return !loading && loading.error().code == ErrorCode::not_found ? Loading::ready : loading;
+}
+
+void LocalSession::continue_entry() {
+    if (!entry_) return;
+    const Result<Loading> loading = prepare_entry(*entry_);
+    if (loading && *loading == Loading::waiting) return;
+    outcomes_.push_back(loading ? use_now(*entry_) : loading.error());
+    entry_.reset();
+}
+
+Result<EditResult> LocalSession::use_now(const ToolRequest& request) {
     if (!digger_) return Error{ErrorCode::not_allowed, "there is no player here to use a tool"};
     follow_teleport();
     if (const Result<> placed = place(*digger_); !placed) return placed.error();
@@ -156,7 +223,9 @@ Result<> LocalSession::act(Act kind, Vec3 aim) {
     follow_teleport();
     if (Result<> placed = place(*digger_); !placed) return placed;
     has_acted_ = true;
-    return throwables_.act(digger_->author(), player_.eye(), kind, aim);
+    Result<> done = throwables_.act(*digger_, player_.eye(), kind, aim);
+    if (done && (kind == Act::grenade || kind == Act::boulder)) rate_.count_use();
+    return done;
 }
 
 std::vector<Result<EditResult>> LocalSession::take_outcomes() {

@@ -21,12 +21,13 @@ constexpr double leap_metres = 10;
 }  // namespace
 
 Result<std::unique_ptr<RemotePlayer>> RemotePlayer::connect(const JoinDef& def) {
-    Result<std::unique_ptr<QuicTransport>> transport = QuicTransport::connect(def.link);
+    Result<std::unique_ptr<PasswordClient>> transport =
+        PasswordClient::connect(def.link, def.password);
     if (!transport) return transport.error();
     std::unique_ptr<Storage> cache;
     if (auto opened = def.cache.empty() ? Error{} : open_sqlite(def.cache))
         cache = *std::move(opened);
-    ClientDef own{def.options, def.password, cache.get()};
+    ClientDef own{.world = def.options, .cache = cache.get()};
     own.world.generators = built_in_generators();
     auto physics = def.options.debris ? std::make_unique<BulletPhysics>() : nullptr;
     own.world.physics = physics.get();
@@ -40,7 +41,7 @@ Result<std::unique_ptr<RemotePlayer>> RemotePlayer::connect(const JoinDef& def) 
 
 RemotePlayer::RemotePlayer(JoinDef def, std::unique_ptr<Storage> cache,
                            std::unique_ptr<BulletPhysics> physics,
-                           std::unique_ptr<QuicTransport> transport, Client client)
+                           std::unique_ptr<PasswordClient> transport, Client client)
     : def_(std::move(def)),
       cache_(std::move(cache)),
       physics_(std::move(physics)),
@@ -114,7 +115,7 @@ Result<RequestId> RemotePlayer::catch_up(double distance) {
 Result<> RemotePlayer::audit(std::uint32_t ticks) { return client_.send(encode(Audit{ticks})); }
 
 std::map<std::string, std::int64_t> RemotePlayer::stats() const {
-    const QuicStats traffic = transport_->stats();
+    const QuicStats traffic = transport_->quic().stats();
     const ClientStats client = client_.stats();
     return {
         {"sent_bytes", static_cast<std::int64_t>(earlier_traffic_.sent_bytes + traffic.sent_bytes)},
@@ -201,10 +202,11 @@ Result<> RemotePlayer::lose(const Error& reason, double seconds) {
     if (since_loss_ < retry_interval) return {};
 
     since_loss_ = 0;
-    Result<std::unique_ptr<QuicTransport>> transport = QuicTransport::connect(def_.link);
+    Result<std::unique_ptr<PasswordClient>> transport =
+        PasswordClient::connect(def_.link, def_.password);
     if (!transport) return {};
-    earlier_traffic_.sent_bytes += transport_->stats().sent_bytes;
-    earlier_traffic_.received_bytes += transport_->stats().received_bytes;
+    earlier_traffic_.sent_bytes += transport_->quic().stats().sent_bytes;
+    earlier_traffic_.received_bytes += transport_->quic().stats().received_bytes;
     client_.reconnect(**transport);
     transport_ = *std::move(transport);
     loss_.reset();

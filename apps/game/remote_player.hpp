@@ -8,6 +8,7 @@
 #include <karst/quic.hpp>
 
 #include "game/hosted_world.hpp"
+#include "game/password_client.hpp"
 #include "game/predicted_walker.hpp"
 #include "game/stopwatch.hpp"
 
@@ -28,12 +29,12 @@ class RemotePlayer {
 public:
     static Result<std::unique_ptr<RemotePlayer>> connect(const JoinDef& def);
     RemotePlayer(JoinDef def, std::unique_ptr<Storage> cache,
-                 std::unique_ptr<BulletPhysics> physics, std::unique_ptr<QuicTransport> transport,
+                 std::unique_ptr<BulletPhysics> physics, std::unique_ptr<PasswordClient> transport,
                  Client client);
 
     /// Receives and sends. It fails once there will be no connection again.
     Result<> exchange();
-    void wait(double seconds) { transport_->wait(seconds); }
+    void wait(double seconds) { transport_->quic().wait(seconds); }
 
     /// Whether the server has placed the player, and the ground around them is here.
     bool has_arrived() const { return has_arrived_; }
@@ -76,7 +77,7 @@ private:
     JoinDef def_;
     std::unique_ptr<Storage> cache_;
     std::unique_ptr<BulletPhysics> physics_;  ///< Null without WorldOptions::debris.
-    std::unique_ptr<QuicTransport> transport_;
+    std::unique_ptr<PasswordClient> transport_;
     Client client_;
     World* world_ = nullptr;
     Stopwatch clock_;

@@ -5,6 +5,8 @@
 #include "game/admission.hpp"
 #include "game/guests.hpp"
 #include "game/local_session.hpp"
+#include "game/password_gate.hpp"
+#include "game/resource_guard.hpp"
 
 namespace karst::game {
 namespace {
@@ -13,13 +15,17 @@ constexpr double longest_backlog_seconds = 0.25;
 /// With few players each message is answered at once. With many, each exchange is a packet for
 /// each of them, so they come further apart, up to a tick.
 constexpr double exchange_seconds_for_each = 0.0005;
+constexpr std::string_view known_players_data = "known-players";
 
 class ServedSession final : public LocalSession, public Hosting {
 public:
-    ServedSession(HostedWorld hosted, const HostDef& def, std::unique_ptr<QuicTransport> transport)
+    ServedSession(HostedWorld hosted, const HostDef& def, std::unique_ptr<PasswordGate> transport)
         : LocalSession(std::move(hosted), def), transport_(std::move(transport)) {}
 
     Result<> start(const HostDef& host, const ServeDef& def) {
+        const Result<std::string> known = shard_data().read(known_players_data);
+        if (!known) return known.error();
+        transport_->known_players() = KnownPlayers(*known);
         Result<Server> server = Server::create(world(), *transport_, def.server);
         if (!server) return server.error();
         Result<Guests> guests = Guests::create(world(), land(), throwables(),
@@ -43,7 +49,7 @@ public:
         const double until_tick = tick_seconds - backlog_;
         const double rest = std::min({seconds, until_tick, exchange_interval() - unexchanged_});
         if (rest > 0) return std::this_thread::sleep_for(std::chrono::duration<double>(rest));
-        transport_->wait(std::min(seconds, until_tick));
+        transport_->quic().wait(std::min(seconds, until_tick));
     }
 
     Result<> step(const WalkInput& input, double seconds) override {
@@ -51,6 +57,7 @@ public:
             return Error{writable().error().code, "stopping, because nothing more can be saved: " +
                                                       writable().error().message};
         }
+        if (Result<> enough = check_memory(); !enough) return enough;
         Stopwatch work;
         if (Result<> moved = own_player() ? LocalSession::step(input, seconds) : Result<>(); !moved)
             return moved;
@@ -87,9 +94,10 @@ public:
     }
 
     const TickMeter& ticks() const override { return meter_; }
+    double seconds_served() const override { return server_->time() + unexchanged_; }
 
     std::map<std::string, std::int64_t> stats() const override {
-        const QuicStats traffic = transport_->stats();
+        const QuicStats traffic = transport_->quic().stats();
         const ServerStats server = server_->stats();
         return {{"sent_bytes", static_cast<std::int64_t>(traffic.sent_bytes)},
                 {"received_bytes", static_cast<std::int64_t>(traffic.received_bytes)},
@@ -110,6 +118,8 @@ private:
     /// `ticked` is the seconds of the ticks that are due.
     void exchange(double ticked) {
         server_->update(std::exchange(unexchanged_, 0));
+        if (transport_->take_news())
+            shard_data().write(known_players_data, transport_->known_players().to_text());
         const bool has_news = !server_->events().empty();
         guests_->handle_events(meter_);
         if (ticked > 0) {
@@ -123,7 +133,7 @@ private:
         guests_->handle_events(meter_);
     }
 
-    std::unique_ptr<QuicTransport> transport_;
+    std::unique_ptr<PasswordGate> transport_;
     std::optional<Server> server_;
     std::optional<Guests> guests_;
     TickMeter meter_;
@@ -135,13 +145,15 @@ private:
 Result<std::unique_ptr<Session>> serve(const HostDef& def, ServeDef serving,
                                        std::unique_ptr<QuicTransport> transport) {
     // Before the world, so that a mistake leaves no new save behind.
-    Result<Admit> admit = make_admission(serving.password, serving.allow_list);
+    Result<Admit> admit = make_admission(serving, transport->local_address());
     if (!admit) return admit.error();
     serving.server.admit = *std::move(admit);
     serving.server.digger = def.scene.digger;
     Result<HostedWorld> hosted = HostedWorld::open(def);
     if (!hosted) return hosted.error();
-    auto session = std::make_unique<ServedSession>(*std::move(hosted), def, std::move(transport));
+    auto session = std::make_unique<ServedSession>(
+        *std::move(hosted), def,
+        std::make_unique<PasswordGate>(std::move(transport), serving.password, def.log));
     if (const Result<> started = session->start(def, serving); !started) return started.error();
     return std::unique_ptr<Session>(std::move(session));
 }

@@ -51,7 +51,7 @@ public:
     virtual double supply() const = 0;
 
     /// Moves the player, serves the network and updates the world. Fails once a client has been
-    /// turned away, or a server's save can never be written again.
+    /// turned away, a server's save can no longer be written, or memory has run out.
     virtual Result<> step(const WalkInput& input, double seconds) = 0;
     /// Steps for that long: at once on a local world, and by the clock where others share it.
     Result<> play(const WalkInput& input, double seconds);

@@ -19,25 +19,29 @@ constexpr double grenade_radius = 0.08, blast_radius = 3;
 constexpr double shot_range = 100, muzzle_radius = 0.5, shot_spread = 0.02;
 constexpr double boulder_radius = 0.8, boulder_distance = 4;
 constexpr std::string_view boulder_prefix = "boulder-";
+/// The owner of the digger that loosens boulders. No player's identity looks like it.
+constexpr std::string_view mason_owner = "karst/boulders";
 
 /// By their numbers, which rise. Those of a save are among them.
-std::map<double, VolumeId> boulders_of(const World& world) {
-    std::map<double, VolumeId> boulders;
+std::multimap<double, VolumeId> boulders_of(const World& world) {
+    std::multimap<double, VolumeId> boulders;
     for (const Volume& volume : world.volumes()) {
         const std::string_view name = volume.def().name;
         if (volume.def().tag != "boulder" || !name.starts_with(boulder_prefix)) continue;
-        if (const auto number = parse_number(name.substr(boulder_prefix.size())))
-            boulders[*number] = volume.id();
+        const std::string_view rest = name.substr(boulder_prefix.size());
+        if (const auto number = parse_number(rest.substr(0, rest.find('@'))))
+            boulders.emplace(*number, volume.id());
     }
     return boulders;
 }
 
 /// Ahead and short of any wall, or over that place if there is rock in it.
-std::optional<WorldPos> room_for_boulder(const Land& land, WorldPos eye, Vec3 direction) {
+std::optional<WorldPos> room_for_boulder(const Land& land, WorldPos eye, Vec3 direction,
+                                         double distance) {
     constexpr double clearance = boulder_radius * 1.1;
-    const std::optional<Hit> wall = land.cast(eye, direction, boulder_distance + clearance);
+    const std::optional<Hit> wall = land.cast(eye, direction, distance + clearance);
     const WorldPos ahead =
-        wall ? wall->point + wall->normal * (clearance * 1.1) : eye + direction * boulder_distance;
+        wall ? wall->point + wall->normal * (clearance * 1.1) : eye + direction * distance;
     for (int lift = 0; lift < 6; ++lift) {
         const WorldPos centre = ahead + Vec3{0, lift * 0.4, 0};
         const auto rock = land.world().overlap(Sphere{centre, clearance});
@@ -49,7 +53,7 @@ std::optional<WorldPos> room_for_boulder(const Land& land, WorldPos eye, Vec3 di
 /// An object with no anchor becomes a body when it is first carved. A digger with a supply does
 /// that, since its edits are no steps to undo.
 Result<EditResult> loosen(World& world, VolumeId boulder, WorldPos centre) {
-    const Result<Digger> mason = world.add_digger({.supply = SupplyDef{.gain = 0}});
+    const Result<Digger> mason = world.add_digger({.supply = SupplyDef{.gain = 0}}, mason_owner);
     if (!mason) return mason.error();
     const Sphere chip{centre + Vec3{0, boulder_radius, 0}, boulder_radius / 6};
     return world.edit(Dig{{chip}, 255}, {boulder, mason->author()});
@@ -65,7 +69,7 @@ Result<Vec3> checked_aim(Vec3 aim) {
                                  aim.x, aim.y, aim.z)};
 }
 
-Result<> Throwables::act(AuthorId player, WorldPos eye, Act kind, Vec3 aim) {
+Result<> Throwables::act(Digger& player, WorldPos eye, Act kind, Vec3 aim) {
     const Result<Vec3> direction = checked_aim(aim);
     if (!direction) return direction.error();
     if (std::ranges::find(allowed_, kind) == allowed_.end()) {
@@ -74,13 +78,20 @@ Result<> Throwables::act(AuthorId player, WorldPos eye, Act kind, Vec3 aim) {
                                  scene::act_names[static_cast<std::size_t>(kind)])};
     }
     if (kind == Act::shot) return shoot(eye, *direction);
-    if (kind == Act::boulder) return drop_boulder(eye, *direction);
+    if (kind == Act::boulder) return drop_boulder(player, eye, *direction);
     if (grenades_.size() == max_projectiles) {
         return Error{
             ErrorCode::too_large,
             fmt::format("{} grenades have yet to go off, which is the limit", max_projectiles)};
     }
-    grenades_.push_back({{kind, eye}, *direction * throw_speed, player, fuse_seconds});
+    if (kind == Act::grenade) {
+        if (Result<> charged = player.charge({Tool::dig}); !charged) return charged;
+    }
+    grenades_.push_back({{kind, eye},
+                         *direction * throw_speed,
+                         player.author(),
+                         fuse_seconds,
+                         {eye, player.def().throw_reach}});
     return {};
 }
 
@@ -110,24 +121,34 @@ Result<> Throwables::shoot(WorldPos eye, Vec3 direction) {
         {{eye, eye + direction * range, muzzle_radius}, muzzle_radius + range * shot_spread});
 }
 
-Result<> Throwables::drop_boulder(WorldPos eye, Vec3 direction) {
-    const std::optional<WorldPos> centre = room_for_boulder(land_, eye, direction);
+Result<> Throwables::drop_boulder(Digger& player, WorldPos eye, Vec3 direction) {
+    const DiggerDef& rules = player.def();
+    PlayerAction action{.tool = Tool::build,
+                        .material = rules.build_materials.empty() ? "" : rules.build_materials[0]};
+    if (Result<> allowed = player.check(action); !allowed) return allowed;
+    const std::optional<WorldPos> centre =
+        room_for_boulder(land_, eye, direction, std::min(boulder_distance, rules.reach));
     if (!centre)
         return Error{ErrorCode::blocked, "there is no room for a boulder; aim at open space"};
-    const std::map<double, VolumeId> older = boulders_of(world_);
-    VolumeDef def{
-        .name = fmt::format("{}{}", boulder_prefix, older.empty() ? 1 : older.rbegin()->first + 1),
-        .base = Block{.shape = BlockShape::ellipsoid},
-        .position = *centre,
-        .size = Vec3{2, 2, 2} * boulder_radius,
-        .object = Object{.cells = 24},
-        .tag = "boulder"};
+    action.place = Sphere{*centre, boulder_radius};
+    if (Result<> allowed = player.check(action); !allowed) return allowed;
+
+    const std::multimap<double, VolumeId> older = boulders_of(world_);
+    VolumeDef def{.name = fmt::format("{}{}{}", boulder_prefix,
+                                      older.empty() ? 1 : older.rbegin()->first + 1, suffix_),
+                  .base = Block{.shape = BlockShape::ellipsoid},
+                  .position = *centre,
+                  .size = Vec3{2, 2, 2} * boulder_radius,
+                  .object = Object{.cells = 24},
+                  .tag = "boulder"};
+    def.fill = action.material;
     def.collapse.faces.clear();
     const Result<VolumeId> added = world_.add_volume(def);
     if (!added) return added.error();
-    if (const auto carved = loosen(world_, *added, *centre); !carved) {
+    const Result<EditResult> carved = loosen(world_, *added, *centre);
+    if (Result<> charged = carved ? player.charge(action) : carved.error(); !charged) {
         static_cast<void>(world_.remove_volume(*added));
-        return carved.error();
+        return charged;
     }
     return older.size() < max_boulders ? Result<>() : world_.remove_volume(older.begin()->second);
 }
@@ -153,6 +174,7 @@ void Throwables::fly(Grenade& grenade, double seconds) const {
 void Throwables::set_off(const Grenade& grenade) {
     const WorldPos place = grenade.body.position;
     if (grenade.body.kind == Act::grenade) {
+        if (length(place - grenade.reach.centre) > grenade.reach.radius) return;
         return static_cast<void>(
             world_.edit(Explosion{.centre = place, .radius = blast_radius, .power = 3},
                         {.author = grenade.thrower}));

@@ -25,11 +25,16 @@ public:
     /// Past so many the oldest goes.
     static constexpr std::size_t max_boulders = 16;
 
-    /// The land is of that world.
-    Throwables(World& world, const Land& land, const Scene& scene)
-        : world_(world), land_(land), smoke_(scene.smoke), allowed_(scene.acts) {}
+    /// The land is of that world. `suffix` ends the names of its boulders.
+    Throwables(World& world, const Land& land, const Scene& scene, std::string suffix)
+        : world_(world),
+          land_(land),
+          smoke_(scene.smoke),
+          allowed_(scene.acts),
+          suffix_(std::move(suffix)) {}
 
-    Result<> act(AuthorId player, WorldPos eye, Act kind, Vec3 aim);
+    /// By the player's rules a boulder is a build, and a grenade a dig.
+    Result<> act(Digger& player, WorldPos eye, Act kind, Vec3 aim);
     void step(double seconds);
 
     std::vector<Projectile> projectiles() const;
@@ -41,10 +46,11 @@ private:
         Vec3 velocity;
         AuthorId thrower;
         double fuse = 0;
+        Sphere reach;  ///< Within which it may dig.
     };
 
     Result<> shoot(WorldPos eye, Vec3 direction);
-    Result<> drop_boulder(WorldPos eye, Vec3 direction);
+    Result<> drop_boulder(Digger& player, WorldPos eye, Vec3 direction);
     void fly(Grenade& grenade, double seconds) const;
     void set_off(const Grenade& grenade);
 
@@ -52,6 +58,7 @@ private:
     Land land_;
     SmokeDef smoke_;
     std::vector<Act> allowed_;
+    std::string suffix_;
     std::vector<Grenade> grenades_;
 };
 

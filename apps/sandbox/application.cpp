@@ -17,7 +17,17 @@ constexpr double longest_step = 0.25;  // Seconds. After a stall the game goes o
 // A window that is hidden, or has no vertical sync, would otherwise draw as fast as it can.
 constexpr std::chrono::milliseconds shortest_frame{4};
 
-std::filesystem::path keys_file() { return game::own_file("keys.toml"); }
+constexpr std::string_view keys_name = "keys.toml";
+
+Result<Bindings> read_keys() {
+    const Result<std::filesystem::path> folder = game::state_folder();
+    return folder ? Bindings::read(*folder / keys_name) : Bindings();
+}
+
+Result<> write_keys(const Bindings& bindings) {
+    const Result<std::filesystem::path> file = game::own_file(keys_name);
+    return file ? bindings.write(*file) : file.error();
+}
 
 Result<> reset_world(World& world) {
     for (const Volume& volume : world.volumes()) {
@@ -39,7 +49,7 @@ void set_flag(ImGuiConfigFlags flag, bool is_on) {
 
 Application::Application(Window& window, Launch launch)
     : window_(window), launch_(std::move(launch)), ui_(window), no_save_(launch_.options.no_save) {
-    if (const Result<Bindings> bindings = Bindings::read(keys_file())) {
+    if (const Result<Bindings> bindings = read_keys()) {
         controls_.bindings() = *bindings;
     } else {
         notices_.add(bindings.error().message + "; the keys are the default ones");
@@ -104,7 +114,7 @@ bool Application::take(const SDL_Event& event) {
     const bool was_rebinding = controls_.awaited().has_value();
     const std::optional<Action> action = controls_.take(event);
     if (was_rebinding && !controls_.awaited()) {
-        tell(controls_.bindings().write(keys_file()));
+        tell(write_keys(controls_.bindings()));
         return true;
     }
     const bool is_typing = ImGui::GetIO().WantTextInput;
@@ -204,7 +214,7 @@ Result<> Application::grant(const Menu::Wish& wish) {
                                                                : replace_session(launch_);
         case WishKind::default_keys:
             controls_.bindings() = {};
-            tell(controls_.bindings().write(keys_file()));
+            tell(write_keys(controls_.bindings()));
     }
     return {};
 }
@@ -251,13 +261,14 @@ Result<> Application::enter_editor() {
         Camera camera;
         camera.eye = launch_.scene.spawn.value_or(WorldPos{}) + Vec3{0, 16, 28};
         camera.look_along({0, -16, -28});
-        const std::filesystem::path file = launch_.choice.file_to_edit();
-        auto opened = Editing::open(launch_.scene, file, sandbox_world_options(),
+        const Result<std::filesystem::path> file = launch_.choice.file_to_edit();
+        if (!file) return file.error();
+        auto opened = Editing::open(launch_.scene, *file, sandbox_world_options(),
                                     quality_for(launch_.options, window_),
                                     play_ ? play_->viewpoint().camera : camera);
         if (!opened) return opened.error();
         editing_ = *std::move(opened);
-        launch_.choice = SceneChoice::of_file(file);
+        launch_.choice = SceneChoice::of_file(*file);
     }
     tell(finish());
     set_focus(Focus::game);

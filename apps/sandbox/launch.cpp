@@ -1,9 +1,11 @@
 #include "sandbox/launch.hpp"
 
+#include <SDL.h>
 #include <algorithm>
 #include <iostream>
 #include <thread>
 
+#include "game/default_save.hpp"
 #include "game/own_files.hpp"
 #include "scene/user_text.hpp"
 
@@ -13,8 +15,9 @@ namespace {
 Result<std::unique_ptr<game::Session>> open_hosted(const game::HostDef& host,
                                                    const Options& options) {
     if (options.listen.empty()) return game::open_local(host);
-    auto transport =
-        QuicTransport::listen(game::with_own_files({options.listen, options.identity}, true));
+    const Result<QuicDef> link = game::with_own_files({options.listen, options.identity}, true);
+    if (!link) return link.error();
+    auto transport = QuicTransport::listen(*link);
     if (!transport) return transport.error();
     const std::string address = (*transport)->local_address();
     auto session = game::serve(host, options.serving, *std::move(transport));
@@ -33,27 +36,34 @@ Result<Launch> Launch::prepare(Options options, SceneChoice choice, const game::
 
 Result<std::unique_ptr<game::Session>> Launch::open(const game::Log& log) const {
     if (!options.join.empty()) {
-        const QuicDef link{options.join, options.identity, options.lag_milliseconds / 1000,
-                           options.loss_percent / 100};
-        return game::join({game::with_own_files(link, false), sandbox_world_options(),
-                           options.serving.password, options.predicts, game::own_file("cache.db"),
-                           log});
+        const Result<QuicDef> link =
+            game::with_own_files({options.join, options.identity, options.lag_milliseconds / 1000,
+                                  options.loss_percent / 100},
+                                 false);
+        const Result<std::filesystem::path> cache = link ? game::own_cache() : link.error();
+        if (!cache) return cache.error();
+        return game::join({*link, sandbox_world_options(), options.serving.password,
+                           options.predicts, *cache, log});
     }
     game::HostDef host{
         .scene = scene,
         .scene_file = choice.file.empty() ? path_from_text(choice.name + ".toml") : choice.file,
         .options = sandbox_world_options(),
         .save = options.save,
-        .log = log};
+        .log = log,
+        .gives_up = [] { return SDL_QuitRequested(); }};
     if (!options.save.place.empty() || options.no_save || !options.screenshot.empty())
         return open_hosted(host, options);
 
-    const std::u8string place = choice.default_save().u8string();
-    host.save.place.assign(place.begin(), place.end());
+    Result<std::string> place = choice.file.empty() ? game::default_save_of_built_in(choice.name)
+                                                    : game::default_save(choice.file, scene.layout);
+    if (!place) return place.error();
+    host.save.place = *std::move(place);
     host.save.on_layout_change = LayoutChange::set_aside;
     auto saved = open_hosted(host, options);
-    if (saved) return saved;
-    // A save that nobody asked for must not keep them from playing, as in a second window.
+    if (saved) log_line("the world is saved in " + host.save.place);
+    // A second window on a scene is for a look around. Guests would not know that nothing is kept.
+    if (saved || saved.error().code != ErrorCode::in_use || !options.listen.empty()) return saved;
     host.save.place.clear();
     auto unsaved = open_hosted(host, options);
     if (unsaved) log("digs will not be kept: " + saved.error().message);

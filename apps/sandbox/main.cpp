@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "game/resource_guard.hpp"
 #include "sandbox/application.hpp"
 #include "sandbox/png_file.hpp"
 
@@ -46,6 +47,8 @@ int run_off_screen(const Launch& launch, const Script& script, const Window& win
         if (!result) status = report(result.error(), failed);
     };
     check(take_screenshot(session, viewpoint, window, options));
+    check(game::check_memory());
+    game::release_memory_reserve();
     if (session.authority() != nullptr) check(session.authority()->finish());
     return status;
 }
@@ -59,8 +62,13 @@ int run_in_window(const Launch& launch, const Script& script, Window& window) {
         outcome = run_script(script, play->session(), play->viewpoint(), window.size(),
                              format_of(launch.options));
     int status = outcome.ok ? 0 : failed;
-    if (auto ran = outcome.quit ? Result<>() : application.run(); !ran)
-        status = report(ran.error(), failed);
+    try {
+        if (auto ran = outcome.quit ? Result<>() : application.run(); !ran)
+            status = report(ran.error(), failed);
+    } catch (const std::bad_alloc&) {
+        status = report({ErrorCode::too_large, "the program is out of memory"}, failed);
+    }
+    game::release_memory_reserve();
     if (auto finished = application.finish(); !finished) status = report(finished.error(), failed);
     return status;
 }
@@ -86,6 +94,7 @@ int run(const Options& options) {
 
 int main(int argc, char** argv) {
     using namespace karst::sandbox;
+    karst::game::guard_resources();
     const auto options = parse_options(argc, argv);
     if (!options) return report(options.error(), could_not_start);
     if (options->help.empty()) return run(*options);

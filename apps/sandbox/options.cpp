@@ -75,8 +75,8 @@ Result<Options> parse_options(int argc, const char* const* argv) {
         text("--listen", options.listen, "HOST:PORT", "Let others join this world")
             ->excludes(join_option);
     text("--identity", identity, "FILE", "This side's private key; by default the user's own");
-    console::add_password_flag(app, options.serving.password,
-                               "To join with, or to ask of those who join");
+    console::add_password_flags(app, options.serving.password,
+                                "To join with, or to ask of those who join");
     for (CLI::Option* flag : console::add_serve_flags(app, options.serving))
         flag->needs(listen_option);
     console::add_prediction_flag(app, options.predicts)->needs(join_option);

@@ -13,14 +13,6 @@
 namespace karst::sandbox {
 namespace {
 
-/// Made if need be. Empty if there can be none.
-std::filesystem::path own_folder(std::string_view name) {
-    const std::filesystem::path folder = game::own_file(name);
-    std::error_code failure;
-    if (!folder.empty()) create_directories(folder, failure);
-    return failure ? std::filesystem::path() : folder;
-}
-
 std::vector<SceneChoice> scenes_in(const std::filesystem::path& folder) {
     std::vector<SceneChoice> scenes;
     std::error_code failure;
@@ -65,24 +57,13 @@ std::string SceneChoice::about() const {
     return printable(stop == std::string::npos ? line : line.substr(0, stop + 1));
 }
 
-std::filesystem::path SceneChoice::default_save() const {
-    const std::filesystem::path folder = own_folder("saves");
-    if (folder.empty()) return {};
-    if (file.empty()) return folder / (name + ".save");
-    // Not std::hash, which may change with the next build.
-    std::uint32_t hash = 0;
-    std::error_code ignored;
-    for (const char8_t letter : weakly_canonical(absolute(file, ignored), ignored).u8string())
-        hash = hash * 65599 + letter;
-    return (folder / file.stem()).concat(fmt::format("-{:08x}.save", hash));
-}
-
-std::filesystem::path SceneChoice::file_to_edit() const {
+Result<std::filesystem::path> SceneChoice::file_to_edit() const {
     if (!file.empty()) return file;
-    const std::filesystem::path folder = own_folder("scenes");
+    const Result<std::filesystem::path> folder = game::own_folder("scenes");
+    if (!folder) return folder.error();
     std::error_code ignored;
     for (int number = 1;; ++number) {
-        std::filesystem::path copy = folder / fmt::format("{}-{}.toml", name, number);
+        std::filesystem::path copy = *folder / fmt::format("{}-{}.toml", name, number);
         if (!exists(copy, ignored)) return copy;
     }
 }
@@ -103,7 +84,8 @@ std::vector<SceneChoice> find_scenes() {
         }
     }
     std::ranges::sort(scenes, {}, &SceneChoice::name);
-    std::ranges::move(scenes_in(game::own_file("scenes")), std::back_inserter(scenes));
+    if (const Result<std::filesystem::path> own = game::state_folder())
+        std::ranges::move(scenes_in(*own / "scenes"), std::back_inserter(scenes));
     return scenes;
 }
 

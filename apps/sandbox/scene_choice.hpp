@@ -15,10 +15,8 @@ struct SceneChoice {
     Result<Scene> read() const;
     /// The comment with which it opens.
     std::string about() const;
-    /// Where its digs are kept by default. Empty if the user has no folder.
-    std::filesystem::path default_save() const;
     /// Its file; for one that is built in, a name that is free among the user's own scenes.
-    std::filesystem::path file_to_edit() const;
+    Result<std::filesystem::path> file_to_edit() const;
     bool is_baked() const;
 
     std::string name;

@@ -81,10 +81,8 @@ void Hand::press(Action action, Vec3 aim) {
         case Action::supply: switch_supply(); break;
         case Action::interior: {
             const bool is_inside = session_.land().is_in_interior(session_.player().eye());
-            const Result<EditResult> moved =
-                session_.use({.tool = is_inside ? Tool::leave : Tool::enter});
-            const char* deed = is_inside ? "left your interior" : "entered your interior";
-            tell(moved ? deed : moved.error().message);
+            travel_ = is_inside ? "left your interior" : "entered your interior";
+            session_.start_use({.tool = is_inside ? Tool::leave : Tool::enter});
             break;
         }
         case Action::style:
@@ -98,7 +96,12 @@ void Hand::press(Action action, Vec3 aim) {
 void Hand::take_outcomes() {
     game::Authority* authority = session_.authority();
     for (const Result<EditResult>& outcome : session_.take_outcomes()) {
-        tell(outcome && !outcome->changed ? "nothing gives way" : describe(outcome));
+        if (outcome && outcome->changed) {
+            tell(describe(outcome));
+        } else {
+            const std::string travel = std::exchange(travel_, {});
+            tell(!outcome ? describe(outcome) : travel.empty() ? "nothing gives way" : travel);
+        }
         // A client's events have only what the game did in the player's name.
         if (outcome && authority == nullptr) count_gold(outcome->dug, outcome->built);
     }

@@ -50,6 +50,7 @@ private:
     SupplyDef supply_;  ///< For when supply mode comes on again.
     double until_repeat_ = 0, outcome_age_ = 0, gold_ = 0;
     std::string outcome_;
+    std::string travel_;  ///< What to say once the way into or out of an interior is done.
 };
 
 }  // namespace karst::sandbox

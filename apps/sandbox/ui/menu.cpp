@@ -163,7 +163,9 @@ void Menu::offer_network(const Launch& launch, Wish& wish) {
     ImGui::Separator();
     ImGui::InputText("Your address", listen_.data(), listen_.size());
     ImGui::TextDisabled("With 0.0.0.0 as the host, other machines can join too.");
-    if (ImGui::Button("Host this scene", side_button)) connect(listen_.data(), "");
+    ImGui::Checkbox("Let them in with no password", &is_open_);
+    if (ImGui::Button("Host this scene", side_button))
+        connect(listen_.data(), "").serving.is_open = is_open_;
     ImGui::Separator();
     ImGui::InputText("The server's address", join_.data(), join_.size());
     ImGui::SliderInt("Simulated lag, each way", &lag_milliseconds_, 0, 1000, "%d ms",

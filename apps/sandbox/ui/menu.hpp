@@ -31,6 +31,7 @@ private:
     std::vector<std::pair<SceneChoice, std::string>> scenes_;  ///< Each with what it is about.
     int page_ = 0;
     Field listen_ = {"127.0.0.1:7770"}, join_ = {"127.0.0.1:7770"}, password_ = {};
+    bool is_open_ = false;
     int lag_milliseconds_ = 0, loss_percent_ = 0;
 };
 

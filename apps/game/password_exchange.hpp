@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include <karst/storage.hpp>
+
+namespace karst::game {
+
+/// The steps by which a client and a server show each other that they have the same password, in
+/// order. They travel on the live channel, and never reach Karst. docs/hosting.md gives the bytes.
+enum class PasswordStep : std::uint8_t { ask, offer, answer, confirm };
+
+Bytes password_message(PasswordStep step, ByteView content);
+/// None unless the message is of that step.
+std::optional<ByteView> content_of(PasswordStep step, ByteView message);
+
+/// One side of a password-authenticated key exchange in the manner of CPace, over libsodium's
+/// ristretto255. What it sends lets the other side test one guess, and no more however long that
+/// side computes. It holds only for the two identities, so it cannot be relayed to a third party.
+class PasswordExchange {
+public:
+    enum class Side : std::uint8_t { client, server };
+
+    static constexpr std::size_t nonce_bytes = 16, share_bytes = 32, proof_bytes = 32;
+
+    /// Random bytes, which the server sends to begin with.
+    static Bytes make_nonce();
+
+    PasswordExchange(std::string_view password, std::string_view client, std::string_view server,
+                     ByteView nonce);
+
+    /// For the other side.
+    ByteView share() const { return std::as_bytes(std::span(share_)); }
+    /// Takes the other side's share. False if it is none.
+    bool accept(Side own, ByteView other_share);
+
+    // These need an accepted share.
+    Bytes proof_of(Side side) const;
+    bool is_proof_of(Side side, ByteView proof) const;
+
+private:
+    std::array<unsigned char, 32> secret_ = {};
+    std::array<unsigned char, share_bytes> share_ = {};
+    std::array<unsigned char, 64> key_ = {};
+};
+
+}  // namespace karst::game
