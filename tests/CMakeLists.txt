@@ -58,10 +58,14 @@ karst_test(karst-tests
         foliage/stream_test.cpp
         bodies/object_test.cpp
         smoke/smoke_test.cpp
+        rules/all_or_nothing_test.cpp
+        rules/balance_test.cpp
         rules/digger_test.cpp
         rules/events_test.cpp
         rules/history_test.cpp
         rules/interior_test.cpp
+        rules/player_state_test.cpp
+        rules/protection_test.cpp
         net/interest_test.cpp
         net/map_parts_test.cpp
         net/prediction_test.cpp

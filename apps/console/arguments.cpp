@@ -11,9 +11,9 @@ namespace karst::console {
 namespace {
 
 bool is_text(std::string_view name) {
-    constexpr std::array<std::string_view, 16> names = {
-        "ACTION", "BRUSH",    "DIRECTION", "FILE", "GENERATOR", "ID",   "KEY",  "KIND",
-        "MARK",   "MATERIAL", "STATE",     "TEXT", "TOOL",      "TYPE", "VIEW", "VOLUME"};
+    constexpr std::array<std::string_view, 17> names = {
+        "ACTION",   "BRUSH", "DIRECTION", "FILE", "GENERATOR", "ID",   "KEY",  "KIND",  "MARK",
+        "MATERIAL", "NAME",  "STATE",     "TEXT", "TOOL",      "TYPE", "VIEW", "VOLUME"};
     return std::ranges::find(names, name) != names.end();
 }
 

@@ -19,6 +19,7 @@ Result<Fields> edit_fields(const Result<EditResult>& result) {
                   {"built", counts_by_name(result->built)},
                   {"fell", counts_by_name(result->fell)}};
     if (!result->carved.empty()) fields.push_back({"carved", counts_by_name(result->carved)});
+    if (result->is_uncounted) fields.push_back({"uncounted", true});
     if (!result->damage.empty()) fields.push_back({"damage", result->damage});
     return fields;
 }

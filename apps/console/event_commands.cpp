@@ -7,14 +7,13 @@ namespace {
 Field player_field(AuthorId author) { return {"player", std::int64_t{author.value}}; }
 
 Fields event_fields(const Edited& edited, const World& world) {
-    return with_material({player_field(edited.author),
-                          {"min", edited.bounds.min},
-                          {"max", edited.bounds.max},
-                          {"voxels", edited.voxels},
-                          {"dug", counts_by_name(edited.dug)},
-                          {"built", counts_by_name(edited.built)},
-                          {"fell", counts_by_name(edited.fell)}},
-                         world, edited.volume, {});
+    Fields fields{player_field(edited.author),          {"min", edited.bounds.min},
+                  {"max", edited.bounds.max},           {"voxels", edited.voxels},
+                  {"dug", counts_by_name(edited.dug)},  {"built", counts_by_name(edited.built)},
+                  {"fell", counts_by_name(edited.fell)}};
+    if (!edited.carved.empty()) fields.push_back({"carved", counts_by_name(edited.carved)});
+    if (edited.is_uncounted) fields.push_back({"uncounted", true});
+    return with_material(std::move(fields), world, edited.volume, {});
 }
 
 Fields event_fields(const Cue& cue, const World& world) {

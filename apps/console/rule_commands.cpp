@@ -40,6 +40,31 @@ Result<Fields> supply(game::Session& session, Arguments& arguments) {
     return Fields{{"free", !digger.def().supply}, {"supply", digger.supply()}};
 }
 
+Result<Fields> protect(game::Session& session, Arguments& arguments) {
+    const auto [low, high] = arguments.bounds(1);
+    Box box{low + (high - low) / 2, high - low};
+    arguments.settings().read("rotation", box.rotation);
+    if (const Result<> finished = arguments.finish(); !finished) return finished.error();
+    return no_fields(session.world().protect({arguments.text(0), box}));
+}
+
+Result<Fields> unprotect(game::Session& session, const Arguments& arguments) {
+    return no_fields(session.world().unprotect(arguments.text(0)));
+}
+
+Result<Fields> list_protected(game::Session& session, const Arguments& /*arguments*/) {
+    const Result<std::vector<ProtectedRegion>> regions = session.world().protected_regions();
+    if (!regions) return regions.error();
+    Rows rows;
+    for (const auto& [name, box] : *regions) {
+        Fields fields{{"name", name}, {"position", box.centre}, {"size", box.size}};
+        if (const Rotation turn = box.rotation; turn != Rotation{})
+            fields.push_back({"quaternion", Numbers{turn.x, turn.y, turn.z, turn.w}});
+        rows.push_back(std::move(fields));
+    }
+    return Fields{{"regions", std::move(rows)}};
+}
+
 }  // namespace
 
 std::vector<Command> rule_commands() {
@@ -49,6 +74,10 @@ std::vector<Command> rule_commands() {
         {"retool VOLUME", "Change a volume's tool", Needs::authority, retool,
          "shape size offset power smoothing"},
         {"supply [AMOUNT]", "Show or set a player's supply", Needs::authority, supply, "player"},
+        {"protect NAME X1 Y1 Z1 X2 Y2 Z2", "Keep all players from changing a box", Needs::authority,
+         protect, "rotation"},
+        {"unprotect NAME", "Lift a region's protection", Needs::authority, unprotect},
+        {"protected", "List the protected regions", Needs::authority, list_protected},
     };
 }
 

@@ -99,7 +99,11 @@ Result<Fields> list_smoke_boxes(game::Session& session, const Arguments& argumen
 Result<Fields> throw_thing(game::Session& session, const Arguments& arguments) {
     const Result<std::size_t> kind = find_word("act", arguments.text(0), scene::act_names);
     if (!kind) return kind.error();
-    return no_fields(session.act(static_cast<Act>(*kind), arguments.vector(1)));
+    const auto act = static_cast<Act>(*kind);
+    if (act == Act::grenade || act == Act::boulder) {
+        if (const Result<> waited = session.wait_for_cap(); !waited) return waited.error();
+    }
+    return no_fields(session.act(act, arguments.vector(1)));
 }
 
 Result<Fields> list_projectiles(game::Session& session, const Arguments& /*arguments*/) {

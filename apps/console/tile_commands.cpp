@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 
 #include "console/command.hpp"
@@ -42,22 +44,29 @@ Result<Fields> tile_at(World& /*world*/, const Volume& volume, const Arguments& 
 
 Result<Fields> add_tile(World& world, const Volume& volume, const Arguments& arguments) {
     const Result<Tile> square = square_in(arguments, 1);
+    EditResult amounts;
     const Result<TileId> id =
-        square ? world.add_tile(volume.id(), square->x, square->z) : square.error();
+        square ? world.add_tile(volume.id(), square->x, square->z, &amounts) : square.error();
     if (!id) return id.error();
-    return tile_fields({square->x, square->z, *id});
+    Fields fields = tile_fields({square->x, square->z, *id});
+    std::ranges::move(*edit_fields(amounts), std::back_inserter(fields));
+    return fields;
 }
 
 Result<Fields> remove_tile(World& world, const Volume& volume, const Arguments& arguments) {
     const Result<TileId> id = tile_in(arguments);
-    return no_fields(id ? world.remove_tile(volume.id(), *id) : id.error());
+    EditResult amounts;
+    const Result<> removed = id ? world.remove_tile(volume.id(), *id, &amounts) : id.error();
+    return removed ? edit_fields(amounts) : removed.error();
 }
 
 Result<Fields> move_tile(World& world, const Volume& volume, const Arguments& arguments) {
     const Result<TileId> id = tile_in(arguments);
     const Result<Tile> square = id ? square_in(arguments, 2) : id.error();
-    return no_fields(square ? world.move_tile(volume.id(), *id, square->x, square->z)
-                            : square.error());
+    EditResult amounts;
+    const Result<> moved =
+        square ? world.move_tile(volume.id(), *id, square->x, square->z, &amounts) : square.error();
+    return moved ? edit_fields(amounts) : moved.error();
 }
 
 Result<Fields> generate_tile(World& world, const Volume& volume, const Arguments& arguments) {

@@ -20,7 +20,10 @@ Digger::~Digger() {
     if (world_ != nullptr) world_->diggers.remove(author_);
 }
 
-AuthorId Digger::author() const { return author_; }
+AuthorId Digger::author() const {
+    if (world_ != nullptr) world_->players.note_in_use(author_);
+    return author_;
+}
 
 const DiggerDef& Digger::def() const { return world_->diggers.def(author_); }
 
@@ -47,6 +50,14 @@ Result<EditResult> Digger::use(const ToolRequest& request) {
 
 Result<Target> Digger::target(const ToolRequest& request) const {
     return world_->read([&] { return world_->diggers.target(author_, request); });
+}
+
+Result<> Digger::check(const PlayerAction& action) const {
+    return world_->read([&] { return world_->diggers.check_action(author_, action); });
+}
+
+Result<> Digger::charge(const PlayerAction& action) {
+    return world_->as_authority([&] { return world_->diggers.charge(author_, action); });
 }
 
 }  // namespace karst

@@ -56,6 +56,22 @@ Result<Digger> World::add_digger(const DiggerDef& def, std::string_view owner) {
     return Digger(*parts_, *author);
 }
 
+std::string World::owner_of(AuthorId author) const { return parts_->players.owner_of(author); }
+
+Result<> World::protect(const ProtectedRegion& region) {
+    return parts_->as_authority([&] { return parts_->regions.add(region); });
+}
+
+Result<> World::unprotect(std::string_view name) {
+    return parts_->as_authority([&] { return parts_->regions.remove(name); });
+}
+
+Result<std::vector<ProtectedRegion>> World::protected_regions() const {
+    if (parts_->is_replica)
+        return Error{ErrorCode::not_authority, "only the server knows the protected regions"};
+    return parts_->regions.all();
+}
+
 Result<> World::set_characters(std::span<const Capsule> bodies) {
     return parts_->editor.characters().set_others(bodies);
 }

@@ -10,6 +10,10 @@ namespace {
 /// One to write and one to read.
 constexpr int threads_for_storage = 2;
 
+StateWriter writer_to(Saver& /*saver*/) {
+    return [](const std::string& /*key*/, const std::optional<Bytes>& /*value*/) {};
+}
+
 }  // namespace
 
 Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
@@ -20,6 +24,8 @@ Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
     if (!palette) return palette.error();
     auto parts = std::make_unique<WorldParts>(*std::move(palette), options);
     if (auto defined = parts->interiors.define(layout.interiors); !defined) return defined.error();
+    if (auto defined = parts->regions.define(layout.protected_regions); !defined)
+        return defined.error();
     if (auto opened = parts->loader.open(layout.volumes, ids); !opened) return opened.error();
     parts->events.gathering().volumes.clear();
     parts->reshaped.take();
@@ -46,7 +52,9 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       bodies(volumes, streamer, wreckage, options.physics),
       editor(volumes, events, wreckage, options.max_edit_voxels, options.history_steps),
       interiors(volumes, loader, saver),
-      diggers(volumes, editor, events, interiors) {}
+      regions(writer_to(saver)),
+      players(options.remembered_players, writer_to(saver)),
+      diggers(volumes, editor, events, interiors, regions, players) {}
 
 void WorldParts::update(double seconds) {
     if (!(seconds > 0 && std::isfinite(seconds))) seconds = 0;
@@ -94,6 +102,7 @@ Result<> check_options(const WorldOptions& options) {
         .range("the shard's name", static_cast<double>(options.saves.shard.size()), 0, 255, "bytes")
         .range("chunk_budget", static_cast<double>(options.chunk_budget), 0, 0x1p63, "bytes")
         .range("history_steps", options.history_steps, 0, 10'000)
+        .range("remembered_players", options.remembered_players, 0, 1'000'000)
         .result();
 }
 

@@ -68,6 +68,8 @@ struct WorldParts {
     Bodies bodies;
     Editor editor;
     Interiors interiors;
+    ProtectedRegions regions;
+    PlayerRegistry players;
     Diggers diggers;
     bool is_replica = false;
 };

@@ -51,7 +51,8 @@ Result<Bytes> World::bake(const BakeOptions& options) const {
             ids.push_back(volume.id());
     }
     return parts_->read([&] {
-        return detail::write_pack(parts_->volumes, ids, parts_->interiors.types(), options);
+        return detail::write_pack(parts_->volumes, ids, parts_->interiors.types(),
+                                  parts_->regions.all(), options);
     });
 }
 

@@ -37,16 +37,29 @@ VolumeDef definition_for(const Fall& fall, const VolumeState& parent) {
             .tag = from.tag};
 }
 
+double reach_of(const Explosion& explosion) {
+    return explosion.damage_radius.value_or(2 * explosion.radius);
+}
+
+Vec3 way_from(const Explosion& explosion, const Motion& motion) {
+    return motion.state.transform.to_world(motion.centre) - explosion.centre;
+}
+
 }  // namespace
 
-Falls Wreckage::describe(const VolumeState& volume, std::span<const VoxelSet> islands,
+bool is_in_blast(const VolumeState& volume, const Explosion& explosion) {
+    return volume.motion() && length(way_from(explosion, *volume.motion())) < reach_of(explosion);
+}
+
+Falls Wreckage::describe(const VolumeState& volume, const Field& voxels,
+                         std::span<const VoxelSet> islands,
                          const std::optional<Blast>& blast) const {
     const VolumeDef& def = volume.def();
     Falls falls;
     falls.reserve(islands.size());
     for (const VoxelSet& island : islands) {
         Fall& fall = *falls.emplace_back(std::make_shared<Fall>());
-        const RemnantBase::Chunks chunks = copy_island(volume, island);
+        const RemnantBase::Chunks chunks = copy_island(voxels, island);
         Census census{};
         Moments moments;
         for (const auto& [position, bits] : island) {
@@ -101,7 +114,8 @@ void Wreckage::recall(const Fall& fall) { remove(fall.fragment.id); }
 void Wreckage::crumble(const VolumeState& volume, const Record& record,
                        const std::optional<Blast>& blast) {
     if (!makes_debris_ || breaks_off(volume.def())) return;
-    for (const std::shared_ptr<Fall>& fall : describe(volume, parts_of(opened_by(record)), blast))
+    for (const std::shared_ptr<Fall>& fall :
+         describe(volume, volume, parts_of(opened_by(record)), blast))
         drop(fall);
 }
 
@@ -121,12 +135,11 @@ void Wreckage::restore(const VolumeState& volume) {
 
 void Wreckage::throw_bodies(const Explosion& explosion,
                             const std::function<bool(VolumeId)>& is_thrown) {
-    const double reach = explosion.damage_radius.value_or(2 * explosion.radius);
+    const double reach = reach_of(explosion);
     const auto push = [&](const VolumeState& volume) {
-        if (!volume.motion() || !is_thrown(volume.id())) return;
+        if (!is_in_blast(volume, explosion) || !is_thrown(volume.id())) return;
         Motion motion = *volume.motion();
-        const Vec3 away = motion.state.transform.to_world(motion.centre) - explosion.centre;
-        if (length(away) >= reach) return;
+        const Vec3 away = way_from(explosion, motion);
         motion.state.velocity =
             motion.state.velocity +
             normalized(away) * (explosion.speed * std::min(1.0, 2 - 2 * length(away) / reach));

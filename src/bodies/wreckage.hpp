@@ -26,6 +26,9 @@ struct Fall {
 
 using Falls = std::vector<std::shared_ptr<Fall>>;
 
+/// Whether it is a body that the explosion is near enough to throw.
+bool is_in_blast(const VolumeState& volume, const Explosion& explosion);
+
 /// Makes fragments of what falls, and ends them.
 class Wreckage final : ChangeListener {
 public:
@@ -34,9 +37,9 @@ public:
           loader_(loader),
           makes_debris_(makes_debris) {}
 
-    /// Of islands that are still in their volume.
-    Falls describe(const VolumeState& volume, std::span<const VoxelSet> islands,
-                   const std::optional<Blast>& blast) const;
+    /// Of islands that are still in `voxels`, which stand in for the volume's own.
+    Falls describe(const VolumeState& volume, const Field& voxels,
+                   std::span<const VoxelSet> islands, const std::optional<Blast>& blast) const;
     void drop(const std::shared_ptr<Fall>& fall);
     void recall(const Fall& fall);
     /// On a client, before the record takes the rock away.

@@ -89,6 +89,18 @@ karst_status karst_world_edit(karst_world* world, const karst_edit* edit,
     });
 }
 
+karst_status karst_world_protect(karst_world* world, const char* name, karst_transform place,
+                                 karst_vec3 edges) {
+    return guarded([&] {
+        const Box box{point_of(place.position), vector_of(edges), rotation_of(place.rotation)};
+        granted(world_of(world).protect({text_of(name), box}));
+    });
+}
+
+karst_status karst_world_unprotect(karst_world* world, const char* name) {
+    return guarded([&] { granted(world_of(world).unprotect(text_of(name))); });
+}
+
 karst_status karst_digger_create(karst_world* world, const karst_digger_def* def, const char* owner,
                                  karst_digger** digger) {
     return guarded([&] {

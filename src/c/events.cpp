@@ -24,7 +24,8 @@ void tell_all(const Events& events, const std::function<void(karst_event)>& tell
               .bounds = to_c(it.bounds),
               .dug = AmountList(it.dug).view(),
               .built = AmountList(it.built).view(),
-              .fell = AmountList(it.fell).view()});
+              .fell = AmountList(it.fell).view(),
+              .carved = AmountList(it.carved).view()});
     }
     for (const Cue& it : events.cues) {
         tell({.kind = KARST_EVENT_CUE,

@@ -27,6 +27,12 @@ VoxelBox ChunkChange::turned() const {
     return (was ^ is).box_in(position);
 }
 
+VoxelBox box_around(const Record& record) {
+    VoxelBox box;
+    for (const ChunkChange& change : record) box = box | change.box;
+    return box;
+}
+
 std::vector<VoxelBox> boxes_around(const Record& record) {
     std::vector<VoxelBox> boxes;
     boxes.reserve(record.size());

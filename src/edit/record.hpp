@@ -22,6 +22,7 @@ struct ChunkChange {
 /// What a change did to one volume: only the chunks that differ, in order of position.
 using Record = std::vector<ChunkChange>;
 
+VoxelBox box_around(const Record& record);
 /// Boxes that hold all that differs: one, unless the changes lie far apart.
 std::vector<VoxelBox> boxes_around(const Record& record);
 

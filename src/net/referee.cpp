@@ -15,17 +15,16 @@ constexpr double pace_tolerance = 1;
 
 Result<EditResult> Referee::run(const Use& use, double now) {
     const Tool tool = use.request.tool;
-    const double time = std::max(last_use_, std::clamp(use.time, now - pace_tolerance, now));
-    if (auto due = pace_.check(tool, diggers_.def(author_), time); !due) return due.error();
+    Pace& pace = diggers_.pace(author_);
+    const double time = std::max(pace.last_use(), std::clamp(use.time, now - pace_tolerance, now));
+    if (auto due = pace.check(tool, diggers_.def(author_), time); !due) return due.error();
     const Result<std::optional<Stance>> stance =
         tool <= Tool::sculpt ? stance_for(use, now) : std::optional<Stance>{};
     if (!stance) return stance.error();
 
     const auto cast_seen = [&](const Ray& ray) { return cast(ray, use, now); };
     Result<EditResult> result = diggers_.use_now(author_, use.request, {*stance, cast_seen});
-    if (!result) return result;
-    pace_.note_use(tool, diggers_.def(author_), time);
-    last_use_ = time;
+    if (result) pace.note_use(tool, diggers_.def(author_), time);
     return result;
 }
 

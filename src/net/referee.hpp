@@ -13,7 +13,9 @@ namespace karst::detail {
 class Referee {
 public:
     Referee(AuthorId author, Diggers& diggers, const PastGround& past, const ServerDef& def)
-        : author_(author), diggers_(diggers), past_(past), def_(def) {}
+        : author_(author), diggers_(diggers), past_(past), def_(def) {
+        diggers.set_clock(author, [&past] { return past.now(); });
+    }
 
     Result<EditResult> run(const Use& use, double now);
 
@@ -26,8 +28,6 @@ private:
     Diggers& diggers_;
     const PastGround& past_;
     const ServerDef& def_;
-    Pace pace_;
-    double last_use_ = 0;
 };
 
 /// Metres by which two machines may differ on where an aim meets the same rock.

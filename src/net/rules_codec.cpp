@@ -115,7 +115,8 @@ void write_edited(ByteWriter& out, const Edited& edited) {
     out.natural(edited.volume.value).natural(edited.voxels);
     write_position(out, edited.bounds.min);
     write_position(out, edited.bounds.max);
-    for (const Amounts* amounts : {&edited.dug, &edited.built, &edited.fell})
+    const Amounts& taken = edited.carved.empty() ? edited.dug : edited.carved;
+    for (const Amounts* amounts : {&taken, &edited.built, &edited.fell})
         write_amounts(out, *amounts);
 }
 
@@ -125,6 +126,9 @@ Edited read_edited(ByteReader& in, const VolumeSet& volumes) {
     edited.bounds = {read_position(in), read_position(in)};
     for (Amounts* amounts : {&edited.dug, &edited.built, &edited.fell})
         *amounts = read_amounts(in, volumes);
+    if (const VolumeState* volume = volumes.find(edited.volume);
+        volume != nullptr && volume->is_fragment())
+        std::swap(edited.dug, edited.carved);
     return edited;
 }
 

@@ -5,6 +5,7 @@
 #include "core/checks.hpp"
 #include "ground/mesh_base.hpp"
 #include "persist/edits_codec.hpp"
+#include "volume/protected_regions.hpp"
 
 namespace karst {
 namespace detail {
@@ -45,7 +46,8 @@ public:
     }
 
     /// It reports the second half of the work.
-    Result<Bytes> finish(std::span<const VolumeDef> interiors) {
+    Result<Bytes> finish(std::span<const VolumeDef> interiors,
+                         std::span<const ProtectedRegion> regions) {
         for (const VolumeDef& type : interiors)
             layout_.volumes.push_back(store_volume(type, assets_));
         ByteWriter out;
@@ -59,6 +61,7 @@ public:
         }
         out.natural(options_.data.size());
         for (const auto& [key, value] : options_.data) out.text(key).block(value);
+        if (!regions.empty()) write_regions(out, regions);
         if (auto going = report(1); !going) return going.error();
         return sealed(pack_magic, out.take()).value.value_or(Bytes{});
     }
@@ -81,6 +84,7 @@ Result<Pack> decode(ByteReader in) {
         const ByteView bytes = in.block();
         value.assign(bytes.begin(), bytes.end());
     }
+    if (!in.at_end()) pack.layout.protected_regions = read_regions(in);
     if (!in.done()) return damaged_pack();
     Result<Layout> layout = restore_layout(stored, assets);
     if (!layout) return layout.error();
@@ -98,7 +102,8 @@ Result<Pack> decode(ByteReader in) {
 }  // namespace
 
 Result<Bytes> write_pack(const VolumeSet& volumes, std::span<const VolumeId> ids,
-                         std::span<const VolumeDef> interiors, const BakeOptions& options) {
+                         std::span<const VolumeDef> interiors,
+                         std::span<const ProtectedRegion> regions, const BakeOptions& options) {
     PackWriter writer(options, *volumes.commons().palette);
     double done = 0;
     for (const VolumeId id : ids) {
@@ -107,7 +112,7 @@ Result<Bytes> write_pack(const VolumeSet& volumes, std::span<const VolumeId> ids
         if (auto added = writer.add(volumes[id]); !added)
             return within("volume " + in_quotes(volumes[id].def().name), added.error());
     }
-    return writer.finish(interiors);
+    return writer.finish(interiors, regions);
 }
 
 }  // namespace detail

@@ -4,11 +4,12 @@
 
 #include <karst/edit.hpp>
 
-#include "volume/volume_set.hpp"
+#include "rules/plan.hpp"
 
 namespace karst::detail {
 
-/// What an explosion does to each of its targets, behind the rock as it is now.
-std::vector<double> damage_of(const Explosion& explosion, const VolumeSet& volumes);
+/// What an explosion does to each of its targets, behind the rock that its plan leaves standing.
+std::vector<double> damage_of(const Explosion& explosion, const Plan& plan,
+                              const VolumeSet& volumes);
 
 }  // namespace karst::detail

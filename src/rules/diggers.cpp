@@ -1,8 +1,6 @@
 #include "rules/diggers.hpp"
 
 #include "core/checks.hpp"
-#include "edit/request_checks.hpp"
-#include "rules/permits.hpp"
 
 namespace karst::detail {
 namespace {
@@ -18,56 +16,31 @@ double supply_change_of(const Edit& edit, const EditResult& outcome, const Suppl
                : 0;
 }
 
+Result<> check_supply(double supply, double change) {
+    if (supply + change >= -supply_rounding) return {};
+    return Error{ErrorCode::no_supply, "building costs " + text_of(-change) +
+                                           ", and the player's supply is " + text_of(supply)};
+}
+
+double supply_change_of(const PlayerAction& action, const DiggerDef& def) {
+    return def.supply && action.tool == Tool::build ? -def.supply->cost : 0;
+}
+
+Result<> check_reach(const Sphere& place, const std::optional<Stance>& stance, double reach) {
+    if (!stance) return Error{ErrorCode::not_allowed, "the player has not been placed yet"};
+    if (length(place.centre - stance->eye) - place.radius <= reach) return {};
+    return Error{ErrorCode::out_of_reach,
+                 "the place is beyond the player's reach of " + text_of(reach) + " m"};
+}
+
 }  // namespace
-
-Result<AuthorId> Diggers::add(const DiggerDef& def, std::string_view owner) {
-    if (auto checked = check(def); !checked) return checked.error();
-    ++last_.value;
-    players_[last_] = {
-        .def = def, .supply = def.supply ? def.supply->start : 0, .owner = std::string(owner)};
-    return last_;
-}
-
-void Diggers::remove(AuthorId author) {
-    players_.erase(author);
-    editor_.remove(author);
-}
-
-Result<> Diggers::set_def(AuthorId author, const DiggerDef& def) {
-    if (auto checked = check(def); !checked) return checked;
-    Player& player = players_.at(author);
-    const bool mode_changes = player.def.supply.has_value() != def.supply.has_value();
-    player.def = def;
-    if (mode_changes) {
-        editor_.history().forget([&](const History::Step& step) { return step.author == author; });
-    }
-    change_supply(author, !def.supply ? 0 : mode_changes ? def.supply->start : player.supply);
-    return {};
-}
-
-Result<> Diggers::set_supply(AuthorId author, double supply) {
-    if (auto checked = Checks().range("the supply", supply, 0, 1e12).result(); !checked)
-        return checked;
-    if (!def(author).supply)
-        return Error{ErrorCode::not_allowed, "the player builds for free, and has no supply"};
-    change_supply(author, supply);
-    return {};
-}
-
-Result<> Diggers::place(AuthorId author, const Capsule& body, WorldPos eye) {
-    if (auto checked = check(body); !checked) return checked;
-    if (auto checked = Checks().position("the eye", eye).result(); !checked) return checked;
-    players_.at(author).stance = {body, eye};
-    editor_.characters().place(author, body);
-    return {};
-}
 
 Result<EditResult> Diggers::use(AuthorId author, const ToolRequest& request) {
     Player& player = players_.at(author);
-    if (auto due = player.pace.check(request.tool, player.def, events_.now()); !due)
+    if (auto due = player.pace.check(request.tool, player.def, time_of(player)); !due)
         return due.error();
     auto result = use_now(author, request, {});
-    if (result) player.pace.note_use(request.tool, player.def, events_.now());
+    if (result) player.pace.note_use(request.tool, player.def, time_of(player));
     return result;
 }
 
@@ -77,28 +50,68 @@ Result<Target> Diggers::target(AuthorId author, const ToolRequest& request) {
     return target;
 }
 
+Result<> Diggers::check_action(AuthorId author, const PlayerAction& action) const {
+    const Player& player = players_.at(author);
+    const Sphere place = action.place.value_or(Sphere{});
+    Result<> allowed = Checks()
+                           .that(action.tool == Tool::dig || action.tool == Tool::build,
+                                 "an action's tool must be dig or build")
+                           .position("the action's centre", place.centre)
+                           .length("the action's radius", place.radius)
+                           .result();
+    if (allowed && action.tool == Tool::build)
+        allowed = check_switches(Build{{}, action.material}, player.def);
+    if (allowed && action.is_paced)
+        allowed = player.pace.check(action.tool, player.def, time_of(player));
+    if (allowed) allowed = check_own(player, player.interior);
+    if (allowed && action.place && action.needs_reach)
+        allowed = check_reach(place, player.stance, player.def.reach);
+    if (allowed && action.place) allowed = rules_of(author).check_place(action.tool, place);
+    return allowed ? check_supply(player.supply, supply_change_of(action, player.def)) : allowed;
+}
+
+Result<> Diggers::charge(AuthorId author, const PlayerAction& action) {
+    if (auto allowed = check_action(author, action); !allowed) return allowed;
+    Player& player = players_.at(author);
+    if (action.is_paced) player.pace.note_use(action.tool, player.def, time_of(player));
+    change_supply(author, player.supply + supply_change_of(action, player.def));
+    return {};
+}
+
 Result<EditResult> Diggers::edit(const Edit& edit, const EditOptions& options) {
-    const auto allowed = allow(edit, options);
+    const auto allowed = allow(edit, options, Purpose::commit);
     if (!allowed) return allowed.error();
-    const bool pays = options.author && def(options.author).supply;
-    if (pays) change_supply(options.author, supply(options.author) + allowed->supply_change);
-    return editor_.commit(edit, allowed->plan, !pays);
+    if (!options.author) return editor_.commit(edit, allowed->plan, true);
+
+    const Player& player = players_.at(options.author);
+    Result<EditResult> result = editor_.commit(edit, allowed->plan, !player.def.supply);
+    if (!result) return result;
+    registry_.note_in_use(options.author);
+    change_supply(options.author, player.supply + allowed->supply_change);
+    if (result->changed && !player.owner.empty()) {
+        registry_.change(player.owner,
+                         [](PlayerState& state) { state.has_changed_anything = true; });
+    }
+    return result;
 }
 
 Result<EditResult> Diggers::preview(const Edit& edit, const EditOptions& options) {
-    const auto allowed = allow(edit, options);
+    const auto allowed = allow(edit, options, Purpose::preview);
     if (!allowed) return allowed.error();
     return editor_.preview(allowed->plan);
 }
 
-Result<EditResult> Diggers::step(Direction direction, std::optional<AuthorId> author) {
+Result<EditResult> Diggers::step(Direction direction, std::optional<AuthorId> author,
+                                 const Editor::Permit& permit) {
     if (author && players_.contains(*author) && def(*author).supply) {
         return Error{ErrorCode::not_allowed, "a player who digs to build has no undo"};
     }
-    return direction == Direction::forward ? editor_.redo(author) : editor_.undo(author);
+    return direction == Direction::forward ? editor_.redo(author, permit)
+                                           : editor_.undo(author, permit);
 }
 
-Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& options) {
+Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& options,
+                                        Purpose purpose) {
     const auto found = players_.find(options.author);
     const Player* player = found != players_.end() ? &found->second : nullptr;
     if (options.author && player == nullptr) {
@@ -109,20 +122,37 @@ Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& opt
         return on.error();
     auto plan = editor_.plan(edit, options);
     if (!plan) return plan.error();
-    if (player == nullptr) return Allowed{edit, std::move(*plan)};
-
-    if (auto own = keep_own(*player, *plan); !own) return own.error();
-    if (auto allowed = check_plan(edit, player->def, volumes(), *plan); !allowed)
-        return allowed.error();
-    if (auto status = volumes().pager().status(); !status) return status.error();
+    if (player == nullptr) {
+        if (purpose == Purpose::commit) editor_.plan_collapse(edit, *plan);
+        return Allowed{edit, std::move(*plan)};
+    }
+    if (auto allowed = apply_rules(edit, *plan, purpose); !allowed) return allowed.error();
     const auto& supply = player->def.supply;
     const double change = supply ? supply_change_of(edit, editor_.preview(*plan), *supply) : 0;
-    if (player->supply + change < -supply_rounding) {
-        return Error{ErrorCode::no_supply, "building costs " + text_of(-change) +
-                                               ", and the player's supply is " +
-                                               text_of(player->supply)};
-    }
+    if (auto paid = check_supply(player->supply, change); !paid) return paid.error();
     return Allowed{edit, std::move(*plan), change};
+}
+
+Result<> Diggers::apply_rules(const Edit& edit, Plan& plan, Purpose purpose) const {
+    const Player& player = players_.at(plan.author);
+    if (auto own = keep_own(player, plan); !own) return own;
+    if (auto trimmed = trim_plan(edit, player.def, volumes(), plan); !trimmed) return trimmed;
+    const PlaceRules rules = rules_of(plan.author);
+    if (purpose == Purpose::commit || !rules.allow_everywhere()) editor_.plan_collapse(edit, plan);
+    if (auto allowed = rules.allow_everywhere() ? Result<>{} : rules.check_edit(edit, plan);
+        !allowed)
+        return allowed;
+    if (const auto* explosion = std::get_if<Explosion>(&edit);
+        explosion != nullptr && purpose == Purpose::commit)
+        plan.spared = rules.spared_by(*explosion);
+    return volumes().pager().status();
+}
+
+Result<> Diggers::check_step(AuthorId author, const Change& change) const {
+    for (const auto& [key, chunk] : change.chunks) {
+        if (auto own = check_own(players_.at(author), key.volume); !own) return own;
+    }
+    return rules_of(author).check_step(change);
 }
 
 Result<Target> Diggers::aim(const Player& player, const ToolRequest& request,
@@ -135,7 +165,8 @@ Result<Target> Diggers::aim(const Player& player, const ToolRequest& request,
 Result<Diggers::Allowed> Diggers::rehearse(AuthorId author, const ToolRequest& request,
                                            const View& view) {
     const auto target = aim(players_.at(author), request, view);
-    return target ? allow(target->edit, {target->volume, author}) : target.error();
+    return target ? allow(target->edit, {target->volume, author}, Purpose::preview)
+                  : target.error();
 }
 
 Result<EditResult> Diggers::use_now(AuthorId author, const ToolRequest& request, const View& view) {
@@ -144,21 +175,12 @@ Result<EditResult> Diggers::use_now(AuthorId author, const ToolRequest& request,
     if (request.tool == Tool::enter) return enter(author, request);
     if (request.tool == Tool::undo || request.tool == Tool::redo) {
         if (!player.def.may_undo) return Error{ErrorCode::not_allowed, "the player may not undo"};
-        return step(request.tool == Tool::redo ? Direction::forward : Direction::backward, author);
+        return step(request.tool == Tool::redo ? Direction::forward : Direction::backward, author,
+                    [&](const Change& change) { return check_step(author, change); });
     }
     const auto target = aim(player, request, view);
     if (!target) return target.error();
     return edit(target->edit, {target->volume, author});
-}
-
-void Diggers::change_supply(AuthorId author, double supply) {
-    Player& player = players_.at(author);
-    supply = std::max(supply, 0.0);
-    if (player.def.supply && player.def.supply->cap)
-        supply = std::min(supply, *player.def.supply->cap);
-    if (supply == player.supply) return;
-    events_.gathering().supplies.push_back({author, supply, supply - player.supply});
-    player.supply = supply;
 }
 
 }  // namespace karst::detail

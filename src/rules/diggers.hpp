@@ -9,14 +9,22 @@
 #include "rules/editor.hpp"
 #include "rules/interiors.hpp"
 #include "rules/pace.hpp"
+#include "rules/permits.hpp"
+#include "rules/player_registry.hpp"
 
 namespace karst::detail {
 
 /// The players. Every edit passes through here, and one that has an author gets their rules.
 class Diggers final : ChangeListener {
 public:
-    Diggers(VolumeSet& volumes, Editor& editor, EventQueue& events, Interiors& interiors)
-        : ChangeListener(volumes), editor_(editor), events_(events), interiors_(interiors) {}
+    Diggers(VolumeSet& volumes, Editor& editor, EventQueue& events, Interiors& interiors,
+            const ProtectedRegions& regions, PlayerRegistry& registry)
+        : ChangeListener(volumes),
+          editor_(editor),
+          events_(events),
+          interiors_(interiors),
+          regions_(regions),
+          registry_(registry) {}
 
     /// A plan that the author's rules allow, and what it does to their supply.
     struct Allowed {
@@ -42,6 +50,11 @@ public:
     /// Those that are empty, and whose owner has gone.
     void unload_idle_interiors();
 
+    /// From now on the player's pace goes by this clock, and not by the world's. It must last as
+    /// long as the player.
+    void set_clock(AuthorId author, std::function<double()> clock);
+    Pace& pace(AuthorId author) { return players_.at(author).pace; }
+
     Result<EditResult> use(AuthorId author, const ToolRequest& request);
     /// Where a player far away saw themselves, and their aim meet the ground.
     struct View {
@@ -54,28 +67,50 @@ public:
     Result<Allowed> rehearse(AuthorId author, const ToolRequest& request, const View& view);
     Result<Target> target(AuthorId author, const ToolRequest& request);
 
+    Result<> check_action(AuthorId author, const PlayerAction& action) const;
+    Result<> charge(AuthorId author, const PlayerAction& action);
+
     Result<EditResult> edit(const Edit& edit, const EditOptions& options);
     Result<EditResult> preview(const Edit& edit, const EditOptions& options);
-    /// Forward is a redo.
-    Result<EditResult> step(Direction direction, std::optional<AuthorId> author);
+    /// Forward is a redo. With no `permit` it is the game's act, whoever made the step.
+    Result<EditResult> step(Direction direction, std::optional<AuthorId> author,
+                            const Editor::Permit& permit = {});
 
 private:
     struct Player {
         DiggerDef def;
+        DiggerDef usual;  ///< What it was added with.
         std::optional<Stance> stance;
         double supply = 0;
         Pace pace;
+        std::function<double()> clock;
         std::string owner;
         VolumeId interior;
         Stance outside;  ///< Where they went in from.
     };
+    enum class Purpose { preview, commit };
 
-    Result<Allowed> allow(const Edit& edit, const EditOptions& options);
+    Result<Allowed> allow(const Edit& edit, const EditOptions& options, Purpose purpose);
+    /// Trims a player's plan, adds its collapse if that is needed, and checks where it lies.
+    Result<> apply_rules(const Edit& edit, Plan& plan, Purpose purpose) const;
+    Result<> check_step(AuthorId author, const Change& change) const;
     Result<Target> aim(const Player& player, const ToolRequest& request, const View& view) const;
+    PlaceRules rules_of(AuthorId author) const {
+        return {author, def(author), volumes(), regions_};
+    }
+    double time_of(const Player& player) const {
+        return player.clock ? player.clock() : events_.now();
+    }
+    /// It, and the other diggers of its owner.
+    std::set<AuthorId> with_same_owner(AuthorId author) const;
+    void apply_def(AuthorId author, DiggerDef def);
     void change_supply(AuthorId author, double supply);
     /// Takes the interiors of others out of the plan.
     Result<> keep_own(const Player& player, Plan& plan) const;
+    Result<> check_own(const Player& player, VolumeId volume) const;
     Result<EditResult> enter(AuthorId author, const ToolRequest& request);
+    /// Where the player stands in the interior, with any rock there dug away.
+    Result<Stance> make_room(VolumeId interior, const Stance& outside);
     Result<EditResult> leave(AuthorId author);
     void teleport(AuthorId author, const Stance& to, VolumeId interior, bool enters);
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
@@ -83,8 +118,9 @@ private:
     Editor& editor_;
     EventQueue& events_;
     Interiors& interiors_;
+    const ProtectedRegions& regions_;
+    PlayerRegistry& registry_;
     std::map<AuthorId, Player> players_;
-    AuthorId last_;
 };
 
 }  // namespace karst::detail

@@ -6,6 +6,11 @@
 #include "volume/queries.hpp"
 
 namespace karst::detail {
+namespace {
+
+Error only_its_owner() { return {ErrorCode::not_allowed, "only its owner changes this interior"}; }
+
+}  // namespace
 
 void Diggers::unload_idle_interiors() {
     if (interiors_.types().empty()) return;
@@ -25,8 +30,11 @@ Result<> Diggers::keep_own(const Player& player, Plan& plan) const {
     for (std::size_t i = before; i-- > 0;) {
         if (!interiors_.may_edit(plan.edits[i].volume, player.owner)) plan.drop(i);
     }
-    if (before == 0 || !plan.edits.empty()) return {};
-    return Error{ErrorCode::not_allowed, "only its owner changes this interior"};
+    return before > 0 && plan.edits.empty() ? only_its_owner() : Result<>{};
+}
+
+Result<> Diggers::check_own(const Player& player, VolumeId volume) const {
+    return interiors_.may_edit(volume, player.owner) ? Result<>{} : only_its_owner();
 }
 
 Result<EditResult> Diggers::enter(AuthorId author, const ToolRequest& request) {
@@ -35,26 +43,37 @@ Result<EditResult> Diggers::enter(AuthorId author, const ToolRequest& request) {
     if (player.interior)
         return Error{ErrorCode::not_allowed,
                      "the player is in an interior, and must leave that first"};
+    const std::size_t volumes_before = volumes().all().size();
     const Result<VolumeId> interior = interiors_.open(request, player.owner, player.def);
     if (!interior) return interior.error();
-    const auto [body, eye] = *player.stance;
-    const Vec3 way = interiors_.way_in(*interior, body);
+    const Result<Stance> inside = make_room(*interior, *player.stance);
+    if (!inside) {
+        if (volumes().all().size() > volumes_before)
+            interiors_.unload_unless([&](VolumeId id, const auto&) { return id != *interior; });
+        return inside.error();
+    }
+    player.outside = *player.stance;
+    teleport(author, *inside, *interior, true);
+    return EditResult{};
+}
+
+Result<Stance> Diggers::make_room(VolumeId interior, const Stance& outside) {
+    const auto& [body, eye] = outside;
+    const Vec3 way = interiors_.way_in(interior, body);
     const Stance inside{{body.from + way, body.to + way, body.radius}, eye + way};
+    const auto overlap = overlap_world(volumes(), inside.body, {{interior}});
+    if (auto status = volumes().pager().status(); !status) return status.error();
+    if (!overlap || !*overlap) return inside;
 
     // A cavity that has been built full must still have room for one more.
-    const auto overlap = overlap_world(volumes(), inside.body, {{*interior}});
-    if (auto status = volumes().pager().status(); !status) return status.error();
-    if (overlap && *overlap) {
-        Capsule room = inside.body;
-        room.radius += volumes()[*interior].def().voxel_size;
-        const Edit dig = Dig{{room}, UINT8_MAX};
-        const Result<Plan> plan = editor_.plan(dig, {*interior});
-        if (!plan) return plan.error();
-        editor_.commit(dig, *plan, false);
-    }
-    player.outside = {body, eye};
-    teleport(author, inside, *interior, true);
-    return EditResult{};
+    Capsule room = inside.body;
+    room.radius += volumes()[interior].def().voxel_size;
+    const Edit dig = Dig{{room}, UINT8_MAX};
+    Result<Plan> plan = editor_.plan(dig, {interior});
+    if (!plan) return plan.error();
+    editor_.plan_collapse(dig, *plan);
+    if (auto dug = editor_.commit(dig, *plan, false); !dug) return dug.error();
+    return inside;
 }
 
 Result<EditResult> Diggers::leave(AuthorId author) {

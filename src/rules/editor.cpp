@@ -4,6 +4,7 @@
 
 #include "edit/apply.hpp"
 #include "edit/detach.hpp"
+#include "edit/edited_field.hpp"
 #include "edit/request_checks.hpp"
 #include "rules/cues.hpp"
 #include "rules/damage.hpp"
@@ -16,6 +17,12 @@ Error not_for_a_fragment() { return {ErrorCode::not_allowed, "a fragment is only
 std::optional<double> held_seconds(const Edit& edit) {
     const auto* sculpt = std::get_if<Sculpt>(&edit);
     return sculpt != nullptr ? sculpt->held : std::nullopt;
+}
+
+std::optional<Blast> blast_of(const Edit& edit) {
+    const auto* explosion = std::get_if<Explosion>(&edit);
+    if (explosion == nullptr) return {};
+    return Blast{explosion->centre, explosion->speed};
 }
 
 /// What makes these the only chunks that differ from the volume's base, with those tiles if any.
@@ -53,19 +60,48 @@ Result<Plan> Editor::plan(const Edit& edit, const EditOptions& options) {
     return plan;
 }
 
+void Editor::plan_collapse(const Edit& edit, Plan& plan) const {
+    plan.collapses.resize(plan.edits.size());
+    for (std::size_t i = 0; i < plan.edits.size(); ++i) {
+        const VolumeState& volume = volumes()[plan.edits[i].volume];
+        const EditedField edited(volume, plan.records[i]);
+        const auto islands =
+            find_islands(edited, volume.palette(), volume.anchors(), plan.records[i]);
+        if (islands.empty()) continue;
+        plan.collapses[i] = {remove_islands(edited, islands),
+                             wreckage_.describe(volume, edited, islands, blast_of(edit))};
+        for (const std::shared_ptr<Fall>& fall : plan.collapses[i].falls)
+            fall->fragment.author = plan.author;
+    }
+}
+
 EditResult Editor::preview(const Plan& plan) const {
     Change change;
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         change.append(plan.edits[i].volume, plan.records[i]);
     }
-    return sum_of(account_for(change, plan.author, volumes()), volumes());
+    return sum_of(account_for(change, plan.author, volumes()));
 }
 
-EditResult Editor::commit(const Edit& edit, const Plan& plan, bool as_step) {
-    const bool held = held_seconds(edit).has_value();
-    const bool joins = as_step && held && history_.resume(plan.author, events_.now(), volumes());
+Result<EditResult> Editor::commit(const Edit& edit, const Plan& plan, bool as_step) {
+    const auto* explosion = std::get_if<Explosion>(&edit);
+    const auto held_at = held_seconds(edit) ? std::optional(events_.now()) : std::nullopt;
+    std::optional<Change> resumed =
+        as_step && held_at ? history_.resumable(plan.author, *held_at, volumes()) : std::nullopt;
+    const std::vector<Cue> cues = cues_of(edit, plan.author, plan.edits, volumes());
+    std::vector<double> damage;
+    if (explosion != nullptr) damage = damage_of(*explosion, plan, volumes());
+    for (std::size_t i = 0; i < plan.edits.size(); ++i) {
+        volumes()[plan.edits[i].volume].prepare_commit(plan.records[i]);
+        volumes()[plan.edits[i].volume].prepare_commit(plan.collapses[i].removal);
+    }
+    if (auto status = volumes().pager().status(); !status) return status.error();
+
+    // Nothing fails from here on.
+    const bool joins = resumed.has_value();
+    if (resumed) history_.resume(plan.author, events_.now(), *std::move(resumed));
     brushes_[plan.author] = plan.brush;
-    for (const Cue& cue : cues_of(edit, plan.author, plan.edits, volumes())) {
+    for (const Cue& cue : cues) {
         events_.gathering().cues.push_back(cue);
         volumes().announce(cue);
     }
@@ -75,29 +111,27 @@ EditResult Editor::commit(const Edit& edit, const Plan& plan, bool as_step) {
         volumes().commit(id, plan.records[i], &voxel_edit);
         change.append(id, plan.records[i]);
         if (!plan.records[i].empty()) wreckage_.loosen(volumes()[id]);
-        collapse(volumes()[id], plan.records[i], edit, plan.author, change);
+        drop(volumes()[id], plan.collapses[i], edit, change);
     }
     EditResult result = report(change, plan.author);
-    if (const auto* blast = std::get_if<Explosion>(&edit)) {
-        result.damage = damage_of(*blast, volumes());
-        wreckage_.throw_bodies(*blast, [&](VolumeId id) {
-            return std::ranges::none_of(change.fallen,
+    result.damage = std::move(damage);
+    if (explosion != nullptr) {
+        wreckage_.throw_bodies(*explosion, [&](VolumeId id) {
+            return std::ranges::count(plan.spared, id) == 0 &&
+                   std::ranges::none_of(change.fallen,
                                         [&](const auto& fall) { return fall->fragment.id == id; });
         });
     }
-    if (as_step) {
-        const auto held_at = held ? std::optional(events_.now()) : std::nullopt;
-        history_.add({plan.author, lasting_part(std::move(change)), held_at}, joins);
-    }
+    if (as_step) history_.add({plan.author, lasting_part(std::move(change)), held_at}, joins);
     return result;
 }
 
-Result<EditResult> Editor::undo(std::optional<AuthorId> author) {
-    return history_.undo(author, std::bind_front(&Editor::replay, this));
+Result<EditResult> Editor::undo(std::optional<AuthorId> author, const Permit& permit) {
+    return history_.undo(author, std::bind_front(&Editor::replay, this, permit));
 }
 
-Result<EditResult> Editor::redo(std::optional<AuthorId> author) {
-    return history_.redo(author, std::bind_front(&Editor::replay, this));
+Result<EditResult> Editor::redo(std::optional<AuthorId> author, const Permit& permit) {
+    return history_.redo(author, std::bind_front(&Editor::replay, this, permit));
 }
 
 Result<EditResult> Editor::reset(VolumeId volume) {
@@ -112,7 +146,7 @@ Result<EditResult> Editor::reset(VolumeId volume) {
         change.append(change_toward(state, std::move(start->chunks), state.first_tiles()));
         plants[state.id()] = std::move(start->plants);
     }
-    if (auto status = volumes().pager().status(); !status) return status.error();
+    if (auto prepared = prepare(change); !prepared) return prepared.error();
     for (const auto& [id, listed] : plants) {
         volumes().set_plants(id, listed);
         wreckage_.restore(volumes()[id]);
@@ -129,7 +163,7 @@ Result<EditResult> Editor::overwrite(VolumeId volume, const VolumeEdits& edits) 
 }
 
 Result<EditResult> Editor::make_step(Change change) {
-    if (auto status = volumes().pager().status(); !status) return status.error();
+    if (auto prepared = prepare(change); !prepared) return prepared.error();
     EditResult result = enact(change, {});
     history_.add({{}, std::move(change)}, false);
     return result;
@@ -150,7 +184,7 @@ Result<std::shared_ptr<const Recording>> Editor::end_record() {
 
 Result<EditResult> Editor::apply(const Recording& recording, Direction direction) {
     Result<Recording::Replay> again = recording.replay(volumes(), direction);
-    Result<EditResult> result = again ? replay(again->change, {}) : again.error();
+    Result<EditResult> result = again ? replay({}, again->change, {}) : again.error();
     if (!result) return result;
     for (const auto& [id, listing] : again->plants) volumes().list_plant(id, listing);
     history_.add({{}, std::move(again->change)}, false);
@@ -171,27 +205,17 @@ void Editor::forget_steps(VolumeId volume) {
     history_.forget([&](const History::Step& step) { return step.change.touches(volume); });
 }
 
-void Editor::collapse(const VolumeState& volume, const Record& record, const Edit& edit,
-                      AuthorId author, Change& change) {
-    const auto islands = find_islands(volume, volume.palette(), volume.anchors(), record);
-    // Rock that could not be read may be what holds them up.
-    if (islands.empty() || !volumes().pager().status()) return;
-    const auto* explosion = std::get_if<Explosion>(&edit);
-    const auto blast = explosion != nullptr
-                           ? std::optional(Blast{explosion->centre, explosion->speed})
-                           : std::nullopt;
-    const Falls falls = wreckage_.describe(volume, islands, blast);
-    const Record removal = remove_islands(volume, islands);
-    if (!breaks_off(volume.def())) volumes().announce_crumbling(blast);
-    volumes().commit(volume.id(), removal);
-    change.append(volume.id(), removal);
-    for (const std::shared_ptr<Fall>& fall : falls) {
-        fall->fragment.author = author;
+void Editor::drop(const VolumeState& volume, const Plan::Collapse& collapse, const Edit& edit,
+                  Change& change) {
+    if (collapse.removal.empty()) return;
+    if (!breaks_off(volume.def())) volumes().announce_crumbling(blast_of(edit));
+    volumes().commit(volume.id(), collapse.removal);
+    change.append(volume.id(), collapse.removal);
+    for (const std::shared_ptr<Fall>& fall : collapse.falls)
         wreckage_.drop(change.fallen.emplace_back(fall));
-    }
 }
 
-Result<EditResult> Editor::replay(const Change& change, AuthorId author) {
+Result<EditResult> Editor::replay(const Permit& permit, const Change& change, AuthorId author) {
     if (std::ranges::any_of(change.recalled, &Fall::is_carved))
         return Error{ErrorCode::blocked, "one of its fragments has been carved since"};
     const std::optional<Change> rebased = change.rebased(volumes());
@@ -199,8 +223,18 @@ Result<EditResult> Editor::replay(const Change& change, AuthorId author) {
     if (characters_.are_in_the_way(*rebased, volumes())) {
         return Error{ErrorCode::blocked, "rock would close on a character"};
     }
-    if (auto status = volumes().pager().status(); !status) return status.error();
+    if (auto allowed = permit ? permit(*rebased) : Result<>{}; !allowed) return allowed.error();
+    if (auto prepared = prepare(*rebased); !prepared) return prepared.error();
     return enact(*rebased, author);
+}
+
+Result<> Editor::prepare(const Change& change) const {
+    for (const auto& [volume, retiling] : change.tiles) {
+        for (const VoxelBox& box : retiling.before->differences(*retiling.after))
+            volumes()[volume].prepare_rebase(box);
+    }
+    for (const auto& [volume, record] : change.records()) volumes()[volume].prepare_commit(record);
+    return volumes().pager().status();
 }
 
 Change Editor::lasting_part(Change change) const {

@@ -6,26 +6,13 @@
 #include "rules/characters.hpp"
 #include "rules/event_queue.hpp"
 #include "rules/history.hpp"
+#include "rules/plan.hpp"
 #include "rules/recording.hpp"
-#include "rules/resolve.hpp"
 
 namespace karst::detail {
 
-/// An edit that has been worked out, and has changed nothing yet.
-struct Plan {
-    AuthorId author;
-    std::vector<ResolvedEdit> edits;
-    std::vector<Record> records;  ///< Of each.
-    HeldBrush brush;              ///< The author's, after this edit.
-
-    void drop(std::size_t index) {
-        edits.erase(edits.begin() + static_cast<std::ptrdiff_t>(index));
-        records.erase(records.begin() + static_cast<std::ptrdiff_t>(index));
-    }
-};
-
 /// The authority's one way from a request to changed voxels, with their collapse, history and
-/// events.
+/// events. Each call reads all that it needs before it changes anything.
 class Editor final : ChangeListener {
 public:
     Editor(VolumeSet& volumes, EventQueue& events, Wreckage& wreckage, std::int64_t max_voxels,
@@ -41,11 +28,17 @@ public:
 
     /// An author's edit puts no rock into a character.
     Result<Plan> plan(const Edit& edit, const EditOptions& options);
+    /// Finds what the plan cuts loose. A failed read shows in the pager's status.
+    void plan_collapse(const Edit& edit, Plan& plan) const;
+    /// It leaves out what falls.
     EditResult preview(const Plan& plan) const;
-    EditResult commit(const Edit& edit, const Plan& plan, bool as_step);
+    /// The plan has its collapse.
+    Result<EditResult> commit(const Edit& edit, const Plan& plan, bool as_step);
 
-    Result<EditResult> undo(std::optional<AuthorId> author);
-    Result<EditResult> redo(std::optional<AuthorId> author);
+    /// Sees a change just before it is made, and may refuse it.
+    using Permit = std::function<Result<>(const Change&)>;
+    Result<EditResult> undo(std::optional<AuthorId> author, const Permit& permit);
+    Result<EditResult> redo(std::optional<AuthorId> author, const Permit& permit);
     Result<EditResult> reset(VolumeId volume);
     /// Puts the edits in place of the volume's own.
     Result<EditResult> overwrite(VolumeId volume, const VolumeEdits& edits);
@@ -65,11 +58,13 @@ private:
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
     void forget_steps(VolumeId volume);
 
-    /// Lets fall what the record has cut loose, and adds that to the change.
-    void collapse(const VolumeState& volume, const Record& record, const Edit& edit,
-                  AuthorId author, Change& change);
+    /// Lets that fall, and adds it to the change.
+    void drop(const VolumeState& volume, const Plan::Collapse& collapse, const Edit& edit,
+              Change& change);
     /// Makes a change again, or its inverse, unless something is in the way.
-    Result<EditResult> replay(const Change& change, AuthorId author);
+    Result<EditResult> replay(const Permit& permit, const Change& change, AuthorId author);
+    /// Reads what `enact` needs, and fails if any read since the call began has.
+    Result<> prepare(const Change& change) const;
     /// Takes out of a change what it did to fragments, which is never taken back.
     Change lasting_part(Change change) const;
     EditResult enact(const Change& change, AuthorId author);

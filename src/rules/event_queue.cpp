@@ -1,38 +1,84 @@
 #include "rules/event_queue.hpp"
 
+#include <set>
 #include <utility>
 
 namespace karst::detail {
+namespace {
+
+/// As many as World::count takes.
+constexpr double max_tile_voxels = 1ULL << 32;
+
+/// Adds what the tiles that come and go do to the chunks that show the base. False, and nothing is
+/// added, if they are too large.
+bool count_tiles(const Change& change, VolumeId volume, Yield& yield) {
+    const TiledBase& before = *change.tiles.at(volume).before;
+    const TiledBase& after = *change.tiles.at(volume).after;
+    std::vector<VoxelBox> tiles = before.differences(after);
+    double voxels = 0;
+    for (VoxelBox& tile : tiles) voxels += (tile = tile.grown(-band)).count();
+    if (voxels > max_tile_voxels) return false;
+
+    const auto was = make_blank_chunk();
+    const auto is = make_blank_chunk();
+    std::set<ChunkPos> shared;
+    const auto has_rock = [&](const ChunkBox& box) {
+        return before.side(voxels_of(box)) != Side::air || after.side(voxels_of(box)) != Side::air;
+    };
+    for (const VoxelBox& tile : tiles) {
+        chunks_of(tile).descend(has_rock, [&](ChunkPos at) {
+            if (change.chunks.contains({volume, at})) return;
+            const VoxelBox part = voxels_of(at) & tile;
+            const bool is_shared = part.size().x < chunk_side || part.size().z < chunk_side;
+            if (is_shared && !shared.insert(at).second) return;
+            before.sample(view_of(at, *was));
+            after.sample(view_of(at, *is));
+            yield.voxels += count_changes(*was, *is, yield.lost, yield.gained);
+        });
+    }
+    return true;
+}
+
+/// Takes what fell from the volume out of the yield.
+Census take_fallen(const Falls& fallen, VolumeId volume, Yield& yield) {
+    Census fell{};
+    for (const auto& fall : fallen) {
+        if (fall->fragment.parent != volume) continue;
+        for (const Amount& amount : fall->fragment.amounts) {
+            const std::uint8_t material = amount.material.value;
+            fell[material] += amount.voxels;
+            // What fell may have been built within the same change.
+            const std::int64_t was_there = std::min(yield.lost[material], amount.voxels);
+            yield.lost[material] -= was_there;
+            yield.gained[material] += amount.voxels - was_there;
+        }
+    }
+    return fell;
+}
+
+}  // namespace
 
 std::vector<Edited> account_for(const Change& change, AuthorId author, const VolumeSet& volumes) {
+    std::map<VolumeId, Record> records = change.records();
+    for (const auto& [id, retiling] : change.tiles) records[id];
     std::vector<Edited> accounts;
-    for (const auto& [id, retiling] : change.tiles) {
-        VoxelBox box;
-        for (const VoxelBox& part : retiling.before->differences(*retiling.after)) box = box | part;
-        for (const auto& [key, chunk] : change.chunks)
-            box = key.volume == id ? box | chunk.box : box;
-        accounts.push_back({id, author, volumes[id].frame().to_world(box)});
-    }
-    for (const auto& [id, record] : change.records()) {
-        if (change.tiles.contains(id)) continue;
-        Yield yield(record);
-        Census fell{};
-        for (const auto& fall : change.fallen) {
-            if (fall->fragment.parent != id) continue;
-            for (const Amount& amount : fall->fragment.amounts) {
-                const std::uint8_t material = amount.material.value;
-                fell[material] += amount.voxels;
-                // What fell may have been built within the same change.
-                const std::int64_t was_there = std::min(yield.lost[material], amount.voxels);
-                yield.lost[material] -= was_there;
-                yield.gained[material] += amount.voxels - was_there;
-            }
-        }
-        VoxelBox box;
-        for (const ChunkChange& chunk : record) box = box | chunk.box;
+    for (const auto& [id, record] : records) {
         const VolumeState& volume = volumes[id];
-        Edited& edited =
-            accounts.emplace_back(Edited{id, author, volume.frame().to_world(box), yield.voxels});
+        Edited& edited = accounts.emplace_back(Edited{id, author});
+        Yield yield(record);
+        VoxelBox box = box_around(record);
+        if (const auto found = change.tiles.find(id); found != change.tiles.end()) {
+            for (const VoxelBox& part : found->second.before->differences(*found->second.after))
+                box = box | part;
+            edited.is_uncounted = !count_tiles(change, id, yield);
+        }
+        edited.bounds = volume.frame().to_world(box);
+        edited.voxels = yield.voxels;
+        const Census fell = take_fallen(change.fallen, id, yield);
+        if (volume.is_fragment()) {
+            volume.report(yield.lost, edited.carved);
+            continue;
+        }
         volume.report(yield.lost, edited.dug);
         volume.report(yield.gained, edited.built);
         volume.report(fell, edited.fell);
@@ -40,16 +86,14 @@ std::vector<Edited> account_for(const Change& change, AuthorId author, const Vol
     return accounts;
 }
 
-EditResult sum_of(const std::vector<Edited>& accounts, const VolumeSet& volumes) {
+EditResult sum_of(const std::vector<Edited>& accounts) {
     EditResult result{.changed = !accounts.empty()};
     for (const Edited& edited : accounts) {
-        if (volumes[edited.volume].is_fragment()) {
-            result.carved.insert(result.carved.end(), edited.dug.begin(), edited.dug.end());
-            continue;
-        }
         result.dug.insert(result.dug.end(), edited.dug.begin(), edited.dug.end());
         result.built.insert(result.built.end(), edited.built.begin(), edited.built.end());
         result.fell.insert(result.fell.end(), edited.fell.begin(), edited.fell.end());
+        result.carved.insert(result.carved.end(), edited.carved.begin(), edited.carved.end());
+        result.is_uncounted = result.is_uncounted || edited.is_uncounted;
     }
     return result;
 }
@@ -61,7 +105,7 @@ void EventQueue::advance(double seconds) {
 
 EditResult EventQueue::report(const Change& change, AuthorId author, const VolumeSet& volumes) {
     std::vector<Edited> accounts = account_for(change, author, volumes);
-    EditResult result = sum_of(accounts, volumes);
+    EditResult result = sum_of(accounts);
     for (const Edited& edited : accounts) volumes.announce(edited);
     std::ranges::move(accounts, std::back_inserter(gathering_.edited));
     for (const auto& fall : change.fallen) gathering_.fragments.push_back(fall->fragment);

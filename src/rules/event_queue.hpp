@@ -9,7 +9,7 @@ namespace karst::detail {
 
 /// What a change did to each volume.
 std::vector<Edited> account_for(const Change& change, AuthorId author, const VolumeSet& volumes);
-EditResult sum_of(const std::vector<Edited>& accounts, const VolumeSet& volumes);
+EditResult sum_of(const std::vector<Edited>& accounts);
 
 /// The world's clock, and the events since it last moved.
 class EventQueue {

@@ -10,16 +10,17 @@ constexpr double max_pause = 0.25;
 
 }  // namespace
 
-bool History::resume(AuthorId author, double now, const VolumeSet& volumes) {
+std::optional<Change> History::resumable(AuthorId author, double now, const VolumeSet& volumes) {
     const auto step = latest(done_, author);
-    if (step == done_.end() || !step->held_at || now - *step->held_at > max_pause) return false;
-    if (is_covered(step)) return false;
-    // Others may have edited since, so the step is restated as if it had come after them.
+    if (step == done_.end() || !step->held_at || now - *step->held_at > max_pause) return {};
+    if (is_covered(step)) return {};
     const std::optional<Change> reversal = step->change.inverse().rebased(volumes);
-    if (!reversal) return false;
-    done_.erase(step);
-    done_.push_back({author, reversal->inverse(), now});
-    return true;
+    return reversal ? std::optional(reversal->inverse()) : std::nullopt;
+}
+
+void History::resume(AuthorId author, double now, Change restated) {
+    done_.erase(latest(done_, author));
+    done_.push_back({author, std::move(restated), now});
 }
 
 void History::add(Step step, bool joins_last) {

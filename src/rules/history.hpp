@@ -24,8 +24,11 @@ public:
 
     explicit History(int capacity) : capacity_(static_cast<std::size_t>(capacity)) {}
 
-    /// Before a held brush's next change: whether that may join the author's last step.
-    bool resume(AuthorId author, double now, const VolumeSet& volumes);
+    /// The author's last step, if a held brush's next change may join it. Others may have edited
+    /// since, so it is restated as if it had come after them.
+    std::optional<Change> resumable(AuthorId author, double now, const VolumeSet& volumes);
+    /// Makes that the latest step.
+    void resume(AuthorId author, double now, Change restated);
     /// The author can no longer redo.
     void add(Step step, bool joins_last);
 

@@ -9,6 +9,8 @@ namespace {
 
 Error forbidden(const std::string& why) { return {ErrorCode::not_allowed, why}; }
 
+Error may_not_carve() { return forbidden("the player may not carve objects"); }
+
 Result<> check_listed(std::string_view material, const Edit& edit, const DiggerDef& def) {
     const bool paints = std::holds_alternative<Paint>(edit);
     const std::vector<std::string>& listed = paints ? def.paint_materials : def.build_materials;
@@ -47,19 +49,7 @@ Result<> spare_objects(const VolumeSet& volumes, Plan& plan) {
     for (std::size_t i = before; i-- > 0;) {
         if (is_portable(volumes[plan.edits[i].volume].def())) plan.drop(i);
     }
-    return before > 0 && plan.edits.empty() ? forbidden("the player may not carve objects")
-                                            : Result<>{};
-}
-
-Result<> ask_game(const Edit& edit, const DiggerDef& def, const Attempt& attempt) {
-    const bool asks_dig = digs(edit) || std::holds_alternative<Sculpt>(edit);
-    if (asks_dig && def.can_dig && !def.can_dig(attempt)) {
-        return forbidden("the game's rule forbids digging there");
-    }
-    if (!digs(edit) && def.can_build && !def.can_build(attempt)) {
-        return forbidden("the game's rule forbids building there");
-    }
-    return {};
+    return before > 0 && plan.edits.empty() ? may_not_carve() : Result<>{};
 }
 
 }  // namespace
@@ -99,26 +89,92 @@ Result<> check_switches(const Edit& edit, const DiggerDef& def) {
     return material.empty() ? Result<>{} : check_listed(material, edit, def);
 }
 
-Result<> check_plan(const Edit& edit, const DiggerDef& def, const VolumeSet& volumes, Plan& plan) {
+Result<> trim_plan(const Edit& edit, const DiggerDef& def, const VolumeSet& volumes, Plan& plan) {
     if (auto spared = def.may_carve ? Result<>{} : spare_objects(volumes, plan); !spared)
         return spared;
     if (const auto* build = std::get_if<Build>(&edit)) {
         if (auto footed = keep_footed(*build, volumes, plan); !footed) return footed;
     }
-    for (std::size_t i = 0; i < plan.edits.size(); ++i) {
-        const VolumeState& volume = volumes[plan.edits[i].volume];
-        VoxelBox box;
-        for (const VoxelBox& part : boxes_of(plan.edits[i].edit, volume.extent())) box = box | part;
-        const Attempt attempt{plan.author, volume.id(), volume.frame().to_world(box)};
-        if (auto allowed = ask_game(edit, def, attempt); !allowed) return allowed;
-        if (digs(edit) || !material_of(edit).empty()) continue;
-        // An edit that names no material takes those that it finds.
-        Amounts gained;
-        volume.report(Yield(plan.records[i]).gained, gained);
-        for (const Amount& amount : gained) {
-            if (auto listed = check_listed(amount.name, edit, def); !listed) return listed;
-        }
+    if (digs(edit) || !material_of(edit).empty()) return {};
+    // An edit that names no material takes those that it finds.
+    Amounts gained;
+    for (std::size_t i = 0; i < plan.edits.size(); ++i)
+        volumes[plan.edits[i].volume].report(Yield(plan.records[i]).gained, gained);
+    for (const Amount& amount : gained) {
+        if (auto listed = check_listed(amount.name, edit, def); !listed) return listed;
     }
+    return {};
+}
+
+Result<> PlaceRules::check_edit(const Edit& edit, const Plan& plan) const {
+    const Asks asks{digs(edit) || std::holds_alternative<Sculpt>(edit), !digs(edit)};
+    for (std::size_t i = 0; i < plan.edits.size(); ++i) {
+        const VolumeState& volume = volumes_[plan.edits[i].volume];
+        const Record& removal = plan.collapses[i].removal;
+        for (const Record* record : {&plan.records[i], &removal}) {
+            if (auto free = regions_.check_changes(volume, *record); !free) return free;
+        }
+        VoxelBox box = box_around(removal);
+        for (const VoxelBox& part : boxes_of(plan.edits[i].edit, volume.extent())) box = box | part;
+        auto allowed = plan.records[i].empty()
+                           ? ask_game({author_, volume.id(), volume.frame().to_world(box)}, asks)
+                           : check_volume(volume, box, asks);
+        if (!allowed) return allowed;
+    }
+    return {};
+}
+
+Result<> PlaceRules::check_step(const Change& change) const {
+    for (const auto& [id, record] : change.records()) {
+        const VolumeState& volume = volumes_[id];
+        if (!def_.may_carve && is_portable(volume.def())) return may_not_carve();
+        if (auto free = regions_.check_changes(volume, record); !free) return free;
+        const bool opens = !opened_by(record).empty();
+        // Paint that is taken back opens nothing, and counts as building.
+        const Asks asks{opens, !opens || !closed_by(record).empty()};
+        if (auto allowed = check_volume(volume, box_around(record), asks); !allowed) return allowed;
+    }
+    for (const std::shared_ptr<Fall>& fall : change.recalled) {
+        const VolumeState* fragment = volumes_.find(fall->fragment.id);
+        if (fragment == nullptr || fall->fragment.is_cosmetic) continue;
+        if (auto allowed = check_volume(*fragment, {}, {.dig = true}); !allowed) return allowed;
+    }
+    return {};
+}
+
+Result<> PlaceRules::check_place(Tool tool, const Sphere& place) const {
+    if (auto free = regions_.check_sphere(place); !free) return free;
+    const Vec3 half{place.radius, place.radius, place.radius};
+    return ask_game({author_, {}, {place.centre - half, place.centre + half}},
+                    {tool == Tool::dig, tool == Tool::build});
+}
+
+std::vector<VolumeId> PlaceRules::spared_by(const Explosion& explosion) const {
+    std::vector<VolumeId> spared;
+    for (const VolumeState& volume : volumes_.all()) {
+        if (is_in_blast(volume, explosion) &&
+            !(def_.may_carve && check_volume(volume, {}, {.dig = true})))
+            spared.push_back(volume.id());
+    }
+    return spared;
+}
+
+Result<> PlaceRules::check_volume(const VolumeState& volume, VoxelBox box, Asks asks) const {
+    if (can_move(volume.def())) {
+        if (auto free = regions_.check_rock(volume); !free) return free;
+        box = box | volume.bounds();
+    }
+    return ask_game({author_, volume.id(), volume.frame().to_world(box)}, asks);
+}
+
+Result<> PlaceRules::ask_game(const Attempt& attempt, Asks asks) const {
+    // A rule may query the world, and a query forgets the reads that failed before it.
+    if (auto status = volumes_.pager().status(); !status) return status;
+    if (asks.dig && def_.can_dig && !def_.can_dig(attempt))
+        return forbidden("the game's rule forbids digging there");
+    if (auto status = volumes_.pager().status(); !status) return status;
+    if (asks.build && def_.can_build && !def_.can_build(attempt))
+        return forbidden("the game's rule forbids building there");
     return {};
 }
 

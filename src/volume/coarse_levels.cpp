@@ -107,6 +107,13 @@ void CoarseLevels::mark_rebased(VoxelBox box) {
     }
 }
 
+void CoarseLevels::prepare_rebase(VoxelBox box) const {
+    for (int level = 1; level <= coarsest(); ++level) {
+        box = resting_on(box);
+        at(level).stored.positions_in(chunks_of(box.grown(band)));
+    }
+}
+
 void CoarseLevels::mark(int level, ChunkPos position, const VoxelBox& box) {
     Entry& entry = add_entry(level, position);
     entry.stale = entry.stale | (box & voxels_of(position));

@@ -28,6 +28,8 @@ public:
     void mark_changed(const VoxelBox& box) { mark_above(0, box); }
     /// The same where the base has changed, which matters only to the chunks that there are.
     void mark_rebased(VoxelBox box);
+    /// Reads now what that would read.
+    void prepare_rebase(VoxelBox box) const;
     void set_base(const std::shared_ptr<const Base>& base);
     static int coarsest_for(const VoxelBox& bounds);
     /// Whether anything was ever edited in or near a chunk, of a level from 1 to `coarsest() + 1`.

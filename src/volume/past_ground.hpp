@@ -14,6 +14,7 @@ public:
 
     /// Changes from here on are of this time.
     void advance_to(double time);
+    double now() const { return now_; }
 
     Result<std::optional<Hit>> cast(const Ray& ray, double time,
                                     const QueryFilter& filter = {}) const;

@@ -65,7 +65,7 @@ std::uint64_t correction_at(const VolumeState& volume, ChunkPos at) {
 
 }  // namespace
 
-Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point) {
+Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point, const FieldOf& field_of) {
     if (auto checked = Checks().position("the point", point).result(); !checked)
         return checked.error();
     Sample nearest{.distance = std::numeric_limits<double>::infinity()};
@@ -73,7 +73,8 @@ Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point) {
         const Frame& frame = volume.frame();
         const Vec3 at = frame.to_voxels(point);
         if (!volume.extent().contains(voxel_at(at)) || is_passable(volume.def())) continue;
-        const VoxelSample found = rock_of(volume)->sample(at);
+        const VoxelSample found =
+            rock_of(volume, {}, field_of ? &field_of(volume) : nullptr)->sample(at);
         const double distance = found.distance * frame.voxel_size();
         const Vec3 normal = frame.transform().rotation * found.normal;
         // Deep air says only that the volume's rock is further than its band reaches.

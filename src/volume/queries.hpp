@@ -11,10 +11,10 @@
 // Questions about all the volumes, in world space. They need no mesh. Each checks its arguments.
 namespace karst::detail {
 
-Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point);
-
 /// Other voxels for a query to see of a volume. They last until the next call.
 using FieldOf = std::function<const Field&(const VolumeState&)>;
+
+Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point, const FieldOf& field_of = {});
 
 Result<std::optional<Hit>> cast_world_ray(const VolumeSet& volumes, const Ray& ray,
                                           const QueryFilter& filter = {},

@@ -105,6 +105,17 @@ void VolumeState::rebase(const VoxelBox& box) {
     }
 }
 
+void VolumeState::prepare_rebase(const VoxelBox& box) const {
+    chunks_.fetch(chunks_of(box));
+    if (coarse_levels_) coarse_levels_->prepare_rebase(box);
+}
+
+// Foliage looks this far around a change for ground that a brush has moved.
+void VolumeState::prepare_commit(const Record& record) const {
+    if (def().foliage.empty() || !chunks_.is_stored()) return;
+    for (const VoxelBox& box : boxes_around(record)) chunks_.fetch(chunks_of(box.grown(2 * band)));
+}
+
 void VolumeState::take(const Record& record) {
     for (const ChunkChange& change : record) {
         const bool as_base = *change.after == *base_chunks_.chunk(change.position);

@@ -88,6 +88,10 @@ public:
     void set_heights(const std::shared_ptr<const Heights>& heights, const std::string& name);
     /// Forgets what rested on the base in the box.
     void rebase(const VoxelBox& box);
+    /// These two read now all that `rebase`, or a commit of the record and those who hear of it,
+    /// would read from the storage.
+    void prepare_rebase(const VoxelBox& box) const;
+    void prepare_commit(const Record& record) const;
     /// Keeps only the chunks that differ from the base. VolumeSet::commit tells those who listen.
     void take(const Record& record);
     void list_plant(const PlantId& id, const Listing& listing) { plants_.set(id, listing); }

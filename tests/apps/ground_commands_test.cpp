@@ -63,6 +63,33 @@ TEST_F(GroundCommands, TilesAreAddedMovedGeneratedAndUndone) {
     EXPECT_EQ(hash(), before);
 }
 
+TEST_F(GroundCommands, TilesReportTheRockThatComesAndGoes) {
+    open("tiling = {size = 16, bottom = -8, top = 48}");
+    const Json tile = {{"stone", 32 * 16 * 32}};
+    EXPECT_EQ(order("add-tile ground 1 0").at("built"), tile);
+    EXPECT_EQ(order("undo").at("dug"), tile);
+    EXPECT_EQ(order("redo").at("built"), tile);
+    EXPECT_EQ(order("move-tile ground 2 3 0").at("dug"), tile);
+    EXPECT_EQ(order("reset").at("dug"), tile);
+    EXPECT_EQ(order("remove-tile ground 1").at("dug"), tile);
+    EXPECT_EQ(order("events").at("edited").at(0).at("built"), tile);
+}
+
+TEST_F(GroundCommands, ProtectedRegionsStopThePlayerAndNotTheOperator) {
+    open("[[protected]]\nname = 'spawn'\nposition = [0, 0, 0]\nsize = [8, 8, 8]\n");
+    EXPECT_EQ(refusal("use dig 1 -1 0"), "not_allowed");
+    EXPECT_EQ(order("dig 0 0 3 1").at("changed"), true);
+    order("protect gate 22 2 2 18 -2 -2");
+    const Json regions = order("protected").at("regions");
+    ASSERT_EQ(regions.size(), 2U);
+    EXPECT_EQ(regions[0].at("position"), Json::array({20, 0, 0}));
+    EXPECT_EQ(regions[1].at("name"), "spawn");
+    EXPECT_EQ(refusal("protect flat 0 0 0 1 0 1"), "invalid_argument");
+    order("unprotect spawn");
+    EXPECT_EQ(refusal("unprotect spawn"), "not_found");
+    order("use dig 1 -1 0");
+}
+
 TEST_F(GroundCommands, ThePlayerWalksInAnInteriorAndComesBack) {
     open("[[volume]]\nname = 'mine'\nkind = 'interior'\nsize = [20, 12, 20]\n");
     const Json outside = order("walk 5 0").at("position");

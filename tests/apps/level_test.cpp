@@ -134,6 +134,15 @@ protected:
     Place land = {{"volume", 0}};
 };
 
+TEST_F(Editing, ProtectedRegionsOutlastASave) {
+    std::ofstream(file) << "[[volume]]\nname = 'land'\n"
+                           "[[protected]]\nname = 'gate'\nposition = [0, 0, 0]\nsize = [9, 9, 9]\n";
+    Level level = open();
+    dig(level, {});
+    granted(level.save());
+    EXPECT_EQ(granted(read_scene(file)).layout.protected_regions.at(0).name, "gate");
+}
+
 TEST_F(Editing, EveryKindOfStepIsUndoneAndRedoneExactly) {
     Level level = begin();
     std::vector<std::pair<std::uint64_t, std::string>> states;

@@ -230,6 +230,20 @@ TEST_F(CApi, APartOfAModelBecomesABodyOfTheHostsPhysics) {
     karst_world_destroy(std::exchange(world, nullptr));
 }
 
+TEST_F(CApi, AProtectedRegionStopsADigger) {
+    open();
+    const karst_digger_def rules{.size = sizeof rules};
+    karst_digger* digger = nullptr;
+    ok(karst_digger_create(world, &rules, "ann", &digger));
+    ok(karst_digger_place(digger, {{0, 0.4, 0}, {0, 1.4, 0}, 0.4}, {0, 1.6, 0}));
+    const karst_tool_request down{.size = sizeof down, .aim = {0, -1, 0}};
+    ok(karst_world_protect(world, "yard", {}, {4, 4, 4}));
+    EXPECT_EQ(karst_digger_use(digger, &down, nullptr), KARST_NOT_ALLOWED);
+    ok(karst_world_unprotect(world, "yard"));
+    EXPECT_EQ(karst_digger_use(digger, &down, nullptr), KARST_OK);
+    karst_digger_destroy(digger);
+}
+
 TEST_F(CApi, AClientDigsAndSeesSmokeOverTheHostsTransport) {
     open();
     std::array<karst_transport*, 2> ends{};

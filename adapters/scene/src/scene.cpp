@@ -136,6 +136,20 @@ void read_creatures(scene::Table& root, Scene& result) {
     }
 }
 
+void read_protected(scene::Table& root, Scene& result) {
+    std::set<std::string> names;
+    for (scene::Table& table : root.tables("protected", ProtectedRegion::max_regions)) {
+        auto& [name, box] = result.layout.protected_regions.emplace_back();
+        table.require_name("name", name);
+        table.require("position", box.centre, scene::coordinates);
+        table.require("size", box.size, scene::lengths);
+        table.read("rotation", box.rotation);
+        table.finish("a protected region");
+        if (!names.insert(name).second)
+            table.fail("name", {.message = "two protected regions are called " + in_quotes(name)});
+    }
+}
+
 void read_clouds(scene::Table& root, Scene& result) {
     root.nest("smoke", result.smoke, scene::read_smoke);
     for (scene::Table& table : root.tables("cloud", Smoke::max_clouds)) {
@@ -193,6 +207,7 @@ Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& fi
     std::optional<scene::Table> player = root.table("player");
     result.layout.materials = read_palette(root);
     std::vector<scene::Table> volumes = root.tables("volume");
+    read_protected(root, result);
     read_creatures(root, result);
     read_clouds(root, result);
     root.nest("effects", result.effects, scene::read_effects);

@@ -1,6 +1,10 @@
 #include <gmock/gmock.h>
 
+#include <fstream>
+
 #include <karst/scene.hpp>
+
+#include "support/scratch_folder.hpp"
 
 namespace karst {
 namespace {
@@ -111,6 +115,32 @@ supply = {gain = 2, cost = 3, start = 4, cap = 5}
     EXPECT_THAT(digger.paint_materials, ElementsAre("gold"));
     EXPECT_THAT(std::tuple(digger.interval, digger.max_rate, digger.burst), FieldsAre(0.5, 8, 2));
     EXPECT_THAT(digger.supply.value(), FieldsAre(2, 3, 4, 5));
+}
+
+TEST(RuleKeys, ProtectedRegionsAreReadAndBaked) {
+    const std::string gate = "[[protected]]\nname = 'gate'\nposition = [1, 2, 3]\n";
+    const Result<Scene> scene = scene_with(gate + "size = [4, 5, 6]\nrotation = [0, 90, 0]");
+    ASSERT_TRUE(scene) << scene.error().message;
+    const Result<Bytes> pack = World::create(scene->layout)->bake({pack_data(*scene)});
+    const test::ScratchFolder folder;
+    std::ofstream(folder.path() / "level.pack", std::ios::binary)
+        .write(reinterpret_cast<const char*>(pack->data()), std::ssize(*pack));
+    for (const Result<Scene>& read : {scene, read_scene(folder.path() / "level.pack")}) {
+        ASSERT_TRUE(read) << read.error().message;
+        EXPECT_THAT(read->layout.protected_regions,
+                    ElementsAre(FieldsAre("gate", FieldsAre(WorldPos{1, 2, 3}, Vec3{4, 5, 6},
+                                                            Rotation::from_degrees({0, 90, 0})))));
+    }
+    EXPECT_THAT(scene_with(gate + "size = [4, 0, 6]").error().message,
+                testing::StartsWith("level.toml:6: "));
+    const std::string whole = gate + "size = [4, 5, 6]\n";
+    EXPECT_THAT(scene_with(whole + whole).error().message,
+                testing::StartsWith("level.toml:8: two protected regions"));
+}
+
+TEST(RuleKeys, ReachBindsThrowsUnlessTheyHaveTheirOwn) {
+    EXPECT_EQ(scene_with("[player]\nreach = 2")->digger.throw_reach, 2);
+    EXPECT_EQ(scene_with("[player]\nthrow_reach = 9\nreach = 2")->digger.throw_reach, 9);
 }
 
 Result<> start(const Scene& scene) {
