@@ -93,6 +93,7 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
 endif()
 
 add_subdirectory(cross)
+add_subdirectory(simulation)
 
 if(KARST_PROGRAMS)
     add_subdirectory(adapters)

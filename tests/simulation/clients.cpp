@@ -1,0 +1,94 @@
+#include "simulation/clients.hpp"
+
+#include "simulation/scene.hpp"
+#include "simulation/script.hpp"
+#include "support/must.hpp"
+#include "support/standing.hpp"
+
+namespace karst::simulation {
+namespace {
+
+constexpr int arrivals_in_update = 4;
+constexpr double acts_per_second = 1.8;
+
+void act_once(RemotePlayer& player, Digger& digger, Choices& choose) {
+    const int choice = choose.below(24);
+    if (choice == 0) {
+        comment("  ", player.name, " leaves");
+        return player.pipe->close(player.pipe->id, farewell);
+    }
+    if (choice < 4 && !digger.interior()) {
+        const WorldPos feet = choose.feet();
+        comment("  ", player.name, " is put at ", feet);
+        test::must(digger.place(test::body_at(feet), test::eye_at(feet)));
+        return;
+    }
+    const WorldPos feet = digger.body()->from - Vec3{.y = 0.4};
+    test::must(player.client.place(test::body_at(feet), test::eye_at(feet)));
+    const ToolRequest request = choose.request();
+    comment("  ", player.name, " asks: use ", command_of(request));
+    if (const Result<RequestId> asked = player.client.use(request))
+        player.unanswered.insert(*asked);
+}
+
+}  // namespace
+
+void Clients::act(Choices& choose, double seconds, Server& server, test::PipeEnd& server_end) {
+    players_.remove_if([](const RemotePlayer& player) { return !player.state; });
+    for (int number = 0, arrivals = 0; number < count_ && arrivals < arrivals_in_update; ++number) {
+        const std::string name = client_name(number);
+        if (std::ranges::count(players_, name, &RemotePlayer::name) > 0) continue;
+        arrive(choose, name, server_end);
+        ++arrivals;
+    }
+    for (RemotePlayer& player : players_) {
+        Digger* digger = server.digger(player.pipe->id);
+        if (digger == nullptr || !player.client.author()) continue;
+        if (choose.between(0, 1) < acts_per_second * seconds) act_once(player, *digger, choose);
+    }
+}
+
+void Clients::update(double seconds, Server& server) {
+    for (RemotePlayer& player : players_) {
+        Digger* digger = server.digger(player.pipe->id);
+        if (digger != nullptr && !digger->body())
+            test::must(digger->place(test::body_at(player.start), test::eye_at(player.start)));
+        player.pipe->now += seconds;
+        player.state = player.client.update(seconds);
+        for (const Reply& reply : player.client.replies()) player.unanswered.erase(reply.request);
+        if (World* world = player.client.world()) world->update(seconds);
+    }
+}
+
+void Clients::disconnect() {
+    players_.remove_if([](const RemotePlayer& player) { return !player.state; });
+    for (RemotePlayer& player : players_) player.pipe->close(player.pipe->id, farewell);
+}
+
+void Clients::reconnect(test::PipeEnd& server_end) {
+    for (RemotePlayer& player : players_) {
+        auto pipe = std::make_unique<test::PipeEnd>();
+        player.client.reconnect(*pipe);
+        player.pipe = std::move(pipe);
+        player.unanswered.clear();
+        connect(player, server_end);
+    }
+}
+
+void Clients::arrive(Choices& choose, const std::string& name, test::PipeEnd& server_end) {
+    auto pipe = std::make_unique<test::PipeEnd>();
+    Client client = test::must(Client::create(
+        *pipe, {{.visuals = false, .collision = false, .generators = generators()}}));
+    client.set_prediction(!choose.one_in(4));
+    const test::PipeEnd::Link link{0.25, 0.25, static_cast<std::uint64_t>(choose.below(1 << 30))};
+    players_.push_back({name, link, choose.feet(), std::move(pipe), std::move(client)});
+    connect(players_.back(), server_end);
+}
+
+void Clients::connect(RemotePlayer& player, test::PipeEnd& server_end) {
+    comment("  ", player.name, " connects, to start at ", player.start);
+    player.pipe->connect(server_end, player.name, player.link);
+    names_[player.pipe->id] = player.name;
+}
+
+}  // namespace karst::simulation

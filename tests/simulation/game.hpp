@@ -1,0 +1,100 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "simulation/clients.hpp"
+#include "simulation/outcome.hpp"
+#include "simulation/plan.hpp"
+#include "support/held_jobs.hpp"
+#include "support/toy_physics.hpp"
+
+namespace karst::simulation {
+
+/// All that ends when the program does.
+struct Program {
+    test::HeldJobs jobs;
+    test::ToyPhysics physics;
+    test::PipeEnd pipe;
+    std::optional<World> world;
+    std::optional<Server> server;
+    std::map<std::string, Digger> diggers;
+
+    std::map<VolumeId, std::string> names;  ///< Of all that it has had, but fragments.
+    std::vector<EditRecord> records;
+    ViewerId viewer;
+    std::int64_t ore = 0;
+    bool has_unseen_events = false;
+};
+
+/// A game on Karst, with its server, its clients and its storage. Operations call its world, and
+/// tell it what came back.
+class Game {
+public:
+    explicit Game(const Setup& run_setup);
+
+    World& world() { return *program->world; }
+    /// One that no volume has, if the world lacks that name.
+    VolumeId id_of(const std::string& volume);
+    /// Empty for a fragment.
+    std::string name_of(VolumeId volume) const;
+    /// Those who are in the world now.
+    std::map<std::string, Digger*> players();
+    /// All who ever may be.
+    std::vector<std::string> player_names() const;
+    void add_local_player(const std::string& name);
+
+    /// Notes the result of a call that may change what is saved.
+    template <class T>
+    bool did(const Result<T>& result, std::optional<Act> act = {}) {
+        if constexpr (std::is_same_v<T, EditResult>) {
+            return note_call({result, std::move(act)});
+        } else {
+            return note_call({result ? Result(EditResult{}) : result.error()});
+        }
+    }
+    /// Notes the result of a call that changes nothing that is saved, and `words(*result)`.
+    template <class T, class Words>
+    bool asked(const Result<T>& result, const Words& words) {
+        return note_answer(result ? Result<std::string>(words(*result)) : result.error());
+    }
+    template <class T>
+    bool asked(const Result<T>& result) {
+        return asked(result, [](const T&) { return "ok"; });
+    }
+    /// For a call that only a failure of storage may refuse.
+    template <class T>
+    Result<T> sound(Result<T> result) {
+        if (!result) outcome.unexpected_errors.push_back(result.error().message);
+        return result;
+    }
+
+    /// One frame: the server, the world and the clients.
+    void tick(double seconds);
+    /// Updates the world, and pays for what its events report, as docs/events.md shows.
+    void update_world(double seconds);
+
+    /// Ends the program in good order, or as by a kill, and starts it again.
+    void restart();
+    void crash();
+    /// What a start would open now if this program had died.
+    World open_after_crash();
+
+    const Setup setup;
+    Storages storages;
+    Clients clients;
+    std::unique_ptr<Program> program;
+    std::map<std::string, Bytes> exported_edits;  ///< By volume.
+    Outcome outcome;
+
+private:
+    bool note_call(Call call);
+    bool note_answer(const Result<std::string>& answer);
+    void note_names();
+    void note_requests();
+    WorldOptions options();
+    Result<> try_start();
+    void start();
+};
+
+}  // namespace karst::simulation

@@ -1,0 +1,67 @@
+// A call fails and changes nothing, or succeeds with all of its consequences.
+
+#include <algorithm>
+
+#include "simulation/laws/law.hpp"
+
+namespace karst::simulation {
+namespace {
+
+Facts supplies_in(const Observation& seen) {
+    Facts supplies;
+    for (const auto& [name, player] : seen.players) supplies[name] = text(player.supply);
+    return supplies;
+}
+
+/// Bodies move, debris ends and players come as time passes, whatever the calls do.
+void require_same_world(const Observation& expected, const Observation& found,
+                        const Outcome& outcome, const std::string& claim) {
+    require_same(expected.ground, found.ground, claim);
+    if (outcome.events) return;
+    require_same(expected.fragments, found.fragments, claim);
+    require_same(expected.motion, found.motion, claim);
+}
+
+class AllOrNothing final : public Law {
+public:
+    void check(const Transition& step) override {
+        const Outcome& outcome = step.outcome;
+        if (step.game.storages.failures().empty()) {
+            for (const std::string& error : outcome.unexpected_errors)
+                require(false, "a sound call succeeds while the storage is sound", error);
+        }
+        if (outcome.has_restarted) return;
+        const auto is_accepted = [](const Call& call) { return bool{call.result}; };
+        if (std::ranges::none_of(outcome.calls, is_accepted)) check_nothing(step);
+        if (step.twin && !outcome.has_error) check_all(step);
+    }
+
+private:
+    static void check_nothing(const Transition& step) {
+        const std::string claim = step.outcome.has_error
+                                      ? "a call that fails changes nothing"
+                                      : "only an accepted call changes the world";
+        require_same_world(step.before, step.after, step.outcome, claim);
+        if (!step.outcome.has_error || step.outcome.events) return;
+        require_same(step.before.unsaved, step.after.unsaved, claim);
+        require_same(supplies_in(step.before), supplies_in(step.after), claim);
+    }
+
+    static void check_all(const Transition& step) {
+        const Twin& twin = *step.twin;
+        const std::string claim = "a call that succeeds does all that it does with sound storage";
+        // A client's request may wait for the storage, and be run in a later update.
+        if (step.outcome.events && step.outcome.answers != twin.answers) return;
+        require_same({{"the answer", twin.answers}}, {{"the answer", step.outcome.answers}}, claim);
+        require_same_world(twin.after, step.after, step.outcome, claim);
+        if (step.outcome.events) return;
+        require_same(twin.after.unsaved, step.after.unsaved, claim);
+        require_same(supplies_in(twin.after), supplies_in(step.after), claim);
+    }
+};
+
+}  // namespace
+
+std::unique_ptr<Law> make_all_or_nothing() { return std::make_unique<AllOrNothing>(); }
+
+}  // namespace karst::simulation

@@ -1,0 +1,108 @@
+// Every call's reported amounts equal the change in the world. Paying by the documented formula
+// never yields more than existed.
+
+#include "simulation/laws/law.hpp"
+
+namespace karst::simulation {
+namespace {
+
+/// Voxels by volume and material, without those that are zero. Fragments have no name.
+class Ledger {
+public:
+    void add(const std::string& volume, const Count& count, int sign) {
+        for (const auto& [material, voxels] : count) {
+            if ((entries_[volume][material] += sign * voxels) == 0)
+                entries_[volume].erase(material);
+        }
+    }
+
+    /// Adds `built − dug − fell`.
+    template <class Report>
+    void add(const Report& report, const Game& game) {
+        for (const auto& [amounts, sign] :
+             {std::pair(&report.built, 1), {&report.dug, -1}, {&report.fell, -1}}) {
+            for (const Amount& amount : *amounts)
+                add(game.name_of(amount.volume), {{amount.name, amount.voxels}}, sign);
+        }
+    }
+
+    Facts facts(const std::set<std::string>& left_out) const {
+        Facts facts;
+        for (const auto& [volume, count] : entries_) {
+            if (left_out.contains(volume)) continue;
+            for (const auto& [material, voxels] : count)
+                facts[text(material, " in ", volume.empty() ? "fragments" : volume)] = text(voxels);
+        }
+        return facts;
+    }
+
+private:
+    std::map<std::string, Count> entries_;
+};
+
+class Balance final : public Law {
+public:
+    void check(const Transition& step) override {
+        if (step.outcome.has_restarted) return forget_events();
+        Ledger change;
+        std::set<std::string> incomparable = step.outcome.replaced;
+        for (const auto& [volume, count] : step.after.counts) {
+            if (!step.before.counts.contains(volume)) incomparable.insert(volume);
+            if (incomparable.contains(volume)) continue;
+            for (Ledger* ledger : {&change, &since_update_}) {
+                ledger->add(volume, count, 1);
+                ledger->add(volume, step.before.counts.at(volume), -1);
+            }
+        }
+        check_calls(step, change, incomparable);
+        check_fragments(step);
+        if (step.outcome.events) check_events(step, incomparable);
+    }
+
+private:
+    static void check_calls(const Transition& step, const Ledger& change,
+                            std::set<std::string> left_out) {
+        left_out.insert(step.outcome.retiled.begin(), step.outcome.retiled.end());
+        Ledger reported;
+        for (const Call& call : step.outcome.calls) {
+            if (call.result) reported.add(*call.result, step.game);
+        }
+        require_same(change.facts(left_out), reported.facts(left_out),
+                     "a call reports the change in the count");
+    }
+
+    /// Parts that are too small vanish, so the fragments may hold less than was reported.
+    static void check_fragments(const Transition& step) {
+        std::int64_t most = step.before.loose_voxels;
+        for (const Call& call : step.outcome.calls) {
+            if (call.result)
+                most += total_voxels(call.result->fell) - total_voxels(call.result->carved);
+        }
+        require(step.after.loose_voxels <= most,
+                "fragments hold only what fell, less what is carved",
+                text("they hold ", step.after.loose_voxels, " voxels, of ", most));
+    }
+
+    /// `fresh` has the interiors that this update made, which may have been dug in it too.
+    void check_events(const Transition& step, std::set<std::string> fresh) {
+        Ledger reported;
+        for (const Edited& edit : step.outcome.events->edited) reported.add(edit, step.game);
+        const Facts with_fragments = reported.facts(fresh);
+        fresh.insert("");
+        require_same(since_update_.facts(fresh), reported.facts(fresh),
+                     "the events report the change in the count");
+        require_same(reported.facts(fresh), with_fragments,
+                     "the formula pays nothing for rock that was paid for when it fell");
+        forget_events();
+    }
+
+    void forget_events() { since_update_ = {}; }
+
+    Ledger since_update_;
+};
+
+}  // namespace
+
+std::unique_ptr<Law> make_balance() { return std::make_unique<Balance>(); }
+
+}  // namespace karst::simulation

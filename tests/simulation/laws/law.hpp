@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "simulation/observation.hpp"
+#include "simulation/text.hpp"
+#include "simulation/violation.hpp"
+
+namespace karst::simulation {
+
+/// How a step went in a fork of the game whose storage was sound.
+struct Twin {
+    Traffic traffic;
+    std::string answers;
+    Observation after;
+
+    static auto fields(auto& it) { return std::tie(it.traffic, it.answers, it.after); }
+};
+
+/// One step, with the world on either side of it.
+struct Transition {
+    Game& game;  ///< A law that calls its world does so in a fork.
+    const Outcome& outcome;
+    const Observation& before;
+    const Observation& after;
+    const std::optional<Twin>& twin;  ///< If storage was to fail in a step that uses it.
+    bool is_last;
+};
+
+/// It sees each step of one run, and calls `require` for what must hold.
+class Law {
+public:
+    virtual ~Law() = default;
+    virtual void check(const Transition& step) = 0;
+};
+
+struct LawEntry {
+    std::string_view name;
+    std::unique_ptr<Law> (*make)();
+};
+
+std::span<const LawEntry> laws();
+
+std::unique_ptr<Law> make_all_or_nothing();
+std::unique_ptr<Law> make_balance();
+std::unique_ptr<Law> make_nothing_lost();
+std::unique_ptr<Law> make_rules_hold();
+std::unique_ptr<Law> make_clients_agree();
+
+inline void require_same(const Facts& expected, const Facts& found, const std::string& claim) {
+    if (expected != found) require(false, claim, differences(expected, found));
+}
+
+}  // namespace karst::simulation

@@ -1,0 +1,192 @@
+#include "simulation/observation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "simulation/fork.hpp"
+#include "simulation/scene.hpp"
+#include "simulation/script.hpp"
+#include "simulation/violation.hpp"
+
+namespace karst::simulation {
+namespace {
+
+using test::must;
+
+/// To a tenth of a millimetre, since a centre of mass is summed afresh in each run.
+Vec3 coarse(Vec3 v) {
+    const auto round = [](double value) { return std::round(value * 1e4 + 0.123) / 1e4 + 0.0; };
+    return {round(v.x), round(v.y), round(v.z)};
+}
+
+std::string words_for(const Transform& place) {
+    return text("at ", coarse(place.position - WorldPos{}), " facing ",
+                coarse(place.rotation * Vec3{1, 2, 3}));
+}
+
+std::string place_of(const Volume& volume) {
+    const VolumeDef& def = volume.def();
+    if (std::holds_alternative<Interior>(def.base)) return {};  // It goes wherever there is room.
+    std::string place = " " + words_for({def.position, def.rotation});
+    for (const Tile& tile : volume.tiles())
+        place += text(", tile ", tile.id.value, " at ", tile.x, ' ', tile.z);
+    return place;
+}
+
+void load_all(World& world, const std::vector<std::string>& players, Observation& seen) {
+    for (const Volume& volume : world.volumes()) {
+        seen.revisions[volume.def().name] =
+            text(volume.id().value, ' ', volume.stats().revision, place_of(volume));
+    }
+    const auto load = [&](const std::string& name) {
+        if (world.volume(name)) return false;
+        Result<VolumeId> loaded = world.load_volume(name);
+        if (!loaded && loaded.error().code == ErrorCode::not_found) return false;
+        require(bool{loaded}, "each volume that is saved can be loaded",
+                loaded ? "" : loaded.error().message);
+        seen.revisions[name] = "unloaded";
+        return true;
+    };
+    for (const VolumeDef& def : all_volumes()) {
+        // A start brings back the volumes of the scene.
+        const bool is_of_scene =
+            std::ranges::count(scene().volumes, def.name, &VolumeDef::name) > 0;
+        Facts& facts = is_of_scene ? seen.unsaved : seen.ground;
+        if (load(def.name)) facts["state of " + def.name] = "unloaded";
+    }
+    for (const std::string& player : players) load("mine:" + player);
+}
+
+void see_volume(const World& world, const Volume& volume, const Observation& last,
+                Observation& seen) {
+    const VolumeDef& def = volume.def();
+    const VolumeStats stats = volume.stats();
+    const std::string subject = "volume " + def.name;
+    if (def.object) {
+        seen.motion[def.name] = words_for(volume.transform());
+        seen.targets.push_back(volume.transform().position);
+    }
+    // An interior that is untouched need not exist.
+    if (std::holds_alternative<Interior>(def.base) && stats.chunks == 0) return;
+    if (last.ground.contains(subject) && last.revisions.at(def.name) == seen.revisions[def.name]) {
+        seen.ground[subject] = last.ground.at(subject);
+        return;
+    }
+    const std::string edits = text_in(must(world.export_edits(volume.id())));
+    seen.ground[subject] = text(stats.chunks, " chunks and ", stats.plants, " plants with hash ",
+                                std::hash<std::string>{}(edits) % 1'000'000'000, place_of(volume));
+}
+
+void see_counts(const World& world, const Observation& last, Observation& seen) {
+    if (seen.revisions == last.revisions) {
+        seen.counts = last.counts;
+        seen.guarded_voxels = last.guarded_voxels;
+        return;
+    }
+    for (const Volume& volume : world.volumes()) seen.counts[volume.def().name];
+    for (const Amount& amount : must(world.count()))
+        seen.counts[world.volume(amount.volume)->def().name][amount.name] = amount.voxels;
+    for (const Amount& amount : must(world.count(guarded_box))) {
+        if (!world.volume(amount.volume)->def().object) seen.guarded_voxels += amount.voxels;
+    }
+}
+
+void see_fragments(const World& world, Observation& seen) {
+    for (const Fragment& fragment : world.fragments()) {
+        const Volume volume = *world.volume(fragment.id);
+        const std::string& name = volume.def().name;
+        const std::int64_t voxels = total_voxels(fragment.amounts);
+        if (!fragment.is_cosmetic) seen.loose_voxels += voxels;
+        // One that has been carved down to too little vanishes at the next update.
+        if (fragment.is_cosmetic || voxels < volume.def().collapse.fragments.min_voxels) {
+            seen.unsaved[name] = text(fragment.amounts);
+            continue;
+        }
+        seen.fragments[name] =
+            text(fragment.amounts, " of ", std::get<Remnant>(volume.def().base).origin);
+        seen.motion[name] =
+            text(words_for(volume.transform()), " moving ", coarse(fragment.velocity));
+        seen.targets.push_back(fragment.centre);
+    }
+}
+
+void see_data(const World& world, const std::string& key, Observation& seen) {
+    if (const std::optional<Bytes> value = must(world.data(key)))
+        seen.ground["data " + key] = text_in(*value);
+}
+
+Observation see_world(World& world, const std::vector<std::string>& players,
+                      const Observation& last) {
+    Observation seen;
+    load_all(world, players, seen);
+    for (const Volume& volume : world.volumes()) see_volume(world, volume, last, seen);
+    see_fragments(world, seen);
+    for (const char* key : data_keys) see_data(world, key, seen);
+    return seen;
+}
+
+void see_players(Game& game, Observation& seen) {
+    QueryFilter still;
+    for (const Volume& volume : game.world().volumes()) {
+        if (!volume.def().object) still.volumes.push_back(volume.id());
+    }
+    for (const auto& [name, digger] : game.players()) {
+        const Capsule body = digger->body().value_or(Capsule{});
+        const std::optional<Overlap> overlap = must(game.world().overlap(body, still));
+        seen.players[name] = {digger->author(), digger->supply(), overlap ? overlap->depth : 0,
+                              body.from};
+        if (name == local_players[0] || digger->interior()) seen.targets.push_back(body.from);
+    }
+}
+
+std::string words_for_step(const Result<EditResult>& step) {
+    return step ? text(step->dug, step->built, step->fell) : step.error().message;
+}
+
+}  // namespace
+
+Observation observe(Game& game, const Observation& last) {
+    const Observation nothing;
+    const Observation& known = game.outcome.has_restarted ? nothing : last;
+    return in_fork([&] {
+        print_script(false);
+        game.storages.heal();
+        World& world = game.world();
+        Observation seen = see_world(world, game.player_names(), known);
+        see_counts(world, known, seen);
+        see_players(game, seen);
+        seen.unsaved["clouds"] = text(world.smoke().clouds().size());
+        if (game.setup.pays && game.program->has_unseen_events) game.update_world(0);
+        see_data(world, ore_key, seen);
+        seen.unsaved["the next undo"] = words_for_step(world.undo());
+        return seen;
+    });
+}
+
+Observation observe_after_crash(Game& game) {
+    return in_fork([&] {
+        print_script(false);
+        game.storages.heal();
+        // It is never closed, since that would only spend time on a save.
+        static World world = game.open_after_crash();
+        Observation seen = see_world(world, game.player_names(), {});
+        see_data(world, ore_key, seen);
+        return seen;
+    });
+}
+
+std::string differences(const Facts& expected, const Facts& found) {
+    Facts subjects = expected;
+    subjects.insert(found.begin(), found.end());
+    std::string lines;
+    for (const auto& [subject, fact] : subjects) {
+        const auto in = [&name = subject](const Facts& facts) {
+            return facts.contains(name) ? facts.at(name) : "none";
+        };
+        if (in(expected) != in(found))
+            lines += text(subject, ": expected ", in(expected), "; found ", in(found), '\n');
+    }
+    return lines;
+}
+
+}  // namespace karst::simulation

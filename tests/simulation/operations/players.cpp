@@ -1,0 +1,126 @@
+// Time, diggers, their rules, and the server's own calls. Clients act as time passes.
+
+#include "simulation/operations/table.hpp"
+#include "simulation/scene.hpp"
+#include "simulation/script.hpp"
+#include "support/standing.hpp"
+
+namespace karst::simulation::op {
+namespace {
+
+/// The console has the tool of only one player.
+void tell_use(const std::string& player, const std::string& line) {
+    player == local_players[0] ? command(line) : comment(player, ": ", line);
+}
+
+void use(Game& game, const std::string& name, const ToolRequest& request) {
+    Digger& digger = game.program->diggers.at(name);
+    Act act{name, digger.author(), digger.def(), request, digger.body()->to + Vec3{.y = 0.2}};
+    tell_use(name, "use " + command_of(request) + " wait=false");
+    game.did(digger.use(request), std::move(act));
+}
+
+}  // namespace
+
+void tick(Game& game, Choices& choose) {
+    Program& program = *game.program;
+    const double seconds =
+        game.setup.is_crowd ? 1.0 / 30 : choose.one_of(std::array{0.05, 0.25, 0.5, 1.0, 3.0});
+    const bool are_workers_slow = game.setup.has_jobs && choose.one_in(4);
+    command("tick ", seconds, are_workers_slow ? "  # the workers run only one job" : "");
+    game.clients.act(choose, seconds, *program.server, program.pipe);
+    game.tick(seconds);
+    are_workers_slow ? program.jobs.run_one(choose) : program.jobs.run_all();
+    game.outcome.are_jobs_done = !are_workers_slow;
+}
+
+void run_job(Game& game, Choices& choose) {
+    comment("a worker runs one job");
+    game.program->jobs.run_one(choose);
+}
+
+void use_tool(Game& game, Choices& choose) {
+    const std::string name = choose.one_of(local_players);
+    use(game, name, choose.request());
+}
+
+void enter_or_leave(Game& game, Choices& choose) {
+    const std::string name = choose.one_of(local_players);
+    ToolRequest request{game.program->diggers.at(name).interior() ? Tool::leave : Tool::enter};
+    if (choose.one_in(3)) request.owner = choose.one_of(game.player_names());
+    use(game, name, request);
+}
+
+void target(Game& game, Choices& choose) {
+    const std::string name = choose.one_of(local_players);
+    const ToolRequest request = choose.request();
+    tell_use(name, "target " + command_of(request));
+    const Result<Target> found = game.program->diggers.at(name).target(request);
+    if (!game.asked(found, [](const Target& it) { return text(it.point); })) return;
+    game.asked(found->outcome, [](const EditResult& it) { return text(it.dug, it.built); });
+}
+
+void place_player(Game& game, Choices& choose) {
+    const std::string name = choose.one_of(local_players);
+    Digger& digger = game.program->diggers.at(name);
+    if (digger.interior()) return;
+    const WorldPos feet = choose.one_in(2) ? choose.feet() : choose.place() + Vec3{2, 0.5, 0};
+    comment(name, " is put at ", feet);
+    game.asked(game.sound(digger.place(test::body_at(feet), test::eye_at(feet))));
+}
+
+void equip(Game& game, Choices& choose) {
+    const DiggerDef rules = choose.rules();
+    Digger& digger = *choose.one_of(game.players()).second;
+    command("equip", settings_of(rules), " player=", digger.author().value,
+            rules.can_dig ? "  # and the game's rule guards the tower's top" : "");
+    game.asked(game.sound(digger.set_def(rules)));
+}
+
+void set_supply(Game& game, Choices& choose) {
+    const int supply = choose.below(6);
+    Digger& digger = *choose.one_of(game.players()).second;
+    command("supply ", supply, " player=", digger.author().value);
+    game.asked(digger.set_supply(supply));
+}
+
+void rejoin(Game& game, Choices& choose) {
+    const std::string name = choose.one_of(local_players);
+    comment(name, " leaves and joins again");
+    game.program->diggers.erase(name);
+    game.add_local_player(name);
+}
+
+void retool(Game& game, Choices& choose) {
+    const std::string name = choose.volume_name();
+    const int form = choose.below(5);
+    const ToolShape tool{.form = static_cast<ToolForm>(form), .power = 1 + choose.below(3)};
+    const std::array forms{"sphere", "ellipsoid", "box", "cylinder", "capsule"};
+    command("retool ", name, " shape=", forms[form], " power=", tool.power);
+    game.asked(game.world().set_tool(game.id_of(name), tool));
+}
+
+void set_characters(Game& game, Choices& choose) {
+    const Capsule body = test::body_at(choose.place());
+    comment("the game has a character at ", body.from);
+    game.asked(game.sound(game.world().set_characters({&body, 1})));
+}
+
+void kick(Game& game, Choices& choose) {
+    if (game.clients.all().empty()) return;
+    const PeerId peer = game.clients.any(choose).pipe->id;
+    comment("the server kicks ", game.clients.name_of(peer));
+    game.asked(game.program->server->kick(peer, farewell));
+}
+
+void send_messages(Game& game, Choices& choose) {
+    if (game.clients.all().empty()) return;
+    RemotePlayer& player = game.clients.any(choose);
+    const Delivery delivery = choose.one_in(2) ? Delivery::reliable : Delivery::unreliable;
+    const Bytes message = test::bytes_from("hello");
+    comment("the server and ", player.name, " send each other a message");
+    game.asked(game.program->server->send(player.pipe->id, message, delivery));
+    game.asked(player.client.send(message, delivery));
+}
+
+}  // namespace karst::simulation::op

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <karst/world.hpp>
+
+namespace karst::simulation {
+
+/// What a player asked for, and under which rules.
+struct Act {
+    std::string player;
+    AuthorId author;
+    DiggerDef rules;
+    ToolRequest request;  ///< Of an edit in the player's name, only the tool that it stands for.
+    /// Where the tool was used from. None for an edit in the player's name.
+    std::optional<WorldPos> eye;
+};
+
+/// A call that may change what is saved.
+struct Call {
+    Result<EditResult> result;
+    std::optional<Act> act;  ///< None for the game's own.
+};
+
+/// What the game was told in one step.
+struct Outcome {
+    std::vector<Call> calls;
+    /// What every call and query gave, in words.
+    std::string answers;
+    bool has_error = false;
+    /// Errors that nothing but a failure of storage excuses.
+    std::vector<std::string> unexpected_errors;
+
+    std::set<std::string> replaced;  ///< Volumes that were given other ground.
+    std::set<std::string> retiled;   ///< Volumes that a call changed which returns no amounts.
+
+    std::optional<Events> events;  ///< If the world was updated.
+    double seconds = 0;
+    bool are_jobs_done = false;  ///< Whether the workers kept up with that update.
+
+    bool is_saved = false;  ///< Whether the game was told that all so far would survive a crash.
+    SaveId save_begun;
+    bool has_restarted = false;
+};
+
+}  // namespace karst::simulation

@@ -1,0 +1,54 @@
+#include "simulation/storages.hpp"
+
+#include <array>
+
+#include "simulation/script.hpp"
+
+namespace karst::simulation {
+
+using StorageStep = test::TestStorage::Step;
+
+Storages::Storages() {
+    save.gate = [this](StorageStep step, std::string_view) {
+        return passes(step, "save", is_save_away);
+    };
+}
+
+void Storages::begin_step(Fault fault, int at) {
+    fault_ = fault;
+    at_ = at;
+    traffic_ = {};
+    failures_.clear();
+}
+
+void Storages::heal() {
+    fault_ = Fault::none;
+    is_save_away = false;
+}
+
+bool Storages::passes(StorageStep step, const std::string& storage, bool is_away) {
+    if (step == StorageStep::reply) {
+        if (traffic_.commits++ != at_ || fault_ != Fault::lost_reply) return true;
+        comment("  fault: commit ", at_ + 1, " lands in the ", storage, ", and reports failure");
+        return fail(storage + ": lost reply");
+    }
+    const int call = traffic_.calls++;
+    if (is_away) return fail(storage + ": outage");
+    const bool is_hit =
+        fault_ == Fault::one_call ? call == at_ : fault_ == Fault::later_calls && call >= at_;
+    if (!is_hit) return true;
+    static constexpr std::array names{"get", "scan", "commit", "reply", "acquire", "release"};
+    const char* name = names[static_cast<std::size_t>(step)];
+    if (call == at_) {
+        comment("  fault: storage call ", at_ + 1, " fails (", name, ", ", storage, ")",
+                fault_ == Fault::later_calls ? ", and so does the rest of this step's" : "");
+    }
+    return fail(storage + ": " + name);
+}
+
+bool Storages::fail(std::string kind) {
+    failures_.push_back(std::move(kind));
+    return false;
+}
+
+}  // namespace karst::simulation

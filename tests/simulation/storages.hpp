@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/test_storage.hpp"
+
+namespace karst::simulation {
+
+/// What goes wrong in one step.
+enum class Fault {
+    none,
+    one_call,     ///< One call fails.
+    later_calls,  ///< One call fails and all after it, as if the program had died there.
+    lost_reply,   ///< A commit lands, and then reports failure.
+};
+
+/// How much a step asks of the storages.
+struct Traffic {
+    int calls = 0, commits = 0;
+};
+
+/// What outlasts the program, and the faults that are injected there.
+class Storages {
+public:
+    Storages();
+    Storages(const Storages&) = delete;
+    Storages& operator=(const Storages&) = delete;
+
+    /// `at` counts from 0: the commits for a lost reply, and otherwise all calls.
+    void begin_step(Fault fault = Fault::none, int at = 0);
+    /// Ends this step's fault and any outage.
+    void heal();
+
+    const Traffic& traffic() const { return traffic_; }
+    /// The kinds of failure in this step so far, one for each call that failed.
+    const std::vector<std::string>& failures() const { return failures_; }
+
+    test::TestStorage save;
+    bool is_save_away = false;
+
+private:
+    bool passes(test::TestStorage::Step step, const std::string& storage, bool is_away);
+    bool fail(std::string kind);
+
+    Fault fault_ = Fault::none;
+    int at_ = 0;
+    Traffic traffic_;
+    std::vector<std::string> failures_;
+};
+
+}  // namespace karst::simulation
