@@ -46,9 +46,14 @@ karst_test(karst-tests
         stream/levels_test.cpp
         stream/streamer_test.cpp
         persist/authoring_test.cpp
+        persist/caps_test.cpp
         persist/damage_test.cpp
         persist/format_test.cpp
+        persist/fragments_test.cpp
+        persist/game_data_test.cpp
+        persist/journal_test.cpp
         persist/layout_change_test.cpp
+        persist/no_stall_test.cpp
         persist/pack_test.cpp
         persist/paging_test.cpp
         persist/saver_test.cpp

@@ -65,7 +65,10 @@ Result<> World::make_ready(ViewerId id) {
 
 void World::update(double seconds) { parts_->update(seconds); }
 
-const Events& World::events() const { return parts_->events.published(); }
+const Events& World::events() const {
+    parts_->saver.note_events_read();
+    return parts_->events.published();
+}
 
 void World::finish_meshing() {
     parts_->pager.begin_attempt();

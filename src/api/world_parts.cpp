@@ -7,8 +7,8 @@
 namespace karst::detail {
 namespace {
 
-/// One to write and one to read.
-constexpr int threads_for_storage = 2;
+/// One each to save, to journal, to read chunks and to load volumes, since any may hang.
+constexpr int threads_for_storage = 4;
 
 StateWriter writer_to(Saver& /*saver*/) {
     return [](const std::string& /*key*/, const std::optional<Bytes>& /*value*/) {};
@@ -62,9 +62,10 @@ void WorldParts::update(double seconds) {
     pager.begin_attempt();
     pager.tick();
     pager.exchange();
+    saver.begin_update();
+    loader.update();
     diggers.unload_idle_interiors();
     wreckage.update(seconds, !is_replica);
-    saver.update(seconds, residence.is_pressed());
     {
         const Pager::Impatience impatience(pager);
         bodies.prepare(!is_replica);
@@ -73,6 +74,7 @@ void WorldParts::update(double seconds) {
         residence.prefetch(viewers);
     }
     bodies.step(seconds);
+    saver.end_update(seconds, residence.is_pressed());
     residence.trim(viewers);
     pager.exchange();
     events.gathering().ready = streamer.readiness().take_news(viewers);
@@ -100,6 +102,10 @@ Result<> check_options(const WorldOptions& options) {
         .range("the interval of saves", options.saves.interval, 0, SaveOptions::never, "s")
         .choice("on_layout_change", options.saves.on_layout_change, LayoutChange::migrate)
         .range("the shard's name", static_cast<double>(options.saves.shard.size()), 0, 255, "bytes")
+        .that(options.saves.journal == nullptr || options.saves.journal != options.storage,
+              "the journal must be another storage than the save")
+        .range("max_interiors", options.saves.max_interiors, 0, INT32_MAX)
+        .range("max_set_aside", options.saves.max_set_aside, 0, INT32_MAX)
         .range("chunk_budget", static_cast<double>(options.chunk_budget), 0, 0x1p63, "bytes")
         .range("history_steps", options.history_steps, 0, 10'000)
         .range("remembered_players", options.remembered_players, 0, 1'000'000)

@@ -23,6 +23,7 @@ struct WorldParts {
                                                       std::span<const VolumeId> ids,
                                                       const WorldOptions& options);
     WorldParts(std::shared_ptr<const Palette> palette, const WorldOptions& options);
+    ~WorldParts() { saver.close(); }
 
     void update(double seconds);
 

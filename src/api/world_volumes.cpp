@@ -65,4 +65,8 @@ Result<VolumeId> World::load_volume(std::string_view name) {
     return parts_->as_authority([&] { return parts_->loader.load(std::string(name)); });
 }
 
+Result<Loading> World::prepare_volume(std::string_view name) {
+    return parts_->as_authority([&] { return parts_->loader.prepare(std::string(name)); });
+}
+
 }  // namespace karst

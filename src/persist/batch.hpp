@@ -1,49 +1,67 @@
 #pragma once
 
+#include <set>
+
 #include "save/catalogue.hpp"
+#include "save/run_mark.hpp"
 #include "volume/volume_state.hpp"
 
-// One save, as a worker does it.
 namespace karst::detail {
 
-/// Snapshots of all that has changed.
+using SharedBytes = std::shared_ptr<const Bytes>;
+
+/// Snapshots of all that has changed since the storage last took a save. It can go to the storage
+/// or to the journal, on any thread.
 struct Batch {
     struct Volume {
+        std::uint32_t serial = 0;  ///< A name may come twice: removed, and then added.
         /// A worker reads only what never changes: its palette, shelf and types of foliage.
         std::shared_ptr<const VolumeState> state;
         std::shared_ptr<const Base> base;
-        bool is_new = false;  ///< Whether its shelf may still be empty.
-        std::optional<Shelf> obsolete;
+        std::shared_ptr<const StoredLayout> definition;
+        Standing standing;              ///< If it says so, the volume is erased.
+        std::optional<Standing> found;  ///< What the storage was last known to have under the name.
+        bool is_new = false;            ///< Whether its shelf may still be empty.
+        bool is_unchecked = false;      ///< Whether another world may have taken the name first.
+        bool lacks_definition = false, lacks_standing = false;
+
+        Assets assets;
         ChunkStore::Snapshot chunks;
         std::vector<std::pair<PlantId, Listing>> plants;
         std::int64_t plant_count = 0;
-
-        std::optional<StoredLayout> definition;
-        Assets assets;
-        std::optional<Standing> standing;  ///< If it says so, the volume is erased.
-        bool is_last = false;              ///< Whether the lease is released afterwards.
+        std::uint64_t plant_revision = 0;
 
         bool has_voxels() const { return !chunks.items.empty() || !chunks.rebased.empty(); }
         const std::string& name() const { return state->chunks().shelf().volume(); }
+        const std::string& lease() const { return standing.lease(name()); }
+        /// Whether it holds anything that play has made.
+        bool is_worth_keeping() const;
+        /// Whether no other world has changed the volume since `found`.
+        bool fits(const std::optional<Head>& stored) const;
     };
 
+    /// A value of the game's.
+    struct Value {
+        SharedBytes bytes;  ///< Null erases the key.
+        Bytes seen;         ///< The mark of the other shard whose value this world had read.
+    };
+    using Data = std::map<std::string, Value, std::less<>>;
+    using Records = std::map<std::string, SharedBytes>;  ///< Null erases the key.
+
+    RunMark mark;
+    std::uint64_t earlier_run = 0;  ///< The shard's last before this one.
     std::vector<Volume> volumes;
-    std::map<std::string, std::shared_ptr<const Bytes>> data;  ///< Null erases the key.
+    Data data;
+    Records records;
+
+    std::set<std::string> leases;  ///< That must be held for it to land.
     bool has_format = false;
     bool follows_failure = false;
-    std::vector<Storage::Lease> leases;
-};
+    bool is_wanted = false;  ///< Whether someone waits for its event, even if it is empty.
 
-struct Receipt {
-    Result<> outcome;
-    std::vector<std::vector<IndexNote>> notes;  ///< For each of the batch's volumes.
-    std::vector<std::string> keys;              ///< That it wrote.
-    std::vector<SaveEvent> damage;
-    std::vector<std::string> released, lost;  ///< Of the leases.
+    bool empty() const { return volumes.empty() && data.empty() && records.empty(); }
+    /// One of the same save, with no changes.
+    Batch blank() const { return {mark, earlier_run}; }
 };
-
-/// Encodes the batch, brings the indexes and the coarse levels up to it, and commits it all. It
-/// starts from what the storage holds, so it is safe to repeat after any failure.
-Receipt write_batch(Storage& storage, const Batch& batch);
 
 }  // namespace karst::detail

@@ -91,7 +91,8 @@ template <class Read>
 Result<> for_each_part(ByteView bytes, Read&& read, bool may_be_joined = true) {
     ByteReader in(unsealed(magic, bytes).value_or(ByteView{}));
     if (in.text() != magic) return damaged();
-    if (auto known = check_version(in.natural()); !known) return known;
+    if (auto known = check_version(in.natural(), file_version, "the file of edits"); !known)
+        return known;
     const Settings ground = read_settings(in);
     if (!ground.empty()) return read(ground, in);
     while (may_be_joined && !in.at_end()) {
@@ -175,7 +176,7 @@ Result<Bytes> write_edits(const VolumeState& volume, TileId tile) {
     if (tile && count == 0 && plants.empty()) return Bytes();
 
     ByteWriter out;
-    write_settings(out.text(magic).natural(save_version), bare(stored.ground, {}));
+    write_settings(out.text(magic).natural(file_version), bare(stored.ground, {}));
     out.natural(count).raw(chunks.bytes()).natural(plants.size());
     for (const auto& [id, listing] : plants) {
         write_plant_id(out, id, volume);
@@ -186,7 +187,7 @@ Result<Bytes> write_edits(const VolumeState& volume, TileId tile) {
 
 Bytes write_joined(std::span<const Bytes> parts) {
     ByteWriter out;
-    write_settings(out.text(magic).natural(save_version), {});
+    write_settings(out.text(magic).natural(file_version), {});
     for (const Bytes& part : parts) {
         if (!part.empty()) out.block(part);
     }

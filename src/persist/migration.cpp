@@ -1,8 +1,9 @@
 #include "persist/migration.hpp"
 
-#include "persist/account.hpp"
+#include "persist/batch_writer.hpp"
 #include "persist/overlay.hpp"
 #include "persist/stored_volume.hpp"
+#include "persist/unsaved_changes.hpp"
 #include "volume/foliage_checks.hpp"
 #include "volume/retile.hpp"
 #include "volume/unedited.hpp"
@@ -42,7 +43,7 @@ Result<std::vector<ChunkPos>> chunks_to_make(const VolumeState& from, const Volu
 
 // A scattered plant is named by its chunk, so with other voxels there is no such plant to remove.
 void carry_plants(const VolumeState& from, const VolumeEdits& start, const Overlay& overlay,
-                  VolumeState& to, Account& account) {
+                  VolumeState& to, UnsavedChanges& unsaved) {
     std::map<PlantId, Listing> changes = from.plants().all();
     for (const auto& sculpted : start.plants) {
         if (changes.erase(sculpted.first) == 0) changes[sculpted.first] = Unlisted{};
@@ -60,19 +61,23 @@ void carry_plants(const VolumeState& from, const VolumeEdits& start, const Overl
         if (!type) continue;
         const PlantId id{to.id(), type, chunk.x, chunk.y, chunk.z, old.number};
         to.list_plant(id, listing);
-        account.note_plant(id);
+        unsaved.note_plant(id);
     }
 }
 
-Result<> flush(Account& account, const Pager& pager, const Leases& leases) {
+Result<> flush(UnsavedChanges& unsaved, const Pager& pager, Leases& leases) {
     if (auto status = pager.status(); !status) return status;
-    Batch batch{.volumes = {account.snapshot(SIZE_MAX)}, .leases = leases.all()};
+    const Result<int> format = read_format(leases.storage());
+    if (!format) return format.error();
+    Batch batch;
+    batch.volumes.push_back(unsaved.snapshot(0, SIZE_MAX));
+    batch.leases.insert(unsaved.volume().def().name);
+    batch.has_format = *format == 0;
     // The head is written when all is there.
     Batch::Volume& edits = batch.volumes[0];
-    edits.definition.reset();
-    edits.standing.reset();
-    const Receipt receipt = write_batch(leases.storage(), batch);
-    if (receipt.outcome) account.saved(edits, receipt.notes[0]);
+    edits.lacks_definition = edits.lacks_standing = false;
+    const Receipt receipt = write_batch({leases}, batch);
+    if (receipt.outcome) unsaved.saved(edits, receipt.notes[0]);
     return receipt.outcome;
 }
 
@@ -86,13 +91,13 @@ Result<> retile(VolumeState& volume, const Standing& standing) {
 }
 
 Result<> carry_over(VolumeState& from, const VolumeEdits& start, const SharedVolume& to,
-                    const Leases& leases) {
+                    Leases& leases) {
     const Pager& pager = from.chunks().pager();
     const Unedited was(from, start.chunks);
     const Overlay overlay(from, was, *to, to->base());
     const auto positions = chunks_to_make(from, start, overlay);
     if (!positions) return positions.error();
-    Account account(to, {}, {}, false);
+    UnsavedChanges unsaved(to, {}, {}, false);
     for (std::size_t i = 0; i < positions->size(); ++i) {
         const ChunkPos at = (*positions)[i];
         const ChunkRef before = to->chunk(at);
@@ -103,20 +108,22 @@ Result<> carry_over(VolumeState& from, const VolumeEdits& start, const SharedVol
             to->take({{at, change.before, change.after, changed.box_in(at)}});
         }
         if ((i + 1) % chunks_in_commit != 0) continue;
-        if (auto flushed = flush(account, pager, leases); !flushed) return flushed;
+        if (auto flushed = flush(unsaved, pager, leases); !flushed) return flushed;
         for (VolumeState* volume : {&from, to.get()}) {
             for (const SpareChunk& chunk : volume->spare_chunks()) volume->drop(chunk);
         }
     }
-    carry_plants(from, start, overlay, *to, account);
-    return flush(account, pager, leases);
+    carry_plants(from, start, overlay, *to, unsaved);
+    return flush(unsaved, pager, leases);
 }
 
 }  // namespace
 
 Result<std::uint32_t> migrate(VolumeState& from, const VolumeEdits& start, const Blueprint& to,
-                              const Standing& standing, const Leases& leases) {
-    const Result<SharedVolume> fresh = begin_volume({1}, to, from.chunks().pager());
+                              const Standing& standing, Leases& leases, std::uint32_t first_slot) {
+    const Result<Shelf> free = free_shelf(leases.storage(), to.def.name, first_slot);
+    if (!free) return free.error();
+    const Result<SharedVolume> fresh = begin_volume({1}, to, from.chunks().pager(), free->slot());
     if (!fresh) return fresh.error();
     if (auto retiled = retile(**fresh, standing); !retiled) return retiled.error();
     const Shelf& shelf = (*fresh)->chunks().shelf();

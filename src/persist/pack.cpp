@@ -51,7 +51,7 @@ public:
         for (const VolumeDef& type : interiors)
             layout_.volumes.push_back(store_volume(type, assets_));
         ByteWriter out;
-        write_layout(out.text(pack_magic).natural(save_version), layout_);
+        write_layout(out.text(pack_magic).natural(file_version), layout_);
         out.natural(interiors.size()).raw(cooked_.bytes()).natural(assets_.size());
         double done = 0;
         for (const auto& [name, asset] : assets_) {
@@ -129,7 +129,8 @@ Result<Pack> read_pack(ByteView bytes) {
     in.text();
     const std::uint64_t version = in.natural();
     if (in.failed()) return detail::damaged_pack();
-    if (auto known = detail::check_version(version, "the pack"); !known) return known.error();
+    if (auto known = detail::check_version(version, detail::file_version, "the pack"); !known)
+        return known.error();
     return detail::decode(in);
 }
 

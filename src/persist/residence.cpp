@@ -18,7 +18,7 @@ ChunkBox surroundings(const ViewerDef& viewer, const VolumeState& volume) {
     return chunks_of(VoxelBox::of(voxel_at(eye.position)).grown(static_cast<int>(reach)));
 }
 
-struct Candidate {
+struct Spare {
     VolumeState* volume;
     SpareChunk chunk;
 };
@@ -55,7 +55,7 @@ void Residence::trim(const Viewers& viewers) {
     if (held <= budget_ || (held < left_after_trim_ + budget_ / 16 && now % search_period != 0))
         return;
 
-    std::vector<Candidate> candidates;
+    std::vector<Spare> candidates;
     for (const VolumeState& volume : volumes_.all()) {
         std::vector<ChunkBox> near;
         for (const auto& viewer : viewers.all())
@@ -69,7 +69,7 @@ void Residence::trim(const Viewers& viewers) {
             candidates.push_back({volumes_.share(volume.id()).get(), chunk});
         }
     }
-    std::ranges::sort(candidates, {}, [](const Candidate& it) { return it.chunk.used; });
+    std::ranges::sort(candidates, {}, [](const Spare& it) { return it.chunk.used; });
     for (const auto& [volume, chunk] : candidates) {
         if (held <= budget_ - budget_ / 8) break;
         held -= volume->bytes();

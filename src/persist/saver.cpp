@@ -1,227 +1,301 @@
 #include "persist/saver.hpp"
 
+#include "persist/kept_changes.hpp"
+
 namespace karst::detail {
 namespace {
 
-constexpr std::size_t max_data_bytes = 256'000'000;
 // Of a volume, in one save to a storage that is not durable. Each takes about half a millisecond.
 constexpr std::size_t chunks_for_worker = 1024;
 constexpr std::size_t chunks_for_update = 8;
 /// Seconds after a failure, where the interval is longer or is never.
 constexpr double longest_retry = 10;
+/// Seconds that a save may take before the journal gets it too, unless the interval is shorter.
+constexpr double longest_patience = 0.5;
+
+std::string taken_over(const std::string& lease) {
+    return "another world has taken over volume " + in_quotes(lease);
+}
 
 }  // namespace
 
 Saver::Saver(VolumeSet& volumes, const SaveOptions& options, bool is_durable)
-    : ChangeListener(volumes),
-      interval_((is_durable ? options : SaveOptions{SaveOptions::never}).interval),
-      is_shared_(is_durable && !options.shard.empty()),
+    : volumes_(volumes),
+      pager_(volumes.pager()),
+      interval_(is_durable ? options.interval : SaveOptions::never),
       is_durable_(is_durable),
-      leases_(volumes.pager().storage()) {}
+      leases_(pager_.storage()),
+      destination_{leases_, is_durable ? options.journal : nullptr, options.journal_name},
+      tracker_(volumes, leases_, is_durable, std::bind_front(&Saver::note, this)),
+      data_(pager_.storage(), is_durable ? options.shard : std::string()),
+      records_(is_durable),
+      mark_{is_durable ? options.shard : std::string()} {}
 
-Saver::~Saver() {
-    if (is_durable_ && has_changes()) static_cast<void>(save());
-}
-
-void Saver::admit(std::shared_ptr<VolumeState> volume, Head head,
-                  const std::optional<Head>& stored) {
-    Account account(volume, std::move(head), stored, is_durable_);
-    if (const auto before = accounts_.extract(volume->def().name)) {
-        account.succeed(before.mapped());
-        volumes().remove(before.mapped().volume().id());
-        is_wanted_ = true;
+Result<> Saver::open() {
+    const Result<int> format = read_format(pager_.storage());
+    if (!format) return format.error();
+    lacks_format_ = *format != save_version;
+    if (destination_.journal != nullptr) {
+        auto replayed =
+            replay_journal(destination_, mark_.shard, pager_, volumes_.commons().generators);
+        if (!replayed) return replayed;
+        journal_.emplace(*destination_.journal);
     }
-    accounts_.emplace(volume->def().name, std::move(account));
-    volumes().add(std::move(volume));
-    start_timer();
-}
-
-void Saver::dismiss(VolumeId volume, SavedVolume::State state) {
-    const auto found = accounts_.find(volumes()[volume].def().name);
-    if (found != accounts_.end()) found->second.standing().state = state;
-    is_wanted_ = is_wanted_ || found != accounts_.end();
-    volumes().remove(volume);
-}
-
-Result<> Saver::see_off(const std::string& name) {
-    if (!accounts_.contains(name)) return {};
-    if (auto saved = save(); !saved) return saved;
-    if (!accounts_.contains(name)) return {};
-    return Error{ErrorCode::io, "the lease on " + in_quotes(name) + " cannot be released"};
-}
-
-Result<> Saver::set_data(std::string_view key, std::optional<Bytes> value) {
-    if (auto checked = Checks().name("the key", key).result(); !checked) return checked;
-    if (value && value->size() > max_data_bytes) {
-        return Error{ErrorCode::too_large, "the value has " + std::to_string(value->size()) +
-                                               " bytes; the limit is " +
-                                               std::to_string(max_data_bytes)};
-    }
-    data_[std::string(key)] = value ? std::make_shared<const Bytes>(*std::move(value)) : nullptr;
-    start_timer();
+    const Result<RunMark> last = read_mark(pager_.storage(), mark_.shard);
+    if (!last) return last.error();
+    earlier_run_ = last->run;
+    mark_.run = next_run(*last, journal_.has_value());
     return {};
 }
 
-Result<std::optional<Bytes>> Saver::data(std::string_view key) const {
-    if (auto checked = Checks().name("the key", key).result(); !checked) return checked.error();
-    const auto found = data_.find(key);
-    if (found == data_.end()) return read_sealed(leases_.storage(), game_prefix + std::string(key));
-    return found->second ? std::optional(*found->second) : std::nullopt;
+void Saver::close() {
+    if (!is_durable_) return;
+    if (has_changes()) static_cast<void>(save());
+    static_cast<void>(update_journal(nullptr));
 }
 
-void Saver::update(double seconds, bool is_pressed) {
+Result<> Saver::set_data(std::string_view key, std::optional<Bytes> value) {
+    if (auto set = data_.set(key, std::move(value)); !set) return set;
+    if (held_ && is_paying_) held_->data[std::string(key)] = data_.unsaved().find(key)->second;
+    start_timer(interval_);
+    return {};
+}
+
+void Saver::begin_update() {
+    if (held_) begin_held();
+}
+
+void Saver::end_update(double seconds, bool is_pressed) {
+    has_published_ = std::exchange(is_edited_, false);
+    is_paying_ = false;
+    for (Timer* timer : {timer_ ? &*timer_ : nullptr, &patience_, &next_chores_}) {
+        if (timer != nullptr) timer->seconds_left -= seconds;
+    }
     if (writing_ && writing_->is_done()) static_cast<void>(collect());
-    if (timer_ && seconds > 0) timer_->seconds_left -= seconds;
-    const bool is_due = timer_ && (timer_->seconds_left <= 0 || timer_->deadline.passed());
-    if (writing_ || !(is_due || is_wanted_ || (is_pressed && !has_failed_))) return;
-    JobSystem* jobs = volumes().pager().jobs();
-    begin(jobs, is_durable_ ? SIZE_MAX : jobs != nullptr ? chunks_for_worker : chunks_for_update);
-    if (writing_ && jobs == nullptr) static_cast<void>(collect());
+    if (lost_.empty()) take_due_snapshot(is_pressed);
+    if (held_ && !(has_published_ && is_durable_)) begin_held();
+    if (!writing_ && !held_ && has_chores() && next_chores_.is_over()) {
+        begin_chores(jobs());
+        if (jobs() == nullptr) static_cast<void>(collect());
+    }
+    static_cast<void>(update_journal(jobs()));
 }
 
 SaveId Saver::save_soon() {
-    const SaveId next{last_.value + 1};
+    const SaveId next{mark_.save + 1};
     is_wanted_ = true;
-    if (volumes().pager().jobs() != nullptr) update(0, false);
+    if (jobs() == nullptr || is_edited_ || has_published_) return next;
+    if (writing_ && writing_->is_done()) static_cast<void>(collect());
+    if (!writing_ && lost_.empty()) begin_save(jobs(), snapshot(SIZE_MAX));
     return next;
 }
 
 Result<> Saver::save() {
-    if (writing_) static_cast<void>(collect());
+    if (const auto held = std::exchange(held_, nullptr)) is_wanted_ = is_wanted_ || held->is_wanted;
+    conflict_.reset();
+    // A storage that hangs keeps the caller waiting, who may be killed meanwhile.
+    if (journal_ && (writing_ || has_failed_) && lost_.empty()) {
+        leave_for_journal(snapshot(SIZE_MAX));
+        if (unsaved_) journal_->put(unsaved_);
+        static_cast<void>(update_journal(nullptr));
+    }
+    wait();
     Result<> outcome;
     // When a volume is lost, the others are saved without it.
-    for (std::size_t before = SIZE_MAX; before > accounts_.size();) {
-        before = accounts_.size();
-        begin(nullptr, SIZE_MAX);
+    do {
+        if (!lost_.empty()) begin_chores(nullptr);
+        if (const Result<> kept = writing_ ? collect() : Result<>{}; !lost_.empty()) return kept;
+        begin_save(nullptr, snapshot(SIZE_MAX));
         outcome = writing_ ? collect() : Result<>{};
-        if (outcome) break;
+    } while (!outcome && !has_failed_);
+    if (outcome) static_cast<void>(leases_.release_unwanted());
+
+    const Result<> journaled = update_journal(nullptr);
+    if (!outcome && unsaved_ && journal_) {
+        const std::string fate =
+            journaled ? "the changes are in " + destination_.journal_name +
+                            ", and are saved from there once that works, or at the next start"
+                      : journaled.error().message;
+        return Error{outcome.error().code, outcome.error().message + "; " + fate};
     }
+    if (!outcome) return outcome;
     if (const std::optional<Error> loss = std::exchange(loss_, {})) return *loss;
-    return outcome;
+    return conflict_ ? Result<>{*conflict_} : Result<>{};
+}
+
+void Saver::wait() {
+    if (writing_) static_cast<void>(collect());
 }
 
 bool Saver::has_changes() const {
-    return writing_ || !data_.empty() ||
-           std::ranges::any_of(accounts_, [](const auto& it) { return it.second.has_changes(); });
+    return batch_ || !lost_.empty() || !data_.unsaved().empty() || !records_.unsaved().empty() ||
+           tracker_.has_changes();
 }
 
-void Saver::changed(const VolumeState& /*volume*/, const Record& /*record*/,
-                    const VoxelEdit* /*edit*/) {
-    start_timer();
-}
-
-void Saver::rebased(const VolumeState& volume, const VoxelBox& /*box*/) {
-    if (!volume.first_tiles()) return;
-    Standing& standing = accounts_.at(volume.def().name).standing();
-    standing.tiles = volume.tiled()->tiles();
-    standing.last_tile = volume.last_tile();
-    start_timer();
-}
-
-void Saver::listed(const PlantId& id) {
-    accounts_.at(volumes()[id.volume].def().name).note_plant(id);
-    start_timer();
-}
-
-void Saver::posed(const VolumeState& volume) {
-    const auto found = accounts_.find(volume.def().name);
-    if (found == accounts_.end()) return;
-    found->second.standing().pose =
-        volume.motion() ? std::optional(volume.frame().transform()) : std::nullopt;
-    start_timer();
-}
-
-void Saver::placed(const VolumeState& volume, VolumeEvent::Kind how) {
-    // By the time that it is back, another world may have changed it.
-    if (how == VolumeEvent::Kind::removed)
-        volumes().pager().forget_under(volume.chunks().shelf().prefix());
-    if (how != VolumeEvent::Kind::moved) return;
-    accounts_.at(volume.def().name).standing().moved_to =
-        Transform{volume.def().position, volume.def().rotation};
-    start_timer();
-}
-
-void Saver::start_timer() {
-    if (!timer_) timer_ = Timer{interval_};
-}
-
-// Where the storage is shared, a save of nothing finds out whether the leases still hold.
-void Saver::begin(JobSystem* jobs, std::size_t most_chunks) {
-    auto batch = std::make_shared<Batch>();
-    for (auto& [name, account] : accounts_) {
-        if (account.has_changes()) batch->volumes.push_back(account.snapshot(most_chunks));
+void Saver::note(ChangeTracker::Change change) {
+    if (change == ChangeTracker::Change::edit) {
+        is_edited_ = true;
+        is_paying_ = false;
     }
-    batch->data.insert(data_.begin(), data_.end());
-    const bool is_empty = batch->volumes.empty() && batch->data.empty();
-    ++last_.value;
-    if (std::exchange(is_wanted_, false) && is_empty && is_durable_)
-        volumes().pager().report({.kind = SaveEvent::Kind::saved, .save = last_});
+    is_wanted_ = is_wanted_ || change == ChangeTracker::Change::leaving;
+    start_timer(interval_);
+}
+
+void Saver::start_timer(double seconds) {
+    if (!timer_ || seconds < timer_->seconds_left) timer_ = Timer{seconds};
+}
+
+std::shared_ptr<Batch> Saver::snapshot(std::size_t most_chunks) {
     timer_.reset();
-    if (is_shared_) start_timer();
-    if (is_empty && !is_shared_) return;
-    batch->has_format = lacks_format_ && !is_empty;
-    batch->follows_failure = has_failed_;
-    batch->leases = leases_.all();
+    // Where the storage is shared, a save of nothing finds out whether the leases still hold.
+    if (!mark_.shard.empty()) start_timer(interval_);
+    ++mark_.save;
+    auto batch = std::make_shared<Batch>(Batch{.mark = mark_,
+                                               .earlier_run = earlier_run_,
+                                               .data = data_.unsaved(),
+                                               .records = records_.unsaved(),
+                                               .has_format = lacks_format_,
+                                               .follows_failure = may_yet_land_,
+                                               .is_wanted = std::exchange(is_wanted_, false)});
+    tracker_.snapshot(*batch, most_chunks);
+    return batch;
+}
+
+void Saver::take_due_snapshot(bool is_pressed) {
+    const bool is_due = timer_ && timer_->is_over();
+    is_held_for_journal_ = writing_.has_value();
+    if (writing_ ? !(is_due && journal_ && is_stalled())
+                 : !(is_due || is_wanted_ || (is_pressed && !has_failed_)))
+        return;
+    const std::size_t most = jobs() != nullptr ? chunks_for_worker : chunks_for_update;
+    held_ = snapshot(is_durable_ ? SIZE_MAX : most);
+}
+
+void Saver::begin_held() {
+    std::shared_ptr<const Batch> batch = std::exchange(held_, nullptr);
+    if (is_held_for_journal_) return leave_for_journal(std::move(batch));
+    begin_save(jobs(), std::move(batch));
+    if (jobs() == nullptr) wait();
+}
+
+void Saver::leave_for_journal(std::shared_ptr<const Batch> batch) {
+    is_wanted_ = is_wanted_ || batch->is_wanted || !batch->empty();
+    if (!batch->empty()) unsaved_ = std::move(batch);
+}
+
+void Saver::begin_save(JobSystem* jobs, std::shared_ptr<const Batch> batch) {
+    const SaveId id{batch->mark.save};
+    if (batch->empty()) {
+        note_saved(id);
+        if (batch->is_wanted && is_durable_)
+            pager_.report({.kind = SaveEvent::Kind::saved, .save = id});
+        if (mark_.shard.empty()) return;
+    } else {
+        unsaved_ = batch;
+    }
     batch_ = std::move(batch);
-    writing_.emplace(jobs, [&storage = leases_.storage(), batch = batch_] {
-        return write_batch(storage, *batch);
+    patience_ = Timer{std::min(interval_, longest_patience)};
+    writing_.emplace(jobs, [&to = destination_, batch = batch_] {
+        Receipt receipt = write_batch(to, *batch);
+        // Saves that follow each other without a pause leave no time for chores.
+        if (receipt.outcome && to.leases.has_unwanted())
+            static_cast<void>(to.leases.release_unwanted());
+        return receipt;
+    });
+}
+
+void Saver::begin_chores(JobSystem* jobs) {
+    patience_ = Timer{std::min(interval_, longest_patience)};
+    writing_.emplace(jobs, [&to = destination_, all_lost = lost_] {
+        Receipt receipt;
+        for (const auto& [lease, changes] : all_lost) {
+            const Result<std::string> place = keep(to, changes, taken_over(lease));
+            if (!place) receipt.outcome = place.error();
+            if (!place) return receipt;
+            receipt.events.push_back(kept_event(lease, taken_over(lease), *place));
+        }
+        if (all_lost.empty()) receipt.outcome = to.leases.release_unwanted();
+        return receipt;
     });
 }
 
 Result<> Saver::collect() {
     const Receipt receipt = writing_->take();
     writing_.reset();
-    settle(*std::exchange(batch_, nullptr), receipt);
-    for (const std::string& name : receipt.lost) give_up(name);
-    for (const std::string& name : receipt.released) {
-        leases_.forget(name);
-        accounts_.erase(name);
-    }
-    has_failed_ = !receipt.outcome && receipt.lost.empty();
-    if (has_failed_) {
-        volumes().pager().report(
-            {SaveEvent::Kind::write_failed, {}, receipt.outcome.error().message, last_});
-    }
-    const bool any_leaving =
-        std::ranges::any_of(accounts_, [](const auto& it) { return it.second.is_leaving(); });
-    if (!receipt.lost.empty() || (any_leaving && !is_durable_)) {
-        is_wanted_ = true;
-    } else if (has_failed_ || any_leaving) {
-        timer_ = Timer{std::min(interval_, longest_retry)};
-    }
+    const std::shared_ptr<const Batch> batch = std::exchange(batch_, nullptr);
+    batch ? settle_save(*batch, receipt) : settle_chores(receipt);
     return receipt.outcome;
 }
 
-void Saver::settle(const Batch& batch, const Receipt& receipt) {
-    Pager& pager = volumes().pager();
-    pager.forget(receipt.keys);
-    for (std::size_t i = 0; i < batch.volumes.size(); ++i) {
-        Account& account = accounts_.at(batch.volumes[i].name());
-        if (receipt.outcome) account.saved(batch.volumes[i], receipt.notes[i]);
-        if (!receipt.outcome) account.failed(batch.volumes[i]);
+void Saver::settle_save(const Batch& batch, const Receipt& receipt) {
+    const SaveId id{batch.mark.save};
+    pager_.forget(receipt.keys);
+    tracker_.settle(batch, receipt);
+    for (const std::string& key : receipt.conflicts) {
+        // The game may have set it again since, still without seeing the other's.
+        const SaveEvent event = conflict_event(key, data_.take(key).bytes, receipt.kept_in);
+        conflict_ = Error{ErrorCode::conflict, event.message};
+        pager_.report(event);
     }
-    if (!receipt.outcome || (batch.volumes.empty() && batch.data.empty())) return;
+    for (const std::string& lease : receipt.lost) give_up(lease);
+    may_yet_land_ = !receipt.outcome;
+    has_failed_ = !receipt.outcome && receipt.lost.empty();
+    if (has_failed_) {
+        pager_.report({SaveEvent::Kind::write_failed, {}, receipt.outcome.error().message, id});
+        start_timer(std::min(interval_, longest_retry));
+    }
+    is_wanted_ = is_wanted_ || !receipt.lost.empty() || (!is_durable_ && tracker_.any_leaving());
+    if (!receipt.outcome || batch.empty()) return;
     lacks_format_ = false;
-    for (const auto& [key, value] : batch.data) {
-        if (data_.at(key) == value) data_.erase(key);
-    }
-    for (const SaveEvent& event : receipt.damage) pager.report(event);
-    if (is_durable_) pager.report({.kind = SaveEvent::Kind::saved, .save = last_});
+    data_.saved(batch.data);
+    records_.saved(batch.records);
+    note_saved(id);
+    for (const SaveEvent& event : receipt.events) pager_.report(event);
+    if (is_durable_) pager_.report({.kind = SaveEvent::Kind::saved, .save = id});
 }
 
-void Saver::give_up(const std::string& name) {
-    leases_.forget(name);
-    const auto account = accounts_.extract(name);
-    if (!account) return;
-    std::string message = "another world has taken over volume " + in_quotes(name);
-    // The data may rest on those edits, and the other world may have written it since.
-    const bool has_data = !std::exchange(data_, {}).empty();
-    if (has_data || account.mapped().has_edits()) {
-        message += "; its edits and the game's data since the last save are dropped";
-        loss_ = Error{ErrorCode::lease_lost, message};
+void Saver::settle_chores(const Receipt& receipt) {
+    for (const SaveEvent& event : receipt.events) {
+        loss_ = Error{ErrorCode::lease_lost, event.message};
+        pager_.report(event);
     }
-    if (!account.mapped().is_leaving()) volumes().remove(account.mapped().volume().id());
-    volumes().pager().report({SaveEvent::Kind::held_elsewhere, name, std::move(message)});
+    lost_.erase(lost_.begin(), lost_.begin() + std::ssize(receipt.events));
+    if (receipt.outcome) return;
+    next_chores_ = Timer{std::min(interval_, longest_retry)};
+    if (lost_.empty()) return;
+    pager_.report(
+        {SaveEvent::Kind::write_failed, {}, receipt.outcome.error().message, {++mark_.save}});
+}
+
+void Saver::note_saved(SaveId save) {
+    if (unsaved_ && unsaved_->mark.save <= save.value) unsaved_.reset();
+    if (journal_) journal_->forget_through(save);
+}
+
+void Saver::give_up(const std::string& lease) {
+    Batch changes{mark_, earlier_run_};
+    tracker_.give_up(lease, changes);
+    if (std::ranges::any_of(changes.volumes, &Batch::Volume::is_worth_keeping))
+        lost_.push_back({lease, std::move(changes)});
+    pager_.report({SaveEvent::Kind::held_elsewhere, lease, taken_over(lease)});
+}
+
+Result<> Saver::update_journal(JobSystem* jobs) {
+    if (!journal_) return {};
+    if (unsaved_ && is_stalled()) journal_->put(unsaved_);
+    for (const auto& [written, save] : journal_->update(jobs)) {
+        journal_outcome_ = written;
+        if (!written) {
+            pager_.report({SaveEvent::Kind::write_failed, {}, written.error().message, save});
+        } else if (save) {
+            pager_.report(
+                {SaveEvent::Kind::journaled,
+                 {},
+                 "until the storage takes them, changes go to " + destination_.journal_name,
+                 save});
+        }
+    }
+    return journal_outcome_;
 }
 
 }  // namespace karst::detail

@@ -1,80 +1,123 @@
 #pragma once
 
 #include "core/deadline.hpp"
-#include "persist/account.hpp"
-#include "save/leases.hpp"
-#include "volume/volume_set.hpp"
+#include "persist/change_tracker.hpp"
+#include "persist/game_data.hpp"
+#include "persist/journal.hpp"
+#include "persist/shard_records.hpp"
 
 namespace karst::detail {
 
-/// Keeps a storage up with a world. One save is under way at a time, so none lands on a newer one.
-class Saver final : ChangeListener {
+/// Decides when a world's changes go to the storage, and to the journal while that fails. One save
+/// is under way at a time, so none lands on a newer one.
+///
+/// A game pays for an edit when it reads the events of the next update. So a background save takes
+/// the ground as an update publishes it, waits a frame for the game's data, and only then begins.
+class Saver {
 public:
     /// A storage that is not durable only takes what memory has no room for, a little at a time.
     Saver(VolumeSet& volumes, const SaveOptions& options, bool is_durable);
-    ~Saver() override;
+
+    /// Checks the format and replays the journal. It comes before any volume is read.
+    Result<> open();
+    /// Saves what is left, while all parts of the world are still there.
+    void close();
 
     bool is_durable() const { return is_durable_; }
     Leases& leases() { return leases_; }
-    void note_format(int format) { lacks_format_ = format == 0; }
-
-    /// Adds a volume, whose lease it has, to the world. `stored` is the head that the storage has.
-    /// It takes the place of any volume of its name, whose edits are all saved.
-    void admit(std::shared_ptr<VolumeState> volume, Head head, const std::optional<Head>& stored);
-    /// Takes it out of the world now, and gives up its lease once that is saved.
-    void dismiss(VolumeId volume, SavedVolume::State state);
-    /// Whether the world has a volume of that name.
-    bool has(const std::string& name) const {
-        return accounts_.contains(name) && !accounts_.at(name).is_leaving();
-    }
-    Standing::Origin origin_of(const std::string& name) {
-        return accounts_.at(name).standing().origin;
-    }
-    /// Waits until a volume of that name that was dismissed is gone.
-    Result<> see_off(const std::string& name);
+    ChangeTracker& tracker() { return tracker_; }
+    ShardRecords& records() { return records_; }
+    /// Differs from that of every other run that has saved to the storage.
+    std::uint64_t run() const { return mark_.run; }
 
     Result<> set_data(std::string_view key, std::optional<Bytes> value);
-    Result<std::optional<Bytes>> data(std::string_view key) const;
+    Result<std::optional<Bytes>> data(std::string_view key) const { return data_.get(key); }
+    /// Says that a record has been set.
+    void touch() { start_timer(interval_); }
+    /// The game is reading the events, so what it sets before its next edit pays for them.
+    void note_events_read() { is_paying_ = true; }
 
-    /// Takes in a save that has ended, and begins the next if it is due. `is_pressed` says that
-    /// memory is short.
-    void update(double seconds, bool is_pressed);
+    /// First in an update: begins the save that has waited for the game.
+    void begin_update();
+    /// Last in an update: takes in what has ended, and takes a snapshot if one is due.
+    /// `is_pressed` says that memory is short.
+    void end_update(double seconds, bool is_pressed);
     SaveId save_soon();
     Result<> save();
+    /// Until no worker writes to the storage.
+    void wait();
     bool has_changes() const;
 
 private:
     /// Runs out by the world's clock or the real one.
     struct Timer {
-        double seconds_left;
+        double seconds_left = 0;
         Deadline deadline{seconds_left};
+
+        bool is_over() const { return seconds_left <= 0 || deadline.passed(); }
     };
 
-    void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
-    void rebased(const VolumeState& volume, const VoxelBox& box) override;
-    void listed(const PlantId& id) override;
-    void posed(const VolumeState& volume) override;
-    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
+    /// What was unsaved under a lease that another world has taken.
+    struct Lost {
+        std::string lease;
+        Batch changes;
+    };
 
-    void start_timer();
-    void begin(JobSystem* jobs, std::size_t most_chunks);
+    void note(ChangeTracker::Change change);
+    /// Unless it is to run out sooner.
+    void start_timer(double seconds);
+    JobSystem* jobs() const { return pager_.jobs(); }
+    /// Whether the changes that are under way would be at risk for too long without the journal.
+    bool is_stalled() const { return has_failed_ || (writing_ && patience_.is_over()); }
+    bool has_chores() const { return !lost_.empty() || leases_.has_unwanted(); }
+
+    std::shared_ptr<Batch> snapshot(std::size_t most_chunks);
+    void take_due_snapshot(bool is_pressed);
+    void begin_held();
+    /// For a snapshot that was taken while the storage was busy. It gets a new one afterwards.
+    void leave_for_journal(std::shared_ptr<const Batch> batch);
+    void begin_save(JobSystem* jobs, std::shared_ptr<const Batch> batch);
+    /// Keeps what is lost, and releases the leases that nothing needs.
+    void begin_chores(JobSystem* jobs);
     Result<> collect();
-    void settle(const Batch& batch, const Receipt& receipt);
-    void give_up(const std::string& name);
+    void settle_save(const Batch& batch, const Receipt& receipt);
+    void settle_chores(const Receipt& receipt);
+    void note_saved(SaveId save);
+    void give_up(const std::string& lease);
+    /// Gives how its last write went.
+    Result<> update_journal(JobSystem* jobs);
 
+    VolumeSet& volumes_;
+    Pager& pager_;
     double interval_;
-    bool is_shared_, is_durable_;
-    bool lacks_format_ = false;
+    bool is_durable_;
     Leases leases_;
-    std::map<std::string, Account> accounts_;
-    std::map<std::string, std::shared_ptr<const Bytes>, std::less<>> data_;  ///< Not yet saved.
+    Destination destination_;
+    ChangeTracker tracker_;
+    GameData data_;
+    ShardRecords records_;
+    std::vector<Lost> lost_;  ///< No save begins until these are kept.
 
-    SaveId last_;  ///< That was begun.
+    RunMark mark_;  ///< Of the last snapshot.
+    std::uint64_t earlier_run_ = 0;
     std::optional<Timer> timer_;
-    bool is_wanted_ = false;     ///< As soon as can be.
-    bool has_failed_ = false;    ///< Whether the last save did.
-    std::optional<Error> loss_;  ///< Of changes with a lease, which the next `save` owns up to.
-    std::shared_ptr<const Batch> batch_;
+    Timer patience_, next_chores_;
+    bool lacks_format_ = false;
+    bool is_wanted_ = false;      ///< As soon as can be.
+    bool has_failed_ = false;     ///< Whether the last save did.
+    bool may_yet_land_ = false;   ///< Whether any has since the last that worked.
+    bool is_edited_ = false;      ///< Since the last update.
+    bool has_published_ = false;  ///< Whether the events of the last update have edits.
+    bool is_paying_ = false;
+    /// Of changes with a lease, which the next `save` owns up to; and of the last conflict.
+    std::optional<Error> loss_, conflict_;
+
+    std::shared_ptr<Batch> held_;  ///< It waits for the game's data.
+    bool is_held_for_journal_ = false;
+    std::shared_ptr<const Batch> unsaved_;  ///< The latest that is complete, until it is stored.
+    std::shared_ptr<const Batch> batch_;    ///< That is being written. Null for chores.
+    std::optional<Journal> journal_;
+    Result<> journal_outcome_;
     std::optional<Background<Receipt>> writing_;
 };
 

@@ -6,24 +6,21 @@
 namespace karst::detail {
 namespace {
 
-Result<> read_plants(VolumeState& volume, std::int64_t expected) {
+Result<> list_plants(VolumeState& volume, const ShelfSummary& summary, std::int64_t expected) {
     Pager& pager = volume.chunks().pager();
-    const std::string prefix = volume.chunks().shelf().plant_prefix();
-    std::int64_t blobs = 0;
-    const auto list = [&](std::string_view key, ByteView value) -> Result<> {
-        ++blobs;
+    const std::size_t prefix = volume.chunks().shelf().plant_prefix().size();
+    for (const auto& [key, value] : summary.plants) {
         const std::optional<ByteView> content = unsealed(key, value);
-        if (!content) return {};
-        ByteReader name(bytes_of(key.substr(prefix.size())));
+        if (!content) continue;
+        ByteReader name(bytes_of(key).subspan(prefix));
         const Result<PlantId> id = read_plant_id(name, volume);
-        if (!id) return id.error().code == ErrorCode::incompatible ? id.error() : Result<>{};
+        if (!id && id.error().code == ErrorCode::incompatible) return id.error();
+        if (!id) continue;
         ByteReader in(*content);
         const Listing listing = read_listing(in, *id);
         if (name.done() && in.done()) volume.list_plant(*id, listing);
-        return {};
-    };
-    Result<> scanned = pager.storage().scan(prefix, list);
-    if (!scanned && scanned.error().code != ErrorCode::corrupt_data) return scanned;
+    }
+    const std::int64_t blobs = std::ssize(summary.plants);
     const std::int64_t lost = std::max(expected, blobs) - std::ssize(volume.plants().all());
     if (lost == 0) return {};
     pager.report({SaveEvent::Kind::damaged, volume.def().name,
@@ -35,8 +32,25 @@ Result<> read_plants(VolumeState& volume, std::int64_t expected) {
 
 }  // namespace
 
-Result<SharedVolume> begin_volume(VolumeId id, Blueprint blueprint, Pager& pager) {
-    Result<Shelf> shelf = free_shelf(pager.storage(), blueprint.def.name);
+Result<ShelfSummary> read_shelf(Storage& storage, const Shelf& shelf) {
+    Pager pager(storage);
+    std::optional<Blob> tally = pager.read(shelf.tally_key());
+    if (!tally) return pager.status().error();
+    ShelfSummary summary{*std::move(tally)};
+    const Result<> scanned =
+        storage.scan(shelf.plant_prefix(), [&](std::string_view key, ByteView value) -> Result<> {
+            summary.plants.emplace_back(key, Bytes(value.begin(), value.end()));
+            return {};
+        });
+    if (!scanned && scanned.error().code != ErrorCode::corrupt_data) return scanned.error();
+    return summary;
+}
+
+Result<SharedVolume> begin_volume(VolumeId id, Blueprint blueprint, Pager& pager,
+                                  std::optional<std::uint32_t> slot) {
+    const std::string& name = blueprint.def.name;
+    Result<Shelf> shelf =
+        slot ? Result<Shelf>(Shelf(name, *slot)) : free_shelf(pager.storage(), name);
     if (!shelf) return shelf.error();
     const auto volume =
         std::make_shared<VolumeState>(id, std::move(blueprint), pager, *std::move(shelf), Tally{});
@@ -61,16 +75,17 @@ Result<> take_standing(VolumeState& volume, const Standing& standing) {
     if (!tiles) return tiles.error();
     if (*tiles) volume.set_tiles(*tiles, standing.last_tile);
     if (standing.moved_to) volume.move_to(*standing.moved_to);
-    if (standing.pose && can_move(volume.def()))
-        volume.set_motion(Motion{{volume.id(), *standing.pose}});
+    if (!standing.pose || !can_move(volume.def())) return {};
+    const auto [velocity, spin, centre] = standing.flight.value_or(std::array<Vec3, 3>{});
+    volume.set_motion(Motion{{volume.id(), *standing.pose, velocity, spin}, centre});
     return {};
 }
 
-Result<SharedVolume> open_volume(VolumeId id, Blueprint blueprint, Pager& pager,
-                                 std::uint32_t slot) {
+Result<SharedVolume> open_volume(VolumeId id, Blueprint blueprint, Pager& pager, std::uint32_t slot,
+                                 const ShelfSummary& summary) {
     const Shelf shelf(blueprint.def.name, slot);
     const std::string subject = "volume " + in_quotes(shelf.volume());
-    const Result<Tally> tally = read_tally(pager, shelf, *blueprint.palette);
+    const Result<Tally> tally = tally_in(summary.tally, pager, shelf, *blueprint.palette);
     if (!tally) return within(subject, tally.error());
     for (const std::string& material : tally->materials) {
         if (blueprint.palette->find(material)) continue;
@@ -79,24 +94,31 @@ Result<SharedVolume> open_volume(VolumeId id, Blueprint blueprint, Pager& pager,
             subject + " has rock of material " + in_quotes(material) + ", which its palette lacks"};
     }
     auto volume = std::make_shared<VolumeState>(id, std::move(blueprint), pager, shelf, *tally);
-    if (auto read = read_plants(*volume, tally->plants); !read)
+    if (auto read = list_plants(*volume, summary, tally->plants); !read)
         return within(subject, read.error());
     return volume;
 }
 
-Result<SharedVolume> open_volume(const Head& head, Pager& pager, const Generators* generators) {
-    Result<Layout> layout = read_layout_of(pager.storage(), head);
+Result<Blueprint> read_blueprint(Storage& storage, const StoredLayout& definition,
+                                 const Generators* generators, Assets assets) {
+    if (auto loaded = load_assets(storage, definition, assets); !loaded) return loaded.error();
+    Result<Layout> layout = restore_layout(definition, assets);
     if (!layout) return layout.error();
     const auto palette = make_palette(layout->materials);
     if (!palette) return palette.error();
     VolumeDef& def = layout->volumes[0];
     auto* terrain = std::get_if<Terrain>(&def.base);
     if (terrain != nullptr && generators == nullptr) terrain->generator.clear();
-    Result<Blueprint> blueprint =
-        Blueprint::of(def, {*palette, generators != nullptr ? *generators : Generators{}});
+    return Blueprint::of(def, {*palette, generators != nullptr ? *generators : Generators{}});
+}
+
+Result<SharedVolume> open_volume(const Head& head, Pager& pager, const Generators* generators) {
+    Result<Blueprint> blueprint = read_blueprint(pager.storage(), head.definition, generators);
     if (!blueprint) return blueprint.error();
+    const auto summary = read_shelf(pager.storage(), {blueprint->def.name, head.standing.slot});
+    if (!summary) return summary.error();
     Result<SharedVolume> volume =
-        open_volume({1}, *std::move(blueprint), pager, head.standing.slot);
+        open_volume({1}, *std::move(blueprint), pager, head.standing.slot, *summary);
     if (auto taken = volume ? take_standing(**volume, head.standing) : Result<>{}; !taken)
         return taken.error();
     return volume;

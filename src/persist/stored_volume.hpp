@@ -7,20 +7,41 @@ namespace karst::detail {
 
 using SharedVolume = std::shared_ptr<VolumeState>;
 
-/// A volume whose only edits are its sculpting, on a shelf that holds nothing.
-Result<SharedVolume> begin_volume(VolumeId id, Blueprint blueprint, Pager& pager);
+/// What a world must read of a shelf before it can have the volume.
+struct ShelfSummary {
+    Blob tally;
+    std::vector<std::pair<std::string, Bytes>> plants;  ///< Their keys and values.
+};
 
-/// A volume with the edits of a slot. It reads their tally and the plants, and no chunk.
-/// incompatible if they have a material or a type of foliage that the blueprint lacks.
-Result<SharedVolume> open_volume(VolumeId id, Blueprint blueprint, Pager& pager,
-                                 std::uint32_t slot);
+/// A volume as a worker has read it. Making it a part of a world then waits for nothing.
+struct StoredVolume {
+    Head head;
+    Assets assets;
+    ShelfSummary shelf;
+};
+
+Result<ShelfSummary> read_shelf(Storage& storage, const Shelf& shelf);
+
+/// A volume whose only edits are its sculpting, in a slot that holds nothing. With none given, it
+/// asks the storage for one.
+Result<SharedVolume> begin_volume(VolumeId id, Blueprint blueprint, Pager& pager,
+                                  std::optional<std::uint32_t> slot = {});
+
+/// A volume with the edits of a slot. incompatible if they have a material or a type of foliage
+/// that the blueprint lacks.
+Result<SharedVolume> open_volume(VolumeId id, Blueprint blueprint, Pager& pager, std::uint32_t slot,
+                                 const ShelfSummary& summary);
+
+/// Of a definition, apart from any world. It reads the assets that it is not given. With null for
+/// the generators, the base of a generated one is flat, which does for reading its chunks.
+Result<Blueprint> read_blueprint(Storage& storage, const StoredLayout& definition,
+                                 const Generators* generators, Assets assets = {});
 
 /// The tiles that play has left a volume with; null if those are its first, or it has none.
 Result<SharedTiles> tiles_in_play(const VolumeState& volume, const Standing& standing);
-/// Gives a volume that was just opened its place and its tiles.
+/// Gives a volume that was just opened its place, its tiles and its motion.
 Result<> take_standing(VolumeState& volume, const Standing& standing);
-/// A stored volume as its head defines it, apart from any world. With null for the generators, the
-/// base of a generated one is flat, which does for reading its chunks.
+/// A stored volume as `read_blueprint` defines it.
 Result<SharedVolume> open_volume(const Head& head, Pager& pager, const Generators* generators);
 
 }  // namespace karst::detail

@@ -2,114 +2,143 @@
 
 #include "core/hash.hpp"
 #include "persist/migration.hpp"
-#include "save/aside.hpp"
+#include "persist/shard_claims.hpp"
 
 namespace karst::detail {
 namespace {
 
-using State = SavedVolume::State;
-using Origin = Standing::Origin;
-
-Error of_another_layout(const std::string& how) {
-    return {ErrorCode::incompatible, "the save is of another layout: " + how};
-}
+/// Set in the slots that no search of the storage gives out.
+constexpr std::uint32_t unsearched_slot = 1U << 31;
 
 Error too_many_volumes() {
     return {ErrorCode::too_large, "a world may have 65535 volumes at most"};
 }
 
-StoredLayout definition_of(const StoredLayout::Volume& volume, const Palette& shared) {
-    return {store_palette(shared.materials()), {volume}};
-}
-
-bool comes_at_start(const Standing& standing) {
-    return standing.state == State::loaded && standing.origin != Origin::on_demand;
+Error not_in_the_save(const std::string& name) {
+    return {ErrorCode::not_found, "the save has no volume " + in_quotes(name)};
 }
 
 }  // namespace
 
+VolumeLoader::VolumeLoader(VolumeSet& volumes, Saver& saver, const SaveOptions& options)
+    : volumes_(volumes),
+      saver_(saver),
+      tracker_(saver.tracker()),
+      shard_(options.shard),
+      max_interiors_(options.max_interiors),
+      matcher_(volumes, saver, options),
+      reader_(matcher_, saver.leases(), saver.is_durable() ? volumes.pager().jobs() : nullptr) {}
+
 Result<> VolumeLoader::open(std::span<const VolumeDef> layout, std::span<const VolumeId> ids) {
-    if (auto read = read_layout(layout); !read) return read;
-    const Result<int> format = read_format(storage());
-    if (!format) return format.error();
-    saver_.note_format(*format);
-    const Result<Standings> standings = read_standings(storage());
+    if (auto defined = matcher_.define(layout); !defined) return defined;
+    if (auto opened = saver_.open(); !opened) return opened;
+    Pager& pager = volumes_.pager();
+    Result<Standings> standings = read_standings(pager.storage());
     if (!standings) return standings.error();
-    if (auto whole = check_whole(*standings); !whole) return whole;
-    const std::vector<std::string> others = others_in(*standings);
+    const auto claims = claim_volumes(layout, shard_, *standings, saver_.leases(), pager);
+    if (!claims) return claims.error();
 
-    std::vector<Candidate> wanted;
-    for (std::size_t i = 0; i < layout.size(); ++i) {
-        last_ = ids[i];
-        if (std::ranges::count(others, layout[i].name) == 0)
-            wanted.push_back({layout[i].name, last_});
-    }
-    for (const std::string& name : others) wanted.push_back({name, {++last_.value}});
+    if (!ids.empty()) last_ = ids.back();
+    std::vector<std::pair<std::string, VolumeId>> wanted;
+    for (const std::size_t i : claims->of_layout) wanted.emplace_back(layout[i].name, ids[i]);
+    for (const std::string& name : claims->others)
+        wanted.emplace_back(name, VolumeId{++last_.value});
     std::vector<Candidate> candidates;
-    for (Candidate& candidate : wanted) {
-        const Result<bool> is_ours = claim(candidate.name);
-        if (!is_ours) return is_ours.error();
-        if (*is_ours) candidates.push_back(std::move(candidate));
+    for (const auto& [name, id] : wanted) {
+        Result<Candidate> candidate = matcher_.read(name);
+        if (!candidate) return candidate.error();
+        candidates.emplace_back(*std::move(candidate)).id = id;
     }
-    if (auto brought = bring_in(candidates, true); !brought) return brought;
-    for (const Storage::Lease& lease : saver_.leases().all()) {
-        if (!saver_.has(lease.name)) saver_.leases().release(lease.name);
-    }
-    report_left_behind(*standings);
-    return {};
-}
+    if (auto matched = matcher_.match(candidates, true); !matched) return matched;
 
-Result<VolumeId> VolumeLoader::add(const VolumeDef& def, VolumeId id, Origin origin) {
-    Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons());
-    if (!blueprint) return blueprint.error();
-    if (auto made = make_way(def.name); !made) return made.error();
-    Result<VolumeId> added =
-        add_leased(*std::move(blueprint), id ? id : VolumeId{last_.value + 1}, origin);
-    if (!added) saver_.leases().release(def.name);
-    return added;
+    // Matching may have set some of the save aside.
+    standings = read_standings(pager.storage());
+    if (!standings) return standings.error();
+    for (const auto& [name, standing] : *standings) {
+        if (standing.is_removed() || !standing.parent.empty()) continue;
+        names_.insert(name);
+        if (standing.origin == Origin::on_demand) interiors_.insert(name);
+    }
+    if (auto read = saver_.records().open(pager, shard_, claims->predecessor); !read) return read;
+    for (const Candidate& candidate : candidates) admit(candidate, false);
+    static_cast<void>(saver_.leases().release_unwanted());
+    return {};
 }
 
 Result<VolumeId> VolumeLoader::add_fragment(VolumeDef def,
                                             const std::shared_ptr<const RemnantBase>& rock,
                                             VolumeId id) {
     if (volumes_.all().size() >= VolumeSet::max_volumes) return too_many_volumes();
-    if (!id) id = {is_cosmetic(def) ? ++last_debris_.value : last_.value + 1};
+    if (!id) id = is_cosmetic(def) ? VolumeId{++last_debris_.value} : next_id();
     const bool is_saved = rock && lifetime_of(def) == 0 && saver_.is_durable();
-    if (rock) def.name = "fragment " + std::to_string(id.value);
+    if (rock) def.name = fragment_prefix + std::to_string(id.value);
     if (is_saved) {
         const Result<std::shared_ptr<const Palette>> palette =
             def.materials.empty() ? volumes_.commons().palette : make_palette(def.materials);
-        auto& remnant = std::get<Remnant>(def.base);
-        remnant.voxels = rock->encode(**palette);
+        std::get<Remnant>(def.base).voxels = rock->encode(**palette);
         // Ids start afresh in each run and in each shard, so they would not tell it from others.
-        def.name +=
-            " " + hash_text(hash_bytes(bytes_of(remnant.origin + remnant.voxels),
-                                       hash_bytes(std::as_bytes(std::span(&def.position, 1)))));
+        def.name += " " + hash_text(saver_.run());
     }
     Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons(), rock);
     if (!blueprint) return blueprint.error();
-    if (is_saved && make_way(def.name)) {
-        if (add_leased(*blueprint, id, Origin::added)) return id;
-        saver_.leases().release(def.name);
-    }
+    if (is_saved) return add_new(*std::move(blueprint), id, Origin::added, false);
     if (id < VolumeSet::first_debris) last_ = std::max(last_, id);
     volumes_.add(std::make_shared<VolumeState>(id, *std::move(blueprint), volumes_.pager(),
                                                Shelf(def.name, 0), Tally{}));
     return id;
 }
 
+Result<VolumeId> VolumeLoader::add_interior(const VolumeDef& def) {
+    if (std::ssize(interiors_) >= max_interiors_) {
+        return Error{ErrorCode::too_large, "there are " + std::to_string(interiors_.size()) +
+                                               " interiors already, which is the limit"};
+    }
+    return add(def, {}, Origin::on_demand);
+}
+
+Result<Loading> VolumeLoader::prepare(const std::string& name) {
+    if (auto checked = Checks().name("the name", name).result(); !checked) return checked.error();
+    if (tracker_.find(name) != nullptr || is_known_absent(name)) return Loading::ready;
+    const VolumeReader::Reading* reading = reader_.ask(name);
+    if (reading == nullptr) return Loading::waiting;
+    if (*reading) return Loading::ready;
+    const Error error = reading->error();
+    reader_.forget(name);
+    return error;
+}
+
 Result<VolumeId> VolumeLoader::load(const std::string& name) {
     if (auto checked = Checks().name("the name", name).result(); !checked) return checked.error();
-    if (auto made = make_way(name); !made) return made.error();
-    std::vector<Candidate> one = {{name, {last_.value + 1}, true}};
-    const Result<> brought = bring_in(one, false);
-    if (brought && one[0].volume) return one[0].id;
-    saver_.leases().release(name);
-    if (!brought) return brought.error();
-    return Error{ErrorCode::not_found, "the save has no volume " + in_quotes(name)};
+    if (auto checked = check_room(name); !checked) return checked.error();
+    if (is_known_absent(name)) return not_in_the_save(name);
+    if (tracker_.is_unloading(name)) {
+        const VolumeId id = next_id();
+        last_ = tracker_.bring_back(name, id);
+        return id;
+    }
+    const Leases::Want lease(saver_.leases(), name);
+    VolumeReader::Reading family = reader_.take(name);
+    if (!family) return family.error();
+    // The storage may still have a fragment that has ended here, or one that is here already.
+    std::erase_if(*family, [&](const Candidate& it) {
+        return it.name != name && tracker_.find(it.name) != nullptr;
+    });
+    VolumeId id = last_;
+    for (Candidate& candidate : *family) candidate.id = {++id.value};
+    Candidate& asked_for = family->front();
+    asked_for.is_asked_for = true;
+    if (auto matched = matcher_.match(*family, false); !matched) return matched.error();
+    if (!asked_for.volume) {
+        forget_name(name);
+        return not_in_the_save(name);
+    }
+    // Nothing has kept the lease on the parent of a fragment that was asked for by itself.
+    for (const Candidate& candidate : *family) admit(candidate, asked_for.volume->is_fragment());
+    return asked_for.id;
 }
 
 Result<VolumeId> VolumeLoader::redefine(VolumeId volume, const VolumeDef& def) {
+    saver_.wait();
     if (auto found = volumes_.require(volume); !found) return found.error();
     if (const std::string& name = volumes_[volume].def().name; def.name != name) {
         return Error{ErrorCode::invalid_argument,
@@ -120,266 +149,118 @@ Result<VolumeId> VolumeLoader::redefine(VolumeId volume, const VolumeDef& def) {
     if (next.sculpting == volumes_[volume].def().sculpting) next.sculpting.reset();
     Result<Blueprint> blueprint = Blueprint::of(next, volumes_.commons());
     if (!blueprint) return blueprint.error();
-    if (auto saved = saver_.save(); !saved) return saved.error();
-    if (auto found = volumes_.require(volume); !found) return found.error();
     const auto start = next.sculpting ? read_sculpting(volumes_[volume]) : VolumeEdits{};
     if (!start) return start.error();
-    const auto slot = migrate(*volumes_.share(volume), *start, *blueprint, {}, saver_.leases());
+    const auto slot = migrate(*volumes_.share(volume), *start, *blueprint, {}, saver_.leases(),
+                              new_slot() & ~unsearched_slot);
     if (!slot) return slot.error();
-    const VolumeId id{last_.value + 1};
+    const auto summary = read_shelf(saver_.leases().storage(), {def.name, *slot});
+    if (!summary) return summary.error();
+    StoredLayout definition = matcher_.definition_of(*blueprint);
     const Result<SharedVolume> fresh =
-        open_volume(id, *std::move(blueprint), volumes_.pager(), *slot);
+        open_volume(next_id(), *std::move(blueprint), volumes_.pager(), *slot, *summary);
     if (!fresh) return fresh.error();
-    const bool is_on_demand = saver_.origin_of(def.name) == Origin::on_demand;
-    admit({.name = def.name,
-           .id = id,
-           .origin = is_on_demand ? Origin::on_demand : origin_in_play(def.name),
-           .volume = *fresh,
-           .definition = (*fresh)->blueprint().stored});
-    return id;
+    const bool is_interior = tracker_.find(def.name)->standing().origin == Origin::on_demand;
+    tracker_.dismiss(volume, SavedVolume::State::removed);
+    admit(*fresh, std::move(definition), is_interior ? Origin::on_demand : origin_in_play(def.name),
+          {.is_new = false});
+    return (*fresh)->id();
 }
 
-Result<> VolumeLoader::dismiss(VolumeId volume, State state) {
+Result<> VolumeLoader::dismiss(VolumeId volume, SavedVolume::State state) {
     if (auto found = volumes_.require(volume); !found) return found;
-    const Assets& assets = volumes_[volume].blueprint().assets;
-    if (state == State::unloaded && !saver_.has(volumes_[volume].def().name))
+    const std::string& name = volumes_[volume].def().name;
+    const bool is_unloaded = state == SavedVolume::State::unloaded;
+    if (is_unloaded && !tracker_.has(name))
         return Error{ErrorCode::not_allowed, "a fragment that is not saved cannot be unloaded"};
-    if (state == State::unloaded && !saver_.is_durable()) {
-        assets_at_hand_.insert(assets.begin(), assets.end());
-    }
-    saver_.dismiss(volume, state);
+    if (is_unloaded && !saver_.is_durable()) matcher_.remember(volumes_[volume].blueprint().assets);
+    if (tracker_.has(name) && (!is_unloaded || tracker_.find(name)->is_untouched()))
+        forget_name(name);
+    tracker_.dismiss(volume, state);
     return {};
 }
 
-Result<> VolumeLoader::read_layout(std::span<const VolumeDef> layout) {
-    if (layout.size() > VolumeSet::max_volumes) {
-        return Error{ErrorCode::too_large, "a layout may have 65535 volumes at most"};
-    }
-    for (const VolumeDef& def : layout) {
-        Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons());
-        if (!blueprint) return blueprint.error();
-        if (remnant_of(def) != nullptr)
-            return Error{.message = "volume " + in_quotes(def.name) +
-                                    " is a remnant, which only Karst makes"};
-        if (const auto skin = blueprint->assets.find(skin_of(blueprint->stored));
-            skin != blueprint->assets.end())
-            assets_at_hand_.insert(*skin);
-        if (layout_.try_emplace(def.name, *std::move(blueprint)).second) continue;
-        return Error{ErrorCode::invalid_argument, "two volumes are called " + in_quotes(def.name)};
-    }
-    return {};
+std::uint32_t VolumeLoader::new_slot() {
+    return static_cast<std::uint32_t>(combine(saver_.run(), ++slots_given_)) | unsearched_slot;
 }
 
-std::vector<std::string> VolumeLoader::others_in(const Standings& standings) const {
-    std::vector<std::string> names;
-    for (const auto& [name, standing] : standings) {
-        const bool is_other = !layout_.contains(name) || standing.origin == Origin::replacement;
-        if (is_own(standing) && is_other && comes_at_start(standing)) names.push_back(name);
-    }
-    std::ranges::stable_sort(names, {}, [&](const auto& name) { return standings.at(name).order; });
-    return names;
+bool VolumeLoader::is_known_absent(const std::string& name) const {
+    if (const UnsavedChanges* leaving = tracker_.find(name))
+        return leaving->standing().is_removed();
+    return shard_.empty() && !names_.contains(name) && !name.starts_with(fragment_prefix);
 }
 
-// One shard's damage must not keep the others from starting.
-Result<> VolumeLoader::check_whole(const Standings& standings) const {
-    const auto defined = read_names(storage(), definition_prefix);
-    if (!defined) return defined.error();
-    for (const std::string& name : *defined) {
-        if (standings.contains(name)) continue;
-        const auto head = read_head(storage(), name);
-        if (head) continue;
-        if (options_.shard.empty() || head.error().code != ErrorCode::corrupt_data)
-            return head.error();
-        volumes_.pager().report({SaveEvent::Kind::damaged, name, head.error().message});
-    }
-    return {};
+void VolumeLoader::forget_name(const std::string& name) {
+    names_.erase(name);
+    interiors_.erase(name);
 }
 
-Result<bool> VolumeLoader::claim(const std::string& name) {
-    const Result<> leased = saver_.leases().acquire(name);
-    if (!leased && leased.error().code != ErrorCode::in_use) return leased.error();
-    const auto head = read_head(storage(), name);
-    if (!head) return head.error();
-    const std::optional<Head>& found = *head;
-    if (!found || is_own(found->standing)) return leased ? Result<bool>(true) : leased.error();
-    // One that was handed over stays with its shard, even while that is down.
-    const Standing& standing = found->standing;
-    if (leased && (standing.origin == Origin::layout || standing.state != State::loaded))
-        return true;
-    leave_out(name, standing);
-    return false;
-}
-
-void VolumeLoader::leave_out(const std::string& name, const Standing& standing) const {
-    volumes_.pager().report({SaveEvent::Kind::held_elsewhere, name,
-                             "volume " + in_quotes(name) + " is left out, since shard " +
-                                 in_quotes(standing.shard) + " has it"});
-}
-
-// A shard that has a new name finds its layout's volumes, but not those that it added in play.
-void VolumeLoader::report_left_behind(const Standings& standings) const {
-    std::set<std::string> succeeded;
-    for (const auto& [name, standing] : standings) {
-        if (saver_.has(name) && !is_own(standing) && standing.state == State::loaded)
-            succeeded.insert(standing.shard);
-    }
-    for (const auto& [name, standing] : standings) {
-        const bool is_left = comes_at_start(standing) && !layout_.contains(name);
-        if (is_left && succeeded.contains(standing.shard)) leave_out(name, standing);
-    }
-}
-
-Result<> VolumeLoader::make_way(const std::string& name) {
+Result<> VolumeLoader::check_room(const std::string& name) const {
     if (volumes_.all().size() >= VolumeSet::max_volumes) return too_many_volumes();
-    if (saver_.has(name)) {
-        return Error{ErrorCode::invalid_argument,
-                     "the world has a volume " + in_quotes(name) + " already"};
-    }
-    if (auto gone = saver_.see_off(name); !gone) return gone;
-    return saver_.leases().acquire(name);
+    if (!tracker_.has(name)) return {};
+    return Error{ErrorCode::invalid_argument,
+                 "the world has a volume " + in_quotes(name) + " already"};
 }
 
-Result<VolumeId> VolumeLoader::add_leased(Blueprint blueprint, VolumeId id, Origin origin) {
-    const std::string name = blueprint.def.name;
-    const auto head = read_head(storage(), name);
+Result<> VolumeLoader::check_name_free(const std::string& name) {
+    const Error is_there{ErrorCode::invalid_argument,
+                         "the save has a volume " + in_quotes(name) + " already; load that one"};
+    if (tracker_.find(name) != nullptr || (shard_.empty() && names_.contains(name)))
+        return is_there;
+    if (auto leased = saver_.leases().acquire(name); !leased) return leased.error();
+    const auto head = read_head(saver_.leases().storage(), name);
     if (!head) return head.error();
-    if (const std::optional<Head>& found = *head;
-        found && found->standing.state != State::removed) {
-        return Error{ErrorCode::invalid_argument,
-                     "the save has a volume " + in_quotes(name) + " already; load that one"};
-    }
-    Result<SharedVolume> volume = begin_volume(id, std::move(blueprint), volumes_.pager());
+    return *head && !(*head)->standing.is_removed() ? is_there : Result<>{};
+}
+
+Result<VolumeId> VolumeLoader::add(const VolumeDef& def, VolumeId id, Origin origin) {
+    Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons());
+    if (!blueprint) return blueprint.error();
+    if (auto checked = check_room(def.name); !checked) return checked.error();
+    // Another shard may just have taken the name. With workers, the first save finds that out.
+    const bool is_likely_free = volumes_.pager().jobs() != nullptr && !names_.contains(def.name) &&
+                                tracker_.find(def.name) == nullptr;
+    const bool is_unchecked = is_known_absent(def.name) || is_likely_free;
+    const Leases::Want lease(saver_.leases(), def.name);
+    if (auto checked = is_unchecked ? Result<>{} : check_name_free(def.name); !checked)
+        return checked.error();
+    return add_new(*std::move(blueprint), id ? id : next_id(), origin, is_unchecked);
+}
+
+Result<VolumeId> VolumeLoader::add_new(Blueprint blueprint, VolumeId id, Origin origin,
+                                       bool is_unchecked) {
+    StoredLayout definition = matcher_.definition_of(blueprint);
+    const Result<SharedVolume> volume =
+        begin_volume(id, std::move(blueprint), volumes_.pager(), new_slot());
     if (!volume) return volume.error();
-    admit({.name = name,
-           .id = id,
-           .origin = origin,
-           .volume = *volume,
-           .definition = (*volume)->blueprint().stored});
+    admit(*volume, std::move(definition), origin, {.is_unchecked = is_unchecked});
     return id;
 }
 
-Result<> VolumeLoader::bring_in(std::vector<Candidate>& candidates, bool is_all) {
-    for (bool may_write = options_.on_layout_change != LayoutChange::refuse;; may_write = false) {
-        for (Candidate& candidate : candidates) {
-            candidate = {candidate.name, candidate.id, candidate.is_asked_for};
-            Result<> examined = examine(candidate);
-            if (!examined && examined.error().code != ErrorCode::incompatible) return examined;
-            if (!examined) candidate.misfit = examined.error().message;
-        }
-        const auto first =
-            std::ranges::find_if(candidates, [](const auto& c) { return c.misfit.has_value(); });
-        if (first == candidates.end()) break;
-        if (!may_write) return of_another_layout(first->misfit.value_or(""));
-        if (auto done = reconcile(candidates, is_all); !done) return done;
-    }
-    for (const Candidate& candidate : candidates) {
-        if (candidate.volume) admit(candidate);
-    }
-    return {};
+void VolumeLoader::admit(const Candidate& candidate, bool is_unchecked) {
+    if (!candidate.volume) return;
+    const auto head = candidate.stored ? std::optional(candidate.stored->head) : std::nullopt;
+    admit(candidate.volume, candidate.definition, candidate.origin, {head, !head, is_unchecked});
 }
 
-Result<> VolumeLoader::examine(Candidate& candidate) const {
-    auto head = read_head(storage(), candidate.name);
-    if (!head) return head.error();
-    const std::optional<Head>& stored = candidate.stored = *std::move(head);
-    const auto in_layout = layout_.find(candidate.name);
-    const bool is_of_layout =
-        in_layout != layout_.end() && (!stored || stored->standing.origin != Origin::replacement);
-    if (stored ? stored->standing.state == State::removed : !is_of_layout) return {};
-
-    Result<Blueprint> blueprint = is_of_layout ? in_layout->second : blueprint_of(*stored);
-    if (!blueprint) return blueprint.error();
-    if (stored && is_of_layout) {
-        const auto how =
-            difference_of(stored->definition.volumes[0].ground, blueprint->stored.ground);
-        if (how) return Error{ErrorCode::incompatible, *how};
-    } else if (stored) {
-        if (stored->standing.origin == Origin::layout && !candidate.is_asked_for) {
-            return Error{ErrorCode::incompatible,
-                         "only the save has a volume " + in_quotes(candidate.name)};
-        }
-        const Origin origin = stored->standing.origin;
-        candidate.origin = origin == Origin::layout ? Origin::borrowed : origin;
+void VolumeLoader::admit(const SharedVolume& volume, StoredLayout definition, Origin origin,
+                         const UnsavedChanges::Start& start) {
+    Standing standing = start.stored ? start.stored->standing : Standing{};
+    standing.origin = origin;
+    standing.state = SavedVolume::State::loaded;
+    standing.slot = volume->chunks().shelf().slot();
+    standing.order = volume->id().value;
+    standing.shard = shard_;
+    const std::string& name = volume->def().name;
+    if (const Remnant* remnant = remnant_of(volume->def())) {
+        standing.parent = remnant->origin;
+    } else {
+        names_.insert(name);
     }
-    Pager& pager = volumes_.pager();
-    Result<SharedVolume> volume =
-        stored ? open_volume(candidate.id, *std::move(blueprint), pager, stored->standing.slot)
-               : begin_volume(candidate.id, *std::move(blueprint), pager);
-    if (!volume) return volume.error();
-    candidate.volume = *std::move(volume);
-    candidate.definition = candidate.volume->blueprint().stored;
-    return stored ? take_standing(*candidate.volume, stored->standing) : Result<>{};
-}
-
-// It shares this world's palette, unless it was saved with materials that this one lacks.
-Result<Blueprint> VolumeLoader::blueprint_of(const Head& head) const {
-    Result<Layout> layout = read_layout_of(storage(), head, assets_at_hand_);
-    if (!layout) return layout.error();
-    VolumeDef& def = layout->volumes[0];
-    const auto is_known = [&](const MaterialDef& m) {
-        return bool{volumes_.commons().palette->find(m.name)};
-    };
-    if (def.materials.empty() && !std::ranges::all_of(layout->materials, is_known)) {
-        def.materials = layout->materials;
-    }
-    return Blueprint::of(def, volumes_.commons());
-}
-
-Result<std::uint32_t> VolumeLoader::migrate_stored(const Head& head, const Blueprint& blueprint) {
-    const Result<SharedVolume> old =
-        open_volume(head, volumes_.pager(), &volumes_.commons().generators);
-    if (!old) return old.error();
-    const Result<VolumeEdits> start = read_sculpting(**old);
-    if (!start) return start.error();
-    return migrate(**old, *start, blueprint, head.standing, saver_.leases());
-}
-
-Result<> VolumeLoader::reconcile(const std::vector<Candidate>& candidates, bool is_all) {
-    const bool migrates = options_.on_layout_change == LayoutChange::migrate;
-    AsideNote note{.is_whole = is_all && !migrates && options_.shard.empty()};
-    std::vector<std::string> keys;
-    std::vector<Storage::Write> writes;
-    for (const Candidate& candidate : candidates) {
-        if (!candidate.stored || (migrates && !candidate.misfit)) continue;
-        if (note.reason.empty()) note.reason = candidate.misfit.value_or("");
-        keys.push_back(definition_prefix + candidate.name);
-        keys.push_back(standing_prefix + candidate.name);
-        const auto in_layout = layout_.find(candidate.name);
-        if (!migrates || in_layout == layout_.end()) continue;
-        const Blueprint& blueprint = in_layout->second;
-        const auto slot = migrate_stored(*candidate.stored, blueprint);
-        if (!slot)
-            return within("volume " + in_quotes(candidate.name) + " cannot be migrated",
-                          slot.error());
-        Standing standing = candidate.stored->standing;
-        standing.origin = Origin::layout;
-        standing.slot = *slot;
-        if (tiling_of(blueprint.def) == nullptr) standing.tiles.reset();
-        add_asset_writes(blueprint.assets, writes);
-        writes.push_back(definition_write(
-            candidate.name, definition_of(blueprint.stored, *volumes_.commons().palette)));
-        writes.push_back(standing_write(candidate.name, standing));
-    }
-    const Result<int> number = set_aside(saver_.leases(), note, std::move(keys), std::move(writes));
-    if (!number) return number.error();
-    volumes_.pager().report(
-        {SaveEvent::Kind::layout_changed,
-         {},
-         std::string(migrates ? "the save is migrated" : "the world starts afresh") + ", since " +
-             note.reason + "; the old one is set aside as number " + std::to_string(*number)});
-    return {};
-}
-
-void VolumeLoader::admit(const Candidate& candidate) {
-    Head head{definition_of(candidate.definition, *volumes_.commons().palette),
-              candidate.stored ? candidate.stored->standing : Standing{}};
-    head.standing.origin = candidate.origin;
-    head.standing.state = State::loaded;
-    head.standing.slot = candidate.volume->chunks().shelf().slot();
-    head.standing.order = candidate.id.value;
-    head.standing.shard = options_.shard;
-    last_ = std::max(last_, candidate.id);
-    saver_.admit(candidate.volume, std::move(head), candidate.stored);
+    if (origin == Origin::on_demand) interiors_.insert(name);
+    last_ = std::max(last_, volume->id());
+    reader_.forget(name);
+    tracker_.admit(volume, {std::move(definition), std::move(standing)}, start);
 }
 
 }  // namespace karst::detail

@@ -15,6 +15,8 @@ namespace {
 constexpr double gap = 1000;
 constexpr int places_in_row = 256;
 constexpr std::size_t max_type_bytes = 63;
+/// For which one stays loaded after a player who waits to go in has last asked.
+constexpr std::int64_t updates_awaited = 30;
 
 const Interior& interior_of(const VolumeDef& def) { return std::get<Interior>(def.base); }
 
@@ -50,6 +52,42 @@ const Interiors::Home* Interiors::find(VolumeId volume) const {
 
 Result<VolumeId> Interiors::open(const ToolRequest& request, const std::string& guest,
                                  const DiggerDef& def) {
+    const Result<Home> home = choose(request, guest, def);
+    if (!home) return home.error();
+    const VolumeId id = loaded(*home);
+    return id ? id : bring_in(*home, home->owner == guest);
+}
+
+Result<Loading> Interiors::prepare(const ToolRequest& request, const std::string& guest,
+                                   const DiggerDef& def) {
+    const Result<Home> home = choose(request, guest, def);
+    if (!home) return home.error();
+    VolumeId id = loaded(*home);
+    if (!id) {
+        Result<Loading> read = loader_.prepare(home->name());
+        if (!read || *read == Loading::waiting) return read;
+        const Result<VolumeId> brought = bring_in(*home, home->owner == guest);
+        if (!brought) return brought.error();
+        id = *brought;
+    }
+    Pager& pager = volumes().pager();
+    homes_.at(id).awaited_until = pager.clock() + updates_awaited;
+    // All that `way_in` and a dig for room can read.
+    const VolumeState& volume = volumes()[id];
+    const Vec3 half = interior_of(volume.def()).cavity / (2 * volume.def().voxel_size);
+    const Vec3 centre = volume.frame().centre();
+    const VoxelBox cavity{voxel_at(centre - half), voxel_at(centre + half) + 1};
+    const Pager::Impatience impatience(pager);
+    const Pager::Watch watch(pager);
+    volume.chunks().fetch(chunks_of(cavity).grown(2));
+    if (auto status = pager.status(); !status) return status.error();
+    if (watch.missed()) return Loading::waiting;
+    homes_.at(id).awaited_until = -1;
+    return Loading::ready;
+}
+
+Result<Interiors::Home> Interiors::choose(const ToolRequest& request, const std::string& guest,
+                                          const DiggerDef& def) const {
     if (!def.may_enter)
         return Error{ErrorCode::not_allowed, "the player may not enter an interior"};
     const Result<const VolumeDef*> type = find_type(request.interior);
@@ -67,24 +105,43 @@ Result<VolumeId> Interiors::open(const ToolRequest& request, const std::string& 
                                          : interior_of(**type).open_to_guests);
     if (!is_welcome)
         return Error{ErrorCode::not_allowed, "the player may not visit " + in_quotes(owner)};
-    for (const auto& [id, home] : homes_) {
-        if (home.type == *type && home.owner == owner) return id;
-    }
+    return Home{owner, *type};
+}
 
-    VolumeDef fresh = **type;
-    fresh.name += ":" + owner;
-    Result<VolumeId> loaded = loader_.load(fresh.name);
-    if (loaded) {
-        const WorldPos place = free_place(volumes()[*loaded].def().size, *loaded);
-        if (place != volumes()[*loaded].def().position)
-            static_cast<void>(volumes().move(*loaded, {place}));
-        if (find(*loaded) != nullptr) return loaded;
+VolumeId Interiors::loaded(const Home& home) const {
+    const auto found = std::ranges::find_if(homes_, [&](const auto& it) {
+        return it.second.type == home.type && it.second.owner == home.owner;
+    });
+    return found != homes_.end() ? found->first : VolumeId{};
+}
+
+Result<VolumeId> Interiors::bring_in(const Home& home, bool may_be_new) {
+    VolumeDef fresh = *home.type;
+    fresh.name = home.name();
+    Result<VolumeId> id = loader_.load(fresh.name);
+    if (id) {
+        move_with_fragments(*id, free_place(volumes()[*id].def().size, *id));
+        if (find(*id) != nullptr) return id;
         return Error{ErrorCode::incompatible,
                      "volume " + in_quotes(fresh.name) + " is no interior"};
     }
-    if (loaded.error().code != ErrorCode::not_found || owner != guest) return loaded;
+    if (id.error().code != ErrorCode::not_found || !may_be_new) return id;
     fresh.position = free_place(fresh.size, {});
-    return loader_.add_on_demand(fresh);
+    return loader_.add_interior(fresh);
+}
+
+void Interiors::move_with_fragments(VolumeId interior, WorldPos place) {
+    const VolumeDef& def = volumes()[interior].def();
+    const Vec3 way = place - def.position;
+    if (way == Vec3{}) return;
+    for (const VolumeState& volume : volumes().all()) {
+        const Remnant* remnant = remnant_of(volume.def());
+        if (remnant == nullptr || remnant->origin != def.name) continue;
+        Motion motion = *volume.motion();
+        motion.state.transform.position = motion.state.transform.position + way;
+        volumes().pose(volume.id(), motion);
+    }
+    static_cast<void>(volumes().move(interior, {place}));
 }
 
 Vec3 Interiors::way_in(VolumeId interior, const Capsule& body) const {
@@ -121,7 +178,8 @@ void Interiors::note_exit(VolumeId interior, const std::string& player) {
 void Interiors::unload_unless(const std::function<bool(VolumeId, const Home&)>& is_wanted) {
     std::vector<VolumeId> idle;
     for (const auto& [id, home] : homes_) {
-        if (!is_wanted(id, home)) idle.push_back(id);
+        if (home.awaited_until < volumes().pager().clock() && !is_wanted(id, home))
+            idle.push_back(id);
     }
     for (const VolumeId id : idle)
         static_cast<void>(loader_.dismiss(id, SavedVolume::State::unloaded));
@@ -157,7 +215,8 @@ WorldPos Interiors::free_place(Vec3 size, VolumeId own) const {
     std::set<std::pair<std::int32_t, std::int32_t>> taken;
     for (const VolumeState& volume : volumes().all()) {
         const Bounds bounds = volume.frame().to_world(volume.bounds());
-        if (volume.id() == own) continue;
+        // The fragments of interiors lie down here too, and would push each new one further down.
+        if (volume.id() == own || volume.is_fragment()) continue;
         if (find(volume.id()) == nullptr) {
             floor = std::min(floor, bounds.min.y);
             continue;

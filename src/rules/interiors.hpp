@@ -15,6 +15,9 @@ public:
     struct Home {
         std::string owner;
         const VolumeDef* type = nullptr;
+        std::int64_t awaited_until = -1;  ///< By the pager's clock: someone is on the way in.
+
+        std::string name() const { return type->name + ":" + owner; }
     };
 
     Interiors(VolumeSet& volumes, VolumeLoader& loader, Saver& saver)
@@ -28,6 +31,9 @@ public:
     /// Brings the interior that a player asks for into the world, if their rules allow it.
     Result<VolumeId> open(const ToolRequest& request, const std::string& guest,
                           const DiggerDef& def);
+    /// Does the same a step at a time, and never waits for the storage while there are workers.
+    Result<Loading> prepare(const ToolRequest& request, const std::string& guest,
+                            const DiggerDef& def);
     /// How far a body must move to stand in the cavity, clear of rock if there is such a place.
     Vec3 way_in(VolumeId interior, const Capsule& body) const;
     bool may_edit(VolumeId volume, const std::string& player) const;
@@ -36,6 +42,13 @@ public:
 
 private:
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
+    /// The one that a player asks for, if their rules let them in.
+    Result<Home> choose(const ToolRequest& request, const std::string& guest,
+                        const DiggerDef& def) const;
+    /// None unless the world has it.
+    VolumeId loaded(const Home& home) const;
+    Result<VolumeId> bring_in(const Home& home, bool may_be_new);
+    void move_with_fragments(VolumeId interior, WorldPos place);
     Result<const VolumeDef*> find_type(const std::string& name) const;
     WorldPos free_place(Vec3 size, VolumeId own) const;
 

@@ -3,11 +3,9 @@
 namespace karst::detail {
 namespace {
 
-/// No volume has this name. Its lease keeps two worlds from giving out one number.
-const std::string numbering_lease;
-
 Result<> add_all_keys(Storage& storage, std::vector<std::string>& keys) {
-    for (const std::string& prefix : {definition_prefix, standing_prefix, game_prefix}) {
+    for (const std::string& prefix :
+         {definition_prefix, standing_prefix, game_prefix, record_prefix}) {
         const auto names = read_names(storage, prefix);
         if (!names) return names.error();
         for (const std::string& name : *names) keys.push_back(prefix + name);
@@ -71,8 +69,9 @@ Result<int> set_aside(Leases& leases, const AsideNote& note, std::vector<std::st
     keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
     for (const std::string& key : keys) {
         if (!key.starts_with(standing_prefix)) continue;
-        if (auto held = leases.acquire(key.substr(standing_prefix.size())); !held)
-            return held.error();
+        const auto name = read_lease_name(leases.storage(), key.substr(standing_prefix.size()));
+        if (!name) return name.error();
+        if (auto held = leases.acquire(*name); !held) return held.error();
     }
     if (auto held = leases.acquire(numbering_lease); !held) return held.error();
     Result<int> number = commit_aside(leases, note, keys, std::move(writes));

@@ -7,6 +7,9 @@
 // group, and its edits stay in their slot.
 namespace karst::detail {
 
+/// No volume has this name. Its lease keeps two worlds from changing the groups at once.
+inline const std::string numbering_lease;
+
 /// Why a group was set aside, and what it holds.
 struct AsideNote {
     std::string reason;

@@ -4,7 +4,8 @@ namespace karst::detail {
 namespace {
 
 /// Added to the origin of a standing.
-constexpr std::uint64_t has_tiles = 8, has_pose = 16;
+constexpr std::uint64_t has_tiles = 8, has_pose = 16, has_flight = 32, has_run = 64,
+                        has_parent = 128;
 
 Error unreadable(std::string_view key) { return damaged_save(in_quotes(key) + " cannot be read"); }
 
@@ -16,6 +17,31 @@ Result<Asset> load_asset(Storage& storage, const std::string& hash) {
     Asset asset = read_asset(in);
     if (!in.done()) return unreadable(asset_prefix + hash);
     return asset;
+}
+
+std::array<Vec3, 3> read_flight(ByteReader& in) {
+    std::array<Vec3, 3> flight;
+    for (Vec3& part : flight) {
+        part = {in.real(), in.real(), in.real()};
+        if (Checks().position({}, WorldPos{} + part).failed()) in.fail();
+    }
+    return flight;
+}
+
+// Format 1 names a fragment's parent only in its definition.
+void take_parent(const StoredLayout& definition, Standing& standing) {
+    const Settings& ground = definition.volumes[0].ground;
+    if (const auto origin = ground.find("origin"); origin != ground.end())
+        standing.parent = origin->second;
+}
+
+std::optional<StoredLayout> decode_definition(const std::optional<Bytes>& content,
+                                              const std::string& name) {
+    ByteReader in(content ? ByteView(*content) : ByteView{});
+    StoredLayout definition = read_layout(in);
+    const bool is_sound =
+        in.done() && definition.volumes.size() == 1 && definition.volumes[0].ground["name"] == name;
+    return is_sound ? std::optional(std::move(definition)) : std::nullopt;
 }
 
 }  // namespace
@@ -50,18 +76,24 @@ std::vector<Tile> read_tiles(ByteReader& in) {
 Bytes encode(const Standing& standing) {
     ByteWriter out;
     out.natural(static_cast<std::uint64_t>(standing.origin) + (standing.tiles ? has_tiles : 0) +
-                (standing.pose ? has_pose : 0));
+                (standing.pose ? has_pose : 0) + (standing.flight ? has_flight : 0) +
+                (standing.run != 0 ? has_run : 0) + (standing.parent.empty() ? 0 : has_parent));
     out.natural(static_cast<std::uint64_t>(standing.state));
     out.natural(standing.slot).natural(standing.order).text(standing.shard);
     if (standing.tiles) write_tiles(out.natural(standing.last_tile.value), *standing.tiles);
     if (standing.pose) write_place(out, *standing.pose);
+    if (standing.flight) {
+        for (const Vec3 part : *standing.flight) out.real(part.x).real(part.y).real(part.z);
+    }
+    if (standing.run != 0) out.fixed(standing.run);
+    if (!standing.parent.empty()) out.text(standing.parent);
     if (standing.moved_to) write_place(out, *standing.moved_to);
     return out.take();
 }
 
 std::optional<Standing> decode_standing(ByteView content) {
     ByteReader in(content);
-    const std::uint64_t origin = in.natural(2 * has_pose - 1);
+    const std::uint64_t origin = in.natural(2 * has_parent - 1);
     if (origin % has_tiles > static_cast<std::uint64_t>(Standing::Origin::on_demand)) return {};
     Standing standing{static_cast<Standing::Origin>(origin % has_tiles),
                       in.choice(SavedVolume::State::removed),
@@ -72,6 +104,9 @@ std::optional<Standing> decode_standing(ByteView content) {
         standing.tiles = read_tiles(in);
     }
     if ((origin & has_pose) != 0) standing.pose = read_place(in);
+    if ((origin & has_flight) != 0) standing.flight = read_flight(in);
+    if ((origin & has_run) != 0) standing.run = in.fixed();
+    if ((origin & has_parent) != 0) standing.parent = in.text();
     if (!in.at_end()) standing.moved_to = read_place(in);
     return in.done() ? std::optional(std::move(standing)) : std::nullopt;
 }
@@ -126,13 +161,15 @@ Result<int> read_format(Storage& storage) {
     const auto content = read_sealed(storage, format_key);
     if (!content) return content.error();
     if (!*content) return is_empty.error();
-    if (auto known = check_version(ByteReader(**content).natural()); !known) return known.error();
-    return save_version;
+    const std::uint64_t version = ByteReader(**content).natural();
+    if (auto known = check_version(version, save_version, "the save"); !known) return known.error();
+    return static_cast<int>(version);
 }
 
-Result<std::map<std::string, Standing>> read_standings(Storage& storage, const std::string& group) {
+Result<Standings> read_standings(Storage& storage, const std::string& group,
+                                 const std::string& start) {
     const std::string prefix = group + standing_prefix;
-    std::map<std::string, Standing> standings;
+    Standings standings;
     const auto add = [&](std::string_view key, ByteView value) -> Result<> {
         const std::optional<ByteView> content = unsealed(key, value);
         std::optional<Standing> standing = content ? decode_standing(*content) : std::nullopt;
@@ -140,8 +177,27 @@ Result<std::map<std::string, Standing>> read_standings(Storage& storage, const s
         standings.emplace(key.substr(prefix.size()), *std::move(standing));
         return {};
     };
-    if (auto scanned = storage.scan(prefix, add); !scanned) return scanned.error();
+    if (auto scanned = storage.scan(prefix + start, add); !scanned) return scanned.error();
+    const std::string definitions = group + definition_prefix;
+    for (auto& [name, standing] : standings) {
+        if (!name.starts_with(fragment_prefix) || standing.run != 0) continue;
+        const auto content = read_sealed(storage, definitions + name);
+        if (!content) return content.error();
+        if (const auto definition = decode_definition(*content, name))
+            take_parent(*definition, standing);
+    }
     return standings;
+}
+
+Result<std::vector<std::string>> read_fragment_names(Storage& storage, const std::string& parent) {
+    const Result<Standings> standings = read_standings(storage, {}, fragment_prefix);
+    if (!standings) return standings.error();
+    std::vector<std::string> names;
+    for (const auto& [name, standing] : *standings) {
+        if (standing.parent == parent && !standing.is_removed()) names.push_back(name);
+    }
+    std::ranges::stable_sort(names, {}, [&](const auto& it) { return standings->at(it).order; });
+    return names;
 }
 
 Result<std::vector<std::string>> read_names(Storage& storage, const std::string& prefix) {
@@ -162,24 +218,28 @@ Result<std::optional<Head>> read_head(Storage& storage, const std::string& name)
     if (!*definition && !*standing) return std::optional<Head>();
     const std::optional<Standing> decoded = decode_standing(standing->value_or(Bytes{}));
     if (!decoded) return unreadable(standing_prefix + name);
-    const Bytes bytes = definition->value_or(Bytes{});
-    ByteReader in(bytes);
-    Head head{read_layout(in), *decoded};
-    if (!in.done() || head.definition.volumes.size() != 1 ||
-        head.definition.volumes[0].ground["name"] != name) {
-        return unreadable(definition_prefix + name);
-    }
+    std::optional<StoredLayout> layout = decode_definition(*definition, name);
+    if (!layout) return unreadable(definition_prefix + name);
+    Head head{*std::move(layout), *decoded};
+    take_parent(head.definition, head.standing);
     return std::optional(std::move(head));
 }
 
-Result<Layout> read_layout_of(Storage& storage, const Head& head, Assets at_hand) {
-    for (const std::string& hash : assets_of(head.definition.volumes[0])) {
-        if (at_hand.contains(hash)) continue;
+Result<std::string> read_lease_name(Storage& storage, const std::string& name) {
+    if (!name.starts_with(fragment_prefix)) return name;
+    const auto head = read_head(storage, name);
+    if (!head && head.error().code != ErrorCode::corrupt_data) return head.error();
+    return head && *head ? (*head)->standing.lease(name) : name;
+}
+
+Result<> load_assets(Storage& storage, const StoredLayout& definition, Assets& assets) {
+    for (const std::string& hash : assets_of(definition.volumes[0])) {
+        if (assets.contains(hash)) continue;
         auto asset = load_asset(storage, hash);
         if (!asset) return asset.error();
-        at_hand[hash] = *std::move(asset);
+        assets[hash] = *std::move(asset);
     }
-    return restore_layout(head.definition, at_hand);
+    return {};
 }
 
 }  // namespace karst::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include <karst/saves.hpp>
 
 #include "save/format.hpp"
@@ -27,7 +29,19 @@ struct Standing {
     std::optional<Transform> pose;           ///< Of a body.
     std::optional<std::vector<Tile>> tiles;  ///< If they were changed.
     TileId last_tile;                        ///< With those.
+    /// Of a body: the velocity of its centre of mass, its spin, and that centre. None at rest.
+    std::optional<std::array<Vec3, 3>> flight;
+    std::uint64_t run = 0;  ///< That last changed the volume.
+    std::string parent;     ///< Of a fragment: the volume that it is saved, leased and loaded with.
+
+    /// The name of the lease that covers the volume called `name`.
+    const std::string& lease(const std::string& name) const {
+        return parent.empty() ? name : parent;
+    }
+    bool is_removed() const { return state == SavedVolume::State::removed; }
 };
+
+using Standings = std::map<std::string, Standing>;  ///< By name.
 
 /// A volume has two blobs, so that the loss of either is noticed.
 struct Head {
@@ -57,14 +71,18 @@ Result<> add_erasures(Storage& storage, std::string_view prefix,
 Result<std::optional<Bytes>> read_sealed(Storage& storage, const std::string& key);
 /// 0 for an empty storage. incompatible if it is newer than this Karst.
 Result<int> read_format(Storage& storage);
-/// By name: the current ones, or those of a group that was set aside.
-Result<std::map<std::string, Standing>> read_standings(Storage& storage,
-                                                       const std::string& group = {});
+/// The current ones, or those of a group that was set aside, whose names begin with `start`.
+Result<Standings> read_standings(Storage& storage, const std::string& group = {},
+                                 const std::string& start = {});
+/// Those that are not removed, in their order.
+Result<std::vector<std::string>> read_fragment_names(Storage& storage, const std::string& parent);
 /// The rest of each key that begins with the prefix.
 Result<std::vector<std::string>> read_names(Storage& storage, const std::string& prefix);
 /// None if the save has no such volume.
 Result<std::optional<Head>> read_head(Storage& storage, const std::string& name);
-/// The layout of its one volume. It reads those assets that are not at hand.
-Result<Layout> read_layout_of(Storage& storage, const Head& head, Assets at_hand = {});
+/// The name of the lease that covers a volume, whether or not the save has that.
+Result<std::string> read_lease_name(Storage& storage, const std::string& name);
+/// Adds those of the definition that `assets` lacks.
+Result<> load_assets(Storage& storage, const StoredLayout& definition, Assets& assets);
 
 }  // namespace karst::detail

@@ -207,4 +207,19 @@ void ChunkIndex::add_writes(Node& node, const Place& place,
     if (node.is_changed) writes.push_back(sealed(key_of(place), out.take()));
 }
 
+void ChunkIndex::copy_from(const ChunkIndex& other) {
+    root_ = copy_of(other.root_);
+    emptied_ = other.emptied_;
+}
+
+ChunkIndex::Slot ChunkIndex::copy_of(const Slot& slot) {
+    Slot copy{slot.value};
+    if (!slot.node) return copy;
+    copy.node = std::make_unique<Node>();
+    copy.node->mask = slot.node->mask;
+    copy.node->is_changed = slot.node->is_changed;
+    for (const Slot& way : slot.node->slots) copy.node->slots.push_back(copy_of(way));
+    return copy;
+}
+
 }  // namespace karst::detail

@@ -29,6 +29,9 @@ public:
     /// Catches up with a value that a save has stored, and reads nothing.
     void note(ChunkPos position, Value value);
 
+    /// Makes it all that another of the same shelf and level is.
+    void copy_from(const ChunkIndex& other);
+
     /// The nodes that `set` has changed.
     void add_writes(std::vector<Storage::Write>& writes) const;
 
@@ -63,6 +66,7 @@ private:
     std::string key_of(const Place& at) const {
         return shelf_.node_key(level_, at.tier, at.corner);
     }
+    static Slot copy_of(const Slot& slot);
     /// Null on a miss.
     Node* open(Slot& slot, const Place& place) const;
     static std::unique_ptr<Node> decode(const Blob& blob, const Place& place);

@@ -1,5 +1,7 @@
 #include "save/format.hpp"
 
+#include <utility>
+
 #include "core/bytes.hpp"
 #include "core/hash.hpp"
 
@@ -83,11 +85,11 @@ Storage::Write rekeyed(std::string_view key, ByteView value, std::string new_key
     return {std::move(new_key), Bytes(value.begin(), value.end())};
 }
 
-Result<> check_version(std::uint64_t version, const std::string& subject) {
-    if (version == save_version) return {};
+Result<> check_version(std::uint64_t version, int newest, const std::string& subject) {
+    if (version >= 1 && std::cmp_less_equal(version, newest)) return {};
     return Error{ErrorCode::incompatible, subject + " has format " + std::to_string(version) +
-                                              "; this version of Karst reads format " +
-                                              std::to_string(save_version)};
+                                              "; this version of Karst reads up to format " +
+                                              std::to_string(newest)};
 }
 
 Error damaged_save(const std::string& how) {

@@ -10,17 +10,26 @@
 // The keys and the checksums of a save. docs/save-format.md gives the bytes.
 namespace karst::detail {
 
-inline constexpr int save_version = 1;
+inline constexpr int save_version = 2;
+/// Of packs and exported edits.
+inline constexpr int file_version = 1;
 
 inline const std::string format_key = "format";
 // A name follows each of these.
 inline const std::string definition_prefix = "volume/";
 inline const std::string standing_prefix = "standing/";
 inline const std::string game_prefix = "game/";
+inline const std::string writer_prefix = "writer/";
+inline const std::string run_prefix = "run/";
+inline const std::string record_prefix = "record/";
+inline const std::string fragment_prefix = "fragment ";  ///< Of a volume's name.
 inline const std::string asset_prefix = "asset/";
 // The key that a blob had follows each of these; in the first, after a number.
 inline const std::string aside_prefix = "aside/";
 inline const std::string damaged_prefix = "damaged/";
+
+/// What the keys of kept changes begin with. A number follows.
+inline const std::string kept_prefix = "kept/";
 
 /// The keys of one volume's edits. A volume that is migrated or restored gets another slot, so that
 /// the old edits stay whole.
@@ -60,7 +69,7 @@ std::optional<ByteView> unsealed(std::string_view key, ByteView value);
 Storage::Write rekeyed(std::string_view key, ByteView value, std::string new_key);
 
 /// incompatible unless this Karst reads it.
-Result<> check_version(std::uint64_t version, const std::string& subject = "the save");
+Result<> check_version(std::uint64_t version, int newest, const std::string& subject);
 Error damaged_save(const std::string& how);
 
 }  // namespace karst::detail

@@ -1,14 +1,31 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 
 #include <karst/storage.hpp>
 
 namespace karst::detail {
 
-/// Leases that are given back when this goes.
+/// The leases that a world has, which are given back when this goes. Any thread may call it, and
+/// only `acquire` and the releases wait for the storage.
 class Leases {
 public:
+    /// While one lives, `release_unwanted` leaves the lease of that name alone.
+    class Want {
+    public:
+        Want(Leases& leases, std::string name);
+        Want(const Want&) = delete;
+        Want& operator=(const Want&) = delete;
+        ~Want();
+
+        const std::string& name() const { return name_; }
+
+    private:
+        Leases& leases_;
+        std::string name_;
+    };
+
     explicit Leases(Storage& storage) : storage_(storage) {}
     Leases(const Leases&) = delete;
     Leases& operator=(const Leases&) = delete;
@@ -16,17 +33,31 @@ public:
 
     Storage& storage() const { return storage_; }
     std::vector<Storage::Lease> all() const;
-    bool has(const std::string& name) const { return tokens_.contains(name); }
+    bool has(const std::string& name) const;
+    /// Whether `release_unwanted` may have anything to do.
+    bool has_unwanted() const;
 
     /// Unless it has that one already.
-    Result<> acquire(const std::string& name);
+    Result<Storage::Lease> acquire(const std::string& name);
     void release(const std::string& name);
-    /// For one that is lost, or was released elsewhere.
-    void forget(const std::string& name) { tokens_.erase(name); }
+    /// Those that cannot be released now are tried again by the next call.
+    Result<> release_unwanted();
+    /// For one that is lost.
+    void forget(const std::string& name);
 
 private:
+    using Tokens = std::map<std::string, std::uint64_t>;
+
+    /// Finishes the release of one in `leaving_`.
+    Result<> give_back(const std::string& name);
+
     Storage& storage_;
-    std::map<std::string, std::uint64_t> tokens_;
+    std::mutex calling_;  ///< Held over calls of the storage, and guards `leaving_`.
+    Tokens leaving_;      ///< The storage may or may not have heard of their release.
+    mutable std::mutex mutex_;
+    Tokens held_;
+    std::map<std::string, int> wants_;
+    bool has_unwanted_ = false;
 };
 
 }  // namespace karst::detail

@@ -23,10 +23,8 @@ std::optional<Tally> decode_tally(const Blob& blob) {
     return in.done() ? std::optional(std::move(tally)) : std::nullopt;
 }
 
-Result<Tally> read_tally(Pager& pager, const Shelf& shelf, const Palette& palette) {
-    const std::optional<Blob> blob = pager.read(shelf.tally_key());
-    if (!blob) return pager.status().error();
-    if (std::optional<Tally> tally = decode_tally(*blob)) return *std::move(tally);
+Result<Tally> tally_in(const Blob& blob, Pager& pager, const Shelf& shelf, const Palette& palette) {
+    if (std::optional<Tally> tally = decode_tally(blob)) return *std::move(tally);
     pager.report({SaveEvent::Kind::damaged, shelf.volume(),
                   damaged_save("the chunks of volume " + in_quotes(shelf.volume()) +
                                " had to be counted again")
@@ -64,8 +62,8 @@ void add_materials(Tally& tally, const Chunk& chunk, const Palette& palette) {
     for (const MaterialId id : materials_in(chunk)) tally.materials.insert(palette[id].name);
 }
 
-Result<Shelf> free_shelf(Storage& storage, const std::string& volume) {
-    for (std::uint32_t slot = 0;; ++slot) {
+Result<Shelf> free_shelf(Storage& storage, const std::string& volume, std::uint32_t first) {
+    for (std::uint32_t slot = first;; ++slot) {
         Shelf shelf(volume, slot);
         bool is_taken = false;
         const Result<> scanned = storage.scan(shelf.prefix(), [&](std::string_view, ByteView) {

@@ -21,7 +21,7 @@ Storage::Write tally_write(const Shelf& shelf, const Tally& tally);
 std::optional<Tally> decode_tally(const Blob& blob);
 
 /// Of a shelf that has been written. If the tally is damaged, this reports that and counts again.
-Result<Tally> read_tally(Pager& pager, const Shelf& shelf, const Palette& palette);
+Result<Tally> tally_in(const Blob& blob, Pager& pager, const Shelf& shelf, const Palette& palette);
 
 /// From the chunks and plants themselves, less those that are damaged.
 Result<Tally> recount(Storage& storage, const Shelf& shelf, const Palette& palette);
@@ -29,7 +29,7 @@ Result<Tally> recount(Storage& storage, const Shelf& shelf, const Palette& palet
 /// Adds the names of the chunk's materials.
 void add_materials(Tally& tally, const Chunk& chunk, const Palette& palette);
 
-/// The first of the volume that holds nothing.
-Result<Shelf> free_shelf(Storage& storage, const std::string& volume);
+/// The volume's first that holds nothing, from a slot on.
+Result<Shelf> free_shelf(Storage& storage, const std::string& volume, std::uint32_t first = 0);
 
 }  // namespace karst::detail

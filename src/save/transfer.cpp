@@ -1,5 +1,6 @@
 #include <karst/saves.hpp>
 
+#include "core/hash.hpp"
 #include "save/aside.hpp"
 #include "save/tally.hpp"
 
@@ -74,7 +75,9 @@ Result<> bring_volume(Storage& backup, const std::string& name, Leases& leases,
     const auto found = read_head(backup, name);
     if (!found) return found.error();
     Head head = found->value_or(Head{});
-    if (auto held = leases.acquire(name); !held) return held;
+    if (auto held = leases.acquire(head.standing.lease(name)); !held) return held.error();
+    // No journal that was written for the volume that this replaces fits this one.
+    head.standing.run = scramble(head.standing.run) | 1;
     const Result<Shelf> shelf = free_shelf(leases.storage(), name);
     if (!shelf) return shelf.error();
     const Shelf old(name, std::exchange(head.standing.slot, shelf->slot()));
@@ -138,11 +141,13 @@ Result<> restore_save(Storage& save, Storage& backup) {
     }
     Result<> done = detail::Copier(backup, leases).copy(detail::asset_prefix, detail::asset_prefix);
     if (!done) return done;
-    done = backup.scan(detail::game_prefix, [&](std::string_view key, ByteView value) -> Result<> {
-        incoming.add({std::string(key), Bytes(value.begin(), value.end())});
-        return {};
-    });
-    if (!done) return done;
+    for (const std::string& prefix : {detail::game_prefix, detail::record_prefix}) {
+        done = backup.scan(prefix, [&](std::string_view key, ByteView value) -> Result<> {
+            incoming.add({std::string(key), Bytes(value.begin(), value.end())});
+            return {};
+        });
+        if (!done) return done;
+    }
     return incoming.put(leases, {"a backup was restored", !detail::has_shards(save)});
 }
 

@@ -27,6 +27,18 @@ ChunkStore::ChunkStore(Pager& pager, Shelf shelf, std::shared_ptr<const Palette>
       size_(tally.chunks),
       sum_(tally.hash) {}
 
+ChunkStore::ChunkStore(const ChunkStore& other)
+    : ChunkStore(other.pager_, other.shelf_, other.palette_, other.extent_,
+                 {other.is_stored_, other.size_, 0, other.sum_}) {
+    index_.copy_from(other.index_);
+    revision_ = other.revision_;
+    unsaved_ = other.unsaved_;
+    rebased_ = other.rebased_;
+    entries_ = other.entries_;
+    unhashed_ = other.unhashed_;
+    bytes_ = other.bytes_;
+}
+
 const ChunkRef& ChunkStore::find(ChunkPos position) const {
     if (const auto found = entries_.find(position); found != entries_.end()) {
         found->second.used = pager_.clock();

@@ -42,7 +42,8 @@ public:
 
     ChunkStore(Pager& pager, Shelf shelf, std::shared_ptr<const Palette> palette,
                const ChunkBox& extent, const Tally& tally);
-    ChunkStore(const ChunkStore&) = delete;
+    /// The copy is the one that is saved from then on.
+    ChunkStore(const ChunkStore& other);
     ChunkStore& operator=(const ChunkStore&) = delete;
 
     Pager& pager() const { return pager_; }

@@ -41,6 +41,25 @@ VolumeState::VolumeState(VolumeId id, Blueprint blueprint, Pager& pager, Shelf s
     if (is_fragment()) motion_ = Motion{{id, frame_.transform()}};
 }
 
+VolumeState::VolumeState(VolumeId id, const VolumeState& left)
+    : id_(id),
+      blueprint_(left.blueprint_),
+      frame_(left.frame_),
+      base_chunks_(blueprint_.base),
+      anchors_(left.anchors_),
+      motion_(left.motion_),
+      workable_(left.workable_),
+      first_tiles_(left.first_tiles_),
+      last_tile_(left.last_tile_),
+      chunks_(left.chunks_) {
+    if (motion_) motion_->state.id = id;
+    for (const auto& [old, listing] : left.plants_.all()) {
+        PlantId plant = old;
+        plant.volume = id;
+        plants_.set(plant, listing);
+    }
+}
+
 ChunkRef VolumeState::chunk(ChunkPos position) const {
     const ChunkRef& changed = chunks_.find(position);
     return changed ? changed : base_chunks_.chunk(position);

@@ -36,6 +36,8 @@ class VolumeState final : public Field {
 public:
     /// The tally is of what the shelf holds. Its plants are yet to be listed.
     VolumeState(VolumeId id, Blueprint blueprint, Pager& pager, Shelf shelf, const Tally& tally);
+    /// One that has left the world, as it comes back under another id.
+    VolumeState(VolumeId id, const VolumeState& left);
 
     VolumeId id() const { return id_; }
     const VolumeDef& def() const { return blueprint_.def; }

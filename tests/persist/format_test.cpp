@@ -4,7 +4,7 @@
 #include "core/bytes.hpp"
 #include "support/foliage.hpp"
 #include "support/meshes.hpp"
-#include "support/test_storage.hpp"
+#include "support/saved_world.hpp"
 
 // The files in formats/ never change. Each new version adds its own, made by the test that writes
 // them, with KARST_WRITE_FORMAT set.
@@ -13,8 +13,20 @@ namespace {
 
 using testing::IsEmpty;
 
-std::string path_of(int version) {
-    return KARST_SOURCE_DIR "/tests/persist/formats/" + std::to_string(version) + ".blobs";
+std::string path_of(const std::string& name) {
+    return KARST_SOURCE_DIR "/tests/persist/formats/" + name + ".blobs";
+}
+
+Blobs read_blobs(const std::string& name) {
+    std::ostringstream file;
+    file << std::ifstream(path_of(name), std::ios::binary).rdbuf();
+    const Bytes bytes = bytes_from(file.str());
+    Blobs blobs;
+    for (detail::ByteReader in(bytes); !in.at_end();) {
+        const std::string key = in.text();
+        blobs[key] = bytes_from(in.text());
+    }
+    return blobs;
 }
 
 Layout sample_layout() {
@@ -82,7 +94,7 @@ TEST(SaveFormat, ThisVersionWritesTheSampleWhole) {
     if (std::getenv("KARST_WRITE_FORMAT") != nullptr) {
         detail::ByteWriter out;
         for (const auto& [key, value] : storage.blobs) out.text(key).block(value);
-        std::ofstream(path_of(must(list_save(storage)).format), std::ios::binary)
+        std::ofstream(path_of(std::to_string(must(list_save(storage)).format)), std::ios::binary)
             << detail::text_in(out.bytes());
     }
     expect_sample(storage);
@@ -92,16 +104,27 @@ TEST(SaveFormat, ASaveOfEachVersionOpensWhole) {
     TestStorage latest;
     play_sample(latest);
     for (int version = 1; version <= must(list_save(latest)).format; ++version) {
-        std::ostringstream file;
-        file << std::ifstream(path_of(version), std::ios::binary).rdbuf();
-        const Bytes bytes = bytes_from(file.str());
-        TestStorage storage;
-        for (detail::ByteReader in(bytes); !in.at_end();) {
-            const std::string key = in.text();
-            storage.blobs[key] = bytes_from(in.text());
-        }
+        TestStorage storage(read_blobs(std::to_string(version)));
         ASSERT_EQ(must(list_save(storage)).format, version);
         expect_sample(storage);
+        EXPECT_EQ(must(list_save(storage)).format, must(list_save(latest)).format);
+        EXPECT_THAT(must(verify_save(storage)), IsEmpty());
+    }
+}
+
+TEST(SaveFormat, TheFragmentsOfFormatOneFindTheirParent) {
+    const std::vector<std::int64_t> voxels = {76, 128};
+    for (const bool is_handed_over : {false, true}) {
+        TestStorage storage(read_blobs("1-fragments"));
+        for (int run = 0; run < 2; ++run) {
+            World world =
+                must(World::create({.volumes = is_handed_over ? std::vector<VolumeDef>()
+                                                              : std::vector{breakable_pillar()}},
+                                   {.storage = &storage, .saves = {.shard = "east"}}));
+            if (is_handed_over && run == 0) must(world.load_volume("pillar"));
+            EXPECT_EQ(WorldSummary(world).fragments, voxels);
+        }
+        EXPECT_THAT(must(verify_save(storage)), IsEmpty());
     }
 }
 

@@ -73,7 +73,8 @@ TEST_F(Saves, HappenAnIntervalAfterAChange) {
     EXPECT_THAT(next_events(world, Kind::saved, 600), IsEmpty());
     dig(world, {5, -20, 0}, 3);
     EXPECT_TRUE(world.stats().unsaved);
-    EXPECT_THAT(next_events(world, Kind::saved, 600), SizeIs(1));
+    EXPECT_THAT(next_events(world, Kind::saved, 600), IsEmpty()) << "the game has yet to pay";
+    EXPECT_THAT(next_events(world, Kind::saved), SizeIs(1));
     EXPECT_FALSE(world.stats().unsaved);
     EXPECT_EQ(saved_hash(), world.hash());
 }
@@ -115,11 +116,13 @@ TEST_F(Saves, AnOlderBackgroundSaveNeverLandsOnANewerOne) {
     World world = open({.jobs = &jobs});
     dig(world, {0, -20, 0}, 3);
     const std::uint64_t older = world.hash();
+    for (int i = 0; i < 2; ++i) world.update(0);
     must(world.save_in_background());
     build(world, {0, -20, 0}, 4, "gold");
     jobs.run_all();
     EXPECT_EQ(saved_hash(), older);
 
+    for (int i = 0; i < 2; ++i) world.update(0);
     must(world.save_in_background());
     dig(world, {1, -20, 0}, 2);
     must(world.save());

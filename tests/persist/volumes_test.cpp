@@ -263,14 +263,15 @@ TEST_F(VolumesInPlay, AWorldThatHasLostALeaseCannotWriteThatVolumeAndSavesTheOth
     dig(other, {5, 0, 0}, 2);
     must(other.save());
 
-    must(frozen.set_data("bag", bytes_from("stale")));
+    must(frozen.set_data("bag", bytes_from("gold")));
     dig(frozen, {}, 2);
     dig(frozen, {0, 12, 0}, 2);
     EXPECT_TRUE(fails(frozen.save(), ErrorCode::lease_lost, "ground"));
-    EXPECT_THAT(next_events(frozen, SaveEvent::Kind::held_elsewhere),
-                ElementsAre(HasSubstr("dropped")));
+    EXPECT_THAT(next_events(frozen, SaveEvent::Kind::kept), ElementsAre(HasSubstr("ground")));
     EXPECT_THAT(names_of(frozen), ElementsAre("rock"));
-    EXPECT_EQ(must(other.data("bag")), std::nullopt);
+    EXPECT_EQ(must(other.data("bag")), bytes_from("gold"));
+    const KeptChanges kept = must(list_kept(storage)).at(0);
+    EXPECT_TRUE(fails(import_kept(storage, storage, kept.number), ErrorCode::in_use));
     layout.volumes.push_back(boulder("rock"));
     EXPECT_EQ(hash_after_restart(layout, storage), frozen.hash() + other.hash());
 
@@ -278,6 +279,12 @@ TEST_F(VolumesInPlay, AWorldThatHasLostALeaseCannotWriteThatVolumeAndSavesTheOth
     EXPECT_THAT(next_events(frozen, SaveEvent::Kind::held_elsewhere, 5),
                 ElementsAre(HasSubstr("rock")));
     must(frozen.save());
+
+    must(other.unload_volume({1}));
+    must(other.save());
+    must(import_kept(storage, storage, kept.number));
+    must(other.load_volume("ground"));
+    EXPECT_FALSE(is_solid(other, {0, -1, 0}) || is_solid(other, {5, -1, 0}));
 }
 
 TEST(Edits, GoFromOneVolumeIntoALiveOneAsAStep) {

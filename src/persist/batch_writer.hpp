@@ -1,0 +1,34 @@
+#pragma once
+
+#include "persist/batch.hpp"
+#include "save/leases.hpp"
+
+// One save, as a worker does it.
+namespace karst::detail {
+
+/// Where a world's changes go.
+struct Destination {
+    Leases& leases;
+    Storage* journal = nullptr;
+    std::string journal_name;
+
+    Storage& storage() const { return leases.storage(); }
+};
+
+struct Receipt {
+    Result<> outcome;
+    std::vector<std::vector<IndexNote>> notes;  ///< For each of the batch's volumes.
+    std::vector<std::string> keys;              ///< That it wrote.
+    std::vector<SaveEvent> events;
+    std::vector<std::string> lost;  ///< Leases that another world has. Nothing was written.
+    /// The game's keys that another shard has written. Their values are kept, whatever the outcome.
+    std::vector<std::string> conflicts;
+    std::string kept_in;  ///< Where those are, for a message.
+};
+
+/// Takes the leases that it lacks, encodes the batch, brings the indexes and the coarse levels up
+/// to it, and commits it all. It starts from what the storage holds, so it is safe to repeat after
+/// any failure.
+Receipt write_batch(const Destination& to, const Batch& batch);
+
+}  // namespace karst::detail
