@@ -13,6 +13,10 @@ constexpr double burst_seconds = 5;
 constexpr std::size_t max_inbox = 1024;
 constexpr std::size_t max_waiting_replies = 1024;
 
+/// Seconds that a player stands still for an interior to be read, before that is refused.
+constexpr double longest_wait = 3;
+/// Seconds, of four pings, after which a connection makes way for a new one of the same owner.
+constexpr double longest_silence = 2;
 /// Metres around a player who is teleported that the reply waits for.
 constexpr double arrival_distance = 40;
 
@@ -45,6 +49,7 @@ void ServerSide::receive(Transport::Event event) {
         return;
     }
     if (peer.is_dropped) return;
+    peer.last_heard = time_;
     if (++peer.messages_owed > def_.messages_per_second * burst_seconds ||
         peer.inbox.size() >= max_inbox) {
         drop(event.peer, peer,
@@ -62,22 +67,53 @@ void ServerSide::receive(Transport::Event event) {
 }
 
 void ServerSide::read_inbox(PeerId id, Peer& peer) {
+    if (!peer.owner && !peer.inbox.empty()) {
+        const Bytes hello = std::move(peer.inbox.front());
+        peer.inbox.pop_front();
+        if (auto greeted = greet(peer, ByteReader(hello)); !greeted)
+            drop(id, peer, greeted.error());
+    }
+    bool has_news = !peer.player;
+    if (!peer.player && (!peer.owner || peer.is_dropped || !welcome(id, peer))) return;
     // A request waits for the next update behind anything that the game has yet to see, such as the
     // player's steps.
-    for (bool has_news = false; !peer.inbox.empty();) {
+    while (!peer.inbox.empty()) {
         const bool is_request = is_kind(peer.inbox.front(), ToServer::use) ||
                                 is_kind(peer.inbox.front(), ToServer::catch_up);
         if (is_request && has_news) return;
+        if (is_kind(peer.inbox.front(), ToServer::use) &&
+            must_wait(peer, ByteReader(peer.inbox.front())))
+            return;
         const Bytes bytes = std::move(peer.inbox.front());
         peer.inbox.pop_front();
-        has_news = has_news || !peer.player || is_kind(bytes, ToServer::game);
-        const Result<> handled = peer.player ? handle(id, *peer.player, ByteReader(bytes))
-                                             : greet(id, peer, ByteReader(bytes));
+        has_news = has_news || is_kind(bytes, ToServer::game);
+        const Result<> handled = handle(id, *peer.player, ByteReader(bytes));
         if (!handled) drop(id, peer, handled.error());
     }
 }
 
-Result<> ServerSide::greet(PeerId id, Peer& peer, ByteReader in) {
+bool ServerSide::must_wait(Peer& peer, ByteReader use) {
+    Player& player = *peer.player;
+    use.choice(last_to_server);
+    read_id<RequestId>(use);
+    const ToolRequest request = read_use(use).request;
+    const Digger& digger = player.digger;
+    if (!use.done() || request.tool != Tool::enter || digger.interior() || !digger.body())
+        return false;
+    volumes().pager().begin_attempt();
+    const Result<Loading> loading = rules_.interiors.prepare(request, *peer.owner, digger.def());
+    const double since = std::exchange(player.waiting_since, std::nullopt).value_or(time_);
+    if (!loading) {
+        player.refusal = loading.error();
+    } else if (*loading == Loading::waiting && time_ - since > longest_wait) {
+        player.refusal = Error{ErrorCode::io, "the interior was not read in time"};
+    } else if (*loading == Loading::waiting) {
+        player.waiting_since = since;
+    }
+    return player.waiting_since.has_value();
+}
+
+Result<> ServerSide::greet(Peer& peer, ByteReader in) {
     if (in.choice(last_to_server) != ToServer::hello || in.text() != protocol_name)
         return malformed();
     if (const std::uint64_t version = in.natural(); version != protocol_version) {
@@ -86,15 +122,30 @@ Result<> ServerSide::greet(PeerId id, Peer& peer, ByteReader in) {
     }
     const std::string credentials = in.text();
     if (!in.done() || credentials.size() > max_credentials_bytes) return malformed();
-    if (stats().clients >= def_.max_players) {
-        return Error{ErrorCode::io, "the server is full; its limit of players is " +
-                                        std::to_string(def_.max_players)};
-    }
-    const Result<std::string> owner =
-        def_.admit ? def_.admit(peer.identity, credentials) : peer.identity;
+    Result<std::string> owner = def_.admit ? def_.admit(peer.identity, credentials) : peer.identity;
     if (!owner) return fault(owner.error().message);
+    peer.owner = *std::move(owner);
+    peer.since = time_;
+    return {};
+}
 
-    peer.player = std::make_unique<Player>(*this, id, *owner);
+bool ServerSide::welcome(PeerId id, Peer& peer) {
+    for (auto& [other_id, other] : peers_) {
+        // One that has spoken since is another window of the same player's.
+        if (!other.player || peer.owner->empty() || other.owner != peer.owner ||
+            (other.last_heard >= peer.since && !other.is_dropped))
+            continue;
+        if (time_ - other.last_heard > longest_silence)
+            drop(other_id, other, {ErrorCode::io, "the player has joined again"});
+        if (!other.is_dropped || time_ - peer.since < 2 * longest_silence) return false;
+    }
+    if (stats().clients >= def_.max_players) {
+        drop(id, peer,
+             {ErrorCode::io,
+              "the server is full; its limit of players is " + std::to_string(def_.max_players)});
+        return false;
+    }
+    peer.player = std::make_unique<Player>(*this, id, *peer.owner);
     ByteWriter out = message(ToClient::welcome);
     write_time(out.natural(peer.player->digger.author().value), time_);
 
@@ -105,8 +156,8 @@ Result<> ServerSide::greet(PeerId id, Peer& peer, ByteReader in) {
         peer.player->outlet.bulk(parcel, ParcelLane::volumes);
     peer.player->rules_sent = rules_message(peer.player->digger);
     peer.player->outlet.hold_live_until(peer.player->outlet.last_mark());
-    events_.push_back({ServerEvent::Kind::joined, id, {}, *owner});
-    return {};
+    events_.push_back({ServerEvent::Kind::joined, id, {}, *peer.owner});
+    return true;
 }
 
 Result<> ServerSide::handle(PeerId id, Player& player, ByteReader in) {
@@ -170,7 +221,8 @@ Result<> ServerSide::handle_request(PeerId id, Player& player, ToServer kind, By
     if (!in.done()) return malformed();
     player.feed.begin_request(request, use.is_predicted);
     volumes().pager().begin_attempt();
-    Result<EditResult> outcome = player.referee.run(use, time_);
+    const std::optional<Error> refusal = std::exchange(player.refusal, std::nullopt);
+    Result<EditResult> outcome = refusal ? *refusal : player.referee.run(use, time_);
     // The cause may name the database, which is not for a player to see.
     const bool is_away =
         !outcome && (outcome.error().code == ErrorCode::io || !volumes().pager().status());

@@ -19,7 +19,7 @@ public:
 
     struct Rules {
         Diggers& diggers;
-        const Interiors& interiors;
+        Interiors& interiors;
         DiggerSource make_digger;
     };
 
@@ -47,13 +47,16 @@ private:
         SmokeFeed smoke;
         Referee referee;
         Bytes rules_sent;
-        bool is_new = true;  ///< Until the game has had its turn to place them.
+        std::optional<double> waiting_since;  ///< For an interior to be read.
+        std::optional<Error> refusal;         ///< Of the request that has waited.
+        bool is_new = true;                   ///< Until the game has had its turn to place them.
     };
 
     struct Peer {
         std::string identity;
-        double since = 0;
-        double messages_owed = 0;  ///< That the rate has yet to pay off.
+        double since = 0, last_heard = 0;
+        std::optional<std::string> owner;  ///< Once it has been admitted.
+        double messages_owed = 0;          ///< That the rate has yet to pay off.
         bool is_dropped = false;
         std::deque<Bytes> inbox;
         std::unique_ptr<Player> player;  ///< It outlasts a drop, until the transport confirms that.
@@ -74,8 +77,13 @@ private:
 
     void receive(Transport::Event event);
     void read_inbox(PeerId id, Peer& peer);
+    /// Whether the use is a way into an interior that a worker has yet to read.
+    bool must_wait(Peer& peer, ByteReader use);
+    /// Lets in a peer that has been admitted, once it is clear that no dead connection of the same
+    /// owner has their author id. Gives whether it has.
+    bool welcome(PeerId id, Peer& peer);
     /// An error is the reason to drop the peer.
-    Result<> greet(PeerId id, Peer& peer, ByteReader in);
+    Result<> greet(Peer& peer, ByteReader in);
     Result<> handle(PeerId id, Player& player, ByteReader in);
     Result<> handle_unreliable(PeerId id, Player& player, ByteReader in);
     Result<> handle_request(PeerId id, Player& player, ToServer kind, ByteReader& in);

@@ -158,5 +158,21 @@ TEST(Trust, AClientJoinsAgainWithTheSameWorld) {
     EXPECT_EQ(world->hash(), second.world.hash());
 }
 
+TEST(Rejoining, TakesThePlaceOfAConnectionThatHasDiedButNotOfOneThatLives) {
+    Match match;
+    Player& first = match.join();
+    const AuthorId author = first.client.author();
+    Player& second_window = match.join();
+    EXPECT_NE(second_window.client.author(), author);
+    EXPECT_EQ(match.server.stats().clients, 2);
+
+    // Neither is updated any more, and the transport does not notice.
+    std::list<Player> dead;
+    dead.splice(dead.end(), match.players);
+    Player& again = match.join();
+    EXPECT_EQ(again.client.author(), author);
+    EXPECT_EQ(match.server.stats().clients, 1);
+}
+
 }  // namespace
 }  // namespace karst::test
