@@ -10,9 +10,7 @@ namespace {
 /// One each to save, to journal, to read chunks and to load volumes, since any may hang.
 constexpr int threads_for_storage = 4;
 
-StateWriter writer_to(Saver& /*saver*/) {
-    return [](const std::string& /*key*/, const std::optional<Bytes>& /*value*/) {};
-}
+StateWriter writer_to(Saver& saver) { return std::bind_front(&Saver::set_record, &saver); }
 
 }  // namespace
 
@@ -27,6 +25,9 @@ Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
     if (auto defined = parts->regions.define(layout.protected_regions); !defined)
         return defined.error();
     if (auto opened = parts->loader.open(layout.volumes, ids); !opened) return opened.error();
+    const SavedState& records = parts->saver.records().all();
+    if (auto loaded = parts->regions.load(records); !loaded) return loaded.error();
+    if (auto loaded = parts->players.load(records); !loaded) return loaded.error();
     parts->events.gathering().volumes.clear();
     parts->reshaped.take();
     return parts;

@@ -32,8 +32,9 @@ public:
 
     Result<> set_data(std::string_view key, std::optional<Bytes> value);
     Result<std::optional<Bytes>> data(std::string_view key) const { return data_.get(key); }
-    /// Says that a record has been set.
-    void touch() { start_timer(interval_); }
+    void set_record(const std::string& key, std::optional<Bytes> value) {
+        if (records_.set(key, std::move(value))) start_timer(interval_);
+    }
     /// The game is reading the events, so what it sets before its next edit pays for them.
     void note_events_read() { is_paying_ = true; }
 

@@ -9,15 +9,16 @@ std::string records_of(const std::string& shard) {
 
 }  // namespace
 
-void ShardRecords::set(const std::string& key, std::optional<Bytes> value) {
+bool ShardRecords::set(const std::string& key, std::optional<Bytes> value) {
     const auto found = all_.find(key);
-    if (found != all_.end() ? value == found->second : !value) return;
+    if (found != all_.end() ? value == found->second : !value) return false;
     if (is_durable_) unsaved_[key] = value ? std::make_shared<const Bytes>(*value) : nullptr;
     if (value) {
         all_[key] = *std::move(value);
     } else {
         all_.erase(found);
     }
+    return true;
 }
 
 Result<> ShardRecords::open(Pager& pager, const std::string& shard,

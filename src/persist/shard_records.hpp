@@ -12,8 +12,8 @@ public:
     explicit ShardRecords(bool is_durable) : is_durable_(is_durable) {}
 
     const std::map<std::string, Bytes, std::less<>>& all() const { return all_; }
-    /// None erases the key.
-    void set(const std::string& key, std::optional<Bytes> value);
+    /// None erases the key. Gives whether that is a change.
+    bool set(const std::string& key, std::optional<Bytes> value);
 
     /// Reads those of `shard`, and takes over those of a shard that it goes on in place of.
     Result<> open(Pager& pager, const std::string& shard,
