@@ -8,5 +8,6 @@ add_library(karst_import STATIC
     read_image.cpp read_mesh.cpp skin_builder.cpp smooth_steps.cpp survey.cpp tiff_file.cpp
     tiff_reader.cpp)
 karst_library(import REQUIRES assimp libjpeg OpenEXR libpng libtiff-4)
+target_include_directories(karst_import PRIVATE ../disk/private)
 target_link_libraries(karst_import
     PRIVATE assimp::assimp JPEG::JPEG OpenEXR::OpenEXR PNG::PNG TIFF::TIFF)

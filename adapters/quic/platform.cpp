@@ -7,8 +7,9 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
+
+#include "disk/atomic_file.hpp"
 
 namespace karst::quic {
 namespace {
@@ -176,20 +177,10 @@ void UdpSocket::wait(Time span) const {
 }
 
 Result<> create_private_file(const std::filesystem::path& file, Octets content) {
-    std::string draft = file.native() + ".XXXXXX";
-    const int handle = mkstemp(draft.data());  // Its mode is 0600 from the start.
-    if (handle < 0) return last_error();
-    errno = ENOSPC;  // What a short write means, though it does not say so.
-    // A link never replaces a file, so two programs that start at once end up with the same one.
-    // Renaming is for the file systems that have no links.
-    const bool made = write(handle, content.data(), content.size()) == std::ssize(content) &&
-                      fsync(handle) == 0 &&
-                      (link(draft.c_str(), file.c_str()) == 0 || errno == EEXIST ||
-                       rename(draft.c_str(), file.c_str()) == 0);
-    Result<> result = made ? Result<>() : last_error();
-    close(handle);
-    unlink(draft.c_str());
-    return result;
+    const std::string_view text(reinterpret_cast<const char*>(content.data()), content.size());
+    Result<> made = disk::write_file(file, disk::IfExists::refuse, text, disk::Readers::owner);
+    // Two programs that start at once end up with the same one.
+    return !made && made.error().code == ErrorCode::not_allowed ? Result<>() : made;
 }
 
 }  // namespace karst::quic

@@ -1,14 +1,13 @@
 #include "cli/save_copy.hpp"
 
 #include <algorithm>
-#include <random>
 
 #include <fmt/format.h>
 
 #include <karst/saves.hpp>
 
 #include "cli/platform.hpp"
-#include "disk/sync.hpp"
+#include "disk/atomic_file.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::cli {
@@ -24,10 +23,8 @@ constexpr std::array<const char*, 3> save_suffixes = {"", "-wal", "-shm"};
 fs::path beside(fs::path file, const std::string& suffix) { return file += suffix; }
 
 bool is_taken(const fs::path& file) {
-    return std::ranges::any_of(save_suffixes, [&](const char* suffix) {
-        std::error_code ignored;
-        return exists(fs::symlink_status(beside(file, suffix), ignored));
-    });
+    return std::ranges::any_of(
+        save_suffixes, [&](const char* suffix) { return disk::is_taken(beside(file, suffix)); });
 }
 
 Error taken(const fs::path& file) {
@@ -35,9 +32,8 @@ Error taken(const fs::path& file) {
             printable_path(file) + " or its -wal or -shm file exists; name a new file"};
 }
 
-Error cannot_move(const fs::path& to, const std::error_code& failure) {
-    return {ErrorCode::io,
-            fmt::format("cannot write {}: {}", printable_path(to), failure.message())};
+Error cannot_write(const fs::path& file, const Error& cause) {
+    return {cause.code, fmt::format("cannot write {}: {}", printable_path(file), cause.message)};
 }
 
 /// A snapshot that stops on a signal, and passes over damage.
@@ -83,38 +79,6 @@ private:
     std::optional<Error> damage_;
 };
 
-/// A name beside `file` for a save in the making. What still has that name at the end is removed.
-class Draft {
-public:
-    explicit Draft(const fs::path& file)
-        : file_(beside(file, fmt::format(".{}.partial", std::random_device()()))) {}
-    Draft(const Draft&) = delete;
-    Draft& operator=(const Draft&) = delete;
-    ~Draft() {
-        std::error_code ignored;
-        for (const char* suffix : save_suffixes) fs::remove(beside(file_, suffix), ignored);
-    }
-
-    SavePlace place() const { return SavePlace(file_); }
-
-    Result<> publish_as(const fs::path& file) const {
-        std::error_code failure;
-        if (fs::exists(beside(file_, "-wal"), failure)) {
-            return Error{ErrorCode::io, "cannot finish the copy; the disk may be full"};
-        }
-        // Unlike renaming, linking never replaces a file. Not every file system has links.
-        fs::create_hard_link(file_, file, failure);
-        if (failure && is_taken(file)) return taken(file);
-        if (failure) fs::rename(file_, file, failure);
-        if (!failure) failure = disk::sync(file.parent_path());
-        if (failure) return cannot_move(file, failure);
-        return {};
-    }
-
-private:
-    fs::path file_;
-};
-
 Result<Losses> copy_between(const SavePlace& from, const SavePlace& to, OnDamage on_damage) {
     Result<std::unique_ptr<Storage>> snapshot = from.open_snapshot();
     if (!snapshot) return snapshot.error();
@@ -127,39 +91,48 @@ Result<Losses> copy_between(const SavePlace& from, const SavePlace& to, OnDamage
     return Losses{"the source has damaged pages; the copy has all that could be read"};
 }
 
+/// `make_room` is called once the copy is whole, and before it gets its name.
+Result<Losses> copy_to_file(const SavePlace& from, const fs::path& file, OnDamage on_damage,
+                            const std::function<Result<>()>& make_room) {
+    Result<Losses> losses;
+    const auto copy = [&](const fs::path& draft) -> Result<> {
+        losses = copy_between(from, SavePlace(draft), on_damage);
+        if (!losses) return losses.error();
+        if (disk::is_taken(beside(draft, "-wal")))
+            return Error{ErrorCode::io, "the copy cannot be finished; the disk may be full"};
+        return make_room();
+    };
+    const Result<> written = disk::write_atomically(file, disk::IfExists::refuse, copy);
+    return written || !losses ? losses : cannot_write(file, written.error());
+}
+
 }  // namespace
 
 Result<Losses> copy_to_new(const SavePlace& from, const SavePlace& to, OnDamage on_damage) {
     if (to.is_database()) return copy_between(from, to, on_damage);
     if (is_taken(to.file())) return taken(to.file());
-    const Draft draft(to.file());
-    Result<Losses> losses = copy_between(from, draft.place(), on_damage);
-    if (!losses) return losses;
-    if (const Result<> published = draft.publish_as(to.file()); !published)
-        return published.error();
-    return losses;
+    return copy_to_file(from, to.file(), on_damage, [] { return Result<>(); });
 }
 
 Result<fs::path> replace_damaged(const SavePlace& backup, const fs::path& file) {
     // Through a link, it is the file at the far end that is meant.
     std::error_code failure;
     const fs::path damaged = fs::is_symlink(file, failure) ? fs::canonical(file, failure) : file;
-    if (failure) return cannot_move(file, failure);
-    const Draft draft(damaged);
-    if (const auto copied = copy_between(backup, draft.place(), OnDamage::fail); !copied) {
-        return copied.error();
-    }
+    if (failure) return cannot_write(file, {ErrorCode::io, failure.message()});
     fs::path kept = beside(damaged, ".damaged");
     for (int number = 2; is_taken(kept); ++number) {
         kept = beside(damaged, fmt::format(".damaged{}", number));
     }
-    for (const char* suffix : save_suffixes) {
-        fs::rename(beside(damaged, suffix), beside(kept, suffix), failure);
-        if (failure && failure != std::errc::no_such_file_or_directory) {
-            return cannot_move(kept, failure);
+    const auto move_away = [&] {
+        Result<> moved;
+        for (const char* suffix : save_suffixes) {
+            if (moved && disk::is_taken(beside(damaged, suffix)))
+                moved = disk::move_to_new(beside(damaged, suffix), beside(kept, suffix));
         }
-    }
-    if (const Result<> published = draft.publish_as(damaged); !published) return published.error();
+        return moved;
+    };
+    const Result<Losses> copied = copy_to_file(backup, damaged, OnDamage::fail, move_away);
+    if (!copied) return copied.error();
     return kept;
 }
 

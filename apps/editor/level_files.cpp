@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <fstream>
 
-#include "disk/sync.hpp"
+#include "disk/atomic_file.hpp"
 #include "editor/level.hpp"
 #include "scene/user_text.hpp"
 
@@ -13,19 +12,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path staging_folder_of(fs::path file) { return file += ".saving"; }
+/// Whether it has the mark of a save that was written whole, and nothing that a save has not.
+bool is_staged_save(const fs::path& folder) {
+    if (!fs::is_directory(fs::symlink_status(folder)) || !fs::exists(folder / "whole"))
+        return false;
+    constexpr std::array<std::string_view, 4> parts = {"whole", "scene", "sculpting", "old"};
+    return std::ranges::all_of(fs::directory_iterator(folder), [&](const fs::path& entry) {
+        return std::ranges::count(parts, entry.filename().string()) != 0;
+    });
+}
+
+/// The first such name that is free, or has a save that was cut short.
+fs::path staging_folder_of(const fs::path& file) {
+    fs::path folder = fs::path(file) += ".saving";
+    for (int number = 2; disk::is_taken(folder) && !is_staged_save(folder); ++number)
+        folder = fs::path(file) += fmt::format(".saving{}", number);
+    return folder;
+}
 
 fs::path folder_of(const fs::path& file) {
     return fs::weakly_canonical(fs::absolute(file)).parent_path();
-}
-
-void write_whole(const fs::path& file, ByteView bytes) {
-    fs::create_directories(file.parent_path());
-    std::ofstream stream(file, std::ios::binary);
-    stream.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-    stream.close();
-    if (!stream)
-        throw fs::filesystem_error("write", file, std::make_error_code(std::errc::io_error));
 }
 
 void sync(const fs::path& path) {
@@ -33,39 +39,58 @@ void sync(const fs::path& path) {
         throw fs::filesystem_error("sync", path, failure);
 }
 
-void sync_all_in(const fs::path& folder) {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-        if (!entry.is_symlink()) sync(entry.path());
-    }
-    sync(folder);
-}
-
 /// Each step can be repeated.
 void move_into_place(const fs::path& file) {
     const fs::path staged = staging_folder_of(file);
     const fs::path sculpting = sculpting_folder_of(file);
-    if (fs::exists(staged / "whole")) {
-        if (fs::exists(staged / "sculpting")) {
-            if (fs::exists(sculpting)) fs::rename(sculpting, staged / "old");
-            fs::rename(staged / "sculpting", sculpting);
-        }
-        if (fs::exists(staged / "scene")) fs::rename(staged / "scene", fs::weakly_canonical(file));
-        if (fs::exists(sculpting) && fs::is_empty(sculpting)) fs::remove(sculpting);
-        sync(file.parent_path());
-        sync(folder_of(file));
+    if (!fs::exists(staged)) return;
+    if (fs::exists(staged / "sculpting")) {
+        if (fs::exists(sculpting)) fs::rename(sculpting, staged / "old");
+        fs::rename(staged / "sculpting", sculpting);
     }
+    if (fs::exists(staged / "scene")) fs::rename(staged / "scene", fs::weakly_canonical(file));
+    if (fs::is_directory(sculpting) && fs::is_empty(sculpting)) fs::remove(sculpting);
+    sync(file.parent_path());
+    sync(folder_of(file));
+    fs::remove_all(staged / "old");  // Before the mark, by which the folder is known.
     fs::remove_all(staged);
+}
+
+/// Whether a save writes such a file: VOLUME/all.edits or VOLUME/tile_X_Z.edits.
+bool is_sculpting(const fs::path& within) {
+    const std::u8string stem = within.stem().u8string();
+    const bool is_of_tile =
+        stem.starts_with(u8"tile_") && stem.find_first_not_of(u8"-_0123456789", 5) == stem.npos;
+    return std::distance(within.begin(), within.end()) == 2 && within.extension() == ".edits" &&
+           (stem == u8"all" || is_of_tile);
 }
 
 /// What the user has put there, such as a note for version control.
 void keep_other_files(const fs::path& from, const fs::path& to) {
     if (!fs::exists(from)) return;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(from)) {
-        if (entry.is_directory() || entry.path().extension() == ".edits") continue;
-        const fs::path copy = to / entry.path().lexically_relative(from);
-        fs::create_directories(copy.parent_path());
-        fs::copy(entry.path(), copy, fs::copy_options::copy_symlinks);
+        const fs::path within = entry.path().lexically_relative(from);
+        if ((entry.is_directory() && !entry.is_symlink()) || is_sculpting(within)) continue;
+        fs::create_directories((to / within).parent_path());
+        fs::copy(entry.path(), to / within, fs::copy_options::copy_symlinks);
     }
+}
+
+Result<> stage(const fs::path& folder, const fs::path& file, const LevelFiles& files) {
+    fs::create_directories(folder / "sculpting");
+    keep_other_files(sculpting_folder_of(file), folder / "sculpting");
+    for (const auto& [name, bytes] : files.sculpting) {
+        const fs::path edits = folder / "sculpting" / name;
+        fs::create_directories(edits.parent_path());
+        const std::string_view content(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+        if (Result<> written = disk::fill_draft(edits, content); !written) return written;
+    }
+    if (Result<> written = disk::fill_draft(folder / "scene", files.text); !written) return written;
+    return disk::fill_draft(folder / "whole", "");
+}
+
+Error cannot_save(const fs::path& file, const std::string& cause) {
+    return {ErrorCode::io, fmt::format("cannot save {}: {}", printable_path(file), cause)};
 }
 
 template <class Work>
@@ -74,8 +99,7 @@ Result<> on_disk(const fs::path& file, Work&& work) {
         work();
         return {};
     } catch (const fs::filesystem_error& failure) {
-        return Error{ErrorCode::io, fmt::format("cannot save {}: {}", printable_path(file),
-                                                failure.code().message())};
+        return cannot_save(file, failure.code().message());
     }
 }
 
@@ -154,29 +178,22 @@ Result<> write_level(const fs::path& file, const LevelFiles& files) {
     if (file.extension() != ".toml")
         return Error{.message = "a scene's name must end in .toml, which " + printable_path(file) +
                                 " does not"};
-    return on_disk(file, [&] {
+    Result<> staged;
+    Result<> done = on_disk(file, [&] {
         move_into_place(file);
         if (fs::is_directory(file))
             throw fs::filesystem_error("save", file,
                                        std::make_error_code(std::errc::is_a_directory));
-        const fs::path staged = staging_folder_of(file);
-        fs::create_directory(staged);
-        fs::create_directory(staged / "sculpting");
-        keep_other_files(sculpting_folder_of(file), staged / "sculpting");
-        for (const auto& [name, bytes] : files.sculpting)
-            write_whole(staged / "sculpting" / name, bytes);
-        write_whole(staged / "scene", std::as_bytes(std::span(files.text)));
-        sync_all_in(staged);
-        write_whole(staged / "whole", {});
-        sync(staged);
-        move_into_place(file);
+        staged = disk::write_atomically(
+            staging_folder_of(file), disk::IfExists::refuse,
+            [&](const fs::path& draft) { return stage(draft, file, files); });
+        if (staged) move_into_place(file);
     });
+    return staged ? done : cannot_save(file, staged.error().message);
 }
 
 Result<> finish_interrupted_save(const fs::path& file) {
-    return on_disk(file, [&] {
-        if (fs::exists(staging_folder_of(file) / "whole")) move_into_place(file);
-    });
+    return on_disk(file, [&] { move_into_place(file); });
 }
 
 }  // namespace karst::editor

@@ -38,7 +38,8 @@ add_library(karst_game STATIC
     walker.cpp
     wayfinder.cpp)
 karst_target(karst_game)
-target_include_directories(karst_game PUBLIC ${PROJECT_SOURCE_DIR}/apps)
+target_include_directories(karst_game
+    PUBLIC ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/adapters/disk/private)
 target_link_libraries(karst_game
     PUBLIC Karst::karst Karst::bullet Karst::postgres Karst::quic Karst::recast Karst::scene Karst::sqlite
     PRIVATE fmt::fmt PkgConfig::sodium)

@@ -210,12 +210,16 @@ TEST_F(Editing, ASaveHasAFileForEachSculptedTileAndIsReadAsItWas) {
     EXPECT_EQ(granted(World::create(granted(level.playable()).layout)).hash(),
               level.world().hash());
 
-    std::ofstream(sculpting / "notes.txt") << "mine";
+    const fs::path in_the_way = fs::path(file) += ".saving";
+    fs::create_directory(in_the_way);
+    const std::array own = {sculpting / "notes.txt", sculpting / "monday.edits", in_the_way / "a"};
+    for (const fs::path& each : own) std::ofstream(each) << "mine";
     level.begin_stroke("Remove");
     granted(level.world().remove_tile(id, second));
     granted(level.save());
     EXPECT_FALSE(fs::exists(sculpting / "tile_2_0.edits"));
-    EXPECT_TRUE(fs::exists(sculpting / "notes.txt") && level.is_saved());
+    EXPECT_TRUE(level.is_saved());
+    for (const fs::path& each : own) EXPECT_TRUE(fs::exists(each)) << each;
     Level again = open();
     EXPECT_EQ(again.world().hash(), level.world().hash());
     EXPECT_TRUE(again.document().text().starts_with("# Mine\n"));
