@@ -32,7 +32,7 @@ std::string utf8(const std::filesystem::path& path) {
     return {text.begin(), text.end()};
 }
 
-std::filesystem::path beside(std::filesystem::path file, const char* suffix) {
+std::filesystem::path beside(std::filesystem::path file, std::string_view suffix) {
     return file += suffix;
 }
 
@@ -90,6 +90,37 @@ Result<> Database::query(const char* sql, std::initializer_list<ByteView> blobs,
     return {};
 }
 
+bool Database::has_moved() const {
+    int moved = 0;
+    sqlite3_file_control(handle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved != 0;
+}
+
+sqlite3_file* Database::raw_file() const {
+    sqlite3_file* file = nullptr;
+    sqlite3_file_control(handle(), "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    return file;
+}
+
+sqlite3_file* Database::raw_log() const {
+    sqlite3_file* log = nullptr;
+    sqlite3_file_control(handle(), "main", SQLITE_FCNTL_JOURNAL_POINTER, &log);
+    return log != nullptr && log->pMethods != nullptr ? log : nullptr;
+}
+
+// The connection notes none for a commit or a checkpoint that fails, but the file does.
+int Database::system_error(int status) const {
+    if (status == SQLITE_IOERR) {
+        for (sqlite3_file* file : {raw_log(), raw_file()}) {
+            int number = 0;
+            if (file != nullptr && file->pMethods != nullptr)
+                file->pMethods->xFileControl(file, SQLITE_FCNTL_LAST_ERRNO, &number);
+            if (number != 0) return number;
+        }
+    }
+    return sqlite3_system_errno(handle());
+}
+
 Error Database::error(int status) const {
     std::string cause = sqlite3_errmsg(handle());
     switch (status) {
@@ -104,7 +135,7 @@ Error Database::error(int status) const {
                         " bytes"};
         case SQLITE_CANTOPEN:
         case SQLITE_IOERR:
-            if (const int number = sqlite3_system_errno(handle())) {
+            if (const int number = system_error(status)) {
                 cause += " (" + std::system_category().message(number) + ")";
             }
             return {ErrorCode::io, cause};

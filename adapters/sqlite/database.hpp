@@ -12,10 +12,13 @@
 
 namespace karst::sqlite {
 
+/// Long enough to outlast the moments for which another program needs a file to itself.
+inline constexpr int busy_milliseconds = 2000;
+
 std::string utf8(const std::filesystem::path& path);
 
 /// `file` with `suffix` at the end of its name, as SQLite names a database's companions.
-std::filesystem::path beside(std::filesystem::path file, const char* suffix);
+std::filesystem::path beside(std::filesystem::path file, std::string_view suffix);
 
 inline ByteView bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
 
@@ -55,11 +58,20 @@ public:
 
     sqlite3* handle() const { return handle_.get(); }
     bool is_read_only() const { return sqlite3_db_readonly(handle(), "main") == 1; }
+    /// Whether its name no longer leads to the file that it has open.
+    bool has_moved() const;
+    /// SQLite's own handle. Closing any other would drop the locks that this process has on the
+    /// file.
+    sqlite3_file* raw_file() const;
+    /// Null unless a log or a rollback journal is open.
+    sqlite3_file* raw_log() const;
 
 private:
     using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 
     explicit Database(sqlite3* handle) : handle_(handle, &sqlite3_close_v2) {}
+
+    int system_error(int status) const;
 
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
     std::map<const char*, Statement> statements_;

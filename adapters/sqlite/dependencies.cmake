@@ -1,1 +1,2 @@
 find_package(SQLite3 REQUIRED)
+find_package(Threads REQUIRED)

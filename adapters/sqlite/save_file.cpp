@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "companions.hpp"
+#include "disk/atomic_file.hpp"
 #include "log_check.hpp"
 
 namespace karst::sqlite {
@@ -36,22 +38,15 @@ struct Header {
 
 Error corrupt(std::string cause) { return {ErrorCode::corrupt_data, std::move(cause)}; }
 
-bool has_log(const fs::path& file) {
-    std::error_code failure;
-    return fs::file_size(beside(file, "-wal"), failure) > 0 && !failure;
-}
-
 // Before any statement, since SQLite takes an empty file for a database, and folds the log into
-// another program's database just by reading and closing it. Through SQLite's own handle, since
-// closing another would drop the locks that this process has on the file.
+// another program's database just by reading and closing it.
 Result<> check_header(Database& database, const fs::path& file) {
     std::error_code failure;
     const std::uintmax_t size = fs::file_size(file, failure);
     if (failure) return Error{ErrorCode::io, failure.message()};
     if (size == 0) return corrupt("it is empty; restore a backup, or remove it to start afresh");
 
-    sqlite3_file* raw = nullptr;
-    sqlite3_file_control(database.handle(), "main", SQLITE_FCNTL_FILE_POINTER, &raw);
+    sqlite3_file* raw = database.raw_file();
     Header header;
     const auto length = static_cast<int>(std::min<std::uintmax_t>(size, header.bytes.size()));
     const int status = raw->pMethods->xRead(raw, header.bytes.data(), length, 0);
@@ -81,41 +76,24 @@ Result<> write_tables(const fs::path& file) {
     if (!database) return database.error();
     // The table has row ids, so that the search for a key never wades through a large value.
     const std::string sql =
-        "PRAGMA journal_mode = OFF; PRAGMA synchronous = FULL; BEGIN;"
-        "PRAGMA application_id = " +
-        std::to_string(application_id) +
+        std::string(draft_settings) +
+        "; BEGIN; PRAGMA application_id = " + std::to_string(application_id) +
         ";"
         "PRAGMA user_version = " +
         std::to_string(schema_version) +
         ";"
-        "CREATE TABLE blobs (key BLOB PRIMARY KEY NOT NULL, value BLOB NOT NULL); COMMIT";
+        "CREATE TABLE blobs (key BLOB PRIMARY KEY NOT NULL, value BLOB NOT NULL); COMMIT;"
+        "PRAGMA journal_mode = WAL";
     return database->execute(sql.c_str());
-}
-
-// Made under another name, so that a crash leaves a whole save or none. The new name is durable by
-// the first commit, because SQLite syncs the folder when it starts a log.
-Result<> create(const fs::path& file) {
-    const fs::path draft = beside(file, "-new");
-    std::error_code failure;
-    // The log of a save that was deleted would be replayed into the new one.
-    for (const char* suffix : {"-new", "-wal", "-shm", "-journal"}) {
-        fs::remove(beside(file, suffix), failure);
-        if (failure) return Error{ErrorCode::io, failure.message()};
-    }
-    Result<> made = write_tables(draft);
-    if (made) fs::rename(draft, file, failure);
-    if (failure) made = Error{ErrorCode::io, failure.message()};
-    if (!made) fs::remove(draft, failure);
-    return made;
 }
 
 Result<Database> connect(const fs::path& file, Database::Mode mode) {
     auto database = Database::open(file, mode);
     if (!database) return database;
     if (const auto sound = check_header(*database, file); !sound) return sound.error();
+    if (const auto own = check_companions(file); !own) return own.error();
     if (const auto sound = check_log(beside(file, "-wal")); !sound) return sound.error();
-    // Long enough to outlast the moments for which another program needs the file to itself.
-    sqlite3_busy_timeout(database->handle(), 2000);
+    sqlite3_busy_timeout(database->handle(), busy_milliseconds);
     return database;
 }
 
@@ -132,9 +110,8 @@ Result<Database> start(Database database, const fs::path& file, const char* sql)
 // A killed writer's last commit may be whole in the system's cache alone. If a power cut tore it
 // after another had begun, that would look like damage.
 Result<> sync_log(Database& database) {
-    sqlite3_file* log = nullptr;
-    sqlite3_file_control(database.handle(), "main", SQLITE_FCNTL_JOURNAL_POINTER, &log);
-    if (log == nullptr || log->pMethods == nullptr) return {};
+    sqlite3_file* log = database.raw_log();
+    if (log == nullptr) return {};
     const int status = log->pMethods->xSync(log, SQLITE_SYNC_FULL);
     if (status != SQLITE_OK) return Error{ErrorCode::io, sqlite3_errstr(status)};
     return {};
@@ -142,17 +119,15 @@ Result<> sync_log(Database& database) {
 
 }  // namespace
 
+Result<> start_save_file(const fs::path& file) {
+    if (disk::is_taken(file)) return {};
+    if (Result<> cleared = set_companions_aside(file); !cleared) return cleared;
+    return disk::write_atomically(file, disk::IfExists::refuse, write_tables);
+}
+
 Result<Database> open_save_file(const fs::path& file) {
-    std::error_code ignored;
-    if (fs::symlink_status(file, ignored).type() == fs::file_type::not_found) {
-        if (const auto made = create(file); !made) return made.error();
-    }
     auto database = connect(file, Database::Mode::existing);
     if (!database) return database;
-    // SQLite falls back to reading without a word, and the first save would be the one to tell.
-    if (database->is_read_only()) {
-        return Error{ErrorCode::io, "it is read-only; Karst needs permission to write it"};
-    }
     // With less than FULL, a commit to the log syncs nothing.
     database = start(*std::move(database), file,
                      "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL");

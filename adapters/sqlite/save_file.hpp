@@ -6,8 +6,14 @@
 
 namespace karst::sqlite {
 
-/// Opens a save, with the table `blobs(key, value)` and durable commits, or makes one where
-/// there is no file. Writes nothing to a file that it refuses. The caller holds the WriterLock.
+/// For a file that disk::write_atomically will sync, or else remove.
+inline constexpr const char* draft_settings = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF";
+
+/// Makes a save with the table `blobs(key, value)`, unless the name is taken. The caller holds the
+/// WriterLock.
+Result<> start_save_file(const std::filesystem::path& file);
+
+/// Opens a save for durable commits. Writes nothing to a file that it refuses.
 Result<Database> open_save_file(const std::filesystem::path& file);
 
 /// Opens a save that exists, in a read transaction that lasts as long as the connection.

@@ -4,7 +4,7 @@
 
 #include "blob_reader.hpp"
 #include "save_file.hpp"
-#include "writer_lock.hpp"
+#include "save_keeper.hpp"
 
 namespace karst {
 namespace sqlite {
@@ -32,34 +32,25 @@ private:
 
 class SqliteStorage final : public Storage {
 public:
-    SqliteStorage(const SaveName& name, WriterLock lock, Database writer, Database reader)
-        : name_(name),
-          lock_(std::move(lock)),
-          writer_(std::move(writer)),
-          reader_(name, std::move(reader)) {}
+    SqliteStorage(const SaveName& name, std::unique_ptr<WriterLock> lock,
+                  std::unique_ptr<OpenSave> save, SaveFileLog log)
+        : keeper_(name, std::move(lock), std::move(save), std::move(log)) {}
 
-    ~SqliteStorage() override {
-        if (is_damaged()) spare_on_close(writer_, name_.file);
+    Result<std::optional<Bytes>> get(std::string_view key) override {
+        return keeper_.read([&](BlobReader& reader) { return reader.get(key); });
     }
-
-    Result<std::optional<Bytes>> get(std::string_view key) override { return reader_.get(key); }
     Result<> scan(std::string_view prefix, const Visitor& visit) override {
-        return reader_.scan(prefix, visit);
+        return keeper_.read([&](BlobReader& reader) { return reader.scan(prefix, visit); });
     }
 
     Result<> commit(std::span<const Write> writes, std::span<const Lease> leases) override {
+        return commit_if({}, writes, leases);
+    }
+    Result<> commit_if(std::span<const Condition> conditions, std::span<const Write> writes,
+                       std::span<const Lease> leases) override {
         const std::lock_guard lock(writing_);
         if (Result<> held = leases_->commit({}, leases); !held) return held;
-        if (is_damaged()) return name_.failed_to("write", damaged("a page cannot be read"));
-        if (writes.empty()) return {};
-        Result<> done = writer_.query("BEGIN IMMEDIATE", {});
-        if (done) done = apply(writes);
-        if (done) done = writer_.query("COMMIT", {});
-        if (done) return done;
-        // This fails only where SQLite has rolled back by itself.
-        static_cast<void>(writer_.execute("ROLLBACK"));
-        writer_met_damage_ = done.error().code == ErrorCode::corrupt_data;
-        return name_.failed_to("write", done.error());
+        return keeper_.write(conditions, writes);
     }
 
     Result<Lease> acquire(std::string_view name) override { return leases_->acquire(name); }
@@ -71,28 +62,8 @@ public:
     }
 
 private:
-    bool is_damaged() const { return writer_met_damage_ || reader_.met_damage(); }
-
-    Result<> apply(std::span<const Write> writes) {
-        constexpr const char* put =
-            "INSERT INTO blobs VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET value = ?2";
-        constexpr const char* erase = "DELETE FROM blobs WHERE key = ?";
-        for (const Write& write : writes) {
-            const ByteView key = bytes_of(write.key);
-            Result<> done =
-                write.value ? writer_.query(put, {key, *write.value}) : writer_.query(erase, {key});
-            if (!done) return done;
-        }
-        return {};
-    }
-
-    SaveName name_;
-    // In this order, so that the writer closes last and folds the log in, and the lock outlasts it.
-    WriterLock lock_;
-    Database writer_;
-    BlobReader reader_;
+    SaveKeeper keeper_;
     std::mutex writing_;
-    bool writer_met_damage_ = false;
     /// No other program writes the file, so leases need not outlive this one.
     std::unique_ptr<Storage> leases_ = make_memory_storage();
 };
@@ -123,17 +94,17 @@ Result<SaveName> name_of(const fs::path& file) {
 }  // namespace
 }  // namespace sqlite
 
-Result<std::unique_ptr<Storage>> open_sqlite(const std::filesystem::path& file) {
+Result<std::unique_ptr<Storage>> open_sqlite(const std::filesystem::path& file, SaveFileLog log) {
     const auto name = sqlite::name_of(file);
     if (!name) return name.error();
     auto lock = sqlite::WriterLock::take(name->file);
     if (!lock) return name->failed_to("open", lock.error());
-    auto writer = sqlite::open_save_file(name->file);
-    if (!writer) return name->failed_to("open", writer.error());
-    auto reader = sqlite::open_save_file(name->file);
-    if (!reader) return name->failed_to("open", reader.error());
-    return {std::make_unique<sqlite::SqliteStorage>(*name, *std::move(lock), *std::move(writer),
-                                                    *std::move(reader))};
+    const Result<> started = sqlite::start_save_file(name->file);
+    if (!started) return name->failed_to("make", started.error());
+    auto save = sqlite::OpenSave::open(*name);
+    if (!save) return name->failed_to("open", save.error());
+    return {std::make_unique<sqlite::SqliteStorage>(*name, *std::move(lock), *std::move(save),
+                                                    std::move(log))};
 }
 
 Result<std::unique_ptr<Storage>> open_sqlite_snapshot(const std::filesystem::path& file) {
@@ -150,6 +121,15 @@ Result<std::vector<std::string>> check_sqlite(const std::filesystem::path& file)
     auto database = sqlite::open_snapshot(name->file);
     if (!database) return name->failed_to("open", database.error());
     return sqlite::BlobReader(*name, *std::move(database)).check_pages();
+}
+
+Result<> compact_sqlite(const std::filesystem::path& file) {
+    const auto name = sqlite::name_of(file);
+    if (!name) return name.error();
+    const auto lock = sqlite::WriterLock::take(name->file);
+    const auto save = lock ? sqlite::OpenSave::open(*name) : lock.error();
+    const Result<> done = save ? (*save)->compact() : save.error();
+    return done ? done : name->failed_to("compact", done.error());
 }
 
 }  // namespace karst

@@ -6,22 +6,27 @@
 
 namespace karst::sqlite {
 
-/// Keeps every other writer away from a save, in this process or another, while it lives.
-///
-/// It locks a file beside the save, because a lock on the save itself would shut out backups too.
-/// That file is an empty database, which makes the locking SQLite's work on every platform.
+/// Opens a file only to hold SQLite's RESERVED lock on it, which one connection at a time can have,
+/// in this process or another. It hinders no reader, and with a write-ahead log no commit. in_use
+/// if another has it.
+Result<Database> reserve(const std::filesystem::path& file);
+
+/// Keeps every other writer away from a save's name while it lives, also when no file has that
+/// name. It reserves the empty file FILE-lock.
 class WriterLock {
 public:
-    static Result<WriterLock> take(const std::filesystem::path& save);
-    WriterLock(WriterLock&&) noexcept = default;
+    static Result<std::unique_ptr<WriterLock>> take(const std::filesystem::path& save);
+    WriterLock(std::filesystem::path file, std::optional<Database> reserved)
+        : file_(std::move(file)), reserved_(std::move(reserved)) {}
     ~WriterLock();
 
-private:
-    WriterLock(std::filesystem::path file, Database database)
-        : file_(std::move(file)), database_(std::move(database)) {}
+    /// Whether its file has been deleted or replaced, so that it excludes nobody.
+    bool is_lost() const { return reserved_ && reserved_->has_moved(); }
 
+private:
     std::filesystem::path file_;
-    Database database_;
+    /// None if the name is that of a file of the user's. The lock on the save itself remains.
+    std::optional<Database> reserved_;
 };
 
 }  // namespace karst::sqlite

@@ -26,14 +26,25 @@ std::optional<ErrorCode> failure_of(const Result<T>& result) {
     return result ? std::nullopt : std::optional(result.error().code);
 }
 
+inline Bytes bytes_from(std::string_view text) {
+    const ByteView bytes = std::as_bytes(std::span(text));
+    return {bytes.begin(), bytes.end()};
+}
+
+inline std::vector<Storage::Write> writes_of(const Entries& entries) {
+    std::vector<Storage::Write> writes;
+    for (const auto& [key, text] : entries) writes.push_back({key, bytes_from(text)});
+    return writes;
+}
+
 inline Result<> put(Storage& storage, const Entries& entries,
                     const std::vector<Storage::Lease>& leases = {}) {
-    std::vector<Storage::Write> writes;
-    for (const auto& [key, text] : entries) {
-        const ByteView value = std::as_bytes(std::span(text));
-        writes.push_back({key, Bytes(value.begin(), value.end())});
-    }
-    return storage.commit(writes, leases);
+    return storage.commit(writes_of(entries), leases);
+}
+
+inline Result<> put_if(Storage& storage, const std::vector<Storage::Condition>& conditions,
+                       const Entries& entries, const std::vector<Storage::Lease>& leases = {}) {
+    return storage.commit_if(conditions, writes_of(entries), leases);
 }
 
 inline Result<> collect(Storage& storage, std::string_view prefix, Entries& entries) {

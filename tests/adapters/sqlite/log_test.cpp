@@ -17,6 +17,22 @@ struct Remains {
     std::string file, log;
 };
 
+/// A save with a reader, which keeps the log from being folded in.
+class Unfolded {
+public:
+    explicit Unfolded(const fs::path& file)
+        : storage_(must_open(file)), reader_(opened(open_sqlite_snapshot(file))) {}
+
+    Storage& operator*() const { return *storage_; }
+    void reset() {
+        reader_.reset();
+        storage_.reset();
+    }
+
+private:
+    std::unique_ptr<Storage> storage_, reader_;
+};
+
 struct SqliteLog : SaveFixture {
     Remains remains() const { return {read_whole(file), read_whole(log)}; }
 
@@ -43,7 +59,7 @@ struct SqliteLog : SaveFixture {
 };
 
 TEST_F(SqliteLog, AChangedBitBeforeTheLastCommitIsRefusedAndBothFilesAreKept) {
-    auto storage = must_open(file);
+    Unfolded storage(file);
     commit(*storage, {{"a", "1"}});
     const std::size_t end = commit(*storage, {{"b", "2"}}).log.size();
     const Remains sound = commit(*storage, {{"c", "3"}});
@@ -63,7 +79,7 @@ TEST_F(SqliteLog, AChangedBitBeforeTheLastCommitIsRefusedAndBothFilesAreKept) {
 }
 
 TEST_F(SqliteLog, CutWhereTheErrorSaysItGivesTheCommitsBeforeTheDamage) {
-    auto storage = must_open(file);
+    Unfolded storage(file);
     const std::size_t end = commit(*storage, {{"a", "1"}}).log.size();
     commit(*storage, {{"b", "2"}});
     Remains crashed = commit(*storage, {{"c", "3"}});
@@ -78,7 +94,7 @@ TEST_F(SqliteLog, CutWhereTheErrorSaysItGivesTheCommitsBeforeTheDamage) {
 
 TEST_F(SqliteLog, PowerCutsInARowEachLoseOnlyTheCommitUnderWay) {
     std::mt19937 random(5);
-    auto storage = must_open(file);
+    Unfolded storage(file);
     for (int cut = 0; cut < 40; ++cut) {
         const Entries kept = {{"a", std::to_string(cut)}};
         const Remains before = commit(*storage, kept);
@@ -90,13 +106,13 @@ TEST_F(SqliteLog, PowerCutsInARowEachLoseOnlyTheCommitUnderWay) {
         put_in_place({after.file, torn(before.log, after.log, [&](std::size_t at) {
                           return at / sector_bytes == first / sector_bytes || random() % 50 == 0;
                       })});
-        storage = must_open(file);
+        storage = Unfolded(file);
         ASSERT_EQ(entries_of(*storage), kept);
     }
 }
 
 TEST_F(SqliteLog, AnOldCommitMarkInHalfAFramesHeaderIsATornWrite) {
-    auto storage = must_open(file);
+    Unfolded storage(file);
     const Remains before = commit(*storage, {{"a", "1"}});
     Remains crashed = commit(*storage, many_entries(500));
     storage.reset();

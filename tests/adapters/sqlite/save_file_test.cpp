@@ -134,6 +134,7 @@ TEST_F(SqliteFile, CommitsFromBeforeDamageIsMetStayInTheLog) {
     write_whole(file, content);
     {
         const auto storage = must_open(file);
+        const auto delays_folding = opened(open_sqlite_snapshot(file));
         ASSERT_TRUE(put(*storage, {{"a", "1"}}));
         EXPECT_THROW(entries_of(*storage), std::runtime_error);
     }
@@ -236,16 +237,54 @@ TEST_F(SqliteFile, CanBeBackedUpWhileItIsOpen) {
     EXPECT_EQ(entries_of(*must_open(backup)), many_entries());
 }
 
-TEST_F(SqliteFile, ANewSaveTakesNothingFromWhatACrashLeftBehind) {
+TEST_F(SqliteFile, ANewSaveTakesNothingFromWhatACrashLeftBehindAndKeepsItsLog) {
     const auto commit_and_die = [&] {
         const auto storage = must_open(file);
+        const auto delays_folding = opened(open_sqlite_snapshot(file));
         if (put(*storage, many_entries())) std::raise(SIGKILL);
     };
     EXPECT_EXIT(commit_and_die(), testing::KilledBySignal(SIGKILL), "");
+    const std::string moved = read_whole(file);
     fs::remove(file);
-    write_whole(file.string() + "-new", "half made");
     EXPECT_EQ(entries_of(*must_open(file)), Entries());
-    EXPECT_THAT(names_in(folder.path()), ElementsAre("world.save"));
+    EXPECT_THAT(names_in(folder.path()), ElementsAre("world.save", "world.save.orphan-wal"));
+    write_whole(folder.path() / "world.save.orphan", moved);
+    EXPECT_EQ(entries_of(*must_open(folder.path() / "world.save.orphan")), many_entries());
+}
+
+TEST_F(SqliteFile, NoFileOfTheUsersWithANameLikeTheSavesIsTouched) {
+    const std::string save = make_save();
+    for (const std::string suffix : {"-new", "-lock", "-wal", "-shm", "-journal"}) {
+        const fs::path own = file.string() + suffix;
+        const bool is_needed = suffix != "-new" && suffix != "-lock";
+        for (const std::string& content : {save, std::string("a note")}) {
+            for (const bool is_new : {true, false}) {
+                SCOPED_TRACE(suffix + (is_new ? " beside a new save" : " beside an old one"));
+                write_whole(own, content);
+                is_new ? static_cast<void>(fs::remove(file)) : write_whole(file, save);
+                if (const auto storage = open_sqlite(file); is_needed) {
+                    ASSERT_FALSE(storage);
+                    EXPECT_THAT(storage.error().message, HasSubstr(own.filename().string()));
+                    EXPECT_FALSE(open_sqlite_snapshot(file));
+                } else {
+                    ASSERT_TRUE(storage && put(**storage, {{"a", "1"}}));
+                    EXPECT_EQ(failure_of(open_sqlite(file)), ErrorCode::in_use);
+                }
+                EXPECT_TRUE(read_whole(own) == content);
+            }
+        }
+        fs::remove(own);
+    }
+}
+
+TEST_F(SqliteFile, AFolderThatCannotBeWrittenIsRefusedWithThatCause) {
+    const auto open_as_ordinary_user = [&] {
+        fs::permissions(folder.path(), read_only | fs::perms::owner_exec | fs::perms::others_exec);
+        become_ordinary_user();
+        open_and_exit();
+    };
+    EXPECT_EXIT(open_as_ordinary_user(), testing::ExitedWithCode(1), "Permission denied");
+    fs::permissions(folder.path(), fs::perms::owner_all);
 }
 
 }  // namespace
