@@ -12,7 +12,7 @@ program_packages=(
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev)
 window_test_packages=(xvfb xauth xdotool)
-database_test_packages=(postgresql)
+database_test_packages=(postgresql pgbouncer)
 lint_packages=(shellcheck python3 flake8 mypy)
 packaging_packages=(dpkg-dev file)
 outside_test_packages=(git gcc mono-mcs mono-runtime libogre-1.12-dev)

@@ -8,7 +8,8 @@ namespace karst::postgres {
 
 /// Where a database is.
 struct Address {
-    /// Its errors repeat nothing of the URL, since any part of a wrong one may be the password.
+    /// Takes a URL, or KEYWORD=VALUE pairs. Its errors repeat nothing of the text, since any part
+    /// of a wrong one may be the password.
     static Result<Address> parse(const std::string& url);
 
     Error failed_to(std::string_view verb, const Error& cause) const {
@@ -17,6 +18,8 @@ struct Address {
 
     std::string url;
     std::string name;  ///< For messages: it has no password.
+    /// Whether the user has set these, in the text, a service file or the environment.
+    bool has_connect_timeout = false, has_target_session_attrs = false;
 };
 
 }  // namespace karst::postgres

@@ -19,6 +19,7 @@ public:
 
     explicit Array(Of type);
     void add(std::string_view element);
+    bool empty() const { return count_ == 0; }
     std::string_view bytes() const { return bytes_; }
 
 private:

@@ -1,11 +1,11 @@
 #include <karst/postgres.hpp>
 
-#include <map>
 #include <sstream>
 
 #include "connection.hpp"
+#include "fenced_commit.hpp"
 #include "lease_keeper.hpp"
-#include "parameters.hpp"
+#include "pooler_check.hpp"
 
 namespace karst {
 namespace postgres {
@@ -30,34 +30,16 @@ constexpr const char* make_tables = R"(
             term interval NOT NULL);
     END $$)";
 
-// Locks the leases' rows until it ends, writes only if all of them are there, and gives the others.
-constexpr const char* fenced_commit = R"(
-    WITH claimed (name, token) AS (SELECT * FROM unnest($1::bytea[], $2::bigint[])),
-    held AS (SELECT name, token FROM karst_leases WHERE (name, token) IN (TABLE claimed)
-             FOR KEY SHARE),
-    lost AS (TABLE claimed EXCEPT TABLE held),
-    erased AS (DELETE FROM karst_blobs WHERE key = ANY ($3::bytea[]) AND NOT EXISTS (TABLE lost)),
-    written AS (INSERT INTO karst_blobs
-                SELECT * FROM unnest($4::bytea[], $5::bytea[]) WHERE NOT EXISTS (TABLE lost)
-                ON CONFLICT (key) DO UPDATE SET value = excluded.value)
-    SELECT name FROM lost)";
+// A standby has its primary's system identifier. Some hosts keep that from their customers.
+constexpr const char* may_find_cluster =
+    "SELECT WHERE has_function_privilege('pg_control_system()', 'EXECUTE')";
+constexpr const char* find_cluster = "SELECT system_identifier::text FROM pg_control_system()";
+constexpr const char* find_place = R"(
+    SELECT format('%s/%I', current_database(), coalesce(
+        (SELECT nspname FROM pg_namespace JOIN pg_class ON relnamespace = pg_namespace.oid
+         WHERE pg_class.oid = to_regclass('karst_blobs')), current_schema(), '')))";
 
 ByteView bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
-
-/// One statement may touch a row only once, so these hold the last write to each key.
-struct WriteArrays {
-    explicit WriteArrays(std::span<const Storage::Write> writes) {
-        std::map<std::string_view, const std::optional<Bytes>*> last;
-        for (const Storage::Write& write : writes) last[write.key] = &write.value;
-        for (const auto& [key, value] : last) {
-            (*value ? keys : erased).add(key);
-            if (*value)
-                values.add({reinterpret_cast<const char*>((*value)->data()), (*value)->size()});
-        }
-    }
-
-    Array erased{Array::Of::bytea}, keys{Array::Of::bytea}, values{Array::Of::bytea};
-};
 
 /// By itself a snapshot; the storage of a server adds the writing.
 class ReadingStorage : public Storage {
@@ -122,6 +104,8 @@ public:
           leases_(address, lease_time) {}
 
     Result<> start() {
+        if (const Result<> own = check_sessions_are_own(address()); !own)
+            return failed_to("open", own.error());
         // Asking first lets a role that may not create tables use those that are there.
         const Result<bool> found = has_tables();
         if (!found) return found.error();
@@ -131,20 +115,15 @@ public:
     }
 
     Result<> commit(std::span<const Write> writes, std::span<const Lease> leases) override {
-        const LeaseArrays claimed(leases);
-        const WriteArrays changes(writes);
-        std::optional<std::string> lost;
-        const Result<> done =
-            writer_.query(fenced_commit,
-                          {claimed.names.bytes(), claimed.tokens.bytes(), changes.erased.bytes(),
-                           changes.keys.bytes(), changes.values.bytes()},
-                          [&](const Row& row) {
-                              lost = row[0];
-                              return true;
-                          });
-        if (!done) return failed_to("write", done.error());
-        if (!lost) return {};
-        return Error{ErrorCode::lease_lost, "the lease on " + lease_in_quotes(*lost) + " is lost"};
+        return commit_if({}, writes, leases);
+    }
+
+    Result<> commit_if(std::span<const Condition> conditions, std::span<const Write> writes,
+                       std::span<const Lease> leases) override {
+        Result<> done = commit_fenced(writer_, conditions, writes, leases);
+        const bool is_refused = !done && (done.error().code == ErrorCode::lease_lost ||
+                                          done.error().code == ErrorCode::conflict);
+        return done || is_refused ? done : failed_to("write", done.error());
     }
 
     Result<Lease> acquire(std::string_view name) override { return leases_.acquire(name); }
@@ -183,6 +162,25 @@ Result<std::unique_ptr<Storage>> open_postgres_snapshot(const std::string& url) 
     if (!found) return found.error();
     if (!*found) return address->failed_to("open", {ErrorCode::not_found, "it holds no save"});
     return {std::move(snapshot)};
+}
+
+Result<std::string> postgres_identity(const std::string& url) {
+    using namespace postgres;
+    const Result<Address> address = Address::parse(url);
+    if (!address) return address.error();
+    Connection connection(*address, Purpose::snapshot);
+    std::string identity;
+    const auto add = [&](const Row& row) {
+        identity.append(row[0]).push_back('/');
+        return true;
+    };
+    Result<> asked = connection.query(find_place, {}, add);
+    bool may_ask = false;
+    if (asked)
+        asked = connection.query(may_find_cluster, {}, [&](const Row&) { return may_ask = true; });
+    if (asked && may_ask) asked = connection.query(find_cluster, {}, add);
+    if (!asked) return address->failed_to("open", asked.error());
+    return may_ask ? identity : identity + address->name;
 }
 
 }  // namespace karst

@@ -21,15 +21,19 @@ target_include_directories(quic_tests PRIVATE ${PROJECT_SOURCE_DIR}/adapters)
 
 # Debian keeps PostgreSQL's own programs off the PATH.
 find_program(KARST_INITDB initdb HINTS /usr/lib/postgresql/*/bin)
+find_program(KARST_PGBOUNCER pgbouncer HINTS /usr/sbin)
 add_library(karst_test_database INTERFACE)
-target_compile_definitions(karst_test_database INTERFACE KARST_INITDB="${KARST_INITDB}")
+target_compile_definitions(karst_test_database
+    INTERFACE KARST_INITDB="${KARST_INITDB}" KARST_PGBOUNCER="${KARST_PGBOUNCER}")
 
 karst_test(storage_tests
     SOURCES
         conformance_test.cpp
+        postgres/deployment_test.cpp
         postgres/postgres_test.cpp
         sqlite/log_test.cpp
         sqlite/save_file_test.cpp
+        sqlite/save_keeper_test.cpp
         sqlite/storage_test.cpp
     LIBRARIES Karst::postgres Karst::sqlite karst_test_database SQLite::SQLite3)
 

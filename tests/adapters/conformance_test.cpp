@@ -125,6 +125,25 @@ TEST_P(Conformance, OneLostLeaseStopsAllOfACommit) {
     EXPECT_TRUE(put(*storage, {{"a", "3"}}, {kept, next}));
 }
 
+TEST_P(Conformance, AConditionalCommitLandsOnlyIfAllOfItsKeysAreAsExpected) {
+    const Entries before = {{"a", "1"}, {"empty", ""}};
+    ASSERT_TRUE(put(*storage, before));
+    const Storage::Condition holds{"a", bytes_from("1")};
+    for (const Storage::Condition& fails : std::vector<Storage::Condition>{
+             {"a", bytes_from("2")}, {"a"}, {"empty"}, {"new", Bytes()}, {"other", Bytes()}}) {
+        const std::vector<Storage::Write> writes = {{"a", {}}, {"new", Bytes()}};
+        EXPECT_EQ(failure_of(storage->commit_if(std::vector{holds, fails, {"none"}}, writes, {})),
+                  ErrorCode::conflict);
+        EXPECT_EQ(failure_of(put_if(*storage, {fails}, {})), ErrorCode::conflict);
+        EXPECT_EQ(entries_of(*storage), before);
+    }
+    EXPECT_EQ(failure_of(put_if(*storage, {holds}, {{"a", "2"}}, {{"cave", 77}})),
+              ErrorCode::lease_lost);
+    ASSERT_TRUE(put_if(*storage, {holds, {"empty", Bytes()}, {"new"}, {"none"}},
+                       {{"a", "2"}, {"new", "3"}}, {leased(*storage, "cave")}));
+    EXPECT_EQ(entries_of(*storage), (Entries{{"a", "2"}, {"empty", ""}, {"new", "3"}}));
+}
+
 TEST_P(Conformance, ReadersSeeWholeCommitsInOrder) {
     ASSERT_TRUE(put(*storage, many_entries(300, 'A')));
     std::atomic<bool> writing = true;
@@ -162,6 +181,26 @@ TEST_P(LastingConformance, BlobsOutliveClosingAndLeasesDoNot) {
     storage = open();
     EXPECT_EQ(entries_of(*storage), many_entries());
     EXPECT_TRUE(storage->acquire("cave"));
+}
+
+TEST_P(LastingConformance, WritersThatCountByConditionalCommitsLoseNoUpdate) {
+    constexpr std::size_t writers = 4, each = 20;
+    const auto count = [&] {
+        const std::unique_ptr<Storage> own = database ? open() : nullptr;
+        Storage& shared = own ? *own : *storage;
+        for (std::size_t done = 0; done < each;) {
+            const std::optional<Bytes> seen = *shared.get("count");
+            const std::string next(seen ? seen->size() + 1 : 1, 'x');
+            const Result<> added = put_if(shared, {{"count", seen}}, {{"count", next}});
+            ASSERT_TRUE(added || added.error().code == ErrorCode::conflict)
+                << added.error().message;
+            done += added ? 1 : 0;
+        }
+    };
+    std::vector<std::jthread> threads(writers);
+    for (std::jthread& thread : threads) thread = std::jthread(count);
+    threads.clear();
+    EXPECT_EQ(storage->get("count")->value().size(), writers * each);
 }
 
 TEST_P(LastingConformance, ASnapshotStaysAtItsMomentAndTakesNoWrites) {

@@ -1,14 +1,4 @@
-#include <sys/socket.h>
-#include <sys/un.h>
-
-#include <future>
-
-#include <gmock/gmock.h>
-
-#include <karst/postgres.hpp>
-
-#include "adapters/entries.hpp"
-#include "adapters/postgres/database_server.hpp"
+#include "adapters/postgres/postgres_fixture.hpp"
 
 namespace karst::test {
 namespace {
@@ -16,48 +6,6 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
-
-class Postgres : public testing::Test {
-protected:
-    /// By default, too long for a renewal to come within a test.
-    std::unique_ptr<Storage> connect(double lease_time = 3600) const {
-        return opened(open_postgres({database.url(), lease_time}));
-    }
-
-    void expire_leases() const { database.sql("UPDATE karst_leases SET term = '0'"); }
-
-    /// Makes every write wait, in the middle of its commit, until `open_gate`.
-    void close_gate() const {
-        database.sql(
-            "CREATE TABLE gate (); CREATE FUNCTION halt() RETURNS trigger LANGUAGE plpgsql AS $$"
-            "BEGIN WHILE NOT EXISTS (TABLE gate) LOOP PERFORM pg_sleep(0.01); END LOOP;"
-            "RETURN NEW; END $$;"
-            "CREATE TRIGGER halt BEFORE INSERT ON karst_blobs FOR EACH ROW EXECUTE FUNCTION "
-            "halt()");
-    }
-    void open_gate() const { database.sql("INSERT INTO gate DEFAULT VALUES"); }
-
-    void await_a_session(const std::string& condition) const {
-        await(condition.c_str(), [&] {
-            return database.sql("SELECT count(*) FROM pg_stat_activity WHERE " + condition) != "0";
-        });
-    }
-
-    /// Breaks this process's connections to the database, whose sessions go on with their work.
-    void cut_connections() const {
-        const std::string url = database.url(), folder = url.substr(url.rfind('=') + 1);
-        for (int socket = 0; socket < 1024; ++socket) {
-            sockaddr_un peer{};
-            socklen_t size = sizeof peer;
-            if (getpeername(socket, reinterpret_cast<sockaddr*>(&peer), &size) == 0 &&
-                peer.sun_family == AF_UNIX && std::string_view(peer.sun_path).starts_with(folder)) {
-                shutdown(socket, SHUT_RDWR);
-            }
-        }
-    }
-
-    DatabaseServer database;
-};
 
 TEST_F(Postgres, ServersThatStartTogetherAllGetTheTablesAndOneGetsTheLease) {
     EXPECT_EQ(failure_of(open_postgres_snapshot(database.url())), ErrorCode::not_found);
@@ -187,6 +135,92 @@ TEST_F(Postgres, CommitsAndLeasesOutliveACrashOfTheDatabase) {
     EXPECT_EQ(failure_of(snapshot->get("a")), ErrorCode::io);
 }
 
+TEST_F(Postgres, ALeaseWhoseAnswerWasLostDoesNotLockItsOwnServerOut) {
+    const auto storage = connect();
+    close_gate();
+    database.sql(
+        "CREATE CONSTRAINT TRIGGER halt AFTER INSERT ON karst_leases INITIALLY DEFERRED "
+        "FOR EACH ROW EXECUTE FUNCTION halt()");
+    auto lost = std::async(std::launch::async, [&] { return storage->acquire("cave"); });
+    await_a_session("wait_event = 'PgSleep'");
+    cut_connections();
+    EXPECT_EQ(failure_of(lost.get()), ErrorCode::io);
+    open_gate();
+    await("the lease to land", [&] { return database.sql("TABLE karst_leases").size() > 1; });
+    EXPECT_TRUE(put(*storage, {{"a", "1"}}, {leased(*storage, "cave")}));
+}
+
+TEST_F(Postgres, AConditionalCommitWhoseAnswerWasLostIsNoConflictWithItself) {
+    const auto storage = connect();
+    close_gate();
+    auto commit =
+        std::async(std::launch::async, [&] { return put_if(*storage, {{"a"}}, {{"a", "1"}}); });
+    await_a_session("wait_event = 'PgSleep'");
+    cut_connections();
+    open_gate();
+    EXPECT_EQ(failure_of(commit.get()), ErrorCode::io);
+    await("the commit to land", [&] { return entries_of(*storage) == Entries{{"a", "1"}}; });
+}
+
+TEST_F(Postgres, AKeyThatMustBeAbsentIsCheckedAgainstACommitUnderWay) {
+    const auto first = connect(), second = connect();
+    close_gate();
+    // The first has made its row by the time that it waits.
+    database.sql(
+        "DROP TRIGGER halt ON karst_blobs; CREATE TRIGGER halt AFTER INSERT ON karst_blobs "
+        "FOR EACH ROW WHEN (NEW.value = 'first') EXECUTE FUNCTION halt()");
+    for (const std::string key : {"written", "only checked"}) {
+        database.sql("TRUNCATE gate, karst_blobs");
+        auto made = std::async(std::launch::async, [&] { return put(*first, {{key, "first"}}); });
+        await_a_session("wait_event = 'PgSleep'");
+        auto late = std::async(std::launch::async, [&] {
+            return put_if(*second, {{key}}, {{"written", "second"}, {"z", "second"}});
+        });
+        await_a_session("wait_event_type = 'Lock'");
+        open_gate();
+        EXPECT_TRUE(made.get());
+        EXPECT_EQ(failure_of(late.get()), ErrorCode::conflict);
+        EXPECT_EQ(entries_of(*second), (Entries{{key, "first"}}));
+    }
+}
+
+TEST_F(Postgres, ConditionalCommitsThatMakeAndEraseTheSameKeysDoNotDeadlock) {
+    const auto turn_all_over = [&] {
+        const auto storage = connect();
+        for (int landed = 0; landed < 15;) {
+            std::map<std::string, std::optional<Bytes>> seen;
+            for (int i = 0; i < 100; ++i) seen[std::to_string(i)];
+            for (const auto& [key, value] : entries_of(*storage)) seen[key] = bytes_from(value);
+            std::vector<Storage::Condition> conditions;
+            std::vector<Storage::Write> writes;
+            for (const auto& [key, value] : seen) {
+                conditions.push_back({key, value});
+                writes.push_back({key, value ? std::nullopt : std::optional(Bytes())});
+            }
+            const Result<> done = storage->commit_if(conditions, writes, {});
+            ASSERT_TRUE(done || done.error().code == ErrorCode::conflict) << done.error().message;
+            landed += done ? 1 : 0;
+        }
+    };
+    const auto storage = connect();
+    for (int i = 0; i < 100; i += 2) ASSERT_TRUE(put(*storage, {{std::to_string(i), ""}}));
+    {
+        const std::jthread west(turn_all_over), east(turn_all_over), north(turn_all_over);
+    }
+    EXPECT_EQ(entries_of(*storage).size(), 50);
+    EXPECT_THAT(database.log(), Not(HasSubstr("deadlock")));
+}
+
+TEST_F(Postgres, ACommitThatIsEndedToBreakADeadlockIsRunAgain) {
+    const auto storage = connect();
+    database.sql(
+        "CREATE SEQUENCE tries; CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS $$"
+        "BEGIN IF nextval('tries') = 1 THEN RAISE deadlock_detected; END IF; RETURN NEW; END $$;"
+        "CREATE TRIGGER fail BEFORE INSERT ON karst_blobs FOR EACH ROW EXECUTE FUNCTION fail()");
+    EXPECT_TRUE(put(*storage, {{"a", "1"}}));
+    EXPECT_EQ(database.sql("SELECT last_value FROM tries"), "2");
+}
+
 TEST_F(Postgres, ACommitThatTheDatabaseRefusesChangesNothing) {
     const auto storage = connect();
     ASSERT_TRUE(put(*storage, {{"a", "old"}}));
@@ -210,6 +244,9 @@ TEST_F(Postgres, AFailureToOpenNamesItsCauseAndNeverThePassword) {
         {database.url("absent"), "\"absent\" does not exist"},
         {database.url() + "/nowhere", "No such file"},
         {database.url() + "&sesame", "malformed"},
+        {"host=" + database.host() + " user=karst password=sesame2", "authentication failed"},
+        {"host=" + database.host() + " password=open sesame", "malformed"},
+        {"host=" + database.host() + " user= password=sesame", "malformed"},
         {database.url("postgres", "karst:sesame%"), "malformed"},
         {database.url("postgres", "karst:op@en/sesame"), "malformed"},
         {database.url("postgres", "karst:sesame/open"), "malformed"}};
