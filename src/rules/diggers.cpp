@@ -88,7 +88,8 @@ Result<EditResult> Diggers::edit(const Edit& edit, const EditOptions& options) {
     if (!result) return result;
     registry_.note_in_use(options.author);
     change_supply(options.author, player.supply + allowed->supply_change);
-    if (result->changed && !player.owner.empty()) {
+    if (result->changed && !player.owner.empty() &&
+        !registry_.state(player.owner).has_changed_anything) {
         registry_.change(player.owner,
                          [](PlayerState& state) { state.has_changed_anything = true; });
     }
