@@ -70,18 +70,20 @@ float Overlay::rescaled(double distance) const {
 void Overlay::lay(VoxelPos voxel, Source& source, Chunk& chunk) const {
     const Vec3 point = carry_back(centre_of(voxel));
     const std::size_t i = index_in_chunk(voxel);
-    if (distance_to(from_.extent(), point) > 0 || to_.palette().is_bedrock(chunk.material[i]))
-        return;
+    if (distance_to(from_.extent(), point) > 0) return;
+    const bool is_bedrock = to_.palette().is_bedrock(chunk.material[i]);
     const Cell now = source.now.cell(Cell::around(point));
     const Cell was = source.was.cell(now.first);
     const double distance = now.distance_at(point);
     if (const double before = was.distance_at(point); distance != before) {
         const auto base = static_cast<float>(to_voxels(chunk.distance[i]));
         const Steps steps = to_steps(laid_over(base, rescaled(before), rescaled(distance)));
+        // Bedrock stays, but rock that was built against it has buried it deeper.
+        if (is_bedrock && steps > chunk.distance[i]) return;
         chunk.distance[i] = to_.bounds().contains(voxel) ? steps : std::max(steps, Steps{0});
     }
     if (chunk.distance[i] >= 0) chunk.material[i] = 0;
-    paint(point, source, i, chunk);
+    if (!is_bedrock) paint(point, source, i, chunk);
 }
 
 void Overlay::paint(Vec3 point, Source& source, std::size_t index, Chunk& chunk) const {

@@ -158,6 +158,21 @@ TEST_F(LayoutChanges, MigratingAVolumeThatOnlyMovedChangesNoVoxelAndNoPlant) {
     });
 }
 
+TEST_F(LayoutChanges, MigratingKeepsRockThatWasBuiltAgainstBedrock) {
+    layout = {hard_materials(), {flat_ground({16, 8, 16})}};
+    ground().fill = "bedrock";
+    storage.blobs.clear();
+    World world = must(open());
+    build(world, {}, 2);
+    const std::uint64_t hash = world.hash();
+    world = must(World::create({}));
+
+    ground().position.x += 100;
+    world = must(open(LayoutChange::migrate));
+    must(world.move_volume({1}, {}));
+    EXPECT_EQ(world.hash(), hash);
+}
+
 TEST_F(LayoutChanges, AMigrationThatFailsAtAnyCommitLeavesTheOldSave) {
     const std::uint64_t hash = save_a_crater();
     const Layout saved = layout;
