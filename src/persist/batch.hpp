@@ -49,7 +49,7 @@ struct Batch {
     using Records = std::map<std::string, SharedBytes>;  ///< Null erases the key.
 
     RunMark mark;
-    std::uint64_t earlier_run = 0;  ///< The shard's last before this one.
+    std::uint64_t stored_run = 0;  ///< The shard's last that the storage was known to have.
     std::vector<Volume> volumes;
     Data data;
     Records records;
@@ -61,7 +61,7 @@ struct Batch {
 
     bool empty() const { return volumes.empty() && data.empty() && records.empty(); }
     /// One of the same save, with no changes.
-    Batch blank() const { return {mark, earlier_run}; }
+    Batch blank() const { return {mark, stored_run}; }
 };
 
 }  // namespace karst::detail

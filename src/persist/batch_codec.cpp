@@ -135,7 +135,7 @@ std::map<std::string, BatchBlob> blobs_of(const Batch& batch, const std::string&
     std::map<std::string, BatchBlob> blobs;
     ByteWriter note;
     note.natural(save_version).text(batch.mark.shard).fixed(batch.mark.run);
-    note.natural(batch.mark.save).fixed(batch.earlier_run).text(reason);
+    note.natural(batch.mark.save).fixed(batch.stored_run).text(reason);
     blobs[{note_tag}] = {.start = note.take()};
     for (const Batch::Volume& volume : batch.volumes) add_volume_blobs(volume, blobs);
     for (const auto& [key, value] : batch.data)

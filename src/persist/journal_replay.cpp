@@ -52,7 +52,7 @@ Result<> keep_misfits(const Destination& to, Batch& batch, const RunMark& last, 
         const std::string reason = "another world has changed volume " + in_quotes(name);
         if (auto kept = keep_and_report(to, lost, name, reason, pager); !kept) return kept;
     }
-    if (last.run == batch.mark.run || last.run == batch.earlier_run) return {};
+    if (last.run == batch.mark.run || last.run == batch.stored_run) return {};
     Batch stale = batch.blank();
     stale.data = std::exchange(batch.data, {});
     stale.records = std::exchange(batch.records, {});

@@ -43,7 +43,7 @@ Result<> Saver::open() {
     }
     const Result<RunMark> last = read_mark(pager_.storage(), mark_.shard);
     if (!last) return last.error();
-    earlier_run_ = last->run;
+    stored_run_ = last->run;
     mark_.run = next_run(*last, journal_.has_value());
     return {};
 }
@@ -151,7 +151,7 @@ std::shared_ptr<Batch> Saver::snapshot(std::size_t most_chunks) {
     if (!mark_.shard.empty()) start_timer(interval_);
     ++mark_.save;
     auto batch = std::make_shared<Batch>(Batch{.mark = mark_,
-                                               .earlier_run = earlier_run_,
+                                               .stored_run = stored_run_,
                                                .data = data_.unsaved(),
                                                .records = records_.unsaved(),
                                                .has_format = lacks_format_,
@@ -247,6 +247,7 @@ void Saver::settle_save(const Batch& batch, const Receipt& receipt) {
     is_wanted_ = is_wanted_ || !receipt.lost.empty() || (!is_durable_ && tracker_.any_leaving());
     if (!receipt.outcome || batch.empty()) return;
     lacks_format_ = false;
+    stored_run_ = mark_.run;
     data_.saved(batch.data);
     records_.saved(batch.records);
     note_saved(id);
@@ -273,7 +274,7 @@ void Saver::note_saved(SaveId save) {
 }
 
 void Saver::give_up(const std::string& lease) {
-    Batch changes{mark_, earlier_run_};
+    Batch changes{mark_, stored_run_};
     tracker_.give_up(lease, changes);
     if (std::ranges::any_of(changes.volumes, &Batch::Volume::is_worth_keeping))
         lost_.push_back({lease, std::move(changes)});

@@ -100,7 +100,7 @@ private:
     std::vector<Lost> lost_;  ///< No save begins until these are kept.
 
     RunMark mark_;  ///< Of the last snapshot.
-    std::uint64_t earlier_run_ = 0;
+    std::uint64_t stored_run_ = 0;
     std::optional<Timer> timer_;
     Timer patience_, next_chores_;
     bool lacks_format_ = false;

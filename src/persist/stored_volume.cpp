@@ -32,18 +32,23 @@ Result<> list_plants(VolumeState& volume, const ShelfSummary& summary, std::int6
 
 }  // namespace
 
+Result<KeyValues> read_all(Storage& storage, const std::string& prefix) {
+    KeyValues all;
+    const Result<> scanned = storage.scan(prefix, [&](std::string_view key, ByteView value) {
+        all.emplace_back(key, Bytes(value.begin(), value.end()));
+        return Result<>{};
+    });
+    if (!scanned && scanned.error().code != ErrorCode::corrupt_data) return scanned.error();
+    return all;
+}
+
 Result<ShelfSummary> read_shelf(Storage& storage, const Shelf& shelf) {
     Pager pager(storage);
     std::optional<Blob> tally = pager.read(shelf.tally_key());
     if (!tally) return pager.status().error();
-    ShelfSummary summary{*std::move(tally)};
-    const Result<> scanned =
-        storage.scan(shelf.plant_prefix(), [&](std::string_view key, ByteView value) -> Result<> {
-            summary.plants.emplace_back(key, Bytes(value.begin(), value.end()));
-            return {};
-        });
-    if (!scanned && scanned.error().code != ErrorCode::corrupt_data) return scanned.error();
-    return summary;
+    Result<KeyValues> plants = read_all(storage, shelf.plant_prefix());
+    if (!plants) return plants.error();
+    return ShelfSummary{*std::move(tally), *std::move(plants)};
 }
 
 Result<SharedVolume> begin_volume(VolumeId id, Blueprint blueprint, Pager& pager,

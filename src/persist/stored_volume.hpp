@@ -7,10 +7,12 @@ namespace karst::detail {
 
 using SharedVolume = std::shared_ptr<VolumeState>;
 
+using KeyValues = std::vector<std::pair<std::string, Bytes>>;
+
 /// What a world must read of a shelf before it can have the volume.
 struct ShelfSummary {
     Blob tally;
-    std::vector<std::pair<std::string, Bytes>> plants;  ///< Their keys and values.
+    KeyValues plants;
 };
 
 /// A volume as a worker has read it. Making it a part of a world then waits for nothing.
@@ -18,8 +20,11 @@ struct StoredVolume {
     Head head;
     Assets assets;
     ShelfSummary shelf;
+    KeyValues index;  ///< Its nodes, if they were read ahead.
 };
 
+/// Of the keys that begin with the prefix, less those that are lost for good.
+Result<KeyValues> read_all(Storage& storage, const std::string& prefix);
 Result<ShelfSummary> read_shelf(Storage& storage, const Shelf& shelf);
 
 /// A volume whose only edits are its sculpting, in a slot that holds nothing. With none given, it

@@ -239,6 +239,10 @@ Result<VolumeId> VolumeLoader::add_new(Blueprint blueprint, VolumeId id, Origin 
 
 void VolumeLoader::admit(const Candidate& candidate, bool is_unchecked) {
     if (!candidate.volume) return;
+    if (candidate.stored) {
+        for (const auto& [key, value] : candidate.stored->index)
+            volumes_.pager().provide(key, value);
+    }
     const auto head = candidate.stored ? std::optional(candidate.stored->head) : std::nullopt;
     admit(candidate.volume, candidate.definition, candidate.origin, {head, !head, is_unchecked});
 }

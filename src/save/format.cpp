@@ -39,9 +39,12 @@ std::string Shelf::chunk_key(int level, ChunkPos position) const {
     return chunk_prefix(level) + key_part(position);
 }
 
+std::string Shelf::index_prefix(int level) const {
+    return prefix_ + 'i' + played_layer + static_cast<char>(level);
+}
+
 std::string Shelf::node_key(int level, int tier, ChunkPos corner) const {
-    return prefix_ + 'i' + played_layer + static_cast<char>(level) + static_cast<char>(tier) +
-           key_part(corner);
+    return index_prefix(level) + static_cast<char>(tier) + key_part(corner);
 }
 
 std::optional<ChunkPos> chunk_position(std::string_view suffix) {

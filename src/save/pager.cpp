@@ -11,18 +11,20 @@ constexpr std::size_t reads_in_job = 256;
 /// Updates after which nobody is taken to want what was read.
 constexpr std::int64_t arrival_life = 60;
 
+Blob blob_of(const std::string& key, Bytes value, const Palette* palette) {
+    const std::optional<ByteView> content = unsealed(key, value);
+    ByteReader in(content.value_or(ByteView{}));
+    const Result<ChunkRef> chunk = palette != nullptr ? read_chunk(in, *palette) : ChunkRef{};
+    if (!content || !chunk) return Blob{Blob::State::damaged, {}, std::move(value)};
+    const ByteView rest = in.rest();
+    return Blob{Blob::State::sound, *chunk, {rest.begin(), rest.end()}};
+}
+
 Result<Blob> fetch(Storage& storage, const std::string& key, const Palette* palette) {
     Result<std::optional<Bytes>> found = storage.get(key);
     if (!found && found.error().code != ErrorCode::corrupt_data) return found.error();
     if (!found) return Blob{Blob::State::damaged};
-    std::optional<Bytes>& value = *found;
-    if (!value) return Blob{Blob::State::missing};
-    const std::optional<ByteView> content = unsealed(key, *value);
-    ByteReader in(content.value_or(ByteView{}));
-    const Result<ChunkRef> chunk = palette != nullptr ? read_chunk(in, *palette) : ChunkRef{};
-    if (!content || !chunk) return Blob{Blob::State::damaged, {}, *std::move(value)};
-    const ByteView rest = in.rest();
-    return Blob{Blob::State::sound, *chunk, {rest.begin(), rest.end()}};
+    return *found ? blob_of(key, **std::move(found), palette) : Blob{Blob::State::missing};
 }
 
 }  // namespace
@@ -42,6 +44,10 @@ std::optional<Blob> Pager::read(const std::string& key,
     }
     ++misses_;
     return {};
+}
+
+void Pager::provide(const std::string& key, Bytes value) {
+    arrived_[key] = {blob_of(key, std::move(value), nullptr), clock_};
 }
 
 void Pager::exchange() {

@@ -61,6 +61,9 @@ public:
     std::optional<Blob> read(const std::string& key,
                              const std::shared_ptr<const Palette>& palette = {});
 
+    /// Takes a value, with no chunk in it, that a worker of someone else has read.
+    void provide(const std::string& key, Bytes value);
+
     /// After a failure all reads miss at once, until the next attempt begins.
     void begin_attempt() { failure_.reset(); }
     Result<> status() const { return failure_ ? Result<>{*failure_} : Result<>{}; }

@@ -192,7 +192,7 @@ TEST_F(VolumesInPlay, ShardsShareAStorageAndHandVolumesOver) {
     dig(east, {5, 0, 0}, 2);
     const std::uint64_t hash = east.hash();
     must(east.unload_volume({1}));
-    east.update(0);
+    for (int i = 0; i < 2; ++i) east.update(0);
     must(west.load_volume("ground"));
     EXPECT_EQ(west.hash(), hash);
     must(west.add_volume(boulder("west's")));
