@@ -28,9 +28,11 @@ std::vector<Storage::Lease> Leases::all() const {
     return leases;
 }
 
-bool Leases::has(const std::string& name) const {
+std::optional<Storage::Lease> Leases::find(const std::string& name) const {
     const std::lock_guard lock(mutex_);
-    return held_.contains(name);
+    const auto found = held_.find(name);
+    if (found == held_.end()) return std::nullopt;
+    return Storage::Lease{name, found->second};
 }
 
 bool Leases::has_unwanted() const {
@@ -39,9 +41,10 @@ bool Leases::has_unwanted() const {
 }
 
 Result<Storage::Lease> Leases::acquire(const std::string& name) {
+    // A save with the leases that it has must not wait behind another that is being taken.
+    if (auto lease = find(name)) return *std::move(lease);
     const std::lock_guard calling(calling_);
-    if (const std::lock_guard lock(mutex_); held_.contains(name))
-        return Storage::Lease{name, held_.at(name)};
+    if (auto lease = find(name)) return *std::move(lease);
     if (auto given = give_back(name); !given) return given.error();
     Result<Storage::Lease> lease = storage_.acquire(name);
     if (!lease) return lease;

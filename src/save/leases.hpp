@@ -33,7 +33,6 @@ public:
 
     Storage& storage() const { return storage_; }
     std::vector<Storage::Lease> all() const;
-    bool has(const std::string& name) const;
     /// Whether `release_unwanted` may have anything to do.
     bool has_unwanted() const;
 
@@ -48,6 +47,7 @@ public:
 private:
     using Tokens = std::map<std::string, std::uint64_t>;
 
+    std::optional<Storage::Lease> find(const std::string& name) const;
     /// Finishes the release of one in `leaving_`.
     Result<> give_back(const std::string& name);
 
