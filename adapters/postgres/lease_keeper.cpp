@@ -126,7 +126,7 @@ Result<bool> LeaseKeeper::evict_if_expired(std::string_view name) {
         if (!found) return found.error();
         if (!is_overdue) return token.empty();
         const milliseconds grace = std::min(term, ContactHistory::longest_span);
-        if (contact_.covers(grace, term / 2)) {
+        if (contact_.covers(grace, std::max(term / 2, longest_retry))) {
             const Result<> evicted = handovers_.query(evict, {name, token, renewed});
             if (!evicted) return evicted.error();
             return true;

@@ -17,6 +17,7 @@ add_executable(karst-cli
     options.cpp
     platform_posix.cpp
     save_copy.cpp
+    save_kept.cpp
     save_verbs.cpp)
 karst_target(karst-cli)
 set_target_properties(karst-cli PROPERTIES OUTPUT_NAME karst)

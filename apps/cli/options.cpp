@@ -104,6 +104,24 @@ void add_cache_verbs(CLI::App& cache, Options& options) {
     add_json(cache, options);
 }
 
+void add_prune_flags(CLI::App& verb, PruneOptions& prune) {
+    CLI::App& app = *verb.add_option_group("What to erase")->require_option(1, 0);
+    app.add_option_function<int>(
+           "--keep-set-aside", [&prune](int count) { prune.keep_set_aside = count; },
+           "All that is set aside, but for the newest N groups")
+        ->type_name("N");
+    app.add_option_function<std::int64_t>(
+           "--interiors-up-to", [&prune](std::int64_t chunks) { prune.interiors_up_to = chunks; },
+           "The interiors that are not in use, of so many edited chunks or fewer")
+        ->type_name("CHUNKS");
+    app.add_option("--volume", prune.volumes, "An unloaded volume, or an interior")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    app.add_option("--kept", prune.kept, "Kept changes")
+        ->type_name("NUMBER")
+        ->allow_extra_args(false);
+}
+
 void add_save_verbs(CLI::App& save, Options& options) {
     const auto add_verb = [&](const char* name, SaveVerb verb, const char* help) -> CLI::App& {
         CLI::App& app = *save.add_subcommand(name, help);
@@ -131,6 +149,19 @@ void add_save_verbs(CLI::App& save, Options& options) {
         ->required();
     add_other(add_verb("copy", SaveVerb::copy, "Copy all that can be read of it"), "TO",
               "A new file or an empty database");
+    const auto add_with_journal = [&](const char* name, SaveVerb verb, const char* help) {
+        CLI::App* app = &add_verb(name, verb, help);
+        add_path(*app, "--journal", options.journal, "Look there, and not in the save's journals");
+        return app;
+    };
+    add_with_journal("kept", SaveVerb::kept, "Show the changes that could not be saved");
+    add_with_journal("import", SaveVerb::import, "Lay such changes over it")
+        ->add_option("NUMBER", options.prune.kept, "One that `kept` shows")
+        ->required()
+        ->expected(1)
+        ->allow_extra_args(false);
+    add_prune_flags(*add_with_journal("prune", SaveVerb::prune, "Erase parts of it for good"),
+                    options.prune);
     save.require_subcommand(1);
     add_json(save, options);
 }

@@ -9,7 +9,7 @@ namespace karst::cli {
 
 enum class ExitStatus { success = 0, command_failed = 1, could_not_start = 2 };
 
-enum class SaveVerb { list, verify, migrate, restore, backup, copy };
+enum class SaveVerb { list, verify, migrate, restore, backup, copy, kept, import, prune };
 
 enum class CacheVerb { show, prune };
 
@@ -29,8 +29,10 @@ struct Options {
     std::string inspected;  ///< Of `karst inspect`, which has no role.
     std::string pack;       ///< What `karst bake` writes.
     game::SaveDef save;
-    bool has_default_save = false;            ///< In place of `save.place`.
-    std::string other_save;                   ///< What a verb restores, or copies to.
+    bool has_default_save = false;  ///< In place of `save.place`.
+    std::string other_save;         ///< What a verb restores, or copies to.
+    std::string journal;  ///< In which a verb looks for kept changes, if not the save's own.
+    PruneOptions prune;   ///< Its `kept` is also what `import` takes.
     std::string address = QuicDef{}.address;  ///< To listen on, or to join.
     game::ServeDef serving;                   ///< A client's password is here too.
     std::string metrics;                      ///< The address at which to serve them.

@@ -7,6 +7,7 @@
 #include "cli/output.hpp"
 #include "cli/platform.hpp"
 #include "cli/save_copy.hpp"
+#include "cli/save_kept.hpp"
 #include "console/fields.hpp"
 
 namespace karst::cli {
@@ -94,6 +95,7 @@ Result<Fields> migrate(const SavePlace& place, const Options& options) {
             log_line(event.message);
         }
     }
+    for (const std::string& line : hosted->take_notices()) log_line(line);
     if (!saved) return saved.error();
     if (!held) return Fields{{"changes", std::move(changes)}};
     // The other volumes are migrated all the same.
@@ -162,6 +164,9 @@ Result<Fields> answer(const Options& options) {
             const std::optional<int> number = parse_whole(options.other_save);
             return number ? restore_number(*save, *number) : restore_backup(*save, *other);
         }
+        case SaveVerb::kept: return list_kept_changes(*save, options);
+        case SaveVerb::import: return import_kept_changes(*save, options);
+        case SaveVerb::prune: return prune(*save, options);
         case SaveVerb::backup:
         case SaveVerb::copy: break;
     }
@@ -184,6 +189,7 @@ bool has_faults(const Fields& fields) {
 ExitStatus run_save_verb(const Options& options) {
     const Result<Fields> fields = answer(options);
     print_answer(fields, options.json);
+    if (fields) mention_pending_journals(*SavePlace::parse(options.save.place));
     if (fields) return has_faults(*fields) ? ExitStatus::command_failed : ExitStatus::success;
     return ExitStatus::could_not_start;
 }

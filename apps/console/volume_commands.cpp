@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "console/command.hpp"
+#include "console/serve_until.hpp"
 #include "scene/tool_keys.hpp"
 #include "scene/user_text.hpp"
 
@@ -102,6 +103,15 @@ Result<Fields> take_away(game::Session& session, const Arguments& arguments) {
 }
 
 Result<Fields> load(game::Session& session, const Arguments& arguments) {
+    if (session.role() != game::Role::local) {
+        Result<Loading> loading;
+        const Result<> served = serve_until(session, [&] {
+            loading = session.world().prepare_volume(arguments.text(0));
+            return !loading || *loading == Loading::ready;
+        });
+        if (!served) return served.error();
+        if (!loading) return loading.error();
+    }
     return arrival(session, session.world().load_volume(arguments.text(0)));
 }
 

@@ -14,6 +14,7 @@ add_library(karst_game STATIC
     hosted_world.cpp
     joined_session.cpp
     known_players.cpp
+    journals.cpp
     land.cpp
     last_save.cpp
     local_session.cpp
@@ -29,6 +30,7 @@ add_library(karst_game STATIC
     remote_player.cpp
     resource_guard.cpp
     save_log.cpp
+    save_notices.cpp
     save_place.cpp
     served_session.cpp
     session.cpp

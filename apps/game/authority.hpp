@@ -19,7 +19,7 @@ public:
     virtual Storage* storage() = 0;
     /// For a long command to ask now and then. Fails once the program is to stop.
     virtual Result<> check_interruption() const = 0;
-    /// Call it last. Saves or rescues, if there is a save, and logs what is still to be told.
+    /// Call it last. Saves, if there is a save, and logs what is still to be told.
     virtual Result<> finish() = 0;
     /// The scene's palette.
     virtual std::span<const MaterialDef> materials() const = 0;

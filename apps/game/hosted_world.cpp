@@ -6,13 +6,14 @@
 #include <fmt/format.h>
 
 #include "game/generators.hpp"
-#include "game/save_place.hpp"
+#include "game/journals.hpp"
 #include "game/stopwatch.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::game {
 namespace {
 
-constexpr std::chrono::milliseconds between_tries{200};
+constexpr std::chrono::milliseconds between_tries{100};
 
 /// Tries the scene with no storage, so that a wrong one leaves no new save behind.
 Result<> check_scene(const HostDef& def, WorldOptions options) {
@@ -26,11 +27,11 @@ Result<> check_scene(const HostDef& def, WorldOptions options) {
 }
 
 /// A server that has crashed keeps its leases for one more lease time.
-Result<World> create_once_free(const HostDef& def, const WorldOptions& options) {
+Result<World> create_once_free(const HostDef& def, const std::function<Result<World>()>& create) {
     const double patience = def.save.lease_time * 1.2 + 1;
     Stopwatch clock;
     for (double waited = 0;; waited += clock.lap()) {
-        Result<World> world = World::create(def.scene.layout, options);
+        Result<World> world = create();
         const bool is_in_use = !world && world.error().code == ErrorCode::in_use;
         if (!is_in_use || waited > patience || def.gives_up()) return world;
         if (waited == 0) {
@@ -59,11 +60,17 @@ HostedWorld::HostedWorld(std::unique_ptr<Storage> save, std::unique_ptr<BulletPh
 
 HostedWorld::HostedWorld(HostedWorld&& other) noexcept
     : storage(std::move(other.storage)),
+      journal(std::move(other.journal)),
       physics(std::move(other.physics)),
       world(std::move(other.world)),
       shard(std::move(other.shard)),
+      notices_(std::move(other.notices_)),
       address_(std::move(other.address_)) {
     *address_ = &world;
+}
+
+std::vector<std::string> HostedWorld::take_notices() {
+    return notices_ ? notices_->take(world.events().saves) : std::vector<std::string>();
 }
 
 Result<HostedWorld> HostedWorld::on_ground(HostedWorld hosted, const Scene& scene) {
@@ -95,13 +102,27 @@ Result<HostedWorld> HostedWorld::open(const HostDef& def) {
     options.saves = {def.save.interval, def.save.on_layout_change, shard_of(def, *place)};
     options.saves.max_interiors = def.save.max_interiors;
     if (const Result<> checked = check_scene(def, options); !checked) return checked.error();
-    Result<std::unique_ptr<Storage>> storage = place->open(def.save.lease_time);
+    const auto notices = std::make_shared<SaveNotices>(place->argument());
+    const SaveFileLog notice = [notices](std::string_view line) { notices->add(line); };
+    Result<std::unique_ptr<Storage>> storage = place->open(def.save.lease_time, notice);
     if (!storage) return storage.error();
     options.storage = storage->get();
-    Result<World> world = place->is_database() ? create_once_free(def, options)
-                                               : World::create(def.scene.layout, options);
+    std::unique_ptr<Storage> journal;
+    // Each try chooses anew, since a server that has ended meanwhile may have left its changes.
+    const auto create = [&]() -> Result<World> {
+        journal.reset();
+        Result<Journal> opened = open_journal(*place, options.saves.shard, notice);
+        if (!opened) return opened.error();
+        journal = std::move(opened->storage);
+        options.saves.journal = journal.get();
+        options.saves.journal_name = "the journal \"" + printable_path(opened->file) + '"';
+        return World::create(def.scene.layout, options);
+    };
+    Result<World> world = place->is_database() ? create_once_free(def, create) : create();
     if (world) {
         HostedWorld hosted(*std::move(storage), std::move(physics), *std::move(world));
+        hosted.journal = std::move(journal);
+        hosted.notices_ = notices;
         hosted.shard = options.saves.shard;
         return on_ground(std::move(hosted), def.scene);
     }

@@ -7,6 +7,8 @@
 #include <karst/postgres.hpp>
 #include <karst/scene.hpp>
 
+#include "game/save_notices.hpp"
+
 namespace karst::game {
 
 /// Takes one line for the operator. It may hold text that a peer chose.
@@ -45,7 +47,10 @@ public:
 
     HostedWorld(HostedWorld&& other) noexcept;
 
-    std::unique_ptr<Storage> storage;
+    /// Lines for the log, besides those of the world's events. Call it after each update.
+    std::vector<std::string> take_notices();
+
+    std::unique_ptr<Storage> storage, journal;
     std::unique_ptr<BulletPhysics> physics;
     World world;
     std::string shard;  ///< As SaveOptions has it.
@@ -55,6 +60,7 @@ private:
     /// Gives the physics the scene's own ground, if it has any.
     static Result<HostedWorld> on_ground(HostedWorld hosted, const Scene& scene);
 
+    std::shared_ptr<SaveNotices> notices_;  ///< Null with no save.
     /// Tells the physics where `world` has been moved to.
     std::shared_ptr<const World*> address_ = std::make_shared<const World*>(&world);
 };

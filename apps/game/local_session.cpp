@@ -117,6 +117,7 @@ void LocalSession::update_world(double seconds) {
     follow_teleport();
     events_.add(hosted_.world);
     const bool has_trouble = save_log_.add(hosted_.world.events().saves);
+    for (const std::string& line : hosted_.take_notices()) log_(line);
     // A file says at once whether it is past writing. A database may be slow to, and can be mended.
     if (!has_trouble || !has_save() || is_url(save_.place)) return;
     if (save_log_.failures() >= most_failed_saves)
@@ -130,10 +131,9 @@ Result<> LocalSession::check_interruption() const {
 }
 
 Result<> LocalSession::finish() {
-    const Result<> saved = has_save() ? save_or_rescue(hosted_.world, save_, log_) : Result<>();
+    Result<> saved = has_save() ? save_last(hosted_.world, save_, log_) : Result<>();
     update_world(0);
-    if (saved) return {};
-    return Error{saved.error().code, "the last changes are not saved: " + saved.error().message};
+    return saved;
 }
 
 EventLog& LocalSession::events() {

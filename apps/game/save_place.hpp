@@ -4,13 +4,14 @@
 #include <string>
 
 #include <karst/postgres.hpp>
+#include <karst/sqlite.hpp>
 
 namespace karst::game {
 
-/// Whether the text has a scheme, and so may hold a password.
+/// Whether the text has a scheme or libpq's KEYWORD=VALUE pairs, and so may hold a password.
 bool is_url(std::string_view text);
 
-/// Where a save is: in a file, or in the database of a PostgreSQL URL.
+/// Where a save is: in a file, or in the database of a PostgreSQL connection string.
 class SavePlace {
 public:
     static Result<SavePlace> parse(std::string_view text);
@@ -21,8 +22,14 @@ public:
     const std::filesystem::path& file() const { return file_; }
 
     /// Starts a save if there is none.
-    Result<std::unique_ptr<Storage>> open(double lease_time = PostgresDef{}.lease_time) const;
+    Result<std::unique_ptr<Storage>> open(double lease_time = PostgresDef{}.lease_time,
+                                          const SaveFileLog& log = {}) const;
     Result<std::unique_ptr<Storage>> open_snapshot() const;
+
+    /// The same for every way to name this save. It holds no password.
+    Result<std::string> identity() const;
+    /// For a command that is shown to the user: the file in a shell's quotes, or the word URL.
+    std::string argument() const;
 
     /// Puts the file's name before a message of the library, which does not know it.
     Error about(Error error) const;

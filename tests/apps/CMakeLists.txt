@@ -26,10 +26,11 @@ karst_test(programs_test
         hosting_test.cpp
         inspect_test.cpp
         kill_test.cpp
+        outage_test.cpp
         run_test.cpp
         save_test.cpp
         serve_test.cpp
         served_smoke_test.cpp
-    LIBRARIES karst_test_database nlohmann_json::nlohmann_json)
+    LIBRARIES Karst::sqlite karst_test_database nlohmann_json::nlohmann_json)
 target_compile_definitions(programs_test PRIVATE KARST_PROGRAM="$<TARGET_FILE:karst-cli>")
 add_dependencies(programs_test karst-cli)

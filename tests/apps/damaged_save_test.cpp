@@ -1,3 +1,5 @@
+#include <karst/sqlite.hpp>
+
 #include "apps/save_fixture.hpp"
 
 namespace karst::test {
@@ -45,6 +47,12 @@ protected:
                 return bytes;
             }
         }
+    }
+
+    /// As the docs say to.
+    void salvage() const {
+        fs::rename(folder.path() / "bad.db", folder.path() / "torn.db");
+        EXPECT_EQ(karst({"save", "copy", "torn.db", "bad.db"}).status, 1);
     }
 
     std::string hash, sound;
@@ -105,10 +113,12 @@ TEST_F(DamagedSave, AChangedByteIsHarmlessOrReportedAndTheFileIsNotOverwritten) 
 
 TEST_F(DamagedSave, AWriterThatDiesAnywhereInACommitLeavesTheOldStateOrTheNew) {
     auto server = serve("flat.toml", {"--save", "sound.db", "--save-interval", "never"});
+    auto delays_folding = open_sqlite_snapshot(folder.path() / "sound.db");
     server->order("dig 0 0 0 14");
     const std::string newer = server->hash();
     server->order("save");
     server.reset();
+    delays_folding->reset();
     const std::string file = content("sound.db"), log = content("sound.db-wal");
     for (std::size_t part = 0; part <= 20; ++part) {
         put_in_place(file);
@@ -121,11 +131,13 @@ TEST_F(DamagedSave, AWriterThatDiesAnywhereInACommitLeavesTheOldStateOrTheNew) {
 TEST_F(DamagedSave, OneWithADamagedLogIsRefusedAndRestoringKeepsTheLog) {
     put_in_place(sound);
     auto server = serve("flat.toml", {"--save", "bad.db"});
+    auto delays_folding = open_sqlite_snapshot(folder.path() / "bad.db");
     for (const std::string x : {"0", "9", "18"}) {
         server->order("dig " + x + " 0 0 3");
         server->order("save");
     }
     server.reset();
+    delays_folding->reset();
     std::string log = content("bad.db-wal");
     log.at(1000) ^= 1;
     write_file(folder, "bad.db-wal", log);
@@ -137,31 +149,27 @@ TEST_F(DamagedSave, OneWithADamagedLogIsRefusedAndRestoringKeepsTheLog) {
     EXPECT_TRUE(content("bad.db.damaged-wal") == log);
 }
 
-TEST_F(DamagedSave, AServerThatMeetsADamagedPageStopsAndRescuesItsDigs) {
+TEST_F(DamagedSave, AServerThatMeetsADamagedPageStopsAndItsDigsReachTheSalvagedCopy) {
     const std::string bytes = tear_a_page_of_chunks();
-    write_file(folder, "bad.db.rescue1", "taken");
     const auto server = serve("flat.toml", {"--save", "bad.db", "--save-interval", "never"});
     server->order("dig 0 0 110 3");
     const Json counted = server->order("count");
     EXPECT_EQ(server->wait(), 1);
     EXPECT_THAT(server->errors(), testing::AllOf(HasSubstr("nothing more can be saved"),
-                                                 HasSubstr("bad.db.rescue2/1-ground.edits")));
+                                                 HasSubstr("are in the journal")));
     EXPECT_TRUE(content("bad.db") == bytes);
-    EXPECT_EQ(content("bad.db.rescue1"), "taken");
-
-    EXPECT_EQ(karst({"save", "copy", "bad.db", "new.db"}).status, 1);
-    play("new.db", "import-edits ground bad.db.rescue2/1-ground.edits");
-    EXPECT_EQ(survey("new.db").answers.at(0), counted);
+    salvage();
+    EXPECT_EQ(survey("bad.db").answers.at(0), counted);
+    EXPECT_TRUE(fs::is_empty(folder.path() / "karst" / "journals"));
 }
 
-TEST_F(DamagedSave, ALocalWorldGoesOnPastADamagedPageAndRescuesItsDigsAtTheEnd) {
+TEST_F(DamagedSave, ALocalWorldGoesOnPastADamagedPageAndJournalsItsDigs) {
     tear_a_page_of_chunks();
     const Transcript run =
         karst({"run", "flat.toml", "--save", "bad.db"}, "count\ndig 0 0 110 3\ncount");
     EXPECT_EQ(run.status, 1);
-    const Transcript rescued =
-        karst({"run", "flat.toml"}, "import-edits ground bad.db.rescue1/1-ground.edits\ncount");
-    EXPECT_EQ(rescued.last(), run.last());
+    salvage();
+    EXPECT_EQ(survey("bad.db").answers.at(0), run.last());
 }
 
 TEST_F(DamagedSave, ACopySalvagesAllButADamagedPageAndABackupRefuses) {

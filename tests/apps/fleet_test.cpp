@@ -1,5 +1,4 @@
-#include "adapters/postgres/database_server.hpp"
-#include "apps/save_fixture.hpp"
+#include "apps/fleet_fixture.hpp"
 
 namespace karst::test {
 namespace {
@@ -7,54 +6,10 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-const std::string cave = "\"o'clock/洞\"";
-
-class Fleet : public SaveFixture {
-protected:
-    Fleet() {
-        write_file(folder, "west.toml", "[[volume]]\nname = 'west'\nsize = [16, 16, 16]\n");
-        write_file(folder, "east.toml", "[[volume]]\nname = 'east'\nsize = [16, 16, 16]\n");
-    }
-
-    /// It saves only when it is told to.
-    Words sharing(const std::string& lease_time) const {
-        return {"--save", database.url(), "--save-interval", "never", "--lease-time", lease_time};
-    }
-
-    static void insist(Program& server, const std::string& command) {
-        await(command.c_str(), [&] { return server.ask(command).at("ok") == true; });
-    }
-
-    static Json rock_of_cave(Program& server) {
-        return server.order("count 80 -20 -20 120 20 20").at("voxels");
-    }
-
-    Json dig_in_cave(Program& server) {
-        const Json dug = server.order("dig " + std::to_string(88 + 3 * digs_++) + " 0 0 1.4");
-        EXPECT_EQ(dug.at("changed"), true);
-        return rock_of_cave(server);
-    }
-
-    void hand_over(Program& from, Program& to) {
-        const Json rock = dig_in_cave(from);
-        EXPECT_EQ(to.ask("load " + cave).at("code"), "in_use");
-        from.order("unload " + cave);
-        insist(to, "load " + cave);
-        EXPECT_EQ(rock_of_cave(to), rock);
-        EXPECT_EQ(rock_of_cave(from), Json::object());
-    }
-
-    DatabaseServer database;
-
-private:
-    int digs_ = 0;
-};
-
 TEST_F(Fleet, AVolumeGoesBackAndForthAcrossARestartAndAFrozenServer) {
     const auto west = serve("west.toml", sharing("4"));
     auto east = serve("east.toml", sharing("4"));
-    west->order("add " + cave + " kind=block size=32,8,8 position=100,0,0");
-    west->order("save");
+    add_cave(*west);
     hand_over(*west, *east);
     hand_over(*east, *west);
 
@@ -169,25 +124,77 @@ TEST_F(Fleet, TheLastSaveWaitsForADatabaseThatComesBack) {
     database.start();
     EXPECT_EQ(server->wait(), 0);
     EXPECT_EQ(play(database.url(), "", "west.toml"), hash);
-    EXPECT_THAT(names_in(folder.path()), Not(testing::Contains("karst.rescue1")));
 }
 
-TEST_F(Fleet, WithNoDatabaseAtTheEndEachVolumeIsRescuedToTheWorkingFolder) {
-    const auto server = serve("west.toml", sharing("0.1"));
-    const std::string add = "add " + cave + " kind=block size=32,8,8 position=100,0,0";
-    server->order(add);
-    server->order("dig 0 0 0 2");
-    dig_in_cave(*server);
-    const std::string hash = server->hash();
-    database.crash();
-    server->order("quit");
-    EXPECT_EQ(server->wait(), 1);
-    EXPECT_THAT(server->errors(), HasSubstr("karst.rescue1/1-west.edits"));
-    EXPECT_EQ(play("a.db",
-                   add + "\nimport-edits west karst.rescue1/1-west.edits\nimport-edits " + cave +
-                       " karst.rescue1/2-o_clock____.edits",
-                   "west.toml"),
-              hash);
+TEST_F(Fleet, AServerThatWakesWithoutItsVolumeKeepsItsEditsForImportAndSavesTheRest) {
+    const auto west = serve("west.toml", sharing("1")), east = serve("east.toml", sharing("1"));
+    add_cave(*east);
+    dig_in_cave(*east);
+    east->order("set bag gold");
+    east->send_signal(SIGSTOP);
+    insist(*west, "load " + cave);
+    dig_in_cave(*west);
+    west->order("unload " + cave);
+    west->order("save");
+
+    east->send_signal(SIGCONT);
+    EXPECT_EQ(east->ask("save").at("code"), "lease_lost");
+    EXPECT_EQ(west->order("get bag").at("text"), "gold");
+    const Json kept = karst({"save", "kept", database.url()}).last().at("kept").at(0);
+    const std::string number = kept.at("number").dump();
+    EXPECT_EQ(kept.at("volumes"), Json{"o'clock/洞"});
+    await("the command in the log", [&] {
+        return east->errors().find("karst save import URL " + number) != std::string::npos;
+    });
+    EXPECT_THAT(east->errors(), HasSubstr(kept.at("journal").get<std::string>()));
+
+    EXPECT_EQ(karst({"save", "import", database.url(), number}).last().at("erased"), false);
+    west->order("load " + cave);
+    for (const std::string x : {"88", "91"})
+        EXPECT_EQ(west->order("solid " + x + " 0 0").at("solid"), false) << x;
+    EXPECT_EQ(karst({"save", "import", database.url(), number}).last().at("code"), "in_use");
+    east->order("quit");
+    EXPECT_EQ(east->wait(), 0);
+    EXPECT_EQ(karst({"save", "prune", database.url(), "--kept", number}).last().at("kept"), 1);
+    EXPECT_EQ(karst({"save", "kept", database.url()}).last().at("kept"), Json::array());
+}
+
+TEST_F(Fleet, AServerThatHangsCanBeReplacedOnItsOwnMachine) {
+    const auto hung = serve("west.toml", sharing("0.5"));
+    hung->order("dig 0 0 0 2");
+    hung->order("save");
+    const std::string hash = hung->hash();
+    hung->send_signal(SIGSTOP);
+    EXPECT_EQ(play(database.url(), "", "west.toml"), hash);
+}
+
+TEST_F(Fleet, AnOlderValueOfOneShardDoesNotReplaceAnothersInSilence) {
+    const auto west = serve("west.toml", sharing("60")), east = serve("east.toml", sharing("60"));
+    west->order("set bag older");
+    west->order("set hat straw");
+    east->order("set bag newer");
+    east->order("save");
+    EXPECT_EQ(west->ask("save").at("code"), "conflict");
+    EXPECT_THAT(west->order("events").at("saves").dump(), HasSubstr("conflict"));
+    EXPECT_EQ(west->order("get bag").at("text"), "newer");
+    EXPECT_EQ(east->order("get hat").at("text"), "straw");
+    west->order("quit");
+    EXPECT_EQ(west->wait(), 0);
+
+    const Json kept = karst({"save", "kept", database.url()}).last().at("kept").at(0);
+    EXPECT_EQ(kept.at("data"), Json{"bag"});
+    const Words import = {"save", "import", database.url(), kept.at("number").dump()};
+    EXPECT_EQ(karst(import).last().at("erased"), true);
+    EXPECT_EQ(east->order("get bag").at("text"), "older");
+    EXPECT_EQ(karst(import).last().at("code"), "not_found");
+}
+
+TEST_F(Fleet, KeywordsAndValuesNameADatabaseAndNoFile) {
+    const std::string dug = play(pairs(), "dig 0 0 0 3");
+    EXPECT_EQ(play(database.url()), dug);
+    EXPECT_THAT(names_in(folder.path()),
+                testing::ElementsAre("east.toml", "flat.toml", "karst", "west.toml"));
+    EXPECT_NE(play("seed=5.db"), dug);
 }
 
 TEST_F(Fleet, EveryVerbTakesAUrl) {
@@ -227,6 +234,11 @@ TEST_F(Fleet, NoMistakeOnTheCommandLineShowsThePassword) {
                             {"run", "flat.toml", "--threads", url},
                             {"run", "flat.toml", "--save", "x" + url},
                             {"run", "flat.toml", "--save", database.url("no")},
+                            {"run", "flat.toml", "--save", pairs() + " dbname=no"},
+                            {"run", "flat.toml", "--save", "hots=x password = sesame"},
+                            {"run", "flat.toml", "--save", "a.db", "password=sesame"},
+                            {"serve", "flat.toml", "--safe=" + pairs()},
+                            {"run", pairs()},
                             {"save", url},
                             {"save", "migrate", url, "flat.toml"},
                             {"save", "restore", url, url}}) {

@@ -181,6 +181,66 @@ TEST_F(KarstSave, ExportedEditsReplaceOnlyEditsAndLeaveTheOpenSaveLocked) {
     EXPECT_EQ(play("a.db"), hash);
 }
 
+TEST_F(KarstSave, AServersFileIsWholeWhenIdleAndIsWrittenAgainWhenItIsDeletedOrReplaced) {
+    namespace fs = std::filesystem;
+    const std::string of_backup = play("backup.db", "dig -9 0 0 3");
+    const auto server = serve("flat.toml", {"--save", "a.db", "--chunk-budget", "0"});
+    const auto dig_and_save = [&](const std::string& x) {
+        server->order("dig " + x + " 0 0 3");
+        server->order("save");
+        return server->hash();
+    };
+    const auto await_log = [&](const char* text) {
+        await(text, [&] { return server->errors().find(text) != std::string::npos; });
+    };
+    const std::string first = dig_and_save("0");
+    await("an idle save", [&] { return fs::is_empty(folder.path() / "a.db-wal"); });
+    fs::copy_file(folder.path() / "a.db", folder.path() / "copy.db");
+    EXPECT_EQ(play("copy.db"), first);
+
+    fs::remove(folder.path() / "a.db-lock");
+    EXPECT_THAT(karst({"run", "flat.toml", "--save", "a.db"}, "hash").errors, HasSubstr("in use"));
+    fs::remove(folder.path() / "a.db");
+    await_log("deleted or renamed");
+    dig_and_save("9");
+    fs::rename(folder.path() / "backup.db", folder.path() / "a.db");
+    const std::string last = dig_and_save("18");
+    await_log("a.db.recovered");
+    server->send_signal(SIGKILL);
+    server->wait();
+    EXPECT_EQ(play("a.db.recovered"), last);
+    EXPECT_EQ(play("a.db"), of_backup);
+}
+
+TEST_F(KarstSave, OneSaveLeavesAloneAnotherWithALongerName) {
+    const std::string dug = play("world-new", "dig 0 0 0 3");
+    EXPECT_EQ(play("world-lock", "dig 0 0 0 3"), dug);
+    EXPECT_NE(play("world", "dig 9 0 0 3"), dug);
+    EXPECT_EQ(play("world-new"), dug);
+    EXPECT_EQ(play("world-lock"), dug);
+    EXPECT_THAT(names_in(folder.path()),
+                testing::ElementsAre("flat.toml", "world", "world-lock", "world-new"));
+}
+
+TEST_F(KarstSave, PruningErasesWhatIsNamedAndGivesItsRoomBack) {
+    lay_out("seed = 1");
+    play("a.db", "stress 60 1", "level.toml");
+    lay_out("seed = 2");
+    look_in_crater({"--on-layout-change", "set-aside"});
+    const std::string hash = play(
+        "a.db", "add shed size=8,8,8 position=0,60,0\ndig 0 60 0 2\nunload shed", "level.toml");
+    const std::size_t before = content("a.db").size();
+    EXPECT_EQ(karst({"save", "prune", "a.db"}).status, 2);
+    EXPECT_EQ(karst({"save", "prune", "a.db", "--kept", "7"}).last().at("code"), "not_found");
+    const Json pruned =
+        karst({"save", "prune", "--volume", "shed", "a.db", "--keep-set-aside", "0"}).last();
+    EXPECT_EQ(pruned.at("set_aside"), 1);
+    EXPECT_EQ(pruned.at("volumes"), 1);
+    EXPECT_LT(content("a.db").size(), before);
+    EXPECT_EQ(karst({"save", "list", "a.db"}).last().at("set_aside"), Json::array());
+    EXPECT_EQ(play("a.db", "", "level.toml"), hash);
+}
+
 TEST_F(KarstSave, ALocalWorldSavesByItselfWhileItWaitsForInput) {
     std::optional<Program> run;
     run.emplace(folder,
@@ -239,6 +299,8 @@ TEST_F(KarstSave, WhatIsRefusedNamesItsCauseAndMakesAndChangesNoFile) {
              {{"save", "migrate", "flat.toml", "new.db"}, "no such file"},
              {{"save", "restore", "new.db", "1"}, "no such file"},
              {{"save", "restore", "a.db", "new.db"}, "no such file"},
+             {{"save", "prune", "new.db", "--keep-set-aside", "0"}, "no such file"},
+             {{"save", "import", "a.db", "7"}, "no changes are kept"},
              {{"save", "backup", "new.db", "b.db"}, "no such file"},
              {{"save", "backup", "a.db", "a.db"}, "exists"},
              {{"save", "backup", "a.db", "crashed.db"}, "exists"},
