@@ -53,6 +53,7 @@ Result<> Diggers::set_def(AuthorId author, const DiggerDef& def) {
     if (auto checked = check(def); !checked) return checked;
     Player& player = players_.at(author);
     const bool mode_changes = player.def.supply.has_value() != def.supply.has_value();
+    const double supply = mode_changes && def.supply ? def.supply->start : player.supply;
     Settings own;
     if (!player.owner.empty()) {
         own = registry_.state(player.owner).settings;
@@ -61,7 +62,9 @@ Result<> Diggers::set_def(AuthorId author, const DiggerDef& def) {
             registry_.change(player.owner, [&](PlayerState& state) {
                 state.settings = own;
                 state.has_changed_anything = true;
-                if (mode_changes) state.supply.reset();
+                // Also one that stays as it is, or the new start would take its place on a return.
+                state.supply =
+                    def.supply ? std::optional(within_limits(supply, def)) : std::nullopt;
             });
         }
     }
@@ -73,7 +76,7 @@ Result<> Diggers::set_def(AuthorId author, const DiggerDef& def) {
         apply_def(other, with_own_settings(players_.at(other).def, changed));
     }
     apply_def(author, def);
-    change_supply(author, mode_changes && def.supply ? def.supply->start : player.supply);
+    change_supply(author, supply);
     return {};
 }
 

@@ -72,6 +72,16 @@ TEST_P(Returning, FindASpentSupplyStillSpent) {
     EXPECT_EQ(join("ann").supply(), 0);
 }
 
+TEST_P(Returning, KeepTheirSupplyThoughItsStartWasChanged) {
+    {
+        Digger ann = join("ann");
+        change_rules(ann, [](DiggerDef& def) { def.supply->start = 9; });
+        EXPECT_EQ(ann.supply(), 2);
+    }
+    come_back_later();
+    EXPECT_EQ(join("ann").supply(), 2);
+}
+
 TEST_P(Returning, GetNewDefaultsWhereNothingWasChangedForThem) {
     {
         Digger ann = join("ann");
