@@ -75,7 +75,6 @@ karst_test(karst-tests
         net/map_parts_test.cpp
         net/prediction_test.cpp
         net/replication_test.cpp
-        net/simulation_test.cpp
         net/trust_test.cpp
         c/c_api_test.cpp
         fuzz/decoders.cpp

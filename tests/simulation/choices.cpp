@@ -10,8 +10,9 @@ namespace {
 double rounded(double value) { return std::round(value * 20) / 20 + 0.0; }
 
 bool spares_guarded_box(const Attempt& attempt) {
-    const Vec3 below = guarded_box.min - attempt.bounds.max;
-    const Vec3 above = attempt.bounds.min - guarded_box.max;
+    const Bounds box = bounds_of(guarded_box.box);
+    const Vec3 below = box.min - attempt.bounds.max;
+    const Vec3 above = attempt.bounds.min - box.max;
     return std::max({below.x, below.y, below.z, above.x, above.y, above.z}) > 0;
 }
 

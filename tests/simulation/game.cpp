@@ -77,22 +77,24 @@ void Game::update_world(double seconds) {
     test::must(world().set_data(ore_key, test::bytes_from(text(program->ore))));
 }
 
-void Game::restart() {
-    outcome.is_saved = asked(sound(world().save()));
+bool Game::stop() {
+    const bool is_stored = asked(sound(world().save()));
     clients.disconnect();
     program.reset();
-    start();
-    outcome.has_restarted = true;
+    storages.save.expire_all();
+    outcome.is_saved = is_stored || (setup.has_journal && !storages.has_failed("journal"));
+    return is_stored;
 }
 
-void Game::crash() {
+void Game::kill() {
     clients.disconnect();
-    auto gate = std::exchange(storages.save.gate, test::nothing_passes);
+    storages.is_program_dead = true;
     program.reset();
-    storages.save.gate = std::move(gate);
-    start();
-    outcome.has_restarted = true;
+    storages.is_program_dead = false;
+    storages.save.expire_all();
 }
+
+std::vector<Storage*> Game::places_to_keep() { return {&storages.journal, &storages.save}; }
 
 World Game::open_after_crash() {
     storages.save.expire_all();
@@ -135,8 +137,11 @@ void Game::note_requests() {
 }
 
 WorldOptions Game::options() {
-    return {
-        .storage = &storages.save, .chunk_budget = setup.chunk_budget, .generators = generators()};
+    return {.storage = &storages.save,
+            .saves = {.shard = setup.is_shard ? "west" : "",
+                      .journal = setup.has_journal ? &storages.journal : nullptr},
+            .chunk_budget = setup.chunk_budget,
+            .generators = generators()};
 }
 
 Result<> Game::try_start() {
@@ -149,6 +154,10 @@ Result<> Game::try_start() {
     Result<World> opened = World::create(scene(), chosen);
     if (!opened) return opened.error();
     program->world = *std::move(opened);
+    // A shard may replace only the values that it has read.
+    for (const char* key : data_keys) {
+        if (const auto value = world().data(key); !value) return value.error();
+    }
     const Result<std::optional<Bytes>> ore = world().data(ore_key);
     if (!ore) return ore.error();
     program->ore = *ore ? std::stoll(text_in(**ore)) : 0;
@@ -172,6 +181,7 @@ void Game::start() {
                         .catch_up_budget = std::numeric_limits<double>::infinity()};
     program->server = test::must(Server::create(world(), program->pipe, def));
     clients.reconnect(program->pipe);
+    outcome.has_restarted = true;
 }
 
 }  // namespace karst::simulation

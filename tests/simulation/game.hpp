@@ -25,6 +25,7 @@ struct Program {
     ViewerId viewer;
     std::int64_t ore = 0;
     bool has_unseen_events = false;
+    int steps_undone = 0;  ///< Less those that were redone, or tried to be.
 };
 
 /// A game on Karst, with its server, its clients and its storage. Operations call its world, and
@@ -32,6 +33,7 @@ struct Program {
 class Game {
 public:
     explicit Game(const Setup& run_setup);
+    ~Game() { kill(); }
 
     World& world() { return *program->world; }
     /// One that no volume has, if the world lacks that name.
@@ -50,7 +52,7 @@ public:
         if constexpr (std::is_same_v<T, EditResult>) {
             return note_call({result, std::move(act)});
         } else {
-            return note_call({result ? Result(EditResult{}) : result.error()});
+            return note_call({result ? Result(EditResult{}) : result.error(), std::move(act)});
         }
     }
     /// Notes the result of a call that changes nothing that is saved, and `words(*result)`.
@@ -74,9 +76,16 @@ public:
     /// Updates the world, and pays for what its events report, as docs/events.md shows.
     void update_world(double seconds);
 
-    /// Ends the program in good order, or as by a kill, and starts it again.
-    void restart();
-    void crash();
+    /// A game that pays from its events reads them before it saves or stops.
+    bool has_yet_to_pay() const { return setup.pays && program->has_unseen_events; }
+
+    /// Saves and ends the program. Says whether the storage has all of it.
+    bool stop();
+    void kill();
+    /// If that fails for a fault, the storage comes back and it tries again.
+    void start();
+    /// Where this game's changes are kept if they cannot be saved.
+    std::vector<Storage*> places_to_keep();
     /// What a start would open now if this program had died.
     World open_after_crash();
 
@@ -85,6 +94,7 @@ public:
     Clients clients;
     std::unique_ptr<Program> program;
     std::map<std::string, Bytes> exported_edits;  ///< By volume.
+    std::set<std::string> unloaded;               ///< Volumes that are likely to load.
     Outcome outcome;
 
 private:
@@ -94,7 +104,6 @@ private:
     void note_requests();
     WorldOptions options();
     Result<> try_start();
-    void start();
 };
 
 }  // namespace karst::simulation

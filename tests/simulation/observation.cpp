@@ -52,7 +52,7 @@ void load_all(World& world, const std::vector<std::string>& players, Observation
         const bool is_of_scene =
             std::ranges::count(scene().volumes, def.name, &VolumeDef::name) > 0;
         Facts& facts = is_of_scene ? seen.unsaved : seen.ground;
-        if (load(def.name)) facts["state of " + def.name] = "unloaded";
+        if (load(def.name)) facts[def.name + ": state"] = "unloaded";
     }
     for (const std::string& player : players) load("mine:" + player);
 }
@@ -61,9 +61,9 @@ void see_volume(const World& world, const Volume& volume, const Observation& las
                 Observation& seen) {
     const VolumeDef& def = volume.def();
     const VolumeStats stats = volume.stats();
-    const std::string subject = "volume " + def.name;
+    const std::string subject = def.name + ": ground";
     if (def.object) {
-        seen.motion[def.name] = words_for(volume.transform());
+        seen.motion[def.name + ": motion"] = words_for(volume.transform());
         seen.targets.push_back(volume.transform().position);
     }
     // An interior that is untouched need not exist.
@@ -77,24 +77,33 @@ void see_volume(const World& world, const Volume& volume, const Observation& las
                                 std::hash<std::string>{}(edits) % 1'000'000'000, place_of(volume));
 }
 
+void count_box(const World& world, const ProtectedRegion& region, Observation& seen) {
+    Count& count = seen.boxes[region.name];
+    for (const Amount& amount : must(world.count(bounds_of(region.box)))) {
+        // The count has a body where it began, and not where it is.
+        const VolumeDef& def = world.volume(amount.volume)->def();
+        if (!def.collapse.faces.empty()) count[amount.name + " in " + def.name] = amount.voxels;
+    }
+}
+
 void see_counts(const World& world, const Observation& last, Observation& seen) {
     if (seen.revisions == last.revisions) {
         seen.counts = last.counts;
-        seen.guarded_voxels = last.guarded_voxels;
+        seen.boxes = last.boxes;
         return;
     }
     for (const Volume& volume : world.volumes()) seen.counts[volume.def().name];
     for (const Amount& amount : must(world.count()))
         seen.counts[world.volume(amount.volume)->def().name][amount.name] = amount.voxels;
-    for (const Amount& amount : must(world.count(guarded_box))) {
-        if (!world.volume(amount.volume)->def().object) seen.guarded_voxels += amount.voxels;
-    }
+    count_box(world, guarded_box, seen);
+    for (const ProtectedRegion& region : regions) count_box(world, region, seen);
 }
 
 void see_fragments(const World& world, Observation& seen) {
     for (const Fragment& fragment : world.fragments()) {
         const Volume volume = *world.volume(fragment.id);
-        const std::string& name = volume.def().name;
+        const std::string name =
+            text(std::get<Remnant>(volume.def().base).origin, ": ", volume.def().name);
         const std::int64_t voxels = total_voxels(fragment.amounts);
         if (!fragment.is_cosmetic) seen.loose_voxels += voxels;
         // One that has been carved down to too little vanishes at the next update.
@@ -102,8 +111,7 @@ void see_fragments(const World& world, Observation& seen) {
             seen.unsaved[name] = text(fragment.amounts);
             continue;
         }
-        seen.fragments[name] =
-            text(fragment.amounts, " of ", std::get<Remnant>(volume.def().base).origin);
+        seen.fragments[name] = text(fragment.amounts);
         seen.motion[name] =
             text(words_for(volume.transform()), " moving ", coarse(fragment.velocity));
         seen.targets.push_back(fragment.centre);
@@ -112,17 +120,28 @@ void see_fragments(const World& world, Observation& seen) {
 
 void see_data(const World& world, const std::string& key, Observation& seen) {
     if (const std::optional<Bytes> value = must(world.data(key)))
-        seen.ground["data " + key] = text_in(*value);
+        seen.ground[key + ": data"] = text_in(*value);
 }
 
-Observation see_world(World& world, const std::vector<std::string>& players,
-                      const Observation& last) {
-    Observation seen;
-    load_all(world, players, seen);
+void see_loaded(const World& world, const Observation& last, Observation& seen) {
     for (const Volume& volume : world.volumes()) see_volume(world, volume, last, seen);
     see_fragments(world, seen);
     for (const char* key : data_keys) see_data(world, key, seen);
-    return seen;
+    for (const ProtectedRegion& region : must(world.protected_regions()))
+        seen.ground[region.name + " region: box"] = text(region.box.centre);
+}
+
+/// `live` is their digger, if they are in the world.
+void see_saved_player(World& world, const std::string& name, const Digger* live,
+                      Observation& seen) {
+    const Digger returning = must(world.add_digger(all_tools(), name));
+    const Digger& digger = live != nullptr ? *live : returning;
+    if (!digger.body()) return;
+    const Digger& outside = digger.interior() ? returning : digger;
+    seen.motion[name + ": place"] = text(outside.body()->from);
+    seen.authors[name + ": author"] = text(digger.author().value);
+    if (const std::string rules = settings_of(digger.def()); rules != settings_of(all_tools()))
+        seen.rights[name + ": rights"] = text("a supply of ", digger.supply(), " and", rules);
 }
 
 void see_players(Game& game, Observation& seen) {
@@ -133,10 +152,13 @@ void see_players(Game& game, Observation& seen) {
     for (const auto& [name, digger] : game.players()) {
         const Capsule body = digger->body().value_or(Capsule{});
         const std::optional<Overlap> overlap = must(game.world().overlap(body, still));
-        seen.players[name] = {digger->author(), digger->supply(), overlap ? overlap->depth : 0,
-                              body.from};
+        seen.players[name] = {digger->supply(), overlap ? overlap->depth : 0, body.from};
         if (name == local_players[0] || digger->interior()) seen.targets.push_back(body.from);
     }
+    const std::map<std::string, Digger*> present = game.players();
+    for (const std::string& name : game.player_names())
+        see_saved_player(game.world(), name, present.contains(name) ? present.at(name) : nullptr,
+                         seen);
 }
 
 std::string words_for_step(const Result<EditResult>& step) {
@@ -147,12 +169,14 @@ std::string words_for_step(const Result<EditResult>& step) {
 
 Observation observe(Game& game, const Observation& last) {
     const Observation nothing;
-    const Observation& known = game.outcome.has_restarted ? nothing : last;
+    const Observation& known = game.outcome.has_restarted || game.outcome.foreign ? nothing : last;
     return in_fork([&] {
         print_script(false);
         game.storages.heal();
         World& world = game.world();
-        Observation seen = see_world(world, game.player_names(), known);
+        Observation seen;
+        load_all(world, game.player_names(), seen);
+        see_loaded(world, known, seen);
         see_counts(world, known, seen);
         see_players(game, seen);
         seen.unsaved["clouds"] = text(world.smoke().clouds().size());
@@ -169,10 +193,31 @@ Observation observe_after_crash(Game& game) {
         game.storages.heal();
         // It is never closed, since that would only spend time on a save.
         static World world = game.open_after_crash();
-        Observation seen = see_world(world, game.player_names(), {});
+        Observation seen;
+        load_all(world, game.player_names(), seen);
+        see_loaded(world, {}, seen);
+        for (const std::string& name : game.player_names())
+            see_saved_player(world, name, nullptr, seen);
         see_data(world, ore_key, seen);
         return seen;
     });
+}
+
+Observation observe_other(const World& world) {
+    Observation seen;
+    see_loaded(world, {}, seen);
+    return seen;
+}
+
+std::string owner_of(const std::string& subject) { return subject.substr(0, subject.find(": ")); }
+
+Facts facts_about(const Observation& seen, const std::set<std::string>& owners) {
+    Facts facts = seen.ground;
+    facts.insert(seen.fragments.begin(), seen.fragments.end());
+    std::erase_if(facts, [&](const auto& fact) {
+        return !owners.contains(owner_of(fact.first)) || fact.first.ends_with(": state");
+    });
+    return facts;
 }
 
 std::string differences(const Facts& expected, const Facts& found) {

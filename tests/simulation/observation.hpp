@@ -8,13 +8,10 @@
 
 namespace karst::simulation {
 
-/// What is true of each subject, in words: "volume land" -> "12 chunks, ...".
-using Facts = std::map<std::string, std::string>;
 /// Voxels by material.
 using Count = std::map<std::string, std::int64_t>;
 
 struct PlayerSeen {
-    AuthorId author;
     double supply = 0;
     double depth = 0;  ///< Metres by which the body is in rock that does not move.
     WorldPos place;
@@ -22,21 +19,23 @@ struct PlayerSeen {
 
 /// The whole of a world, unloaded volumes and interiors too.
 struct Observation {
-    Facts ground;     ///< Volumes, with their tiles and plants, and the game's data.
+    Facts ground;     ///< Volumes with their tiles and plants, regions, and the game's data.
     Facts fragments;  ///< Those that are to be saved.
-    Facts motion;     ///< Of those, and of objects.
+    Facts rights;     ///< The supply and the rules of each player who has any of their own.
+    Facts authors;    ///< Of all who have ever joined.
+    Facts motion;     ///< Of fragments, objects and players.
     Facts unsaved;    ///< What ends with the program: history, debris and smoke.
     Facts revisions;  ///< By volume. It changes whenever the volume does.
 
-    std::map<std::string, Count> counts;  ///< By volume.
-    std::int64_t loose_voxels = 0;        ///< In real fragments.
-    std::int64_t guarded_voxels = 0;      ///< In the guarded box.
-    std::map<std::string, PlayerSeen> players;
-    std::vector<WorldPos> targets;  ///< Places that are worth an edit.
+    std::map<std::string, Count> counts;        ///< By volume.
+    std::int64_t loose_voxels = 0;              ///< In real fragments.
+    std::map<std::string, Count> boxes;         ///< In the guarded box and each region, by name.
+    std::map<std::string, PlayerSeen> players;  ///< Who are in the world.
+    std::vector<WorldPos> targets;              ///< Places that are worth an edit.
 
     static auto fields(auto& it) {
-        return std::tie(it.ground, it.fragments, it.motion, it.unsaved, it.revisions, it.counts,
-                        it.loose_voxels, it.guarded_voxels, it.players, it.targets);
+        return std::tie(it.ground, it.fragments, it.rights, it.authors, it.motion, it.unsaved,
+                        it.revisions, it.counts, it.loose_voxels, it.boxes, it.players, it.targets);
     }
 };
 
@@ -47,6 +46,13 @@ struct Observation {
 Observation observe(Game& game, const Observation& last);
 /// What a start would find if the program died now.
 Observation observe_after_crash(Game& game);
+
+/// The volumes that another shard's world has loaded, and the game's data.
+Observation observe_other(const World& world);
+
+std::string owner_of(const std::string& subject);
+/// The ground and the fragments of those owners, whether they are loaded or not.
+Facts facts_about(const Observation& seen, const std::set<std::string>& owners);
 
 /// A line for each subject that differs; empty if none does.
 std::string differences(const Facts& expected, const Facts& found);

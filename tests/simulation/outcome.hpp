@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -9,6 +10,17 @@
 
 namespace karst::simulation {
 
+/// What is true of each subject, in words: "land: ground" -> "12 chunks, ...". Before the colon
+/// stands its owner: a volume, a key of the game's data, a region or a player.
+using Facts = std::map<std::string, std::string>;
+
+/// What another program has done to the save.
+struct ForeignChange {
+    std::set<std::string> owners;   ///< Of all the facts that it may have changed.
+    std::optional<Facts> expected;  ///< Their ground and fragments now, if that is known.
+    bool must_be_kept = false;  ///< Whether it has overtaken changes that the game was promised.
+};
+
 /// What a player asked for, and under which rules.
 struct Act {
     std::string player;
@@ -17,6 +29,7 @@ struct Act {
     ToolRequest request;  ///< Of an edit in the player's name, only the tool that it stands for.
     /// Where the tool was used from. None for an edit in the player's name.
     std::optional<WorldPos> eye;
+    bool is_thrown = false;  ///< Whether it is a PlayerAction, which changes no ground.
 };
 
 /// A call that may change what is saved.
@@ -35,7 +48,7 @@ struct Outcome {
     std::vector<std::string> unexpected_errors;
 
     std::set<std::string> replaced;  ///< Volumes that were given other ground.
-    std::set<std::string> retiled;   ///< Volumes that a call changed which returns no amounts.
+    std::optional<ForeignChange> foreign;
 
     std::optional<Events> events;  ///< If the world was updated.
     double seconds = 0;

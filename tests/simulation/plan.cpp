@@ -68,6 +68,8 @@ Plan plan_of(std::uint64_t seed) {
     }
     const Setup setup{.has_jobs = random.below(2) == 0,
                       .has_physics = random.below(2) == 0,
+                      .has_journal = random.below(3) != 0,
+                      .is_shard = random.below(2) == 0,
                       .pays = random.below(2) == 0,
                       .chunk_budget = std::int64_t{random.below(3)} << 16,
                       .clients = std::max(0, random.below(6) - 2)};

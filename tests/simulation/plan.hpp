@@ -12,8 +12,9 @@ struct Operation;
 
 /// What stays the same throughout a run.
 struct Setup {
-    bool has_jobs = false, has_physics = false;
-    bool pays = false;  ///< Whether the game pays from `events()` into `set_data`.
+    bool has_jobs = false, has_physics = false, has_journal = false;
+    bool is_shard = false;  ///< Whether another shard shares its storage.
+    bool pays = false;      ///< Whether the game pays from `events()` into `set_data`.
     std::int64_t chunk_budget = 0;
     int clients = 0;
     /// A full server at 30 Hz on bad links, whose players have every tool.

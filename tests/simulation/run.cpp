@@ -27,7 +27,9 @@ public:
         alarm(longest_step);
         ++report_.steps;
         std::optional<Twin> twin;
-        if (step.fault != Fault::none || game_.storages.is_save_away) twin = twin_of(step);
+        if (step.fault != Fault::none || game_.storages.is_save_away ||
+            game_.storages.is_journal_away)
+            twin = twin_of(step);
         if (twin && twin->traffic.calls == 0) twin.reset();
 
         const Traffic traffic = twin ? twin->traffic : Traffic{};
@@ -87,7 +89,8 @@ void describe(const Setup& setup) {
     comment(setup.has_jobs ? "A job system" : "No workers", ", ",
             setup.has_physics ? "toy physics" : "no physics", ", a chunk budget of ",
             setup.chunk_budget, " bytes, ", setup.clients, " clients",
-            setup.pays ? "; the game pays from its events" : "");
+            setup.has_journal ? ", a journal" : "", setup.is_shard ? ", as shard west" : "");
+    if (setup.pays) comment("The game pays from its events");
 }
 
 }  // namespace

@@ -74,8 +74,10 @@ std::vector<MaterialDef> palette() {
 }  // namespace
 
 const Layout& scene() {
-    static const Layout layout{
-        palette(), first_volumes(), {{.name = "mine", .base = Interior{}, .size = {12, 10, 12}}}};
+    static const Layout layout{palette(),
+                               first_volumes(),
+                               {{.name = "mine", .base = Interior{}, .size = {12, 10, 12}}},
+                               {regions[0]}};
     return layout;
 }
 

@@ -21,7 +21,15 @@ DiggerDef all_tools();
 inline constexpr std::array<WorldPos, 4> pillar_sites{
     {{4, 0, 4}, {-8, 0, 0}, {4, 0, 16}, {0, 0, 12}}};
 /// The top of the tower, which the game's rule keeps some players from changing.
-inline constexpr Bounds guarded_box{{-6, 7, -8}, {-2, 13, -4}};
+inline const ProtectedRegion guarded_box{"tower", {{-4, 10, -6}, {4, 6, 4}}};
+/// The scene has the first, and the others come only in play.
+inline const std::array<ProtectedRegion, 3> regions{{{"pillar", {{4, 9, 4}, {3, 2, 3}}},
+                                                     {"statue", {{4, 6.5, -6}, {2, 1, 2}}},
+                                                     {"yard", {{0, -1, 0}, {4, 3, 4}}}}};
+
+inline Bounds bounds_of(const Box& box) {
+    return {box.centre - box.size / 2, box.centre + box.size / 2};
+}
 
 inline constexpr std::array data_keys{"door", "score", "quest"};
 /// Where a game that pays keeps the inventory.

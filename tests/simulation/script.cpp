@@ -123,7 +123,7 @@ Keys keys_of(const VolumeDef& volume) {
     }
     if (const auto* solid = std::get_if<MeshSolid>(&volume.base)) {
         keys[0] = {"kind", in_quotes("mesh")};
-        keys.emplace_back("mesh", in_quotes("cube.obj"));
+        keys.emplace_back("mesh", in_quotes("tests/simulation/cube.obj"));
         keys.emplace_back("fit", text(solid->scale));
     }
     if (!volume.fill.empty()) keys.emplace_back("fill", in_quotes(volume.fill));
@@ -208,6 +208,11 @@ std::string scene_of(const Layout& layout) {
     }
     for (const VolumeDef& volume : layout.volumes) scene += table_of(volume);
     for (const VolumeDef& type : layout.interiors) scene += table_of(type);
+    for (const auto& [name, box] : layout.protected_regions) {
+        scene += text("\n[[protected]]\nname = ", in_quotes(name),
+                      "\nposition = ", in_brackets(listed(box.centre)),
+                      "\nsize = ", in_brackets(listed(box.size)), '\n');
+    }
     return scene;
 }
 

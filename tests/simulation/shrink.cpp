@@ -39,7 +39,8 @@ private:
 
     void simplify_setup() {
         if (best_.setup.clients > 0) attempt([](Plan& plan) { plan.setup.clients = 0; });
-        for (bool Setup::* part : {&Setup::has_physics, &Setup::has_jobs, &Setup::pays}) {
+        for (bool Setup::* part : {&Setup::has_physics, &Setup::has_jobs, &Setup::has_journal,
+                                   &Setup::is_shard, &Setup::pays}) {
             if (best_.setup.*part) attempt([&](Plan& plan) { plan.setup.*part = false; });
         }
     }

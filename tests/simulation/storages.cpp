@@ -1,6 +1,6 @@
 #include "simulation/storages.hpp"
 
-#include <array>
+#include <algorithm>
 
 #include "simulation/script.hpp"
 
@@ -11,6 +11,9 @@ using StorageStep = test::TestStorage::Step;
 Storages::Storages() {
     save.gate = [this](StorageStep step, std::string_view) {
         return passes(step, "save", is_save_away);
+    };
+    journal.gate = [this](StorageStep step, std::string_view) {
+        return passes(step, "journal", is_journal_away);
     };
 }
 
@@ -23,10 +26,15 @@ void Storages::begin_step(Fault fault, int at) {
 
 void Storages::heal() {
     fault_ = Fault::none;
-    is_save_away = false;
+    is_save_away = is_journal_away = false;
+}
+
+bool Storages::has_failed(const std::string& storage) const {
+    return std::ranges::any_of(failures_, [&](const auto& it) { return it.starts_with(storage); });
 }
 
 bool Storages::passes(StorageStep step, const std::string& storage, bool is_away) {
+    if (is_program_dead) return false;
     if (step == StorageStep::reply) {
         if (traffic_.commits++ != at_ || fault_ != Fault::lost_reply) return true;
         comment("  fault: commit ", at_ + 1, " lands in the ", storage, ", and reports failure");
@@ -41,7 +49,7 @@ bool Storages::passes(StorageStep step, const std::string& storage, bool is_away
     const char* name = names[static_cast<std::size_t>(step)];
     if (call == at_) {
         comment("  fault: storage call ", at_ + 1, " fails (", name, ", ", storage, ")",
-                fault_ == Fault::later_calls ? ", and so does the rest of this step's" : "");
+                fault_ == Fault::later_calls ? ", and so do the rest of this step" : "");
     }
     return fail(storage + ": " + name);
 }

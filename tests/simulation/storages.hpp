@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -36,8 +37,13 @@ public:
     /// The kinds of failure in this step so far, one for each call that failed.
     const std::vector<std::string>& failures() const { return failures_; }
 
-    test::TestStorage save;
-    bool is_save_away = false;
+    /// All that is stored, to tell whether any of it has changed.
+    std::array<test::Blobs, 2> contents() const { return {save.blobs, journal.blobs}; }
+    bool has_failed(const std::string& storage) const;
+
+    test::TestStorage save, journal;
+    bool is_save_away = false, is_journal_away = false;
+    bool is_program_dead = false;  ///< If so, nothing reaches either, and that is no fault.
 
 private:
     bool passes(test::TestStorage::Step step, const std::string& storage, bool is_away);

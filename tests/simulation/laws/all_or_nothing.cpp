@@ -7,16 +7,11 @@
 namespace karst::simulation {
 namespace {
 
-Facts supplies_in(const Observation& seen) {
-    Facts supplies;
-    for (const auto& [name, player] : seen.players) supplies[name] = text(player.supply);
-    return supplies;
-}
-
 /// Bodies move, debris ends and players come as time passes, whatever the calls do.
 void require_same_world(const Observation& expected, const Observation& found,
                         const Outcome& outcome, const std::string& claim) {
     require_same(expected.ground, found.ground, claim);
+    require_same(expected.rights, found.rights, claim);
     if (outcome.events) return;
     require_same(expected.fragments, found.fragments, claim);
     require_same(expected.motion, found.motion, claim);
@@ -30,7 +25,7 @@ public:
             for (const std::string& error : outcome.unexpected_errors)
                 require(false, "a sound call succeeds while the storage is sound", error);
         }
-        if (outcome.has_restarted) return;
+        if (outcome.has_restarted || outcome.foreign) return;
         const auto is_accepted = [](const Call& call) { return bool{call.result}; };
         if (std::ranges::none_of(outcome.calls, is_accepted)) check_nothing(step);
         if (step.twin && !outcome.has_error) check_all(step);
@@ -44,7 +39,6 @@ private:
         require_same_world(step.before, step.after, step.outcome, claim);
         if (!step.outcome.has_error || step.outcome.events) return;
         require_same(step.before.unsaved, step.after.unsaved, claim);
-        require_same(supplies_in(step.before), supplies_in(step.after), claim);
     }
 
     static void check_all(const Transition& step) {
@@ -56,7 +50,6 @@ private:
         require_same_world(twin.after, step.after, step.outcome, claim);
         if (step.outcome.events) return;
         require_same(twin.after.unsaved, step.after.unsaved, claim);
-        require_same(supplies_in(twin.after), supplies_in(step.after), claim);
     }
 };
 

@@ -55,14 +55,13 @@ public:
             }
         }
         check_calls(step, change, incomparable);
-        check_fragments(step);
+        if (!step.outcome.foreign) check_fragments(step);
         if (step.outcome.events) check_events(step, incomparable);
     }
 
 private:
     static void check_calls(const Transition& step, const Ledger& change,
-                            std::set<std::string> left_out) {
-        left_out.insert(step.outcome.retiled.begin(), step.outcome.retiled.end());
+                            const std::set<std::string>& left_out) {
         Ledger reported;
         for (const Call& call : step.outcome.calls) {
             if (call.result) reported.add(*call.result, step.game);

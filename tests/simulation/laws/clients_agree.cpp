@@ -18,7 +18,7 @@ void check_connections(Game& game) {
         require(player.client.stats().repairs == 0, "no client needs a repair", player.name);
         if (player.state) continue;
         const std::string& reason = player.state.error().message;
-        require(reason == farewell, "no client is dropped", player.name + ": " + reason);
+        require(reason.ends_with(farewell), "no client is dropped", player.name + ": " + reason);
     }
 }
 
@@ -34,7 +34,18 @@ void tick_until_all_is_answered(Game& game) {
     }
 }
 
+/// A hash counts a body where it began, but a client has only those that are in its range now.
+void bring_back_strays(Game& game) {
+    game.program->physics.is_calm = true;
+    for (const Volume& volume : game.world().volumes()) {
+        const VolumeDef& def = volume.def();
+        if (length(volume.transform().position - def.position) > 5)
+            test::must(game.world().move_volume(volume.id(), {def.position, def.rotation}));
+    }
+}
+
 void compare_with_server(Game& game) {
+    bring_back_strays(game);
     tick_until_all_is_answered(game);
     game.clients.all().remove_if([](const RemotePlayer& player) { return !player.state; });
     for (RemotePlayer& player : game.clients.all())

@@ -34,6 +34,9 @@ bool makes_new_edit(const Act& act) { return act.request.tool <= Tool::sculpt; }
 void check_materials(const Act& act, const EditResult& result) {
     const auto& listed =
         act.request.tool == Tool::paint ? act.rules.paint_materials : act.rules.build_materials;
+    require(!act.is_thrown || act.request.tool != Tool::build || listed.empty() ||
+                std::ranges::count(listed, act.request.material) > 0,
+            "a player adds only the listed materials", act.request.material);
     for (const Amount& amount : result.built) {
         require(listed.empty() || std::ranges::count(listed, amount.name) > 0,
                 "a player adds only the listed materials", amount.name);
@@ -57,7 +60,8 @@ void check_volumes(const Act& act, const EditResult& result, const Game& game) {
 
 double supply_after(const Act& act, const EditResult& result, double supply) {
     if (!act.rules.supply || act.request.tool == Tool::paint || !makes_new_edit(act)) return supply;
-    if (!result.built.empty()) return supply - act.rules.supply->cost;
+    if (!result.built.empty() || (act.is_thrown && act.request.tool == Tool::build))
+        return supply - act.rules.supply->cost;
     const bool opens =
         act.request.tool == Tool::dig && !(result.dug.empty() && result.carved.empty());
     return opens ? std::min(supply + act.rules.supply->gain, *act.rules.supply->cap) : supply;
@@ -74,7 +78,7 @@ public:
         }
         for (const Call* call : accepted) check_act(*call->act, *call->result, step);
         if (!accepted.empty()) {
-            check_guarded_box(step, accepted);
+            check_boxes(step, accepted);
             check_supplies(step, accepted);
             check_characters(step);
         }
@@ -87,7 +91,7 @@ private:
         if (!makes_new_edit(act)) return;
         check_materials(act, result);
         check_volumes(act, result, step.game);
-        since_update_.emplace(act.author, act);
+        if (!act.is_thrown) since_update_.emplace(act.author, act);
         if (!act.eye || act.request.tool > Tool::build) return;
         const double wait = act.rules.interval - (step.outcome.events ? pace_tolerance : 0);
         const auto last = last_use_.find(act.author);
@@ -96,15 +100,16 @@ private:
         last_use_[act.author] = now_;
     }
 
-    static void check_guarded_box(const Transition& step, std::span<const Call* const> calls) {
-        const auto is_barred = [](const Call* call) {
-            return call->act->rules.can_dig && makes_new_edit(*call->act);
+    static void check_boxes(const Transition& step, std::span<const Call* const> calls) {
+        const auto require_unchanged = [&](const std::string& box, const std::string& claim) {
+            require(step.after.boxes.at(box) == step.before.boxes.at(box), claim, box);
         };
-        require(step.after.guarded_voxels == step.before.guarded_voxels ||
-                    !std::ranges::all_of(calls, is_barred),
-                "the game's rule sees all that would change",
-                text("the guarded box went from ", step.before.guarded_voxels, " voxels to ",
-                     step.after.guarded_voxels));
+        if (std::ranges::all_of(calls, [](const Call* it) { return bool{it->act->rules.can_dig}; }))
+            require_unchanged(guarded_box.name, "the game's rule sees all that would change");
+        for (const ProtectedRegion& region : regions) {
+            if (step.before.ground.contains(region.name + " region: box"))
+                require_unchanged(region.name, "no player's act changes a protected region");
+        }
     }
 
     static void check_supplies(const Transition& step, std::span<const Call* const> calls) {

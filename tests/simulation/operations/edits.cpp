@@ -69,7 +69,8 @@ void take_step(Game& game, Choices& choose, Direction direction) {
         author = choose.one_in(2) ? AuthorId{} : choose.one_of(game.players()).second->author();
     const bool is_undo = direction == Direction::backward;
     command(is_undo ? "undo" : "redo", author ? text(" player=", author->value) : "");
-    game.did(is_undo ? game.world().undo(author) : game.world().redo(author));
+    const bool is_done = game.did(is_undo ? game.world().undo(author) : game.world().redo(author));
+    if (is_done || !is_undo) game.program->steps_undone += is_undo ? 1 : -1;
 }
 
 }  // namespace
@@ -107,7 +108,10 @@ void preview(Game& game, Choices& choose) {
 }
 
 void undo(Game& game, Choices& choose) { take_step(game, choose, Direction::backward); }
-void redo(Game& game, Choices& choose) { take_step(game, choose, Direction::forward); }
+void redo(Game& game, Choices& choose) {
+    const bool can_redo = game.program->steps_undone > 0;
+    take_step(game, choose, can_redo ? Direction::forward : Direction::backward);
+}
 
 void forget(Game& game, Choices& /*choose*/) {
     command("forget");

@@ -60,13 +60,42 @@ void target(Game& game, Choices& choose) {
     game.asked(found->outcome, [](const EditResult& it) { return text(it.dug, it.built); });
 }
 
+void throw_something(Game& game, Choices& choose) {
+    const std::string name = choose.one_of(local_players);
+    Digger& digger = game.program->diggers.at(name);
+    const PlayerAction action{choose.one_in(2) ? Tool::build : Tool::dig,
+                              Sphere{choose.near(digger.body()->to, 4), 0.8}, choose.material()};
+    comment(name, " is charged for a throw that ",
+            action.tool == Tool::dig ? "digs" : "adds " + action.material, " at ",
+            action.place->centre);
+    if (!game.asked(digger.check(action))) return;
+    game.did(game.sound(digger.charge(action)),
+             Act{.player = name,
+                 .author = digger.author(),
+                 .rules = digger.def(),
+                 .request = {.tool = action.tool, .material = action.material},
+                 .is_thrown = true});
+}
+
+void protect(Game& game, Choices& choose) {
+    const ProtectedRegion region = choose.one_of(regions);
+    if (choose.one_in(3)) {
+        command("unprotect ", region.name);
+        game.did(game.world().unprotect(region.name));
+        return;
+    }
+    const Bounds box = bounds_of(region.box);
+    command("protect ", region.name, ' ', box.min, ' ', box.max);
+    game.did(game.sound(game.world().protect(region)));
+}
+
 void place_player(Game& game, Choices& choose) {
     const std::string name = choose.one_of(local_players);
     Digger& digger = game.program->diggers.at(name);
     if (digger.interior()) return;
     const WorldPos feet = choose.one_in(2) ? choose.feet() : choose.place() + Vec3{2, 0.5, 0};
     comment(name, " is put at ", feet);
-    game.asked(game.sound(digger.place(test::body_at(feet), test::eye_at(feet))));
+    game.did(game.sound(digger.place(test::body_at(feet), test::eye_at(feet))));
 }
 
 void equip(Game& game, Choices& choose) {
@@ -74,14 +103,14 @@ void equip(Game& game, Choices& choose) {
     Digger& digger = *choose.one_of(game.players()).second;
     command("equip", settings_of(rules), " player=", digger.author().value,
             rules.can_dig ? "  # and the game's rule guards the tower's top" : "");
-    game.asked(game.sound(digger.set_def(rules)));
+    game.did(game.sound(digger.set_def(rules)));
 }
 
 void set_supply(Game& game, Choices& choose) {
     const int supply = choose.below(6);
     Digger& digger = *choose.one_of(game.players()).second;
     command("supply ", supply, " player=", digger.author().value);
-    game.asked(digger.set_supply(supply));
+    game.did(digger.set_supply(supply));
 }
 
 void rejoin(Game& game, Choices& choose) {

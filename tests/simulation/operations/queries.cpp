@@ -18,11 +18,6 @@ Bounds any_box(Choices& choose) {
     return {centre - Vec3{3, 3, 3}, centre + Vec3{3, 3, 3}};
 }
 
-CloudId any_cloud(Game& game, Choices& choose) {
-    const std::vector<CloudId> clouds = game.world().smoke().clouds();
-    return clouds.empty() ? CloudId{1} : choose.one_of(clouds);
-}
-
 }  // namespace
 
 void query_point(Game& game, Choices& choose) {
@@ -146,7 +141,8 @@ void add_smoke(Game& game, Choices& choose) {
 
 void change_smoke(Game& game, Choices& choose) {
     Smoke smoke = game.world().smoke();
-    const CloudId id = any_cloud(game, choose);
+    if (smoke.clouds().empty()) return add_smoke(game, choose);
+    const CloudId id = choose.one_of(smoke.clouds());
     const int action = choose.below(5);
     if (action == 4) {
         const WorldPos at = choose.place();
@@ -163,8 +159,9 @@ void change_smoke(Game& game, Choices& choose) {
 
 void query_smoke(Game& game, Choices& choose) {
     Smoke smoke = game.world().smoke();
+    if (smoke.clouds().empty()) return add_smoke(game, choose);
     const Bounds box = any_box(choose);
-    const CloudId id = any_cloud(game, choose);
+    const CloudId id = choose.one_of(smoke.clouds());
     command("sight ", box.min, ' ', box.max);
     game.asked(smoke.sight(box.min, box.max),
                [](const SmokeSight& sight) { return text(sight.thickness); });

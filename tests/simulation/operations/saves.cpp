@@ -6,12 +6,6 @@
 #include "simulation/violation.hpp"
 
 namespace karst::simulation::op {
-namespace {
-
-/// A game that pays from its events reads them before it saves or stops.
-bool has_yet_to_pay(const Game& game) { return game.setup.pays && game.program->has_unseen_events; }
-
-}  // namespace
 
 void set_data(Game& game, Choices& choose) {
     const std::string key = choose.one_of(data_keys);
@@ -34,7 +28,7 @@ void get_data(Game& game, Choices& choose) {
 }
 
 void save(Game& game, Choices& choose) {
-    if (has_yet_to_pay(game)) return tick(game, choose);
+    if (game.has_yet_to_pay()) return tick(game, choose);
     command("save");
     game.outcome.is_saved = game.asked(game.sound(game.world().save()));
 }
@@ -63,15 +57,53 @@ void outage(Game& game, Choices& choose) {
     storages.is_save_away = begins;
 }
 
+void journal_outage(Game& game, Choices& choose) {
+    Storages& storages = game.storages;
+    const bool begins = !storages.is_journal_away && choose.one_in(3);
+    if (begins != storages.is_journal_away)
+        comment(begins ? "fault: the journal's disk is full" : "the journal works again");
+    storages.is_journal_away = begins;
+}
+
 void restart(Game& game, Choices& choose) {
-    if (has_yet_to_pay(game)) return tick(game, choose);
+    if (game.has_yet_to_pay()) return tick(game, choose);
     comment("the program stops, and starts again");
-    game.restart();
+    game.stop();
+    game.start();
 }
 
 void crash(Game& game, Choices& /*choose*/) {
     comment("fault: the program is killed, and starts again");
-    game.crash();
+    game.kill();
+    game.start();
+}
+
+void restore(Game& game, Choices& choose) {
+    if (game.has_yet_to_pay()) return tick(game, choose);
+    comment("the program stops; karst save backup, and restore of that; it starts again");
+    test::TestStorage backup;
+    if (game.stop() && game.asked(game.sound(copy_save(game.storages.save, backup))))
+        game.asked(game.sound(restore_save(game.storages.save, backup)));
+    game.start();
+}
+
+void prune(Game& game, Choices& choose) {
+    if (game.has_yet_to_pay()) return tick(game, choose);
+    PruneOptions options{.keep_set_aside = choose.below(2)};
+    ForeignChange change;
+    if (choose.one_in(2)) {
+        options.interiors_up_to = 1000;
+        for (const std::string& player : game.player_names())
+            change.owners.insert("mine:" + player);
+    }
+    comment("the program stops; karst save prune of what is set aside",
+            options.interiors_up_to ? " and of the interiors" : "", "; it starts again");
+    if (game.stop()) {
+        if (game.asked(game.sound(prune_save(game.storages.save, options))))
+            change.expected = Facts{};
+        game.outcome.foreign = change;
+    }
+    game.start();
 }
 
 }  // namespace karst::simulation::op

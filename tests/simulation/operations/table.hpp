@@ -27,13 +27,16 @@ namespace op {
 Play dig, build, paint, sculpt, explode, build_pillars, cut_through, preview, undo, redo, forget,
     reset, record, apply_record, export_edits, import_edits;
 // volumes.cpp
-Play add_volume, move_volume, redefine_volume, remove_volume, unload_volume, load_volume, add_tile,
-    remove_tile, move_tile, generate_tile, plant, uproot, push_bodies;
+Play add_volume, move_volume, redefine_volume, remove_volume, unload_volume, load_volume,
+    prepare_volume, add_tile, remove_tile, move_tile, generate_tile, plant, uproot, push_bodies;
 // players.cpp
-Play tick, run_job, use_tool, enter_or_leave, target, place_player, equip, set_supply, rejoin,
-    retool, set_characters, kick, send_messages;
+Play tick, run_job, use_tool, enter_or_leave, target, throw_something, protect, place_player, equip,
+    set_supply, rejoin, retool, set_characters, kick, send_messages;
 // saves.cpp
-Play set_data, get_data, save, save_in_background, inspect_save, outage, restart, crash;
+Play set_data, get_data, save, save_in_background, inspect_save, outage, journal_outage, restart,
+    crash, restore, prune;
+// shards.cpp
+Play take_over, write_same_key, import_kept;
 // queries.cpp
 Play query_point, query_ray, query_body, query_region, snapshot, mesh_volume, move_viewer,
     take_meshes, restyle, bake, add_smoke, change_smoke, query_smoke;

@@ -75,35 +75,49 @@ void remove_volume(Game& game, Choices& choose) {
 void unload_volume(Game& game, Choices& choose) {
     const std::string name = small_volume(game, choose);
     command("unload ", name);
+    if (game.world().volume(name)) game.unloaded.insert(name);
     change_volume(game, name, [&](VolumeId id) { return game.world().unload_volume(id); });
 }
 
 void load_volume(Game& game, Choices& choose) {
-    const std::string name = absent_volume(game, choose);
+    const std::string name = game.unloaded.empty() || choose.one_in(5)
+                                 ? absent_volume(game, choose)
+                                 : choose.one_of(game.unloaded);
     command("load ", name);
-    game.did(game.world().load_volume(name));
+    if (game.did(game.world().load_volume(name))) game.unloaded.erase(name);
+}
+
+void prepare_volume(Game& game, Choices& choose) {
+    const std::string name = game.unloaded.empty() || choose.one_in(3)
+                                 ? "mine:" + choose.one_of(game.player_names())
+                                 : choose.one_of(game.unloaded);
+    comment("prepare ", name);
+    game.asked(game.world().prepare_volume(name));
 }
 
 void add_tile(Game& game, Choices& choose) {
     const Tile to = any_square(choose);
     command("add-tile tiles ", to.x, ' ', to.z);
-    if (game.did(game.world().add_tile(game.id_of("tiles"), to.x, to.z)))
-        game.outcome.retiled.insert("tiles");
+    EditResult amounts;
+    const Result<TileId> added = game.world().add_tile(game.id_of("tiles"), to.x, to.z, &amounts);
+    game.did(added ? Result(amounts) : added.error());
 }
 
 void remove_tile(Game& game, Choices& choose) {
     const TileId tile = any_tile(game, choose);
     command("remove-tile tiles ", tile.value);
-    if (game.did(game.world().remove_tile(game.id_of("tiles"), tile)))
-        game.outcome.retiled.insert("tiles");
+    EditResult amounts;
+    const Result<> removed = game.world().remove_tile(game.id_of("tiles"), tile, &amounts);
+    game.did(removed ? Result(amounts) : removed.error());
 }
 
 void move_tile(Game& game, Choices& choose) {
     const Tile to = any_square(choose);
     const TileId tile = any_tile(game, choose);
     command("move-tile tiles ", tile.value, ' ', to.x, ' ', to.z);
-    if (game.did(game.world().move_tile(game.id_of("tiles"), tile, to.x, to.z)))
-        game.outcome.retiled.insert("tiles");
+    EditResult amounts;
+    const Result<> moved = game.world().move_tile(game.id_of("tiles"), tile, to.x, to.z, &amounts);
+    game.did(moved ? Result(amounts) : moved.error());
 }
 
 void generate_tile(Game& game, Choices& choose) {
