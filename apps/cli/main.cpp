@@ -74,10 +74,18 @@ OpenedSession open_session(const Options& options, Scene& scene) {
     return options.role == Role::server ? open_server(*host, options) : game::open_local(*host);
 }
 
-bool run_commands(game::Session& session, const Options& options, MetricsEndpoint* metrics) {
+/// Gives whether all succeeded.
+bool run_and_bake(game::Session& session, const Scene& scene, const Options& options,
+                  MetricsEndpoint* metrics) {
+    const bool bakes = !options.pack.empty();
     try {
-        return CommandLoop(session, options, metrics).run();
+        const bool succeeded =
+            (bakes && options.script.empty()) || CommandLoop(session, options, metrics).run();
+        if (bakes && !succeeded) log_line("nothing is baked, because a command failed");
+        if (!bakes || !succeeded) return succeeded;
+        return run_bake(session.world(), scene, options) == ExitStatus::success;
     } catch (const std::bad_alloc&) {
+        game::release_memory_reserve();
         log_line("stopping, because the program is out of memory");
         return false;
     }
@@ -102,12 +110,7 @@ ExitStatus run(const Options& options) {
         return ExitStatus::could_not_start;
     }
     game::Session& session = **opened;
-    const bool bakes = !options.pack.empty();
-    bool succeeded =
-        (bakes && options.script.empty()) || run_commands(session, options, metrics.get());
-    if (bakes && !succeeded) log_line("nothing is baked, because a command failed");
-    if (bakes && succeeded)
-        succeeded = run_bake(session.world(), scene, options) == ExitStatus::success;
+    const bool succeeded = run_and_bake(session, scene, options, metrics.get());
     game::release_memory_reserve();
     game::Authority* authority = session.authority();
     if (const Result<> saved = authority != nullptr ? authority->finish() : Result<>(); !saved) {
@@ -120,7 +123,7 @@ ExitStatus run(const Options& options) {
 }  // namespace
 }  // namespace karst::cli
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
     using namespace karst::cli;
     fill_standard_streams();
     karst::game::guard_resources();
@@ -134,4 +137,7 @@ int main(int count, char** arguments) {
     // For a server a signal is the usual way to stop; for a script it is an interruption.
     if (options.role != karst::game::Role::server) pass_on_signal();
     return static_cast<int>(status);
+} catch (const std::bad_alloc&) {
+    std::fputs("karst: the program is out of memory\n", stderr);
+    return 1;
 }

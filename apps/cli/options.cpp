@@ -9,6 +9,7 @@
 #include "console/flags.hpp"
 #include "game/default_save.hpp"
 #include "game/own_files.hpp"
+#include "game/resource_guard.hpp"
 
 namespace karst::cli {
 namespace {
@@ -240,6 +241,7 @@ Result<game::HostDef> host_of(const Options& options) {
     if (!scene) return scene.error();
     for (const std::string& warning : scene->warnings) log_line(warning);
     game::SaveDef save = options.save;
+    save.chunk_budget = game::affordable_chunk_budget(save.chunk_budget);
     if (options.has_default_save) {
         Result<std::string> place = game::default_save(file, scene->layout);
         if (!place) return place.error();

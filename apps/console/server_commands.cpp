@@ -107,7 +107,7 @@ Result<Fields> stress(game::Session& session, Arguments& arguments) {
         sum.changed = sum.changed || dug->changed;
         add_amounts(sum.dug, dug->dug);
         add_amounts(sum.fell, dug->fell);
-        if (++holes % 250 != 0) continue;
+        if (++holes % 100 != 0) continue;
         if (const Result<> caught_up = let_world_catch_up(session); !caught_up) {
             return Error{caught_up.error().code, fmt::format("stopped after {} holes: {}", holes,
                                                              caught_up.error().message)};

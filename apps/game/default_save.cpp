@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <fstream>
-#include <iterator>
 #include <vector>
 
 #include <fmt/format.h>
 #include <karst/world.hpp>
 
+#include "disk/atomic_file.hpp"
 #include "game/generators.hpp"
 #include "game/own_files.hpp"
 #include "scene/user_text.hpp"
@@ -93,8 +93,10 @@ Result<std::string> default_save(const fs::path& file, const Layout& layout) {
 
     fs::path note = choose_note(first_name(*folder / file.stem(), scene), scene, ground);
     const std::string text = ground + '\n' + text_of_path(scene);
-    if (!(std::ofstream(note, std::ios::binary) << text << std::flush))
-        return Error{ErrorCode::io, "cannot write " + printable_path(note)};
+    if (const Result<> written = disk::write_file(note, disk::IfExists::replace, text); !written) {
+        return Error{ErrorCode::io,
+                     "cannot write " + printable_path(note) + ": " + written.error().message};
+    }
     return text_of_path(note.replace_extension(".save"));
 }
 

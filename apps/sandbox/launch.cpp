@@ -7,6 +7,7 @@
 
 #include "game/default_save.hpp"
 #include "game/own_files.hpp"
+#include "game/resource_guard.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::sandbox {
@@ -52,6 +53,7 @@ Result<std::unique_ptr<game::Session>> Launch::open(const game::Log& log) const 
         .save = options.save,
         .log = log,
         .gives_up = [] { return SDL_QuitRequested(); }};
+    host.save.chunk_budget = game::affordable_chunk_budget(host.save.chunk_budget);
     if (!options.save.place.empty() || options.no_save || !options.screenshot.empty())
         return open_hosted(host, options);
 

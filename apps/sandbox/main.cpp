@@ -57,15 +57,17 @@ int run_in_window(const Launch& launch, const Script& script, Window& window) {
     Application application(window, launch);
     if (auto started = application.start(); !started)
         return report(started.error(), could_not_start);
-    ScriptOutcome outcome;
-    if (Play* play = application.play())
-        outcome = run_script(script, play->session(), play->viewpoint(), window.size(),
-                             format_of(launch.options));
-    int status = outcome.ok ? 0 : failed;
+    int status = 0;
     try {
+        ScriptOutcome outcome;
+        if (Play* play = application.play())
+            outcome = run_script(script, play->session(), play->viewpoint(), window.size(),
+                                 format_of(launch.options));
+        status = outcome.ok ? 0 : failed;
         if (auto ran = outcome.quit ? Result<>() : application.run(); !ran)
             status = report(ran.error(), failed);
     } catch (const std::bad_alloc&) {
+        game::release_memory_reserve();
         status = report({ErrorCode::too_large, "the program is out of memory"}, failed);
     }
     game::release_memory_reserve();
@@ -92,7 +94,7 @@ int run(const Options& options) {
 }  // namespace
 }  // namespace karst::sandbox
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     using namespace karst::sandbox;
     karst::game::guard_resources();
     const auto options = parse_options(argc, argv);
@@ -100,4 +102,7 @@ int main(int argc, char** argv) {
     if (options->help.empty()) return run(*options);
     std::cout << options->help;
     return 0;
+} catch (const std::bad_alloc&) {
+    std::cerr << "karst-sandbox: the program is out of memory\n";
+    return 1;
 }

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "disk/atomic_file.hpp"
 #include "scene/table.hpp"
 #include "scene/user_text.hpp"
 
@@ -63,7 +64,7 @@ Result<Bindings> Bindings::read(const std::filesystem::path& file) {
 }
 
 Result<> Bindings::write(const std::filesystem::path& file) const {
-    std::ofstream stream(file);
+    std::ostringstream stream;
     for (std::size_t device = 0; device < device_names.size(); ++device) {
         stream << '[' << device_names[device] << "]\n";
         for (std::size_t i = 0; i < actions.size(); ++i) {
@@ -71,9 +72,10 @@ Result<> Bindings::write(const std::filesystem::path& file) const {
             stream << actions[i].name << " = " << quote << inputs_[i][device] << quote << '\n';
         }
     }
-    if (stream.flush()) return {};
-    return Error{ErrorCode::io,
-                 fmt::format("cannot write the keys to \"{}\"", printable_path(file))};
+    const Result<> written = disk::write_file(file, disk::IfExists::replace, stream.str());
+    if (written) return {};
+    return Error{ErrorCode::io, fmt::format("cannot write the keys to \"{}\": {}",
+                                            printable_path(file), written.error().message)};
 }
 
 std::string Bindings::label(Action action, Device device) const {
