@@ -6,12 +6,16 @@ karst_test(apps_test
         edit_commands_test.cpp
         foliage_commands_test.cpp
         ground_commands_test.cpp
+        host_test.cpp
         level_test.cpp mesh_commands_test.cpp
+        password_test.cpp
         path_commands_test.cpp
         player_commands_test.cpp
         query_commands_test.cpp
+        save_log_test.cpp
         server_rules_test.cpp
         smoke_commands_test.cpp
+        throw_rules_test.cpp
         volume_commands_test.cpp
         walker_test.cpp
     LIBRARIES karst_console karst_editor nlohmann_json::nlohmann_json)
@@ -22,11 +26,15 @@ karst_test(programs_test
         bodies_test.cpp
         creatures_test.cpp
         damaged_save_test.cpp
+        default_save_test.cpp
+        exhaustion_test.cpp
         fleet_test.cpp
         hosting_test.cpp
         inspect_test.cpp
         kill_test.cpp
         outage_test.cpp
+        open_door_test.cpp
+        returning_player_test.cpp
         run_test.cpp
         save_test.cpp
         serve_test.cpp

@@ -4,33 +4,14 @@
 #include <gmock/gmock.h>
 
 #include "adapters/await.hpp"
-#include "apps/save_fixture.hpp"
+#include "apps/hosting_fixture.hpp"
 
 namespace karst::test {
 namespace {
 
 using testing::HasSubstr;
 
-class Hosting : public SaveFixture {
-protected:
-    /// Again at the same address, after the first time.
-    void start(const Words& options = {}) {
-        server = std::make_unique<Program>(
-            folder, Words{"serve", "flat.toml", "--json", "--listen", address} + options);
-        address = server->read_json().at("listening");
-    }
-
-    std::unique_ptr<Program> join(const Words& options = {}) const {
-        return std::make_unique<Program>(folder, Words{"join", address, "--json"} + options);
-    }
-
-    Transcript visit(const Words& options = {}) const {
-        return karst(Words{"join", address} + options, "wait");
-    }
-
-    std::unique_ptr<Program> server;
-    std::string address = "127.0.0.1:0";
-};
+using Hosting = HostingFixture;
 
 std::string http_get(std::uint16_t port, const std::string& path) {
     const int handle = socket(AF_INET, SOCK_STREAM, 0);

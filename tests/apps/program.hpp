@@ -19,8 +19,10 @@ fill = "stone"
 /// The real `karst`, driven as an outside script drives it.
 class Program : public ChildProcess {
 public:
-    Program(const ScratchFolder& folder, const std::vector<std::string>& arguments)
-        : ChildProcess(with_program(arguments), folder.path()) {}
+    /// `setup` is a shell's commands to run first, such as a `ulimit`.
+    Program(const ScratchFolder& folder, const std::vector<std::string>& arguments,
+            const std::string& setup = "")
+        : ChildProcess(with_program(arguments, setup), folder.path()) {}
 
     Json read_json() {
         const std::optional<std::string> line = read_line();
@@ -48,8 +50,11 @@ public:
     }
 
 private:
-    static std::vector<std::string> with_program(std::vector<std::string> arguments) {
+    static std::vector<std::string> with_program(std::vector<std::string> arguments,
+                                                 const std::string& setup) {
         arguments.insert(arguments.begin(), KARST_PROGRAM);
+        if (!setup.empty())
+            arguments.insert(arguments.begin(), {"/bin/sh", "-c", setup + "; exec \"$@\"", "sh"});
         return arguments;
     }
 };

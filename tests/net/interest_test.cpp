@@ -162,6 +162,35 @@ TEST(Interest, ACacheSparesTheSecondJoinMeshesAndSculpting) {
     EXPECT_EQ(match.join({.cache = &cache}).world().hash(), match.world.hash());
 }
 
+TEST(Interest, ACacheStaysWithinItsCapAndDropsWhatWasUsedLongestAgo) {
+    TestStorage cache;
+    // Gives the bytes of a join to a server whose one asset has that number.
+    const auto join_to = [&](int number, std::int64_t cap) {
+        const auto mesh = std::make_shared<TriangleMesh>(*TriangleMesh::ellipsoid());
+        mesh->positions[0].x += 0.001 * number;
+        Match match({.volumes = {{.name = "ball", .base = MeshSolid{mesh, 4}}}});
+        return match.join({.cache = &cache, .cache_bytes = cap}).client.stats().bytes_received;
+    };
+    const auto cached_bytes = [&] {
+        std::int64_t bytes = 0;
+        for (const auto& [key, value] : cache.blobs)
+            bytes += key == "index" ? 0 : std::ssize(key) + std::ssize(value);
+        return bytes;
+    };
+    const std::int64_t download = join_to(1, 1 << 30);
+    const std::int64_t cap = cached_bytes() * 5 / 2;
+    // As in a cache that was filled with no cap.
+    ASSERT_EQ(cache.blobs.erase("index"), 1U);
+    join_to(2, cap);
+    EXPECT_LT(join_to(1, cap), download / 2);
+    join_to(3, cap);
+    EXPECT_LE(cached_bytes(), cap);
+    EXPECT_LT(join_to(1, cap), download / 2);
+    EXPECT_GT(join_to(2, cap), download / 2);
+    join_to(4, 100);
+    EXPECT_EQ(cached_bytes(), 0);
+}
+
 TEST(Interest, GroundThatDiffersOnAClientIsRepairedAndCounted) {
     const auto level_at = [](double height) {
         return Generators{{"level", [=](const VolumeDef&, std::span<const MaterialDef>) {

@@ -142,6 +142,19 @@ TEST_F(Window, TheMouseDigsAHoleThatIsThereOnTheNextStart) {
     EXPECT_THAT(again.read_line().value_or(""), HasSubstr("solid: no"));
 }
 
+TEST_F(Window, ItStopsRatherThanKeepNothingOrLetAnyoneIn) {
+    write("karst", "A file where the state folder should be.");
+    ChildProcess unsaved(sandbox_with({"field.toml"}), folder());
+    EXPECT_EQ(unsaved.wait(), 2);
+    EXPECT_THAT(unsaved.errors(), HasSubstr("cannot write the state folder"));
+
+    ChildProcess open(
+        sandbox_with({"field.toml", "--no-save", "--identity", "a.key", "--listen", "0.0.0.0:0"}),
+        folder());
+    EXPECT_EQ(open.wait(), 2);
+    EXPECT_THAT(open.errors(), HasSubstr("--open"));
+}
+
 TEST_F(Window, AGuestsDigShowsInTheHostsWindow) {
     write("down.karst", "look 0 -0.6 -1\n");
     ChildProcess host(sandbox_with({"field.toml", "--listen", "127.0.0.1:0"}), folder());
