@@ -56,21 +56,29 @@ void move_into_place(const fs::path& file) {
     fs::remove_all(staged);
 }
 
-/// Whether a save writes such a file: VOLUME/all.edits or VOLUME/tile_X_Z.edits.
+/// Whether a scene reads it as a volume's sculpting.
 bool is_sculpting(const fs::path& within) {
-    const std::u8string stem = within.stem().u8string();
-    const bool is_of_tile =
-        stem.starts_with(u8"tile_") && stem.find_first_not_of(u8"-_0123456789", 5) == stem.npos;
-    return std::distance(within.begin(), within.end()) == 2 && within.extension() == ".edits" &&
-           (stem == u8"all" || is_of_tile);
+    return std::distance(within.begin(), within.end()) == 2 && within.extension() == ".edits";
 }
 
-/// What the user has put there, such as a note for version control.
+/// Whether a save gives that name: all.edits or tile_X_Z.edits.
+bool has_own_name(const fs::path& file) {
+    const std::u8string stem = file.stem().u8string();
+    return stem == u8"all" || (stem.starts_with(u8"tile_") &&
+                               stem.find_first_not_of(u8"-_0123456789", 5) == stem.npos);
+}
+
+/// What the user has put there, such as a note for version control. Their own edits are among what
+/// is saved, and get a name under which they are not read again.
 void keep_other_files(const fs::path& from, const fs::path& to) {
     if (!fs::exists(from)) return;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(from)) {
-        const fs::path within = entry.path().lexically_relative(from);
-        if ((entry.is_directory() && !entry.is_symlink()) || is_sculpting(within)) continue;
+        fs::path within = entry.path().lexically_relative(from);
+        if (entry.is_directory() && !entry.is_symlink()) continue;
+        if (is_sculpting(within)) {
+            if (has_own_name(within)) continue;
+            while (disk::is_taken(from / within)) within += ".old";
+        }
         fs::create_directories((to / within).parent_path());
         fs::copy(entry.path(), to / within, fs::copy_options::copy_symlinks);
     }

@@ -212,13 +212,15 @@ TEST_F(Editing, ASaveHasAFileForEachSculptedTileAndIsReadAsItWas) {
 
     const fs::path in_the_way = fs::path(file) += ".saving";
     fs::create_directory(in_the_way);
-    const std::array own = {sculpting / "notes.txt", sculpting / "monday.edits", in_the_way / "a"};
+    const std::array own = {sculpting / "notes.txt", sculpting / ".." / "a.edits",
+                            in_the_way / "a"};
     for (const fs::path& each : own) std::ofstream(each) << "mine";
+    std::ofstream(sculpting / "monday.edits") << "mine";
     level.begin_stroke("Remove");
     granted(level.world().remove_tile(id, second));
     granted(level.save());
     EXPECT_FALSE(fs::exists(sculpting / "tile_2_0.edits"));
-    EXPECT_TRUE(level.is_saved());
+    EXPECT_TRUE(fs::exists(sculpting / "monday.edits.old") && level.is_saved());
     for (const fs::path& each : own) EXPECT_TRUE(fs::exists(each)) << each;
     Level again = open();
     EXPECT_EQ(again.world().hash(), level.world().hash());
