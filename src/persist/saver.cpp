@@ -56,13 +56,31 @@ void Saver::close() {
 
 Result<> Saver::set_data(std::string_view key, std::optional<Bytes> value) {
     if (auto set = data_.set(key, std::move(value)); !set) return set;
-    if (held_ && is_paying_) held_->data[std::string(key)] = data_.unsaved().find(key)->second;
     start_timer(interval_);
+    if (held_ && is_paying_) {
+        held_->data[std::string(key)] = data_.unsaved().find(key)->second;
+        renew_held();
+    } else {
+        is_held_behind_ = true;
+    }
     return {};
 }
 
+void Saver::set_record(const std::string& key, std::optional<Bytes> value) {
+    if (!records_.set(key, std::move(value))) return;
+    start_timer(interval_);
+    if (held_ && is_paying_ && !is_edited_) {
+        held_->records[key] = records_.unsaved().find(key)->second;
+        renew_held();
+    } else {
+        is_held_behind_ = true;
+    }
+}
+
 void Saver::begin_update() {
-    if (held_) begin_held();
+    if (!held_) return;
+    renew_held();
+    begin_held();
 }
 
 void Saver::end_update(double seconds, bool is_pressed) {
@@ -137,6 +155,7 @@ void Saver::note(ChangeTracker::Change change) {
         is_edited_ = true;
         is_paying_ = false;
     }
+    is_held_behind_ = true;
     is_wanted_ = is_wanted_ || change == ChangeTracker::Change::leaving;
     start_timer(interval_);
 }
@@ -150,6 +169,7 @@ std::shared_ptr<Batch> Saver::snapshot(std::size_t most_chunks) {
     // Where the storage is shared, a save of nothing finds out whether the leases still hold.
     if (!mark_.shard.empty()) start_timer(interval_);
     ++mark_.save;
+    is_held_behind_ = false;
     auto batch = std::make_shared<Batch>(Batch{.mark = mark_,
                                                .stored_run = stored_run_,
                                                .data = data_.unsaved(),
@@ -169,6 +189,12 @@ void Saver::take_due_snapshot(bool is_pressed) {
         return;
     const std::size_t most = jobs() != nullptr ? chunks_for_worker : chunks_for_update;
     held_ = snapshot(is_durable_ ? SIZE_MAX : most);
+}
+
+void Saver::renew_held() {
+    if (!is_held_behind_ || is_edited_) return;
+    is_wanted_ = is_wanted_ || held_->is_wanted;
+    held_ = snapshot(SIZE_MAX);
 }
 
 void Saver::begin_held() {

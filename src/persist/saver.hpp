@@ -32,9 +32,7 @@ public:
 
     Result<> set_data(std::string_view key, std::optional<Bytes> value);
     Result<std::optional<Bytes>> data(std::string_view key) const { return data_.get(key); }
-    void set_record(const std::string& key, std::optional<Bytes> value) {
-        if (records_.set(key, std::move(value))) start_timer(interval_);
-    }
+    void set_record(const std::string& key, std::optional<Bytes> value);
     /// The game is reading the events, so what it sets before its next edit pays for them.
     void note_events_read() { is_paying_ = true; }
 
@@ -74,6 +72,9 @@ private:
 
     std::shared_ptr<Batch> snapshot(std::size_t most_chunks);
     void take_due_snapshot(bool is_pressed);
+    /// Takes it again if it lacks a change, so that what the game does between two edits is saved
+    /// together. After an edit that would store a hole which is not paid for yet.
+    void renew_held();
     void begin_held();
     /// For a snapshot that was taken while the storage was busy. It gets a new one afterwards.
     void leave_for_journal(std::shared_ptr<const Batch> batch);
@@ -115,6 +116,7 @@ private:
 
     std::shared_ptr<Batch> held_;  ///< It waits for the game's data.
     bool is_held_for_journal_ = false;
+    bool is_held_behind_ = false;           ///< Whether it lacks a change.
     std::shared_ptr<const Batch> unsaved_;  ///< The latest that is complete, until it is stored.
     std::shared_ptr<const Batch> batch_;    ///< That is being written. Null for chores.
     std::optional<Journal> journal_;

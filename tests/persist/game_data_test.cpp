@@ -85,6 +85,31 @@ TEST_F(SharedData, TheSameConflictAgainKeepsOneValueAndAnImportKeepsWhatItReplac
     }
 }
 
+TEST(ATradeAfterAnUpdate, IsSavedWholeByTheSaveThatWaitedForTheGame) {
+    const Layout layout{.volumes = {flat_ground({32, 16, 32})}};
+    const DiggerDef rules{.supply = SupplyDef{}};
+    for (const bool edits_afterwards : {false, true}) {
+        TestStorage storage;
+        World world = must(World::create(layout, {.storage = &storage}));
+        Digger ann = must(world.add_digger(rules, "ann"));
+        dig(world, {0, 0, 0}, 1);
+        world.update(4);
+        ASSERT_THAT(world.events().edited, SizeIs(1));
+        must(world.add_volume(small_block("hut", {8, 2, 0})));
+        must(world.set_data("coins", bytes_from("spent")));
+        must(ann.set_supply(5));
+        if (edits_afterwards) dig(world, {-8, 0, 0}, 1);
+        world.update(0);
+
+        TestStorage copy(storage.blobs);
+        World saved = must(World::create(layout, {.storage = &copy}));
+        EXPECT_EQ(must(saved.data("coins")), bytes_from("spent"));
+        EXPECT_TRUE(saved.volume("hut"));
+        EXPECT_EQ(must(saved.add_digger(rules, "ann")).supply(), 5);
+        EXPECT_TRUE(is_solid(saved, {-8, -0.5, 0}));
+    }
+}
+
 /// The orders in which a game's frame may edit, update and pay.
 enum class Frame { pays_then_edits, edits_then_pays, pays_from_results, asks_for_saves };
 
