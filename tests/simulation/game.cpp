@@ -1,5 +1,6 @@
 #include "simulation/game.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "simulation/scene.hpp"
@@ -123,13 +124,17 @@ void Game::note_names() {
 }
 
 void Game::note_requests() {
-    for (const ServerEvent& event : program->server->events()) {
+    const std::span<const ServerEvent> events = program->server->events();
+    for (const ServerEvent& event : events) {
         if (event.kind != ServerEvent::Kind::used) continue;
         Act act{clients.name_of(event.peer), {}, all_tools(), event.request};
         if (const Digger* digger = program->server->digger(event.peer)) {
             act.author = digger->author();
             act.rules = digger->def();
-            act.eye = digger->body()->to + Vec3{.y = 0.2};
+            const auto teleports = [&](const ServerEvent& it) {
+                return it.peer == event.peer && it.request.tool >= Tool::enter;
+            };
+            if (std::ranges::none_of(events, teleports)) act.eye = eye_of(*digger);
         }
         comment("  the server runs for ", act.player, ": use ", command_of(event.request));
         did(event.outcome, std::move(act));

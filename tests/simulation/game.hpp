@@ -11,6 +11,9 @@
 
 namespace karst::simulation {
 
+/// Of one who stands as in support/standing.hpp.
+inline WorldPos eye_of(const Digger& digger) { return digger.body()->to + Vec3{.y = 0.2}; }
+
 /// All that ends when the program does.
 struct Program {
     test::HeldJobs jobs;

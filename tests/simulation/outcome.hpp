@@ -27,7 +27,7 @@ struct Act {
     AuthorId author;
     DiggerDef rules;
     ToolRequest request;  ///< Of an edit in the player's name, only the tool that it stands for.
-    /// Where the tool was used from. None for an edit in the player's name.
+    /// Where the tool was used from. None for an edit in the player's name, or beside a teleport.
     std::optional<WorldPos> eye;
     bool is_thrown = false;  ///< Whether it is a PlayerAction, which changes no ground.
 };

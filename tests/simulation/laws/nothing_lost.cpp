@@ -139,10 +139,10 @@ private:
         std::vector<const Observation*> fitting;
         for (const PastState& state : states_) fitting.push_back(&state.seen);
         const auto narrow = [&](const auto& facts_of, const std::string& claim) {
-            const Facts oldest = facts_of(*fitting.front());
+            const Facts newest = facts_of(*fitting.back());
             const Facts actual = facts_of(found);
             std::erase_if(fitting, [&](const Observation* it) { return facts_of(*it) != actual; });
-            if (fitting.empty()) require_same(oldest, actual, claim);
+            if (fitting.empty()) require_same(newest, actual, claim);
         };
         narrow([](const Observation& it) { return without_ore(it.ground); },
                "a start finds the ground and the data of one moment, since the last save was due");

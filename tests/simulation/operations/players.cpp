@@ -15,7 +15,7 @@ void tell_use(const std::string& player, const std::string& line) {
 
 void use(Game& game, const std::string& name, const ToolRequest& request) {
     Digger& digger = game.program->diggers.at(name);
-    Act act{name, digger.author(), digger.def(), request, digger.body()->to + Vec3{.y = 0.2}};
+    Act act{name, digger.author(), digger.def(), request, eye_of(digger)};
     tell_use(name, "use " + command_of(request) + " wait=false");
     game.did(digger.use(request), std::move(act));
 }
