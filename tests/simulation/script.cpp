@@ -64,7 +64,7 @@ std::string with_shapes(const char* verb, const std::vector<Shape>& shapes,
 
 struct EditWords {
     std::string operator()(const Dig& it) const {
-        const std::string line = text(with_shapes("dig", it.shapes), " power=", it.power);
+        std::string line = text(with_shapes("dig", it.shapes), " power=", it.power);
         if (it.smoothing.radius == 0) return line;
         return text(line, " smoothing.radius=", it.smoothing.radius,
                     " smoothing.walls=", it.smoothing.walls);

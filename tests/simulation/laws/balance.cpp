@@ -11,8 +11,9 @@ class Ledger {
 public:
     void add(const std::string& volume, const Count& count, int sign) {
         for (const auto& [material, voxels] : count) {
-            if ((entries_[volume][material] += sign * voxels) == 0)
-                entries_[volume].erase(material);
+            Count& entry = entries_[volume];
+            entry[material] += sign * voxels;
+            if (entry[material] == 0) entry.erase(material);
         }
     }
 

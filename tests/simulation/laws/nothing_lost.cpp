@@ -137,6 +137,7 @@ private:
 
     void require_past_state(const Observation& found) const {
         std::vector<const Observation*> fitting;
+        fitting.reserve(states_.size());
         for (const PastState& state : states_) fitting.push_back(&state.seen);
         const auto narrow = [&](const auto& facts_of, const std::string& claim) {
             const Facts newest = facts_of(*fitting.back());
