@@ -80,6 +80,7 @@ void unload_volume(Game& game, Choices& choose) {
 }
 
 void load_volume(Game& game, Choices& choose) {
+    if (game.unloaded.empty() && !choose.one_in(4)) return unload_volume(game, choose);
     const std::string name = game.unloaded.empty() || choose.one_in(5)
                                  ? absent_volume(game, choose)
                                  : choose.one_of(game.unloaded);
