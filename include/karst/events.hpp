@@ -92,7 +92,8 @@ struct SaveEvent {
     Kind kind = Kind::saved;
     std::string volume;   ///< Its name, if the event is of one.
     std::string message;  ///< For a log. Empty for `saved`.
-    /// Of `saved` and `write_failed`. Each save holds all that the earlier ones were to.
+    /// Of `saved`, `write_failed` and `journaled`. Each save holds all that the earlier ones were
+    /// to.
     SaveId save;
     std::string key;             ///< Of a conflict, as given to World::set_data.
     std::optional<Bytes> value;  ///< Of a conflict: what this world had set.

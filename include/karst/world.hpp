@@ -98,9 +98,10 @@ public:
     Result<VolumeId> redefine_volume(VolumeId volume, const VolumeDef& def);
     /// Erases it from the save too.
     Result<> remove_volume(VolumeId volume);
-    /// Takes it out of the world, and saves it in the background. Then any world can load it.
+    /// Takes it out of the world with its fragments, and saves them in the background. Then any
+    /// world can load it.
     Result<> unload_volume(VolumeId volume);
-    /// Under a new id. in_use while another world has it.
+    /// Under a new id. in_use while another world has it. It waits, unless it has been prepared.
     Result<VolumeId> load_volume(std::string_view name);
     /// Has a worker lease and read a volume, so that `load_volume` or a player's way into that
     /// interior does not wait for the storage. Ask again after each update until it is `ready`.
@@ -228,11 +229,12 @@ public:
     /// Writes what changed, and returns once it would survive a power cut. After a failure the
     /// changes are still in memory, and are tried again.
     Result<> save();
-    /// Begins a save now, or after the one under way. It is done at the first `saved` event with
-    /// this id or a later one.
+    /// Begins a save as soon as the one under way has ended, and the game has had the events of its
+    /// edits. It is done at the first `saved` event with this id or a later one.
     Result<SaveId> save_in_background();
-    /// The game's own bytes, saved in one transaction with the ground as it is now: up to 256 MB
-    /// under a key of 1 to 255 bytes. None erases the key. All shards of a storage share the keys.
+    /// The game's own bytes, saved in one transaction with the edit or the events that came just
+    /// before: up to 256 MB under a key of 1 to 255 bytes. None erases the key. All shards of a
+    /// storage share the keys; to replace another's value, read it first, or it is a `conflict`.
     Result<> set_data(std::string_view key, std::optional<Bytes> value);
     Result<std::optional<Bytes>> data(std::string_view key) const;
 
