@@ -22,7 +22,7 @@ std::string taken_over(const std::string& lease) {
 Saver::Saver(VolumeSet& volumes, const SaveOptions& options, bool is_durable)
     : volumes_(volumes),
       pager_(volumes.pager()),
-      interval_(is_durable ? options.interval : SaveOptions::never),
+      interval_((is_durable ? options : SaveOptions{SaveOptions::never}).interval),
       is_durable_(is_durable),
       leases_(pager_.storage()),
       destination_{leases_, is_durable ? options.journal : nullptr, options.journal_name},
@@ -122,7 +122,7 @@ Result<> Saver::save() {
     // When a volume is lost, the others are saved without it.
     do {
         if (!lost_.empty()) begin_chores(nullptr);
-        if (const Result<> kept = writing_ ? collect() : Result<>{}; !lost_.empty()) return kept;
+        if (Result<> kept = writing_ ? collect() : Result<>{}; !lost_.empty()) return kept;
         begin_save(nullptr, snapshot(SIZE_MAX));
         outcome = writing_ ? collect() : Result<>{};
     } while (!outcome && !has_failed_);
