@@ -17,7 +17,7 @@ endif()
 install(TARGETS karst-cli karst-sandbox)
 install(DIRECTORY ../scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/karst)
 install(DIRECTORY ../docs ../examples DESTINATION ${documents})
-install(FILES ../README.md ../LICENSE DESTINATION ${documents})
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${documents})
 foreach(program IN ITEMS karst karst-sandbox)
     install(FILES karst.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 RENAME ${program}.1)
     install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
