@@ -143,7 +143,12 @@ Result<Fields> inspect_scene(const fs::path& file, const std::string& kind) {
         Fields& row = rows.emplace_back(std::visit(BaseFields{volume.size}, volume.base));
         row.insert(row.begin(), {"volume", volume.name});
         row.push_back({"position", volume.position});
-        row.push_back({"voxel_size", volume.voxel_size});
+        if (volume.object) row.push_back({"object", true});
+        if (volume.object && volume.object->cells) {
+            row.push_back({"cells", std::int64_t{*volume.object->cells}});
+        } else {
+            row.push_back({"voxel_size", volume.voxel_size});
+        }
         if (volume.sculpting)
             row.push_back({"sculpting_bytes", std::int64_t{std::ssize(*volume.sculpting)}});
         if (!volume.materials.empty()) row.push_back({"materials", names_of(volume.materials)});
@@ -152,7 +157,8 @@ Result<Fields> inspect_scene(const fs::path& file, const std::string& kind) {
     const std::vector<MaterialDef>& materials = scene->layout.materials;
     return Fields{{"kind", kind},
                   {"materials", names_of(materials.empty() ? default_materials() : materials)},
-                  {"volumes", std::move(rows)}};
+                  {"volumes", std::move(rows)},
+                  {"protected", names_of(scene->layout.protected_regions)}};
 }
 
 bool is_pack_file(const fs::path& file) {

@@ -59,6 +59,13 @@ Result<EditResult> loosen(World& world, VolumeId boulder, WorldPos centre) {
     return world.edit(Dig{{chip}, 255}, {boulder, mason->author()});
 }
 
+/// Whether the player could dig where the boulder lies.
+bool may_take(const Digger& player, const Volume& boulder) {
+    return bool{player.check({.place = Sphere{boulder.transform().position, boulder_radius},
+                              .needs_reach = false,
+                              .is_paced = false})};
+}
+
 }  // namespace
 
 Result<Vec3> checked_aim(Vec3 aim) {
@@ -134,6 +141,13 @@ Result<> Throwables::drop_boulder(Digger& player, WorldPos eye, Vec3 direction) 
     if (Result<> allowed = player.check(action); !allowed) return allowed;
 
     const std::multimap<double, VolumeId> older = boulders_of(world_);
+    const auto oldest = std::ranges::find_if(
+        older, [&](const auto& it) { return may_take(player, *world_.volume(it.second)); });
+    if (older.size() >= max_boulders && oldest == older.end()) {
+        return Error{ErrorCode::not_allowed,
+                     fmt::format("there are {} boulders, and the player may take none of them away",
+                                 older.size())};
+    }
     VolumeDef def{.name = fmt::format("{}{}{}", boulder_prefix,
                                       older.empty() ? 1 : older.rbegin()->first + 1, suffix_),
                   .base = Block{.shape = BlockShape::ellipsoid},
@@ -150,7 +164,7 @@ Result<> Throwables::drop_boulder(Digger& player, WorldPos eye, Vec3 direction) 
         static_cast<void>(world_.remove_volume(*added));
         return charged;
     }
-    return older.size() < max_boulders ? Result<>() : world_.remove_volume(older.begin()->second);
+    return older.size() < max_boulders ? Result<>() : world_.remove_volume(oldest->second);
 }
 
 void Throwables::fly(Grenade& grenade, double seconds) const {

@@ -49,11 +49,11 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       residence(volumes, options.chunk_budget),
       saver(volumes, options.saves, options.storage != nullptr),
       loader(volumes, saver, options.saves),
-      wreckage(volumes, loader, options.debris && options.physics != nullptr),
+      regions(writer_to(saver)),
+      wreckage(volumes, loader, regions, options.debris && options.physics != nullptr),
       bodies(volumes, streamer, wreckage, options.physics),
       editor(volumes, events, wreckage, options.max_edit_voxels, options.history_steps),
       interiors(volumes, loader, saver),
-      regions(writer_to(saver)),
       players(options.remembered_players, writer_to(saver)),
       diggers(volumes, editor, events, interiors, regions, players) {}
 

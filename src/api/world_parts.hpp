@@ -65,11 +65,11 @@ struct WorldParts {
     Residence residence;
     Saver saver;
     VolumeLoader loader;
+    ProtectedRegions regions;
     Wreckage wreckage;
     Bodies bodies;
     Editor editor;
     Interiors interiors;
-    ProtectedRegions regions;
     PlayerRegistry players;
     Diggers diggers;
     bool is_replica = false;

@@ -1,7 +1,5 @@
 #include "bodies/wreckage.hpp"
 
-#include <ranges>
-
 #include "bodies/body_shape.hpp"
 #include "core/maths.hpp"
 #include "edit/detach.hpp"
@@ -158,14 +156,25 @@ void Wreckage::remove(VolumeId fragment) {
 
 void Wreckage::update(double seconds, bool is_authority) {
     std::vector<VolumeId> ended;
-    std::map<std::string_view, int> counts;
-    for (auto& [id, life] : std::views::reverse(lives_)) {
+    std::map<std::string_view, std::vector<VolumeId>> by_origin;  // The oldest first.
+    for (auto& [id, life] : lives_) {
         const VolumeDef& def = volumes()[id].def();
         if (!is_authority && !is_cosmetic(def)) continue;
         life.age += seconds;
         const bool is_over = lifetime_of(def) > 0 && life.age >= lifetime_of(def);
-        if (is_over || ++counts[origin_of(def)] > def.collapse.fragments.max_count)
-            ended.push_back(id);
+        (is_over ? ended : by_origin[origin_of(def)]).push_back(id);
+    }
+    // Rock that is not read yet counts as uncarved, which can only spare a fragment.
+    const Pager::Impatience impatience(volumes().pager());
+    for (const auto& [origin, ids] : by_origin) {
+        auto surplus = std::ssize(ids) - volumes()[ids.back()].def().collapse.fragments.max_count;
+        for (auto it = ids.begin(); surplus > 0 && it != ids.end(); ++it) {
+            // A player who makes more must not end one that they could not carve.
+            const VolumeState& fragment = volumes()[*it];
+            if (!is_cosmetic(fragment.def()) && !regions_.check_rock(fragment)) continue;
+            ended.push_back(*it);
+            --surplus;
+        }
     }
     for (const VolumeId id : ended) remove(id);
 }

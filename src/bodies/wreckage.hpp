@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "persist/volume_loader.hpp"
+#include "volume/protected_regions.hpp"
 #include "volume/volume_set.hpp"
 
 namespace karst::detail {
@@ -32,9 +33,11 @@ bool is_in_blast(const VolumeState& volume, const Explosion& explosion);
 /// Makes fragments of what falls, and ends them.
 class Wreckage final : ChangeListener {
 public:
-    Wreckage(VolumeSet& volumes, VolumeLoader& loader, bool makes_debris)
+    Wreckage(VolumeSet& volumes, VolumeLoader& loader, const ProtectedRegions& regions,
+             bool makes_debris)
         : ChangeListener(volumes, Hears::debris_too),
           loader_(loader),
+          regions_(regions),
           makes_debris_(makes_debris) {}
 
     /// Of islands that are still in `voxels`, which stand in for the volume's own.
@@ -67,6 +70,7 @@ private:
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
     VolumeLoader& loader_;
+    const ProtectedRegions& regions_;
     bool makes_debris_;
     std::map<VolumeId, Life> lives_;
 };

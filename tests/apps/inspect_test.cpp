@@ -27,6 +27,14 @@ TEST_F(KarstInspect, ListsAScenesVolumes) {
     EXPECT_EQ(scene.at("volumes").at(0).at("size"), (Json{64, 32, 64}));
 }
 
+TEST_F(KarstInspect, ListsObjectsByTheirCellsAndProtectedRegions) {
+    const Json scene = inspect("level.toml",
+                               "[[volume]]\nname = 'crate'\nkind = 'object'\ncells = 16\n"
+                               "[[protected]]\nname = 'spawn'\nsize = [2, 2, 2]\n");
+    EXPECT_EQ(scene.at("volumes").at(0).at("cells"), 16);
+    EXPECT_EQ(scene.at("protected"), Json::array({"spawn"}));
+}
+
 TEST_F(KarstInspect, GivesAHeightmapsRangeVoidsAndScale) {
     const Json map = inspect("N00E000.hgt", "\0\5\0\x09\x80\0\0\7"sv);
     EXPECT_EQ(map.at("columns"), 2);

@@ -55,5 +55,17 @@ TEST_F(ThrowRules, ProtectedGroundTakesNeither) {
     EXPECT_TRUE(grenade_digs("-1 -0.3 0"));
 }
 
+TEST_F(ThrowRules, MoreBouldersTakeAwayNoneThatIsProtected) {
+    order("throw boulder 0 0 -1");
+    order("tick 3");
+    order("protect rock -3 0 -8 3 3 -2");
+    for (int i = 0; i < 17; ++i) {
+        order("throw boulder " + std::to_string(i % 5 - 2) + " 2 2");
+        order("tick 0.5");
+    }
+    EXPECT_EQ(boulders(), 16U);
+    EXPECT_EQ(order("volumes").at("volumes").at(1).at("volume"), "boulder-1");
+}
+
 }  // namespace
 }  // namespace karst::test

@@ -160,16 +160,16 @@ TEST(Trust, AClientJoinsAgainWithTheSameWorld) {
 
 TEST(Rejoining, TakesThePlaceOfAConnectionThatHasDiedButNotOfOneThatLives) {
     Match match;
-    Player& first = match.join();
+    Player& first = match.join({}, "ann");
     const AuthorId author = first.client.author();
-    Player& second_window = match.join();
+    Player& second_window = match.join({}, "ann");
     EXPECT_NE(second_window.client.author(), author);
     EXPECT_EQ(match.server.stats().clients, 2);
 
     // Neither is updated any more, and the transport does not notice.
     std::list<Player> dead;
     dead.splice(dead.end(), match.players);
-    Player& again = match.join();
+    Player& again = match.join({}, "ann");
     EXPECT_EQ(again.client.author(), author);
     EXPECT_EQ(match.server.stats().clients, 1);
 }

@@ -41,6 +41,23 @@ protected:
 
 bool stays_low(const Attempt& attempt) { return attempt.bounds.max.y < 10; }
 
+TEST_F(Protection, MoreFragmentsEndNoneThatIsProtected) {
+    must(world.add_volume({.name = "beam",
+                           .base = Block{},
+                           .position = {20, 5, 0},
+                           .size = {1, 10, 1},
+                           .collapse = {.fragments = {.max_count = 2}},
+                           .object = Object{.cells = 40}}));
+    const auto cut = [](double height) { return Dig{{Box{{20, height, 0}, {3, 0.5, 3}}}}; };
+    must(world.edit(cut(9)));
+    const VolumeId relic = world.fragments().at(0).id;
+    must(world.protect({"relic", {{20, 10, 0}, {2, 1, 2}}}));
+    for (const double height : {6, 4, 2}) must(edit(cut(height)));
+    world.update(0);
+    ASSERT_EQ(world.fragments().size(), 2U);
+    EXPECT_EQ(world.fragments().at(0).id, relic);
+}
+
 TEST_F(Protection, TheGamesRuleSeesWhatWouldFall) {
     guard(stays_low);
     const std::uint64_t before = world.hash();

@@ -47,7 +47,7 @@ TEST(QuicIdentity, AFileThatIsNoKeyIsRefusedAndKept) {
                 AllOf(HasSubstr("notes.txt"), HasSubstr("Ed25519")));
     EXPECT_EQ(fs::file_size(file), 5U);
     EXPECT_THAT(refusal_of(QuicTransport::listen({"127.0.0.1:0", folder.path() / "no" / "key"})),
-                HasSubstr("No such file"));
+                HasSubstr("there is no folder"));
 }
 
 TEST(QuicConnecting, WorksOverIpv6) {
