@@ -145,6 +145,10 @@ Result<Fields> import_kept_changes(const SavePlace& place, const Options& option
     const Result<> imported = import_kept(**save, *journal ? **journal : **save,
                                           options.prune.kept.front(), game::built_in_generators());
     if (!imported) return place.about(imported.error());
+    if (is_in_use)
+        log_line(
+            "they are imported, and stay listed while a server has their journal; importing them "
+            "again then only erases them");
     return Fields{{"erased", !is_in_use}};
 }
 
@@ -163,6 +167,14 @@ void mention_pending_journals(const SavePlace& place) {
     const Result<std::vector<fs::path>> files = game::find_journals(place);
     if (!files) return;
     for (const fs::path& file : *files) {
+        const Opened snapshot = open_sqlite_snapshot(file);
+        const auto kept = snapshot ? list_kept(**snapshot) : snapshot.error();
+        if (kept && !kept->empty()) {
+            log_line(
+                fmt::format("the journal \"{}\" has kept changes, which are no part of the save; "
+                            "karst save kept lists them",
+                            printable_path(file)));
+        }
         if (!game::is_pending(file)) continue;
         log_line(
             fmt::format("the journal \"{}\" has changes that the save lacks; its server writes "

@@ -7,6 +7,7 @@
 #include "game/footing.hpp"
 #include "game/names.hpp"
 #include "scene/mesh_bytes.hpp"
+#include "scene/tool_keys.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::game {
@@ -104,7 +105,7 @@ Result<PeerId> Guests::find(AuthorId player) const {
         if (player ? guest.author == player : guests_.size() == 1) return peer;
         players += fmt::format("{}{}", players.empty() ? "" : ", ", guest.author.value);
     }
-    if (players.empty()) return Error{ErrorCode::not_found, "no player has joined"};
+    if (players.empty()) return Error{ErrorCode::not_found, "no player is here"};
     return Error{ErrorCode::not_found, "the player's NUMBER must be one of these: " + players};
 }
 
@@ -173,8 +174,10 @@ void Guests::act(PeerId peer, Guest& guest, const Deed& deed) {
     if (rested_at > server_.time() + act_credit) return;
     guest.rested_at = rested_at;
     const Result<> done = throwables_.act(*tool, guest.body.walker().eye(), deed.kind, deed.aim);
-    if (!done && logs_requests_)
-        log_(fmt::format("player {} was refused: {}", guest.author.value, done.error().message));
+    if (!logs_requests_) return;
+    log_(fmt::format("player {} used a {}: {}", guest.author.value,
+                     scene::act_names[static_cast<std::size_t>(deed.kind)],
+                     done ? "done" : "refused: " + done.error().message));
 }
 
 void Guests::show_flights(PeerId peer, Guest& guest, std::vector<Projectile> projectiles) {

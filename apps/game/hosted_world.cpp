@@ -130,6 +130,8 @@ Result<HostedWorld> HostedWorld::open(const HostDef& def) {
     if (error.code == ErrorCode::incompatible &&
         def.save.on_layout_change == LayoutChange::refuse) {
         error.message += "; for a changed scene, give --on-layout-change migrate or set-aside";
+        if (options.saves.shard.empty())
+            error.message += "; for a copy of a fleet's save, give --shard";
     }
     return error;
 }

@@ -28,7 +28,9 @@ public:
         if (!storage_ || !is_temporary_ || !storage_->scan({}, stop)) return;
         storage_.reset();
         std::error_code ignored;
-        if (fs::exists(fs::path(file_) += "-wal", ignored)) return;  // A reader has it open.
+        fs::path log = file_;
+        log += "-wal";
+        if (fs::exists(log, ignored)) return;  // A reader has it open.
         fs::remove(file_, ignored);
     }
 

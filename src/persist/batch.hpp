@@ -53,6 +53,7 @@ struct Batch {
     std::vector<Volume> volumes;
     Data data;
     Records records;
+    std::vector<Storage::Write> writes;  ///< That go into the same commit, and into no journal.
 
     std::set<std::string> leases;  ///< That must be held for it to land.
     bool has_format = false;

@@ -1,5 +1,6 @@
 #include "persist/batch_codec.hpp"
 
+#include "core/hash.hpp"
 #include "field/chunk_codec.hpp"
 #include "persist/stored_volume.hpp"
 #include "volume/plant_codec.hpp"
@@ -173,6 +174,13 @@ KeptChanges StoredBatch::describe() const {
             summary.volumes.push_back(ByteReader(content).text());
     }
     return summary;
+}
+
+std::uint64_t StoredBatch::hash() const {
+    std::uint64_t hash = combine(mark().run, static_cast<std::int64_t>(mark().save));
+    for (const auto& [key, content] : blobs_)
+        hash = hash_bytes(content, hash_bytes(bytes_of(key), hash));
+    return hash;
 }
 
 Result<Batch> StoredBatch::decode(Pager& pager, const Generators& generators) const {

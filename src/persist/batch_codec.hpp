@@ -29,6 +29,8 @@ public:
 
     const RunMark& mark() const { return blank_.mark; }
     KeptChanges describe() const;
+    /// Of all that it holds.
+    std::uint64_t hash() const;
     /// Its volumes read from the pager's storage: the save, which has the assets that this lacks.
     Result<Batch> decode(Pager& pager, const Generators& generators) const;
 

@@ -140,7 +140,7 @@ Result<> commit(const Destination& to, const Batch& batch, std::span<const Stora
         return done;
     if (auto checked = check_names(storage, batch, receipt); !checked) return checked;
     Pager pager(storage);
-    Writes writes;
+    Writes writes = batch.writes;
     if (batch.has_format && !batch.empty()) writes.push_back(format_write());
     const auto& [shard, run, save] = batch.mark;
     if (run != 0 && !batch.empty())

@@ -136,8 +136,17 @@ Result<> make_way_for_data(const Destination& to, Batch& batch) {
     return place ? Result<>{} : place.error();
 }
 
-Result<> import_batch(const Destination& to, Batch batch, Pager& pager,
-                      const Generators& generators) {
+/// It leaves a mark in the same commit, since laying the changes over later work would undo that.
+Result<> import_once(const Destination& to, const StoredBatch& stored,
+                     const Generators& generators) {
+    const std::string mark = "imported/" + hash_text(stored.hash());
+    const auto earlier = to.storage().get(mark);
+    if (!earlier || *earlier) return earlier ? Result<>{} : earlier.error();
+    Pager pager(to.storage());
+    Result<Batch> decoded = stored.decode(pager, generators);
+    if (!decoded) return decoded.error();
+    Batch& batch = *decoded;
+    batch.writes.push_back(sealed(mark, {}));
     for (const Batch::Volume& volume : batch.volumes) {
         if (auto lease = to.leases.acquire(volume.lease()); !lease) return lease.error();
         batch.leases.insert(volume.lease());
@@ -165,13 +174,9 @@ Result<> import_kept(Storage& save, Storage& journal, std::uint32_t number,
     if (!stored) return detail::within(subject, stored.error());
     if (!*stored) return Error{ErrorCode::not_found, "no changes are kept as " + subject};
     if (const Result<int> format = detail::read_format(save); !format) return format.error();
-    detail::Pager pager(save);
-    Result<detail::Batch> batch = (*stored)->decode(pager, generators);
-    if (!batch) return detail::within(subject, batch.error());
     detail::Leases leases(save);
-    if (auto done = detail::import_batch({leases, &journal}, *std::move(batch), pager, generators);
-        !done)
-        return done;
+    if (auto done = detail::import_once({leases, &journal}, **stored, generators); !done)
+        return detail::within(subject, done.error());
     std::vector<Storage::Write> erasures;
     if (auto added = detail::add_erasures(journal, prefix, erasures); !added) return added;
     return journal.commit(erasures, {});

@@ -189,6 +189,7 @@ TEST_F(Journals, KeepWhatAnotherWorldHasOvertakenAndReplayTheRest) {
     const std::vector<KeptChanges> kept = must(list_kept(journal));
     ASSERT_THAT(kept, SizeIs(1));
     EXPECT_THAT(kept[0].volumes, ElementsAre("ground"));
+    TestStorage not_erased(journal.blobs);
     must(import_kept(storage, journal, kept[0].number));
     EXPECT_THAT(journal.blobs, IsEmpty());
     EXPECT_THAT(must(verify_save(storage)), IsEmpty());
@@ -198,6 +199,14 @@ TEST_F(Journals, KeepWhatAnotherWorldHasOvertakenAndReplayTheRest) {
     dig(both, {8, 0, 8}, 2);
     dig(both, {8, 11, 0}, 1);
     EXPECT_EQ(count_of(open()), count_of(both));
+
+    {
+        World world = open();
+        build(world, {8, -1, 8}, 1, "gold");
+    }
+    must(import_kept(storage, not_erased, kept[0].number));
+    EXPECT_THAT(not_erased.blobs, IsEmpty());
+    EXPECT_TRUE(is_solid(open(), {8, -1, 8})) << "a second import must not dig again";
 }
 
 TEST_F(Journals, AreKeptAndNotReplayedOverASaveThatWasReplaced) {
