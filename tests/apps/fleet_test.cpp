@@ -148,11 +148,16 @@ TEST_F(Fleet, AServerThatWakesWithoutItsVolumeKeepsItsEditsForImportAndSavesTheR
     });
     EXPECT_THAT(east->errors(), HasSubstr(kept.at("journal").get<std::string>()));
 
-    EXPECT_EQ(karst({"save", "import", database.url(), number}).last().at("erased"), false);
+    const Words import = {"save", "import", database.url(), number};
     west->order("load " + cave);
+    EXPECT_EQ(karst(import).last().at("code"), "in_use");
+    west->order("unload " + cave);
+    west->order("save");
+    EXPECT_EQ(karst(import).last().at("erased"), false);
+    insist(*west, "load " + cave);
     for (const std::string x : {"88", "91"})
         EXPECT_EQ(west->order("solid " + x + " 0 0").at("solid"), false) << x;
-    EXPECT_EQ(karst({"save", "import", database.url(), number}).last().at("code"), "in_use");
+    EXPECT_THAT(karst(import).errors, HasSubstr("only erases them"));
     east->order("quit");
     EXPECT_EQ(east->wait(), 0);
     EXPECT_EQ(karst({"save", "prune", database.url(), "--kept", number}).last().at("kept"), 1);

@@ -28,9 +28,10 @@ TEST_F(KarstInspect, ListsAScenesVolumes) {
 }
 
 TEST_F(KarstInspect, ListsObjectsByTheirCellsAndProtectedRegions) {
-    const Json scene = inspect("level.toml",
-                               "[[volume]]\nname = 'crate'\nkind = 'object'\ncells = 16\n"
-                               "[[protected]]\nname = 'spawn'\nsize = [2, 2, 2]\n");
+    const Json scene =
+        inspect("level.toml",
+                "[[volume]]\nname = 'crate'\nkind = 'object'\ncells = 16\n"
+                "[[protected]]\nname = 'spawn'\nposition = [0, 0, 0]\nsize = [2, 2, 2]\n");
     EXPECT_EQ(scene.at("volumes").at(0).at("cells"), 16);
     EXPECT_EQ(scene.at("protected"), Json::array({"spawn"}));
 }

@@ -67,7 +67,7 @@ TEST_F(Outage, DigsOutlastItAndAStopOrAKillThoughOlderChunksWereNeverRead) {
         EXPECT_THAT(verified.errors, HasSubstr("changes that the save lacks"));
         // By another spelling of the database.
         EXPECT_EQ(play(pairs(), "", "long.toml"),
-                  karst({"run", "long.toml"}, digs + "hash").last().at("hash"));
+                  karst({"run", "long.toml"}, digs + "hash").last().at("hash").get<std::string>());
         EXPECT_EQ(karst({"save", "verify", database.url()}).errors, "");
     }
 }
