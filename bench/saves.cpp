@@ -112,7 +112,7 @@ void save_digs(benchmark::State& state, const Digs& digs) {
         const Volume volume = world->volumes()[0];
         state.counters["chunks"] = static_cast<double>(volume.stats().chunks);
         state.counters["chunk_KB"] =
-            kilobytes_under(*storage, detail::Shelf(volume.def().name, 0).chunk_prefix(0));
+            kilobytes_under(*storage, detail::VolumeKeys(volume.def().name, 0).chunk_prefix(0));
         state.counters["all_KB"] = kilobytes_under(*storage, {});
         state.ResumeTiming();
     }

@@ -34,6 +34,8 @@ function(karst_target target)
         # change no result; they let loops with square roots and comparisons vectorize.
         target_compile_options(${target} PRIVATE
             -ffp-contract=off -fno-math-errno -fno-trapping-math)
+        # No object names the checkout's place, so the compiler's cache serves every checkout.
+        target_compile_options(${target} PRIVATE -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
     endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
         # GCC 12 sees overlapping copies in "text" + std::string, where there are none.

@@ -2,6 +2,11 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+add_library(karst_test_paths STATIC support/paths.cpp)
+karst_target(karst_test_paths)
+target_compile_definitions(karst_test_paths PRIVATE
+    KARST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KARST_PROGRAMS_DIR="${PROJECT_BINARY_DIR}/bin")
+
 # karst_test(NAME SOURCES ... LIBRARIES ...) adds a test program.
 function(karst_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
@@ -9,77 +14,21 @@ function(karst_test name)
     karst_target(${name})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-    target_compile_definitions(${name} PRIVATE KARST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     # Optimizing a test costs more time than it saves.
     target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
-    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+    target_link_libraries(${name} PRIVATE
+        ${arg_LIBRARIES} karst_test_paths GTest::gmock GTest::gtest_main)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
         PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
-karst_test(karst-tests
-    SOURCES
-        support/meshes.cpp
-        support/property.cpp
-        support/worlds.cpp
-        core/core_test.cpp
-        field/codec_test.cpp
-        ground/copy_ground_test.cpp
-        ground/generator_test.cpp
-        ground/ground_test.cpp
-        ground/mesh_solid_test.cpp
-        ground/patch_test.cpp
-        ground/terrain_test.cpp
-        ground/tiles_test.cpp
-        edit/brush_test.cpp
-        edit/collapse_test.cpp
-        edit/edit_test.cpp
-        edit/materials_test.cpp
-        edit/shapes_test.cpp
-        edit/stamp_test.cpp
-        edit/stroke_test.cpp
-        mesh/mesher_test.cpp
-        mesh/styles_test.cpp
-        volume/body_query_test.cpp
-        volume/query_test.cpp
-        stream/collision_test.cpp
-        stream/levels_test.cpp
-        stream/streamer_test.cpp
-        persist/authoring_test.cpp
-        persist/caps_test.cpp
-        persist/damage_test.cpp
-        persist/format_test.cpp
-        persist/fragments_test.cpp
-        persist/game_data_test.cpp
-        persist/journal_test.cpp
-        persist/layout_change_test.cpp
-        persist/no_stall_test.cpp
-        persist/pack_test.cpp
-        persist/paging_test.cpp
-        persist/saver_test.cpp
-        persist/volumes_test.cpp
-        foliage/placement_test.cpp
-        foliage/planting_test.cpp
-        foliage/stream_test.cpp
-        bodies/object_test.cpp
-        smoke/smoke_test.cpp
-        rules/all_or_nothing_test.cpp
-        rules/balance_test.cpp
-        rules/digger_test.cpp
-        rules/events_test.cpp
-        rules/history_test.cpp
-        rules/interior_test.cpp
-        rules/player_state_test.cpp
-        rules/protection_test.cpp
-        net/interest_test.cpp
-        net/map_parts_test.cpp
-        net/prediction_test.cpp
-        net/replication_test.cpp
-        net/trust_test.cpp
-        c/c_api_test.cpp
-        fuzz/decoders.cpp
-        fuzz/replay_test.cpp
-    LIBRARIES karst_private rapidcheck)
+set(library_tests support/meshes.cpp support/property.cpp support/worlds.cpp fuzz/decoders.cpp)
+foreach(folder IN ITEMS
+        core field ground edit mesh volume stream persist foliage bodies smoke rules net c fuzz)
+    file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*_test.cpp)
+    list(APPEND library_tests ${found})
+endforeach()
+karst_test(karst-tests SOURCES ${library_tests} LIBRARIES karst_private rapidcheck)
 
 # Tests join and search meshes of a million triangles.
 set_source_files_properties(support/meshes.cpp PROPERTIES

@@ -16,7 +16,7 @@ constexpr int most_steps = 15;
 bool is_own_body(const btBroadphaseProxy& proxy, int layers) {
     const btCollisionObject& object = bullet::object_of(proxy);
     return (proxy.m_collisionFilterGroup & layers) != 0 && object.hasContactResponse() &&
-           !bullet::is_volume(object) && bullet::Ground::of(object) == nullptr;
+           !bullet::is_volume(object) && bullet::StaticMesh::of(object) == nullptr;
 }
 
 /// Finds the nearest of the objects that the game has added.

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "ground.hpp"
+#include "static_mesh.hpp"
 
 namespace karst::bullet {
 
@@ -23,7 +23,7 @@ struct Contact {
 class ContactSearch {
 public:
     /// The body moves by `motion`, and none of its points by over `slack` besides.
-    ContactSearch(const Ground& ground, const btVector3& motion, double slack)
+    ContactSearch(const StaticMesh& ground, const btVector3& motion, double slack)
         : ground_(ground), motion_(motion), slack_(slack + touching) {}
 
     /// Of a convex shape, or a compound of those.
@@ -42,7 +42,7 @@ private:
     void add_overlap(const Facet& facet, const btConvexShape& triangle, double lowest);
     void keep(const Facet& facet, const btVector3& point, const btVector3& normal, double gap);
 
-    const Ground& ground_;
+    const StaticMesh& ground_;
     btVector3 motion_;
     double slack_;
     std::vector<Contact> contacts_;

@@ -41,7 +41,7 @@ void thin_out(std::vector<Contact>& contacts, const btVector3& motion, double ra
     contacts.resize(kept);
 }
 
-/// One body against one Ground.
+/// One body against one StaticMesh.
 class GroundPair final : public btCollisionAlgorithm {
 public:
     using btCollisionAlgorithm::btCollisionAlgorithm;
@@ -53,8 +53,8 @@ public:
     void processCollision(const btCollisionObjectWrapper* first,
                           const btCollisionObjectWrapper* second, const btDispatcherInfo& info,
                           btManifoldResult* /*result*/) override {
-        if (Ground::of(*second->getCollisionObject()) == nullptr) std::swap(first, second);
-        const Ground* ground = Ground::of(*second->getCollisionObject());
+        if (StaticMesh::of(*second->getCollisionObject()) == nullptr) std::swap(first, second);
+        const StaticMesh* ground = StaticMesh::of(*second->getCollisionObject());
         if (ground == nullptr) return;
         const btCollisionObject& body = *first->getCollisionObject();
         const btCollisionShape& shape = *first->getCollisionShape();
@@ -97,7 +97,7 @@ public:
 private:
     /// A contact that bore weight stays while it does not slide, so that a body at rest is still.
     static void carry_over(const btManifoldPoint& old, const btTransform& place,
-                           const Ground& ground, std::vector<Contact>& contacts) {
+                           const StaticMesh& ground, std::vector<Contact>& contacts) {
         if (old.m_appliedImpulse <= 0) return;
         const btVector3 point = place * old.m_localPointA;
         const btVector3 normal = old.m_normalWorldOnB * ground.place().getBasis();
@@ -116,7 +116,7 @@ private:
     }
 
     static btManifoldPoint point_of(const Contact& contact, const btCollisionObject& body,
-                                    const btTransform& place, const Ground& ground) {
+                                    const btTransform& place, const StaticMesh& ground) {
         const btVector3 under = contact.point - contact.normal * contact.gap;
         btManifoldPoint point(place.invXform(contact.point), under,
                               ground.place().getBasis() * contact.normal, contact.gap);
@@ -137,8 +137,8 @@ private:
 GroundContacts::GroundContacts(btCollisionDispatcher& dispatcher) {
     for (int type = 0; type < MAX_BROADPHASE_COLLISION_TYPES; ++type) {
         if (!btBroadphaseProxy::isConvex(type) && !btBroadphaseProxy::isCompound(type)) continue;
-        dispatcher.registerCollisionCreateFunc(type, Ground::shape_type, this);
-        dispatcher.registerCollisionCreateFunc(Ground::shape_type, type, this);
+        dispatcher.registerCollisionCreateFunc(type, StaticMesh::shape_type, this);
+        dispatcher.registerCollisionCreateFunc(StaticMesh::shape_type, type, this);
     }
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "terms.hpp"
+#include "conversions.hpp"
 
 namespace karst::bullet {
 
-/// Makes a dispatcher find the contacts between any convex or compound shape and a Ground.
+/// Makes a dispatcher find the contacts between any convex or compound shape and a StaticMesh.
 class GroundContacts final : public btCollisionAlgorithmCreateFunc {
 public:
     explicit GroundContacts(btCollisionDispatcher& dispatcher);

@@ -49,7 +49,7 @@ btVector3 at_most(const btVector3& vector, double limit) {
 
 }  // namespace
 
-Machinery::Machinery() : configuration(small_pools()) {}
+BulletParts::BulletParts() : configuration(small_pools()) {}
 
 Simulation::Simulation(const BulletDef& def)
     : btDiscreteDynamicsWorld(&dispatcher, &broadphase, &solver, &configuration), def_(def) {
@@ -58,12 +58,12 @@ Simulation::Simulation(const BulletDef& def)
     getPairCache()->setOverlapFilterCallback(this);
 }
 
-void Simulation::enter(Ground& ground, std::uint32_t layer) {
+void Simulation::enter(StaticMesh& ground, std::uint32_t layer) {
     addCollisionObject(&ground.object(), static_cast<int>(layer), btBroadphaseProxy::AllFilter);
     wake_around(ground.object());
 }
 
-void Simulation::enter(Rock& rock, const BodyState& state) {
+void Simulation::enter(RigidBody& rock, const BodyState& state) {
     rock.set_state(state);
     addRigidBody(&rock.rigid(), static_cast<int>(rock.layer()), static_cast<int>(def_.body_mask));
     if (state.mode == BodyState::Mode::moving) wake_around(rock.rigid());
@@ -74,14 +74,14 @@ void Simulation::leave(btCollisionObject& object) {
     removeCollisionObject(&object);
 }
 
-void Simulation::move(Ground& ground, const Transform& transform) {
+void Simulation::move(StaticMesh& ground, const Transform& transform) {
     const int layer = ground.object().getBroadphaseHandle()->m_collisionFilterGroup;
     leave(ground.object());
     ground.object().setWorldTransform(to_bullet(transform));
     enter(ground, static_cast<std::uint32_t>(layer));
 }
 
-void Simulation::move(Rock& rock, const BodyState& state) {
+void Simulation::move(RigidBody& rock, const BodyState& state) {
     if (!rock.is_held() || state.mode != BodyState::Mode::held) {
         leave(rock.rigid());
         enter(rock, state);
@@ -99,7 +99,7 @@ bool Simulation::needBroadphaseCollision(btBroadphaseProxy* first,
 }
 
 void Simulation::internalSingleStepSimulation(btScalar seconds) {
-    std::vector<std::pair<Rock*, btVector3>> cores;
+    std::vector<std::pair<RigidBody*, btVector3>> cores;
     for (auto& [id, rock] : rocks) {
         btRigidBody& rigid = rock.rigid();
         if (!rigid.isActive()) continue;
@@ -124,12 +124,12 @@ void Simulation::wake_around(const btCollisionObject& object) {
 
 // Two bodies meet only where they overlap after a step. One whose middle has passed into another
 // goes back to where they met, with its speed, so that the next step has the blow.
-void Simulation::stop_at_bodies(Rock& rock, const btVector3& core_before, double seconds) {
+void Simulation::stop_at_bodies(RigidBody& rock, const btVector3& core_before, double seconds) {
     Extent way{core_before, core_before};
     way.include(rock.core());
     for_each_in(broadphase, way, [&](const btBroadphaseProxy& proxy) {
         auto& other = *static_cast<btCollisionObject*>(proxy.m_clientObject);
-        if (&other == &rock.rigid() || Ground::of(other) != nullptr ||
+        if (&other == &rock.rigid() || StaticMesh::of(other) != nullptr ||
             !other.hasContactResponse() || !may_collide(*rock.rigid().getBroadphaseHandle(), proxy))
             return;
         const btRigidBody* moving = btRigidBody::upcast(&other);
@@ -155,12 +155,12 @@ void Simulation::stop_at_bodies(Rock& rock, const btVector3& core_before, double
 
 // Contacts foresee only the speed that a step starts with. A blow from another body within it, or
 // a weight that the solver cannot bear, could still drive a body through.
-void Simulation::keep_out_of_ground(Rock& rock, const btVector3& core_before) {
+void Simulation::keep_out_of_ground(RigidBody& rock, const btVector3& core_before) {
     btRigidBody& rigid = rock.rigid();
     Extent way{core_before, core_before};
     way.include(rock.core());
     for_each_in(broadphase, way, [&](const btBroadphaseProxy& other) {
-        const Ground* ground = Ground::of(object_of(other));
+        const StaticMesh* ground = StaticMesh::of(object_of(other));
         if (ground == nullptr || !may_collide(*rigid.getBroadphaseHandle(), other)) return;
         const std::optional<Hit> hit = ground->cast(core_before, rock.core());
         if (!hit) return;

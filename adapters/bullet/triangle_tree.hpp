@@ -6,7 +6,7 @@
 #include <karst/shapes.hpp>
 #include <vector>
 
-#include "terms.hpp"
+#include "conversions.hpp"
 
 namespace karst::bullet {
 

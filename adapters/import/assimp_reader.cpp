@@ -13,7 +13,7 @@
 #include <utility>
 
 #include "files.hpp"
-#include "mesh_screens.hpp"
+#include "mesh_validation.hpp"
 #include "skin_builder.hpp"
 
 namespace karst::formats {
@@ -147,7 +147,8 @@ Error refusal(const Assimp::Importer& importer) {
 }  // namespace
 
 Result<SkinFile> read_with_assimp(const std::string& content, const std::string& format,
-                                  const std::filesystem::path& folder, const Trimmings* trimmings) {
+                                  const std::filesystem::path& folder,
+                                  const MeshMaterials* trimmings) {
     Assimp::Importer importer;
     importer.SetIOHandler(new FilesBeside(folder));
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "heightmap_readers.hpp"
-#include "mend_heights.hpp"
+#include "repair_heights.hpp"
 
 namespace karst::formats {
 namespace {

@@ -98,7 +98,7 @@ void FinishReader::read_library(std::string_view file, std::vector<Finish>& fini
     }
 }
 
-std::vector<Finish> FinishReader::finishes_of(const Trimmings& trimmings) {
+std::vector<Finish> FinishReader::finishes_of(const MeshMaterials& trimmings) {
     std::vector<Finish> finishes(trimmings.materials.size());
     std::ranges::transform(trimmings.materials, finishes.begin(),
                            [](const std::string& name) { return Finish{name}; });

@@ -5,7 +5,7 @@
 #include <map>
 #include <string_view>
 
-#include "trimmings.hpp"
+#include "mesh_materials.hpp"
 
 namespace karst::formats {
 
@@ -16,7 +16,7 @@ public:
         : folder_(std::move(folder)), warnings_(warnings) {}
 
     /// One for each of its materials.
-    std::vector<Finish> finishes_of(const Trimmings& trimmings);
+    std::vector<Finish> finishes_of(const MeshMaterials& trimmings);
     std::shared_ptr<const Bytes> image_in(std::string_view file);
     /// For one that lies in the model's own file.
     std::shared_ptr<const Bytes> image_of(std::string_view name, ByteView content);

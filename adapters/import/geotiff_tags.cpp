@@ -75,36 +75,36 @@ double metres_in(std::optional<double> unit) {
 }
 
 /// The steps, and the northing of the raster's origin, in the file's units.
-std::optional<Survey> placement_of(TIFF* tiff) {
+std::optional<Georeference> placement_of(TIFF* tiff) {
     const auto scale = values_of<double>(tiff, Tag::pixel_scale, TIFF_DOUBLE);
     const auto tie = values_of<double>(tiff, Tag::tie_points, TIFF_DOUBLE);
     if (scale.size() >= 2 && tie.size() >= 6) {
-        return Survey{
+        return Georeference{
             .column_step = scale[0], .row_step = scale[1], .first_row = tie[4] + tie[1] * scale[1]};
     }
     const auto matrix = values_of<double>(tiff, Tag::transformation, TIFF_DOUBLE);
     if (matrix.size() != 16) return std::nullopt;
-    return Survey{.column_step = length({matrix[0], matrix[4], 0}),
-                  .row_step = std::copysign(length({matrix[1], matrix[5], 0}), -matrix[5]),
-                  .first_row = matrix[7]};
+    return Georeference{.column_step = length({matrix[0], matrix[4], 0}),
+                        .row_step = std::copysign(length({matrix[1], matrix[5], 0}), -matrix[5]),
+                        .first_row = matrix[7]};
 }
 
 }  // namespace
 
-std::optional<Survey> survey_of(TIFF* tiff) {
-    std::optional<Survey> survey = placement_of(tiff);
+std::optional<Georeference> survey_of(TIFF* tiff) {
+    std::optional<Georeference> survey = placement_of(tiff);
     if (!survey) return std::nullopt;
     if (value_of(tiff, Key::raster) != pixel_is_point) survey->first_row -= survey->row_step / 2;
     survey->height_unit = metres_in(value_of(tiff, Key::height_unit));
     if (value_of(tiff, Key::model) == geographic_model) {
-        survey->grid = Survey::Grid::degrees;
+        survey->grid = Georeference::Grid::degrees;
         if (const std::optional<double> radius = value_of(tiff, Key::radius)) {
             const double inverse = value_of(tiff, Key::inverse_flattening).value_or(0);
             survey->radius = *radius;
             survey->flattening = inverse > 1 ? 1 / inverse : 0;
         }
     } else if (value_of(tiff, Key::projection) == web_mercator) {
-        survey->grid = Survey::Grid::web_mercator;
+        survey->grid = Georeference::Grid::web_mercator;
     } else {
         const double unit = metres_in(value_of(tiff, Key::linear_unit));
         survey->column_step *= unit;

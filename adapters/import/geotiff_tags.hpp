@@ -4,12 +4,12 @@
 
 #include <optional>
 
-#include "survey.hpp"
+#include "georeference.hpp"
 
 namespace karst::formats {
 
 /// None if the TIFF is a plain image.
-std::optional<Survey> survey_of(TIFF* tiff);
+std::optional<Georeference> survey_of(TIFF* tiff);
 
 /// The value that stands for a void, if the file declares one.
 std::optional<double> no_data_of(TIFF* tiff);

@@ -8,7 +8,7 @@
 
 #include <karst/import.hpp>
 
-#include "survey.hpp"
+#include "georeference.hpp"
 
 namespace karst::formats {
 
@@ -19,7 +19,7 @@ struct StoredHeights {
     Heightmap map;  ///< With `void_sample` where the file declares no data.
     std::string_view format;
     int bits = 0;
-    std::optional<Survey> survey;
+    std::optional<Georeference> survey;
 };
 
 // Each takes a file that is not empty, at its start.

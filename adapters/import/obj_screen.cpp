@@ -1,6 +1,6 @@
 #include <array>
 
-#include "mesh_screens.hpp"
+#include "mesh_validation.hpp"
 #include "text_cursor.hpp"
 
 namespace karst::formats {
@@ -54,7 +54,7 @@ struct PlainObj {
 /// What PlainObj leaves out. Here what cannot be read is passed over.
 class ObjLooks {
 public:
-    void add(std::string_view kind, std::string_view words, Trimmings& kept) {
+    void add(std::string_view kind, std::string_view words, MeshMaterials& kept) {
         if (kind == "v") add_colour(words);
         if (kind == "vt") {
             const double u = to_number<double>(take_word(words)).value_or(0);
@@ -71,11 +71,11 @@ public:
     }
 
     /// Only now, since a face may name what comes after it.
-    void finish(Trimmings& kept) const {
+    void finish(MeshMaterials& kept) const {
         kept.vertices.resize(corners_.size());
         std::ranges::transform(corners_, kept.vertices.begin(), [&](const Corner& corner) {
-            return Trimmings::Vertex{corner.uv < uvs_.size() ? uvs_[corner.uv] : Float2{},
-                                     colours_[corner.vertex], corner.material};
+            return MeshMaterials::Vertex{corner.uv < uvs_.size() ? uvs_[corner.uv] : Float2{},
+                                         colours_[corner.vertex], corner.material};
         });
     }
 
@@ -88,7 +88,7 @@ private:
     void add_colour(std::string_view words) {
         std::array<std::optional<double>, 6> numbers;
         for (std::optional<double>& number : numbers) number = to_number<double>(take_word(words));
-        auto& colour = colours_.emplace_back(Trimmings::Vertex{}.colour);
+        auto& colour = colours_.emplace_back(MeshMaterials::Vertex{}.colour);
         for (std::size_t i = 0; i < 3 && numbers[5]; ++i)
             colour[i] = to_byte(numbers[3 + i].value_or(1));
     }
@@ -125,7 +125,7 @@ void take_statement(std::string_view& text, std::int64_t& line_number, std::stri
 
 }  // namespace
 
-Result<> screen_obj(std::string& content, Trimmings* kept) {
+Result<> screen_obj(std::string& content, MeshMaterials* kept) {
     using std::to_string;
     if (auto dropped = drop_mark(content); !dropped) return dropped;
     PlainObj obj;

@@ -2,7 +2,7 @@
 #include <bit>
 #include <vector>
 
-#include "mesh_screens.hpp"
+#include "mesh_validation.hpp"
 #include "text_cursor.hpp"
 
 // Only a walk over every value tells whether a PLY is whole. The walk keeps the positions and the
@@ -124,7 +124,7 @@ void append_word(std::string& bytes, std::uint32_t word) {
     for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(word >> shift);
 }
 
-void trim_vertex(const Property& property, double value, Trimmings::Vertex& vertex) {
+void trim_vertex(const Property& property, double value, MeshMaterials::Vertex& vertex) {
     constexpr std::array<std::string_view, 4> parts = {"red", "green", "blue", "alpha"};
     const std::string_view name = property.name;
     if (const auto part = std::ranges::find(parts, name) - parts.begin(); part < 4) {
@@ -136,7 +136,7 @@ void trim_vertex(const Property& property, double value, Trimmings::Vertex& vert
 }
 
 struct PlainPly {
-    Trimmings* kept;
+    MeshMaterials* kept;
     std::string vertex_bytes, face_bytes;
     std::uint64_t vertices = 0, faces = 0, triangles = 0;
 
@@ -189,7 +189,7 @@ struct PlainPly {
 
 }  // namespace
 
-Result<> screen_ply(std::string& content, Trimmings* kept) {
+Result<> screen_ply(std::string& content, MeshMaterials* kept) {
     if (auto dropped = drop_mark(content); !dropped) return dropped;
     std::string_view rest = content;
     const auto header = take_header(rest);

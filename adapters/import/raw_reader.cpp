@@ -91,7 +91,7 @@ Result<StoredHeights> read_hgt(std::istream& file, std::u8string_view name) {
     StoredHeights heights{*std::move(map), "hgt", 16};
     if (const std::optional<int> south = latitude_in(name)) {
         const double step = 1.0 / (whole->rows - 1);
-        heights.survey = Survey{Survey::Grid::degrees, step, step, *south + 1.0};
+        heights.survey = Georeference{Georeference::Grid::degrees, step, step, *south + 1.0};
     }
     return heights;
 }

@@ -6,7 +6,7 @@
 
 #include "files.hpp"
 #include "heightmap_readers.hpp"
-#include "mend_heights.hpp"
+#include "repair_heights.hpp"
 
 namespace karst {
 namespace formats {

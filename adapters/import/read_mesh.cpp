@@ -5,19 +5,19 @@
 
 #include "assimp_reader.hpp"
 #include "files.hpp"
-#include "mesh_screens.hpp"
+#include "mesh_validation.hpp"
 
 namespace karst {
 namespace {
 
 struct Format {
     std::u8string_view extension;
-    Result<> (*screen)(std::string& content, formats::Trimmings* kept);
+    Result<> (*screen)(std::string& content, formats::MeshMaterials* kept);
 };
 
 /// For a format whose looks Assimp reads.
 template <Result<> (*Screen)(std::string&)>
-Result<> untrimmed(std::string& content, formats::Trimmings* /*kept*/) {
+Result<> untrimmed(std::string& content, formats::MeshMaterials* /*kept*/) {
     return Screen(content);
 }
 
@@ -28,7 +28,7 @@ constexpr std::array<Format, 6> mesh_formats = {{{u8".obj", &formats::screen_obj
                                                  {u8".glb", &untrimmed<formats::screen_glb>},
                                                  {u8".fbx", &untrimmed<formats::screen_fbx>}}};
 
-Result<SkinFile> read_triangles(const std::filesystem::path& file, formats::Trimmings* kept) {
+Result<SkinFile> read_triangles(const std::filesystem::path& file, formats::MeshMaterials* kept) {
     auto content = formats::read_file(file);
     if (!content) return content.error();
     const std::u8string extension = formats::lower_case_extension(file);
@@ -61,7 +61,7 @@ Result<TriangleMesh> read_mesh(const std::filesystem::path& file) {
 }
 
 Result<SkinFile> read_skin(const std::filesystem::path& file) {
-    formats::Trimmings kept;
+    formats::MeshMaterials kept;
     auto read = read_triangles(file, &kept);
     if (!read) return mesh_failure(file, read.error());
     for (std::string& warning : read->warnings) warning.insert(0, formats::in_quotes(file) + ": ");

@@ -13,7 +13,7 @@ aiString image_named_by(const aiMaterial& material, unsigned* channel = nullptr)
 
 }  // namespace
 
-SkinBuilder::SkinBuilder(const aiScene& scene, const Trimmings& trimmings, bool is_linear,
+SkinBuilder::SkinBuilder(const aiScene& scene, const MeshMaterials& trimmings, bool is_linear,
                          FinishReader& reader)
     : scene_(scene),
       trimmings_(trimmings),

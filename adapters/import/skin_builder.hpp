@@ -10,7 +10,7 @@ namespace karst::formats {
 class SkinBuilder {
 public:
     /// `trimmings` count in place of the scene's own looks, unless they have no vertices.
-    SkinBuilder(const aiScene& scene, const Trimmings& trimmings, bool is_linear,
+    SkinBuilder(const aiScene& scene, const MeshMaterials& trimmings, bool is_linear,
                 FinishReader& reader);
 
     void add_vertex(const aiMesh& mesh, unsigned index, Vec3 position);
@@ -23,7 +23,7 @@ private:
     Finish finish_of(const aiMaterial& material);
 
     const aiScene& scene_;
-    const Trimmings& trimmings_;
+    const MeshMaterials& trimmings_;
     bool is_linear_;  ///< Whether its colours are.
     FinishReader& reader_;
     std::vector<Finish> trimmed_;

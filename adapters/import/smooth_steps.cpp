@@ -2,7 +2,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "mend_heights.hpp"
+#include "repair_heights.hpp"
 
 namespace karst::formats {
 namespace {

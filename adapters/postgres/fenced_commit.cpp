@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "lease_keeper.hpp"
+#include "lease_renewer.hpp"
 #include "parameters.hpp"
 
 namespace karst::postgres {

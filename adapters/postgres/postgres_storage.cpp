@@ -4,7 +4,7 @@
 
 #include "connection.hpp"
 #include "fenced_commit.hpp"
-#include "lease_keeper.hpp"
+#include "lease_renewer.hpp"
 #include "pooler_check.hpp"
 
 namespace karst {
@@ -131,7 +131,7 @@ public:
 
 private:
     Connection writer_;
-    LeaseKeeper leases_;
+    LeaseRenewer leases_;
 };
 
 }  // namespace

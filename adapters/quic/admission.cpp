@@ -20,9 +20,9 @@ Admission::Admission(int max_peers) : max_peers_(max_peers) {
     fill_random(secret_.data(), secret_.size());
 }
 
-std::optional<Applicant> Admission::consider(const Datagram& datagram, Load load,
-                                             Link& link) const {
-    Applicant applicant;
+std::optional<PendingClient> Admission::consider(const Datagram& datagram, Load load,
+                                                 Link& link) const {
+    PendingClient applicant;
     const ngtcp2_pkt_hd& header = applicant.header;
     if (ngtcp2_accept(&applicant.header, datagram.bytes.data(), datagram.bytes.size()) != 0 ||
         header.version != NGTCP2_PROTO_VER_V1) {

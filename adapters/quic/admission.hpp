@@ -8,7 +8,7 @@
 namespace karst::quic {
 
 /// A client that may start a handshake.
-struct Applicant {
+struct PendingClient {
     ngtcp2_pkt_hd header = {};  ///< Of its first packet, and pointing into it.
     /// If it has proved its address by a Retry: the connection id that it used before that.
     std::optional<ngtcp2_cid> id_before_retry;
@@ -31,7 +31,7 @@ public:
     explicit Admission(int max_peers);
 
     /// Judges a datagram that belongs to no connection. Answers those who should hear why not.
-    std::optional<Applicant> consider(const Datagram& datagram, Load load, Link& link) const;
+    std::optional<PendingClient> consider(const Datagram& datagram, Load load, Link& link) const;
 
 private:
     std::optional<ngtcp2_cid> verify_token(const ngtcp2_pkt_hd& header, const Route& route) const;

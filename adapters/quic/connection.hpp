@@ -49,7 +49,7 @@ public:
                                                     Time patience);
     static Result<std::unique_ptr<Connection>> accept(Endpoint& endpoint, PeerId peer,
                                                       const Route& route,
-                                                      const Applicant& applicant);
+                                                      const PendingClient& applicant);
     /// Does nothing until `dial` or `accept` has started it.
     Connection(Endpoint& endpoint, PeerId peer, bool is_server, std::string name);
     Connection(const Connection&) = delete;

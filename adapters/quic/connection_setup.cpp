@@ -131,7 +131,7 @@ Result<std::unique_ptr<Connection>> Connection::dial(Endpoint& endpoint, PeerId 
 
 Result<std::unique_ptr<Connection>> Connection::accept(Endpoint& endpoint, PeerId peer,
                                                        const Route& route,
-                                                       const Applicant& applicant) {
+                                                       const PendingClient& applicant) {
     auto connection = std::make_unique<Connection>(endpoint, peer, true, to_text(route.remote));
     const ngtcp2_pkt_hd& header = applicant.header;
     const ngtcp2_path path = view_of(route);

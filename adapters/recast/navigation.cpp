@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "boxes.hpp"
-#include "tile_keeper.hpp"
+#include "tile_scheduler.hpp"
 
 namespace karst {
 namespace {
@@ -54,7 +54,7 @@ Result<> check_ground(const TriangleMesh& mesh) {
     return {};
 }
 
-Result<Path> widen_and_find(recast::TileKeeper& tiles, const World& world, WorldPos from,
+Result<Path> widen_and_find(recast::TileScheduler& tiles, const World& world, WorldPos from,
                             WorldPos to, double max_detour) {
     const std::vector<Bounds> areas = tiles.areas();
     Path path;
@@ -93,10 +93,10 @@ Result<Navigation> Navigation::create(const NavigationDef& def) {
          {"NavigationDef.budget", def.budget, 0, std::numeric_limits<double>::infinity()}});
     if (ok && def.ground) ok = check_ground(*def.ground);
     if (!ok) return ok.error();
-    return Navigation(std::make_unique<recast::TileKeeper>(def));
+    return Navigation(std::make_unique<recast::TileScheduler>(def));
 }
 
-Navigation::Navigation(std::unique_ptr<recast::TileKeeper> tiles) : tiles_(std::move(tiles)) {}
+Navigation::Navigation(std::unique_ptr<recast::TileScheduler> tiles) : tiles_(std::move(tiles)) {}
 Navigation::Navigation(Navigation&& other) noexcept = default;
 Navigation& Navigation::operator=(Navigation&& other) noexcept = default;
 Navigation::~Navigation() = default;

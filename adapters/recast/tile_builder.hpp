@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "own_ground.hpp"
+#include "game_geometry.hpp"
 
 namespace karst::recast {
 
@@ -63,7 +63,7 @@ struct TileInput {
     TilePos tile;
     Bounds region;
     Snapshot rock;
-    std::shared_ptr<const OwnGround> ground;
+    std::shared_ptr<const GameGeometry> ground;
     std::vector<Box> patches;
 };
 

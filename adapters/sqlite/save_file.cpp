@@ -4,9 +4,9 @@
 #include <array>
 #include <cstdint>
 
-#include "companions.hpp"
 #include "disk/atomic_file.hpp"
 #include "log_check.hpp"
+#include "side_files.hpp"
 
 namespace karst::sqlite {
 namespace {

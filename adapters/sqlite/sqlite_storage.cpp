@@ -4,7 +4,7 @@
 
 #include "blob_reader.hpp"
 #include "save_file.hpp"
-#include "save_keeper.hpp"
+#include "save_file_monitor.hpp"
 
 namespace karst {
 namespace sqlite {
@@ -62,7 +62,7 @@ public:
     }
 
 private:
-    SaveKeeper keeper_;
+    SaveFileMonitor keeper_;
     std::mutex writing_;
     /// No other program writes the file, so leases need not outlive this one.
     std::unique_ptr<Storage> leases_ = make_memory_storage();

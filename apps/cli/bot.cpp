@@ -53,7 +53,7 @@ const std::optional<game::Report>& Bot::audit(double now, std::uint32_t ticks) {
 
 void Bot::forget_report(double now) {
     report_.reset();
-    next_audit_ = now + game::Audit::interval * 1.5;
+    next_audit_ = now + game::ReportRequest::interval * 1.5;
 }
 
 bool Bot::agrees() {

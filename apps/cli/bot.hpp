@@ -4,7 +4,7 @@
 #include <random>
 #include <vector>
 
-#include "game/remote_player.hpp"
+#include "game/client_session.hpp"
 
 namespace karst::cli {
 
@@ -17,10 +17,10 @@ struct Tally {
 /// A player who wanders and digs. Times are seconds on the caller's clock.
 class Bot {
 public:
-    Bot(std::unique_ptr<game::RemotePlayer> player, std::uint64_t seed)
+    Bot(std::unique_ptr<game::ClientSession> player, std::uint64_t seed)
         : player_(std::move(player)), random_(seed) {}
 
-    game::RemotePlayer& player() { return *player_; }
+    game::ClientSession& player() { return *player_; }
 
     void play(double now, double seconds, double digs_per_second, Tally& tally);
     /// Receives and sends.
@@ -36,7 +36,7 @@ public:
 private:
     double share() { return static_cast<double>(random_() >> 11) * 0x1p-53; }
 
-    std::unique_ptr<game::RemotePlayer> player_;
+    std::unique_ptr<game::ClientSession> player_;
     std::mt19937_64 random_;
     Vec3 heading_;
     double next_turn_ = 0, next_audit_ = 0;

@@ -83,8 +83,8 @@ private:
                 std::ranges::count_if(bots_, [](Bot& bot) { return !bot.player().has_arrived(); });
             if (!join_.password.empty() && joining >= most_joining_with_password) return false;
             for (int i = 0; i < joins_in_frame && std::ssize(bots_) < def_.count && !failure; ++i) {
-                Result<std::unique_ptr<game::RemotePlayer>> player =
-                    game::RemotePlayer::connect(join_);
+                Result<std::unique_ptr<game::ClientSession>> player =
+                    game::ClientSession::connect(join_);
                 if (player) {
                     bots_.emplace_back(*std::move(player), def_.seed * 1'000'003 + bots_.size());
                 } else {
@@ -120,7 +120,8 @@ private:
         for (double last = now_; now_ - start < limit;) {
             now_ += clock_.lap();
             const double begun = now_;
-            if (frame(std::min<double>(begun - std::exchange(last, begun), game::Stride::longest)))
+            if (frame(
+                    std::min<double>(begun - std::exchange(last, begun), game::InputStep::longest)))
                 return {};
             for (Bot& bot : bots_) {
                 if (Result<> exchanged = bot.exchange(now_ += clock_.lap(), tally_); !exchanged)

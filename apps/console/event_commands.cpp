@@ -1,5 +1,5 @@
 #include "console/command.hpp"
-#include "game/footing.hpp"
+#include "game/floor_height.hpp"
 
 namespace karst::console {
 namespace {

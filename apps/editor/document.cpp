@@ -55,9 +55,9 @@ Place with_key(Place place, std::string_view key) {
     return place;
 }
 
-std::string dotted(std::span<const Turn> turns) {
+std::string dotted(std::span<const TableStep> turns) {
     std::string text;
-    for (const Turn& turn : turns) text += (text.empty() ? "" : ".") + turn.key;
+    for (const TableStep& turn : turns) text += (text.empty() ? "" : ".") + turn.key;
     return text;
 }
 

@@ -14,13 +14,13 @@
 namespace karst::editor {
 
 /// The way from a scene's top table to one within it, such as {{"volume", 2}, {"veins", 0}}.
-struct Turn {
+struct TableStep {
     std::string key;
     int index = -1;  ///< In a list of tables.
 
-    friend bool operator==(const Turn&, const Turn&) = default;
+    friend bool operator==(const TableStep&, const TableStep&) = default;
 };
-using Place = std::vector<Turn>;
+using Place = std::vector<TableStep>;
 
 /// TOML as it is to be written.
 struct Literal {

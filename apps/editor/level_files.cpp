@@ -165,7 +165,7 @@ Result<> move_paths(Document& document, const fs::path& from, const fs::path& to
             find_files(*document.find({}), {}, from.parent_path(), files);
     });
     for (auto& [place, name] : files) {
-        const Turn last = place.back();
+        const TableStep last = place.back();
         place.pop_back();
         const std::string moved =
             relative_name(from.parent_path() / portable_path(name), to.parent_path());

@@ -6,16 +6,16 @@ add_library(karst_game STATIC
     creatures.cpp
     default_save.cpp
     event_log.cpp
-    footing.cpp
+    floor_height.cpp
     generators.cpp
     guess_limiter.cpp
-    guest_walker.cpp
-    guests.cpp
+    remote_walker.cpp
+    remote_players.cpp
     hosted_world.cpp
     joined_session.cpp
     known_players.cpp
     journals.cpp
-    land.cpp
+    walkable_ground.cpp
     last_save.cpp
     local_session.cpp
     mesh_ground.cpp
@@ -27,7 +27,7 @@ add_library(karst_game STATIC
     password_gate.cpp
     password_input.cpp
     predicted_walker.cpp
-    remote_player.cpp
+    client_session.cpp
     resource_guard.cpp
     save_log.cpp
     save_notices.cpp
@@ -38,7 +38,7 @@ add_library(karst_game STATIC
     throwables.cpp
     tick_meter.cpp
     walker.cpp
-    wayfinder.cpp)
+    pathfinder.cpp)
 karst_target(karst_game)
 target_include_directories(karst_game
     PUBLIC ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/adapters/disk/private)

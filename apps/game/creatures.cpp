@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "game/footing.hpp"
+#include "game/floor_height.hpp"
 
 namespace karst::game {
 namespace {
@@ -51,7 +51,7 @@ std::optional<WorldPos> read_position(std::istream& numbers) {
 
 }  // namespace
 
-Result<OtherPlayer> Creatures::add(const Land& land, WorldPos feet) {
+Result<OtherPlayer> Creatures::add(const WalkableGround& land, WorldPos feet) {
     if (creatures_.size() == max_count) {
         return Error{ErrorCode::too_large,
                      fmt::format("there are {} creatures already, which is the limit", max_count)};
@@ -62,7 +62,7 @@ Result<OtherPlayer> Creatures::add(const Land& land, WorldPos feet) {
     return figure(creatures_.size() - 1);
 }
 
-Result<> Creatures::populate(const Land& land, std::string_view saved,
+Result<> Creatures::populate(const WalkableGround& land, std::string_view saved,
                              std::span<const WorldPos> scene) {
     const auto add_one = [&](WorldPos feet, std::optional<WorldPos> origin) -> Result<> {
         if (const Result<OtherPlayer> added = add(land, feet); !added) return added.error();
@@ -98,8 +98,8 @@ std::string Creatures::to_text() const {
     return text;
 }
 
-void Creatures::step(const Land& land, Navigation& navigation, std::span<const OtherPlayer> players,
-                     double seconds) {
+void Creatures::step(const WalkableGround& land, Navigation& navigation,
+                     std::span<const OtherPlayer> players, double seconds) {
     std::vector<Bounds> areas;
     for (Creature& creature : creatures_) {
         const WorldPos feet = creature.walker.feet();
@@ -156,7 +156,7 @@ void Creatures::Creature::plan(const Navigation& navigation, WorldPos goal) {
     if (route.size() > 1) route.pop_back();
 }
 
-void Creatures::Creature::walk(const Land& land, double seconds) {
+void Creatures::Creature::walk(const WalkableGround& land, double seconds) {
     const WorldPos before = walker.feet();
     while (!route.empty() && length(level_offset(before, route.back())) < at_point)
         route.pop_back();

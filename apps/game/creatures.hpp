@@ -18,18 +18,19 @@ public:
 
     bool empty() const { return creatures_.empty(); }
     /// It stands on the ground under `feet`, if there is any.
-    Result<OtherPlayer> add(const Land& land, WorldPos feet);
+    Result<OtherPlayer> add(const WalkableGround& land, WorldPos feet);
     /// Adds those of `saved`, which is from `to_text`, and then those of the scene that it lacks.
     /// One that came from a scene is left out if the scene no longer has it.
-    Result<> populate(const Land& land, std::string_view saved, std::span<const WorldPos> scene);
+    Result<> populate(const WalkableGround& land, std::string_view saved,
+                      std::span<const WorldPos> scene);
     /// A line for each: where it stands and, if it is the scene's, where that puts it.
     std::string to_text() const;
     /// Whether one has come, gone or moved since the last call.
     bool take_change() { return std::exchange(has_changed_, false); }
 
     /// It tells the navigation where to keep its mesh.
-    void step(const Land& land, Navigation& navigation, std::span<const OtherPlayer> players,
-              double seconds);
+    void step(const WalkableGround& land, Navigation& navigation,
+              std::span<const OtherPlayer> players, double seconds);
 
     std::vector<OtherPlayer> figures() const;
     std::vector<Capsule> bodies() const;
@@ -45,7 +46,7 @@ private:
 
         void sense(const Smoke& smoke, std::span<const OtherPlayer> players, double seconds);
         void plan(const Navigation& navigation, WorldPos goal);
-        void walk(const Land& land, double seconds);
+        void walk(const WalkableGround& land, double seconds);
     };
 
     OtherPlayer figure(std::size_t index) const;

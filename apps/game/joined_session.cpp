@@ -14,7 +14,7 @@ constexpr double cap_margin = 1.1;
 
 class JoinedSession final : public Session {
 public:
-    JoinedSession(std::unique_ptr<RemotePlayer> remote, int threads)
+    JoinedSession(std::unique_ptr<ClientSession> remote, int threads)
         : Session(threads), remote_(std::move(remote)) {}
 
     Result<> arrive() {
@@ -29,7 +29,7 @@ public:
 
     Role role() const override { return Role::client; }
     World& world() override { return remote_->world(); }
-    Land land() const override { return remote_->land(); }
+    WalkableGround land() const override { return remote_->land(); }
     Authority* authority() override { return nullptr; }
     const Walker& player() const override { return remote_->walker(); }
     std::vector<OtherPlayer> others() const override { return remote_->others(); }
@@ -91,7 +91,7 @@ public:
 private:
     void update_world(double seconds) override {
         world().update(seconds);
-        wayfinder().update(world());
+        pathfinder().update(world());
     }
 
     Result<> catch_up_within(double distance) {
@@ -125,7 +125,7 @@ private:
         return exchanged;
     }
 
-    std::unique_ptr<RemotePlayer> remote_;
+    std::unique_ptr<ClientSession> remote_;
     std::optional<Stopwatch> since_use_;
     RequestId awaited_;
     std::optional<Result<EditResult>> answer_;
@@ -135,7 +135,7 @@ private:
 }  // namespace
 
 Result<std::unique_ptr<Session>> join(const JoinDef& def) {
-    Result<std::unique_ptr<RemotePlayer>> remote = RemotePlayer::connect(def);
+    Result<std::unique_ptr<ClientSession>> remote = ClientSession::connect(def);
     if (!remote) return remote.error();
     auto session = std::make_unique<JoinedSession>(*std::move(remote), def.options.threads);
     if (const Result<> arrived = session->arrive(); !arrived) return arrived.error();

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "game/footing.hpp"
+#include "game/floor_height.hpp"
 #include "game/last_save.hpp"
 #include "game/resource_guard.hpp"
 #include "game/save_place.hpp"
@@ -94,7 +94,7 @@ void LocalSession::move_things(double seconds) {
 
 void LocalSession::move_creatures(double seconds) {
     if (creatures_.empty()) return;
-    const Result<Navigation*> mesh = wayfinder().open(land());
+    const Result<Navigation*> mesh = pathfinder().open(land());
     if (!mesh) return;
     std::vector<OtherPlayer> players = others();
     std::erase_if(players, is_creature);
@@ -113,7 +113,7 @@ void LocalSession::follow_teleport() {
 
 void LocalSession::update_world(double seconds) {
     hosted_.world.update(seconds);
-    wayfinder().update(hosted_.world);
+    pathfinder().update(hosted_.world);
     follow_teleport();
     events_.add(hosted_.world);
     const bool has_trouble = save_log_.add(hosted_.world.events().saves);

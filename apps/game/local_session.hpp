@@ -20,7 +20,7 @@ public:
 
     Role role() const override { return Role::local; }
     World& world() override { return hosted_.world; }
-    Land land() const override { return {hosted_.world, ground_.get()}; }
+    WalkableGround land() const override { return {hosted_.world, ground_.get()}; }
     Authority* authority() override { return this; }
     std::vector<OtherPlayer> others() const override { return creatures_.figures(); }
     const Walker& player() const override { return player_; }

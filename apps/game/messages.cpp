@@ -81,18 +81,18 @@ void visit_fields(auto& coder, WorldPos& position) {
         coder.number(*metres, 2 * max_coordinate);
 }
 
-void visit_fields(auto& coder, Strides& message) {
-    coder.rest(message.strides, [&](Stride& stride) {
-        coder.number(stride.seconds, Stride::longest);
+void visit_fields(auto& coder, InputHistory& message) {
+    coder.rest(message.strides, [&](InputStep& stride) {
+        coder.number(stride.seconds, InputStep::longest);
         coder.number(stride.x, 1e6);
         coder.number(stride.z, 1e6);
         coder.flag(stride.jump);
     });
 }
 
-void visit_fields(auto& coder, Audit& message) { coder.number(message.ticks); }
+void visit_fields(auto& coder, ReportRequest& message) { coder.number(message.ticks); }
 
-void visit_fields(auto& coder, Sighting& message) {
+void visit_fields(auto& coder, PlayerSnapshot& message) {
     coder.number(message.serial);
     coder.number(message.strides_done);
     visit_fields(coder, message.state.feet);
@@ -117,12 +117,12 @@ void visit_fields(auto& coder, Report& message) {
     coder.number(message.memory);
 }
 
-void visit_fields(auto& coder, Deed& message) {
+void visit_fields(auto& coder, ActionMessage& message) {
     coder.act(message.kind);
     for (double* part : {&message.aim.x, &message.aim.y, &message.aim.z}) coder.number(*part, 2);
 }
 
-void visit_fields(auto& coder, Flights& message) {
+void visit_fields(auto& coder, ProjectileSnapshot& message) {
     coder.number(message.tick);
     coder.rest(message.projectiles, [&](Projectile& projectile) {
         coder.act(projectile.kind);
@@ -141,7 +141,8 @@ Bytes encode(const Message& message) {
 
 std::optional<Message> decode(ByteView bytes) {
     const std::array<Message, std::variant_size_v<Message>> blanks = {
-        Strides{}, Audit{}, Sighting{}, GroundPart{}, Report{}, Deed{}, Flights{}};
+        InputHistory{}, ReportRequest{}, PlayerSnapshot{},    GroundPart{},
+        Report{},       ActionMessage{}, ProjectileSnapshot{}};
     Decoder in{bytes};
     std::uint8_t kind = 0;
     in.number(kind);

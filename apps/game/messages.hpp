@@ -14,7 +14,7 @@ namespace karst::game {
 // What the programs say to each other in the game's own messages. docs/protocol.md gives the bytes.
 
 /// One step of a player's input.
-struct Stride {
+struct InputStep {
     static constexpr float longest = 0.25;
 
     float seconds = 0, x = 0, z = 0;
@@ -23,12 +23,12 @@ struct Stride {
     WalkInput input() const { return {{x, 0, z}, jump}; }
 };
 
-struct Strides {
-    std::vector<Stride> strides;
+struct InputHistory {
+    std::vector<InputStep> strides;
 };
 
 /// Asks for a Report on the last so many ticks.
-struct Audit {
+struct ReportRequest {
     /// Seconds. One that comes sooner after the last gets no answer.
     static constexpr double interval = 0.5;
 
@@ -41,7 +41,7 @@ struct OtherPlayer {
 };
 
 /// Where the server has a player, and those near them.
-struct Sighting {
+struct PlayerSnapshot {
     /// As many as fit into a packet, and as far as their offsets reach.
     static constexpr std::size_t max_others = 100;
     static constexpr double max_distance = 600;
@@ -52,7 +52,7 @@ struct Sighting {
     std::vector<OtherPlayer> others;
 };
 
-/// A part of the scene's [ground], which comes before the first Sighting.
+/// A part of the scene's [ground], which comes before the first PlayerSnapshot.
 struct GroundPart {
     Bytes bytes;
 };
@@ -68,20 +68,21 @@ struct Report {
 };
 
 /// A player's act. It gets no answer.
-struct Deed {
+struct ActionMessage {
     Act kind = Act::grenade;
     Vec3 aim;
 };
 
 /// The projectiles near a player.
-struct Flights {
+struct ProjectileSnapshot {
     static constexpr std::size_t max_projectiles = 32;
 
     std::uint32_t tick = 0;
     std::vector<Projectile> projectiles;
 };
 
-using Message = std::variant<Strides, Audit, Sighting, GroundPart, Report, Deed, Flights>;
+using Message = std::variant<InputHistory, ReportRequest, PlayerSnapshot, GroundPart, Report,
+                             ActionMessage, ProjectileSnapshot>;
 
 Bytes encode(const Message& message);
 /// None unless the bytes are one whole message, with numbers in range.

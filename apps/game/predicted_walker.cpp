@@ -10,16 +10,16 @@ constexpr double tolerance_metres = 0.005;
 
 }  // namespace
 
-PredictedWalker::PredictedWalker(const Sighting& first)
+PredictedWalker::PredictedWalker(const PlayerSnapshot& first)
     : walker_(first.state.feet), expected_(first.state) {
     walker_.set_state(first.state);
 }
 
-void PredictedWalker::step(const Land& land, const WalkInput& input, double seconds) {
-    for (; seconds > 1e-6; seconds -= Stride::longest) {
-        const Stride stride{std::min(static_cast<float>(seconds), Stride::longest),
-                            static_cast<float>(input.velocity.x),
-                            static_cast<float>(input.velocity.z), input.jump};
+void PredictedWalker::step(const WalkableGround& land, const WalkInput& input, double seconds) {
+    for (; seconds > 1e-6; seconds -= InputStep::longest) {
+        const InputStep stride{std::min(static_cast<float>(seconds), InputStep::longest),
+                               static_cast<float>(input.velocity.x),
+                               static_cast<float>(input.velocity.z), input.jump};
         const Walker::State before = walker_.state();
         walker_.step(land, stride.input(), stride.seconds);
         if (walker_.state() == before) continue;
@@ -28,7 +28,7 @@ void PredictedWalker::step(const Land& land, const WalkInput& input, double seco
     }
 }
 
-void PredictedWalker::correct(const Land& land, const Sighting& sighting) {
+void PredictedWalker::correct(const WalkableGround& land, const PlayerSnapshot& sighting) {
     for (; done_ != sighting.strides_done && !pending_.empty(); ++done_, pending_.pop_front())
         expected_ = pending_.front().after;
     const Walker::State& state = sighting.state;

@@ -10,22 +10,22 @@ namespace karst::game {
 /// A client's own player. It moves at once, and is put right where the server has it elsewhere.
 class PredictedWalker {
 public:
-    explicit PredictedWalker(const Sighting& first);
+    explicit PredictedWalker(const PlayerSnapshot& first);
 
     const Walker& walker() const { return walker_; }
     /// Times that the server had it elsewhere.
     std::int64_t corrections() const { return corrections_; }
 
-    void step(const Land& land, const WalkInput& input, double seconds);
+    void step(const WalkableGround& land, const WalkInput& input, double seconds);
     /// Those that the server has not been sent.
-    Strides take_strides() { return std::exchange(unsent_, {}); }
+    InputHistory take_strides() { return std::exchange(unsent_, {}); }
 
     /// Goes on from the server's state with the strides that it had yet to run.
-    void correct(const Land& land, const Sighting& sighting);
+    void correct(const WalkableGround& land, const PlayerSnapshot& sighting);
 
 private:
     struct Pending {
-        Stride stride;
+        InputStep stride;
         Walker::State after;
     };
 
@@ -33,7 +33,7 @@ private:
     Walker::State expected_;  ///< After the strides that are done.
     std::uint32_t done_ = 0;
     std::deque<Pending> pending_;
-    Strides unsent_;
+    InputHistory unsent_;
     std::int64_t corrections_ = 0;
 };
 

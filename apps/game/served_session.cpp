@@ -3,9 +3,9 @@
 #include <thread>
 
 #include "game/admission.hpp"
-#include "game/guests.hpp"
 #include "game/local_session.hpp"
 #include "game/password_gate.hpp"
+#include "game/remote_players.hpp"
 #include "game/resource_guard.hpp"
 
 namespace karst::game {
@@ -28,8 +28,8 @@ public:
         transport_->known_players() = KnownPlayers(*known);
         Result<Server> server = Server::create(world(), *transport_, def.server);
         if (!server) return server.error();
-        Result<Guests> guests = Guests::create(world(), land(), throwables(),
-                                               server_.emplace(*std::move(server)), host, def);
+        Result<RemotePlayers> guests = RemotePlayers::create(
+            world(), land(), throwables(), server_.emplace(*std::move(server)), host, def);
         if (!guests) return guests.error();
         guests_.emplace(*std::move(guests));
         if (Result<> added = populate(host.scene); !added) return added;
@@ -135,7 +135,7 @@ private:
 
     std::unique_ptr<PasswordGate> transport_;
     std::optional<Server> server_;
-    std::optional<Guests> guests_;
+    std::optional<RemotePlayers> guests_;
     TickMeter meter_;
     double backlog_ = 0, unexchanged_ = 0;
 };

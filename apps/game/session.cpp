@@ -21,7 +21,7 @@ Result<> Session::play(const WalkInput& input, double seconds) {
             slice = std::min(left, waited + clock.lap());
         } else {
             // Time passes at once here, and would leave the workers behind.
-            wayfinder_.finish(world());
+            pathfinder_.finish(world());
             if (!world().fragments().empty()) world().finish_meshing();
         }
         if (Result<> stepped = step(input, slice); !stepped) return stepped;
@@ -32,14 +32,14 @@ Result<> Session::play(const WalkInput& input, double seconds) {
 
 Result<Path> Session::find_path(WorldPos from, WorldPos to, double max_detour) {
     update_world(0);
-    return wayfinder_.search(land(), from, to, max_detour);
+    return pathfinder_.search(land(), from, to, max_detour);
 }
 
 void Session::keep_navigation_at_player() {
     constexpr double reach = 16;
     const Bounds area = Navigation::around(player().feet(), reach);
     // It fails only too far from where the mesh began, and then there is none to show.
-    if (const Result<Navigation*> mesh = wayfinder_.open(land()))
+    if (const Result<Navigation*> mesh = pathfinder_.open(land()))
         static_cast<void>((*mesh)->keep({&area, 1}));
 }
 

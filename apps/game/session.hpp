@@ -12,13 +12,13 @@
 #include <karst/world.hpp>
 
 #include "game/authority.hpp"
+#include "game/client_session.hpp"
 #include "game/creature_mark.hpp"
 #include "game/hosted_world.hpp"
 #include "game/hosting.hpp"
-#include "game/remote_player.hpp"
+#include "game/pathfinder.hpp"
 #include "game/throwables.hpp"
 #include "game/walker.hpp"
-#include "game/wayfinder.hpp"
 
 namespace karst::game {
 
@@ -35,7 +35,7 @@ public:
     virtual Role role() const = 0;
     virtual World& world() = 0;
     /// The world and the scene's [ground].
-    virtual Land land() const = 0;
+    virtual WalkableGround land() const = 0;
     /// Null on a client.
     virtual Authority* authority() = 0;
     /// Null unless others can join.
@@ -75,7 +75,7 @@ public:
     virtual Result<> catch_up() = 0;
 
     /// For a debug view. Null until a creature or a path has needed it.
-    const Navigation* navigation() const { return wayfinder_.navigation(); }
+    const Navigation* navigation() const { return pathfinder_.navigation(); }
     /// Has the mesh built around the player, in place of where it is kept now.
     void keep_navigation_at_player();
     /// For a Walker, on the ground as it is now. It waits for the mesh.
@@ -84,14 +84,14 @@ public:
     virtual std::map<std::string, std::int64_t> stats() const = 0;
 
 protected:
-    explicit Session(int threads) : wayfinder_(threads) {}
+    explicit Session(int threads) : pathfinder_(threads) {}
 
     /// Updates the world, and hands its events to all who follow them.
     virtual void update_world(double seconds) = 0;
-    Wayfinder& wayfinder() { return wayfinder_; }
+    Pathfinder& pathfinder() { return pathfinder_; }
 
 private:
-    Wayfinder wayfinder_;
+    Pathfinder pathfinder_;
 };
 
 /// A world of this program's own.

@@ -36,7 +36,7 @@ std::multimap<double, VolumeId> boulders_of(const World& world) {
 }
 
 /// Ahead and short of any wall, or over that place if there is rock in it.
-std::optional<WorldPos> room_for_boulder(const Land& land, WorldPos eye, Vec3 direction,
+std::optional<WorldPos> room_for_boulder(const WalkableGround& land, WorldPos eye, Vec3 direction,
                                          double distance) {
     constexpr double clearance = boulder_radius * 1.1;
     const std::optional<Hit> wall = land.cast(eye, direction, distance + clearance);

@@ -3,7 +3,7 @@
 #include <karst/scene.hpp>
 #include <vector>
 
-#include "game/land.hpp"
+#include "game/walkable_ground.hpp"
 
 namespace karst::game {
 
@@ -26,7 +26,7 @@ public:
     static constexpr std::size_t max_boulders = 16;
 
     /// The land is of that world. `suffix` ends the names of its boulders.
-    Throwables(World& world, const Land& land, const Scene& scene, std::string suffix)
+    Throwables(World& world, const WalkableGround& land, const Scene& scene, std::string suffix)
         : world_(world),
           land_(land),
           smoke_(scene.smoke),
@@ -55,7 +55,7 @@ private:
     void set_off(const Grenade& grenade);
 
     World& world_;
-    Land land_;
+    WalkableGround land_;
     SmokeDef smoke_;
     std::vector<Act> allowed_;
     std::string suffix_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "game/footing.hpp"
+#include "game/floor_height.hpp"
 
 namespace karst::game {
 namespace {
@@ -40,7 +40,7 @@ void Walker::set_state(const State& state) {
     on_ground_ = state.on_ground;
 }
 
-void Walker::step(const Land& land, const WalkInput& input, double seconds) {
+void Walker::step(const WalkableGround& land, const WalkInput& input, double seconds) {
     const WalkInput wanted{level_velocity(input.velocity), input.jump};
     const bool idle = wanted.velocity == Vec3{} && !wanted.jump;
     if (idle && !on_ground_ && feet_ == home_ && !standing_place(land, feet_)) return;
@@ -53,7 +53,7 @@ void Walker::step(const Land& land, const WalkInput& input, double seconds) {
     }
 }
 
-void Walker::advance(const Land& land, const WalkInput& input, double seconds) {
+void Walker::advance(const WalkableGround& land, const WalkInput& input, double seconds) {
     if (const WorldPos free = free_place(land, feet_); free != feet_) move_to(free);
     // Walls push only a body in motion, so one that stands on a slope stays where it is.
     if (input.velocity != Vec3{} || !on_ground_) stride(land, input.velocity * seconds);
@@ -65,7 +65,7 @@ void Walker::advance(const Land& land, const WalkInput& input, double seconds) {
     if (!on_ground_ && land.is_under_all(feet_)) move_to(starting_place(land, home_));
 }
 
-void Walker::stride(const Land& land, Vec3 offset) {
+void Walker::stride(const WalkableGround& land, Vec3 offset) {
     WorldPos next = feet_ + offset;
     Vec3 push = wall_push(land, next);
     if (on_ground_ && push != Vec3{}) {
@@ -86,7 +86,7 @@ void Walker::stride(const Land& land, Vec3 offset) {
     if (headroom(land, {next.x, floor, next.z}, 0) >= 0) feet_ = next;
 }
 
-void Walker::fall(const Land& land, double seconds) {
+void Walker::fall(const WalkableGround& land, double seconds) {
     const double speed = std::min(fall_speed_ + gravity * seconds, max_fall_speed);
     double drop = (fall_speed_ + speed) / 2 * seconds;
     fall_speed_ = speed;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "game/land.hpp"
+#include "game/walkable_ground.hpp"
 
 namespace karst::game {
 
@@ -26,7 +26,7 @@ public:
     /// hangs there until it is told to move.
     explicit Walker(WorldPos feet) : feet_(feet), home_(feet) {}
 
-    void step(const Land& land, const WalkInput& input, double seconds);
+    void step(const WalkableGround& land, const WalkInput& input, double seconds);
     /// Puts it somewhere else at once, at rest.
     void move_to(WorldPos feet);
 
@@ -39,9 +39,9 @@ public:
     bool on_ground() const { return on_ground_; }
 
 private:
-    void advance(const Land& land, const WalkInput& input, double seconds);
-    void stride(const Land& land, Vec3 offset);
-    void fall(const Land& land, double seconds);
+    void advance(const WalkableGround& land, const WalkInput& input, double seconds);
+    void stride(const WalkableGround& land, Vec3 offset);
+    void fall(const WalkableGround& land, double seconds);
 
     WorldPos feet_, home_;
     double fall_speed_ = 0;

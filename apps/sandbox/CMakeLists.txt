@@ -38,23 +38,23 @@ add_executable(karst-sandbox
     ${CMAKE_CURRENT_BINARY_DIR}/built_in_scenes.cpp
     application.cpp
     frame.cpp
-    launch.cpp
+    session_settings.cpp
     main.cpp
     options.cpp
     png_file.cpp
     scene_choice.cpp
     script.cpp
-    stage.cpp
+    world_presenter.cpp
     window.cpp
     debug/debug_views.cpp
     debug/ground_views.cpp
     debug/smoke_views.cpp
-    play/hand.cpp
-    play/play.cpp
+    play/held_tool.cpp
+    play/play_mode.cpp
     render/camera.cpp
-    render/canvas.cpp
-    render/coats.cpp
-    render/daylight.cpp
+    render/render_target.cpp
+    render/object_materials.cpp
+    render/lighting.cpp
     render/depth_pyramid.cpp
     render/figures.cpp
     render/gpu_foliage.cpp
@@ -65,7 +65,7 @@ add_executable(karst-sandbox
     render/gpu_smoke.cpp
     render/ground_pass.cpp
     render/hole_masks.cpp
-    render/indoors.cpp
+    render/interior_visibility.cpp
     render/layer_stack.cpp
     render/model_mesh.cpp
     render/occlusion.cpp
@@ -77,7 +77,7 @@ add_executable(karst-sandbox
     render/renderer.cpp
     render/shaders.cpp
     render/shadow_map.cpp
-    render/sketch.cpp
+    render/debug_draw.cpp
     render/smoke_atlas.cpp
     render/tiling_noise.cpp
     render/view.cpp

@@ -47,7 +47,7 @@ void set_flag(ImGuiConfigFlags flag, bool is_on) {
 
 }  // namespace
 
-Application::Application(Window& window, Launch launch)
+Application::Application(Window& window, SessionSettings launch)
     : window_(window), launch_(std::move(launch)), ui_(window), no_save_(launch_.options.no_save) {
     if (const Result<Bindings> bindings = read_keys()) {
         controls_.bindings() = *bindings;
@@ -61,7 +61,7 @@ Result<> Application::start() {
 }
 
 Result<> Application::run() {
-    std::optional<Canvas> canvas;
+    std::optional<RenderTarget> canvas;
     for (auto last = Clock::now(); !is_done_;) {
         std::this_thread::sleep_until(last + shortest_frame);
         const auto now = Clock::now();
@@ -85,7 +85,7 @@ Result<> Application::run() {
 }
 
 Result<> Application::finish() {
-    const std::unique_ptr<Play> play = std::move(play_);
+    const std::unique_ptr<PlayMode> play = std::move(play_);
     if (play) picture_ = play->viewpoint().stage.settings();
     game::Authority* authority = play ? play->session().authority() : nullptr;
     return authority != nullptr ? authority->finish() : Result<>();
@@ -153,7 +153,7 @@ void Application::set_focus(Focus focus) {
 }
 
 Result<> Application::play_frame(const Frame& frame) {
-    Intent intent = controls_.finish_frame(frame.seconds);
+    PlayerInput intent = controls_.finish_frame(frame.seconds);
     if (focus_ != Focus::game) intent = {};
     if (intent.has(Action::keys)) shows_keys_ = !shows_keys_;
     if (intent.has(Action::overlay))
@@ -178,10 +178,10 @@ Result<> Application::play_frame(const Frame& frame) {
 
 Result<> Application::edit_frame(const Frame& frame) {
     controls_.let_go();
-    const Result<Editing::Wish> wish = editing_->frame(frame);
+    const Result<EditMode::Wish> wish = editing_->frame(frame);
     if (!wish) return wish.error();
-    if (*wish == Editing::Wish::play) wish_ = {WishKind::resume};
-    if (*wish != Editing::Wish::quit) {
+    if (*wish == EditMode::Wish::play) wish_ = {WishKind::resume};
+    if (*wish != EditMode::Wish::quit) {
         if (!editing_->is_asking()) after_editing_ = {};
         return {};
     }
@@ -221,8 +221,9 @@ Result<> Application::grant(const Menu::Wish& wish) {
 
 Result<> Application::open(const Menu::Wish& wish) {
     // A level that is being tried out is played as it is in the editor, not as it is in its file.
-    Result<Launch> launch = editing_ ? Launch{wish.options, wish.choice, launch_.scene}
-                                     : Launch::prepare(wish.options, wish.choice, log());
+    Result<SessionSettings> launch =
+        editing_ ? SessionSettings{wish.options, wish.choice, launch_.scene}
+                 : SessionSettings::prepare(wish.options, wish.choice, log());
     if (!launch) {
         notices_.add(launch.error().message);
         return play_ ? Result<>() : open_session(launch_);
@@ -231,7 +232,7 @@ Result<> Application::open(const Menu::Wish& wish) {
     return replace_session(*std::move(launch));
 }
 
-Result<> Application::replace_session(Launch launch) {
+Result<> Application::replace_session(SessionSettings launch) {
     // A new world may need the old one's save or port. A guest needs neither.
     if (launch.options.join.empty()) tell(finish());
     if (tell(open_session(launch))) return play_ ? Result<>() : open_session(launch_);
@@ -239,9 +240,9 @@ Result<> Application::replace_session(Launch launch) {
     return {};
 }
 
-Result<> Application::open_session(const Launch& launch) {
-    Result<std::unique_ptr<Play>> opened =
-        Play::open(launch, quality_for(launch.options, window_), views_, log());
+Result<> Application::open_session(const SessionSettings& launch) {
+    Result<std::unique_ptr<PlayMode>> opened =
+        PlayMode::open(launch, quality_for(launch.options, window_), views_, log());
     if (!opened) return opened.error();
     tell(finish());
     play_ = *std::move(opened);
@@ -263,9 +264,9 @@ Result<> Application::enter_editor() {
         camera.look_along({0, -16, -28});
         const Result<std::filesystem::path> file = launch_.choice.file_to_edit();
         if (!file) return file.error();
-        auto opened = Editing::open(launch_.scene, *file, sandbox_world_options(),
-                                    quality_for(launch_.options, window_),
-                                    play_ ? play_->viewpoint().camera : camera);
+        auto opened = EditMode::open(launch_.scene, *file, sandbox_world_options(),
+                                     quality_for(launch_.options, window_),
+                                     play_ ? play_->viewpoint().camera : camera);
         if (!opened) return opened.error();
         editing_ = *std::move(opened);
         launch_.choice = SceneChoice::of_file(*file);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sandbox/edit/editing.hpp"
+#include "sandbox/edit/edit_mode.hpp"
 #include "sandbox/ui/console_panel.hpp"
 #include "sandbox/ui/hud.hpp"
 #include "sandbox/ui/menu.hpp"
@@ -10,12 +10,12 @@ namespace karst::sandbox {
 /// The window's loop. It plays or edits, and goes from one session to the next.
 class Application {
 public:
-    Application(Window& window, Launch launch);
+    Application(Window& window, SessionSettings launch);
 
     /// Opens the session or the editor, as the launch says.
     Result<> start();
     /// Null while editing.
-    Play* play() { return play_.get(); }
+    PlayMode* play() { return play_.get(); }
     /// Until the user quits.
     Result<> run();
     /// Ends the session, and saves it.
@@ -35,8 +35,8 @@ private:
     Result<> grant(const Menu::Wish& wish);
     Result<> open(const Menu::Wish& wish);
     /// Goes back to the last launch if this one fails. An error leaves nothing to show.
-    Result<> replace_session(Launch launch);
-    Result<> open_session(const Launch& launch);
+    Result<> replace_session(SessionSettings launch);
+    Result<> open_session(const SessionSettings& launch);
     Result<> enter_editor();
     void leave_editor();
     /// Whether a failure was told to the player.
@@ -46,7 +46,7 @@ private:
     }
 
     Window& window_;
-    Launch launch_;
+    SessionSettings launch_;
     Ui ui_;
     Controls controls_;
     DebugViews views_;
@@ -54,8 +54,8 @@ private:
     Notices notices_;
     Menu menu_;
     ConsolePanel console_;
-    std::unique_ptr<Editing> editing_;  ///< It stays while its level is tried out.
-    std::unique_ptr<Play> play_;
+    std::unique_ptr<EditMode> editing_;  ///< It stays while its level is tried out.
+    std::unique_ptr<PlayMode> play_;
     Focus focus_ = Focus::game;
     Menu::Wish wish_;
     Menu::Wish after_editing_;  ///< Waits for an answer about unsaved work.

@@ -4,7 +4,7 @@
 
 namespace karst::sandbox {
 
-const Canvas& Frame::canvas(const Quality& quality) const {
+const RenderTarget& Frame::canvas(const Quality& quality) const {
     Extent size = window.size();
     if (size.height > quality.max_rows)
         size = {std::max(1, size.width * quality.max_rows / size.height), quality.max_rows};

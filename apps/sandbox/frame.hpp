@@ -5,8 +5,8 @@
 #include <span>
 
 #include "sandbox/debug/debug_views.hpp"
-#include "sandbox/render/canvas.hpp"
 #include "sandbox/render/quality.hpp"
+#include "sandbox/render/render_target.hpp"
 #include "sandbox/ui/ui.hpp"
 #include "sandbox/window.hpp"
 
@@ -16,7 +16,7 @@ namespace karst::sandbox {
 /// and its frame is begun; afterwards the loop draws that and presents.
 struct Frame {
     /// What to draw the world on: of the window's size, or smaller if `quality` says so.
-    const Canvas& canvas(const Quality& quality) const;
+    const RenderTarget& canvas(const Quality& quality) const;
     /// Stretches that canvas over the window.
     void show() const;
 
@@ -25,7 +25,7 @@ struct Frame {
     std::span<const SDL_Event> events;  ///< All but SDL_QUIT, also those that ImGui wants.
     double seconds;                     ///< Since the last frame.
     DebugViews& views;
-    std::optional<Canvas>& kept_canvas;
+    std::optional<RenderTarget>& kept_canvas;
 };
 
 }  // namespace karst::sandbox

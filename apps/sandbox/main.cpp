@@ -17,7 +17,7 @@ int report(const Error& error, int status) {
 
 Result<> take_screenshot(game::Session& session, Viewpoint& viewpoint, const Window& window,
                          const Options& options) {
-    const Canvas canvas(options.size, viewpoint.stage.quality().samples);
+    const RenderTarget canvas(options.size, viewpoint.stage.quality().samples);
     if (auto drawn = draw_still(session, viewpoint, canvas); !drawn) return drawn;
     for (const std::string& warning : viewpoint.stage.take_warnings()) log_line(warning);
     Ui ui(window);
@@ -31,7 +31,7 @@ console::Format format_of(const Options& options) {
     return options.json ? console::Format::json : console::Format::text;
 }
 
-int run_off_screen(const Launch& launch, const Script& script, const Window& window) {
+int run_off_screen(const SessionSettings& launch, const Script& script, const Window& window) {
     const Options& options = launch.options;
     const auto opened = launch.open(log_line);
     if (!opened) return report(opened.error(), could_not_start);
@@ -53,14 +53,14 @@ int run_off_screen(const Launch& launch, const Script& script, const Window& win
     return status;
 }
 
-int run_in_window(const Launch& launch, const Script& script, Window& window) {
+int run_in_window(const SessionSettings& launch, const Script& script, Window& window) {
     Application application(window, launch);
     if (auto started = application.start(); !started)
         return report(started.error(), could_not_start);
     int status = 0;
     try {
         ScriptOutcome outcome;
-        if (Play* play = application.play())
+        if (PlayMode* play = application.play())
             outcome = run_script(script, play->session(), play->viewpoint(), window.size(),
                                  format_of(launch.options));
         status = outcome.ok ? 0 : failed;
@@ -82,7 +82,7 @@ int run(const Options& options) {
     // Before the session, so that a start with no display leaves no new save behind.
     const auto window = interactive ? Window::open(options.size) : Window::open_off_screen();
     if (!window) return report(window.error(), could_not_start);
-    const auto launch = Launch::prepare(
+    const auto launch = SessionSettings::prepare(
         options,
         options.scene.empty() ? SceneChoice::valley() : SceneChoice::of_file(options.scene),
         log_line);

@@ -4,7 +4,7 @@
 
 #include <karst/result.hpp>
 
-#include "sandbox/render/canvas.hpp"
+#include "sandbox/render/render_target.hpp"
 
 namespace karst::sandbox {
 

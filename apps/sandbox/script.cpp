@@ -98,7 +98,7 @@ void add_view_commands(console::Console& console, Viewpoint& viewpoint) {
                  }});
 }
 
-Result<> draw_still(game::Session& session, Viewpoint& viewpoint, const Canvas& canvas) {
+Result<> draw_still(game::Session& session, Viewpoint& viewpoint, const RenderTarget& canvas) {
     auto& [stage, views, camera, eye] = viewpoint;
     camera.eye = eye.value_or(session.player().eye());
     if (auto moved = stage.follow(camera.eye); !moved) return moved;
@@ -132,7 +132,7 @@ ScriptOutcome run_script(const Script& script, game::Session& session, Viewpoint
                           const console::Arguments& arguments) -> Result<console::Fields> {
         const Result<int> count = arguments.has(0) ? arguments.count(0, 1000) : 1;
         if (!count) return count.error();
-        const Canvas canvas(size, viewpoint.stage.quality().samples);
+        const RenderTarget canvas(size, viewpoint.stage.quality().samples);
         Result<> drawn;
         for (int i = 0; i < *count && drawn; ++i) drawn = draw_still(session, viewpoint, canvas);
         return console::no_fields(drawn);

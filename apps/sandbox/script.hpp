@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "console/console.hpp"
-#include "sandbox/stage.hpp"
+#include "sandbox/world_presenter.hpp"
 
 namespace karst::sandbox {
 
@@ -13,7 +13,7 @@ using Script = std::vector<std::string>;  ///< Its lines.
 
 /// What the sandbox's own commands act on.
 struct Viewpoint {
-    Stage& stage;
+    WorldPresenter& stage;
     DebugViews& views;
     Camera camera = {};
     std::optional<WorldPos> eye = {};  ///< Where `camera` has put it. None: with the player.
@@ -28,7 +28,7 @@ struct ScriptOutcome {
 void add_view_commands(console::Console& console, Viewpoint& viewpoint);
 
 /// Waits for the ground, and draws what the viewpoint shows of a session in which no time passes.
-Result<> draw_still(game::Session& session, Viewpoint& viewpoint, const Canvas& canvas);
+Result<> draw_still(game::Session& session, Viewpoint& viewpoint, const RenderTarget& canvas);
 
 Result<Script> read_script(const std::filesystem::path& file);
 

@@ -14,7 +14,7 @@
 namespace karst {
 
 namespace detail {
-class Recording;
+class EditRecordData;
 }
 
 /// Wears down the ridges that digs leave, so that a character can walk the tunnel. It only removes
@@ -120,7 +120,7 @@ public:
 private:
     friend class World;
 
-    std::shared_ptr<const detail::Recording> recording_;
+    std::shared_ptr<const detail::EditRecordData> recording_;
 };
 
 enum class Direction { forward, backward };

@@ -4,7 +4,7 @@
 #include "core/checks.hpp"
 #include "rules/tiles.hpp"
 #include "stream/whole_surface.hpp"
-#include "volume/changes.hpp"
+#include "volume/voxel_difference.hpp"
 
 namespace karst {
 
@@ -37,7 +37,7 @@ MaterialId Volume::find_material(std::string_view name) const {
 }
 
 std::span<const Finish> Volume::finishes() const {
-    const auto& looks = state_->blueprint().looks;
+    const auto& looks = state_->checked_def().looks;
     return looks ? looks->finishes : std::span<const Finish>();
 }
 

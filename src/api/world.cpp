@@ -87,7 +87,7 @@ WorldStats World::stats() const {
     WorldStats stats{.meshing = parts_->streamer.is_behind() ||
                                 parts_->foliage.is_behind(parts_->streamer.viewers()),
                      .unsaved = parts_->saver.is_durable() && parts_->saver.has_changes(),
-                     .over_budget = parts_->residence.is_pressed()};
+                     .over_budget = parts_->evictor.is_pressed()};
     for (const auto& selection : parts_->streamer.visuals().selections()) {
         stats.pieces += selection->shown().stats().pieces;
         stats.triangles += selection->shown().stats().triangles;

@@ -46,13 +46,13 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       smoke_walls(volumes),
       clouds(smoke_walls),
       smoke_budget(options.smoke_budget),
-      residence(volumes, options.chunk_budget),
+      evictor(volumes, options.chunk_budget),
       saver(volumes, options.saves, options.storage != nullptr),
       loader(volumes, saver, options.saves),
       regions(writer_to(saver)),
-      wreckage(volumes, loader, regions, options.debris && options.physics != nullptr),
-      bodies(volumes, streamer, wreckage, options.physics),
-      editor(volumes, events, wreckage, options.max_edit_voxels, options.history_steps),
+      fragments(volumes, loader, regions, options.debris && options.physics != nullptr),
+      bodies(volumes, streamer, fragments, options.physics),
+      editor(volumes, events, fragments, options.max_edit_voxels, options.history_steps),
       interiors(volumes, loader, saver),
       players(options.remembered_players, writer_to(saver)),
       diggers(volumes, editor, events, interiors, regions, players) {}
@@ -66,17 +66,17 @@ void WorldParts::update(double seconds) {
     saver.begin_update();
     loader.update();
     diggers.unload_idle_interiors();
-    wreckage.update(seconds, !is_replica);
+    fragments.update(seconds, !is_replica);
     {
         const Pager::Impatience impatience(pager);
         bodies.prepare(!is_replica);
         const double foliage_share = foliage.is_behind(viewers) ? 1.0 / 3 : 0;
         foliage.update(viewers, streamer.update(foliage_share));
-        residence.prefetch(viewers);
+        evictor.prefetch(viewers);
     }
     bodies.step(seconds);
-    saver.end_update(seconds, residence.is_pressed());
-    residence.trim(viewers);
+    saver.end_update(seconds, evictor.is_pressed());
+    evictor.trim(viewers);
     pager.exchange();
     events.gathering().ready = streamer.readiness().take_news(viewers);
     clouds.set_time(events.now() + seconds, Clouds::Clock::world);

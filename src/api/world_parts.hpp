@@ -4,14 +4,14 @@
 
 #include <karst/world.hpp>
 
-#include "bodies/bodies.hpp"
+#include "bodies/body_sync.hpp"
 #include "core/thread_pool.hpp"
 #include "foliage/foliage_stream.hpp"
-#include "persist/residence.hpp"
+#include "persist/chunk_evictor.hpp"
 #include "persist/volume_loader.hpp"
 #include "rules/diggers.hpp"
 #include "stream/streamer.hpp"
-#include "volume/reshape_log.hpp"
+#include "volume/navigation_changes.hpp"
 #include "volume/smoke_walls.hpp"
 
 namespace karst::detail {
@@ -58,16 +58,16 @@ struct WorldParts {
     Streamer streamer;
     FoliageStream foliage;
     EventQueue events;
-    ReshapeLog reshaped;
+    NavigationChanges reshaped;
     SmokeWalls smoke_walls;
     Clouds clouds;
     double smoke_budget;
-    Residence residence;
+    ChunkEvictor evictor;
     Saver saver;
     VolumeLoader loader;
     ProtectedRegions regions;
-    Wreckage wreckage;
-    Bodies bodies;
+    FragmentSet fragments;
+    BodySync bodies;
     Editor editor;
     Interiors interiors;
     PlayerRegistry players;

@@ -2,8 +2,8 @@
 
 #include "api/world_parts.hpp"
 #include "stream/whole_surface.hpp"
-#include "volume/changes.hpp"
 #include "volume/queries.hpp"
+#include "volume/voxel_difference.hpp"
 
 namespace karst {
 namespace {

@@ -12,7 +12,7 @@ template <class Plan>
 Result<EditResult> change_tiles(detail::WorldParts& parts, VolumeId volume, Plan&& plan) {
     return parts.as_authority([&]() -> Result<EditResult> {
         if (auto found = parts.volumes.require(volume); !found) return found.error();
-        Result<detail::Change> change = plan(parts.volumes[volume]);
+        Result<detail::UndoStep> change = plan(parts.volumes[volume]);
         if (!change) return change.error();
         return parts.editor.make_step(*std::move(change));
     });
@@ -52,7 +52,7 @@ Result<> World::move_tile(VolumeId volume, TileId tile, std::int32_t x, std::int
 Result<EditResult> World::generate_tile(VolumeId volume, TileId tile, std::string_view generator,
                                         std::string_view settings) {
     return change_tiles(*parts_, volume, [&](const VolumeState& state) {
-        return plan_generated_tile(state, tile, generator, settings, parts_->volumes.commons());
+        return plan_generated_tile(state, tile, generator, settings, parts_->volumes.shared_defs());
     });
 }
 

@@ -14,7 +14,7 @@ constexpr int most_cells = 16;
 /// Adds the points at which the surface crosses the edges from a voxel of rock.
 void add_crossings(const Grid& grid, VoxelPos voxel, HullCell& cell) {
     const double inside = to_voxels(grid.distance()[grid.box().index(voxel)]);
-    for (const Way way : all_ways) {
+    for (const AxisStep way : all_ways) {
         const double outside = to_voxels(grid.distance()[grid.box().index(way.from(voxel))]);
         if (outside < 0) continue;
         const Vec3 point =
@@ -78,7 +78,7 @@ BodyShape::Summary BodyShape::summarize(ChunkPos position, Grid& grid) const {
     Summary summary;
     const VoxelBox cells = coarser<VoxelSpace>(box, cell_shift_);
     std::vector<std::size_t> places(static_cast<std::size_t>(cells.count()), SIZE_MAX);
-    Census census{};
+    MaterialCounts census{};
     rock.for_each([&](std::size_t i) {
         const VoxelPos voxel = box.min + offset_in_chunk(i);
         ++census[chunk->material[i]];

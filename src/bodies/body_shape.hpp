@@ -31,7 +31,7 @@ public:
     // These are as of the last refresh.
     /// All but the hulls.
     const Body& mass() const { return mass_; }
-    const Census& census() const { return census_; }
+    const MaterialCounts& census() const { return census_; }
     std::int64_t voxels() const { return voxels_; }
     Body with_hulls() const;
 
@@ -50,7 +50,7 @@ private:
     std::map<ChunkPos, Summary> summaries_;
     std::set<ChunkPos> stale_;
     Body mass_;
-    Census census_{};
+    MaterialCounts census_{};
     std::int64_t voxels_ = 0;
 };
 

@@ -49,7 +49,7 @@ public:
 
     void operator()(const Stroke& stroke) { sculpt(stroke, palette_, edit_.clips, draft_); }
 
-    Record finish() { return std::move(draft_).finish(); }
+    ChunkChanges finish() { return std::move(draft_).finish(); }
 
 private:
     template <class Change>
@@ -90,7 +90,7 @@ private:
 
 }  // namespace
 
-Record apply(const VoxelEdit& edit, const Field& field, const Palette& palette) {
+ChunkChanges apply(const VoxelEdit& edit, const Field& field, const Palette& palette) {
     Applier applier(edit, field, palette);
     std::visit(applier, edit.operation);
     return applier.finish();

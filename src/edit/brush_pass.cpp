@@ -194,7 +194,7 @@ HWY_INLINE Floats moved(const Tool& tool, const Stencil& around, const Triple& p
 
 HWY_INLINE Floats ease_of(const std::uint8_t* resistance) {
     const Floats value = to_floats(load_bytes(resistance));
-    return hn::IfThenElseZero(value < floats(Clay::fixed), floats(1) / (value + floats(1)));
+    return hn::IfThenElseZero(value < floats(BrushGrid::fixed), floats(1) / (value + floats(1)));
 }
 
 HWY_INLINE Ints in_steps(Floats change, float dither) {
@@ -204,13 +204,13 @@ HWY_INLINE Ints in_steps(Floats change, float dither) {
 
 }  // namespace
 
-void run_pass(const BrushPass& pass, Clay& clay) {
+void run_pass(const BrushPass& pass, BrushGrid& brush_grid) {
     const Tool tool = tool_of(pass.stroke);
-    const VoxelBox part = clay.part();
-    const VoxelBox box = clay.box();
-    const auto strides = clay.strides();
-    const Steps* const distance = clay.distance();
-    Steps* const next = clay.next();
+    const VoxelBox part = brush_grid.part();
+    const VoxelBox box = brush_grid.box();
+    const auto strides = brush_grid.strides();
+    const Steps* const distance = brush_grid.distance();
+    Steps* const next = brush_grid.next();
     // Whole voxels plus one fraction are as exact far from the origin as near it.
     const Vec3 centre = in_voxels(pass.stroke.centre);
     const VoxelPos home = voxel_at(centre);
@@ -246,7 +246,9 @@ namespace karst::detail {
 
 HWY_EXPORT(run_pass);
 
-void run_pass(const BrushPass& pass, Clay& clay) { HWY_DYNAMIC_DISPATCH(run_pass)(pass, clay); }
+void run_pass(const BrushPass& pass, BrushGrid& brush_grid) {
+    HWY_DYNAMIC_DISPATCH(run_pass)(pass, brush_grid);
+}
 
 }  // namespace karst::detail
 #endif

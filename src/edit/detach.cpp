@@ -18,7 +18,7 @@ std::map<ChunkPos, ChunkRef> copy_island(const Field& field, const VoxelSet& isl
     return chunks;
 }
 
-Record remove_islands(const Field& field, std::span<const VoxelSet> islands) {
+ChunkChanges remove_islands(const Field& field, std::span<const VoxelSet> islands) {
     VoxelSet gone;
     for (const VoxelSet& island : islands) {
         for (const auto& [position, bits] : island) gone.add(position, bits);

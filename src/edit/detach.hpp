@@ -3,7 +3,7 @@
 #include <map>
 #include <span>
 
-#include "edit/record.hpp"
+#include "edit/chunk_changes.hpp"
 #include "field/base.hpp"
 #include "field/voxel_set.hpp"
 
@@ -14,6 +14,6 @@ namespace karst::detail {
 std::map<ChunkPos, ChunkRef> copy_island(const Field& field, const VoxelSet& island);
 
 /// Leaves air, with no trace in the distances, and the rock around as it is.
-Record remove_islands(const Field& field, std::span<const VoxelSet> islands);
+ChunkChanges remove_islands(const Field& field, std::span<const VoxelSet> islands);
 
 }  // namespace karst::detail

@@ -33,11 +33,11 @@ void Draft::set(ChunkPos position, ChunkRef after) {
         found->second.after = std::move(after);
 
     } else if (ChunkRef before = under_.chunk(position); *before != *after) {
-        changes_.emplace(position, ChunkChange{position, std::move(before), std::move(after), {}});
+        changes_.emplace(position, ChangedChunk{position, std::move(before), std::move(after), {}});
     }
 }
 
-void Draft::write(const Grid& grid, const VoxelBox& part, Shaper shaper) {
+void Draft::write(const Grid& grid, const VoxelBox& part, EditSource shaper) {
     chunks_of(part).for_each([&](ChunkPos position) {
         const VoxelBox box = part & voxels_of(position);
         const ChunkRef before = chunk(position);
@@ -51,15 +51,15 @@ void Draft::write(const Grid& grid, const VoxelBox& part, Shaper shaper) {
             std::memcpy(&after->material[index_in_chunk(row)], grid.material() + from, width);
         });
         carry_channels(*before, *after);
-        if (shaper == Shaper::brush && after->distance != before->distance) {
+        if (shaper == EditSource::brush && after->distance != before->distance) {
             mark_sculpted(*base().chunk(position), *before, *after);
         }
         set(position, std::move(after));
     });
 }
 
-Record Draft::finish() && {
-    Record record;
+ChunkChanges Draft::finish() && {
+    ChunkChanges record;
     record.reserve(changes_.size());
     for (auto& [position, change] : changes_) {
         change.box = change.differences().box_in(position);

@@ -2,13 +2,13 @@
 
 #include <map>
 
-#include "edit/record.hpp"
+#include "edit/chunk_changes.hpp"
 #include "field/base.hpp"
 
 namespace karst::detail {
 
 /// What has shaped some voxels.
-enum class Shaper { dig, brush };
+enum class EditSource { dig, brush };
 
 /// A field with the changes of one edit over it, so that each pass of the edit sees the last.
 class Draft final : public Field {
@@ -24,14 +24,14 @@ public:
     void set(ChunkPos position, ChunkRef after);
     /// Takes the distances and materials of `part` from a grid. Wear and soft paint stay where the
     /// material does.
-    void write(const Grid& grid, const VoxelBox& part, Shaper shaper);
+    void write(const Grid& grid, const VoxelBox& part, EditSource shaper);
 
     /// The chunks that differ from the field underneath.
-    Record finish() &&;
+    ChunkChanges finish() &&;
 
 private:
     const Field& under_;
-    std::map<ChunkPos, ChunkChange> changes_;
+    std::map<ChunkPos, ChangedChunk> changes_;
 };
 
 }  // namespace karst::detail

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "edit/record.hpp"
+#include "edit/chunk_changes.hpp"
 #include "field/base.hpp"
 
 namespace karst::detail {
@@ -10,20 +10,20 @@ namespace karst::detail {
 /// A field as it will be once a record is committed. Both must outlive it.
 class EditedField final : public Field {
 public:
-    EditedField(const Field& under, const Record& record) : under_(under), record_(record) {}
+    EditedField(const Field& under, const ChunkChanges& record) : under_(under), record_(record) {}
 
     const Base& base() const override { return under_.base(); }
     const Solid* workable() const override { return under_.workable(); }
 
     ChunkRef chunk(ChunkPos position) const override {
-        const auto found = std::ranges::lower_bound(record_, position, {}, &ChunkChange::position);
+        const auto found = std::ranges::lower_bound(record_, position, {}, &ChangedChunk::position);
         return found != record_.end() && found->position == position ? found->after
                                                                      : under_.chunk(position);
     }
 
     Side side(const VoxelBox& box) const override {
         const ChunkBox chunks = chunks_of(box);
-        for (auto it = std::ranges::lower_bound(record_, chunks.min, {}, &ChunkChange::position);
+        for (auto it = std::ranges::lower_bound(record_, chunks.min, {}, &ChangedChunk::position);
              it != record_.end() && it->position.x < chunks.max.x; ++it) {
             if (chunks.contains(it->position)) return Side::either;
         }
@@ -32,7 +32,7 @@ public:
 
 private:
     const Field& under_;
-    const Record& record_;
+    const ChunkChanges& record_;
 };
 
 }  // namespace karst::detail

@@ -80,7 +80,7 @@ private:
             if (voxels > anchors_.max_voxels || meets_settled(at, reached) ||
                 is_anchored(at, node, reached))
                 return true;
-            for (const Way way : all_ways) {
+            for (const AxisStep way : all_ways) {
                 const ChunkPos next = way.from(at);
                 if (reached.spills(way) && !(voxels_of(next) & field_.bounds()).empty())
                     fronts.push({distance_to_anchor(next), next, reached.spilled(way)});
@@ -90,7 +90,7 @@ private:
     }
 
     bool meets_settled(ChunkPos position, const ChunkBits& reached) const {
-        return std::ranges::any_of(all_ways, [&](Way way) {
+        return std::ranges::any_of(all_ways, [&](AxisStep way) {
             if (!reached.spills(way)) return false;
             const auto known = nodes_.find(way.from(position));
             return known != nodes_.end() && reached.spilled(way).meets(known->second.settled);
@@ -125,7 +125,7 @@ private:
         const VoxelPos gaps = gaps_between(chunk, anchor);
         for (int axis = 0; axis < 3; ++axis) {
             if (gaps[axis] == 0 || gaps[(axis + 1) % 3] != 0 || gaps[(axis + 2) % 3] != 0) continue;
-            const Way way{axis, anchor.min[axis] < chunk.min[axis] ? -1 : 1};
+            const AxisStep way{axis, anchor.min[axis] < chunk.min[axis] ? -1 : 1};
             VoxelBox column = chunk & anchor;
             column.min[axis] = way.sign < 0 ? anchor.max[axis] - 1 : chunk.max[axis];
             column.max[axis] = way.sign < 0 ? chunk.min[axis] : anchor.min[axis] + 1;
@@ -177,7 +177,7 @@ std::vector<VoxelSet> parts_of(const VoxelSet& voxels) {
                 const ChunkBits reached = seed.flooded(open->second);
                 open->second = open->second - reached;
                 part.add(at, reached);
-                for (const Way way : all_ways)
+                for (const AxisStep way : all_ways)
                     fronts.emplace_back(way.from(at), reached.spilled(way));
             }
         }
@@ -186,7 +186,7 @@ std::vector<VoxelSet> parts_of(const VoxelSet& voxels) {
 }
 
 std::vector<VoxelSet> find_islands(const Field& field, const Palette& palette,
-                                   const Anchors& anchors, const Record& record) {
+                                   const Anchors& anchors, const ChunkChanges& record) {
     std::vector<VoxelSet> islands;
     if (anchors.max_voxels == 0) return islands;
     const VoxelSet opened = opened_by(record);

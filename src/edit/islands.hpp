@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "edit/record.hpp"
+#include "edit/chunk_changes.hpp"
 #include "field/base.hpp"
 #include "field/palette.hpp"
 #include "field/voxel_set.hpp"
@@ -22,7 +22,7 @@ struct Anchors {
 /// the record opened. The field has the record applied. Each search ends at the first anchor or
 /// at `max_voxels`, so its cost does not grow with the volume.
 std::vector<VoxelSet> find_islands(const Field& field, const Palette& palette,
-                                   const Anchors& anchors, const Record& record);
+                                   const Anchors& anchors, const ChunkChanges& record);
 
 /// The groups of voxels that are joined through faces.
 std::vector<VoxelSet> parts_of(const VoxelSet& voxels);

@@ -70,8 +70,8 @@ MaterialId cover_at(const Base& base, ChunkPos position, const Chunk& chunk, std
         const auto usable = [&](VoxelPos at) {
             return !is_deep(chunk.distance[index_in_chunk(at)]);
         };
-        if (voxel[axis] > 0 && usable(Way{axis, -1}.from(voxel))) --low[axis];
-        if (voxel[axis] < chunk_side - 1 && usable(Way{axis, 1}.from(voxel))) ++high[axis];
+        if (voxel[axis] > 0 && usable(AxisStep{axis, -1}.from(voxel))) --low[axis];
+        if (voxel[axis] < chunk_side - 1 && usable(AxisStep{axis, 1}.from(voxel))) ++high[axis];
         const int rise = chunk.distance[index_in_chunk(high)] - chunk.distance[index_in_chunk(low)];
         slope[axis] =
             static_cast<float>(rise) / static_cast<float>(std::max(1, high[axis] - low[axis]));

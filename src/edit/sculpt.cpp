@@ -17,10 +17,10 @@ float dither_of(std::uint32_t pass) {
 
 /// Strokes that all rounded alike would pile their errors up into terraces, so one that is not held
 /// takes its place in the sequence from the voxels that it finds.
-std::uint32_t first_pass_of(const Stroke& stroke, const Clay& clay) {
+std::uint32_t first_pass_of(const Stroke& stroke, const BrushGrid& brush_grid) {
     if (stroke.first_pass) return *stroke.first_pass;
     return static_cast<std::uint32_t>(
-        hash_bytes(std::as_bytes(std::span(clay.distance(), clay.size()))));
+        hash_bytes(std::as_bytes(std::span(brush_grid.distance(), brush_grid.size()))));
 }
 
 }  // namespace
@@ -29,23 +29,23 @@ void sculpt(const Stroke& stroke, const Palette& palette, std::span<const Solid>
             Draft& draft) {
     const VoxelBox part = stroke.box() & draft.extent();
     if (part.empty() || stroke.passes() == 0 || stroke.step == 0) return;
-    Clay clay(draft, part, palette, UINT8_MAX);
-    clay.allow_growth(stroke.material, draft.base(), clips);
+    BrushGrid brush_grid(draft, part, palette, UINT8_MAX);
+    brush_grid.allow_growth(stroke.material, draft.base(), clips);
 
     std::vector<std::int8_t> noise;
     if (stroke.kind == Stroke::Kind::noise) {
-        noise = brush_noise(stroke.seed, in_voxels(stroke.wavelength), clay.box());
+        noise = brush_noise(stroke.seed, in_voxels(stroke.wavelength), brush_grid.box());
     }
     const bool pours = stroke.kind == Stroke::Kind::amount && stroke.step > 0;
-    const std::uint32_t first = first_pass_of(stroke, clay);
+    const std::uint32_t first = first_pass_of(stroke, brush_grid);
     for (int pass = 0; pass < stroke.passes(); ++pass) {
-        const std::uint8_t* const resistance = pours ? nullptr : clay.find_resistance();
+        const std::uint8_t* const resistance = pours ? nullptr : brush_grid.find_resistance();
         run_pass(
             {stroke, resistance, noise.empty() ? nullptr : noise.data(), dither_of(first + pass)},
-            clay);
-        clay.commit();
+            brush_grid);
+        brush_grid.commit();
     }
-    clay.write_to(draft, Shaper::brush);
+    brush_grid.write_to(draft, EditSource::brush);
 }
 
 }  // namespace karst::detail

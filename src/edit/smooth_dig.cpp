@@ -1,5 +1,5 @@
 #include "core/maths.hpp"
-#include "edit/clay.hpp"
+#include "edit/brush_grid.hpp"
 #include "edit/sculpt.hpp"
 
 // Air is convex where no distance is less than the mean of two opposite neighbours. Raising those
@@ -40,14 +40,14 @@ void raise_to_neighbours(const Level* from, std::ptrdiff_t offset, std::span<Lev
     }
 }
 
-Levels hull_of(const Clay& clay) {
-    Levels levels(clay.size());
-    std::ranges::transform(std::span(clay.distance(), clay.size()), levels.begin(),
+Levels hull_of(const BrushGrid& brush_grid) {
+    Levels levels(brush_grid.size());
+    std::ranges::transform(std::span(brush_grid.distance(), brush_grid.size()), levels.begin(),
                            [](Steps steps) { return static_cast<Level>(steps + level_of_zero); });
-    const VoxelBox& part = clay.part();
-    const std::size_t first = clay.box().index(part.min);
-    const std::size_t count = clay.box().index(part.max - 1) + 1 - first;
-    const auto [x, y, z] = clay.strides();
+    const VoxelBox& part = brush_grid.part();
+    const std::size_t first = brush_grid.box().index(part.min);
+    const std::size_t count = brush_grid.box().index(part.max - 1) + 1 - first;
+    const auto [x, y, z] = brush_grid.strides();
     const std::array lines = {x,     y,     z,         x + y,     x - y,     x + z,    x - z,
                               y + z, y - z, x + y + z, x + y - z, x - y + z, x - y - z};
     Levels raised = levels;
@@ -57,7 +57,7 @@ Levels hull_of(const Clay& clay) {
         for (const std::ptrdiff_t line : lines) raise_to_mean(&levels[first], line * reach, run);
         for (const std::ptrdiff_t line : {x, y, z}) raise_to_neighbours(&levels[first], line, run);
         for_each_row(part, [&](VoxelPos row) {
-            const std::size_t at = clay.box().index(row);
+            const std::size_t at = brush_grid.box().index(row);
             std::copy_n(&raised[at], part.size().x, &levels[at]);
         });
     }
@@ -81,18 +81,18 @@ Solid limit_around(Solid solid) {
     return solid;
 }
 
-void approach_hull(const DigSmoothing& smoothing, const Solid& limit, Clay& clay) {
-    std::vector<Steps> to_limit(clay.size() + GridView::slack, deep_air);
-    add_solid(limit, clay.box(), to_limit.data());
-    const Levels hull = hull_of(clay);
+void approach_hull(const DigSmoothing& smoothing, const Solid& limit, BrushGrid& brush_grid) {
+    std::vector<Steps> to_limit(brush_grid.size() + GridView::slack, deep_air);
+    add_solid(limit, brush_grid.box(), to_limit.data());
+    const Levels hull = hull_of(brush_grid);
     const Vec3 centre = limit.centre_in_voxels();
     const Vec3 up = direction_of(smoothing.up);
-    const auto strides = clay.strides();
-    const Steps* const distance = clay.distance();
-    Steps* const next = clay.next();
-    const std::int32_t end = clay.part().max.x;
-    for_each_row(clay.part(), [&](VoxelPos at) {
-        for (std::size_t i = clay.box().index(at); at.x < end; ++at.x, ++i) {
+    const auto strides = brush_grid.strides();
+    const Steps* const distance = brush_grid.distance();
+    Steps* const next = brush_grid.next();
+    const std::int32_t end = brush_grid.part().max.x;
+    for_each_row(brush_grid.part(), [&](VoxelPos at) {
+        for (std::size_t i = brush_grid.box().index(at); at.x < end; ++at.x, ++i) {
             const int gap = hull[i] - level_of_zero - distance[i];
             if (gap == 0 || to_limit[i] >= 0) continue;
             const auto slope = [&](int axis) {
@@ -114,10 +114,10 @@ void smooth_dig(const DigSmoothing& smoothing, std::span<const Solid> dug, const
         const Solid limit = limit_around(solid);
         const VoxelBox part = smoothing.box_around(solid) & limit.box() & draft.extent();
         if (part.empty()) continue;
-        Clay clay(draft, part, palette, 1);
-        approach_hull(smoothing, limit, clay);
-        clay.commit();
-        clay.write_to(draft, Shaper::dig);
+        BrushGrid brush_grid(draft, part, palette, 1);
+        approach_hull(smoothing, limit, brush_grid);
+        brush_grid.commit();
+        brush_grid.write_to(draft, EditSource::dig);
     }
 }
 

@@ -159,7 +159,7 @@ void ChunkBits::add_neighbours(const ChunkBits& other, int axis) {
     }
 }
 
-bool ChunkBits::spills(Way way) const {
+bool ChunkBits::spills(AxisStep way) const {
     const bool up = way.sign > 0;
     std::uint64_t all = 0;
     if (way.axis == 0) {
@@ -174,7 +174,7 @@ bool ChunkBits::spills(Way way) const {
     return all != 0;
 }
 
-ChunkBits ChunkBits::spilled(Way way) const {
+ChunkBits ChunkBits::spilled(AxisStep way) const {
     ChunkBits out;
     const bool up = way.sign > 0;
     if (way.axis == 0) {

@@ -10,7 +10,7 @@
 namespace karst::detail {
 
 /// One of the six ways to a neighbour.
-struct Way {
+struct AxisStep {
     int axis;
     int sign;
 
@@ -20,7 +20,7 @@ struct Way {
         return position;
     }
 };
-inline constexpr std::array<Way, 6> all_ways = {
+inline constexpr std::array<AxisStep, 6> all_ways = {
     {{0, -1}, {0, 1}, {1, -1}, {1, 1}, {2, -1}, {2, 1}}};
 
 /// A bit for each voxel of a chunk, in its order: a word is four rows, and four words a slice.
@@ -56,9 +56,9 @@ struct ChunkBits {
     /// Adds the neighbours of `other`'s bits along an axis, but for those outside the chunk.
     void add_neighbours(const ChunkBits& other, int axis);
     /// Whether any has its neighbour that way outside the chunk.
-    bool spills(Way way) const;
+    bool spills(AxisStep way) const;
     /// Those neighbours, as bits of the next chunk.
-    ChunkBits spilled(Way way) const;
+    ChunkBits spilled(AxisStep way) const;
     /// All of `open` that these bits reach through faces, without leaving the chunk.
     ChunkBits flooded(const ChunkBits& open) const;
 

@@ -12,7 +12,7 @@ public:
 
     /// Whether a sheet lies between two neighbours of one kind, and also in the four ways around.
     bool is_wall_after(VoxelPos voxel, int axis) const {
-        const Way along{axis, 1};
+        const AxisStep along{axis, 1};
         const bool rock = is_coarse_rock(voxel);
         if (is_coarse_rock(along.from(voxel)) != rock) return false;
         const VoxelPos first = along.from(voxel + voxel);
@@ -25,7 +25,7 @@ public:
             return found;
         };
         return has_any(first, -2, -1, rock) && has_any(first, 2, 3, rock) &&
-               std::ranges::all_of(all_ways, [&](Way aside) {
+               std::ranges::all_of(all_ways, [&](AxisStep aside) {
                    return aside.axis == axis ||
                           has_any(aside.from(aside.from(first)), -2, 3, !rock);
                });
@@ -73,7 +73,7 @@ bool loses_detail(const LevelPair& levels, std::span<const float> distances, Vox
     bool lost = false;
     for (int axis = 0; axis < 3; ++axis) {
         lost = lost || inspector.is_wall_after(voxel, axis) ||
-               inspector.is_wall_after(Way{axis, -1}.from(voxel), axis);
+               inspector.is_wall_after(AxisStep{axis, -1}.from(voxel), axis);
     }
     cell_corners.for_each([&](VoxelPos corner) {
         const VoxelPos child = voxel + voxel + corner;

@@ -27,7 +27,7 @@ VoxelSet VoxelSet::spread(int first_axis, int last_axis) const {
     for (const auto& [position, bits] : chunks_) {
         ChunkBits& own = set.chunks_[position] |= bits;
         for (int axis = first_axis; axis <= last_axis; ++axis) own.add_neighbours(bits, axis);
-        for (const Way way : all_ways) {
+        for (const AxisStep way : all_ways) {
             if (way.axis < first_axis || way.axis > last_axis) continue;
 
             if (bits.spills(way)) set.chunks_[way.from(position)] |= bits.spilled(way);

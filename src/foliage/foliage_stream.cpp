@@ -4,11 +4,11 @@ namespace karst::detail {
 
 void FoliageStream::update(const Viewers& viewers, const Deadline& deadline) {
     follow_styles();
-    std::vector<Claim*> busy = review_claims(viewers);
+    std::vector<ViewerPlots*> busy = review_claims(viewers);
     const Pager::Watch watch(volumes().pager());
     do {
         if (!busy.empty()) {
-            Claim*& claim = busy[turn_++ % busy.size()];
+            ViewerPlots*& claim = busy[turn_++ % busy.size()];
             claim->step(plots_);
             if (claim->is_settled()) {
                 claim = busy.back();
@@ -25,8 +25,8 @@ bool FoliageStream::is_behind(const Viewers& viewers) const {
         if (!viewers.all().contains(key.first) && !claim.is_void()) return true;
     }
     for (const auto& [id, viewer] : viewers.all()) {
-        for (const Species& species : all()) {
-            const Wish wish = Wish::of(viewer, species, visuals_);
+        for (const FoliageSampler& species : all()) {
+            const FoliageRange wish = FoliageRange::of(viewer, species, visuals_);
             const auto found = claims_.find({id, &species});
             const bool is_met = found == claims_.end() ? wish.empty() : found->second.fulfils(wish);
             if (!is_met || (!wish.empty() && is_restyled(species))) return true;
@@ -35,21 +35,21 @@ bool FoliageStream::is_behind(const Viewers& viewers) const {
     return false;
 }
 
-void FoliageStream::changed(const VolumeState& volume, const Record& record,
+void FoliageStream::changed(const VolumeState& volume, const ChunkChanges& record,
                             const VoxelEdit* /*edit*/) {
-    const std::span<const Species> types = species_of(volume.id());
+    const std::span<const FoliageSampler> types = species_of(volume.id());
     if (types.empty() || claims_.empty()) return;
-    for (const ChunkChange& change : record) {
+    for (const ChangedChunk& change : record) {
         // A plant reads two voxels around its chunk, and on cubes two more.
         const VoxelBox near = change.box.grown(2 * band);
         const bool has_followers = !change.before->sculpted.empty() || any_sculpted(volume, near);
         const ChunkBox sources = chunks_of(has_followers ? roaming_range(volume, near) : near);
-        for (const Species& species : types) plots_.spoil(species, sources);
+        for (const FoliageSampler& species : types) plots_.spoil(species, sources);
     }
 }
 
 void FoliageStream::rebased(const VolumeState& volume, const VoxelBox& box) {
-    for (const Species& species : species_of(volume.id())) {
+    for (const FoliageSampler& species : species_of(volume.id())) {
         plots_.spoil(species, chunks_of(roaming_range(volume, box)));
     }
     for (auto& [key, claim] : claims_) {
@@ -58,7 +58,7 @@ void FoliageStream::rebased(const VolumeState& volume, const VoxelBox& box) {
 }
 
 void FoliageStream::listed(const PlantId& id) {
-    const Species& species = species_of(id.volume)[id.type.value - 1U];
+    const FoliageSampler& species = species_of(id.volume)[id.type.value - 1U];
     if (plots_.spoil(species, ChunkBox::of(chunk_of(id))) || !is_planted(id)) return;
     for (auto& [key, claim] : claims_) {
         if (key.second == &species) claim.doubt();
@@ -74,41 +74,43 @@ void FoliageStream::placed(const VolumeState& volume, VolumeEvent::Kind how) {
 }
 
 void FoliageStream::forget(VolumeId volume) {
-    const auto is_its = [&](const Species* species) { return species->volume().id() == volume; };
+    const auto is_its = [&](const FoliageSampler* species) {
+        return species->volume().id() == volume;
+    };
     std::erase_if(claims_, [&](const auto& claim) { return is_its(claim.first.second); });
     std::erase_if(on_cubes_, is_its);
     plots_.forget(volume);
     species_.erase(volume);
 }
 
-std::span<const Species> FoliageStream::species_of(VolumeId volume) const {
+std::span<const FoliageSampler> FoliageStream::species_of(VolumeId volume) const {
     const auto found = species_.find(volume);
-    return found != species_.end() ? found->second : std::span<const Species>();
+    return found != species_.end() ? found->second : std::span<const FoliageSampler>();
 }
 
-bool FoliageStream::is_restyled(const Species& species) const {
+bool FoliageStream::is_restyled(const FoliageSampler& species) const {
     return (species.volume().def().style.style == Style::blocky) != on_cubes_.contains(&species);
 }
 
 void FoliageStream::follow_styles() {
-    for (const Species& species : all()) {
+    for (const FoliageSampler& species : all()) {
         if (!is_restyled(species)) continue;
         if (on_cubes_.erase(&species) == 0) on_cubes_.insert(&species);
         plots_.spoil(species, chunks_of(species.volume().extent()));
     }
 }
 
-std::vector<Claim*> FoliageStream::review_claims(const Viewers& viewers) {
+std::vector<ViewerPlots*> FoliageStream::review_claims(const Viewers& viewers) {
     for (auto& [key, claim] : claims_) claim.wish({});
     for (const auto& [id, viewer] : viewers.all()) {
-        for (const Species& species : all()) {
-            const Wish wish = Wish::of(viewer, species, visuals_);
+        for (const FoliageSampler& species : all()) {
+            const FoliageRange wish = FoliageRange::of(viewer, species, visuals_);
             if (!wish.empty())
                 claims_.try_emplace({id, &species}, species).first->second.wish(wish);
         }
     }
     std::erase_if(claims_, [](const auto& claim) { return claim.second.is_void(); });
-    std::vector<Claim*> busy;
+    std::vector<ViewerPlots*> busy;
     for (auto& [key, claim] : claims_) {
         if (!claim.is_settled()) busy.push_back(&claim);
     }

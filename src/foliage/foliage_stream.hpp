@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/deadline.hpp"
-#include "foliage/claim.hpp"
+#include "foliage/viewer_plots.hpp"
 #include "stream/viewers.hpp"
 
 namespace karst::detail {
@@ -21,25 +21,26 @@ public:
     FoliageBatch take_batch() { return plots_.take(); }
 
 private:
-    using ClaimKey = std::pair<ViewerId, const Species*>;
+    using ClaimKey = std::pair<ViewerId, const FoliageSampler*>;
 
-    void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
+    void changed(const VolumeState& volume, const ChunkChanges& record,
+                 const VoxelEdit* edit) override;
     void rebased(const VolumeState& volume, const VoxelBox& box) override;
     void listed(const PlantId& id) override;
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
     void forget(VolumeId volume);
-    std::span<const Species> species_of(VolumeId volume) const;
+    std::span<const FoliageSampler> species_of(VolumeId volume) const;
     auto all() const { return std::views::join(std::views::values(species_)); }
-    bool is_restyled(const Species& species) const;
+    bool is_restyled(const FoliageSampler& species) const;
     void follow_styles();
     /// Gives the claims that have work to do.
-    std::vector<Claim*> review_claims(const Viewers& viewers);
+    std::vector<ViewerPlots*> review_claims(const Viewers& viewers);
 
     bool visuals_;
-    std::map<VolumeId, std::vector<Species>> species_;
-    std::set<const Species*> on_cubes_;  ///< Those that were placed for the blocky style.
-    std::map<ClaimKey, Claim> claims_;
+    std::map<VolumeId, std::vector<FoliageSampler>> species_;
+    std::set<const FoliageSampler*> on_cubes_;  ///< Those that were placed for the blocky style.
+    std::map<ClaimKey, ViewerPlots> claims_;
     std::size_t turn_ = 0;  ///< Claims take turns across updates, so that none starves.
     Plots plots_;
 };

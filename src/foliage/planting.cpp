@@ -3,7 +3,7 @@
 #include <set>
 
 #include "core/checks.hpp"
-#include "foliage/sowing.hpp"
+#include "foliage/plant_scatter.hpp"
 #include "volume/foliage_checks.hpp"
 
 namespace karst::detail {
@@ -15,9 +15,9 @@ constexpr std::uint64_t max_steps = 1 << 16;
 constexpr double planting_reach = 1.5;
 
 /// Those called `type`, in one volume or in all. The error lists the names that there are.
-Result<std::vector<Species>> species_called(const VolumeSet& volumes, std::string_view type,
-                                            VolumeId only) {
-    std::vector<Species> found;
+Result<std::vector<FoliageSampler>> species_called(const VolumeSet& volumes, std::string_view type,
+                                                   VolumeId only) {
+    std::vector<FoliageSampler> found;
     std::set<std::string_view> others;
     for (const VolumeState& volume : volumes.all()) {
         if (only && volume.id() != only) continue;
@@ -34,21 +34,23 @@ Result<std::vector<Species>> species_called(const VolumeSet& volumes, std::strin
 }
 
 /// The chunks from which plants can come to stand in the region.
-ChunkBox sources_of(const Species& species, const Bounds& region) {
+ChunkBox sources_of(const FoliageSampler& species, const Bounds& region) {
     const VolumeState& volume = species.volume();
     const VoxelBox box = volume.frame().to_voxels(region);
     return chunks_of(roaming_range(volume, box.grown(band)) & volume.extent());
 }
 
-bool is_too_much(const std::vector<Species>& all, const Bounds& region) {
+bool is_too_much(const std::vector<FoliageSampler>& all, const Bounds& region) {
     std::uint64_t steps = 0;
-    for (const Species& species : all) {
+    for (const FoliageSampler& species : all) {
         sources_of(species, region)
             .descend(
                 [&](const ChunkBox& box) {
                     return steps <= max_steps && species.may_come_from(box);
                 },
-                [&](ChunkPos at) { steps += 1 + species.darts_in(at) / Sowing::darts_in_step; });
+                [&](ChunkPos at) {
+                    steps += 1 + species.darts_in(at) / PlantScatter::darts_in_step;
+                });
     }
     return steps > max_steps;
 }
@@ -59,14 +61,15 @@ bool contains(const Bounds& region, WorldPos p) {
            p.z <= high.z;
 }
 
-std::optional<Plant> find_plant(const Species& species, const PlantId& id) {
+std::optional<Plant> find_plant(const FoliageSampler& species, const PlantId& id) {
     if (!chunks_of(species.volume().extent()).contains(chunk_of(id))) return {};
-    const std::vector<Plant> plants = Sowing(species, ChunkBox::of(chunk_of(id))).finish();
+    const std::vector<Plant> plants = PlantScatter(species, ChunkBox::of(chunk_of(id))).finish();
     const auto found = std::ranges::find(plants, id, &Plant::id);
     return found == plants.end() ? std::nullopt : std::optional(*found);
 }
 
-std::optional<Plant> take_root(VolumeSet& volumes, const Species& species, const PlantDef& def) {
+std::optional<Plant> take_root(VolumeSet& volumes, const FoliageSampler& species,
+                               const PlantDef& def) {
     const VolumeState& volume = species.volume();
     const Vec3 point = volume.frame().to_voxels(def.position);
     if (!volume.extent().contains(voxel_at(point))) return {};
@@ -75,10 +78,10 @@ std::optional<Plant> take_root(VolumeSet& volumes, const Species& species, const
         nearest_spot(point, planting_reach, [&](VoxelPos first) { return cursor.cell(first); });
     if (!spot) return {};
     const ChunkPos chunk = chunk_of(voxel_at(spot->point));
-    const auto shown = Footing(volume, chunk).in_style(*spot);
+    const auto shown = PlantGrounder(volume, chunk).in_style(*spot);
     if (!shown || !volumes.pager().status()) return {};
     const PlantId id = species.plant_id(chunk, volume.plants().next_number());
-    const Root root{spot->point, spot->normal, def.turn, def.scale};
+    const PlantPlacement root{spot->point, spot->normal, def.turn, def.scale};
     volumes.list_plant(id, root);
     return species.stand(id, root, *shown);
 }
@@ -100,9 +103,9 @@ Result<std::vector<Plant>> find_plants(const VolumeSet& volumes, const Bounds& r
                                                " chunks; ask for a smaller one, or for one type"};
     }
     std::vector<Plant> plants;
-    for (const Species& species : *all) {
+    for (const FoliageSampler& species : *all) {
         std::ranges::copy_if(
-            Sowing(species, sources_of(species, region)).finish(), std::back_inserter(plants),
+            PlantScatter(species, sources_of(species, region)).finish(), std::back_inserter(plants),
             [&](const Plant& plant) { return contains(region, species.foot_of(plant)); });
     }
     return plants;
@@ -118,7 +121,7 @@ Result<Plant> add_plant(VolumeSet& volumes, const PlantDef& def) {
         return found.error();
     const auto all = species_called(volumes, def.type, def.volume);
     if (!all) return all.error();
-    for (const Species& species : *all) {
+    for (const FoliageSampler& species : *all) {
         if (const std::optional<Plant> plant = take_root(volumes, species, def)) return *plant;
     }
     return Error{ErrorCode::out_of_reach, "no ground of a volume with " + in_quotes(def.type) +

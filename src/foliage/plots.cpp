@@ -9,7 +9,7 @@ constexpr double first_turn = -1;
 
 }  // namespace
 
-void Plots::hold(const Species& species, const Hold& hold, double distance) {
+void Plots::hold(const FoliageSampler& species, const PlotReference& hold, double distance) {
     const PlotId id = species.plot_id(hold.position);
     const auto [found, is_new] = plots_.try_emplace(id);
     State& plot = found->second;
@@ -21,7 +21,7 @@ void Plots::hold(const Species& species, const Hold& hold, double distance) {
     count(id, plot, hold, 1);
 }
 
-void Plots::release(const Species& species, const Hold& hold) {
+void Plots::release(const FoliageSampler& species, const PlotReference& hold) {
     const PlotId id = species.plot_id(hold.position);
     State& plot = plots_.at(id);
     count(id, plot, hold, -1);
@@ -35,7 +35,7 @@ void Plots::forget(VolumeId volume) {
     }
 }
 
-bool Plots::spoil(const Species& species, const ChunkBox& box) {
+bool Plots::spoil(const FoliageSampler& species, const ChunkBox& box) {
     bool any = false;
     const auto spoil_plot = [&](const PlotId& id, State& plot) {
         const ChunkBox part = box & species.chunks_in(PlotBox::of({id.x, id.y, id.z}));
@@ -93,7 +93,7 @@ FoliageBatch Plots::take() {
     return batch;
 }
 
-void Plots::count(const PlotId& id, State& plot, const Hold& hold, int change) {
+void Plots::count(const PlotId& id, State& plot, const PlotReference& hold, int change) {
     const auto uses = [&] { return std::pair(plot.visuals > 0, plot.collision > 0); };
     const auto before = uses();
     if (hold.visuals) plot.visuals += change;

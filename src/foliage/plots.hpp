@@ -4,12 +4,12 @@
 #include <optional>
 #include <set>
 
-#include "foliage/sowing.hpp"
+#include "foliage/plant_scatter.hpp"
 
 namespace karst::detail {
 
 /// A viewer's hold on a plot.
-struct Hold {
+struct PlotReference {
     PlotPos position;
     bool visuals = false, collision = false;
 };
@@ -19,13 +19,13 @@ struct Hold {
 class Plots {
 public:
     /// Plots are placed in order of `distance`, after all those whose ground has changed.
-    void hold(const Species& species, const Hold& hold, double distance);
-    void release(const Species& species, const Hold& hold);
+    void hold(const FoliageSampler& species, const PlotReference& hold, double distance);
+    void release(const FoliageSampler& species, const PlotReference& hold);
     /// Releases all holds on the plots of a volume.
     void forget(VolumeId volume);
 
     /// Has the plants from these chunks placed again, and tells whether any plot has them.
-    bool spoil(const Species& species, const ChunkBox& box);
+    bool spoil(const FoliageSampler& species, const ChunkBox& box);
 
     bool has_work() const { return !queue_.empty(); }
     void step();
@@ -34,16 +34,16 @@ public:
 
 private:
     struct State {
-        const Species* species = nullptr;
+        const FoliageSampler* species = nullptr;
         int visuals = 0, collision = 0;  ///< The holds for each.
         std::vector<Plant> plants;
         ChunkBox stale;  ///< What the next sowing must cover.
-        std::optional<Sowing> sowing;
+        std::optional<PlantScatter> sowing;
         std::optional<double> turn;  ///< Its place in the queue.
         bool is_placed = false, is_shown = false;
     };
 
-    void count(const PlotId& id, State& plot, const Hold& hold, int change);
+    void count(const PlotId& id, State& plot, const PlotReference& hold, int change);
     void enqueue(const PlotId& id, State& plot, std::optional<double> turn);
     void erase(PlotId id);
     void harvest(const PlotId& id, State& plot);

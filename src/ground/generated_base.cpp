@@ -63,7 +63,7 @@ void GeneratedBase::sample_unbounded(const GridView& out) const {
 
 std::uint8_t GeneratedBase::dress(std::uint8_t mapped, std::int32_t y, float depth,
                                   float rise) const {
-    const Coat coat =
+    const SurfaceLayer coat =
         dressing_.coat(rise > 0 ? mapped : std::uint8_t{0}, gauge_.metres_at(1, y), rise);
     if (coat.material != 0 && depth <= coat.depth) return coat.material;
     return rise > 0 ? dressing_.strata().at(depth / rise) : dressing_.strata().fill;

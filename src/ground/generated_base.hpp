@@ -3,8 +3,8 @@
 #include <karst/generator.hpp>
 
 #include "field/base.hpp"
-#include "ground/dressing.hpp"
-#include "ground/gauge.hpp"
+#include "ground/level_scale.hpp"
+#include "ground/terrain_materials.hpp"
 
 namespace karst::detail {
 
@@ -17,7 +17,8 @@ public:
         std::size_t materials = 0;  ///< An id past these counts as none.
     };
 
-    GeneratedBase(const Sides& sides, const Gauge& gauge, Source source, Dressing dressing)
+    GeneratedBase(const Sides& sides, const LevelScale& gauge, Source source,
+                  TerrainMaterials dressing)
         : Base(sides), gauge_(gauge), source_(std::move(source)), dressing_(std::move(dressing)) {}
 
     std::shared_ptr<const Base> coarser(int level) const override;
@@ -31,9 +32,9 @@ private:
     /// `depth` is in voxels from the surface.
     std::uint8_t dress(std::uint8_t mapped, std::int32_t y, float depth, float rise) const;
 
-    Gauge gauge_;
+    LevelScale gauge_;
     Source source_;
-    Dressing dressing_;
+    TerrainMaterials dressing_;
 };
 
 }  // namespace karst::detail

@@ -3,14 +3,14 @@
 #include "core/checks.hpp"
 #include "core/maths.hpp"
 #include "ground/block_base.hpp"
-#include "ground/complete.hpp"
+#include "ground/fragment_base.hpp"
 #include "ground/generated_base.hpp"
 #include "ground/interior_base.hpp"
 #include "ground/mesh_base.hpp"
-#include "ground/remnant_base.hpp"
 #include "ground/terrain_base.hpp"
 #include "ground/tiled_base.hpp"
 #include "ground/underground_base.hpp"
+#include "ground/volume_defaults.hpp"
 
 namespace karst::detail {
 namespace {
@@ -38,7 +38,7 @@ struct Maker {
     const std::shared_ptr<const Heights>& mapped;
     Frame frame = frame_of(def);
     Sides sides = sides_of(def, frame);
-    Gauge gauge{frame.centre(), def.voxel_size};
+    LevelScale gauge{frame.centre(), def.voxel_size};
 
     Made operator()(const Block& block) const {
         return {std::make_shared<BlockBase>(sides, block.shape, palette.find(def.fill))};
@@ -56,11 +56,11 @@ struct Maker {
     }
 
     Made operator()(const Remnant& remnant) const {
-        return RemnantBase::decode(remnant.voxels, frame.bounds(), palette);
+        return FragmentBase::decode(remnant.voxels, frame.bounds(), palette);
     }
 
     Made operator()(const Terrain& terrain) const {
-        Dressing dressing(terrain, def, palette);
+        TerrainMaterials dressing(terrain, def, palette);
         if (terrain.generator.empty()) {
             return {std::make_shared<TerrainBase>(
                 sides, gauge, make_heights(terrain, def.size, mapped), std::move(dressing))};

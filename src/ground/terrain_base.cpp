@@ -62,7 +62,7 @@ void TerrainBase::add_coats(const float* heights, const float* rises, const Grid
     for (std::int32_t z = box.min.z; z < box.max.z; ++z) {
         for (std::int32_t x = box.min.x; x < box.max.x; ++x, ++column) {
             const float top = heights[column];
-            const Coat coat =
+            const SurfaceLayer coat =
                 dressing_.coat(mapped.empty() ? std::uint8_t{0} : mapped[column],
                                (top - gauge_.centre.y) * gauge_.voxel_size, rises[column]);
             if (coat.material == 0) continue;

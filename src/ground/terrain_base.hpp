@@ -1,16 +1,16 @@
 #pragma once
 
 #include "field/base.hpp"
-#include "ground/dressing.hpp"
-#include "ground/gauge.hpp"
+#include "ground/level_scale.hpp"
+#include "ground/terrain_materials.hpp"
 
 namespace karst::detail {
 
 /// Ground below a surface of heights.
 class TerrainBase final : public Base {
 public:
-    TerrainBase(const Sides& sides, const Gauge& gauge, std::shared_ptr<const Heights> heights,
-                Dressing dressing)
+    TerrainBase(const Sides& sides, const LevelScale& gauge, std::shared_ptr<const Heights> heights,
+                TerrainMaterials dressing)
         : Base(sides),
           gauge_(gauge),
           heights_(std::move(heights)),
@@ -28,9 +28,9 @@ private:
 
     double metres_at(int axis, std::int32_t voxel) const { return gauge_.metres_at(axis, voxel); }
 
-    Gauge gauge_;
+    LevelScale gauge_;
     std::shared_ptr<const Heights> heights_;
-    Dressing dressing_;
+    TerrainMaterials dressing_;
 };
 
 /// Heights in metres, row after row along X, with one more on each side and a vector of slack.

@@ -6,7 +6,7 @@
 
 namespace karst::detail {
 
-bool Tunnels::may_reach(const Gauge& gauge, const VoxelBox& box, double voxels) const {
+bool Tunnels::may_reach(const LevelScale& gauge, const VoxelBox& box, double voxels) const {
     constexpr int side = 4;
     std::array<std::vector<double>, 3> probes;
     double steps = 0;
@@ -29,7 +29,7 @@ bool Tunnels::may_reach(const Gauge& gauge, const VoxelBox& box, double voxels) 
     return nearest < reach * reach;
 }
 
-void Tunnels::carve(const Base& ground, const Gauge& gauge, double floor,
+void Tunnels::carve(const Base& ground, const LevelScale& gauge, double floor,
                     const GridView& out) const {
     if (!may_reach(gauge, out.box, band)) return;
     std::array<std::vector<float>, 2> noise;

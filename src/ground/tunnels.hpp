@@ -5,7 +5,7 @@
 #include <karst/ground.hpp>
 
 #include "field/base.hpp"
-#include "ground/gauge.hpp"
+#include "ground/level_scale.hpp"
 
 namespace karst::detail {
 
@@ -15,11 +15,12 @@ public:
     Tunnels(const Caves& caves, std::uint64_t seed) : caves_(caves), seed_(seed) {}
 
     /// Whether they are wide enough for voxels of this size.
-    bool shows_at(const Gauge& gauge) const { return gauge.voxel_size <= caves_.radius; }
+    bool shows_at(const LevelScale& gauge) const { return gauge.voxel_size <= caves_.radius; }
     /// False only if no voxel of the box is within so many voxels of one.
-    bool may_reach(const Gauge& gauge, const VoxelBox& box, double voxels) const;
+    bool may_reach(const LevelScale& gauge, const VoxelBox& box, double voxels) const;
     /// `out` has the ground's voxels. Nothing below `floor` is opened.
-    void carve(const Base& ground, const Gauge& gauge, double floor, const GridView& out) const;
+    void carve(const Base& ground, const LevelScale& gauge, double floor,
+               const GridView& out) const;
 
 private:
     /// Lattice cells in a metre. There are more going up, which keeps the tunnels near level.

@@ -8,7 +8,7 @@ constexpr int bottom_voxels = 2;
 }  // namespace
 
 std::shared_ptr<const Base> UndergroundBase::coarser(int level) const {
-    const Gauge gauge = gauge_.coarser(level);
+    const LevelScale gauge = gauge_.coarser(level);
     Features features = features_;
     std::erase_if(features.ores, [&](const Ore& ore) { return !ore.shows_at(gauge); });
     if (features.tunnels && !features.tunnels->shows_at(gauge)) features.tunnels.reset();

@@ -16,7 +16,7 @@ public:
         MaterialId bottom;
     };
 
-    UndergroundBase(std::shared_ptr<const Base> ground, const Gauge& gauge, Features features)
+    UndergroundBase(std::shared_ptr<const Base> ground, const LevelScale& gauge, Features features)
         : Base(ground->sides()),
           ground_(std::move(ground)),
           gauge_(gauge),
@@ -34,7 +34,7 @@ private:
     void sample_unbounded(const GridView& out) const override;
 
     std::shared_ptr<const Base> ground_;
-    Gauge gauge_;
+    LevelScale gauge_;
     Features features_;
 };
 

@@ -27,7 +27,7 @@ float level_for(double share) {
 
 }  // namespace
 
-void sample_above(const Base& ground, const Gauge& gauge, const VoxelBox& box, double metres,
+void sample_above(const Base& ground, const LevelScale& gauge, const VoxelBox& box, double metres,
                   Grid& out) {
     const VoxelPos up{.y = -floor_to_grid(-metres / gauge.voxel_size)};
     out.reset({box.min + up, box.max + up});
@@ -45,7 +45,7 @@ Ore::Ore(const Vein& vein, const Palette& palette)
     }
 }
 
-void Ore::add(const Base& ground, const Gauge& gauge, const GridView& out) const {
+void Ore::add(const Base& ground, const LevelScale& gauge, const GridView& out) const {
     Grid above;
     const Steps* roof = out.distance;
     if (min_depth_ > 0) {

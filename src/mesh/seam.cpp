@@ -99,7 +99,7 @@ private:
         if (style_.style == Style::smooth) return march_cell(leaves_.around(point));
         const Leaf high = leaves_.at(point);
         for (int axis = 0; axis < 3; ++axis) {
-            const Leaf low = leaves_.at(Way{axis, -1}.from(point));
+            const Leaf low = leaves_.at(AxisStep{axis, -1}.from(point));
             const Leaf& smaller = low.size < high.size ? low : high;
             if (low.is_rock() != high.is_rock() && smaller.has_corner(point)) {
                 add_face(point, axis, smaller.size, low.is_rock() ? low : high, low.is_rock());

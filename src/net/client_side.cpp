@@ -54,7 +54,7 @@ Result<RequestId> ClientSide::use(const ToolRequest& request) {
     if (auto joined = check_joined(); !joined) return joined.error();
     const RequestId id{last_request_.value + 1};
     // As the server will read it, so that both count the same pace.
-    Use use{request, std::round(time() * 1e6) / 1e6, link_.clock.round_trip() / 2};
+    ToolUse use{request, std::round(time() * 1e6) / 1e6, link_.clock.round_trip() / 2};
     if (auto begun = replica_->predictor().begin(id, use, predicts_); !begun) return begun.error();
     ByteWriter out = message(ToServer::use);
     write_use(out.natural(id.value), use);
@@ -115,8 +115,8 @@ void ClientSide::receive(Transport::Event event) {
             leave(handled.error());
         return;
     }
-    link_.inlet.put(event.channel, std::move(event.bytes));
-    while (const std::optional<Bytes> bytes = link_.inlet.take()) {
+    link_.receiver.put(event.channel, std::move(event.bytes));
+    while (const std::optional<Bytes> bytes = link_.receiver.take()) {
         if (auto handled = handle(ByteReader(*bytes)); !handled) return leave(handled.error());
     }
 }

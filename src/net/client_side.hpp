@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "net/inlet.hpp"
+#include "net/message_receiver.hpp"
 #include "net/replica.hpp"
 #include "net/shared_clock.hpp"
 
@@ -51,7 +51,7 @@ private:
         Transport* transport;
         PeerId server;
         std::string identity;
-        Inlet inlet;
+        MessageReceiver receiver;
         SharedClock clock;
         double greeted_at = 0, repaired_at = -1;
         std::map<RequestId, Request> requests;

@@ -8,7 +8,7 @@ namespace {
 
 /// Each is a run of equal voxels that begins at one that differs. What falls leaves a few long
 /// ones.
-Bytes runs_of(const ChunkChange& change) {
+Bytes runs_of(const ChangedChunk& change) {
     const Chunk& before = *change.before;
     const Chunk& after = *change.after;
     const auto voxel = [](const Chunk& chunk, std::size_t i) {
@@ -49,7 +49,7 @@ ChunkRef with_runs(const Chunk& before, ByteReader in, const Palette& palette) {
 
 }  // namespace
 
-void write_delta(ByteWriter& out, const ChunkChange& change, const VolumeState& volume) {
+void write_delta(ByteWriter& out, const ChangedChunk& change, const VolumeState& volume) {
     const auto form = [&](ChunkForm which) -> ByteWriter& {
         return out.natural(static_cast<std::uint64_t>(which));
     };

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/checks.hpp"
-#include "net/referee.hpp"
+#include "net/request_validator.hpp"
 #include "rules/cues.hpp"
 #include "volume/queries.hpp"
 
@@ -19,12 +19,12 @@ Predictor::~Predictor() {
     diggers_.remove(author_);
 }
 
-Result<> Predictor::begin(RequestId id, Use& use, bool predicts) {
+Result<> Predictor::begin(RequestId id, ToolUse& use, bool predicts) {
     const ToolRequest& request = use.request;
     const DiggerDef& def = diggers_.def(author_);
     if (auto due = pace_.check(request.tool, def, use.time); !due) return due;
     if (auto allowed = check_switches(request); !allowed) return allowed;
-    const std::optional<Stance>& stance = diggers_.stance(author_);
+    const std::optional<PlayerPose>& stance = diggers_.stance(author_);
     if (stance && request.tool <= Tool::sculpt) {
         use.eye = stance->eye;
         double pending = 0;
@@ -99,7 +99,8 @@ Result<> Predictor::check_switches(const ToolRequest& request) const {
         .result();
 }
 
-// As the Referee will: it lands where it was first seen to, unless rock has come in the way.
+// As the RequestValidator will: it lands where it was first seen to, unless rock has come in the
+// way.
 Result<Diggers::Allowed> Predictor::rehearse(Guess& guess) {
     const auto cast = [&](const Ray& ray) -> Result<std::optional<Hit>> {
         Result<std::optional<Hit>> hit = cast_world_ray(volumes_, ray);
@@ -110,7 +111,7 @@ Result<Diggers::Allowed> Predictor::rehearse(Guess& guess) {
     return diggers_.rehearse(author_, guess.request, {guess.stance, cast});
 }
 
-void Predictor::show(Guess& guess, const Plan& plan) {
+void Predictor::show(Guess& guess, const PlannedEdit& plan) {
     guess.reads.clear();
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         const auto& [volume, edit] = plan.edits[i];

@@ -23,7 +23,7 @@ public:
 
     /// Fills in what the player sees, and shows the use if it `predicts`. Fails if the server would
     /// refuse it.
-    Result<> begin(RequestId id, Use& use, bool predicts);
+    Result<> begin(RequestId id, ToolUse& use, bool predicts);
 
     /// The server's own result is about to be committed, or there will be none.
     void settle(RequestId id);
@@ -42,7 +42,7 @@ private:
     struct Guess {
         RequestId id;
         ToolRequest request;
-        Stance stance;
+        PlayerPose stance;
         std::optional<Hit> seen;
         double supply_change = 0;
         std::set<ChunkKey> reads;
@@ -50,13 +50,13 @@ private:
 
     Result<> check_switches(const ToolRequest& request) const;
     Result<Diggers::Allowed> rehearse(Guess& guess);
-    void show(Guess& guess, const Plan& plan);
+    void show(Guess& guess, const PlannedEdit& plan);
 
     VolumeSet& volumes_;
     Diggers& diggers_;
     EventQueue& events_;
     AuthorId author_;
-    Pace pace_;
+    ToolCooldown pace_;
     std::vector<Guess> guesses_;
     bool is_shown_ = true;
 };

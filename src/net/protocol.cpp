@@ -31,7 +31,7 @@ double read_time(ByteReader& in) {
     return static_cast<double>(in.natural(1'000'000'000'000'000'000)) / 1e6;
 }
 
-void write_use(ByteWriter& out, const Use& use) {
+void write_use(ByteWriter& out, const ToolUse& use) {
     const ToolRequest& request = use.request;
     out.natural(static_cast<std::uint64_t>(request.tool));
     for (const double part : parts(request.aim)) out.real(part);
@@ -49,8 +49,8 @@ void write_use(ByteWriter& out, const Use& use) {
     if (seen == Seen::rock) out.real(*use.distance);
 }
 
-Use read_use(ByteReader& in) {
-    Use use;
+ToolUse read_use(ByteReader& in) {
+    ToolUse use;
     ToolRequest& request = use.request;
     request.tool = in.choice(Tool::leave);
     request.aim = {in.real(), in.real(), in.real()};
@@ -80,7 +80,7 @@ Amounts read_amounts(ByteReader& in, const VolumeSet& volumes) {
     for (std::size_t left = in.count(); left > 0; --left) {
         // A reply may come after its volume has gone.
         const VolumeState* volume = volumes.find(read_id<VolumeId>(in));
-        Census census{};
+        MaterialCounts census{};
         const std::uint8_t material = in.byte();
         census[material] = static_cast<std::int64_t>(in.natural(INT32_MAX));
         if (volume != nullptr) volume->report(census, amounts);
@@ -113,7 +113,7 @@ Result<EditResult> read_result(ByteReader& in, const VolumeSet& volumes) {
 }
 
 // Both sides have one palette, so this needs none of the work of a hash by names.
-Bytes hash_record(const Record& record) {
+Bytes hash_record(const ChunkChanges& record) {
     std::uint64_t sum = 0;
     const auto add = [&](const auto& values) {
         sum = hash_bytes(std::as_bytes(std::span(values)), sum);

@@ -35,7 +35,7 @@ enum class ToClient : std::uint8_t {
     place,
     heights,
     after,
-    parcel,
+    large_message,
     offer,
     asset,
     delta,
@@ -85,7 +85,7 @@ void write_time(ByteWriter& out, double seconds);
 double read_time(ByteReader& in);
 
 /// A use of a tool, and what the client says that its player saw.
-struct Use {
+struct ToolUse {
     ToolRequest request;
     double time = 0;  ///< When, by the server's clock.
     double lag = 0;   ///< How much older than that the ground was.
@@ -94,8 +94,8 @@ struct Use {
     std::optional<double> distance;  ///< From the eye to the rock, if it is predicted.
 };
 
-void write_use(ByteWriter& out, const Use& use);
-Use read_use(ByteReader& in);
+void write_use(ByteWriter& out, const ToolUse& use);
+ToolUse read_use(ByteReader& in);
 
 void write_amounts(ByteWriter& out, const Amounts& amounts);
 Amounts read_amounts(ByteReader& in, const VolumeSet& volumes);
@@ -104,7 +104,7 @@ void write_result(ByteWriter& out, const Result<EditResult>& result);
 Result<EditResult> read_result(ByteReader& in, const VolumeSet& volumes);
 
 /// Four bytes, of the chunks that an edit changed as they are after it.
-Bytes hash_record(const Record& record);
+Bytes hash_record(const ChunkChanges& record);
 inline constexpr std::size_t record_hash_bytes = 4;
 
 }  // namespace karst::detail

@@ -79,7 +79,7 @@ std::vector<Bytes> Replica::take_repairs() {
 }
 
 Result<> Replica::receive_offer(ByteReader& in) {
-    const Result<std::optional<Need>> need = arrivals_.receive_offer(in);
+    const Result<std::optional<AssetRequest>> need = arrivals_.receive_offer(in);
     if (!need || !*need) return need ? Result<>{} : need.error();
     ByteWriter out = message(ToServer::need);
     write_need(out, **need);
@@ -176,8 +176,8 @@ void Replica::receive_spread(ByteReader& in) {
 void Replica::play(const Cue& cue) {
     parts_.events.gathering().cues.push_back(cue);
     if (cue.kind != Cue::Kind::blast) return;
-    parts_.wreckage.throw_bodies({cue.place},
-                                 [](VolumeId id) { return id >= VolumeSet::first_debris; });
+    parts_.fragments.throw_bodies({cue.place},
+                                  [](VolumeId id) { return id >= VolumeSet::first_debris; });
 }
 
 Result<> Replica::replay_edit(ByteReader& in, const VolumeState& volume) {
@@ -201,7 +201,7 @@ Result<> Replica::replay_edit(ByteReader& in, const VolumeState& volume) {
 Result<> Replica::replay_deltas(ByteReader& in, const VolumeState& volume) {
     const ByteView hash = in.raw(record_hash_bytes);
     predictor_.settle(std::exchange(settling_, {}));
-    Record record;
+    ChunkChanges record;
     std::vector<ChunkPos> reads;
     while (!in.at_end()) {
         const ChunkPos position = read_chunk_position(in, volume.chunks().extent());
@@ -216,11 +216,11 @@ Result<> Replica::replay_deltas(ByteReader& in, const VolumeState& volume) {
     return {};
 }
 
-void Replica::confirm(const VolumeState& volume, const Record& record, ByteView hash,
+void Replica::confirm(const VolumeState& volume, const ChunkChanges& record, ByteView hash,
                       std::span<const ChunkPos> reads) {
     const bool crumbles = std::exchange(crumbles_, false);
     if (std::ranges::equal(hash_record(record), hash)) {
-        if (crumbles) parts_.wreckage.crumble(volume, record, blast_);
+        if (crumbles) parts_.fragments.crumble(volume, record, blast_);
         parts_.volumes.commit(volume.id(), record);
         ++stats_.edits_replayed;
     } else {

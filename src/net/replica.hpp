@@ -5,11 +5,11 @@
 
 #include <karst/client.hpp>
 
-#include "bodies/wreckage.hpp"
-#include "net/arrivals.hpp"
+#include "bodies/fragment_set.hpp"
 #include "net/poses.hpp"
 #include "net/predictor.hpp"
-#include "net/smoke_feed.hpp"
+#include "net/smoke_replicator.hpp"
+#include "net/volume_receiver.hpp"
 
 namespace karst::detail {
 
@@ -19,7 +19,7 @@ struct ReplicaParts {
     VolumeLoader& loader;
     Diggers& diggers;
     EventQueue& events;
-    Wreckage& wreckage;
+    FragmentSet& fragments;
     Clouds& clouds;
 };
 
@@ -33,7 +33,7 @@ public:
     Predictor& predictor() { return predictor_; }
     const Predictor& predictor() const { return predictor_; }
     PoseTracks& tracks() { return tracks_; }
-    const Arrivals& arrivals() const { return arrivals_; }
+    const VolumeReceiver& arrivals() const { return arrivals_; }
 
     /// An error is the reason to leave.
     Result<> handle(ToClient kind, ByteReader& in);
@@ -57,13 +57,13 @@ private:
     Result<> replay_edit(ByteReader& in, const VolumeState& volume);
     Result<> replay_deltas(ByteReader& in, const VolumeState& volume);
     /// Commits the record if it has that hash, and else asks for the chunks that it was made from.
-    void confirm(const VolumeState& volume, const Record& record, ByteView hash,
+    void confirm(const VolumeState& volume, const ChunkChanges& record, ByteView hash,
                  std::span<const ChunkPos> reads);
 
     ReplicaParts parts_;
     ClientStats& stats_;
     Predictor predictor_;
-    Arrivals arrivals_;
+    VolumeReceiver arrivals_;
     PoseTracks tracks_{parts_.volumes};
     SmokeReplica smoke_{parts_.clouds};
     bool crumbles_ = false;  ///< Whether what the next change takes away falls as debris.

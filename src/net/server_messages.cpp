@@ -149,13 +149,14 @@ bool ServerSide::welcome(PeerId id, Peer& peer) {
     ByteWriter out = message(ToClient::welcome);
     write_time(out.natural(peer.player->digger.author().value), time_);
 
-    write_settings(out, store_palette(volumes().commons().palette->materials()));
+    write_settings(out, store_palette(volumes().shared_defs().palette->materials()));
     write_rules(out.real(peer.player->digger.supply()), peer.player->digger.def());
     // A palette may be longer than a message.
-    for (Parcel parcel{std::make_shared<const Bytes>(out.take())}; !parcel.is_sent();)
-        peer.player->outlet.bulk(parcel, ParcelLane::volumes);
+    for (LargeMessage large_message{std::make_shared<const Bytes>(out.take())};
+         !large_message.is_sent();)
+        peer.player->connection.bulk(large_message, LargeMessageSlot::volumes);
     peer.player->rules_sent = rules_message(peer.player->digger);
-    peer.player->outlet.hold_live_until(peer.player->outlet.last_mark());
+    peer.player->connection.hold_live_until(peer.player->connection.last_mark());
     events_.push_back({ServerEvent::Kind::joined, id, {}, *peer.owner});
     return true;
 }
@@ -166,7 +167,7 @@ Result<> ServerSide::handle(PeerId id, Player& player, ByteReader in) {
         case ToServer::catch_up: return handle_request(id, player, kind, in);
         case ToServer::repair: return handle_repair(player, in);
         case ToServer::need: {
-            Need need = read_need(in);
+            AssetRequest need = read_need(in);
             return in.done() && player.feed.answer(std::move(need)) ? Result<>{} : malformed();
         }
         case ToServer::game: {
@@ -198,7 +199,7 @@ Result<> ServerSide::handle_unreliable(PeerId id, Player& player, ByteReader in)
     write_time(out, read_time(in));
     write_time(out, time_);
     if (kind != ToServer::ping || !in.done()) return malformed();
-    player.outlet.unreliable(out.bytes());
+    player.connection.unreliable(out.bytes());
     return {};
 }
 
@@ -217,12 +218,12 @@ Result<> ServerSide::handle_request(PeerId id, Player& player, ToServer kind, By
         player.feed.reply(EditResult{}, distance);
         return {};
     }
-    const Use use = read_use(in);
+    const ToolUse use = read_use(in);
     if (!in.done()) return malformed();
     player.feed.begin_request(request, use.is_predicted);
     volumes().pager().begin_attempt();
     const std::optional<Error> refusal = std::exchange(player.refusal, std::nullopt);
-    Result<EditResult> outcome = refusal ? *refusal : player.referee.run(use, time_);
+    Result<EditResult> outcome = refusal ? *refusal : player.validator.run(use, time_);
     // The cause may name the database, which is not for a player to see.
     const bool is_away =
         !outcome && (outcome.error().code == ErrorCode::io || !volumes().pager().status());
@@ -244,12 +245,12 @@ Result<> ServerSide::handle_request(PeerId id, Player& player, ToServer kind, By
 
 Result<> ServerSide::handle_repair(Player& player, ByteReader& in) {
     ++stats_.repairs;
-    VolumeFeed* feed = player.feed.find(read_id<VolumeId>(in));
+    VolumeReplicator* feed = player.feed.find(read_id<VolumeId>(in));
     if (feed == nullptr) return {};  // It has been withdrawn since.
     for (std::size_t count = 0; !in.at_end(); ++count) {
         const ChunkPos position = read_chunk_position(in, feed->volume().chunks().extent());
         if (in.failed() || count == max_chunks_in_repair) return malformed();
-        if (!feed->holdings().mark_for_repair(position))
+        if (!feed->client_chunks().mark_for_repair(position))
             return fault("the client asks to have over 131,072 chunks repaired");
     }
     return {};
@@ -258,7 +259,7 @@ Result<> ServerSide::handle_repair(Player& player, ByteReader& in) {
 void ServerSide::send_rules(Player& player) {
     Bytes rules = rules_message(player.digger);
     if (rules == player.rules_sent) return;
-    player.outlet.live(rules);
+    player.connection.live(rules);
     player.rules_sent = std::move(rules);
 }
 

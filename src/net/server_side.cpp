@@ -31,14 +31,14 @@ Result<> check(const ServerDef& def) {
 
 ServerSide::Player::Player(ServerSide& server, PeerId id, const std::string& owner)
     : digger(server.rules_.make_digger(owner)),
-      outlet(server.transport_, id, server.def_.bytes_per_second, server.stats_),
-      feed(server.volumes(), outlet, server.stock_, server.def_,
+      connection(server.transport_, id, server.def_.bytes_per_second, server.stats_),
+      feed(server.volumes(), connection, server.chunk_cache_, server.def_,
            [&interiors = server.rules_.interiors, owner](VolumeId volume) {
                const Interiors::Home* home = interiors.find(volume);
                return home != nullptr ? std::optional(home->owner == owner) : std::nullopt;
            }),
-      smoke(server.clouds_, outlet, server.def_.volume_distance),
-      referee(digger.author(), server.rules_.diggers, server.past_, server.def_) {}
+      smoke(server.clouds_, connection, server.def_.volume_distance),
+      validator(digger.author(), server.rules_.diggers, server.past_, server.def_) {}
 
 ServerSide::ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Transport& transport,
                        ServerDef def)
@@ -62,7 +62,7 @@ void ServerSide::update(double seconds) {
     clouds_.set_time(time_, Clouds::Clock::network);
     for (auto& [id, peer] : peers_) {
         peer.messages_owed = std::max(0.0, peer.messages_owed - seconds * def_.messages_per_second);
-        if (peer.player) peer.player->outlet.pass(seconds);
+        if (peer.player) peer.player->connection.pass(seconds);
         if (!peer.player && time_ - peer.since > hello_seconds)
             drop(id, peer, {ErrorCode::io, "the client did not say hello"});
     }
@@ -82,8 +82,8 @@ Result<> ServerSide::send(PeerId id, ByteView bytes, Delivery delivery) {
     const Result<Bytes> packed = game_message<ToClient>(bytes, delivery, transport_);
     const Result<Peer*> peer = packed ? find_player(id) : packed.error();
     if (!peer) return peer.error();
-    Outlet& outlet = (*peer)->player->outlet;
-    delivery == Delivery::reliable ? outlet.live(*packed) : outlet.unreliable(*packed);
+    MessageSender& connection = (*peer)->player->connection;
+    delivery == Delivery::reliable ? connection.live(*packed) : connection.unreliable(*packed);
     return {};
 }
 
@@ -101,37 +101,39 @@ ServerStats ServerSide::stats() const {
     return stats;
 }
 
-void ServerSide::changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) {
+void ServerSide::changed(const VolumeState& volume, const ChunkChanges& record,
+                         const VoxelEdit* edit) {
     Bytes preface = std::exchange(crumbling_, {});
-    if (peers_.empty()) return stock_.forget_chunks();
-    for (const ChunkChange& change : record) stock_.forget(volume.id(), {0, change.position});
+    if (peers_.empty()) return chunk_cache_.forget_chunks();
+    for (const ChangedChunk& change : record)
+        chunk_cache_.forget(volume.id(), {0, change.position});
     std::optional<Cue> cue;
     if (!cues_.empty() && edit != nullptr && goes_with(cues_.back(), *edit, volume)) {
         cue = cues_.back();
         cues_.pop_back();
     }
     far_changes_.add(volume, record);
-    const News news(volume, record, edit, cue, std::move(preface));
-    for_each_player([&](Player& player) { player.feed.tell(news); });
+    const EditBroadcast broadcast(volume, record, edit, cue, std::move(preface));
+    for_each_player([&](Player& player) { player.feed.tell(broadcast); });
 }
 
 void ServerSide::rebased(const VolumeState& volume, const VoxelBox& /*box*/) {
-    stock_.forget_chunks();
+    chunk_cache_.forget_chunks();
     for_each_player([&](Player& player) {
         player.feed.placed(volume, VolumeEvent::Kind::moved);
-        if (VolumeFeed* feed = player.feed.find(volume.id())) feed->mark_retiled();
+        if (VolumeReplicator* feed = player.feed.find(volume.id())) feed->mark_retiled();
     });
 }
 
 void ServerSide::retooled(const VolumeState& volume) {
     for_each_player([&](Player& player) {
-        if (VolumeFeed* feed = player.feed.find(volume.id())) feed->mark_misplaced();
+        if (VolumeReplicator* feed = player.feed.find(volume.id())) feed->mark_misplaced();
     });
 }
 
 void ServerSide::listed(const PlantId& plant) {
     for_each_player([&](Player& player) {
-        if (VolumeFeed* feed = player.feed.find(plant.volume)) feed->mark_stale(plant);
+        if (VolumeReplicator* feed = player.feed.find(plant.volume)) feed->mark_stale(plant);
     });
 }
 
@@ -154,7 +156,7 @@ void ServerSide::reported(const Edited& edited) {
 
 void ServerSide::placed(const VolumeState& volume, VolumeEvent::Kind how) {
     for_each_player([&](Player& player) { player.feed.placed(volume, how); });
-    if (how == VolumeEvent::Kind::removed) stock_.forget(volume.id());
+    if (how == VolumeEvent::Kind::removed) chunk_cache_.forget(volume.id());
 }
 
 void ServerSide::for_each_player(const std::function<void(Player&)>& visit) {
@@ -168,16 +170,16 @@ void ServerSide::send_cues() {
         for_each_player([&](Player& player) { player.feed.tell(cue); });
 }
 
-void ServerSide::mark_stale(const FarChanges::Chunks& changed) {
+void ServerSide::mark_stale(const CoarseChanges::Chunks& changed) {
     for (const auto& [volume, chunks] : changed) {
-        for (const LevelPos chunk : chunks) stock_.forget(volume, chunk);
+        for (const LevelPos chunk : chunks) chunk_cache_.forget(volume, chunk);
     }
     if (changed.empty()) return;
     for_each_player([&](Player& player) {
         for (const auto& [volume, chunks] : changed) {
-            VolumeFeed* feed = player.feed.find(volume);
+            VolumeReplicator* feed = player.feed.find(volume);
             for (std::size_t i = 0; feed != nullptr && i < chunks.size(); ++i)
-                feed->holdings().mark_stale(chunks[i]);
+                feed->client_chunks().mark_stale(chunks[i]);
         }
     });
 }

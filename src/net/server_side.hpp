@@ -4,10 +4,10 @@
 #include <map>
 #include <memory>
 
-#include "net/far_changes.hpp"
-#include "net/feed.hpp"
-#include "net/referee.hpp"
-#include "net/smoke_feed.hpp"
+#include "net/client_replicator.hpp"
+#include "net/coarse_changes.hpp"
+#include "net/request_validator.hpp"
+#include "net/smoke_replicator.hpp"
 
 namespace karst::detail {
 
@@ -33,7 +33,7 @@ public:
     Result<> send(PeerId id, ByteView bytes, Delivery delivery);
     Result<> kick(PeerId id, std::string_view reason);
     double time() const { return time_; }
-    const PastGround& past() const { return past_; }
+    const VoxelHistory& past() const { return past_; }
     ServerStats stats() const;
 
 private:
@@ -42,10 +42,10 @@ private:
         Player(ServerSide& server, PeerId id, const std::string& owner);
 
         Digger digger;
-        Outlet outlet;
-        Feed feed;
-        SmokeFeed smoke;
-        Referee referee;
+        MessageSender connection;
+        ClientReplicator feed;
+        SmokeReplicator smoke;
+        RequestValidator validator;
         Bytes rules_sent;
         std::optional<double> waiting_since;  ///< For an interior to be read.
         std::optional<Error> refusal;         ///< Of the request that has waited.
@@ -62,7 +62,8 @@ private:
         std::unique_ptr<Player> player;  ///< It outlasts a drop, until the transport confirms that.
     };
 
-    void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
+    void changed(const VolumeState& volume, const ChunkChanges& record,
+                 const VoxelEdit* edit) override;
     void rebased(const VolumeState& volume, const VoxelBox& box) override;
     void retooled(const VolumeState& volume) override;
     void listed(const PlantId& plant) override;
@@ -73,7 +74,7 @@ private:
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
     void for_each_player(const std::function<void(Player&)>& visit);
     void send_cues();
-    void mark_stale(const FarChanges::Chunks& changed);
+    void mark_stale(const CoarseChanges::Chunks& changed);
 
     void receive(Transport::Event event);
     void read_inbox(PeerId id, Peer& peer);
@@ -99,13 +100,13 @@ private:
     ServerDef def_;
     double time_ = 0, posed_at_ = 0;
     Bytes crumbling_;  ///< The message that goes before the next change.
-    PastGround past_;
-    Stock stock_;
+    VoxelHistory past_;
+    EncodedChunkCache chunk_cache_;
     ServerStats stats_;
     std::map<PeerId, Peer> peers_;
     PeerId first_served_;
     std::vector<Cue> cues_;  ///< They wait for the edit that they may go along with.
-    FarChanges far_changes_;
+    CoarseChanges far_changes_;
     std::vector<ServerEvent> events_;
 };
 

@@ -23,7 +23,7 @@ VoxelBox read_voxel_box(ByteReader& in) {
     return {{next(), next(), next()}, {next(), next(), next()}};
 }
 
-Bytes encode_volume(const Batch::Volume& volume) {
+Bytes encode_volume(const SaveBatch::Volume& volume) {
     ByteWriter out;
     out.text(volume.name()).natural(volume.is_new ? 1 : 0).block(encode(volume.standing));
     out.block(volume.found ? encode(*volume.found) : Bytes{});
@@ -32,7 +32,7 @@ Bytes encode_volume(const Batch::Volume& volume) {
     return out.natural(volume.plant_count).natural(volume.plant_revision).take();
 }
 
-void add_volume_blobs(const Batch::Volume& volume, std::map<std::string, BatchBlob>& blobs) {
+void add_volume_blobs(const SaveBatch::Volume& volume, std::map<std::string, BatchBlob>& blobs) {
     for (const auto& [hash, asset] : volume.assets)
         blobs[asset_tag + hash] = {
             .write_rest = [&it = asset](auto& out) { write_asset(out, it); }};
@@ -63,7 +63,7 @@ BatchBlob value_blob(const SharedBytes& value, ByteView seen) {
             }};
 }
 
-Batch::Value read_value(ByteReader& in) {
+SaveBatch::Value read_value(ByteReader& in) {
     const ByteView seen = in.block();
     const bool is_set = in.natural(1) == 1;
     const ByteView bytes = in.rest();
@@ -72,10 +72,10 @@ Batch::Value read_value(ByteReader& in) {
 }
 
 Result<> read_volume_blob(ByteReader& in, Pager& pager, const Generators& generators,
-                          const Assets& assets, Batch::Volume& volume) {
+                          const Assets& assets, SaveBatch::Volume& volume) {
     const std::string name = in.text();
     volume.is_new = in.natural(1) == 1;
-    const std::optional<Standing> standing = decode_standing(in.block());
+    const std::optional<SavedVolumeState> standing = decode_standing(in.block());
     volume.found = decode_standing(in.block());
     for (std::size_t left = in.count(); left > 0; --left)
         volume.chunks.rebased.push_back(read_voxel_box(in));
@@ -92,13 +92,14 @@ Result<> read_volume_blob(ByteReader& in, Pager& pager, const Generators& genera
     }
 
     // Erasing a volume takes only its keys, and its assets may never have been stored.
-    Result<Blueprint> blueprint =
+    Result<CheckedVolumeDef> checked_def =
         standing->is_removed()
-            ? Blueprint::of({.name = name}, {*make_palette({})})
+            ? CheckedVolumeDef::of({.name = name}, {*make_palette({})})
             : read_blueprint(pager.storage(), *volume.definition, &generators, assets);
-    if (!blueprint) return blueprint.error();
-    const auto state = std::make_shared<VolumeState>(VolumeId{1}, *std::move(blueprint), pager,
-                                                     Shelf(name, standing->slot), Tally{});
+    if (!checked_def) return checked_def.error();
+    const auto state =
+        std::make_shared<VolumeState>(VolumeId{1}, *std::move(checked_def), pager,
+                                      VolumeKeys(name, standing->slot), EditTotals{});
     if (auto taken = take_standing(*state, *standing); !taken) return taken;
     volume.state = state;
     volume.base = state->shared_base();
@@ -110,10 +111,10 @@ Result<> read_volume_blob(ByteReader& in, Pager& pager, const Generators& genera
     return {};
 }
 
-Result<> read_chunk_blob(std::string_view key, ByteReader& in, Batch& batch) {
+Result<> read_chunk_blob(std::string_view key, ByteReader& in, SaveBatch& batch) {
     if (batch.volumes.empty() || batch.volumes.back().serial != sortable_number(key.substr(1)))
         return unreadable_changes();
-    Batch::Volume& volume = batch.volumes.back();
+    SaveBatch::Volume& volume = batch.volumes.back();
     ByteReader place(bytes_of(key.substr(volume_key_bytes)));
     const ChunkPos position = read_chunk_position(place, volume.state->chunks().extent());
     const VoxelBox changed = read_voxel_box(in);
@@ -132,13 +133,13 @@ Storage::Write BatchBlob::write(std::string key) const {
     return sealed(std::move(key), out.take());
 }
 
-std::map<std::string, BatchBlob> blobs_of(const Batch& batch, const std::string& reason) {
+std::map<std::string, BatchBlob> blobs_of(const SaveBatch& batch, const std::string& reason) {
     std::map<std::string, BatchBlob> blobs;
     ByteWriter note;
     note.natural(save_version).text(batch.mark.shard).fixed(batch.mark.run);
     note.natural(batch.mark.save).fixed(batch.stored_run).text(reason);
     blobs[{note_tag}] = {.start = note.take()};
-    for (const Batch::Volume& volume : batch.volumes) add_volume_blobs(volume, blobs);
+    for (const SaveBatch::Volume& volume : batch.volumes) add_volume_blobs(volume, blobs);
     for (const auto& [key, value] : batch.data)
         blobs[data_tag + key] = value_blob(value.bytes, value.seen);
     for (const auto& [key, value] : batch.records) blobs[record_tag + key] = value_blob(value, {});
@@ -183,8 +184,8 @@ std::uint64_t StoredBatch::hash() const {
     return hash;
 }
 
-Result<Batch> StoredBatch::decode(Pager& pager, const Generators& generators) const {
-    Batch batch = blank_;
+Result<SaveBatch> StoredBatch::decode(Pager& pager, const Generators& generators) const {
+    SaveBatch batch = blank_;
     Assets assets;
     for (const auto& [key, content] : blobs_) {
         ByteReader in(content);

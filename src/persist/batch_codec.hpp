@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "persist/batch.hpp"
+#include "persist/save_batch.hpp"
 
 // A batch as blobs under a prefix, for a journal and for kept changes. Making them reads nothing
 // from the storage, which may be away. docs/save-format.md gives the bytes.
@@ -19,7 +19,7 @@ struct BatchBlob {
 };
 
 /// By the part of each key that follows the prefix.
-std::map<std::string, BatchBlob> blobs_of(const Batch& batch, const std::string& reason);
+std::map<std::string, BatchBlob> blobs_of(const SaveBatch& batch, const std::string& reason);
 
 /// The contents of a group of those, with their checksums found right.
 class StoredBatch {
@@ -27,16 +27,16 @@ public:
     /// None if there is nothing under the prefix.
     static Result<std::optional<StoredBatch>> read(Storage& storage, const std::string& prefix);
 
-    const RunMark& mark() const { return blank_.mark; }
+    const SaveStamp& mark() const { return blank_.mark; }
     KeptChanges describe() const;
     /// Of all that it holds.
     std::uint64_t hash() const;
     /// Its volumes read from the pager's storage: the save, which has the assets that this lacks.
-    Result<Batch> decode(Pager& pager, const Generators& generators) const;
+    Result<SaveBatch> decode(Pager& pager, const Generators& generators) const;
 
 private:
     std::map<std::string, Bytes> blobs_;
-    Batch blank_;
+    SaveBatch blank_;
     std::string reason_;
 };
 

@@ -13,10 +13,10 @@ using Writes = std::vector<Storage::Write>;
 /// Each further one needs another shard to write one of the same keys within a round trip.
 constexpr int tries_of_data = 8;
 
-void add_chunks(Pager& pager, const Batch::Volume& volume, Tally& tally, Writes& writes,
+void add_chunks(Pager& pager, const SaveBatch::Volume& volume, EditTotals& tally, Writes& writes,
                 std::vector<IndexNote>& notes) {
     const ChunkStore& live = volume.state->chunks();
-    ChunkStore chunks(pager, live.shelf(), live.palette(), live.extent(), tally);
+    ChunkStore chunks(pager, live.volume_keys(), live.palette(), live.extent(), tally);
     for (const auto& [position, chunk, changed] : volume.chunks.items) {
         // If the one before is damaged, this finds that out and keeps its bytes.
         chunks.peek(position);
@@ -36,34 +36,34 @@ void add_chunks(Pager& pager, const Batch::Volume& volume, Tally& tally, Writes&
 Storage::Write plant_write(const PlantId& id, const Listing& listing, const VolumeState& volume) {
     ByteWriter name;
     write_plant_id(name, id, volume);
-    std::string key = volume.chunks().shelf().plant_prefix() + text_in(name.bytes());
+    std::string key = volume.chunks().volume_keys().plant_prefix() + text_in(name.bytes());
     if (std::holds_alternative<Unlisted>(listing)) return {std::move(key), std::nullopt};
     ByteWriter out;
     write_listing(out, listing);
     return sealed(std::move(key), out.take());
 }
 
-Result<> add_edits(Pager& pager, const Batch::Volume& volume, Writes& writes,
+Result<> add_edits(Pager& pager, const SaveBatch::Volume& volume, Writes& writes,
                    std::vector<IndexNote>& notes) {
     if (!volume.is_new && !volume.has_voxels() && volume.plants.empty()) return {};
-    const Shelf& shelf = volume.state->chunks().shelf();
-    const std::optional<Blob> blob = pager.read(shelf.tally_key());
+    const VolumeKeys& volume_keys = volume.state->chunks().volume_keys();
+    const std::optional<Blob> blob = pager.read(volume_keys.tally_key());
     if (!blob) return pager.status();
     // A first save that seemed to fail may have landed.
-    Result<Tally> tally = volume.is_new && blob->state == Blob::State::missing
-                              ? Tally{}
-                              : tally_in(*blob, pager, shelf, volume.state->palette());
+    Result<EditTotals> tally = volume.is_new && blob->state == Blob::State::missing
+                                   ? EditTotals{}
+                                   : tally_in(*blob, pager, volume_keys, volume.state->palette());
     if (!tally) return tally.error();
     if (volume.has_voxels()) add_chunks(pager, volume, *tally, writes, notes);
     for (const auto& [id, listing] : volume.plants) {
         writes.push_back(plant_write(id, listing, *volume.state));
     }
     tally->plants = volume.plant_count;
-    writes.push_back(tally_write(shelf, *tally));
+    writes.push_back(tally_write(volume_keys, *tally));
     return pager.status();
 }
 
-Result<> add_volume(Pager& pager, const Batch::Volume& volume, Writes& writes,
+Result<> add_volume(Pager& pager, const SaveBatch::Volume& volume, Writes& writes,
                     std::vector<IndexNote>& notes) {
     add_asset_writes(volume.assets, writes);
     if (volume.lacks_definition)
@@ -71,21 +71,21 @@ Result<> add_volume(Pager& pager, const Batch::Volume& volume, Writes& writes,
     if (volume.lacks_standing) writes.push_back(standing_write(volume.name(), volume.standing));
     if (!volume.standing.is_removed()) return add_edits(pager, volume, writes, notes);
     // One that any layout has keeps its head, or it would be back at the next start.
-    if (const auto origin = volume.standing.origin;
-        origin == Standing::Origin::added || origin == Standing::Origin::on_demand) {
+    if (const auto origin = volume.standing.origin; origin == SavedVolumeState::Origin::added ||
+                                                    origin == SavedVolumeState::Origin::on_demand) {
         writes.push_back({definition_prefix + volume.name(), std::nullopt});
         writes.push_back({standing_prefix + volume.name(), std::nullopt});
     }
-    return add_erasures(pager.storage(), volume.state->chunks().shelf().prefix(), writes);
+    return add_erasures(pager.storage(), volume.state->chunks().volume_keys().prefix(), writes);
 }
 
-Error taken(const std::string& name, Receipt& receipt) {
+Error taken(const std::string& name, SaveOutcome& receipt) {
     receipt.lost.push_back(name);
     return {ErrorCode::lease_lost, "another world has taken volume " + in_quotes(name)};
 }
 
-Result<> acquire_all(Leases& leases, const Batch& batch, std::vector<Storage::Lease>& held,
-                     Receipt& receipt) {
+Result<> acquire_all(Leases& leases, const SaveBatch& batch, std::vector<Storage::Lease>& held,
+                     SaveOutcome& receipt) {
     for (const std::string& name : batch.leases) {
         Result<Storage::Lease> lease = leases.acquire(name);
         if (!lease)
@@ -95,8 +95,8 @@ Result<> acquire_all(Leases& leases, const Batch& batch, std::vector<Storage::Le
     return {};
 }
 
-Result<> check_names(Storage& storage, const Batch& batch, Receipt& receipt) {
-    for (const Batch::Volume& volume : batch.volumes) {
+Result<> check_names(Storage& storage, const SaveBatch& batch, SaveOutcome& receipt) {
+    for (const SaveBatch::Volume& volume : batch.volumes) {
         if (!volume.is_unchecked) continue;
         const auto stored = read_head(storage, volume.name());
         if (!stored) return stored.error();
@@ -107,14 +107,14 @@ Result<> check_names(Storage& storage, const Batch& batch, Receipt& receipt) {
 
 /// Commits the writes with those of the game's values that overwrite nothing unseen. The others
 /// are kept first, so that no crash leaves the ground saved and its data nowhere.
-Result<> commit_with_data(const Destination& to, const Batch& batch, Writes& writes,
-                          std::span<const Storage::Lease> leases, Receipt& receipt) {
-    Batch::Data data = batch.data;
+Result<> commit_with_data(const SaveTarget& to, const SaveBatch& batch, Writes& writes,
+                          std::span<const Storage::Lease> leases, SaveOutcome& receipt) {
+    SaveBatch::Data data = batch.data;
     const std::size_t others = writes.size();
     for (int tries = 1;; ++tries) {
         Result<DataCommit> plan = plan_data(to.storage(), batch.mark, data);
         if (!plan) return plan.error();
-        Batch refused = batch.blank();
+        SaveBatch refused = batch.blank();
         for (const std::string& key : plan->conflicts) refused.data.insert(data.extract(key));
         if (!refused.empty()) {
             const auto place = keep(to, refused, "another shard had written the same keys");
@@ -131,8 +131,8 @@ Result<> commit_with_data(const Destination& to, const Batch& batch, Writes& wri
     }
 }
 
-Result<> commit(const Destination& to, const Batch& batch, std::span<const Storage::Lease> leases,
-                Receipt& receipt) {
+Result<> commit(const SaveTarget& to, const SaveBatch& batch,
+                std::span<const Storage::Lease> leases, SaveOutcome& receipt) {
     Storage& storage = to.storage();
     // The one that failed may still be on its way, and must not land between the reads and the
     // writes.
@@ -145,7 +145,7 @@ Result<> commit(const Destination& to, const Batch& batch, std::span<const Stora
     const auto& [shard, run, save] = batch.mark;
     if (run != 0 && !batch.empty())
         writes.push_back(mark_write({shard, run, to.journal != nullptr ? save : 0}));
-    for (const Batch::Volume& volume : batch.volumes) {
+    for (const SaveBatch::Volume& volume : batch.volumes) {
         auto added = add_volume(pager, volume, writes, receipt.notes.emplace_back());
         if (!added) return added;
     }
@@ -160,8 +160,8 @@ Result<> commit(const Destination& to, const Batch& batch, std::span<const Stora
 
 }  // namespace
 
-Receipt write_batch(const Destination& to, const Batch& batch) {
-    Receipt receipt;
+SaveOutcome write_batch(const SaveTarget& to, const SaveBatch& batch) {
+    SaveOutcome receipt;
     std::vector<Storage::Lease> leases;
     receipt.outcome = acquire_all(to.leases, batch, leases, receipt);
     if (receipt.outcome) receipt.outcome = commit(to, batch, leases, receipt);

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "persist/batch.hpp"
+#include "persist/save_batch.hpp"
 #include "save/leases.hpp"
 
 // One save, as a worker does it.
 namespace karst::detail {
 
 /// Where a world's changes go.
-struct Destination {
+struct SaveTarget {
     Leases& leases;
     Storage* journal = nullptr;
     std::string journal_name;
@@ -15,7 +15,7 @@ struct Destination {
     Storage& storage() const { return leases.storage(); }
 };
 
-struct Receipt {
+struct SaveOutcome {
     Result<> outcome;
     std::vector<std::vector<IndexNote>> notes;  ///< For each of the batch's volumes.
     std::vector<std::string> keys;              ///< That it wrote.
@@ -29,6 +29,6 @@ struct Receipt {
 /// Takes the leases that it lacks, encodes the batch, brings the indexes and the coarse levels up
 /// to it, and commits it all. It starts from what the storage holds, so it is safe to repeat after
 /// any failure.
-Receipt write_batch(const Destination& to, const Batch& batch);
+SaveOutcome write_batch(const SaveTarget& to, const SaveBatch& batch);
 
 }  // namespace karst::detail

@@ -2,7 +2,7 @@
 
 namespace karst::detail {
 
-void ChangeTracker::admit(std::shared_ptr<VolumeState> volume, Head head,
+void ChangeTracker::admit(std::shared_ptr<VolumeState> volume, VolumeHeader head,
                           const UnsavedChanges::Start& start) {
     UnsavedChanges changes(volume, std::move(head), start, is_durable_);
     if (const UnsavedChanges* before = find(volume->def().name)) changes.succeed(*before);
@@ -32,7 +32,7 @@ VolumeId ChangeTracker::bring_back(const std::string& name, VolumeId first) {
     VolumeId id = first;
     volumes().add(entries_.at(latest_.at(name)).changes.bring_back(id));
     for (auto& [serial, entry] : entries_) {
-        const Standing& standing = entry.changes.standing();
+        const SavedVolumeState& standing = entry.changes.standing();
         if (standing.parent == name && standing.state == SavedVolume::State::unloaded)
             volumes().add(entry.changes.bring_back({++id.value}));
     }
@@ -65,7 +65,7 @@ bool ChangeTracker::any_leaving() const {
                                [](const auto& it) { return it.second.changes.is_leaving(); });
 }
 
-void ChangeTracker::snapshot(Batch& batch, std::size_t most_chunks) const {
+void ChangeTracker::snapshot(SaveBatch& batch, std::size_t most_chunks) const {
     for (const auto& [serial, entry] : entries_) {
         if (entry.changes.is_untouched()) continue;
         batch.leases.insert(entry.lease.name());
@@ -75,9 +75,9 @@ void ChangeTracker::snapshot(Batch& batch, std::size_t most_chunks) const {
     }
 }
 
-void ChangeTracker::settle(const Batch& batch, const Receipt& receipt) {
+void ChangeTracker::settle(const SaveBatch& batch, const SaveOutcome& receipt) {
     for (std::size_t i = 0; i < batch.volumes.size(); ++i) {
-        const Batch::Volume& part = batch.volumes[i];
+        const SaveBatch::Volume& part = batch.volumes[i];
         UnsavedChanges& changes = entries_.at(part.serial).changes;
         if (!receipt.outcome) {
             changes.failed(part);
@@ -87,7 +87,7 @@ void ChangeTracker::settle(const Batch& batch, const Receipt& receipt) {
     }
 }
 
-void ChangeTracker::give_up(const std::string& lease, Batch& lost) {
+void ChangeTracker::give_up(const std::string& lease, SaveBatch& lost) {
     std::vector<std::uint32_t> serials;
     for (const auto& [serial, entry] : entries_) {
         if (entry.lease.name() == lease) serials.push_back(serial);
@@ -103,7 +103,7 @@ void ChangeTracker::give_up(const std::string& lease, Batch& lost) {
     }
 }
 
-void ChangeTracker::changed(const VolumeState& volume, const Record& /*record*/,
+void ChangeTracker::changed(const VolumeState& volume, const ChunkChanges& /*record*/,
                             const VoxelEdit* /*edit*/) {
     if (UnsavedChanges* changes = changes_of(volume)) changes->note_edit();
     on_change_(Change::edit);
@@ -111,7 +111,7 @@ void ChangeTracker::changed(const VolumeState& volume, const Record& /*record*/,
 
 void ChangeTracker::rebased(const VolumeState& volume, const VoxelBox& /*box*/) {
     if (!volume.first_tiles()) return;
-    Standing& standing = changes_of(volume)->change_standing();
+    SavedVolumeState& standing = changes_of(volume)->change_standing();
     standing.tiles = volume.tiled()->tiles();
     standing.last_tile = volume.last_tile();
     on_change_(Change::edit);
@@ -125,7 +125,7 @@ void ChangeTracker::listed(const PlantId& id) {
 void ChangeTracker::posed(const VolumeState& volume) {
     UnsavedChanges* changes = changes_of(volume);
     if (changes == nullptr) return;
-    Standing& standing = changes->change_standing();
+    SavedVolumeState& standing = changes->change_standing();
     const std::optional<Motion>& motion = volume.motion();
     standing.pose = motion ? std::optional(volume.frame().transform()) : std::nullopt;
     standing.flight.reset();
@@ -137,7 +137,7 @@ void ChangeTracker::posed(const VolumeState& volume) {
 void ChangeTracker::placed(const VolumeState& volume, VolumeEvent::Kind how) {
     // By the time that it is back, another world may have changed it.
     if (how == VolumeEvent::Kind::removed)
-        volumes().pager().forget_under(volume.chunks().shelf().prefix());
+        volumes().pager().forget_under(volume.chunks().volume_keys().prefix());
     if (how != VolumeEvent::Kind::moved) return;
     changes_of(volume)->change_standing().moved_to =
         Transform{volume.def().position, volume.def().rotation};

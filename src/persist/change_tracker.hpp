@@ -24,7 +24,8 @@ public:
           on_change_(std::move(on_change)) {}
 
     /// Adds a volume to the world. Any other of its name has been removed.
-    void admit(std::shared_ptr<VolumeState> volume, Head head, const UnsavedChanges::Start& start);
+    void admit(std::shared_ptr<VolumeState> volume, VolumeHeader head,
+               const UnsavedChanges::Start& start);
     /// Takes any volume out of the world. One that is unloaded takes its fragments along.
     void dismiss(VolumeId volume, SavedVolume::State state);
     /// Adds one that is still unloading, and its fragments, under the ids from `first` on. Gives
@@ -41,10 +42,10 @@ public:
     bool any_leaving() const;
 
     /// Adds the volumes that have changed, and the leases of all.
-    void snapshot(Batch& batch, std::size_t most_chunks) const;
-    void settle(const Batch& batch, const Receipt& receipt);
+    void snapshot(SaveBatch& batch, std::size_t most_chunks) const;
+    void settle(const SaveBatch& batch, const SaveOutcome& receipt);
     /// Takes all that a lost lease covers out of the world, and adds what was unsaved to `lost`.
-    void give_up(const std::string& lease, Batch& lost);
+    void give_up(const std::string& lease, SaveBatch& lost);
 
 private:
     struct Entry {
@@ -56,7 +57,8 @@ private:
         Leases::Want lease;
     };
 
-    void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
+    void changed(const VolumeState& volume, const ChunkChanges& record,
+                 const VoxelEdit* edit) override;
     void rebased(const VolumeState& volume, const VoxelBox& box) override;
     void listed(const PlantId& id) override;
     void posed(const VolumeState& volume) override;

@@ -77,7 +77,7 @@ Result<> adapt(VolumeEdits& edits, const Settings& ground, const TiledBase& now)
         const ChunkBits kept =
             ChunkBits::of_signs(room_in(now, at)) & ChunkBits::of_signs(room_in(**then, at));
         const Chunk& edited = *chunk;
-        (ChunkChange{at, before, chunk}.differences() & kept).for_each([&](std::size_t i) {
+        (ChangedChunk{at, before, chunk}.differences() & kept).for_each([&](std::size_t i) {
             copy_voxel(edited, i, *laid);
         });
         drop_unused_channels(*laid);
@@ -105,7 +105,7 @@ Result<VolumeEdits> decode(ByteView bytes, const VolumeState& volume, const Shar
     VolumeEdits all;
     const Result<> decoded =
         for_each_part(bytes, [&](const Settings& ground, ByteReader& in) -> Result<> {
-            if (auto same = check_ground(ground, volume.blueprint().stored.ground); !same)
+            if (auto same = check_ground(ground, volume.checked_def().stored.ground); !same)
                 return same;
             VolumeEdits edits;
             if (auto read = read_chunks(in, volume, edits); !read) return read;
@@ -150,7 +150,7 @@ std::vector<Tile> tiles_around(TileId id, const TiledBase& tiles) {
 }  // namespace
 
 Result<Bytes> write_edits(const VolumeState& volume, TileId tile) {
-    StoredLayout::Volume stored = volume.blueprint().stored;
+    StoredLayout::Volume stored = volume.checked_def().stored;
     const SharedTiles tiles = volume.tiled();
     const std::vector<Tile> near = tile && tiles ? tiles_around(tile, *tiles) : std::vector<Tile>();
     if (tile && near.empty())

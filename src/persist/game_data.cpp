@@ -43,7 +43,7 @@ Result<std::optional<Bytes>> GameData::get(std::string_view key) const {
     return value;
 }
 
-void GameData::saved(const Batch::Data& data) {
+void GameData::saved(const SaveBatch::Data& data) {
     for (const auto& [key, value] : data) {
         const auto found = unsaved_.find(key);
         if (found == unsaved_.end() || found->second.bytes != value.bytes) continue;
@@ -52,13 +52,13 @@ void GameData::saved(const Batch::Data& data) {
     }
 }
 
-Batch::Value GameData::take(const std::string& key) {
+SaveBatch::Value GameData::take(const std::string& key) {
     seen_.erase(key);
     auto node = unsaved_.extract(key);
-    return node ? std::move(node.mapped()) : Batch::Value{};
+    return node ? std::move(node.mapped()) : SaveBatch::Value{};
 }
 
-Result<DataCommit> plan_data(Storage& storage, const RunMark& mark, const Batch::Data& data) {
+Result<DataCommit> plan_data(Storage& storage, const SaveStamp& mark, const SaveBatch::Data& data) {
     DataCommit plan;
     for (const auto& [key, value] : data) {
         if (!mark.shard.empty()) {
@@ -81,7 +81,8 @@ Storage::Write data_write(const std::string& key, const SharedBytes& value) {
     return value ? sealed(game_prefix + key, *value) : Storage::Write{game_prefix + key};
 }
 
-Storage::Write writer_write(const std::string& key, const RunMark& mark, const SharedBytes& value) {
+Storage::Write writer_write(const std::string& key, const SaveStamp& mark,
+                            const SharedBytes& value) {
     return sealed(writer_prefix + key,
                   ByteWriter().text(mark.shard).fixed(value ? hash_bytes(*value) : 0).take());
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "persist/batch.hpp"
+#include "persist/save_batch.hpp"
 
 namespace karst::detail {
 
@@ -13,16 +13,16 @@ public:
     Result<> set(std::string_view key, std::optional<Bytes> value);
     Result<std::optional<Bytes>> get(std::string_view key) const;
 
-    const Batch::Data& unsaved() const { return unsaved_; }
-    void saved(const Batch::Data& data);
+    const SaveBatch::Data& unsaved() const { return unsaved_; }
+    void saved(const SaveBatch::Data& data);
     /// Drops an unsaved value, so that `get` gives the stored one again.
-    Batch::Value take(const std::string& key);
+    SaveBatch::Value take(const std::string& key);
 
 private:
     Storage& storage_;
     std::string shard_;
-    Batch::Data unsaved_;
-    mutable std::map<std::string, Bytes, std::less<>> seen_;  ///< As in Batch::Value.
+    SaveBatch::Data unsaved_;
+    mutable std::map<std::string, Bytes, std::less<>> seen_;  ///< As in SaveBatch::Value.
 };
 
 /// The part of a commit that stores the game's values.
@@ -32,10 +32,11 @@ struct DataCommit {
     std::vector<std::string> conflicts;  ///< The keys that it leaves out.
 };
 
-Result<DataCommit> plan_data(Storage& storage, const RunMark& mark, const Batch::Data& data);
+Result<DataCommit> plan_data(Storage& storage, const SaveStamp& mark, const SaveBatch::Data& data);
 
 Storage::Write data_write(const std::string& key, const SharedBytes& value);
 /// Says who has written the key's value.
-Storage::Write writer_write(const std::string& key, const RunMark& mark, const SharedBytes& value);
+Storage::Write writer_write(const std::string& key, const SaveStamp& mark,
+                            const SharedBytes& value);
 
 }  // namespace karst::detail

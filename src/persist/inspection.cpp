@@ -2,17 +2,18 @@
 
 #include "field/chunk_codec.hpp"
 #include "persist/stored_volume.hpp"
-#include "save/aside.hpp"
+#include "save/set_aside.hpp"
 
 namespace karst {
 namespace detail {
 namespace {
 
-Result<SavedVolume> describe(Storage& save, const std::string& name, const Standing& standing) {
+Result<SavedVolume> describe(Storage& save, const std::string& name,
+                             const SavedVolumeState& standing) {
     Pager pager(save);
-    const std::optional<Blob> blob = pager.read(Shelf(name, standing.slot).tally_key());
+    const std::optional<Blob> blob = pager.read(VolumeKeys(name, standing.slot).tally_key());
     if (!blob) return pager.status().error();
-    const Tally tally = decode_tally(*blob).value_or(Tally{});
+    const EditTotals tally = decode_tally(*blob).value_or(EditTotals{});
     return SavedVolume{name, standing.state, standing.shard, tally.chunks, tally.plants};
 }
 
@@ -66,7 +67,7 @@ private:
     Result<> check_volume(const std::string& name) {
         const auto found = read_head(save_, name);
         if (!found) return found.error();
-        const std::optional<Head>& head = *found;
+        const std::optional<VolumeHeader>& head = *found;
         if (!head || head->standing.state == SavedVolume::State::removed) return {};
         Pager pager(save_);
         const Result<SharedVolume> volume = open_volume(*head, pager, nullptr);

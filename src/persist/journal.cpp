@@ -2,7 +2,7 @@
 
 namespace karst::detail {
 
-void Journal::put(std::shared_ptr<const Batch> batch) {
+void Journal::put(std::shared_ptr<const SaveBatch> batch) {
     if (batch->mark.save == latest_.value) return;
     latest_ = {batch->mark.save};
     next_ = std::move(batch);
@@ -30,7 +30,7 @@ std::vector<Journal::Outcome> Journal::update(JobSystem* jobs) {
     return outcomes;
 }
 
-Result<> Journal::write(const Batch* batch) {
+Result<> Journal::write(const SaveBatch* batch) {
     std::vector<Storage::Write> writes;
     auto before = std::exchange(contents_, std::nullopt);
     if (!before) {

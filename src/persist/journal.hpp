@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/background.hpp"
+#include "core/background_job.hpp"
 #include "persist/batch_codec.hpp"
 #include "persist/batch_writer.hpp"
 
@@ -19,7 +19,7 @@ public:
     explicit Journal(Storage& storage) : storage_(storage) {}
 
     /// Has it hold this batch next, unless it has been given that one already.
-    void put(std::shared_ptr<const Batch> batch);
+    void put(std::shared_ptr<const SaveBatch> batch);
     /// The storage has all up to that save.
     void forget_through(SaveId save);
 
@@ -33,19 +33,19 @@ private:
     };
 
     /// On the worker. Null empties it.
-    Result<> write(const Batch* batch);
+    Result<> write(const SaveBatch* batch);
 
     Storage& storage_;
-    std::optional<std::shared_ptr<const Batch>> next_;
+    std::optional<std::shared_ptr<const SaveBatch>> next_;
     SaveId latest_;  ///< That it has been given. None once it is to be emptied.
     /// What it holds. None after a write that may or may not have landed.
     std::optional<std::map<std::string, Written>> contents_{std::in_place};
-    std::optional<Background<Outcome>> writing_;
+    std::optional<BackgroundJob<Outcome>> writing_;
 };
 
 /// Writes what an earlier run has left in the journal to the storage, and empties the journal.
 /// What another world has changed meanwhile is kept. It reports both to the pager.
-Result<> replay_journal(const Destination& to, const std::string& shard, Pager& pager,
+Result<> replay_journal(const SaveTarget& to, const std::string& shard, Pager& pager,
                         const Generators& generators);
 
 inline const std::string pending_prefix = "pending/";

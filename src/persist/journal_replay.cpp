@@ -8,10 +8,10 @@ namespace karst::detail {
 namespace {
 
 /// The names of the leases under which another world has changed a volume. It takes the others.
-Result<std::set<std::string>> find_taken(Leases& leases, const Batch& batch) {
+Result<std::set<std::string>> find_taken(Leases& leases, const SaveBatch& batch) {
     std::set<std::string> taken;
     std::map<std::string, Error> busy;
-    for (const Batch::Volume& volume : batch.volumes) {
+    for (const SaveBatch::Volume& volume : batch.volumes) {
         if (auto lease = leases.acquire(volume.lease()); !lease) {
             if (lease.error().code != ErrorCode::in_use) return lease.error();
             busy.emplace(volume.lease(), lease.error());
@@ -31,7 +31,7 @@ Result<std::set<std::string>> find_taken(Leases& leases, const Batch& batch) {
     return taken;
 }
 
-Result<> keep_and_report(const Destination& to, const Batch& changes, const std::string& volume,
+Result<> keep_and_report(const SaveTarget& to, const SaveBatch& changes, const std::string& volume,
                          const std::string& reason, Pager& pager) {
     const Result<std::string> place = keep(to, changes, reason);
     if (!place) return place.error();
@@ -40,41 +40,41 @@ Result<> keep_and_report(const Destination& to, const Batch& changes, const std:
 }
 
 /// Takes out of the batch, and keeps, what would overwrite the work of another world.
-Result<> keep_misfits(const Destination& to, Batch& batch, const RunMark& last, Pager& pager) {
+Result<> keep_misfits(const SaveTarget& to, SaveBatch& batch, const SaveStamp& last, Pager& pager) {
     const auto taken = find_taken(to.leases, batch);
     if (!taken) return taken.error();
     for (const std::string& name : *taken) {
-        const auto is_covered = [&](const Batch::Volume& it) { return it.lease() == name; };
-        Batch lost = batch.blank();
+        const auto is_covered = [&](const SaveBatch::Volume& it) { return it.lease() == name; };
+        SaveBatch lost = batch.blank();
         std::ranges::copy_if(batch.volumes, std::back_inserter(lost.volumes), is_covered);
         std::erase_if(batch.volumes, is_covered);
-        if (std::ranges::none_of(lost.volumes, &Batch::Volume::is_worth_keeping)) continue;
+        if (std::ranges::none_of(lost.volumes, &SaveBatch::Volume::is_worth_keeping)) continue;
         const std::string reason = "another world has changed volume " + in_quotes(name);
         if (auto kept = keep_and_report(to, lost, name, reason, pager); !kept) return kept;
     }
     if (last.run == batch.mark.run || last.run == batch.stored_run) return {};
-    Batch stale = batch.blank();
+    SaveBatch stale = batch.blank();
     stale.data = std::exchange(batch.data, {});
     stale.records = std::exchange(batch.records, {});
     if (stale.empty()) return {};
     return keep_and_report(to, stale, {}, "the world has run without its journal", pager);
 }
 
-Result<> write_back(const Destination& to, const StoredBatch& stored, Pager& pager,
+Result<> write_back(const SaveTarget& to, const StoredBatch& stored, Pager& pager,
                     const Generators& generators) {
     // The last commit of the run that crashed must not land after these reads.
     if (auto settled = to.storage().commit({}, {}); !settled) return settled;
-    const Result<RunMark> last = read_mark(to.storage(), stored.mark().shard);
+    const Result<SaveStamp> last = read_mark(to.storage(), stored.mark().shard);
     if (!last) return last.error();
     if (last->run == stored.mark().run && last->save >= stored.mark().save) return {};
-    Result<Batch> batch = stored.decode(pager, generators);
+    Result<SaveBatch> batch = stored.decode(pager, generators);
     if (!batch) return within(to.journal_name, batch.error());
     if (auto kept = keep_misfits(to, *batch, *last, pager); !kept) return kept;
     if (batch->empty()) return {};
 
-    for (const Batch::Volume& volume : batch->volumes) batch->leases.insert(volume.lease());
+    for (const SaveBatch::Volume& volume : batch->volumes) batch->leases.insert(volume.lease());
     batch->has_format = true;
-    const Receipt receipt = write_batch(to, *batch);
+    const SaveOutcome receipt = write_batch(to, *batch);
     if (!receipt.outcome) return receipt.outcome;
     for (const SaveEvent& event : receipt.events) pager.report(event);
     for (const std::string& key : receipt.conflicts)
@@ -87,7 +87,7 @@ Result<> write_back(const Destination& to, const StoredBatch& stored, Pager& pag
 
 }  // namespace
 
-Result<> replay_journal(const Destination& to, const std::string& shard, Pager& pager,
+Result<> replay_journal(const SaveTarget& to, const std::string& shard, Pager& pager,
                         const Generators& generators) {
     const auto stored = StoredBatch::read(*to.journal, pending_prefix);
     if (!stored) return within(to.journal_name, stored.error());

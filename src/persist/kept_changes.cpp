@@ -9,11 +9,11 @@ namespace {
 
 /// It comes from the changes, so that worlds need not agree on the next one. All of a run's values
 /// share one, so a game that meets the same conflict again and again fills no disk.
-std::uint32_t number_for(const Batch& changes) {
+std::uint32_t number_for(const SaveBatch& changes) {
     constexpr std::uint32_t least = 100'000'000;
     std::uint64_t hash = scramble(changes.mark.run);
     if (!changes.volumes.empty()) {
-        const Batch::Volume& first = changes.volumes.front();
+        const SaveBatch::Volume& first = changes.volumes.front();
         hash = combine(hash_bytes(bytes_of(first.lease()), hash), first.serial);
     }
     return least + static_cast<std::uint32_t>(hash % (9 * least));
@@ -23,7 +23,8 @@ std::uint32_t number_for(const Batch& changes) {
 
 std::string kept_key(std::uint32_t number) { return kept_prefix + sortable(number); }
 
-Result<std::string> keep(const Destination& to, const Batch& changes, const std::string& reason) {
+Result<std::string> keep(const SaveTarget& to, const SaveBatch& changes,
+                         const std::string& reason) {
     const std::uint32_t number = number_for(changes);
     std::vector<Storage::Write> writes;
     for (const auto& [key, blob] : blobs_of(changes, reason))

@@ -11,7 +11,7 @@ std::string kept_key(std::uint32_t number);
 
 /// Puts them into the journal, or failing that into the storage, and says where for a message.
 /// Keeping the same changes again adds nothing.
-Result<std::string> keep(const Destination& to, const Batch& changes, const std::string& reason);
+Result<std::string> keep(const SaveTarget& to, const SaveBatch& changes, const std::string& reason);
 
 SaveEvent kept_event(const std::string& volume, const std::string& reason,
                      const std::string& place);

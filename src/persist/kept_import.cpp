@@ -20,7 +20,7 @@ ChunkRef merged(const ChunkStore::Snapshot::Item& kept, const ChunkRef& base,
                 const ChunkRef& present) {
     const auto chunk = std::make_shared<Chunk>(*present);
     const VoxelPos first = voxels_of(kept.position).min;
-    ChunkChange{kept.position, base, kept.chunk}.differences().for_each([&](std::size_t i) {
+    ChangedChunk{kept.position, base, kept.chunk}.differences().for_each([&](std::size_t i) {
         const Steps own = kept.chunk->distance[i];
         const bool is_dug_deeper = own >= base->distance[i] && present->distance[i] > own;
         if (kept.changed.contains(first + offset_in_chunk(i)) && !is_dug_deeper)
@@ -30,13 +30,13 @@ ChunkRef merged(const ChunkStore::Snapshot::Item& kept, const ChunkRef& base,
     return chunk;
 }
 
-Bytes tiles_of(const Standing& standing) { return encode({.tiles = standing.tiles}); }
-Bytes place_of(const Standing& standing) {
+Bytes tiles_of(const SavedVolumeState& standing) { return encode({.tiles = standing.tiles}); }
+Bytes place_of(const SavedVolumeState& standing) {
     return encode({.moved_to = standing.moved_to, .pose = standing.pose});
 }
 
-Result<> merge_standing(const Batch::Volume& kept, Standing& standing) {
-    const Standing before = kept.found.value_or(Standing{});
+Result<> merge_standing(const SaveBatch::Volume& kept, SavedVolumeState& standing) {
+    const SavedVolumeState before = kept.found.value_or(SavedVolumeState{});
     if (place_of(kept.standing) != place_of(before)) {
         standing.moved_to = kept.standing.moved_to;
         standing.pose = kept.standing.pose;
@@ -50,7 +50,8 @@ Result<> merge_standing(const Batch::Volume& kept, Standing& standing) {
     return {};
 }
 
-Result<> merge_volume(Batch::Volume& kept, Head head, Pager& pager, const Generators& generators) {
+Result<> merge_volume(SaveBatch::Volume& kept, VolumeHeader head, Pager& pager,
+                      const Generators& generators) {
     if (const auto how =
             difference_of(kept.definition->volumes[0].ground, head.definition.volumes[0].ground))
         return Error{ErrorCode::incompatible, *how};
@@ -82,7 +83,8 @@ Result<> merge_volume(Batch::Volume& kept, Head head, Pager& pager, const Genera
         id.type = find_foliage(present.def(), kept.state->def().foliage[id.type.value - 1U].name);
         if (!id.type) continue;
         // Both worlds number their planted ones from the same start.
-        if (std::holds_alternative<Root>(listing)) id.number = present.plants().next_number();
+        if (std::holds_alternative<PlantPlacement>(listing))
+            id.number = present.plants().next_number();
         present.list_plant(id, listing);
         plants.emplace_back(id, listing);
     }
@@ -97,7 +99,7 @@ Result<> merge_volume(Batch::Volume& kept, Head head, Pager& pager, const Genera
 }
 
 /// Makes it what must be written to the save as that is now. False if that is nothing.
-Result<bool> fit_volume(Batch::Volume& kept, Pager& pager, const Generators& generators) {
+Result<bool> fit_volume(SaveBatch::Volume& kept, Pager& pager, const Generators& generators) {
     const auto stored = read_head(pager.storage(), kept.name());
     if (!stored) return stored.error();
     const bool is_there = *stored && !(*stored)->standing.is_removed();
@@ -118,8 +120,8 @@ Result<bool> fit_volume(Batch::Volume& kept, Pager& pager, const Generators& gen
 }
 
 /// Keeps the values that the import replaces, and lets it replace them.
-Result<> make_way_for_data(const Destination& to, Batch& batch) {
-    Batch replaced = batch.blank();
+Result<> make_way_for_data(const SaveTarget& to, SaveBatch& batch) {
+    SaveBatch replaced = batch.blank();
     replaced.mark.run = scramble(batch.mark.run);
     const GameData present(to.storage(), {});
     for (auto& [key, value] : batch.data) {
@@ -137,21 +139,21 @@ Result<> make_way_for_data(const Destination& to, Batch& batch) {
 }
 
 /// It leaves a mark in the same commit, since laying the changes over later work would undo that.
-Result<> import_once(const Destination& to, const StoredBatch& stored,
+Result<> import_once(const SaveTarget& to, const StoredBatch& stored,
                      const Generators& generators) {
     const std::string mark = "imported/" + hash_text(stored.hash());
     const auto earlier = to.storage().get(mark);
     if (!earlier || *earlier) return earlier ? Result<>{} : earlier.error();
     Pager pager(to.storage());
-    Result<Batch> decoded = stored.decode(pager, generators);
+    Result<SaveBatch> decoded = stored.decode(pager, generators);
     if (!decoded) return decoded.error();
-    Batch& batch = *decoded;
+    SaveBatch& batch = *decoded;
     batch.writes.push_back(sealed(mark, {}));
-    for (const Batch::Volume& volume : batch.volumes) {
+    for (const SaveBatch::Volume& volume : batch.volumes) {
         if (auto lease = to.leases.acquire(volume.lease()); !lease) return lease.error();
         batch.leases.insert(volume.lease());
     }
-    for (Batch::Volume& volume : std::exchange(batch.volumes, {})) {
+    for (SaveBatch::Volume& volume : std::exchange(batch.volumes, {})) {
         const Result<bool> is_needed = fit_volume(volume, pager, generators);
         if (!is_needed) return is_needed.error();
         if (*is_needed) batch.volumes.push_back(std::move(volume));

@@ -1,7 +1,7 @@
 #include "persist/layout_matcher.hpp"
 
 #include "persist/migration.hpp"
-#include "save/aside.hpp"
+#include "save/set_aside.hpp"
 
 namespace karst::detail {
 
@@ -10,22 +10,22 @@ Result<> LayoutMatcher::define(std::span<const VolumeDef> layout) {
         return Error{ErrorCode::too_large, "a layout may have 65535 volumes at most"};
     }
     for (const VolumeDef& def : layout) {
-        Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons());
-        if (!blueprint) return blueprint.error();
+        Result<CheckedVolumeDef> checked_def = CheckedVolumeDef::of(def, volumes_.shared_defs());
+        if (!checked_def) return checked_def.error();
         if (remnant_of(def) != nullptr)
             return Error{.message = "volume " + in_quotes(def.name) +
                                     " is a remnant, which only Karst makes"};
-        if (const auto skin = blueprint->assets.find(skin_of(blueprint->stored));
-            skin != blueprint->assets.end())
+        if (const auto skin = checked_def->assets.find(skin_of(checked_def->stored));
+            skin != checked_def->assets.end())
             assets_at_hand_.insert(*skin);
-        if (layout_.try_emplace(def.name, *std::move(blueprint)).second) continue;
+        if (layout_.try_emplace(def.name, *std::move(checked_def)).second) continue;
         return Error{ErrorCode::invalid_argument, "two volumes are called " + in_quotes(def.name)};
     }
     return {};
 }
 
-StoredLayout LayoutMatcher::definition_of(const Blueprint& blueprint) const {
-    return {store_palette(volumes_.commons().palette->materials()), {blueprint.stored}};
+StoredLayout LayoutMatcher::definition_of(const CheckedVolumeDef& checked_def) const {
+    return {store_palette(volumes_.shared_defs().palette->materials()), {checked_def.stored}};
 }
 
 Result<Candidate> LayoutMatcher::read(const std::string& name) const {
@@ -42,9 +42,9 @@ Result<Candidate> LayoutMatcher::read(const std::string& name) const {
         if (auto loaded = load_assets(storage(), stored.head.definition, stored.assets); !loaded)
             return loaded.error();
     }
-    Result<ShelfSummary> shelf = read_shelf(storage(), {name, stored.head.standing.slot});
-    if (!shelf) return within("volume " + in_quotes(name), shelf.error());
-    stored.shelf = *std::move(shelf);
+    Result<StoredSummary> volume_keys = read_shelf(storage(), {name, stored.head.standing.slot});
+    if (!volume_keys) return within("volume " + in_quotes(name), volume_keys.error());
+    stored.volume_keys = *std::move(volume_keys);
     return Candidate{name, std::move(stored)};
 }
 
@@ -72,22 +72,23 @@ Result<> LayoutMatcher::match(std::vector<Candidate>& candidates, bool is_all) {
     }
 }
 
-bool LayoutMatcher::is_of_layout(const std::string& name, const Head* head) const {
-    return has(name) && (head == nullptr || head->standing.origin != Standing::Origin::replacement);
+bool LayoutMatcher::is_of_layout(const std::string& name, const VolumeHeader* head) const {
+    return has(name) &&
+           (head == nullptr || head->standing.origin != SavedVolumeState::Origin::replacement);
 }
 
 Result<> LayoutMatcher::examine(Candidate& candidate) const {
-    using Origin = Standing::Origin;
-    const Head* head = candidate.stored ? &candidate.stored->head : nullptr;
+    using Origin = SavedVolumeState::Origin;
+    const VolumeHeader* head = candidate.stored ? &candidate.stored->head : nullptr;
     const bool is_layouts = is_of_layout(candidate.name, head);
     if (head != nullptr ? head->standing.is_removed() : !is_layouts) return {};
 
-    Result<Blueprint> blueprint =
+    Result<CheckedVolumeDef> checked_def =
         is_layouts ? layout_.at(candidate.name) : blueprint_of(*candidate.stored);
-    if (!blueprint) return blueprint.error();
+    if (!checked_def) return checked_def.error();
     if (head != nullptr && is_layouts) {
         const auto how =
-            difference_of(head->definition.volumes[0].ground, blueprint->stored.ground);
+            difference_of(head->definition.volumes[0].ground, checked_def->stored.ground);
         if (how) return Error{ErrorCode::incompatible, *how};
     } else if (head != nullptr) {
         const Origin origin = head->standing.origin;
@@ -97,29 +98,29 @@ Result<> LayoutMatcher::examine(Candidate& candidate) const {
         }
         candidate.origin = origin == Origin::layout ? Origin::borrowed : origin;
     }
-    candidate.definition = definition_of(*blueprint);
+    candidate.definition = definition_of(*checked_def);
     Pager& pager = volumes_.pager();
-    Result<SharedVolume> volume = head != nullptr
-                                      ? open_volume(candidate.id, *std::move(blueprint), pager,
-                                                    head->standing.slot, candidate.stored->shelf)
-                                      : begin_volume(candidate.id, *std::move(blueprint), pager);
+    Result<SharedVolume> volume =
+        head != nullptr ? open_volume(candidate.id, *std::move(checked_def), pager,
+                                      head->standing.slot, candidate.stored->volume_keys)
+                        : begin_volume(candidate.id, *std::move(checked_def), pager);
     if (!volume) return volume.error();
     candidate.volume = *std::move(volume);
     return head != nullptr ? take_standing(*candidate.volume, head->standing) : Result<>{};
 }
 
 // It shares this world's palette, unless it was saved with materials that this one lacks.
-Result<Blueprint> LayoutMatcher::blueprint_of(const StoredVolume& stored) const {
+Result<CheckedVolumeDef> LayoutMatcher::blueprint_of(const StoredVolume& stored) const {
     Result<Layout> layout = restore_layout(stored.head.definition, stored.assets);
     if (!layout) return layout.error();
     VolumeDef& def = layout->volumes[0];
     const auto is_known = [&](const MaterialDef& m) {
-        return bool{volumes_.commons().palette->find(m.name)};
+        return bool{volumes_.shared_defs().palette->find(m.name)};
     };
     if (def.materials.empty() && !std::ranges::all_of(layout->materials, is_known)) {
         def.materials = layout->materials;
     }
-    return Blueprint::of(def, volumes_.commons());
+    return CheckedVolumeDef::of(def, volumes_.shared_defs());
 }
 
 Result<> LayoutMatcher::check_room_aside() const {
@@ -134,22 +135,22 @@ Result<> LayoutMatcher::check_room_aside() const {
 
 Result<> LayoutMatcher::add_migration(const Candidate& candidate,
                                       std::vector<Storage::Write>& writes) {
-    const Head& head = candidate.stored->head;
-    const Blueprint& blueprint = layout_.at(candidate.name);
+    const VolumeHeader& head = candidate.stored->head;
+    const CheckedVolumeDef& checked_def = layout_.at(candidate.name);
     const Result<SharedVolume> old =
-        open_volume(head, volumes_.pager(), &volumes_.commons().generators);
+        open_volume(head, volumes_.pager(), &volumes_.shared_defs().generators);
     const Result<VolumeEdits> start = old ? read_sculpting(**old) : old.error();
     const Result<std::uint32_t> slot =
-        start ? migrate(**old, *start, blueprint, head.standing, saver_.leases()) : start.error();
+        start ? migrate(**old, *start, checked_def, head.standing, saver_.leases()) : start.error();
     if (!slot)
         return within("volume " + in_quotes(candidate.name) + " cannot be migrated", slot.error());
-    Standing standing = head.standing;
-    standing.origin = Standing::Origin::layout;
+    SavedVolumeState standing = head.standing;
+    standing.origin = SavedVolumeState::Origin::layout;
     standing.slot = *slot;
     standing.run = saver_.run();
-    if (tiling_of(blueprint.def) == nullptr) standing.tiles.reset();
-    add_asset_writes(blueprint.assets, writes);
-    writes.push_back(definition_write(candidate.name, definition_of(blueprint)));
+    if (tiling_of(checked_def.def) == nullptr) standing.tiles.reset();
+    add_asset_writes(checked_def.assets, writes);
+    writes.push_back(definition_write(candidate.name, definition_of(checked_def)));
     writes.push_back(standing_write(candidate.name, standing));
     return {};
 }
@@ -158,7 +159,7 @@ Result<> LayoutMatcher::reconcile(const std::vector<Candidate>& candidates, bool
     saver_.wait();
     if (auto checked = check_room_aside(); !checked) return checked;
     const bool migrates = options_.on_layout_change == LayoutChange::migrate;
-    AsideNote note{.is_whole = is_all && !migrates && options_.shard.empty()};
+    SetAsideNote note{.is_whole = is_all && !migrates && options_.shard.empty()};
     std::vector<std::string> keys;
     std::vector<Storage::Write> writes;
     for (const Candidate& candidate : candidates) {

@@ -13,7 +13,7 @@ struct Candidate {
     bool is_asked_for = false;  ///< By name, in play.
 
     // What matching makes of it.
-    Standing::Origin origin = Standing::Origin::layout;
+    SavedVolumeState::Origin origin = SavedVolumeState::Origin::layout;
     SharedVolume volume;                ///< Null if it was removed, or does not fit.
     std::optional<std::string> misfit;  ///< How the save differs from the layout.
     StoredLayout definition;            ///< Of the volume before its standing changed it.
@@ -30,7 +30,7 @@ public:
     bool has(const std::string& name) const { return layout_.contains(name); }
     /// For a volume that leaves for a storage that takes no assets.
     void remember(const Assets& assets) { assets_at_hand_.insert(assets.begin(), assets.end()); }
-    StoredLayout definition_of(const Blueprint& blueprint) const;
+    StoredLayout definition_of(const CheckedVolumeDef& checked_def) const;
 
     /// All that `match` needs of the save. A worker may call it, if the storage is durable.
     Result<Candidate> read(const std::string& name) const;
@@ -40,9 +40,9 @@ public:
 
 private:
     Storage& storage() const { return volumes_.pager().storage(); }
-    bool is_of_layout(const std::string& name, const Head* head) const;
+    bool is_of_layout(const std::string& name, const VolumeHeader* head) const;
     Result<> examine(Candidate& candidate) const;
-    Result<Blueprint> blueprint_of(const StoredVolume& stored) const;
+    Result<CheckedVolumeDef> blueprint_of(const StoredVolume& stored) const;
     Result<> check_room_aside() const;
     Result<> add_migration(const Candidate& candidate, std::vector<Storage::Write>& writes);
     Result<> reconcile(const std::vector<Candidate>& candidates, bool is_all);
@@ -50,7 +50,7 @@ private:
     VolumeSet& volumes_;
     Saver& saver_;
     SaveOptions options_;
-    std::map<std::string, Blueprint> layout_;
+    std::map<std::string, CheckedVolumeDef> layout_;
     /// Those of unloaded volumes, where the storage is not durable; and skins, which fragments
     /// share.
     Assets assets_at_hand_;

@@ -1,12 +1,12 @@
 #include "persist/migration.hpp"
 
 #include "persist/batch_writer.hpp"
-#include "persist/overlay.hpp"
+#include "persist/edit_transfer.hpp"
 #include "persist/stored_volume.hpp"
 #include "persist/unsaved_changes.hpp"
 #include "volume/foliage_checks.hpp"
 #include "volume/retile.hpp"
-#include "volume/unedited.hpp"
+#include "volume/unedited_field.hpp"
 
 namespace karst::detail {
 namespace {
@@ -16,7 +16,7 @@ constexpr std::size_t max_chunks = std::size_t{1} << 24;
 constexpr std::size_t chunks_in_commit = 2048;
 
 Result<std::vector<ChunkPos>> chunks_to_make(const VolumeState& from, const VolumeEdits& start,
-                                             const Overlay& overlay) {
+                                             const EditTransfer& overlay) {
     std::vector<ChunkPos> edited = from.chunks().positions();
     for (const auto& sculpted : start.chunks) {
         if (!from.chunks().any_in(ChunkBox::of(sculpted.first))) edited.push_back(sculpted.first);
@@ -42,7 +42,7 @@ Result<std::vector<ChunkPos>> chunks_to_make(const VolumeState& from, const Volu
 }
 
 // A scattered plant is named by its chunk, so with other voxels there is no such plant to remove.
-void carry_plants(const VolumeState& from, const VolumeEdits& start, const Overlay& overlay,
+void carry_plants(const VolumeState& from, const VolumeEdits& start, const EditTransfer& overlay,
                   VolumeState& to, UnsavedChanges& unsaved) {
     std::map<PlantId, Listing> changes = from.plants().all();
     for (const auto& sculpted : start.plants) {
@@ -50,7 +50,7 @@ void carry_plants(const VolumeState& from, const VolumeEdits& start, const Overl
     }
     for (auto [old, listing] : changes) {
         ChunkPos chunk = chunk_of(old);
-        if (auto* root = std::get_if<Root>(&listing)) {
+        if (auto* root = std::get_if<PlantPlacement>(&listing)) {
             root->point = overlay.carry(root->point);
             if (distance_to(to.extent().grown(-1), root->point) > 0) continue;
             chunk = chunk_of(voxel_at(root->point));
@@ -69,22 +69,22 @@ Result<> flush(UnsavedChanges& unsaved, const Pager& pager, Leases& leases) {
     if (auto status = pager.status(); !status) return status;
     const Result<int> format = read_format(leases.storage());
     if (!format) return format.error();
-    Batch batch;
+    SaveBatch batch;
     batch.volumes.push_back(unsaved.snapshot(0, SIZE_MAX));
     batch.leases.insert(unsaved.volume().def().name);
     batch.has_format = *format == 0;
     // The head is written when all is there.
-    Batch::Volume& edits = batch.volumes[0];
+    SaveBatch::Volume& edits = batch.volumes[0];
     edits.lacks_definition = edits.lacks_standing = false;
-    const Receipt receipt = write_batch({leases}, batch);
+    const SaveOutcome receipt = write_batch({leases}, batch);
     if (receipt.outcome) unsaved.saved(edits, receipt.notes[0]);
     return receipt.outcome;
 }
 
-Result<> retile(VolumeState& volume, const Standing& standing) {
+Result<> retile(VolumeState& volume, const SavedVolumeState& standing) {
     const Result<SharedTiles> tiles = tiles_in_play(volume, standing);
     if (!tiles || !*tiles) return tiles ? Result<>{} : tiles.error();
-    const Record record = refit_edits(volume, **tiles);
+    const ChunkChanges record = refit_edits(volume, **tiles);
     volume.set_tiles(*tiles);
     volume.take(record);
     return {};
@@ -93,8 +93,8 @@ Result<> retile(VolumeState& volume, const Standing& standing) {
 Result<> carry_over(VolumeState& from, const VolumeEdits& start, const SharedVolume& to,
                     Leases& leases) {
     const Pager& pager = from.chunks().pager();
-    const Unedited was(from, start.chunks);
-    const Overlay overlay(from, was, *to, to->base());
+    const UneditedField was(from, start.chunks);
+    const EditTransfer overlay(from, was, *to, to->base());
     const auto positions = chunks_to_make(from, start, overlay);
     if (!positions) return positions.error();
     UnsavedChanges unsaved(to, {}, {}, false);
@@ -103,14 +103,14 @@ Result<> carry_over(VolumeState& from, const VolumeEdits& start, const SharedVol
         const ChunkRef before = to->chunk(at);
         const auto after = std::make_shared<Chunk>(*before);
         overlay.lay(voxels_of(at), *after);
-        const ChunkChange change{at, before, after, voxels_of(at)};
+        const ChangedChunk change{at, before, after, voxels_of(at)};
         if (const ChunkBits changed = change.differences(); changed.any()) {
             to->take({{at, change.before, change.after, changed.box_in(at)}});
         }
         if ((i + 1) % chunks_in_commit != 0) continue;
         if (auto flushed = flush(unsaved, pager, leases); !flushed) return flushed;
         for (VolumeState* volume : {&from, to.get()}) {
-            for (const SpareChunk& chunk : volume->spare_chunks()) volume->drop(chunk);
+            for (const EvictableChunk& chunk : volume->spare_chunks()) volume->drop(chunk);
         }
     }
     carry_plants(from, start, overlay, *to, unsaved);
@@ -119,19 +119,20 @@ Result<> carry_over(VolumeState& from, const VolumeEdits& start, const SharedVol
 
 }  // namespace
 
-Result<std::uint32_t> migrate(VolumeState& from, const VolumeEdits& start, const Blueprint& to,
-                              const Standing& standing, Leases& leases, std::uint32_t first_slot) {
-    const Result<Shelf> free = free_shelf(leases.storage(), to.def.name, first_slot);
+Result<std::uint32_t> migrate(VolumeState& from, const VolumeEdits& start,
+                              const CheckedVolumeDef& to, const SavedVolumeState& standing,
+                              Leases& leases, std::uint32_t first_slot) {
+    const Result<VolumeKeys> free = free_shelf(leases.storage(), to.def.name, first_slot);
     if (!free) return free.error();
     const Result<SharedVolume> fresh = begin_volume({1}, to, from.chunks().pager(), free->slot());
     if (!fresh) return fresh.error();
     if (auto retiled = retile(**fresh, standing); !retiled) return retiled.error();
-    const Shelf& shelf = (*fresh)->chunks().shelf();
+    const VolumeKeys& volume_keys = (*fresh)->chunks().volume_keys();
     const Result<> carried = carry_over(from, start, *fresh, leases);
-    if (carried) return shelf.slot();
+    if (carried) return volume_keys.slot();
     // No head leads to what was written, so this only frees the space.
     std::vector<Storage::Write> erasures;
-    if (add_erasures(leases.storage(), shelf.prefix(), erasures) && !erasures.empty()) {
+    if (add_erasures(leases.storage(), volume_keys.prefix(), erasures) && !erasures.empty()) {
         static_cast<void>(leases.storage().commit(erasures, leases.all()));
     }
     return carried.error();

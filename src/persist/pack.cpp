@@ -104,7 +104,7 @@ Result<Pack> decode(ByteReader in) {
 Result<Bytes> write_pack(const VolumeSet& volumes, std::span<const VolumeId> ids,
                          std::span<const VolumeDef> interiors,
                          std::span<const ProtectedRegion> regions, const BakeOptions& options) {
-    PackWriter writer(options, *volumes.commons().palette);
+    PackWriter writer(options, *volumes.shared_defs().palette);
     double done = 0;
     for (const VolumeId id : ids) {
         if (auto going = writer.report(done++ / 2 / static_cast<double>(ids.size())); !going)

@@ -37,11 +37,11 @@ Result<> Saver::open() {
     lacks_format_ = *format != save_version;
     if (destination_.journal != nullptr) {
         auto replayed =
-            replay_journal(destination_, mark_.shard, pager_, volumes_.commons().generators);
+            replay_journal(destination_, mark_.shard, pager_, volumes_.shared_defs().generators);
         if (!replayed) return replayed;
         journal_.emplace(*destination_.journal);
     }
-    const Result<RunMark> last = read_mark(pager_.storage(), mark_.shard);
+    const Result<SaveStamp> last = read_mark(pager_.storage(), mark_.shard);
     if (!last) return last.error();
     stored_run_ = last->run;
     mark_.run = next_run(*last, journal_.has_value());
@@ -164,19 +164,20 @@ void Saver::start_timer(double seconds) {
     if (!timer_ || seconds < timer_->seconds_left) timer_ = Timer{seconds};
 }
 
-std::shared_ptr<Batch> Saver::snapshot(std::size_t most_chunks) {
+std::shared_ptr<SaveBatch> Saver::snapshot(std::size_t most_chunks) {
     timer_.reset();
     // Where the storage is shared, a save of nothing finds out whether the leases still hold.
     if (!mark_.shard.empty()) start_timer(interval_);
     ++mark_.save;
     is_held_behind_ = false;
-    auto batch = std::make_shared<Batch>(Batch{.mark = mark_,
-                                               .stored_run = stored_run_,
-                                               .data = data_.unsaved(),
-                                               .records = records_.unsaved(),
-                                               .has_format = lacks_format_,
-                                               .follows_failure = may_yet_land_,
-                                               .is_wanted = std::exchange(is_wanted_, false)});
+    auto batch =
+        std::make_shared<SaveBatch>(SaveBatch{.mark = mark_,
+                                              .stored_run = stored_run_,
+                                              .data = data_.unsaved(),
+                                              .records = records_.unsaved(),
+                                              .has_format = lacks_format_,
+                                              .follows_failure = may_yet_land_,
+                                              .is_wanted = std::exchange(is_wanted_, false)});
     tracker_.snapshot(*batch, most_chunks);
     return batch;
 }
@@ -198,18 +199,18 @@ void Saver::renew_held() {
 }
 
 void Saver::begin_held() {
-    std::shared_ptr<const Batch> batch = std::exchange(held_, nullptr);
+    std::shared_ptr<const SaveBatch> batch = std::exchange(held_, nullptr);
     if (is_held_for_journal_) return leave_for_journal(std::move(batch));
     begin_save(jobs(), std::move(batch));
     if (jobs() == nullptr) wait();
 }
 
-void Saver::leave_for_journal(std::shared_ptr<const Batch> batch) {
+void Saver::leave_for_journal(std::shared_ptr<const SaveBatch> batch) {
     is_wanted_ = is_wanted_ || batch->is_wanted || !batch->empty();
     if (!batch->empty()) unsaved_ = std::move(batch);
 }
 
-void Saver::begin_save(JobSystem* jobs, std::shared_ptr<const Batch> batch) {
+void Saver::begin_save(JobSystem* jobs, std::shared_ptr<const SaveBatch> batch) {
     const SaveId id{batch->mark.save};
     if (batch->empty()) {
         note_saved(id);
@@ -222,7 +223,7 @@ void Saver::begin_save(JobSystem* jobs, std::shared_ptr<const Batch> batch) {
     batch_ = std::move(batch);
     patience_ = Timer{std::min(interval_, longest_patience)};
     writing_.emplace(jobs, [&to = destination_, batch = batch_] {
-        Receipt receipt = write_batch(to, *batch);
+        SaveOutcome receipt = write_batch(to, *batch);
         // Saves that follow each other without a pause leave no time for chores.
         if (receipt.outcome && to.leases.has_unwanted())
             static_cast<void>(to.leases.release_unwanted());
@@ -233,7 +234,7 @@ void Saver::begin_save(JobSystem* jobs, std::shared_ptr<const Batch> batch) {
 void Saver::begin_chores(JobSystem* jobs) {
     patience_ = Timer{std::min(interval_, longest_patience)};
     writing_.emplace(jobs, [&to = destination_, all_lost = lost_] {
-        Receipt receipt;
+        SaveOutcome receipt;
         for (const auto& [lease, changes] : all_lost) {
             const Result<std::string> place = keep(to, changes, taken_over(lease));
             if (!place) receipt.outcome = place.error();
@@ -246,14 +247,14 @@ void Saver::begin_chores(JobSystem* jobs) {
 }
 
 Result<> Saver::collect() {
-    const Receipt receipt = writing_->take();
+    const SaveOutcome receipt = writing_->take();
     writing_.reset();
-    const std::shared_ptr<const Batch> batch = std::exchange(batch_, nullptr);
+    const std::shared_ptr<const SaveBatch> batch = std::exchange(batch_, nullptr);
     batch ? settle_save(*batch, receipt) : settle_chores(receipt);
     return receipt.outcome;
 }
 
-void Saver::settle_save(const Batch& batch, const Receipt& receipt) {
+void Saver::settle_save(const SaveBatch& batch, const SaveOutcome& receipt) {
     const SaveId id{batch.mark.save};
     pager_.forget(receipt.keys);
     tracker_.settle(batch, receipt);
@@ -281,7 +282,7 @@ void Saver::settle_save(const Batch& batch, const Receipt& receipt) {
     if (is_durable_) pager_.report({.kind = SaveEvent::Kind::saved, .save = id});
 }
 
-void Saver::settle_chores(const Receipt& receipt) {
+void Saver::settle_chores(const SaveOutcome& receipt) {
     for (const SaveEvent& event : receipt.events) {
         loss_ = Error{ErrorCode::lease_lost, event.message};
         pager_.report(event);
@@ -300,9 +301,9 @@ void Saver::note_saved(SaveId save) {
 }
 
 void Saver::give_up(const std::string& lease) {
-    Batch changes{mark_, stored_run_};
+    SaveBatch changes{mark_, stored_run_};
     tracker_.give_up(lease, changes);
-    if (std::ranges::any_of(changes.volumes, &Batch::Volume::is_worth_keeping))
+    if (std::ranges::any_of(changes.volumes, &SaveBatch::Volume::is_worth_keeping))
         lost_.push_back({lease, std::move(changes)});
     pager_.report({SaveEvent::Kind::held_elsewhere, lease, taken_over(lease)});
 }

@@ -59,7 +59,7 @@ private:
     /// What was unsaved under a lease that another world has taken.
     struct Lost {
         std::string lease;
-        Batch changes;
+        SaveBatch changes;
     };
 
     void note(ChangeTracker::Change change);
@@ -70,20 +70,20 @@ private:
     bool is_stalled() const { return has_failed_ || (writing_ && patience_.is_over()); }
     bool has_chores() const { return !lost_.empty() || leases_.has_unwanted(); }
 
-    std::shared_ptr<Batch> snapshot(std::size_t most_chunks);
+    std::shared_ptr<SaveBatch> snapshot(std::size_t most_chunks);
     void take_due_snapshot(bool is_pressed);
     /// Takes it again if it lacks a change, so that what the game does between two edits is saved
     /// together. After an edit that would store a hole which is not paid for yet.
     void renew_held();
     void begin_held();
     /// For a snapshot that was taken while the storage was busy. It gets a new one afterwards.
-    void leave_for_journal(std::shared_ptr<const Batch> batch);
-    void begin_save(JobSystem* jobs, std::shared_ptr<const Batch> batch);
+    void leave_for_journal(std::shared_ptr<const SaveBatch> batch);
+    void begin_save(JobSystem* jobs, std::shared_ptr<const SaveBatch> batch);
     /// Keeps what is lost, and releases the leases that nothing needs.
     void begin_chores(JobSystem* jobs);
     Result<> collect();
-    void settle_save(const Batch& batch, const Receipt& receipt);
-    void settle_chores(const Receipt& receipt);
+    void settle_save(const SaveBatch& batch, const SaveOutcome& receipt);
+    void settle_chores(const SaveOutcome& receipt);
     void note_saved(SaveId save);
     void give_up(const std::string& lease);
     /// Gives how its last write went.
@@ -94,13 +94,13 @@ private:
     double interval_;
     bool is_durable_;
     Leases leases_;
-    Destination destination_;
+    SaveTarget destination_;
     ChangeTracker tracker_;
     GameData data_;
     ShardRecords records_;
     std::vector<Lost> lost_;  ///< No save begins until these are kept.
 
-    RunMark mark_;  ///< Of the last snapshot.
+    SaveStamp mark_;  ///< Of the last snapshot.
     std::uint64_t stored_run_ = 0;
     std::optional<Timer> timer_;
     Timer patience_, next_chores_;
@@ -114,14 +114,15 @@ private:
     /// Of changes with a lease, which the next `save` owns up to; and of the last conflict.
     std::optional<Error> loss_, conflict_;
 
-    std::shared_ptr<Batch> held_;  ///< It waits for the game's data.
+    std::shared_ptr<SaveBatch> held_;  ///< It waits for the game's data.
     bool is_held_for_journal_ = false;
-    bool is_held_behind_ = false;           ///< Whether it lacks a change.
-    std::shared_ptr<const Batch> unsaved_;  ///< The latest that is complete, until it is stored.
-    std::shared_ptr<const Batch> batch_;    ///< That is being written. Null for chores.
+    bool is_held_behind_ = false;  ///< Whether it lacks a change.
+    std::shared_ptr<const SaveBatch>
+        unsaved_;                             ///< The latest that is complete, until it is stored.
+    std::shared_ptr<const SaveBatch> batch_;  ///< That is being written. Null for chores.
     std::optional<Journal> journal_;
     Result<> journal_outcome_;
-    std::optional<Background<Receipt>> writing_;
+    std::optional<BackgroundJob<SaveOutcome>> writing_;
 };
 
 }  // namespace karst::detail

@@ -7,7 +7,8 @@ namespace {
 
 class Claimer {
 public:
-    Claimer(const std::string& shard, const Standings& standings, Leases& leases, Pager& pager)
+    Claimer(const std::string& shard, const SavedVolumeStates& standings, Leases& leases,
+            Pager& pager)
         : shard_(shard), standings_(standings), leases_(leases), pager_(pager) {}
 
     Result<ShardClaims> run(std::span<const VolumeDef> layout) {
@@ -35,10 +36,10 @@ public:
     }
 
 private:
-    using Origin = Standing::Origin;
+    using Origin = SavedVolumeState::Origin;
 
     template <class Test>
-    static std::vector<std::string> in_order(const Standings& standings, Test&& is_wanted) {
+    static std::vector<std::string> in_order(const SavedVolumeStates& standings, Test&& is_wanted) {
         std::vector<std::string> names;
         for (const auto& it : standings) {
             if (is_wanted(it)) names.push_back(it.first);
@@ -47,14 +48,14 @@ private:
         return names;
     }
 
-    static bool comes_at_start(const Standing& standing) {
+    static bool comes_at_start(const SavedVolumeState& standing) {
         return standing.state == SavedVolume::State::loaded && standing.origin != Origin::on_demand;
     }
-    bool is_own(const Standing& standing) const {
+    bool is_own(const SavedVolumeState& standing) const {
         return shard_.empty() || standing.shard == shard_;
     }
     /// Whether it is of this world, but not of its layout.
-    bool is_other(const std::string& name, const Standing& standing) const {
+    bool is_other(const std::string& name, const SavedVolumeState& standing) const {
         return is_own(standing) && comes_at_start(standing) &&
                (!layout_.contains(name) || standing.origin == Origin::replacement);
     }
@@ -82,7 +83,7 @@ private:
         if (!leased && leased.error().code != ErrorCode::in_use) return leased.error();
         const auto head = read_head(leases_.storage(), name);
         if (!head) return head.error();
-        const Standing* standing = *head ? &(*head)->standing : nullptr;
+        const SavedVolumeState* standing = *head ? &(*head)->standing : nullptr;
         if (standing == nullptr || is_own(*standing)) {
             if (!leased) return leased.error();
         } else if (!leased || (standing->origin != Origin::layout &&
@@ -98,9 +99,10 @@ private:
     /// A fragment comes with its parent, or if that is gone with the shard that had it.
     Result<> add_fragments(std::vector<std::string>& names) {
         // Read again, since their parents' last holder may have saved until the leases were taken.
-        const Result<Standings> now = read_standings(leases_.storage(), {}, fragment_prefix);
+        const Result<SavedVolumeStates> now =
+            read_standings(leases_.storage(), {}, fragment_prefix);
         if (!now) return now.error();
-        const auto comes = [&](const Standings::value_type& it) {
+        const auto comes = [&](const SavedVolumeStates::value_type& it) {
             const std::string& parent = it.second.parent;
             if (parent.empty() || it.second.is_removed()) return false;
             return exists(parent) ? claimed_.contains(parent) : is_other(it.first, it.second);
@@ -112,7 +114,7 @@ private:
         return {};
     }
 
-    void leave_out(const std::string& name, const Standing& standing) const {
+    void leave_out(const std::string& name, const SavedVolumeState& standing) const {
         pager_.report({SaveEvent::Kind::held_elsewhere, name,
                        "volume " + in_quotes(name) + " is left out, since shard " +
                            in_quotes(standing.shard) + " has it"});
@@ -137,7 +139,7 @@ private:
     }
 
     const std::string& shard_;
-    const Standings& standings_;
+    const SavedVolumeStates& standings_;
     Leases& leases_;
     Pager& pager_;
     std::set<std::string> layout_, claimed_;
@@ -146,7 +148,8 @@ private:
 }  // namespace
 
 Result<ShardClaims> claim_volumes(std::span<const VolumeDef> layout, const std::string& shard,
-                                  const Standings& standings, Leases& leases, Pager& pager) {
+                                  const SavedVolumeStates& standings, Leases& leases,
+                                  Pager& pager) {
     return Claimer(shard, standings, leases, pager).run(layout);
 }
 

@@ -17,6 +17,6 @@ struct ShardClaims {
 /// Takes their leases, and reports to the pager those that another shard has. With no shard's
 /// name, all of the save is its own.
 Result<ShardClaims> claim_volumes(std::span<const VolumeDef> layout, const std::string& shard,
-                                  const Standings& standings, Leases& leases, Pager& pager);
+                                  const SavedVolumeStates& standings, Leases& leases, Pager& pager);
 
 }  // namespace karst::detail

@@ -47,7 +47,7 @@ Result<> ShardRecords::read(Pager& pager, const std::string& shard, bool is_own)
     });
 }
 
-void ShardRecords::saved(const Batch::Records& records) {
+void ShardRecords::saved(const SaveBatch::Records& records) {
     for (const auto& [key, value] : records) {
         const auto found = unsaved_.find(key);
         if (found != unsaved_.end() && found->second == value) unsaved_.erase(found);

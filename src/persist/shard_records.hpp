@@ -1,6 +1,6 @@
 #pragma once
 
-#include "persist/batch.hpp"
+#include "persist/save_batch.hpp"
 
 namespace karst::detail {
 
@@ -18,15 +18,15 @@ public:
     /// Reads those of `shard`, and takes over those of a shard that it goes on in place of.
     Result<> open(Pager& pager, const std::string& shard,
                   const std::optional<std::string>& predecessor);
-    const Batch::Records& unsaved() const { return unsaved_; }
-    void saved(const Batch::Records& records);
+    const SaveBatch::Records& unsaved() const { return unsaved_; }
+    void saved(const SaveBatch::Records& records);
 
 private:
     Result<> read(Pager& pager, const std::string& shard, bool is_own);
 
     bool is_durable_;
     std::map<std::string, Bytes, std::less<>> all_;
-    Batch::Records unsaved_;
+    SaveBatch::Records unsaved_;
 };
 
 Storage::Write record_write(const std::string& shard, const std::string& key,

@@ -6,9 +6,9 @@
 namespace karst::detail {
 namespace {
 
-Result<> list_plants(VolumeState& volume, const ShelfSummary& summary, std::int64_t expected) {
+Result<> list_plants(VolumeState& volume, const StoredSummary& summary, std::int64_t expected) {
     Pager& pager = volume.chunks().pager();
-    const std::size_t prefix = volume.chunks().shelf().plant_prefix().size();
+    const std::size_t prefix = volume.chunks().volume_keys().plant_prefix().size();
     for (const auto& [key, value] : summary.plants) {
         const std::optional<ByteView> content = unsealed(key, value);
         if (!content) continue;
@@ -42,23 +42,23 @@ Result<KeyValues> read_all(Storage& storage, const std::string& prefix) {
     return all;
 }
 
-Result<ShelfSummary> read_shelf(Storage& storage, const Shelf& shelf) {
+Result<StoredSummary> read_shelf(Storage& storage, const VolumeKeys& volume_keys) {
     Pager pager(storage);
-    std::optional<Blob> tally = pager.read(shelf.tally_key());
+    std::optional<Blob> tally = pager.read(volume_keys.tally_key());
     if (!tally) return pager.status().error();
-    Result<KeyValues> plants = read_all(storage, shelf.plant_prefix());
+    Result<KeyValues> plants = read_all(storage, volume_keys.plant_prefix());
     if (!plants) return plants.error();
-    return ShelfSummary{*std::move(tally), *std::move(plants)};
+    return StoredSummary{*std::move(tally), *std::move(plants)};
 }
 
-Result<SharedVolume> begin_volume(VolumeId id, Blueprint blueprint, Pager& pager,
+Result<SharedVolume> begin_volume(VolumeId id, CheckedVolumeDef checked_def, Pager& pager,
                                   std::optional<std::uint32_t> slot) {
-    const std::string& name = blueprint.def.name;
-    Result<Shelf> shelf =
-        slot ? Result<Shelf>(Shelf(name, *slot)) : free_shelf(pager.storage(), name);
-    if (!shelf) return shelf.error();
-    const auto volume =
-        std::make_shared<VolumeState>(id, std::move(blueprint), pager, *std::move(shelf), Tally{});
+    const std::string& name = checked_def.def.name;
+    Result<VolumeKeys> volume_keys =
+        slot ? Result<VolumeKeys>(VolumeKeys(name, *slot)) : free_shelf(pager.storage(), name);
+    if (!volume_keys) return volume_keys.error();
+    const auto volume = std::make_shared<VolumeState>(id, std::move(checked_def), pager,
+                                                      *std::move(volume_keys), EditTotals{});
     const Result<VolumeEdits> sculpting = read_sculpting(*volume);
     if (!sculpting) return sculpting.error();
     for (const auto& [at, chunk] : sculpting->chunks)
@@ -67,7 +67,7 @@ Result<SharedVolume> begin_volume(VolumeId id, Blueprint blueprint, Pager& pager
     return volume;
 }
 
-Result<SharedTiles> tiles_in_play(const VolumeState& volume, const Standing& standing) {
+Result<SharedTiles> tiles_in_play(const VolumeState& volume, const SavedVolumeState& standing) {
     if (!standing.tiles || !volume.first_tiles()) return SharedTiles{};
     Result<SharedTiles> tiles = volume.first_tiles()->with(*standing.tiles);
     return tiles
@@ -75,7 +75,7 @@ Result<SharedTiles> tiles_in_play(const VolumeState& volume, const Standing& sta
                : within("the saved tiles of volume " + in_quotes(volume.def().name), tiles.error());
 }
 
-Result<> take_standing(VolumeState& volume, const Standing& standing) {
+Result<> take_standing(VolumeState& volume, const SavedVolumeState& standing) {
     const Result<SharedTiles> tiles = tiles_in_play(volume, standing);
     if (!tiles) return tiles.error();
     if (*tiles) volume.set_tiles(*tiles, standing.last_tile);
@@ -86,26 +86,28 @@ Result<> take_standing(VolumeState& volume, const Standing& standing) {
     return {};
 }
 
-Result<SharedVolume> open_volume(VolumeId id, Blueprint blueprint, Pager& pager, std::uint32_t slot,
-                                 const ShelfSummary& summary) {
-    const Shelf shelf(blueprint.def.name, slot);
-    const std::string subject = "volume " + in_quotes(shelf.volume());
-    const Result<Tally> tally = tally_in(summary.tally, pager, shelf, *blueprint.palette);
+Result<SharedVolume> open_volume(VolumeId id, CheckedVolumeDef checked_def, Pager& pager,
+                                 std::uint32_t slot, const StoredSummary& summary) {
+    const VolumeKeys volume_keys(checked_def.def.name, slot);
+    const std::string subject = "volume " + in_quotes(volume_keys.volume());
+    const Result<EditTotals> tally =
+        tally_in(summary.tally, pager, volume_keys, *checked_def.palette);
     if (!tally) return within(subject, tally.error());
     for (const std::string& material : tally->materials) {
-        if (blueprint.palette->find(material)) continue;
+        if (checked_def.palette->find(material)) continue;
         return Error{
             ErrorCode::incompatible,
             subject + " has rock of material " + in_quotes(material) + ", which its palette lacks"};
     }
-    auto volume = std::make_shared<VolumeState>(id, std::move(blueprint), pager, shelf, *tally);
+    auto volume =
+        std::make_shared<VolumeState>(id, std::move(checked_def), pager, volume_keys, *tally);
     if (auto read = list_plants(*volume, summary, tally->plants); !read)
         return within(subject, read.error());
     return volume;
 }
 
-Result<Blueprint> read_blueprint(Storage& storage, const StoredLayout& definition,
-                                 const Generators* generators, Assets assets) {
+Result<CheckedVolumeDef> read_blueprint(Storage& storage, const StoredLayout& definition,
+                                        const Generators* generators, Assets assets) {
     if (auto loaded = load_assets(storage, definition, assets); !loaded) return loaded.error();
     Result<Layout> layout = restore_layout(definition, assets);
     if (!layout) return layout.error();
@@ -114,16 +116,19 @@ Result<Blueprint> read_blueprint(Storage& storage, const StoredLayout& definitio
     VolumeDef& def = layout->volumes[0];
     auto* terrain = std::get_if<Terrain>(&def.base);
     if (terrain != nullptr && generators == nullptr) terrain->generator.clear();
-    return Blueprint::of(def, {*palette, generators != nullptr ? *generators : Generators{}});
+    return CheckedVolumeDef::of(def,
+                                {*palette, generators != nullptr ? *generators : Generators{}});
 }
 
-Result<SharedVolume> open_volume(const Head& head, Pager& pager, const Generators* generators) {
-    Result<Blueprint> blueprint = read_blueprint(pager.storage(), head.definition, generators);
-    if (!blueprint) return blueprint.error();
-    const auto summary = read_shelf(pager.storage(), {blueprint->def.name, head.standing.slot});
+Result<SharedVolume> open_volume(const VolumeHeader& head, Pager& pager,
+                                 const Generators* generators) {
+    Result<CheckedVolumeDef> checked_def =
+        read_blueprint(pager.storage(), head.definition, generators);
+    if (!checked_def) return checked_def.error();
+    const auto summary = read_shelf(pager.storage(), {checked_def->def.name, head.standing.slot});
     if (!summary) return summary.error();
     Result<SharedVolume> volume =
-        open_volume({1}, *std::move(blueprint), pager, head.standing.slot, *summary);
+        open_volume({1}, *std::move(checked_def), pager, head.standing.slot, *summary);
     if (auto taken = volume ? take_standing(**volume, head.standing) : Result<>{}; !taken)
         return taken.error();
     return volume;

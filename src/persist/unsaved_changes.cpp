@@ -2,8 +2,8 @@
 
 namespace karst::detail {
 
-UnsavedChanges::UnsavedChanges(std::shared_ptr<VolumeState> volume, Head head, const Start& start,
-                               bool is_durable)
+UnsavedChanges::UnsavedChanges(std::shared_ptr<VolumeState> volume, VolumeHeader head,
+                               const Start& start, bool is_durable)
     : volume_(std::move(volume)),
       definition_(std::make_shared<const StoredLayout>(std::move(head.definition))),
       standing_(std::move(head.standing)),
@@ -11,7 +11,7 @@ UnsavedChanges::UnsavedChanges(std::shared_ptr<VolumeState> volume, Head head, c
       stored_standing_(found_ ? encode(*found_) : Bytes{}),
       is_new_(start.is_new),
       is_unchecked_(start.is_unchecked),
-      is_untouched_(is_new_ && standing_.origin == Standing::Origin::on_demand),
+      is_untouched_(is_new_ && standing_.origin == SavedVolumeState::Origin::on_demand),
       lacks_definition_(!start.stored || start.stored->definition != *definition_),
       lacks_assets_(is_durable && !volume_->is_fragment() &&
                     (!start.stored || skin_of(start.stored->definition.volumes[0]) !=
@@ -48,20 +48,20 @@ void UnsavedChanges::note_plant(const PlantId& id) {
     note_edit();
 }
 
-Batch::Volume UnsavedChanges::snapshot(std::uint64_t run, std::size_t most) const {
-    Batch::Volume part{.state = volume_,
-                       .base = volume_->shared_base(),
-                       .definition = definition_,
-                       .standing = standing_,
-                       .found = found_,
-                       .is_new = is_new_,
-                       .is_unchecked = is_unchecked_,
-                       .lacks_definition = lacks_definition_};
+SaveBatch::Volume UnsavedChanges::snapshot(std::uint64_t run, std::size_t most) const {
+    SaveBatch::Volume part{.state = volume_,
+                           .base = volume_->shared_base(),
+                           .definition = definition_,
+                           .standing = standing_,
+                           .found = found_,
+                           .is_new = is_new_,
+                           .is_unchecked = is_unchecked_,
+                           .lacks_definition = lacks_definition_};
     part.standing.run = run;
     part.lacks_standing = encode(part.standing) != stored_standing_;
     // An object's fragments may outlast it, and need its skin.
     if (lacks_assets_ && (!standing_.is_removed() || volume_->def().object))
-        part.assets = volume_->blueprint().assets;
+        part.assets = volume_->checked_def().assets;
     if (standing_.is_removed()) return part;
     part.chunks = volume_->chunks().snapshot(most);
     for (const auto& changed : plants_)
@@ -71,7 +71,7 @@ Batch::Volume UnsavedChanges::snapshot(std::uint64_t run, std::size_t most) cons
     return part;
 }
 
-bool UnsavedChanges::saved(const Batch::Volume& snapshot, std::span<const IndexNote> notes) {
+bool UnsavedChanges::saved(const SaveBatch::Volume& snapshot, std::span<const IndexNote> notes) {
     if (snapshot.standing.is_removed()) return true;
     volume_->saved(snapshot.chunks, notes);
     std::erase_if(plants_, [&](const auto& it) { return it.second <= snapshot.plant_revision; });
@@ -83,7 +83,7 @@ bool UnsavedChanges::saved(const Batch::Volume& snapshot, std::span<const IndexN
            volume_->chunks().is_saved();
 }
 
-void UnsavedChanges::failed(const Batch::Volume& snapshot) {
+void UnsavedChanges::failed(const SaveBatch::Volume& snapshot) {
     if (snapshot.lacks_standing) stored_standing_.clear();
 }
 

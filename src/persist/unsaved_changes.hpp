@@ -1,6 +1,6 @@
 #pragma once
 
-#include "persist/batch.hpp"
+#include "persist/save_batch.hpp"
 
 namespace karst::detail {
 
@@ -9,17 +9,17 @@ class UnsavedChanges {
 public:
     /// What the storage has of a volume that joins a world.
     struct Start {
-        std::optional<Head> stored;
-        bool is_new = true;         ///< As in Batch::Volume.
+        std::optional<VolumeHeader> stored;
+        bool is_new = true;         ///< As in SaveBatch::Volume.
         bool is_unchecked = false;  ///< Likewise.
     };
 
     /// Assets are stored only if `is_durable`.
-    UnsavedChanges(std::shared_ptr<VolumeState> volume, Head head, const Start& start,
+    UnsavedChanges(std::shared_ptr<VolumeState> volume, VolumeHeader head, const Start& start,
                    bool is_durable);
 
     const VolumeState& volume() const { return *volume_; }
-    const Standing& standing() const { return standing_; }
+    const SavedVolumeState& standing() const { return standing_; }
     /// Whether it has left the world, and is kept only until it is saved.
     bool is_leaving() const { return standing_.state != SavedVolume::State::loaded; }
     /// Whether it is an interior that is still as its type makes it. Such a one is never saved.
@@ -30,22 +30,22 @@ public:
     void succeed(const UnsavedChanges& before);
     /// For one that was unloaded and is not yet saved. Gives it as it is to join the world again.
     const std::shared_ptr<VolumeState>& bring_back(VolumeId id);
-    Standing& change_standing() { return standing_; }
+    SavedVolumeState& change_standing() { return standing_; }
     void note_edit() { is_untouched_ = false; }
     void note_plant(const PlantId& id);
 
     /// With up to so many chunks.
-    Batch::Volume snapshot(std::uint64_t run, std::size_t most) const;
+    SaveBatch::Volume snapshot(std::uint64_t run, std::size_t most) const;
     /// For the latest snapshot that went to the storage. Gives whether that was the last one of a
     /// volume that has left.
-    bool saved(const Batch::Volume& snapshot, std::span<const IndexNote> notes);
-    void failed(const Batch::Volume& snapshot);
+    bool saved(const SaveBatch::Volume& snapshot, std::span<const IndexNote> notes);
+    void failed(const SaveBatch::Volume& snapshot);
 
 private:
     std::shared_ptr<VolumeState> volume_;
     std::shared_ptr<const StoredLayout> definition_;
-    Standing standing_;
-    std::optional<Standing> found_;
+    SavedVolumeState standing_;
+    std::optional<SavedVolumeState> found_;
     Bytes stored_standing_;  ///< Empty if that is not known.
     bool is_new_, is_unchecked_, is_untouched_, lacks_definition_, lacks_assets_;
     std::map<PlantId, std::uint64_t> plants_;  ///< With the revision of each one's last change.

@@ -33,7 +33,7 @@ Result<> VolumeLoader::open(std::span<const VolumeDef> layout, std::span<const V
     if (auto defined = matcher_.define(layout); !defined) return defined;
     if (auto opened = saver_.open(); !opened) return opened;
     Pager& pager = volumes_.pager();
-    Result<Standings> standings = read_standings(pager.storage());
+    Result<SavedVolumeStates> standings = read_standings(pager.storage());
     if (!standings) return standings.error();
     const auto claims = claim_volumes(layout, shard_, *standings, saver_.leases(), pager);
     if (!claims) return claims.error();
@@ -66,7 +66,7 @@ Result<> VolumeLoader::open(std::span<const VolumeDef> layout, std::span<const V
 }
 
 Result<VolumeId> VolumeLoader::add_fragment(VolumeDef def,
-                                            const std::shared_ptr<const RemnantBase>& rock,
+                                            const std::shared_ptr<const FragmentBase>& rock,
                                             VolumeId id) {
     if (volumes_.all().size() >= VolumeSet::max_volumes) return too_many_volumes();
     if (!id) id = is_cosmetic(def) ? VolumeId{++last_debris_.value} : next_id();
@@ -74,17 +74,17 @@ Result<VolumeId> VolumeLoader::add_fragment(VolumeDef def,
     if (rock) def.name = fragment_prefix + std::to_string(id.value);
     if (is_saved) {
         const Result<std::shared_ptr<const Palette>> palette =
-            def.materials.empty() ? volumes_.commons().palette : make_palette(def.materials);
+            def.materials.empty() ? volumes_.shared_defs().palette : make_palette(def.materials);
         std::get<Remnant>(def.base).voxels = rock->encode(**palette);
         // Ids start afresh in each run and in each shard, so they would not tell it from others.
         def.name += " " + hash_text(saver_.run());
     }
-    Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons(), rock);
-    if (!blueprint) return blueprint.error();
-    if (is_saved) return add_new(*std::move(blueprint), id, Origin::added, false);
+    Result<CheckedVolumeDef> checked_def = CheckedVolumeDef::of(def, volumes_.shared_defs(), rock);
+    if (!checked_def) return checked_def.error();
+    if (is_saved) return add_new(*std::move(checked_def), id, Origin::added, false);
     if (id < VolumeSet::first_debris) last_ = std::max(last_, id);
-    volumes_.add(std::make_shared<VolumeState>(id, *std::move(blueprint), volumes_.pager(),
-                                               Shelf(def.name, 0), Tally{}));
+    volumes_.add(std::make_shared<VolumeState>(id, *std::move(checked_def), volumes_.pager(),
+                                               VolumeKeys(def.name, 0), EditTotals{}));
     return id;
 }
 
@@ -147,18 +147,18 @@ Result<VolumeId> VolumeLoader::redefine(VolumeId volume, const VolumeDef& def) {
     // The old sculpting would not fit, so it goes along with the other edits.
     VolumeDef next = def;
     if (next.sculpting == volumes_[volume].def().sculpting) next.sculpting.reset();
-    Result<Blueprint> blueprint = Blueprint::of(next, volumes_.commons());
-    if (!blueprint) return blueprint.error();
+    Result<CheckedVolumeDef> checked_def = CheckedVolumeDef::of(next, volumes_.shared_defs());
+    if (!checked_def) return checked_def.error();
     const auto start = next.sculpting ? read_sculpting(volumes_[volume]) : VolumeEdits{};
     if (!start) return start.error();
-    const auto slot = migrate(*volumes_.share(volume), *start, *blueprint, {}, saver_.leases(),
+    const auto slot = migrate(*volumes_.share(volume), *start, *checked_def, {}, saver_.leases(),
                               new_slot() & ~unsearched_slot);
     if (!slot) return slot.error();
     const auto summary = read_shelf(saver_.leases().storage(), {def.name, *slot});
     if (!summary) return summary.error();
-    StoredLayout definition = matcher_.definition_of(*blueprint);
+    StoredLayout definition = matcher_.definition_of(*checked_def);
     const Result<SharedVolume> fresh =
-        open_volume(next_id(), *std::move(blueprint), volumes_.pager(), *slot, *summary);
+        open_volume(next_id(), *std::move(checked_def), volumes_.pager(), *slot, *summary);
     if (!fresh) return fresh.error();
     const bool is_interior = tracker_.find(def.name)->standing().origin == Origin::on_demand;
     tracker_.dismiss(volume, SavedVolume::State::removed);
@@ -173,7 +173,8 @@ Result<> VolumeLoader::dismiss(VolumeId volume, SavedVolume::State state) {
     const bool is_unloaded = state == SavedVolume::State::unloaded;
     if (is_unloaded && !tracker_.has(name))
         return Error{ErrorCode::not_allowed, "a fragment that is not saved cannot be unloaded"};
-    if (is_unloaded && !saver_.is_durable()) matcher_.remember(volumes_[volume].blueprint().assets);
+    if (is_unloaded && !saver_.is_durable())
+        matcher_.remember(volumes_[volume].checked_def().assets);
     if (tracker_.has(name) && (!is_unloaded || tracker_.find(name)->is_untouched()))
         forget_name(name);
     tracker_.dismiss(volume, state);
@@ -214,8 +215,8 @@ Result<> VolumeLoader::check_name_free(const std::string& name) {
 }
 
 Result<VolumeId> VolumeLoader::add(const VolumeDef& def, VolumeId id, Origin origin) {
-    Result<Blueprint> blueprint = Blueprint::of(def, volumes_.commons());
-    if (!blueprint) return blueprint.error();
+    Result<CheckedVolumeDef> checked_def = CheckedVolumeDef::of(def, volumes_.shared_defs());
+    if (!checked_def) return checked_def.error();
     if (auto checked = check_room(def.name); !checked) return checked.error();
     // Another shard may just have taken the name. With workers, the first save finds that out.
     const bool is_likely_free = volumes_.pager().jobs() != nullptr && !names_.contains(def.name) &&
@@ -224,14 +225,14 @@ Result<VolumeId> VolumeLoader::add(const VolumeDef& def, VolumeId id, Origin ori
     const Leases::Want lease(saver_.leases(), def.name);
     if (auto checked = is_unchecked ? Result<>{} : check_name_free(def.name); !checked)
         return checked.error();
-    return add_new(*std::move(blueprint), id ? id : next_id(), origin, is_unchecked);
+    return add_new(*std::move(checked_def), id ? id : next_id(), origin, is_unchecked);
 }
 
-Result<VolumeId> VolumeLoader::add_new(Blueprint blueprint, VolumeId id, Origin origin,
+Result<VolumeId> VolumeLoader::add_new(CheckedVolumeDef checked_def, VolumeId id, Origin origin,
                                        bool is_unchecked) {
-    StoredLayout definition = matcher_.definition_of(blueprint);
+    StoredLayout definition = matcher_.definition_of(checked_def);
     const Result<SharedVolume> volume =
-        begin_volume(id, std::move(blueprint), volumes_.pager(), new_slot());
+        begin_volume(id, std::move(checked_def), volumes_.pager(), new_slot());
     if (!volume) return volume.error();
     admit(*volume, std::move(definition), origin, {.is_unchecked = is_unchecked});
     return id;
@@ -249,10 +250,10 @@ void VolumeLoader::admit(const Candidate& candidate, bool is_unchecked) {
 
 void VolumeLoader::admit(const SharedVolume& volume, StoredLayout definition, Origin origin,
                          const UnsavedChanges::Start& start) {
-    Standing standing = start.stored ? start.stored->standing : Standing{};
+    SavedVolumeState standing = start.stored ? start.stored->standing : SavedVolumeState{};
     standing.origin = origin;
     standing.state = SavedVolume::State::loaded;
-    standing.slot = volume->chunks().shelf().slot();
+    standing.slot = volume->chunks().volume_keys().slot();
     standing.order = volume->id().value;
     standing.shard = shard_;
     const std::string& name = volume->def().name;

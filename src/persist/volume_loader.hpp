@@ -2,7 +2,7 @@
 
 #include <karst/world.hpp>
 
-#include "ground/remnant_base.hpp"
+#include "ground/fragment_base.hpp"
 #include "persist/volume_reader.hpp"
 
 namespace karst::detail {
@@ -25,7 +25,7 @@ public:
                                           : add(def, id, origin_in_play(def.name));
     }
     /// With no `rock`, the definition has the voxels. Only one that lasts is named here, and saved.
-    Result<VolumeId> add_fragment(VolumeDef def, const std::shared_ptr<const RemnantBase>& rock,
+    Result<VolumeId> add_fragment(VolumeDef def, const std::shared_ptr<const FragmentBase>& rock,
                                   VolumeId id = {});
     /// No world starts with this one, and it is saved only once it has been changed.
     Result<VolumeId> add_interior(const VolumeDef& def);
@@ -36,7 +36,7 @@ public:
     Result<> dismiss(VolumeId volume, SavedVolume::State state);
 
 private:
-    using Origin = Standing::Origin;
+    using Origin = SavedVolumeState::Origin;
 
     Origin origin_in_play(const std::string& name) const {
         return matcher_.has(name) ? Origin::replacement : Origin::added;
@@ -52,7 +52,8 @@ private:
     Result<> check_name_free(const std::string& name);
 
     Result<VolumeId> add(const VolumeDef& def, VolumeId id, Origin origin);
-    Result<VolumeId> add_new(Blueprint blueprint, VolumeId id, Origin origin, bool is_unchecked);
+    Result<VolumeId> add_new(CheckedVolumeDef checked_def, VolumeId id, Origin origin,
+                             bool is_unchecked);
     void admit(const Candidate& candidate, bool is_unchecked);
     void admit(const SharedVolume& volume, StoredLayout definition, Origin origin,
                const UnsavedChanges::Start& start);

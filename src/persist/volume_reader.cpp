@@ -11,10 +11,10 @@ constexpr std::int64_t most_chunks_indexed = 1 << 16;
 Result<Candidate> with_index(Storage& storage, Result<Candidate> candidate) {
     if (!candidate || !candidate->stored) return candidate;
     StoredVolume& stored = *candidate->stored;
-    const Tally tally = decode_tally(stored.shelf.tally).value_or(Tally{});
+    const EditTotals tally = decode_tally(stored.volume_keys.tally).value_or(EditTotals{});
     if (!tally.has_index || tally.chunks > most_chunks_indexed) return candidate;
     Result<KeyValues> index =
-        read_all(storage, Shelf(candidate->name, stored.head.standing.slot).index_prefix(0));
+        read_all(storage, VolumeKeys(candidate->name, stored.head.standing.slot).index_prefix(0));
     if (!index) return index.error();
     stored.index = *std::move(index);
     return candidate;

@@ -48,7 +48,7 @@ private:
     JobSystem* jobs_;
     std::map<std::string, Request> requests_;
     std::uint64_t last_serial_ = 0;
-    std::optional<Background<std::vector<Answer>>> reading_;
+    std::optional<BackgroundJob<std::vector<Answer>>> reading_;
 };
 
 }  // namespace karst::detail

@@ -80,8 +80,8 @@ Sculpt stroke_at(const Target& target, Brush brush, const BrushDef& def, const C
 
 }  // namespace
 
-Result<Target> find_target(const ToolRequest& request, const DiggerDef& def, const Stance& stance,
-                           const VolumeSet& volumes, const Caster& cast) {
+Result<Target> find_target(const ToolRequest& request, const DiggerDef& def,
+                           const PlayerPose& stance, const VolumeSet& volumes, const Caster& cast) {
     Checks checks;
     checks.choice("the tool", request.tool, Tool::sculpt).direction("the aim", request.aim);
     if (checks.failed()) return checks.error();

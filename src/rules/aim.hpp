@@ -9,7 +9,7 @@
 namespace karst::detail {
 
 /// Where a player is.
-struct Stance {
+struct PlayerPose {
     Capsule body;
     WorldPos eye;
 };
@@ -18,7 +18,8 @@ struct Stance {
 using Caster = std::function<Result<std::optional<Hit>>(const Ray&)>;
 
 /// What the request is aimed at, and the edit that the tool makes there. It has no outcome yet.
-Result<Target> find_target(const ToolRequest& request, const DiggerDef& def, const Stance& stance,
-                           const VolumeSet& volumes, const Caster& cast = {});
+Result<Target> find_target(const ToolRequest& request, const DiggerDef& def,
+                           const PlayerPose& stance, const VolumeSet& volumes,
+                           const Caster& cast = {});
 
 }  // namespace karst::detail

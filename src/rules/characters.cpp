@@ -8,7 +8,7 @@ namespace karst::detail {
 namespace {
 
 // Rock reaches as far around a voxel as the voxel is deep, so the two distances add up to the gap.
-bool closes_on(const ChunkChange& change, const Solid& body) {
+bool closes_on(const ChangedChunk& change, const Solid& body) {
     constexpr int tolerance = steps_per_voxel / 8;
     if ((body.box() & change.box).empty()) return false;
     const ChunkShape to_body = shape_of({&body, 1}, voxels_of(change.position));
@@ -37,11 +37,11 @@ std::vector<Capsule> Characters::all() const {
     return bodies;
 }
 
-bool Characters::are_in_the_way(const Change& change, const VolumeSet& volumes) const {
+bool Characters::are_in_the_way(const UndoStep& change, const VolumeSet& volumes) const {
     for (const auto& [volume, record] : change.records()) {
         for (const Capsule& capsule : all()) {
             const Solid body = *to_solid(capsule, volumes[volume].frame());
-            const auto closes = [&](const ChunkChange& chunk) { return closes_on(chunk, body); };
+            const auto closes = [&](const ChangedChunk& chunk) { return closes_on(chunk, body); };
             if (std::ranges::any_of(record, closes)) return true;
         }
     }

@@ -6,7 +6,7 @@
 
 #include <karst/shapes.hpp>
 
-#include "rules/change.hpp"
+#include "rules/undo_step.hpp"
 
 namespace karst::detail {
 
@@ -20,7 +20,7 @@ public:
 
     std::vector<Capsule> all() const;
     /// Whether the change's new rock enters a body. Rock that one only stands on does not.
-    bool are_in_the_way(const Change& change, const VolumeSet& volumes) const;
+    bool are_in_the_way(const UndoStep& change, const VolumeSet& volumes) const;
 
 private:
     std::map<AuthorId, Capsule> players_;

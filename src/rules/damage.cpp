@@ -25,7 +25,7 @@ bool is_sheltered(WorldPos from, WorldPos to, const VolumeSet& volumes, const Fi
 
 }  // namespace
 
-std::vector<double> damage_of(const Explosion& explosion, const Plan& plan,
+std::vector<double> damage_of(const Explosion& explosion, const PlannedEdit& plan,
                               const VolumeSet& volumes) {
     std::optional<EditedField> dug, standing;
     const FieldOf field_of = [&](const VolumeState& volume) -> const Field& {

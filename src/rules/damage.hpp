@@ -4,12 +4,12 @@
 
 #include <karst/edit.hpp>
 
-#include "rules/plan.hpp"
+#include "rules/planned_edit.hpp"
 
 namespace karst::detail {
 
 /// What an explosion does to each of its targets, behind the rock that its plan leaves standing.
-std::vector<double> damage_of(const Explosion& explosion, const Plan& plan,
+std::vector<double> damage_of(const Explosion& explosion, const PlannedEdit& plan,
                               const VolumeSet& volumes);
 
 }  // namespace karst::detail

@@ -1,7 +1,7 @@
 #include "rules/digger_settings.hpp"
 
 #include "core/bytes.hpp"
-#include "rules/permits.hpp"
+#include "rules/place_rules.hpp"
 #include "save/layout_fields.hpp"
 
 // Saves hold the names of these settings, so they never change. Each is there for every definition,

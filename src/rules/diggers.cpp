@@ -26,7 +26,7 @@ double supply_change_of(const PlayerAction& action, const DiggerDef& def) {
     return def.supply && action.tool == Tool::build ? -def.supply->cost : 0;
 }
 
-Result<> check_reach(const Sphere& place, const std::optional<Stance>& stance, double reach) {
+Result<> check_reach(const Sphere& place, const std::optional<PlayerPose>& stance, double reach) {
     if (!stance) return Error{ErrorCode::not_allowed, "the player has not been placed yet"};
     if (length(place.centre - stance->eye) - place.radius <= reach) return {};
     return Error{ErrorCode::out_of_reach,
@@ -134,7 +134,7 @@ Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& opt
     return Allowed{edit, std::move(*plan), change};
 }
 
-Result<> Diggers::apply_rules(const Edit& edit, Plan& plan, Purpose purpose) const {
+Result<> Diggers::apply_rules(const Edit& edit, PlannedEdit& plan, Purpose purpose) const {
     const Player& player = players_.at(plan.author);
     if (auto own = keep_own(player, plan); !own) return own;
     if (auto trimmed = trim_plan(edit, player.def, volumes(), plan); !trimmed) return trimmed;
@@ -149,7 +149,7 @@ Result<> Diggers::apply_rules(const Edit& edit, Plan& plan, Purpose purpose) con
     return volumes().pager().status();
 }
 
-Result<> Diggers::check_step(AuthorId author, const Change& change) const {
+Result<> Diggers::check_step(AuthorId author, const UndoStep& change) const {
     for (const auto& [key, chunk] : change.chunks) {
         if (auto own = check_own(players_.at(author), key.volume); !own) return own;
     }
@@ -177,7 +177,7 @@ Result<EditResult> Diggers::use_now(AuthorId author, const ToolRequest& request,
     if (request.tool == Tool::undo || request.tool == Tool::redo) {
         if (!player.def.may_undo) return Error{ErrorCode::not_allowed, "the player may not undo"};
         return step(request.tool == Tool::redo ? Direction::forward : Direction::backward, author,
-                    [&](const Change& change) { return check_step(author, change); });
+                    [&](const UndoStep& change) { return check_step(author, change); });
     }
     const auto target = aim(player, request, view);
     if (!target) return target.error();

@@ -8,9 +8,9 @@
 #include "rules/aim.hpp"
 #include "rules/editor.hpp"
 #include "rules/interiors.hpp"
-#include "rules/pace.hpp"
-#include "rules/permits.hpp"
+#include "rules/place_rules.hpp"
 #include "rules/player_registry.hpp"
+#include "rules/tool_cooldown.hpp"
 
 namespace karst::detail {
 
@@ -29,7 +29,7 @@ public:
     /// A plan that the author's rules allow, and what it does to their supply.
     struct Allowed {
         Edit edit;
-        Plan plan;
+        PlannedEdit plan;
         double supply_change = 0;
     };
 
@@ -43,7 +43,7 @@ public:
     double supply(AuthorId author) const { return players_.at(author).supply; }
     Result<> set_supply(AuthorId author, double supply);
     Result<> place(AuthorId author, const Capsule& body, WorldPos eye);
-    const std::optional<Stance>& stance(AuthorId author) const {
+    const std::optional<PlayerPose>& stance(AuthorId author) const {
         return players_.at(author).stance;
     }
     VolumeId interior(AuthorId author) const { return players_.at(author).interior; }
@@ -53,12 +53,12 @@ public:
     /// From now on the player's pace goes by this clock, and not by the world's. It must last as
     /// long as the player.
     void set_clock(AuthorId author, std::function<double()> clock);
-    Pace& pace(AuthorId author) { return players_.at(author).pace; }
+    ToolCooldown& pace(AuthorId author) { return players_.at(author).pace; }
 
     Result<EditResult> use(AuthorId author, const ToolRequest& request);
     /// Where a player far away saw themselves, and their aim meet the ground.
     struct View {
-        std::optional<Stance> stance;
+        std::optional<PlayerPose> stance;
         Caster cast;
     };
     /// For a caller that keeps the pace itself.
@@ -80,20 +80,20 @@ private:
     struct Player {
         DiggerDef def;
         DiggerDef usual;  ///< What it was added with.
-        std::optional<Stance> stance;
+        std::optional<PlayerPose> stance;
         double supply = 0;
-        Pace pace;
+        ToolCooldown pace;
         std::function<double()> clock;
         std::string owner;
         VolumeId interior;
-        Stance outside;  ///< Where they went in from.
+        PlayerPose outside;  ///< Where they went in from.
     };
     enum class Purpose { preview, commit };
 
     Result<Allowed> allow(const Edit& edit, const EditOptions& options, Purpose purpose);
     /// Trims a player's plan, adds its collapse if that is needed, and checks where it lies.
-    Result<> apply_rules(const Edit& edit, Plan& plan, Purpose purpose) const;
-    Result<> check_step(AuthorId author, const Change& change) const;
+    Result<> apply_rules(const Edit& edit, PlannedEdit& plan, Purpose purpose) const;
+    Result<> check_step(AuthorId author, const UndoStep& change) const;
     Result<Target> aim(const Player& player, const ToolRequest& request, const View& view) const;
     PlaceRules rules_of(AuthorId author) const {
         return {author, def(author), volumes(), regions_};
@@ -106,13 +106,13 @@ private:
     void apply_def(AuthorId author, DiggerDef def);
     void change_supply(AuthorId author, double supply);
     /// Takes the interiors of others out of the plan.
-    Result<> keep_own(const Player& player, Plan& plan) const;
+    Result<> keep_own(const Player& player, PlannedEdit& plan) const;
     Result<> check_own(const Player& player, VolumeId volume) const;
     Result<EditResult> enter(AuthorId author, const ToolRequest& request);
     /// Where the player stands in the interior, with any rock there dug away.
-    Result<Stance> make_room(VolumeId interior, const Stance& outside);
+    Result<PlayerPose> make_room(VolumeId interior, const PlayerPose& outside);
     Result<EditResult> leave(AuthorId author);
-    void teleport(AuthorId author, const Stance& to, VolumeId interior, bool enters);
+    void teleport(AuthorId author, const PlayerPose& to, VolumeId interior, bool enters);
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
     Editor& editor_;

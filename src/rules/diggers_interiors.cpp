@@ -25,7 +25,7 @@ void Diggers::unload_idle_interiors() {
     });
 }
 
-Result<> Diggers::keep_own(const Player& player, Plan& plan) const {
+Result<> Diggers::keep_own(const Player& player, PlannedEdit& plan) const {
     const std::size_t before = plan.edits.size();
     for (std::size_t i = before; i-- > 0;) {
         if (!interiors_.may_edit(plan.edits[i].volume, player.owner)) plan.drop(i);
@@ -46,7 +46,7 @@ Result<EditResult> Diggers::enter(AuthorId author, const ToolRequest& request) {
     const std::size_t volumes_before = volumes().all().size();
     const Result<VolumeId> interior = interiors_.open(request, player.owner, player.def);
     if (!interior) return interior.error();
-    const Result<Stance> inside = make_room(*interior, *player.stance);
+    const Result<PlayerPose> inside = make_room(*interior, *player.stance);
     if (!inside) {
         if (volumes().all().size() > volumes_before)
             interiors_.unload_unless([&](VolumeId id, const auto&) { return id != *interior; });
@@ -57,10 +57,10 @@ Result<EditResult> Diggers::enter(AuthorId author, const ToolRequest& request) {
     return EditResult{};
 }
 
-Result<Stance> Diggers::make_room(VolumeId interior, const Stance& outside) {
+Result<PlayerPose> Diggers::make_room(VolumeId interior, const PlayerPose& outside) {
     const auto& [body, eye] = outside;
     const Vec3 way = interiors_.way_in(interior, body);
-    const Stance inside{{body.from + way, body.to + way, body.radius}, eye + way};
+    const PlayerPose inside{{body.from + way, body.to + way, body.radius}, eye + way};
     const auto overlap = overlap_world(volumes(), inside.body, {{interior}});
     if (auto status = volumes().pager().status(); !status) return status.error();
     if (!overlap || !*overlap) return inside;
@@ -69,7 +69,7 @@ Result<Stance> Diggers::make_room(VolumeId interior, const Stance& outside) {
     Capsule room = inside.body;
     room.radius += volumes()[interior].def().voxel_size;
     const Edit dig = Dig{{room}, UINT8_MAX};
-    Result<Plan> plan = editor_.plan(dig, {interior});
+    Result<PlannedEdit> plan = editor_.plan(dig, {interior});
     if (!plan) return plan.error();
     editor_.plan_collapse(dig, *plan);
     if (auto dug = editor_.commit(dig, *plan, false); !dug) return dug.error();
@@ -84,7 +84,7 @@ Result<EditResult> Diggers::leave(AuthorId author) {
     return EditResult{};
 }
 
-void Diggers::teleport(AuthorId author, const Stance& to, VolumeId interior, bool enters) {
+void Diggers::teleport(AuthorId author, const PlayerPose& to, VolumeId interior, bool enters) {
     Player& player = players_.at(author);
     player.stance = to;
     player.interior = enters ? interior : VolumeId{};

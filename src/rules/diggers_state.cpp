@@ -13,7 +13,7 @@ double within_limits(double supply, const DiggerDef& def) {
                       : 0;
 }
 
-bool is_same_stance(const Stance& a, const Stance& b) {
+bool is_same_stance(const PlayerPose& a, const PlayerPose& b) {
     return a.body.from == b.body.from && a.body.to == b.body.to && a.body.radius == b.body.radius &&
            a.eye == b.eye;
 }
@@ -93,7 +93,7 @@ Result<> Diggers::place(AuthorId author, const Capsule& body, WorldPos eye) {
     if (auto checked = check(body); !checked) return checked;
     if (auto checked = Checks().position("the eye", eye).result(); !checked) return checked;
     Player& player = players_.at(author);
-    const Stance stance{body, eye};
+    const PlayerPose stance{body, eye};
     // One that stands still must not undo the steps of its owner's other diggers.
     if (player.stance && is_same_stance(*player.stance, stance)) return {};
     player.stance = stance;

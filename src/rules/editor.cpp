@@ -26,9 +26,9 @@ std::optional<Blast> blast_of(const Edit& edit) {
 }
 
 /// What makes these the only chunks that differ from the volume's base, with those tiles if any.
-Change change_toward(const VolumeState& volume, std::map<ChunkPos, ChunkRef> chunks,
-                     const SharedTiles& tiles = {}) {
-    Change change;
+UndoStep change_toward(const VolumeState& volume, std::map<ChunkPos, ChunkRef> chunks,
+                       const SharedTiles& tiles = {}) {
+    UndoStep change;
     const bool retiles = tiles && tiles->tiles() != volume.tiled()->tiles();
     if (retiles) change.tiles[volume.id()] = {volume.tiled(), tiles};
     for (const ChunkPos at : volume.chunks().positions()) {
@@ -44,11 +44,11 @@ Change change_toward(const VolumeState& volume, std::map<ChunkPos, ChunkRef> chu
 
 }  // namespace
 
-Result<Plan> Editor::plan(const Edit& edit, const EditOptions& options) {
+Result<PlannedEdit> Editor::plan(const Edit& edit, const EditOptions& options) {
     if (auto checked = check(edit); !checked) return checked.error();
-    Plan plan{.author = options.author, .brush = brushes_[options.author]};
+    PlannedEdit plan{.author = options.author, .brush = brushes_[options.author]};
     const std::vector<Capsule> bodies = options.author ? characters_.all() : std::vector<Capsule>{};
-    Setting setting{options.volume, bodies};
+    ResolveContext setting{options.volume, bodies};
     if (const auto seconds = held_seconds(edit)) setting.held_steps = plan.brush.advance(*seconds);
     auto resolved = resolver_.resolve(edit, setting);
     if (!resolved) return resolved.error();
@@ -60,7 +60,7 @@ Result<Plan> Editor::plan(const Edit& edit, const EditOptions& options) {
     return plan;
 }
 
-void Editor::plan_collapse(const Edit& edit, Plan& plan) const {
+void Editor::plan_collapse(const Edit& edit, PlannedEdit& plan) const {
     plan.collapses.resize(plan.edits.size());
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         const VolumeState& volume = volumes()[plan.edits[i].volume];
@@ -69,24 +69,24 @@ void Editor::plan_collapse(const Edit& edit, Plan& plan) const {
             find_islands(edited, volume.palette(), volume.anchors(), plan.records[i]);
         if (islands.empty()) continue;
         plan.collapses[i] = {remove_islands(edited, islands),
-                             wreckage_.describe(volume, edited, islands, blast_of(edit))};
-        for (const std::shared_ptr<Fall>& fall : plan.collapses[i].falls)
+                             fragments_.describe(volume, edited, islands, blast_of(edit))};
+        for (const std::shared_ptr<FallenPart>& fall : plan.collapses[i].falls)
             fall->fragment.author = plan.author;
     }
 }
 
-EditResult Editor::preview(const Plan& plan) const {
-    Change change;
+EditResult Editor::preview(const PlannedEdit& plan) const {
+    UndoStep change;
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         change.append(plan.edits[i].volume, plan.records[i]);
     }
     return sum_of(account_for(change, plan.author, volumes()));
 }
 
-Result<EditResult> Editor::commit(const Edit& edit, const Plan& plan, bool as_step) {
+Result<EditResult> Editor::commit(const Edit& edit, const PlannedEdit& plan, bool as_step) {
     const auto* explosion = std::get_if<Explosion>(&edit);
     const auto held_at = held_seconds(edit) ? std::optional(events_.now()) : std::nullopt;
-    std::optional<Change> resumed =
+    std::optional<UndoStep> resumed =
         as_step && held_at ? history_.resumable(plan.author, *held_at, volumes()) : std::nullopt;
     const std::vector<Cue> cues = cues_of(edit, plan.author, plan.edits, volumes());
     std::vector<double> damage;
@@ -105,18 +105,18 @@ Result<EditResult> Editor::commit(const Edit& edit, const Plan& plan, bool as_st
         events_.gathering().cues.push_back(cue);
         volumes().announce(cue);
     }
-    Change change;
+    UndoStep change;
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         const auto& [id, voxel_edit] = plan.edits[i];
         volumes().commit(id, plan.records[i], &voxel_edit);
         change.append(id, plan.records[i]);
-        if (!plan.records[i].empty()) wreckage_.loosen(volumes()[id]);
+        if (!plan.records[i].empty()) fragments_.loosen(volumes()[id]);
         drop(volumes()[id], plan.collapses[i], edit, change);
     }
     EditResult result = report(change, plan.author);
     result.damage = std::move(damage);
     if (explosion != nullptr) {
-        wreckage_.throw_bodies(*explosion, [&](VolumeId id) {
+        fragments_.throw_bodies(*explosion, [&](VolumeId id) {
             return std::ranges::count(plan.spared, id) == 0 &&
                    std::ranges::none_of(change.fallen,
                                         [&](const auto& fall) { return fall->fragment.id == id; });
@@ -137,7 +137,7 @@ Result<EditResult> Editor::redo(std::optional<AuthorId> author, const Permit& pe
 Result<EditResult> Editor::reset(VolumeId volume) {
     if (auto found = volume ? volumes().require(volume) : Result<>{}; !found) return found.error();
     if (volume && volumes()[volume].is_fragment()) return not_for_a_fragment();
-    Change change;
+    UndoStep change;
     std::map<VolumeId, std::map<PlantId, Listing>> plants;
     for (const VolumeState& state : volumes().all()) {
         if ((volume && state.id() != volume) || state.is_fragment()) continue;
@@ -149,7 +149,7 @@ Result<EditResult> Editor::reset(VolumeId volume) {
     if (auto prepared = prepare(change); !prepared) return prepared.error();
     for (const auto& [id, listed] : plants) {
         volumes().set_plants(id, listed);
-        wreckage_.restore(volumes()[id]);
+        fragments_.restore(volumes()[id]);
         forget_steps(id);
     }
     return enact(change, {});
@@ -162,7 +162,7 @@ Result<EditResult> Editor::overwrite(VolumeId volume, const VolumeEdits& edits) 
     return result;
 }
 
-Result<EditResult> Editor::make_step(Change change) {
+Result<EditResult> Editor::make_step(UndoStep change) {
     if (auto prepared = prepare(change); !prepared) return prepared.error();
     EditResult result = enact(change, {});
     history_.add({{}, std::move(change)}, false);
@@ -175,15 +175,16 @@ Result<> Editor::begin_record() {
     return {};
 }
 
-Result<std::shared_ptr<const Recording>> Editor::end_record() {
+Result<std::shared_ptr<const EditRecordData>> Editor::end_record() {
     if (!recording_) return Error{ErrorCode::not_found, "no record has been begun"};
-    Recording recording = *std::exchange(recording_, {});
+    EditRecordData recording = *std::exchange(recording_, {});
     recording.end(volumes());
-    return recording.empty() ? nullptr : std::make_shared<const Recording>(std::move(recording));
+    return recording.empty() ? nullptr
+                             : std::make_shared<const EditRecordData>(std::move(recording));
 }
 
-Result<EditResult> Editor::apply(const Recording& recording, Direction direction) {
-    Result<Recording::Replay> again = recording.replay(volumes(), direction);
+Result<EditResult> Editor::apply(const EditRecordData& recording, Direction direction) {
+    Result<EditRecordData::Replay> again = recording.replay(volumes(), direction);
     Result<EditResult> result = again ? replay({}, again->change, {}) : again.error();
     if (!result) return result;
     for (const auto& [id, listing] : again->plants) volumes().list_plant(id, listing);
@@ -205,20 +206,20 @@ void Editor::forget_steps(VolumeId volume) {
     history_.forget([&](const History::Step& step) { return step.change.touches(volume); });
 }
 
-void Editor::drop(const VolumeState& volume, const Plan::Collapse& collapse, const Edit& edit,
-                  Change& change) {
+void Editor::drop(const VolumeState& volume, const PlannedEdit::Collapse& collapse,
+                  const Edit& edit, UndoStep& change) {
     if (collapse.removal.empty()) return;
     if (!breaks_off(volume.def())) volumes().announce_crumbling(blast_of(edit));
     volumes().commit(volume.id(), collapse.removal);
     change.append(volume.id(), collapse.removal);
-    for (const std::shared_ptr<Fall>& fall : collapse.falls)
-        wreckage_.drop(change.fallen.emplace_back(fall));
+    for (const std::shared_ptr<FallenPart>& fall : collapse.falls)
+        fragments_.drop(change.fallen.emplace_back(fall));
 }
 
-Result<EditResult> Editor::replay(const Permit& permit, const Change& change, AuthorId author) {
-    if (std::ranges::any_of(change.recalled, &Fall::is_carved))
+Result<EditResult> Editor::replay(const Permit& permit, const UndoStep& change, AuthorId author) {
+    if (std::ranges::any_of(change.recalled, &FallenPart::is_carved))
         return Error{ErrorCode::blocked, "one of its fragments has been carved since"};
-    const std::optional<Change> rebased = change.rebased(volumes());
+    const std::optional<UndoStep> rebased = change.rebased(volumes());
     if (!rebased) return Error{ErrorCode::blocked, "later changes are in the way"};
     if (characters_.are_in_the_way(*rebased, volumes())) {
         return Error{ErrorCode::blocked, "rock would close on a character"};
@@ -228,7 +229,7 @@ Result<EditResult> Editor::replay(const Permit& permit, const Change& change, Au
     return enact(*rebased, author);
 }
 
-Result<> Editor::prepare(const Change& change) const {
+Result<> Editor::prepare(const UndoStep& change) const {
     for (const auto& [volume, retiling] : change.tiles) {
         for (const VoxelBox& box : retiling.before->differences(*retiling.after))
             volumes()[volume].prepare_rebase(box);
@@ -237,7 +238,7 @@ Result<> Editor::prepare(const Change& change) const {
     return volumes().pager().status();
 }
 
-Change Editor::lasting_part(Change change) const {
+UndoStep Editor::lasting_part(UndoStep change) const {
     std::erase_if(change.chunks,
                   [&](const auto& it) { return volumes()[it.first.volume].is_fragment(); });
     std::erase_if(change.fallen,
@@ -245,15 +246,15 @@ Change Editor::lasting_part(Change change) const {
     return change;
 }
 
-EditResult Editor::enact(const Change& change, AuthorId author) {
+EditResult Editor::enact(const UndoStep& change, AuthorId author) {
     for (const auto& [volume, retiling] : change.tiles) volumes().retile(volume, retiling.after);
     for (const auto& [volume, record] : change.records()) volumes().commit(volume, record);
-    for (const std::shared_ptr<Fall>& fall : change.recalled) wreckage_.recall(*fall);
-    for (const std::shared_ptr<Fall>& fall : change.fallen) wreckage_.drop(fall);
+    for (const std::shared_ptr<FallenPart>& fall : change.recalled) fragments_.recall(*fall);
+    for (const std::shared_ptr<FallenPart>& fall : change.fallen) fragments_.drop(fall);
     return report(change, author);
 }
 
-EditResult Editor::report(const Change& change, AuthorId author) {
+EditResult Editor::report(const UndoStep& change, AuthorId author) {
     if (recording_) recording_->append(lasting_part(change));
     return events_.report(change, author, volumes());
 }

@@ -4,10 +4,10 @@
 
 #include "persist/edits_codec.hpp"
 #include "rules/characters.hpp"
+#include "rules/edit_record_data.hpp"
 #include "rules/event_queue.hpp"
 #include "rules/history.hpp"
-#include "rules/plan.hpp"
-#include "rules/recording.hpp"
+#include "rules/planned_edit.hpp"
 
 namespace karst::detail {
 
@@ -15,11 +15,11 @@ namespace karst::detail {
 /// events. Each call reads all that it needs before it changes anything.
 class Editor final : ChangeListener {
 public:
-    Editor(VolumeSet& volumes, EventQueue& events, Wreckage& wreckage, std::int64_t max_voxels,
+    Editor(VolumeSet& volumes, EventQueue& events, FragmentSet& fragments, std::int64_t max_voxels,
            int history_steps)
         : ChangeListener(volumes),
           events_(events),
-          wreckage_(wreckage),
+          fragments_(fragments),
           resolver_(volumes, max_voxels),
           history_(history_steps) {}
 
@@ -27,16 +27,16 @@ public:
     History& history() { return history_; }
 
     /// An author's edit puts no rock into a character.
-    Result<Plan> plan(const Edit& edit, const EditOptions& options);
+    Result<PlannedEdit> plan(const Edit& edit, const EditOptions& options);
     /// Finds what the plan cuts loose. A failed read shows in the pager's status.
-    void plan_collapse(const Edit& edit, Plan& plan) const;
+    void plan_collapse(const Edit& edit, PlannedEdit& plan) const;
     /// It leaves out what falls.
-    EditResult preview(const Plan& plan) const;
+    EditResult preview(const PlannedEdit& plan) const;
     /// The plan has its collapse.
-    Result<EditResult> commit(const Edit& edit, const Plan& plan, bool as_step);
+    Result<EditResult> commit(const Edit& edit, const PlannedEdit& plan, bool as_step);
 
     /// Sees a change just before it is made, and may refuse it.
-    using Permit = std::function<Result<>(const Change&)>;
+    using Permit = std::function<Result<>(const UndoStep&)>;
     Result<EditResult> undo(std::optional<AuthorId> author, const Permit& permit);
     Result<EditResult> redo(std::optional<AuthorId> author, const Permit& permit);
     Result<EditResult> reset(VolumeId volume);
@@ -44,12 +44,12 @@ public:
     Result<EditResult> overwrite(VolumeId volume, const VolumeEdits& edits);
 
     /// Makes a change of the game's that has been worked out, as a step to undo.
-    Result<EditResult> make_step(Change change);
+    Result<EditResult> make_step(UndoStep change);
 
     Result<> begin_record();
     /// Null if nothing changed.
-    Result<std::shared_ptr<const Recording>> end_record();
-    Result<EditResult> apply(const Recording& recording, Direction direction);
+    Result<std::shared_ptr<const EditRecordData>> end_record();
+    Result<EditResult> apply(const EditRecordData& recording, Direction direction);
 
     /// Forgets a player who has left. Their steps stay, for anyone to undo.
     void remove(AuthorId author);
@@ -59,25 +59,25 @@ private:
     void forget_steps(VolumeId volume);
 
     /// Lets that fall, and adds it to the change.
-    void drop(const VolumeState& volume, const Plan::Collapse& collapse, const Edit& edit,
-              Change& change);
+    void drop(const VolumeState& volume, const PlannedEdit::Collapse& collapse, const Edit& edit,
+              UndoStep& change);
     /// Makes a change again, or its inverse, unless something is in the way.
-    Result<EditResult> replay(const Permit& permit, const Change& change, AuthorId author);
+    Result<EditResult> replay(const Permit& permit, const UndoStep& change, AuthorId author);
     /// Reads what `enact` needs, and fails if any read since the call began has.
-    Result<> prepare(const Change& change) const;
+    Result<> prepare(const UndoStep& change) const;
     /// Takes out of a change what it did to fragments, which is never taken back.
-    Change lasting_part(Change change) const;
-    EditResult enact(const Change& change, AuthorId author);
-    EditResult report(const Change& change, AuthorId author);
+    UndoStep lasting_part(UndoStep change) const;
+    EditResult enact(const UndoStep& change, AuthorId author);
+    EditResult report(const UndoStep& change, AuthorId author);
 
     EventQueue& events_;
-    Wreckage& wreckage_;
+    FragmentSet& fragments_;
     Resolver resolver_;
     History history_;
     Characters characters_;
     std::map<AuthorId, HeldBrush> brushes_;
 
-    std::optional<Recording> recording_;
+    std::optional<EditRecordData> recording_;
 };
 
 }  // namespace karst::detail

@@ -11,7 +11,7 @@ constexpr double max_tile_voxels = 1ULL << 32;
 
 /// Adds what the tiles that come and go do to the chunks that show the base. False, and nothing is
 /// added, if they are too large.
-bool count_tiles(const Change& change, VolumeId volume, Yield& yield) {
+bool count_tiles(const UndoStep& change, VolumeId volume, Yield& yield) {
     const TiledBase& before = *change.tiles.at(volume).before;
     const TiledBase& after = *change.tiles.at(volume).after;
     std::vector<VoxelBox> tiles = before.differences(after);
@@ -40,8 +40,8 @@ bool count_tiles(const Change& change, VolumeId volume, Yield& yield) {
 }
 
 /// Takes what fell from the volume out of the yield.
-Census take_fallen(const Falls& fallen, VolumeId volume, Yield& yield) {
-    Census fell{};
+MaterialCounts take_fallen(const Falls& fallen, VolumeId volume, Yield& yield) {
+    MaterialCounts fell{};
     for (const auto& fall : fallen) {
         if (fall->fragment.parent != volume) continue;
         for (const Amount& amount : fall->fragment.amounts) {
@@ -58,8 +58,8 @@ Census take_fallen(const Falls& fallen, VolumeId volume, Yield& yield) {
 
 }  // namespace
 
-std::vector<Edited> account_for(const Change& change, AuthorId author, const VolumeSet& volumes) {
-    std::map<VolumeId, Record> records = change.records();
+std::vector<Edited> account_for(const UndoStep& change, AuthorId author, const VolumeSet& volumes) {
+    std::map<VolumeId, ChunkChanges> records = change.records();
     for (const auto& [id, retiling] : change.tiles) records[id];
     std::vector<Edited> accounts;
     for (const auto& [id, record] : records) {
@@ -74,7 +74,7 @@ std::vector<Edited> account_for(const Change& change, AuthorId author, const Vol
         }
         edited.bounds = volume.frame().to_world(box);
         edited.voxels = yield.voxels;
-        const Census fell = take_fallen(change.fallen, id, yield);
+        const MaterialCounts fell = take_fallen(change.fallen, id, yield);
         if (volume.is_fragment()) {
             volume.report(yield.lost, edited.carved);
             continue;
@@ -103,7 +103,7 @@ void EventQueue::advance(double seconds) {
     published_ = std::exchange(gathering_, {});
 }
 
-EditResult EventQueue::report(const Change& change, AuthorId author, const VolumeSet& volumes) {
+EditResult EventQueue::report(const UndoStep& change, AuthorId author, const VolumeSet& volumes) {
     std::vector<Edited> accounts = account_for(change, author, volumes);
     EditResult result = sum_of(accounts);
     for (const Edited& edited : accounts) volumes.announce(edited);

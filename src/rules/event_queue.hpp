@@ -3,12 +3,12 @@
 #include <karst/edit.hpp>
 #include <karst/events.hpp>
 
-#include "rules/change.hpp"
+#include "rules/undo_step.hpp"
 
 namespace karst::detail {
 
 /// What a change did to each volume.
-std::vector<Edited> account_for(const Change& change, AuthorId author, const VolumeSet& volumes);
+std::vector<Edited> account_for(const UndoStep& change, AuthorId author, const VolumeSet& volumes);
 EditResult sum_of(const std::vector<Edited>& accounts);
 
 /// The world's clock, and the events since it last moved.
@@ -22,7 +22,7 @@ public:
     Events& gathering() { return gathering_; }
 
     /// Raises the events of a change that has been committed.
-    EditResult report(const Change& change, AuthorId author, const VolumeSet& volumes);
+    EditResult report(const UndoStep& change, AuthorId author, const VolumeSet& volumes);
 
 private:
     double now_ = 0;

@@ -10,15 +10,15 @@ constexpr double max_pause = 0.25;
 
 }  // namespace
 
-std::optional<Change> History::resumable(AuthorId author, double now, const VolumeSet& volumes) {
+std::optional<UndoStep> History::resumable(AuthorId author, double now, const VolumeSet& volumes) {
     const auto step = latest(done_, author);
     if (step == done_.end() || !step->held_at || now - *step->held_at > max_pause) return {};
     if (is_covered(step)) return {};
-    const std::optional<Change> reversal = step->change.inverse().rebased(volumes);
+    const std::optional<UndoStep> reversal = step->change.inverse().rebased(volumes);
     return reversal ? std::optional(reversal->inverse()) : std::nullopt;
 }
 
-void History::resume(AuthorId author, double now, Change restated) {
+void History::resume(AuthorId author, double now, UndoStep restated) {
     done_.erase(latest(done_, author));
     done_.push_back({author, std::move(restated), now});
 }

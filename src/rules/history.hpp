@@ -6,7 +6,7 @@
 
 #include <karst/edit.hpp>
 
-#include "rules/change.hpp"
+#include "rules/undo_step.hpp"
 
 namespace karst::detail {
 
@@ -16,19 +16,19 @@ class History {
 public:
     struct Step {
         AuthorId author;
-        Change change;
+        UndoStep change;
         std::optional<double> held_at;  ///< On the world's clock, if a held brush made it.
     };
     /// Carries out a change, or says why not and changes nothing.
-    using Enact = std::function<Result<EditResult>(const Change&, AuthorId)>;
+    using Enact = std::function<Result<EditResult>(const UndoStep&, AuthorId)>;
 
     explicit History(int capacity) : capacity_(static_cast<std::size_t>(capacity)) {}
 
     /// The author's last step, if a held brush's next change may join it. Others may have edited
     /// since, so it is restated as if it had come after them.
-    std::optional<Change> resumable(AuthorId author, double now, const VolumeSet& volumes);
+    std::optional<UndoStep> resumable(AuthorId author, double now, const VolumeSet& volumes);
     /// Makes that the latest step.
-    void resume(AuthorId author, double now, Change restated);
+    void resume(AuthorId author, double now, UndoStep restated);
     /// The author can no longer redo.
     void add(Step step, bool joins_last);
 

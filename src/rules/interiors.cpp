@@ -20,7 +20,7 @@ constexpr std::int64_t updates_awaited = 30;
 
 const Interior& interior_of(const VolumeDef& def) { return std::get<Interior>(def.base); }
 
-Result<> check_type(const VolumeDef& type, const Commons& commons) {
+Result<> check_type(const VolumeDef& type, const SharedDefs& shared_defs) {
     Checks checks;
     checks.that(std::holds_alternative<Interior>(type.base), "its base must be an Interior")
         .that(type.name.size() <= max_type_bytes && type.name.find(':') == std::string::npos,
@@ -28,8 +28,8 @@ Result<> check_type(const VolumeDef& type, const Commons& commons) {
         .that(type.position == WorldPos{} && type.rotation == Rotation{},
               "it takes no position or rotation; each is put at a free place");
     if (checks.failed()) return within("interior " + in_quotes(type.name), checks.error());
-    const Result<Blueprint> blueprint = Blueprint::of(type, commons);
-    return blueprint ? Result<>{} : blueprint.error();
+    const Result<CheckedVolumeDef> checked_def = CheckedVolumeDef::of(type, shared_defs);
+    return checked_def ? Result<>{} : checked_def.error();
 }
 
 }  // namespace
@@ -37,7 +37,7 @@ Result<> check_type(const VolumeDef& type, const Commons& commons) {
 Result<> Interiors::define(std::span<const VolumeDef> types) {
     std::set<std::string> names;
     for (const VolumeDef& type : types) {
-        if (auto checked = check_type(type, volumes().commons()); !checked) return checked;
+        if (auto checked = check_type(type, volumes().shared_defs()); !checked) return checked;
         if (!names.insert(type.name).second)
             return Error{.message = "two interiors are called " + in_quotes(type.name)};
     }

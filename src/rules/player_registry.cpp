@@ -13,14 +13,14 @@ const std::string player_prefix = "player/";
 /// The ids of an owner's diggers past so many at one time are not kept.
 constexpr std::size_t max_own_authors = 8;
 
-void write_stance(ByteWriter& out, const Stance& stance) {
+void write_stance(ByteWriter& out, const PlayerPose& stance) {
     for (const WorldPos point : {stance.body.from, stance.body.to, stance.eye})
         out.real(point.x).real(point.y).real(point.z);
     out.real(stance.body.radius);
 }
 
-Stance read_stance(ByteReader& in) {
-    Stance stance;
+PlayerPose read_stance(ByteReader& in) {
+    PlayerPose stance;
     for (WorldPos* point : {&stance.body.from, &stance.body.to, &stance.eye})
         *point = {in.real(), in.real(), in.real()};
     stance.body.radius = in.real();
@@ -54,7 +54,7 @@ void PlayerRegistry::note_in_use(AuthorId author) {
     write_(last_author_key, ByteWriter().natural(last_.value).take());
 }
 
-std::pair<AuthorId, Pace> PlayerRegistry::join(const std::string& owner) {
+std::pair<AuthorId, ToolCooldown> PlayerRegistry::join(const std::string& owner) {
     Entry& entry = entries_[owner];
     away_.erase(rank_of(owner, entry));
     for (const auto& [author, pace] : entry.authors) {
@@ -71,7 +71,7 @@ std::pair<AuthorId, Pace> PlayerRegistry::join(const std::string& owner) {
     return {author, {}};
 }
 
-void PlayerRegistry::leave(const std::string& owner, AuthorId author, const Pace& pace) {
+void PlayerRegistry::leave(const std::string& owner, AuthorId author, const ToolCooldown& pace) {
     Entry& entry = entries_.at(owner);
     entry.present.erase(author);
     if (const auto kept = entry.authors.find(author); kept != entry.authors.end()) {

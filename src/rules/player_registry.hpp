@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "rules/aim.hpp"
-#include "rules/pace.hpp"
+#include "rules/tool_cooldown.hpp"
 #include "save/settings.hpp"
 #include "volume/saved_state.hpp"
 
@@ -12,9 +12,9 @@ namespace karst::detail {
 
 /// What belongs to an owner id, and outlasts its diggers.
 struct PlayerState {
-    std::optional<Stance> place;   ///< Outside all interiors.
-    std::optional<double> supply;  ///< None: as the rules start it.
-    Settings settings;             ///< Those that the game changed for this player.
+    std::optional<PlayerPose> place;  ///< Outside all interiors.
+    std::optional<double> supply;     ///< None: as the rules start it.
+    Settings settings;                ///< Those that the game changed for this player.
     bool has_changed_anything = false;
 };
 
@@ -32,8 +32,8 @@ public:
     void note_in_use(AuthorId author);
 
     /// The first of an owner's ids that no digger has, with the pace that it left off at.
-    std::pair<AuthorId, Pace> join(const std::string& owner);
-    void leave(const std::string& owner, AuthorId author, const Pace& pace);
+    std::pair<AuthorId, ToolCooldown> join(const std::string& owner);
+    void leave(const std::string& owner, AuthorId author, const ToolCooldown& pace);
     /// Empty if there is none.
     std::string owner_of(AuthorId author) const;
 
@@ -48,7 +48,7 @@ private:
     struct Entry {
         PlayerState state;
         /// Its first, and those of further diggers at one time. Paces are not saved.
-        std::map<AuthorId, Pace> authors;
+        std::map<AuthorId, ToolCooldown> authors;
         std::uint64_t changed_at = 0;
         std::set<AuthorId> present;
     };

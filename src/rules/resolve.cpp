@@ -52,7 +52,8 @@ bool meets_any(const VoxelBox& box, const std::vector<VoxelBox>& others) {
 
 }  // namespace
 
-Result<std::vector<ResolvedEdit>> Resolver::resolve(const Edit& edit, const Setting& setting) {
+Result<std::vector<ResolvedEdit>> Resolver::resolve(const Edit& edit,
+                                                    const ResolveContext& setting) {
     const auto touched = volumes_touched(edit, setting.only_volume);
     if (!touched) return touched.error();
     // A wrong name is a mistake also where the edit misses every volume.
@@ -118,7 +119,7 @@ Result<std::vector<VoxelBox>> Resolver::measure(const Edit& edit, const Frame& f
 }
 
 Result<VoxelEdit> Resolver::resolve_for(const Edit& edit, const VolumeState& volume,
-                                        const Setting& setting) {
+                                        const ResolveContext& setting) {
     const Frame& frame = volume.frame();
     const MaterialId material = volume.palette().find(material_of(edit));
     VoxelEdit resolved{std::visit(ToOperation{frame, material, setting.held_steps}, edit)};

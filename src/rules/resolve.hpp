@@ -18,7 +18,7 @@ struct ResolvedEdit {
 };
 
 /// What a request is resolved against.
-struct Setting {
+struct ResolveContext {
     VolumeId only_volume;
     std::span<const Capsule> bodies;  ///< No rock goes into these.
     HeldSteps held_steps;
@@ -31,13 +31,13 @@ public:
         : volumes_(volumes), max_voxels_(static_cast<double>(max_voxels)) {}
 
     /// The edit has passed its check. A volume that lacks its material is left out.
-    Result<std::vector<ResolvedEdit>> resolve(const Edit& edit, const Setting& setting);
+    Result<std::vector<ResolvedEdit>> resolve(const Edit& edit, const ResolveContext& setting);
 
 private:
     /// The boxes of the edit's shapes, as if the volume had no end.
     Result<std::vector<VoxelBox>> measure(const Edit& edit, const Frame& frame);
     Result<VoxelEdit> resolve_for(const Edit& edit, const VolumeState& volume,
-                                  const Setting& setting);
+                                  const ResolveContext& setting);
     Result<std::vector<const VolumeState*>> volumes_touched(const Edit& edit, VolumeId only);
     Result<> check_size(double voxels) const;
 

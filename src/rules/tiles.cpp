@@ -5,9 +5,9 @@
 #include "core/checks.hpp"
 #include "core/maths.hpp"
 #include "field/channels.hpp"
-#include "persist/overlay.hpp"
+#include "persist/edit_transfer.hpp"
 #include "volume/retile.hpp"
-#include "volume/unedited.hpp"
+#include "volume/unedited_field.hpp"
 
 namespace karst::detail {
 namespace {
@@ -21,13 +21,14 @@ Result<Tile> find_tile(const VolumeState& volume, TileId id) {
                                            std::to_string(id.value)};
 }
 
-Result<Change> plan_tiles(const VolumeState& volume, TileId gone, const std::optional<Tile>& come) {
+Result<UndoStep> plan_tiles(const VolumeState& volume, TileId gone,
+                            const std::optional<Tile>& come) {
     std::vector<Tile> tiles = volume.tiled()->tiles();
     std::erase_if(tiles, [&](const Tile& tile) { return tile.id == gone; });
     if (come) tiles.push_back(*come);
     const Result<SharedTiles> after = volume.tiled()->with(std::move(tiles));
     if (!after) return after.error();
-    Change change;
+    UndoStep change;
     change.append(volume.id(), refit_edits(volume, **after));
     change.tiles[volume.id()] = {volume.tiled(), *after};
     return change;
@@ -35,28 +36,28 @@ Result<Change> plan_tiles(const VolumeState& volume, TileId gone, const std::opt
 
 }  // namespace
 
-Result<Change> plan_new_tile(const VolumeState& volume, std::int32_t x, std::int32_t z) {
+Result<UndoStep> plan_new_tile(const VolumeState& volume, std::int32_t x, std::int32_t z) {
     if (const auto tiled = require_tiles(volume); !tiled) return tiled.error();
     return plan_tiles(volume, {}, Tile{x, z, {volume.last_tile().value + 1}});
 }
 
-Result<Change> plan_tile_removal(const VolumeState& volume, TileId id) {
+Result<UndoStep> plan_tile_removal(const VolumeState& volume, TileId id) {
     if (const auto tile = find_tile(volume, id); !tile) return tile.error();
     return plan_tiles(volume, id, {});
 }
 
-Result<Change> plan_tile_move(const VolumeState& volume, const Tile& tile) {
+Result<UndoStep> plan_tile_move(const VolumeState& volume, const Tile& tile) {
     const Result<Tile> old = find_tile(volume, tile.id);
     if (!old) return old.error();
-    if (*old == tile) return Change{};
-    Result<Change> change = plan_tiles(volume, tile.id, tile);
+    if (*old == tile) return UndoStep{};
+    Result<UndoStep> change = plan_tiles(volume, tile.id, tile);
     if (!change) return change;
 
     const TiledBase& after = *change->tiles.at(volume.id()).after;
     const VoxelBox from = after.box_of(*old).grown(band);
     const VoxelPos shift = after.box_of(tile).min - after.box_of(*old).min;
-    const Unedited was(volume);
-    const Overlay overlay(volume, was, volume, after, corner_of(shift));
+    const UneditedField was(volume);
+    const EditTransfer overlay(volume, was, volume, after, corner_of(shift));
     for (const ChunkPos source : volume.chunks().positions_in(chunks_of(from))) {
         const VoxelBox box =
             VoxelBox{voxels_of(source).min + shift, voxels_of(source).max + shift} &
@@ -73,8 +74,9 @@ Result<Change> plan_tile_move(const VolumeState& volume, const Tile& tile) {
     return change;
 }
 
-Result<Change> plan_generated_tile(const VolumeState& volume, TileId id, std::string_view generator,
-                                   std::string_view settings, const Commons& commons) {
+Result<UndoStep> plan_generated_tile(const VolumeState& volume, TileId id,
+                                     std::string_view generator, std::string_view settings,
+                                     const SharedDefs& shared_defs) {
     const Result<Tile> tile = find_tile(volume, id);
     if (!tile) return tile.error();
     if (auto checked = Checks().name("the generator", generator).result(); !checked)
@@ -93,10 +95,10 @@ Result<Change> plan_generated_tile(const VolumeState& volume, TileId id, std::st
     terrain.detail = {};
     terrain.generator = generator;
     terrain.generator_settings = settings;
-    const Result<Blueprint> generated = Blueprint::of(def, commons);
+    const Result<CheckedVolumeDef> generated = CheckedVolumeDef::of(def, shared_defs);
     if (!generated) return generated.error();
 
-    Change change;
+    UndoStep change;
     UniformChunks uniform;
     chunks_of(box).for_each([&](ChunkPos at) {
         const ChunkRef before = uniform.share(volume.chunk(at));

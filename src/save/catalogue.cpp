@@ -29,7 +29,7 @@ std::array<Vec3, 3> read_flight(ByteReader& in) {
 }
 
 // Format 1 names a fragment's parent only in its definition.
-void take_parent(const StoredLayout& definition, Standing& standing) {
+void take_parent(const StoredLayout& definition, SavedVolumeState& standing) {
     const Settings& ground = definition.volumes[0].ground;
     if (const auto origin = ground.find("origin"); origin != ground.end())
         standing.parent = origin->second;
@@ -73,7 +73,7 @@ std::vector<Tile> read_tiles(ByteReader& in) {
     return tiles;
 }
 
-Bytes encode(const Standing& standing) {
+Bytes encode(const SavedVolumeState& standing) {
     ByteWriter out;
     out.natural(static_cast<std::uint64_t>(standing.origin) + (standing.tiles ? has_tiles : 0) +
                 (standing.pose ? has_pose : 0) + (standing.flight ? has_flight : 0) +
@@ -91,14 +91,15 @@ Bytes encode(const Standing& standing) {
     return out.take();
 }
 
-std::optional<Standing> decode_standing(ByteView content) {
+std::optional<SavedVolumeState> decode_standing(ByteView content) {
     ByteReader in(content);
     const std::uint64_t origin = in.natural(2 * has_parent - 1);
-    if (origin % has_tiles > static_cast<std::uint64_t>(Standing::Origin::on_demand)) return {};
-    Standing standing{static_cast<Standing::Origin>(origin % has_tiles),
-                      in.choice(SavedVolume::State::removed),
-                      static_cast<std::uint32_t>(in.natural(UINT32_MAX)),
-                      static_cast<std::uint32_t>(in.natural(UINT32_MAX)), in.text()};
+    if (origin % has_tiles > static_cast<std::uint64_t>(SavedVolumeState::Origin::on_demand))
+        return {};
+    SavedVolumeState standing{static_cast<SavedVolumeState::Origin>(origin % has_tiles),
+                              in.choice(SavedVolume::State::removed),
+                              static_cast<std::uint32_t>(in.natural(UINT32_MAX)),
+                              static_cast<std::uint32_t>(in.natural(UINT32_MAX)), in.text()};
     if ((origin & has_tiles) != 0) {
         standing.last_tile = {static_cast<std::uint32_t>(in.natural(UINT32_MAX))};
         standing.tiles = read_tiles(in);
@@ -121,7 +122,7 @@ Storage::Write definition_write(const std::string& name, const StoredLayout& def
     return sealed(definition_prefix + name, out.take());
 }
 
-Storage::Write standing_write(const std::string& name, const Standing& standing) {
+Storage::Write standing_write(const std::string& name, const SavedVolumeState& standing) {
     return sealed(standing_prefix + name, encode(standing));
 }
 
@@ -166,13 +167,14 @@ Result<int> read_format(Storage& storage) {
     return static_cast<int>(version);
 }
 
-Result<Standings> read_standings(Storage& storage, const std::string& group,
-                                 const std::string& start) {
+Result<SavedVolumeStates> read_standings(Storage& storage, const std::string& group,
+                                         const std::string& start) {
     const std::string prefix = group + standing_prefix;
-    Standings standings;
+    SavedVolumeStates standings;
     const auto add = [&](std::string_view key, ByteView value) -> Result<> {
         const std::optional<ByteView> content = unsealed(key, value);
-        std::optional<Standing> standing = content ? decode_standing(*content) : std::nullopt;
+        std::optional<SavedVolumeState> standing =
+            content ? decode_standing(*content) : std::nullopt;
         if (!standing) return unreadable(key);
         standings.emplace(key.substr(prefix.size()), *std::move(standing));
         return {};
@@ -190,7 +192,7 @@ Result<Standings> read_standings(Storage& storage, const std::string& group,
 }
 
 Result<std::vector<std::string>> read_fragment_names(Storage& storage, const std::string& parent) {
-    const Result<Standings> standings = read_standings(storage, {}, fragment_prefix);
+    const Result<SavedVolumeStates> standings = read_standings(storage, {}, fragment_prefix);
     if (!standings) return standings.error();
     std::vector<std::string> names;
     for (const auto& [name, standing] : *standings) {
@@ -210,17 +212,17 @@ Result<std::vector<std::string>> read_names(Storage& storage, const std::string&
     return names;
 }
 
-Result<std::optional<Head>> read_head(Storage& storage, const std::string& name) {
+Result<std::optional<VolumeHeader>> read_head(Storage& storage, const std::string& name) {
     const auto definition = read_sealed(storage, definition_prefix + name);
     if (!definition) return definition.error();
     const auto standing = read_sealed(storage, standing_prefix + name);
     if (!standing) return standing.error();
-    if (!*definition && !*standing) return std::optional<Head>();
-    const std::optional<Standing> decoded = decode_standing(standing->value_or(Bytes{}));
+    if (!*definition && !*standing) return std::optional<VolumeHeader>();
+    const std::optional<SavedVolumeState> decoded = decode_standing(standing->value_or(Bytes{}));
     if (!decoded) return unreadable(standing_prefix + name);
     std::optional<StoredLayout> layout = decode_definition(*definition, name);
     if (!layout) return unreadable(definition_prefix + name);
-    Head head{*std::move(layout), *decoded};
+    VolumeHeader head{*std::move(layout), *decoded};
     take_parent(head.definition, head.standing);
     return std::optional(std::move(head));
 }

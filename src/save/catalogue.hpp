@@ -11,7 +11,7 @@
 namespace karst::detail {
 
 /// What has become of a volume in play.
-struct Standing {
+struct SavedVolumeState {
     enum class Origin {
         layout,
         added,
@@ -41,12 +41,12 @@ struct Standing {
     bool is_removed() const { return state == SavedVolume::State::removed; }
 };
 
-using Standings = std::map<std::string, Standing>;  ///< By name.
+using SavedVolumeStates = std::map<std::string, SavedVolumeState>;  ///< By name.
 
 /// A volume has two blobs, so that the loss of either is noticed.
-struct Head {
+struct VolumeHeader {
     StoredLayout definition;  ///< Of one volume.
-    Standing standing;
+    SavedVolumeState standing;
 };
 
 void write_place(ByteWriter& out, const Transform& place);
@@ -56,12 +56,12 @@ Transform read_place(ByteReader& in);
 void write_tiles(ByteWriter& out, std::span<const Tile> tiles);
 std::vector<Tile> read_tiles(ByteReader& in);
 
-Bytes encode(const Standing& standing);
-std::optional<Standing> decode_standing(ByteView content);
+Bytes encode(const SavedVolumeState& standing);
+std::optional<SavedVolumeState> decode_standing(ByteView content);
 
 Storage::Write format_write();
 Storage::Write definition_write(const std::string& name, const StoredLayout& definition);
-Storage::Write standing_write(const std::string& name, const Standing& standing);
+Storage::Write standing_write(const std::string& name, const SavedVolumeState& standing);
 void add_asset_writes(const Assets& assets, std::vector<Storage::Write>& writes);
 /// Of all keys that begin with the prefix.
 Result<> add_erasures(Storage& storage, std::string_view prefix,
@@ -72,14 +72,14 @@ Result<std::optional<Bytes>> read_sealed(Storage& storage, const std::string& ke
 /// 0 for an empty storage. incompatible if it is newer than this Karst.
 Result<int> read_format(Storage& storage);
 /// The current ones, or those of a group that was set aside, whose names begin with `start`.
-Result<Standings> read_standings(Storage& storage, const std::string& group = {},
-                                 const std::string& start = {});
+Result<SavedVolumeStates> read_standings(Storage& storage, const std::string& group = {},
+                                         const std::string& start = {});
 /// Those that are not removed, in their order.
 Result<std::vector<std::string>> read_fragment_names(Storage& storage, const std::string& parent);
 /// The rest of each key that begins with the prefix.
 Result<std::vector<std::string>> read_names(Storage& storage, const std::string& prefix);
 /// None if the save has no such volume.
-Result<std::optional<Head>> read_head(Storage& storage, const std::string& name);
+Result<std::optional<VolumeHeader>> read_head(Storage& storage, const std::string& name);
 /// The name of the lease that covers a volume, whether or not the save has that.
 Result<std::string> read_lease_name(Storage& storage, const std::string& name);
 /// Adds those of the definition that `assets` lacks.

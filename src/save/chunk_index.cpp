@@ -54,10 +54,10 @@ std::uint64_t ChunkIndex::Place::ways_into(const ChunkBox& other) const {
     return mask;
 }
 
-ChunkIndex::ChunkIndex(Pager& pager, const Shelf& shelf, int level, const ChunkBox& extent,
-                       bool is_stored, Salvage salvage)
+ChunkIndex::ChunkIndex(Pager& pager, const VolumeKeys& volume_keys, int level,
+                       const ChunkBox& extent, bool is_stored, Salvage salvage)
     : pager_(pager),
-      shelf_(shelf),
+      volume_keys_(volume_keys),
       level_(level),
       extent_(extent),
       salvage_(std::move(salvage)),
@@ -138,8 +138,8 @@ std::unique_ptr<ChunkIndex::Node> ChunkIndex::rebuild(const Place& place) const 
         }
     }
     if (watch.missed()) return {};
-    pager_.report({SaveEvent::Kind::damaged, shelf_.volume(),
-                   damaged_save("the index of volume " + in_quotes(shelf_.volume()) +
+    pager_.report({SaveEvent::Kind::damaged, volume_keys_.volume(),
+                   damaged_save("the index of volume " + in_quotes(volume_keys_.volume()) +
                                 " had to be made again from its chunks")
                        .message});
     return node;

@@ -16,8 +16,8 @@ public:
     /// Works out a chunk's value again, when the node that had it is damaged.
     using Salvage = std::function<std::optional<Value>(ChunkPos)>;
 
-    ChunkIndex(Pager& pager, const Shelf& shelf, int level, const ChunkBox& extent, bool is_stored,
-               Salvage salvage);
+    ChunkIndex(Pager& pager, const VolumeKeys& volume_keys, int level, const ChunkBox& extent,
+               bool is_stored, Salvage salvage);
 
     // On a miss these find none, say yes, and leave some out.
     std::optional<Value> find(ChunkPos position) const;
@@ -64,7 +64,7 @@ private:
     };
 
     std::string key_of(const Place& at) const {
-        return shelf_.node_key(level_, at.tier, at.corner);
+        return volume_keys_.node_key(level_, at.tier, at.corner);
     }
     static Slot copy_of(const Slot& slot);
     /// Null on a miss.
@@ -80,7 +80,7 @@ private:
     void add_writes(Node& node, const Place& place, std::vector<Storage::Write>& writes) const;
 
     Pager& pager_;
-    const Shelf& shelf_;
+    const VolumeKeys& volume_keys_;
     int level_;
     ChunkBox extent_;
     Salvage salvage_;

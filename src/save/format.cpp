@@ -26,24 +26,24 @@ std::string key_part(ChunkPos position) {
 
 }  // namespace
 
-Shelf::Shelf(std::string volume, std::uint32_t slot)
+VolumeKeys::VolumeKeys(std::string volume, std::uint32_t slot)
     : volume_(std::move(volume)),
       slot_(slot),
       prefix_("edits/" + text_in(ByteWriter().text(volume_).natural(slot).bytes())) {}
 
-std::string Shelf::chunk_prefix(int level) const {
+std::string VolumeKeys::chunk_prefix(int level) const {
     return prefix_ + 'c' + played_layer + static_cast<char>(level);
 }
 
-std::string Shelf::chunk_key(int level, ChunkPos position) const {
+std::string VolumeKeys::chunk_key(int level, ChunkPos position) const {
     return chunk_prefix(level) + key_part(position);
 }
 
-std::string Shelf::index_prefix(int level) const {
+std::string VolumeKeys::index_prefix(int level) const {
     return prefix_ + 'i' + played_layer + static_cast<char>(level);
 }
 
-std::string Shelf::node_key(int level, int tier, ChunkPos corner) const {
+std::string VolumeKeys::node_key(int level, int tier, ChunkPos corner) const {
     return index_prefix(level) + static_cast<char>(tier) + key_part(corner);
 }
 

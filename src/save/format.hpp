@@ -33,9 +33,9 @@ inline const std::string kept_prefix = "kept/";
 
 /// The keys of one volume's edits. A volume that is migrated or restored gets another slot, so that
 /// the old edits stay whole.
-class Shelf {
+class VolumeKeys {
 public:
-    Shelf(std::string volume, std::uint32_t slot);
+    VolumeKeys(std::string volume, std::uint32_t slot);
 
     const std::string& volume() const { return volume_; }
     std::uint32_t slot() const { return slot_; }

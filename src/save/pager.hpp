@@ -7,7 +7,7 @@
 #include <karst/events.hpp>
 #include <karst/storage.hpp>
 
-#include "core/background.hpp"
+#include "core/background_job.hpp"
 #include "field/chunk.hpp"
 #include "field/palette.hpp"
 
@@ -100,7 +100,7 @@ private:
     std::int64_t clock_ = 0;
     Requests wanted_, under_way_;
     std::map<std::string, Arrival> arrived_;
-    std::optional<Background<Answers>> reading_;
+    std::optional<BackgroundJob<Answers>> reading_;
     std::vector<SaveEvent> events_;
 };
 

@@ -2,8 +2,8 @@
 
 #include <karst/saves.hpp>
 
-#include "save/aside.hpp"
-#include "save/tally.hpp"
+#include "save/edit_totals.hpp"
+#include "save/set_aside.hpp"
 
 namespace karst {
 namespace detail {
@@ -70,10 +70,11 @@ private:
             const Result<bool> done = erase_volume(name, {});
             if (!done) return done.error();
         }
-        const auto standings = options.interiors_up_to ? read_standings(save_) : Standings{};
+        const auto standings =
+            options.interiors_up_to ? read_standings(save_) : SavedVolumeStates{};
         if (!standings) return standings.error();
         for (const auto& [name, standing] : *standings) {
-            if (standing.origin != Standing::Origin::on_demand) continue;
+            if (standing.origin != SavedVolumeState::Origin::on_demand) continue;
             const Result<bool> done = erase_volume(name, options.interiors_up_to);
             if (!done && done.error().code != ErrorCode::in_use) return done.error();
         }
@@ -90,16 +91,16 @@ private:
         if (!head) return head.error();
         if (!*head || (*head)->standing.is_removed())
             return Error{ErrorCode::not_found, "the save has no volume " + in_quotes(name)};
-        const Standing& standing = (*head)->standing;
+        const SavedVolumeState& standing = (*head)->standing;
         if (standing.state == SavedVolume::State::loaded &&
-            standing.origin != Standing::Origin::on_demand) {
+            standing.origin != SavedVolumeState::Origin::on_demand) {
             return Error{ErrorCode::not_allowed,
                          "volume " + in_quotes(name) + " is a part of a world; unload it first"};
         }
         Pager pager(save_);
-        const std::optional<Blob> blob = pager.read(Shelf(name, standing.slot).tally_key());
+        const std::optional<Blob> blob = pager.read(VolumeKeys(name, standing.slot).tally_key());
         if (!blob) return pager.status().error();
-        const std::optional<Tally> tally = decode_tally(*blob);
+        const std::optional<EditTotals> tally = decode_tally(*blob);
         if (most && (!tally || tally->chunks > *most)) {
             leases_.release(*lease);
             return false;
@@ -127,7 +128,7 @@ private:
                 const ByteView content = unsealed(key, value).value_or(ByteView{});
                 if (kind == standing_prefix) {
                     if (const auto standing = decode_standing(content))
-                        keys.push_back(Shelf(name, standing->slot).prefix());
+                        keys.push_back(VolumeKeys(name, standing->slot).prefix());
                     return {};
                 }
                 ByteReader in(content);

@@ -1,8 +1,8 @@
 #include <karst/saves.hpp>
 
 #include "core/hash.hpp"
-#include "save/aside.hpp"
-#include "save/tally.hpp"
+#include "save/edit_totals.hpp"
+#include "save/set_aside.hpp"
 
 // Copies and restores, which move blobs and decode no chunk.
 namespace karst {
@@ -64,7 +64,7 @@ struct Incoming {
         keys.push_back(write.key);
         writes.push_back(std::move(write));
     }
-    Result<> put(Leases& leases, const AsideNote& note) {
+    Result<> put(Leases& leases, const SetAsideNote& note) {
         const Result<int> number = set_aside(leases, note, std::move(keys), std::move(writes));
         return number ? Result<>{} : number.error();
     }
@@ -74,16 +74,16 @@ Result<> bring_volume(Storage& backup, const std::string& name, Leases& leases,
                       Incoming& incoming) {
     const auto found = read_head(backup, name);
     if (!found) return found.error();
-    Head head = found->value_or(Head{});
+    VolumeHeader head = found->value_or(VolumeHeader{});
     if (auto held = leases.acquire(head.standing.lease(name)); !held) return held.error();
     // No journal that was written for the volume that this replaces fits this one.
     head.standing.run = scramble(head.standing.run) | 1;
-    const Result<Shelf> shelf = free_shelf(leases.storage(), name);
-    if (!shelf) return shelf.error();
-    const Shelf old(name, std::exchange(head.standing.slot, shelf->slot()));
+    const Result<VolumeKeys> volume_keys = free_shelf(leases.storage(), name);
+    if (!volume_keys) return volume_keys.error();
+    const VolumeKeys old(name, std::exchange(head.standing.slot, volume_keys->slot()));
     incoming.add(definition_write(name, head.definition));
     incoming.add(standing_write(name, head.standing));
-    return Copier(backup, leases).copy(old.prefix(), shelf->prefix());
+    return Copier(backup, leases).copy(old.prefix(), volume_keys->prefix());
 }
 
 bool has_shards(Storage& save) {

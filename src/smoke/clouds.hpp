@@ -11,9 +11,9 @@
 namespace karst::detail {
 
 /// All that stops smoke on this machine.
-class Surroundings {
+class SmokeEnvironment {
 public:
-    virtual ~Surroundings() = default;
+    virtual ~SmokeEnvironment() = default;
 
     virtual Walls walls_of(const Lattice& lattice, BlockPos block) = 0;
     /// The point, or the nearest that is free.
@@ -30,7 +30,7 @@ public:
     /// Each takes over from those before it.
     enum class Clock { world, network, game };
 
-    explicit Clouds(Surroundings& surroundings) : surroundings_(surroundings) {}
+    explicit Clouds(SmokeEnvironment& surroundings) : surroundings_(surroundings) {}
 
     Millis now() const { return to_millis(seconds_); }
     double seconds() const { return seconds_; }
@@ -75,7 +75,7 @@ private:
     const Spread& append(CloudState& cloud, Spread::Cause cause, std::span<const SmokePos> order);
     void tell_phases(CloudState& cloud, std::vector<SmokeEvent>& events) const;
 
-    Surroundings& surroundings_;
+    SmokeEnvironment& surroundings_;
     double seconds_ = 0;
     Clock clock_ = Clock::world;
     bool is_authority_ = true;

@@ -77,7 +77,7 @@ public:
             flags |= is_filled;
             order.push_back(at);
             const std::uint32_t parent = nodes_[node].parent;
-            for (const Way way : all_ways) {
+            for (const AxisStep way : all_ways) {
                 if (is_open(at, way)) offer(way.from(at), parent, cost_by(parent, way.from(at)));
             }
         }
@@ -107,7 +107,7 @@ private:
         });
     }
 
-    bool is_open(SmokePos at, Way way) {
+    bool is_open(SmokePos at, AxisStep way) {
         const SmokePos next = way.from(at);
         if (next[way.axis] < box_.min[way.axis] || next[way.axis] >= box_.max[way.axis])
             return false;
@@ -158,7 +158,7 @@ private:
         const SmokePos at = place_of(node);
         if (sees(place_of(nodes_[node].parent), at)) return true;
         std::pair<float, std::uint32_t> best = {INFINITY, 0};
-        for (const Way way : all_ways) {
+        for (const AxisStep way : all_ways) {
             if (!is_open(at, way)) continue;
             const std::size_t index = whole_.index(way.from(at));
             if ((flags_[index] & is_filled) != 0)
@@ -218,7 +218,7 @@ std::vector<SmokePos> Flooder::flood(const Lattice& lattice, const SmokeDef& def
 }
 
 bool is_enclosed(SmokePos cell, const WallSource& walls) {
-    return std::ranges::all_of(all_ways, [&](Way way) {
+    return std::ranges::all_of(all_ways, [&](AxisStep way) {
         const SmokePos lower = way.sign < 0 ? way.from(cell) : cell;
         const BlockPos block = coarser<BlockSpace>(lower, block_shift);
         return (walls(block)[way.axis] >> cells_of(block).index(lower) & 1) != 0;

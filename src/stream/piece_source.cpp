@@ -1,16 +1,17 @@
 #include "stream/piece_source.hpp"
 
 #include "mesh/conventions.hpp"
-#include "volume/changes.hpp"
+#include "volume/voxel_difference.hpp"
 
 namespace karst::detail {
 
-PieceSource::PieceSource(const VolumeState& volume, const PieceOrder& order,
+PieceSource::PieceSource(const VolumeState& volume, const PieceRequest& order,
                          const MeshSettings& settings)
     : id_(order.id), shape_(order.shape(settings.style.style)), settings_(settings) {
     shape_.for_each_read([&](int level, const VoxelBox& box) { hold(volume, level, box); });
-    const std::shared_ptr<const Looks>& looks = volume.blueprint().looks;
-    if (!looks || (settings.for_collision && !looks->outfit.outside && !looks->outfit.inside))
+    const std::shared_ptr<const AppearanceDef>& looks = volume.checked_def().looks;
+    if (!looks ||
+        (settings.for_collision && !looks->appearance.outside && !looks->appearance.inside))
         return;
     looks_ = looks;
     const Remnant* remnant = remnant_of(volume.def());
@@ -25,7 +26,7 @@ Mesh PieceSource::mesh(Mesher& mesher, PieceHoles& holes) const {
     Grid grid;
     grid.reset(shape_.grid_box());
     read(0, grid);
-    const Changes changes(grid, *bases_[1]);
+    const VoxelDifference changes(grid, *bases_[1]);
     for (int i = 0; i < chunk_side * chunk_side; ++i) {
         holes[i] = changes.has_hole(shape_.box.min + VoxelPos{i % chunk_side, 0, i / chunk_side},
                                     chunk_side);
@@ -46,7 +47,7 @@ Mesh PieceSource::mesh_with_looks(Mesher& mesher) const {
     pristine.reset(now.box());
     bases_[1]->pristine().sample(pristine.view());
     return dress(
-        plain, looks_->outfit,
+        plain, looks_->appearance,
         {now, pristine, shape_.box.min, settings_.voxel_size, origin_, settings_.for_collision,
          !settings_.for_collision && shades_flat(settings_.style), settings_.output});
 }
@@ -66,7 +67,7 @@ Piece PieceSource::place(Mesh mesh, const VolumeState& volume) const {
             transform_of(id_, frame, settings_.output),
             reach * frame.voxel_size() * settings_.output.units_per_metre,
             std::move(mesh),
-            {volume.blueprint().palette, &volume.palette().materials()},
+            {volume.checked_def().palette, &volume.palette().materials()},
             volume.def().collision_layer};
 }
 

@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "mesh/mesher.hpp"
-#include "stream/hole_book.hpp"
 #include "stream/node.hpp"
+#include "stream/patch_holes.hpp"
 #include "volume/volume_state.hpp"
 
 namespace karst::detail {
 
 /// A piece that is to be meshed, among neighbours of these levels.
-struct PieceOrder {
+struct PieceRequest {
     PieceId id;
     Neighbours neighbours{};
 
@@ -46,7 +46,7 @@ Transform transform_of(const PieceId& piece, const Frame& frame, const MeshOutpu
 class PieceSource final : LevelSource {
 public:
     /// The coarse levels that it reads are up to date.
-    PieceSource(const VolumeState& volume, const PieceOrder& order, const MeshSettings& settings);
+    PieceSource(const VolumeState& volume, const PieceRequest& order, const MeshSettings& settings);
 
     const PieceId& id() const { return id_; }
     Mesh mesh(Mesher& mesher) const { return mesher.mesh(shape_, *this, settings_); }
@@ -72,7 +72,7 @@ private:
     MeshSettings settings_;
     std::array<std::shared_ptr<const Base>, 3> bases_;  ///< From the finer level to the coarser.
     std::vector<Held> chunks_;
-    std::shared_ptr<const Looks> looks_;
+    std::shared_ptr<const AppearanceDef> looks_;
     Vec3 origin_;  ///< Its corner in the object's own space, if it has those.
 };
 

@@ -1,13 +1,13 @@
 #include "stream/readiness.hpp"
 
 #include "core/checks.hpp"
-#include "stream/coverage.hpp"
+#include "stream/collision_selection.hpp"
 
 namespace karst::detail {
 namespace {
 
-Coverage& coverage_of(const std::unique_ptr<Selection>& selection) {
-    return static_cast<Coverage&>(*selection);
+CollisionSelection& coverage_of(const std::unique_ptr<Selection>& selection) {
+    return static_cast<CollisionSelection&>(*selection);
 }
 
 }  // namespace
@@ -27,14 +27,14 @@ Result<bool> Readiness::is_ready(const Sphere& region) const {
 
 bool Readiness::is_ready(const ViewerDef& viewer) const {
     return std::ranges::all_of(collision_.selections(), [&](const auto& selection) {
-        const Eye eye = Eye::of({}, viewer, selection->volume().frame());
+        const LocalViewer eye = LocalViewer::of({}, viewer, selection->volume().frame());
         return coverage_of(selection).is_ready(eye.position, eye.detail);
     });
 }
 
 void Readiness::hurry(const ViewerDef& viewer) {
     for (const auto& selection : collision_.selections()) {
-        coverage_of(selection).hurry(Eye::of({}, viewer, selection->volume().frame()));
+        coverage_of(selection).hurry(LocalViewer::of({}, viewer, selection->volume().frame()));
     }
 }
 

@@ -5,15 +5,15 @@
 
 #include <karst/shapes.hpp>
 
-#include "stream/lane.hpp"
+#include "stream/mesh_queue.hpp"
 
 namespace karst::detail {
 
 /// Whether the host has the collision of a place.
 class Readiness {
 public:
-    /// The lane's selections are all of Coverage.
-    explicit Readiness(const Lane& collision) : collision_(collision) {}
+    /// The lane's selections are all of CollisionSelection.
+    explicit Readiness(const MeshQueue& collision) : collision_(collision) {}
 
     Result<bool> is_ready(const Sphere& region) const;
     /// Within its detail distance.
@@ -24,7 +24,7 @@ public:
     std::vector<ViewerId> take_news(const Viewers& viewers);
 
 private:
-    const Lane& collision_;
+    const MeshQueue& collision_;
     std::map<ViewerId, double> told_;  ///< With the distance that was ready.
 };
 

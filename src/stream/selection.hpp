@@ -4,25 +4,25 @@
 #include <vector>
 
 #include "core/deadline.hpp"
-#include "stream/hole_book.hpp"
+#include "stream/delivered_pieces.hpp"
+#include "stream/patch_holes.hpp"
 #include "stream/piece_source.hpp"
-#include "stream/showcase.hpp"
 #include "stream/viewers.hpp"
 
 namespace karst::detail {
 
 /// The less, the sooner.
-struct Urgency {
+struct Priority {
     enum class Tier { underfoot, horizon, collision, detail };
 
     Tier tier = Tier::underfoot;
     double distance = 0;  ///< From the nearest viewer, in voxels of the node's own level.
 
-    friend auto operator<=>(const Urgency&, const Urgency&) = default;
+    friend auto operator<=>(const Priority&, const Priority&) = default;
 };
 
 /// What a change did to the voxels of a box.
-struct Touch {
+struct ChangedRegion {
     VoxelBox box;
     /// Rock to air or back. If not, it gives no triangles to a piece with none.
     bool turned = true;
@@ -37,33 +37,33 @@ public:
 
     const VolumeState& volume() const { return volume_; }
 
-    Showcase& shown() { return shown_; }
-    const Showcase& shown() const { return shown_; }
-    HoleBook& holes() { return holes_; }
+    DeliveredPieces& shown() { return shown_; }
+    const DeliveredPieces& shown() const { return shown_; }
+    PatchHoles& holes() { return holes_; }
 
     /// Works out the steps again, if the viewers or the ground have changed enough.
     virtual void follow(const Viewers& viewers, const Deadline& deadline) = 0;
     virtual bool is_following(const Viewers& viewers) const = 0;
     virtual std::int64_t steps_left() const = 0;
     /// Of the next step, if there is one.
-    virtual std::optional<Urgency> next() const = 0;
+    virtual std::optional<Priority> next() const = 0;
     virtual void step() = 0;
 
-    virtual void mark(std::span<const Touch> touches) = 0;
+    virtual void mark(std::span<const ChangedRegion> touches) = 0;
     virtual void mark_all() = 0;
     /// Whether there is anything to take.
     virtual bool has_changes() const = 0;
     /// Gets the voxels ready for `take`. If the deadline or a miss stops it, the next call goes on.
     virtual bool prepare(const Deadline& deadline) = 0;
-    virtual void take(std::vector<PieceOrder>& orders, std::vector<PieceId>& dropped) = 0;
+    virtual void take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) = 0;
     /// What was taken last is now on show.
     virtual void delivered() {}
 
 private:
     const VolumeState& volume_;
 
-    Showcase shown_;
-    HoleBook holes_;
+    DeliveredPieces shown_;
+    PatchHoles holes_;
 };
 
 }  // namespace karst::detail

@@ -32,16 +32,16 @@ bool may_have_seam(const VolumeState& volume, int level, const VoxelBox& contact
 }
 
 /// Moves the touches that meet the box to the front, and gives those.
-std::span<Touch> meeting(const VoxelBox& box, std::span<Touch> touches) {
+std::span<ChangedRegion> meeting(const VoxelBox& box, std::span<ChangedRegion> touches) {
     const auto end = std::partition(touches.begin(), touches.end(),
-                                    [&](const Touch& t) { return overlap(t.box, box); });
+                                    [&](const ChangedRegion& t) { return overlap(t.box, box); });
     return {touches.begin(), end};
 }
 
 /// Visits the leaves on show whose `reach` meets any touch. A node's reach holds its children's.
 template <class Reach, class Visit>
-void search(const DrawnTree& tree, const Node& node, const VoxelBox& whole,
-            std::span<Touch> touches, Reach&& reach, Visit&& visit) {
+void search(const DrawnNodes& tree, const Node& node, const VoxelBox& whole,
+            std::span<ChangedRegion> touches, Reach&& reach, Visit&& visit) {
     const VoxelBox box = reach(node);
     if (!overlap(box, whole)) return;
     // Far up the tree a node mostly reaches all of them.
@@ -63,13 +63,14 @@ void search(const DrawnTree& tree, const Node& node, const VoxelBox& whole,
 }
 
 template <class Reach, class Visit>
-void search(const DrawnTree& tree, std::span<Touch> touches, Reach&& reach, Visit&& visit) {
+void search(const DrawnNodes& tree, std::span<ChangedRegion> touches, Reach&& reach,
+            Visit&& visit) {
     const int level = tree.tree.root_level();
     VoxelBox whole;
-    for (const Touch& touch : touches) whole = whole | touch.box;
+    for (const ChangedRegion& touch : touches) whole = whole | touch.box;
     const auto near_any = [&](const NodeBox& roots) {
         const VoxelBox box = reach(Node{level, roots.min}) | reach(Node{level, roots.max - 1});
-        return overlap(box, whole) && std::ranges::any_of(touches, [&](const Touch& touch) {
+        return overlap(box, whole) && std::ranges::any_of(touches, [&](const ChangedRegion& touch) {
                    return overlap(touch.box, box);
                });
     };
@@ -81,18 +82,18 @@ void search(const DrawnTree& tree, std::span<Touch> touches, Reach&& reach, Visi
 
 }  // namespace
 
-void find_touched(const Selection& owner, const DrawnTree& tree, std::vector<Touch> touches,
-                  std::vector<PieceId>& pieces) {
+void find_touched(const Selection& owner, const DrawnNodes& tree,
+                  std::vector<ChangedRegion> touches, std::vector<PieceId>& pieces) {
     const Style style = owner.volume().def().style.style;
     const auto reach = [](const Node& node) {
         return ground_under(node.level + 1, coarser<VoxelSpace>(node.voxels(), 1).grown(4));
     };
-    search(tree, touches, reach, [&](const Node& node, std::span<Touch> near) {
+    search(tree, touches, reach, [&](const Node& node, std::span<ChangedRegion> near) {
         const bool has_seam = tree.tree.neighbours_of(node.level, node.voxels()) != Neighbours{};
         if (!has_seam) near = meeting(ground_under(node.level, node.voxels().grown(2)), near);
         if (near.empty()) return;
         node.for_each_piece(owner.volume().id(), [&](const PieceId& id) {
-            const PieceShape shape = PieceOrder{
+            const PieceShape shape = PieceRequest{
                 id, has_seam
                         ? tree.tree.neighbours_of(id.level, voxels_of(id))
                         : Neighbours{}}.shape(style);
@@ -101,7 +102,7 @@ void find_touched(const Selection& owner, const DrawnTree& tree, std::vector<Tou
             bool turned = false;
             shape.for_each_read([&](int level, const VoxelBox& box) {
                 const VoxelBox ground = ground_under(level, box);
-                for (const Touch& touch : near) {
+                for (const ChangedRegion& touch : near) {
                     if (!overlap(touch.box, ground)) continue;
                     touched = true;
                     turned = turned || touch.turned || level > 0;
@@ -112,20 +113,20 @@ void find_touched(const Selection& owner, const DrawnTree& tree, std::vector<Tou
     });
 }
 
-void find_beside(const Selection& owner, const DrawnTree& tree, std::vector<Touch> spaces,
+void find_beside(const Selection& owner, const DrawnNodes& tree, std::vector<ChangedRegion> spaces,
                  std::vector<PieceId>& pieces) {
     const auto with_far_sides = [](const VoxelBox& space) {
         return VoxelBox{space.min, space.max + 1};
     };
     const auto reach = [&](const Node& node) { return with_far_sides(node.space()); };
-    search(tree, spaces, reach, [&](const Node& node, std::span<Touch> near) {
+    search(tree, spaces, reach, [&](const Node& node, std::span<ChangedRegion> near) {
         const bool is_empty = node.level == 0 &&
                               tree.tree.neighbours_of(0, node.voxels()) == Neighbours{} &&
                               !may_have_surface(owner.volume(), node.voxels());
         node.for_each_piece(owner.volume().id(), [&](const PieceId& id) {
             if (is_empty && !owner.shown().has(id)) return;
             const VoxelBox space = finer<VoxelSpace>(voxels_of(id), id.level);
-            const auto matters = [&](const Touch& reshaped) {
+            const auto matters = [&](const ChangedRegion& reshaped) {
                 return overlap(space, reshaped.box) ||
                        may_have_seam(owner.volume(), id.level,
                                      with_far_sides(space) & reshaped.box);

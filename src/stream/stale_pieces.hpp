@@ -8,17 +8,17 @@
 namespace karst::detail {
 
 /// The nodes on show, among the leaves of a tree.
-struct DrawnTree {
+struct DrawnNodes {
     Octree tree;
     NodeSet drawn;
 };
 
 /// Adds the pieces on show that read what was touched, at any level.
-void find_touched(const Selection& owner, const DrawnTree& tree, std::vector<Touch> touches,
-                  std::vector<PieceId>& pieces);
+void find_touched(const Selection& owner, const DrawnNodes& tree,
+                  std::vector<ChangedRegion> touches, std::vector<PieceId>& pieces);
 
 /// Adds the pieces on show that lie in any of the boxes, or meet one on their far sides.
-void find_beside(const Selection& owner, const DrawnTree& tree, std::vector<Touch> spaces,
+void find_beside(const Selection& owner, const DrawnNodes& tree, std::vector<ChangedRegion> spaces,
                  std::vector<PieceId>& pieces);
 
 }  // namespace karst::detail

@@ -1,10 +1,10 @@
 #include "stream/streamer.hpp"
 
 #include "core/checks.hpp"
-#include "ground/complete.hpp"
-#include "stream/coverage.hpp"
-#include "stream/entirety.hpp"
-#include "stream/scenery.hpp"
+#include "ground/volume_defaults.hpp"
+#include "stream/collision_selection.hpp"
+#include "stream/lod_selection.hpp"
+#include "stream/whole_volume_selection.hpp"
 
 namespace karst::detail {
 namespace {
@@ -21,12 +21,12 @@ constexpr double round_reserve = 0.001;
 constexpr double piece_reserve = 0.0008;
 
 /// Two boxes stand for all the chunks of a change in one place.
-std::vector<Touch> touches_of(const Record& record) {
+std::vector<ChangedRegion> touches_of(const ChunkChanges& record) {
     const std::vector<VoxelBox> boxes = boxes_around(record);
-    std::vector<Touch> touches;
+    std::vector<ChangedRegion> touches;
     touches.reserve(2 * boxes.size());
     for (const VoxelBox& box : boxes) touches.push_back({box, false});
-    for (const ChunkChange& change : record) {
+    for (const ChangedChunk& change : record) {
         const VoxelBox turned = change.turned();
         if (turned.empty()) continue;
         if (boxes.size() == 1 && touches.back().turned) {
@@ -67,7 +67,7 @@ Result<> Streamer::set_budget(const MeshBudget& budget) {
 }
 
 void Streamer::restyle(VolumeId volume) {
-    for (Lane* lane : lanes()) lane->mark_all(volume);
+    for (MeshQueue* lane : lanes()) lane->mark_all(volume);
 }
 
 Deadline Streamer::update(double spared) {
@@ -76,7 +76,7 @@ Deadline Streamer::update(double spared) {
         follow(deadline);
         stream(steps_at_start, deadline);
         is_starting_ = visuals_.is_behind(viewers_) &&
-                       visuals_.next().value_or(Urgency{}).tier <= Urgency::Tier::horizon;
+                       visuals_.next().value_or(Priority{}).tier <= Priority::Tier::horizon;
         return deadline;
     }
     const Deadline for_following(budget_.streaming);
@@ -121,54 +121,58 @@ Result<> Streamer::make_ready(ViewerId viewer) {
     return {};
 }
 
-void Streamer::changed(const VolumeState& volume, const Record& record, const VoxelEdit* /*edit*/) {
+void Streamer::changed(const VolumeState& volume, const ChunkChanges& record,
+                       const VoxelEdit* /*edit*/) {
     if (viewers_.all().empty() && volume.def().streamed && !is_behind()) return;
-    std::vector<Touch> touches = touches_of(record);
+    std::vector<ChangedRegion> touches = touches_of(record);
     // Even paint gives triangles to a piece of a patch that had none.
-    for (Touch& touch : touches) touch.turned = touch.turned || patch_of(volume.def()) != nullptr;
-    for (Lane* lane : lanes()) lane->mark(volume.id(), touches);
+    for (ChangedRegion& touch : touches)
+        touch.turned = touch.turned || patch_of(volume.def()) != nullptr;
+    for (MeshQueue* lane : lanes()) lane->mark(volume.id(), touches);
 }
 
 void Streamer::rebased(const VolumeState& volume, const VoxelBox& box) {
     if (box.empty()) return;
-    for (Lane* lane : lanes()) lane->mark(volume.id(), std::array{Touch{box}});
+    for (MeshQueue* lane : lanes()) lane->mark(volume.id(), std::array{ChangedRegion{box}});
 }
 
 // A body has hulls in place of pieces of collision.
 void Streamer::posed(const VolumeState& volume) {
-    for (Lane* lane : lanes()) lane->move(volume.id());
+    for (MeshQueue* lane : lanes()) lane->move(volume.id());
     if (volume.motion()) {
         collision_.remove(volume.id());
     } else if (collision_.is_on() && !collision_.has(volume.id())) {
-        collision_.add(std::make_unique<Coverage>(volume));
+        collision_.add(std::make_unique<CollisionSelection>(volume));
     }
 }
 
 void Streamer::placed(const VolumeState& volume, VolumeEvent::Kind how) {
     if (how == VolumeEvent::Kind::moved) return posed(volume);
     if (how == VolumeEvent::Kind::removed) {
-        for (Lane* lane : lanes()) lane->remove(volume.id());
+        for (MeshQueue* lane : lanes()) lane->remove(volume.id());
         return;
     }
-    if (collision_.is_on() && !volume.motion()) collision_.add(std::make_unique<Coverage>(volume));
+    if (collision_.is_on() && !volume.motion())
+        collision_.add(std::make_unique<CollisionSelection>(volume));
     if (!visuals_.is_on()) return;
-    if (is_portable(volume.def())) return visuals_.add(std::make_unique<Entirety>(volume));
-    visuals_.add(std::make_unique<Scenery>(volume, volume.def().streamed));
+    if (is_portable(volume.def()))
+        return visuals_.add(std::make_unique<WholeVolumeSelection>(volume));
+    visuals_.add(std::make_unique<LodSelection>(volume, volume.def().streamed));
 }
 
-Lane* Streamer::most_urgent() {
-    const std::optional<Urgency> for_collision = collision_.next();
-    const std::optional<Urgency> for_visuals = visuals_.next();
+MeshQueue* Streamer::most_urgent() {
+    const std::optional<Priority> for_collision = collision_.next();
+    const std::optional<Priority> for_visuals = visuals_.next();
     if (for_collision && (!for_visuals || for_collision < for_visuals)) return &collision_;
     return for_visuals ? &visuals_ : nullptr;
 }
 
 void Streamer::follow(const Deadline& deadline) {
-    for (Lane* lane : lanes()) lane->follow(viewers_, deadline);
+    for (MeshQueue* lane : lanes()) lane->follow(viewers_, deadline);
 }
 
 void Streamer::show_edits(const Deadline& deadline) {
-    for (Lane* lane : lanes()) {
+    for (MeshQueue* lane : lanes()) {
         for (bool in_time = true; in_time && lane->has_edits(); in_time = !deadline.passed()) {
             if (!lane->begin(0, deadline)) break;
             lane->work(mesher_, deadline);
@@ -178,7 +182,7 @@ void Streamer::show_edits(const Deadline& deadline) {
 
 // It also helps the workers, so it ends even if the host's job system has not run the jobs.
 void Streamer::stream(int steps, const Deadline& deadline) {
-    while (Lane* lane = most_urgent()) {
+    while (MeshQueue* lane = most_urgent()) {
         if (!lane->begin(steps, deadline)) return;
         lane->work(mesher_, deadline);
         if (deadline.passed()) return;
@@ -191,7 +195,7 @@ void Streamer::stream_within(const Deadline& deadline) {
     const Deadline for_rounds(deadline.seconds_left() - round_reserve);
     const Deadline for_pieces(deadline.seconds_left() - piece_reserve);
     bool is_owed = std::exchange(was_idle_, true);
-    for (Lane* lane = most_urgent(); lane != nullptr; lane = most_urgent(), is_owed = false) {
+    for (MeshQueue* lane = most_urgent(); lane != nullptr; lane = most_urgent(), is_owed = false) {
         if (!is_owed && (lane->is_meshing() ? for_pieces : for_rounds).passed()) return;
         was_idle_ = false;
         if (!lane->begin(steps_within_budget, for_pieces)) return;
@@ -200,7 +204,7 @@ void Streamer::stream_within(const Deadline& deadline) {
 }
 
 void Streamer::hand_to_workers(const Deadline& deadline) {
-    for (Lane* lane : lanes()) {
+    for (MeshQueue* lane : lanes()) {
         lane->collect();
         lane->begin(steps_for_each_worker * std::max(1, jobs_->worker_count()), deadline);
     }

@@ -4,7 +4,7 @@
 
 #include <karst/world.hpp>
 
-#include "stream/lane.hpp"
+#include "stream/mesh_queue.hpp"
 #include "stream/readiness.hpp"
 #include "volume/volume_set.hpp"
 
@@ -18,8 +18,8 @@ public:
 
     Viewers& viewers() { return viewers_; }
     const Viewers& viewers() const { return viewers_; }
-    Lane& visuals() { return visuals_; }
-    Lane& collision() { return collision_; }
+    MeshQueue& visuals() { return visuals_; }
+    MeshQueue& collision() { return collision_; }
     Readiness& readiness() { return readiness_; }
 
     Result<> set_budget(const MeshBudget& budget);
@@ -34,7 +34,8 @@ public:
     }
 
 private:
-    void changed(const VolumeState& volume, const Record& record, const VoxelEdit* edit) override;
+    void changed(const VolumeState& volume, const ChunkChanges& record,
+                 const VoxelEdit* edit) override;
     void rebased(const VolumeState& volume, const VoxelBox& box) override;
     void coarsened(const VolumeState& volume, const VoxelBox& box) override {
         rebased(volume, box);
@@ -42,8 +43,8 @@ private:
     void posed(const VolumeState& volume) override;
     void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
-    std::array<Lane*, 2> lanes() { return {&collision_, &visuals_}; }
-    Lane* most_urgent();
+    std::array<MeshQueue*, 2> lanes() { return {&collision_, &visuals_}; }
+    MeshQueue* most_urgent();
     void follow(const Deadline& deadline);
     void show_edits(const Deadline& deadline);
     void stream(int steps, const Deadline& deadline);
@@ -55,7 +56,7 @@ private:
     bool is_starting_ = true;
     bool was_idle_ = true;  ///< Whether the last update streamed nothing.
     Viewers viewers_;
-    Lane collision_, visuals_;
+    MeshQueue collision_, visuals_;
     Readiness readiness_;
     Mesher mesher_;
 };

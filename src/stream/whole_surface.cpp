@@ -3,8 +3,8 @@
 #include <set>
 
 #include "core/checks.hpp"
-#include "stream/scenery.hpp"
-#include "stream/welder.hpp"
+#include "stream/lod_selection.hpp"
+#include "stream/mesh_welder.hpp"
 
 namespace karst::detail {
 namespace {
@@ -20,8 +20,8 @@ MeshSettings settings_to_weld(const VolumeState& volume) {
     return settings;
 }
 
-std::optional<std::vector<PieceOrder>> all_at_full_detail(const VolumeState& volume) {
-    std::vector<PieceOrder> orders;
+std::optional<std::vector<PieceRequest>> all_at_full_detail(const VolumeState& volume) {
+    std::vector<PieceRequest> orders;
     for_each_piece(volume, volume.base().room(), [&](const PieceId& id) {
         orders.push_back({id});
         return orders.size() <= max_pieces;
@@ -30,15 +30,16 @@ std::optional<std::vector<PieceOrder>> all_at_full_detail(const VolumeState& vol
     return orders;
 }
 
-std::optional<std::vector<PieceOrder>> all_for(const Viewers& viewers, const VolumeState& volume) {
+std::optional<std::vector<PieceRequest>> all_for(const Viewers& viewers,
+                                                 const VolumeState& volume) {
     constexpr double max_roots = 1 << 15;
     if (nodes_of(volume.base().room(), volume.coarse_levels().coarsest()).count() > max_roots)
         return {};
-    Scenery scenery(volume, false);
+    LodSelection scenery(volume, false);
     scenery.follow(viewers, Deadline::never());
     while (scenery.next()) scenery.step();
     scenery.prepare(Deadline::never());
-    std::vector<PieceOrder> orders;
+    std::vector<PieceRequest> orders;
     std::vector<PieceId> dropped;
     scenery.take(orders, dropped);
     return orders;
@@ -58,8 +59,8 @@ Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos>
     if (!orders) return too_large;
 
     Mesher mesher;
-    Welder welder(volume.frame());
-    for (const PieceOrder& order : *orders) {
+    MeshWelder welder(volume.frame());
+    for (const PieceRequest& order : *orders) {
         welder.add(order.id, PieceSource(volume, order, settings_to_weld(volume)).mesh(mesher));
         if (welder.triangles() > max_triangles) return too_large;
     }

@@ -16,19 +16,20 @@ std::int64_t own_memory(const ChunkRef& chunk) {
 
 }  // namespace
 
-ChunkStore::ChunkStore(Pager& pager, Shelf shelf, std::shared_ptr<const Palette> palette,
-                       const ChunkBox& extent, const Tally& tally)
+ChunkStore::ChunkStore(Pager& pager, VolumeKeys volume_keys, std::shared_ptr<const Palette> palette,
+                       const ChunkBox& extent, const EditTotals& tally)
     : pager_(pager),
-      shelf_(std::move(shelf)),
+      volume_keys_(std::move(volume_keys)),
       palette_(std::move(palette)),
       extent_(extent),
       is_stored_(tally.has_index),
-      index_(pager, shelf_, 0, extent, is_stored_, [this](ChunkPos at) { return salvage(at); }),
+      index_(pager, volume_keys_, 0, extent, is_stored_,
+             [this](ChunkPos at) { return salvage(at); }),
       size_(tally.chunks),
       sum_(tally.hash) {}
 
 ChunkStore::ChunkStore(const ChunkStore& other)
-    : ChunkStore(other.pager_, other.shelf_, other.palette_, other.extent_,
+    : ChunkStore(other.pager_, other.volume_keys_, other.palette_, other.extent_,
                  {other.is_stored_, other.size_, 0, other.sum_}) {
     index_.copy_from(other.index_);
     revision_ = other.revision_;
@@ -139,7 +140,7 @@ void ChunkStore::add_writes(std::vector<Storage::Write>& writes,
         writes.push_back({key, std::nullopt});
     }
     for (const ChunkPos position : unsaved_) {
-        std::string key = shelf_.chunk_key(0, position);
+        std::string key = volume_keys_.chunk_key(0, position);
         const ChunkRef& chunk = entries_.at(position).chunk;
         if (!chunk) {
             writes.push_back({std::move(key), std::nullopt});
@@ -153,7 +154,7 @@ void ChunkStore::add_writes(std::vector<Storage::Write>& writes,
     index_.add_writes(writes);
 }
 
-void ChunkStore::list_spare(std::vector<SpareChunk>& spare) const {
+void ChunkStore::list_spare(std::vector<EvictableChunk>& spare) const {
     for (const auto& [position, entry] : entries_) {
         if (entry.is_saved()) spare.push_back({0, position, entry.used});
     }
@@ -165,22 +166,23 @@ void ChunkStore::drop(ChunkPos position) {
 
 ChunkRef ChunkStore::read(ChunkPos position) const {
     if (!is_stored_ || !index_.find(position)) return {};
-    const std::string key = shelf_.chunk_key(0, position);
+    const std::string key = volume_keys_.chunk_key(0, position);
     std::optional<Blob> blob = pager_.read(key, palette_);
     if (!blob || blob->chunk) return blob ? blob->chunk : nullptr;
     index(position, std::nullopt);
     damaged_[key] = std::move(blob->bytes);
     const std::string place = std::to_string(position.x) + ", " + std::to_string(position.y) +
                               ", " + std::to_string(position.z);
-    pager_.report({SaveEvent::Kind::damaged, shelf_.volume(),
-                   damaged_save("chunk (" + place + ") of volume " + in_quotes(shelf_.volume()) +
-                                " cannot be read, and shows without its edits")
-                       .message});
+    pager_.report(
+        {SaveEvent::Kind::damaged, volume_keys_.volume(),
+         damaged_save("chunk (" + place + ") of volume " + in_quotes(volume_keys_.volume()) +
+                      " cannot be read, and shows without its edits")
+             .message});
     return {};
 }
 
 std::optional<ChunkIndex::Value> ChunkStore::salvage(ChunkPos position) const {
-    const std::optional<Blob> blob = pager_.read(shelf_.chunk_key(0, position), palette_);
+    const std::optional<Blob> blob = pager_.read(volume_keys_.chunk_key(0, position), palette_);
     if (!blob || blob->state == Blob::State::missing) return {};
     return blob->chunk ? hash_chunk(position, *blob->chunk, *palette_) : 0;
 }

@@ -5,12 +5,12 @@
 #include <unordered_set>
 
 #include "save/chunk_index.hpp"
-#include "save/tally.hpp"
+#include "save/edit_totals.hpp"
 
 namespace karst::detail {
 
 /// A chunk that is in memory, and that the storage has too.
-struct SpareChunk {
+struct EvictableChunk {
     int level = 0;
     ChunkPos position;
     std::int64_t used = 0;  ///< By the pager's clock.
@@ -40,14 +40,14 @@ public:
         std::uint64_t revision = 0;
     };
 
-    ChunkStore(Pager& pager, Shelf shelf, std::shared_ptr<const Palette> palette,
-               const ChunkBox& extent, const Tally& tally);
+    ChunkStore(Pager& pager, VolumeKeys volume_keys, std::shared_ptr<const Palette> palette,
+               const ChunkBox& extent, const EditTotals& tally);
     /// The copy is the one that is saved from then on.
     ChunkStore(const ChunkStore& other);
     ChunkStore& operator=(const ChunkStore&) = delete;
 
     Pager& pager() const { return pager_; }
-    const Shelf& shelf() const { return shelf_; }
+    const VolumeKeys& volume_keys() const { return volume_keys_; }
     const std::shared_ptr<const Palette>& palette() const { return palette_; }
     const ChunkBox& extent() const { return extent_; }
     /// Whether the storage has an index of it. If not, no read can miss.
@@ -91,7 +91,7 @@ public:
 
     /// In memory.
     std::int64_t bytes() const { return bytes_; }
-    void list_spare(std::vector<SpareChunk>& spare) const;
+    void list_spare(std::vector<EvictableChunk>& spare) const;
     void drop(ChunkPos position);
 
 private:
@@ -111,7 +111,7 @@ private:
     void hold(Entry& entry, ChunkRef chunk) const;
 
     Pager& pager_;
-    Shelf shelf_;
+    VolumeKeys volume_keys_;
     std::shared_ptr<const Palette> palette_;
     ChunkBox extent_;
     bool is_stored_;

@@ -39,7 +39,7 @@ CoarseLevels::CoarseLevels(const std::shared_ptr<const Base>& base, const ChunkS
     VoxelBox extent = voxels_of(chunks.extent());
     for (int level = 1; level <= coarsest() + 1; ++level) {
         extent = resting_on(extent);
-        levels_.push_back({{chunks.pager(), chunks.shelf(), level, chunks_of(extent),
+        levels_.push_back({{chunks.pager(), chunks.volume_keys(), level, chunks_of(extent),
                             chunks.is_stored(), salvage}});
     }
     const ChunkStore::Snapshot unsaved = chunks.snapshot();
@@ -176,7 +176,7 @@ void CoarseLevels::add_writes(std::vector<Storage::Write>& writes, std::vector<I
             at(level).stored.set(position, value);
             notes.push_back({level, position, value});
             if (entry.is_as_stored) continue;
-            std::string key = chunks_.shelf().chunk_key(level, position);
+            std::string key = chunks_.volume_keys().chunk_key(level, position);
             if (!entry.chunk) {
                 writes.push_back({std::move(key), std::nullopt});
                 continue;
@@ -196,7 +196,7 @@ void CoarseLevels::saved(std::span<const IndexNote> notes) {
     }
 }
 
-void CoarseLevels::list_spare(std::vector<SpareChunk>& spare) const {
+void CoarseLevels::list_spare(std::vector<EvictableChunk>& spare) const {
     if (was_given_) return;  // The storage knows nothing of those.
     const std::uint64_t saved = chunks_.saved_revision();
     for (int level = 1; level <= coarsest() + 1; ++level) {
@@ -254,7 +254,7 @@ CoarseLevels::Entry* CoarseLevels::read(int level, ChunkPos position) {
     const auto value = static_cast<unsigned>(at(level).stored.find(position).value_or(0));
     std::optional<Blob> blob;
     if ((value & has_blob) != 0) {
-        blob = pager.read(chunks_.shelf().chunk_key(level, position), chunks_.palette());
+        blob = pager.read(chunks_.volume_keys().chunk_key(level, position), chunks_.palette());
     }
     if (watch.missed() || (!is_marked && !blob)) return nullptr;
 
@@ -267,7 +267,7 @@ CoarseLevels::Entry* CoarseLevels::read(int level, ChunkPos position) {
     entry.stale = voxels_of(position);
     entry.is_as_stored = false;
     if (blob->state == Blob::State::damaged) {
-        const std::string& volume = chunks_.shelf().volume();
+        const std::string& volume = chunks_.volume_keys().volume();
         pager.report(
             {SaveEvent::Kind::damaged, volume,
              damaged_save("a coarse chunk of volume " + in_quotes(volume) + " had to be made again")

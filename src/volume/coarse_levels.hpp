@@ -64,7 +64,7 @@ public:
     void saved(std::span<const IndexNote> notes);
 
     std::int64_t bytes() const { return bytes_; }
-    void list_spare(std::vector<SpareChunk>& spare) const;
+    void list_spare(std::vector<EvictableChunk>& spare) const;
     void drop(int level, ChunkPos position);
 
 private:

@@ -10,7 +10,7 @@ namespace {
 enum class Kind : std::uint8_t { unlisted, removed, planted };
 
 // Every comparison is written so that NaN fails it.
-bool is_sound(const Root& root, ChunkPos chunk) {
+bool is_sound(const PlantPlacement& root, ChunkPos chunk) {
     return distance_to(voxels_of(chunk), root.point) == 0 && std::isfinite(length(root.point)) &&
            std::abs(length(root.normal) - 1) < 1e-6 && std::abs(root.turn) <= 360 &&
            root.scale >= min_plant_scale && root.scale <= max_plant_scale;
@@ -39,7 +39,7 @@ Result<PlantId> read_plant_id(ByteReader& in, const VolumeState& volume) {
 
 void write_listing(ByteWriter& out, const Listing& listing) {
     out.natural(listing.index());
-    const auto* root = std::get_if<Root>(&listing);
+    const auto* root = std::get_if<PlantPlacement>(&listing);
     if (root == nullptr) return;
     for (const Vec3 v : {root->point, root->normal}) out.real(v.x).real(v.y).real(v.z);
     out.real(root->turn).real(root->scale);
@@ -51,7 +51,7 @@ Listing read_listing(ByteReader& in, const PlantId& id) {
     if ((kind == Kind::planted) != is_planted(id)) in.fail();
     if (kind == Kind::removed) return Removed{};
     const auto vector = [&] { return Vec3{in.real(), in.real(), in.real()}; };
-    const Root root{vector(), vector(), in.real(), in.real()};
+    const PlantPlacement root{vector(), vector(), in.real(), in.real()};
     if (!is_sound(root, chunk_of(id))) in.fail();
     return root;
 }

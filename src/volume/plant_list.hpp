@@ -10,7 +10,7 @@
 namespace karst::detail {
 
 /// Where a plant first stands, in the voxels of its volume, and how.
-struct Root {
+struct PlantPlacement {
     Vec3 point, normal;
     double turn = 0, scale = 1;
 };
@@ -18,7 +18,7 @@ struct Root {
 struct Unlisted {};
 struct Removed {};
 /// What has been done to one plant by hand: a scattered one is removed, a planted one has a root.
-using Listing = std::variant<Unlisted, Removed, Root>;
+using Listing = std::variant<Unlisted, Removed, PlantPlacement>;
 
 /// Scattered plants have the numbers below this, and planted ones the rest.
 inline constexpr std::uint64_t first_planted = std::uint64_t{1} << 20;

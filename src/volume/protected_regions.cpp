@@ -116,13 +116,14 @@ std::vector<ProtectedRegion> ProtectedRegions::all() const {
     return regions;
 }
 
-Result<> ProtectedRegions::check_changes(const VolumeState& volume, const Record& record) const {
+Result<> ProtectedRegions::check_changes(const VolumeState& volume,
+                                         const ChunkChanges& record) const {
     if (entries_.empty() || record.empty()) return {};
     const Frame& frame = volume.frame();
     const Bounds whole = frame.to_world(box_around(record).grown(1));
     for (const auto& [name, entry] : entries_) {
         if (!bounds_meet(whole, entry.bounds)) continue;
-        for (const ChunkChange& change : record) {
+        for (const ChangedChunk& change : record) {
             if (bounds_meet(frame.to_world(change.box.grown(1)), entry.bounds) &&
                 entry.holds_any(frame, change.position, change.differences()))
                 return is_protected(name);

@@ -25,7 +25,7 @@ public:
 
     // Each of these is not_allowed, with the region's name, if it finds one. A voxel counts up to
     // one voxel from a region, since the surface inside depends on it.
-    Result<> check_changes(const VolumeState& volume, const Record& record) const;
+    Result<> check_changes(const VolumeState& volume, const ChunkChanges& record) const;
     Result<> check_rock(const VolumeState& volume) const;
     Result<> check_sphere(const Sphere& sphere) const;
 

@@ -24,8 +24,8 @@ VoxelBox box_to_count(const VolumeState& volume, const std::optional<Bounds>& re
     return region ? room & volume.frame().to_voxels(*region) : room;
 }
 
-Census count_volume(const VolumeState& volume, const std::optional<Bounds>& region) {
-    Census census{};
+MaterialCounts count_volume(const VolumeState& volume, const std::optional<Bounds>& region) {
+    MaterialCounts census{};
     // Not through the volume's caches, which this would only sweep clean.
     const auto sampled = make_blank_chunk();
     const auto has_rock = [&](const ChunkBox& box) {
@@ -104,7 +104,7 @@ std::uint64_t hash_world(const VolumeSet& volumes) {
     std::uint64_t hash = 0;
     for (const VolumeState& volume : volumes.all()) {
         if (volume.is_fragment()) continue;
-        hash += hash_ground(volume.blueprint().stored.ground) +
+        hash += hash_ground(volume.checked_def().stored.ground) +
                 share_of(volume, volume.chunks().hash());
         for (const auto& covered : volume.confirmed()) hash += correction_at(volume, covered.first);
     }
@@ -123,7 +123,7 @@ Result<std::uint64_t> hash_world(const VolumeSet& volumes, const Sphere& region)
         const double radius = region.radius / volume.frame().voxel_size();
         if (distance_to(voxels_of(chunks_of(volume.base().room().grown(band))), centre) > radius)
             continue;
-        hash += hash_ground(volume.blueprint().stored.ground);
+        hash += hash_ground(volume.checked_def().stored.ground);
         for (const auto& [at, chunk] : volume.confirmed()) {
             if (distance_to(voxels_of(at), centre) <= radius) hash += correction_at(volume, at);
         }

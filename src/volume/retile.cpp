@@ -15,14 +15,14 @@ std::vector<ChunkPos> edits_in_the_way(const VolumeState& volume, const TiledBas
     return {positions.begin(), positions.end()};
 }
 
-Record refit_edits(const VolumeState& volume, const TiledBase& tiles) {
-    Record record;
+ChunkChanges refit_edits(const VolumeState& volume, const TiledBase& tiles) {
+    ChunkChanges record;
     for (const ChunkPos at : edits_in_the_way(volume, tiles)) {
         const ChunkRef before = volume.chunk(at);
         auto after = std::make_shared<Chunk>(*tiles.chunk(at));
         const auto old_room = room_in(volume.base(), at);
         const auto room = room_in(tiles, at);
-        ChunkChange{at, volume.base_chunk(at), before}.differences().for_each([&](std::size_t i) {
+        ChangedChunk{at, volume.base_chunk(at), before}.differences().for_each([&](std::size_t i) {
             if ((old_room[i] < 0) != (room[i] < 0)) return;
             copy_voxel(*before, i, *after);
             after->distance[i] = std::max(after->distance[i], room[i]);

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "smoke/clouds.hpp"
-#include "volume/reshape_log.hpp"
+#include "volume/navigation_changes.hpp"
 
 namespace karst::detail {
 
 /// The confirmed rock of all obstacles, and the game's own geometry.
-class SmokeWalls final : public Surroundings {
+class SmokeWalls final : public SmokeEnvironment {
 public:
     explicit SmokeWalls(VolumeSet& volumes) : volumes_(volumes), log_(volumes) {}
 
@@ -23,7 +23,7 @@ private:
                   Walls& walls);
 
     VolumeSet& volumes_;
-    ReshapeLog log_;
+    NavigationChanges log_;
     SmokeObstacles obstacles_;
     std::vector<Bounds> reported_;
     Grid grid_;

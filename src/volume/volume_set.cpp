@@ -81,7 +81,7 @@ void VolumeSet::rebase(VolumeId volume, const VoxelBox& box) {
     for (ChangeListener* listener : listeners_) listener->rebased((*this)[volume], box);
 }
 
-void VolumeSet::commit(VolumeId volume, const Record& record, const VoxelEdit* edit) {
+void VolumeSet::commit(VolumeId volume, const ChunkChanges& record, const VoxelEdit* edit) {
     if (record.empty()) return;
     VolumeState& state = *share(volume);
     state.take(record);
@@ -94,8 +94,8 @@ void VolumeSet::replace(VolumeId volume, ChunkPos position, ChunkRef chunk) {
     commit(volume, {{position, std::move(before), std::move(chunk), voxels_of(position)}});
 }
 
-void VolumeSet::predict(VolumeId volume, const Record& record) {
-    for (const ChunkChange& change : record)
+void VolumeSet::predict(VolumeId volume, const ChunkChanges& record) {
+    for (const ChangedChunk& change : record)
         share(volume)->confirmed().try_emplace(change.position, change.before);
     commit(volume, record);
 }

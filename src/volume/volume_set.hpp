@@ -5,7 +5,7 @@
 #include <ranges>
 #include <vector>
 
-#include "edit/record.hpp"
+#include "edit/chunk_changes.hpp"
 #include "edit/voxel_edit.hpp"
 #include "volume/volume_state.hpp"
 
@@ -31,7 +31,7 @@ public:
     virtual ~ChangeListener();
 
     /// `edit` is the one that made the record, or null if it cannot be made again from an edit.
-    virtual void changed(const VolumeState& /*volume*/, const Record& /*record*/,
+    virtual void changed(const VolumeState& /*volume*/, const ChunkChanges& /*record*/,
                          const VoxelEdit* /*edit*/) {}
     /// The base has changed in the box.
     virtual void rebased(const VolumeState& /*volume*/, const VoxelBox& /*box*/) {}
@@ -67,9 +67,10 @@ public:
     /// Each machine numbers its cosmetic debris from here.
     static constexpr VolumeId first_debris{1U << 31};
 
-    VolumeSet(Commons commons, Pager& pager) : commons_(std::move(commons)), pager_(pager) {}
+    VolumeSet(SharedDefs shared_defs, Pager& pager)
+        : shared_defs_(std::move(shared_defs)), pager_(pager) {}
 
-    const Commons& commons() const { return commons_; }
+    const SharedDefs& shared_defs() const { return shared_defs_; }
     Pager& pager() const { return pager_; }
 
     /// In order of id, and without cosmetic debris.
@@ -96,12 +97,12 @@ public:
     /// The edits there that no longer fit are the caller's to mend.
     void retile(VolumeId volume, const SharedTiles& tiles);
     void rebase(VolumeId volume, const VoxelBox& box);
-    void commit(VolumeId volume, const Record& record, const VoxelEdit* edit = nullptr);
+    void commit(VolumeId volume, const ChunkChanges& record, const VoxelEdit* edit = nullptr);
     /// Commits a chunk that was made elsewhere.
     void replace(VolumeId volume, ChunkPos position, ChunkRef chunk);
     /// Lays a client's guess over the confirmed chunks. Nothing else may commit to those chunks
     /// until `retract` has taken all guesses back.
-    void predict(VolumeId volume, const Record& record);
+    void predict(VolumeId volume, const ChunkChanges& record);
     void retract();
     /// See CoarseLevels::give.
     void give_coarse(VolumeId volume, int level, ChunkPos position, ByteView chunk);
@@ -121,7 +122,7 @@ private:
         return volume < first_debris || listener.hears_ == ChangeListener::Hears::debris_too;
     }
 
-    Commons commons_;
+    SharedDefs shared_defs_;
     Pager& pager_;
     std::vector<std::shared_ptr<VolumeState>> volumes_;
     std::shared_ptr<VolumeState> none_;

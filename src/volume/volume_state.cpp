@@ -27,25 +27,25 @@ Anchors anchors_of(const VolumeDef& def, const Frame& frame, const Base& base) {
 
 }  // namespace
 
-VolumeState::VolumeState(VolumeId id, Blueprint blueprint, Pager& pager, Shelf shelf,
-                         const Tally& tally)
+VolumeState::VolumeState(VolumeId id, CheckedVolumeDef checked_def, Pager& pager,
+                         VolumeKeys volume_keys, const EditTotals& tally)
     : id_(id),
-      blueprint_(std::move(blueprint)),
+      checked_def_(std::move(checked_def)),
       frame_(frame_of(def())),
-      base_chunks_(blueprint_.base),
+      base_chunks_(checked_def_.base),
       anchors_(anchors_of(def(), frame_, base())),
       workable_(workable_of(def())),
       first_tiles_(tiled()),
-      chunks_(pager, std::move(shelf), blueprint_.palette, chunks_of(extent()), tally) {
+      chunks_(pager, std::move(volume_keys), checked_def_.palette, chunks_of(extent()), tally) {
     if (first_tiles_) set_tiles(first_tiles_);
     if (is_fragment()) motion_ = Motion{{id, frame_.transform()}};
 }
 
 VolumeState::VolumeState(VolumeId id, const VolumeState& left)
     : id_(id),
-      blueprint_(left.blueprint_),
+      checked_def_(left.checked_def_),
       frame_(left.frame_),
-      base_chunks_(blueprint_.base),
+      base_chunks_(checked_def_.base),
       anchors_(left.anchors_),
       motion_(left.motion_),
       workable_(left.workable_),
@@ -80,9 +80,9 @@ CoarseLevels& VolumeState::coarse_levels() const {
 }
 
 void VolumeState::move_to(const Transform& place) {
-    blueprint_.def.position = place.position;
-    blueprint_.def.rotation = place.rotation;
-    store_place(blueprint_.stored.ground, place);
+    checked_def_.def.position = place.position;
+    checked_def_.def.rotation = place.rotation;
+    store_place(checked_def_.stored.ground, place);
     frame_ = frame_of(def());
 }
 
@@ -95,9 +95,9 @@ void VolumeState::set_motion(const std::optional<Motion>& motion) {
 
 std::vector<VoxelBox> VolumeState::set_tiles(const SharedTiles& tiles, TileId last) {
     std::vector<VoxelBox> boxes = tiled()->differences(*tiles);
-    blueprint_.base = tiles;
-    tiling_of(blueprint_.def)->tiles = tiles->tiles();
-    store_tiles(blueprint_.stored, *tiling_of(def()));
+    checked_def_.base = tiles;
+    tiling_of(checked_def_.def)->tiles = tiles->tiles();
+    store_tiles(checked_def_.stored, *tiling_of(def()));
     base_chunks_ = BaseCache(tiles);
     if (coarse_levels_) coarse_levels_->set_base(tiles);
     last_tile_ = std::max(last_tile_, last);
@@ -107,14 +107,14 @@ std::vector<VoxelBox> VolumeState::set_tiles(const SharedTiles& tiles, TileId la
 
 void VolumeState::set_heights(const std::shared_ptr<const Heights>& heights,
                               const std::string& name) {
-    blueprint_.base = *make_base(def(), palette(), {}, heights);
-    blueprint_.stored.ground["heightmap"] = name;
-    base_chunks_ = BaseCache(blueprint_.base);
-    if (coarse_levels_) coarse_levels_->set_base(blueprint_.base);
+    checked_def_.base = *make_base(def(), palette(), {}, heights);
+    checked_def_.stored.ground["heightmap"] = name;
+    base_chunks_ = BaseCache(checked_def_.base);
+    if (coarse_levels_) coarse_levels_->set_base(checked_def_.base);
 }
 
 void VolumeState::rebase(const VoxelBox& box) {
-    base_chunks_ = BaseCache(blueprint_.base);
+    base_chunks_ = BaseCache(checked_def_.base);
     chunks_.note_rebased(box);
     if (coarse_levels_) coarse_levels_->mark_rebased(box);
     for (const ChunkPos position : chunks_.positions_in(chunks_of(box))) {
@@ -130,13 +130,13 @@ void VolumeState::prepare_rebase(const VoxelBox& box) const {
 }
 
 // Foliage looks this far around a change for ground that a brush has moved.
-void VolumeState::prepare_commit(const Record& record) const {
+void VolumeState::prepare_commit(const ChunkChanges& record) const {
     if (def().foliage.empty() || !chunks_.is_stored()) return;
     for (const VoxelBox& box : boxes_around(record)) chunks_.fetch(chunks_of(box.grown(2 * band)));
 }
 
-void VolumeState::take(const Record& record) {
-    for (const ChunkChange& change : record) {
+void VolumeState::take(const ChunkChanges& record) {
+    for (const ChangedChunk& change : record) {
         const bool as_base = *change.after == *base_chunks_.chunk(change.position);
         chunks_.set(change.position, as_base ? nullptr : change.after, change.box);
     }
@@ -153,19 +153,19 @@ std::int64_t VolumeState::bytes() const {
     return chunks_.bytes() + (coarse_levels_ ? coarse_levels_->bytes() : 0);
 }
 
-std::vector<SpareChunk> VolumeState::spare_chunks() const {
-    std::vector<SpareChunk> spare;
+std::vector<EvictableChunk> VolumeState::spare_chunks() const {
+    std::vector<EvictableChunk> spare;
     chunks_.list_spare(spare);
     if (coarse_levels_) coarse_levels_->list_spare(spare);
     return spare;
 }
 
-void VolumeState::drop(const SpareChunk& chunk) {
+void VolumeState::drop(const EvictableChunk& chunk) {
     if (chunk.level == 0) return chunks_.drop(chunk.position);
     coarse_levels_->drop(chunk.level, chunk.position);
 }
 
-void VolumeState::report(const Census& census, Amounts& amounts) const {
+void VolumeState::report(const MaterialCounts& census, Amounts& amounts) const {
     const double cubic_metres = def().voxel_size * def().voxel_size * def().voxel_size;
     for (std::size_t index = 1; index <= palette().materials().size(); ++index) {
         if (census[index] == 0) continue;

@@ -7,13 +7,13 @@
 
 #include "edit/islands.hpp"
 #include "field/base.hpp"
-#include "field/census.hpp"
 #include "field/frame.hpp"
+#include "field/material_counts.hpp"
 #include "ground/heights.hpp"
 #include "ground/objects.hpp"
 #include "ground/tiled_base.hpp"
 #include "volume/base_cache.hpp"
-#include "volume/blueprint.hpp"
+#include "volume/checked_volume_def.hpp"
 #include "volume/chunk_store.hpp"
 #include "volume/coarse_levels.hpp"
 #include "volume/plant_list.hpp"
@@ -35,16 +35,17 @@ struct Motion {
 class VolumeState final : public Field {
 public:
     /// The tally is of what the shelf holds. Its plants are yet to be listed.
-    VolumeState(VolumeId id, Blueprint blueprint, Pager& pager, Shelf shelf, const Tally& tally);
+    VolumeState(VolumeId id, CheckedVolumeDef checked_def, Pager& pager, VolumeKeys volume_keys,
+                const EditTotals& tally);
     /// One that has left the world, as it comes back under another id.
     VolumeState(VolumeId id, const VolumeState& left);
 
     VolumeId id() const { return id_; }
-    const VolumeDef& def() const { return blueprint_.def; }
-    const Palette& palette() const { return *blueprint_.palette; }
+    const VolumeDef& def() const { return checked_def_.def; }
+    const Palette& palette() const { return *checked_def_.palette; }
     /// Its stored form has the place and the tiles that it has now, and the tool and the style that
     /// it began with.
-    const Blueprint& blueprint() const { return blueprint_; }
+    const CheckedVolumeDef& checked_def() const { return checked_def_; }
     const Frame& frame() const { return frame_; }
     const Anchors& anchors() const { return anchors_; }
     /// None unless it is a body. Its frame is then at this pose, and its definition where it began.
@@ -79,8 +80,8 @@ public:
     /// What the base has there.
     ChunkRef base_chunk(ChunkPos position) const { return base_chunks_.chunk(position); }
 
-    void set_tool(const ToolShape& tool) { blueprint_.def.tool = tool; }
-    void set_style(const MeshStyle& style) { blueprint_.def.style = style; }
+    void set_tool(const ToolShape& tool) { checked_def_.def.tool = tool; }
+    void set_style(const MeshStyle& style) { checked_def_.def.style = style; }
     void move_to(const Transform& place);
     /// With none, it is back at the place of its definition.
     void set_motion(const std::optional<Motion>& motion);
@@ -93,24 +94,24 @@ public:
     /// These two read now all that `rebase`, or a commit of the record and those who hear of it,
     /// would read from the storage.
     void prepare_rebase(const VoxelBox& box) const;
-    void prepare_commit(const Record& record) const;
+    void prepare_commit(const ChunkChanges& record) const;
     /// Keeps only the chunks that differ from the base. VolumeSet::commit tells those who listen.
-    void take(const Record& record);
+    void take(const ChunkChanges& record);
     void list_plant(const PlantId& id, const Listing& listing) { plants_.set(id, listing); }
 
     /// A snapshot of its chunks has been stored.
     void saved(const ChunkStore::Snapshot& snapshot, std::span<const IndexNote> notes);
     /// Of its edited chunks in memory, at all levels.
     std::int64_t bytes() const;
-    std::vector<SpareChunk> spare_chunks() const;
-    void drop(const SpareChunk& chunk);
+    std::vector<EvictableChunk> spare_chunks() const;
+    void drop(const EvictableChunk& chunk);
 
     /// Adds what the census counted to `amounts`.
-    void report(const Census& census, Amounts& amounts) const;
+    void report(const MaterialCounts& census, Amounts& amounts) const;
 
 private:
     VolumeId id_;
-    Blueprint blueprint_;
+    CheckedVolumeDef checked_def_;
     Frame frame_;
     mutable BaseCache base_chunks_;
     Anchors anchors_;

@@ -40,5 +40,4 @@ karst_test(programs_test
         serve_test.cpp
         served_smoke_test.cpp
     LIBRARIES Karst::sqlite karst_test_database nlohmann_json::nlohmann_json)
-target_compile_definitions(programs_test PRIVATE KARST_PROGRAM="$<TARGET_FILE:karst-cli>")
 add_dependencies(programs_test karst-cli)

@@ -1,6 +1,7 @@
 #include <karst/sqlite.hpp>
 
 #include "apps/save_fixture.hpp"
+#include "support/paths.hpp"
 
 namespace karst::test {
 namespace {
@@ -76,7 +77,7 @@ TEST_F(DamagedSave, OneThatIsCutEmptyOrNoSaveIsRefusedAndLeftAsItIs) {
 TEST_F(DamagedSave, OneWithoutPermissionIsRefused) {
     put_in_place(sound);
     fs::permissions(folder.path() / "bad.db", fs::perms::none);
-    Words command = {KARST_PROGRAM, "run", "flat.toml", "--save", "bad.db"};
+    Words command = {test::program_path(), "run", "flat.toml", "--save", "bad.db"};
     if (geteuid() == 0) {
         command =
             Words{"/usr/bin/env", "setpriv", "--bounding-set=-all", "--inh-caps=-all"} + command;

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "editor/level.hpp"
+#include "support/paths.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace karst::test {
@@ -49,7 +50,7 @@ TEST(Document, AKeyAtTheTopGoesBelowTheOpeningComment) {
 
 TEST(Document, ChangesOnlyWhatItIsAskedTo) {
     const Place land = {{"volume", 0}};
-    const auto within = [&](Turn turn) { return Place{land[0], std::move(turn)}; };
+    const auto within = [&](TableStep turn) { return Place{land[0], std::move(turn)}; };
     const std::string changed = after(std::string(written_by_hand), [&](Document& text) {
         granted(text.set(land, "name", "a \"b\""));
         granted(text.set(land, "seed", std::int64_t{3}));
@@ -108,7 +109,7 @@ TEST(Document, TakesOutAnyFormAndKeepsAByteOrderMarkAndLineEnds) {
         "\xEF\xBB\xBF[[volume]]\r\nname = 'a'\r\nseed = 1\r\n\r\n[[volume]]\r\nname = 'a'\r\n");
 }
 
-class Editing : public testing::Test {
+class EditMode : public testing::Test {
 protected:
     Level open() const { return granted(Level::open(granted(read_scene(file)), file, {})); }
     Level begin() const {
@@ -134,7 +135,7 @@ protected:
     Place land = {{"volume", 0}};
 };
 
-TEST_F(Editing, ProtectedRegionsOutlastASave) {
+TEST_F(EditMode, ProtectedRegionsOutlastASave) {
     std::ofstream(file) << "[[volume]]\nname = 'land'\n"
                            "[[protected]]\nname = 'gate'\nposition = [0, 0, 0]\nsize = [9, 9, 9]\n";
     Level level = open();
@@ -143,7 +144,7 @@ TEST_F(Editing, ProtectedRegionsOutlastASave) {
     EXPECT_EQ(granted(read_scene(file)).layout.protected_regions.at(0).name, "gate");
 }
 
-TEST_F(Editing, EveryKindOfStepIsUndoneAndRedoneExactly) {
+TEST_F(EditMode, EveryKindOfStepIsUndoneAndRedoneExactly) {
     Level level = begin();
     std::vector<std::pair<std::uint64_t, std::string>> states;
     const auto state = [&] { return std::pair(level.world().hash(), level.document().text()); };
@@ -194,7 +195,7 @@ TEST_F(Editing, EveryKindOfStepIsUndoneAndRedoneExactly) {
     EXPECT_EQ(state(), last);
 }
 
-TEST_F(Editing, ASaveHasAFileForEachSculptedTileAndIsReadAsItWas) {
+TEST_F(EditMode, ASaveHasAFileForEachSculptedTileAndIsReadAsItWas) {
     Level level = begin();
     const VolumeId id = level.world().volumes()[0].id();
     level.begin_stroke("Tiles");
@@ -227,8 +228,8 @@ TEST_F(Editing, ASaveHasAFileForEachSculptedTileAndIsReadAsItWas) {
     EXPECT_TRUE(again.document().text().starts_with("# Mine\n"));
 }
 
-TEST_F(Editing, ASaveElsewhereStillFindsItsFilesAndOneThatWasCutShortIsFinished) {
-    fs::copy(KARST_SOURCE_DIR "/scenes/obelisk.obj", folder.path());
+TEST_F(EditMode, ASaveElsewhereStillFindsItsFilesAndOneThatWasCutShortIsFinished) {
+    fs::copy(test::source_path("scenes/obelisk.obj"), folder.path());
     std::ofstream(file)
         << "[[volume]]\nname = 'An obelisk!'\nkind = 'mesh'\nmesh = 'obelisk.obj'\nfit = 8\n";
     Level level = open();

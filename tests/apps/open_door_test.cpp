@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "apps/hosting_fixture.hpp"
+#include "support/paths.hpp"
 
 namespace karst::test {
 namespace {
@@ -50,8 +51,8 @@ TEST_F(Doors, APasswordComesFromAFileOrTheEnvironment) {
 TEST_F(Doors, APasswordIsAskedFor) {
     start({"--password", "sesame"});
     // With no terminal it is read from the input.
-    ChildProcess client({"/usr/bin/setsid", "--wait", KARST_PROGRAM, "join", address, "/dev/null",
-                         "--ask-password"},
+    ChildProcess client({"/usr/bin/setsid", "--wait", test::program_path(), "join", address,
+                         "/dev/null", "--ask-password"},
                         folder.path());
     client.write("sesame\n");
     EXPECT_EQ(client.wait(), 0) << client.errors();

@@ -2,9 +2,9 @@
 
 #include "adapters/await.hpp"
 #include "game/admission.hpp"
+#include "game/client_session.hpp"
 #include "game/password_client.hpp"
 #include "game/password_gate.hpp"
-#include "game/remote_player.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace karst::game {
@@ -41,7 +41,7 @@ TEST(PasswordClient, AServerThatAsksForNoneGetsNothingOfIt) {
     const auto sent_with = [](const std::string& password) {
         const auto server = listen_on_loopback();
         const auto player =
-            *RemotePlayer::connect({.link = {server->local_address()}, .password = password});
+            *ClientSession::connect({.link = {server->local_address()}, .password = password});
         std::vector<Bytes> sent;
         await("the hello", [&] {
             EXPECT_TRUE(player->exchange());
@@ -59,7 +59,7 @@ TEST(PasswordClient, AServerThatAsksForNoneGetsNothingOfIt) {
 TEST(PasswordClient, ItLeavesForGoodAServerThatHasAnotherPassword) {
     PasswordGate gate(listen_on_loopback(), "a guess", [](std::string_view) {});
     const auto player =
-        *RemotePlayer::connect({.link = {gate.quic().local_address()}, .password = "sesame"});
+        *ClientSession::connect({.link = {gate.quic().local_address()}, .password = "sesame"});
     Result<> exchanged;
     await("the end", [&] {
         EXPECT_TRUE(gate.poll().empty());

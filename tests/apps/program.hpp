@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/child_process.hpp"
+#include "support/paths.hpp"
 
 namespace karst::test {
 
@@ -52,7 +53,7 @@ public:
 private:
     static std::vector<std::string> with_program(std::vector<std::string> arguments,
                                                  const std::string& setup) {
-        arguments.insert(arguments.begin(), KARST_PROGRAM);
+        arguments.insert(arguments.begin(), test::program_path());
         if (!setup.empty())
             arguments.insert(arguments.begin(), {"/bin/sh", "-c", setup + "; exec \"$@\"", "sh"});
         return arguments;

@@ -1,5 +1,6 @@
 #include "adapters/await.hpp"
 #include "apps/save_fixture.hpp"
+#include "support/paths.hpp"
 
 namespace karst::test {
 namespace {
@@ -108,7 +109,7 @@ TEST_F(KarstSave, VolumesAndDataComeBackAsTheyWereLeftWhateverTheirNames) {
 }
 
 TEST_F(KarstSave, AFileOfFormat1OpensWhole) {
-    std::filesystem::copy(KARST_SOURCE_DIR "/tests/apps/saves", folder.path());
+    std::filesystem::copy(test::source_path("tests/apps/saves"), folder.path());
     EXPECT_EQ(karst({"save", "list", "format1.db"}).last().at("format"), 1);
     EXPECT_EQ(karst({"save", "verify", "format1.db"}).last().at("faults"), Json::array());
     const Transcript run = karst({"run", "format1.toml", "--save", "format1.db"}, R"(

@@ -4,6 +4,7 @@
 
 #include "adapters/await.hpp"
 #include "apps/program.hpp"
+#include "support/paths.hpp"
 #include "support/png_writer.hpp"
 
 namespace karst::test {
@@ -72,7 +73,7 @@ protected:
 
 TEST_F(KarstServe, ATunnelInTheShowcaseReachesAJoinerAndOutlivesARestart) {
     const std::filesystem::path showcase =
-        KARST_SOURCE_DIR "/../shared/corpus/heightmaps/puget_sound.png";
+        test::source_path("../shared/corpus/heightmaps/puget_sound.png");
     if (!exists(showcase)) GTEST_SKIP() << "there is no " << showcase;
     dig_join_and_restart(showcase);
 }

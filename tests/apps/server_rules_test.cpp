@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "game/guest_walker.hpp"
 #include "game/predicted_walker.hpp"
+#include "game/remote_walker.hpp"
 
 namespace karst::game {
 namespace {
@@ -16,24 +16,24 @@ World walled_field() {
 
 TEST(GameMessages, OnlyAWholeOneWithNumbersInRangeDecodes) {
     const Bytes bytes =
-        encode(Sighting{7, 3, {{1.5, -2, 1e6}, 4, true}, {{{9}, {101.5, -2, 1e6}}}});
-    const Sighting sighting = std::get<Sighting>(decode(bytes).value());
+        encode(PlayerSnapshot{7, 3, {{1.5, -2, 1e6}, 4, true}, {{{9}, {101.5, -2, 1e6}}}});
+    const PlayerSnapshot sighting = std::get<PlayerSnapshot>(decode(bytes).value());
     EXPECT_EQ(sighting.state, (Walker::State{{1.5, -2, 1e6}, 4, true}));
     EXPECT_NEAR(sighting.others.at(0).feet.x, 101.5, 0.01);
     int decoded = 0;
     for (std::size_t size = 0; size < bytes.size(); ++size)
         decoded += decode(ByteView(bytes).first(size)) ? 1 : 0;
     EXPECT_EQ(decoded, 1);  // The one with no other player.
-    EXPECT_FALSE(decode(encode(Strides{{{0.1F, std::nanf("")}}})));
-    EXPECT_FALSE(decode(encode(Strides{{{9}}})));
+    EXPECT_FALSE(decode(encode(InputHistory{{{0.1F, std::nanf("")}}})));
+    EXPECT_FALSE(decode(encode(InputHistory{{{9}}})));
 }
 
-TEST(GuestWalker, NoStridesOutrunTheClockOrPassAWall) {
+TEST(RemoteWalker, NoStridesOutrunTheClockOrPassAWall) {
     const World world = walled_field();
-    GuestWalker guest({});
+    RemoteWalker guest({});
     guest.pass(world, 3600);
     for (int i = 0; i < 1000; ++i) guest.take(world, {0.1F, 1000, 0});
-    EXPECT_LE(guest.walker().feet().x, Walker::max_speed * GuestWalker::most_saved_seconds + 0.01);
+    EXPECT_LE(guest.walker().feet().x, Walker::max_speed * RemoteWalker::most_saved_seconds + 0.01);
     EXPECT_EQ(guest.strides_done(), 1000U);
 
     guest.move_to({});
@@ -42,9 +42,9 @@ TEST(GuestWalker, NoStridesOutrunTheClockOrPassAWall) {
     EXPECT_GT(guest.walker().feet().z, -9.5);
 }
 
-TEST(GuestWalker, OneWhoHardlySendsAnythingStillFalls) {
+TEST(RemoteWalker, OneWhoHardlySendsAnythingStillFalls) {
     const World world = walled_field();
-    GuestWalker guest({0, 10, 0});
+    RemoteWalker guest({0, 10, 0});
     for (int tick = 0; tick < 90; ++tick) {
         guest.pass(world, 1.0 / 30);
         guest.take(world, {0.0001F});
@@ -54,13 +54,13 @@ TEST(GuestWalker, OneWhoHardlySendsAnythingStillFalls) {
 
 TEST(PredictedWalker, IsCorrectedOnlyWhereTheServerDiffersAndKeepsItsLaterStrides) {
     const World world = walled_field();
-    GuestWalker guest({});
+    RemoteWalker guest({});
     PredictedWalker own({.state = guest.walker().state()});
     const auto walk = [&] {
         for (int i = 0; i < 10; ++i) own.step(world, {{4, 0, 0}}, 0.025);
     };
     walk();
-    for (const Stride& stride : own.take_strides().strides) guest.take(world, stride);
+    for (const InputStep& stride : own.take_strides().strides) guest.take(world, stride);
     walk();
     own.correct(world, {1, guest.strides_done(), guest.walker().state()});
     EXPECT_EQ(own.corrections(), 0);

@@ -1,4 +1,5 @@
 #include "apps/console_fixture.hpp"
+#include "support/paths.hpp"
 
 namespace karst::test {
 
@@ -66,7 +67,8 @@ TEST_F(SmokeCommands, AScenesCloudIsStartedPiercedAndStopped) {
 }
 
 TEST_F(SmokeCommands, TheScenesGroundStopsSmoke) {
-    open("position = [500, 0, 0]\n[ground]\nmesh = '" KARST_SOURCE_DIR "/scenes/meadow.obj'");
+    open("position = [500, 0, 0]\n[ground]\nmesh = '" + test::source_path("scenes/meadow.obj") +
+         "'");
     order("smoke 0 6 0 radii=1,6,1");
     order("tick 5");
     EXPECT_GT(thickness("0 6 0 0 9 0"), 2);

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <random>
 
-#include "game/footing.hpp"
+#include "game/floor_height.hpp"
 
 namespace karst::game {
 namespace {

@@ -111,7 +111,7 @@ std::set<VoxelPos> rock_without_a_way_down(const VolumeState& volume) {
     while (!queue.empty()) {
         const VoxelPos at = queue.back();
         queue.pop_back();
-        for (const Way way : all_ways) {
+        for (const AxisStep way : all_ways) {
             if (loose.erase(way.from(at)) > 0) queue.push_back(way.from(at));
         }
     }
@@ -130,7 +130,7 @@ TEST(Collapse, FindsWhatAPlainFloodFillFinds) {
                                               {30, random.between(0.3, 1.2), 30},
                                               Rotation::from_degrees(random.offset(180))));
         }
-        const Record record = apply(slices, volume, volume.palette());
+        const ChunkChanges record = apply(slices, volume, volume.palette());
         (*lone).take(record);
         std::set<VoxelPos> found;
         for (const VoxelSet& island :

@@ -107,7 +107,7 @@ bool run_chunk(ByteView bytes) {
 std::vector<Bytes> chunk_samples() {
     std::vector<Bytes> samples;
     for (const auto& [key, value] :
-         TestStorage(small_save()).under(Shelf("ground", 0).chunk_prefix(0))) {
+         TestStorage(small_save()).under(VolumeKeys("ground", 0).chunk_prefix(0))) {
         samples.push_back(content_of(key, value));
     }
     return samples;

@@ -12,7 +12,7 @@ namespace {
 using detail::ToServer;
 
 /// Sends a use as a changed client might, and gives what the server made of it.
-Result<EditResult> forge(Match& match, Player& player, const detail::Use& use) {
+Result<EditResult> forge(Match& match, Player& player, const detail::ToolUse& use) {
     detail::ByteWriter out = detail::message(ToServer::use);
     write_use(out.natural(1), use);
     player.pipe.send(player.pipe.id, Channel::live, out.bytes());

@@ -43,11 +43,11 @@ protected:
         EXPECT_EQ(storage.blobs, damaged);
     }
 
-    std::string first_chunk() { return storage.under(shelf.chunk_prefix(0)).begin()->first; }
+    std::string first_chunk() { return storage.under(volume_keys.chunk_prefix(0)).begin()->first; }
 
     Layout layout{
         .volumes = {with_foliage(flat_ground({64, 16, 16}), {{.name = "bush", .density = 0}})}};
-    detail::Shelf shelf{"ground", 0};
+    detail::VolumeKeys volume_keys{"ground", 0};
     TestStorage storage;
     Blobs sound;
     std::uint64_t hash = 0;
@@ -86,7 +86,7 @@ TEST_F(DamagedSaves, TheRestLoadsAndTheOriginalOutlivesNewEdits) {
 
 TEST_F(DamagedSaves, ADamagedIndexOrTallyCostsNoChunk) {
     for (auto& [key, value] : storage.blobs) {
-        if (key.starts_with(shelf.prefix() + 'i') || key == shelf.tally_key())
+        if (key.starts_with(volume_keys.prefix() + 'i') || key == volume_keys.tally_key())
             value[0] ^= std::byte{1};
     }
     World world = must(open());

@@ -4,6 +4,7 @@
 #include "core/bytes.hpp"
 #include "support/foliage.hpp"
 #include "support/meshes.hpp"
+#include "support/paths.hpp"
 #include "support/saved_world.hpp"
 
 // The files in formats/ never change. Each new version adds its own, made by the test that writes
@@ -14,7 +15,7 @@ namespace {
 using testing::IsEmpty;
 
 std::string path_of(const std::string& name) {
-    return KARST_SOURCE_DIR "/tests/persist/formats/" + name + ".blobs";
+    return test::source_path("tests/persist/formats/") + name + ".blobs";
 }
 
 Blobs read_blobs(const std::string& name) {

@@ -148,8 +148,9 @@ protected:
 
 TEST_F(SavedCraters, OpeningReadsNoChunkAndNoIndex) {
     storage.gate = [](Step step, std::string_view key) {
-        const detail::Shelf shelf("ground", 0);
-        return step != Step::get || !key.starts_with(shelf.prefix()) || key == shelf.tally_key();
+        const detail::VolumeKeys volume_keys("ground", 0);
+        return step != Step::get || !key.starts_with(volume_keys.prefix()) ||
+               key == volume_keys.tally_key();
     };
     const World world = open();
     EXPECT_EQ(world.hash(), whole.hash());
@@ -158,7 +159,7 @@ TEST_F(SavedCraters, OpeningReadsNoChunkAndNoIndex) {
 
 TEST_F(SavedCraters, TheHorizonShowsOldDigsWithoutLoadingThem) {
     storage.gate = [](Step, std::string_view key) {
-        return !key.starts_with(detail::Shelf("ground", 0).chunk_prefix(0));
+        return !key.starts_with(detail::VolumeKeys("ground", 0).chunk_prefix(0));
     };
     World world = open();
     const ViewerDef far{.position = {-150, 10, 0}, .view_distance = 700, .detail_distance = 20};

@@ -94,9 +94,9 @@ void print_violation(const Violation& violation) {
     for (std::string line; std::getline(lines, line);) comment("  ", line);
 }
 
-void print_shrunk(std::uint64_t seed, const Plan& plan, const Violation& violation) {
+void print_shrunk(std::uint64_t seed, const PlannedEdit& plan, const Violation& violation) {
     print_script(false);
-    const Plan small = shrink(plan, violation);
+    const PlannedEdit small = shrink(plan, violation);
     print_script(true);
     print_line("");
     comment("Seed ", seed, ", shrunk to ", small.steps.size(), " steps");
@@ -105,7 +105,7 @@ void print_shrunk(std::uint64_t seed, const Plan& plan, const Violation& violati
 }
 
 bool replay(const Options& options) {
-    Plan plan = plan_of(*options.seed);
+    PlannedEdit plan = plan_of(*options.seed);
     plan.setup.is_storage_broken = options.breaks_storage;
     print_script(true);
     // Unshrunk, it runs in this process, for a debugger or a search for leaks.

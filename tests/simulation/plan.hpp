@@ -30,11 +30,11 @@ struct Step {
     Fault fault = Fault::none;
 };
 
-struct Plan {
+struct PlannedEdit {
     Setup setup;
     std::vector<Step> steps;
 };
 
-Plan plan_of(std::uint64_t seed);
+PlannedEdit plan_of(std::uint64_t seed);
 
 }  // namespace karst::simulation

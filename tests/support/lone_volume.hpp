@@ -11,7 +11,7 @@ public:
     explicit LoneVolume(const Layout& layout, const Generators& generators = {})
         : state_(must(detail::begin_volume(
               {1},
-              must(detail::Blueprint::of(
+              must(detail::CheckedVolumeDef::of(
                   layout.volumes[0], {must(detail::make_palette(layout.materials)), generators})),
               pager_))) {}
 

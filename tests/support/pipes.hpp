@@ -30,8 +30,8 @@ public:
     void connect(PipeEnd& server, const std::string& identity, const Link& link) {
         id = {static_cast<std::uint32_t>(server.ends_.size() + 1)};
         now = server.now;
-        server.ends_.emplace(id, Way{this, link, Random(link.seed)});
-        ends_.emplace(id, Way{&server, link, Random(~link.seed)});
+        server.ends_.emplace(id, AxisStep{this, link, Random(link.seed)});
+        ends_.emplace(id, AxisStep{&server, link, Random(~link.seed)});
         server.inbox_.emplace(now,
                               Event{.kind = Event::Kind::connected, .peer = id, .text = identity});
         inbox_.emplace(now, Event{.kind = Event::Kind::connected, .peer = id});
@@ -49,7 +49,7 @@ public:
     }
 
     void send(PeerId peer, Channel channel, ByteView message) override {
-        Way& way = ends_.at(peer);
+        AxisStep& way = ends_.at(peer);
         if (way.other == nullptr) return;
         Bytes bytes(message.begin(), message.end());
         if (tamper) tamper(bytes, channel);
@@ -100,7 +100,7 @@ public:
     std::size_t sent_bytes = 0;
 
 private:
-    struct Way {
+    struct AxisStep {
         PipeEnd* other;
         Link link;
         Random random;
@@ -108,7 +108,7 @@ private:
         std::array<std::size_t, 3> unread = {};  ///< Bytes on their way to this end.
     };
 
-    std::map<PeerId, Way> ends_;
+    std::map<PeerId, AxisStep> ends_;
     std::multimap<double, Event> inbox_;
 };
 

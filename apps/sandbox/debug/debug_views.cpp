@@ -12,7 +12,7 @@ namespace {
 
 struct DebugView {
     std::string_view name;
-    void (*draw)(const DebugSubject&, Sketch&);
+    void (*draw)(const DebugSubject&, DebugDraw&);
 };
 
 constexpr std::array debug_views = {
@@ -47,14 +47,14 @@ Result<> DebugViews::set(std::string_view name, bool on) {
     return {};
 }
 
-DebugViews DebugViews::seen_from(Vantage vantage) const {
+DebugViews DebugViews::seen_from(DebugCamera vantage) const {
     DebugViews views = *this;
     views.vantage_ = std::move(vantage);
     return views;
 }
 
-Sketch DebugViews::sketch(const DebugSubject& subject) const {
-    Sketch drawn;
+DebugDraw DebugViews::sketch(const DebugSubject& subject) const {
+    DebugDraw drawn;
     for (const DebugView& view : debug_views) {
         if (is_on(master) && is_on(view.name))
             view.draw({subject.session, subject.smoke, vantage_}, drawn);

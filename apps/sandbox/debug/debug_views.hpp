@@ -4,24 +4,24 @@
 #include <string_view>
 
 #include "game/session.hpp"
-#include "sandbox/render/sketch.hpp"
+#include "sandbox/render/debug_draw.hpp"
 #include "sandbox/render/smoke_atlas.hpp"
 
 namespace karst::sandbox {
 
-class Stage;
+class WorldPresenter;
 
 /// What only the one who draws can tell a view.
-struct Vantage {
+struct DebugCamera {
     ToolRequest request = {};  ///< That the player would make now.
-    const Stage* stage = nullptr;
+    const WorldPresenter* stage = nullptr;
 };
 
 /// What a debug view may look at.
 struct DebugSubject {
     game::Session& session;
     const SmokeFrame& smoke;
-    Vantage vantage = {};
+    DebugCamera vantage = {};
 };
 
 /// The switches of the debug views. A new view is a function and a row in debug_views.cpp.
@@ -36,12 +36,12 @@ public:
     Result<> set(std::string_view name, bool on);
     bool is_on(std::string_view name) const { return on_.contains(name); }
     /// The same switches, for a stage to draw with.
-    DebugViews seen_from(Vantage vantage) const;
-    Sketch sketch(const DebugSubject& subject) const;
+    DebugViews seen_from(DebugCamera vantage) const;
+    DebugDraw sketch(const DebugSubject& subject) const;
 
 private:
     std::set<std::string_view> on_;
-    Vantage vantage_;
+    DebugCamera vantage_;
 };
 
 }  // namespace karst::sandbox

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "game/creature_mark.hpp"
-#include "sandbox/stage.hpp"
+#include "sandbox/world_presenter.hpp"
 
 namespace karst::sandbox {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 constexpr double line_lift = 0.04;
 constexpr glm::vec4 shape_colour = {1, 0.85, 0.2, 0.95};
 
-void outline_box(Sketch& sketch, const Transform& place, Vec3 size, glm::vec4 colour) {
+void outline_box(DebugDraw& sketch, const Transform& place, Vec3 size, glm::vec4 colour) {
     const auto corner = [&](int bits) {
         return place.to_world({size.x * ((bits & 1) - 0.5), size.y * ((bits >> 1 & 1) - 0.5),
                                size.z * ((bits >> 2) - 0.5)});
@@ -27,7 +27,7 @@ void outline_box(Sketch& sketch, const Transform& place, Vec3 size, glm::vec4 co
     }
 }
 
-void outline_ellipse(Sketch& sketch, WorldPos centre, Vec3 u, Vec3 v) {
+void outline_ellipse(DebugDraw& sketch, WorldPos centre, Vec3 u, Vec3 v) {
     constexpr int steps = 32;
     const auto point = [&](int step) {
         const double angle = 2 * std::numbers::pi * step / steps;
@@ -71,7 +71,7 @@ struct ShapeOutline {
     }
     void operator()(const Stamp& /*shape*/) const {}  // No player's tool is one.
 
-    Sketch& sketch;
+    DebugDraw& sketch;
 };
 
 std::vector<Shape> shapes_aimed_at(game::Session& session, const ToolRequest& request) {
@@ -100,7 +100,7 @@ std::vector<Shape> shapes_aimed_at(game::Session& session, const ToolRequest& re
 
 }  // namespace
 
-void sketch_bounds(const DebugSubject& subject, Sketch& sketch) {
+void sketch_bounds(const DebugSubject& subject, DebugDraw& sketch) {
     for (const Volume& volume : subject.session.world().volumes()) {
         const auto [low, high] = volume.bounds();
         const WorldPos middle = low + (high - low) / 2;
@@ -109,7 +109,7 @@ void sketch_bounds(const DebugSubject& subject, Sketch& sketch) {
     }
 }
 
-void sketch_collision(const DebugSubject& subject, Sketch& sketch) {
+void sketch_collision(const DebugSubject& subject, DebugDraw& sketch) {
     constexpr double reach = 8;
     const WorldPos eye = subject.session.player().eye();
     const Result<Snapshot> snapshot =
@@ -129,12 +129,12 @@ void sketch_collision(const DebugSubject& subject, Sketch& sketch) {
     }
 }
 
-void sketch_dig_shape(const DebugSubject& subject, Sketch& sketch) {
+void sketch_dig_shape(const DebugSubject& subject, DebugDraw& sketch) {
     for (const Shape& shape : shapes_aimed_at(subject.session, subject.vantage.request))
         std::visit(ShapeOutline{sketch}, shape);
 }
 
-void sketch_levels(const DebugSubject& subject, Sketch& sketch) {
+void sketch_levels(const DebugSubject& subject, DebugDraw& sketch) {
     constexpr std::array<glm::vec4, 6> colours = {{{1, 0.15, 0.1, 0.8},
                                                    {1, 0.85, 0.1, 0.8},
                                                    {0.1, 1, 0.3, 0.8},
@@ -149,7 +149,7 @@ void sketch_levels(const DebugSubject& subject, Sketch& sketch) {
     }
 }
 
-void sketch_navigation(const DebugSubject& subject, Sketch& sketch) {
+void sketch_navigation(const DebugSubject& subject, DebugDraw& sketch) {
     game::Session& session = subject.session;
     // Creatures keep a mesh around themselves. Elsewhere there is none unless it is asked for.
     if (session.authority() == nullptr || std::ranges::none_of(session.others(), game::is_creature))

@@ -4,10 +4,10 @@
 
 namespace karst::sandbox {
 
-void sketch_bounds(const DebugSubject& subject, Sketch& sketch);
-void sketch_collision(const DebugSubject& subject, Sketch& sketch);
-void sketch_dig_shape(const DebugSubject& subject, Sketch& sketch);
-void sketch_levels(const DebugSubject& subject, Sketch& sketch);
-void sketch_navigation(const DebugSubject& subject, Sketch& sketch);
+void sketch_bounds(const DebugSubject& subject, DebugDraw& sketch);
+void sketch_collision(const DebugSubject& subject, DebugDraw& sketch);
+void sketch_dig_shape(const DebugSubject& subject, DebugDraw& sketch);
+void sketch_levels(const DebugSubject& subject, DebugDraw& sketch);
+void sketch_navigation(const DebugSubject& subject, DebugDraw& sketch);
 
 }  // namespace karst::sandbox

@@ -45,20 +45,20 @@ glm::vec3 heat_colour(float late) {
 
 }  // namespace
 
-void sketch_smoke_wireframe(const DebugSubject& subject, Sketch& sketch) {
+void sketch_smoke_wireframe(const DebugSubject& subject, DebugDraw& sketch) {
     for_each_side(subject.smoke, [&](const SmokyVoxel& voxel, int side) {
         if (voxel.is_bare(side)) sketch.outline_side(voxel.box(1), side, {0, 0.25, 0.6, 0.35});
     });
 }
 
-void sketch_smoke_cubes(const DebugSubject& subject, Sketch& sketch) {
+void sketch_smoke_cubes(const DebugSubject& subject, DebugDraw& sketch) {
     for_each_side(subject.smoke, [&](const SmokyVoxel& voxel, int side) {
         const double opacity = 0.85 * voxel.grid.density[voxel.index] / 255;
         if (voxel.is_bare(side)) sketch.fill_side(voxel.box(0.94), side, {0.5, 0.8, 1, opacity});
     });
 }
 
-void sketch_smoke_heat(const DebugSubject& subject, Sketch& sketch) {
+void sketch_smoke_heat(const DebugSubject& subject, DebugDraw& sketch) {
     for_each_side(subject.smoke, [&](const SmokyVoxel& voxel, int side) {
         const float late = static_cast<float>(voxel.grid.order[voxel.index]) / 255;
         // Late voxels are small, so that the early ones show through them.
@@ -66,7 +66,7 @@ void sketch_smoke_heat(const DebugSubject& subject, Sketch& sketch) {
     });
 }
 
-void sketch_smoke_labels(const DebugSubject& subject, Sketch& sketch) {
+void sketch_smoke_labels(const DebugSubject& subject, DebugDraw& sketch) {
     constexpr std::array phases = {"idle", "expanding", "sustained", "dissipating", "finished"};
     for (const auto& [cloud, grid] : subject.smoke.clouds) {
         const WorldPos top{cloud.position.x,

@@ -4,9 +4,9 @@
 
 namespace karst::sandbox {
 
-void sketch_smoke_wireframe(const DebugSubject& subject, Sketch& sketch);
-void sketch_smoke_cubes(const DebugSubject& subject, Sketch& sketch);
-void sketch_smoke_heat(const DebugSubject& subject, Sketch& sketch);
-void sketch_smoke_labels(const DebugSubject& subject, Sketch& sketch);
+void sketch_smoke_wireframe(const DebugSubject& subject, DebugDraw& sketch);
+void sketch_smoke_cubes(const DebugSubject& subject, DebugDraw& sketch);
+void sketch_smoke_heat(const DebugSubject& subject, DebugDraw& sketch);
+void sketch_smoke_labels(const DebugSubject& subject, DebugDraw& sketch);
 
 }  // namespace karst::sandbox

@@ -2,22 +2,22 @@ add_library(karst_editing OBJECT
     actions.cpp
     brush.cpp
     clouds.cpp
-    desk.cpp
+    editor_context.cpp
     dialogs.cpp
-    editing.cpp
+    edit_mode.cpp
     fields.cpp
     foliage_tool.cpp
     form.cpp
     gizmo.cpp
     input.cpp
-    lens.cpp
-    navigator.cpp
+    viewport_overlay.cpp
+    editor_camera.cpp
     panels.cpp
     preview.cpp
     sculpt_tool.cpp
     stamp_tool.cpp
-    studio.cpp
-    thing.cpp
+    editor_state.cpp
+    scene_item.cpp
     tile_tool.cpp
     toolbox.cpp
     widgets.cpp)

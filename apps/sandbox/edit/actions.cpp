@@ -9,24 +9,25 @@
 namespace karst::sandbox::edit {
 namespace {
 
-Vec3 snapped(const Desk& desk, WorldPos at, double lift) {
-    return tidy({desk.snap.length(at.x), at.y + lift, desk.snap.length(at.z)});
+Vec3 snapped(const EditorContext& context, WorldPos at, double lift) {
+    return tidy({context.snap.length(at.x), at.y + lift, context.snap.length(at.z)});
 }
 
 /// East of all terrains.
-Vec3 free_land(const Desk& desk, double width) {
+Vec3 free_land(const EditorContext& context, double width) {
     std::optional<double> east;
-    for (const Thing& thing : desk.things()) {
+    for (const SceneItem& thing : context.things()) {
         if (thing.type == "terrain" && thing.box.max.x < 1e5)
             east = std::max(east.value_or(thing.box.max.x), thing.box.max.x);
     }
     return {.x = east ? std::ceil(*east + width / 2) : 0};
 }
 
-bool add_volume(Desk& desk, const std::string& verb, const std::string& stem, Keys keys) {
-    const std::string name = free_name(desk.document(), {}, "volume", stem);
+bool add_volume(EditorContext& context, const std::string& verb, const std::string& stem,
+                Keys keys) {
+    const std::string name = free_name(context.document(), {}, "volume", stem);
     keys.emplace(keys.begin(), "name", name);
-    return desk.add(verb + " " + name, "volume", keys);
+    return context.add(verb + " " + name, "volume", keys);
 }
 
 Result<> erase_all(Document& document, const Place& place,
@@ -47,102 +48,105 @@ Keys height_keys(const Heightmap& map, Vec3 size) {
     return {{"height_scale", scale}, {"height_offset", std::round(-relief / 4 - scale * low)}};
 }
 
-bool add_spawn(Desk& desk, Vec3 at) {
+bool add_spawn(EditorContext& context, Vec3 at) {
     const Place place = {{"player"}};
-    if (!desk.change("Place the spawn",
-                     [&](Document& document) { return document.set(place, "spawn", at); }))
+    if (!context.change("Place the spawn",
+                        [&](Document& document) { return document.set(place, "spawn", at); }))
         return false;
-    desk.select(desk.find(place));
+    context.select(context.find(place));
     return true;
 }
 
 }  // namespace
 
-bool add_thing(Desk& desk, Addition what, WorldPos at) {
+bool add_thing(EditorContext& context, Addition what, WorldPos at) {
     using namespace std::string_literals;
-    const std::string ground = text_at(desk.document(), {{"ground"}}, "mesh");
+    const std::string ground = text_at(context.document(), {{"ground"}}, "mesh");
     switch (what) {
         case Addition::terrain:
-            return add_volume(desk, "Add", "terrain",
-                              {{"position", free_land(desk, 128)},
+            return add_volume(context, "Add", "terrain",
+                              {{"position", free_land(context, 128)},
                                {"size", Vec3{128, 64, 128}},
                                {"preset", "hills"s}});
         case Addition::tiles:
             return add_volume(
-                desk, "Add", "tiles",
-                {{"position", free_land(desk, 128)}, {"tiling", editor::Literal{"{}"}}});
+                context, "Add", "tiles",
+                {{"position", free_land(context, 128)}, {"tiling", editor::Literal{"{}"}}});
         case Addition::block:
-            return add_volume(desk, "Add", "block",
+            return add_volume(context, "Add", "block",
                               {{"kind", "block"s},
-                               {"position", snapped(desk, at, 2)},
+                               {"position", snapped(context, at, 2)},
                                {"size", Vec3{4, 4, 4}},
                                {"voxel_size", 0.25}});
         case Addition::object:
-            return add_volume(
-                desk, "Add", "object",
-                {{"kind", "object"s}, {"position", snapped(desk, at, 1)}, {"size", Vec3{2, 2, 2}}});
+            return add_volume(context, "Add", "object",
+                              {{"kind", "object"s},
+                               {"position", snapped(context, at, 1)},
+                               {"size", Vec3{2, 2, 2}}});
         case Addition::patch: {
             Keys keys = {{"kind", "patch"s},
-                         {"position", snapped(desk, at, 0)},
+                         {"position", snapped(context, at, 0)},
                          {"size", Vec3{16, 16, 16}},
                          {"voxel_size", 0.25}};
             if (ground.empty()) keys.emplace_back("preset", "flat"s);
-            return add_volume(desk, "Add", "patch", keys);
+            return add_volume(context, "Add", "patch", keys);
         }
         case Addition::interior:
-            return add_volume(desk, "Add", "interior",
+            return add_volume(context, "Add", "interior",
                               {{"kind", "interior"s}, {"size", Vec3{24, 16, 24}}});
-        case Addition::ground_copy: return add_volume(desk, "Add", "ground", {{"mesh", ground}});
+        case Addition::ground_copy: return add_volume(context, "Add", "ground", {{"mesh", ground}});
         case Addition::cloud:
-            return desk.add("Add smoke", "cloud", {{"position", snapped(desk, at, 0.5)}});
+            return context.add("Add smoke", "cloud", {{"position", snapped(context, at, 0.5)}});
         case Addition::creature:
-            return desk.add("Add a creature", "creature", {{"position", snapped(desk, at, 0.5)}});
+            return context.add("Add a creature", "creature",
+                               {{"position", snapped(context, at, 0.5)}});
         case Addition::spawn: break;
     }
-    return add_spawn(desk, snapped(desk, at, 0.5));
+    return add_spawn(context, snapped(context, at, 0.5));
 }
 
-bool import_file(Desk& desk, const std::filesystem::path& file, WorldPos at) {
+bool import_file(EditorContext& context, const std::filesystem::path& file, WorldPos at) {
     const std::string stem = printable_path(file.stem());
-    const std::string name = desk.text().name_for(file);
+    const std::string name = context.text().name_for(file);
     if (is_mesh_file(file)) {
         constexpr double fit = 6;
         const auto mesh = read_mesh(file);
-        if (!mesh) return desk.conclude(mesh.error(), "");
+        if (!mesh) return context.conclude(mesh.error(), "");
         const auto span = [&](double Vec3::* axis) {
             const auto [low, high] = std::ranges::minmax(mesh->positions, {}, axis);
             return high.*axis - low.*axis;
         };
         const double height = fit * span(&Vec3::y) /
                               std::max({span(&Vec3::x), span(&Vec3::y), span(&Vec3::z), 1e-12});
-        return add_volume(desk, "Import", stem,
+        return add_volume(context, "Import", stem,
                           {{"kind", std::string("mesh")},
                            {"mesh", name},
-                           {"position", snapped(desk, at, height * 0.48)},
+                           {"position", snapped(context, at, height * 0.48)},
                            {"fit", fit},
                            {"voxel_size", 0.125},
                            {"min_thickness", 0.25}});
     }
     const auto map = read_heightmap(file);
-    if (!map) return desk.conclude(map.error(), "");
+    if (!map) return context.conclude(map.error(), "");
     constexpr double width = 384;  // Three tiles.
     const Vec3 size{width, 128, std::ceil(width * map->rows / map->columns)};
-    Keys keys = {{"heightmap", name}, {"position", free_land(desk, width)}, {"size", size}};
+    Keys keys = {{"heightmap", name}, {"position", free_land(context, width)}, {"size", size}};
     std::ranges::copy(height_keys(*map, size), std::back_inserter(keys));
-    return add_volume(desk, "Import", stem, keys);
+    return add_volume(context, "Import", stem, keys);
 }
 
-bool takes_file(const Thing* thing, const std::filesystem::path& file) {
+bool takes_file(const SceneItem* thing, const std::filesystem::path& file) {
     if (thing == nullptr || !thing->is_volume()) return false;
     return std::holds_alternative<Terrain>(thing->def.base)
                ? !is_mesh_file(file) || thing->is_of_mesh
                : is_mesh_file(file) && thing->is_of_mesh;
 }
 
-bool import_again(Desk& desk, const Thing& thing, const std::filesystem::path& file) {
+bool import_again(EditorContext& context, const SceneItem& thing,
+                  const std::filesystem::path& file) {
     const std::string volume = thing.name;
-    const std::string name = desk.text().name_for(file);
-    return desk.change(
+    const std::string name = context.text().name_for(file);
+    return context.change(
         "Import " + volume + " again",
         [&](Document& document) -> Result<> {
             if (is_mesh_file(file)) return document.set(thing.place, "mesh", name);
@@ -162,43 +166,45 @@ bool import_again(Desk& desk, const Thing& thing, const std::filesystem::path& f
         volume);
 }
 
-void duplicate_selection(Desk& desk) {
-    if (desk.selected() == nullptr || desk.selected()->kind == Thing::Kind::spawn) return;
-    Thing copy = *desk.selected();
+void duplicate_selection(EditorContext& context) {
+    if (context.selected() == nullptr || context.selected()->kind == SceneItem::Kind::spawn) return;
+    SceneItem copy = *context.selected();
     const double width = copy.is_volume() ? copy.box.max.x - copy.box.min.x : 2;
     Transform beside = copy.transform;
     if (copy.moves())
-        beside.position.x +=
-            desk.snap.is_on ? std::ceil(width / desk.snap.step - 1e-6) * desk.snap.step : width;
-    const bool worked = desk.change("Duplicate " + copy.name, [&](Document& document) -> Result<> {
-        const auto place = document.duplicate(copy.place);
-        if (!place) return place.error();
-        copy.place = *place;
-        if (copy.is_volume()) {
-            if (auto named =
-                    document.set(copy.place, "name", free_name(document, {}, "volume", copy.name));
-                !named)
-                return named;
-        }
-        return put(document, copy, beside);
-    });
-    if (worked) desk.select(desk.find(copy.place));
+        beside.position.x += context.snap.is_on
+                                 ? std::ceil(width / context.snap.step - 1e-6) * context.snap.step
+                                 : width;
+    const bool worked =
+        context.change("Duplicate " + copy.name, [&](Document& document) -> Result<> {
+            const auto place = document.duplicate(copy.place);
+            if (!place) return place.error();
+            copy.place = *place;
+            if (copy.is_volume()) {
+                if (auto named = document.set(copy.place, "name",
+                                              free_name(document, {}, "volume", copy.name));
+                    !named)
+                    return named;
+            }
+            return put(document, copy, beside);
+        });
+    if (worked) context.select(context.find(copy.place));
 }
 
-void remove_selection(Desk& desk) {
-    const Thing* thing = desk.selected();
+void remove_selection(EditorContext& context) {
+    const SceneItem* thing = context.selected();
     if (thing == nullptr) return;
-    const bool worked = desk.change("Remove " + thing->name, [&](Document& document) {
-        return thing->kind == Thing::Kind::spawn ? document.erase(thing->place, "spawn")
-                                                 : document.remove(thing->place);
+    const bool worked = context.change("Remove " + thing->name, [&](Document& document) {
+        return thing->kind == SceneItem::Kind::spawn ? document.erase(thing->place, "spawn")
+                                                     : document.remove(thing->place);
     });
-    if (worked) desk.select(nullptr);
+    if (worked) context.select(nullptr);
 }
 
-void make_destructible(Desk& desk) {
-    const Thing* thing = desk.selected();
+void make_destructible(EditorContext& context) {
+    const SceneItem* thing = context.selected();
     if (thing == nullptr) return;
-    desk.change("Make " + thing->name + " destructible", [&](Document& document) {
+    context.change("Make " + thing->name + " destructible", [&](Document& document) {
         // An object has other defaults for these.
         const Vec3 size = thing->def.size;
         const bool is_sized = document.find(thing->place, "scale") != nullptr ||
@@ -211,11 +217,11 @@ void make_destructible(Desk& desk) {
     });
 }
 
-bool copy_as_ground(Desk& desk) {
-    const Thing* thing = desk.selected();
+bool copy_as_ground(EditorContext& context) {
+    const SceneItem* thing = context.selected();
     return thing != nullptr &&
-           add_volume(desk, "Add", thing->name + " ground",
-                      {{"mesh", text_at(desk.document(), thing->place, "mesh")}});
+           add_volume(context, "Add", thing->name + " ground",
+                      {{"mesh", text_at(context.document(), thing->place, "mesh")}});
 }
 
 }  // namespace karst::sandbox::edit

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "sandbox/edit/desk.hpp"
+#include "sandbox/edit/editor_context.hpp"
 
 namespace karst::sandbox::edit {
 
@@ -23,18 +23,19 @@ inline constexpr std::array<const char*, 10> addition_names = {
     "Interior", "Copy of the scene's ground", "Smoke", "Player's spawn",     "Creature"};
 
 /// `at` is on the ground. Terrains go beside those that there are. These all report to the desk.
-bool add_thing(Desk& desk, Addition what, WorldPos at);
+bool add_thing(EditorContext& context, Addition what, WorldPos at);
 /// A heightmap as a terrain, or a model as a mesh volume.
-bool import_file(Desk& desk, const std::filesystem::path& file, WorldPos at);
+bool import_file(EditorContext& context, const std::filesystem::path& file, WorldPos at);
 /// Whether the file can take the place of the thing's ground.
-bool takes_file(const Thing* thing, const std::filesystem::path& file);
-bool import_again(Desk& desk, const Thing& thing, const std::filesystem::path& file);
+bool takes_file(const SceneItem* thing, const std::filesystem::path& file);
+bool import_again(EditorContext& context, const SceneItem& thing,
+                  const std::filesystem::path& file);
 
 // These do nothing unless something suitable is selected.
-void duplicate_selection(Desk& desk);
-void remove_selection(Desk& desk);
-void make_destructible(Desk& desk);
+void duplicate_selection(EditorContext& context);
+void remove_selection(EditorContext& context);
+void make_destructible(EditorContext& context);
 /// Adds a terrain that copies the top of the model, at its own place and scale.
-bool copy_as_ground(Desk& desk);
+bool copy_as_ground(EditorContext& context);
 
 }  // namespace karst::sandbox::edit

@@ -46,10 +46,10 @@ Shape stamp_shape(const BrushSettings& settings, const Hit& at, double scale) {
     return Ellipsoid{centre, radii, turn};
 }
 
-std::vector<std::string> material_names(const Desk& desk) {
-    const std::vector<MaterialDef>& listed = desk.text().scene().layout.materials;
+std::vector<std::string> material_names(const EditorContext& context) {
+    const std::vector<MaterialDef>& listed = context.text().scene().layout.materials;
     std::vector<std::string> names = names_of(listed.empty() ? default_materials() : listed);
-    for (const Thing& thing : desk.things()) {
+    for (const SceneItem& thing : context.things()) {
         for (const MaterialDef& material : thing.def.materials) {
             if (std::ranges::find(names, material.name) == names.end())
                 names.push_back(material.name);

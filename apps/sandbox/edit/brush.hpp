@@ -34,6 +34,6 @@ Transform stamp_frame(const BrushSettings& settings, const Hit& at);
 /// `scale` is of the radius. The form `mesh` needs one.
 Shape stamp_shape(const BrushSettings& settings, const Hit& at, double scale = 1);
 /// Of the scene and of all its volumes.
-std::vector<std::string> material_names(const Desk& desk);
+std::vector<std::string> material_names(const EditorContext& context);
 
 }  // namespace karst::sandbox::edit

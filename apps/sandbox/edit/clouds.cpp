@@ -17,18 +17,18 @@ double life_of(const SmokeDef& smoke) {
 
 }  // namespace
 
-void CloudShow::follow(Desk& desk, double seconds) {
-    const std::vector<CloudDef>& clouds = desk.text().scene().clouds;
-    const Thing* thing = desk.selected();
+void CloudPreview::follow(EditorContext& context, double seconds) {
+    const std::vector<CloudDef>& clouds = context.text().scene().clouds;
+    const SceneItem* thing = context.selected();
     const int timed =
-        thing != nullptr && thing->kind == Thing::Kind::cloud ? thing->place[0].index : -1;
-    Smoke smoke = desk.world().smoke();
+        thing != nullptr && thing->kind == SceneItem::Kind::cloud ? thing->place[0].index : -1;
+    Smoke smoke = context.world().smoke();
     const auto check = [&](const Result<>& result) {
-        if (!result) desk.complain(result.error());
+        if (!result) context.complain(result.error());
     };
     if (timed != timed_ && timed >= 0)
         age_ = clouds[timed].smoke.expansion + clouds[timed].smoke.fade;
-    if (timed != timed_ || revision_ != desk.revision()) {
+    if (timed != timed_ || revision_ != context.revision()) {
         for (const CloudId id : smoke.clouds()) check(smoke.remove(id));
         ids_.assign(clouds.size(), {});
         for (int i = 0; i < std::ssize(clouds); ++i) {
@@ -42,13 +42,13 @@ void CloudShow::follow(Desk& desk, double seconds) {
         }
     }
     timed_ = timed;
-    revision_ = desk.revision();
+    revision_ = context.revision();
     if (timed < 0 || !ids_[timed]) return;
     if (plays_) age_ = std::fmod(age_ + seconds, life_of(clouds[timed].smoke) + 0.5);
     check(smoke.start(ids_[timed], age_));
 }
 
-void CloudShow::options(const SmokeDef& smoke) {
+void CloudPreview::options(const SmokeDef& smoke) {
     slider("Time", age_, 0, life_of(smoke), "%.1f s");
     ImGui::Checkbox("Let it run", &plays_);
 }

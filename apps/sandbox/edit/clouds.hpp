@@ -1,14 +1,14 @@
 #pragma once
 
-#include "sandbox/edit/desk.hpp"
+#include "sandbox/edit/editor_context.hpp"
 
 namespace karst::sandbox::edit {
 
 /// Shows the scene's clouds at their fullest, and the selected one at a time of the user's choice.
-class CloudShow {
+class CloudPreview {
 public:
     /// The world must be free.
-    void follow(Desk& desk, double seconds);
+    void follow(EditorContext& context, double seconds);
     /// The widgets for the selected cloud.
     void options(const SmokeDef& smoke);
 

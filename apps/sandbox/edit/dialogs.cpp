@@ -8,12 +8,12 @@
 namespace karst::sandbox::edit {
 
 void Dialogs::show() {
-    using enum Studio::Dialog;
+    using enum EditorState::Dialog;
     constexpr const char* name = "Dialog";
-    if (std::exchange(shown_, studio_.dialog) != studio_.dialog && shown_ != none) {
-        if (shown_ == save_as) path_ = printable_path(studio_.desk.text().file());
+    if (std::exchange(shown_, editor_state_.dialog) != editor_state_.dialog && shown_ != none) {
+        if (shown_ == save_as) path_ = printable_path(editor_state_.context.text().file());
         wants_focus_ = true;
-        studio_.desk.say("");
+        editor_state_.context.say("");
         ImGui::OpenPopup(name);
     }
     takes_text_ = false;
@@ -27,9 +27,9 @@ void Dialogs::show() {
                        (shown_ == save_as && show_save_as()) || (shown_ == quit && show_quit());
     ImGui::SameLine();
     is_finished = ImGui::Button("Cancel (Esc)") || is_finished;
-    if (studio_.desk.is_complaint()) note(studio_.desk.message());
+    if (editor_state_.context.is_complaint()) note(editor_state_.context.message());
     if (is_finished) {
-        studio_.dialog = shown_ = none;
+        editor_state_.dialog = shown_ = none;
         ImGui::CloseCurrentPopup();
     }
     ImGui::EndPopup();
@@ -41,45 +41,47 @@ std::filesystem::path Dialogs::ask_for_path(const char* question) {
     ImGui::SetNextItemWidth(-1);
     text_input("##path", path_);
     takes_text_ = ImGui::IsItemActive();
-    wants_focus_ = (wants_focus_ && !takes_text_) || studio_.confirms;
+    wants_focus_ = (wants_focus_ && !takes_text_) || editor_state_.confirms;
     return path_from_text(path_);
 }
 
 bool Dialogs::show_import() {
     const std::filesystem::path file =
         ask_for_path("The path of a heightmap or a model. You can also drop one on the window.");
-    if (ImGui::Button("Import (Enter)") || studio_.confirms)
-        return studio_.import(file, studio_.ahead(), false);
-    if (takes_file(studio_.desk.selected(), file)) {
+    if (ImGui::Button("Import (Enter)") || editor_state_.confirms)
+        return editor_state_.import(file, editor_state_.ahead(), false);
+    if (takes_file(editor_state_.context.selected(), file)) {
         ImGui::SameLine();
-        if (ImGui::Button("Into the selection")) return studio_.import(file, {}, true);
+        if (ImGui::Button("Into the selection")) return editor_state_.import(file, {}, true);
     }
     if (!is_mesh_file(file)) return false;
     ImGui::SameLine();
     if (!ImGui::Button("As a stamp")) return false;
-    studio_.toolbox.chosen = Toolbox::build;
-    return studio_.desk.conclude(load_stamp(studio_.toolbox.brush, file),
-                                 "Stamping " + printable_path(file.filename()));
+    editor_state_.toolbox.chosen = Toolbox::build;
+    return editor_state_.context.conclude(load_stamp(editor_state_.toolbox.brush, file),
+                                          "Stamping " + printable_path(file.filename()));
 }
 
 bool Dialogs::show_save_as() {
     const std::filesystem::path file =
         ask_for_path("Save the scene as this file, and its sculpting in a folder beside it.");
     std::error_code ignored;
-    const bool replaces = std::filesystem::exists(file, ignored) &&
-                          !std::filesystem::equivalent(file, studio_.desk.text().file(), ignored);
+    const bool replaces =
+        std::filesystem::exists(file, ignored) &&
+        !std::filesystem::equivalent(file, editor_state_.context.text().file(), ignored);
     const bool is_chosen = replaces ? ImGui::Button("Replace that file")
-                                    : ImGui::Button("Save (Enter)") || studio_.confirms;
-    return is_chosen && studio_.desk.save_as(file);
+                                    : ImGui::Button("Save (Enter)") || editor_state_.confirms;
+    return is_chosen && editor_state_.context.save_as(file);
 }
 
 bool Dialogs::show_quit() {
     ImGui::TextWrapped("%s has changes that are not saved.",
-                       printable_path(studio_.desk.text().file().filename()).c_str());
-    if (ImGui::Button("Save (Enter)") || studio_.confirms) studio_.wishes_to_quit = studio_.save();
+                       printable_path(editor_state_.context.text().file().filename()).c_str());
+    if (ImGui::Button("Save (Enter)") || editor_state_.confirms)
+        editor_state_.wishes_to_quit = editor_state_.save();
     ImGui::SameLine();
-    if (ImGui::Button("Discard them")) studio_.wishes_to_quit = true;
-    return studio_.wishes_to_quit;
+    if (ImGui::Button("Discard them")) editor_state_.wishes_to_quit = true;
+    return editor_state_.wishes_to_quit;
 }
 
 }  // namespace karst::sandbox::edit

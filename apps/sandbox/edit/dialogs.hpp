@@ -1,13 +1,13 @@
 #pragma once
 
-#include "sandbox/edit/studio.hpp"
+#include "sandbox/edit/editor_state.hpp"
 
 namespace karst::sandbox::edit {
 
 /// Shows the dialog that the studio asks for.
 class Dialogs {
 public:
-    explicit Dialogs(Studio& studio) : studio_(studio) {}
+    explicit Dialogs(EditorState& editor_state) : editor_state_(editor_state) {}
 
     void show();
     /// Whether what is typed now reaches the path.
@@ -20,8 +20,8 @@ private:
     bool show_save_as();
     bool show_quit();
 
-    Studio& studio_;
-    Studio::Dialog shown_ = Studio::Dialog::none;
+    EditorState& editor_state_;
+    EditorState::Dialog shown_ = EditorState::Dialog::none;
     std::string path_;
     bool takes_text_ = false, wants_focus_ = false;
 };

@@ -137,7 +137,7 @@ Section crop_section(const Heightmap& map) {
             {{"columns", std::int64_t{map.columns}}, {"rows", std::int64_t{map.rows}}}};
 }
 
-void add_terrain_sections(std::vector<Section>& sections, const Thing& thing,
+void add_terrain_sections(std::vector<Section>& sections, const SceneItem& thing,
                           const Terrain& terrain, const Document& document,
                           const std::string& rock) {
     Fields ground;
@@ -213,7 +213,7 @@ void add_terrain_sections(std::vector<Section>& sections, const Thing& thing,
                             "tiling"});
 }
 
-Fields volume_fields(const Thing& thing, const Document& document) {
+Fields volume_fields(const SceneItem& thing, const Document& document) {
     const VolumeDef& def = thing.def;
     Fields fields = {{"name", text}};
     if (thing.moves())
@@ -243,7 +243,7 @@ Fields volume_fields(const Thing& thing, const Document& document) {
     return fields;
 }
 
-std::vector<Section> volume_sections(const Thing& thing, const Document& document,
+std::vector<Section> volume_sections(const SceneItem& thing, const Document& document,
                                      const Scene& scene) {
     const auto& listed = thing.def.materials.empty() ? scene.layout.materials : thing.def.materials;
     const std::vector<std::string> names = names_of(listed.empty() ? default_materials() : listed);
@@ -339,10 +339,11 @@ Section ground_section(const Document& document) {
 
 }  // namespace
 
-std::vector<Section> sections_of(const Thing& thing, const Document& document, const Scene& scene) {
+std::vector<Section> sections_of(const SceneItem& thing, const Document& document,
+                                 const Scene& scene) {
     if (thing.is_volume()) return volume_sections(thing, document, scene);
-    if (thing.kind == Thing::Kind::spawn) return player_sections();
-    if (thing.kind == Thing::Kind::creature) return {{"Creature", {{"position", vector}}}};
+    if (thing.kind == SceneItem::Kind::spawn) return player_sections();
+    if (thing.kind == SceneItem::Kind::creature) return {{"Creature", {{"position", vector}}}};
     Fields fields = {{"position", vector}, whole_key("seed", 0), flag_key("idle", false)};
     extend(fields, smoke_fields(scene.smoke));
     return {{"Cloud", fields}};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sandbox/edit/thing.hpp"
+#include "sandbox/edit/scene_item.hpp"
 
 namespace karst::sandbox::edit {
 
@@ -33,7 +33,8 @@ struct Section {
     std::vector<Keys> implied = {};  ///< What a list holds while it is absent.
 };
 
-std::vector<Section> sections_of(const Thing& thing, const Document& document, const Scene& scene);
+std::vector<Section> sections_of(const SceneItem& thing, const Document& document,
+                                 const Scene& scene);
 /// Those of the scene as a whole.
 std::vector<Section> scene_sections(const Document& document, const Scene& scene);
 

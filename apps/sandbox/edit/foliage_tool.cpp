@@ -11,30 +11,30 @@ void FoliageTool::hover(const Pointer* pointer) {
     preview_ = {};
     if (pointer == nullptr || !settings_.shows_preview) return;
     colour_ = pointer->inverts ? removing_colour : adding_colour;
-    if (const auto at = pointer->hit(desk_.world()))
-        preview_.lay_rings(desk_.world(), *at, settings_.radius, settings_.falloff);
+    if (const auto at = pointer->hit(context_.world()))
+        preview_.lay_rings(context_.world(), *at, settings_.radius, settings_.falloff);
 }
 
 void FoliageTool::press(const Pointer& pointer) {
-    const auto at = pointer.hit(desk_.world());
-    const Thing* thing = at ? desk_.find(at->volume) : nullptr;
+    const auto at = pointer.hit(context_.world());
+    const SceneItem* thing = at ? context_.find(at->volume) : nullptr;
     if (thing == nullptr) return;
-    desk_.select(thing);
+    context_.select(thing);
     if (thing->def.foliage.empty()) {
-        desk_.complain(
+        context_.complain(
             {ErrorCode::not_found,
              thing->name + " has no type of plant. Add one under Foliage, at the right."});
         return;
     }
-    desk_.say(pointer.inverts ? "Remove plants" : "Plant");
-    desk_.level().begin_stroke(desk_.message());
+    context_.say(pointer.inverts ? "Remove plants" : "Plant");
+    context_.level().begin_stroke(context_.message());
     volume_ = thing->volume;
     owed_ = 1;
 }
 
 void FoliageTool::drag(const Pointer& pointer, double seconds) {
-    const Thing* thing = volume_ ? desk_.find(volume_) : nullptr;
-    const auto at = thing != nullptr ? pointer.hit(desk_.world(), volume_) : std::nullopt;
+    const SceneItem* thing = volume_ ? context_.find(volume_) : nullptr;
+    const auto at = thing != nullptr ? pointer.hit(context_.world(), volume_) : std::nullopt;
     if (!at) return;
     const std::vector<FoliageDef>& types = thing->def.foliage;
     const auto named = std::ranges::find(types, type_, &FoliageDef::name);
@@ -55,39 +55,40 @@ void FoliageTool::plant(const Hit& at, const FoliageDef& type) {
     const double out = radius * std::sqrt(share()) * (1 - settings_.falloff * share() / 2);
     const WorldPos over = on_circle({at.point + at.normal * radius, standing_on(at.normal)}, out,
                                     static_cast<int>(share() * 360), 360);
-    const auto hit = desk_.world().ray({over, -at.normal, 2 * radius}, {.volumes = {volume_}});
+    const auto hit = context_.world().ray({over, -at.normal, 2 * radius}, {.volumes = {volume_}});
     if (!hit || !*hit || (*hit)->distance == 0) return;
     const auto planted =
-        desk_.world().add_plant({type.name, (*hit)->point, share() * 360,
-                                 std::lerp(type.min_scale, type.max_scale, share()), volume_});
-    if (!planted && planted.error().code != ErrorCode::not_found) desk_.complain(planted.error());
+        context_.world().add_plant({type.name, (*hit)->point, share() * 360,
+                                    std::lerp(type.min_scale, type.max_scale, share()), volume_});
+    if (!planted && planted.error().code != ErrorCode::not_found)
+        context_.complain(planted.error());
 }
 
 void FoliageTool::clear(const Hit& at, const std::string& type) {
     constexpr auto budget = std::chrono::milliseconds(4);  // The rest goes in the next frames.
     const Vec3 around{settings_.radius, settings_.radius, settings_.radius};
-    const auto plants = desk_.world().plants({at.point - around, at.point + around}, type);
+    const auto plants = context_.world().plants({at.point - around, at.point + around}, type);
     if (!plants) {
-        desk_.complain(plants.error());
+        context_.complain(plants.error());
         return;
     }
     const auto deadline = std::chrono::steady_clock::now() + budget;
     for (const Plant& found : *plants) {
         if (found.id.volume != volume_ || length(found.position - at.point) > settings_.radius)
             continue;
-        if (auto removed = desk_.world().remove_plant(found.id); !removed)
-            desk_.complain(removed.error());
+        if (auto removed = context_.world().remove_plant(found.id); !removed)
+            context_.complain(removed.error());
         if (std::chrono::steady_clock::now() > deadline) return;
     }
 }
 
 void FoliageTool::release() {
-    if (std::exchange(volume_, {})) desk_.end_stroke();
+    if (std::exchange(volume_, {})) context_.end_stroke();
 }
 
 void FoliageTool::options() {
     std::vector<std::string> names;
-    for (const Thing& thing : desk_.things()) {
+    for (const SceneItem& thing : context_.things()) {
         for (const FoliageDef& type : thing.def.foliage) {
             if (std::ranges::find(names, type.name) == names.end()) names.push_back(type.name);
         }

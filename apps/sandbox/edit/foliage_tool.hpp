@@ -9,13 +9,14 @@ namespace karst::sandbox::edit {
 /// Plants and removes foliage.
 class FoliageTool final : public Tool {
 public:
-    FoliageTool(Desk& desk, BrushSettings& settings) : desk_(desk), settings_(settings) {}
+    FoliageTool(EditorContext& context, BrushSettings& settings)
+        : context_(context), settings_(settings) {}
 
     void hover(const Pointer* pointer) override;
     void press(const Pointer& pointer) override;
     void drag(const Pointer& pointer, double seconds) override;
     void release() override;
-    void show(const Lens& lens, Sketch& sketch) const override {
+    void show(const ViewportOverlay& lens, DebugDraw& sketch) const override {
         preview_.show(lens, sketch, colour_);
     }
     void options() override;
@@ -25,7 +26,7 @@ private:
     void plant(const Hit& at, const FoliageDef& type);
     void clear(const Hit& at, const std::string& type);
 
-    Desk& desk_;
+    EditorContext& context_;
     BrushSettings& settings_;
     std::string type_;  ///< If the volume has none such, its first.
     bool removes_all_types_ = false;

@@ -64,7 +64,7 @@ void KeyForm::show(const Place& place, const std::vector<Section>& sections,
         ImGui::PopID();
     }
     ImGui::PopID();
-    if (patch_) desk_.change(label_, std::exchange(patch_, {}));
+    if (patch_) context_.change(label_, std::exchange(patch_, {}));
 }
 
 void KeyForm::show_section(const Place& place, Section section) {
@@ -75,20 +75,20 @@ void KeyForm::show_section(const Place& place, Section section) {
     }
     if (section.shape == Section::Shape::option) {
         show_switch(table, section);
-        if (desk_.document().find(table, section.key) == nullptr) return;
+        if (context_.document().find(table, section.key) == nullptr) return;
     }
     show_fields(within(table, section.key), section.fields);
 }
 
 void KeyForm::show_switch(const Place& place, const Section& section) {
     const Key key{place, std::string(section.key)};
-    bool is_on = desk_.document().find(place, section.key) != nullptr;
+    bool is_on = context_.document().find(place, section.key) != nullptr;
     if (!ImGui::Checkbox("On", &is_on)) return;
     is_on ? set(key, editor::table_of(section.fresh)) : erase(key);
 }
 
 void KeyForm::show_list(const Place& place, const Section& section) {
-    const Document& document = desk_.document();
+    const Document& document = context_.document();
     const int count = document.count(place, section.key);
     if (count == 0 && !section.implied.empty()) {
         std::vector<std::string> names;
@@ -141,7 +141,7 @@ void KeyForm::show_fields(const Place& place, const Fields& fields) {
         std::string_view name = field.key;
         const Place table = enter_table(place, name);
         Key key{table, std::string(name)};
-        key.value = desk_.document().find(key.place, key.name);
+        key.value = context_.document().find(key.place, key.name);
         const std::string label = spoken(field.key);
         ImGui::PushID(label.c_str());
         if (field.type == flag) {
@@ -208,7 +208,7 @@ void KeyForm::show_numbers(const Key& key, const Field& field) {
 
 void KeyForm::show_text(const Key& key, const Field& field) {
     const ImGuiID id = ImGui::GetID("##value");
-    std::string text = held_ == id ? held_text_ : text_at(desk_.document(), key.place, key.name);
+    std::string text = held_ == id ? held_text_ : text_at(context_.document(), key.place, key.name);
     if (!field.words.empty()) ImGui::SetNextItemWidth(-reset_width - ImGui::GetFrameHeight());
     if (text_input("##value", text)) {
         held_ = id;

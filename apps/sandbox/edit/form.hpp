@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-#include "sandbox/edit/desk.hpp"
+#include "sandbox/edit/editor_context.hpp"
 #include "sandbox/edit/fields.hpp"
 
 namespace karst::sandbox::edit {
@@ -10,7 +10,7 @@ namespace karst::sandbox::edit {
 /// Shows sections of the scene's keys as widgets. A value is written when its widget is let go.
 class KeyForm {
 public:
-    explicit KeyForm(Desk& desk) : desk_(desk) {}
+    explicit KeyForm(EditorContext& context) : context_(context) {}
 
     void show(const Place& place, const std::vector<Section>& sections,
               std::vector<std::string> materials);
@@ -32,7 +32,7 @@ private:
     void set(const Key& key, const editor::Value& value);
     void erase(const Key& key);
 
-    Desk& desk_;
+    EditorContext& context_;
     std::vector<std::string> materials_;
     // What a widget has made of its value, until that is written.
     ImGuiID held_ = 0;

@@ -17,7 +17,8 @@ constexpr std::array<ImU32, 3> axis_colours = {
 constexpr double handle_points = 80, grab_points = 9;
 
 /// A line through these is the handle.
-std::vector<WorldPos> handle_path(Gizmo::Mode mode, int axis, WorldPos centre, const Lens& lens) {
+std::vector<WorldPos> handle_path(Gizmo::Mode mode, int axis, WorldPos centre,
+                                  const ViewportOverlay& lens) {
     constexpr int sides = 48;
     const double size = handle_points * lens.metres_per_point(centre);
     if (mode == Gizmo::Mode::move) return {centre, centre + gizmo_axes[axis] * size};
@@ -29,8 +30,8 @@ std::vector<WorldPos> handle_path(Gizmo::Mode mode, int axis, WorldPos centre, c
 
 }  // namespace
 
-const Thing* Gizmo::handled() const {
-    const Thing* thing = desk_.selected();
+const SceneItem* Gizmo::handled() const {
+    const SceneItem* thing = context_.selected();
     return thing != nullptr && (mode_ == Mode::move ? thing->moves() : thing->turns()) ? thing
                                                                                        : nullptr;
 }
@@ -57,10 +58,10 @@ void Gizmo::hover(const Pointer* pointer) {
 void Gizmo::press(const Pointer& pointer) {
     hover(&pointer);
     if (handle_ < 0) {
-        desk_.select(pick(desk_, pointer));
+        context_.select(pick(context_, pointer));
         return;
     }
-    const Thing& thing = *handled();
+    const SceneItem& thing = *handled();
     grip_ = {thing, thing.transform, pointer.at,
              handle_ == middle ? std::nullopt : measure(pointer, thing.transform.position)};
 }
@@ -83,17 +84,17 @@ std::optional<double> Gizmo::measure(const Pointer& pointer, WorldPos centre) co
 void Gizmo::slide(const Pointer& pointer, Grip& grip) {
     const WorldPos from = grip.thing.transform.position;
     QueryFilter others;
-    for (const Thing& thing : desk_.things()) {
+    for (const SceneItem& thing : context_.things()) {
         if (thing.is_volume() && thing.volume != grip.thing.volume)
             others.volumes.push_back(thing.volume);
     }
     std::optional<WorldPos> to = meet(pointer.ray(), from, {0, 1, 0});
     if (!others.volumes.empty() && grip.thing.type != "terrain" && grip.thing.type != "patch") {
         const double lift = grip.thing.is_volume() ? grip.thing.def.size.y / 2 : 0.5;
-        if (const auto hit = desk_.world().ray(pointer.ray(), others); hit && *hit)
+        if (const auto hit = context_.world().ray(pointer.ray(), others); hit && *hit)
             to = (*hit)->point + Vec3{.y = lift};
     }
-    if (to) grip.now.position = {desk_.snap.length(to->x), to->y, desk_.snap.length(to->z)};
+    if (to) grip.now.position = {context_.snap.length(to->x), to->y, context_.snap.length(to->z)};
 }
 
 void Gizmo::drag(const Pointer& pointer, double /*seconds*/) {
@@ -109,11 +110,11 @@ void Gizmo::drag(const Pointer& pointer, double /*seconds*/) {
                                    grip.now.position.y, grip.now.position.z);
     } else if (const auto now = measure(pointer, was.position); now && grip.start) {
         if (mode_ == Mode::move) {
-            const double metres = desk_.snap.length(*now - *grip.start);
+            const double metres = context_.snap.length(*now - *grip.start);
             grip.now.position = was.position + gizmo_axes[handle_] * metres;
             grip.readout = fmt::format("{:+.2f} m", metres);
         } else {
-            const double degrees = desk_.snap.angle(std::remainder(*now - *grip.start, 360));
+            const double degrees = context_.snap.angle(std::remainder(*now - *grip.start, 360));
             grip.now.rotation = degrees == 0
                                     ? was.rotation
                                     : Rotation::about(gizmo_axes[handle_], degrees) * was.rotation;
@@ -121,8 +122,8 @@ void Gizmo::drag(const Pointer& pointer, double /*seconds*/) {
         }
     }
     if (!grip.thing.is_volume()) return;
-    if (auto moved = desk_.world().move_volume(grip.thing.volume, grip.now); !moved)
-        desk_.complain(moved.error());
+    if (auto moved = context_.world().move_volume(grip.thing.volume, grip.now); !moved)
+        context_.complain(moved.error());
 }
 
 void Gizmo::release() {
@@ -132,13 +133,13 @@ void Gizmo::release() {
     const Transform& was = grip->thing.transform;
     if (grip->now.position == was.position && grip->now.rotation == was.rotation) return;
     if (grip->thing.is_volume() &&
-        !desk_.conclude(desk_.world().move_volume(grip->thing.volume, was), ""))
+        !context_.conclude(context_.world().move_volume(grip->thing.volume, was), ""))
         return;
-    desk_.change((mode_ == Mode::move ? "Move " : "Rotate ") + grip->thing.name,
-                 [&](Document& document) { return put(document, grip->thing, grip->now); });
+    context_.change((mode_ == Mode::move ? "Move " : "Rotate ") + grip->thing.name,
+                    [&](Document& document) { return put(document, grip->thing, grip->now); });
 }
 
-void Gizmo::show(const Lens& lens, Sketch& /*sketch*/) const {
+void Gizmo::show(const ViewportOverlay& lens, DebugDraw& /*sketch*/) const {
     if (handled() == nullptr) return;
     const WorldPos centre = grip_ ? grip_->now.position : handled()->transform.position;
     if (grip_ && grip_->thing.is_volume())
@@ -155,9 +156,9 @@ void Gizmo::show(const Lens& lens, Sketch& /*sketch*/) const {
 }
 
 void Gizmo::options() {
-    ImGui::Checkbox("Snap (G)", &desk_.snap.is_on);
-    slider("Step", desk_.snap.step, 0.05, 32, "%.2f m");
-    slider("Angle", desk_.snap.degrees, 1, 90, "%.0f°");
+    ImGui::Checkbox("Snap (G)", &context_.snap.is_on);
+    slider("Step", context_.snap.step, 0.05, 32, "%.2f m");
+    slider("Angle", context_.snap.degrees, 1, 90, "%.0f°");
 }
 
 std::string Gizmo::hint() const {
@@ -166,19 +167,19 @@ std::string Gizmo::hint() const {
                : "Click to select. Drag a ring to turn.";
 }
 
-const Thing* pick(Desk& desk, const Pointer& pointer) {
-    for (const Thing& thing : desk.things()) {
+const SceneItem* pick(EditorContext& context, const Pointer& pointer) {
+    for (const SceneItem& thing : context.things()) {
         const WorldPos at = thing.transform.position;
         if (!thing.is_volume() && pointer.lens.distance(pointer.at, at, at) < 1.5 * grab_points)
             return &thing;
     }
-    const auto hit = pointer.hit(desk.world());
-    return hit ? desk.find(hit->volume) : nullptr;
+    const auto hit = pointer.hit(context.world());
+    return hit ? context.find(hit->volume) : nullptr;
 }
 
-void show_things(const Desk& desk, const Lens& lens, bool outlines) {
-    for (const Thing& thing : desk.things()) {
-        const bool is_selected = &thing == desk.selected();
+void show_things(const EditorContext& context, const ViewportOverlay& lens, bool outlines) {
+    for (const SceneItem& thing : context.things()) {
+        const bool is_selected = &thing == context.selected();
         if (!thing.is_volume()) {
             const ImU32 colour = is_selected ? selection_colour : IM_COL32(235, 240, 245, 255);
             lens.dot_at(thing.transform.position, 4, colour);

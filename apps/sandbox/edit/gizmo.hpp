@@ -8,13 +8,13 @@ namespace karst::sandbox::edit {
 class Gizmo final : public Tool {
 public:
     enum class Mode { move, turn };
-    Gizmo(Desk& desk, Mode mode) : desk_(desk), mode_(mode) {}
+    Gizmo(EditorContext& context, Mode mode) : context_(context), mode_(mode) {}
 
     void hover(const Pointer* pointer) override;
     void press(const Pointer& pointer) override;
     void drag(const Pointer& pointer, double seconds) override;
     void release() override;
-    void show(const Lens& lens, Sketch& sketch) const override;
+    void show(const ViewportOverlay& lens, DebugDraw& sketch) const override;
     void options() override;
     std::string hint() const override;
 
@@ -22,27 +22,27 @@ private:
     /// After the three axes: it slides over the ground.
     static constexpr int middle = 3;
     struct Grip {
-        Thing thing;
+        SceneItem thing;
         Transform now;
         ImVec2 pressed_at;
         std::optional<double> start;
         std::string readout;
     };
 
-    const Thing* handled() const;
+    const SceneItem* handled() const;
     /// Metres along the held axis, or degrees about it.
     std::optional<double> measure(const Pointer& pointer, WorldPos centre) const;
     void slide(const Pointer& pointer, Grip& grip);
 
-    Desk& desk_;
+    EditorContext& context_;
     Mode mode_;
     int handle_ = -1;
     std::optional<Grip> grip_;
 };
 
 /// Null if there is nothing under the pointer.
-const Thing* pick(Desk& desk, const Pointer& pointer);
+const SceneItem* pick(EditorContext& context, const Pointer& pointer);
 /// Marks the things that have no rock, and the selection if `outlines`.
-void show_things(const Desk& desk, const Lens& lens, bool outlines);
+void show_things(const EditorContext& context, const ViewportOverlay& lens, bool outlines);
 
 }  // namespace karst::sandbox::edit

@@ -4,7 +4,7 @@
 #include <deque>
 #include <span>
 
-#include "sandbox/edit/studio.hpp"
+#include "sandbox/edit/editor_state.hpp"
 
 namespace karst::sandbox::edit {
 
@@ -12,7 +12,7 @@ namespace karst::sandbox::edit {
 /// the camera's events wait their turn, so that none is lost or out of order.
 class Input {
 public:
-    explicit Input(Studio& studio) : studio_(studio) {}
+    explicit Input(EditorState& editor_state) : editor_state_(editor_state) {}
 
     void take(std::span<const SDL_Event> events, SDL_Window* window, double seconds);
     /// The world must be free.
@@ -34,7 +34,7 @@ private:
     void press_with_control(SDL_Keycode key, bool shift);
     void press(const SDL_Keysym& key);
 
-    Studio& studio_;
+    EditorState& editor_state_;
     std::deque<Waiting> waiting_;
     ImVec2 mouse_ = {-1, -1};
     bool shift_ = false;

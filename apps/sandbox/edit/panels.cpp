@@ -43,15 +43,15 @@ void Panels::show() {
     show_menus();
     for (int i = 0; i < std::ssize(Toolbox::names); ++i) {
         ImGui::SameLine(0, i == 0 ? 20 : 4);
-        if (toggle_button(Toolbox::names[i], i == studio_.toolbox.chosen))
-            studio_.toolbox.chosen = i;
+        if (toggle_button(Toolbox::names[i], i == editor_state_.toolbox.chosen))
+            editor_state_.toolbox.chosen = i;
     }
     ImGui::SameLine(0, 20);
-    if (ImGui::Button("Play (Tab)")) studio_.wishes_to_play = true;
+    if (ImGui::Button("Play (Tab)")) editor_state_.wishes_to_play = true;
     ImGui::End();
 
     begin_panel("Tool and outline", {0, top_height}, {left_width, height});
-    studio_.toolbox.tool().options();
+    editor_state_.toolbox.tool().options();
     ImGui::Separator();
     show_outline();
     ImGui::End();
@@ -70,46 +70,50 @@ void Panels::show() {
 
 void Panels::show_menus() {
     if (begin_menu("File")) {
-        if (ImGui::MenuItem("Import...", "Ctrl+I")) studio_.dialog = Studio::Dialog::import;
-        if (ImGui::MenuItem("Save", "Ctrl+S")) studio_.save();
-        if (ImGui::MenuItem("Save as...", "Ctrl+Shift+S")) studio_.dialog = Studio::Dialog::save_as;
-        if (ImGui::MenuItem("Quit", "Ctrl+Q")) studio_.ask_to_quit();
+        if (ImGui::MenuItem("Import...", "Ctrl+I"))
+            editor_state_.dialog = EditorState::Dialog::import;
+        if (ImGui::MenuItem("Save", "Ctrl+S")) editor_state_.save();
+        if (ImGui::MenuItem("Save as...", "Ctrl+Shift+S"))
+            editor_state_.dialog = EditorState::Dialog::save_as;
+        if (ImGui::MenuItem("Quit", "Ctrl+Q")) editor_state_.ask_to_quit();
         ImGui::EndPopup();
     }
     if (begin_menu("Edit")) {
-        const std::string undone = desk_.level().undo_label();
-        const std::string redone = desk_.level().redo_label();
-        const bool has_one = desk_.selected() != nullptr;
+        const std::string undone = context_.level().undo_label();
+        const std::string redone = context_.level().redo_label();
+        const bool has_one = context_.selected() != nullptr;
         if (ImGui::MenuItem(("Undo " + undone).c_str(), "Ctrl+Z", false, !undone.empty()))
-            desk_.undo();
+            context_.undo();
         if (ImGui::MenuItem(("Redo " + redone).c_str(), "Ctrl+Y", false, !redone.empty()))
-            desk_.redo();
-        if (ImGui::MenuItem("Duplicate", "Ctrl+D", false, has_one)) duplicate_selection(desk_);
-        if (ImGui::MenuItem("Remove", "Delete", false, has_one)) remove_selection(desk_);
-        if (ImGui::MenuItem("Frame", "F")) studio_.frame_selection();
+            context_.redo();
+        if (ImGui::MenuItem("Duplicate", "Ctrl+D", false, has_one)) duplicate_selection(context_);
+        if (ImGui::MenuItem("Remove", "Delete", false, has_one)) remove_selection(context_);
+        if (ImGui::MenuItem("Frame", "F")) editor_state_.frame_selection();
         ImGui::EndPopup();
     }
     if (!begin_menu("Add")) return;
     for (int i = 0; i < std::ssize(addition_names); ++i) {
         const auto what = static_cast<Addition>(i);
         if (ImGui::MenuItem(addition_names[i], nullptr, false,
-                            what != Addition::ground_copy || desk_.text().scene().ground))
-            studio_.add(what);
+                            what != Addition::ground_copy || context_.text().scene().ground))
+            editor_state_.add(what);
     }
-    if (ImGui::MenuItem("Heightmap or model...", "Ctrl+I")) studio_.dialog = Studio::Dialog::import;
+    if (ImGui::MenuItem("Heightmap or model...", "Ctrl+I"))
+        editor_state_.dialog = EditorState::Dialog::import;
     ImGui::EndPopup();
 }
 
 void Panels::show_outline() {
     ImGui::BeginChild("Outline");
-    if (ImGui::Selectable("Scene and palette", desk_.selected() == nullptr)) desk_.select(nullptr);
-    for (const Thing& thing : desk_.things()) {
-        ImGui::PushID(static_cast<int>(&thing - desk_.things().data()));
+    if (ImGui::Selectable("Scene and palette", context_.selected() == nullptr))
+        context_.select(nullptr);
+    for (const SceneItem& thing : context_.things()) {
+        ImGui::PushID(static_cast<int>(&thing - context_.things().data()));
         const float right = ImGui::GetContentRegionAvail().x;
-        if (ImGui::Selectable(("  " + thing.name).c_str(), &thing == desk_.selected()))
-            desk_.select(&thing);
+        if (ImGui::Selectable(("  " + thing.name).c_str(), &thing == context_.selected()))
+            context_.select(&thing);
         if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
-            studio_.navigator.frame(thing.box);
+            editor_state_.navigator.frame(thing.box);
         const float type_at = right - ImGui::CalcTextSize(thing.type.c_str()).x;
         if (type_at > ImGui::CalcTextSize(thing.name.c_str()).x + 20) {
             ImGui::SameLine(type_at);
@@ -121,45 +125,46 @@ void Panels::show_outline() {
 }
 
 void Panels::show_inspector() {
-    if (desk_.selected() == nullptr) {
-        form_.show({}, scene_sections(desk_.document(), desk_.text().scene()), {});
+    if (context_.selected() == nullptr) {
+        form_.show({}, scene_sections(context_.document(), context_.text().scene()), {});
         ImGui::Spacing();
         note(
             "Right drag: look\nW A S D Q E: fly\nMiddle or Alt drag: orbit\n  with Shift: "
             "pan\nWheel: zoom\nF: frame the selection");
         return;
     }
-    const Thing thing = *desk_.selected();
-    const Scene& scene = desk_.text().scene();
-    if (thing.kind == Thing::Kind::cloud)
-        studio_.clouds.options(scene.clouds[thing.place[0].index].smoke);
-    form_.show(thing.place, sections_of(thing, desk_.document(), scene),
-               thing.def.materials.empty() ? material_names(desk_) : names_of(thing.def.materials));
+    const SceneItem thing = *context_.selected();
+    const Scene& scene = context_.text().scene();
+    if (thing.kind == SceneItem::Kind::cloud)
+        editor_state_.clouds.options(scene.clouds[thing.place[0].index].smoke);
+    form_.show(
+        thing.place, sections_of(thing, context_.document(), scene),
+        thing.def.materials.empty() ? material_names(context_) : names_of(thing.def.materials));
     ImGui::Spacing();
     if (thing.is_volume()) show_commands(thing);
 }
 
-void Panels::show_commands(const Thing& thing) {
+void Panels::show_commands(const SceneItem& thing) {
     if ((thing.type == "mesh" || thing.type == "block") && wide_button("Make destructible"))
-        make_destructible(desk_);
+        make_destructible(context_);
     if (thing.type == "mesh" && wide_button("Copy the model's top as ground") &&
-        copy_as_ground(desk_))
-        studio_.frame_selection();
+        copy_as_ground(context_))
+        editor_state_.frame_selection();
     const std::string file =
-        text_at(desk_.document(), thing.place, thing.is_of_mesh ? "mesh" : "heightmap");
+        text_at(context_.document(), thing.place, thing.is_of_mesh ? "mesh" : "heightmap");
     if (!file.empty() && wide_button("Read its file again"))
-        desk_.change(
+        context_.change(
             "Import " + thing.name + " again", [](Document&) { return Result<>(); }, thing.name);
     if (wide_button(thing.def.object ? "Reset: make it whole" : "Clear the sculpting"))
-        desk_.conclude(desk_.level().clear_sculpting(thing.name),
-                       "Cleared the sculpting of " + thing.name);
+        context_.conclude(context_.level().clear_sculpting(thing.name),
+                          "Cleared the sculpting of " + thing.name);
 }
 
 void Panels::show_status() {
-    const std::string hint = studio_.toolbox.tool().hint();
-    const char* message = desk_.message().c_str();
+    const std::string hint = editor_state_.toolbox.tool().hint();
+    const char* message = context_.message().c_str();
     ImGui::TextDisabled("%s", hint.c_str());
-    if (!desk_.is_complaint()) {
+    if (!context_.is_complaint()) {
         ImGui::SameLine(std::max(ImGui::GetItemRectMax().x + 20,
                                  ImGui::GetWindowWidth() - ImGui::CalcTextSize(message).x - 10));
         ImGui::TextUnformatted(message);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "sandbox/edit/editor_state.hpp"
 #include "sandbox/edit/form.hpp"
-#include "sandbox/edit/studio.hpp"
 
 namespace karst::sandbox::edit {
 
@@ -9,7 +9,10 @@ namespace karst::sandbox::edit {
 /// message along the bottom.
 class Panels {
 public:
-    explicit Panels(Studio& studio) : studio_(studio), desk_(studio.desk), form_(studio.desk) {}
+    explicit Panels(EditorState& editor_state)
+        : editor_state_(editor_state),
+          context_(editor_state.context),
+          form_(editor_state.context) {}
 
     void show();
 
@@ -17,11 +20,11 @@ private:
     void show_menus();
     void show_outline();
     void show_inspector();
-    void show_commands(const Thing& thing);
+    void show_commands(const SceneItem& thing);
     void show_status();
 
-    Studio& studio_;
-    Desk& desk_;
+    EditorState& editor_state_;
+    EditorContext& context_;
     KeyForm form_;
 };
 

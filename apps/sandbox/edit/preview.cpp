@@ -114,7 +114,7 @@ void Preview::add_rows(int rows, const std::function<WorldPos(int row, int colum
     }
 }
 
-void Preview::show(const Lens& lens, Sketch& sketch, ImU32 colour) const {
+void Preview::show(const ViewportOverlay& lens, DebugDraw& sketch, ImU32 colour) const {
     lens.loop(rim_, colour, 2);
     lens.loop(middle_, IM_COL32(255, 255, 255, 210));
     const ImVec4 tint = ImGui::ColorConvertU32ToFloat4(colour);

@@ -17,7 +17,7 @@ public:
     void add_stamp(const BrushSettings& settings, const Hit& at);
     void add_ramp(WorldPos from, WorldPos to, double radius);
 
-    void show(const Lens& lens, Sketch& sketch, ImU32 colour) const;
+    void show(const ViewportOverlay& lens, DebugDraw& sketch, ImU32 colour) const;
 
 private:
     /// Rows of points, each of which goes once around.

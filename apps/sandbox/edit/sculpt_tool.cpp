@@ -29,7 +29,7 @@ Sculpt SculptTool::sculpt(const Hit& at, bool inverts) const {
 void SculptTool::hover(const Pointer* pointer) {
     preview_ = {};
     if (pointer == nullptr) return;
-    World& world = desk_.world();
+    World& world = context_.world();
     const auto at = pointer->hit(world, start_ ? start_->volume : VolumeId{});
     if (!at) return;
     const Sculpt would = sculpt(*at, pointer->inverts);
@@ -55,10 +55,10 @@ void SculptTool::hover(const Pointer* pointer) {
 }
 
 void SculptTool::press(const Pointer& pointer) {
-    start_ = pointer.hit(desk_.world());
+    start_ = pointer.hit(context_.world());
     if (!start_) return;
-    desk_.say(brush_names[static_cast<int>(sculpt(*start_, pointer.inverts).brush)]);
-    desk_.level().begin_stroke(desk_.message());
+    context_.say(brush_names[static_cast<int>(sculpt(*start_, pointer.inverts).brush)]);
+    context_.level().begin_stroke(context_.message());
     ramp_end_ = start_->point;
     owed_ = 0.1;  // So that a click shows.
 }
@@ -66,8 +66,8 @@ void SculptTool::press(const Pointer& pointer) {
 void SculptTool::drag(const Pointer& pointer, double seconds) {
     constexpr double shortest_step = 1.0 / 30, longest_step = 0.25;
     if (!start_) return;
-    const auto at = pointer.hit(desk_.world(), start_->volume);
-    const Thing* thing = desk_.find(start_->volume);
+    const auto at = pointer.hit(context_.world(), start_->volume);
+    const SceneItem* thing = context_.find(start_->volume);
     if (!at || thing == nullptr) return;
     ramp_end_ = at->point;
     Sculpt step = sculpt(*at, pointer.inverts);
@@ -77,7 +77,7 @@ void SculptTool::drag(const Pointer& pointer, double seconds) {
         owed_ * settings_.strength < thing->def.voxel_size / 16)
         return;
     step.strength *= std::exchange(owed_, 0);
-    desk_.post(step, start_->volume);
+    context_.post(step, start_->volume);
 }
 
 void SculptTool::release() {
@@ -86,9 +86,9 @@ void SculptTool::release() {
     Sculpt ramp = sculpt(*start, false);
     if (ramp.brush == Brush::ramp && ramp_end_ != start->point) {
         ramp.end = ramp_end_;
-        desk_.post(ramp, start->volume);
+        context_.post(ramp, start->volume);
     }
-    desk_.end_stroke();
+    context_.end_stroke();
 }
 
 void SculptTool::options() {

@@ -7,13 +7,14 @@ namespace karst::sandbox::edit {
 /// The brushes that move the surface.
 class SculptTool final : public Tool {
 public:
-    SculptTool(Desk& desk, BrushSettings& settings) : desk_(desk), settings_(settings) {}
+    SculptTool(EditorContext& context, BrushSettings& settings)
+        : context_(context), settings_(settings) {}
 
     void hover(const Pointer* pointer) override;
     void press(const Pointer& pointer) override;
     void drag(const Pointer& pointer, double seconds) override;
     void release() override;
-    void show(const Lens& lens, Sketch& sketch) const override {
+    void show(const ViewportOverlay& lens, DebugDraw& sketch) const override {
         preview_.show(lens, sketch, colour_);
     }
     void options() override;
@@ -22,7 +23,7 @@ public:
 private:
     Sculpt sculpt(const Hit& at, bool inverts) const;
 
-    Desk& desk_;
+    EditorContext& context_;
     BrushSettings& settings_;
     std::optional<Hit> start_;
     double owed_ = 0;  ///< Seconds of the stroke that are yet to be made.

@@ -15,31 +15,31 @@ StampTool::Work StampTool::work(bool inverts) const {
 void StampTool::hover(const Pointer* pointer) {
     preview_ = {};
     if (pointer == nullptr || !settings_.shows_preview) return;
-    const auto at = pointer->hit(desk_.world());
+    const auto at = pointer->hit(context_.world());
     if (!at) return;
     const bool removes =
         work_ == Work::paint ? pointer->inverts : work(pointer->inverts) == Work::dig;
     colour_ = removes ? removing_colour : adding_colour;
-    preview_.lay_rings(desk_.world(), *at, settings_.radius,
+    preview_.lay_rings(context_.world(), *at, settings_.radius,
                        work_ == Work::paint ? settings_.falloff : 0);
     preview_.add_stamp(settings_, *at);
 }
 
 void StampTool::press(const Pointer& pointer) {
     constexpr std::array labels = {"Dig", "Build", "Paint"};
-    const auto at = pointer.hit(desk_.world());
-    const auto volume = at ? desk_.world().volume(at->volume) : std::nullopt;
+    const auto at = pointer.hit(context_.world());
+    const auto volume = at ? context_.world().volume(at->volume) : std::nullopt;
     if (!at || !volume) return;
     if (static_cast<Form>(settings_.form) == Form::mesh && !settings_.mesh) {
-        desk_.complain(
+        context_.complain(
             {ErrorCode::not_found,
              "There is no mesh to stamp. Drop one on the window, or use File > Import."});
         return;
     }
     material_ =
         settings_.material.empty() ? volume->material(at->material).name : settings_.material;
-    desk_.say(labels[static_cast<int>(work(pointer.inverts))]);
-    desk_.level().begin_stroke(desk_.message());
+    context_.say(labels[static_cast<int>(work(pointer.inverts))]);
+    context_.level().begin_stroke(context_.message());
     trail_ = {*at};
     stamped_at_ = pointer.at;
     stamp(trail_, pointer.inverts);
@@ -50,7 +50,7 @@ void StampTool::drag(const Pointer& pointer, double /*seconds*/) {
     if (trail_.empty() ||
         std::hypot(pointer.at.x - stamped_at_.x, pointer.at.y - stamped_at_.y) < 3)
         return;
-    const auto at = pointer.hit(desk_.world(), trail_[0].volume);
+    const auto at = pointer.hit(context_.world(), trail_[0].volume);
     if (!at) return;
     const Hit last = trail_.back();
     const double spacing = settings_.radius / 3;
@@ -80,9 +80,9 @@ void StampTool::drag(const Pointer& pointer, double /*seconds*/) {
 void StampTool::stamp(std::span<const Hit> places, bool inverts) {
     for (const Hit& at : places) {
         if (work(inverts) == Work::dig)
-            desk_.post(Dig{{stamp_shape(settings_, at)}, 255}, at.volume);
+            context_.post(Dig{{stamp_shape(settings_, at)}, 255}, at.volume);
         if (work(inverts) == Work::build)
-            desk_.post(Build{{stamp_shape(settings_, at)}, material_}, at.volume);
+            context_.post(Build{{stamp_shape(settings_, at)}, material_}, at.volume);
         if (work_ != Work::paint) continue;
         // Coats that shrink and grow heavier make the soft edge.
         const int coats = settings_.falloff > 0 ? 3 : 1;
@@ -91,22 +91,22 @@ void StampTool::stamp(std::span<const Hit> places, bool inverts) {
             const double share = (coat + 1.0) / coats;
             const int weight =
                 std::max(1, static_cast<int>(255 * settings_.opacity * share * share));
-            desk_.post(Paint{{stamp_shape(settings_, at, 1 - settings_.falloff * coat / 4)},
-                             inverts || by_slope ? "" : material_,
-                             weight,
-                             by_slope},
-                       at.volume);
+            context_.post(Paint{{stamp_shape(settings_, at, 1 - settings_.falloff * coat / 4)},
+                                inverts || by_slope ? "" : material_,
+                                weight,
+                                by_slope},
+                          at.volume);
         }
     }
 }
 
 void StampTool::release() {
-    if (!std::exchange(trail_, {}).empty()) desk_.end_stroke();
+    if (!std::exchange(trail_, {}).empty()) context_.end_stroke();
 }
 
 void StampTool::options() {
     choice_grid(form_names, settings_.form, 3);
-    std::vector<std::string> names = material_names(desk_);
+    std::vector<std::string> names = material_names(context_);
     names.insert(names.begin(), "(as found)");
     row_label("Material");
     if (const std::string* picked =

@@ -8,14 +8,14 @@ namespace karst::sandbox::edit {
 class StampTool final : public Tool {
 public:
     enum class Work { dig, build, paint };
-    StampTool(Desk& desk, BrushSettings& settings, Work work)
-        : desk_(desk), settings_(settings), work_(work) {}
+    StampTool(EditorContext& context, BrushSettings& settings, Work work)
+        : context_(context), settings_(settings), work_(work) {}
 
     void hover(const Pointer* pointer) override;
     void press(const Pointer& pointer) override;
     void drag(const Pointer& pointer, double seconds) override;
     void release() override;
-    void show(const Lens& lens, Sketch& sketch) const override {
+    void show(const ViewportOverlay& lens, DebugDraw& sketch) const override {
         preview_.show(lens, sketch, colour_);
     }
     void options() override;
@@ -25,7 +25,7 @@ private:
     Work work(bool inverts) const;
     void stamp(std::span<const Hit> places, bool inverts);
 
-    Desk& desk_;
+    EditorContext& context_;
     BrushSettings& settings_;
     Work work_;
     bool paints_by_slope_ = false;

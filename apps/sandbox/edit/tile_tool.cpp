@@ -8,11 +8,11 @@
 
 namespace karst::sandbox::edit {
 
-const Thing* TileTool::terrain() const {
-    const Thing* thing = desk_.selected();
+const SceneItem* TileTool::terrain() const {
+    const SceneItem* thing = context_.selected();
     if (thing != nullptr && thing->type == "terrain") return thing;
-    const auto first = std::ranges::find(desk_.things(), "terrain", &Thing::type);
-    return first == desk_.things().end() ? nullptr : &*first;
+    const auto first = std::ranges::find(context_.things(), "terrain", &SceneItem::type);
+    return first == context_.things().end() ? nullptr : &*first;
 }
 
 const Tiling* TileTool::tiling() const {
@@ -25,12 +25,12 @@ void TileTool::hover(const Pointer* pointer) {
     hovered_.reset();
     tiles_.clear();
     const auto volume =
-        tiling() != nullptr ? desk_.world().volume(terrain()->volume) : std::nullopt;
+        tiling() != nullptr ? context_.world().volume(terrain()->volume) : std::nullopt;
     if (!volume) return;
     if (std::exchange(volume_, volume->id()) != volume->id()) {
         selected_ = {};
         const Transform frame = volume->transform();
-        const auto ground = desk_.world().ray(
+        const auto ground = context_.world().ray(
             {frame.to_world({.y = tiling()->top}), frame.rotation * Vec3{.y = -1}},
             {.volumes = {volume_}});
         level_ = ground && *ground ? frame.to_local((*ground)->point).y : 0;
@@ -44,7 +44,7 @@ void TileTool::hover(const Pointer* pointer) {
     if (const auto tile = volume->tile_at(*at)) hovered_ = *tile;
 }
 
-void TileTool::cut(const Thing& thing) {
+void TileTool::cut(const SceneItem& thing) {
     const Vec3 size = thing.def.size;
     const double pair = 2 * thing.def.voxel_size;
     const auto reach = [](double metres, double tile) {
@@ -59,7 +59,7 @@ void TileTool::cut(const Thing& thing) {
     }
     const editor::Literal literal{fmt::format("{{size = {}, bottom = {}, top = {}, tiles = [{}]}}",
                                               side, -size.y / 2, size.y / 2, tiles)};
-    desk_.change("Cut " + thing.name + " into tiles", [&](Document& document) {
+    context_.change("Cut " + thing.name + " into tiles", [&](Document& document) {
         const Result<> erased = document.erase(thing.place, "endless");
         return erased ? document.set(thing.place, "tiling", literal) : erased;
     });
@@ -67,10 +67,10 @@ void TileTool::cut(const Thing& thing) {
 
 void TileTool::step(const std::string& label,
                     const std::function<Result<>(World&, VolumeId)>& work) {
-    desk_.level().begin_stroke(label);
-    const Result<> done = work(desk_.world(), volume_);
-    const Result<> ended = desk_.level().end_stroke();
-    desk_.conclude(done ? ended : done, label);
+    context_.level().begin_stroke(label);
+    const Result<> done = work(context_.world(), volume_);
+    const Result<> ended = context_.level().end_stroke();
+    context_.conclude(done ? ended : done, label);
 }
 
 void TileTool::press(const Pointer& pointer) {
@@ -110,7 +110,7 @@ bool TileTool::remove() {
     return true;
 }
 
-void TileTool::show(const Lens& lens, Sketch& /*sketch*/) const {
+void TileTool::show(const ViewportOverlay& lens, DebugDraw& /*sketch*/) const {
     if (tiling() == nullptr) return;
     const Transform& frame = terrain()->transform;
     const double side = tiling()->size;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "sandbox/edit/desk.hpp"
-#include "sandbox/edit/lens.hpp"
-#include "sandbox/render/sketch.hpp"
+#include "sandbox/edit/editor_context.hpp"
+#include "sandbox/edit/viewport_overlay.hpp"
+#include "sandbox/render/debug_draw.hpp"
 
 namespace karst::sandbox::edit {
 
@@ -17,7 +17,7 @@ struct Pointer {
     }
     Ray ray() const { return lens.ray(at); }
 
-    Lens lens;
+    ViewportOverlay lens;
     ImVec2 at;
     bool inverts = false;  ///< Shift is down.
 };
@@ -40,7 +40,7 @@ public:
     /// Whether it has something of its own to remove, in place of the selection.
     virtual bool remove() { return false; }
 
-    virtual void show(const Lens& lens, Sketch& sketch) const = 0;
+    virtual void show(const ViewportOverlay& lens, DebugDraw& sketch) const = 0;
     /// Its widgets.
     virtual void options() = 0;
     virtual std::string hint() const = 0;

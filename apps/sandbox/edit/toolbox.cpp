@@ -11,37 +11,37 @@
 
 namespace karst::sandbox::edit {
 
-Toolbox::Toolbox(Desk& desk)
-    : desk_(desk),
-      tools_{std::make_unique<Gizmo>(desk, Gizmo::Mode::move),
-             std::make_unique<Gizmo>(desk, Gizmo::Mode::turn),
-             std::make_unique<SculptTool>(desk, brush),
-             std::make_unique<StampTool>(desk, brush, StampTool::Work::dig),
-             std::make_unique<StampTool>(desk, brush, StampTool::Work::build),
-             std::make_unique<StampTool>(desk, brush, StampTool::Work::paint),
-             std::make_unique<FoliageTool>(desk, brush),
-             std::make_unique<TileTool>(desk)} {}
+Toolbox::Toolbox(EditorContext& context)
+    : context_(context),
+      tools_{std::make_unique<Gizmo>(context, Gizmo::Mode::move),
+             std::make_unique<Gizmo>(context, Gizmo::Mode::turn),
+             std::make_unique<SculptTool>(context, brush),
+             std::make_unique<StampTool>(context, brush, StampTool::Work::dig),
+             std::make_unique<StampTool>(context, brush, StampTool::Work::build),
+             std::make_unique<StampTool>(context, brush, StampTool::Work::paint),
+             std::make_unique<FoliageTool>(context, brush),
+             std::make_unique<TileTool>(context)} {}
 
 void Toolbox::next_brush() {
     const std::span<const char* const> all =
         chosen == sculpt ? std::span<const char* const>(brush_names) : form_names;
     int& index = chosen == sculpt ? brush.brush : brush.form;
     index = (index + 1) % static_cast<int>(all.size());
-    desk_.say(fmt::format("Brush: {}", all[index]));
+    context_.say(fmt::format("Brush: {}", all[index]));
 }
 
 void Toolbox::next_material() {
-    const std::vector<std::string> all = material_names(desk_);
+    const std::vector<std::string> all = material_names(context_);
     auto at = std::ranges::find(all, brush.material);
     if (at != all.end()) ++at;
     brush.material = at == all.end() ? all[0] : *at;
-    desk_.say("Material: " + brush.material);
+    context_.say("Material: " + brush.material);
 }
 
 void Toolbox::resize(double factor) {
     brush.radius =
         std::clamp(brush.radius * factor, BrushSettings::least_radius, BrushSettings::most_radius);
-    desk_.say(fmt::format("Radius: {:.2f} m", brush.radius));
+    context_.say(fmt::format("Radius: {:.2f} m", brush.radius));
 }
 
 }  // namespace karst::sandbox::edit

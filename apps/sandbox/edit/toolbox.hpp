@@ -14,7 +14,7 @@ public:
         "1 Move", "2 Rotate", "3 Sculpt", "4 Dig", "5 Build", "6 Paint", "7 Plants", "8 Tiles"};
     enum Slot { move, rotate, sculpt, dig, build, paint, plants, tiles };
 
-    explicit Toolbox(Desk& desk);
+    explicit Toolbox(EditorContext& context);
 
     Tool& tool() const { return *tools_[chosen]; }
     void next_brush();
@@ -25,7 +25,7 @@ public:
     BrushSettings brush;
 
 private:
-    Desk& desk_;
+    EditorContext& context_;
     std::array<std::unique_ptr<Tool>, names.size()> tools_;
 };
 

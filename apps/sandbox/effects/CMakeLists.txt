@@ -2,11 +2,11 @@
 add_library(karst_effects STATIC
     chips.cpp
     effects.cpp
-    made_sounds.cpp
+    synthesized_sounds.cpp
     mixer.cpp
     sound_bank.cpp
-    speaker.cpp
-    swing.cpp
+    audio_output.cpp
+    tool_animation.cpp
     wav_file.cpp)
 karst_target(karst_effects)
 target_include_directories(karst_effects PUBLIC ../..)

@@ -5,7 +5,7 @@
 
 #include <karst/scene.hpp>
 
-#include "sandbox/effects/dice.hpp"
+#include "sandbox/effects/random.hpp"
 
 namespace karst::sandbox {
 
@@ -38,7 +38,7 @@ private:
     int count_;
     double lifetime_;
     std::deque<Chip> chips_;
-    Dice dice_{2};
+    Random dice_{2};
 };
 
 }  // namespace karst::sandbox

@@ -2,10 +2,10 @@
 
 #include <iostream>
 
+#include "sandbox/effects/audio_output.hpp"
 #include "sandbox/effects/chips.hpp"
 #include "sandbox/effects/sound_bank.hpp"
-#include "sandbox/effects/speaker.hpp"
-#include "sandbox/effects/swing.hpp"
+#include "sandbox/effects/tool_animation.hpp"
 #include "sandbox/render/draw_list.hpp"
 #include "scene/user_text.hpp"
 
@@ -55,11 +55,11 @@ struct Effects::Parts {
     std::string chip_model, tool_model;
     double loudness;
     Chips chips;
-    Swing swing;
+    ToolAnimation swing;
     SoundBank sounds;
-    Dice dice{3};
+    Random dice{3};
     Mixer mixer;
-    std::optional<Speaker> speaker;
+    std::optional<AudioOutput> speaker;
 };
 
 Effects::Effects(const EffectsDef& def, std::filesystem::path folder)

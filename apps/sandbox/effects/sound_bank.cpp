@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sandbox/effects/made_sounds.hpp"
+#include "sandbox/effects/synthesized_sounds.hpp"
 #include "sandbox/effects/wav_file.hpp"
 #include "scene/user_text.hpp"
 

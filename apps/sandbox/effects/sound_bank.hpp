@@ -6,7 +6,7 @@
 
 #include <karst/scene.hpp>
 
-#include "sandbox/effects/dice.hpp"
+#include "sandbox/effects/random.hpp"
 #include "sandbox/effects/sound.hpp"
 
 namespace karst::sandbox {
@@ -31,7 +31,7 @@ private:
     std::ostream& log_;
     std::map<std::pair<std::string, Cue::Kind>, std::vector<Sound>> takes_;
     std::map<Sound, Sound> last_;  ///< By the first of the choices.
-    Dice dice_{1};
+    Random dice_{1};
 };
 
 }  // namespace karst::sandbox

@@ -101,8 +101,8 @@ double Controls::tilt(SDL_GameControllerAxis axis) const {
         std::clamp((std::abs(axes_[axis]) - dead_zone) / (1 - dead_zone), 0.0, 1.0), axes_[axis]);
 }
 
-Intent Controls::finish_frame(double seconds) {
-    Intent intent = std::exchange(intent_, {});
+PlayerInput Controls::finish_frame(double seconds) {
+    PlayerInput intent = std::exchange(intent_, {});
     for (const auto& [input, action] : down_) intent.held.insert(action);
     const auto along = [&](Action more, Action less, double stick) {
         return std::clamp((intent.holds(more) ? 1 : 0) - (intent.holds(less) ? 1 : 0) + stick, -1.0,

@@ -13,7 +13,7 @@
 namespace karst::sandbox {
 
 /// What the player wants in one frame.
-struct Intent {
+struct PlayerInput {
     bool has(Action action) const { return std::ranges::count(pressed, action) > 0; }
     /// A tap that is shorter than a frame counts.
     bool holds(Action action) const { return held.contains(action) || has(action); }
@@ -36,7 +36,7 @@ public:
     /// Gives the action that the event sets off, if any.
     std::optional<Action> take(const SDL_Event& event);
     /// What the events since the last call come to.
-    Intent finish_frame(double seconds);
+    PlayerInput finish_frame(double seconds);
     /// Forgets what is held and what has been pressed.
     void let_go();
 
@@ -53,7 +53,7 @@ private:
     Bindings bindings_;
     Device device_ = Device::keyboard;
     std::optional<Slot> awaited_;
-    Intent intent_;
+    PlayerInput intent_;
     std::map<std::pair<Device, std::string>, Action> down_;
     std::array<double, SDL_CONTROLLER_AXIS_MAX> axes_ = {};
     bool is_shifted_ = false;

@@ -21,7 +21,7 @@ float DepthPyramid::Level::at(int x, int y) const {
     return furthest[std::min(y, size.height - 1) * size.width + std::min(x, size.width - 1)];
 }
 
-void DepthPyramid::capture(Shaders& shaders, const View& view, const Canvas& canvas) {
+void DepthPyramid::capture(Shaders& shaders, const View& view, const RenderTarget& canvas) {
     const Extent size = shrunk(canvas.size(), square_pixels);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, download_.name());
     if (std::exchange(pixels_, canvas.size()) != canvas.size()) {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sandbox/render/canvas.hpp"
+#include "sandbox/render/render_target.hpp"
 #include "sandbox/render/shaders.hpp"
 #include "sandbox/render/view.hpp"
 
@@ -13,7 +13,7 @@ namespace karst::sandbox {
 class DepthPyramid {
 public:
     /// Starts to copy the canvas's depth from the GPU, and does not wait. Leaves the canvas bound.
-    void capture(Shaders& shaders, const View& view, const Canvas& canvas);
+    void capture(Shaders& shaders, const View& view, const RenderTarget& canvas);
     /// Builds the pyramid of the last `capture`. With none since the last call, it hides nothing.
     void build();
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "sandbox/render/indoors.hpp"
-#include "sandbox/render/sketch.hpp"
+#include "sandbox/render/debug_draw.hpp"
+#include "sandbox/render/interior_visibility.hpp"
 #include "sandbox/render/smoke_atlas.hpp"
 
 namespace karst::sandbox {
@@ -30,8 +30,8 @@ struct Prop {
 struct DrawList {
     std::vector<Prop> props;
     SmokeFrame smoke;
-    Indoors indoors;
-    Sketch sketch;
+    InteriorVisibility indoors;
+    DebugDraw sketch;
 };
 
 /// What may change between any two frames.

@@ -99,7 +99,7 @@ std::vector<Sphere> GpuFoliage::apply(const FoliageBatch& batch, const World& wo
     return shadows;
 }
 
-void GpuFoliage::draw(const Pass& pass, const View& view, const Indoors& indoors,
+void GpuFoliage::draw(const Pass& pass, const View& view, const InteriorVisibility& indoors,
                       Occlusion& occlusion) const {
     std::vector<std::pair<const Instances*, Occlusion::Doubt>> seen;
     for (const auto& [id, plot] : plots_) {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "sandbox/render/gpu_models.hpp"
-#include "sandbox/render/indoors.hpp"
+#include "sandbox/render/interior_visibility.hpp"
 #include "sandbox/render/occlusion.hpp"
 #include "sandbox/render/shadow_map.hpp"
 
@@ -19,7 +19,7 @@ public:
     /// Gives the places in which shadows have come or gone.
     std::vector<Sphere> apply(const FoliageBatch& batch, const World& world);
 
-    void draw(const Pass& pass, const View& view, const Indoors& indoors,
+    void draw(const Pass& pass, const View& view, const InteriorVisibility& indoors,
               Occlusion& occlusion) const;
     /// Draws into a shadow map the plots that it `needs`.
     void cast(const Pass& pass, const ShadowMap::Needs& needs) const;

@@ -11,7 +11,7 @@
 
 namespace karst::sandbox {
 
-GpuModel::GpuModel(const ModelMesh& mesh, Coats& coats)
+GpuModel::GpuModel(const ModelMesh& mesh, ObjectMaterialCache& coats)
     : casts_shadow_(mesh.casts_shadow),
       is_of_file_(!mesh.parts.empty()),
       has_images_(std::ranges::any_of(

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "sandbox/render/coats.hpp"
 #include "sandbox/render/model_mesh.hpp"
+#include "sandbox/render/object_materials.hpp"
 #include "sandbox/render/program.hpp"
 
 namespace karst::sandbox {
@@ -13,7 +13,7 @@ namespace karst::sandbox {
 /// A plant's or a prop's model in the GPU's memory, for model.glsl.
 class GpuModel {
 public:
-    GpuModel(const ModelMesh& mesh, Coats& coats);
+    GpuModel(const ModelMesh& mesh, ObjectMaterialCache& coats);
 
     double radius() const { return radius_; }  ///< Metres from its origin, at scale 1.
     bool casts_shadow() const { return casts_shadow_; }
@@ -29,7 +29,7 @@ public:
 private:
     struct Run {
         std::size_t first_index, index_count;
-        std::shared_ptr<const Coats::Texture> image;
+        std::shared_ptr<const ObjectMaterialCache::Texture> image;
     };
 
     GlObject<GlKind::buffer> vertices_, indices_;
@@ -41,7 +41,7 @@ private:
 /// Each model is made or read when it is first needed, and stays.
 class GpuModels {
 public:
-    GpuModels(Assets& assets, Coats& coats) : assets_(assets), coats_(coats) {}
+    GpuModels(Assets& assets, ObjectMaterialCache& coats) : assets_(assets), coats_(coats) {}
 
     /// A file's name or a built-in one. What cannot be read, or is unknown, gives a bush.
     const GpuModel& find(const std::string& name);
@@ -50,7 +50,7 @@ private:
     ModelMesh make(const std::string& name);
 
     Assets& assets_;
-    Coats& coats_;
+    ObjectMaterialCache& coats_;
     std::map<std::string, GpuModel> models_;
 };
 

@@ -32,7 +32,7 @@ PieceUniforms::PieceUniforms(const Program& program)
       pattern_offset(program.location("pattern_offset")),
       looks(program.location("looks")) {}
 
-GpuPiece::GpuPiece(const Piece& piece, const LayerLooks& looks, std::vector<Coat> coats)
+GpuPiece::GpuPiece(const Piece& piece, const LayerLooks& looks, std::vector<ObjectMaterial> coats)
     : index_count_(static_cast<GLsizei>(piece.mesh.indices.size())),
       transform_(piece.transform),
       looks_(looks),
@@ -90,7 +90,8 @@ GpuPiece GpuPiece::of(const TriangleMesh& mesh, const LayerLook& look) {
 
 bool GpuPiece::has_images() const {
     return std::ranges::any_of(looks_, [](const LayerLook& look) { return look.image >= 0; }) ||
-           std::ranges::any_of(coats_, [](const Coat& coat) { return coat.look.image >= 0; });
+           std::ranges::any_of(coats_,
+                               [](const ObjectMaterial& coat) { return coat.look.image >= 0; });
 }
 
 void GpuPiece::pin_patterns(Vec3 origin) {

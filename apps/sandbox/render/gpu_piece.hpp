@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "sandbox/render/coats.hpp"
+#include "sandbox/render/object_materials.hpp"
 #include "sandbox/render/program.hpp"
 
 namespace karst::sandbox {
@@ -28,7 +28,7 @@ public:
     static constexpr int image_unit = 5;
 
     /// Ground has weights and `looks`; an object has one of `coats` for each section.
-    GpuPiece(const Piece& piece, const LayerLooks& looks, std::vector<Coat> coats = {});
+    GpuPiece(const Piece& piece, const LayerLooks& looks, std::vector<ObjectMaterial> coats = {});
     /// Of a mesh in the world's coordinates, all in one look.
     static GpuPiece of(const TriangleMesh& mesh, const LayerLook& look);
 
@@ -58,7 +58,7 @@ private:
     Vec3 middle_, size_;
     glm::vec3 pattern_offset_{};
     LayerLooks looks_;
-    std::vector<Coat> coats_;
+    std::vector<ObjectMaterial> coats_;
     std::vector<Section> sections_;
 };
 

@@ -87,7 +87,7 @@ GpuSmoke::GpuSmoke(const Quality& quality, Program march, Program blend)
     upload_billows();
 }
 
-void GpuSmoke::draw(const SmokeFrame& frame, const View& view, const Canvas& canvas) {
+void GpuSmoke::draw(const SmokeFrame& frame, const View& view, const RenderTarget& canvas) {
     atlas_.bind(grids_unit);
     atlas_.follow(frame.clouds);
     std::vector<const CloudFrame*> seen;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "sandbox/render/canvas.hpp"
 #include "sandbox/render/program.hpp"
 #include "sandbox/render/quality.hpp"
+#include "sandbox/render/render_target.hpp"
 #include "sandbox/render/smoke_atlas.hpp"
 #include "sandbox/render/view.hpp"
 
@@ -15,7 +15,7 @@ public:
 
     const Program& program() const { return march_; }
     /// `program` must be in use, with its light set. Blending must be for premultiplied colours.
-    void draw(const SmokeFrame& frame, const View& view, const Canvas& canvas);
+    void draw(const SmokeFrame& frame, const View& view, const RenderTarget& canvas);
 
 private:
     GpuSmoke(const Quality& quality, Program march, Program blend);

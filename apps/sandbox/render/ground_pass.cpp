@@ -23,7 +23,7 @@ std::string ground_defines(int variant) {
 
 }  // namespace
 
-GroundPass::GroundPass(const PieceStore& store, const View& view, const Indoors& indoors,
+GroundPass::GroundPass(const PieceStore& store, const View& view, const InteriorVisibility& indoors,
                        Occlusion& occlusion) {
     const auto add = [&](const StoredPiece& piece) {
         const GpuPiece& gpu = piece.gpu;

@@ -11,7 +11,7 @@ namespace karst::sandbox {
 class GroundPass {
 public:
     GroundPass() = default;
-    GroundPass(const PieceStore& store, const View& view, const Indoors& indoors,
+    GroundPass(const PieceStore& store, const View& view, const InteriorVisibility& indoors,
                Occlusion& occlusion);
 
     /// Draws those that are not in doubt, so that no hidden pixel runs the costly shader.

@@ -80,7 +80,7 @@ bool Occlusion::was_hidden(Doubt doubt) const {
     return is_seen == GL_FALSE;
 }
 
-void Occlusion::end_frame(const Canvas& canvas) {
+void Occlusion::end_frame(const RenderTarget& canvas) {
     if (view_) pyramid_.capture(shaders_, *view_, canvas);
 }
 

@@ -26,7 +26,7 @@ public:
     /// Waits for the GPU. It holds until the next frame begins.
     bool was_hidden(Doubt doubt) const;
     /// Keeps the canvas's depth for the next frame.
-    void end_frame(const Canvas& canvas);
+    void end_frame(const RenderTarget& canvas);
 
 private:
     Shaders& shaders_;

@@ -68,7 +68,7 @@ StoredPiece& PieceStore::add(const Piece& piece, const Volume& volume) {
         const MaterialId material = piece.mesh.layers[i];
         if (material) looks[i] = palette_.resolve(volume.material(material).look);
     }
-    std::vector<Coat> worn(piece.mesh.sections.size());
+    std::vector<ObjectMaterial> worn(piece.mesh.sections.size());
     std::ranges::transform(piece.mesh.sections, worn.begin(), [&](const Section& section) {
         return coats_.resolve(volume, section.finish, palette_);
     });

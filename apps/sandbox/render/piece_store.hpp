@@ -29,7 +29,7 @@ struct StoredPiece {
 /// The pieces on show, in the GPU's memory, and those that are fading away.
 class PieceStore {
 public:
-    PieceStore(Palette& palette, Coats& coats) : palette_(palette), coats_(coats) {}
+    PieceStore(Palette& palette, ObjectMaterialCache& coats) : palette_(palette), coats_(coats) {}
 
     /// Gives the places in which shadows have come or gone.
     std::vector<Sphere> apply(std::span<const MeshBatch> batches, const World& world, bool fades);
@@ -47,7 +47,7 @@ private:
     void note_shadow(const StoredPiece& piece);
 
     Palette& palette_;
-    Coats& coats_;
+    ObjectMaterialCache& coats_;
     std::map<PieceId, StoredPiece> shown_;
     std::vector<StoredPiece> leaving_;
     std::vector<Sphere> shadows_;

@@ -4,12 +4,12 @@
 #include <cmath>
 #include <utility>
 
-#include "sandbox/render/daylight.hpp"
 #include "sandbox/render/gpu_foliage.hpp"
 #include "sandbox/render/gpu_mesh_ground.hpp"
 #include "sandbox/render/gpu_props.hpp"
 #include "sandbox/render/gpu_smoke.hpp"
 #include "sandbox/render/ground_pass.hpp"
+#include "sandbox/render/lighting.hpp"
 
 namespace karst::sandbox {
 namespace {
@@ -26,22 +26,22 @@ Bounds bounds_of_box(const Box& box) {
 }  // namespace
 
 struct Renderer::Parts {
-    Parts(const RendererDef& def, GpuSmoke gpu_smoke, GpuSketch gpu_sketch)
+    Parts(const RendererDef& def, GpuSmoke gpu_smoke, GpuDebugDraw gpu_sketch)
         : quality(def.quality),
           daylight(def.quality, def.view_distance, def.voxel_size),
           smoke(std::move(gpu_smoke)),
           sketch(std::move(gpu_sketch)) {}
 
-    void cast_shadows(WorldPos eye, Daylight::Map map);
-    void draw_solids(const View& view, const Pass& lit, const Indoors& indoors);
+    void cast_shadows(WorldPos eye, Lighting::Map map);
+    void draw_solids(const View& view, const Pass& lit, const InteriorVisibility& indoors);
 
     Quality quality;
     RenderSettings settings;
     Assets assets;
     Shaders shaders{assets};
-    Daylight daylight;
+    Lighting daylight;
     Palette palette{assets, quality.anisotropic};
-    Coats coats;
+    ObjectMaterialCache coats;
     GpuModels models{assets, coats};
     PieceStore pieces{palette, coats};
     GpuFoliage foliage{models, quality.foliage_reach};
@@ -50,13 +50,13 @@ struct Renderer::Parts {
     Occlusion occlusion{shaders};
     GroundPass ground;
     GpuSmoke smoke;
-    GpuSketch sketch;
+    GpuDebugDraw sketch;
     Tally uploaded;
     std::optional<RenderStats> stats;  ///< Counted on request, because that waits for the GPU.
     GlObject<GlKind::vertex_array> no_vertices;
 };
 
-void Renderer::Parts::cast_shadows(WorldPos eye, Daylight::Map map) {
+void Renderer::Parts::cast_shadows(WorldPos eye, Lighting::Map map) {
     // Deep under ground the surface may be out of view: a cave's ceiling must then cast alone.
     glDisable(GL_CULL_FACE);
     daylight.map(map).refresh(
@@ -69,13 +69,14 @@ void Renderer::Parts::cast_shadows(WorldPos eye, Daylight::Map map) {
             }
             if (own_ground) own_ground->cast(to_map, origin);
             // The roof's map tells caves from open ground, and it is not dark under a tree.
-            if (map != Daylight::Map::roof) foliage.cast(pass, needs);
-            if (map == Daylight::Map::close && quality.props_cast_shadows) props.cast(pass, needs);
+            if (map != Lighting::Map::roof) foliage.cast(pass, needs);
+            if (map == Lighting::Map::close && quality.props_cast_shadows) props.cast(pass, needs);
         });
     glEnable(GL_CULL_FACE);
 }
 
-void Renderer::Parts::draw_solids(const View& view, const Pass& lit, const Indoors& indoors) {
+void Renderer::Parts::draw_solids(const View& view, const Pass& lit,
+                                  const InteriorVisibility& indoors) {
     const GpuMeshGround* mesh = own_ground && !indoors.is_inside ? &*own_ground : nullptr;
     ground = GroundPass(pieces, view, indoors, occlusion);
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
@@ -101,7 +102,7 @@ void Renderer::Parts::draw_solids(const View& view, const Pass& lit, const Indoo
 Result<Renderer> Renderer::create(const RendererDef& def) {
     auto smoke = GpuSmoke::create(def.quality);
     if (!smoke) return smoke.error();
-    auto sketch = GpuSketch::create();
+    auto sketch = GpuDebugDraw::create();
     if (!sketch) return sketch.error();
     auto parts = std::make_unique<Parts>(def, std::move(*smoke), std::move(*sketch));
     parts->shaders.use(Shader::ground);
@@ -141,8 +142,8 @@ void Renderer::apply(const FoliageBatch& batch, const World& world) {
         parts_->daylight.invalidate(bounds);
 }
 
-void Renderer::draw(const View& view, const Canvas& canvas, const DrawList& frame) {
-    using enum Daylight::Map;
+void Renderer::draw(const View& view, const RenderTarget& canvas, const DrawList& frame) {
+    using enum Lighting::Map;
     Parts& parts = *parts_;
     parts.stats.reset();
     parts.uploaded = parts.pieces.take_uploads();
@@ -156,7 +157,7 @@ void Renderer::draw(const View& view, const Canvas& canvas, const DrawList& fram
 
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
-    for (const Daylight::Map map : {close, distant, roof}) parts.cast_shadows(view.camera.eye, map);
+    for (const Lighting::Map map : {close, distant, roof}) parts.cast_shadows(view.camera.eye, map);
 
     canvas.bind();
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);

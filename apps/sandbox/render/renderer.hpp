@@ -6,9 +6,9 @@
 #include <karst/world.hpp>
 
 #include "sandbox/render/camera.hpp"
-#include "sandbox/render/canvas.hpp"
 #include "sandbox/render/draw_list.hpp"
 #include "sandbox/render/quality.hpp"
+#include "sandbox/render/render_target.hpp"
 
 namespace karst::sandbox {
 
@@ -32,7 +32,7 @@ public:
     /// The world must mesh with MeshMaterials::weights.
     void apply(std::span<const MeshBatch> batches, const World& world);
     void apply(const FoliageBatch& batch, const World& world);
-    void draw(const View& view, const Canvas& canvas, const DrawList& frame);
+    void draw(const View& view, const RenderTarget& canvas, const DrawList& frame);
 
     RenderSettings& settings();
     /// Waits until the GPU has done the last frame's occlusion tests.

@@ -52,7 +52,7 @@ void put_swatch(const MaterialDef& material) {
     ImGui::TextUnformatted(material.name.c_str());
 }
 
-void put_aim(Play& play) {
+void put_aim(PlayMode& play) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const ImVec2 middle = {screen.x / 2, screen.y / 2};
     const std::optional<Hit>& hit = play.aimed_at();
@@ -76,10 +76,10 @@ void put_aim(Play& play) {
 
 }  // namespace
 
-void draw_hud(Play& play) {
+void draw_hud(PlayMode& play) {
     constexpr double outcome_seconds = 4;
     put_aim(play);
-    const Hand& hand = play.hand();
+    const HeldTool& hand = play.hand();
     game::Session& session = play.session();
     if (!hand.outcome().empty() && hand.outcome_age() < outcome_seconds) {
         const Plate plate("outcome", {0.5F, 1}, -40);
@@ -151,7 +151,7 @@ void draw_keys(const Controls& controls, bool shows_all) {
     ImGui::PopTextWrapPos();
 }
 
-void draw_overlay(Play& play) {
+void draw_overlay(PlayMode& play) {
     const Plate plate("overlay", {1, 0});
     const auto put = [](std::string_view name, const std::string& value) {
         put_row(name, value, 112);

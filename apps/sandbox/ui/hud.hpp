@@ -3,16 +3,16 @@
 #include <deque>
 #include <string>
 
-#include "sandbox/play/play.hpp"
+#include "sandbox/play/play_mode.hpp"
 
 namespace karst::sandbox {
 
 /// The crosshair, what it is on, the tool, the supply, the gold and the last outcome.
-void draw_hud(Play& play);
+void draw_hud(PlayMode& play);
 /// All the keys, or only the one that shows them.
 void draw_keys(const Controls& controls, bool shows_all);
 /// The figures of the frame, the world and the connection.
-void draw_overlay(Play& play);
+void draw_overlay(PlayMode& play);
 
 /// Lines for the player that come, stay a while, and go.
 class Notices {

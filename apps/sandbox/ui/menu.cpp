@@ -12,12 +12,12 @@ constexpr float side_width = 150;
 const ImVec2 side_button = {side_width, 28};
 
 /// The same scene, with other options.
-Options& reopen(const Launch& launch, Menu::Wish& wish) {
+Options& reopen(const SessionSettings& launch, Menu::Wish& wish) {
     wish = {Kind::open, launch.options, launch.choice};
     return wish.options;
 }
 
-void offer_picture(const Launch& launch, Stage& stage, Menu::Wish& wish) {
+void offer_picture(const SessionSettings& launch, WorldPresenter& stage, Menu::Wish& wish) {
     ImGui::TextDisabled("Quality. A change opens the scene again.");
     for (const QualityPreset& preset : quality_presets) {
         const std::string name(preset.name);
@@ -88,7 +88,7 @@ void Menu::open() {
     for (const SceneChoice& choice : find_scenes()) scenes_.emplace_back(choice, choice.about());
 }
 
-Menu::Wish Menu::draw(const Launch& launch, Play& play, Controls& controls) {
+Menu::Wish Menu::draw(const SessionSettings& launch, PlayMode& play, Controls& controls) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImGui::GetBackgroundDrawList()->AddRectFilled({0, 0}, screen, IM_COL32(0, 0, 0, 90));
     ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
@@ -127,7 +127,7 @@ Menu::Wish Menu::draw(const Launch& launch, Play& play, Controls& controls) {
     return wish;
 }
 
-void Menu::list_scenes(const Launch& launch, Wish& wish) const {
+void Menu::list_scenes(const SessionSettings& launch, Wish& wish) const {
     for (const auto& [choice, about] : scenes_) {
         const bool is_open = launch.options.join.empty() && choice.name == launch.choice.name &&
                              choice.file == launch.choice.file;
@@ -149,7 +149,7 @@ void Menu::list_scenes(const Launch& launch, Wish& wish) const {
     }
 }
 
-void Menu::offer_network(const Launch& launch, Wish& wish) {
+void Menu::offer_network(const SessionSettings& launch, Wish& wish) {
     const auto connect = [&](const char* listen, const char* join) -> Options& {
         Options& options = reopen(launch, wish);
         options.listen = listen;

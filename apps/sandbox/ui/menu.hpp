@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "sandbox/play/play.hpp"
+#include "sandbox/play/play_mode.hpp"
 
 namespace karst::sandbox {
 
@@ -20,13 +20,13 @@ public:
 
     /// Looks for scenes again.
     void open();
-    Wish draw(const Launch& launch, Play& play, Controls& controls);
+    Wish draw(const SessionSettings& launch, PlayMode& play, Controls& controls);
 
 private:
     using Field = std::array<char, 256>;
 
-    void list_scenes(const Launch& launch, Wish& wish) const;
-    void offer_network(const Launch& launch, Wish& wish);
+    void list_scenes(const SessionSettings& launch, Wish& wish) const;
+    void offer_network(const SessionSettings& launch, Wish& wish);
 
     std::vector<std::pair<SceneChoice, std::string>> scenes_;  ///< Each with what it is about.
     int page_ = 0;

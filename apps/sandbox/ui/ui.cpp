@@ -126,7 +126,7 @@ void Ui::end_frame() {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
 }
 
-void Ui::add_labels(std::span<const Sketch::Label> labels, const View& view) {
+void Ui::add_labels(std::span<const DebugDraw::Label> labels, const View& view) {
     constexpr float margin = 5;
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImDrawList& list = *ImGui::GetBackgroundDrawList();

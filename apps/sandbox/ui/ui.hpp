@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "sandbox/render/sketch.hpp"
+#include "sandbox/render/debug_draw.hpp"
 #include "sandbox/window.hpp"
 
 struct ImFont;
@@ -33,7 +33,7 @@ public:
     /// Draws on the bound framebuffer: the window's, or a canvas.
     void end_frame();
 
-    static void add_labels(std::span<const Sketch::Label> labels, const View& view);
+    static void add_labels(std::span<const DebugDraw::Label> labels, const View& view);
 
 private:
     /// Gives the press or release of a mouse button with which it stopped, if any.

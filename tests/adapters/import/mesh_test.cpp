@@ -6,6 +6,7 @@
 
 #include "adapters/import/table_file.hpp"
 #include "adapters/whole_file.hpp"
+#include "support/paths.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace karst::test {
@@ -259,7 +260,7 @@ TEST_F(ReadMesh, NamesWhatIsNoMeshFile) {
 }
 
 TEST_F(ReadMesh, GivesTheListedTrianglesSizeAndVolumeOfEveryMeshInTheCorpus) {
-    const fs::path corpus = KARST_SOURCE_DIR "/../shared/corpus";
+    const fs::path corpus = test::source_path("../shared/corpus");
     if (!fs::exists(corpus)) GTEST_SKIP() << "there is no corpus at " << corpus;
     const auto rows = read_table(corpus / "meshes.tsv");
     EXPECT_GE(rows.size(), 13U);

@@ -4,6 +4,7 @@
 
 #include <karst/import.hpp>
 
+#include "support/paths.hpp"
 #include "support/png_writer.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/worlds.hpp"
@@ -76,7 +77,7 @@ TEST_F(SkinFiles, AnImageThatIsCutOffOrTooLargeIsRefused) {
 }
 
 TEST_F(SkinFiles, TheCorpusHasJpegsAndEmbeddedImages) {
-    const std::filesystem::path corpus = KARST_SOURCE_DIR "/../shared/corpus/meshes";
+    const std::filesystem::path corpus = test::source_path("../shared/corpus/meshes");
     if (!exists(corpus)) GTEST_SKIP() << "there is no corpus at " << corpus;
     for (const auto& [name, count] :
          {std::pair{"spider.obj", 4}, {"fuze.obj", 1}, {"greenman.glb", 1}}) {

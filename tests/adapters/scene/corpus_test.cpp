@@ -2,6 +2,7 @@
 #include <karst/scene.hpp>
 
 #include "adapters/import/table_file.hpp"
+#include "support/paths.hpp"
 #include "support/worlds.hpp"
 
 // Files that other people made, with facts that other programs measured.
@@ -23,7 +24,7 @@ struct Corpus : testing::Test {
         return must(World::create(scene.layout));
     }
 
-    fs::path folder = KARST_SOURCE_DIR "/../shared/corpus";
+    fs::path folder = test::source_path("../shared/corpus");
 };
 
 struct Probe {

@@ -4,6 +4,7 @@
 
 #include <karst/scene.hpp>
 
+#include "support/paths.hpp"
 #include "support/picture.hpp"
 #include "support/png_writer.hpp"
 #include "support/scratch_folder.hpp"
@@ -165,7 +166,7 @@ TEST_F(Looks, ThePicturesTellWhenAModelIsTurned) {
 }
 
 TEST_F(Looks, TheModelsOfTheCorpusLookTheSameToo) {
-    const std::filesystem::path corpus = KARST_SOURCE_DIR "/../shared/corpus/meshes";
+    const std::filesystem::path corpus = test::source_path("../shared/corpus/meshes");
     if (!exists(corpus)) GTEST_SKIP() << "there is no corpus at " << corpus;
     for (const auto& [keys, most] :
          std::map<std::string, double>{{"mesh = 'spot.obj'\ntexture = 'spot_texture.png'", 0.01},

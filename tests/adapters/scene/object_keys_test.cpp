@@ -1,6 +1,7 @@
 #include <karst/import.hpp>
 #include <karst/scene.hpp>
 
+#include "support/paths.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/worlds.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 
 Result<Scene> object_scene(const std::string& keys) {
     return parse_scene("[[volume]]\nname = 'o'\nkind = 'object'\n" + keys,
-                       KARST_SOURCE_DIR "/scenes/test.toml");
+                       test::source_path("scenes/test.toml"));
 }
 
 TEST(ObjectKeys, AnObjectIsABoxOfTwoMetresAndFortyEightCells) {
@@ -82,7 +83,7 @@ TEST(ObjectKeys, FaultsHaveTheirLine) {
 }
 
 TEST(ObjectKeys, APackKeepsObjectsAndCreatures) {
-    const Scene scene = must(read_scene(KARST_SOURCE_DIR "/scenes/objects.toml"));
+    const Scene scene = must(read_scene(test::source_path("scenes/objects.toml")));
     const ScratchFolder folder;
     const World world = must(World::create(scene.layout));
     must(export_pack(world, folder.path() / "objects.pack", {.data = pack_data(scene)}));

@@ -3,9 +3,6 @@ find_package(PNG REQUIRED)
 karst_test(sandbox_test
     SOURCES editor_test.cpp controls_test.cpp picture_test.cpp screenshot_test.cpp window_test.cpp
     LIBRARIES karst_controls PNG::PNG)
-target_compile_definitions(sandbox_test PRIVATE
-    KARST_PROGRAM="$<TARGET_FILE:karst-cli>"
-    KARST_SANDBOX="$<TARGET_FILE:karst-sandbox>")
 add_dependencies(sandbox_test karst-cli karst-sandbox)
 
 karst_test(effects_test

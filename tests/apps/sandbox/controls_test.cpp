@@ -26,15 +26,15 @@ protected:
         SDL_Quit();
     }
 
-    Intent frame() {
+    PlayerInput frame() {
         for (SDL_Event event; SDL_PollEvent(&event) != 0;) controls.take(event);
         return controls.finish_frame(0.1);
     }
-    Intent press(SDL_GameControllerButton button, Uint8 state = SDL_PRESSED) {
+    PlayerInput press(SDL_GameControllerButton button, Uint8 state = SDL_PRESSED) {
         SDL_JoystickSetVirtualButton(pad, button, state);
         return frame();
     }
-    Intent tilt(SDL_GameControllerAxis axis, Sint16 value) {
+    PlayerInput tilt(SDL_GameControllerAxis axis, Sint16 value) {
         SDL_JoystickSetVirtualAxis(pad, axis, value);
         return frame();
     }
@@ -53,7 +53,7 @@ TEST_F(Gamepad, WalksLooksAndDigsUntilItIsUnplugged) {
     EXPECT_EQ(controls.device(), Device::gamepad);
 
     SDL_JoystickDetachVirtual(index);
-    const Intent intent = frame();
+    const PlayerInput intent = frame();
     EXPECT_FALSE(intent.holds(Action::use));
     EXPECT_EQ(intent.ahead, 0);
 }

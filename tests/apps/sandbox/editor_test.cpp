@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "apps/sandbox/fixture.hpp"
+#include "support/paths.hpp"
 
 namespace karst::test {
 namespace {
@@ -32,7 +33,7 @@ protected:
     void open(const std::string& scene) {
         write("level.toml", scene);
         sandbox.emplace(
-            at_home({display_, KARST_SANDBOX, "level.toml", "--edit", "--size", "800x400"}),
+            at_home({display_, test::sandbox_path(), "level.toml", "--edit", "--size", "800x400"}),
             folder());
         ASSERT_TRUE(act("", "editing level.toml |"));
         xdotool("search --name ^Karst windowmove 0 0 windowfocus --sync");
@@ -92,8 +93,8 @@ private:
 };
 
 TEST_F(Editor, AnImportedAndSculptedLevelIsServedAsItWasSaved) {
-    std::filesystem::path map = KARST_SOURCE_DIR "/../shared/corpus/heightmaps/puget_sound.png";
-    if (!exists(map)) map = KARST_SOURCE_DIR "/scenes/gorge.png";
+    std::filesystem::path map = test::source_path("../shared/corpus/heightmaps/puget_sound.png");
+    if (!exists(map)) map = test::source_path("scenes/gorge.png");
     copy_file(map, folder() / "map.png");
 
     // The map comes east of the field, and a client gets only the edits near its player.
@@ -121,14 +122,14 @@ TEST_F(Editor, AnImportedAndSculptedLevelIsServedAsItWasSaved) {
     EXPECT_EQ(sandbox->wait(), 0);
     EXPECT_THAT(text(), testing::StartsWith(commented_scene));
 
-    ChildProcess server(at_home({KARST_PROGRAM, "serve", "level.toml", "--json", "--listen",
+    ChildProcess server(at_home({test::program_path(), "serve", "level.toml", "--json", "--listen",
                                  "127.0.0.1:0", "--byte-rate", "5e7"}),
                         folder());
     const std::string listening = server.read_line().value_or(server.errors());
     ASSERT_THAT(listening, HasSubstr("127.0.0.1:"));
     const std::size_t from = listening.find("127.0.0.1:");
     const ScratchFolder elsewhere;
-    ChildProcess client(at_home({KARST_PROGRAM, "join",
+    ChildProcess client(at_home({test::program_path(), "join",
                                  listening.substr(from, listening.rfind('"') - from), "--json"}),
                         elsewhere.path());
     client.write("wait\nhash\n");

@@ -10,11 +10,12 @@
 #include <gtest/gtest.h>
 
 #include "sandbox/effects/chips.hpp"
-#include "sandbox/effects/made_sounds.hpp"
 #include "sandbox/effects/mixer.hpp"
 #include "sandbox/effects/sound_bank.hpp"
+#include "sandbox/effects/synthesized_sounds.hpp"
 #include "sandbox/effects/wav_file.hpp"
 #include "sandbox/render/draw_list.hpp"
+#include "support/paths.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace karst::sandbox {
@@ -91,7 +92,7 @@ TEST_F(EffectsTest, AScenesKeysAreReadAndChecked) {
 }
 
 TEST_F(EffectsTest, TheBuiltInSceneNamesNoFileAndItsPatchLiesOnItsYard) {
-    const auto valley = read_scene(KARST_SOURCE_DIR "/scenes/valley.toml");
+    const auto valley = read_scene(test::source_path("scenes/valley.toml"));
     ASSERT_TRUE(valley) << valley.error().message;
     const auto scene = parse_scene(valley->text, scratch.path() / "valley.toml");
     ASSERT_TRUE(scene) << scene.error().message;

@@ -7,6 +7,7 @@
 #include <gtest/gtest.h>
 
 #include "support/child_process.hpp"
+#include "support/paths.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace karst::test {
@@ -41,7 +42,7 @@ protected:
                          "XDG_RUNTIME_DIR", "-u", "SDL_VIDEODRIVER"};
         for (const char* name : {"HOME=", "XDG_CACHE_HOME=", "XDG_CONFIG_HOME=", "XDG_DATA_HOME="})
             command.push_back(name + folder().string());
-        command.emplace_back("MESA_SHADER_CACHE_DIR=" KARST_SANDBOX
+        command.emplace_back("MESA_SHADER_CACHE_DIR=" + test::sandbox_path() +
                              "-shaders");  // Or each compiles them.
         command.insert(command.end(), words.begin(), words.end());
         return command;

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "apps/sandbox/fixture.hpp"
+#include "support/paths.hpp"
 
 namespace karst::test {
 
@@ -36,8 +37,8 @@ class Screenshot : public SandboxFixture {
 protected:
     Finished run_sandbox(Words arguments, const std::string& script) const {
         write("script.karst", script);
-        arguments.insert(arguments.begin(), {KARST_SANDBOX, "--script", "script.karst", "--size",
-                                             "160x120", "--screenshot", "shot.png"});
+        arguments.insert(arguments.begin(), {test::sandbox_path(), "--script", "script.karst",
+                                             "--size", "160x120", "--screenshot", "shot.png"});
         return run(arguments);
     }
 

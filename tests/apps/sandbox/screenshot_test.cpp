@@ -5,6 +5,7 @@
 
 #include "adapters/await.hpp"
 #include "apps/sandbox/screenshot.hpp"
+#include "support/paths.hpp"
 
 namespace karst::test {
 namespace {
@@ -108,8 +109,9 @@ TEST_F(Screenshot, LooksTheSameFarFromTheOrigin) {
 }
 
 TEST_F(Screenshot, APlayerWhoJoinsSeesTheServersDig) {
-    ChildProcess server({KARST_PROGRAM, "serve", "field.toml", "--listen", "127.0.0.1:0", "--json"},
-                        folder());
+    ChildProcess server(
+        {test::program_path(), "serve", "field.toml", "--listen", "127.0.0.1:0", "--json"},
+        folder());
     const std::string first_line = server.read_line().value_or("");
     const std::size_t start = first_line.find("127.0.0.1:");
     ASSERT_NE(start, std::string::npos) << server.errors();
@@ -131,8 +133,8 @@ TEST_F(Screenshot, AGuestSeesThePlayerOfAListenServer) {
           "[[volume]]\nname = 'post'\nkind = 'block'\nposition = [1, 1, 0]\nsize = [1, 3, "
           "1]\nvoxel_size = 0.25\n");
     const ChildProcess host(
-        isolated({KARST_SANDBOX, "pen.toml", "--listen", "127.0.0.1:0", "--script", "host.karst",
-                  "--view-distance", "4", "--screenshot", "host.png"}),
+        isolated({test::sandbox_path(), "pen.toml", "--listen", "127.0.0.1:0", "--script",
+                  "host.karst", "--view-distance", "4", "--screenshot", "host.png"}),
         folder());
     await("the host", [&] { return host.errors().find("127.0.0.1:") != std::string::npos; });
     const std::string log = host.errors().substr(host.errors().find("127.0.0.1:"));
@@ -144,8 +146,8 @@ TEST_F(Screenshot, AGuestSeesThePlayerOfAListenServer) {
 
 TEST_F(Screenshot, TheDemoDigsATunnelIntoTheBuiltInScene) {
     const Finished demo =
-        run({KARST_SANDBOX, "--script", std::string(KARST_SOURCE_DIR) + "/scenes/demo.karst",
-             "--size", "160x120", "--view-distance", "60", "--screenshot", "shot.png"});
+        run({test::sandbox_path(), "--script", test::source_path("scenes/demo.karst"), "--size",
+             "160x120", "--view-distance", "60", "--screenshot", "shot.png"});
     EXPECT_EQ(demo.status, 0) << demo.errors;
     EXPECT_THAT(demo.output, HasSubstr("stone"));
     const Shot shot = take_picture();
@@ -200,7 +202,7 @@ TEST_F(Screenshot, BadArgumentsExitWith2AndNameTheCause) {
         {{"--join", "127.0.0.1:port", "--screenshot", "shot.png"}, "127.0.0.1:port"},
     };
     for (auto [words, cause] : cases) {
-        words.insert(words.begin(), KARST_SANDBOX);
+        words.insert(words.begin(), test::sandbox_path());
         const Finished finished = run(words);
         EXPECT_EQ(finished.status, 2) << cause;
         EXPECT_THAT(finished.errors, HasSubstr(cause));

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "apps/sandbox/fixture.hpp"
+#include "support/paths.hpp"
 
 namespace karst::test {
 namespace {
@@ -50,7 +51,8 @@ protected:
 
     /// A sandbox in a small window.
     Words sandbox_with(const Words& words) const {
-        Words command = {display, KARST_SANDBOX, "--size", "560x240", "--view-distance", "12"};
+        Words command = {display,   test::sandbox_path(), "--size",
+                         "560x240", "--view-distance",    "12"};
         command.insert(command.end(), words.begin(), words.end());
         return isolated(command);
     }

@@ -9,7 +9,7 @@
 namespace karst {
 
 namespace recast {
-class TileKeeper;
+class TileScheduler;
 }
 
 /// The body that a navigation mesh is for, in metres.
@@ -87,9 +87,9 @@ public:
     NavigationStats stats() const;
 
 private:
-    explicit Navigation(std::unique_ptr<recast::TileKeeper> tiles);
+    explicit Navigation(std::unique_ptr<recast::TileScheduler> tiles);
 
-    std::unique_ptr<recast::TileKeeper> tiles_;
+    std::unique_ptr<recast::TileScheduler> tiles_;
 };
 
 }  // namespace karst

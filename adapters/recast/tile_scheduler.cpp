@@ -1,0 +1,229 @@
+#include "tile_scheduler.hpp"
+
+#include <atomic>
+#include <chrono>
+#include <string>
+
+#include "boxes.hpp"
+
+namespace karst::recast {
+namespace {
+
+/// In cells. Heights are rounded outward to this, so that an agent on a slope seldom asks for more.
+constexpr double height_step = 64;
+/// In cells. With the rounding and an agent's height it fits the 13 bits of Recast's half cells.
+constexpr double max_area_height = 3600;
+constexpr double max_column_height = max_area_height + 2 * height_step;
+constexpr std::size_t max_spare_tiles = 1024;
+constexpr int jobs_for_each_worker = 4;
+/// Bounds the memory that snapshots hold while `finish` works.
+constexpr std::size_t finishing_batch = 64;
+
+Error areas_too_large(const std::string& what, double limit, const std::string& unit) {
+    return {ErrorCode::too_large, "the navigation mesh would " + what + " the limit of " +
+                                      std::to_string(std::llround(limit)) + " " + unit};
+}
+
+}  // namespace
+
+/// Runs once, on whichever thread comes to it first.
+class TileScheduler::Job {
+public:
+    explicit Job(TileInput input) : input_(std::move(input)) {}
+
+    void run() {
+        if (is_taken_.exchange(true)) return;
+        data_ = build_tile(input_);
+        is_done_ = true;
+        is_done_.notify_all();
+    }
+
+    bool is_done() const { return is_done_; }
+    void wait() const { is_done_.wait(false); }
+    std::optional<TileData> take() { return std::move(data_); }
+
+private:
+    TileInput input_;
+    std::optional<TileData> data_;
+    std::atomic<bool> is_taken_ = false, is_done_ = false;
+};
+
+TileScheduler::TileScheduler(const NavigationDef& def)
+    : mesh_(std::make_unique<WalkMesh>(Grid{
+          def.agent, def.cell_size, static_cast<int>(std::lround(def.tile_size / def.cell_size))})),
+      ground_(def.ground ? std::make_shared<const GameGeometry>(def.ground) : nullptr),
+      workers_(def.jobs == nullptr && def.threads > 0 ? std::make_unique<Workers>(def.threads)
+                                                      : nullptr),
+      jobs_(workers_ ? workers_.get() : def.jobs),
+      budget_(def.budget) {}
+
+NavigationStats TileScheduler::stats() const {
+    NavigationStats counts = mesh_->stats();
+    counts.waiting = std::ranges::count_if(
+        columns_, [](const auto& entry) { return entry.second.is_stale || entry.second.job; });
+    counts.built = built_;
+    counts.failed = failed_;
+    return counts;
+}
+
+Result<> TileScheduler::keep(std::vector<Bounds> areas) {
+    const Result<std::map<TilePos, Extent>> wanted = columns_of(areas);
+    if (!wanted) return wanted.error();
+    if (!areas.empty()) centre_on(middle(areas.front()));
+    areas_ = std::move(areas);
+    for (auto& [tile, column] : columns_) column.is_wanted = false;
+    for (const auto& [tile, extent] : *wanted) {
+        Column& column = columns_.try_emplace(tile, Column{extent}).first->second;
+        column.is_wanted = true;
+        column.extent.distance = extent.distance;
+        if (extent.bottom >= column.extent.bottom && extent.top <= column.extent.top) continue;
+        column.extent = extent;
+        column.is_stale = true;
+    }
+    drop_spare(columns_.size() <=
+               std::min<std::size_t>(wanted->size() + max_spare_tiles, Navigation::max_tiles));
+    return {};
+}
+
+Result<> TileScheduler::update(const World& world) {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point began = Clock::now();
+    if (const std::vector<Bounds>& changes = world.events().reshaped; !changes.empty()) {
+        for (auto& [tile, column] : columns_) {
+            const Bounds region =
+                mesh_->grid().region(tile, column.extent.bottom, column.extent.top);
+            const auto touches = [&](const Bounds& change) { return overlap(change, region); };
+            column.is_stale = column.is_stale || std::ranges::any_of(changes, touches);
+        }
+        drop_spare(true);
+    }
+    int under_way = land_finished();
+    Result<> outcome;
+    for (const TilePos tile : startable()) {
+        if (jobs_ != nullptr && under_way++ >= jobs_for_each_worker * jobs_->worker_count()) break;
+        if (Result<> started = start(world, tile); !started) outcome = started;
+        if (std::chrono::duration<double>(Clock::now() - began).count() >= budget_) break;
+    }
+    if (jobs_ == nullptr) land_finished();
+    return outcome;
+}
+
+Result<> TileScheduler::finish(const World& world) {
+    Result<> outcome;
+    while (true) {
+        // This thread takes what no worker has begun, so a busy host cannot keep it waiting.
+        for (const auto& [tile, column] : columns_) {
+            if (column.job) column.job->run();
+        }
+        for (const auto& [tile, column] : columns_) {
+            if (column.job) column.job->wait();
+        }
+        land_finished();
+        std::vector<TilePos> tiles = startable();
+        if (tiles.empty()) return outcome;
+        tiles.resize(std::min(tiles.size(), finishing_batch));
+        for (const TilePos tile : tiles) {
+            if (Result<> started = start(world, tile); !started) outcome = started;
+        }
+    }
+}
+
+Result<std::map<TilePos, TileScheduler::Extent>> TileScheduler::columns_of(
+    std::span<const Bounds> areas) const {
+    const Grid& grid = mesh_->grid();
+    const double step = height_step * grid.cell_size;
+    std::map<TilePos, Extent> columns;
+    for (const Bounds& area : areas) {
+        const Bounds range = Navigation::around(middle(areas.front()), Navigation::max_spread);
+        if (!holds(range, area.min) || !holds(range, area.max))
+            return areas_too_large("spread past", Navigation::max_spread, "m");
+        const TilePos first = grid.tile_at(area.min);
+        const TilePos last = grid.tile_at(area.max);
+        for (TilePos tile = first; tile.z <= last.z;
+             tile = tile.x < last.x ? TilePos{tile.x + 1, tile.z} : TilePos{first.x, tile.z + 1}) {
+            const Extent asked{
+                std::floor(area.min.y / step) * step, std::ceil(area.max.y / step) * step,
+                length(middle(grid.region(tile, area.min.y, area.max.y)) - middle(area))};
+            Extent& all = columns.try_emplace(tile, asked).first->second;
+            all = {std::min(all.bottom, asked.bottom), std::max(all.top, asked.top),
+                   std::min(all.distance, asked.distance)};
+            if (all.top - all.bottom > max_column_height * grid.cell_size)
+                return areas_too_large("be taller than", max_area_height * grid.cell_size, "m");
+            if (columns.size() > Navigation::max_tiles)
+                return areas_too_large("be larger than", Navigation::max_tiles, "tiles");
+        }
+    }
+    return columns;
+}
+
+void TileScheduler::centre_on(WorldPos point) {
+    Grid grid = mesh_->grid();
+    // With the spread of the areas, no float then passes 16,384, and all are within a millimetre.
+    if (length(point - grid.origin()) < Navigation::max_spread) return;
+    const double step = height_step * grid.cell_size;
+    grid.home = grid.tile_at(point);
+    grid.level = std::floor(point.y / step) * step;
+    columns_.clear();
+    mesh_ = std::make_unique<WalkMesh>(grid);
+}
+
+void TileScheduler::drop_spare(bool stale_only) {
+    std::erase_if(columns_, [&](const auto& entry) {
+        const bool goes = !entry.second.is_wanted && (entry.second.is_stale || !stale_only);
+        if (goes) mesh_->set(entry.first, {});
+        return goes;
+    });
+}
+
+std::vector<TilePos> TileScheduler::startable() const {
+    std::vector<TilePos> tiles;
+    for (const auto& [tile, column] : columns_) {
+        if (column.is_stale && !column.job) tiles.push_back(tile);
+    }
+    std::ranges::stable_sort(tiles, {},
+                             [&](TilePos tile) { return columns_.at(tile).extent.distance; });
+    return tiles;
+}
+
+Result<> TileScheduler::start(const World& world, TilePos tile) {
+    Column& column = columns_.at(tile);
+    column.is_stale = false;
+    const Bounds region = mesh_->grid().region(tile, column.extent.bottom, column.extent.top);
+    Result<Snapshot> rock = world.snapshot(within_world(region));
+    if (!rock) {
+        mesh_->set(tile, {});
+        ++built_;
+        ++failed_;
+        return rock.error();
+    }
+    column.job =
+        std::make_shared<Job>(TileInput{mesh_->grid(), tile, region, *std::move(rock), ground_,
+                                        ground_ ? patches_in(world, region) : std::vector<Box>()});
+    if (jobs_ == nullptr) {
+        column.job->run();
+    } else {
+        jobs_->submit([job = std::weak_ptr(column.job)] {
+            if (const std::shared_ptr<Job> wanted = job.lock()) wanted->run();
+        });
+    }
+    return {};
+}
+
+int TileScheduler::land_finished() {
+    int under_way = 0;
+    for (auto& [tile, column] : columns_) {
+        if (!column.job) continue;
+        if (!column.job->is_done()) {
+            ++under_way;
+            continue;
+        }
+        std::optional<TileData> data = column.job->take();
+        column.job.reset();
+        ++built_;
+        failed_ += data ? 0 : 1;
+        mesh_->set(tile, std::move(data).value_or(TileData{}));
+    }
+    return under_way;
+}
+
+}  // namespace karst::recast

@@ -1,0 +1,40 @@
+#include "game/pathfinder.hpp"
+
+#include <algorithm>
+
+#include "game/floor_height.hpp"
+
+namespace karst::game {
+namespace {
+
+constexpr Agent walking_agent{body_radius, body_height, knee_height, 55};
+constexpr int most_navigation_threads = 4;
+
+}  // namespace
+
+Result<Navigation*> Pathfinder::open(const WalkableGround& land) {
+    if (navigation_) return &*navigation_;
+    Result<Navigation> made = Navigation::create(
+        {.agent = walking_agent,
+         .ground = land.ground() != nullptr ? land.ground()->shared_mesh() : nullptr,
+         .threads = std::min(threads_, most_navigation_threads)});
+    if (!made) return made.error();
+    return &navigation_.emplace(*std::move(made));
+}
+
+// A tile that fails is left empty, and the game goes on with no path across it.
+void Pathfinder::update(const World& world) {
+    if (navigation_) static_cast<void>(navigation_->update(world));
+}
+
+void Pathfinder::finish(const World& world) {
+    if (navigation_) static_cast<void>(navigation_->finish(world));
+}
+
+Result<Path> Pathfinder::search(const WalkableGround& land, WorldPos from, WorldPos to,
+                                double max_detour) {
+    const Result<Navigation*> opened = open(land);
+    return opened ? (*opened)->search(land.world(), from, to, max_detour) : opened.error();
+}
+
+}  // namespace karst::game

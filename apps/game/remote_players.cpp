@@ -1,0 +1,263 @@
+#include "game/remote_players.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "game/floor_height.hpp"
+#include "game/names.hpp"
+#include "scene/mesh_bytes.hpp"
+#include "scene/tool_keys.hpp"
+#include "scene/user_text.hpp"
+
+namespace karst::game {
+namespace {
+
+constexpr std::uint32_t ticks_between_sightings = 3;
+/// One that says nothing new still goes now and then, in case the last was lost.
+constexpr int sightings_between_repeats = 10;
+/// Seconds that an act costs, and that a player may be in debt.
+constexpr double shot_cost = 0.1, throw_cost = 0.5, act_credit = 2;
+constexpr std::size_t ground_part_bytes = 50'000;
+constexpr std::size_t max_ground_bytes = 12'000'000;
+
+}  // namespace
+
+Result<RemotePlayers> RemotePlayers::create(World& world, const WalkableGround& land,
+                                            Throwables& throwables, Server& server,
+                                            const HostDef& host, const ServeDef& def) {
+    RemotePlayers guests(world, land, throwables, server, host, def);
+    const Bytes ground = host.scene.ground ? scene::to_bytes(*host.scene.ground) : Bytes{};
+    if (ground.size() > max_ground_bytes) {
+        return Error{ErrorCode::too_large,
+                     "the scene's [ground] is past the 12 MB that a server sends, which is about "
+                     "330,000 triangles"};
+    }
+    for (ByteView rest = ground; !rest.empty();) {
+        const ByteView part = rest.first(std::min(rest.size(), ground_part_bytes));
+        guests.ground_messages_.push_back(encode(GroundPart{{part.begin(), part.end()}}));
+        rest = rest.subspan(part.size());
+    }
+    return guests;
+}
+
+RemotePlayers::RemotePlayers(World& world, const WalkableGround& land, Throwables& throwables,
+                             Server& server, const HostDef& host, const ServeDef& def)
+    : world_(world),
+      land_(land),
+      throwables_(throwables),
+      server_(server),
+      spawn_(host.scene.spawn),
+      spawn_radius_(host.scene.spawn_radius),
+      sight_(std::min(def.server.volume_distance, PlayerSnapshot::max_distance)),
+      logs_requests_(def.logs_requests),
+      log_(host.log) {}
+
+void RemotePlayers::handle_events(const TickMeter& meter) {
+    follow_teleports();
+    for (const ServerEvent& event : server_.events()) {
+        const auto found = guests_.find(event.peer);
+        Guest* guest = found != guests_.end() ? &found->second : nullptr;
+        switch (event.kind) {
+            case ServerEvent::Kind::joined: welcome(event.peer, event.text); break;
+            case ServerEvent::Kind::left: see_off(event.peer, event.text); break;
+            case ServerEvent::Kind::turned_away:
+                log_("a client was turned away: " + event.text);
+                break;
+            case ServerEvent::Kind::message:
+                if (guest != nullptr) receive(event.peer, *guest, event, meter);
+                break;
+            case ServerEvent::Kind::used:
+                if (guest != nullptr && logs_requests_) log_use(*guest, event);
+                break;
+        }
+    }
+}
+
+void RemotePlayers::tick(double seconds, std::span<const OtherPlayer> residents) {
+    follow_teleports();
+    everyone_.assign(residents.begin(), residents.end());
+    for (auto& [peer, guest] : guests_) {
+        const WorldPos before = guest.body.walker().feet();
+        guest.body.pass(land_, seconds);
+        if (guest.body.walker().feet() != before) place(peer, guest);
+        everyone_.push_back({guest.author, guest.body.walker().feet()});
+    }
+    ++ticks_;
+    const std::vector<Projectile> projectiles = throwables_.projectiles();
+    for (auto& [peer, guest] : guests_) {
+        show_flights(peer, guest, projectiles);
+        if ((ticks_ + peer.value) % ticks_between_sightings == 0)
+            show(peer, guest, Delivery::unreliable);
+    }
+}
+
+std::vector<Hosting::Player> RemotePlayers::players() const {
+    std::vector<Hosting::Player> players;
+    players.reserve(guests_.size());
+    for (const auto& [peer, guest] : guests_)
+        players.push_back({guest.author, guest.identity, guest.body.walker().feet()});
+    return players;
+}
+
+Result<PeerId> RemotePlayers::find(AuthorId player) const {
+    std::string players;
+    for (const auto& [peer, guest] : guests_) {
+        if (player ? guest.author == player : guests_.size() == 1) return peer;
+        players += fmt::format("{}{}", players.empty() ? "" : ", ", guest.author.value);
+    }
+    if (players.empty()) return Error{ErrorCode::not_found, "no player is here"};
+    return Error{ErrorCode::not_found, "the player's NUMBER must be one of these: " + players};
+}
+
+void RemotePlayers::welcome(PeerId peer, const std::string& identity) {
+    const Digger* tool = server_.digger(peer);
+    if (tool == nullptr) return;  // It has left within the same update.
+    RemoteWalker body(pick_start());
+    if (const std::optional<WorldPos> feet = returning_place(land_, tool->body()))
+        body.move_to(*feet);
+    const Result<ViewerId> viewer =
+        world_.add_viewer({.position = body.walker().feet(), .visuals = false});
+    if (!viewer) return static_cast<void>(server_.kick(peer, viewer.error().message));
+    Guest& guest =
+        guests_.emplace(peer, Guest{tool->author(), identity, body, *viewer}).first->second;
+    log_(fmt::format("player {} joined as {}", guest.author.value, identity));
+    for (const Bytes& message : ground_messages_) static_cast<void>(server_.send(peer, message));
+    place(peer, guest);
+    show(peer, guest, Delivery::reliable);
+}
+
+void RemotePlayers::see_off(PeerId peer, std::string_view reason) {
+    const auto guest = guests_.extract(peer);
+    if (!guest) return;
+    static_cast<void>(world_.remove_viewer(guest.mapped().viewer));
+    log_(fmt::format("player {} left: {}", guest.mapped().author.value, reason));
+}
+
+void RemotePlayers::follow_teleports() {
+    for (auto& [peer, guest] : guests_) {
+        const Digger* tool = server_.digger(peer);
+        if (tool == nullptr || tool->interior() == guest.interior) continue;
+        guest.interior = tool->interior();
+        guest.body.move_to(feet_of(tool->body().value_or(Capsule{})));
+        place(peer, guest);
+        show(peer, guest, Delivery::reliable);
+    }
+}
+
+void RemotePlayers::receive(PeerId peer, Guest& guest, const ServerEvent& event,
+                            const TickMeter& meter) {
+    const std::optional<Message> message =
+        event.delivery == Delivery::reliable ? decode(event.bytes) : std::nullopt;
+    if (const auto* strides = message ? std::get_if<InputHistory>(&*message) : nullptr) {
+        for (const InputStep& stride : strides->strides) guest.body.take(land_, stride);
+        return place(peer, guest);
+    }
+    if (const auto* deed = message ? std::get_if<ActionMessage>(&*message) : nullptr)
+        return act(peer, guest, *deed);
+    const auto* audit = message ? std::get_if<ReportRequest>(&*message) : nullptr;
+    if (audit == nullptr)
+        return static_cast<void>(
+            server_.kick(peer, "the client sent a message that is not this game's"));
+    if (server_.time() < guest.audited_at + ReportRequest::interval) return;
+    guest.audited_at = server_.time();
+    const WorldPos feet = guest.body.walker().feet();
+    const Result<std::uint64_t> hash = world_.hash(Sphere{feet, Report::hash_radius});
+    const auto [median, slow, worst] = meter.times(audit->ticks);
+    static_cast<void>(server_.send(
+        peer, encode(Report{feet, hash ? *hash : 0, median, slow, worst, resident_memory()})));
+}
+
+void RemotePlayers::act(PeerId peer, Guest& guest, const ActionMessage& deed) {
+    Digger* tool = server_.digger(peer);
+    if (tool == nullptr) return;
+    const double rested_at = std::max(guest.rested_at, server_.time()) +
+                             (deed.kind == Act::shot ? shot_cost : throw_cost);
+    if (rested_at > server_.time() + act_credit) return;
+    guest.rested_at = rested_at;
+    const Result<> done = throwables_.act(*tool, guest.body.walker().eye(), deed.kind, deed.aim);
+    if (!logs_requests_) return;
+    log_(fmt::format("player {} used a {}: {}", guest.author.value,
+                     scene::act_names[static_cast<std::size_t>(deed.kind)],
+                     done ? "done" : "refused: " + done.error().message));
+}
+
+void RemotePlayers::show_flights(PeerId peer, Guest& guest, std::vector<Projectile> projectiles) {
+    const auto distance = [&](const Projectile& one) {
+        return length(one.position - guest.body.walker().feet());
+    };
+    std::erase_if(projectiles, [&](const Projectile& one) { return distance(one) > sight_; });
+    if (projectiles.size() > ProjectileSnapshot::max_projectiles) {
+        std::ranges::sort(projectiles, {}, distance);
+        projectiles.resize(ProjectileSnapshot::max_projectiles);
+    }
+    const bool saw_flights = std::exchange(guest.sees_flights, !projectiles.empty());
+    if (!saw_flights && !guest.sees_flights) return;
+    // Nothing follows an empty list to make up for its loss.
+    const Delivery delivery = guest.sees_flights ? Delivery::unreliable : Delivery::reliable;
+    static_cast<void>(
+        server_.send(peer, encode(ProjectileSnapshot{ticks_, std::move(projectiles)}), delivery));
+}
+
+void RemotePlayers::log_use(const Guest& guest, const ServerEvent& event) const {
+    const auto& [tool, aim, material, brush, interior, owner] = event.request;
+    const Result<EditResult>& outcome = event.outcome;
+    const std::string result = outcome ? fmt::format("dug {}, built {}", total_voxels(outcome->dug),
+                                                     total_voxels(outcome->built))
+                                       : "refused: " + outcome.error().message;
+    log_(fmt::format("player {} used {} along {:.2f} {:.2f} {:.2f}{}: {}", guest.author.value,
+                     tool_names[static_cast<std::size_t>(tool)], aim.x, aim.y, aim.z,
+                     material.empty() ? "" : " with " + in_quotes(material), result));
+}
+
+void RemotePlayers::place(PeerId peer, const Guest& guest) {
+    Digger* digger = server_.digger(peer);
+    const Walker& walker = guest.body.walker();
+    if (digger != nullptr && digger->place(walker.body(), walker.eye()) &&
+        world_.move_viewer(guest.viewer, walker.feet()))
+        return;
+    static_cast<void>(server_.kick(peer, "the server has no place for the player"));
+}
+
+void RemotePlayers::show(PeerId peer, Guest& guest, Delivery delivery) {
+    PlayerSnapshot sighting{0, guest.body.strides_done(), guest.body.walker().state()};
+    const auto distance_squared = [&](const OtherPlayer& other) {
+        const Vec3 offset = other.feet - sighting.state.feet;
+        return dot(offset, offset);
+    };
+    std::vector<OtherPlayer>& others = sighting.others;
+    std::ranges::copy_if(everyone_, std::back_inserter(others), [&](const OtherPlayer& other) {
+        return other.author != guest.author && distance_squared(other) <= sight_ * sight_;
+    });
+    if (others.size() > PlayerSnapshot::max_others) {
+        std::ranges::nth_element(others, others.begin() + PlayerSnapshot::max_others, {},
+                                 distance_squared);
+        others.resize(PlayerSnapshot::max_others);
+    }
+    Bytes seen = encode(sighting);
+    guest.repeats = seen == guest.last_seen ? guest.repeats + 1 : 0;
+    guest.last_seen = std::move(seen);
+    if (delivery == Delivery::unreliable && guest.repeats % sightings_between_repeats != 0) return;
+    sighting.serial = guest.serial++;
+    static_cast<void>(server_.send(peer, encode(sighting), delivery));
+}
+
+WorldPos RemotePlayers::pick_start() {
+    const WorldPos middle = starting_place(land_, spawn_);
+    const auto across = [&] {
+        return (static_cast<double>(random_() >> 11) * 0x1p-52 - 1) * spawn_radius_;
+    };
+    for (int tries = 0; tries < 32 && spawn_radius_ > 0; ++tries) {
+        const Vec3 offset{across(), 0, across()};
+        const auto height = world_.ground_height(middle.x + offset.x, middle.z + offset.z);
+        if (length(offset) > spawn_radius_) continue;
+        const WorldPos top{middle.x + offset.x,
+                           height && *height ? **height : middle.y + spawn_radius_,
+                           middle.z + offset.z};
+        const std::optional<WorldPos> place = standing_place(land_, top);
+        if (place && !land_.is_under_all(*place)) return *place;
+    }
+    return middle;
+}
+
+}  // namespace karst::game

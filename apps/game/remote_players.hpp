@@ -1,0 +1,77 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <random>
+
+#include <karst/server.hpp>
+
+#include "game/hosted_world.hpp"
+#include "game/hosting.hpp"
+#include "game/remote_walker.hpp"
+
+namespace karst::game {
+
+/// The players who have joined a server: it moves them, and shows them to each other.
+class RemotePlayers {
+public:
+    static Result<RemotePlayers> create(World& world, const WalkableGround& land,
+                                        Throwables& throwables, Server& server, const HostDef& host,
+                                        const ServeDef& def);
+
+    /// After each update of the server. A report says what the meter does.
+    void handle_events(const TickMeter& meter);
+    /// Once a tick. `residents` are the server's own player and its creatures.
+    void tick(double seconds, std::span<const OtherPlayer> residents);
+
+    std::size_t size() const { return guests_.size(); }
+    std::vector<Hosting::Player> players() const;
+
+    /// With no player named, the only one.
+    Result<PeerId> find(AuthorId player) const;
+
+private:
+    struct Guest {
+        AuthorId author;
+        std::string identity;
+        RemoteWalker body;
+        ViewerId viewer;    ///< Keeps the edited chunks around the player in memory.
+        VolumeId interior;  ///< That the body is in.
+        std::uint32_t serial = 0;
+        Bytes last_seen;  ///< The last sighting, less its serial.
+        int repeats = 0;
+        double audited_at = -1;
+        double rested_at = 0;  ///< When their acts so far are paid for, on the server's clock.
+        bool sees_flights = false;
+    };
+
+    RemotePlayers(World& world, const WalkableGround& land, Throwables& throwables, Server& server,
+                  const HostDef& host, const ServeDef& def);
+
+    void welcome(PeerId peer, const std::string& identity);
+    void see_off(PeerId peer, std::string_view reason);
+    void follow_teleports();
+    void receive(PeerId peer, Guest& guest, const ServerEvent& event, const TickMeter& meter);
+    void act(PeerId peer, Guest& guest, const ActionMessage& deed);
+    void show_flights(PeerId peer, Guest& guest, std::vector<Projectile> projectiles);
+    void log_use(const Guest& guest, const ServerEvent& event) const;
+    void place(PeerId peer, const Guest& guest);
+    void show(PeerId peer, Guest& guest, Delivery delivery);
+    WorldPos pick_start();
+
+    World& world_;
+    WalkableGround land_;
+    Throwables& throwables_;
+    Server& server_;
+    std::optional<WorldPos> spawn_;
+    double spawn_radius_, sight_;
+    bool logs_requests_;
+    Log log_;
+    std::vector<Bytes> ground_messages_;
+    std::mt19937_64 random_;
+    std::map<PeerId, Guest> guests_;
+    std::vector<OtherPlayer> everyone_;  ///< As of the last tick.
+    std::uint32_t ticks_ = 0;
+};
+
+}  // namespace karst::game

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <chrono>
+#include <cmath>
+#include <future>
+#include <utility>
+
+#include "sandbox/edit/scene_item.hpp"
+
+namespace karst::sandbox::edit {
+
+struct Snap {
+    double length(double metres) const { return is_on ? std::round(metres / step) * step : metres; }
+    double angle(double turn) const { return is_on ? std::round(turn / degrees) * degrees : turn; }
+
+    bool is_on = true;
+    double step = 0.5, degrees = 15;
+};
+
+/// What tools and panels share: the level, the selection and the last message. A stroke's edits run
+/// on a thread of their own, and only `level` and the calls that change it wait for them.
+class EditorContext {
+public:
+    explicit EditorContext(Level level);
+
+    Level& level();
+    World& world() { return level().world(); }
+    /// Not for its world.
+    const Level& text() const { return level_; }
+    const Document& document() const { return level_.document(); }
+    /// Grows whenever the things are listed anew.
+    int revision() const { return revision_; }
+
+    const std::vector<SceneItem>& things() const { return things_; }
+    /// These are null if there is none, and valid until the level changes.
+    const SceneItem* selected() const { return find(selection_); }
+    const SceneItem* find(const Place& place) const;
+    const SceneItem* find(VolumeId volume) const;
+    void select(const SceneItem* thing) { selection_ = thing != nullptr ? thing->place : Place{}; }
+
+    /// These report how it went.
+    bool change(const std::string& label, const Level::Patch& patch, std::string_view reread = {});
+    /// Appends a table to a list of things, and selects it.
+    bool add(const std::string& label, std::string_view list, const Keys& keys);
+    /// Once all that is posted has been done.
+    void end_stroke();
+    /// For a call that may have changed the level.
+    bool conclude(const Result<>& result, std::string success);
+    void undo();
+    void redo();
+    bool save_as(const std::filesystem::path& file);
+
+    /// They wait for `start_work`.
+    void post(Edit edit, VolumeId volume) { posted_.emplace_back(std::move(edit), volume); }
+    bool has_posted() const { return !posted_.empty(); }
+    void start_work();
+    void finish_work();
+    /// Whether the world is free, after waiting for at most `patience`.
+    bool is_free(std::chrono::milliseconds patience);
+
+    void say(std::string text);
+    void complain(const Error& error);
+    const std::string& message() const { return message_; }
+    bool is_complaint() const { return is_complaint_; }
+
+    Snap snap;
+
+private:
+    void collect_work();
+
+    Level level_;
+    std::vector<SceneItem> things_;
+    Place selection_;
+    int revision_ = 0;
+    std::string message_;
+    bool is_complaint_ = false, is_ending_ = false;
+    std::vector<std::pair<Edit, VolumeId>> posted_;
+    std::future<Result<>> work_;  ///< After the level, so that it ends before that does.
+};
+
+}  // namespace karst::sandbox::edit

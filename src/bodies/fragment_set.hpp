@@ -1,0 +1,79 @@
+#pragma once
+
+#include <functional>
+#include <karst/edit.hpp>
+#include <karst/events.hpp>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "persist/volume_loader.hpp"
+#include "volume/protected_regions.hpp"
+#include "volume/volume_set.hpp"
+
+namespace karst::detail {
+
+/// A part that an edit has cut loose. A step of history keeps it, to take it back and drop it
+/// again.
+struct FallenPart {
+    Fragment fragment;  ///< As it was last dropped.
+    std::weak_ptr<const VolumeState> parent;
+    std::shared_ptr<const FragmentBase> rock;  ///< Null if it vanishes.
+    VoxelBox box;                              ///< Of that, in its parent.
+    Vec3 centre;                               ///< Of mass, in its parent's voxels.
+    Vec3 thrown;
+    bool is_carved = false;
+};
+
+using Falls = std::vector<std::shared_ptr<FallenPart>>;
+
+/// Whether it is a body that the explosion is near enough to throw.
+bool is_in_blast(const VolumeState& volume, const Explosion& explosion);
+
+/// Makes fragments of what falls, and ends them.
+class FragmentSet final : ChangeListener {
+public:
+    FragmentSet(VolumeSet& volumes, VolumeLoader& loader, const ProtectedRegions& regions,
+                bool makes_debris)
+        : ChangeListener(volumes, Hears::debris_too),
+          loader_(loader),
+          regions_(regions),
+          makes_debris_(makes_debris) {}
+
+    /// Of islands that are still in `voxels`, which stand in for the volume's own.
+    Falls describe(const VolumeState& volume, const Field& voxels,
+                   std::span<const VoxelSet> islands, const std::optional<Blast>& blast) const;
+    void drop(const std::shared_ptr<FallenPart>& fall);
+    void recall(const FallenPart& fall);
+    /// On a client, before the record takes the rock away.
+    void crumble(const VolumeState& volume, const ChunkChanges& record,
+                 const std::optional<Blast>& blast);
+
+    /// Makes a body of an object that has been carved, if it has no anchor.
+    void loosen(const VolumeState& volume);
+    /// Puts an object back, and removes all that came of a volume.
+    void restore(const VolumeState& volume);
+    /// Of those that `is_thrown` picks.
+    void throw_bodies(const Explosion& explosion, const std::function<bool(VolumeId)>& is_thrown);
+    void remove(VolumeId fragment);
+
+    /// A client ends only its own debris.
+    void update(double seconds, bool is_authority);
+
+private:
+    struct Life {
+        double age = 0;
+        std::shared_ptr<FallenPart> fall;
+    };
+
+    void changed(const VolumeState& volume, const ChunkChanges& record,
+                 const VoxelEdit* edit) override;
+    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
+
+    VolumeLoader& loader_;
+    const ProtectedRegions& regions_;
+    bool makes_debris_;
+    std::map<VolumeId, Life> lives_;
+};
+
+}  // namespace karst::detail

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <vector>
+
+#include "field/palette.hpp"
+#include "ground/heights.hpp"
+
+namespace karst::detail {
+
+/// The materials under a surface.
+struct Strata {
+    static constexpr std::size_t max_layers = 16;
+    /// A top layer thinner than a voxel would show in stripes.
+    static constexpr float min_depth = 1;
+    struct Stratum {
+        std::uint8_t material;
+        float depth;  ///< Of its underside, in voxels.
+    };
+
+    std::vector<Stratum> layers;  ///< From the top down.
+    std::uint8_t fill = 0;
+
+    std::uint8_t at(float depth) const;
+};
+
+/// What lies on the ground at one place, over its strata.
+struct SurfaceLayer {
+    /// Every voxel that touches the surface is this near to it.
+    static constexpr float min_depth = 1.5;
+
+    std::uint8_t material = 0;  ///< 0 if nothing does.
+    float depth = 0;            ///< In voxels, from the surface.
+};
+
+/// All that decides a terrain's materials, in the voxels of one level.
+class TerrainMaterials {
+public:
+    /// `def` is complete.
+    TerrainMaterials(const Terrain& terrain, const VolumeDef& def, const Palette& palette);
+
+    TerrainMaterials coarser(int level) const;
+
+    const Strata& strata() const { return strata_; }
+    bool has_coats() const { return !rules_.empty() || !maps_.empty(); }
+
+    /// The heaviest weight map's material at each (x, z), or 0. Empty if there are no maps.
+    std::vector<std::uint8_t> mapped(std::span<const double> xs, std::span<const double> zs) const;
+    /// `rise` is the Y of the surface's normal, and `height` is in metres.
+    SurfaceLayer coat(std::uint8_t mapped, double height, float rise) const;
+    /// The material of a surface that is at this point, in metres.
+    MaterialId on_surface(Vec3 point, float rise) const;
+
+private:
+    struct Rule {
+        SurfaceLayer coat;
+        double least_rise, most_rise, lowest, highest;
+    };
+    struct Map {
+        std::uint8_t material;
+        std::shared_ptr<const Heights> weights;
+    };
+
+    Strata strata_;
+    std::vector<Rule> rules_;  ///< The last of the cover is first.
+    std::vector<Map> maps_;
+};
+
+}  // namespace karst::detail

@@ -1,0 +1,238 @@
+#include "ground/volume_defaults.hpp"
+
+#include "core/checks.hpp"
+#include "ground/default_bounds.hpp"
+#include "ground/mesh_base.hpp"
+#include "ground/objects.hpp"
+#include "ground/terrain_materials.hpp"
+
+namespace karst::detail {
+namespace {
+
+constexpr std::size_t max_rules = 16;
+constexpr double max_side = 1 << 22;
+/// Keeps the products of the interpolation finite.
+constexpr float max_sample = 1e12F;
+
+Result<> check(const Heightmap& map) {
+    Checks checks;
+    checks.range("the heightmap's width", map.columns, 2, Heightmap::max_side, "samples")
+        .range("the heightmap's height", map.rows, 2, Heightmap::max_side, "samples");
+    if (checks.failed()) return checks.error();
+    const std::size_t expected = static_cast<std::size_t>(map.columns) * map.rows;
+    checks.that(map.samples.size() == expected,
+                "the heightmap has " + std::to_string(map.samples.size()) +
+                    " samples; its columns and rows make " + std::to_string(expected));
+    const auto bad = std::ranges::find_if_not(
+        map.samples, [](float sample) { return std::abs(sample) <= max_sample; });
+    if (bad != map.samples.end()) {
+        checks.range("heightmap sample " + std::to_string(bad - map.samples.begin()), *bad,
+                     -max_sample, max_sample);
+    }
+    return checks.result();
+}
+
+Result<> check_scaled(double least, double most, const Terrain& terrain) {
+    Checks checks;
+    for (const double sample : {least, most}) {
+        checks.range("height_offset + height_scale × sample",
+                     *terrain.height_offset + *terrain.height_scale * sample, -max_coordinate,
+                     max_coordinate, "m");
+    }
+    return checks.result();
+}
+
+Result<> complete_heights(Terrain& terrain, const VolumeDef& def) {
+    if (!terrain.heightmap) {
+        return Checks()
+            .that(!terrain.height_scale && !terrain.height_offset,
+                  "height_scale and height_offset need a heightmap")
+            .result();
+    }
+    if (auto checked = check(*terrain.heightmap); !checked) return checked;
+    const auto [least, most] = std::ranges::minmax(terrain.heightmap->samples);
+    if (!terrain.height_scale && !terrain.height_offset) {
+        // A margin keeps ground under the lowest point, and the highest clear of the top.
+        const double bottom = terrain.tiling ? terrain.tiling->bottom : -def.size.y / 2;
+        const double top = terrain.tiling ? terrain.tiling->top : def.size.y / 2;
+        const double height =
+            top - bottom - std::min(2.0 * band * def.voxel_size, (top - bottom) / 2);
+        terrain.height_scale = most > least ? height / (double{most} - least) : 0;
+        terrain.height_offset = -*terrain.height_scale * (double{most} + least) / 2;
+        if (terrain.tiling) *terrain.height_offset += (bottom + top) / 2;
+    }
+    terrain.height_scale = terrain.height_scale.value_or(1);
+    terrain.height_offset = terrain.height_offset.value_or(0);
+    return check_scaled(least, most, terrain);
+}
+
+Result<> complete_layers(Terrain& terrain, const VolumeDef& def, const Palette& palette) {
+    if (terrain.layers.empty() && def.fill.empty()) {
+        terrain.layers = {{"grass", std::max(0.6, 1.5 * def.voxel_size)},
+                          {"dirt", std::max(3.0, 3 * def.voxel_size)}};
+        std::erase_if(terrain.layers, [&](const Layer& l) { return !palette.find(l.material); });
+    }
+    Checks checks;
+    checks.range("the number of layers", static_cast<double>(terrain.layers.size()), 0,
+                 Strata::max_layers);
+    for (const Layer& layer : terrain.layers) {
+        if (auto id = palette.require(layer.material); !id) return within("layers", id.error());
+        checks.length("a layer's thickness", layer.thickness);
+    }
+    return checks.result();
+}
+
+Result<> check_count(std::string_view what, std::size_t count) {
+    return Checks()
+        .range("the number of " + std::string(what), static_cast<double>(count), 0, max_rules)
+        .result();
+}
+
+Result<> check_material(std::string_view field, const std::string& name, const Palette& palette) {
+    const Result<MaterialId> id = palette.require(name);
+    return id ? Result<>{} : within(field, id.error());
+}
+
+Result<> check_coats(const Terrain& terrain, const Palette& palette) {
+    if (auto checked = check_count("rules of cover", terrain.cover.size()); !checked)
+        return checked;
+    if (auto checked = check_count("weight maps", terrain.weight_maps.size()); !checked)
+        return checked;
+    Checks checks;
+    for (const Cover& cover : terrain.cover) {
+        if (auto known = check_material("cover", cover.material, palette); !known) return known;
+        const double lowest = cover.min_height.value_or(-max_coordinate);
+        checks.range("a cover's min_slope", cover.min_slope, 0, 180, "degrees")
+            .range("a cover's max_slope", cover.max_slope, cover.min_slope, 180, "degrees")
+            .range("a cover's min_height", lowest, -max_coordinate, max_coordinate, "m")
+            .range("a cover's max_height", cover.max_height.value_or(max_coordinate), lowest,
+                   max_coordinate, "m")
+            .length("a cover's thickness", cover.thickness);
+    }
+    for (const WeightMap& map : terrain.weight_maps) {
+        if (auto known = check_material("weight_maps", map.material, palette); !known) return known;
+        if (!map.weights) return Checks().that(false, "a weight map has no weights").result();
+        if (auto checked = check(*map.weights); !checked)
+            return within("weight_maps", checked.error());
+    }
+    return checks.result();
+}
+
+Result<> check_shape(const Terrain& terrain) {
+    constexpr double least = 0.001;
+    const bool has_preset = !terrain.heightmap && terrain.generator.empty();
+    Checks checks;
+    checks.choice("preset", terrain.preset, Preset::island)
+        .range("base_level", terrain.base_level, -max_coordinate, max_coordinate, "m")
+        .range("relief", terrain.relief.value_or(1), least, max_coordinate, "m")
+        .range("feature_size", terrain.feature_size.value_or(1), least, max_coordinate, "m")
+        .range("the detail's height", terrain.detail.height, 0, max_coordinate, "m")
+        .range("the detail's size", terrain.detail.size, least, max_coordinate, "m")
+        .that(has_preset || (!terrain.relief && !terrain.feature_size),
+              "relief and feature_size need a preset")
+        .that(terrain.generator.empty() || !terrain.heightmap,
+              "give a generator or a heightmap, not both")
+        .that(terrain.generator.empty() || terrain.detail.height == 0,
+              "a generator takes no detail")
+        .that(!terrain.endless || (!terrain.heightmap && terrain.weight_maps.empty()),
+              "an endless terrain has no heightmap and no weight maps");
+    if (const std::optional<Caves>& caves = terrain.caves) {
+        checks.range("the caves' scale", caves->scale, least, max_coordinate, "m")
+            .range("the caves' radius", caves->radius, least, caves->scale / 4, "m")
+            .range("the caves' min_depth", caves->min_depth, 0, max_coordinate, "m");
+    }
+    return checks.result();
+}
+
+Result<> check_veins(const VolumeDef& def, const Palette& palette) {
+    if (auto checked = check_count("veins", def.veins.size()); !checked) return checked;
+    Checks checks;
+    for (const Vein& vein : def.veins) {
+        if (auto known = check_material("veins", vein.material, palette); !known) return known;
+        checks.range("a vein's size", vein.size, 0.001, max_coordinate, "m")
+            .range("a vein's share", vein.share, 0.0001, 1)
+            .range("a vein's min_depth", vein.min_depth, 0, max_coordinate, "m");
+    }
+    return checks.result();
+}
+
+std::vector<Cover> cover_of_preset(const Terrain& terrain, const VolumeDef& def) {
+    if (terrain.heightmap || !terrain.generator.empty()) return {};
+    const double relief = landscape_of(terrain, def.size).relief;
+    const auto at = [&](double reliefs) { return terrain.base_level + reliefs * relief; };
+    const Cover cliffs{.material = "stone", .min_slope = 38, .thickness = 4};
+    switch (terrain.preset) {
+        case Preset::mountains:
+            return {cliffs,
+                    {.material = "stone", .min_slope = 28, .min_height = at(-0.05), .thickness = 4},
+                    {.material = "stone", .min_height = at(0.08), .thickness = 4},
+                    {.material = "snow", .max_slope = 52, .min_height = at(0.17)}};
+        case Preset::canyon: return {{.material = "sand", .max_height = at(-0.42)}, cliffs};
+        case Preset::island:
+            return {{.material = "sand", .max_height = at(0.025), .thickness = 2}, cliffs};
+        default: return {};
+    }
+}
+
+Result<> complete_terrain(Terrain& terrain, const VolumeDef& def, const Palette& palette) {
+    if (auto checked = check_shape(terrain); !checked) return checked;
+    if (auto done = complete_heights(terrain, def); !done) return done;
+    if (terrain.layers.empty() && def.fill.empty() && terrain.cover.empty()) {
+        terrain.cover = cover_of_preset(terrain, def);
+        std::erase_if(terrain.cover, [&](const Cover& it) { return !palette.find(it.material); });
+    }
+    if (auto done = complete_layers(terrain, def, palette); !done) return done;
+    if (auto checked = check_coats(terrain, palette); !checked) return checked;
+    return terrain.bottom.empty() ? Result<>{} : check_material("bottom", terrain.bottom, palette);
+}
+
+Result<> complete_size(VolumeDef& def) {
+    if (auto checked = Checks().range("voxel_size", def.voxel_size, 0.001, 1000, "m").result();
+        !checked)
+        return checked;
+    if (const auto* solid = std::get_if<MeshSolid>(&def.base)) {
+        const Result<Vec3> size = size_for(*solid, def.voxel_size);
+        if (!size) return size.error();
+        def.size = *size;
+    }
+    const auto* terrain = std::get_if<Terrain>(&def.base);
+    const bool is_endless = terrain != nullptr && terrain->endless;
+    if (is_endless)
+        def.size.x = def.size.z = std::min(Frame::max_side * def.voxel_size, max_coordinate);
+    Checks checks;
+    checks.size("size", def.size);
+    for (const double edge :
+         is_endless ? std::array{def.size.y, def.size.y, def.size.y} : parts(def.size)) {
+        checks.range("an edge of size", edge / def.voxel_size, 0.5, max_side, "voxels");
+    }
+    return checks.result();
+}
+
+}  // namespace
+
+Result<VolumeDef> complete(VolumeDef def, const Palette& palette) {
+    Checks checks;
+    checks.name("name", def.name)
+        .position("position", def.position)
+        .rotation("rotation", def.rotation);
+    if (checks.failed()) return checks.error();
+    if (auto done = complete_cells(def); !done) return done.error();
+    if (auto done = complete_size(def); !done) return done.error();
+    if (auto done = complete_object(def, palette); !done) return done.error();
+    if (auto done = complete_bounds(def); !done) return done.error();
+    if (auto* terrain = std::get_if<Terrain>(&def.base)) {
+        if (auto done = complete_terrain(*terrain, def, palette); !done) return done.error();
+    }
+    if (def.fill.empty()) def.fill = palette.find("stone") ? "stone" : palette.materials()[0].name;
+    if (auto known = check_material("fill", def.fill, palette); !known) return known.error();
+    if (auto checked = check_veins(def, palette); !checked) return checked.error();
+    return def;
+}
+
+Result<> check_heights(const Heightmap& map, const Terrain& terrain) {
+    if (auto checked = check(map); !checked) return checked;
+    const auto [least, most] = std::ranges::minmax(map.samples);
+    return check_scaled(least, most, terrain);
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,211 @@
+#include "mesh/object_appearance.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "core/maths.hpp"
+#include "mesh/conventions.hpp"
+
+namespace karst::detail {
+namespace {
+
+using CornerColour = std::array<std::uint8_t, 4>;
+
+struct DressedMemory {
+    Geometry geometry;
+    std::vector<Section> sections;
+    std::vector<MaterialId> triangle_materials;
+    std::vector<Float2> uvs;
+    std::vector<CornerColour> colours;
+};
+
+/// Interpolated, in voxels, at a point in voxels from the centre of the grid's first.
+double distance_in(const Grid& grid, Vec3 point) {
+    const VoxelPos size = grid.box().size();
+    const VoxelPos first = {std::clamp(static_cast<int>(point.x), 0, size.x - 2),
+                            std::clamp(static_cast<int>(point.y), 0, size.y - 2),
+                            std::clamp(static_cast<int>(point.z), 0, size.z - 2)};
+    const Vec3 share = point - corner_of(first);
+    const Steps* const cell = grid.distance() + grid.box().index(grid.box().min + first);
+    const auto mix = [](double a, double b, double t) { return a + (b - a) * t; };
+    const auto row = [&](int at) { return mix(cell[at], cell[at + 1], share.x); };
+    const auto face = [&](int at) { return mix(row(at), row(at + size.x), share.y); };
+    return (mix(face(0), face(size.x * size.y), share.z) + 0.5) / steps_per_voxel;
+}
+
+Float2 projected(Vec3 point, Vec3 normal) {
+    const Vec3 size = {std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)};
+    if (size.y >= std::max(size.x, size.z))
+        return {static_cast<float>(point.x), static_cast<float>(point.z)};
+    return {static_cast<float>(size.x > size.z ? point.z : point.x), static_cast<float>(-point.y)};
+}
+
+Float3 in_floats(Vec3 v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+/// Dresses one triangle after another. A vertex of the plain mesh becomes one for each different
+/// look that its triangles give it.
+class Tailor {
+public:
+    Tailor(const Mesh& plain, const ObjectAppearance& appearance, const PieceToTexture& where)
+        : plain_(plain),
+          appearance_(appearance),
+          where_(where),
+          latest_(plain.positions.size(), none) {
+        vertices_.reserve(plain.positions.size() * 3 / 2);
+    }
+
+    void add(const std::uint32_t* corners, MaterialId material) {
+        const Vec3 a = place_of(corners[0]);
+        const Vec3 b = place_of(corners[1]);
+        const Vec3 c = place_of(corners[2]);
+        const Vec3 middle = (a + b + c) * (1.0 / 3);
+        const Vec3 face = cross(b - a, c - a);
+        const bool is_cut = is_cut_at(middle);
+        const bool is_skin = appearance_.skin && !is_cut && !where_.for_collision;
+        std::uint16_t finish = is_cut ? appearance_.cut_finish : std::uint16_t{0};
+        if (is_skin) {
+            // Of the two sides of a thin part, the wrong one may be the nearer.
+            const double voxel = where_.voxel_size / appearance_.scale;
+            under_ = appearance_.skin->nearest({on_skin(middle), face, voxel * voxel, under_});
+            finish = appearance_.skin->skin().triangle_finishes[under_];
+        }
+        const MaterialId own = is_cut ? appearance_.inside : appearance_.outside;
+        std::vector<std::uint32_t>& run = runs_[{finish, own ? own : material}];
+        const bool is_flat = where_.flat && !where_.for_collision && face != Vec3{};
+        const Float3 flat = is_flat ? in_floats(normalized(face)) : Float3{};
+        for (const std::uint32_t source : std::span(corners, 3)) {
+            Vertex vertex{source, is_flat ? flat : plain_.normals[source]};
+            if (!is_skin && !where_.for_collision)
+                vertex.uv =
+                    projected((where_.origin + place_of(source)) * appearance_.tiling, face);
+            run.push_back(is_skin ? share_skinned(vertex) : share(vertex));
+        }
+    }
+
+    Mesh finish() const {
+        auto memory = std::make_shared<DressedMemory>();
+        write_vertices(*memory);
+        write_triangles(*memory);
+        Geometry& geometry = memory->geometry;
+        convert(geometry, where_.output);
+        Mesh mesh;
+        mesh.positions = {geometry.positions.data(), geometry.vertex_count};
+        mesh.normals = {geometry.normals.data(), geometry.vertex_count};
+        mesh.indices = {geometry.indices.data(), 3 * geometry.triangle_count};
+        mesh.sections = memory->sections;
+        mesh.triangle_materials = memory->triangle_materials;
+        mesh.uvs = memory->uvs;
+        mesh.colours = memory->colours;
+        mesh.memory = std::move(memory);
+        return mesh;
+    }
+
+private:
+    static constexpr std::uint32_t none = UINT32_MAX;
+
+    struct Vertex {
+        std::uint32_t source;
+        Float3 normal;
+        Float2 uv = {};
+        CornerColour colour = {255, 255, 255, 255};
+        std::uint32_t from = none, to = none;  ///< The ends of a walk over the skin that gives it.
+        std::uint32_t earlier = none;          ///< Another of the same source.
+    };
+
+    Vec3 place_of(std::uint32_t source) const { return widened(plain_.positions[source]); }
+    Vec3 on_skin(Vec3 place) const {
+        return appearance_.skin->centre() + (where_.origin + place) * (1 / appearance_.scale);
+    }
+
+    bool is_cut_at(Vec3 place) const {
+        constexpr double min_depth = 0.25;
+        const Vec3 point = place * (1 / where_.voxel_size) + corner_of(where_.corner) -
+                           centre_of(where_.now.box().min);
+        const double spare = std::abs(distance_in(where_.pristine, point)) - min_depth;
+        return spare > 0 && spare > std::abs(distance_in(where_.now, point));
+    }
+
+    std::uint32_t share_skinned(Vertex vertex) {
+        for (std::uint32_t i = latest_[vertex.source]; i != none; i = vertices_[i].earlier) {
+            const Vertex& old = vertices_[i];
+            if ((old.from == under_ || old.to == under_) && old.normal == vertex.normal) return i;
+        }
+        const auto sample = appearance_.skin->sample(under_, on_skin(place_of(vertex.source)));
+        vertex.uv = sample.uv;
+        vertex.colour = sample.colour;
+        vertex.to = sample.triangle;
+        const std::uint32_t index = share(vertex);
+        vertices_[index].from = under_;
+        return index;
+    }
+
+    std::uint32_t share(Vertex vertex) {
+        constexpr float rounding = 1e-6F;
+        for (std::uint32_t i = latest_[vertex.source]; i != none; i = vertices_[i].earlier) {
+            const Vertex& old = vertices_[i];
+            if (std::abs(old.uv.x - vertex.uv.x) + std::abs(old.uv.y - vertex.uv.y) < rounding &&
+                old.colour == vertex.colour && old.normal == vertex.normal)
+                return i;
+        }
+        const auto index = static_cast<std::uint32_t>(vertices_.size());
+        vertex.earlier = std::exchange(latest_[vertex.source], index);
+        vertices_.push_back(vertex);
+        return index;
+    }
+
+    void write_vertices(DressedMemory& memory) const {
+        Geometry& geometry = memory.geometry;
+        const std::size_t count = geometry.vertex_count = vertices_.size();
+        geometry.positions = Buffer<Float3>(count);
+        geometry.normals = Buffer<Float3>(count);
+        std::ranges::transform(vertices_, geometry.positions.data(), [&](const Vertex& vertex) {
+            return in_floats(place_of(vertex.source) * where_.output.units_per_metre);
+        });
+        std::ranges::transform(vertices_, geometry.normals.data(), &Vertex::normal);
+        if (where_.for_collision) return;
+        memory.uvs.resize(count);
+        memory.colours.resize(count);
+        std::ranges::transform(vertices_, memory.uvs.begin(), &Vertex::uv);
+        std::ranges::transform(vertices_, memory.colours.begin(), &Vertex::colour);
+    }
+
+    void write_triangles(DressedMemory& memory) const {
+        memory.geometry.triangle_count = plain_.indices.size() / 3;
+        memory.geometry.indices = Buffer<std::uint32_t>(plain_.indices.size());
+        memory.sections.reserve(runs_.size());
+        std::uint32_t first = 0;
+        for (const auto& [key, run] : runs_) {
+            const auto count = static_cast<std::uint32_t>(run.size());
+            memory.sections.push_back({key.second, first, count, key.first});
+            std::ranges::copy(run, memory.geometry.indices.data() + first);
+            first += count;
+            if (where_.for_collision) memory.triangle_materials.resize(first / 3, key.second);
+        }
+    }
+
+    const Mesh& plain_;
+    const ObjectAppearance& appearance_;
+    const PieceToTexture& where_;
+    std::uint32_t under_ = 0;  ///< The triangle of the skin that the last one lay on.
+    std::vector<Vertex> vertices_;
+    std::vector<std::uint32_t> latest_;  ///< Of the vertices of each source.
+    std::map<std::pair<std::uint16_t, MaterialId>, std::vector<std::uint32_t>> runs_;
+};
+
+}  // namespace
+
+Mesh dress(const Mesh& plain, const ObjectAppearance& appearance, const PieceToTexture& where) {
+    if (plain.indices.empty()) return {};
+    Tailor tailor(plain, appearance, where);
+    for (const Section& section : plain.sections) {
+        for (std::uint32_t i = 0; i < section.index_count; i += 3)
+            tailor.add(&plain.indices[section.first_index + i], section.material);
+    }
+    return tailor.finish();
+}
+
+}  // namespace karst::detail

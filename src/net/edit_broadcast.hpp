@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+
+#include <vector>
+
+#include "net/interest_area.hpp"
+#include "net/protocol.hpp"
+
+namespace karst::detail {
+
+/// One change of a volume, as all clients hear of it. Each part is worked out when the first of
+/// them needs it.
+class EditBroadcast {
+public:
+    struct Read {
+        ChunkPos position;
+        bool was_edited;
+    };
+
+    EditBroadcast(const VolumeState& volume, const ChunkChanges& record, const VoxelEdit* edit,
+                  const std::optional<Cue>& cue, Bytes preface = {});
+
+    const VolumeState& volume() const { return volume_; }
+    const ChunkChanges& record() const { return record_; }
+    /// It is at the centre of the edit's one solid.
+    const std::optional<Cue>& cue() const { return cue_; }
+    /// A message that goes just before it, or none.
+    const Bytes& preface() const { return preface_; }
+    /// Holds those that changed.
+    const ChunkBox& box() const { return box_; }
+
+    /// The chunks that a client must have to make the change from `message`.
+    const std::vector<Read>& reads() const;
+    /// A command, or else deltas. Empty if those would be too long.
+    const Bytes& message(bool with_cue) const;
+
+private:
+    Bytes deltas() const;
+
+    const VolumeState& volume_;
+    const ChunkChanges& record_;
+    const VoxelEdit* edit_;
+    std::optional<Cue> cue_;
+    Bytes preface_;
+    ChunkBox box_;
+    mutable std::vector<Read> reads_;
+    mutable std::optional<Bytes> plain_, cued_;
+};
+
+/// Whether the cue can go along with the edit's command.
+bool goes_with(const Cue& cue, const VoxelEdit& edit, const VolumeState& volume);
+
+}  // namespace karst::detail

@@ -1,0 +1,182 @@
+#include "rules/place_rules.hpp"
+
+#include "core/checks.hpp"
+#include "edit/request_checks.hpp"
+#include "rules/shapes.hpp"
+
+namespace karst::detail {
+namespace {
+
+Error forbidden(const std::string& why) { return {ErrorCode::not_allowed, why}; }
+
+Error may_not_carve() { return forbidden("the player may not carve objects"); }
+
+Result<> check_listed(std::string_view material, const Edit& edit, const DiggerDef& def) {
+    const bool paints = std::holds_alternative<Paint>(edit);
+    const std::vector<std::string>& listed = paints ? def.paint_materials : def.build_materials;
+    if (listed.empty() || std::ranges::count(listed, material) > 0) return {};
+    return forbidden(std::string("the player may not ") + (paints ? "paint" : "build") + " with " +
+                     in_quotes(material));
+}
+
+Result<> check_footing(const Build& build, const VolumeState& volume, const ChunkChanges& record) {
+    for (const Shape& shape : build.shapes) {
+        if (!volume.bounds().contains(voxel_at(volume.frame().to_voxels(centre_of(shape))))) {
+            return forbidden("a build must stay inside the volume");
+        }
+    }
+    const VoxelSet added = closed_by(record);
+    if (added.empty()) return forbidden("there is no room for a build there");
+    for (const auto& [position, near] : added.with_neighbours()) {
+        if (near.meets(ChunkBits::of_signs(volume.chunk(position)->distance))) return {};
+    }
+    return forbidden("a build must touch rock");
+}
+
+Result<> keep_footed(const Build& build, const VolumeSet& volumes, PlannedEdit& plan) {
+    Result<> refusal = forbidden("a build must stay inside the volume");
+    for (std::size_t i = plan.edits.size(); i-- > 0;) {
+        auto footed = check_footing(build, volumes[plan.edits[i].volume], plan.records[i]);
+        if (footed) continue;
+        refusal = std::move(footed);
+        plan.drop(i);
+    }
+    return plan.edits.empty() ? refusal : Result<>{};
+}
+
+Result<> spare_objects(const VolumeSet& volumes, PlannedEdit& plan) {
+    const std::size_t before = plan.edits.size();
+    for (std::size_t i = before; i-- > 0;) {
+        if (is_portable(volumes[plan.edits[i].volume].def())) plan.drop(i);
+    }
+    return before > 0 && plan.edits.empty() ? may_not_carve() : Result<>{};
+}
+
+}  // namespace
+
+Result<> check(const DiggerDef& def) {
+    Checks checks;
+    checks.length("reach", def.reach)
+        .length("throw_reach", def.throw_reach)
+        .choice("targeting", def.targeting, Targeting::body)
+        .range("pitch_offset", def.pitch_offset, -90, 90, "degrees")
+        .range("interval", def.interval, 0, 1e6, "s")
+        .range("max_rate", def.max_rate, 1e-6, 1e6)
+        .range("burst", def.burst, 1, 1e6);
+    if (const auto& supply = def.supply) {
+        checks.range("the supply's gain", supply->gain, 0, 1e12)
+            .range("the supply's cost", supply->cost, 0, 1e12)
+            .range("the supply's cap", supply->cap.value_or(0), 0, 1e12)
+            .range("the supply's start", supply->start, 0, supply->cap.value_or(1e12));
+    }
+    if (checks.failed()) return checks.error();
+    const Sculpt stroke{
+        .radius = def.brush.radius, .strength = def.brush.strength, .falloff = def.brush.falloff};
+    if (auto checked = check(Edit{stroke}); !checked) return within("brush", checked.error());
+    if (auto checked = check(def.tool.value_or(ToolShape{})); !checked)
+        return within("tool", checked.error());
+    return {};
+}
+
+Result<> check_switches(const Edit& edit, const DiggerDef& def) {
+    if (std::holds_alternative<Build>(edit) && !def.may_build)
+        return forbidden("the player may not build");
+    if (std::holds_alternative<Paint>(edit) && !def.may_paint)
+        return forbidden("the player may not paint");
+    if (std::holds_alternative<Sculpt>(edit) && !def.may_sculpt)
+        return forbidden("the player may not sculpt");
+    const std::string_view material = material_of(edit);
+    return material.empty() ? Result<>{} : check_listed(material, edit, def);
+}
+
+Result<> trim_plan(const Edit& edit, const DiggerDef& def, const VolumeSet& volumes,
+                   PlannedEdit& plan) {
+    if (auto spared = def.may_carve ? Result<>{} : spare_objects(volumes, plan); !spared)
+        return spared;
+    if (const auto* build = std::get_if<Build>(&edit)) {
+        if (auto footed = keep_footed(*build, volumes, plan); !footed) return footed;
+    }
+    if (digs(edit) || !material_of(edit).empty()) return {};
+    // An edit that names no material takes those that it finds.
+    Amounts gained;
+    for (std::size_t i = 0; i < plan.edits.size(); ++i)
+        volumes[plan.edits[i].volume].report(Yield(plan.records[i]).gained, gained);
+    for (const Amount& amount : gained) {
+        if (auto listed = check_listed(amount.name, edit, def); !listed) return listed;
+    }
+    return {};
+}
+
+Result<> PlaceRules::check_edit(const Edit& edit, const PlannedEdit& plan) const {
+    const Asks asks{digs(edit) || std::holds_alternative<Sculpt>(edit), !digs(edit)};
+    for (std::size_t i = 0; i < plan.edits.size(); ++i) {
+        const VolumeState& volume = volumes_[plan.edits[i].volume];
+        const ChunkChanges& removal = plan.collapses[i].removal;
+        for (const ChunkChanges* record : {&plan.records[i], &removal}) {
+            if (auto free = regions_.check_changes(volume, *record); !free) return free;
+        }
+        VoxelBox box = box_around(removal);
+        for (const VoxelBox& part : boxes_of(plan.edits[i].edit, volume.extent())) box = box | part;
+        auto allowed = plan.records[i].empty()
+                           ? ask_game({author_, volume.id(), volume.frame().to_world(box)}, asks)
+                           : check_volume(volume, box, asks);
+        if (!allowed) return allowed;
+    }
+    return {};
+}
+
+Result<> PlaceRules::check_step(const UndoStep& change) const {
+    for (const auto& [id, record] : change.records()) {
+        const VolumeState& volume = volumes_[id];
+        if (!def_.may_carve && is_portable(volume.def())) return may_not_carve();
+        if (auto free = regions_.check_changes(volume, record); !free) return free;
+        const bool opens = !opened_by(record).empty();
+        // Paint that is taken back opens nothing, and counts as building.
+        const Asks asks{opens, !opens || !closed_by(record).empty()};
+        if (auto allowed = check_volume(volume, box_around(record), asks); !allowed) return allowed;
+    }
+    for (const std::shared_ptr<FallenPart>& fall : change.recalled) {
+        const VolumeState* fragment = volumes_.find(fall->fragment.id);
+        if (fragment == nullptr || fall->fragment.is_cosmetic) continue;
+        if (auto allowed = check_volume(*fragment, {}, {.dig = true}); !allowed) return allowed;
+    }
+    return {};
+}
+
+Result<> PlaceRules::check_place(Tool tool, const Sphere& place) const {
+    if (auto free = regions_.check_sphere(place); !free) return free;
+    const Vec3 half{place.radius, place.radius, place.radius};
+    return ask_game({author_, {}, {place.centre - half, place.centre + half}},
+                    {tool == Tool::dig, tool == Tool::build});
+}
+
+std::vector<VolumeId> PlaceRules::spared_by(const Explosion& explosion) const {
+    std::vector<VolumeId> spared;
+    for (const VolumeState& volume : volumes_.all()) {
+        if (is_in_blast(volume, explosion) &&
+            !(def_.may_carve && check_volume(volume, {}, {.dig = true})))
+            spared.push_back(volume.id());
+    }
+    return spared;
+}
+
+Result<> PlaceRules::check_volume(const VolumeState& volume, VoxelBox box, Asks asks) const {
+    if (can_move(volume.def())) {
+        if (auto free = regions_.check_rock(volume); !free) return free;
+        box = box | volume.bounds();
+    }
+    return ask_game({author_, volume.id(), volume.frame().to_world(box)}, asks);
+}
+
+Result<> PlaceRules::ask_game(const Attempt& attempt, Asks asks) const {
+    // A rule may query the world, and a query forgets the reads that failed before it.
+    if (auto status = volumes_.pager().status(); !status) return status;
+    if (asks.dig && def_.can_dig && !def_.can_dig(attempt))
+        return forbidden("the game's rule forbids digging there");
+    if (auto status = volumes_.pager().status(); !status) return status;
+    if (asks.build && def_.can_build && !def_.can_build(attempt))
+        return forbidden("the game's rule forbids building there");
+    return {};
+}
+
+}  // namespace karst::detail

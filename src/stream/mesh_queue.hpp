@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include <karst/jobs.hpp>
+#include <set>
+
+#include "stream/mesh_round.hpp"
+#include "stream/selection.hpp"
+
+namespace karst::detail {
+
+/// Meshes one kind of piece for all volumes, one round at a time. A round holds every piece that
+/// changed since the last, so what is on show is always of one moment, and no late result is stale.
+class MeshQueue {
+public:
+    /// If it is not on, it takes no selections.
+    MeshQueue(bool is_on, JobSystem* jobs, const MeshSettings& settings,
+              bool has_whole_patches = false)
+        : is_on_(is_on), has_whole_patches_(has_whole_patches), jobs_(jobs), settings_(settings) {}
+    MeshQueue(const MeshQueue&) = delete;
+    MeshQueue& operator=(const MeshQueue&) = delete;
+    ~MeshQueue();
+
+    bool is_on() const { return is_on_; }
+    /// In order of volume.
+    const std::vector<std::unique_ptr<Selection>>& selections() const { return selections_; }
+    void add(std::unique_ptr<Selection> selection);
+    /// Its pieces go in a batch of their own.
+    void remove(VolumeId volume);
+
+    void follow(const Viewers& viewers, const Deadline& deadline);
+    void mark(VolumeId volume, std::span<const ChangedRegion> touches);
+    void mark_all(VolumeId volume);
+    bool has(VolumeId volume) const { return find(volume) != nullptr; }
+    /// Its pieces follow it with the next batches that are taken.
+    void move(VolumeId volume) {
+        if (has(volume)) moved_.insert(volume);
+    }
+
+    /// Whether ground that has changed waits to be shown.
+    bool has_edits() const { return edits_wait_ || (round_ && round_has_edits_); }
+    /// The number of rounds after which all changes so far are on show, and of those delivered.
+    std::uint64_t next_round() const { return delivered_ + (round_ ? 2 : 1); }
+    std::uint64_t delivered() const { return delivered_; }
+    bool is_meshing() const { return round_ != nullptr; }
+    /// Of the round under way, or else of the next step.
+    std::optional<Priority> next() const;
+    bool is_behind(const Viewers& viewers) const;
+
+    /// Unless one is under way, begins a round of all changes and up to so many steps of one tier.
+    /// False if its voxels are not ready yet.
+    bool begin(int steps, const Deadline& deadline);
+    /// Meshes on this thread, and delivers the round if that ends it.
+    void work(Mesher& mesher, const Deadline& deadline);
+    /// Delivers the round if it is done.
+    void collect();
+
+    std::vector<MeshBatch> take_batches();
+    PieceStats stats(VolumeId volume) const;
+
+private:
+    /// Null if there is none.
+    Selection* find(VolumeId volume) const;
+    Selection* most_urgent() const;
+    void start_round();
+
+    bool is_on_, has_whole_patches_;
+    std::vector<std::unique_ptr<Selection>> selections_;
+    JobSystem* jobs_;
+    MeshSettings settings_;
+
+    bool edits_wait_ = false;
+    std::optional<Priority> under_way_;  ///< Of a round that is being prepared or meshed.
+    std::shared_ptr<MeshRound> round_;
+    bool round_has_edits_ = false;
+    std::vector<PieceId> dropped_;
+    std::vector<MeshBatch> batches_;
+    std::set<VolumeId> moved_;
+    std::uint64_t delivered_ = 0;
+};
+
+}  // namespace karst::detail

@@ -1,0 +1,62 @@
+#include "volume/checked_volume_def.hpp"
+
+#include "edit/request_checks.hpp"
+#include "ground/volume_defaults.hpp"
+#include "volume/foliage_checks.hpp"
+
+namespace karst::detail {
+namespace {
+
+Result<> check_residence(const VolumeDef& def) {
+    constexpr double max_resident = 1U << 31;
+    const Vec3 voxels = def.size / def.voxel_size;
+    if (def.streamed || !(voxels.x * voxels.y * voxels.z > max_resident)) return {};
+    return Error{ErrorCode::too_large, "it has " + text_of(voxels.x * voxels.y * voxels.z) +
+                                           " voxels; one that is not streamed may have " +
+                                           text_of(max_resident)};
+}
+
+Result<VolumeDef> complete_volume(const VolumeDef& def, const Palette& palette) {
+    if (auto checked = check(def.style); !checked) return checked.error();
+    if (auto checked = check(def.collapse); !checked) return within("collapse", checked.error());
+    if (auto checked = check(def.tool); !checked) return within("tool", checked.error());
+    auto completed = complete(def, palette);
+    if (!completed) return completed;
+    if (auto checked = check_residence(*completed); !checked) return checked.error();
+    if (auto checked = check_foliage(def, palette); !checked) return checked.error();
+    return completed;
+}
+
+}  // namespace
+
+Result<CheckedVolumeDef> CheckedVolumeDef::of(const VolumeDef& def, const SharedDefs& shared_defs,
+                                              const std::shared_ptr<const Base>& rock) {
+    auto palette = def.materials.empty() ? shared_defs.palette : make_palette(def.materials);
+    auto completed = palette ? complete_volume(def, **palette) : palette.error();
+    auto base = !completed ? completed.error()
+                : rock     ? rock
+                           : make_base(*completed, **palette, shared_defs.generators);
+    if (!base) return within("volume " + in_quotes(def.name), base.error());
+    CheckedVolumeDef checked_def{*std::move(completed), *std::move(palette), *std::move(base)};
+    checked_def.stored = store_volume(checked_def.def, checked_def.assets);
+    if (def.object)
+        checked_def.looks = shared_defs.appearances->looks_of(checked_def.def, *checked_def.palette,
+                                                              skin_of(checked_def.stored));
+    return checked_def;
+}
+
+Result<std::shared_ptr<const Palette>> make_palette(const std::vector<MaterialDef>& materials) {
+    auto palette = Palette::create(materials.empty() ? default_materials() : materials);
+    if (!palette) return palette.error();
+    return std::make_shared<const Palette>(std::move(*palette));
+}
+
+Result<> check(const MeshStyle& style) {
+    return Checks()
+        .choice("style", style.style, Style::blocky)
+        .range("sharpness", style.sharpness, 0, 1)
+        .choice("shading", style.shading.value_or(Shading::flat), Shading::flat)
+        .result();
+}
+
+}  // namespace karst::detail
