@@ -12,87 +12,94 @@
 
 namespace karst {
 
+/// The settings of a Client, fixed when it is created.
 struct ClientDef {
-    WorldOptions world = {};  ///< For its copy of the server's; with no storage.
+    WorldOptions world = {};  ///< Options for the client's copy of the world. Give it no storage.
     std::string credentials;  ///< For ServerDef::admit, such as a password; up to 4,096 bytes.
-    /// Keeps heightmaps, meshes and sculpting from one join to the next. It must outlive the
-    /// client.
+    /// Keeps downloaded heightmaps, meshes and sculpting for later joins. It must outlive the
+    /// client. Null: they are downloaded on every join.
     Storage* cache = nullptr;
-    /// Past so many bytes, what was used longest ago leaves the cache.
+    /// The cache's size limit. Past it, the least recently used entries are erased.
     std::int64_t cache_bytes = std::int64_t{512} << 20;
 };
 
-/// The server's answer to a request. What the request changed is in the world by then.
+/// The server's answer to a request. The client's world already shows what the request changed.
 struct Reply {
-    RequestId request;
-    Result<EditResult> result;
+    RequestId request;          ///< The id that Client::use or Client::catch_up returned.
+    Result<EditResult> result;  ///< What the tool did on the server, or why it was refused.
 };
 
+/// Network counters of one client, for a debug display.
 struct ClientStats {
-    std::int64_t edits_replayed = 0;   ///< Commands and deltas.
+    std::int64_t edits_replayed = 0;   ///< Edits received, as commands or as voxel deltas.
     std::int64_t chunks_received = 0;  ///< At any level of detail.
-    std::int64_t repairs = 0;  ///< Edits whose hash differed here, so that chunks were fetched.
-    /// Clouds that came out differently here, and got the server's walls.
+    std::int64_t repairs = 0;  ///< Edits whose hash differed here, so their chunks were fetched.
+    /// Clouds that spread differently here, so the server sent its walls for them.
     std::int64_t smoke_repairs = 0;
-    std::int64_t bytes_received = 0;  ///< Of messages.
-    /// Of large heightmaps. Until a part has come, the ground there is rough.
+    std::int64_t bytes_received = 0;  ///< Message bytes, without the transport's overhead.
+    /// Parts of large heightmaps still to come. The ground is coarse until its part arrives.
     std::int64_t map_parts_left = 0;
-    std::int64_t predictions = 0;  ///< That are on show, and that the server has yet to answer.
-    double round_trip = 0;         ///< Seconds, at best of late.
+    std::int64_t predictions = 0;  ///< Predicted edits that the server has not yet answered.
+    double round_trip = 0;         ///< The shortest recent ping time, in seconds.
 };
 
-/// A copy of a server's world around one player. The transport must outlive it.
+/// Keeps a copy of a server's world around one player. The transport must outlive the client.
 class KARST_API Client {
 public:
+    /// Starts to join the server at the transport's other end. `update` completes the join.
     static Result<Client> create(Transport& transport, const ClientDef& def = {});
 
     Client(Client&& other) noexcept;
     Client& operator=(Client&& other) noexcept;
     ~Client();
 
-    /// Advances its clock by `seconds`; then receives and sends. Call it before World::update.
-    /// Once the connection has ended, every call gives the reason: `io` if it may help to
-    /// reconnect.
+    /// Advances the client's clock by `seconds`, then receives and sends. Call it before
+    /// World::update. Once the connection has ended, every call fails with the reason; after `io`,
+    /// reconnecting may help.
     Result<> update(double seconds);
 
-    /// Joins again over another transport, and lets go of the old one. Requests that were on their
-    /// way get no reply. The world stays, and its volumes go and come anew once the server answers.
+    /// Joins again over another transport, and stops using the old one. Pending requests get no
+    /// reply. The World object stays; its volumes are removed and added again when the server
+    /// answers.
     void reconnect(Transport& transport);
 
-    /// From the last update; valid until the next.
+    /// The replies that the last update received; valid until the next update.
     std::span<const Reply> replies() const;
-    /// The game's own messages from the last update; valid until the next.
+    /// The game's own messages that the last update received; valid until the next update.
     std::span<const Bytes> messages() const;
 
-    /// Null until the server has let the player in; the same world from then on. Its volumes come
-    /// and go as the player nears and leaves them. It refuses edits.
+    /// Null until the server has admitted the player, then always the same world. Volumes are added
+    /// and removed as the player nears and leaves them. The world refuses edits: call `use`.
     World* world();
 
-    /// The player's digger on the server. There is none until they are in, or after the end.
+    /// The id of the player's digger on the server. Zero unless the player is in the game.
     AuthorId author() const;
-    /// Less the game's own rules, which stay on the server.
+    /// The player's rules, without the game's callbacks, which stay on the server.
     const DiggerDef& rules() const;
+    /// The player's building supply, as the server last reported it.
     double supply() const;
 
-    /// Server::time as it is now. The ground is half a round trip older.
+    /// An estimate of Server::time now. The client's ground is half a round trip older.
     double time() const;
 
-    /// Says where the player is here. From then on requests start from that eye, and are predicted.
+    /// Sets the player's position on this client. From then on, requests aim from `eye` and are
+    /// predicted.
     Result<> place(const Capsule& body, WorldPos eye);
-    /// Whether the player's dig, build, paint and sculpt show before the server has answered. They
-    /// do by default.
+    /// Turns client-side prediction of dig, build, paint and sculpt on or off. It starts on.
     void set_prediction(bool is_on);
 
-    /// Asks the server to use the player's digger, or fails at once if that would be refused.
+    /// Asks the server to use the player's tool; the answer comes in `replies`. Fails at once, and
+    /// sends nothing, if the client can tell that the server would refuse.
     Result<RequestId> use(const ToolRequest& request);
 
-    /// Asks for a reply once the world has all that the server has for it now within so many metres
-    /// of the player, at the detail that it gets there.
+    /// Asks for a reply that comes once the client has received all the ground within `distance`
+    /// metres of the player, at the LOD that it is due there. Use it to end a loading screen.
     Result<RequestId> catch_up(double distance = std::numeric_limits<double>::infinity());
 
-    /// The game's own message.
+    /// Sends the game's own message. too_large past the limit that Delivery gives.
     Result<> send(ByteView message, Delivery delivery = Delivery::reliable);
 
+    /// Totals count from the client's creation.
     ClientStats stats() const;
 
 private:

@@ -16,140 +16,170 @@ namespace detail {
 struct WorldParts;
 }
 
-/// Undo and redo are of the player's own steps. Enter and leave go into an interior and back to
-/// the same spot, each with a Teleport event. Nothing stands in the way of leaving.
-enum class Tool { dig, build, paint, sculpt, undo, redo, enter, leave };
+/// What a player asks a Digger to do.
+enum class Tool {
+    dig,     ///< Hits the rock at the target with the tool's shape.
+    build,   ///< Fills the tool's shape with rock. Needs DiggerDef::may_build.
+    paint,   ///< Changes the material in the tool's shape. Needs DiggerDef::may_paint.
+    sculpt,  ///< Makes one brush stroke. Needs DiggerDef::may_sculpt.
+    undo,    ///< Takes back the player's own latest edit. Needs DiggerDef::may_undo.
+    redo,    ///< Makes the player's latest undone edit again. Needs DiggerDef::may_undo.
+    enter,   ///< Moves the player into an interior, with a Teleport event.
+    leave,   ///< Moves them back to where they entered, with a Teleport event. No rule forbids it.
+};
 
+/// How a digger picks the point at which its tool works.
 enum class Targeting {
-    aim,   ///< Where the aim from the eye meets the ground, within reach.
-    body,  ///< Against the body, on the side that it aims to, whether or not rock is there.
+    aim,   ///< Where a raycast from the eye hits the ground, within reach.
+    body,  ///< Next to the body, on the side that the player aims to, even in open air.
 };
 
-/// What a player is about to do to one volume; for a PlayerAction, to none.
+/// What a player is about to change, as a Rule sees it.
 struct Attempt {
-    AuthorId author;
-    VolumeId volume;
-    Bounds bounds;  ///< Holds all that may change: also what would fall, or be set moving.
+    AuthorId author;  ///< The player's digger; World::owner_of gives their account.
+    VolumeId volume;  ///< The volume that would change. Zero for a PlayerAction.
+    /// Encloses all that may change, including rock that would fall or start to move.
+    Bounds bounds;
 };
 
-/// The game's own rule. It may query the world, but not change it.
+/// The game's own permission check: true allows the attempt. It may query the world, but must not
+/// change it.
 using Rule = std::function<bool(const Attempt&)>;
 
-/// A player who asks into an interior of another's.
+/// A player's request to enter another player's interior.
 struct Visit {
-    std::string guest, owner;  ///< Their owner ids.
-    std::string type;
+    std::string guest, owner;  ///< Owner ids, as given to World::add_digger.
+    std::string type;          ///< The name of an entry in Layout::interiors.
 };
 
-/// Dig to build. Gain and cost are for each edit, whatever its size.
+/// Makes building cost a resource that digging earns. Gain and cost are per edit, whatever its
+/// size.
 struct SupplyDef {
-    double gain = 1;  ///< For a dig or an explosion that opens rock.
-    double cost = 1;  ///< For a build or a stroke that adds rock.
-    double start = 0;
-    std::optional<double> cap;
+    double gain = 1;            ///< Earned by a dig or an explosion that removes rock.
+    double cost = 1;            ///< Spent by a build or a brush stroke that adds rock.
+    double start = 0;           ///< What a new player has.
+    std::optional<double> cap;  ///< The most that a player can hold. Unset: no limit.
 };
 
-/// A player's brush. The fields are as in Sculpt; each use is one stroke.
+/// A player's sculpting brush. Each use of the tool is one stroke.
 struct BrushDef {
-    double radius = 2, strength = 0.25, falloff = 1;
+    double radius = 2, strength = 0.25, falloff = 1;  ///< As the Sculpt fields of these names.
 };
 
+/// One player's tool, permissions and rate limits.
 struct DiggerDef {
-    double reach = 6;  ///< Metres from the eye, above 0.
-    Targeting targeting = Targeting::aim;
-    double pitch_offset = 0;        ///< Degrees by which the aim is raised, -90 to 90.
-    std::optional<ToolShape> tool;  ///< None: that of the volume aimed at.
-    BrushDef brush = {};
+    double reach = 6;                      ///< Metres from the eye, above 0.
+    Targeting targeting = Targeting::aim;  ///< How the tool finds its target.
+    double pitch_offset = 0;               ///< Degrees by which the aim is raised, -90 to 90.
+    std::optional<ToolShape> tool;         ///< Unset: the VolumeDef::tool of the volume aimed at.
+    BrushDef brush = {};                   ///< Used by Tool::sculpt.
 
+    /// Permission for that tool; without it a use fails with not_allowed. `may_undo` covers redo.
     bool may_build = false, may_paint = false, may_sculpt = false, may_undo = false;
-    std::vector<std::string> build_materials, paint_materials;  ///< Empty: any.
-    /// None: anywhere. Painting asks `can_build`, and sculpting asks both. An undo or a redo asks
-    /// `can_dig` if it takes rock away, and `can_build` if it brings any.
+    /// The names of the materials that the player may use. Empty: any.
+    std::vector<std::string> build_materials, paint_materials;
+    /// The game's permission checks. Unset: allowed anywhere. Painting asks `can_build`, and
+    /// sculpting asks both. An undo or a redo asks `can_dig` if it removes rock, and `can_build` if
+    /// it adds any.
     Rule can_dig, can_build;
 
-    double interval = 0;   ///< Seconds of the world's clock from one dig or build to the next.
-    double max_rate = 20;  ///< Uses of any tool in a second, above 0.
+    double interval = 0;  ///< The cooldown between digs or builds, in seconds of the world's clock.
+    double max_rate = 20;  ///< The most uses of any tool per second, above 0.
     int burst = 3;         ///< Uses that may come at once, 1 or more.
 
-    /// None: building is free. With one, the player's edits make no steps to undo.
+    /// Unset: building is free. If set, the player's edits cannot be undone.
     std::optional<SupplyDef> supply;
-    bool may_carve = true;  ///< Whether their edits reach objects and fragments.
-    bool may_enter = true;
-    std::function<bool(const Visit&)> can_visit;  ///< None: if the type is `open_to_guests`.
-    /// Metres from the eye within which what the player throws may change the ground. The game
-    /// applies it. Like the game's own rules, it stays on the server.
+    bool may_carve = true;  ///< Whether the player's edits affect objects and fragments.
+    bool may_enter = true;  ///< Whether the player may use Tool::enter.
+    /// Decides whether the player may enter another's interior. Unset: Interior::open_to_guests
+    /// decides.
+    std::function<bool(const Visit&)> can_visit;
+    /// Metres from the eye within which a thing that the player throws may change the ground. The
+    /// game must enforce it. It is not sent to clients.
     double throw_reach = 30;
 };
 
+/// One use of a player's tool, for Digger::use or Client::use.
 struct ToolRequest {
-    Tool tool = Tool::dig;
-    Vec3 aim = {0, 0, -1};  ///< Of any length above 0.
-    /// To build or paint with. Empty: the first that the digger lists; if it lists none, a build
-    /// takes the material aimed at, and paint brings back the base's.
+    Tool tool = Tool::dig;  ///< Decides which of the other fields are read.
+    Vec3 aim = {0, 0, -1};  ///< The direction from the eye, of any length above 0.
+    /// The material to build or paint with. Empty: the first that the digger lists; if it lists
+    /// none, a build uses the material aimed at, and paint restores the original material.
     std::string material;
-    /// To sculpt with. It flattens to the plane aimed at, and a ramp begins at the player's feet.
+    /// The brush to sculpt with. Flatten uses the plane aimed at; a ramp starts at the player's
+    /// feet.
     Brush brush = Brush::raise;
-    std::string interior;  ///< The type to enter. Empty: the layout's first.
-    std::string owner;     ///< Whose. Empty: the player's own, which is made if there is none.
+    std::string interior;  ///< The type of interior to enter. Empty: the layout's first.
+    /// The owner id of the interior to enter. Empty: the player's own, which is created on first
+    /// use.
+    std::string owner;
 };
 
-/// What a player does by the game's own means, such as throwing a grenade or dropping a boulder.
+/// Something that the game does for a player, such as throwing a grenade or dropping a boulder, to
+/// be checked against the player's rules.
 struct PlayerAction {
-    /// `dig` or `build`: the tool whose rules count. A build costs supply; a dig gains none.
+    /// `dig` or `build`: the tool whose rules apply. A build costs supply; a dig earns none.
     Tool tool = Tool::dig;
-    /// What it takes up, for reach, protected regions and the game's rules. None: not known yet.
+    /// The space that the action affects, checked against reach, protected regions and the game's
+    /// rules. Unset: not known yet.
     std::optional<Sphere> place;
-    std::string material;     ///< Of a build, for `build_materials`.
+    std::string material;     ///< For a build: checked against DiggerDef::build_materials.
     bool needs_reach = true;  ///< Whether some of `place` must be within reach of the eye.
     bool is_paced = true;     ///< Whether it counts as a use, for `interval` and `max_rate`.
 };
 
 /// What a tool is aimed at, for a HUD or a preview.
 struct Target {
-    VolumeId volume;
-    MaterialId material;  ///< None if there is no rock at a target against the body.
-    WorldPos point = {};
-    Vec3 normal = {};
+    VolumeId volume;             ///< The volume that the tool would edit.
+    MaterialId material;         ///< Zero if Targeting::body finds no rock there.
+    WorldPos point = {};         ///< Where the tool would work.
+    Vec3 normal = {};            ///< The direction out of the ground at `point`.
     Edit edit;                   ///< What using the tool would do, with its shape.
-    Result<EditResult> outcome;  ///< As from World::preview.
+    Result<EditResult> outcome;  ///< What World::preview returns for `edit`.
 };
 
-/// A player's tool, on the authority. It finds what the player aims at, and edits under the
-/// player's rules. World::add_digger makes one; it must go before its world does.
+/// A player's tool, on a server or in a single-player world. It finds what the player aims at, and
+/// edits there under the player's rules. World::add_digger makes one. Destroy it before its world.
 class KARST_API Digger {
 public:
     Digger(Digger&& other) noexcept;
     Digger& operator=(Digger&& other) noexcept;
     ~Digger();
 
+    /// The id that events and the undo history give this player's edits.
     AuthorId author() const;
 
+    /// The rules in force, including the owner's saved changes.
     const DiggerDef& def() const;
-    /// The settings that this changes are its owner's from then on. Turning supply on or off
-    /// forgets the player's steps, and gives the starting supply.
+    /// Changes the rules. The changed settings are saved for the digger's owner. Turning supply on
+    /// or off clears the player's undo history, and gives them the starting supply.
     Result<> set_def(const DiggerDef& def);
 
-    /// 0 while building is free.
+    /// What the player has to build with; 0 while building is free.
     double supply() const;
-    /// It is cut down to the cap. not_allowed while building is free.
+    /// Sets the supply, limited to SupplyDef::cap. not_allowed while building is free.
     Result<> set_supply(double supply);
 
-    /// Says where the player is. No player's edit and no undo puts rock into the body.
+    /// Sets the player's position; call it each frame. No player's edit and no undo puts rock into
+    /// `body`.
     Result<> place(const Capsule& body, WorldPos eye);
 
-    /// Where it was last placed or teleported to; at first, where its owner was last.
+    /// Where the player was last placed or teleported to; at first, the owner's last known
+    /// position.
     std::optional<Capsule> body() const;
-    /// The interior that it is in, or none.
+    /// The interior that the player is in; zero if outside.
     VolumeId interior() const;
 
-    /// The error of a refusal says which rule stood in the way.
+    /// Uses a tool. If a rule refuses it, the error says which.
     Result<EditResult> use(const ToolRequest& request);
-    /// Changes nothing. out_of_reach if there is no target; only for the tools that aim.
+    /// Tells what `use` would hit and do, and changes nothing. Only for tools that aim.
+    /// out_of_reach if there is no target.
     Result<Target> target(const ToolRequest& request) const;
 
     /// Whether the player's rules allow an action now. It changes nothing.
     Result<> check(const PlayerAction& action) const;
-    /// Checks it, and takes the pace and the supply that it costs.
+    /// Does what `check` does, then counts the action against the rate limits and takes its supply
+    /// cost.
     Result<> charge(const PlayerAction& action);
 
 private:

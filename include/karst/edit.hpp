@@ -17,104 +17,111 @@ namespace detail {
 class EditRecordData;
 }
 
-/// Wears down the ridges that digs leave, so that a character can walk the tunnel. It only removes
-/// rock, and only such as one hit opens.
+/// Wears down the ridges between digs, so that a character can walk the tunnel. It only removes
+/// rock, and only rock of hardness 1.
 struct Smoothing {
     double radius = 0;  ///< Metres around the centre of each shape. 0 turns it off.
-    double floor = 1;   ///< How much, 0 to 1, where the ground faces up.
-    double walls = 0;   ///< How much, 0 to 1, everywhere else.
+    double floor = 1;   ///< The strength, 0 to 1, where the ground faces up.
+    double walls = 0;   ///< The strength, 0 to 1, everywhere else.
 };
 
-/// One hit on the rock inside the shapes. Where shapes overlap it is still one.
+/// Hits the rock inside the shapes once, also where they overlap. Rock is removed once it has taken
+/// as many hits as its MaterialDef::hardness.
 struct Dig {
     std::vector<Shape> shapes;  ///< 1 to 256.
-    int power = 1;              ///< It counts as this many hits, 1 to 255.
-    Smoothing smoothing = {};
+    int power = 1;              ///< The dig counts as this many hits, 1 to 255.
+    Smoothing smoothing = {};   ///< Off by default.
 };
 
 /// Fills the air inside the shapes. Rock that is there already keeps its material.
 struct Build {
     std::vector<Shape> shapes;  ///< 1 to 256.
-    std::string material;
+    std::string material;       ///< A name in the palette. Volumes that lack it are skipped.
 };
 
 /// Changes the material of the rock inside the shapes, and not its form.
 struct Paint {
     std::vector<Shape> shapes;  ///< 1 to 256.
-    std::string material;       ///< Empty: the material that the base has there.
-    /// 1 to 255. Less than 255 is soft paint: the material gains this much of a voxel's 255, the
-    /// others shrink in proportion, and the heaviest is the voxel's material.
+    std::string material;       ///< A name in the palette. Empty: restores the original material.
+    /// 1 to 255. Below 255 it is soft paint: the material gains this much of a voxel's total weight
+    /// of 255, the others shrink in proportion, and the heaviest is the voxel's material.
     int weight = 255;
-    /// In place of a material: a terrain's cover or top layer, for the surface as it is now.
+    /// In place of `material`, paints a terrain's cover or top layer by the present slope and
+    /// height.
     bool automatic = false;
 };
 
+/// How a Sculpt moves the surface.
 enum class Brush {
     raise,    ///< Lifts ground that faces up.
-    lower,    ///< Sinks it.
+    lower,    ///< Sinks ground that faces up.
     smooth,   ///< Evens out bumps and hollows.
     flatten,  ///< Moves the surface toward a plane.
-    noise,    ///< Roughens it.
-    ramp,     ///< Moves it toward the slope from `centre` to `end`, `radius` to either side.
-    amount,   ///< Adds rock in a sphere, or with a negative strength removes it, also far from air.
+    noise,    ///< Roughens the surface.
+    ramp,  ///< Moves the surface toward the slope from `centre` to `end`, `radius` to either side.
+    amount,  ///< Adds rock in a sphere, or with a negative strength removes it, also far from air.
 };
 
-/// One stroke of a brush, or a moment of holding it down. Rock of hardness n gives way n times as
-/// slowly.
+/// One brush stroke, or one frame of a held brush. Rock of hardness n moves n times as slowly.
 struct Sculpt {
-    Brush brush = Brush::raise;
-    WorldPos centre = {};
-    double radius = 2;
+    Brush brush = Brush::raise;  ///< Decides which of the last five fields are read.
+    WorldPos centre = {};        ///< Where the brush is strongest, usually the point aimed at.
+    double radius = 2;           ///< Metres, above 0.
     double strength = 0.5;  ///< Metres that the surface moves in a stroke, or in a second if held.
     double falloff = 1;     ///< 0 is a hard disc; 1 is a cosine from the centre to the rim.
-    /// Seconds since the last call of a held brush, up to 8. It moves in 30 steps a second, so the
-    /// frame rate makes no difference, and calls with no pause between them are one step to undo.
+    /// For a held brush: the seconds since the last call, up to 8. The brush moves in 30 steps a
+    /// second, so the frame rate makes no difference. Calls with no pause between them are undone
+    /// as one.
     std::optional<double> held;
-    std::string material;  ///< Of new rock. Empty: that of the rock beside it.
+    std::string material;  ///< For new rock. Empty: the material of the rock beside it.
 
-    Vec3 normal = {0, 1, 0};       ///< To flatten: of the plane through the centre.
-    std::optional<double> height;  ///< To flatten: a level plane at this Y, in place of that one.
-    WorldPos end = {};             ///< Of a ramp.
-    double wavelength = 2;         ///< Of noise, in metres; at least three voxels count.
-    std::uint32_t seed = 0;        ///< Of noise.
+    Vec3 normal = {0, 1, 0};       ///< For flatten: the normal of the plane through `centre`.
+    std::optional<double> height;  ///< For flatten: a level plane at this Y, in place of `normal`.
+    WorldPos end = {};             ///< For ramp: the far end of the slope.
+    double wavelength = 2;   ///< For noise: metres between bumps; raised to three voxels if less.
+    std::uint32_t seed = 0;  ///< For noise: equal seeds give equal bumps.
 };
 
-/// A dig that throws what it cuts loose, and hurts what it can see.
+/// A spherical dig that also throws loose fragments, and computes damage to targets in line of
+/// sight.
 struct Explosion {
-    WorldPos centre = {};
-    double radius = 3;
-    int power = 1;      ///< It counts as this many hits, 1 to 255.
-    double speed = 10;  ///< Metres a second with which fragments fly from the centre.
-    /// At the centre. It falls in a straight line to 0 at `damage_radius`, and is 0 behind rock
+    WorldPos centre = {};  ///< Fragments fly away from here, and damage is measured from here.
+    double radius = 3;     ///< Of the crater, in metres.
+    int power = 1;         ///< The blast counts as this many hits, 1 to 255.
+    double speed = 10;     ///< Metres a second with which fragments fly from the centre.
+    /// The damage at the centre. It falls linearly to 0 at `damage_radius`, and is 0 behind rock
     /// that the blast left standing.
     double damage = 100;
-    std::optional<double> damage_radius;  ///< None: twice the radius.
-    std::vector<WorldPos> targets;
+    std::optional<double> damage_radius;  ///< Metres. Unset: twice `radius`.
+    std::vector<WorldPos> targets;        ///< The points for which EditResult::damage is computed.
 };
 
+/// Any change that World::edit can make.
 using Edit = std::variant<Dig, Build, Paint, Sculpt, Explosion>;
 
+/// Limits an edit to one volume, or makes it a player's.
 struct EditOptions {
-    VolumeId volume = {};  ///< Edit this volume only. None: every volume that the edit touches.
-    /// Makes it this digger's edit, for history, events and all its rules but reach and pace. With
-    /// none it is the game's own, and no rules apply.
+    VolumeId volume = {};  ///< Edit this volume only. Zero: every volume that the edit touches.
+    /// Makes it this digger's edit in history and events, under all of the digger's rules except
+    /// reach and rate limits. Zero: the game's own edit, to which no rules apply.
     AuthorId author = {};
 };
 
-/// The world's count changes by exactly `built − dug − fell`. Repainted rock is dug and built.
+/// What an edit did. World::count changes by exactly `built − dug − fell`.
 struct EditResult {
-    bool changed = false;  ///< False if the edit left every voxel as it was, wear included.
-    Amounts dug, built;
-    Amounts fell;                ///< Cut loose.
-    std::vector<double> damage;  ///< To each target of an explosion.
-    Amounts carved;              ///< Out of fragments, which the world's count leaves out.
-    /// Whether the amounts leave out tiles that came or went, as they had over 2³² voxels.
+    bool changed = false;        ///< False if the edit left every voxel as it was, wear included.
+    Amounts dug, built;          ///< Rock removed and rock added. Repainted rock is in both.
+    Amounts fell;                ///< Rock that was cut loose, and left its volume as fragments.
+    std::vector<double> damage;  ///< One number for each of Explosion::targets, in order.
+    Amounts carved;  ///< Rock removed from fragments, which World::count does not include.
+    /// True if the amounts omit added or removed tiles, because those had over 2³² voxels.
     bool is_uncounted = false;
 };
 
-/// The voxels and plants before and after some edits. It is cheap to copy.
+/// The voxels and plants before and after some edits, from World::end_record. It is cheap to copy.
 class EditRecord {
 public:
+    /// True if the record holds no change.
     bool empty() const { return recording_ == nullptr; }
 
 private:
@@ -123,6 +130,10 @@ private:
     std::shared_ptr<const detail::EditRecordData> recording_;
 };
 
-enum class Direction { forward, backward };
+/// Which way World::apply plays an EditRecord.
+enum class Direction {
+    forward,   ///< Makes the recorded changes, as a redo does.
+    backward,  ///< Takes them back, as an undo does.
+};
 
 }  // namespace karst

@@ -4,7 +4,8 @@
 
 namespace karst {
 
-/// The host's own threads. Karst calls it only from the thread that calls the world.
+/// Lets Karst run its work on the game's own thread pool. Karst calls it only from the thread that
+/// calls the world.
 class JobSystem {
 public:
     virtual ~JobSystem() = default;

@@ -13,81 +13,88 @@
 
 namespace karst {
 
-/// A run of triangles of one material, and of one finish.
+/// A submesh: a run of triangles with one material and one finish.
 struct Section {
-    MaterialId material;
-    std::uint32_t first_index = 0, index_count = 0;
-    std::uint16_t finish = 0;  ///< Of an object: an index into Volume::finishes.
+    MaterialId material;                             ///< An id in the volume's palette.
+    std::uint32_t first_index = 0, index_count = 0;  ///< The run's range in the index array.
+    std::uint16_t finish = 0;  ///< For an object: an index into Volume::finishes.
 };
 
-/// Indexed triangles, in the conventions of MeshOutput. Copies share the same memory, which lives
-/// as long as any of them, on any thread.
+/// An indexed triangle mesh, in the conventions of MeshOutput. Copies share their arrays, which
+/// stay valid on any thread while any copy exists.
 struct Mesh {
-    std::span<const Float3> positions;  ///< In the space of the piece.
-    std::span<const Float3> normals;    ///< Unit length.
-    std::span<const std::uint32_t> indices;
-    std::span<const Section> sections;      ///< With MeshMaterials::sections, and of an object.
-    std::array<MaterialId, 4> layers = {};  ///< With MeshMaterials::weights; heaviest first.
-    std::span<const std::array<std::uint8_t, 4>> weights;  ///< Of the layers; they sum to 255.
-    std::span<const MaterialId> triangle_materials;        ///< Of collision.
-    std::span<const Float2> uvs;                           ///< Of an object's visuals.
-    std::span<const std::array<std::uint8_t, 4>> colours;  ///< With those: sRGB, and opacity.
-    std::shared_ptr<const void> memory;
+    std::span<const Float3> positions;       ///< Local; Piece::transform takes them to the world.
+    std::span<const Float3> normals;         ///< One per vertex, of unit length.
+    std::span<const std::uint32_t> indices;  ///< Three per triangle.
+    /// Set with MeshMaterials::sections, and for objects and collision.
+    std::span<const Section> sections;
+    /// With MeshMaterials::weights: the four materials to blend, heaviest first.
+    std::array<MaterialId, 4> layers = {};
+    /// Per vertex, the weights of `layers`; they sum to 255.
+    std::span<const std::array<std::uint8_t, 4>> weights;
+    std::span<const MaterialId> triangle_materials;  ///< Per triangle; only in collision meshes.
+    std::span<const Float2> uvs;  ///< Per vertex; only in an object's visual meshes.
+    std::span<const std::array<std::uint8_t, 4>> colours;  ///< Set with `uvs`: sRGB and opacity.
+    std::shared_ptr<const void> memory;                    ///< Owns the arrays above.
 };
 
-/// Names the mesh of one part of a volume at one level of detail. Level 0 is full detail, and
-/// each further one has voxels twice as large.
+/// Identifies a Piece. Keep one object of your engine for each.
 struct PieceId {
-    VolumeId volume;
+    VolumeId volume;  ///< The volume that it is a part of.
+    /// The LOD, and the piece's cell in that LOD's grid. Level 0 is full detail, and each further
+    /// level has voxels twice as large.
     std::int32_t level = 0, x = 0, y = 0, z = 0;
     friend auto operator<=>(const PieceId&, const PieceId&) = default;
 };
 
+/// The mesh of one cube of a volume at one LOD, to draw or to collide with.
 struct Piece {
-    PieceId id;
-    Transform transform;  ///< From the space of the piece to the world.
-    double size = 0;      ///< No coordinate of any position is further from 0.
+    PieceId id;           ///< Stays the same when an edit changes the mesh.
+    Transform transform;  ///< From the mesh's positions to the world.
+    double size = 0;      ///< For culling: no coordinate of any position is further from 0.
     Mesh mesh;            ///< Has at least one triangle.
-    std::shared_ptr<const std::vector<MaterialDef>> palette;  ///< Its volume's. The first has id 1.
-    std::uint32_t collision_layer = 1;                        ///< VolumeDef::collision_layer.
+    /// The volume's materials. The first has id 1.
+    std::shared_ptr<const std::vector<MaterialDef>> palette;
+    std::uint32_t collision_layer = 1;  ///< VolumeDef::collision_layer.
 };
 
-/// A piece on show whose volume has moved.
+/// A new transform for a piece whose volume has moved. The mesh is unchanged.
 struct Move {
-    PieceId id;
-    Transform transform;
+    PieceId id;           ///< A piece that an earlier batch, or this one, delivered.
+    Transform transform;  ///< Replaces Piece::transform.
 };
 
-/// A piece that goes and one that comes, where the level of detail changes. One of them holds the
-/// other, so the larger is in several pairs.
+/// A pair of pieces to cross-fade at a change of LOD. One encloses the other, so the larger is in
+/// several pairs.
 struct Replacement {
-    PieceId before, after;
+    PieceId before, after;  ///< The piece that is removed, and the one that is added.
 };
 
 /// A rectangle of a patch's hole mask, which has a texel for each column of voxels. The first
 /// column lies at the volume's lowest X, and the first row at its lowest Z.
 struct Holes {
-    VolumeId volume;
-    int column = 0, row = 0, columns = 0, rows = 0;
-    std::vector<std::uint8_t> texels;  ///< Row after row: 255 where the game's ground is left out.
+    VolumeId volume;                                 ///< The patch that the mask belongs to.
+    int column = 0, row = 0, columns = 0, rows = 0;  ///< The rectangle's first texel, and its size.
+    /// Row after row: 255 where the game must hide its own ground.
+    std::vector<std::uint8_t> texels;
 };
 
-/// Changes to the pieces on show. Apply a batch whole, between two frames, and batches in order:
-/// then no frame has a hole.
+/// Changes to the set of pieces. Apply each batch whole between two frames, and batches in order:
+/// then no frame has a crack.
 struct MeshBatch {
-    std::vector<PieceId> removed;
+    std::vector<PieceId> removed;           ///< Pieces to drop, before `pieces` is applied.
     std::vector<Piece> pieces;              ///< Each is new, or replaces the one with its id.
-    std::vector<Replacement> replacements;  ///< For a host that cross-fades.
-    std::vector<Holes> holes;               ///< What has changed in the masks, which start at 0.
-    std::vector<Move> moves;                ///< To be applied last.
+    std::vector<Replacement> replacements;  ///< Only needed for cross-fading LODs.
+    std::vector<Holes> holes;  ///< Changed parts of patches' hole masks, which start as zeros.
+    std::vector<Move> moves;   ///< To be applied last.
 };
 
 /// The whole surface of one volume as one closed mesh with shared vertices.
 struct Surface {
-    std::vector<WorldPos> positions;
-    std::vector<Float3> normals;
-    std::vector<std::uint32_t> indices;
-    std::vector<Section> sections;
+    std::vector<WorldPos> positions;     ///< In the world, in metres with Y up.
+    std::vector<Float3> normals;         ///< One per vertex, of unit length.
+    std::vector<std::uint32_t> indices;  ///< Three per triangle.
+    std::vector<Section> sections;       ///< The triangles, in runs by material.
 };
 
 }  // namespace karst

@@ -13,21 +13,23 @@
 
 namespace karst {
 
+/// Settings for World::bake.
 struct BakeOptions {
-    std::map<std::string, Bytes> data;  ///< The game's own, to go along.
-    /// Called on the caller's thread with the share that is done, 0 to 1. If it gives false, the
-    /// bake fails with not_allowed.
+    std::map<std::string, Bytes> data;  ///< The game's own files, to be stored in the pack.
+    /// Called on the caller's thread with the fraction done, 0 to 1. Return false to cancel: the
+    /// bake then fails with not_allowed.
     std::function<bool(double)> progress;
 };
 
+/// A baked level, as read_pack returns it.
 struct Pack {
-    Layout layout;
-    std::map<std::string, Bytes> data;
+    Layout layout;                      ///< Ready for World::create.
+    std::map<std::string, Bytes> data;  ///< What BakeOptions::data held.
 };
 
 /// Whether the bytes begin as a pack does.
 KARST_API bool is_pack(ByteView bytes);
-/// It keeps no pointer into the bytes.
+/// Decodes a pack, and keeps no pointer into `bytes`. corrupt_data if they are damaged.
 KARST_API Result<Pack> read_pack(ByteView bytes);
 
 }  // namespace karst

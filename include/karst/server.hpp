@@ -13,92 +13,105 @@
 
 namespace karst {
 
-/// Decides who may join, from the identity that the transport has proved and from the client's
-/// ClientDef::credentials. It gives the player's owner id, or the reason that they are turned away.
+/// Decides who may join, from the identity that the transport has authenticated and from the
+/// client's ClientDef::credentials. It returns the player's owner id, or an error that says why
+/// they are turned away.
 using Admit =
     std::function<Result<std::string>(std::string_view identity, std::string_view credentials)>;
 
+/// The settings of a Server, fixed when it is created.
 struct ServerDef {
-    DiggerDef digger = {};  ///< The tool that each player starts with.
-    Admit admit;            ///< None: all may, and their identity is their owner id.
-    int max_players = 1024;
+    DiggerDef digger = {};   ///< The tool and rules that each player starts with.
+    Admit admit;             ///< Unset: anyone may join, and their identity is their owner id.
+    int max_players = 1024;  ///< Further clients are told that the server is full.
 
-    /// Metres from a player's digger, or from the origin until that is placed, within which a
-    /// client has volumes.
+    /// A client gets the volumes within this many metres of its digger, or of the origin until the
+    /// digger is placed.
     double volume_distance = 300;
-    /// The same for full detail; at least 64 voxels count. Detail halves each time that it doubles.
+    /// A client gets full detail within this many metres, or 64 voxels if that is more. Detail
+    /// halves each time that the distance doubles.
     double detail_distance = 70;
-    double bytes_per_second = 60'000;  ///< To each client; 1,000 or more.
+    double bytes_per_second = 60'000;  ///< The bandwidth limit for each client; 1,000 or more.
 
-    /// Seconds that an update of a thirtieth of a second or more may spend on catching clients up.
-    /// A shorter one gets its share, and at least a quarter. Infinity is allowed.
+    /// Seconds that an update of 1/30 s or more may spend on streaming ground to clients. A shorter
+    /// update gets its share, and at least a quarter. Infinity is allowed.
     double catch_up_budget = 0.004;
 
-    /// Metres by which the eye of a request may be off the digger's.
+    /// Metres that the eye in a client's request may be from the digger's eye on the server.
     double origin_tolerance = 2;
-    double rewind = 2;  ///< Seconds for which the ground is remembered as it was, up to 60.
-    /// A client that sends more, for over 5 s worth of them, is dropped.
+    double rewind = 2;  ///< Seconds of past ground kept for lag compensation, up to 60.
+    /// A client that exceeds this rate by more than 5 s worth of messages is disconnected.
     double messages_per_second = 200;
 };
 
+/// Something that a client did, from Server::events.
 struct ServerEvent {
-    enum class Kind { joined, message, used, left, turned_away };
+    /// What the client did.
+    enum class Kind {
+        joined,       ///< It was admitted, and Server::digger now has its tool.
+        message,      ///< It sent one of the game's own messages.
+        used,         ///< It asked to use its tool, which may have been refused.
+        left,         ///< The connection of an admitted client ended.
+        turned_away,  ///< It was refused before it had joined.
+    };
 
-    Kind kind = Kind::message;
-    PeerId peer;
-    Bytes bytes;  ///< The game's own message, from Client::send.
-    /// The owner id of who joined; the reason that they left or were turned away.
-    std::string text;
-    Delivery delivery = Delivery::reliable;  ///< Of a message.
-    ToolRequest request = {};                ///< Of a use, with how that went.
-    Result<EditResult> outcome = {};
+    Kind kind = Kind::message;  ///< Decides which of the other fields are set.
+    PeerId peer;                ///< The client's connection.
+    Bytes bytes;                ///< For `message`: what the client gave to Client::send.
+    std::string text;  ///< For `joined`: the owner id. For `left` and `turned_away`: the reason.
+    Delivery delivery = Delivery::reliable;  ///< For `message`: how it was sent.
+    ToolRequest request = {};                ///< For `used`: what the client asked for.
+    Result<EditResult> outcome = {};  ///< For `used`: what the tool did, or why it was refused.
 };
 
-/// All but the first count from the start.
+/// Network counters. All except `clients` are totals since the server was created.
 struct ServerStats {
-    std::int64_t clients = 0;
-    std::int64_t edits_sent = 0;   ///< As commands or deltas.
-    std::int64_t chunks_sent = 0;  ///< To clients that lacked them, at any level of detail.
-    std::int64_t bytes_sent = 0;   ///< Of messages.
-    std::int64_t requests = 0, refusals = 0;
-    std::int64_t repairs = 0;  ///< Times that a client asked for chunks.
+    std::int64_t clients = 0;                 ///< Players who are in the game now.
+    std::int64_t edits_sent = 0;              ///< Edits sent, as commands or as voxel deltas.
+    std::int64_t chunks_sent = 0;             ///< Chunks streamed to clients, at any LOD.
+    std::int64_t bytes_sent = 0;              ///< Message bytes, without the transport's overhead.
+    std::int64_t requests = 0, refusals = 0;  ///< Uses of tools asked for, and those refused.
+    std::int64_t repairs = 0;                 ///< Times that a client asked for chunks again.
 };
 
-/// Keeps clients' worlds equal to one world around their players, and runs their requests. The
-/// world and the transport must outlive it.
+/// Replicates one world to clients, around each one's player, and runs their requests. The world
+/// and the transport must outlive the server.
 class KARST_API Server {
 public:
+    /// Starts to accept clients. invalid_argument if a setting is out of range.
     static Result<Server> create(World& world, Transport& transport, const ServerDef& def = {});
 
     Server(Server&& other) noexcept;
     Server& operator=(Server&& other) noexcept;
     ~Server();
 
-    /// Advances its clock by `seconds`; then receives, answers and sends. Call it beside
-    /// World::update. A client's request runs only after the game has seen the reliable messages
-    /// that the client sent before it.
+    /// Advances the server's clock by `seconds`, then receives, answers and sends. Call it once for
+    /// each World::update. A client's request runs only after the game has seen the reliable
+    /// messages that the client sent before it.
     void update(double seconds);
 
-    /// From the last update; valid until the next.
+    /// What clients did in the last update; valid until the next update.
     std::span<const ServerEvent> events() const;
 
-    /// The tool of a player who has joined, or null. It refuses to work until it is placed.
+    /// The tool of a player who has joined, or null. It refuses every use until Digger::place is
+    /// called.
     Digger* digger(PeerId peer);
 
-    /// The game's own message.
+    /// Sends the game's own message to one client. too_large past the limit that Delivery gives.
     Result<> send(PeerId peer, ByteView message, Delivery delivery = Delivery::reliable);
 
     /// Ends the connection. The client's update then fails with not_allowed and the reason.
     Result<> kick(PeerId peer, std::string_view reason);
 
-    /// The sum of the updates' seconds, which clients share.
+    /// The clock that clients follow: the sum of the seconds given to `update`.
     double time() const;
 
-    /// World::ray against the voxels as they were at a time, or `rewind` ago if that is later.
-    /// Volumes count where they are now.
+    /// A lag-compensated raycast: World::ray against the voxels as they were at `time`, but at most
+    /// ServerDef::rewind ago. Volumes are taken at their present positions.
     Result<std::optional<Hit>> ray(const Ray& ray, double time,
                                    const QueryFilter& filter = {}) const;
 
+    /// For a debug display or a metrics page.
     ServerStats stats() const;
 
 private:

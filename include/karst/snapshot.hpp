@@ -12,11 +12,12 @@ namespace detail {
 class PieceSource;
 }
 
-/// The ground in a box as it was at one moment. It is cheap to copy, safe on any thread, and may
-/// outlive its world.
+/// The ground in a box as it was at one moment, for building a navmesh. It is cheap to copy, safe
+/// on any thread, and may outlive its world.
 class KARST_API Snapshot {
 public:
-    /// Collision at full detail that covers the box, in metres with Y up. A patch comes whole.
+    /// Builds full-detail collision meshes that cover the box, in metres with Y up. They include
+    /// the unedited ground of patches.
     std::vector<Piece> mesh() const;
 
 private:

@@ -4,31 +4,45 @@
 
 namespace karst {
 
+/// The meshing algorithm.
 enum class Style {
     contoured,  ///< Dual contouring: smooth, with edges as sharp as asked for.
-    smooth,     ///< Marching cubes.
+    smooth,     ///< Marching cubes, which rounds every edge.
     blocky,     ///< A cube for each voxel.
 };
 
+/// How a mesh's normals are made.
 enum class Shading {
     smooth,  ///< Triangles share vertices and their normals.
     flat,    ///< Each face has vertices of its own, with its normal.
 };
 
-/// How a volume's voxels become triangles. No edit, save or hash rests on it.
+/// How a volume's voxels become triangles. It affects no edit, save or hash.
 struct MeshStyle {
-    Style style = Style::contoured;
-    double sharpness = 0.35;  ///< Of the contoured style, 0 to 1. At 1 a box keeps its corners.
-    std::optional<Shading> shading;  ///< None: flat for the blocky style, and else smooth.
+    Style style = Style::contoured;  ///< With `blocky`, queries follow the cubes too.
+    double sharpness = 0.35;  ///< For the contoured style, 0 to 1. At 1 a box keeps its corners.
+    std::optional<Shading> shading;  ///< Unset: flat for the blocky style, otherwise smooth.
 
     friend bool operator==(const MeshStyle&, const MeshStyle&) = default;
 };
 
-enum class UpAxis { y, z };
-enum class Handedness { right, left };
-enum class Winding { counter_clockwise, clockwise };
+/// The axis that points up in the game's engine.
+enum class UpAxis {
+    y,  ///< As in Karst, Godot, Unity and OGRE.
+    z,  ///< As in Unreal.
+};
+/// The handedness of the engine's axes.
+enum class Handedness {
+    right,  ///< As in Karst, Godot and OGRE.
+    left,   ///< As in Unity and Unreal.
+};
+/// The order of a front face's vertices.
+enum class Winding {
+    counter_clockwise,  ///< As in OGRE and Unreal.
+    clockwise,          ///< As in Godot and Unity.
+};
 
-/// How a mesh tells its materials.
+/// How a mesh says which material is where.
 enum class MeshMaterials {
     sections,  ///< Triangles are sorted by material, which gives hard edges.
     weights,   ///< Each vertex has a weight for each of the piece's four heaviest materials.
@@ -38,10 +52,10 @@ enum class MeshMaterials {
 /// else stays in metres, Y up and right-handed. X is the same in all.
 struct MeshOutput {
     MeshMaterials materials = MeshMaterials::sections;  ///< Collision always has sections.
-    UpAxis up = UpAxis::y;
-    Handedness handedness = Handedness::right;
-    Winding winding = Winding::counter_clockwise;  ///< As drawn, seen from the air.
-    double units_per_metre = 1;                    ///< 0.000001 to 1,000,000.
+    UpAxis up = UpAxis::y;                              ///< Z up swaps the roles of Y and Z.
+    Handedness handedness = Handedness::right;          ///< Left mirrors one horizontal axis.
+    Winding winding = Winding::counter_clockwise;       ///< As drawn, seen from the air.
+    double units_per_metre = 1;                         ///< 0.000001 to 1,000,000.
 };
 
 }  // namespace karst

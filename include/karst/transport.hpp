@@ -10,17 +10,17 @@
 
 namespace karst {
 
-/// None waits for another.
+/// The three streams of a connection. A delay on one must not hold up another.
 enum class Channel {
     live,        ///< Reliable and in order: edits, requests and replies.
-    bulk,        ///< Reliable and in order: all that a client needs to catch up.
+    bulk,        ///< Reliable and in order: volumes, assets and streamed chunks.
     unreliable,  ///< A message may be lost, or come twice or out of order.
 };
 
 /// How one of the game's own messages travels.
 enum class Delivery {
-    reliable,    ///< In order with edits and requests, and of up to 60,000 bytes.
-    unreliable,  ///< Of one byte less than Transport::max_unreliable_bytes at most.
+    reliable,    ///< In order with edits and requests; up to 60,000 bytes.
+    unreliable,  ///< May be lost; up to Transport::max_unreliable_bytes − 1 bytes.
 };
 
 /// Carries whole messages between a server and its clients. On a client the one peer is the server.
@@ -29,30 +29,37 @@ public:
     /// Karst sends no message that is empty or longer than this.
     static constexpr std::size_t max_message_bytes = 65536;
 
+    /// Something that `poll` reports about one peer.
     struct Event {
-        enum class Kind { connected, message, disconnected };
+        /// What happened.
+        enum class Kind {
+            connected,     ///< A new peer is ready for messages.
+            message,       ///< A whole message has arrived.
+            disconnected,  ///< The connection has ended, or could not be made.
+        };
 
-        Kind kind = Kind::message;
-        PeerId peer;
-        Channel channel = Channel::live;  ///< Of a message.
-        Bytes bytes;                      ///< Of a message.
-        /// The peer's identity once connected; the reason once disconnected. A client that never
-        /// gets through has only `disconnected`.
+        Kind kind = Kind::message;        ///< Decides which of the other fields are set.
+        PeerId peer;                      ///< The connection, as the transport numbers it.
+        Channel channel = Channel::live;  ///< For `message`: the channel that it was sent on.
+        Bytes bytes;                      ///< For `message`: its content.
+        /// For `connected`: the peer's authenticated identity. For `disconnected`: the reason. A
+        /// client that never gets through has only a `disconnected` event.
         std::string text;
     };
 
     virtual ~Transport() = default;
 
-    /// What happened since the last call, in order. Never blocks.
+    /// Returns what happened since the last call, in order. It must not block.
     virtual std::vector<Event> poll() = 0;
-    /// Queues a message. One for a peer that is gone is dropped.
+    /// Queues a message. A message for a peer that is gone is dropped.
     virtual void send(PeerId peer, Channel channel, ByteView message) = 0;
     /// The longest message that fits into one packet; 64 or more.
     virtual std::size_t max_unreliable_bytes() const = 0;
 
-    /// Puts what is queued on its way. Karst calls it at the end of each update.
+    /// Sends what is queued. Karst calls it at the end of each update.
     virtual void flush() = 0;
-    /// Bytes sent on a reliable channel that the peer has not confirmed; Karst holds back by it.
+    /// The bytes sent on a reliable channel that the peer has not acknowledged. Karst sends less
+    /// while this is high.
     virtual std::size_t queued_bytes(PeerId peer, Channel channel) const = 0;
     /// Ends the connection and tells the peer why. Both sides then get `disconnected`.
     virtual void close(PeerId peer, std::string_view reason) = 0;

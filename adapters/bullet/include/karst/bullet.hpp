@@ -12,43 +12,50 @@ class btDiscreteDynamicsWorld;
 
 namespace karst {
 
+/// A collision mask that matches every layer.
 inline constexpr std::uint32_t all_layers = 0xffffffff;
 
+/// The settings of a BulletPhysics.
 struct BulletDef {
-    Vec3 gravity = {0, -9.81, 0};
-    double max_speed = 60;                 ///< Of Karst's bodies, in metres a second.
+    Vec3 gravity = {0, -9.81, 0};  ///< Metres a second squared.
+    double max_speed = 60;         ///< The speed limit for Karst's bodies, in metres a second.
     std::uint32_t body_mask = all_layers;  ///< The layers that Karst's bodies collide with.
 };
 
-/// A hit on anything but voxels has no volume and no material.
+/// A raycast hit. Its volume and material are zero unless it is on voxels.
 struct BulletHit : Hit {
-    const btCollisionObject* object = nullptr;  ///< If it is one that the game has added.
+    const btCollisionObject* object = nullptr;  ///< Set if the game's own Bullet object was hit.
 };
 
-/// Moves a world's bodies with Bullet, in double precision and in steps of 1/60 s. One call of
-/// `step` makes 15 at most, and drops the rest of its time. A layer is a Bullet filter group.
+/// Simulates a world's rigid bodies with Bullet, in double precision and in steps of 1/60 s. One
+/// call of `step` makes at most 15 steps, and drops the rest of its time. A collision layer is a
+/// Bullet filter group.
 class BulletPhysics final : public Physics {
 public:
+    /// Makes an empty simulation, to be given to WorldOptions::physics.
     explicit BulletPhysics(const BulletDef& def = {});
     ~BulletPhysics() override;
 
-    /// For the game's own bodies, which it must take out again. World::update steps it.
+    /// The Bullet world, for adding the game's own bodies, which the game must remove again. Do not
+    /// step it: World::update does.
     btDiscreteDynamicsWorld& dynamics();
 
-    /// The game's own ground, in place of the last; both of its sides are solid. Nothing meets it
-    /// where `is_hole` says so, which for patches is where World::patch_at finds one.
+    /// Sets the game's own static ground, solid from both sides, and replaces any earlier one.
+    /// Nothing collides with it where `is_hole` returns true; for patches, ask World::patch_at
+    /// there.
     Result<> set_ground(const TriangleMesh& mesh, std::function<bool(WorldPos)> is_hole = {},
                         std::uint32_t layer = 1);
 
-    /// The nearer of the world's rock, and of the game's own ground and bodies on those layers.
+    /// A raycast against the world's rock, and against the game's own ground and bodies on
+    /// `layers`. Returns the nearest hit.
     Result<std::optional<BulletHit>> ray(const World& world, const Ray& ray,
                                          const QueryFilter& filter = {},
                                          std::uint32_t layers = all_layers) const;
     /// Whether the game's own ground or bodies on those layers lie between two points.
     bool crosses(WorldPos from, WorldPos to, std::uint32_t layers = all_layers) const;
 
-    /// For Smoke::set_obstacles: as `crosses`, and true inside a convex body too. It must not
-    /// outlive this.
+    /// A callback for Smoke::set_obstacles: like `crosses`, but also true inside a convex body. It
+    /// must not outlive this object.
     SmokeObstacles smoke_obstacles(std::uint32_t layers = all_layers) const;
 
     void apply(const MeshBatch& ground) override;

@@ -13,33 +13,38 @@ namespace karst {
 
 /// What a RAW file does not say about itself.
 struct RawLayout {
-    int columns = 0, rows = 0;  ///< With both 0 it is a square.
-    bool big_endian = false;
+    int columns = 0, rows = 0;  ///< Samples along each side. With both 0, the file is square.
+    bool big_endian = false;    ///< The byte order of 16-bit and 32-bit samples.
 };
 
-/// A part of a file's samples, counted from 0.
+/// A rectangle of a file's samples.
 struct Crop {
-    int column = 0, row = 0, columns = 0, rows = 0;
+    int column = 0, row = 0, columns = 0, rows = 0;  ///< Its first sample, from 0, and its size.
 };
 
+/// Settings for read_heightmap.
 struct HeightmapOptions {
-    std::optional<RawLayout> raw;
-    std::optional<Crop> crop;
+    std::optional<RawLayout> raw;  ///< For RAW files. Unset: square and little-endian.
+    std::optional<Crop> crop;      ///< Unset: the whole file.
     /// Turns the terraces of a file of 8 bits or fewer into slopes. Samples move by under half a
     /// unit.
     bool smooth_steps = true;
 };
 
-/// The metres from one column to the next, from one row to the next, and in one unit of a sample.
+/// The real-world scale of an elevation file.
 struct TrueScale {
+    /// The metres from one column to the next, from one row to the next, and in one unit of a
+    /// sample.
     double column = 1, row = 1, height = 1;
 };
 
+/// A heightmap, with what its file says about it.
 struct HeightmapFile : Heightmap {
     std::string format;      ///< "png", "tiff", "exr", "hgt" or "raw".
-    int bits = 0;            ///< Of a sample in the file.
+    int bits = 0;            ///< The size of one sample in the file.
     std::int64_t voids = 0;  ///< Samples that had no data, and were filled from their neighbours.
-    std::optional<TrueScale> true_scale;  ///< Of an elevation file, along its middle row.
+    /// Set for an elevation file; measured along its middle row.
+    std::optional<TrueScale> true_scale;
 };
 
 /// Reads a PNG, TIFF, GeoTIFF or EXR; or by its extension an SRTM .hgt, or a .raw, .r8, .r16 or
@@ -47,25 +52,28 @@ struct HeightmapFile : Heightmap {
 Result<HeightmapFile> read_heightmap(const std::filesystem::path& file,
                                      const HeightmapOptions& options = {});
 
+/// Settings for export_heightmap.
 struct HeightmapExportOptions {
     int columns = 0, rows = 0;  ///< 0: one for each corner of a voxel, up to 4,097.
     bool weights = false;       ///< Also writes an 8-bit PNG for each material that lies on top.
 };
 
-/// With these, a terrain of the same size has the exported ground.
+/// What export_heightmap wrote. With these settings, a terrain of the same size has the exported
+/// ground.
 struct HeightmapExport {
+    /// One splat map, for a WeightMap.
     struct WeightFile {
-        std::string material;
-        std::filesystem::path file;
+        std::string material;        ///< Its name in the volume's palette.
+        std::filesystem::path file;  ///< An 8-bit PNG beside the heightmap.
     };
 
-    int columns = 0, rows = 0;
-    double height_scale = 1, height_offset = 0;
-    std::vector<WeightFile> weight_maps;
+    int columns = 0, rows = 0;                   ///< The size of the image, in pixels.
+    double height_scale = 1, height_offset = 0;  ///< For the Terrain fields of these names.
+    std::vector<WeightFile> weight_maps;  ///< Empty unless HeightmapExportOptions::weights is on.
 };
 
-/// Writes a volume's highest rock, along its own axes, as a 16-bit PNG. Where it has none, that is
-/// its bottom.
+/// Writes the height of a volume's highest rock, along its own axes, as a 16-bit PNG. Where there
+/// is no rock, the height is the volume's bottom.
 Result<HeightmapExport> export_heightmap(const World& world, VolumeId volume,
                                          const std::filesystem::path& file,
                                          const HeightmapExportOptions& options = {});
@@ -73,24 +81,26 @@ Result<HeightmapExport> export_heightmap(const World& world, VolumeId volume,
 /// Reads the triangles of an OBJ, STL, PLY, glTF, GLB or FBX file, by its extension, as one mesh
 /// with node transforms applied. Lengths are as stored, except that an FBX's unit becomes metres.
 Result<TriangleMesh> read_mesh(const std::filesystem::path& file);
-/// Whether its extension is one of those.
+/// Whether the file's extension is one that read_mesh reads.
 bool is_mesh_file(const std::filesystem::path& file);
 
+/// A model for a destructible object, from read_skin.
 struct SkinFile {
     TriangleMesh mesh;                  ///< As read_mesh gives it.
     Skin skin;                          ///< The same triangles, for Object::skin.
-    std::vector<std::string> warnings;  ///< Of images and MTL files that are missing.
+    std::vector<std::string> warnings;  ///< A line for each missing image or MTL file.
 };
 
-/// Reads a mesh with its texture coordinates, vertex colours and materials. An image lies in the
-/// file, where the file says, or beside it.
+/// Reads a mesh with its texture coordinates, vertex colours and materials. Images may be embedded,
+/// at the path that the file names, or beside the file.
 Result<SkinFile> read_skin(const std::filesystem::path& file);
 
+/// A decoded picture, ready to upload as an RGBA8 texture.
 struct Image {
-    static constexpr int max_side = 16384;
-    static constexpr int max_texels = 1 << 26;
+    static constexpr int max_side = 16384;      ///< A wider or higher image is refused.
+    static constexpr int max_texels = 1 << 26;  ///< An image with more pixels is refused.
 
-    int columns = 0, rows = 0;
+    int columns = 0, rows = 0;                        ///< Width and height, in pixels.
     std::vector<std::array<std::uint8_t, 4>> texels;  ///< sRGB and opacity, from the top left.
 };
 
@@ -98,23 +108,25 @@ struct Image {
 bool is_image(ByteView bytes);
 /// Decodes a PNG or a JPEG, such as a Finish::image.
 Result<Image> decode_image(ByteView bytes);
+/// Reads and decodes a PNG or JPEG file.
 Result<Image> read_image(const std::filesystem::path& file);
-/// Such a file's bytes, for a Finish::image. It checks that they decode.
+/// Reads a PNG or JPEG file's bytes for a Finish::image, and checks that they decode.
 Result<Bytes> read_image_bytes(const std::filesystem::path& file);
 
 /// Writes the closed surface of every volume, in world coordinates, as .obj or .glb by the file's
-/// extension: at full detail, or as a viewer there gets it. Gives the number of triangles.
+/// extension: at full detail, or with the LODs for a camera at `viewer`. Returns the number of
+/// triangles.
 Result<std::int64_t> export_surface(const World& world, const std::filesystem::path& file,
                                     std::optional<WorldPos> viewer = {});
 
-/// World::export_edits and World::import_edits, with the bytes in a file. An export replaces no
-/// file but one of edits.
+/// World::export_edits into a file. It overwrites only a file of edits.
 Result<> export_edits(const World& world, VolumeId volume, const std::filesystem::path& file);
+/// World::import_edits from a file.
 Result<EditResult> import_edits(World& world, VolumeId volume, const std::filesystem::path& file);
-/// The same bytes, for VolumeDef::sculpting.
+/// Reads a file of exported edits, for VolumeDef::sculpting.
 Result<Bytes> read_edits(const std::filesystem::path& file);
 
-/// World::bake into a file. It replaces no file but a pack.
+/// World::bake into a file. It overwrites only a pack.
 Result<> export_pack(const World& world, const std::filesystem::path& file,
                      const BakeOptions& options = {});
 

@@ -7,11 +7,11 @@
 
 namespace karst {
 
+/// The settings of open_postgres.
 struct PostgresDef {
-    /// As libpq reads it: postgresql://USER@HOST:PORT/DATABASE, or KEYWORD=VALUE pairs.
+    /// A libpq connection string: `postgresql://USER@HOST:PORT/DATABASE`, or `KEYWORD=VALUE` pairs.
     std::string url;
-    /// Seconds after which another server may take the leases of one that has fallen silent, 0.1 to
-    /// 3,600.
+    /// Seconds of silence after which another server may take this server's leases, 0.1 to 3,600.
     double lease_time = 10;
 };
 
@@ -20,12 +20,12 @@ struct PostgresDef {
 /// pooler that is not in session mode is refused as `incompatible`.
 Result<std::unique_ptr<Storage>> open_postgres(const PostgresDef& def);
 
-/// The save as it is at this moment, for reading only, even while servers write it. It reads
-/// the primary, unless target_session_attrs is set.
+/// Opens a read-only view of the save as it is now, even while servers write it. It reads the
+/// primary, unless target_session_attrs is set.
 Result<std::unique_ptr<Storage>> open_postgres_snapshot(const std::string& url);
 
-/// A text that is the same for every way to reach one save, also after a failover, and that holds
-/// no password. Name a journal by it.
+/// Returns a name for the save that is the same for every URL that reaches it, even after a
+/// failover, and that holds no password. Use it to name a journal.
 Result<std::string> postgres_identity(const std::string& url);
 
 }  // namespace karst

@@ -9,22 +9,24 @@
 
 namespace karst {
 
+/// The settings of a QuicTransport, for a server or a client.
 struct QuicDef {
     /// HOST:PORT, with an IPv6 address in brackets. To listen, port 0 picks a free one.
     std::string address = "127.0.0.1:7770";
-    /// This side's private key, made on first use. Empty: a new key that is not kept.
+    /// The file of this side's private key, created on first use. Empty: a new key that is not
+    /// stored.
     std::filesystem::path identity;
-    double lag = 0;        ///< Simulated, in seconds each way, 0 to 5.
-    double loss = 0;       ///< Simulated share of the datagrams lost each way, 0 to below 1.
+    double lag = 0;        ///< Simulated latency, in seconds each way, 0 to 5.
+    double loss = 0;       ///< Simulated packet loss each way, from 0 to below 1.
     int max_peers = 1024;  ///< A server turns away clients past this many, and tells them why.
-    /// A client's list of servers' keys. One is pinned there on first contact, and another key at
-    /// that address is refused from then on. Empty: any server is believed.
+    /// A client's file of servers' keys. A key is pinned there on first contact, and another key at
+    /// that address is refused from then on. Empty: any server is trusted.
     std::filesystem::path known_servers;
 };
 
-/// UDP payload since the start.
+/// Traffic since the transport was created.
 struct QuicStats {
-    std::uint64_t sent_bytes = 0, received_bytes = 0;
+    std::uint64_t sent_bytes = 0, received_bytes = 0;  ///< UDP payload, with QUIC's overhead.
 };
 
 /// Karst's ready-made transport: QUIC over one UDP socket, on the caller's thread.
@@ -35,17 +37,19 @@ struct QuicStats {
 /// a transport tells its peers. Closing does not wait for messages that are still queued.
 class QuicTransport : public Transport {
 public:
+    /// Opens a server's socket at QuicDef::address. Fails if the address cannot be bound.
     static Result<std::unique_ptr<QuicTransport>> listen(const QuicDef& def);
-    /// Returns at once; `poll` tells how the connection went.
+    /// Starts to connect to QuicDef::address, and returns at once; `poll` reports the outcome.
     static Result<std::unique_ptr<QuicTransport>> connect(const QuicDef& def);
 
     /// HOST:PORT of this side.
     virtual std::string local_address() const = 0;
     /// Sleeps until there is work for `poll`, or for `seconds` at most.
     virtual void wait(double seconds) = 0;
+    /// Sums over all peers.
     virtual QuicStats stats() const = 0;
 
-    /// This side's, as its peers see it.
+    /// This side's identity, as its peers see it.
     virtual std::string identity() const = 0;
     /// On a server, the HOST:PORT from which a peer made its handshake. Empty if there is no such
     /// peer.

@@ -12,16 +12,17 @@ namespace recast {
 class TileScheduler;
 }
 
-/// The body that a navigation mesh is for, in metres.
+/// The body that a navmesh is built for.
 struct Agent {
-    double radius = 0.35;  ///< Up to 32 cells.
-    double height = 1.8;   ///< 2 to 100 cells.
-    double climb = 0.55;   ///< The highest step, up to its height.
+    double radius = 0.35;  ///< Metres, up to 32 cells.
+    double height = 1.8;   ///< Metres, 2 to 100 cells.
+    double climb = 0.55;   ///< The highest step in metres, up to `height`.
     double slope = 55;     ///< The steepest ground, 0 to 85 degrees.
 };
 
+/// The settings of a Navigation, fixed when it is created.
 struct NavigationDef {
-    Agent agent = {};
+    Agent agent = {};          ///< Make one Navigation for each size of body.
     double cell_size = 0.125;  ///< Metres, 0.02 to 2. About a third of the radius suits tunnels.
     double tile_size = 16;     ///< Metres, rounded to 16 to 256 cells.
     /// The game's own ground, or null. It is left out inside patches, and must not change.
@@ -31,59 +32,65 @@ struct NavigationDef {
     double budget = 0.002;      ///< Seconds after which an `update` begins no further tile.
 };
 
+/// The result of a path search.
 struct Path {
-    /// If not, it ends as near to the goal as the mesh allows.
+    /// If false, the path ends as near to the goal as the navmesh allows.
     bool reaches_goal = false;
-    /// On the floor, from the start. Empty if there is no floor there.
+    /// Waypoints on the floor, from the start. Empty if the start has no floor.
     std::vector<WorldPos> points;
 };
 
+/// Counters for a debug display.
 struct NavigationStats {
-    std::int64_t tiles = 0, polygons = 0;  ///< In the mesh now.
-    std::int64_t waiting = 0;              ///< Tiles that are not current.
-    std::int64_t built = 0;                ///< Since the start, rebuilt and empty ones too.
-    std::int64_t failed = 0;               ///< Of those: too intricate, and so left empty.
+    std::int64_t tiles = 0, polygons = 0;  ///< In the navmesh now.
+    std::int64_t waiting = 0;              ///< Tiles that still need building or rebuilding.
+    std::int64_t built = 0;   ///< Tile builds so far, including rebuilds and empty tiles.
+    std::int64_t failed = 0;  ///< Builds that were too complex, and left their tile empty.
 };
 
-/// A tiled navigation mesh that follows a world's edits. Give every call the same world, and make
-/// them from the thread that calls it.
+/// A tiled navmesh that follows a world's edits. Pass the same world to every call, and call it
+/// from the world's thread.
 class Navigation {
 public:
-    static constexpr int max_tiles = 4096;
-    /// Metres along any axis from the middle of the first area to all others.
+    static constexpr int max_tiles = 4096;  ///< The most tiles that the kept areas may cover.
+    /// The most metres along any axis from the middle of the first kept area to all others.
     static constexpr double max_spread = 8000;
+    /// The default `max_detour` of `search`, in metres.
     static constexpr double usual_detour = 128;
 
+    /// Makes an empty navmesh; `keep` says where to build it.
     static Result<Navigation> create(const NavigationDef& def = {});
     Navigation(Navigation&& other) noexcept;
     Navigation& operator=(Navigation&& other) noexcept;
     ~Navigation();
 
-    /// The box that keeps the mesh within `distance` of an agent.
+    /// The box to pass to `keep` for a navmesh within `distance` metres of an agent.
     static constexpr Bounds around(WorldPos agent, double distance) {
         const Vec3 reach{distance, distance, distance};
         return {agent - reach, agent + reach};
     }
 
-    /// Where the mesh is kept, in place of the last list. Tiles elsewhere stay until an edit
-    /// touches them, or they are too many. too_large past the limits above, or past a height of
-    /// 3,600 cells over one tile.
+    /// Sets the areas in which the navmesh is kept up to date, replacing the last list. Tiles
+    /// elsewhere stay until an edit touches them, or there are too many. too_large past `max_tiles`
+    /// or `max_spread`, or past a height of 3,600 cells over one tile.
     Result<> keep(std::span<const Bounds> areas);
-    /// Call it after each update of the world, whose events it reads. A tile for which the world
-    /// refuses a snapshot is left empty, and the error passed on.
+    /// Reads the world's events and rebuilds changed tiles; call it after each World::update. If
+    /// the world refuses a tile's snapshot, the tile is left empty and the error is returned.
     Result<> update(const World& world);
-    /// Returns once the areas have all that the updates so far have told of.
+    /// Blocks until the kept areas reflect every `update` so far.
     Result<> finish(const World& world);
 
-    /// On the mesh as it is. A point counts as the nearest floor from 3 m below it to 2 m above.
+    /// Searches the navmesh as it is, and builds nothing. Each point snaps to the nearest floor
+    /// from 3 m below it to 2 m above.
     Result<Path> find_path(WorldPos from, WorldPos to) const;
-    /// The same, but it first builds the mesh around the two points and waits for that. While that
-    /// may help it widens the area, up to `max_detour` metres beyond their box.
+    /// Like `find_path`, but first builds the navmesh around the two points, and blocks for that.
+    /// While there is no path it widens the area, up to `max_detour` metres beyond their box.
     Result<Path> search(const World& world, WorldPos from, WorldPos to,
                         double max_detour = usual_detour);
 
-    /// Convex, for a debug view.
+    /// The outline of each convex polygon, for a debug view.
     std::vector<std::vector<WorldPos>> polygons() const;
+    /// `waiting` is 0 once the navmesh is up to date.
     NavigationStats stats() const;
 
 private:

@@ -10,48 +10,58 @@
 namespace karst {
 
 /// What a player can do besides using their tool.
-enum class Act { grenade, smoke_grenade, shot, boulder };
-
-/// How a game should show digs and blasts. Models and sounds are names that it knows, or files from
-/// the scene's folder.
-struct EffectsDef {
-    int chip_count = 14;         ///< Of one dig. A blast throws more.
-    double chip_lifetime = 1.6;  ///< Seconds.
-    std::string chip_model = "chip";
-    std::string tool_model = "pick";  ///< Empty for none.
-    double volume = 0.8;              ///< Of all sounds, 0 to 1.
-    std::vector<std::string> blast_sounds;
-    Sounds fallback_sounds;  ///< Of a material that has none.
+enum class Act {
+    grenade,        ///< Throw a grenade, which explodes.
+    smoke_grenade,  ///< Throw a grenade that makes a cloud of Scene::smoke.
+    shot,           ///< Fire a bullet.
+    boulder,        ///< Drop a boulder, which is a destructible object.
 };
 
-/// What a scene file holds.
+/// How a game should show digs and blasts. Models and sounds are names that the game knows, or
+/// files in the scene's folder.
+struct EffectsDef {
+    int chip_count = 14;                    ///< Rock chips thrown by one dig. A blast throws more.
+    double chip_lifetime = 1.6;             ///< Seconds.
+    std::string chip_model = "chip";        ///< The model of one flying chip.
+    std::string tool_model = "pick";        ///< The model in the player's hand. Empty: none.
+    double volume = 0.8;                    ///< The loudness of all sounds, 0 to 1.
+    std::vector<std::string> blast_sounds;  ///< The game picks one for each explosion.
+    Sounds fallback_sounds;                 ///< For a material that has no sounds of its own.
+};
+
+/// What a scene file holds. Only `layout` goes to World::create; the game applies the rest.
 struct Scene {
-    Layout layout;
-    std::optional<WorldPos> spawn;  ///< A player's feet. None: on the ground in the first volume.
-    double spawn_radius = 0;        ///< A server's players start up to so many metres from there.
+    Layout layout;  ///< The volumes, materials and protected regions.
+    /// Where a player's feet start. Unset: on the ground of the first volume.
+    std::optional<WorldPos> spawn;
+    double spawn_radius = 0;  ///< A server's players start up to this many metres from `spawn`.
+    /// The tool and rules that each player starts with.
     DiggerDef digger = {.may_build = true, .may_paint = true, .may_sculpt = true};
-    /// Those that players may do.
+    /// What players may do besides using their tool.
     std::vector<Act> acts = {Act::grenade, Act::smoke_grenade, Act::shot, Act::boulder};
-    SmokeDef smoke;                ///< Of a smoke grenade, and of a cloud that says no other.
-    std::vector<CloudDef> clouds;  ///< For the authority to add at the start.
-    EffectsDef effects;
-    /// For the WorldOptions of the program that runs the scene.
-    int history_steps = WorldOptions{}.history_steps;
+    SmokeDef smoke;  ///< For smoke grenades, and the defaults for `clouds`.
+    /// For the server or the single-player game to add at the start.
+    std::vector<CloudDef> clouds;
+    EffectsDef effects;                                ///< Chips, tool model and sounds.
+    int history_steps = WorldOptions{}.history_steps;  ///< For WorldOptions::history_steps.
+    /// For WorldOptions::max_edit_voxels.
     std::int64_t max_edit_voxels = WorldOptions{}.max_edit_voxels;
-    /// The game's own ground, which patches stand in for; or null.
+    /// The game's own mesh ground, parts of which patches replace; or null.
     std::shared_ptr<const TriangleMesh> ground;
-    std::vector<WorldPos> creatures;    ///< Where the feet of each start.
-    std::string text;                   ///< The TOML that it was read from.
-    std::vector<std::string> warnings;  ///< Of what its models name, and is missing.
+    std::vector<WorldPos> creatures;  ///< Where each creature's feet start.
+    std::string text;                 ///< The TOML that it was read from.
+    /// A line for each file that a model names, but that is missing.
+    std::vector<std::string> warnings;
 };
 
 /// Reads a TOML scene and the files that it names, or a pack. Errors give file and line.
 Result<Scene> read_scene(const std::filesystem::path& file);
 
-/// The same for text in memory, as if it were the content of `file`.
+/// Like read_scene for TOML text in memory. Relative paths and errors refer to `file`.
 Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& file);
 
-/// BakeOptions::data with which read_scene finds in a pack all that is not of the layout.
+/// Returns the BakeOptions::data that lets read_scene restore the rest of the scene, besides its
+/// layout, from a pack.
 std::map<std::string, Bytes> pack_data(const Scene& scene);
 
 }  // namespace karst

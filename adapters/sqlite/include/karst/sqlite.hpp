@@ -8,7 +8,7 @@
 
 namespace karst {
 
-/// Takes a line for the user, on any thread. It must not call the storage.
+/// Receives a line of text for the user, on any thread. It must not call the storage.
 using SaveFileLog = std::function<void(std::string_view line)>;
 
 /// Opens the save in `file`, or starts one if there is no such file. A file that is empty, cut off,
@@ -20,13 +20,13 @@ using SaveFileLog = std::function<void(std::string_view line)>;
 Result<std::unique_ptr<Storage>> open_sqlite(const std::filesystem::path& file,
                                              SaveFileLog log = {});
 
-/// The save as it is at this moment, for reading only, even while a program writes it.
+/// Opens a read-only view of the save as it is now, even while a program writes it.
 Result<std::unique_ptr<Storage>> open_sqlite_snapshot(const std::filesystem::path& file);
 
-/// Reads every page of such a snapshot, and gives a line for each fault in SQLite's own structure.
+/// Runs SQLite's integrity check on a save, and returns a line of text for each fault.
 Result<std::vector<std::string>> check_sqlite(const std::filesystem::path& file);
 
-/// Gives the room of all that was erased back to the disk. in_use while a writer has the save.
+/// Shrinks the file by the space of all that was erased. in_use while a writer has the save.
 Result<> compact_sqlite(const std::filesystem::path& file);
 
 }  // namespace karst
