@@ -1,6 +1,5 @@
 #include <karst/world.hpp>
 
-#include "mesh/mesher.hpp"
 #include "workloads.hpp"
 
 namespace karst::bench {
@@ -25,27 +24,6 @@ Result<World> make_world(const Digs& digs) {
 }
 
 }  // namespace
-
-void mesh_with_karst(benchmark::State& state, Landform landform, const MeshStyle& style) {
-    const int margin = detail::PieceShape{.style = style.style}.normal_margin();
-    std::vector<detail::Grid> grids;
-    for (const SampleBlock& block : make_blocks(landform, margin)) {
-        detail::Grid& grid = grids.emplace_back();
-        grid.reset({detail::VoxelPos{} - margin, {block_side, block_side, block_side}});
-        std::ranges::copy(block, grid.view().distance);
-        std::ranges::transform(block, grid.view().material, [](std::int8_t sample) -> std::uint8_t {
-            return sample < 0 ? 1 : 0;
-        });
-    }
-    detail::Mesher mesher;
-    std::size_t triangles = 0;
-    while (state.KeepRunning()) {
-        for (const detail::Grid& grid : grids) {
-            triangles += mesher.mesh(grid, {.style = style}).indices.size() / 3;
-        }
-    }
-    report_triangles(state, triangles, grids.size());
-}
 
 void dig_with_karst(benchmark::State& state, const Digs& digs) {
     std::size_t triangles = 0;

@@ -53,6 +53,7 @@ void add_all() {
     for (const Landform landform : {Landform::sphere, Landform::ground, Landform::caves}) {
         const std::string name(landform_names[static_cast<std::size_t>(landform)]);
         add("mesh/karst/" + name, mesh_with_karst, landform, MeshStyle{.sharpness = 0});
+        add("mesh/karst-default/" + name, mesh_with_karst, landform, MeshStyle{});
         add("mesh/karst-sharp/" + name, mesh_with_karst, landform, MeshStyle{.sharpness = 1});
         add("mesh/karst-smooth/" + name, mesh_with_karst, landform, MeshStyle{Style::smooth});
         add("mesh/karst-blocky/" + name, mesh_with_karst, landform, MeshStyle{Style::blocky});
