@@ -46,6 +46,7 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
 endif()
 
 add_subdirectory(cross)
+add_subdirectory(docs)
 add_subdirectory(simulation)
 
 if(KARST_PROGRAMS)
