@@ -18,7 +18,9 @@ TEST_F(FoliageCommands, ListUprootAndPlant) {
     EXPECT_EQ(order(list + " fern").at("count"), start.at("count").get<int>() - 1);
 
     Json planted = order("plant 1 0.5 2 fern scale=3 turn=45 volume=ground");
+    EXPECT_EQ(planted.at("position").at(0), 1);
     EXPECT_NEAR(planted.at("position").at(1).get<double>(), 0, 0.01);
+    EXPECT_EQ(planted.at("position").at(2), 2);
     planted.erase("ok");
     EXPECT_EQ(order("plants 1 -1 2 1 1 2").at("plants"), Json::array({planted}));
     order("reset");

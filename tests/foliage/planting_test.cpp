@@ -7,7 +7,7 @@ namespace {
 
 VolumeDef orchard() { return with_foliage(flat_ground(), {{.name = "tree", .density = 0}}); }
 
-TEST(Planting, C18FoliageStaysAsItWasLeft) {
+TEST(Planting, FoliageStaysAsItWasLeft) {
     const VolumeDef field =
         with_foliage(flat_ground({40, 32, 40}), {{.name = "bush", .density = 200.0 / 1600}});
     TestStorage storage;

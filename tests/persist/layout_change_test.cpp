@@ -32,7 +32,7 @@ protected:
     TestStorage storage;
 };
 
-TEST_F(LayoutChanges, C13AreRefusedByNameAndNothingIsOverwritten) {
+TEST_F(LayoutChanges, AreRefusedByNameAndNothingIsOverwritten) {
     ground().base = Terrain{Preset::hills, 1};
     save_a_crater();
     const Blobs blobs = storage.blobs;

@@ -33,7 +33,7 @@ Screen view_from(World& world, const ViewerDef& viewer) {
     return screen;
 }
 
-TEST(Paging, C11EditsOutliveUnloadingWithAndWithoutASave) {
+TEST(Paging, EditsOutliveUnloadingWithAndWithoutASave) {
     for (const int updates_away : {0, 1, 2, 3, 40}) {
         for (const bool has_save : {false, true}) {
             TestStorage storage;
@@ -169,7 +169,7 @@ TEST_F(SavedCraters, TheHorizonShowsOldDigsWithoutLoadingThem) {
     EXPECT_GT(cast_at(screen.joined(), {0.1, 10, 0.1}, {0, -1, 0}).value_or(0), 12);
 }
 
-TEST_F(SavedCraters, C9WithWorkersAnUpdateNeverWaitsForTheStorageAndGroundIsNotReadyUntilRead) {
+TEST_F(SavedCraters, WithWorkersAnUpdateNeverWaitsForTheStorageAndGroundIsNotReadyUntilRead) {
     HeldJobs jobs;
     World world = open({.jobs = &jobs});
     bool is_in_job = false;

@@ -130,7 +130,6 @@ TEST(BulletGround, BodiesPassTheLayersThatTheirMaskLeavesOut) {
         -3);
 }
 
-// C9
 TEST(BulletGround, ABallThatWaitsUntilItsGroundIsReadyRestsOnIt) {
     HeldJobs jobs;
     Yard yard({.volumes = {flat_ground({2000, 32, 2000})}}, {.jobs = &jobs});
