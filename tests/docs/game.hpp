@@ -67,6 +67,7 @@ void hide(karst::PlotId id);
 void play_effect(const karst::Cue& cue);
 void spawn_dust(karst::WorldPos at, karst::Vec3 normal, karst::MaterialId material);
 void move_character(const karst::Teleport& teleport);
+void rebuild_navmesh(const karst::Bounds& box, const std::vector<karst::Piece>& pieces);
 void pay(const karst::Edited& edit);
 karst::Bytes to_bytes(std::int64_t number);
 karst::Bytes merge(const std::optional<karst::Bytes>& theirs,
