@@ -10,6 +10,7 @@ option(KARST_SHARED "Build the library as a shared one" ${BUILD_SHARED_LIBS})
 option(KARST_INSTALL "Add rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(KARST_TESTS "Build the tests and the examples" OFF)
 option(KARST_BENCH "Build karst-bench, which needs OpenVDB and VTK" OFF)
+option(KARST_COVERAGE "Have the library count the lines that it runs, for gcov" OFF)
 option(KARST_WERROR "Treat the compiler's warnings as errors" OFF)
 
 if(KARST_SHARED AND (KARST_TESTS OR KARST_BENCH))

@@ -34,8 +34,15 @@ function(karst_target target)
         # change no result; they let loops with square roots and comparisons vectorize.
         target_compile_options(${target} PRIVATE
             -ffp-contract=off -fno-math-errno -fno-trapping-math)
-        # No object names the checkout's place, so the compiler's cache serves every checkout.
-        target_compile_options(${target} PRIVATE -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
+        if(KARST_COVERAGE AND target STREQUAL "karst")
+            # gcov needs the sources' whole paths, which ccache would shorten.
+            set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "")
+            target_compile_options(${target} PRIVATE --coverage)
+            target_link_options(${target} PUBLIC --coverage)
+        else()
+            # No object names the checkout's place, so the compiler's cache serves every checkout.
+            target_compile_options(${target} PRIVATE -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
+        endif()
     endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
         # GCC 12 sees overlapping copies in "text" + std::string, where there are none.

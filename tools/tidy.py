@@ -5,7 +5,8 @@ Nearly all of clang-tidy's time goes on the standard library's and GoogleTest's 
 files of one folder are joined and checked as one. Joining can make two private names clash, so
 whatever a joined check objects to is checked again alone, and only that verdict counts. Headers
 are checked through the files that include them. What has passed is not checked again until it,
-a header of it, the rules or clang-tidy changes.
+a header of it, the rules or clang-tidy changes. That is remembered in the user's cache folder,
+for all checkouts.
 """
 
 import hashlib
@@ -18,10 +19,14 @@ import sys
 import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 JOINED = "joined-for-tidy.cpp"
+PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "karst", "tidy-passed")
+# Each is an empty file. A run over the whole project needs a few hundred.
+MAX_PASSED = 10_000
 
 Command = tuple[str, ...]
 
@@ -77,11 +82,17 @@ def files_at(lines: list[int], files: list[Path]) -> list[Path]:
     return found
 
 
+def forget_oldest() -> None:
+    """Keeps the passes that were used last."""
+    with suppress(FileNotFoundError):  # Another checkout is doing the same.
+        stamps = sorted(PASSED.iterdir(), key=lambda stamp: stamp.stat().st_mtime)
+        for stamp in stamps[:-MAX_PASSED]:
+            stamp.unlink()
+
+
 class Tidy:
-    def __init__(self, program: str, build: Path, sources: list[Path]) -> None:
+    def __init__(self, program: str, sources: list[Path]) -> None:
         self.program = program
-        self.passed = build / "tidy-passed"
-        self.passed.mkdir(exist_ok=True)
         configs = {folder / ".clang-tidy" for source in sources for folder in source.parents}
         rules = [file for file in sorted(configs) if file.is_file()] + [Path(__file__)]
         self.rules = run([program, "--version"]).stdout + join(rules)
@@ -91,15 +102,16 @@ class Tidy:
         if not files:
             return ""
         text = preprocess(files, command)
-        digest = hashlib.sha256(f"{self.rules}{command}{join(files)}{text}".encode()).hexdigest()
-        if text is not None and (self.passed / digest).exists():
-            return ""
-        if len(files) == 1:
+        inputs = f"{self.rules}{command}{files}{join(files)}{text}".replace(str(ROOT), "ROOT")
+        stamp = PASSED / hashlib.sha256(inputs.encode()).hexdigest()
+        if text is not None and stamp.exists():
+            findings = ""
+        elif len(files) == 1:
             findings = self.invoke(files[0], command)
         else:
             findings = self.check_together(files, command)
         if not findings:
-            (self.passed / digest).touch()
+            stamp.touch()
         return findings
 
     def check_together(self, files: list[Path], command: Command) -> str:
@@ -152,13 +164,15 @@ def plan(sources: list[Path], commands: dict[Path, Command]) -> list[tuple[list[
 def main(program: str, build: str, *names: str) -> int:
     sources = sorted(Path(name).resolve() for name in names if name.endswith(".cpp"))
     batches = plan(sources, read_commands(Path(build)))
-    tidy = Tidy(program, Path(build), sources)
+    tidy = Tidy(program, sources)
+    PASSED.mkdir(parents=True, exist_ok=True)
     print(f"{program}: {sum(len(files) for files, _ in batches)} files", flush=True)
     failed = False
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for findings in pool.map(lambda batch: tidy.check(*batch), batches):
             print(findings, end="", flush=True)
             failed = failed or bool(findings)
+    forget_oldest()
     return 1 if failed else 0
 
 

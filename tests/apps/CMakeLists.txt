@@ -41,3 +41,4 @@ karst_test(programs_test
         served_smoke_test.cpp
     LIBRARIES Karst::sqlite karst_test_database nlohmann_json::nlohmann_json)
 add_dependencies(programs_test karst-cli)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/long_tests.cmake)

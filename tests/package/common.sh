@@ -6,6 +6,11 @@ source=$1 build=$2 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
+# Each run has another scratch folder, which ccache must leave out of its keys.
+if command -v ccache >/dev/null; then
+    export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$scratch CCACHE_NOHASHDIR=1
+fi
+
 fail() {
     echo "$*" >&2
     exit 1
