@@ -35,9 +35,10 @@ function(karst_target target)
         target_compile_options(${target} PRIVATE
             -ffp-contract=off -fno-math-errno -fno-trapping-math)
         if(KARST_COVERAGE AND target STREQUAL "karst")
-            # gcov needs the sources' whole paths, which ccache would shorten.
+            # gcov needs the sources' whole paths, which ccache would shorten, and lines that the
+            # optimizer has not merged.
             set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "")
-            target_compile_options(${target} PRIVATE --coverage)
+            target_compile_options(${target} PRIVATE --coverage -O1)
             target_link_options(${target} PUBLIC --coverage)
         else()
             # No object names the checkout's place, so the compiler's cache serves every checkout.

@@ -46,4 +46,6 @@ target_compile_definitions(karst PRIVATE
 # NEON needs no choice at run time, and with one GCC cannot make an array of Highway's vectors.
 target_compile_definitions(karst PRIVATE TOOLCHAIN_MISS_SYS_AUXV_H)
 # Many loops over voxels are plain C++, and GCC vectorizes and unrolls those only at this level.
-target_compile_options(karst PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<NOT:$<CONFIG:Debug>>>:-O3>)
+if(NOT KARST_COVERAGE)
+    target_compile_options(karst PRIVATE $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<NOT:$<CONFIG:Debug>>>:-O3>)
+endif()

@@ -39,7 +39,8 @@ def findings(compound: Element) -> Iterator[str]:
         if not needs_comment(member, owner):
             continue
         name = member.findtext("name", "")
-        if not has_comment(member):
+        # Doxygen calls an enumeration with no name @1, @2 and so on.
+        if not has_comment(member) and not name.startswith("@"):
             yield finding(member, name)
         for value in member.findall("enumvalue"):
             if not has_comment(value):
