@@ -14,55 +14,88 @@ class Applier {
 public:
     Applier(const VoxelEdit& edit, const Field& field, const Palette& palette)
         : edit_(edit),
+          field_(field),
           palette_(palette),
-          draft_(field),
           parts_(shape_parts(edit, field.extent())) {}
 
-    void operator()(const Remove& remove) {
+    ChunkChanges operator()(const Remove& remove) const {
         Resistance resistance(palette_, remove.power);
-        if (!palette_.yields_to(remove.power)) {
-            resistance.survey(draft_, parts_, [&](ChunkPos at) { return shape_in(at); });
-        }
-        change_each([&](ChunkPos at, const Chunk& before, const ChunkShape& shape, Chunk& after) {
-            remove_shape(before, shape, after);
-            carry_channels(before, after);
-            resistance.hold(at, before, after);
-        });
-        if (remove.smoothing.radius > 0)
-            smooth_dig(remove.smoothing, edit_.solids, palette_, draft_);
+        if (!palette_.yields_to(remove.power))
+            resistance.survey(field_, parts_, [&](ChunkPos at) { return shape_in(at); });
+        ChunkChanges changes = change_each([&](ChunkPos at) { return cut(at, resistance); });
+        if (remove.smoothing.radius == 0) return changes;
+        Draft draft(field_, std::move(changes));
+        smooth_dig(remove.smoothing, edit_.solids, palette_, draft);
+        return std::move(draft).finish();
     }
 
-    void operator()(const Add& add) {
-        change_each([&](ChunkPos at, const Chunk& before, ChunkShape& shape, Chunk& after) {
+    ChunkChanges operator()(const Add& add) const {
+        return change_each([&](ChunkPos at) {
+            ChunkShape shape = shape_in(at);
             clip(shape, voxels_of(at));
-            add_shape(before, shape, add.material, after);
-            carry_channels(before, after);
+            return combined(at, field_.chunk(at), shape, add.material, nullptr);
         });
     }
 
-    void operator()(const Repaint& repaint) {
-        change_each([&](ChunkPos at, const Chunk& before, const ChunkShape& shape, Chunk& after) {
-            after = before;
-            paint(repaint, ChunkBits::of_signs(shape), draft_.base(), palette_, at, after);
+    ChunkChanges operator()(const Repaint& repaint) const {
+        return change_each([&](ChunkPos at) -> ChangedChunk {
+            ChunkRef before = field_.chunk(at);
+            if (is_air(*before)) return {};
+            auto after = std::make_shared<Chunk>(*before);
+            paint(repaint, ChunkBits::of_signs(shape_in(at)), field_.base(), palette_, at, *after);
+            keep_fixed(at, field_, *before, *after);
+            return ChangedChunk::between(at, std::move(before), std::move(after));
         });
     }
 
-    void operator()(const Stroke& stroke) { sculpt(stroke, palette_, edit_.clips, draft_); }
-
-    ChunkChanges finish() { return std::move(draft_).finish(); }
+    ChunkChanges operator()(const Stroke& stroke) const {
+        Draft draft(field_);
+        sculpt(stroke, palette_, edit_.clips, draft);
+        return std::move(draft).finish();
+    }
 
 private:
+    static bool is_air(const Chunk& chunk) { return chunk.material[0] == 0 && is_uniform(chunk); }
+
+    /// `change` gives an empty box for a chunk that stays as it is.
     template <class Change>
-    void change_each(Change&& change) {
-        const bool adds = std::holds_alternative<Add>(edit_.operation);
-        for (const ChunkPart& part : parts_) {
-            const ChunkRef before = draft_.chunk(part.position);
-            if (!adds && before->material[0] == 0 && is_uniform(*before)) continue;
-            ChunkShape shape = shape_in(part.position);
-            auto after = make_blank_chunk();
-            change(part.position, *before, shape, *after);
-            draft_.set(part.position, std::move(after));
+    ChunkChanges change_each(Change&& change) const {
+        ChunkChanges changes(parts_.size());
+        for (std::size_t i = 0; i < parts_.size(); ++i) {
+            if (reaches(parts_[i].box)) changes[i] = change(parts_[i].position);
         }
+        std::erase_if(changes, [](const ChangedChunk& it) { return it.box.empty(); });
+        return changes;
+    }
+
+    bool reaches(const VoxelBox& box) const {
+        return !edit_.models.empty() || std::ranges::any_of(edit_.solids, [&](const Solid& solid) {
+            return solid.uniform_in(box) != deep_air;
+        });
+    }
+    bool covers(const VoxelBox& box) const {
+        return std::ranges::any_of(
+            edit_.solids, [&](const Solid& solid) { return solid.uniform_in(box) == deep_rock; });
+    }
+
+    ChangedChunk cut(ChunkPos at, const Resistance& resistance) const {
+        ChunkRef before = field_.chunk(at);
+        if (is_air(*before)) return {};
+        const bool resists = resistance.holds_any_in(at);
+        if (!resists && field_.workable() == nullptr && covers(voxels_of(at)))
+            return ChangedChunk::between(at, std::move(before), uniform_chunk(0));
+        return combined(at, std::move(before), shape_in(at), {}, resists ? &resistance : nullptr);
+    }
+
+    ChangedChunk combined(ChunkPos at, ChunkRef before, const ChunkShape& shape,
+                          MaterialId material, const Resistance* resistance) const {
+        auto after = make_blank_chunk();
+        const VoxelBox box = combine(*before, shape, material, *after).box_in(at);
+        carry_channels(*before, *after);
+        if (resistance != nullptr) resistance->hold(at, *before, *after);
+        if (keep_fixed(at, field_, *before, *after) || resistance != nullptr)
+            return ChangedChunk::between(at, std::move(before), std::move(after));
+        return {at, std::move(before), std::move(after), box};
     }
 
     ChunkShape shape_in(ChunkPos position) const {
@@ -74,7 +107,7 @@ private:
 
     /// Leaves the part of the shape into which rock may go.
     void clip(ChunkShape& shape, const VoxelBox& box) const {
-        draft_.base().clip(box, shape.data());
+        field_.base().clip(box, shape.data());
         if (edit_.clips.empty()) return;
         const ChunkShape bodies = shape_of(edit_.clips, box);
         for (int i = 0; i < chunk_voxels; ++i) {
@@ -83,17 +116,15 @@ private:
     }
 
     const VoxelEdit& edit_;
+    const Field& field_;
     const Palette& palette_;
-    Draft draft_;
     std::vector<ChunkPart> parts_;
 };
 
 }  // namespace
 
 ChunkChanges apply(const VoxelEdit& edit, const Field& field, const Palette& palette) {
-    Applier applier(edit, field, palette);
-    std::visit(applier, edit.operation);
-    return applier.finish();
+    return std::visit(Applier(edit, field, palette), edit.operation);
 }
 
 }  // namespace karst::detail

@@ -1,13 +1,15 @@
 #include "edit/chunk_changes.hpp"
 
 namespace karst::detail {
-namespace {
 
-ChunkBits rock_only_in(const Chunk& chunk, const Chunk& other) {
-    return ChunkBits::of_signs(chunk.distance) - ChunkBits::of_signs(other.distance);
+ChangedChunk ChangedChunk::between(ChunkPos position, ChunkRef before, ChunkRef after) {
+    ChangedChunk change{position, std::move(before), std::move(after), voxels_of(position)};
+    // Then every voxel differs, if any does.
+    if (is_uniform(*change.before) && is_uniform(*change.after) && *change.before != *change.after)
+        return change;
+    change.box = change.differences().box_in(position);
+    return change;
 }
-
-}  // namespace
 
 ChunkBits ChangedChunk::differences() const {
     const Chunk& a = *before;
@@ -22,9 +24,7 @@ ChunkBits ChangedChunk::differences() const {
 }
 
 VoxelBox ChangedChunk::turned() const {
-    const ChunkBits was = ChunkBits::of_signs(before->distance);
-    const ChunkBits is = ChunkBits::of_signs(after->distance);
-    return (was ^ is).box_in(position);
+    return ChunkBits::of_turned(before->distance, after->distance, box).box_in(position);
 }
 
 VoxelBox box_around(const ChunkChanges& record) {
@@ -46,7 +46,8 @@ std::vector<VoxelBox> boxes_around(const ChunkChanges& record) {
 VoxelSet opened_by(const ChunkChanges& record) {
     VoxelSet set;
     for (const ChangedChunk& change : record) {
-        set.add(change.position, rock_only_in(*change.before, *change.after));
+        set.add(change.position, ChunkBits::of_rock_only_in(change.before->distance,
+                                                            change.after->distance, change.box));
     }
     return set;
 }
@@ -54,14 +55,15 @@ VoxelSet opened_by(const ChunkChanges& record) {
 VoxelSet closed_by(const ChunkChanges& record) {
     VoxelSet set;
     for (const ChangedChunk& change : record) {
-        set.add(change.position, rock_only_in(*change.after, *change.before));
+        set.add(change.position, ChunkBits::of_rock_only_in(change.after->distance,
+                                                            change.before->distance, change.box));
     }
     return set;
 }
 
 Yield::Yield(const ChunkChanges& record) {
     for (const ChangedChunk& change : record) {
-        voxels += count_changes(*change.before, *change.after, lost, gained);
+        voxels += count_changes(*change.before, *change.after, lost, gained, change.box);
     }
 }
 

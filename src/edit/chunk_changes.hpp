@@ -13,6 +13,9 @@ struct ChangedChunk {
     ChunkRef before, after;
     VoxelBox box;  ///< Holds every voxel that differs.
 
+    /// With the smallest such box.
+    static ChangedChunk between(ChunkPos position, ChunkRef before, ChunkRef after);
+
     /// The voxels that differ in any way.
     ChunkBits differences() const;
     /// Holds the rock that became air, and the air that became rock.

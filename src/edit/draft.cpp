@@ -7,6 +7,10 @@
 
 namespace karst::detail {
 
+Draft::Draft(const Field& under, ChunkChanges changes) : under_(under) {
+    for (ChangedChunk& change : changes) changes_.emplace(change.position, std::move(change));
+}
+
 ChunkRef Draft::chunk(ChunkPos position) const {
     const auto found = changes_.find(position);
     return found != changes_.end() ? found->second.after : under_.chunk(position);
@@ -21,20 +25,13 @@ Side Draft::side(const VoxelBox& box) const {
     return under_.side(box);
 }
 
-void Draft::set(ChunkPos position, ChunkRef after) {
-    if (const ChunkBits fixed = fixed_in(position, *this); fixed.any()) {
-        const ChunkRef before = under_.chunk(position);
-        auto kept = std::make_shared<Chunk>(*after);
-        fixed.for_each([&](std::size_t i) { copy_voxel(*before, i, *kept); });
-        drop_unused_channels(*kept);
-        after = std::move(kept);
-    }
-    if (const auto found = changes_.find(position); found != changes_.end()) {
-        found->second.after = std::move(after);
-
-    } else if (ChunkRef before = under_.chunk(position); *before != *after) {
-        changes_.emplace(position, ChangedChunk{position, std::move(before), std::move(after), {}});
-    }
+void Draft::set(ChunkPos position, std::shared_ptr<Chunk> after) {
+    const auto [found, is_new] = changes_.try_emplace(position, ChangedChunk{position});
+    ChangedChunk& change = found->second;
+    if (is_new) change.before = under_.chunk(position);
+    keep_fixed(position, *this, *change.before, *after);
+    change.after = std::move(after);
+    if (is_new && *change.before == *change.after) changes_.erase(found);
 }
 
 void Draft::write(const Grid& grid, const VoxelBox& part, EditSource shaper) {
@@ -62,7 +59,7 @@ ChunkChanges Draft::finish() && {
     ChunkChanges record;
     record.reserve(changes_.size());
     for (auto& [position, change] : changes_) {
-        change.box = change.differences().box_in(position);
+        change = ChangedChunk::between(position, std::move(change.before), std::move(change.after));
         if (!change.box.empty()) record.push_back(std::move(change));
     }
     return record;

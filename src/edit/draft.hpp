@@ -13,7 +13,7 @@ enum class EditSource { dig, brush };
 /// A field with the changes of one edit over it, so that each pass of the edit sees the last.
 class Draft final : public Field {
 public:
-    explicit Draft(const Field& under) : under_(under) {}
+    explicit Draft(const Field& under, ChunkChanges changes = {});
 
     const Base& base() const override { return under_.base(); }
     ChunkRef chunk(ChunkPos position) const override;
@@ -21,7 +21,7 @@ public:
     const Solid* workable() const override { return under_.workable(); }
 
     /// The field's fixed voxels stay as they are.
-    void set(ChunkPos position, ChunkRef after);
+    void set(ChunkPos position, std::shared_ptr<Chunk> after);
     /// Takes the distances and materials of `part` from a grid. Wear and soft paint stay where the
     /// material does.
     void write(const Grid& grid, const VoxelBox& part, EditSource shaper);

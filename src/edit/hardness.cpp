@@ -34,7 +34,6 @@ void Resistance::survey(const Field& field, std::span<const ChunkPart> parts,
 }
 
 void Resistance::hold(ChunkPos position, const Chunk& before, Chunk& after) const {
-    if (kept_.empty()) return;
     kept_[position].for_each([&](std::size_t i) { copy_voxel(before, i, after); });
     worn_[position].for_each([&](std::size_t i) {
         after.wear.resize(chunk_voxels);
@@ -52,6 +51,14 @@ ChunkBits fixed_in(ChunkPos position, const Field& field) {
     if (workable == nullptr) return {};
     const VoxelBox box = voxels_of(position);
     return ChunkBits::of_box(position, box) - ChunkBits::of_signs(shape_of({workable, 1}, box));
+}
+
+bool keep_fixed(ChunkPos position, const Field& field, const Chunk& before, Chunk& after) {
+    if (field.workable() == nullptr) return false;
+    const ChunkBits fixed = fixed_in(position, field);
+    fixed.for_each([&](std::size_t i) { copy_voxel(before, i, after); });
+    drop_unused_channels(after);
+    return fixed.any();
 }
 
 }  // namespace karst::detail

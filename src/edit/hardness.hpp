@@ -14,6 +14,9 @@ ChunkBits bedrock_in(const Chunk& chunk, const Palette& palette);
 /// The voxels outside what is workable.
 ChunkBits fixed_in(ChunkPos position, const Field& field);
 
+/// Puts those voxels back as they were, and says whether the chunk has any.
+bool keep_fixed(ChunkPos position, const Field& field, const Chunk& before, Chunk& after);
+
 /// What one hit leaves standing.
 class Resistance {
 public:
@@ -23,6 +26,7 @@ public:
     void survey(const Field& field, std::span<const ChunkPart> parts,
                 const std::function<ChunkShape(ChunkPos)>& shape_in);
 
+    bool holds_any_in(ChunkPos position) const { return !kept_.empty() && kept_[position].any(); }
     /// Puts that rock back into a chunk that the shape was cut from, and wears it.
     void hold(ChunkPos position, const Chunk& before, Chunk& after) const;
 

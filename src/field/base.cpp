@@ -22,6 +22,11 @@ void Base::sample(const GridView& out) const {
 }
 
 ChunkRef Base::chunk(ChunkPos position) const {
+    const VoxelBox box = voxels_of(position);
+    if ((box & bounds_.grown(band)).empty()) return uniform_chunk(0);
+    const std::optional<std::uint8_t> material = uniform_material(box);
+    if (material && (material == 0 || bounds_.grown(-band).contains(box)))
+        return uniform_chunk(*material);
     auto sampled = make_blank_chunk();
     sample(view_of(position, *sampled));
     return sampled;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include <karst/ids.hpp>
 
@@ -48,7 +49,11 @@ public:
     ChunkRef chunk(ChunkPos position) const;
 
 private:
-    // These two may ignore the bounds.
+    // These three may ignore the bounds.
+    /// The material, or 0 for air, if it is plain without sampling that all voxels are deep in it.
+    virtual std::optional<std::uint8_t> uniform_material(const VoxelBox& /*box*/) const {
+        return {};
+    }
     virtual Side unbounded_side(const VoxelBox& box) const = 0;
     virtual void sample_unbounded(const GridView& out) const = 0;
 

@@ -1,5 +1,6 @@
 #include "field/chunk.hpp"
 
+#include <atomic>
 #include <cstring>
 
 namespace karst::detail {
@@ -14,6 +15,9 @@ template <class Array>
 bool is_one_value(const Array& values) {
     return std::memcmp(values.data(), values.data() + 1, sizeof(Array) - 1) == 0;
 }
+
+/// Constants that are made when first needed and never freed, since all 256 would take 2 MB.
+std::array<std::atomic<const Chunk*>, 256> uniform_chunks;
 
 }  // namespace
 
@@ -31,16 +35,26 @@ std::int64_t memory_of(const ChunkRef& chunk) {
 }
 
 bool is_uniform(const Chunk& chunk) {
+    if (&chunk == uniform_chunks[chunk.material[0]].load(std::memory_order_relaxed)) return true;
     return is_deep(chunk.distance[0]) && is_one_value(chunk.distance) &&
            is_one_value(chunk.material) && chunk.wear.empty() && chunk.blend.empty();
 }
 
-ChunkRef UniformChunks::share(ChunkRef chunk) {
-    if (!chunk || !is_uniform(*chunk)) return chunk;
-    const std::size_t material = chunk->material[0];
-    if (by_material_.size() <= material) by_material_.resize(material + 1);
-    if (!by_material_[material]) by_material_[material] = std::move(chunk);
-    return by_material_[material];
+ChunkRef uniform_chunk(std::uint8_t material) {
+    std::atomic<const Chunk*>& slot = uniform_chunks[material];
+    const Chunk* chunk = slot.load(std::memory_order_acquire);
+    if (chunk == nullptr) {
+        auto made = std::make_unique<Chunk>();
+        made->distance.fill(material == 0 ? deep_air : deep_rock);
+        made->material.fill(material);
+        if (slot.compare_exchange_strong(chunk, made.get())) chunk = made.release();
+    }
+    // It has no owner, so threads that copy it share no count.
+    return {ChunkRef{}, chunk};
+}
+
+ChunkRef share_if_uniform(ChunkRef chunk) {
+    return chunk && is_uniform(*chunk) ? uniform_chunk(chunk->material[0]) : std::move(chunk);
 }
 
 }  // namespace karst::detail

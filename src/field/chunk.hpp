@@ -57,6 +57,12 @@ struct Chunk {
     friend bool operator==(const Chunk& a, const Chunk& b);
 };
 
+/// The indices, from the first up to the second, of the whole slices that hold a part of one chunk.
+constexpr std::array<std::size_t, 2> slices_of(const VoxelBox& part) {
+    if (part.empty()) return {};
+    return {index_in_chunk({0, 0, part.min.z}), index_in_chunk({-1, -1, part.max.z - 1}) + 1};
+}
+
 /// Chunks never change once shared, so that workers and records can hold them without locks.
 using ChunkRef = std::shared_ptr<const Chunk>;
 
@@ -69,14 +75,13 @@ std::int64_t memory_of(const ChunkRef& chunk);
 /// Whether it is all deep air, or all deep rock of one material.
 bool is_uniform(const Chunk& chunk);
 
-/// One copy of each uniform chunk, so that the others cost only a pointer.
-class UniformChunks {
-public:
-    /// The chunk, or if it is uniform the one copy of it.
-    ChunkRef share(ChunkRef chunk);
+/// The one copy of the uniform chunk of a material; for 0, of air.
+ChunkRef uniform_chunk(std::uint8_t material);
+/// The chunk, or if it is uniform the one copy of it.
+ChunkRef share_if_uniform(ChunkRef chunk);
 
-private:
-    std::vector<ChunkRef> by_material_;
+struct UniformChunks {
+    ChunkRef share(ChunkRef chunk) { return share_if_uniform(std::move(chunk)); }
 };
 
 }  // namespace karst::detail

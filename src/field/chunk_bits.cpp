@@ -1,5 +1,7 @@
 #include "field/chunk_bits.hpp"
 
+#include "field/chunk.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "field/chunk_bits.cpp"
 #include <hwy/foreach_target.h>
@@ -8,6 +10,84 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace karst::detail::HWY_NAMESPACE {
+namespace {
+
+constexpr std::uint64_t last_column = ChunkBits::last_column;
+constexpr std::size_t slice_words = ChunkBits::slice_words;
+constexpr std::size_t last_slice = ChunkBits::last_slice;
+
+using Words = std::array<std::uint64_t, ChunkBits::word_count>;
+
+// Each of these spreads the bits both ways along one axis, as far as it is open.
+
+// Toward higher X a carry runs through the open bits, and back each step doubles the reach.
+HWY_INLINE void spread_along_x(Words& HWY_RESTRICT bits, const Words& HWY_RESTRICT open) {
+    for (std::size_t i = 0; i < bits.size(); ++i) {
+        std::uint64_t way = open[i] & ~last_column;
+        std::uint64_t word = bits[i] | (((way + (bits[i] & way)) ^ way) & open[i]);
+        for (int step = 1; step < chunk_side; step *= 2) {
+            word |= word >> step & way;
+            way &= way >> step;
+        }
+        bits[i] = word;
+    }
+}
+
+HWY_INLINE void spread_along_y(Words& HWY_RESTRICT bits, const Words& HWY_RESTRICT open) {
+    for (std::size_t slice = 0; slice < bits.size(); slice += slice_words) {
+        std::uint64_t word = 0;
+        for (std::size_t i = slice; i < slice + slice_words; ++i) {
+            word = bits[i] | (word >> 48 & open[i]);
+            word |= word << 16 & open[i];
+            bits[i] = word |= word << 32 & open[i] & open[i] << 16;
+        }
+        word = 0;
+        for (std::size_t i = slice + slice_words; i-- > slice;) {
+            word = bits[i] | (word << 48 & open[i]);
+            word |= word >> 16 & open[i];
+            bits[i] = word |= word >> 32 & open[i] & open[i] >> 16;
+        }
+    }
+}
+
+HWY_INLINE void spread_along_z(Words& HWY_RESTRICT bits, const Words& HWY_RESTRICT open) {
+    for (std::size_t i = slice_words; i < bits.size(); ++i)
+        bits[i] |= bits[i - slice_words] & open[i];
+    for (std::size_t slice = last_slice; slice > 0; slice -= slice_words) {
+        for (std::size_t i = slice - slice_words; i < slice; ++i)
+            bits[i] |= bits[i + slice_words] & open[i];
+    }
+}
+
+HWY_INLINE bool are_equal(const Words& a, const Words& b) {
+    std::uint64_t differing = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) differing |= a[i] ^ b[i];
+    return differing == 0;
+}
+
+}  // namespace
+
+// Whole sweeps have no branches. A chunk's rock is mostly one piece, which two or three fill.
+void flood_bits(ChunkBits& bits, const ChunkBits& open) {
+    for (Words before{}; !are_equal(before, bits.words);) {
+        before = bits.words;
+        spread_along_z(bits.words, open.words);
+        if (are_equal(bits.words, open.words)) return;
+        spread_along_x(bits.words, open.words);
+        if (are_equal(bits.words, open.words)) return;
+        spread_along_y(bits.words, open.words);
+    }
+}
+
+void pack_turned(const std::int8_t* a, const std::int8_t* b, bool both_ways,
+                 std::span<std::uint64_t> words) {
+    const DistanceTag tag;
+    const auto any_sign = hn::Set(tag, static_cast<std::int8_t>(both_ways ? -1 : 0));
+    pack_bits(tag, words, [&](std::size_t i) HWY_ATTR {
+        const auto own = hn::LoadU(tag, a + i);
+        return ((own ^ hn::LoadU(tag, b + i)) & (own | any_sign)) < hn::Zero(tag);
+    });
+}
 
 void pack_chunk(const std::int8_t* values, ChunkBits& bits) { pack_signs(values, bits.words); }
 
@@ -29,36 +109,36 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace karst::detail {
+
+HWY_EXPORT(pack_chunk);
+HWY_EXPORT(compare_bytes);
+HWY_EXPORT(count_bits);
+HWY_EXPORT(flood_bits);
+HWY_EXPORT(pack_turned);
+
 namespace {
 
-constexpr std::uint64_t first_column = 0x0001'0001'0001'0001;
-constexpr std::uint64_t last_column = first_column << 15;
-constexpr std::size_t slice_words = 4;
-constexpr std::size_t last_slice = ChunkBits::word_count - slice_words;
-
-/// Floods the four rows of one word. Each step doubles the length of the runs that it can cross.
-std::uint64_t flood_word(std::uint64_t bits, std::uint64_t open) {
-    for (std::uint64_t before = 0; bits != before && bits != open;) {
-        before = bits;
-        std::uint64_t up = open & ~first_column;
-        std::uint64_t down = open & ~last_column;
-        for (int step = 1; step < chunk_side; step *= 2) {
-            bits |= (bits << step & up) | (bits >> step & down);
-            up &= up << step;
-            down &= down >> step;
-        }
-        for (int row = 0; row < 3; ++row) bits |= (bits << 16 | bits >> 16) & open;
-    }
+ChunkBits turned_between(const ChunkBits::Distances& a, const ChunkBits::Distances& b,
+                         const VoxelBox& part, bool both_ways) {
+    ChunkBits bits;
+    const auto [first, end] = slices_of(part);
+    HWY_DYNAMIC_DISPATCH(pack_turned)(
+        &a[first], &b[first], both_ways,
+        std::span(bits.words).subspan(first / 64, (end - first) / 64));
     return bits;
 }
 
 }  // namespace
 
-HWY_EXPORT(pack_chunk);
-HWY_EXPORT(compare_bytes);
-HWY_EXPORT(count_bits);
+ChunkBits ChunkBits::of_turned(const Distances& a, const Distances& b, const VoxelBox& part) {
+    return turned_between(a, b, part, true);
+}
 
-ChunkBits ChunkBits::of_signs(const std::array<std::int8_t, chunk_voxels>& values) {
+ChunkBits ChunkBits::of_rock_only_in(const Distances& a, const Distances& b, const VoxelBox& part) {
+    return turned_between(a, b, part, false);
+}
+
+ChunkBits ChunkBits::of_signs(const Distances& values) {
     ChunkBits bits(Unset{});
     HWY_DYNAMIC_DISPATCH(pack_chunk)(values.data(), bits);
     return bits;
@@ -192,28 +272,8 @@ ChunkBits ChunkBits::spilled(AxisStep way) const {
 }
 
 ChunkBits ChunkBits::flooded(const ChunkBits& open) const {
-    ChunkBits out;
-    ChunkBits arriving = *this;
-    // A bit for each word that something has arrived at.
-    std::uint64_t waiting = 0;
-    for (std::size_t i = 0; i < word_count; ++i) waiting |= std::uint64_t{words[i] != 0} << i;
-    const auto send = [&](std::size_t to, std::uint64_t bits) {
-        bits &= open.words[to] & ~out.words[to];
-        arriving.words[to] |= bits;
-        waiting |= std::uint64_t{bits != 0} << to;
-    };
-    while (waiting != 0) {
-        const auto i = static_cast<std::size_t>(std::countr_zero(waiting));
-        waiting &= waiting - 1;
-        const std::uint64_t start = arriving.words[i] & open.words[i];
-        const bool all_open = open.words[i] == UINT64_MAX && start != 0;
-        const std::uint64_t bits = all_open ? UINT64_MAX : flood_word(start, open.words[i]);
-        out.words[i] = bits;
-        if (i % slice_words != 0) send(i - 1, bits << 48);
-        if (i % slice_words != 3) send(i + 1, bits >> 48);
-        if (i >= slice_words) send(i - slice_words, bits);
-        if (i < last_slice) send(i + slice_words, bits);
-    }
+    ChunkBits out = *this & open;
+    HWY_DYNAMIC_DISPATCH(flood_bits)(out, open);
     return out;
 }
 

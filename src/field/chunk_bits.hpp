@@ -25,14 +25,23 @@ inline constexpr std::array<AxisStep, 6> all_ways = {
 
 /// A bit for each voxel of a chunk, in its order: a word is four rows, and four words a slice.
 struct ChunkBits {
+    using Distances = std::array<std::int8_t, chunk_voxels>;
+
     static constexpr std::size_t word_count = chunk_voxels / 64;
+    static constexpr std::size_t slice_words = 4, last_slice = word_count - slice_words;
+    static constexpr std::uint64_t first_column = 0x0001'0001'0001'0001;
+    static constexpr std::uint64_t last_column = first_column << 15;
 
     std::array<std::uint64_t, word_count> words;
 
     constexpr ChunkBits() : words{} {}
 
     /// The values that are negative: of distances, the rock.
-    static ChunkBits of_signs(const std::array<std::int8_t, chunk_voxels>& values);
+    static ChunkBits of_signs(const Distances& values);
+    /// Of two chunks' distances that differ only in `part`: the rock of either that is air in the
+    /// other, and that of the first alone.
+    static ChunkBits of_turned(const Distances& a, const Distances& b, const VoxelBox& part);
+    static ChunkBits of_rock_only_in(const Distances& a, const Distances& b, const VoxelBox& part);
     template <class Byte>
     static ChunkBits of_unequal(const std::array<Byte, chunk_voxels>& values,
                                 const std::array<Byte, chunk_voxels>& others);

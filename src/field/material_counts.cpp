@@ -11,24 +11,31 @@ namespace karst::detail::HWY_NAMESPACE {
 
 // A vector seldom holds more than two materials, so each pass takes the first that is left and
 // counts all its like at once.
-std::int64_t count_marked(const std::uint8_t* materials, const std::uint8_t* others,
-                          MaterialCounts& census) {
+HWY_INLINE void count_marked(const std::uint8_t* materials, hn::Mask<ByteTag> left,
+                             MaterialCounts& counts) {
     const ByteTag tag;
-    std::size_t differing = 0;
-    for (std::size_t i = 0; i < chunk_voxels; i += byte_lanes) {
-        const auto ids = hn::LoadU(tag, materials + i);
-        auto left = ids != (others != nullptr ? hn::LoadU(tag, others + i) : hn::Zero(tag));
-        if (hn::AllFalse(tag, left)) continue;
-        differing += hn::CountTrue(tag, left);
-        left = hn::And(left, ids != hn::Zero(tag));
-        while (!hn::AllFalse(tag, left)) {
-            const std::uint8_t id = materials[i + hn::FindKnownFirstTrue(tag, left)];
-            const auto alike = hn::And(left, ids == hn::Set(tag, id));
-            census[id] += static_cast<std::int64_t>(hn::CountTrue(tag, alike));
-            left = hn::AndNot(alike, left);
-        }
+    const auto ids = hn::LoadU(tag, materials);
+    left = hn::AndNot(ids == hn::Zero(tag), left);
+    while (!hn::AllFalse(tag, left)) {
+        const std::uint8_t id = materials[hn::FindKnownFirstTrue(tag, left)];
+        const auto alike = hn::And(left, ids == hn::Set(tag, id));
+        counts[id] += static_cast<std::int64_t>(hn::CountTrue(tag, alike));
+        left = hn::AndNot(alike, left);
     }
-    return static_cast<std::int64_t>(differing);
+}
+
+std::int64_t count_differing(const std::uint8_t* before, const std::uint8_t* after,
+                             std::size_t size, MaterialCounts& lost, MaterialCounts& gained) {
+    const ByteTag tag;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < size; i += byte_lanes) {
+        const auto differing = hn::LoadU(tag, before + i) != hn::LoadU(tag, after + i);
+        if (hn::AllFalse(tag, differing)) continue;
+        count += hn::CountTrue(tag, differing);
+        count_marked(before + i, differing, lost);
+        count_marked(after + i, differing, gained);
+    }
+    return static_cast<std::int64_t>(count);
 }
 
 }  // namespace karst::detail::HWY_NAMESPACE
@@ -37,17 +44,22 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace karst::detail {
 
-HWY_EXPORT(count_marked);
+HWY_EXPORT(count_differing);
 
 void count_voxels(const Chunk& chunk, MaterialCounts& census) {
-    HWY_DYNAMIC_DISPATCH(count_marked)(chunk.material.data(), nullptr, census);
+    count_changes(chunk, *uniform_chunk(0), census, census);
 }
 
 std::int64_t count_changes(const Chunk& before, const Chunk& after, MaterialCounts& lost,
-                           MaterialCounts& gained) {
-    HWY_DYNAMIC_DISPATCH(count_marked)(before.material.data(), after.material.data(), lost);
-    return HWY_DYNAMIC_DISPATCH(count_marked)(after.material.data(), before.material.data(),
-                                              gained);
+                           MaterialCounts& gained, const VoxelBox& part) {
+    if (before.material[0] != after.material[0] && is_uniform(before) && is_uniform(after)) {
+        if (before.material[0] != 0) lost[before.material[0]] += chunk_voxels;
+        if (after.material[0] != 0) gained[after.material[0]] += chunk_voxels;
+        return chunk_voxels;
+    }
+    const auto [first, end] = slices_of(part);
+    return HWY_DYNAMIC_DISPATCH(count_differing)(&before.material[first], &after.material[first],
+                                                 end - first, lost, gained);
 }
 
 }  // namespace karst::detail

@@ -51,4 +51,28 @@ VoxelBox Solid::box() const {
     return {voxel_at(middle - half), voxel_at(middle + half)};
 }
 
+std::pair<double, double> Solid::squared_band() const {
+    const double radius = half_size_in_voxels().x;
+    const double inner = std::max(radius * 0.9999 - band, 0.0);
+    const double outer = radius * 1.0001 + band;
+    return {inner * inner, outer * outer};
+}
+
+std::optional<Steps> Solid::uniform_in(const VoxelBox& voxels) const {
+    if (kind != Kind::sphere) return {};
+    double nearest = 0;
+    double farthest = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double middle = static_cast<double>(centre[axis]) / unit;
+        const double low = voxels.min[axis] + 0.5 - middle;
+        const double high = voxels.max[axis] - 0.5 - middle;
+        const double closest = std::clamp(0.0, low, high);
+        nearest += closest * closest;
+        farthest += std::max(low * low, high * high);
+    }
+    const auto [inner, outer] = squared_band();
+    if (nearest > outer) return deep_air;
+    return farthest < inner ? std::optional(deep_rock) : std::nullopt;
+}
+
 }  // namespace karst::detail

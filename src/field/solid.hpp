@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <utility>
 
 #include <karst/geometry.hpp>
 
@@ -33,6 +35,11 @@ struct Solid {
     Rotation rotation() const;
     /// Every voxel outside this box is deep air.
     VoxelBox box() const;
+    /// Of a sphere: the squared distances from its centre within which all is deep rock, and beyond
+    /// which all is deep air.
+    std::pair<double, double> squared_band() const;
+    /// Deep air or deep rock, if it is plain that all voxels of the box are.
+    std::optional<Steps> uniform_in(const VoxelBox& voxels) const;
 };
 
 /// Adds the solid to the distances of a box, laid out as in a GridView: each becomes the lesser.

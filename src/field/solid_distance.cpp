@@ -11,6 +11,13 @@ HWY_BEFORE_NAMESPACE();
 namespace karst::detail::HWY_NAMESPACE {
 namespace {
 
+using NarrowTag = hn::Rebind<Steps, FloatTag>;
+
+/// Vectors start a whole number of them from the box's side, so none spills out of a chunk's row.
+std::int32_t first_vector(const VoxelBox& box, const VoxelBox& part) {
+    return part.min.x - (part.min.x - box.min.x) % static_cast<std::int32_t>(float_lanes);
+}
+
 struct Points {
     Floats x, y, z;
 };
@@ -37,9 +44,7 @@ HWY_INLINE Floats ellipsoid_distance(const Points& p, const Points& half) {
 template <Solid::Kind kind>
 HWY_INLINE Floats distance_to(const Points& p, const Points& half) {
     const Floats past_end = hn::Abs(p.y) - half.y;
-    if constexpr (kind == Solid::Kind::sphere) {
-        return length(p) - half.x;
-    } else if constexpr (kind == Solid::Kind::ellipsoid) {
+    if constexpr (kind == Solid::Kind::ellipsoid) {
         return ellipsoid_distance(p, half);
     } else if constexpr (kind == Solid::Kind::box) {
         return hn::Max(hn::Max(hn::Abs(p.x) - half.x, hn::Abs(p.z) - half.z), past_end);
@@ -61,21 +66,16 @@ void add(const Solid& solid, const VoxelBox& box, Steps* distance) {
     const VoxelPos home = voxel_at(centre);
     const Points fraction = repeated(centre_of(home) - centre);
     const Points half = repeated(solid.half_size_in_voxels());
-    const Floats outer_radius = half.x * floats(1.0001F) + floats(band);
-    const Floats inner_radius = hn::Max(half.x * floats(0.9999F) - floats(band), floats(0));
-    const Floats outer = outer_radius * outer_radius;
-    const Floats inner = inner_radius * inner_radius;
     const bool turned = solid.turn != Solid::unturned;
     const Rotation rotation = solid.rotation();
     const Points own_x = repeated(rotation * Vec3{.x = 1});
     const Points own_y = repeated(rotation * Vec3{.y = 1});
     const Points own_z = repeated(rotation * Vec3{.z = 1});
 
-    const hn::Rebind<Steps, FloatTag> steps_tag;
+    const NarrowTag steps_tag;
     constexpr auto lanes = static_cast<std::int32_t>(float_lanes);
     const std::size_t stride = box.size().x;
-    for (std::int32_t x = part.min.x - (part.min.x - box.min.x) % lanes; x < part.max.x;
-         x += lanes) {
+    for (std::int32_t x = first_vector(box, part); x < part.max.x; x += lanes) {
         const Ints xs = hn::Iota(IntTag{}, x);
         const auto in_part = hn::And(xs > ints(part.min.x - 1), xs < ints(part.max.x));
         Points p{to_floats(xs - ints(home.x)) + fraction.x, floats(0), floats(0)};
@@ -84,17 +84,6 @@ void add(const Solid& solid, const VoxelBox& box, Steps* distance) {
             Steps* row = distance + box.index({x, part.min.y, z});
             for (std::int32_t y = part.min.y; y < part.max.y; ++y, row += stride) {
                 p.y = floats(static_cast<float>(y - home.y)) + fraction.y;
-                if constexpr (kind == Solid::Kind::sphere) {
-                    // Most rows of a large sphere are far from its surface, and need no square
-                    // root.
-                    const Floats squared = dot(p, p);
-                    if (hn::AllTrue(FloatTag{}, squared > outer)) continue;
-                    if (hn::AllTrue(FloatTag{}, hn::And(squared < inner,
-                                                        hn::RebindMask(FloatTag{}, in_part)))) {
-                        hn::StoreU(hn::Set(steps_tag, deep_rock), steps_tag, row);
-                        continue;
-                    }
-                }
                 const Points own = turned ? Points{dot(p, own_x), dot(p, own_y), dot(p, own_z)} : p;
                 const Ints steps =
                     hn::IfThenElse(in_part, to_steps(distance_to<kind>(own, half)), ints(deep_air));
@@ -105,11 +94,84 @@ void add(const Solid& solid, const VoxelBox& box, Steps* distance) {
     }
 }
 
+/// Four rows of four slices of one vector, or fewer at the far sides of a box.
+struct SphereBlock {
+    static constexpr std::int32_t side = 4;
+
+    std::array<float, side> y, z;  ///< The squares of their offsets from the centre.
+    std::int32_t rows, slices;
+    std::size_t row_stride, slice_stride;
+
+    template <class StepsAt>
+    HWY_INLINE void add(Steps* first, StepsAt&& steps_at) const {
+        for (std::int32_t k = 0; k < slices; ++k, first += slice_stride) {
+            Steps* row = first;
+            for (std::int32_t j = 0; j < rows; ++j, row += row_stride)
+                hn::StoreU(hn::Min(steps_at(j, k), hn::LoadU(NarrowTag{}, row)), NarrowTag{}, row);
+        }
+    }
+};
+
+// Most of a sphere's box is far from its surface and needs no square roots. Whole blocks are tested
+// for that, since a test of each row mispredicts too often to gain anything.
+void add_sphere(const Solid& solid, const VoxelBox& box, Steps* distance) {
+    const VoxelBox part = box & solid.box();
+    if (part.empty()) return;
+    const Vec3 centre = solid.centre_in_voxels();
+    const VoxelPos home = voxel_at(centre);
+    const Vec3 fraction = centre_of(home) - centre;
+    const auto radius = static_cast<float>(solid.half_size_in_voxels().x);
+    const auto [inner, outer] = solid.squared_band();
+    const auto square_offsets = [](std::array<float, SphereBlock::side>& squares,
+                                   std::int32_t whole, double rest) {
+        for (float& square : squares) {
+            const float offset = static_cast<float>(whole++) + static_cast<float>(rest);
+            square = offset * offset;
+        }
+        return std::ranges::min_max_result<float>{
+            std::min(std::min(squares[0], squares[1]), std::min(squares[2], squares[3])),
+            std::max(squares[0], squares[3])};
+    };
+    constexpr auto lanes = static_cast<std::int32_t>(float_lanes);
+    const std::size_t stride = box.size().x;
+    SphereBlock block{.row_stride = stride, .slice_stride = stride * box.size().y};
+    for (std::int32_t x = first_vector(box, part); x < part.max.x; x += lanes) {
+        const Ints xs = hn::Iota(IntTag{}, x);
+        const auto in_part = hn::And(xs > ints(part.min.x - 1), xs < ints(part.max.x));
+        const Floats offsets =
+            to_floats(xs - ints(home.x)) + floats(static_cast<float>(fraction.x));
+        const Floats squares = offsets * offsets;
+        const float least = hn::GetLane(hn::MinOfLanes(FloatTag{}, squares));
+        const float most = hn::GetLane(hn::MaxOfLanes(FloatTag{}, squares));
+        const auto deepest =
+            hn::DemoteTo(NarrowTag{}, hn::IfThenElse(in_part, ints(deep_rock), ints(deep_air)));
+        const auto near_surface = [&](std::int32_t j, std::int32_t k) HWY_ATTR {
+            const Floats away = hn::Sqrt(squares + floats(block.y[j]) + floats(block.z[k]));
+            return hn::Max(hn::DemoteTo(NarrowTag{}, to_steps(away - floats(radius))), deepest);
+        };
+        for (std::int32_t z = part.min.z; z < part.max.z; z += SphereBlock::side) {
+            const auto along_z = square_offsets(block.z, z - home.z, fraction.z);
+            block.slices = std::min(SphereBlock::side, part.max.z - z);
+            for (std::int32_t y = part.min.y; y < part.max.y; y += SphereBlock::side) {
+                const auto along_y = square_offsets(block.y, y - home.y, fraction.y);
+                if (least + along_y.min + along_z.min > outer) continue;
+                block.rows = std::min(SphereBlock::side, part.max.y - y);
+                Steps* const first = distance + box.index({x, y, z});
+                if (most + along_y.max + along_z.max < inner) {
+                    block.add(first, [&](std::int32_t, std::int32_t) HWY_ATTR { return deepest; });
+                } else {
+                    block.add(first, near_surface);
+                }
+            }
+        }
+    }
+}
+
 }  // namespace
 
 void add_solid(const Solid& solid, const VoxelBox& box, Steps* distance) {
     switch (solid.kind) {
-        case Solid::Kind::sphere: return add<Solid::Kind::sphere>(solid, box, distance);
+        case Solid::Kind::sphere: return add_sphere(solid, box, distance);
         case Solid::Kind::ellipsoid: return add<Solid::Kind::ellipsoid>(solid, box, distance);
         case Solid::Kind::box: return add<Solid::Kind::box>(solid, box, distance);
         case Solid::Kind::cylinder: return add<Solid::Kind::cylinder>(solid, box, distance);

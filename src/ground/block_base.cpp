@@ -35,6 +35,10 @@ VoxelBox BlockBase::rock_bounds() const {
     return box;
 }
 
+std::optional<std::uint8_t> BlockBase::uniform_material(const VoxelBox& /*box*/) const {
+    return shape_ == BlockShape::box ? std::optional(fill_.value) : std::nullopt;
+}
+
 Side BlockBase::unbounded_side(const VoxelBox& box) const {
     if (shape_ == BlockShape::box) return Side::rock;
     // Squared distances from the centre, on a scale that makes the shape round with radius 1.

@@ -16,6 +16,7 @@ public:
     VoxelBox rock_bounds() const override;
 
 private:
+    std::optional<std::uint8_t> uniform_material(const VoxelBox& box) const override;
     Side unbounded_side(const VoxelBox& box) const override;
     void sample_unbounded(const GridView& out) const override;
 

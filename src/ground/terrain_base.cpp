@@ -17,14 +17,34 @@ std::shared_ptr<const Base> TerrainBase::coarser(int level) const {
                                          dressing_.coarser(level));
 }
 
-Side TerrainBase::unbounded_side(const VoxelBox& box) const {
+HeightRange TerrainBase::heights_over(const VoxelBox& box) const {
     const HeightRange range =
         heights_->range({metres_at(0, box.min.x), metres_at(2, box.min.z),
                          metres_at(0, box.max.x - 1), metres_at(2, box.max.z - 1)});
     const double rounding =
         0.01 * gauge_.voxel_size + 1e-5 * (std::abs(range.least) + std::abs(range.most));
-    if (metres_at(1, box.min.y) > range.most + rounding) return Side::air;
-    if (metres_at(1, box.max.y - 1) < range.least - rounding) return Side::rock;
+    return {range.least - rounding, range.most + rounding};
+}
+
+std::optional<std::uint8_t> TerrainBase::uniform_material(const VoxelBox& box) const {
+    const auto [least, most] = heights_over(box.grown(1));
+    // A depth from the surface is at most this many times as long when measured straight down,
+    // since neither slope can be more than half of the whole range.
+    const double rise = (most - least) / gauge_.voxel_size;
+    const double stretch = std::sqrt(1 + rise * rise / 2);
+    // Heights in voxels are floats, and count from the bottom of the volume.
+    const double rounding = 0.25 + 1e-6 * std::abs(gauge_.centre.y);
+    const auto voxels = [&](double metres) { return metres / gauge_.voxel_size - rounding; };
+    if (voxels(metres_at(1, box.min.y) - most) > band * stretch) return 0;
+    if (voxels(least - metres_at(1, box.max.y - 1)) > dressing_.depth_of_fill(stretch))
+        return dressing_.strata().fill;
+    return {};
+}
+
+Side TerrainBase::unbounded_side(const VoxelBox& box) const {
+    const HeightRange range = heights_over(box);
+    if (metres_at(1, box.min.y) > range.most) return Side::air;
+    if (metres_at(1, box.max.y - 1) < range.least) return Side::rock;
     return Side::either;
 }
 

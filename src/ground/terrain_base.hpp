@@ -22,8 +22,11 @@ public:
     }
 
 private:
+    std::optional<std::uint8_t> uniform_material(const VoxelBox& box) const override;
     Side unbounded_side(const VoxelBox& box) const override;
     void sample_unbounded(const GridView& out) const override;
+    /// Holds the heights of its columns, with room for rounding.
+    HeightRange heights_over(const VoxelBox& box) const;
     void add_coats(const float* heights, const float* rises, const GridView& out) const;
 
     double metres_at(int axis, std::int32_t voxel) const { return gauge_.metres_at(axis, voxel); }

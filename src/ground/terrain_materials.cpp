@@ -45,6 +45,14 @@ TerrainMaterials TerrainMaterials::coarser(int level) const {
     return dressing;
 }
 
+double TerrainMaterials::depth_of_fill(double stretch) const {
+    static_assert(SurfaceLayer::min_depth <= band);
+    double deepest = band;
+    for (const Rule& rule : rules_) deepest = std::max<double>(deepest, rule.coat.depth);
+    return std::max<double>(deepest * stretch,
+                            strata_.layers.empty() ? 0 : strata_.layers.back().depth);
+}
+
 std::vector<std::uint8_t> TerrainMaterials::mapped(std::span<const double> xs,
                                                    std::span<const double> zs) const {
     std::vector<std::uint8_t> materials(maps_.empty() ? 0 : xs.size() * zs.size());

@@ -43,6 +43,10 @@ public:
     const Strata& strata() const { return strata_; }
     bool has_coats() const { return !rules_.empty() || !maps_.empty(); }
 
+    /// Below this vertical depth all is deep rock of the fill, on ground where a depth from the
+    /// surface is at most `stretch` times as long when measured straight down.
+    double depth_of_fill(double stretch) const;
+
     /// The heaviest weight map's material at each (x, z), or 0. Empty if there are no maps.
     std::vector<std::uint8_t> mapped(std::span<const double> xs, std::span<const double> zs) const;
     /// `rise` is the Y of the surface's normal, and `height` is in metres.

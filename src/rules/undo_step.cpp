@@ -14,8 +14,10 @@ bool is_retiled(const UndoStep& change, const ChunkKey& key) {
 void append_chunk(UndoStep& whole, ChunkKey key, const ChangedChunk& next) {
     const auto [found, is_new] = whole.chunks.try_emplace(key, next);
     ChangedChunk& change = found->second;
-    if (is_new && is_retiled(whole, key))
+    if (is_new && is_retiled(whole, key)) {
         change.before = whole.tiles.at(key.volume).before->chunk(key.position);
+        change.box = change.box | change.differences().box_in(key.position);
+    }
     if (is_new) return;
     change.after = next.after;
     change.box = change.box | next.box;
@@ -71,8 +73,9 @@ void UndoStep::append(const UndoStep& next) {
     // A chunk that shows the base follows it.
     for (auto it = chunks.begin(); it != chunks.end() && !next.tiles.empty(); ++it) {
         auto& [key, change] = *it;
-        if (is_retiled(next, key))
-            change.after = next.tiles.at(key.volume).after->chunk(key.position);
+        if (!is_retiled(next, key)) continue;
+        change.after = next.tiles.at(key.volume).after->chunk(key.position);
+        change.box = change.box | change.differences().box_in(key.position);
     }
     for (const auto& [volume, retiling] : next.tiles)
         tiles.try_emplace(volume, TileChange{retiling.before, retiling.before});
