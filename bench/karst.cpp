@@ -5,33 +5,39 @@
 namespace karst::bench {
 namespace {
 
-std::size_t take_triangles(World& world) {
+std::size_t triangles_in(const std::vector<MeshBatch>& batches) {
     std::size_t triangles = 0;
-    for (const MeshBatch& batch : world.take_batches()) {
+    for (const MeshBatch& batch : batches) {
         for (const Piece& piece : batch.pieces) triangles += piece.mesh.indices.size() / 3;
     }
     return triangles;
 }
 
 /// The rock, with all of it meshed for a viewer.
-Result<World> make_world(const Digs& digs) {
-    auto world = World::create(make_layout(digs));
+Result<World> make_world(const Digs& digs, const DigSetting& setting) {
+    WorldOptions options{.threads = setting.threads - 1};
+    // So that each update shows all that has changed, however long that takes.
+    options.mesh_budget.edits = MeshBudget::unlimited;
+    auto world = World::create(make_layout(digs), options);
     if (!world) return world;
-    if (auto viewer = world->add_viewer({}); !viewer) return viewer.error();
+    if (auto viewer = world->add_viewer({.collision = setting.collision}); !viewer)
+        return viewer.error();
     world->finish_meshing();
-    take_triangles(*world);
+    world->take_batches();
+    world->take_collision_batches();
     return world;
 }
 
 }  // namespace
 
-void dig_with_karst(benchmark::State& state, const Digs& digs) {
+void dig_with_karst(benchmark::State& state, const Digs& digs, const DigSetting& setting) {
     std::size_t triangles = 0;
+    std::size_t collision = 0;
     Result<World> world = Error{};
     while (state.KeepRunning()) {
         state.PauseTiming();
         world = Error{};  // Or tidying up after the last world would fall to the first dig.
-        world = make_world(digs);
+        world = make_world(digs, setting);
         state.ResumeTiming();
         if (!world) return state.SkipWithError(world.error().message.c_str());
         for (const Sphere& sphere : digs.spheres) {
@@ -39,9 +45,12 @@ void dig_with_karst(benchmark::State& state, const Digs& digs) {
                                               : world->edit(Dig{{sphere}});
             if (!dug) return state.SkipWithError(dug.error().message.c_str());
             world->update(1.0 / 60);
-            triangles += take_triangles(*world);
+            triangles += triangles_in(world->take_batches());
+            collision += triangles_in(world->take_collision_batches());
         }
     }
+    if (setting.collision && collision != triangles)
+        return state.SkipWithError("collision and visuals have not the same triangles");
     report_triangles(state, triangles, digs.spheres.size());
 }
 

@@ -60,10 +60,16 @@ void add_all() {
         add("mesh/vtk/" + name, mesh_with_vtk, landform);
         add("mesh/openvdb/" + name, mesh_with_openvdb, landform);
     }
-    add("dig/karst", dig_with_karst, make_tunnel());
-    add("dig/openvdb", dig_with_openvdb, make_tunnel());
-    add("blast/karst", dig_with_karst, make_blast());
-    add("blast/openvdb", dig_with_openvdb, make_blast());
+    for (const auto& [name, digs] : {std::pair("dig", make_tunnel()), {"blast", make_blast()}}) {
+        add(std::string(name) + "/karst", dig_with_karst, digs, DigSetting{});
+        add(std::string(name) + "/karst-collision", dig_with_karst, digs,
+            DigSetting{.collision = true});
+        add(std::string(name) + "/openvdb", dig_with_openvdb, digs);
+    }
+    for (const int threads : {1, 2})
+        add("large_blast/threads/" + std::to_string(threads), dig_with_karst, make_large_blast(),
+            DigSetting{.threads = threads})
+            ->UseRealTime();
     for (const int side : {240, 1000, 8000}) {
         add("horizon/player/" + std::to_string(side), stream_horizon, side, true);
         add("horizon/server/" + std::to_string(side), stream_horizon, side, false);

@@ -53,6 +53,8 @@ Digs make_tunnel() {
 
 Digs make_blast() { return {{{-24, -16, -24}, {24, 0, 24}}, 0.25, {{{}, 6}}, true}; }
 
+Digs make_large_blast() { return {{{-48, -40, -48}, {48, 0, 48}}, 0.25, {{{}, 30}}, true}; }
+
 Layout make_layout(const Digs& digs) {
     const Vec3 size = digs.rock.max - digs.rock.min;
     VolumeDef rock{.name = "rock",

@@ -32,8 +32,15 @@ struct Digs {
     bool in_the_open = false;
 };
 
+struct DigSetting {
+    bool collision = false;
+    int threads = 1;  ///< With the host's own.
+};
+
 Digs make_tunnel();
 Digs make_blast();
+/// The same ground, and a sphere 60 m across.
+Digs make_large_blast();
 Layout make_layout(const Digs& digs);
 
 /// Hills of 0.25 m voxels, 256 m high and so many metres square.
@@ -51,7 +58,7 @@ void report_triangles(benchmark::State& state, std::size_t triangles, std::size_
 void mesh_with_karst(benchmark::State& state, Landform landform, const MeshStyle& style);
 void mesh_with_vtk(benchmark::State& state, Landform landform);
 void mesh_with_openvdb(benchmark::State& state, Landform landform);
-void dig_with_karst(benchmark::State& state, const Digs& digs);
+void dig_with_karst(benchmark::State& state, const Digs& digs, const DigSetting& setting);
 void dig_with_openvdb(benchmark::State& state, const Digs& digs);
 void cast_with_karst(benchmark::State& state, RayPath path);
 void stream_horizon(benchmark::State& state, double side, bool visuals);
