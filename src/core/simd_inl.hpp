@@ -13,7 +13,8 @@
 
 #include <hwy/highway.h>
 
-// Kernels use no fused or approximate operation, so every target gives the same bits.
+// Kernels use no approximate operation, and a fused one only where the product is exact, so every
+// target gives the same bits.
 HWY_BEFORE_NAMESPACE();
 namespace karst::detail::HWY_NAMESPACE {
 
@@ -50,18 +51,22 @@ HWY_INLINE Ints to_steps(Floats voxels) {
     return size ^ hn::VecFromMask(IntTag{}, hn::RebindMask(IntTag{}, voxels < floats(0)));
 }
 
+template <class Tag>
+HWY_INLINE std::uint64_t bits_of(Tag tag, hn::Mask<Tag> mask) {
+    std::array<std::uint8_t, 8> bytes{};
+    hn::StoreMaskBits(tag, mask, bytes.data());
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, bytes.data(), (hn::MaxLanes(Tag{}) + 7) / 8);
+    return bits;
+}
+
 /// Fills the words with masks of bytes. `mask_at(i)` gives that of the vector that starts at bit i.
 template <class Tag, class MaskAt>
 HWY_INLINE void pack_bits(Tag tag, std::span<std::uint64_t> words, MaskAt&& mask_at) {
     for (std::size_t i = 0; i < words.size(); ++i) {
         std::uint64_t packed = 0;
-        for (std::size_t lane = 0; lane < 64; lane += byte_lanes) {
-            std::array<std::uint8_t, 8> bytes{};
-            hn::StoreMaskBits(tag, mask_at(64 * i + lane), bytes.data());
-            std::uint64_t bits = 0;
-            std::memcpy(&bits, bytes.data(), (byte_lanes + 7) / 8);
-            packed |= bits << lane;
-        }
+        for (std::size_t lane = 0; lane < 64; lane += byte_lanes)
+            packed |= bits_of(tag, mask_at(64 * i + lane)) << lane;
         words[i] = packed;
     }
 }

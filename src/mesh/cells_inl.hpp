@@ -6,10 +6,11 @@
 #define KARST_MESH_CELLS_INL
 #endif
 
+#include <algorithm>
 #include <bit>
 
-#include "core/simd_inl.hpp"
 #include "mesh/kernel.hpp"
+#include "mesh/lists_inl.hpp"
 
 // Finding the cells that a surface crosses, and reading and writing a vector of them at a time.
 HWY_BEFORE_NAMESPACE();
@@ -21,6 +22,9 @@ template <int side>
 struct Bits {
     static constexpr std::size_t words = (side * side * side + 63) / 64;
     static constexpr std::size_t reach = side * side / 64 + 2;
+
+    /// What `list_bits` takes.
+    using Words = std::array<std::uint64_t, (words + 7) / 8 * 8>;
 
     std::array<std::uint64_t, words + reach> at;
 
@@ -50,30 +54,12 @@ struct Bits {
     }
 };
 
-/// Lists the bits that are set, and gives their number.
-template <std::size_t words>
-HWY_INLINE std::size_t list_bits(const std::array<std::uint64_t, words>& bits,
-                                 std::int32_t* HWY_RESTRICT list) {
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < words; ++i) {
-        // Eight are written whether or not there are so many, since a loop that stops at the last
-        // bit mispredicts for every word. The next word writes over what was too much.
-        std::uint64_t word = bits[i];
-        std::int32_t* HWY_RESTRICT out = list + count;
-        count += static_cast<std::size_t>(std::popcount(word));
-        while (word != 0) {
-            for (int n = 0; n < 8; ++n, word &= word - 1) {
-                *out++ = static_cast<std::int32_t>(i * 64) + std::countr_zero(word);
-            }
-        }
-    }
-    return count;
-}
-
-/// Lists those of the `wanted` cells that have both rock and air at their corners.
 template <int side>
-std::size_t find_cells(const Bits<side>& rock, const Bits<side>& wanted,
-                       std::int32_t* HWY_RESTRICT cells) {
+inline constexpr std::array<int, 3> strides = {1, side, side* side};
+
+/// Those of the `wanted` cells that have both rock and air at their corners.
+template <int side>
+typename Bits<side>::Words crossed_cells(const Bits<side>& rock, const Bits<side>& wanted) {
     constexpr std::size_t words = Bits<side>::words;
     Bits<side> mixed;
     std::fill(mixed.at.begin() + words, mixed.at.end(), 0);
@@ -84,30 +70,114 @@ std::size_t find_cells(const Bits<side>& rock, const Bits<side>& wanted,
         mixed.at[i] = (first ^ rock.template ahead<1>(i)) | (first ^ rock.template ahead<side>(i)) |
                       (first ^ rock.template ahead<side + 1>(i));
     }
-    std::array<std::uint64_t, words> crossed;
+    typename Bits<side>::Words crossed;
     for (std::size_t i = 0; i < words; ++i) {
         crossed[i] = wanted.at[i] & (mixed.at[i] | mixed.template ahead<side * side>(i) |
                                      (rock.at[i] ^ rock.template ahead<side * side>(i)));
     }
-    return list_bits(crossed, cells);
+    std::fill(crossed.begin() + words, crossed.end(), 0);
+    return crossed;
 }
 
-/// X, Y and Z of voxels, from their indices in the grid.
+/// For each byte, how many of its bits are set before each.
+alignas(16) inline constexpr auto ranks_of_bits = [] {
+    std::array<Eight, 256> table{};
+    for (unsigned i = 0; i < 8 * table.size(); ++i)
+        table[i / 8][i % 8] = static_cast<std::uint16_t>(std::popcount(i / 8 % (1U << i % 8)));
+    return table;
+}();
+
+/// Picks the byte at each bit that is set, and the one after it.
+alignas(16) inline constexpr auto pairs_at_bits = table_of_bits([](int n) {
+    return n | (n + 1) << 8;
+});
+
+/// Fills `cells`, `rows` and `vertex_of_cell`, and gives the number of cells. One shuffle reads the
+/// rows of up to eight cells, where a gather is slow on many CPUs.
 template <int side>
-HWY_INLINE Triple coordinates_of(Ints voxels) {
-    const Floats index = to_floats(voxels);
-    const Floats row = hn::Floor((index + floats(0.5F)) * floats(1.0F / side));
-    const Floats z = hn::Floor((index + floats(0.5F)) * floats(1.0F / (side * side)));
-    return {index - row * floats(side), row - z * floats(side), z};
+std::size_t list_cells(const typename Bits<side>::Words& crossed, const Steps* distance,
+                       KernelScratch& scratch) {
+    const auto read = [&](std::size_t first, unsigned byte, std::size_t count) HWY_ATTR {
+        store_sums(ranks_of_bits[byte], count, &scratch.vertex_of_cell[first]);
+        const Eight order = pairs_at_bits[byte];
+        for (int row = 0; row < 4; ++row) {
+            shuffle_bytes(distance + first + (row & 1) * side + (row >> 1) * side * side, order,
+                          &scratch.rows[row][count]);
+        }
+    };
+    const std::size_t count = list_bits(crossed, scratch.cells.data(), read);
+    // A cell that nothing crosses is a harmless filler for the last vectors.
+    std::fill_n(&scratch.cells[count], KernelScratch::slack, 0);
+    for (auto& row : scratch.rows) std::fill_n(&row[count], KernelScratch::slack, 0);
+    return count;
 }
 
-/// Four voxels in a row, from each of the offsets.
-HWY_INLINE Ints gather_rows(const Steps* distance, Ints offsets) {
-    return hn::GatherOffset(IntTag{}, reinterpret_cast<const std::int32_t*>(distance), offsets);
+/// Lists the crossed edges along one axis, by their first voxels. They keep off the grid's rim,
+/// except that along their axis they begin at `first`.
+template <int side, int axis, int first>
+std::size_t list_edges(const Bits<side>& rock, std::uint16_t* edges) {
+    static constexpr auto wanted = [] {
+        VoxelBox firsts{{1, 1, 1}, VoxelPos{} + (side - 1)};
+        firsts.min[axis] = first;
+        firsts.max[axis] = side - 2;
+        return Bits<side>::of(firsts);
+    }();
+    constexpr std::size_t words = Bits<side>::words;
+    typename Bits<side>::Words crossed;
+    for (std::size_t i = 0; i < words; ++i)
+        crossed[i] = wanted.at[i] & (rock.at[i] ^ rock.template ahead<strides<side>[axis]>(i));
+    std::fill(crossed.begin() + words, crossed.end(), 0);
+    return list_bits(crossed, edges);
 }
-template <int n>
-HWY_INLINE Ints voxel_in(Ints rows) {
-    return hn::ShiftRight<24>(hn::ShiftLeft<24 - 8 * n>(rows));
+
+// Whole numbers are worked out in 16 bits, where a vector holds twice as many as of floats.
+using ShortTag = hn::CappedTag<std::int16_t, 32>;
+using Shorts = hn::Vec<ShortTag>;
+inline constexpr std::size_t short_lanes = hn::MaxLanes(ShortTag{});
+
+HWY_INLINE Shorts shorts(int value) {
+    return hn::Set(ShortTag{}, static_cast<std::int16_t>(value));
+}
+template <class Short>
+HWY_INLINE Shorts load_shorts(const Short* from) {
+    return hn::BitCast(ShortTag{}, hn::LoadU(hn::Rebind<Short, ShortTag>{}, from));
+}
+template <class Narrow>
+HWY_INLINE Ints load_ints(const Narrow* from) {
+    return hn::PromoteTo(IntTag{}, hn::LoadU(hn::Rebind<Narrow, IntTag>{}, from));
+}
+template <class Narrow>
+HWY_INLINE Floats load_floats(const Narrow* from) {
+    return to_floats(load_ints(from));
+}
+HWY_INLINE Floats load_floats(const float* from) { return hn::LoadU(FloatTag{}, from); }
+
+template <class Vector>
+HWY_INLINE void store(Vector values, hn::TFromV<Vector>* to) {
+    hn::StoreU(values, hn::DFromV<Vector>{}, to);
+}
+
+/// X, Y and Z of voxels, from their indices in the grid. It divides by multiplying, with enough
+/// bits to be exact for every voxel of the grids that there are.
+template <int side, class Tag>
+HWY_INLINE std::array<hn::Vec<Tag>, 3> coordinates_of(Tag tag, const std::uint16_t* voxels) {
+    constexpr unsigned layer = side * side;
+    constexpr int shift = std::bit_width(layer) - 1;
+    const hn::RebindToUnsigned<Tag> plain;
+    const auto all = [=](unsigned n)
+                         HWY_ATTR { return hn::Set(plain, static_cast<std::uint16_t>(n)); };
+    const auto index = hn::LoadU(plain, voxels);
+    const auto z = hn::ShiftRight<shift>(hn::MulHigh(index, all((0x10000U << shift) / layer + 1)));
+    const auto rest = index - z * all(layer);
+    const auto y = hn::MulHigh(rest, all(0x10000U / side + 1));
+    return {hn::BitCast(tag, rest - y * all(side)), hn::BitCast(tag, y), hn::BitCast(tag, z)};
+}
+
+template <int side>
+HWY_INLINE Triple coordinates_of(const std::uint16_t* voxels) {
+    const auto [x, y, z] = coordinates_of<side>(hn::Rebind<std::int16_t, IntTag>{}, voxels);
+    return {to_floats(hn::PromoteTo(IntTag{}, x)), to_floats(hn::PromoteTo(IntTag{}, y)),
+            to_floats(hn::PromoteTo(IntTag{}, z))};
 }
 
 /// From 0 to 1 between two voxels' centres, to steps of the vertex grid that reach neither.
@@ -118,15 +188,6 @@ HWY_INLINE Floats snapped(Floats fraction) {
 HWY_INLINE void store(const Triple& values, Float3* out) {
     hn::StoreInterleaved3(values[0], values[1], values[2], FloatTag{},
                           reinterpret_cast<float*>(out));
-}
-
-/// Straight up where there is no gradient.
-HWY_INLINE Triple normal_of(const Triple& gradient) {
-    const Floats squared = dot(gradient, gradient);
-    const auto level = squared == floats(0);
-    const Floats scale = floats(1) / hn::Sqrt(hn::IfThenElse(level, floats(1), squared));
-    return {gradient[0] * scale, hn::IfThenElse(level, floats(1), gradient[1] * scale),
-            gradient[2] * scale};
 }
 
 }  // namespace karst::detail::HWY_NAMESPACE

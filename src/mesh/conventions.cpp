@@ -22,7 +22,7 @@ Float3 direction_of(Vec3 v) {
 }  // namespace
 
 void shade_flat(Geometry& geometry, std::vector<Weights>& weights) {
-    const Float3* const places = geometry.positions.data();
+    const Float3* const places = geometry.positions;
     Buffer<std::uint32_t> sources(3 * geometry.triangle_count);
     Buffer<Float3> normals(3 * geometry.triangle_count);
     std::uint32_t count = 0;
@@ -31,13 +31,12 @@ void shade_flat(Geometry& geometry, std::vector<Weights>& weights) {
         normals.data()[count] = normal;
         return count++;
     };
-    std::uint32_t* const end = geometry.indices.data() + 3 * geometry.triangle_count;
-    for (std::uint32_t* corner = geometry.indices.data(); corner != end; corner += 3) {
+    std::uint32_t* const end = geometry.indices + 3 * geometry.triangle_count;
+    for (std::uint32_t* corner = geometry.indices; corner != end; corner += 3) {
         const Float3 first = places[corner[0]];
         const Vec3 face =
             cross(between(first, places[corner[1]]), between(first, places[corner[2]]));
-        const Float3 normal =
-            face == Vec3{} ? geometry.normals.data()[corner[0]] : direction_of(face);
+        const Float3 normal = face == Vec3{} ? geometry.normals[corner[0]] : direction_of(face);
         // The second half of a flat quad shares two vertices with the first.
         const bool is_quad =
             corner + 3 != end && corner[3] == corner[0] && corner[4] == corner[2] &&
@@ -53,12 +52,11 @@ void shade_flat(Geometry& geometry, std::vector<Weights>& weights) {
     }
 
     const std::span<const std::uint32_t> used(sources.data(), count);
-    Buffer<Float3> positions(count);
-    std::ranges::transform(used, positions.data(), [&](std::uint32_t i) { return places[i]; });
-    geometry.positions = std::move(positions);
-    geometry.normals = Buffer<Float3>(count);
-    std::copy_n(normals.data(), count, geometry.normals.data());
-    geometry.vertex_count = count;
+    Geometry flat(count, geometry.triangle_count);
+    std::ranges::transform(used, flat.positions, [&](std::uint32_t i) { return places[i]; });
+    std::copy_n(normals.data(), count, flat.normals);
+    std::copy(geometry.indices, end, flat.indices);
+    geometry = std::move(flat);
     if (weights.empty()) return;
     std::vector<Weights> own(count);
     std::ranges::transform(used, own.begin(), [&](std::uint32_t i) { return weights[i]; });
@@ -67,12 +65,12 @@ void shade_flat(Geometry& geometry, std::vector<Weights>& weights) {
 
 void convert(Geometry& geometry, const MeshOutput& output) {
     if (output.up != UpAxis::y || output.handedness != Handedness::right) {
-        for (Float3* array : {geometry.positions.data(), geometry.normals.data()}) {
+        for (Float3* array : {geometry.positions, geometry.normals}) {
             for (Float3& v : std::span(array, geometry.vertex_count)) v = in_axes(v, output);
         }
     }
     if (output.winding == Winding::counter_clockwise) return;
-    std::uint32_t* corners = geometry.indices.data();
+    std::uint32_t* corners = geometry.indices;
     for (std::size_t i = 0; i < geometry.triangle_count; ++i, corners += 3)
         std::swap(corners[1], corners[2]);
 }

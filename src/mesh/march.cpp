@@ -14,28 +14,33 @@ HWY_BEFORE_NAMESPACE();
 namespace karst::detail::HWY_NAMESPACE {
 namespace {
 
-template <int side>
-constexpr std::array<int, 3> strides = {1, side, side* side};
-
 /// A voxel from which every stencil stays in the grid, to fill a last vector with.
 template <int side>
-constexpr int filler = 1 + side + side * side;
+constexpr std::uint16_t filler = 1 + side + side * side;
 
-/// Lists the crossed edges along one axis, by their first voxels.
 template <int side, int axis>
-std::size_t find_edges(const Bits<side>& rock, std::int32_t* edges) {
-    static constexpr auto wanted = [] {
-        VoxelBox box{{1, 1, 1}, VoxelPos{} + (side - 1)};
-        --box.max[axis];
-        return Bits<side>::of(box);
-    }();
-    std::array<std::uint64_t, Bits<side>::words> crossed;
-    for (std::size_t i = 0; i < crossed.size(); ++i) {
-        crossed[i] = wanted.at[i] & (rock.at[i] ^ rock.template ahead<strides<side>[axis]>(i));
-    }
-    const std::size_t count = list_bits(crossed, edges);
+std::size_t find_edges(const Bits<side>& rock, std::uint16_t* edges) {
+    const std::size_t count = list_edges<side, axis, 1>(rock, edges);
     std::fill_n(edges + count, float_lanes, filler<side>);
     return count;
+}
+
+/// Four voxels in a row, from each of the offsets.
+HWY_INLINE Ints gather_rows(const Steps* distance, Ints offsets) {
+    return hn::GatherOffset(IntTag{}, reinterpret_cast<const std::int32_t*>(distance), offsets);
+}
+template <int n>
+HWY_INLINE Ints voxel_in(Ints rows) {
+    return hn::ShiftRight<24>(hn::ShiftLeft<24 - 8 * n>(rows));
+}
+
+/// Straight up where there is no gradient.
+HWY_INLINE Triple normal_of(const Triple& gradient) {
+    const Floats squared = dot(gradient, gradient);
+    const auto level = squared == floats(0);
+    const Floats scale = floats(1) / hn::Sqrt(hn::IfThenElse(level, floats(1), squared));
+    return {gradient[0] * scale, hn::IfThenElse(level, floats(1), gradient[1] * scale),
+            gradient[2] * scale};
 }
 
 /// The distances at the two ends of edges, and their central differences.
@@ -82,14 +87,14 @@ template <int side, int axis>
 void place_vertices(const KernelJob& job, std::size_t first, std::size_t count,
                     KernelScratch& scratch, Geometry& out) {
     const Steps* const distance = job.grid.distance();
-    const std::int32_t* const list = scratch.edges[axis].data();
+    const std::uint16_t* const list = scratch.edges[axis].data();
     const Floats scale = floats(job.voxel_size / vertex_grid);
     for (std::size_t i = 0; i < count; i += float_lanes) {
-        const Ints edges = hn::LoadU(IntTag{}, list + i);
+        const Ints edges = load_ints(list + i);
         const Ends ends = gather_ends<side, axis>(distance, edges);
         const Floats fall = to_floats(ends.distance[0] - ends.distance[1]);
         const Floats steps = snapped((to_floats(ends.distance[0]) + floats(0.5F)) / fall);
-        Triple position = coordinates_of<side>(edges);
+        Triple position = coordinates_of<side>(list + i);
         Triple gradient;
         for (int part = 0; part < 3; ++part) {
             const Floats centre = (position[part] - floats(0.5F)) * floats(vertex_grid);
@@ -97,8 +102,8 @@ void place_vertices(const KernelJob& job, std::size_t first, std::size_t count,
             gradient[part] = to_floats(ends.rise[0][part]) * (floats(vertex_grid) - steps) +
                              to_floats(ends.rise[1][part]) * steps;
         }
-        store(position, out.positions.data() + first + i);
-        store(normal_of(gradient), out.normals.data() + first + i);
+        store(position, out.positions + first + i);
+        store(normal_of(gradient), out.normals + first + i);
         const Ints to_rock = hn::BroadcastSignBit(ends.distance[1]) & ints(strides<side>[axis]);
         hn::StoreU(edges + to_rock, IntTag{}, &scratch.rock_of_vertex[first + i]);
     }
@@ -107,19 +112,15 @@ void place_vertices(const KernelJob& job, std::size_t first, std::size_t count,
     }
 }
 
-template <int side>
-void find_cases(const Steps* distance, std::size_t cells, KernelScratch& scratch) {
-    std::fill_n(&scratch.cells[cells], float_lanes, 0);
-    for (std::size_t i = 0; i < cells; i += float_lanes) {
-        const Ints at = hn::LoadU(IntTag{}, &scratch.cells[i]);
-        Ints rock = ints(0);
-        for (int row = 3; row >= 0; --row) {
-            const Ints rows =
-                gather_rows(distance + (row & 1) * side + (row >> 1) * side * side, at);
-            rock = hn::ShiftLeft<2>(rock) | (hn::ShiftRight<7>(rows) & ints(1)) |
-                   (hn::ShiftRight<14>(rows) & ints(2));
+/// Which corners of each cell are rock.
+void find_cases(std::size_t cells, KernelScratch& scratch) {
+    for (std::size_t i = 0; i < cells; ++i) {
+        unsigned rock = 0;
+        for (unsigned row = 0; row < 4; ++row) {
+            const unsigned ends = scratch.rows[row][i];
+            rock |= ((ends >> 7 & 1) | (ends >> 14 & 2)) << 2 * row;
         }
-        hn::StoreU(rock, IntTag{}, &scratch.cases[i]);
+        scratch.cases[i] = static_cast<std::uint16_t>(rock);
     }
 }
 
@@ -130,9 +131,11 @@ struct GridCase {
     std::uint16_t index_count;
 };
 
+using GridCases = std::array<GridCase, 256>;
+
 template <int side>
-std::array<GridCase, 256> make_grid_cases() {
-    std::array<GridCase, 256> cases{};
+GridCases make_grid_cases() {
+    GridCases cases{};
     for (std::size_t rock = 0; rock < cases.size(); ++rock) {
         const CubeCase& cube = cube_cases()[rock];
         cases[rock].index_count = static_cast<std::uint16_t>(3 * cube.triangles);
@@ -145,14 +148,9 @@ std::array<GridCase, 256> make_grid_cases() {
     return cases;
 }
 
-template <int side>
-void join_triangles(const KernelJob& job, std::size_t cells, KernelScratch& scratch,
+void join_triangles(const GridCases& cases, std::size_t cells, const KernelScratch& scratch,
                     Geometry& out) {
-    static const std::array<GridCase, 256> cases = make_grid_cases<side>();
-    std::size_t index_count = 0;
-    for (std::size_t i = 0; i < cells; ++i) index_count += cases[scratch.cases[i]].index_count;
-    out.make_triangles(index_count / 3, job, scratch);
-    std::uint32_t* HWY_RESTRICT indices = out.indices.data();
+    std::uint32_t* HWY_RESTRICT indices = out.indices;
     for (std::size_t i = 0; i < cells; ++i) {
         const GridCase& cell = cases[scratch.cases[i]];
         const std::uint32_t* HWY_RESTRICT vertex_of = &scratch.vertex_of_edge[3 * scratch.cells[i]];
@@ -176,7 +174,7 @@ void choose_materials(const std::uint8_t* material, Geometry& out, KernelScratch
         std::fill_n(chosen, out.triangle_count, first);
         return;
     }
-    const std::uint32_t* corner = out.indices.data();
+    const std::uint32_t* corner = out.indices;
     for (std::size_t i = 0, count = out.triangle_count; i < count; ++i, corner += 3) {
         const std::uint8_t second = material[rock[corner[1]]];
         chosen[i] = second == material[rock[corner[2]]] ? second : material[rock[corner[0]]];
@@ -189,22 +187,24 @@ Geometry march_of(const KernelJob& job, KernelScratch& scratch) {
     static constexpr auto owned_cells = Bits<side>::of(owned);
     Bits<side> rock;
     rock.take_rock(job.grid.distance());
-    const std::size_t cells =
-        job.last + 1 == owned.max
-            ? find_cells(rock, owned_cells, scratch.cells.data())
-            : find_cells(rock, Bits<side>::of({owned.min, job.last + 1}), scratch.cells.data());
-    Geometry out;
-    if (cells + job.spare_vertices == 0) return out;
+    const std::size_t cells = list_cells<side>(
+        job.last + 1 == owned.max ? crossed_cells(rock, owned_cells)
+                                  : crossed_cells(rock, Bits<side>::of({owned.min, job.last + 1})),
+        job.grid.distance(), scratch);
+    if (cells + job.spare_vertices == 0) return {};
 
+    static const GridCases cases = make_grid_cases<side>();
+    find_cases(cells, scratch);
+    std::size_t index_count = 0;
+    for (std::size_t i = 0; i < cells; ++i) index_count += cases[scratch.cases[i]].index_count;
     const std::size_t x = find_edges<side, 0>(rock, scratch.edges[0].data());
     const std::size_t y = find_edges<side, 1>(rock, scratch.edges[1].data());
     const std::size_t z = find_edges<side, 2>(rock, scratch.edges[2].data());
-    out.make_vertices(x + y + z, job);
+    Geometry out = make_geometry(x + y + z, index_count / 3, job, scratch);
     place_vertices<side, 0>(job, 0, x, scratch, out);
     place_vertices<side, 1>(job, x, y, scratch, out);
     place_vertices<side, 2>(job, x + y, z, scratch, out);
-    find_cases<side>(job.grid.distance(), cells, scratch);
-    join_triangles<side>(job, cells, scratch, out);
+    join_triangles(cases, cells, scratch, out);
     choose_materials(job.grid.material(), out, scratch);
     return out;
 }

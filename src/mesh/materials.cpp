@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "core/buffer.hpp"
+
 namespace karst::detail {
 namespace {
 
@@ -35,7 +37,7 @@ void for_each_run(std::span<const std::uint8_t> materials, Visit&& visit) {
 }  // namespace
 
 std::vector<Section> sort_into_sections(std::span<const std::uint8_t> triangle_materials,
-                                        Buffer<std::uint32_t>& indices) {
+                                        std::uint32_t* indices) {
     const std::size_t triangles = triangle_materials.size();
     if (std::memcmp(triangle_materials.data(), triangle_materials.data() + 1, triangles - 1) == 0) {
         return {{{triangle_materials[0]}, 0, static_cast<std::uint32_t>(3 * triangles)}};
@@ -57,10 +59,10 @@ std::vector<Section> sort_into_sections(std::span<const std::uint8_t> triangle_m
     }
     Buffer<std::uint32_t> sorted(3 * triangles);
     for_each_run(triangle_materials, [&](std::uint8_t id, std::size_t first, std::uint32_t count) {
-        std::copy_n(indices.data() + 3 * first, 3 * count, sorted.data() + places[id]);
+        std::copy_n(indices + 3 * first, 3 * count, sorted.data() + places[id]);
         places[id] += 3 * count;
     });
-    indices = std::move(sorted);
+    std::copy_n(sorted.data(), 3 * triangles, indices);
     return sections;
 }
 

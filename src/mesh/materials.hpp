@@ -6,7 +6,6 @@
 
 #include <karst/mesh.hpp>
 
-#include "core/buffer.hpp"
 #include "field/grid.hpp"
 
 // The two ways in which a mesh tells its materials.
@@ -14,7 +13,7 @@ namespace karst::detail {
 
 /// Sorts the triangles by their materials. There is at least one.
 std::vector<Section> sort_into_sections(std::span<const std::uint8_t> triangle_materials,
-                                        Buffer<std::uint32_t>& indices);
+                                        std::uint32_t* indices);
 
 /// What one voxel gives one vertex of one material.
 struct Share {

@@ -3,6 +3,7 @@
 #include "core/maths.hpp"
 #include "mesh/contour.hpp"
 #include "mesh/conventions.hpp"
+#include "mesh/cubes.hpp"
 #include "mesh/march.hpp"
 
 namespace karst::detail {
@@ -31,10 +32,10 @@ float voxel_size_at(int level, const MeshSettings& settings) {
 
 void append(const Seam& seam, float voxel_size, Geometry& geometry, KernelScratch& scratch) {
     const float scale = voxel_size / vertex_grid;
-    std::ranges::transform(seam.positions, geometry.positions.data() + geometry.vertex_count,
+    std::ranges::transform(seam.positions, geometry.positions + geometry.vertex_count,
                            [=](Float3 p) { return Float3{p.x * scale, p.y * scale, p.z * scale}; });
-    std::ranges::copy(seam.normals, geometry.normals.data() + geometry.vertex_count);
-    std::ranges::transform(seam.indices, geometry.indices.data() + 3 * geometry.triangle_count,
+    std::ranges::copy(seam.normals, geometry.normals + geometry.vertex_count);
+    std::ranges::transform(seam.indices, geometry.indices + 3 * geometry.triangle_count,
                            [first = static_cast<std::uint32_t>(geometry.vertex_count)](
                                std::uint32_t i) { return first + i; });
     std::ranges::copy(seam.triangle_materials,
@@ -55,12 +56,12 @@ void keep_marked(const KernelJob& job, std::span<const std::uint8_t> marks, Geom
         });
         return any;
     };
-    std::uint32_t* const indices = geometry.indices.data();
+    std::uint32_t* const indices = geometry.indices;
     std::size_t kept = 0;
     for (std::size_t triangle = 0; triangle < geometry.triangle_count; ++triangle) {
         std::array<Vec3, 4> points{};
         for (std::size_t i = 0; i < 3; ++i) {
-            const Float3 p = geometry.positions.data()[indices[3 * triangle + i]];
+            const Float3 p = geometry.positions[indices[3 * triangle + i]];
             points[i] = {p.x, p.y, p.z};
         }
         points[3] = (points[0] + points[1] + points[2]) / 3;
@@ -96,8 +97,12 @@ Mesh Mesher::build(KernelJob job, const Seam& seam, const MeshSettings& settings
                    std::span<const std::uint8_t> marks) {
     job.spare_vertices = seam.positions.size();
     job.spare_triangles = seam.triangle_materials.size();
-    Geometry found =
-        job.style.style == Style::smooth ? march(job, *scratch_) : contour(job, *scratch_);
+    const bool is_flat = !settings.for_collision && shades_flat(job.style);
+    // Weights, marks and seams all start from vertices that the faces share.
+    const bool is_cubes = is_flat && job.style.style == Style::blocky && !settings.has_weights() &&
+                          marks.empty() && job.last + 2 == job.grid.box().size();
+    const auto kernel = job.style.style == Style::smooth ? march : contour;
+    Geometry found = (is_cubes ? cube_faces : kernel)(job, *scratch_);
     if (!marks.empty()) keep_marked(job, marks, found, *scratch_);
     if (found.triangle_count + job.spare_triangles == 0) return {};
     auto memory = std::make_shared<MeshMemory>();
@@ -117,14 +122,14 @@ Mesh Mesher::build(KernelJob job, const Seam& seam, const MeshSettings& settings
             memory->triangle_materials.resize((section.first_index + section.index_count) / 3,
                                               section.material);
         }
-    } else if (shades_flat(job.style)) {
+    } else if (is_flat && !is_cubes) {
         shade_flat(geometry, memory->weights);
     }
     convert(geometry, settings.output);
 
-    mesh.positions = {geometry.positions.data(), geometry.vertex_count};
-    mesh.normals = {geometry.normals.data(), geometry.vertex_count};
-    mesh.indices = {geometry.indices.data(), 3 * geometry.triangle_count};
+    mesh.positions = {geometry.positions, geometry.vertex_count};
+    mesh.normals = {geometry.normals, geometry.vertex_count};
+    mesh.indices = {geometry.indices, 3 * geometry.triangle_count};
     mesh.sections = memory->sections;
     mesh.weights = memory->weights;
     mesh.triangle_materials = memory->triangle_materials;

@@ -93,9 +93,9 @@ public:
         Geometry& geometry = memory->geometry;
         convert(geometry, where_.output);
         Mesh mesh;
-        mesh.positions = {geometry.positions.data(), geometry.vertex_count};
-        mesh.normals = {geometry.normals.data(), geometry.vertex_count};
-        mesh.indices = {geometry.indices.data(), 3 * geometry.triangle_count};
+        mesh.positions = {geometry.positions, geometry.vertex_count};
+        mesh.normals = {geometry.normals, geometry.vertex_count};
+        mesh.indices = {geometry.indices, 3 * geometry.triangle_count};
         mesh.sections = memory->sections;
         mesh.triangle_materials = memory->triangle_materials;
         mesh.uvs = memory->uvs;
@@ -159,13 +159,12 @@ private:
 
     void write_vertices(DressedMemory& memory) const {
         Geometry& geometry = memory.geometry;
-        const std::size_t count = geometry.vertex_count = vertices_.size();
-        geometry.positions = Buffer<Float3>(count);
-        geometry.normals = Buffer<Float3>(count);
-        std::ranges::transform(vertices_, geometry.positions.data(), [&](const Vertex& vertex) {
+        const std::size_t count = vertices_.size();
+        geometry = Geometry(count, plain_.indices.size() / 3);
+        std::ranges::transform(vertices_, geometry.positions, [&](const Vertex& vertex) {
             return in_floats(place_of(vertex.source) * where_.output.units_per_metre);
         });
-        std::ranges::transform(vertices_, geometry.normals.data(), &Vertex::normal);
+        std::ranges::transform(vertices_, geometry.normals, &Vertex::normal);
         if (where_.for_collision) return;
         memory.uvs.resize(count);
         memory.colours.resize(count);
@@ -174,14 +173,12 @@ private:
     }
 
     void write_triangles(DressedMemory& memory) const {
-        memory.geometry.triangle_count = plain_.indices.size() / 3;
-        memory.geometry.indices = Buffer<std::uint32_t>(plain_.indices.size());
         memory.sections.reserve(runs_.size());
         std::uint32_t first = 0;
         for (const auto& [key, run] : runs_) {
             const auto count = static_cast<std::uint32_t>(run.size());
             memory.sections.push_back({key.second, first, count, key.first});
-            std::ranges::copy(run, memory.geometry.indices.data() + first);
+            std::ranges::copy(run, memory.geometry.indices + first);
             first += count;
             if (where_.for_collision) memory.triangle_materials.resize(first / 3, key.second);
         }

@@ -6,77 +6,21 @@
 #define KARST_MESH_SHARPEN_INL
 #endif
 
-#include "core/simd_inl.hpp"
-#include "field/chunk.hpp"
+#include "mesh/planes_inl.hpp"
 
 // Finds edges and corners from a cell's own eight distances, so that pieces need no wider overlap.
 HWY_BEFORE_NAMESPACE();
 namespace karst::detail::HWY_NAMESPACE {
 
-/// The distances at the corners of a vector of cells, in steps. Bits 0, 1 and 2 of the index are X,
-/// Y and Z.
-using Corners = std::array<Floats, 8>;
-
-HWY_INLINE Floats interpolate(Corners values, const Triple& at) {
-    for (int axis = 2; axis >= 0; --axis) {
-        for (int i = 0; i < 1 << axis; ++i)
-            values[i] = values[i] + (values[i + (1 << axis)] - values[i]) * at[axis];
-    }
-    return values[0];
-}
-
-/// The point nearest to a plane for each crossed edge, drawn a little toward `mean` so that it is
-/// unique on a face or an edge. A plane is what the edge's end outside the bend sees, because the
-/// gradient at the inner end is a mix of the faces'.
-HWY_INLINE Triple meet_planes(const Corners& corners, const Triple& mean) {
-    const Floats per_step = floats(1.0F / steps_per_voxel);
-    const Floats pull = floats(0.05F);
-    const Floats inner = interpolate(corners, mean);
-    Triple diagonal{pull, pull, pull};
-    Triple across{floats(0), floats(0), floats(0)};  // YZ, ZX and XY.
-    Triple miss = across;
-    HWY_UNROLL(8)
-    for (int corner = 0; corner < 8; ++corner) {
-        Triple normal;
-        Triple to_corner;
-        Floats edges = floats(0);
-        for (int axis = 0; axis < 3; ++axis) {
-            const int bit = 1 << axis;
-            normal[axis] = (corners[corner | bit] - corners[corner & ~bit]) * per_step;
-            to_corner[axis] = floats((corner & bit) != 0 ? 1 : 0) - mean[axis];
-            edges =
-                edges + hn::IfThenElseZero(
-                            corners[corner | bit] * corners[corner & ~bit] < floats(0), floats(1));
-        }
-        edges = hn::IfThenElseZero(corners[corner] * inner < floats(0), edges);
-        // One Newton step toward unit length, in place of a root and a division.
-        const Floats scale = hn::Max(floats(1.5F) - floats(0.5F) * dot(normal, normal), floats(0));
-        for (Floats& part : normal) part = part * scale;
-        const Floats gap = dot(normal, to_corner) - corners[corner] * per_step;
-        for (int axis = 0; axis < 3; ++axis) {
-            const Floats weighted = normal[axis] * edges;
-            diagonal[axis] = diagonal[axis] + weighted * normal[axis];
-            across[(axis + 2) % 3] = across[(axis + 2) % 3] + weighted * normal[(axis + 1) % 3];
-            miss[axis] = miss[axis] + weighted * gap;
-        }
-    }
-    const auto [xx, yy, zz] = diagonal;
-    const auto [yz, zx, xy] = across;
-    const Triple row_x{yy * zz - yz * yz, zx * yz - xy * zz, xy * yz - zx * yy};
-    const Triple row_y{row_x[1], xx * zz - zx * zx, xy * zx - xx * yz};
-    const Triple row_z{row_x[2], row_y[2], xx * yy - xy * xy};
-    const Floats scale = floats(1) / dot(row_x, {xx, xy, zx});
-    return {mean[0] + dot(row_x, miss) * scale, mean[1] + dot(row_y, miss) * scale,
-            mean[2] + dot(row_z, miss) * scale};
-}
-
 /// Moves `place` to the corner, edge or face of a box along the grid's axes, in the cells whose
 /// corners outside it have exactly that box's distances. Planes cannot find such a corner when it
 /// lies near a cell's side. `sign` is 1 for a box of rock and −1 for one of air.
-HWY_INLINE void meet_box(const Corners& corners, float sign, const Triple& mean, Triple& place) {
-    Corners outside;
+inline void meet_box(const CreasedCells& cells, std::size_t i, float sign, const Triple& mean,
+                     Triple& place) {
+    std::array<Floats, 8> outside;
     for (int corner = 0; corner < 8; ++corner)
-        outside[corner] = hn::Max(corners[corner] * floats(sign), floats(0));
+        outside[corner] = hn::Max(
+            (load_floats(&cells.corners[corner][i]) + floats(0.5F)) * floats(sign), floats(0));
     std::array<std::array<Floats, 2>, 3> clear;
     for (int axis = 0; axis < 3; ++axis) {
         const int next = 1 << (axis + 1) % 3;
@@ -94,75 +38,161 @@ HWY_INLINE void meet_box(const Corners& corners, float sign, const Triple& mean,
                                         clear[2][corner >> 2]);
         miss = hn::Max(miss, outside[corner] - expected);
     }
+    const auto is_box =
+        hn::And(miss == floats(0), load_floats(&cells.creases[i]) >= floats(CreasedCells::boxed));
     const Floats per_step = floats(1.0F / steps_per_voxel);
     for (int axis = 0; axis < 3; ++axis) {
         const auto [low, high] = clear[axis];
         const Floats face =
             hn::IfThenElse(high > floats(0), floats(1) - high * per_step,
                            hn::IfThenElse(low > floats(0), low * per_step, mean[axis]));
-        place[axis] = hn::IfThenElse(miss == floats(0), face, place[axis]);
+        place[axis] = hn::IfThenElse(is_box, face, place[axis]);
     }
 }
 
-/// Whether the four corners of a side of the cell are equally far from the surface, as those of a
-/// box's outermost side are.
-HWY_INLINE hn::Mask<FloatTag> has_level_side(const Corners& corners) {
-    const auto is_level = [&](int first, int next, int last) HWY_ATTR {
-        return hn::And(hn::And(corners[first] == corners[first + next],
-                               corners[first] == corners[first + last]),
-                       corners[first] == corners[first + next + last]);
+/// A cell is bent if its distances twist by much. It is boxed if they twist by as much as they fall
+/// along a crossed edge, as at any edge of a box, and a side is level, as a box's outermost one is.
+HWY_INLINE Shorts find_creases(const std::array<Shorts, 8>& corners) {
+    const auto fall = [&](int axis, int edge) HWY_ATTR {
+        const int from = start_of_edge(axis, edge);
+        return corners[from] - corners[from + (1 << axis)];
     };
-    return hn::Or(hn::Or(hn::Or(is_level(0, 2, 4), is_level(1, 2, 4)),
-                         hn::Or(is_level(0, 1, 4), is_level(2, 1, 4))),
-                  hn::Or(is_level(0, 1, 2), is_level(4, 1, 2)));
-}
-
-struct Creases {
-    hn::Mask<FloatTag> bent;  ///< The distances twist by much.
-    /// Or by as much as they fall along a crossed edge, as they do at any edge of a box.
-    hn::Mask<FloatTag> any;
-};
-
-HWY_INLINE Creases find_creases(const Corners& corners) {
-    Floats twist = floats(0);
-    const Floats much = floats(steps_per_voxel / 8.0F);
-    Floats least = much;
+    Shorts twist = shorts(0);
+    auto is_level = hn::FirstN(ShortTag{}, 0);
     for (int axis = 0; axis < 3; ++axis) {
-        const int next = 1 << (axis + 1) % 3;
-        const int last = 1 << (axis + 2) % 3;
-        std::array<Floats, 4> falls;
-        for (int edge = 0; edge < 4; ++edge) {
-            const int corner = (edge & 1) * next + (edge >> 1) * last;
-            const Floats from = corners[corner];
-            const Floats to = corners[corner + (1 << axis)];
-            falls[edge] = from - to;
-            least =
-                hn::IfThenElse(from * to < floats(0), hn::Min(least, hn::Abs(falls[edge])), least);
+        for (int side = 0; side < 2; ++side) {
+            const Shorts near = fall(axis, 2 * side);
+            const Shorts own = hn::Abs(near - fall(axis, 2 * side + 1));
+            twist = hn::Max(twist, own);
+            is_level = hn::Or(is_level, (own | near | fall((axis + 1) % 3, side)) == shorts(0));
         }
-        twist = hn::Max(twist, hn::Max(hn::Abs(falls[0] - falls[1]), hn::Abs(falls[2] - falls[3])));
     }
-    return {twist >= much, twist >= least};
+    const Shorts much = shorts(steps_per_voxel / 4);
+    const Shorts bent = hn::IfThenZeroElse(twist < much, shorts(CreasedCells::bent));
+    if (hn::AllFalse(ShortTag{}, hn::And(is_level, twist > shorts(0)))) return bent;
+    Shorts least = much;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (int edge = 0; edge < 4; ++edge) {
+            const int from = start_of_edge(axis, edge);
+            least = hn::IfThenElse((corners[from] ^ corners[from + (1 << axis)]) < shorts(0),
+                                   hn::Min(least, hn::Abs(fall(axis, edge))), least);
+        }
+    }
+    return bent |
+           hn::IfThenElseZero(hn::AndNot(twist < least, is_level), shorts(CreasedCells::boxed));
 }
 
-/// From the mean of a cell's crossings toward where its faces meet. Smooth ground stays as it is.
-HWY_INLINE Triple sharpened(const Corners& corners, Triple mean, float sharpness) {
-    const auto [bent, creased] = find_creases(corners);
-    if (hn::AllFalse(FloatTag{}, creased)) return mean;
-    Triple place = mean;
-    if (!hn::AllFalse(FloatTag{}, bent)) {
-        const Triple met = meet_planes(corners, mean);
+/// Of eight entries of two bytes, these pick the first or the second of each whose bit is set.
+template <int second>
+alignas(16) inline constexpr auto halves_at_bits = [] {
+    std::array<Eight, 256> table{};
+    for (std::size_t i = 0; i < 8 * table.size(); ++i) {
+        table[i / 8][i % 8 / 2] |=
+            static_cast<std::uint16_t>((2 * places_of_bits[i / 8][i % 8] + second) << i % 2 * 8);
+    }
+    return table;
+}();
+
+/// Floats are packed and unpacked by the tables for a byte of bits.
+using PackTag = hn::CappedTag<float, 8>;
+inline constexpr std::size_t pack_lanes = hn::MaxLanes(PackTag{});
+using BatchBits = std::array<std::uint64_t, batch_size / 64>;
+
+HWY_INLINE unsigned bits_from(const BatchBits& bits, std::size_t i) {
+    return bytes_of(bits)[i / 8] >> i % 8 & ((1U << pack_lanes) - 1);
+}
+HWY_INLINE hn::Vec<PackTag> load_in_order(const float* from, const Eight& order) {
+    const auto lanes = hn::PromoteTo(hn::RebindToSigned<PackTag>{},
+                                     hn::LoadU(hn::Rebind<std::uint16_t, PackTag>{}, order.data()));
+    return hn::TableLookupLanes(hn::LoadU(PackTag{}, from), hn::IndicesFromVec(PackTag{}, lanes));
+}
+
+/// Few cells have a crease, but most vectors of cells have one, so it pays to pack them together.
+inline void pack(const CellBatch& batch, const Column<std::int16_t>& creases,
+                 const BatchBits& is_creased, CreasedCells& cells) {
+    const std::size_t count = batch.count;
+    const CellRows rows = batch.rows;
+    std::size_t packed = 0;
+    for (std::size_t i = 0; i < count; i += 8) {
+        const unsigned byte = bytes_of(is_creased)[i / 8];
+        const std::array orders = {halves_at_bits<0>[byte], halves_at_bits<1>[byte]};
+        for (int row = 0; row < 4; ++row) {
+            Eight ends;
+            std::memcpy(&ends, rows[row] + i, sizeof(ends));
+            for (int x = 0; x < 2; ++x)
+                shuffle_bytes(&ends, orders[x], &cells.corners[2 * row + x][packed]);
+        }
+        shuffle_bytes(&creases[i], orders[0], &cells.creases[packed]);
+        packed += static_cast<std::size_t>(std::popcount(byte));
+    }
+    for (std::size_t i = 0, next = 0; i < count; i += pack_lanes) {
+        const unsigned bits = bits_from(is_creased, i);
+        const Eight order = places_of_bits[bits];
         for (int axis = 0; axis < 3; ++axis)
-            place[axis] = hn::IfThenElse(bent, met[axis], mean[axis]);
+            store(load_in_order(&batch.place[axis][i], order), &cells.place[axis][next]);
+        next += static_cast<std::size_t>(std::popcount(bits));
     }
-    if (!hn::AllFalse(FloatTag{}, hn::And(creased, has_level_side(corners)))) {
-        meet_box(corners, -1, mean, place);
-        meet_box(corners, 1, mean, place);
+    cells.count = packed;
+    // A cell with no crease fills the last vectors.
+    for (auto& corner : cells.corners) store(hn::Zero(DistanceTag{}), &corner[packed]);
+    for (auto& along : cells.place) store(floats(0), &along[packed]);
+    store(hn::Zero(DistanceTag{}), &cells.creases[packed]);
+}
+
+/// Puts the places back.
+inline void unpack(const CreasedCells& cells, const BatchBits& is_creased, CellBatch& batch) {
+    const PackTag tag;
+    const hn::RebindToSigned<PackTag> whole;
+    const auto lane_bits = hn::Set(whole, 1) << hn::Iota(whole, 0);
+    const std::size_t count = batch.count;
+    for (std::size_t i = 0, packed = 0; i < count; i += pack_lanes) {
+        const unsigned bits = bits_from(is_creased, i);
+        const auto moves =
+            hn::RebindMask(tag, hn::TestBit(hn::Set(whole, static_cast<int>(bits)), lane_bits));
+        const Eight order = ranks_of_bits[bits];
+        for (int axis = 0; axis < 3; ++axis) {
+            float* const place = &batch.place[axis][i];
+            store(hn::IfThenElse(moves, load_in_order(&cells.place[axis][packed], order),
+                                 hn::LoadU(tag, place)),
+                  place);
+        }
+        packed += static_cast<std::size_t>(std::popcount(bits));
     }
-    for (int axis = 0; axis < 3; ++axis) {
-        const Floats move = between(place[axis], floats(0), floats(1)) - mean[axis];
-        mean[axis] = mean[axis] + hn::IfThenElseZero(creased, move * floats(sharpness));
+}
+
+inline void move_to_creases(CreasedCells& cells, float sharpness) {
+    PlaneLists lists;
+    list_planes(cells, lists);
+    const std::size_t count = cells.count;
+    for (std::size_t i = 0; i < count; i += float_lanes) {
+        const Triple mean = triple_at(cells.place, i);
+        Triple place = meet_planes(lists, i, mean);
+        if (!hn::AllTrue(IntTag{}, load_ints(&cells.creases[i]) < ints(CreasedCells::boxed))) {
+            for (const float sign : {-1.0F, 1.0F}) meet_box(cells, i, sign, mean, place);
+        }
+        for (int axis = 0; axis < 3; ++axis) {
+            const Floats move = between(place[axis], floats(0), floats(1)) - mean[axis];
+            store(mean[axis] + move * floats(sharpness), &cells.place[axis][i]);
+        }
     }
-    return mean;
+}
+
+/// From the mean of each cell's crossings toward where its faces meet. Smooth ground stays as it
+/// is.
+inline void sharpen(CellBatch& batch, float sharpness) {
+    const std::size_t count = batch.count;
+    alignas(64) Column<std::int16_t> creases{};
+    BatchBits is_creased{};
+    for (std::size_t i = 0; i < count; i += short_lanes) {
+        const Shorts found = find_creases(batch.corners_at(i));
+        store(found, &creases[i]);
+        is_creased[i / 64] |= bits_of(ShortTag{}, found > shorts(0)) << i % 64;
+    }
+    if (is_creased == BatchBits{}) return;
+    CreasedCells cells;
+    pack(batch, creases, is_creased, cells);
+    move_to_creases(cells, sharpness);
+    unpack(cells, is_creased, batch);
 }
 
 }  // namespace karst::detail::HWY_NAMESPACE

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "core/maths.hpp"
@@ -69,6 +71,43 @@ inline PlainMesh plain_mesh(const detail::Grid& grid) {
         }
     });
     return mesh;
+}
+
+/// The distances at a cell's corners, in voxels. Bits 0, 1 and 2 of the index are X, Y and Z.
+using PlainCell = std::array<double, 8>;
+
+/// Where full sharpness puts the vertex of a cell with no level side, from the mean of its
+/// crossings. Both are from 0 to 1 in the cell. None if the surface passes too near the mean to
+/// tell which way the cell is bent.
+inline std::optional<Vec3> plain_sharp_place(const PlainCell& cell, Vec3 mean) {
+    const auto place_of = [](int n) { return detail::corner_of({n & 1, n >> 1 & 1, n >> 2}); };
+    double twist = 0;
+    double inner = 0;
+    for (int n = 0; n < 8; ++n) {
+        for (const auto& [a, b] : {std::pair{1, 2}, {2, 4}, {4, 1}})
+            twist = std::max(twist, cell[n] - cell[n ^ a] - cell[n ^ b] + cell[n ^ a ^ b]);
+        const Vec3 share = place_of(7 - n) - mean;
+        inner += cell[n] * std::abs(share.x * share.y * share.z);
+    }
+    if (twist < 1.0 / 8) return mean;
+    if (std::abs(inner) < 1e-5) return std::nullopt;
+    std::array<Vec3, 3> rows = {Vec3{.x = 0.05}, {.y = 0.05}, {.z = 0.05}};
+    Vec3 miss;
+    for (int edge = 0; edge < 24; ++edge) {
+        const int n = edge / 3;
+        if (cell[n] * inner > 0 || cell[n] * cell[n ^ 1 << edge % 3] > 0) continue;
+        const auto rise = [&](int bit) { return cell[n | bit] - cell[n & ~bit]; };
+        Vec3 normal{rise(1), rise(2), rise(4)};
+        normal = normal * std::max(1.5 - dot(normal, normal) / 2, 0.0);
+        rows = {rows[0] + normal * normal.x, rows[1] + normal * normal.y,
+                rows[2] + normal * normal.z};
+        miss = miss + normal * (dot(normal, place_of(n) - mean) - cell[n]);
+    }
+    const Vec3 met = mean + (cross(rows[1], rows[2]) * miss.x + cross(rows[2], rows[0]) * miss.y +
+                             cross(rows[0], rows[1]) * miss.z) /
+                                dot(rows[0], cross(rows[1], rows[2]));
+    return Vec3{std::clamp(met.x, 0.0, 1.0), std::clamp(met.y, 0.0, 1.0),
+                std::clamp(met.z, 0.0, 1.0)};
 }
 
 }  // namespace karst::test
