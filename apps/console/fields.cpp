@@ -19,6 +19,7 @@ std::string name_of(ErrorCode code) {
         case ErrorCode::in_use: return "in_use";
         case ErrorCode::lease_lost: return "lease_lost";
         case ErrorCode::conflict: return "conflict";
+        case ErrorCode::not_loaded: return "not_loaded";
     }
     return "unknown";
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -138,8 +139,9 @@ struct Target {
     Result<EditResult> outcome;  ///< What World::preview returns for `edit`.
 };
 
-/// A player's tool, on a server or in a single-player world. It finds what the player aims at, and
-/// edits there under the player's rules. World::add_digger makes one. Destroy it before its world.
+/// A player's tool, on the authority. It finds what the player aims at, and edits under the
+/// player's rules. World::add_digger makes one. Once its world has gone, its calls fail with
+/// not_found.
 class KARST_API Digger {
 public:
     Digger(Digger&& other) noexcept;
@@ -185,9 +187,10 @@ public:
 private:
     friend class World;
     friend class Server;
-    Digger(detail::WorldParts& world, AuthorId author) : world_(&world), author_(author) {}
+    Digger(std::weak_ptr<detail::WorldParts> world, AuthorId author)
+        : world_(std::move(world)), author_(author) {}
 
-    detail::WorldParts* world_;
+    std::weak_ptr<detail::WorldParts> world_;
     AuthorId author_;
 };
 

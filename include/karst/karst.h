@@ -37,7 +37,8 @@ typedef enum karst_status {
     KARST_NO_SUPPLY,
     KARST_IN_USE,
     KARST_LEASE_LOST,
-    KARST_CONFLICT
+    KARST_CONFLICT,
+    KARST_NOT_LOADED
 } karst_status;
 
 /// Of this thread's last call that failed; valid until the next that does.

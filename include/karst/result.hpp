@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cassert>
+#include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <variant>
 
@@ -24,6 +26,7 @@ enum class ErrorCode {
     in_use,            ///< Another world or program has the save or the volume.
     lease_lost,        ///< Another world has taken over the volume.
     conflict,          ///< Another world has changed what a conditional write rests on.
+    not_loaded,        ///< The ground that the call needs is not in memory, and cannot be read now.
 };
 
 /// Branch on the code, show the message.
@@ -32,29 +35,59 @@ struct Error {
     std::string message;
 };
 
+/// Whether what was asked for has been read from the storage.
+enum class Loading {
+    waiting,  ///< A worker is reading it. Ask again after the next update.
+    ready,    ///< Using it waits for nothing.
+};
+
+namespace detail {
+template <class T>
+inline constexpr bool is_yes_or_no = std::is_same_v<T, bool> || std::is_same_v<T, Loading>;
+template <class T>
+inline constexpr bool is_yes_or_no<std::optional<T>> = true;
+}  // namespace detail
+
 /// A value or the reason that there is none. A call that fails has changed nothing.
 template <class T = std::monostate>
 class [[nodiscard]] Result {
 public:
+    /// A success, with the value's default.
     Result() = default;
+    /// A success.
     Result(T value) : state_(std::move(value)) {}
+    /// A failure.
     Result(Error error) : state_(std::move(error)) {}
 
-    explicit operator bool() const { return state_.index() == 0; }
+    /// Whether the call worked, whatever its answer is.
+    bool ok() const { return state_.index() == 0; }
+    /// The same as `ok`.
+    explicit operator bool() const& { return ok(); }
+    /// `if (world.ray(r))` would be true on a miss, so it does not compile. Name the result, and
+    /// test both it and its value: `if (hit && *hit)`.
+    explicit operator bool() const&&
+        requires detail::is_yes_or_no<T>
+    = delete;
 
+    /// The value of a success.
     T& operator*() & { return *operator->(); }
+    /// The value of a success.
     const T& operator*() const& { return *operator->(); }
+    /// Moves the value out of a success.
     T operator*() && { return std::move(*operator->()); }
+    /// The value of a success.
     T* operator->() {
-        assert(*this);
+        assert(ok());
         return &std::get<0>(state_);
     }
+    /// The value of a success.
     const T* operator->() const {
-        assert(*this);
+        assert(ok());
         return &std::get<0>(state_);
     }
+    /// The reason for a failure.
     const Error& error() const {
-        assert(!*this);
+        assert(!ok());
         return std::get<1>(state_);
     }
 

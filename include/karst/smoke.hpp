@@ -9,6 +9,7 @@
 #include <karst/result.hpp>
 #include <karst/shapes.hpp>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -128,8 +129,9 @@ struct SmokeGrid {
 /// must not call Smoke.
 using SmokeObstacles = std::function<bool(WorldPos from, WorldPos to)>;
 
-/// A handle to a world's smoke clouds. It is cheap to copy, and valid as long as its world. A
-/// client cannot add or change clouds, or open holes. Clouds are replicated, but not saved.
+/// A world's clouds of smoke. It is cheap to copy. Only the authority adds, changes and pierces
+/// them. They are replicated, and not saved. Once its world has gone, its calls fail with
+/// not_found.
 class KARST_API Smoke {
 public:
     /// The most that exist at one time.
@@ -175,8 +177,8 @@ public:
 
 private:
     friend class World;
-    explicit Smoke(detail::WorldParts& world) : world_(&world) {}
-    detail::WorldParts* world_;
+    explicit Smoke(std::weak_ptr<detail::WorldParts> world) : world_(std::move(world)) {}
+    std::weak_ptr<detail::WorldParts> world_;
 };
 
 }  // namespace karst

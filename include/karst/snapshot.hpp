@@ -21,7 +21,7 @@ public:
     std::vector<Piece> mesh() const;
 
 private:
-    friend class World;
+    friend class WorldQueries;
     std::shared_ptr<const std::vector<std::pair<detail::PieceSource, Piece>>> sources_;
 };
 

@@ -32,9 +32,9 @@ struct VolumeStats {
     std::int64_t plants = 0;  ///< That were planted or removed one by one.
 };
 
-/// A view of one volume: a base, and the chunks that edits have changed. It is cheap to copy, and
-/// valid as long as its world. Once the volume has left that, it shows it as it was, with no
-/// surface.
+/// A handle to one volume: a base, and the chunks that edits have changed. It is cheap to copy.
+/// Once the volume has left its world, or the world has gone, it shows the volume as it was, with
+/// no surface.
 class KARST_API Volume {
 public:
     VolumeId id() const;
@@ -67,10 +67,11 @@ public:
 
 private:
     friend class World;
-    Volume(detail::WorldParts& world, std::shared_ptr<const detail::VolumeState> state)
-        : world_(&world), state_(std::move(state)) {}
+    Volume(std::weak_ptr<detail::WorldParts> world,
+           std::shared_ptr<const detail::VolumeState> state)
+        : world_(std::move(world)), state_(std::move(state)) {}
 
-    detail::WorldParts* world_;
+    std::weak_ptr<detail::WorldParts> world_;
     std::shared_ptr<const detail::VolumeState> state_;
 };
 

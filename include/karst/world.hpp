@@ -25,6 +25,7 @@
 #include <karst/snapshot.hpp>
 #include <karst/viewer.hpp>
 #include <karst/volume.hpp>
+#include <karst/world_view.hpp>
 
 namespace karst {
 
@@ -59,8 +60,6 @@ struct WorldOptions {
     int remembered_players = 65'536;
 };
 
-enum class Loading { waiting, ready };
-
 struct WorldStats {
     std::int64_t pieces = 0, triangles = 0;  ///< Of visuals, once all batches are applied.
     bool meshing = false;                    ///< Whether viewers still wait for pieces.
@@ -69,16 +68,29 @@ struct WorldStats {
     bool over_budget = false;
 };
 
+/// Seconds that each phase of an update took on the caller's thread, in the order that they run.
+struct UpdateTimings {
+    double loading = 0;   ///< Taking in what workers have read, and unloading idle interiors.
+    double bodies = 0;    ///< The mass and hulls of carved bodies, and ending fragments.
+    double meshing = 0;   ///< Choosing levels of detail, and meshing or handing that to workers.
+    double foliage = 0;   ///< Placing plants.
+    double physics = 0;   ///< The step of WorldOptions::physics.
+    double saving = 0;    ///< Taking a snapshot to save; with no workers, also writing it.
+    double eviction = 0;  ///< Asking for chunks near the viewers, and dropping far ones.
+    double smoke = 0;     ///< Spreading clouds.
+    double total = 0;     ///< The sum of these.
+};
+
 /// Volumes that can be edited, queried, meshed and saved. Call a world and its handles from one
-/// thread at a time, queries included. Worlds share nothing with each other.
-class KARST_API World {
+/// thread at a time; other threads query a `view`. Worlds share nothing with each other.
+class KARST_API World : public WorldQueries {
 public:
     /// Fails, and leaves the storage as it is, if the save there is unreadable, in use or refused.
     static Result<World> create(const Layout& layout, const WorldOptions& options = {});
     World(World&& other) noexcept;
     World& operator=(World&& other) noexcept;
     /// Saves. To learn whether that works, call `save` first.
-    ~World();
+    ~World() override;
 
     /// All but fragments, which `volume` finds by their ids.
     std::vector<Volume> volumes() const;
@@ -159,34 +171,16 @@ public:
     /// Changes VolumeDef::tool until the world closes.
     Result<> set_tool(VolumeId volume, const ToolShape& tool);
 
-    /// Where volumes overlap, the one whose rock is nearest or deepest answers.
-    Result<Sample> sample(WorldPos point) const;
-    Result<std::optional<Hit>> ray(const Ray& ray, const QueryFilter& filter = {}) const;
-    /// The rock along a ray, in order, up to `max_thickness` metres of it; infinity is allowed.
-    /// Where volumes overlap, the one that is later in the layout counts.
-    Result<std::vector<Passage>> pierce(const Ray& ray, double max_thickness,
-                                        const QueryFilter& filter = {}) const;
-    /// The Y of the highest rock there.
-    Result<std::optional<double>> ground_height(double x, double z,
-                                                const QueryFilter& filter = {}) const;
-    /// The first rock that stops a body as it moves by `motion`. Merely touching stops nothing.
-    Result<std::optional<Hit>> sweep(const Sphere& body, Vec3 motion,
-                                     const QueryFilter& filter = {}) const;
-    Result<std::optional<Hit>> sweep(const Capsule& body, Vec3 motion,
-                                     const QueryFilter& filter = {}) const;
-    Result<std::optional<Overlap>> overlap(const Sphere& body,
-                                           const QueryFilter& filter = {}) const;
-    Result<std::optional<Overlap>> overlap(const Capsule& body,
-                                           const QueryFilter& filter = {}) const;
-    /// The patch whose ground counts at a point, so that the game ignores its own there; or none.
-    Result<VolumeId> patch_at(WorldPos point) const;
-    /// The solid voxels, or those with their centres in `region`. too_large past 2³² voxels. This
-    /// and the hashes leave out fragments, and where a body has moved to.
-    Result<Amounts> count(const std::optional<Bounds>& region = {}) const;
-    /// Equal for one layout with equal voxels, however they came about, on every machine.
+    /// The world as it is now, for any thread. It costs in proportion to the volumes that have
+    /// changed since the last view or query.
+    WorldView view() const;
+    /// Has a worker read the edited ground in a box, so that queries and edits there do not wait
+    /// for the storage. Ask again after each update until it is `ready`; that lasts until the next.
+    Result<Loading> prefetch(const Bounds& region);
+    /// Equal for one layout with equal voxels, however they came about, on every machine. A
+    /// client's predictions do not count.
     std::uint64_t hash() const;
-    /// The same for only the volumes and chunks that `region` touches. Neither counts predictions.
-    Result<std::uint64_t> hash(const Sphere& region) const;
+    using WorldQueries::hash;
 
     Result<ViewerId> add_viewer(const ViewerDef& def);
     Result<> set_viewer(ViewerId id, const ViewerDef& def);
@@ -199,9 +193,6 @@ public:
 
     /// Whether the batches so far hold all collision in the region. It may lack the latest edits.
     Result<bool> is_ready(const Sphere& region) const;
-    /// Needs no viewer. It has the bodies that are at rest, unless they are passable. too_large
-    /// past 65,536 pieces.
-    Result<Snapshot> snapshot(const Bounds& region) const;
     /// Meshes the viewer's collision now, for a spawn or a teleport.
     Result<> make_ready(ViewerId id);
 
@@ -217,9 +208,6 @@ public:
 
     /// What has changed in the foliage around the viewers since the last call.
     FoliageBatch take_foliage();
-    /// The plants that meet the ground in `region`, of one type or of all, in order of id. It needs
-    /// no viewer. too_large past 65,536 chunks of ground, counted for each type.
-    Result<std::vector<Plant>> plants(const Bounds& region, std::string_view type = {}) const;
     /// These two are saved and replicated, and `reset` takes them back. They are no steps to undo.
     Result<Plant> add_plant(const PlantDef& def);
     Result<> remove_plant(const PlantId& id);
@@ -250,11 +238,15 @@ public:
     Result<Bytes> bake(const BakeOptions& options = {}) const;
 
     WorldStats stats() const;
+    /// Of the last update.
+    const UpdateTimings& timings() const;
 
 private:
     friend class Server;
     friend class Client;
     explicit World(std::unique_ptr<detail::WorldParts> parts);
+    const detail::VolumeTree& tree() const override;
+    JobSystem* workers() const override;
 
     std::unique_ptr<detail::WorldParts> parts_;
 };

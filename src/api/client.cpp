@@ -14,8 +14,9 @@ struct Client::Parts {
                    detail::WorldParts& parts = **made;
                    parts.is_replica = true;
                    world = World(*std::move(made));
-                   return detail::ReplicaParts{parts.volumes, parts.loader,    parts.diggers,
-                                               parts.events,  parts.fragments, parts.clouds};
+                   return detail::ReplicaParts{parts.volumes, parts.committer(), parts.loader,
+                                               parts.diggers, parts.events,      parts.fragments,
+                                               parts.clouds};
                }) {}
 
     std::optional<World> world;

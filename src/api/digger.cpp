@@ -6,8 +6,9 @@
 
 namespace karst {
 
-Digger::Digger(Digger&& other) noexcept
-    : world_(std::exchange(other.world_, nullptr)), author_(other.author_) {}
+using detail::WorldParts;
+
+Digger::Digger(Digger&& other) noexcept = default;
 
 Digger& Digger::operator=(Digger&& other) noexcept {
     Digger taken(std::move(other));
@@ -17,47 +18,68 @@ Digger& Digger::operator=(Digger&& other) noexcept {
 }
 
 Digger::~Digger() {
-    if (world_ != nullptr) world_->diggers.remove(author_);
+    if (const auto world = world_.lock()) world->diggers.remove(author_);
 }
 
 AuthorId Digger::author() const {
-    if (world_ != nullptr) world_->players.note_in_use(author_);
+    if (const auto world = world_.lock()) world->players.note_in_use(author_);
     return author_;
 }
 
-const DiggerDef& Digger::def() const { return world_->diggers.def(author_); }
+const DiggerDef& Digger::def() const {
+    static const DiggerDef none;
+    const auto world = world_.lock();
+    return world ? world->diggers.def(author_) : none;
+}
 
-Result<> Digger::set_def(const DiggerDef& def) { return world_->diggers.set_def(author_, def); }
+Result<> Digger::set_def(const DiggerDef& def) {
+    return with_world(world_,
+                      [&](WorldParts& world) { return world.diggers.set_def(author_, def); });
+}
 
-double Digger::supply() const { return world_->diggers.supply(author_); }
+double Digger::supply() const {
+    return with_world(world_, [&](WorldParts& world) { return world.diggers.supply(author_); });
+}
 
-Result<> Digger::set_supply(double supply) { return world_->diggers.set_supply(author_, supply); }
+Result<> Digger::set_supply(double supply) {
+    return with_world(world_,
+                      [&](WorldParts& world) { return world.diggers.set_supply(author_, supply); });
+}
 
 Result<> Digger::place(const Capsule& body, WorldPos eye) {
-    return world_->diggers.place(author_, body, eye);
+    return with_world(world_,
+                      [&](WorldParts& world) { return world.diggers.place(author_, body, eye); });
 }
 
 std::optional<Capsule> Digger::body() const {
-    const auto& stance = world_->diggers.stance(author_);
-    return stance ? std::optional(stance->body) : std::nullopt;
+    return with_world(world_, [&](WorldParts& world) {
+        const auto& stance = world.diggers.stance(author_);
+        return stance ? std::optional(stance->body) : std::nullopt;
+    });
 }
 
-VolumeId Digger::interior() const { return world_->diggers.interior(author_); }
+VolumeId Digger::interior() const {
+    return with_world(world_, [&](WorldParts& world) { return world.diggers.interior(author_); });
+}
 
 Result<EditResult> Digger::use(const ToolRequest& request) {
-    return world_->as_authority([&] { return world_->diggers.use(author_, request); });
+    return with_authority(world_,
+                          [&](WorldParts& world) { return world.diggers.use(author_, request); });
 }
 
 Result<Target> Digger::target(const ToolRequest& request) const {
-    return world_->read([&] { return world_->diggers.target(author_, request); });
+    return with_world(world_,
+                      [&](WorldParts& world) { return world.diggers.target(author_, request); });
 }
 
 Result<> Digger::check(const PlayerAction& action) const {
-    return world_->read([&] { return world_->diggers.check_action(author_, action); });
+    return with_world(
+        world_, [&](WorldParts& world) { return world.diggers.check_action(author_, action); });
 }
 
 Result<> Digger::charge(const PlayerAction& action) {
-    return world_->as_authority([&] { return world_->diggers.charge(author_, action); });
+    return with_authority(world_,
+                          [&](WorldParts& world) { return world.diggers.charge(author_, action); });
 }
 
 }  // namespace karst

@@ -10,11 +10,12 @@ namespace {
 using detail::Checks;
 using detail::CloudState;
 using detail::Millis;
+using detail::WorldParts;
 
 /// `change` gets the schedule and the time.
 template <class Change>
-Result<> reschedule(detail::WorldParts& world, CloudId id, Change&& change) {
-    return world.as_authority([&]() -> Result<> {
+Result<> reschedule(const std::weak_ptr<WorldParts>& link, CloudId id, Change&& change) {
+    return with_authority(link, [&](WorldParts& world) -> Result<> {
         const Result<CloudState*> cloud = world.clouds.find(id);
         if (!cloud) return cloud.error();
         detail::Schedule schedule = (*cloud)->schedule;
@@ -24,13 +25,14 @@ Result<> reschedule(detail::WorldParts& world, CloudId id, Change&& change) {
     });
 }
 
-/// `view` gets the cloud.
+/// `view` gets the cloud, and all of them.
 template <class View>
-auto view_cloud(detail::WorldParts& world, CloudId id, View&& view) {
-    using Answer = Result<decltype(view(std::declval<CloudState&>()))>;
-    return world.read([&]() -> Answer {
+auto view_cloud(const std::weak_ptr<WorldParts>& link, CloudId id, View&& view) {
+    using Answer =
+        Result<decltype(view(std::declval<CloudState&>(), std::declval<detail::Clouds&>()))>;
+    return with_world(link, [&](WorldParts& world) -> Answer {
         const Result<CloudState*> cloud = world.clouds.find(id);
-        return cloud ? Answer(view(**cloud)) : cloud.error();
+        return cloud ? Answer(view(**cloud, world.clouds)) : cloud.error();
     });
 }
 
@@ -42,78 +44,87 @@ Result<Millis> checked_time(double seconds) {
 
 }  // namespace
 
-Smoke World::smoke() const { return Smoke(*parts_); }
+Smoke World::smoke() const { return Smoke(parts_->self); }
 
 Result<CloudId> Smoke::add(const CloudDef& def) {
-    return world_->as_authority([&] { return world_->clouds.add(def); });
+    return with_authority(world_, [&](WorldParts& world) { return world.clouds.add(def); });
 }
 
 Result<> Smoke::remove(CloudId id) {
     Result<> idled = reset(id);
-    if (idled) world_->clouds.remove(id);
+    if (idled) with_world(world_, [&](WorldParts& world) { world.clouds.remove(id); });
     return idled;
 }
 
 Result<> Smoke::start(CloudId id, double age) {
     if (auto checked = Checks().range("the age", age, 0, 1e9, "s").result(); !checked)
         return checked;
-    return reschedule(*world_, id, [&](detail::Schedule& schedule, Millis now) {
+    return reschedule(world_, id, [&](detail::Schedule& schedule, Millis now) {
         schedule = {now - detail::to_millis(age)};
     });
 }
 
 Result<> Smoke::stop(CloudId id) {
-    return reschedule(*world_, id, [](detail::Schedule& schedule, Millis now) {
+    return reschedule(world_, id, [](detail::Schedule& schedule, Millis now) {
         if (schedule.started <= now) schedule.stopped = std::min(schedule.stopped, now);
     });
 }
 
 Result<> Smoke::reset(CloudId id) {
-    return reschedule(*world_, id,
+    return reschedule(world_, id,
                       [](detail::Schedule& schedule, Millis /*now*/) { schedule = {}; });
 }
 
 Result<> Smoke::open_hole(const SmokeHole& hole) {
-    return world_->as_authority([&] {
+    return with_authority(world_, [&](WorldParts& world) {
         Result<> checked = detail::check(hole);
-        if (checked) world_->clouds.open_hole(hole);
+        if (checked) world.clouds.open_hole(hole);
         return checked;
     });
 }
 
 void Smoke::set_obstacles(SmokeObstacles obstacles) {
-    world_->smoke_walls.set_obstacles(std::move(obstacles));
+    with_world(world_,
+               [&](WorldParts& world) { world.smoke_walls.set_obstacles(std::move(obstacles)); });
 }
 
 Result<> Smoke::report_change(const Bounds& region) {
-    Result<> checked = detail::check(region);
-    if (checked) world_->smoke_walls.report(region);
-    return checked;
+    return with_world(world_, [&](WorldParts& world) {
+        Result<> checked = detail::check(region);
+        if (checked) world.smoke_walls.report(region);
+        return checked;
+    });
 }
 
-double Smoke::time() const { return world_->clouds.seconds(); }
+double Smoke::time() const {
+    return with_world(world_, [&](WorldParts& world) { return world.clouds.seconds(); });
+}
 
 Result<> Smoke::set_time(double seconds) {
     if (const Result<Millis> time = checked_time(seconds); !time) return time.error();
-    world_->clouds.set_time(seconds, detail::Clouds::Clock::game);
-    return {};
+    return with_world(world_, [&](WorldParts& world) {
+        world.clouds.set_time(seconds, detail::Clouds::Clock::game);
+        return Result<>{};
+    });
 }
 
 std::vector<CloudId> Smoke::clouds() const {
-    std::vector<CloudId> ids;
-    ids.reserve(world_->clouds.all().size());
-    for (const auto& [id, cloud] : world_->clouds.all()) ids.push_back(id);
-    return ids;
+    return with_world(world_, [&](WorldParts& world) {
+        const auto ids = std::views::keys(world.clouds.all());
+        return std::vector(ids.begin(), ids.end());
+    });
 }
 
 Result<Cloud> Smoke::cloud(CloudId id, std::optional<double> time) const {
     const Result<Millis> then = checked_time(time.value_or(this->time()));
     if (!then) return then.error();
-    return view_cloud(*world_, id, [&](const CloudState& cloud) { return cloud.at(*then); });
+    return view_cloud(world_, id,
+                      [&](const CloudState& cloud, auto& /*all*/) { return cloud.at(*then); });
 }
 
 std::vector<SmokeHole> Smoke::holes() const {
-    return world_->clouds.holes_at(world_->clouds.now());
+    return with_world(world_,
+                      [&](WorldParts& world) { return world.clouds.holes_at(world.clouds.now()); });
 }
 
 Result<SmokeSight> Smoke::sight(WorldPos from, WorldPos to, const SightOptions& options) const {
@@ -122,20 +133,21 @@ Result<SmokeSight> Smoke::sight(WorldPos from, WorldPos to, const SightOptions& 
         return checked.error();
     const Result<Millis> then = checked_time(options.time.value_or(time()));
     if (!then) return then.error();
-    return world_->read([&]() -> Result<SmokeSight> {
-        return world_->clouds.sight(from, to, *then, options.counts_holes);
+    return with_world(world_, [&](WorldParts& world) {
+        return world.clouds.sight(from, to, *then, options.counts_holes);
     });
 }
 
 Result<std::vector<Bounds>> Smoke::boxes(CloudId id) const {
-    return view_cloud(*world_, id, [&](const CloudState& cloud) {
-        return detail::merged_boxes(cloud, world_->clouds.now());
+    return view_cloud(world_, id, [](const CloudState& cloud, detail::Clouds& all) {
+        return detail::merged_boxes(cloud, all.now());
     });
 }
 
 Result<SmokeGrid> Smoke::take_grid(CloudId id) {
-    return view_cloud(*world_, id,
-                      [&](const CloudState& cloud) { return world_->clouds.take_grid(cloud); });
+    return view_cloud(world_, id, [](const CloudState& cloud, detail::Clouds& all) {
+        return all.take_grid(cloud);
+    });
 }
 
 }  // namespace karst

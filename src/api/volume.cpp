@@ -8,6 +8,8 @@
 
 namespace karst {
 
+using detail::WorldParts;
+
 VolumeId Volume::id() const { return state_->id(); }
 
 const VolumeDef& Volume::def() const { return state_->def(); }
@@ -17,12 +19,14 @@ Transform Volume::transform() const { return state_->frame().transform(); }
 Bounds Volume::bounds() const { return state_->frame().to_world(state_->base().room()); }
 
 VolumeStats Volume::stats() const {
-    return {state_->chunks().size(),
-            state_->chunks().revision() + state_->plants().revision(),
-            state_->bytes(),
-            world_->streamer.visuals().stats(id()),
-            world_->streamer.collision().stats(id()),
-            std::ssize(state_->plants().all())};
+    return {
+        state_->chunks().size(),
+        state_->chunks().revision() + state_->plants().revision(),
+        state_->bytes(),
+        with_world(world_, [&](WorldParts& world) { return world.streamer.visuals().stats(id()); }),
+        with_world(world_,
+                   [&](WorldParts& world) { return world.streamer.collision().stats(id()); }),
+        std::ssize(state_->plants().all())};
 }
 
 std::span<const MaterialDef> Volume::materials() const { return state_->palette().materials(); }
@@ -37,7 +41,7 @@ MaterialId Volume::find_material(std::string_view name) const {
 }
 
 std::span<const Finish> Volume::finishes() const {
-    const auto& looks = state_->checked_def().looks;
+    const auto& looks = state_->appearance();
     return looks ? looks->finishes : std::span<const Finish>();
 }
 
@@ -55,14 +59,18 @@ Result<Tile> Volume::tile_at(WorldPos point) const {
 }
 
 Result<Holes> Volume::holes() const {
-    if (auto found = world_->volumes.require(id()); !found) return found.error();
-    return world_->read([&] { return detail::find_holes(*state_); });
+    return with_world(world_, [&](WorldParts& world) {
+        const Result<> found = world.volumes.require(id());
+        return found ? detail::find_holes(*state_) : found.error();
+    });
 }
 
 Result<Surface> Volume::surface(std::optional<WorldPos> viewer) const {
-    // The storage no longer holds the chunks of one that has gone as they were.
-    if (auto found = world_->volumes.require(id()); !found) return found.error();
-    return world_->read([&] { return detail::whole_surface(*state_, viewer); });
+    return with_world(world_, [&](WorldParts& world) {
+        // The storage no longer holds the chunks of one that has gone as they were.
+        const Result<> found = world.volumes.require(id());
+        return found ? detail::whole_surface(*state_, viewer) : found.error();
+    });
 }
 
 }  // namespace karst

@@ -1,6 +1,7 @@
 #include <karst/world.hpp>
 
 #include "api/world_parts.hpp"
+#include "core/checks.hpp"
 #include "volume/queries.hpp"
 
 namespace karst {
@@ -19,15 +20,30 @@ World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
-Result<Amounts> World::count(const std::optional<Bounds>& region) const {
-    return parts_->read([&] { return detail::count_world(parts_->volumes, region); });
+const detail::VolumeTree& World::tree() const { return parts_->volumes.snapshot(); }
+
+JobSystem* World::workers() const { return parts_->workers; }
+
+WorldView World::view() const {
+    WorldView view;
+    view.tree_ = std::make_shared<const detail::VolumeTree>(tree());
+    return view;
+}
+
+Result<Loading> World::prefetch(const Bounds& region) {
+    if (auto checked = detail::check(region); !checked) return checked.error();
+    const detail::Pager::WaitScope scope(parts_->pager, false);
+    Loading loading = Loading::ready;
+    for (const detail::VolumeState* volume : parts_->volumes.around(region)) {
+        // A query reads a few voxels past what it touches.
+        const auto pinned = volume->pin(volume->frame().to_voxels(region).grown(4 * detail::band));
+        if (!pinned && pinned.error().code != ErrorCode::not_loaded) return pinned.error();
+        if (!pinned) loading = Loading::waiting;
+    }
+    return loading;
 }
 
 std::uint64_t World::hash() const { return detail::hash_world(parts_->volumes); }
-
-Result<std::uint64_t> World::hash(const Sphere& region) const {
-    return parts_->read([&] { return detail::hash_world(parts_->volumes, region); });
-}
 
 Result<ViewerId> World::add_viewer(const ViewerDef& def) {
     return parts_->streamer.viewers().add(def);
@@ -46,9 +62,10 @@ Result<> World::remove_viewer(ViewerId id) { return parts_->streamer.viewers().r
 Result<> World::set_style(VolumeId volume, const MeshStyle& style) {
     if (auto found = parts_->volumes.require(volume); !found) return found;
     if (parts_->volumes[volume].def().style == style) return {};
-    auto set = parts_->volumes.set_style(volume, style);
-    if (set) parts_->streamer.restyle(volume);
-    return set;
+    if (auto checked = detail::check(style); !checked) return checked;
+    parts_->volumes.change(volume).set_style(style);
+    parts_->streamer.restyle(volume);
+    return {};
 }
 
 Result<> World::set_mesh_budget(const MeshBudget& budget) {
@@ -71,7 +88,6 @@ const Events& World::events() const {
 }
 
 void World::finish_meshing() {
-    parts_->pager.begin_attempt();
     parts_->streamer.finish();
     parts_->foliage.update(parts_->streamer.viewers(), detail::Deadline::never());
 }
@@ -82,6 +98,8 @@ std::vector<MeshBatch> World::take_collision_batches() {
     return parts_->bodies.has_physics() ? std::vector<MeshBatch>()
                                         : parts_->streamer.collision().take_batches();
 }
+
+const UpdateTimings& World::timings() const { return parts_->timings; }
 
 WorldStats World::stats() const {
     WorldStats stats{.meshing = parts_->streamer.is_behind() ||

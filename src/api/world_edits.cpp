@@ -5,15 +5,20 @@
 namespace karst {
 
 Result<EditResult> World::edit(const Edit& edit, const EditOptions& options) {
-    Result<EditResult> result =
-        parts_->as_authority([&] { return parts_->diggers.edit(edit, options); });
+    Result<EditResult> result = parts_->as_authority([&] {
+        return options.author ? parts_->diggers.edit(edit, options)
+                              : parts_->editor.edit(edit, options.volume);
+    });
     if (const auto* blast = std::get_if<Explosion>(&edit); blast != nullptr && result)
         parts_->clouds.open_hole(detail::hole_of(*blast));
     return result;
 }
 
 Result<EditResult> World::preview(const Edit& edit, const EditOptions& options) const {
-    return parts_->read([&] { return parts_->diggers.preview(edit, options); });
+    return parts_->read([&] {
+        return options.author ? parts_->diggers.preview(edit, options)
+                              : parts_->editor.preview(edit, options.volume);
+    });
 }
 
 Result<EditResult> World::reset(VolumeId volume) {
@@ -21,11 +26,17 @@ Result<EditResult> World::reset(VolumeId volume) {
 }
 
 Result<EditResult> World::undo(std::optional<AuthorId> author) {
-    return parts_->as_authority([&] { return parts_->diggers.step(Direction::backward, author); });
+    return parts_->as_authority([&] {
+        return author ? parts_->diggers.step(Direction::backward, *author)
+                      : parts_->editor.undo({}, {});
+    });
 }
 
 Result<EditResult> World::redo(std::optional<AuthorId> author) {
-    return parts_->as_authority([&] { return parts_->diggers.step(Direction::forward, author); });
+    return parts_->as_authority([&] {
+        return author ? parts_->diggers.step(Direction::forward, *author)
+                      : parts_->editor.redo({}, {});
+    });
 }
 
 void World::clear_history() {
@@ -53,7 +64,7 @@ Result<EditResult> World::apply(const EditRecord& record, Direction direction) {
 Result<Digger> World::add_digger(const DiggerDef& def, std::string_view owner) {
     const auto author = parts_->as_authority([&] { return parts_->diggers.add(def, owner); });
     if (!author) return author.error();
-    return Digger(*parts_, *author);
+    return Digger(parts_->self, *author);
 }
 
 std::string World::owner_of(AuthorId author) const { return parts_->players.owner_of(author); }

@@ -29,7 +29,7 @@ Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
     if (auto loaded = parts->regions.load(records); !loaded) return loaded.error();
     if (auto loaded = parts->players.load(records); !loaded) return loaded.error();
     parts->events.gathering().volumes.clear();
-    parts->reshaped.take();
+    parts->events.gathering().reshaped.clear();
     return parts;
 }
 
@@ -37,12 +37,17 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
     : own_storage(options.storage == nullptr ? make_memory_storage() : nullptr),
       mesh_threads(options.threads > 0 ? std::make_unique<ThreadPool>(options.threads) : nullptr),
       storage_threads(mesh_threads ? std::make_unique<ThreadPool>(threads_for_storage) : nullptr),
+      workers(mesh_threads ? mesh_threads.get() : options.jobs),
       pager(own_storage ? *own_storage : *options.storage,
             storage_threads ? storage_threads.get() : options.jobs),
-      volumes({std::move(palette), options.generators}, pager),
-      streamer(volumes, mesh_threads ? mesh_threads.get() : options.jobs, options),
-      foliage(volumes, options.visuals),
-      reshaped(volumes),
+      volumes({std::move(palette), options.generators}, pager,
+              std::bind_front(&WorldParts::follow, this)),
+      streamer(workers, options),
+      foliage(options.visuals),
+      navigation([this](const Bounds& box) {
+          events.gathering().reshaped.push_back(box);
+          smoke_walls.report(box);
+      }),
       smoke_walls(volumes),
       clouds(smoke_walls),
       smoke_budget(options.smoke_budget),
@@ -52,38 +57,58 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       regions(writer_to(saver)),
       fragments(volumes, loader, regions, options.debris && options.physics != nullptr),
       bodies(volumes, streamer, fragments, options.physics),
-      editor(volumes, events, fragments, options.max_edit_voxels, options.history_steps),
+      editor(volumes, committer(), events, fragments, options.max_edit_voxels,
+             options.history_steps),
       interiors(volumes, loader, saver),
       players(options.remembered_players, writer_to(saver)),
       diggers(volumes, editor, events, interiors, regions, players) {}
 
+WorldParts::~WorldParts() {
+    servers.clear();
+    self.reset();
+    saver.close();
+}
+
 void WorldParts::update(double seconds) {
     if (!(seconds > 0 && std::isfinite(seconds))) seconds = 0;
+    const Pager::WaitScope scope(pager, false);
     const Viewers& viewers = streamer.viewers();
-    pager.begin_attempt();
-    pager.tick();
+    const Deadline start(0);
+    timings = {};
+    const auto count_as = [&](double& phase) {
+        const double elapsed = -start.seconds_left();
+        phase += elapsed - std::exchange(timings.total, elapsed);
+    };
+
+    pager.source()->tick();
     pager.exchange();
     saver.begin_update();
+    count_as(timings.saving);
     loader.update();
     diggers.unload_idle_interiors();
+    count_as(timings.loading);
     fragments.update(seconds, !is_replica);
-    {
-        const Pager::Impatience impatience(pager);
-        bodies.prepare(!is_replica);
-        const double foliage_share = foliage.is_behind(viewers) ? 1.0 / 3 : 0;
-        foliage.update(viewers, streamer.update(foliage_share));
-        evictor.prefetch(viewers);
-    }
-    bodies.step(seconds);
-    saver.end_update(seconds, evictor.is_pressed());
-    evictor.trim(viewers);
-    pager.exchange();
+    bodies.prepare(!is_replica);
+    count_as(timings.bodies);
+    const Deadline left = streamer.update(foliage.is_behind(viewers) ? 1.0 / 3 : 0);
     events.gathering().ready = streamer.readiness().take_news(viewers);
+    count_as(timings.meshing);
+    foliage.update(viewers, left);
+    count_as(timings.foliage);
+    bodies.step(seconds);
+    count_as(timings.physics);
+    saver.end_update(seconds, evictor.is_pressed());
+    count_as(timings.saving);
+    evictor.prefetch(viewers);
+    evictor.trim(viewers);
+    count_as(timings.eviction);
     clouds.set_time(events.now() + seconds, Clouds::Clock::world);
     events.gathering().smoke = clouds.update(Deadline(smoke_budget));
+    count_as(timings.smoke);
+    pager.exchange();
     events.gathering().saves = pager.take_events();
-    events.gathering().reshaped = reshaped.take();
     events.advance(seconds);
+    count_as(timings.loading);
 }
 
 Result<> check_options(const WorldOptions& options) {

@@ -7,6 +7,7 @@
 #include "bodies/body_sync.hpp"
 #include "core/thread_pool.hpp"
 #include "foliage/foliage_stream.hpp"
+#include "net/server_side.hpp"
 #include "persist/chunk_evictor.hpp"
 #include "persist/volume_loader.hpp"
 #include "rules/diggers.hpp"
@@ -23,17 +24,22 @@ struct WorldParts {
                                                       std::span<const VolumeId> ids,
                                                       const WorldOptions& options);
     WorldParts(std::shared_ptr<const Palette> palette, const WorldOptions& options);
-    ~WorldParts() { saver.close(); }
+    WorldParts(const WorldParts&) = delete;
+    WorldParts& operator=(const WorldParts&) = delete;
+    ~WorldParts();
 
     void update(double seconds);
 
-    /// Runs a query, and fails if the storage did, since the answer then rests on missing chunks.
-    template <class Query>
-    auto read(Query&& query) -> decltype(query()) {
-        pager.begin_attempt();
-        auto answer = query();
-        if (const Result<> status = pager.status(); !status) return status.error();
-        return answer;
+    // Every change goes through one of these two, which are in world_commit.cpp.
+    Result<> commit(Commit& commit);
+    void follow(const VolumeState& volume, VolumeChange change);
+    Committer committer() { return std::bind_front(&WorldParts::commit, this); }
+
+    /// Runs a call of the game's. That may wait for the storage, also from a callback in an update.
+    template <class Call>
+    auto read(Call&& call) -> decltype(call()) {
+        const Pager::WaitScope scope(pager, true);
+        return call();
     }
 
     /// Runs `change`, or fails on a client, whose world only the server changes.
@@ -44,21 +50,21 @@ struct WorldParts {
                 ErrorCode::not_authority,
                 "only the server changes this world; a client acts through its player's tools"};
         }
-        pager.begin_attempt();
-        auto outcome = change();
-        if (const Result<> status = pager.status(); !outcome && !status) return status.error();
-        return outcome;
+        return read(change);
     }
 
+    /// For handles, which may outlive it. It owns nothing.
+    std::shared_ptr<WorldParts> self{this, [](WorldParts* /*parts*/) {}};
     std::unique_ptr<Storage> own_storage;
     /// Those that wait for storage are apart, so that a slow disk holds up no mesh.
     std::unique_ptr<ThreadPool> mesh_threads, storage_threads;
+    JobSystem* workers;  ///< For all but storage.
     Pager pager;
     VolumeSet volumes;
     Streamer streamer;
     FoliageStream foliage;
     EventQueue events;
-    NavigationChanges reshaped;
+    NavigationChanges navigation;
     SmokeWalls smoke_walls;
     Clouds clouds;
     double smoke_budget;
@@ -72,8 +78,31 @@ struct WorldParts {
     Interiors interiors;
     PlayerRegistry players;
     Diggers diggers;
+    std::vector<std::unique_ptr<ServerSide>> servers;
+    UpdateTimings timings;
     bool is_replica = false;
 };
+
+/// What a handle gives for a call that `use` makes with its world: an error or a default, if that
+/// has gone.
+template <class Use>
+auto with_world(const std::weak_ptr<WorldParts>& link, Use&& use) {
+    using Answer = decltype(use(std::declval<WorldParts&>()));
+    if (const std::shared_ptr<WorldParts> world = link.lock())
+        return world->read([&] { return use(*world); });
+    if constexpr (requires { std::declval<Answer>().error(); }) {
+        return Answer(Error{ErrorCode::not_found, "its world has gone"});
+    } else {
+        return Answer();
+    }
+}
+
+/// The same for a change, which only the authority may make.
+template <class Use>
+auto with_authority(const std::weak_ptr<WorldParts>& link, Use&& use) {
+    return with_world(
+        link, [&](WorldParts& world) { return world.as_authority([&] { return use(world); }); });
+}
 
 Result<> check_options(const WorldOptions& options);
 

@@ -1,8 +1,8 @@
-#include <karst/world.hpp>
+#include <karst/world_view.hpp>
 
-#include "api/world_parts.hpp"
+#include "foliage/planting.hpp"
 #include "stream/whole_surface.hpp"
-#include "volume/queries.hpp"
+#include "volume/batched_queries.hpp"
 #include "volume/voxel_difference.hpp"
 
 namespace karst {
@@ -10,52 +10,80 @@ namespace {
 
 Capsule as_capsule(const Sphere& sphere) { return {sphere.centre, sphere.centre, sphere.radius}; }
 
+detail::VolumeFinder in(const detail::VolumeTree& tree) { return {tree, false}; }
+
 }  // namespace
 
-Result<Sample> World::sample(WorldPos point) const {
-    return parts_->read([&] { return detail::sample_world(parts_->volumes, point); });
+const detail::VolumeTree& WorldView::tree() const {
+    static const detail::VolumeTree empty;
+    return tree_ ? *tree_ : empty;
 }
 
-Result<std::optional<Hit>> World::ray(const Ray& ray, const QueryFilter& filter) const {
-    return parts_->read([&] { return detail::cast_world_ray(parts_->volumes, ray, filter); });
+Result<Sample> WorldQueries::sample(WorldPos point) const {
+    return detail::sample_world(in(tree()), point);
 }
 
-Result<std::vector<Passage>> World::pierce(const Ray& ray, double max_thickness,
-                                           const QueryFilter& filter) const {
-    return parts_->read(
-        [&] { return detail::pierce_world(parts_->volumes, ray, max_thickness, filter); });
+Result<std::optional<Hit>> WorldQueries::ray(const Ray& ray, const QueryFilter& filter) const {
+    return detail::cast_world_ray(in(tree()), ray, filter);
 }
 
-Result<std::optional<double>> World::ground_height(double x, double z,
-                                                   const QueryFilter& filter) const {
-    return parts_->read([&] { return detail::world_ground_height(parts_->volumes, x, z, filter); });
+Result<std::vector<Sample>> WorldQueries::samples(std::span<const WorldPos> points) const {
+    return detail::sample_all(in(tree()), points, workers());
 }
 
-Result<std::optional<Hit>> World::sweep(const Sphere& body, Vec3 motion,
-                                        const QueryFilter& filter) const {
+Result<std::vector<std::optional<Hit>>> WorldQueries::rays(std::span<const Ray> rays,
+                                                           const QueryFilter& filter) const {
+    return detail::cast_all(in(tree()), rays, filter, workers());
+}
+
+Result<std::vector<Passage>> WorldQueries::pierce(const Ray& ray, double max_thickness,
+                                                  const QueryFilter& filter) const {
+    return detail::pierce_world(in(tree()), ray, max_thickness, filter);
+}
+
+Result<std::optional<double>> WorldQueries::ground_height(double x, double z,
+                                                          const QueryFilter& filter) const {
+    return detail::world_ground_height(in(tree()), x, z, filter);
+}
+
+Result<std::optional<Hit>> WorldQueries::sweep(const Sphere& body, Vec3 motion,
+                                               const QueryFilter& filter) const {
     return sweep(as_capsule(body), motion, filter);
 }
 
-Result<std::optional<Hit>> World::sweep(const Capsule& body, Vec3 motion,
-                                        const QueryFilter& filter) const {
-    return parts_->read([&] { return detail::sweep_world(parts_->volumes, body, motion, filter); });
+Result<std::optional<Hit>> WorldQueries::sweep(const Capsule& body, Vec3 motion,
+                                               const QueryFilter& filter) const {
+    return detail::sweep_world(in(tree()), body, motion, filter);
 }
 
-Result<std::optional<Overlap>> World::overlap(const Sphere& body, const QueryFilter& filter) const {
+Result<std::optional<Overlap>> WorldQueries::overlap(const Sphere& body,
+                                                     const QueryFilter& filter) const {
     return overlap(as_capsule(body), filter);
 }
 
-Result<std::optional<Overlap>> World::overlap(const Capsule& body,
-                                              const QueryFilter& filter) const {
-    return parts_->read([&] { return detail::overlap_world(parts_->volumes, body, filter); });
+Result<std::optional<Overlap>> WorldQueries::overlap(const Capsule& body,
+                                                     const QueryFilter& filter) const {
+    return detail::overlap_world(in(tree()), body, filter);
 }
 
-Result<VolumeId> World::patch_at(WorldPos point) const {
-    return parts_->read([&] { return detail::find_patch(parts_->volumes, point); });
+Result<VolumeId> WorldQueries::patch_at(WorldPos point) const {
+    return detail::find_patch(in(tree()), point);
 }
 
-Result<Snapshot> World::snapshot(const Bounds& region) const {
-    auto sources = parts_->read([&] { return detail::sources_in(parts_->volumes, region); });
+Result<Amounts> WorldQueries::count(const std::optional<Bounds>& region) const {
+    return detail::count_world(in(tree()), region);
+}
+
+Result<std::uint64_t> WorldQueries::hash(const Sphere& region) const {
+    return detail::hash_world(in(tree()), region);
+}
+
+Result<std::vector<Plant>> WorldQueries::plants(const Bounds& region, std::string_view type) const {
+    return detail::find_plants(in(tree()), region, type);
+}
+
+Result<Snapshot> WorldQueries::snapshot(const Bounds& region) const {
+    auto sources = detail::sources_in(in(tree()), region);
     if (!sources) return sources.error();
     Snapshot snapshot;
     snapshot.sources_ = std::make_shared<const std::vector<std::pair<detail::PieceSource, Piece>>>(

@@ -47,7 +47,7 @@ Result<Bytes> World::bake(const BakeOptions& options) const {
                      "a client may lack some of the ground; bake on the server"};
     std::vector<VolumeId> ids;
     for (const detail::VolumeState& volume : parts_->volumes.all()) {
-        if (parts_->interiors.find(volume.id()) == nullptr && !volume.is_fragment())
+        if (parts_->interiors.find(volume.id()) == nullptr && !volume.traits().has_parent)
             ids.push_back(volume.id());
     }
     return parts_->read([&] {

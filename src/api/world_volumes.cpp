@@ -12,15 +12,15 @@ Error of_a_fragment() { return {ErrorCode::not_allowed, "only Karst defines a fr
 std::vector<Volume> World::volumes() const {
     std::vector<Volume> volumes;
     for (const detail::VolumeState& state : parts_->volumes.all()) {
-        if (!state.is_fragment())
-            volumes.push_back(Volume(*parts_, parts_->volumes.share(state.id())));
+        if (!state.traits().has_parent)
+            volumes.push_back(Volume(parts_->self, parts_->volumes.share(state.id())));
     }
     return volumes;
 }
 
 std::optional<Volume> World::volume(VolumeId id) const {
     if (parts_->volumes.find(id) == nullptr) return {};
-    return Volume(*parts_, parts_->volumes.share(id));
+    return Volume(parts_->self, parts_->volumes.share(id));
 }
 
 std::optional<Volume> World::volume(std::string_view name) const {
@@ -31,12 +31,11 @@ std::optional<Volume> World::volume(std::string_view name) const {
 }
 
 std::vector<Fragment> World::fragments() const {
-    parts_->pager.begin_attempt();
-    return parts_->bodies.fragments();
+    return parts_->read([&] { return parts_->bodies.fragments(); });
 }
 
 Result<VolumeId> World::add_volume(const VolumeDef& def) {
-    if (detail::remnant_of(def) != nullptr) return of_a_fragment();
+    if (detail::traits_of(def).has_parent) return of_a_fragment();
     return parts_->as_authority([&] { return parts_->loader.add(def); });
 }
 
@@ -46,7 +45,7 @@ Result<> World::move_volume(VolumeId volume, const Transform& transform) {
 
 Result<VolumeId> World::redefine_volume(VolumeId volume, const VolumeDef& def) {
     const detail::VolumeState* before = parts_->volumes.find(volume);
-    if (detail::remnant_of(def) != nullptr || (before != nullptr && before->is_fragment()))
+    if (detail::traits_of(def).has_parent || (before != nullptr && before->traits().has_parent))
         return of_a_fragment();
     return parts_->as_authority([&] { return parts_->loader.redefine(volume, def); });
 }

@@ -45,9 +45,6 @@ BodyShape::BodyShape(const VolumeState& volume) : volume_(volume) {
            std::max({size.x, size.y, size.z}) >> cell_shift_ > most_cells)
         ++cell_shift_;
     cell_shift_ = std::max(cell_shift_, 1);
-    chunks_of(volume.bounds())
-        .descend([&](const ChunkBox& box) { return volume.side(voxels_of(box)) != Side::air; },
-                 [&](ChunkPos at) { stale_.insert(at); });
 }
 
 void BodyShape::mark(const VoxelBox& changed) {
@@ -56,24 +53,33 @@ void BodyShape::mark(const VoxelBox& changed) {
     });
 }
 
-bool BodyShape::refresh() {
-    if (stale_.empty()) return true;
-    const Pager::Watch watch(volume_.chunks().pager());
+Result<> BodyShape::refresh() {
+    if (is_new_) {
+        if (auto loaded = volume_.edits().load(volume_.edits().extent()); !loaded) return loaded;
+        chunks_of(volume_.bounds())
+            .descend([&](const ChunkBox& box) { return volume_.side(voxels_of(box)) != Side::air; },
+                     [&](ChunkPos at) { stale_.insert(at); });
+        is_new_ = false;
+    }
+    if (stale_.empty()) return {};
+    const PinnedVoxels voxels(volume_);
+    for (const ChunkPos at : stale_) {
+        if (auto pinned = voxels.pin(voxels_of(at).grown(1)); !pinned) return pinned;
+    }
     Grid grid;
-    for (const ChunkPos at : stale_) summaries_[at] = summarize(at, grid);
-    if (watch.missed()) return false;
-    stale_.clear();
+    for (const ChunkPos at : std::exchange(stale_, {}))
+        summaries_[at] = summarize(voxels, at, grid);
     sum_up();
-    return true;
+    return {};
 }
 
-BodyShape::Summary BodyShape::summarize(ChunkPos position, Grid& grid) const {
-    const ChunkRef chunk = volume_.chunk(position);
+BodyShape::Summary BodyShape::summarize(const Field& voxels, ChunkPos position, Grid& grid) const {
+    const ChunkRef chunk = voxels.chunk(position);
     const ChunkBits rock = ChunkBits::of_signs(chunk->distance);
     if (!rock.any()) return {};
     const VoxelBox box = voxels_of(position);
     grid.reset(box.grown(1));
-    volume_.read(grid.view());
+    voxels.read(grid.view());
 
     Summary summary;
     const VoxelBox cells = coarser<VoxelSpace>(box, cell_shift_);
@@ -110,7 +116,7 @@ void BodyShape::sum_up() {
     }
     mass_ = {.id = volume_.id(),
              .collision_layer = volume_.def().collision_layer,
-             .is_cosmetic = is_cosmetic(volume_.def())};
+             .is_cosmetic = !volume_.traits().is_replicated};
     if (voxels_ == 0) return;
 
     const double edge = volume_.frame().voxel_size();

@@ -25,8 +25,7 @@ public:
     explicit BodyShape(const VolumeState& volume);
 
     void mark(const VoxelBox& changed);
-    /// Gives false if chunks that it needs are not at hand.
-    bool refresh();
+    Result<> refresh();
 
     // These are as of the last refresh.
     /// All but the hulls.
@@ -42,12 +41,13 @@ private:
         std::vector<HullCell> cells;
     };
 
-    Summary summarize(ChunkPos position, Grid& grid) const;
+    Summary summarize(const Field& voxels, ChunkPos position, Grid& grid) const;
     void sum_up();
 
     const VolumeState& volume_;
     int cell_shift_ = 0;
     std::map<ChunkPos, Summary> summaries_;
+    bool is_new_ = true;
     std::set<ChunkPos> stale_;
     Body mass_;
     MaterialCounts census_{};

@@ -38,7 +38,7 @@ void BodySync::prepare(bool is_authority) {
     std::vector<VolumeId> crumbs;
     for (auto& [id, entry] : entries_) {
         const VolumeDef& def = entry.volume.def();
-        entry.is_simulated = is_authority || is_cosmetic(def);
+        entry.is_simulated = is_authority || !entry.volume.traits().is_replicated;
         if (entry.is_reshaped && entry.shape.refresh()) {
             const std::int64_t least = std::max<std::int64_t>(def.collapse.fragments.min_voxels, 1);
             if (entry.is_simulated && entry.shape.voxels() < least) crumbs.push_back(id);
@@ -52,7 +52,7 @@ void BodySync::prepare(bool is_authority) {
                                          std::ceil(entry.radius) + ground_margin));
         } else if (!motion.is_resting() && !entry.is_reshaped) {
             motion.state.mode = BodyState::Mode::resting;
-            volumes().pose(id, motion);
+            volumes_.pose(id, motion);
         }
     }
     for (const VolumeId id : crumbs) fragment_set_.remove(id);
@@ -72,7 +72,7 @@ void BodySync::step(double seconds) {
     const std::vector<BodyState> states = physics_->step(seconds);
     if (states.empty()) return;
     double lowest = 0;
-    for (const VolumeState& volume : volumes().all()) {
+    for (const VolumeState& volume : volumes_.all()) {
         if (!volume.motion())
             lowest = std::min(lowest, volume.frame().to_world(volume.base().room()).min.y);
     }
@@ -82,7 +82,8 @@ void BodySync::step(double seconds) {
 std::vector<Fragment> BodySync::fragments() {
     std::vector<Fragment> fragments;
     for (auto& [id, entry] : entries_) {
-        if (!entry.volume.is_fragment() || !entry.shape.refresh() || entry.shape.voxels() == 0)
+        if (!entry.volume.traits().has_parent || !entry.shape.refresh() ||
+            entry.shape.voxels() == 0)
             continue;
         const Body& body = entry.shape.mass();
         const Motion& motion = *entry.volume.motion();
@@ -98,21 +99,18 @@ std::vector<Fragment> BodySync::fragments() {
     return fragments;
 }
 
-void BodySync::changed(const VolumeState& volume, const ChunkChanges& record,
-                       const VoxelEdit* /*edit*/) {
-    const auto found = entries_.find(volume.id());
-    if (found == entries_.end()) return;
-    for (const ChangedChunk& change : record) found->second.shape.mark(change.box);
-    found->second.is_reshaped = true;
+void BodySync::follow(const Commit& commit) {
+    for (const Commit::Chunks& chunks : commit.chunks) {
+        const auto found = entries_.find(chunks.volume.id());
+        if (found == entries_.end()) continue;
+        for (const ChangedChunk& change : chunks.changes) found->second.shape.mark(change.box);
+        found->second.is_reshaped = true;
+    }
 }
 
-void BodySync::posed(const VolumeState& volume) {
-    if (!volume.motion()) return forget(volume.id());
+void BodySync::follow(const VolumeState& volume, VolumeChange change) {
+    if (change == VolumeChange::removed || !volume.motion()) return forget(volume.id());
     entries_.try_emplace(volume.id(), volume, streamer_.collision().next_round());
-}
-
-void BodySync::placed(const VolumeState& volume, VolumeEvent::Kind how) {
-    how == VolumeEvent::Kind::removed ? forget(volume.id()) : posed(volume);
 }
 
 void BodySync::forget(VolumeId id) {
@@ -130,7 +128,7 @@ void BodySync::reshape(Entry& entry) {
     motion.state.velocity = motion.velocity_at(motion.state.transform.to_world(centre));
     motion.centre = centre;
     if (entry.is_simulated) motion.state.mode = BodyState::Mode::moving;
-    volumes().pose(id, motion);
+    volumes_.pose(id, motion);
     if (physics_ == nullptr) return;
 
     const Body body = entry.shape.with_hulls();
@@ -166,10 +164,10 @@ void BodySync::take(const BodyState& state, double lowest) {
     if (found == entries_.end() || found->second.is_held) return;
     Entry& entry = found->second;
     if (is_sound(state) && state.transform.position.y >= lowest) {
-        volumes().pose(state.id, Motion{state, entry.volume.motion()->centre});
+        volumes_.pose(state.id, Motion{state, entry.volume.motion()->centre});
         entry.told = entry.volume.pose_revision();
         entry.clear_at = 0;
-    } else if (entry.volume.is_fragment()) {
+    } else if (entry.volume.traits().has_parent) {
         fragment_set_.remove(state.id);
     } else {
         physics_->remove_body(state.id);

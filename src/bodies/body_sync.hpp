@@ -10,15 +10,17 @@
 namespace karst::detail {
 
 /// Keeps the host's physics up with the volumes that move, and those with the physics.
-class BodySync final : ChangeListener {
+class BodySync {
 public:
     /// `physics` may be null.
     BodySync(VolumeSet& volumes, Streamer& streamer, FragmentSet& fragment_set, Physics* physics)
-        : ChangeListener(volumes, Hears::debris_too),
-          streamer_(streamer),
-          fragment_set_(fragment_set),
-          physics_(physics) {}
-    ~BodySync() override;
+        : volumes_(volumes), streamer_(streamer), fragment_set_(fragment_set), physics_(physics) {}
+    BodySync(const BodySync&) = delete;
+    BodySync& operator=(const BodySync&) = delete;
+    ~BodySync();
+
+    void follow(const Commit& commit);
+    void follow(const VolumeState& volume, VolumeChange change);
 
     /// Before the streamer's update, which then brings the ground that they need. A client
     /// simulates only its own debris.
@@ -45,10 +47,6 @@ private:
         std::uint64_t told = 0;  ///< The pose revision that the physics has.
     };
 
-    void changed(const VolumeState& volume, const ChunkChanges& record,
-                 const VoxelEdit* edit) override;
-    void posed(const VolumeState& volume) override;
-    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
     void forget(VolumeId id);
 
     void reshape(Entry& entry);
@@ -56,6 +54,7 @@ private:
     BodyState state_of(const Entry& entry) const;
     void take(const BodyState& state, double lowest);
 
+    VolumeSet& volumes_;
     Streamer& streamer_;
     FragmentSet& fragment_set_;
     Physics* physics_;

@@ -25,32 +25,29 @@ struct FallenPart {
     bool is_carved = false;
 };
 
-using Falls = std::vector<std::shared_ptr<FallenPart>>;
-
+/// Metres from its centre within which it hurts and throws.
+double reach_of(const Explosion& explosion);
 /// Whether it is a body that the explosion is near enough to throw.
 bool is_in_blast(const VolumeState& volume, const Explosion& explosion);
 
 /// Makes fragments of what falls, and ends them.
-class FragmentSet final : ChangeListener {
+class FragmentSet {
 public:
     FragmentSet(VolumeSet& volumes, VolumeLoader& loader, const ProtectedRegions& regions,
                 bool makes_debris)
-        : ChangeListener(volumes, Hears::debris_too),
-          loader_(loader),
-          regions_(regions),
-          makes_debris_(makes_debris) {}
+        : volumes_(volumes), loader_(loader), regions_(regions), makes_debris_(makes_debris) {}
 
     /// Of islands that are still in `voxels`, which stand in for the volume's own.
     Falls describe(const VolumeState& volume, const Field& voxels,
                    std::span<const VoxelSet> islands, const std::optional<Blast>& blast) const;
-    void drop(const std::shared_ptr<FallenPart>& fall);
-    void recall(const FallenPart& fall);
-    /// On a client, before the record takes the rock away.
-    void crumble(const VolumeState& volume, const ChunkChanges& record,
-                 const std::optional<Blast>& blast);
+    /// On a client: the debris of the rock that the changes are about to take away.
+    Result<Falls> describe_debris(const VolumeState& volume, const ChunkChanges& changes,
+                                  const std::optional<Blast>& blast) const;
 
-    /// Makes a body of an object that has been carved, if it has no anchor.
-    void loosen(const VolumeState& volume);
+    /// Makes bodies of the objects that it carves, and of what falls; and ends what it recalls.
+    void follow(const Commit& commit);
+    void follow(const VolumeState& volume, VolumeChange change);
+
     /// Puts an object back, and removes all that came of a volume.
     void restore(const VolumeState& volume);
     /// Of those that `is_thrown` picks.
@@ -66,10 +63,9 @@ private:
         std::shared_ptr<FallenPart> fall;
     };
 
-    void changed(const VolumeState& volume, const ChunkChanges& record,
-                 const VoxelEdit* edit) override;
-    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
+    void drop(const std::shared_ptr<FallenPart>& fall);
 
+    VolumeSet& volumes_;
     VolumeLoader& loader_;
     const ProtectedRegions& regions_;
     bool makes_debris_;

@@ -10,7 +10,7 @@ std::string& last_error() {
     return message;
 }
 
-static_assert(status_of(ErrorCode::conflict) == KARST_CONFLICT);
+static_assert(status_of(ErrorCode::not_loaded) == KARST_NOT_LOADED);
 
 }  // namespace
 

@@ -27,6 +27,8 @@ public:
     std::span<const Value> operator[](std::size_t key) const {
         return std::span(values_).subspan(starts_[key], starts_[key + 1] - starts_[key]);
     }
+    /// In order of key.
+    std::span<const Value> all() const { return values_; }
 
 private:
     std::vector<std::size_t> starts_;

@@ -8,12 +8,14 @@
 namespace karst::detail {
 
 /// A field as it will be once a record is committed. Both must outlive it.
-class EditedField final : public Field {
+class EditedField final : public PagedField {
 public:
-    EditedField(const Field& under, const ChunkChanges& record) : under_(under), record_(record) {}
+    EditedField(const PagedField& under, const ChunkChanges& record)
+        : under_(under), record_(record) {}
 
     const Base& base() const override { return under_.base(); }
     const Solid* workable() const override { return under_.workable(); }
+    Result<> pin(const VoxelBox& box) const override { return under_.pin(box); }
 
     ChunkRef chunk(ChunkPos position) const override {
         const auto found = std::ranges::lower_bound(record_, position, {}, &ChangedChunk::position);
@@ -31,7 +33,7 @@ public:
     }
 
 private:
-    const Field& under_;
+    const PagedField& under_;
     const ChunkChanges& record_;
 };
 

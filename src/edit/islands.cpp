@@ -20,18 +20,21 @@ VoxelPos gaps_between(const VoxelBox& a, const VoxelBox& b) {
 
 class IslandFinder {
 public:
-    IslandFinder(const Field& field, const Palette& palette, const Anchors& anchors)
+    IslandFinder(const PagedField& field, const Palette& palette, const Anchors& anchors)
         : field_(field), palette_(palette), anchors_(anchors) {}
 
-    void search_from(ChunkPos position, const ChunkBits& seeds, std::vector<VoxelSet>& islands) {
+    Result<> search_from(ChunkPos position, const ChunkBits& seeds,
+                         std::vector<VoxelSet>& islands) {
         const Node& node = node_at(position);
         for (ChunkBits left = (seeds & node.rock) - node.settled; left.any();
              left = left - node.settled) {
             VoxelSet part;
-            const bool held = flood(position, left.first(), part);
+            const Result<bool> held = flood(position, left.first(), part);
+            if (!held) return held.error();
             for (const auto& [at, bits] : part) node_at(at).settled |= bits;
-            if (!held) islands.push_back(std::move(part));
+            if (!*held) islands.push_back(std::move(part));
         }
+        return {};
     }
 
 private:
@@ -64,12 +67,13 @@ private:
     }
 
     /// Fills `part` a chunk at a time, toward the anchors first, and stops as soon as it is held.
-    bool flood(ChunkPos start, const ChunkBits& seed, VoxelSet& part) {
+    Result<bool> flood(ChunkPos start, const ChunkBits& seed, VoxelSet& part) {
         std::priority_queue<Front> fronts;
         fronts.push({0, start, seed});
         std::int64_t voxels = 0;
         while (!fronts.empty()) {
             const ChunkPos at = fronts.top().position;
+            if (auto pinned = field_.pin(voxels_of(at)); !pinned) return pinned.error();
             const Node& node = node_at(at);
             if (fronts.top().bits.meets(node.settled)) return true;
             const ChunkBits reached = fronts.top().bits.flooded(node.rock - part[at]);
@@ -135,7 +139,7 @@ private:
         return false;
     }
 
-    const Field& field_;
+    const PagedField& field_;
     const Palette& palette_;
     const Anchors& anchors_;
     std::map<ChunkPos, Node> nodes_;
@@ -185,17 +189,28 @@ std::vector<VoxelSet> parts_of(const VoxelSet& voxels) {
     return parts;
 }
 
-std::vector<VoxelSet> find_islands(const Field& field, const Palette& palette,
-                                   const Anchors& anchors, const ChunkChanges& record) {
+Result<std::vector<VoxelSet>> find_islands(const PagedField& field, const Palette& palette,
+                                           const Anchors& anchors, const ChunkChanges& record) {
     std::vector<VoxelSet> islands;
     if (anchors.max_voxels == 0) return islands;
+    for (const VoxelBox& box : boxes_around(record)) {
+        if (auto pinned = field.pin(box.grown(band)); !pinned) return pinned.error();
+    }
     const VoxelSet opened = opened_by(record);
     const VoxelSet beside = opened.with_neighbours();
     if (anchors.is_whole && stays_joined(field, anchors, opened, beside)) return islands;
     IslandFinder finder(field, palette, anchors);
-    for (const auto& [position, seeds] : beside) finder.search_from(position, seeds, islands);
+    for (const auto& [position, seeds] : beside) {
+        if (auto found = finder.search_from(position, seeds, islands); !found) return found.error();
+    }
     if (anchors.is_whole && anchors.boxes.empty() && !islands.empty())
         islands.erase(std::ranges::max_element(islands, {}, &VoxelSet::count));
+    for (const VoxelSet& island : islands) {
+        for (const auto& [position, bits] : island) {
+            if (auto pinned = field.pin(voxels_of(position).grown(2 * band)); !pinned)
+                return pinned.error();
+        }
+    }
     return islands;
 }
 

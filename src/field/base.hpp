@@ -4,6 +4,7 @@
 #include <optional>
 
 #include <karst/ids.hpp>
+#include <karst/result.hpp>
 
 #include "field/grid.hpp"
 #include "field/sides.hpp"
@@ -61,7 +62,7 @@ private:
     VoxelBox bounds_;
 };
 
-/// A volume as it is now, for the host's thread to read.
+/// Voxels that are in memory, so that reading them cannot fail. Kernels take nothing else.
 class Field {
 public:
     virtual ~Field() = default;
@@ -78,6 +79,13 @@ public:
     void read(const GridView& out) const;
     /// The voxels that can be other than deep air: the bounds, and the band around them.
     VoxelBox extent() const { return bounds().grown(band); }
+};
+
+/// A field for a search, which cannot say in advance what it will read. It pins each box before it
+/// reads a chunk there, and ends if that fails. `side` needs no pin.
+class PagedField : public Field {
+public:
+    virtual Result<> pin(const VoxelBox& box) const = 0;
 };
 
 }  // namespace karst::detail

@@ -1,7 +1,7 @@
 #include "field/body_cast.hpp"
 
 #include <limits>
-#include <string>
+#include <span>
 
 #include "field/ray_cast.hpp"
 #include "field/surface_search.hpp"
@@ -86,10 +86,13 @@ public:
           axis_(body.axis),
           radius_(std::max(body.radius, 10 * slack)) {}
 
-    bool gave_up() const { return search_.gave_up(); }
+    const Result<>& status() const { return search_.status(); }
 
-    std::optional<BodyContact> overlap() {
-        if (auto contact = deepest_on_axis()) return contact;
+    /// The parts of the axis that are in rock.
+    Result<std::vector<RockSpan>> buried_spans() { return cast_ray(rock_, axis_ray(), never); }
+
+    std::optional<BodyContact> overlap(std::span<const RockSpan> buried) {
+        if (auto contact = deepest_on_axis(buried)) return contact;
         const auto found = nearest({axis_, radius_ - slack});
         if (!found) return {};
         return contact_with(*found, axis_, found->score - radius_);
@@ -118,14 +121,17 @@ private:
         return {distance, point, normal, found.cell.material_at(point)};
     }
 
-    /// None if the axis is all in air. Else it tries the ends and the middle of each part in rock.
-    std::optional<BodyContact> deepest_on_axis() {
+    VoxelRay axis_ray() const {
         const Vec3 along = axis_.to - axis_.from;
-        const VoxelRay ray{axis_.from, length(along) > 0 ? normalized(along) : Vec3{.y = 1},
-                           length(along)};
+        return {axis_.from, length(along) > 0 ? normalized(along) : Vec3{.y = 1}, length(along)};
+    }
+
+    /// None if the axis is all in air. Else it tries the ends and the middle of each part in rock.
+    std::optional<BodyContact> deepest_on_axis(std::span<const RockSpan> buried) {
+        const VoxelRay ray = axis_ray();
         std::optional<BodyContact> deepest;
         double tried = -1;
-        for (const RockSpan& span : cast_ray(rock_, ray, never)) {
+        for (const RockSpan& span : buried) {
             for (const double at : {span.from, (span.from + span.to) / 2, span.to}) {
                 if (std::exchange(tried, at) == at) continue;
                 const BodyContact contact = way_out(ray.at(at), span.material);
@@ -160,12 +166,12 @@ private:
 Result<std::optional<BodyContact>> cast_body(RockView& rock, const VoxelCapsule& body,
                                              Vec3 motion) {
     BodyCaster caster(rock, body);
-    std::optional<BodyContact> contact = caster.overlap();
+    const Result<std::vector<RockSpan>> buried = caster.buried_spans();
+    if (!buried) return buried.error();
+    std::optional<BodyContact> contact = caster.overlap(*buried);
     if (!contact && length(motion) > 0) contact = caster.sweep(motion);
-    if (!caster.gave_up()) return contact;
-    return Error{ErrorCode::too_large,
-                 "the body comes near more than " + std::to_string(SurfaceSearch::max_cells) +
-                     " voxels of surface; make it smaller, or move it a shorter way"};
+    if (!caster.status()) return caster.status().error();
+    return contact;
 }
 
 }  // namespace karst::detail

@@ -18,7 +18,7 @@ public:
 
     // The stride halves where the bounds cannot tell air from rock, and grows again where they can.
     // Doubling it at once would make every other question a wasted one.
-    std::vector<RockSpan> cast() && {
+    Result<std::vector<RockSpan>> cast() && {
         constexpr double longest_walk = 8;
         constexpr double longest_stride = 256;  // A longer one costs more than it could skip.
         const VoxelBox extent = rock_.field().extent();
@@ -26,12 +26,16 @@ public:
         double stride = longest_stride;
         for (double from = whole.from; from <= whole.to && !is_done();) {
             const RayStretch stretch{from, std::min(from + stride, whole.to)};
-            const Side side = side_along(stretch);
+            const VoxelBox voxels = voxels_along(stretch);
+            const Side side = rock_.field().side(voxels);
             if (side == Side::either && stretch.to - from > longest_walk + hair) {
                 stride = std::max(longest_walk, (stretch.to - from) / 2);
                 continue;
             }
-            if (side != Side::air) walk(stretch);
+            if (side != Side::air) {
+                if (auto pinned = rock_.pin(voxels); !pinned) return pinned.error();
+                walk(stretch);
+            }
             from += stride;
             if (side != Side::either) stride = std::min(stride * 1.2, longest_stride);
         }
@@ -41,10 +45,10 @@ public:
 private:
     bool is_done() const { return !spans_.empty() && thickness_ >= enough_; }
 
-    Side side_along(RayStretch stretch) const {
+    VoxelBox voxels_along(RayStretch stretch) const {
         const VoxelBox cells = VoxelBox::of(Cell::around(ray_.at(stretch.from))) |
                                VoxelBox::of(Cell::around(ray_.at(stretch.to)));
-        return rock_.field().side({cells.min, cells.max + 1});
+        return {cells.min, cells.max + 1};
     }
 
     /// Steps through cubes, or through cells, which lie half a voxel further along each axis.
@@ -144,7 +148,7 @@ private:
 
 }  // namespace
 
-std::vector<RockSpan> cast_ray(RockView& rock, const VoxelRay& ray, double enough) {
+Result<std::vector<RockSpan>> cast_ray(RockView& rock, const VoxelRay& ray, double enough) {
     return RayCaster(rock, ray, enough).cast();
 }
 

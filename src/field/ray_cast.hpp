@@ -23,7 +23,7 @@ struct RockSpan {
 
 /// The rock along a ray, in order, until the spans are `enough` voxels long together; the last may
 /// then be cut short. With 0 it ends at the first rock.
-std::vector<RockSpan> cast_ray(RockView& rock, const VoxelRay& ray, double enough);
+Result<std::vector<RockSpan>> cast_ray(RockView& rock, const VoxelRay& ray, double enough);
 
 /// A stretch of a ray, as distances from its origin. Empty if `from` lies beyond `to`.
 struct RayStretch {

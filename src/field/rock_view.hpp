@@ -23,11 +23,14 @@ public:
     using Materials = std::bitset<256>;
 
     /// The materials in `passed` count as air.
-    RockView(const Field& field, Style style, const Materials& passed = {})
+    RockView(const PagedField& field, Style style, const Materials& passed = {})
         : field_(field), cursor_(field), blocky_(style == Style::blocky), passed_(passed) {}
 
-    const Field& field() const { return field_; }
+    const PagedField& field() const { return field_; }
     bool is_blocky() const { return blocky_; }
+
+    /// Pins all that the calls below read for the cells and the points in a box.
+    Result<> pin(const VoxelBox& box) const { return field_.pin(box.grown(2 * band)); }
 
     bool may_have_surface(const VoxelBox& box) const;
     /// None for air.
@@ -42,7 +45,7 @@ private:
     /// Zero unless the point lies on a face that looks toward the ray.
     Vec3 face_met(Vec3 point, Vec3 direction);
 
-    const Field& field_;
+    const PagedField& field_;
     VoxelCursor cursor_;
     bool blocky_;
     Materials passed_;

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <queue>
+#include <string>
 #include <tuple>
 
 #include "field/facets.hpp"
@@ -24,8 +25,8 @@ public:
 
     explicit SurfaceSearch(RockView& rock) : rock_(rock) {}
 
-    /// Whether it ran out of cells, so that its answers are worthless.
-    bool gave_up() const { return cells_ > max_cells; }
+    /// Why it has given up, if it has. Its answers are then worthless.
+    const Result<>& status() const { return status_; }
 
     /// The facet in those cells with the least score, if that is under `limit`. `measure.score`
     /// takes a facet, and `measure.least` the corners of a box, in which nothing scores less.
@@ -38,8 +39,9 @@ public:
             if (least < limit) leads.push({least, box});
         };
         if (const VoxelBox box = cells & rock_.field().extent(); !box.empty()) follow(box);
-        while (!leads.empty() && leads.top().least < limit && !gave_up()) {
+        while (!leads.empty() && leads.top().least < limit && status_) {
             cells_ += cells_per_box;
+            if (cells_ > max_cells) status_ = too_much_surface();
             const VoxelBox box = leads.top().cells;
             leads.pop();
             if (!rock_.may_have_surface({box.min, box.max + 1})) continue;
@@ -47,7 +49,8 @@ public:
                 for (const VoxelBox& half : box.halves()) follow(half);
                 continue;
             }
-            box.for_each([&](VoxelPos first) { scan(first, measure, limit, found); });
+            if (status_) status_ = rock_.pin(box);
+            if (status_) box.for_each([&](VoxelPos first) { scan(first, measure, limit, found); });
         }
         return found;
     }
@@ -65,6 +68,12 @@ private:
             return std::tie(other.least, other.cells.min) < std::tie(least, cells.min);
         }
     };
+
+    static Error too_much_surface() {
+        return {ErrorCode::too_large,
+                "the body comes near more than " + std::to_string(max_cells) +
+                    " voxels of surface; make it smaller, or move it a shorter way"};
+    }
 
     template <class Measure>
     static double least_in(const VoxelBox& cells, const Measure& measure) {
@@ -90,6 +99,7 @@ private:
     RockView& rock_;
     std::vector<Facet> facets_;
     int cells_ = 0;
+    Result<> status_;
 };
 
 }  // namespace karst::detail

@@ -39,13 +39,13 @@ Vec3 PlantCandidate::point() const {
     return corner_of(voxels_of(chunk).min) + inside * chunk_side;
 }
 
-FoliageSampler::FoliageSampler(const VolumeState& volume, FoliageId type)
+FoliageSampler::FoliageSampler(const VolumeView& volume, FoliageId type)
     : volume_(&volume),
       type_(type),
-      seed_(hash_bytes(bytes_of(def().name), hash_bytes(bytes_of(volume.def().name), def().seed))),
-      darts_per_chunk_(def().density * volume.def().voxel_size * volume.def().voxel_size *
+      seed_(hash_bytes(bytes_of(def().name), hash_bytes(bytes_of(volume.name()), def().seed))),
+      darts_per_chunk_(def().density * volume.frame().voxel_size() * volume.frame().voxel_size() *
                        chunk_voxels),
-      plot_shift_(plot_shift_of(def(), volume.def().voxel_size)),
+      plot_shift_(plot_shift_of(def(), volume.frame().voxel_size())),
       up_(up_in(volume)),
       least_rise_(cos_degrees(def().max_slope) - 1e-9) {
     if (def().materials.empty()) materials_.set().reset(0);
@@ -91,18 +91,11 @@ WorldPos FoliageSampler::foot_of(const Plant& plant) const {
     return plant.position + plant.rotation * Vec3{0, def().depth * plant.scale, 0};
 }
 
-std::vector<FoliageSampler> all_species(const VolumeState& volume) {
+std::vector<FoliageSampler> all_species(const VolumeView& volume) {
     std::vector<FoliageSampler> all;
-    for (std::size_t type = 1; type <= volume.def().foliage.size(); ++type) {
+    for (std::size_t type = 1; type <= volume.foliage().size(); ++type) {
         all.emplace_back(volume, FoliageId{static_cast<std::uint8_t>(type)});
     }
-    return all;
-}
-
-std::vector<FoliageSampler> all_species(const VolumeSet& volumes) {
-    std::vector<FoliageSampler> all;
-    for (const VolumeState& volume : volumes.all())
-        std::ranges::copy(all_species(volume), std::back_inserter(all));
     return all;
 }
 

@@ -34,10 +34,10 @@ struct PlantCandidate {
 /// One type of foliage, in the terms of its volume.
 class FoliageSampler {
 public:
-    FoliageSampler(const VolumeState& volume, FoliageId type);
+    FoliageSampler(const VolumeView& volume, FoliageId type);
 
-    const VolumeState& volume() const { return *volume_; }
-    const FoliageDef& def() const { return volume_->def().foliage[type_.value - 1U]; }
+    const VolumeView& volume() const { return *volume_; }
+    const FoliageDef& def() const { return volume_->foliage()[type_.value - 1U]; }
 
     PlantId plant_id(ChunkPos at, std::uint64_t number) const {
         return {volume_->id(), type_, at.x, at.y, at.z, number};
@@ -61,7 +61,7 @@ public:
     WorldPos foot_of(const Plant& plant) const;
 
 private:
-    const VolumeState* volume_;
+    const VolumeView* volume_;
     FoliageId type_;
     std::uint64_t seed_;
     double darts_per_chunk_;
@@ -72,7 +72,6 @@ private:
 };
 
 /// In order.
-std::vector<FoliageSampler> all_species(const VolumeState& volume);
-std::vector<FoliageSampler> all_species(const VolumeSet& volumes);
+std::vector<FoliageSampler> all_species(const VolumeView& volume);
 
 }  // namespace karst::detail

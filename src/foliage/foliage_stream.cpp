@@ -5,7 +5,6 @@ namespace karst::detail {
 void FoliageStream::update(const Viewers& viewers, const Deadline& deadline) {
     follow_styles();
     std::vector<ViewerPlots*> busy = review_claims(viewers);
-    const Pager::Watch watch(volumes().pager());
     do {
         if (!busy.empty()) {
             ViewerPlots*& claim = busy[turn_++ % busy.size()];
@@ -15,8 +14,8 @@ void FoliageStream::update(const Viewers& viewers, const Deadline& deadline) {
                 busy.pop_back();
             }
         }
-        plots_.step();
-    } while ((!busy.empty() || plots_.has_work()) && !deadline.passed() && !watch.missed());
+        if (!plots_.step()) return;
+    } while ((!busy.empty() || plots_.has_work()) && !deadline.passed());
 }
 
 bool FoliageStream::is_behind(const Viewers& viewers) const {
@@ -35,29 +34,36 @@ bool FoliageStream::is_behind(const Viewers& viewers) const {
     return false;
 }
 
-void FoliageStream::changed(const VolumeState& volume, const ChunkChanges& record,
-                            const VoxelEdit* /*edit*/) {
+void FoliageStream::follow(const Commit& commit) {
+    for (const auto& [volume, box] : commit.rebased) spoil(volume, box);
+    for (const Commit::Chunks& chunks : commit.chunks) spoil(chunks.volume, chunks.changes);
+    for (const auto& [id, listing] : commit.plants) spoil(id);
+}
+
+void FoliageStream::spoil(const VolumeState& volume, const ChunkChanges& changes) {
     const std::span<const FoliageSampler> types = species_of(volume.id());
     if (types.empty() || claims_.empty()) return;
-    for (const ChangedChunk& change : record) {
+    for (const ChangedChunk& change : changes) {
         // A plant reads two voxels around its chunk, and on cubes two more.
         const VoxelBox near = change.box.grown(2 * band);
-        const bool has_followers = !change.before->sculpted.empty() || any_sculpted(volume, near);
+        const Result<PinnedVoxels> voxels = volume.pin(near);
+        const bool has_followers =
+            !change.before->sculpted.empty() || !voxels || any_sculpted(*voxels, near);
         const ChunkBox sources = chunks_of(has_followers ? roaming_range(volume, near) : near);
         for (const FoliageSampler& species : types) plots_.spoil(species, sources);
     }
 }
 
-void FoliageStream::rebased(const VolumeState& volume, const VoxelBox& box) {
+void FoliageStream::spoil(const VolumeState& volume, const VoxelBox& rebased) {
     for (const FoliageSampler& species : species_of(volume.id())) {
-        plots_.spoil(species, chunks_of(roaming_range(volume, box)));
+        plots_.spoil(species, chunks_of(roaming_range(volume, rebased)));
     }
     for (auto& [key, claim] : claims_) {
         if (&key.second->volume() == &volume) claim.doubt();
     }
 }
 
-void FoliageStream::listed(const PlantId& id) {
+void FoliageStream::spoil(const PlantId& id) {
     const FoliageSampler& species = species_of(id.volume)[id.type.value - 1U];
     if (plots_.spoil(species, ChunkBox::of(chunk_of(id))) || !is_planted(id)) return;
     for (auto& [key, claim] : claims_) {
@@ -66,10 +72,10 @@ void FoliageStream::listed(const PlantId& id) {
 }
 
 // Which way is up may have changed, so a volume that moved has all its plants placed again.
-void FoliageStream::placed(const VolumeState& volume, VolumeEvent::Kind how) {
+void FoliageStream::follow(const VolumeState& volume, VolumeChange change) {
+    if (volume.foliage().empty()) return;
     forget(volume.id());
-    if (how != VolumeEvent::Kind::removed && !volume.def().foliage.empty())
-        species_[volume.id()] = all_species(volume);
+    if (change != VolumeChange::removed) species_[volume.id()] = all_species(volume);
     follow_styles();
 }
 
@@ -89,7 +95,7 @@ std::span<const FoliageSampler> FoliageStream::species_of(VolumeId volume) const
 }
 
 bool FoliageStream::is_restyled(const FoliageSampler& species) const {
-    return (species.volume().def().style.style == Style::blocky) != on_cubes_.contains(&species);
+    return (species.volume().style().style == Style::blocky) != on_cubes_.contains(&species);
 }
 
 void FoliageStream::follow_styles() {

@@ -9,25 +9,27 @@
 namespace karst::detail {
 
 /// Keeps the plots around the viewers placed, on the host's thread.
-class FoliageStream final : ChangeListener {
+class FoliageStream {
 public:
     /// Without `visuals` it places only the types that collide.
-    FoliageStream(VolumeSet& volumes, bool visuals) : ChangeListener(volumes), visuals_(visuals) {}
+    explicit FoliageStream(bool visuals) : visuals_(visuals) {}
 
-    /// Works in short steps, at least one, until all is done, the deadline passes or a read misses.
+    /// Works in short steps, at least one, until all is done, the deadline passes or it has to wait
+    /// for a read.
     void update(const Viewers& viewers, const Deadline& deadline);
     bool is_behind(const Viewers& viewers) const;
+
+    void follow(const Commit& commit);
+    void follow(const VolumeState& volume, VolumeChange change);
 
     FoliageBatch take_batch() { return plots_.take(); }
 
 private:
     using ClaimKey = std::pair<ViewerId, const FoliageSampler*>;
 
-    void changed(const VolumeState& volume, const ChunkChanges& record,
-                 const VoxelEdit* edit) override;
-    void rebased(const VolumeState& volume, const VoxelBox& box) override;
-    void listed(const PlantId& id) override;
-    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
+    void spoil(const VolumeState& volume, const ChunkChanges& changes);
+    void spoil(const VolumeState& volume, const VoxelBox& rebased);
+    void spoil(const PlantId& id);
 
     void forget(VolumeId volume);
     std::span<const FoliageSampler> species_of(VolumeId volume) const;

@@ -37,11 +37,11 @@ Vec3 outward(Vec3 normal, Vec3 up) {
 
 }  // namespace
 
-Vec3 up_in(const VolumeState& volume) {
+Vec3 up_in(const VolumeView& volume) {
     return volume.frame().transform().rotation.inverse() * Vec3{0, 1, 0};
 }
 
-VoxelBox roaming_range(const VolumeState& volume, const VoxelBox& box) {
+VoxelBox roaming_range(const VolumeView& volume, const VoxelBox& box) {
     const std::array up = parts(up_in(volume));
     VoxelPos reach;
     for (int axis = 0; axis < 3; ++axis) {
@@ -51,21 +51,27 @@ VoxelBox roaming_range(const VolumeState& volume, const VoxelBox& box) {
     return {box.min - reach, box.max + reach};
 }
 
-bool any_sculpted(const VolumeState& volume, const VoxelBox& box) {
+bool any_sculpted(const PinnedVoxels& voxels, const VoxelBox& box) {
     bool any = false;
     chunks_of(box).descend(
-        [&](const ChunkBox& part) { return !any && volume.chunks().any_in(part); },
-        [&](ChunkPos at) { any = !volume.chunk(at)->sculpted.empty(); });
+        [&](const ChunkBox& part) { return !any && voxels.volume().edits().may_have(part); },
+        [&](ChunkPos at) { any = !voxels.chunk(at)->sculpted.empty(); });
     return any;
 }
 
-PlantGrounder::PlantGrounder(const VolumeState& volume, ChunkPos chunk)
-    : volume_(volume),
-      unedited_(volume),
-      now_(volume),
+// A cube's face is sought a few voxels from where a plant has come to stand.
+Result<PinnedVoxels> PlantGrounder::pin(const VolumeView& volume, ChunkPos chunk) {
+    return volume.pin(roaming_range(volume, voxels_of(chunk)).grown(2 * band));
+}
+
+PlantGrounder::PlantGrounder(const PinnedVoxels& voxels, ChunkPos chunk)
+    : voxels_(voxels),
+      volume_(voxels.volume()),
+      unedited_(volume_),
+      now_(voxels),
       before_(unedited_),
       homes_(voxels_of(chunk)),
-      is_edited_(volume.chunks().any_in(chunks_of(homes_.grown(margin)))) {}
+      is_edited_(volume_.edits().may_have(chunks_of(homes_.grown(margin)))) {}
 
 std::optional<Spot> PlantGrounder::of_scattered(const Spot& home) {
     if (!is_edited_) return home;
@@ -92,7 +98,7 @@ std::optional<Spot> PlantGrounder::of_planted(const Spot& home) {
 }
 
 std::optional<Spot> PlantGrounder::in_style(const Spot& spot) {
-    if (volume_.def().style.style != Style::blocky) return spot;
+    if (volume_.style().style != Style::blocky) return spot;
     const auto is_cube = [&](Vec3 point) {
         const VoxelPos voxel = voxel_at(point);
         return now_.chunk_at(voxel).distance[index_in_chunk(voxel)] < 0;
@@ -112,7 +118,7 @@ std::optional<Spot> PlantGrounder::in_style(const Spot& spot) {
 
 std::optional<Spot> PlantGrounder::follow(const Spot& home) {
     if (!is_near_a_stroke_) {
-        is_near_a_stroke_ = any_sculpted(volume_, roaming_range(volume_, homes_));
+        is_near_a_stroke_ = any_sculpted(voxels_, roaming_range(volume_, homes_));
     }
     if (!*is_near_a_stroke_) return {};
     const Vec3 up = up_in(volume_);

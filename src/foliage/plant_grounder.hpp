@@ -14,10 +14,10 @@ struct Spot {
 };
 
 /// The world's Y axis, in the volume's space.
-Vec3 up_in(const VolumeState& volume);
+Vec3 up_in(const VolumeView& volume);
 
 /// Holds all the voxels that a plant from `box` can follow its ground to, or depend on.
-VoxelBox roaming_range(const VolumeState& volume, const VoxelBox& box);
+VoxelBox roaming_range(const VolumeView& volume, const VoxelBox& box);
 
 /// Slides a point onto the surface of the cells that `cell_at` gives. It looks no further than
 /// `reach` voxels.
@@ -40,7 +40,9 @@ std::optional<Spot> nearest_spot(Vec3 from, double reach, CellAt&& cell_at) {
 /// alone, so undo, saves and clients need to know nothing of it.
 class PlantGrounder {
 public:
-    PlantGrounder(const VolumeState& volume, ChunkPos chunk);
+    /// All that it reads for a chunk.
+    static Result<PinnedVoxels> pin(const VolumeView& volume, ChunkPos chunk);
+    PlantGrounder(const PinnedVoxels& voxels, ChunkPos chunk);
 
     /// `home` is on the base. None if its ground has been dug or built over.
     std::optional<Spot> of_scattered(const Spot& home);
@@ -62,7 +64,8 @@ private:
     std::optional<Spot> sculpted_between(Vec3 rock, Vec3 air);
     Corners corners_of(const Cell& cell);
 
-    const VolumeState& volume_;
+    const PinnedVoxels& voxels_;
+    const VolumeView& volume_;
     UneditedField unedited_;
     VoxelCursor now_, before_;
     VoxelBox homes_;
@@ -71,6 +74,6 @@ private:
 };
 
 /// Whether a brush has shaped any voxel of the chunks that the box touches.
-bool any_sculpted(const VolumeState& volume, const VoxelBox& box);
+bool any_sculpted(const PinnedVoxels& voxels, const VoxelBox& box);
 
 }  // namespace karst::detail

@@ -7,29 +7,34 @@ namespace karst::detail {
 PlantScatter::PlantScatter(const FoliageSampler& species, const ChunkBox& box)
     : species_(&species), box_(box), chunks_(box & chunks_of(species.volume().extent())) {}
 
-void PlantScatter::step() {
+Result<> PlantScatter::step() {
     if (!chunk_) {
         chunk_ = chunks_.step([&](const ChunkBox& box) { return species_->may_come_from(box); });
         thrown_ = 0;
-        if (!chunk_) return;
+        if (!chunk_) return {};
     }
+    const Result<PinnedVoxels> voxels = PlantGrounder::pin(species_->volume(), *chunk_);
+    if (!voxels) return voxels.error();
     const std::uint64_t darts = species_->darts_in(*chunk_);
     const std::uint64_t end = std::min(darts, thrown_ + darts_in_step);
-    if (thrown_ < end) throw_darts(thrown_, end);
+    if (thrown_ < end) throw_darts(*voxels, thrown_, end);
     thrown_ = end;
-    if (thrown_ < darts) return;
-    add_planted();
+    if (thrown_ < darts) return {};
+    add_planted(*voxels);
     chunk_.reset();
+    return {};
 }
 
-std::vector<Plant> PlantScatter::finish() && {
-    while (!done()) step();
+Result<std::vector<Plant>> PlantScatter::finish() && {
+    while (!done()) {
+        if (auto stepped = step(); !stepped) return stepped.error();
+    }
     std::ranges::sort(plants_, {}, &Plant::id);
     return std::move(plants_);
 }
 
-void PlantScatter::throw_darts(std::uint64_t first, std::uint64_t end) {
-    const VolumeState& volume = species_->volume();
+void PlantScatter::throw_darts(const PinnedVoxels& voxels, std::uint64_t first, std::uint64_t end) {
+    const VolumeView& volume = species_->volume();
     const std::uint64_t seed = species_->seed_of(*chunk_);
     // A few darts are cheaper to sample around one by one than their chunk is as a whole.
     const bool are_few = end - first <= 3;
@@ -43,19 +48,19 @@ void PlantScatter::throw_darts(std::uint64_t first, std::uint64_t end) {
         const std::optional<Spot> home = home_of(dart.point());
         const PlantId id = species_->plant_id(*chunk_, number);
         if (!home || volume.plants().all().contains(id)) continue;
-        if (!footing) footing.emplace(volume, *chunk_);
+        if (!footing) footing.emplace(voxels, *chunk_);
         const std::optional<Spot> spot = footing->of_scattered(*home);
         if (spot && species_->grows_on(*spot))
             add(id, species_->root_of(dart, *home), *spot, *footing);
     }
 }
 
-void PlantScatter::add_planted() {
+void PlantScatter::add_planted(const PinnedVoxels& voxels) {
     const auto& listed = species_->volume().plants().all();
     const auto first = listed.lower_bound(species_->plant_id(*chunk_, first_planted));
     const auto end = listed.lower_bound(species_->plant_id(*chunk_, UINT64_MAX));
     if (first == end) return;
-    PlantGrounder footing(species_->volume(), *chunk_);
+    PlantGrounder footing(voxels, *chunk_);
     for (auto each = first; each != end; ++each) {
         const PlantPlacement& root = std::get<PlantPlacement>(each->second);
         const std::optional<Spot> spot = footing.of_planted({root.point, root.normal, {}});

@@ -17,14 +17,15 @@ public:
 
     const ChunkBox& box() const { return box_; }
     bool done() const { return !chunk_ && chunks_.done(); }
-    void step();
+    /// After a failure it can be tried again.
+    Result<> step();
 
     /// Takes the steps that are left, and gives the plants in order of id.
-    std::vector<Plant> finish() &&;
+    Result<std::vector<Plant>> finish() &&;
 
 private:
-    void throw_darts(std::uint64_t first, std::uint64_t end);
-    void add_planted();
+    void throw_darts(const PinnedVoxels& voxels, std::uint64_t first, std::uint64_t end);
+    void add_planted(const PinnedVoxels& voxels);
     void sample_around(const VoxelBox& darts);
     /// None unless the dart has landed at the base's surface.
     std::optional<Spot> home_of(Vec3 dart) const;

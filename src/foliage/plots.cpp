@@ -56,25 +56,23 @@ bool Plots::spoil(const FoliageSampler& species, const ChunkBox& box) {
     return any;
 }
 
-void Plots::step() {
-    if (queue_.empty()) return;
+Result<> Plots::step() {
+    if (queue_.empty()) return {};
     const PlotId id = queue_.begin()->second;
     State& plot = plots_.at(id);
     if (plot.sowing && plot.sowing->done()) {
         harvest(id, plot);
-        return enqueue(id, plot, plot.stale.empty() ? std::nullopt : std::optional(first_turn));
+        enqueue(id, plot, plot.stale.empty() ? std::nullopt : std::optional(first_turn));
+        return {};
     }
-    const VolumeState& volume = plot.species->volume();
-    const Pager::Watch watch(volume.chunks().pager());
     if (!plot.sowing) {
-        volume.chunks().fetch(chunks_of(roaming_range(volume, voxels_of(plot.stale))));
-        if (watch.missed()) return;
+        // So that a worker reads it all at once, and not a chunk in each update.
+        const VolumeView& volume = plot.species->volume();
+        const VoxelBox read = roaming_range(volume, voxels_of(plot.stale)).grown(2 * band);
+        if (auto loaded = volume.edits().load(chunks_of(read)); !loaded) return loaded;
         plot.sowing.emplace(*plot.species, std::exchange(plot.stale, {}));
     }
-    plot.sowing->step();
-    if (!watch.missed()) return;
-    plot.stale = plot.stale | plot.sowing->box();
-    plot.sowing.reset();
+    return plot.sowing->step();
 }
 
 FoliageBatch Plots::take() {
@@ -118,7 +116,7 @@ void Plots::erase(PlotId id) {
 
 void Plots::harvest(const PlotId& id, State& plot) {
     const ChunkBox sown = plot.sowing->box();
-    std::vector<Plant> plants = std::move(*plot.sowing).finish();
+    std::vector<Plant> plants = *std::move(*plot.sowing).finish();
     plot.sowing.reset();
     plot.is_placed = true;
     const auto fresh = std::ssize(plants);

@@ -28,7 +28,7 @@ public:
     bool spoil(const FoliageSampler& species, const ChunkBox& box);
 
     bool has_work() const { return !queue_.empty(); }
-    void step();
+    Result<> step();
 
     FoliageBatch take();
 

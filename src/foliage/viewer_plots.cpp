@@ -9,12 +9,12 @@ namespace karst::detail {
 FoliageRange FoliageRange::of(const ViewerDef& viewer, const FoliageSampler& species,
                               bool has_visuals) {
     const FoliageDef& type = species.def();
-    const VolumeState& volume = species.volume();
+    const VolumeView& volume = species.volume();
     const auto in_voxels = [&](double metres) {
-        return metres > 0 ? std::min(metres / volume.def().voxel_size, max_foliage_reach) : 0;
+        return metres > 0 ? std::min(metres / volume.frame().voxel_size(), max_foliage_reach) : 0;
     };
     double sight = std::min(type.distance, viewer.view_distance);
-    if (volume.def().levels_of_detail) {
+    if (volume.traits().has_levels) {
         sight = std::min(sight, viewer.detail_distance * (1 << type.coarsest_level));
     }
     const Vec3 eye = volume.frame().to_voxels(viewer.position);
@@ -49,7 +49,7 @@ void ViewerPlots::step(Plots& plots) {
     const double distance = distance_to_plants(PlotBox::of(*found));
     held_.push_back(
         {*found, reaches(surveyed_.visuals, distance), reaches(surveyed_.collision, distance)});
-    const double metres = distance * species_->volume().def().voxel_size;
+    const double metres = distance * species_->volume().frame().voxel_size();
     // What a character can walk into comes before what it can only see.
     plots.hold(*species_, held_.back(), held_.back().collision ? metres / 16 : metres);
 }
@@ -68,7 +68,7 @@ void ViewerPlots::begin_survey() {
     is_in_doubt_ = false;
     leaving_ = std::exchange(held_, {});
     if (wish_.empty()) return;
-    const VolumeState& volume = species_->volume();
+    const VolumeView& volume = species_->volume();
     const int reach = floor_to_grid(std::max(wish_.visuals, wish_.collision) + leeway()) + 2;
     const VoxelBox near = roaming_range(volume, VoxelBox::of(voxel_at(wish_.eye)).grown(reach));
     survey_ = BoxWalker(species_->plots_over(chunks_of(near & volume.extent())));

@@ -6,12 +6,12 @@
 #include "core/maths.hpp"
 #include "ground/mesh_base.hpp"
 #include "ground/skin_checks.hpp"
+#include "ground/traits.hpp"
 #include "ground/voxelize.hpp"
 
 namespace karst::detail {
 namespace {
 
-constexpr double debris_seconds = 6;
 constexpr double max_object_voxels = 1.05e9;
 
 void check_colour(Checks& checks, std::string_view field, const std::array<double, 3>& colour) {
@@ -35,11 +35,6 @@ Result<> check_looks(const VolumeDef& def, const Palette& palette) {
 }
 
 }  // namespace
-
-double lifetime_of(const VolumeDef& def) {
-    const double seconds = def.collapse.fragments.lifetime.value_or(0);
-    return seconds == 0 && !breaks_off(def) ? debris_seconds : seconds;
-}
 
 double skin_scale_of(const VolumeDef& def) {
     if (const Remnant* remnant = remnant_of(def)) return remnant->scale;
@@ -73,7 +68,7 @@ Result<> complete_object(VolumeDef& def, const Palette& palette) {
         .that(!def.object || !(std::holds_alternative<Terrain>(def.base) ||
                                std::holds_alternative<Interior>(def.base)),
               "an object is made of a block or of a mesh");
-    if (checks.failed() || !is_portable(def)) return checks.result();
+    if (checks.failed() || !traits_of(def).is_object) return checks.result();
 
     def.streamed = def.levels_of_detail = false;
     const Vec3 voxels = def.size / def.voxel_size;

@@ -19,17 +19,19 @@ void ClientChunkState::follow(Vec3 player, const ServerDef& def, const Deadline&
     }
     if (deadline.passed()) return;
     const InterestArea rings(volume_, def, player);
-    const Pager::Watch watch(volume_.chunks().pager());
+    bool is_complete = true;
     std::vector<LevelPos> edited;
     for (int level = 0; level <= rings.last_level() && volume_.chunks().size() > 0; ++level) {
         const ChunkBox box = rings.box(level);
-        for (const ChunkPos position :
-             level == 0 ? volume_.chunks().positions_in(box & volume_.chunks().extent())
-                        : volume_.coarse_levels().edited_in(level, box)) {
+        const auto positions = level == 0 ? volume_.edits().positions_in(box)
+                                          : volume_.coarse_levels().edited_in(level, box);
+        is_complete = is_complete && positions;
+        if (!positions) continue;
+        for (const ChunkPos position : *positions) {
             if (rings.wants({level, position})) edited.push_back({level, position});
         }
     }
-    if (watch.missed()) return;
+    if (!is_complete) return;
 
     is_behind_ = false;
     rings_ = rings;

@@ -24,11 +24,11 @@ VolumeReplicator* ClientReplicator::find(VolumeId volume) {
     return found != feeds_.end() ? &found->second : nullptr;
 }
 
-void ClientReplicator::placed(const VolumeState& volume, VolumeEvent::Kind how) {
-    chosen_at_.reset();
+void ClientReplicator::follow(const VolumeState& volume, VolumeChange change) {
+    if (change != VolumeChange::retooled) chosen_at_.reset();
     VolumeReplicator* feed = find(volume.id());
-    if (feed != nullptr && how == VolumeEvent::Kind::moved) feed->mark_misplaced();
-    if (feed != nullptr && how == VolumeEvent::Kind::removed) withdraw(volume.id());
+    if (feed == nullptr) return;
+    change == VolumeChange::removed ? withdraw(volume.id()) : feed->mark_misplaced();
 }
 
 void ClientReplicator::tell(const EditBroadcast& broadcast) {

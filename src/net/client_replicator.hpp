@@ -33,7 +33,7 @@ public:
 
     /// Null unless the client has the volume.
     VolumeReplicator* find(VolumeId volume);
-    void placed(const VolumeState& volume, VolumeEvent::Kind how);
+    void follow(const VolumeState& volume, VolumeChange change);
     bool answer(AssetRequest need) { return sender_.answer(std::move(need)); }
 
     void tell(const EditBroadcast& broadcast);
@@ -43,6 +43,8 @@ public:
 
     /// What happens until the reply comes of this request. A predicted one has played its own cues.
     void begin_request(RequestId request, bool is_predicted);
+    /// It has changed nothing, and will be begun again.
+    void cancel_request() { request_.reset(); }
     /// It goes once the client has what the request changed, and all within `distance`.
     void reply(const Result<EditResult>& result, std::optional<double> distance);
     std::size_t waiting_replies() const { return replies_.size(); }

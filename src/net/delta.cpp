@@ -73,10 +73,11 @@ Result<ChunkRef> read_delta(ByteReader& in, ChunkPos position, const VolumeState
     const ChunkForm form = in.choice(ChunkForm::runs);
     if (form == ChunkForm::base) return volume.base_chunk(position);
     if (form == ChunkForm::whole) return read_chunk(in, volume.palette());
-    const ChunkRef chunk =
-        form == ChunkForm::runs
-            ? with_runs(*volume.chunk(position), ByteReader(in.block()), volume.palette())
-            : nullptr;
+    const Result<ChunkRef> before = volume.chunk(position);
+    if (!before) return before;
+    const ChunkRef chunk = form == ChunkForm::runs
+                               ? with_runs(**before, ByteReader(in.block()), volume.palette())
+                               : nullptr;
     if (chunk) return chunk;
     return Error{ErrorCode::corrupt_data, "a delta is damaged"};
 }

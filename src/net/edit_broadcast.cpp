@@ -16,14 +16,24 @@ constexpr std::size_t max_delta_bytes = 16'384;
 
 }  // namespace
 
-EditBroadcast::EditBroadcast(const VolumeState& volume, const ChunkChanges& record,
-                             const VoxelEdit* edit, const std::optional<Cue>& cue, Bytes preface)
-    : volume_(volume),
-      record_(record),
-      edit_(edit != nullptr && can_write(*edit) ? edit : nullptr),
+EditBroadcast::EditBroadcast(std::span<const Commit::Chunks> changes, const std::optional<Cue>& cue,
+                             Bytes preface)
+    : later_(changes.subspan(1)),
+      volume_(changes[0].volume),
+      record_(changes[0].changes),
+      edit_(changes[0].edit != nullptr && can_write(*changes[0].edit) ? changes[0].edit : nullptr),
       cue_(cue),
       preface_(std::move(preface)) {
-    for (const ChangedChunk& change : record) box_ = box_ | ChunkBox::of(change.position);
+    for (const ChangedChunk& change : record_) box_ = box_ | ChunkBox::of(change.position);
+}
+
+bool EditBroadcast::was_edited(ChunkPos position) const {
+    for (const Commit::Chunks& later : later_) {
+        const auto found = std::ranges::find(later.changes, position, &ChangedChunk::position);
+        if (&later.volume == &volume_ && found != later.changes.end())
+            return *found->before != *volume_.base_chunk(position);
+    }
+    return volume_.edits().may_have(ChunkBox::of(position));
 }
 
 const std::vector<EditBroadcast::Read>& EditBroadcast::reads() const {
@@ -34,7 +44,7 @@ const std::vector<EditBroadcast::Read>& EditBroadcast::reads() const {
     for (const ChunkPart& part : parts_read(*edit_, volume_.extent())) {
         if (std::ranges::binary_search(record_, part.position, {}, &ChangedChunk::position))
             continue;
-        reads_.push_back({part.position, volume_.chunks().any_in(ChunkBox::of(part.position))});
+        reads_.push_back({part.position, was_edited(part.position)});
     }
     return reads_;
 }

@@ -18,8 +18,9 @@ public:
         bool was_edited;
     };
 
-    EditBroadcast(const VolumeState& volume, const ChunkChanges& record, const VoxelEdit* edit,
-                  const std::optional<Cue>& cue, Bytes preface = {});
+    /// Of the first of a commit's changes that are left. All of them have been stored.
+    EditBroadcast(std::span<const Commit::Chunks> changes, const std::optional<Cue>& cue,
+                  Bytes preface);
 
     const VolumeState& volume() const { return volume_; }
     const ChunkChanges& record() const { return record_; }
@@ -37,7 +38,10 @@ public:
 
 private:
     Bytes deltas() const;
+    /// Of a chunk that it does not change.
+    bool was_edited(ChunkPos position) const;
 
+    std::span<const Commit::Chunks> later_;
     const VolumeState& volume_;
     const ChunkChanges& record_;
     const VoxelEdit* edit_;

@@ -19,7 +19,7 @@ VolumeOffer EncodedChunkCache::offer_of(const VolumeState& volume) {
     VolumeOffer offer{volume.id(), volume.checked_def().stored};
     Settings& ground = offer.definition.ground;
     if (auto sculpting = ground.extract("sculpting")) offer.sculpting = sculpting.mapped();
-    if (volume.is_fragment() && ground[voxels_key].empty()) {
+    if (volume.traits().has_parent && ground[voxels_key].empty()) {
         std::string& voxels = volumes_[volume.id()].voxels;
         if (voxels.empty())
             voxels = static_cast<const FragmentBase&>(volume.base()).encode(volume.palette());
@@ -51,12 +51,8 @@ std::optional<ByteView> EncodedChunkCache::encoded(const VolumeState& volume, Le
     auto& chunks = volumes_[volume.id()].chunks;
     if (const auto found = chunks.find(at); found != chunks.end()) return found->second;
 
-    const Pager::Watch watch(volume.chunks().pager());
-    if (at.level > 0 && !volume.coarse_levels().fetch(at.level, voxels_of(at.position), deadline))
-        return {};
-    const ChunkRef chunk = at.level > 0 ? volume.coarse_levels().find(at.level, at.position)
-                                        : volume.chunks().find(at.position);
-    if (watch.missed()) return {};
+    if (!volume.coarse_levels().fetch(at.level, voxels_of(at.position), deadline)) return {};
+    const ChunkRef chunk = volume.coarse_levels().find(at.level, at.position);
     ByteWriter out;
     if (chunk) write_chunk(out, *chunk, volume.palette());
     chunk_bytes_ += entry_bytes + out.bytes().size();

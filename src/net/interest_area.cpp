@@ -32,7 +32,7 @@ InterestArea::InterestArea(const VolumeState& volume, const ServerDef& def, Vec3
       extent_(volume.extent()),
       voxel_size_(volume.def().voxel_size),
       detail_(std::max(def.detail_distance / voxel_size_, least_detail_voxels)),
-      whole_(is_portable(volume.def()) ? Frame::max_side : def.volume_distance / voxel_size_),
+      whole_(volume.traits().is_object ? Frame::max_side : def.volume_distance / voxel_size_),
       last_level_(volume.def().levels_of_detail ? CoarseLevels::coarsest_for(volume.bounds()) : 0) {
 }
 

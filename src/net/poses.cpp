@@ -76,7 +76,7 @@ void PoseTracks::receive_poses(ByteReader& in) {
 
 void PoseTracks::receive_motion(ByteReader& in, const VolumeState& volume) {
     const MotionForm form = in.choice(MotionForm::resting);
-    if ((form == MotionForm::none) ? volume.is_fragment() : !can_move(volume.def()))
+    if ((form == MotionForm::none) ? volume.traits().has_parent : !volume.traits().is_movable)
         return in.fail();
     if (form == MotionForm::none) {
         tracks_.erase(volume.id());

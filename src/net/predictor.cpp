@@ -9,8 +9,8 @@
 
 namespace karst::detail {
 
-Predictor::Predictor(VolumeSet& volumes, Diggers& diggers, EventQueue& events, AuthorId author)
-    : volumes_(volumes), diggers_(diggers), events_(events), author_(author) {
+Predictor::Predictor(VolumeSet& volumes, Committer commit, Diggers& diggers, AuthorId author)
+    : volumes_(volumes), commit_(std::move(commit)), diggers_(diggers), author_(author) {
     diggers_.adopt(author);
 }
 
@@ -43,9 +43,9 @@ Result<> Predictor::begin(RequestId id, ToolUse& use, bool predicts) {
             use.is_predicted = true;
             if (guess.seen) use.distance = guess.seen->distance;
             guess.supply_change = allowed->supply_change;
-            std::ranges::copy(cues_of(allowed->edit, author_, allowed->plan.edits, volumes_),
-                              std::back_inserter(events_.gathering().cues));
-            show(guesses_.emplace_back(std::move(guess)), allowed->plan);
+            auto cues = cues_of(allowed->edit, author_, allowed->plan.edits, volumes_);
+            if (!cues) return cues.error();
+            show(guesses_.emplace_back(std::move(guess)), allowed->plan, *std::move(cues));
         }
     }
     pace_.note_use(request.tool, def, use.time);
@@ -70,7 +70,15 @@ void Predictor::make_way(const ChunkKey& key) {
 }
 
 void Predictor::make_way() {
-    if (std::exchange(is_shown_, false)) volumes_.retract();
+    if (!std::exchange(is_shown_, false)) return;
+    // A client's storage is its own memory, and what cannot be read there is repaired later.
+    Commit commit;
+    for (const VolumeId id : std::exchange(guessed_, {})) {
+        if (volumes_.find(id) == nullptr) continue;
+        for (const auto& [at, chunk] : std::exchange(volumes_.change(id).change_confirmed(), {}))
+            static_cast<void>(add_replacement(commit, volumes_[id], at, chunk));
+    }
+    static_cast<void>(commit_(commit));
 }
 
 void Predictor::restore() {
@@ -103,7 +111,7 @@ Result<> Predictor::check_switches(const ToolRequest& request) const {
 // way.
 Result<Diggers::Allowed> Predictor::rehearse(Guess& guess) {
     const auto cast = [&](const Ray& ray) -> Result<std::optional<Hit>> {
-        Result<std::optional<Hit>> hit = cast_world_ray(volumes_, ray);
+        Result<std::optional<Hit>> hit = cast_world_ray(volumes_.finder(), ray);
         if (!hit) return hit;
         if (!guess.seen || volumes_.find(guess.seen->volume) == nullptr) guess.seen = *hit;
         return *hit && (*hit)->distance <= guess.seen->distance + aim_tolerance ? *hit : guess.seen;
@@ -111,14 +119,28 @@ Result<Diggers::Allowed> Predictor::rehearse(Guess& guess) {
     return diggers_.rehearse(author_, guess.request, {guess.stance, cast});
 }
 
-void Predictor::show(Guess& guess, const PlannedEdit& plan) {
+void Predictor::show(Guess& guess, const PlannedEdit& plan, std::vector<Cue> cues) {
+    Commit commit{.cues = std::move(cues)};
     guess.reads.clear();
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         const auto& [volume, edit] = plan.edits[i];
         for (const ChunkPart& part : parts_read(edit, volumes_[volume].extent()))
             guess.reads.insert({volume, part.position});
-        volumes_.predict(volume, plan.records[i]);
+        for (const ChangedChunk& change : plan.records[i])
+            volumes_.change(volume).change_confirmed().try_emplace(change.position, change.before);
+        guessed_.insert(volume);
+        commit.add(volumes_[volume], plan.records[i]);
     }
+    static_cast<void>(commit_(commit));  // The plan has pinned all that it changes.
+}
+
+Result<> add_replacement(Commit& commit, const VolumeState& volume, ChunkPos position,
+                         ChunkRef chunk) {
+    const Result<ChunkRef> before = volume.chunk(position);
+    if (!before) return before.error();
+    if (**before != *chunk)
+        commit.add(volume, {{position, *before, std::move(chunk), voxels_of(position)}});
+    return {};
 }
 
 }  // namespace karst::detail

@@ -13,7 +13,7 @@ namespace karst::detail {
 /// update, so no mesh or query sees the ground without them.
 class Predictor {
 public:
-    Predictor(VolumeSet& volumes, Diggers& diggers, EventQueue& events, AuthorId author);
+    Predictor(VolumeSet& volumes, Committer commit, Diggers& diggers, AuthorId author);
     Predictor(const Predictor&) = delete;
     Predictor& operator=(const Predictor&) = delete;
     ~Predictor();
@@ -50,15 +50,20 @@ private:
 
     Result<> check_switches(const ToolRequest& request) const;
     Result<Diggers::Allowed> rehearse(Guess& guess);
-    void show(Guess& guess, const PlannedEdit& plan);
+    void show(Guess& guess, const PlannedEdit& plan, std::vector<Cue> cues = {});
 
     VolumeSet& volumes_;
+    Committer commit_;
     Diggers& diggers_;
-    EventQueue& events_;
     AuthorId author_;
     ToolCooldown pace_;
     std::vector<Guess> guesses_;
+    std::set<VolumeId> guessed_;  ///< Those that have confirmed chunks under guesses.
     bool is_shown_ = true;
 };
+
+/// Adds to a commit what puts a chunk that was made elsewhere in the place of a volume's own.
+Result<> add_replacement(Commit& commit, const VolumeState& volume, ChunkPos position,
+                         ChunkRef chunk);
 
 }  // namespace karst::detail

@@ -103,7 +103,7 @@ void write_result(ByteWriter& out, const Result<EditResult>& result) {
 
 Result<EditResult> read_result(ByteReader& in, const VolumeSet& volumes) {
     const std::uint64_t outcome = in.natural(2);
-    if (outcome == 0) return Error{in.choice(ErrorCode::conflict), in.text()};
+    if (outcome == 0) return Error{in.choice(ErrorCode::not_loaded), in.text()};
     return EditResult{outcome == 2,
                       read_amounts(in, volumes),
                       read_amounts(in, volumes),

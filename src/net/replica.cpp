@@ -16,8 +16,8 @@ Replica::Replica(const ReplicaParts& parts, AuthorId author, AssetCache& cache, 
                  ClientStats& stats)
     : parts_(parts),
       stats_(stats),
-      predictor_(parts.volumes, parts.diggers, parts.events, author),
-      arrivals_(parts.volumes, parts.loader, cache, std::move(server)) {
+      predictor_(parts.volumes, parts.commit, parts.diggers, author),
+      arrivals_(parts.volumes, parts.commit, parts.loader, cache, std::move(server)) {
     while (!parts_.volumes.all().empty())
         static_cast<void>(arrivals_.remove(parts_.volumes.all().back().id()));
 }
@@ -94,12 +94,15 @@ Result<> Replica::receive_place(ByteReader& in, const VolumeState& volume) {
     const Transform place = read_place(in);
     const ToolShape tool = read_tool(in);
     const Result<SharedTiles> tiles =
-        volume.first_tiles() ? volume.tiled()->with(read_tiles(in)) : SharedTiles{};
+        volume.traits().has_tiles ? volume.tiled()->with(read_tiles(in)) : SharedTiles{};
     if (in.failed() || !tiles || !volumes.set_tool(volume.id(), tool)) return not_from_a_server();
-    if (*tiles) volumes.retile(volume.id(), *tiles);
+    if (*tiles) {
+        Commit commit{.tiles = {{volume, *tiles}}};
+        if (auto made = parts_.commit(commit); !made) return made;
+    }
     const bool has_moved =
         place.position != volume.def().position || place.rotation != volume.def().rotation;
-    if (has_moved && volume.is_fragment()) return not_from_a_server();
+    if (has_moved && volume.traits().has_parent) return not_from_a_server();
     if (has_moved && volume.motion()) volumes.pose(volume.id(), {});
     if (auto moved = has_moved ? volumes.move(volume.id(), place) : Result<>{}; !moved)
         return moved;
@@ -112,14 +115,16 @@ Result<> Replica::receive_chunks(ByteReader& in, const VolumeState& volume) {
     while (!in.at_end()) {
         const auto level =
             static_cast<int>(in.natural(CoarseLevels::coarsest_for(volume.bounds())));
-        const ChunkBox extent = volume.chunks().extent();
+        const ChunkBox extent = volume.edits().extent();
         const ChunkPos position = read_chunk_position(
             in, level == 0 ? extent : coarser<ChunkSpace>(extent, level).grown(1));
         if (level > 0) {
             const ByteView encoded = in.block();
             if (in.failed()) break;
             stats_.chunks_received += encoded.empty() ? 0 : 1;
-            parts_.volumes.give_coarse(volume.id(), level, position, encoded);
+            if (!volume.coarse_levels().give(level, position, encoded)) continue;
+            Commit commit{.coarsened = {{volume, finer<VoxelSpace>(voxels_of(position), level)}}};
+            if (auto made = parts_.commit(commit); !made) return made;
             continue;
         }
         const ChunkForm form = in.choice(ChunkForm::authored);
@@ -130,21 +135,25 @@ Result<> Replica::receive_chunks(ByteReader& in, const VolumeState& volume) {
         stats_.chunks_received += *chunk ? 1 : 0;
 
         predictor_.settle(handled, {volume.id(), position});
-        parts_.volumes.replace(volume.id(), position,
-                               *chunk ? *chunk : volume.base_chunk(position));
+        Commit commit;
+        Result<> made = add_replacement(commit, volume, position,
+                                        *chunk ? *chunk : volume.base_chunk(position));
+        if (made) made = parts_.commit(commit);
+        if (!made) return made;
     }
     return {};
 }
 
 Result<> Replica::receive_plants(ByteReader& in, const VolumeState& volume) {
+    Commit commit;
     while (!in.at_end()) {
         const auto id = read_plant_id(in, volume);
         if (!id) return not_from_a_server();
         const Listing listing = read_listing(in, *id);
         if (in.failed()) return not_from_a_server();
-        parts_.volumes.list_plant(*id, listing);
+        commit.plants.emplace_back(*id, listing);
     }
-    return {};
+    return parts_.commit(commit);
 }
 
 Result<> Replica::receive_cue(ByteReader& in) {
@@ -176,8 +185,8 @@ void Replica::receive_spread(ByteReader& in) {
 void Replica::play(const Cue& cue) {
     parts_.events.gathering().cues.push_back(cue);
     if (cue.kind != Cue::Kind::blast) return;
-    parts_.fragments.throw_bodies({cue.place},
-                                  [](VolumeId id) { return id >= VolumeSet::first_debris; });
+    parts_.fragments.throw_bodies(
+        {cue.place}, [&](VolumeId id) { return !parts_.volumes[id].traits().is_replicated; });
 }
 
 Result<> Replica::replay_edit(ByteReader& in, const VolumeState& volume) {
@@ -194,8 +203,9 @@ Result<> Replica::replay_edit(ByteReader& in, const VolumeState& volume) {
     std::vector<ChunkPos> reads;
     for (const ChunkPart& part : parts_read(edit, volume.extent()))
         predictor_.make_way({volume.id(), reads.emplace_back(part.position)});
-    confirm(volume, apply(edit, volume, volume.palette()), hash, reads);
-    return {};
+    const Result<PinnedVoxels> voxels = pin_for(edit, volume);
+    if (!voxels) return voxels.error();
+    return confirm(volume, apply(edit, *voxels, volume.palette()), hash, reads);
 }
 
 Result<> Replica::replay_deltas(ByteReader& in, const VolumeState& volume) {
@@ -204,29 +214,32 @@ Result<> Replica::replay_deltas(ByteReader& in, const VolumeState& volume) {
     ChunkChanges record;
     std::vector<ChunkPos> reads;
     while (!in.at_end()) {
-        const ChunkPos position = read_chunk_position(in, volume.chunks().extent());
+        const ChunkPos position = read_chunk_position(in, volume.edits().extent());
         predictor_.make_way({volume.id(), position});
         const Result<ChunkRef> after = read_delta(in, position, volume);
         if (in.failed() || !after || (!reads.empty() && position <= reads.back()))
             return not_from_a_server();
-        record.push_back(
-            {reads.emplace_back(position), volume.chunk(position), *after, voxels_of(position)});
+        const Result<ChunkRef> before = volume.chunk(position);
+        if (!before) return before.error();
+        record.push_back({reads.emplace_back(position), *before, *after, voxels_of(position)});
     }
-    confirm(volume, record, hash, reads);
-    return {};
+    return confirm(volume, std::move(record), hash, reads);
 }
 
-void Replica::confirm(const VolumeState& volume, const ChunkChanges& record, ByteView hash,
-                      std::span<const ChunkPos> reads) {
+Result<> Replica::confirm(const VolumeState& volume, ChunkChanges record, ByteView hash,
+                          std::span<const ChunkPos> reads) {
     const bool crumbles = std::exchange(crumbles_, false);
-    if (std::ranges::equal(hash_record(record), hash)) {
-        if (crumbles) parts_.fragments.crumble(volume, record, blast_);
-        parts_.volumes.commit(volume.id(), record);
-        ++stats_.edits_replayed;
-    } else {
+    if (!std::ranges::equal(hash_record(record), hash)) {
         broken_[volume.id()].insert(reads.begin(), reads.end());
         ++stats_.repairs;
+        return {};
     }
+    auto debris = crumbles ? parts_.fragments.describe_debris(volume, record, blast_) : Falls{};
+    if (!debris) return debris.error();
+    Commit commit{.fallen = *std::move(debris)};
+    commit.add(volume, std::move(record));
+    ++stats_.edits_replayed;
+    return parts_.commit(commit);
 }
 
 }  // namespace karst::detail

@@ -16,6 +16,7 @@ namespace karst::detail {
 /// The parts of a client's world that the server keeps up.
 struct ReplicaParts {
     VolumeSet& volumes;
+    Committer commit;
     VolumeLoader& loader;
     Diggers& diggers;
     EventQueue& events;
@@ -57,8 +58,8 @@ private:
     Result<> replay_edit(ByteReader& in, const VolumeState& volume);
     Result<> replay_deltas(ByteReader& in, const VolumeState& volume);
     /// Commits the record if it has that hash, and else asks for the chunks that it was made from.
-    void confirm(const VolumeState& volume, const ChunkChanges& record, ByteView hash,
-                 std::span<const ChunkPos> reads);
+    Result<> confirm(const VolumeState& volume, ChunkChanges record, ByteView hash,
+                     std::span<const ChunkPos> reads);
 
     ReplicaParts parts_;
     ClientStats& stats_;

@@ -40,6 +40,7 @@ Result<std::optional<PlayerPose>> RequestValidator::stance_for(const ToolUse& us
     }
     // The tolerance takes no eye through a wall.
     const auto wall = past_.cast({own->eye, offset, length(offset)}, now);
+    if (!wall && is_unread(wall.error())) return wall.error();
     if (!wall || *wall) return own;
     return std::optional(
         PlayerPose{{own->body.from + offset, own->body.to + offset, own->body.radius}, *use.eye});
@@ -57,6 +58,7 @@ Result<std::optional<Hit>> RequestValidator::cast(const Ray& ray, const ToolUse&
     const Ray last_stretch{ray.origin + ahead * (claimed - aim_tolerance), ahead,
                            2 * aim_tolerance};
     Result<std::optional<Hit>> seen = past_.cast(last_stretch, std::min(use.time, now) - use.lag);
+    if (!seen && is_unread(seen.error())) return seen;
     if (!seen || !*seen) return present;
     (*seen)->point = ray.origin + ahead * claimed;
     (*seen)->distance = claimed;

@@ -127,7 +127,7 @@ Edited read_edited(ByteReader& in, const VolumeSet& volumes) {
     for (Amounts* amounts : {&edited.dug, &edited.built, &edited.fell})
         *amounts = read_amounts(in, volumes);
     if (const VolumeState* volume = volumes.find(edited.volume);
-        volume != nullptr && volume->is_fragment())
+        volume != nullptr && !volume->traits().is_counted)
         std::swap(edited.dug, edited.carved);
     return edited;
 }

@@ -13,7 +13,7 @@ constexpr double burst_seconds = 5;
 constexpr std::size_t max_inbox = 1024;
 constexpr std::size_t max_waiting_replies = 1024;
 
-/// Seconds that a player stands still for an interior to be read, before that is refused.
+/// Seconds that a player waits for ground or an interior to be read, before that is refused.
 constexpr double longest_wait = 3;
 /// Seconds, of four pings, after which a connection makes way for a new one of the same owner.
 constexpr double longest_silence = 2;
@@ -81,36 +81,14 @@ void ServerSide::read_inbox(PeerId id, Peer& peer) {
         const bool is_request = is_kind(peer.inbox.front(), ToServer::use) ||
                                 is_kind(peer.inbox.front(), ToServer::catch_up);
         if (is_request && has_news) return;
-        if (is_kind(peer.inbox.front(), ToServer::use) &&
-            must_wait(peer, ByteReader(peer.inbox.front())))
-            return;
-        const Bytes bytes = std::move(peer.inbox.front());
+        has_news = has_news || is_kind(peer.inbox.front(), ToServer::game);
+        Bytes bytes = std::move(peer.inbox.front());
         peer.inbox.pop_front();
-        has_news = has_news || is_kind(bytes, ToServer::game);
         const Result<> handled = handle(id, *peer.player, ByteReader(bytes));
-        if (!handled) drop(id, peer, handled.error());
+        if (!handled) return drop(id, peer, handled.error());
+        if (peer.player->waiting_since && !peer.is_dropped)
+            return peer.inbox.push_front(std::move(bytes));
     }
-}
-
-bool ServerSide::must_wait(Peer& peer, ByteReader use) {
-    Player& player = *peer.player;
-    use.choice(last_to_server);
-    read_id<RequestId>(use);
-    const ToolRequest request = read_use(use).request;
-    const Digger& digger = player.digger;
-    if (!use.done() || request.tool != Tool::enter || digger.interior() || !digger.body())
-        return false;
-    volumes().pager().begin_attempt();
-    const Result<Loading> loading = rules_.interiors.prepare(request, *peer.owner, digger.def());
-    const double since = std::exchange(player.waiting_since, std::nullopt).value_or(time_);
-    if (!loading) {
-        player.refusal = loading.error();
-    } else if (*loading == Loading::waiting && time_ - since > longest_wait) {
-        player.refusal = Error{ErrorCode::io, "the interior was not read in time"};
-    } else if (*loading == Loading::waiting) {
-        player.waiting_since = since;
-    }
-    return player.waiting_since.has_value();
 }
 
 Result<> ServerSide::greet(Peer& peer, ByteReader in) {
@@ -149,7 +127,7 @@ bool ServerSide::welcome(PeerId id, Peer& peer) {
     ByteWriter out = message(ToClient::welcome);
     write_time(out.natural(peer.player->digger.author().value), time_);
 
-    write_settings(out, store_palette(volumes().shared_defs().palette->materials()));
+    write_settings(out, store_palette(volumes_.shared_defs().palette->materials()));
     write_rules(out.real(peer.player->digger.supply()), peer.player->digger.def());
     // A palette may be longer than a message.
     for (LargeMessage large_message{std::make_shared<const Bytes>(out.take())};
@@ -220,15 +198,24 @@ Result<> ServerSide::handle_request(PeerId id, Player& player, ToServer kind, By
     }
     const ToolUse use = read_use(in);
     if (!in.done()) return malformed();
+    handle_use(id, player, request, use);
+    return {};
+}
+
+void ServerSide::handle_use(PeerId id, Player& player, RequestId request, const ToolUse& use) {
     player.feed.begin_request(request, use.is_predicted);
-    volumes().pager().begin_attempt();
-    const std::optional<Error> refusal = std::exchange(player.refusal, std::nullopt);
-    Result<EditResult> outcome = refusal ? *refusal : player.validator.run(use, time_);
+    Result<EditResult> outcome = player.validator.run(use, time_);
+    const double since = std::exchange(player.waiting_since, std::nullopt).value_or(time_);
+    if (!outcome && outcome.error().code == ErrorCode::not_loaded) {
+        if (time_ - since <= longest_wait) {
+            player.waiting_since = since;
+            return player.feed.cancel_request();
+        }
+        outcome = Error{ErrorCode::io, "what the request needs was not read in time"};
+    }
     // The cause may name the database, which is not for a player to see.
-    const bool is_away =
-        !outcome && (outcome.error().code == ErrorCode::io || !volumes().pager().status());
+    const bool is_away = !outcome && is_unread(outcome.error());
     const bool has_moved = outcome && use.request.tool >= Tool::enter;
-    send_cues();
     send_rules(player);
     player.feed.reply(is_away
                           ? Error{ErrorCode::io, "the server cannot read its save; try again later"}
@@ -240,7 +227,6 @@ Result<> ServerSide::handle_request(PeerId id, Player& player, ToServer kind, By
                        .peer = id,
                        .request = use.request,
                        .outcome = std::move(outcome)});
-    return {};
 }
 
 Result<> ServerSide::handle_repair(Player& player, ByteReader& in) {
@@ -248,7 +234,7 @@ Result<> ServerSide::handle_repair(Player& player, ByteReader& in) {
     VolumeReplicator* feed = player.feed.find(read_id<VolumeId>(in));
     if (feed == nullptr) return {};  // It has been withdrawn since.
     for (std::size_t count = 0; !in.at_end(); ++count) {
-        const ChunkPos position = read_chunk_position(in, feed->volume().chunks().extent());
+        const ChunkPos position = read_chunk_position(in, feed->volume().edits().extent());
         if (in.failed() || count == max_chunks_in_repair) return malformed();
         if (!feed->client_chunks().mark_for_repair(position))
             return fault("the client asks to have over 131,072 chunks repaired");

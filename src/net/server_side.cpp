@@ -32,7 +32,7 @@ Result<> check(const ServerDef& def) {
 ServerSide::Player::Player(ServerSide& server, PeerId id, const std::string& owner)
     : digger(server.rules_.make_digger(owner)),
       connection(server.transport_, id, server.def_.bytes_per_second, server.stats_),
-      feed(server.volumes(), connection, server.chunk_cache_, server.def_,
+      feed(server.volumes_, connection, server.chunk_cache_, server.def_,
            [&interiors = server.rules_.interiors, owner](VolumeId volume) {
                const Interiors::Home* home = interiors.find(volume);
                return home != nullptr ? std::optional(home->owner == owner) : std::nullopt;
@@ -42,7 +42,7 @@ ServerSide::Player::Player(ServerSide& server, PeerId id, const std::string& own
 
 ServerSide::ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Transport& transport,
                        ServerDef def)
-    : ChangeListener(volumes),
+    : volumes_(volumes),
       clouds_(clouds),
       rules_(std::move(rules)),
       transport_(transport),
@@ -55,8 +55,9 @@ ServerSide::ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Transpor
 }
 
 void ServerSide::update(double seconds) {
+    const Pager::WaitScope scope(volumes_.pager(), false);
+    volumes_.pager().exchange();
     events_.clear();
-    send_cues();
     if (!(seconds > 0 && std::isfinite(seconds))) seconds = 0;
     past_.advance_to(time_ += seconds);
     clouds_.set_time(time_, Clouds::Clock::network);
@@ -70,6 +71,7 @@ void ServerSide::update(double seconds) {
     for (auto& [id, peer] : peers_) read_inbox(id, peer);
     mark_stale(far_changes_.take(seconds));
     send_backlogs(seconds);
+    volumes_.pager().exchange();
     transport_.flush();
 }
 
@@ -101,73 +103,61 @@ ServerStats ServerSide::stats() const {
     return stats;
 }
 
-void ServerSide::changed(const VolumeState& volume, const ChunkChanges& record,
-                         const VoxelEdit* edit) {
-    Bytes preface = std::exchange(crumbling_, {});
-    if (peers_.empty()) return chunk_cache_.forget_chunks();
+void ServerSide::follow(const Commit& commit) {
+    past_.follow(commit);
+    if (peers_.empty() || !commit.rebased.empty()) chunk_cache_.forget_chunks();
+    if (peers_.empty()) return;
+    for (const Commit::Region& region : commit.rebased) {
+        for_each_player([&](Player& player) {
+            player.feed.follow(region.volume, VolumeChange::moved);
+            if (VolumeReplicator* feed = player.feed.find(region.volume.id())) feed->mark_retiled();
+        });
+    }
+    std::vector<Cue> cues = commit.cues;
+    for (std::span left(commit.chunks); !left.empty(); left = left.subspan(1))
+        send_change(left, commit, cues);
+    for_each_player([&](Player& player) {
+        for (const auto& [plant, listing] : commit.plants) {
+            if (VolumeReplicator* feed = player.feed.find(plant.volume)) feed->mark_stale(plant);
+        }
+        for (const Cue& cue : cues) player.feed.tell(cue);
+        for (const Edited& edited : commit.edited) {
+            if (player.digger.author() == edited.author) player.feed.tell(edited);
+        }
+    });
+}
+
+void ServerSide::send_change(std::span<const Commit::Chunks> changes, const Commit& commit,
+                             std::vector<Cue>& cues) {
+    const auto& [volume, record, edit, crumbles] = changes[0];
     for (const ChangedChunk& change : record)
         chunk_cache_.forget(volume.id(), {0, change.position});
-    std::optional<Cue> cue;
-    if (!cues_.empty() && edit != nullptr && goes_with(cues_.back(), *edit, volume)) {
-        cue = cues_.back();
-        cues_.pop_back();
-    }
     far_changes_.add(volume, record);
-    const EditBroadcast broadcast(volume, record, edit, cue, std::move(preface));
+    std::optional<Cue> cue;
+    if (!cues.empty() && edit != nullptr && goes_with(cues.back(), *edit, volume)) {
+        cue = cues.back();
+        cues.pop_back();
+    }
+    ByteWriter preface = crumbles ? message(ToClient::crumble) : ByteWriter();
+    if (crumbles && commit.blast)
+        write_position(preface.real(commit.blast->speed), commit.blast->centre);
+    const EditBroadcast broadcast(changes, cue, preface.take());
     for_each_player([&](Player& player) { player.feed.tell(broadcast); });
 }
 
-void ServerSide::rebased(const VolumeState& volume, const VoxelBox& /*box*/) {
-    chunk_cache_.forget_chunks();
-    for_each_player([&](Player& player) {
-        player.feed.placed(volume, VolumeEvent::Kind::moved);
-        if (VolumeReplicator* feed = player.feed.find(volume.id())) feed->mark_retiled();
-    });
-}
-
-void ServerSide::retooled(const VolumeState& volume) {
-    for_each_player([&](Player& player) {
-        if (VolumeReplicator* feed = player.feed.find(volume.id())) feed->mark_misplaced();
-    });
-}
-
-void ServerSide::listed(const PlantId& plant) {
-    for_each_player([&](Player& player) {
-        if (VolumeReplicator* feed = player.feed.find(plant.volume)) feed->mark_stale(plant);
-    });
-}
-
-void ServerSide::cued(const Cue& cue) {
-    if (!peers_.empty()) cues_.push_back(cue);
-}
-
-void ServerSide::crumbles(const std::optional<Blast>& blast) {
-    ByteWriter out = message(ToClient::crumble);
-    if (blast) write_position(out.real(blast->speed), blast->centre);
-    crumbling_ = out.take();
-}
-
-void ServerSide::reported(const Edited& edited) {
-    send_cues();
-    for_each_player([&](Player& player) {
-        if (player.digger.author() == edited.author) player.feed.tell(edited);
-    });
-}
-
-void ServerSide::placed(const VolumeState& volume, VolumeEvent::Kind how) {
-    for_each_player([&](Player& player) { player.feed.placed(volume, how); });
-    if (how == VolumeEvent::Kind::removed) chunk_cache_.forget(volume.id());
+void ServerSide::follow(const VolumeState& volume, VolumeChange change) {
+    if (change == VolumeChange::posed) {
+        posed_at_ = time_;
+        return;
+    }
+    for_each_player([&](Player& player) { player.feed.follow(volume, change); });
+    if (change == VolumeChange::removed) chunk_cache_.forget(volume.id());
 }
 
 void ServerSide::for_each_player(const std::function<void(Player&)>& visit) {
     for (auto& [id, peer] : peers_) {
         if (peer.player && !peer.is_dropped) visit(*peer.player);
     }
-}
-
-void ServerSide::send_cues() {
-    for (const Cue& cue : std::exchange(cues_, {}))
-        for_each_player([&](Player& player) { player.feed.tell(cue); });
 }
 
 void ServerSide::mark_stale(const CoarseChanges::Chunks& changed) {
@@ -185,9 +175,6 @@ void ServerSide::mark_stale(const CoarseChanges::Chunks& changed) {
 }
 
 void ServerSide::send_backlogs(double seconds) {
-    Pager& pager = volumes().pager();
-    pager.begin_attempt();
-    const Pager::Impatience impatience(pager);
     const Deadline deadline(def_.catch_up_budget * std::clamp(seconds * 30, 0.25, 1.0));
     std::optional<PeerId> first_late;
     auto next = peers_.lower_bound(first_served_);
@@ -210,7 +197,6 @@ void ServerSide::send_backlogs(double seconds) {
             deadline);
     }
     first_served_ = first_late.value_or(first_served_);
-    pager.exchange();
 }
 
 Result<ServerSide::Peer*> ServerSide::find_player(PeerId id) {

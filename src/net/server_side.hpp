@@ -12,7 +12,7 @@
 namespace karst::detail {
 
 /// The server's half of the protocol.
-class ServerSide final : ChangeListener {
+class ServerSide {
 public:
     /// Makes the tool of a player who joins.
     using DiggerSource = std::function<Digger(std::string_view owner)>;
@@ -25,7 +25,12 @@ public:
 
     ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Transport& transport,
                ServerDef def);
-    ~ServerSide() override { clouds_.watch({}); }
+    ServerSide(const ServerSide&) = delete;
+    ServerSide& operator=(const ServerSide&) = delete;
+    ~ServerSide() { clouds_.watch({}); }
+
+    void follow(const Commit& commit);
+    void follow(const VolumeState& volume, VolumeChange change);
 
     void update(double seconds);
     std::span<const ServerEvent> events() const { return events_; }
@@ -47,8 +52,7 @@ private:
         SmokeReplicator smoke;
         RequestValidator validator;
         Bytes rules_sent;
-        std::optional<double> waiting_since;  ///< For an interior to be read.
-        std::optional<Error> refusal;         ///< Of the request that has waited.
+        std::optional<double> waiting_since;  ///< For what their next request needs to be read.
         bool is_new = true;                   ///< Until the game has had its turn to place them.
     };
 
@@ -62,24 +66,14 @@ private:
         std::unique_ptr<Player> player;  ///< It outlasts a drop, until the transport confirms that.
     };
 
-    void changed(const VolumeState& volume, const ChunkChanges& record,
-                 const VoxelEdit* edit) override;
-    void rebased(const VolumeState& volume, const VoxelBox& box) override;
-    void retooled(const VolumeState& volume) override;
-    void listed(const PlantId& plant) override;
-    void cued(const Cue& cue) override;
-    void crumbles(const std::optional<Blast>& blast) override;
-    void posed(const VolumeState& /*volume*/) override { posed_at_ = time_; }
-    void reported(const Edited& edited) override;
-    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
+    /// The first of those. It takes a cue along if one goes with it.
+    void send_change(std::span<const Commit::Chunks> changes, const Commit& commit,
+                     std::vector<Cue>& cues);
     void for_each_player(const std::function<void(Player&)>& visit);
-    void send_cues();
     void mark_stale(const CoarseChanges::Chunks& changed);
 
     void receive(Transport::Event event);
     void read_inbox(PeerId id, Peer& peer);
-    /// Whether the use is a way into an interior that a worker has yet to read.
-    bool must_wait(Peer& peer, ByteReader use);
     /// Lets in a peer that has been admitted, once it is clear that no dead connection of the same
     /// owner has their author id. Gives whether it has.
     bool welcome(PeerId id, Peer& peer);
@@ -88,24 +82,25 @@ private:
     Result<> handle(PeerId id, Player& player, ByteReader in);
     Result<> handle_unreliable(PeerId id, Player& player, ByteReader in);
     Result<> handle_request(PeerId id, Player& player, ToServer kind, ByteReader& in);
+    /// It sets `waiting_since` in place of an answer while a worker reads what the use needs.
+    void handle_use(PeerId id, Player& player, RequestId request, const ToolUse& use);
     Result<> handle_repair(Player& player, ByteReader& in);
     void send_rules(Player& player);
     void send_backlogs(double seconds);
     Result<Peer*> find_player(PeerId id);
     void drop(PeerId id, Peer& peer, const Error& reason);
 
+    VolumeSet& volumes_;
     Clouds& clouds_;
     Rules rules_;
     Transport& transport_;
     ServerDef def_;
     double time_ = 0, posed_at_ = 0;
-    Bytes crumbling_;  ///< The message that goes before the next change.
     VoxelHistory past_;
     EncodedChunkCache chunk_cache_;
     ServerStats stats_;
     std::map<PeerId, Peer> peers_;
     PeerId first_served_;
-    std::vector<Cue> cues_;  ///< They wait for the edit that they may go along with.
     CoarseChanges far_changes_;
     std::vector<ServerEvent> events_;
 };

@@ -83,7 +83,7 @@ Result<> VolumeReceiver::build_when_whole() {
     if (!added) return within("the client cannot build the server's layout", added.error());
     if (!offer.map) return {};
 
-    VolumeState& volume = *volumes_.share(offer.id);
+    VolumeState& volume = volumes_.change(offer.id);
     const auto* terrain = std::get_if<Terrain>(&volume.def().base);
     if (terrain == nullptr || !terrain->heightmap) return not_from_a_server();
     std::shared_ptr<ArrivingHeights>& heights = sources_[offer.id].heights;
@@ -107,8 +107,8 @@ Result<> VolumeReceiver::receive_heights(ByteReader& in) {
     if (auto taken = add_part(volume->id(), part->first, std::move(part->second)); !taken)
         return taken;
     cache_.keep_part(server_, source.map_name, parts.all().index(part->first), encoded);
-    volumes_.rebase(volume->id(), voxels_over(*volume, parts, part->first));
-    return {};
+    Commit commit{.rebased = {{*volume, voxels_over(*volume, parts, part->first)}}};
+    return commit_(commit);
 }
 
 Result<> VolumeReceiver::add_part(VolumeId volume, PartPos part, Heightmap samples) {

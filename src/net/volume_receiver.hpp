@@ -15,8 +15,13 @@ namespace karst::detail {
 class VolumeReceiver {
 public:
     /// `server` is its identity.
-    VolumeReceiver(VolumeSet& volumes, VolumeLoader& loader, AssetCache& cache, std::string server)
-        : volumes_(volumes), loader_(loader), cache_(cache), server_(std::move(server)) {}
+    VolumeReceiver(VolumeSet& volumes, Committer commit, VolumeLoader& loader, AssetCache& cache,
+                   std::string server)
+        : volumes_(volumes),
+          commit_(std::move(commit)),
+          loader_(loader),
+          cache_(cache),
+          server_(std::move(server)) {}
 
     /// Gives the answer, if the offer needs one.
     Result<std::optional<AssetRequest>> receive_offer(ByteReader& in);
@@ -44,6 +49,7 @@ private:
                                                                   const MapParts& parts);
 
     VolumeSet& volumes_;
+    Committer commit_;
     VolumeLoader& loader_;
     AssetCache& cache_;
     std::string server_;

@@ -35,7 +35,7 @@ VolumeReplicator::VolumeReplicator(std::shared_ptr<const VolumeState> volume,
 
 void VolumeReplicator::follow(WorldPos player, const Deadline& deadline) {
     player_ = player;
-    client_chunks_.follow(is_portable(volume_->def()) ? Vec3{} : volume_->frame().to_voxels(player),
+    client_chunks_.follow(volume_->traits().is_object ? Vec3{} : volume_->frame().to_voxels(player),
                           def_, deadline);
 }
 
@@ -117,7 +117,7 @@ void VolumeReplicator::send_place() {
     ByteWriter out = message(ToClient::place);
     write_place(out.natural(volume_->id().value), {def.position, def.rotation});
     write_tool(out, def.tool);
-    if (volume_->first_tiles()) write_tiles(out, volume_->tiled()->tiles());
+    if (volume_->traits().has_tiles) write_tiles(out, volume_->tiled()->tiles());
     write_motion(out, *volume_, pose_time_);
     pose_sent_ = pose_placed_ = volume_->pose_revision();
     was_body_ = volume_->motion().has_value();

@@ -116,7 +116,7 @@ Result<> read_chunk_blob(std::string_view key, ByteReader& in, SaveBatch& batch)
         return unreadable_changes();
     SaveBatch::Volume& volume = batch.volumes.back();
     ByteReader place(bytes_of(key.substr(volume_key_bytes)));
-    const ChunkPos position = read_chunk_position(place, volume.state->chunks().extent());
+    const ChunkPos position = read_chunk_position(place, volume.state->edits().extent());
     const VoxelBox changed = read_voxel_box(in);
     const auto chunk = in.at_end() ? ChunkRef{} : read_chunk(in, volume.state->palette());
     if (!chunk || !place.done()) return unreadable_changes();

@@ -13,30 +13,31 @@ using Writes = std::vector<Storage::Write>;
 /// Each further one needs another shard to write one of the same keys within a round trip.
 constexpr int tries_of_data = 8;
 
-void add_chunks(Pager& pager, const SaveBatch::Volume& volume, EditTotals& tally, Writes& writes,
-                std::vector<IndexNote>& notes) {
-    const ChunkStore& live = volume.state->chunks();
-    ChunkStore chunks(pager, live.volume_keys(), live.palette(), live.extent(), tally);
+Result<> add_chunks(Pager& pager, const SaveBatch::Volume& volume, EditTotals& tally,
+                    Writes& writes, std::vector<IndexNote>& notes) {
+    const ChunkIndex& live = volume.state->edits();
+    ChunkIndex index(pager, live.keys(), 0, live.palette(), live.extent(), tally.has_index);
+    ChunkStore chunks(pager, index, tally);
     for (const auto& [position, chunk, changed] : volume.chunks.items) {
         // If the one before is damaged, this finds that out and keeps its bytes.
-        chunks.peek(position);
-        if (!pager.status()) return;
+        if (auto loaded = index.load(ChunkBox::of(position)); !loaded) return loaded;
         chunks.set(position, chunk, changed);
         if (chunk) add_materials(tally, *chunk, *live.palette());
     }
     for (const VoxelBox& box : volume.chunks.rebased) chunks.note_rebased(box);
-    CoarseLevels(volume.base, chunks).add_writes(writes, notes);
+    if (auto made = CoarseLevels(volume.base, chunks).add_writes(writes, notes); !made) return made;
     chunks.add_writes(writes, notes);
     tally.has_index = true;
     tally.chunks = chunks.size();
     tally.hash = chunks.hash();
     if (tally.chunks == 0) tally.materials.clear();
+    return {};
 }
 
 Storage::Write plant_write(const PlantId& id, const Listing& listing, const VolumeState& volume) {
     ByteWriter name;
     write_plant_id(name, id, volume);
-    std::string key = volume.chunks().volume_keys().plant_prefix() + text_in(name.bytes());
+    std::string key = volume.edits().keys().plant_prefix() + text_in(name.bytes());
     if (std::holds_alternative<Unlisted>(listing)) return {std::move(key), std::nullopt};
     ByteWriter out;
     write_listing(out, listing);
@@ -46,21 +47,23 @@ Storage::Write plant_write(const PlantId& id, const Listing& listing, const Volu
 Result<> add_edits(Pager& pager, const SaveBatch::Volume& volume, Writes& writes,
                    std::vector<IndexNote>& notes) {
     if (!volume.is_new && !volume.has_voxels() && volume.plants.empty()) return {};
-    const VolumeKeys& volume_keys = volume.state->chunks().volume_keys();
-    const std::optional<Blob> blob = pager.read(volume_keys.tally_key());
-    if (!blob) return pager.status();
+    const VolumeKeys& volume_keys = volume.state->edits().keys();
+    const Result<Blob> blob = read_blob(pager.storage(), volume_keys.tally_key());
+    if (!blob) return blob.error();
     // A first save that seemed to fail may have landed.
     Result<EditTotals> tally = volume.is_new && blob->state == Blob::State::missing
                                    ? EditTotals{}
                                    : tally_in(*blob, pager, volume_keys, volume.state->palette());
     if (!tally) return tally.error();
-    if (volume.has_voxels()) add_chunks(pager, volume, *tally, writes, notes);
+    if (volume.has_voxels()) {
+        if (auto added = add_chunks(pager, volume, *tally, writes, notes); !added) return added;
+    }
     for (const auto& [id, listing] : volume.plants) {
         writes.push_back(plant_write(id, listing, *volume.state));
     }
     tally->plants = volume.plant_count;
     writes.push_back(tally_write(volume_keys, *tally));
-    return pager.status();
+    return {};
 }
 
 Result<> add_volume(Pager& pager, const SaveBatch::Volume& volume, Writes& writes,
@@ -76,7 +79,7 @@ Result<> add_volume(Pager& pager, const SaveBatch::Volume& volume, Writes& write
         writes.push_back({definition_prefix + volume.name(), std::nullopt});
         writes.push_back({standing_prefix + volume.name(), std::nullopt});
     }
-    return add_erasures(pager.storage(), volume.state->chunks().volume_keys().prefix(), writes);
+    return add_erasures(pager.storage(), volume.state->edits().keys().prefix(), writes);
 }
 
 Error taken(const std::string& name, SaveOutcome& receipt) {
@@ -151,8 +154,6 @@ Result<> commit(const SaveTarget& to, const SaveBatch& batch,
     }
     for (const auto& [key, value] : batch.records)
         writes.push_back(record_write(shard, key, value));
-    // Even a commit that fails may have landed, so the pager must forget these in any case.
-    for (const Storage::Write& write : writes) receipt.keys.push_back(write.key);
     if (auto done = commit_with_data(to, batch, writes, leases, receipt); !done) return done;
     receipt.events = pager.take_events();
     return {};

@@ -18,7 +18,6 @@ struct SaveTarget {
 struct SaveOutcome {
     Result<> outcome;
     std::vector<std::vector<IndexNote>> notes;  ///< For each of the batch's volumes.
-    std::vector<std::string> keys;              ///< That it wrote.
     std::vector<SaveEvent> events;
     std::vector<std::string> lost;  ///< Leases that another world has. Nothing was written.
     /// The game's keys that another shard has written. Their values are kept, whatever the outcome.

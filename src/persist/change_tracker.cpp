@@ -8,20 +8,20 @@ void ChangeTracker::admit(std::shared_ptr<VolumeState> volume, VolumeHeader head
     if (const UnsavedChanges* before = find(volume->def().name)) changes.succeed(*before);
     entries_.try_emplace(++last_serial_, std::move(changes), leases_);
     latest_[volume->def().name] = last_serial_;
-    volumes().add(std::move(volume));
+    volumes_.add(std::move(volume));
     on_change_(Change::other);
 }
 
 void ChangeTracker::dismiss(VolumeId volume, SavedVolume::State state) {
-    UnsavedChanges* changes = changes_of(volumes()[volume]);
-    const std::string name = volumes()[volume].def().name;
-    volumes().remove(volume);
+    UnsavedChanges* changes = changes_of(volumes_[volume]);
+    const std::string name = volumes_[volume].def().name;
+    volumes_.remove(volume);
     if (changes == nullptr) return;
     if (changes->is_untouched()) return erase(latest_.at(name));
     changes->change_standing().state = state;
-    const bool is_fragment = changes->volume().is_fragment();
-    on_change_(is_fragment && changes->standing().is_removed() ? Change::other : Change::leaving);
-    if (state != SavedVolume::State::unloaded || is_fragment) return;
+    const bool has_parent = changes->volume().traits().has_parent;
+    on_change_(has_parent && changes->standing().is_removed() ? Change::other : Change::leaving);
+    if (state != SavedVolume::State::unloaded || has_parent) return;
     for (const auto& [serial, entry] : entries_) {
         if (entry.lease.name() == name && !entry.changes.is_leaving())
             dismiss(entry.changes.volume().id(), state);
@@ -30,11 +30,11 @@ void ChangeTracker::dismiss(VolumeId volume, SavedVolume::State state) {
 
 VolumeId ChangeTracker::bring_back(const std::string& name, VolumeId first) {
     VolumeId id = first;
-    volumes().add(entries_.at(latest_.at(name)).changes.bring_back(id));
+    volumes_.add(entries_.at(latest_.at(name)).changes.bring_back(id));
     for (auto& [serial, entry] : entries_) {
         const SavedVolumeState& standing = entry.changes.standing();
         if (standing.parent == name && standing.state == SavedVolume::State::unloaded)
-            volumes().add(entry.changes.bring_back({++id.value}));
+            volumes_.add(entry.changes.bring_back({++id.value}));
     }
     on_change_(Change::other);
     return id;
@@ -98,49 +98,41 @@ void ChangeTracker::give_up(const std::string& lease, SaveBatch& lost) {
             lost.volumes.push_back(changes.snapshot(lost.mark.run, SIZE_MAX));
             lost.volumes.back().serial = serial;
         }
-        if (!changes.is_leaving()) volumes().remove(changes.volume().id());
+        if (!changes.is_leaving()) volumes_.remove(changes.volume().id());
         erase(serial);
     }
 }
 
-void ChangeTracker::changed(const VolumeState& volume, const ChunkChanges& /*record*/,
-                            const VoxelEdit* /*edit*/) {
-    if (UnsavedChanges* changes = changes_of(volume)) changes->note_edit();
-    on_change_(Change::edit);
+void ChangeTracker::follow(const Commit& commit) {
+    for (const auto& [volume, box] : commit.rebased) {
+        if (!volume.traits().has_tiles) continue;
+        SavedVolumeState& standing = changes_of(volume)->change_standing();
+        standing.tiles = volume.tiled()->tiles();
+        standing.last_tile = volume.last_tile();
+        on_change_(Change::edit);
+    }
+    for (const Commit::Chunks& chunks : commit.chunks) {
+        if (UnsavedChanges* changes = changes_of(chunks.volume)) changes->note_edit();
+        on_change_(Change::edit);
+    }
+    for (const auto& [id, listing] : commit.plants) {
+        changes_of(volumes_[id.volume])->note_plant(id);
+        on_change_(Change::other);
+    }
 }
 
-void ChangeTracker::rebased(const VolumeState& volume, const VoxelBox& /*box*/) {
-    if (!volume.first_tiles()) return;
-    SavedVolumeState& standing = changes_of(volume)->change_standing();
-    standing.tiles = volume.tiled()->tiles();
-    standing.last_tile = volume.last_tile();
-    on_change_(Change::edit);
-}
-
-void ChangeTracker::listed(const PlantId& id) {
-    changes_of(volumes()[id.volume])->note_plant(id);
-    on_change_(Change::other);
-}
-
-void ChangeTracker::posed(const VolumeState& volume) {
+void ChangeTracker::follow(const VolumeState& volume, VolumeChange change) {
     UnsavedChanges* changes = changes_of(volume);
-    if (changes == nullptr) return;
+    if (changes == nullptr || (change != VolumeChange::moved && change != VolumeChange::posed))
+        return;
     SavedVolumeState& standing = changes->change_standing();
     const std::optional<Motion>& motion = volume.motion();
+    if (change == VolumeChange::moved)
+        standing.moved_to = Transform{volume.def().position, volume.def().rotation};
     standing.pose = motion ? std::optional(volume.frame().transform()) : std::nullopt;
     standing.flight.reset();
     if (motion && (motion->state.velocity != Vec3{} || motion->state.spin != Vec3{}))
         standing.flight = std::array{motion->state.velocity, motion->state.spin, motion->centre};
-    on_change_(Change::other);
-}
-
-void ChangeTracker::placed(const VolumeState& volume, VolumeEvent::Kind how) {
-    // By the time that it is back, another world may have changed it.
-    if (how == VolumeEvent::Kind::removed)
-        volumes().pager().forget_under(volume.chunks().volume_keys().prefix());
-    if (how != VolumeEvent::Kind::moved) return;
-    changes_of(volume)->change_standing().moved_to =
-        Transform{volume.def().position, volume.def().rotation};
     on_change_(Change::other);
 }
 

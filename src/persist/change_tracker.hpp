@@ -7,7 +7,7 @@
 namespace karst::detail {
 
 /// Follows the volumes that are saved, from their joining a world to the save of their leaving.
-class ChangeTracker final : ChangeListener {
+class ChangeTracker {
 public:
     /// What a change asks of the saver.
     enum class Change {
@@ -18,7 +18,7 @@ public:
 
     ChangeTracker(VolumeSet& volumes, Leases& leases, bool is_durable,
                   std::function<void(Change)> on_change)
-        : ChangeListener(volumes),
+        : volumes_(volumes),
           leases_(leases),
           is_durable_(is_durable),
           on_change_(std::move(on_change)) {}
@@ -31,6 +31,9 @@ public:
     /// Adds one that is still unloading, and its fragments, under the ids from `first` on. Gives
     /// the last of those.
     VolumeId bring_back(const std::string& name, VolumeId first);
+
+    void follow(const Commit& commit);
+    void follow(const VolumeState& volume, VolumeChange change);
 
     /// The latest of that name, which may be leaving; or null.
     const UnsavedChanges* find(const std::string& name) const;
@@ -57,17 +60,11 @@ private:
         Leases::Want lease;
     };
 
-    void changed(const VolumeState& volume, const ChunkChanges& record,
-                 const VoxelEdit* edit) override;
-    void rebased(const VolumeState& volume, const VoxelBox& box) override;
-    void listed(const PlantId& id) override;
-    void posed(const VolumeState& volume) override;
-    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
-
     /// Null for a fragment that is not saved.
     UnsavedChanges* changes_of(const VolumeState& volume);
     void erase(std::uint32_t serial);
 
+    VolumeSet& volumes_;
     Leases& leases_;
     bool is_durable_;
     std::function<void(Change)> on_change_;

@@ -1,5 +1,6 @@
 #include "persist/chunk_evictor.hpp"
 
+#include "core/bounds.hpp"
 #include "stream/local_viewer.hpp"
 
 namespace karst::detail {
@@ -19,7 +20,7 @@ ChunkBox surroundings(const ViewerDef& viewer, const VolumeState& volume) {
 }
 
 struct Spare {
-    VolumeState* volume;
+    VolumeId volume;
     EvictableChunk chunk;
 };
 
@@ -39,10 +40,11 @@ void ChunkEvictor::prefetch(const Viewers& viewers) {
             length(viewer.position - last->second) <= viewer.detail_distance * leeway) {
             continue;
         }
-        const Pager::Watch watch(pager);
-        for (const VolumeState& volume : volumes_.all())
-            volume.chunks().fetch(surroundings(viewer, volume));
-        if (!watch.missed()) fetched_[id] = viewer.position;
+        bool is_loaded = true;
+        const Bounds reach = bounds_around(viewer.position, viewer.detail_distance * (1 + leeway));
+        for (const VolumeState* volume : volumes_.around(reach))
+            is_loaded = volume->edits().load(surroundings(viewer, *volume)) && is_loaded;
+        if (is_loaded) fetched_[id] = viewer.position;
         turn_ = id;
         if (--left == 0) return;
     }
@@ -61,20 +63,21 @@ void ChunkEvictor::trim(const Viewers& viewers) {
         for (const auto& viewer : viewers.all())
             near.push_back(surroundings(viewer.second, volume));
         std::erase_if(near, [](const ChunkBox& box) { return box.empty(); });
-        for (const EvictableChunk& chunk : volume.spare_chunks()) {
+        for (const EvictableChunk& chunk : volume.evictable_chunks()) {
             const auto holds = [&](const ChunkBox& box) { return box.contains(chunk.position); };
             // One that was just used may be waiting for the rest of its round of meshing.
             if (chunk.used >= now - 1 || (chunk.level == 0 && std::ranges::any_of(near, holds)))
                 continue;
-            candidates.push_back({volumes_.share(volume.id()).get(), chunk});
+            candidates.push_back({volume.id(), chunk});
         }
     }
     std::ranges::sort(candidates, {}, [](const Spare& it) { return it.chunk.used; });
-    for (const auto& [volume, chunk] : candidates) {
+    for (const auto& [id, chunk] : candidates) {
         if (held <= budget_ - budget_ / 8) break;
-        held -= volume->bytes();
-        volume->drop(chunk);
-        held += volume->bytes();
+        VolumeState& volume = volumes_.change(id);
+        held -= volume.bytes();
+        volume.evict(chunk);
+        held += volume.bytes();
     }
     left_after_trim_ = held;
 }

@@ -48,8 +48,12 @@ ChunkBox EditTransfer::reach_of(ChunkPos old) const {
     return chunks_of(carried & to_.extent());
 }
 
-void EditTransfer::lay(const VoxelBox& box, Chunk& chunk) const {
-    Source source{VoxelCursor(from_), VoxelCursor(was_)};
+Result<> EditTransfer::lay(const VoxelBox& box, Chunk& chunk) const {
+    const VoxelBox read{voxel_at(carry_back(corner_of(box.min))),
+                        voxel_at(carry_back(corner_of(box.max)))};
+    const Result<PinnedVoxels> now = from_.pin(read.grown(band));
+    if (!now) return now.error();
+    Source source{VoxelCursor(*now), VoxelCursor(was_)};
     (box & to_.extent()).for_each([&](VoxelPos voxel) { lay(voxel, source, chunk); });
     const ChunkPos position = chunk_of(box.min);
     ground_.clip(voxels_of(position), chunk.distance.data());
@@ -59,6 +63,7 @@ void EditTransfer::lay(const VoxelBox& box, Chunk& chunk) const {
         if (is_deep(chunk.distance[i]) && laid.is_sculpted(i)) laid.sculpted[i] = 0;
     }
     carry_channels(laid, chunk);
+    return {};
 }
 
 float EditTransfer::rescaled(double distance) const {

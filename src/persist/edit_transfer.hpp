@@ -19,7 +19,7 @@ public:
     /// The new chunks that an old one has a say in.
     ChunkBox reach_of(ChunkPos old) const;
     /// Changes those of the chunk's voxels that lie in the box, which meets no other chunk.
-    void lay(const VoxelBox& box, Chunk& chunk) const;
+    Result<> lay(const VoxelBox& box, Chunk& chunk) const;
 
 private:
     struct Source;

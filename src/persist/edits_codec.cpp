@@ -48,7 +48,7 @@ Result<> read_chunks(ByteReader& in, const VolumeState& volume, VolumeEdits& edi
     if (count > VolumeEdits::max_chunks) return too_many(count);
     UniformChunks uniform;
     while (edits.chunks.size() < count) {
-        const ChunkPos position = read_chunk_position(in, volume.chunks().extent());
+        const ChunkPos position = read_chunk_position(in, volume.edits().extent());
         Result<ChunkRef> chunk = read_chunk(in, volume.palette());
         if (!chunk) return chunk.error();
         if (!edits.chunks.emplace(position, uniform.share(*std::move(chunk))).second)
@@ -159,16 +159,19 @@ Result<Bytes> write_edits(const VolumeState& volume, TileId tile) {
     if (tile) store_tiles(stored, {.tiles = near});
     const auto is_wanted = [&](ChunkPos at) { return !tile || owner_of(at, *tiles, near) == tile; };
 
-    std::vector<ChunkPos> positions = volume.chunks().positions();
+    Result<std::vector<ChunkPos>> edited = volume.chunks().positions();
+    if (!edited) return edited.error();
+    std::vector<ChunkPos>& positions = *edited;
     std::erase_if(positions, std::not_fn(is_wanted));
     if (positions.size() > VolumeEdits::max_chunks) return too_many(positions.size());
     ByteWriter chunks;
     std::size_t count = 0;
     for (const ChunkPos position : positions) {
-        const ChunkRef chunk = volume.chunks().peek(position);
-        if (!chunk) continue;
+        const Result<ChunkRef> chunk = volume.edits().peek(position);
+        if (!chunk) return chunk.error();
+        if (!*chunk) continue;
         write_chunk_position(chunks, position);
-        write_chunk(chunks, *chunk, volume.palette());
+        write_chunk(chunks, **chunk, volume.palette());
         ++count;
     }
     std::map<PlantId, Listing> plants = volume.plants().all();
@@ -203,7 +206,7 @@ Result<std::map<ChunkPos, ByteView>> index_edits(ByteView bytes, const VolumeSta
     const Result<> indexed =
         for_each_part(bytes, [&](const Settings& /*ground*/, ByteReader& in) -> Result<> {
             for (std::size_t left = in.count(); left > 0; --left) {
-                const ChunkPos position = read_chunk_position(in, volume.chunks().extent());
+                const ChunkPos position = read_chunk_position(in, volume.edits().extent());
                 const ByteView from = ByteReader(in).rest();
                 if (const Result<ChunkRef> chunk = read_chunk(in, volume.palette()); !chunk)
                     return chunk.error();

@@ -10,9 +10,8 @@ namespace {
 
 Result<SavedVolume> describe(Storage& save, const std::string& name,
                              const SavedVolumeState& standing) {
-    Pager pager(save);
-    const std::optional<Blob> blob = pager.read(VolumeKeys(name, standing.slot).tally_key());
-    if (!blob) return pager.status().error();
+    const Result<Blob> blob = read_blob(save, VolumeKeys(name, standing.slot).tally_key());
+    if (!blob) return blob.error();
     const EditTotals tally = decode_tally(*blob).value_or(EditTotals{});
     return SavedVolume{name, standing.state, standing.shard, tally.chunks, tally.plants};
 }
@@ -75,12 +74,14 @@ private:
         const ChunkStore& chunks = (*volume)->chunks();
         std::uint64_t sum = 0;
         std::int64_t count = 0;
-        for (const ChunkPos position : chunks.positions()) {
-            const ChunkRef chunk = chunks.peek(position);
-            sum += chunk ? hash_chunk(position, *chunk, *chunks.palette()) : 0;
-            count += chunk ? 1 : 0;
+        const auto positions = chunks.positions();
+        if (!positions) return positions.error();
+        for (const ChunkPos position : *positions) {
+            const Result<ChunkRef> chunk = chunks.index().peek(position);
+            if (!chunk) return chunk.error();
+            sum += *chunk ? hash_chunk(position, **chunk, (*volume)->palette()) : 0;
+            count += *chunk ? 1 : 0;
         }
-        if (auto status = pager.status(); !status) return status;
         for (const SaveEvent& event : pager.take_events()) faults_.push_back(event.message);
         if (sum == chunks.hash() && count == chunks.size()) return {};
         return damaged_save("the chunks of volume " + in_quotes(name) +

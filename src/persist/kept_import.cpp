@@ -71,7 +71,9 @@ Result<> merge_volume(SaveBatch::Volume& kept, VolumeHeader head, Pager& pager,
             if (!chunk) return chunk.error();
             item.chunk = *chunk;
             const ChunkRef base = present.base_chunk(item.position);
-            item.chunk = merged(item, base, present.chunk(item.position));
+            const Result<ChunkRef> theirs = present.chunk(item.position);
+            if (!theirs) return theirs.error();
+            item.chunk = merged(item, base, *theirs);
             if (*item.chunk == *base) item.chunk = nullptr;
         } else if (kept.chunks.rebased.empty()) {
             continue;
@@ -95,7 +97,7 @@ Result<> merge_volume(SaveBatch::Volume& kept, VolumeHeader head, Pager& pager,
             .chunks = {std::move(items), std::move(kept.chunks.rebased)},
             .plants = std::move(plants),
             .plant_count = std::ssize(present.plants().all())};
-    return pager.status();
+    return {};
 }
 
 /// Makes it what must be written to the save as that is now. False if that is nothing.

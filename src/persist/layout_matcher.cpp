@@ -12,7 +12,7 @@ Result<> LayoutMatcher::define(std::span<const VolumeDef> layout) {
     for (const VolumeDef& def : layout) {
         Result<CheckedVolumeDef> checked_def = CheckedVolumeDef::of(def, volumes_.shared_defs());
         if (!checked_def) return checked_def.error();
-        if (remnant_of(def) != nullptr)
+        if (traits_of(def).has_parent)
             return Error{.message = "volume " + in_quotes(def.name) +
                                     " is a remnant, which only Karst makes"};
         if (const auto skin = checked_def->assets.find(skin_of(checked_def->stored));
@@ -42,9 +42,9 @@ Result<Candidate> LayoutMatcher::read(const std::string& name) const {
         if (auto loaded = load_assets(storage(), stored.head.definition, stored.assets); !loaded)
             return loaded.error();
     }
-    Result<StoredSummary> volume_keys = read_shelf(storage(), {name, stored.head.standing.slot});
-    if (!volume_keys) return within("volume " + in_quotes(name), volume_keys.error());
-    stored.volume_keys = *std::move(volume_keys);
+    Result<StoredSummary> summary = read_shelf(storage(), {name, stored.head.standing.slot});
+    if (!summary) return within("volume " + in_quotes(name), summary.error());
+    stored.summary = *std::move(summary);
     return Candidate{name, std::move(stored)};
 }
 
@@ -100,10 +100,10 @@ Result<> LayoutMatcher::examine(Candidate& candidate) const {
     }
     candidate.definition = definition_of(*checked_def);
     Pager& pager = volumes_.pager();
-    Result<SharedVolume> volume =
-        head != nullptr ? open_volume(candidate.id, *std::move(checked_def), pager,
-                                      head->standing.slot, candidate.stored->volume_keys)
-                        : begin_volume(candidate.id, *std::move(checked_def), pager);
+    Result<SharedVolume> volume = head != nullptr
+                                      ? open_volume(candidate.id, *std::move(checked_def), pager,
+                                                    head->standing.slot, candidate.stored->summary)
+                                      : begin_volume(candidate.id, *std::move(checked_def), pager);
     if (!volume) return volume.error();
     candidate.volume = *std::move(volume);
     return head != nullptr ? take_standing(*candidate.volume, head->standing) : Result<>{};
@@ -148,7 +148,7 @@ Result<> LayoutMatcher::add_migration(const Candidate& candidate,
     standing.origin = SavedVolumeState::Origin::layout;
     standing.slot = *slot;
     standing.run = saver_.run();
-    if (tiling_of(checked_def.def) == nullptr) standing.tiles.reset();
+    if (!traits_of(checked_def.def).has_tiles) standing.tiles.reset();
     add_asset_writes(checked_def.assets, writes);
     writes.push_back(definition_write(candidate.name, definition_of(checked_def)));
     writes.push_back(standing_write(candidate.name, standing));

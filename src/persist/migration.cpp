@@ -17,13 +17,14 @@ constexpr std::size_t chunks_in_commit = 2048;
 
 Result<std::vector<ChunkPos>> chunks_to_make(const VolumeState& from, const VolumeEdits& start,
                                              const EditTransfer& overlay) {
-    std::vector<ChunkPos> edited = from.chunks().positions();
+    Result<std::vector<ChunkPos>> edited = from.chunks().positions();
+    if (!edited) return edited;
     for (const auto& sculpted : start.chunks) {
-        if (!from.chunks().any_in(ChunkBox::of(sculpted.first))) edited.push_back(sculpted.first);
+        if (!from.edits().value(sculpted.first)) edited->push_back(sculpted.first);
     }
     std::set<ChunkPos> positions;
     std::int64_t outside = 0;
-    for (const ChunkPos old : edited) {
+    for (const ChunkPos old : *edited) {
         const ChunkBox reach = overlay.reach_of(old);
         if (static_cast<double>(positions.size()) + reach.count() > max_chunks) {
             return Error{ErrorCode::too_large, "its edits would take more than " +
@@ -54,7 +55,7 @@ void carry_plants(const VolumeState& from, const VolumeEdits& start, const EditT
             root->point = overlay.carry(root->point);
             if (distance_to(to.extent().grown(-1), root->point) > 0) continue;
             chunk = chunk_of(voxel_at(root->point));
-        } else if (overlay.scale() != 1 || !to.chunks().extent().contains(chunk)) {
+        } else if (overlay.scale() != 1 || !to.edits().extent().contains(chunk)) {
             continue;
         }
         const FoliageId type = find_foliage(to.def(), from.def().foliage[old.type.value - 1U].name);
@@ -65,8 +66,7 @@ void carry_plants(const VolumeState& from, const VolumeEdits& start, const EditT
     }
 }
 
-Result<> flush(UnsavedChanges& unsaved, const Pager& pager, Leases& leases) {
-    if (auto status = pager.status(); !status) return status;
+Result<> flush(UnsavedChanges& unsaved, Leases& leases) {
     const Result<int> format = read_format(leases.storage());
     if (!format) return format.error();
     SaveBatch batch;
@@ -84,15 +84,15 @@ Result<> flush(UnsavedChanges& unsaved, const Pager& pager, Leases& leases) {
 Result<> retile(VolumeState& volume, const SavedVolumeState& standing) {
     const Result<SharedTiles> tiles = tiles_in_play(volume, standing);
     if (!tiles || !*tiles) return tiles ? Result<>{} : tiles.error();
-    const ChunkChanges record = refit_edits(volume, **tiles);
+    const Result<ChunkChanges> changes = refit_edits(volume, **tiles);
+    if (!changes) return changes.error();
     volume.set_tiles(*tiles);
-    volume.take(record);
+    volume.take(*changes);
     return {};
 }
 
 Result<> carry_over(VolumeState& from, const VolumeEdits& start, const SharedVolume& to,
                     Leases& leases) {
-    const Pager& pager = from.chunks().pager();
     const UneditedField was(from, start.chunks);
     const EditTransfer overlay(from, was, *to, to->base());
     const auto positions = chunks_to_make(from, start, overlay);
@@ -100,21 +100,22 @@ Result<> carry_over(VolumeState& from, const VolumeEdits& start, const SharedVol
     UnsavedChanges unsaved(to, {}, {}, false);
     for (std::size_t i = 0; i < positions->size(); ++i) {
         const ChunkPos at = (*positions)[i];
-        const ChunkRef before = to->chunk(at);
-        const auto after = std::make_shared<Chunk>(*before);
-        overlay.lay(voxels_of(at), *after);
-        const ChangedChunk change{at, before, after, voxels_of(at)};
+        const Result<ChunkRef> before = to->chunk(at);
+        if (!before) return before.error();
+        const auto after = std::make_shared<Chunk>(**before);
+        if (auto laid = overlay.lay(voxels_of(at), *after); !laid) return laid;
+        const ChangedChunk change{at, *before, after, voxels_of(at)};
         if (const ChunkBits changed = change.differences(); changed.any()) {
             to->take({{at, change.before, change.after, changed.box_in(at)}});
         }
         if ((i + 1) % chunks_in_commit != 0) continue;
-        if (auto flushed = flush(unsaved, pager, leases); !flushed) return flushed;
+        if (auto flushed = flush(unsaved, leases); !flushed) return flushed;
         for (VolumeState* volume : {&from, to.get()}) {
-            for (const EvictableChunk& chunk : volume->spare_chunks()) volume->drop(chunk);
+            for (const EvictableChunk& chunk : volume->evictable_chunks()) volume->evict(chunk);
         }
     }
     carry_plants(from, start, overlay, *to, unsaved);
-    return flush(unsaved, pager, leases);
+    return flush(unsaved, leases);
 }
 
 }  // namespace
@@ -127,7 +128,7 @@ Result<std::uint32_t> migrate(VolumeState& from, const VolumeEdits& start,
     const Result<SharedVolume> fresh = begin_volume({1}, to, from.chunks().pager(), free->slot());
     if (!fresh) return fresh.error();
     if (auto retiled = retile(**fresh, standing); !retiled) return retiled.error();
-    const VolumeKeys& volume_keys = (*fresh)->chunks().volume_keys();
+    const VolumeKeys& volume_keys = (*fresh)->edits().keys();
     const Result<> carried = carry_over(from, start, *fresh, leases);
     if (carried) return volume_keys.slot();
     // No head leads to what was written, so this only frees the space.

@@ -33,7 +33,7 @@ struct SaveBatch {
         std::uint64_t plant_revision = 0;
 
         bool has_voxels() const { return !chunks.items.empty() || !chunks.rebased.empty(); }
-        const std::string& name() const { return state->chunks().volume_keys().volume(); }
+        const std::string& name() const { return state->edits().keys().volume(); }
         const std::string& lease() const { return standing.lease(name()); }
         /// Whether it holds anything that play has made.
         bool is_worth_keeping() const;

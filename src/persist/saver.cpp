@@ -256,7 +256,6 @@ Result<> Saver::collect() {
 
 void Saver::settle_save(const SaveBatch& batch, const SaveOutcome& receipt) {
     const SaveId id{batch.mark.save};
-    pager_.forget(receipt.keys);
     tracker_.settle(batch, receipt);
     for (const std::string& key : receipt.conflicts) {
         // The game may have set it again since, still without seeing the other's.

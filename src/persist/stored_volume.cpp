@@ -8,7 +8,7 @@ namespace {
 
 Result<> list_plants(VolumeState& volume, const StoredSummary& summary, std::int64_t expected) {
     Pager& pager = volume.chunks().pager();
-    const std::size_t prefix = volume.chunks().volume_keys().plant_prefix().size();
+    const std::size_t prefix = volume.edits().keys().plant_prefix().size();
     for (const auto& [key, value] : summary.plants) {
         const std::optional<ByteView> content = unsealed(key, value);
         if (!content) continue;
@@ -43,9 +43,8 @@ Result<KeyValues> read_all(Storage& storage, const std::string& prefix) {
 }
 
 Result<StoredSummary> read_shelf(Storage& storage, const VolumeKeys& volume_keys) {
-    Pager pager(storage);
-    std::optional<Blob> tally = pager.read(volume_keys.tally_key());
-    if (!tally) return pager.status().error();
+    Result<Blob> tally = read_blob(storage, volume_keys.tally_key());
+    if (!tally) return tally.error();
     Result<KeyValues> plants = read_all(storage, volume_keys.plant_prefix());
     if (!plants) return plants.error();
     return StoredSummary{*std::move(tally), *std::move(plants)};
@@ -68,7 +67,7 @@ Result<SharedVolume> begin_volume(VolumeId id, CheckedVolumeDef checked_def, Pag
 }
 
 Result<SharedTiles> tiles_in_play(const VolumeState& volume, const SavedVolumeState& standing) {
-    if (!standing.tiles || !volume.first_tiles()) return SharedTiles{};
+    if (!standing.tiles || !volume.traits().has_tiles) return SharedTiles{};
     Result<SharedTiles> tiles = volume.first_tiles()->with(*standing.tiles);
     return tiles
                ? tiles
@@ -80,7 +79,7 @@ Result<> take_standing(VolumeState& volume, const SavedVolumeState& standing) {
     if (!tiles) return tiles.error();
     if (*tiles) volume.set_tiles(*tiles, standing.last_tile);
     if (standing.moved_to) volume.move_to(*standing.moved_to);
-    if (!standing.pose || !can_move(volume.def())) return {};
+    if (!standing.pose || !volume.traits().is_movable) return {};
     const auto [velocity, spin, centre] = standing.flight.value_or(std::array<Vec3, 3>{});
     volume.set_motion(Motion{{volume.id(), *standing.pose, velocity, spin}, centre});
     return {};

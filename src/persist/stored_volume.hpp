@@ -19,8 +19,7 @@ struct StoredSummary {
 struct StoredVolume {
     VolumeHeader head;
     Assets assets;
-    StoredSummary volume_keys;
-    KeyValues index;  ///< Its nodes, if they were read ahead.
+    StoredSummary summary;
 };
 
 /// Of the keys that begin with the prefix, less those that are lost for good.

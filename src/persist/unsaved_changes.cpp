@@ -13,7 +13,7 @@ UnsavedChanges::UnsavedChanges(std::shared_ptr<VolumeState> volume, VolumeHeader
       is_unchecked_(start.is_unchecked),
       is_untouched_(is_new_ && standing_.origin == SavedVolumeState::Origin::on_demand),
       lacks_definition_(!start.stored || start.stored->definition != *definition_),
-      lacks_assets_(is_durable && !volume_->is_fragment() &&
+      lacks_assets_(is_durable && !volume_->traits().has_parent &&
                     (!start.stored || skin_of(start.stored->definition.volumes[0]) !=
                                           skin_of(definition_->volumes[0]))) {
     if (!is_new_) return;
@@ -60,7 +60,7 @@ SaveBatch::Volume UnsavedChanges::snapshot(std::uint64_t run, std::size_t most) 
     part.standing.run = run;
     part.lacks_standing = encode(part.standing) != stored_standing_;
     // An object's fragments may outlast it, and need its skin.
-    if (lacks_assets_ && (!standing_.is_removed() || volume_->def().object))
+    if (lacks_assets_ && (!standing_.is_removed() || volume_->appearance()))
         part.assets = volume_->checked_def().assets;
     if (standing_.is_removed()) return part;
     part.chunks = volume_->chunks().snapshot(most);

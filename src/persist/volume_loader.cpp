@@ -69,8 +69,9 @@ Result<VolumeId> VolumeLoader::add_fragment(VolumeDef def,
                                             const std::shared_ptr<const FragmentBase>& rock,
                                             VolumeId id) {
     if (volumes_.all().size() >= VolumeSet::max_volumes) return too_many_volumes();
-    if (!id) id = is_cosmetic(def) ? VolumeId{++last_debris_.value} : next_id();
-    const bool is_saved = rock && lifetime_of(def) == 0 && saver_.is_durable();
+    const VolumeTraits traits = traits_of(def);
+    if (!id) id = traits.is_replicated ? next_id() : VolumeId{++last_debris_.value};
+    const bool is_saved = rock && traits.is_saved && saver_.is_durable();
     if (rock) def.name = fragment_prefix + std::to_string(id.value);
     if (is_saved) {
         const Result<std::shared_ptr<const Palette>> palette =
@@ -82,7 +83,7 @@ Result<VolumeId> VolumeLoader::add_fragment(VolumeDef def,
     Result<CheckedVolumeDef> checked_def = CheckedVolumeDef::of(def, volumes_.shared_defs(), rock);
     if (!checked_def) return checked_def.error();
     if (is_saved) return add_new(*std::move(checked_def), id, Origin::added, false);
-    if (id < VolumeSet::first_debris) last_ = std::max(last_, id);
+    if (traits.is_replicated) last_ = std::max(last_, id);
     volumes_.add(std::make_shared<VolumeState>(id, *std::move(checked_def), volumes_.pager(),
                                                VolumeKeys(def.name, 0), EditTotals{}));
     return id;
@@ -133,7 +134,8 @@ Result<VolumeId> VolumeLoader::load(const std::string& name) {
         return not_in_the_save(name);
     }
     // Nothing has kept the lease on the parent of a fragment that was asked for by itself.
-    for (const Candidate& candidate : *family) admit(candidate, asked_for.volume->is_fragment());
+    for (const Candidate& candidate : *family)
+        admit(candidate, asked_for.volume->traits().has_parent);
     return asked_for.id;
 }
 
@@ -151,7 +153,7 @@ Result<VolumeId> VolumeLoader::redefine(VolumeId volume, const VolumeDef& def) {
     if (!checked_def) return checked_def.error();
     const auto start = next.sculpting ? read_sculpting(volumes_[volume]) : VolumeEdits{};
     if (!start) return start.error();
-    const auto slot = migrate(*volumes_.share(volume), *start, *checked_def, {}, saver_.leases(),
+    const auto slot = migrate(volumes_.change(volume), *start, *checked_def, {}, saver_.leases(),
                               new_slot() & ~unsearched_slot);
     if (!slot) return slot.error();
     const auto summary = read_shelf(saver_.leases().storage(), {def.name, *slot});
@@ -240,10 +242,6 @@ Result<VolumeId> VolumeLoader::add_new(CheckedVolumeDef checked_def, VolumeId id
 
 void VolumeLoader::admit(const Candidate& candidate, bool is_unchecked) {
     if (!candidate.volume) return;
-    if (candidate.stored) {
-        for (const auto& [key, value] : candidate.stored->index)
-            volumes_.pager().provide(key, value);
-    }
     const auto head = candidate.stored ? std::optional(candidate.stored->head) : std::nullopt;
     admit(candidate.volume, candidate.definition, candidate.origin, {head, !head, is_unchecked});
 }
@@ -253,11 +251,11 @@ void VolumeLoader::admit(const SharedVolume& volume, StoredLayout definition, Or
     SavedVolumeState standing = start.stored ? start.stored->standing : SavedVolumeState{};
     standing.origin = origin;
     standing.state = SavedVolume::State::loaded;
-    standing.slot = volume->chunks().volume_keys().slot();
+    standing.slot = volume->edits().keys().slot();
     standing.order = volume->id().value;
     standing.shard = shard_;
     const std::string& name = volume->def().name;
-    if (const Remnant* remnant = remnant_of(volume->def())) {
+    if (const Remnant* remnant = volume->remnant()) {
         standing.parent = remnant->origin;
     } else {
         names_.insert(name);

@@ -21,8 +21,8 @@ public:
 
     /// A client's volume has the id that it has on the server.
     Result<VolumeId> add(const VolumeDef& def, VolumeId id = {}) {
-        return remnant_of(def) != nullptr ? add_fragment(def, {}, id)
-                                          : add(def, id, origin_in_play(def.name));
+        return traits_of(def).has_parent ? add_fragment(def, {}, id)
+                                         : add(def, id, origin_in_play(def.name));
     }
     /// With no `rock`, the definition has the voxels. Only one that lasts is named here, and saved.
     Result<VolumeId> add_fragment(VolumeDef def, const std::shared_ptr<const FragmentBase>& rock,

@@ -4,21 +4,6 @@ namespace karst::detail {
 namespace {
 
 constexpr int updates_until_forgotten = 120;
-/// The index of so many takes about a megabyte.
-constexpr std::int64_t most_chunks_indexed = 1 << 16;
-
-// An object is meshed whole, and searches its index as soon as it joins a world.
-Result<Candidate> with_index(Storage& storage, Result<Candidate> candidate) {
-    if (!candidate || !candidate->stored) return candidate;
-    StoredVolume& stored = *candidate->stored;
-    const EditTotals tally = decode_tally(stored.volume_keys.tally).value_or(EditTotals{});
-    if (!tally.has_index || tally.chunks > most_chunks_indexed) return candidate;
-    Result<KeyValues> index =
-        read_all(storage, VolumeKeys(candidate->name, stored.head.standing.slot).index_prefix(0));
-    if (!index) return index.error();
-    stored.index = *std::move(index);
-    return candidate;
-}
 
 }  // namespace
 
@@ -47,7 +32,7 @@ VolumeReader::Reading VolumeReader::read(const std::string& name) const {
     const Result<std::string> lease = read_lease_name(leases_.storage(), name);
     if (!lease) return lease.error();
     if (auto held = leases_.acquire(*lease); !held) return held.error();
-    Result<Candidate> volume = with_index(leases_.storage(), matcher_.read(name));
+    Result<Candidate> volume = matcher_.read(name);
     if (!volume) return volume.error();
     const bool is_there = volume->stored && !volume->stored->head.standing.is_removed();
     std::vector<Candidate> family = {*std::move(volume)};
@@ -55,7 +40,7 @@ VolumeReader::Reading VolumeReader::read(const std::string& name) const {
     const auto fragments = read_fragment_names(leases_.storage(), name);
     if (!fragments) return fragments.error();
     for (const std::string& fragment : *fragments) {
-        Result<Candidate> candidate = with_index(leases_.storage(), matcher_.read(fragment));
+        Result<Candidate> candidate = matcher_.read(fragment);
         if (!candidate) return candidate.error();
         family.push_back(*std::move(candidate));
     }

@@ -26,7 +26,7 @@ Vec3 raised(Vec3 direction, double degrees) {
 Result<Target> target_of_aim(WorldPos eye, Vec3 aim, double reach, const VolumeSet& volumes,
                              const Caster& cast) {
     const Ray ray{eye, aim, reach};
-    const auto hit = cast ? cast(ray) : cast_world_ray(volumes, ray);
+    const auto hit = cast ? cast(ray) : cast_world_ray(volumes.finder(), ray);
     if (!hit) return hit.error();
     if (*hit) return Target{(*hit)->volume, (*hit)->material, (*hit)->point, (*hit)->normal};
     return Error{ErrorCode::out_of_reach,
@@ -36,7 +36,7 @@ Result<Target> target_of_aim(WorldPos eye, Vec3 aim, double reach, const VolumeS
 Result<Target> target_against(const Capsule& body, Vec3 aim, const VolumeSet& volumes) {
     const Vec3 half = (body.to - body.from) / 2;
     const WorldPos point = body.from + half * (1 + dot(aim, normalized(half))) + aim * body.radius;
-    const auto sample = sample_world(volumes, point);
+    const auto sample = sample_world(volumes.finder(), point);
     if (!sample) return sample.error();
     if (sample->volume) return Target{sample->volume, sample->material, point, -aim};
     return Error{ErrorCode::out_of_reach, "there is no volume against the body that way"};

@@ -13,8 +13,9 @@ struct Contact {
 };
 
 /// Walks out from a point along the axes and the diagonals, to the first rock within the box.
-std::optional<Contact> nearest_rock(const VolumeState& volume, Vec3 from, const VoxelBox& box) {
-    VoxelCursor cursor(volume);
+std::optional<Contact> nearest_rock(const PinnedVoxels& voxels, Vec3 from, const VoxelBox& box) {
+    const Frame& frame = voxels.volume().frame();
+    VoxelCursor cursor(voxels);
     const VoxelPos start = voxel_at(from);
     const int reach = std::max({box.size().x, box.size().y, box.size().z});
     std::optional<VoxelPos> found;
@@ -31,9 +32,8 @@ std::optional<Contact> nearest_rock(const VolumeState& volume, Vec3 from, const 
     const Vec3 point =
         at_surface ? from : (centre_of(*found) + normalized(from - centre_of(*found)) / 2);
     const Cell cell = cursor.cell(Cell::around(point));
-    return Contact{length(point - from) * volume.frame().voxel_size(),
-                   volume.frame().transform().rotation * cell.normal_at(point),
-                   cell.material_at(point)};
+    return Contact{length(point - from) * frame.voxel_size(),
+                   frame.transform().rotation * cell.normal_at(point), cell.material_at(point)};
 }
 
 Cue::Kind kind_of(const Edit& edit) {
@@ -49,35 +49,41 @@ VoxelBox box_of(const Shape& shape, const VoxelEdit& edit, const Frame& frame) {
     return box;
 }
 
-std::optional<Cue> cue_of(Cue cue, const Shape& shape, std::span<const ResolvedEdit> edits,
-                          const VolumeSet& volumes) {
+Result<std::optional<Cue>> cue_of(Cue cue, const Shape& shape, std::span<const ResolvedEdit> edits,
+                                  const VolumeSet& volumes) {
     std::optional<Contact> nearest;
     for (const auto& [id, edit] : edits) {
         const VolumeState& volume = volumes[id];
         const VoxelBox box = box_of(shape, edit, volume.frame());
         if ((box & volume.extent()).empty()) continue;
-        const auto contact =
-            nearest_rock(volume, volume.frame().to_voxels(cue.place), box.grown(-1));
+        const Vec3 from = volume.frame().to_voxels(cue.place);
+        const PinnedVoxels voxels(volume);
+        for (const VoxelBox& read : {box.grown(1), VoxelBox::of(voxel_at(from)).grown(1)}) {
+            if (auto pinned = voxels.pin(read); !pinned) return pinned.error();
+        }
+        const auto contact = nearest_rock(voxels, from, box.grown(-1));
         if (nearest && (!contact || contact->distance >= nearest->distance)) continue;
         nearest = contact;
         cue.volume = id;
         const auto* add = std::get_if<Add>(&edit.operation);
         cue.material = add != nullptr ? add->material : contact ? contact->material : MaterialId{};
     }
-    if (cue.kind != Cue::Kind::blast && !cue.material) return {};
+    if (cue.kind != Cue::Kind::blast && !cue.material) return std::optional<Cue>();
     cue.normal = nearest && nearest->normal != Vec3{} ? nearest->normal : Vec3{.y = 1};
-    return cue;
+    return std::optional(cue);
 }
 
 }  // namespace
 
-std::vector<Cue> cues_of(const Edit& edit, AuthorId author, std::span<const ResolvedEdit> edits,
-                         const VolumeSet& volumes) {
+Result<std::vector<Cue>> cues_of(const Edit& edit, AuthorId author,
+                                 std::span<const ResolvedEdit> edits, const VolumeSet& volumes) {
     std::vector<Cue> cues;
     if (std::holds_alternative<Paint>(edit)) return cues;
     for (const Shape& shape : shapes_of(edit)) {
         const Cue blank{.kind = kind_of(edit), .author = author, .place = centre_of(shape)};
-        if (const auto cue = cue_of(blank, shape, edits, volumes)) cues.push_back(*cue);
+        const auto cue = cue_of(blank, shape, edits, volumes);
+        if (!cue) return cue.error();
+        if (*cue) cues.push_back(**cue);
     }
     return cues;
 }

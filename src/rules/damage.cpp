@@ -8,38 +8,45 @@ namespace {
 
 /// A point on the ground, moved just clear of it, so that the ground does not shelter what stands
 /// on it.
-WorldPos lifted(WorldPos point, const VolumeSet& volumes, const FieldOf& field_of) {
-    const Sample sample = *sample_world(volumes, point, field_of);
-    if (!sample.volume) return point;
-    const double clearance = volumes[sample.volume].frame().voxel_size() / 4;
-    if (sample.distance > clearance || sample.distance < -2 * clearance) return point;
-    return point + sample.normal * (clearance - sample.distance);
+Result<WorldPos> lifted(WorldPos point, const VolumeSet& volumes, const FieldOf& field_of) {
+    const Result<Sample> sample = sample_world(volumes.finder(), point, field_of);
+    if (!sample) return sample.error();
+    if (!sample->volume) return point;
+    const double clearance = volumes[sample->volume].frame().voxel_size() / 4;
+    if (sample->distance > clearance || sample->distance < -2 * clearance) return point;
+    return point + sample->normal * (clearance - sample->distance);
 }
 
-bool is_sheltered(WorldPos from, WorldPos to, const VolumeSet& volumes, const FieldOf& field_of) {
-    from = lifted(from, volumes, field_of);
-    to = lifted(to, volumes, field_of);
-    const auto hit = cast_world_ray(volumes, {from, to - from, length(to - from)}, {}, field_of);
+Result<bool> is_sheltered(WorldPos blast, WorldPos target, const VolumeSet& volumes,
+                          const FieldOf& field_of) {
+    const Result<WorldPos> from = lifted(blast, volumes, field_of);
+    const Result<WorldPos> to = from ? lifted(target, volumes, field_of) : from;
+    if (!to) return to.error();
+    const Ray ray{*from, *to - *from, length(*to - *from)};
+    const auto hit = cast_world_ray(volumes.finder(), ray, {}, field_of);
+    // A target at the very centre gives the ray no direction.
+    if (!hit && is_unread(hit.error())) return hit.error();
     return hit && *hit;
 }
 
 }  // namespace
 
-std::vector<double> damage_of(const Explosion& explosion, const PlannedEdit& plan,
-                              const VolumeSet& volumes) {
+Result<std::vector<double>> damage_of(const Explosion& explosion, const PlannedEdit& plan,
+                                      const VolumeSet& volumes) {
     std::optional<EditedField> dug, standing;
-    const FieldOf field_of = [&](const VolumeState& volume) -> const Field& {
-        const auto found = std::ranges::find(plan.edits, volume.id(), &ResolvedEdit::volume);
-        if (found == plan.edits.end()) return volume;
+    const FieldOf field_of = [&](const PinnedVoxels& own) -> const PagedField& {
+        const auto found = std::ranges::find(plan.edits, own.volume().id(), &ResolvedEdit::volume);
+        if (found == plan.edits.end()) return own;
         const auto i = static_cast<std::size_t>(found - plan.edits.begin());
-        return standing.emplace(dug.emplace(volume, plan.records[i]), plan.collapses[i].removal);
+        return standing.emplace(dug.emplace(own, plan.records[i]), plan.collapses[i].removal);
     };
-    const double reach = explosion.damage_radius.value_or(2 * explosion.radius);
     std::vector<double> damage;
     for (const WorldPos target : explosion.targets) {
-        const double share = 1 - length(target - explosion.centre) / reach;
-        const bool is_hit = share > 0 && !is_sheltered(explosion.centre, target, volumes, field_of);
-        damage.push_back(is_hit ? explosion.damage * share : 0);
+        const double share = 1 - length(target - explosion.centre) / reach_of(explosion);
+        const Result<bool> is_safe =
+            share > 0 ? is_sheltered(explosion.centre, target, volumes, field_of) : true;
+        if (!is_safe) return is_safe.error();
+        damage.push_back(*is_safe ? 0 : explosion.damage * share);
     }
     return damage;
 }

@@ -9,7 +9,7 @@
 namespace karst::detail {
 
 /// What an explosion does to each of its targets, behind the rock that its plan leaves standing.
-std::vector<double> damage_of(const Explosion& explosion, const PlannedEdit& plan,
-                              const VolumeSet& volumes);
+Result<std::vector<double>> damage_of(const Explosion& explosion, const PlannedEdit& plan,
+                                      const VolumeSet& volumes);
 
 }  // namespace karst::detail

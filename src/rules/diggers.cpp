@@ -46,7 +46,9 @@ Result<EditResult> Diggers::use(AuthorId author, const ToolRequest& request) {
 
 Result<Target> Diggers::target(AuthorId author, const ToolRequest& request) {
     auto target = aim(players_.at(author), request, {});
-    if (target) target->outcome = preview(target->edit, {target->volume, author});
+    if (!target) return target;
+    target->outcome = preview(target->edit, {target->volume, author});
+    if (!target->outcome && is_unread(target->outcome.error())) return target->outcome.error();
     return target;
 }
 
@@ -79,12 +81,10 @@ Result<> Diggers::charge(AuthorId author, const PlayerAction& action) {
 }
 
 Result<EditResult> Diggers::edit(const Edit& edit, const EditOptions& options) {
-    const auto allowed = allow(edit, options, Purpose::commit);
+    Result<Allowed> allowed = allow(edit, options, Purpose::commit);
     if (!allowed) return allowed.error();
-    if (!options.author) return editor_.commit(edit, allowed->plan, true);
-
     const Player& player = players_.at(options.author);
-    Result<EditResult> result = editor_.commit(edit, allowed->plan, !player.def.supply);
+    Result<EditResult> result = editor_.commit(edit, std::move(allowed->plan), !player.def.supply);
     if (!result) return result;
     registry_.note_in_use(options.author);
     change_supply(options.author, player.supply + allowed->supply_change);
@@ -102,9 +102,9 @@ Result<EditResult> Diggers::preview(const Edit& edit, const EditOptions& options
     return editor_.preview(allowed->plan);
 }
 
-Result<EditResult> Diggers::step(Direction direction, std::optional<AuthorId> author,
+Result<EditResult> Diggers::step(Direction direction, AuthorId author,
                                  const Editor::Permit& permit) {
-    if (author && players_.contains(*author) && def(*author).supply) {
+    if (players_.contains(author) && def(author).supply) {
         return Error{ErrorCode::not_allowed, "a player who digs to build has no undo"};
     }
     return direction == Direction::forward ? editor_.redo(author, permit)
@@ -114,39 +114,38 @@ Result<EditResult> Diggers::step(Direction direction, std::optional<AuthorId> au
 Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& options,
                                         Purpose purpose) {
     const auto found = players_.find(options.author);
-    const Player* player = found != players_.end() ? &found->second : nullptr;
-    if (options.author && player == nullptr) {
+    if (found == players_.end()) {
         return Error{ErrorCode::not_found,
                      "there is no digger " + std::to_string(options.author.value)};
     }
-    if (auto on = player != nullptr ? check_switches(edit, player->def) : Result<>{}; !on)
-        return on.error();
+    const Player& player = found->second;
+    if (auto on = check_switches(edit, player.def); !on) return on.error();
     auto plan = editor_.plan(edit, options);
     if (!plan) return plan.error();
-    if (player == nullptr) {
-        if (purpose == Purpose::commit) editor_.plan_collapse(edit, *plan);
-        return Allowed{edit, std::move(*plan)};
-    }
     if (auto allowed = apply_rules(edit, *plan, purpose); !allowed) return allowed.error();
-    const auto& supply = player->def.supply;
+    const auto& supply = player.def.supply;
     const double change = supply ? supply_change_of(edit, editor_.preview(*plan), *supply) : 0;
-    if (auto paid = check_supply(player->supply, change); !paid) return paid.error();
+    if (auto paid = check_supply(player.supply, change); !paid) return paid.error();
     return Allowed{edit, std::move(*plan), change};
 }
 
 Result<> Diggers::apply_rules(const Edit& edit, PlannedEdit& plan, Purpose purpose) const {
     const Player& player = players_.at(plan.author);
     if (auto own = keep_own(player, plan); !own) return own;
-    if (auto trimmed = trim_plan(edit, player.def, volumes(), plan); !trimmed) return trimmed;
+    if (auto trimmed = trim_plan(edit, player.def, volumes_, plan); !trimmed) return trimmed;
     const PlaceRules rules = rules_of(plan.author);
-    if (purpose == Purpose::commit || !rules.allow_everywhere()) editor_.plan_collapse(edit, plan);
+    if (purpose == Purpose::commit || !rules.allow_everywhere()) {
+        if (auto found = editor_.plan_collapse(edit, plan); !found) return found;
+    }
     if (auto allowed = rules.allow_everywhere() ? Result<>{} : rules.check_edit(edit, plan);
         !allowed)
         return allowed;
-    if (const auto* explosion = std::get_if<Explosion>(&edit);
-        explosion != nullptr && purpose == Purpose::commit)
-        plan.spared = rules.spared_by(*explosion);
-    return volumes().pager().status();
+    const auto* explosion = std::get_if<Explosion>(&edit);
+    if (explosion == nullptr || purpose == Purpose::preview) return {};
+    Result<std::vector<VolumeId>> spared = rules.spared_by(*explosion);
+    if (!spared) return spared.error();
+    plan.spared = *std::move(spared);
+    return {};
 }
 
 Result<> Diggers::check_step(AuthorId author, const UndoStep& change) const {
@@ -159,7 +158,7 @@ Result<> Diggers::check_step(AuthorId author, const UndoStep& change) const {
 Result<Target> Diggers::aim(const Player& player, const ToolRequest& request,
                             const View& view) const {
     if (!player.stance) return Error{ErrorCode::not_allowed, "the player has not been placed yet"};
-    return find_target(request, player.def, view.stance.value_or(*player.stance), volumes(),
+    return find_target(request, player.def, view.stance.value_or(*player.stance), volumes_,
                        view.cast);
 }
 

@@ -14,12 +14,12 @@
 
 namespace karst::detail {
 
-/// The players. Every edit passes through here, and one that has an author gets their rules.
-class Diggers final : ChangeListener {
+/// The players, and their rules: a layer above the editor, for the edits that have an author.
+class Diggers {
 public:
-    Diggers(VolumeSet& volumes, Editor& editor, EventQueue& events, Interiors& interiors,
+    Diggers(const VolumeSet& volumes, Editor& editor, EventQueue& events, Interiors& interiors,
             const ProtectedRegions& regions, PlayerRegistry& registry)
-        : ChangeListener(volumes),
+        : volumes_(volumes),
           editor_(editor),
           events_(events),
           interiors_(interiors),
@@ -49,6 +49,8 @@ public:
     VolumeId interior(AuthorId author) const { return players_.at(author).interior; }
     /// Those that are empty, and whose owner has gone.
     void unload_idle_interiors();
+    /// Puts those who are in a volume that has gone back where they went in.
+    void send_out_of(VolumeId interior);
 
     /// From now on the player's pace goes by this clock, and not by the world's. It must last as
     /// long as the player.
@@ -70,10 +72,11 @@ public:
     Result<> check_action(AuthorId author, const PlayerAction& action) const;
     Result<> charge(AuthorId author, const PlayerAction& action);
 
+    // These three are of an author.
     Result<EditResult> edit(const Edit& edit, const EditOptions& options);
     Result<EditResult> preview(const Edit& edit, const EditOptions& options);
     /// Forward is a redo. With no `permit` it is the game's act, whoever made the step.
-    Result<EditResult> step(Direction direction, std::optional<AuthorId> author,
+    Result<EditResult> step(Direction direction, AuthorId author,
                             const Editor::Permit& permit = {});
 
 private:
@@ -95,9 +98,7 @@ private:
     Result<> apply_rules(const Edit& edit, PlannedEdit& plan, Purpose purpose) const;
     Result<> check_step(AuthorId author, const UndoStep& change) const;
     Result<Target> aim(const Player& player, const ToolRequest& request, const View& view) const;
-    PlaceRules rules_of(AuthorId author) const {
-        return {author, def(author), volumes(), regions_};
-    }
+    PlaceRules rules_of(AuthorId author) const { return {author, def(author), volumes_, regions_}; }
     double time_of(const Player& player) const {
         return player.clock ? player.clock() : events_.now();
     }
@@ -113,8 +114,8 @@ private:
     Result<PlayerPose> make_room(VolumeId interior, const PlayerPose& outside);
     Result<EditResult> leave(AuthorId author);
     void teleport(AuthorId author, const PlayerPose& to, VolumeId interior, bool enters);
-    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
 
+    const VolumeSet& volumes_;
     Editor& editor_;
     EventQueue& events_;
     Interiors& interiors_;

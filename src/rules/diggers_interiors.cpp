@@ -43,13 +43,13 @@ Result<EditResult> Diggers::enter(AuthorId author, const ToolRequest& request) {
     if (player.interior)
         return Error{ErrorCode::not_allowed,
                      "the player is in an interior, and must leave that first"};
-    const std::size_t volumes_before = volumes().all().size();
+    const VolumeId newest = volumes_.all().empty() ? VolumeId{} : volumes_.all().back().id();
     const Result<VolumeId> interior = interiors_.open(request, player.owner, player.def);
-    if (!interior) return interior.error();
-    const Result<PlayerPose> inside = make_room(*interior, *player.stance);
+    const Result<PlayerPose> inside =
+        interior ? make_room(*interior, *player.stance) : interior.error();
     if (!inside) {
-        if (volumes().all().size() > volumes_before)
-            interiors_.unload_unless([&](VolumeId id, const auto&) { return id != *interior; });
+        if (inside.error().code != ErrorCode::not_loaded)
+            interiors_.unload_unless([&](VolumeId id, const auto&) { return id <= newest; });
         return inside.error();
     }
     player.outside = *player.stance;
@@ -59,20 +59,17 @@ Result<EditResult> Diggers::enter(AuthorId author, const ToolRequest& request) {
 
 Result<PlayerPose> Diggers::make_room(VolumeId interior, const PlayerPose& outside) {
     const auto& [body, eye] = outside;
-    const Vec3 way = interiors_.way_in(interior, body);
-    const PlayerPose inside{{body.from + way, body.to + way, body.radius}, eye + way};
-    const auto overlap = overlap_world(volumes(), inside.body, {{interior}});
-    if (auto status = volumes().pager().status(); !status) return status.error();
+    const Result<Vec3> way = interiors_.way_in(interior, body);
+    if (!way) return way.error();
+    const PlayerPose inside{{body.from + *way, body.to + *way, body.radius}, eye + *way};
+    const auto overlap = overlap_world(volumes_.finder(), inside.body, {{interior}});
+    if (!overlap && is_unread(overlap.error())) return overlap.error();
     if (!overlap || !*overlap) return inside;
 
     // A cavity that has been built full must still have room for one more.
     Capsule room = inside.body;
-    room.radius += volumes()[interior].def().voxel_size;
-    const Edit dig = Dig{{room}, UINT8_MAX};
-    Result<PlannedEdit> plan = editor_.plan(dig, {interior});
-    if (!plan) return plan.error();
-    editor_.plan_collapse(dig, *plan);
-    if (auto dug = editor_.commit(dig, *plan, false); !dug) return dug.error();
+    room.radius += volumes_[interior].def().voxel_size;
+    if (auto dug = editor_.edit(Dig{{room}, UINT8_MAX}, interior, false); !dug) return dug.error();
     return inside;
 }
 
@@ -92,10 +89,9 @@ void Diggers::teleport(AuthorId author, const PlayerPose& to, VolumeId interior,
     events_.gathering().teleports.push_back({author, interior, enters, to.body});
 }
 
-void Diggers::placed(const VolumeState& volume, VolumeEvent::Kind how) {
-    if (how != VolumeEvent::Kind::removed) return;
+void Diggers::send_out_of(VolumeId interior) {
     for (const auto& [author, player] : players_) {
-        if (player.interior == volume.id()) teleport(author, player.outside, volume.id(), false);
+        if (player.interior == interior) teleport(author, player.outside, interior, false);
     }
 }
 

@@ -26,23 +26,46 @@ std::optional<Blast> blast_of(const Edit& edit) {
 }
 
 /// What makes these the only chunks that differ from the volume's base, with those tiles if any.
-UndoStep change_toward(const VolumeState& volume, std::map<ChunkPos, ChunkRef> chunks,
-                       const SharedTiles& tiles = {}) {
+Result<UndoStep> change_toward(const VolumeState& volume, std::map<ChunkPos, ChunkRef> chunks,
+                               const SharedTiles& tiles = {}) {
     UndoStep change;
     const bool retiles = tiles && tiles->tiles() != volume.tiled()->tiles();
     if (retiles) change.tiles[volume.id()] = {volume.tiled(), tiles};
-    for (const ChunkPos at : volume.chunks().positions()) {
+    const auto edited = volume.chunks().positions();
+    if (!edited) return edited.error();
+    for (const ChunkPos at : *edited) {
         if (!chunks.contains(at)) chunks[at] = retiles ? tiles->chunk(at) : volume.base_chunk(at);
     }
     for (const auto& [at, chunk] : chunks) {
-        ChunkRef before = volume.chunk(at);
-        if (retiles || *before != *chunk)
-            change.chunks[{volume.id(), at}] = {at, std::move(before), chunk, voxels_of(at)};
+        const Result<ChunkRef> before = volume.chunk(at);
+        if (!before) return before.error();
+        if (retiles || **before != *chunk)
+            change.chunks[{volume.id(), at}] = {at, *before, chunk, voxels_of(at)};
     }
     return change;
 }
 
+/// Adds what makes these the only plants that the volume lists.
+void change_plants(const VolumeState& volume, const std::map<PlantId, Listing>& wanted,
+                   Editor::Plants& changes) {
+    for (const auto& listed : volume.plants().all()) changes.emplace_back(listed.first, Unlisted{});
+    changes.insert(changes.end(), wanted.begin(), wanted.end());
+}
+
 }  // namespace
+
+Result<EditResult> Editor::edit(const Edit& edit, VolumeId only, bool as_step) {
+    Result<PlannedEdit> planned = plan(edit, {only});
+    if (!planned) return planned.error();
+    if (auto found = plan_collapse(edit, *planned); !found) return found.error();
+    return commit(edit, *std::move(planned), as_step);
+}
+
+Result<EditResult> Editor::preview(const Edit& edit, VolumeId only) {
+    const Result<PlannedEdit> planned = plan(edit, {only});
+    if (!planned) return planned.error();
+    return preview(*planned);
+}
 
 Result<PlannedEdit> Editor::plan(const Edit& edit, const EditOptions& options) {
     if (auto checked = check(edit); !checked) return checked.error();
@@ -54,25 +77,29 @@ Result<PlannedEdit> Editor::plan(const Edit& edit, const EditOptions& options) {
     if (!resolved) return resolved.error();
     plan.edits = std::move(*resolved);
     for (const auto& [id, voxel_edit] : plan.edits) {
-        plan.records.push_back(detail::apply(voxel_edit, volumes()[id], volumes()[id].palette()));
+        const Result<PinnedVoxels> voxels = pin_for(voxel_edit, volumes_[id]);
+        if (!voxels) return voxels.error();
+        plan.records.push_back(detail::apply(voxel_edit, *voxels, volumes_[id].palette()));
     }
-    if (auto status = volumes().pager().status(); !status) return status.error();
     return plan;
 }
 
-void Editor::plan_collapse(const Edit& edit, PlannedEdit& plan) const {
+Result<> Editor::plan_collapse(const Edit& edit, PlannedEdit& plan) const {
     plan.collapses.resize(plan.edits.size());
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
-        const VolumeState& volume = volumes()[plan.edits[i].volume];
-        const EditedField edited(volume, plan.records[i]);
+        const VolumeState& volume = volumes_[plan.edits[i].volume];
+        const PinnedVoxels voxels(volume);
+        const EditedField edited(voxels, plan.records[i]);
         const auto islands =
             find_islands(edited, volume.palette(), volume.anchors(), plan.records[i]);
-        if (islands.empty()) continue;
-        plan.collapses[i] = {remove_islands(edited, islands),
-                             fragments_.describe(volume, edited, islands, blast_of(edit))};
+        if (!islands) return islands.error();
+        if (islands->empty()) continue;
+        plan.collapses[i] = {remove_islands(edited, *islands),
+                             fragments_.describe(volume, edited, *islands, blast_of(edit))};
         for (const std::shared_ptr<FallenPart>& fall : plan.collapses[i].falls)
             fall->fragment.author = plan.author;
     }
+    return {};
 }
 
 EditResult Editor::preview(const PlannedEdit& plan) const {
@@ -80,41 +107,41 @@ EditResult Editor::preview(const PlannedEdit& plan) const {
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         change.append(plan.edits[i].volume, plan.records[i]);
     }
-    return sum_of(account_for(change, plan.author, volumes()));
+    return sum_of(account_for(change, plan.author, volumes_));
 }
 
-Result<EditResult> Editor::commit(const Edit& edit, const PlannedEdit& plan, bool as_step) {
+Result<EditResult> Editor::commit(const Edit& edit, PlannedEdit plan, bool as_step) {
     const auto* explosion = std::get_if<Explosion>(&edit);
     const auto held_at = held_seconds(edit) ? std::optional(events_.now()) : std::nullopt;
-    std::optional<UndoStep> resumed =
-        as_step && held_at ? history_.resumable(plan.author, *held_at, volumes()) : std::nullopt;
-    const std::vector<Cue> cues = cues_of(edit, plan.author, plan.edits, volumes());
-    std::vector<double> damage;
-    if (explosion != nullptr) damage = damage_of(*explosion, plan, volumes());
-    for (std::size_t i = 0; i < plan.edits.size(); ++i) {
-        volumes()[plan.edits[i].volume].prepare_commit(plan.records[i]);
-        volumes()[plan.edits[i].volume].prepare_commit(plan.collapses[i].removal);
-    }
-    if (auto status = volumes().pager().status(); !status) return status.error();
+    auto resumed = as_step && held_at ? history_.resumable(plan.author, *held_at, volumes_)
+                                      : std::optional<UndoStep>();
+    if (!resumed) return resumed.error();
+    Result<std::vector<Cue>> cues = cues_of(edit, plan.author, plan.edits, volumes_);
+    if (!cues) return cues.error();
+    auto damage =
+        explosion != nullptr ? damage_of(*explosion, plan, volumes_) : std::vector<double>();
+    if (!damage) return damage.error();
 
-    // Nothing fails from here on.
-    const bool joins = resumed.has_value();
-    if (resumed) history_.resume(plan.author, events_.now(), *std::move(resumed));
-    brushes_[plan.author] = plan.brush;
-    for (const Cue& cue : cues) {
-        events_.gathering().cues.push_back(cue);
-        volumes().announce(cue);
-    }
-    UndoStep change;
+    Commit commit{.carves = true, .blast = blast_of(edit), .cues = *std::move(cues)};
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
-        const auto& [id, voxel_edit] = plan.edits[i];
-        volumes().commit(id, plan.records[i], &voxel_edit);
-        change.append(id, plan.records[i]);
-        if (!plan.records[i].empty()) fragments_.loosen(volumes()[id]);
-        drop(volumes()[id], plan.collapses[i], edit, change);
+        const VolumeState& volume = volumes_[plan.edits[i].volume];
+        commit.add(volume, std::move(plan.records[i]), &plan.edits[i].edit);
+        auto& [removal, falls] = plan.collapses[i];
+        if (removal.empty()) continue;
+        commit.chunks.push_back(
+            {volume, std::move(removal), nullptr, !volume.traits().drops_bodies});
+        commit.fallen.insert(commit.fallen.end(), falls.begin(), falls.end());
     }
-    EditResult result = report(change, plan.author);
-    result.damage = std::move(damage);
+    UndoStep change{.fallen = commit.fallen};
+    for (const Commit::Chunks& chunks : commit.chunks)
+        change.append(chunks.volume.id(), chunks.changes);
+    Result<EditResult> result = enact(commit, change, plan.author);
+    if (!result) return result;
+
+    const bool joins = resumed->has_value();
+    if (joins) history_.resume(plan.author, events_.now(), **std::move(resumed));
+    brushes_[plan.author] = plan.brush;
+    result->damage = *std::move(damage);
     if (explosion != nullptr) {
         fragments_.throw_bodies(*explosion, [&](VolumeId id) {
             return std::ranges::count(plan.spared, id) == 0 &&
@@ -135,59 +162,67 @@ Result<EditResult> Editor::redo(std::optional<AuthorId> author, const Permit& pe
 }
 
 Result<EditResult> Editor::reset(VolumeId volume) {
-    if (auto found = volume ? volumes().require(volume) : Result<>{}; !found) return found.error();
-    if (volume && volumes()[volume].is_fragment()) return not_for_a_fragment();
+    if (auto found = volume ? volumes_.require(volume) : Result<>{}; !found) return found.error();
+    if (volume && !volumes_[volume].traits().is_editable) return not_for_a_fragment();
     UndoStep change;
-    std::map<VolumeId, std::map<PlantId, Listing>> plants;
-    for (const VolumeState& state : volumes().all()) {
-        if ((volume && state.id() != volume) || state.is_fragment()) continue;
+    Plants plants;
+    std::vector<const VolumeState*> chosen;
+    for (const VolumeState& state : volumes_.all()) {
+        if ((volume && state.id() != volume) || !state.traits().is_editable) continue;
         Result<VolumeEdits> start = read_sculpting(state);
         if (!start) return start.error();
-        change.append(change_toward(state, std::move(start->chunks), state.first_tiles()));
-        plants[state.id()] = std::move(start->plants);
+        const auto toward = change_toward(state, std::move(start->chunks), state.first_tiles());
+        if (!toward) return toward.error();
+        change.append(*toward);
+        change_plants(state, start->plants, plants);
+        chosen.push_back(&state);
     }
-    if (auto prepared = prepare(change); !prepared) return prepared.error();
-    for (const auto& [id, listed] : plants) {
-        volumes().set_plants(id, listed);
-        fragments_.restore(volumes()[id]);
-        forget_steps(id);
+    Commit commit = commit_of(change, std::move(plants));
+    if (auto pinned = VolumeSet::pin(commit); !pinned) return pinned.error();
+    for (const VolumeState* state : chosen) {
+        fragments_.restore(*state);
+        forget_steps(state->id());
     }
-    return enact(change, {});
+    return enact(commit, change, {});
 }
 
 Result<EditResult> Editor::overwrite(VolumeId volume, const VolumeEdits& edits) {
-    if (volumes()[volume].is_fragment()) return not_for_a_fragment();
-    Result<EditResult> result = make_step(change_toward(volumes()[volume], edits.chunks));
-    if (result) volumes().set_plants(volume, edits.plants);
-    return result;
+    if (!volumes_[volume].traits().is_editable) return not_for_a_fragment();
+    Result<UndoStep> change = change_toward(volumes_[volume], edits.chunks);
+    if (!change) return change.error();
+    Plants plants;
+    change_plants(volumes_[volume], edits.plants, plants);
+    return make_step(*std::move(change), std::move(plants));
 }
 
-Result<EditResult> Editor::make_step(UndoStep change) {
-    if (auto prepared = prepare(change); !prepared) return prepared.error();
-    EditResult result = enact(change, {});
-    history_.add({{}, std::move(change)}, false);
+Result<EditResult> Editor::make_step(UndoStep change, Plants plants) {
+    Commit commit = commit_of(change, std::move(plants));
+    Result<EditResult> result = enact(commit, change, {});
+    if (result) history_.add({{}, std::move(change)}, false);
     return result;
 }
 
 Result<> Editor::begin_record() {
     if (recording_) return Error{ErrorCode::not_allowed, "a record has been begun already"};
-    recording_.emplace(volumes());
+    recording_.emplace(volumes_);
     return {};
 }
 
 Result<std::shared_ptr<const EditRecordData>> Editor::end_record() {
     if (!recording_) return Error{ErrorCode::not_found, "no record has been begun"};
     EditRecordData recording = *std::exchange(recording_, {});
-    recording.end(volumes());
+    recording.end(volumes_);
     return recording.empty() ? nullptr
                              : std::make_shared<const EditRecordData>(std::move(recording));
 }
 
 Result<EditResult> Editor::apply(const EditRecordData& recording, Direction direction) {
-    Result<EditRecordData::Replay> again = recording.replay(volumes(), direction);
-    Result<EditResult> result = again ? replay({}, again->change, {}) : again.error();
+    Result<EditRecordData::Replay> again = recording.replay(volumes_, direction);
+    const Result<UndoStep> change = again ? restate({}, again->change) : again.error();
+    if (!change) return change.error();
+    Commit commit = commit_of(*change, {again->plants.begin(), again->plants.end()});
+    Result<EditResult> result = enact(commit, *change, {});
     if (!result) return result;
-    for (const auto& [id, listing] : again->plants) volumes().list_plant(id, listing);
     history_.add({{}, std::move(again->change)}, false);
     return result;
 }
@@ -197,66 +232,51 @@ void Editor::remove(AuthorId author) {
     characters_.remove(author);
 }
 
-void Editor::placed(const VolumeState& volume, VolumeEvent::Kind how) {
-    events_.gathering().volumes.push_back({how, volume.id()});
-    if (how == VolumeEvent::Kind::removed && !volume.is_fragment()) forget_steps(volume.id());
-}
-
 void Editor::forget_steps(VolumeId volume) {
     history_.forget([&](const History::Step& step) { return step.change.touches(volume); });
 }
 
-void Editor::drop(const VolumeState& volume, const PlannedEdit::Collapse& collapse,
-                  const Edit& edit, UndoStep& change) {
-    if (collapse.removal.empty()) return;
-    if (!breaks_off(volume.def())) volumes().announce_crumbling(blast_of(edit));
-    volumes().commit(volume.id(), collapse.removal);
-    change.append(volume.id(), collapse.removal);
-    for (const std::shared_ptr<FallenPart>& fall : collapse.falls)
-        fragments_.drop(change.fallen.emplace_back(fall));
-}
-
-Result<EditResult> Editor::replay(const Permit& permit, const UndoStep& change, AuthorId author) {
+Result<UndoStep> Editor::restate(const Permit& permit, const UndoStep& change) const {
     if (std::ranges::any_of(change.recalled, &FallenPart::is_carved))
         return Error{ErrorCode::blocked, "one of its fragments has been carved since"};
-    const std::optional<UndoStep> rebased = change.rebased(volumes());
-    if (!rebased) return Error{ErrorCode::blocked, "later changes are in the way"};
-    if (characters_.are_in_the_way(*rebased, volumes())) {
+    Result<UndoStep> rebased = change.rebased(volumes_);
+    if (!rebased) return rebased;
+    if (characters_.are_in_the_way(*rebased, volumes_)) {
         return Error{ErrorCode::blocked, "rock would close on a character"};
     }
     if (auto allowed = permit ? permit(*rebased) : Result<>{}; !allowed) return allowed.error();
-    if (auto prepared = prepare(*rebased); !prepared) return prepared.error();
-    return enact(*rebased, author);
+    return rebased;
 }
 
-Result<> Editor::prepare(const UndoStep& change) const {
-    for (const auto& [volume, retiling] : change.tiles) {
-        for (const VoxelBox& box : retiling.before->differences(*retiling.after))
-            volumes()[volume].prepare_rebase(box);
-    }
-    for (const auto& [volume, record] : change.records()) volumes()[volume].prepare_commit(record);
-    return volumes().pager().status();
+Result<EditResult> Editor::replay(const Permit& permit, const UndoStep& change, AuthorId author) {
+    const Result<UndoStep> restated = restate(permit, change);
+    if (!restated) return restated.error();
+    Commit commit = commit_of(*restated);
+    return enact(commit, *restated, author);
+}
+
+Commit Editor::commit_of(const UndoStep& change, Plants plants) const {
+    Commit commit{
+        .plants = std::move(plants), .recalled = change.recalled, .fallen = change.fallen};
+    for (const auto& [id, retiling] : change.tiles)
+        commit.tiles.push_back({volumes_[id], retiling.after});
+    for (auto& [id, changes] : change.records()) commit.add(volumes_[id], std::move(changes));
+    return commit;
+}
+
+Result<EditResult> Editor::enact(Commit& commit, const UndoStep& change, AuthorId author) {
+    commit.edited = account_for(change, author, volumes_);
+    if (auto made = commit_(commit); !made) return made.error();
+    if (recording_) recording_->append(lasting_part(change));
+    return sum_of(commit.edited);
 }
 
 UndoStep Editor::lasting_part(UndoStep change) const {
-    std::erase_if(change.chunks,
-                  [&](const auto& it) { return volumes()[it.first.volume].is_fragment(); });
+    const auto is_only_carved = [&](VolumeId id) { return !volumes_[id].traits().is_editable; };
+    std::erase_if(change.chunks, [&](const auto& it) { return is_only_carved(it.first.volume); });
     std::erase_if(change.fallen,
-                  [&](const auto& fall) { return volumes()[fall->fragment.parent].is_fragment(); });
+                  [&](const auto& fall) { return is_only_carved(fall->fragment.parent); });
     return change;
-}
-
-EditResult Editor::enact(const UndoStep& change, AuthorId author) {
-    for (const auto& [volume, retiling] : change.tiles) volumes().retile(volume, retiling.after);
-    for (const auto& [volume, record] : change.records()) volumes().commit(volume, record);
-    for (const std::shared_ptr<FallenPart>& fall : change.recalled) fragments_.recall(*fall);
-    for (const std::shared_ptr<FallenPart>& fall : change.fallen) fragments_.drop(fall);
-    return report(change, author);
-}
-
-EditResult Editor::report(const UndoStep& change, AuthorId author) {
-    if (recording_) recording_->append(lasting_part(change));
-    return events_.report(change, author, volumes());
 }
 
 }  // namespace karst::detail

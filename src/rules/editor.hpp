@@ -11,13 +11,16 @@
 
 namespace karst::detail {
 
-/// The authority's one way from a request to changed voxels, with their collapse, history and
-/// events. Each call reads all that it needs before it changes anything.
-class Editor final : ChangeListener {
+/// The authority's one way from a request to a commit, with its collapse and its history. It knows
+/// nothing of players' rules.
+class Editor {
 public:
-    Editor(VolumeSet& volumes, EventQueue& events, FragmentSet& fragments, std::int64_t max_voxels,
-           int history_steps)
-        : ChangeListener(volumes),
+    using Plants = std::vector<std::pair<PlantId, Listing>>;
+
+    Editor(const VolumeSet& volumes, Committer commit, const EventQueue& events,
+           FragmentSet& fragments, std::int64_t max_voxels, int history_steps)
+        : volumes_(volumes),
+          commit_(std::move(commit)),
           events_(events),
           fragments_(fragments),
           resolver_(volumes, max_voxels),
@@ -26,14 +29,19 @@ public:
     Characters& characters() { return characters_; }
     History& history() { return history_; }
 
+    /// Plans an edit, finds its collapse and commits it.
+    Result<EditResult> edit(const Edit& edit, VolumeId only, bool as_step = true);
+    Result<EditResult> preview(const Edit& edit, VolumeId only);
+
+    // The same a step at a time, for rules that look at the plan.
     /// An author's edit puts no rock into a character.
     Result<PlannedEdit> plan(const Edit& edit, const EditOptions& options);
-    /// Finds what the plan cuts loose. A failed read shows in the pager's status.
-    void plan_collapse(const Edit& edit, PlannedEdit& plan) const;
+    /// Finds what the plan cuts loose.
+    Result<> plan_collapse(const Edit& edit, PlannedEdit& plan) const;
     /// It leaves out what falls.
     EditResult preview(const PlannedEdit& plan) const;
     /// The plan has its collapse.
-    Result<EditResult> commit(const Edit& edit, const PlannedEdit& plan, bool as_step);
+    Result<EditResult> commit(const Edit& edit, PlannedEdit plan, bool as_step);
 
     /// Sees a change just before it is made, and may refuse it.
     using Permit = std::function<Result<>(const UndoStep&)>;
@@ -44,7 +52,7 @@ public:
     Result<EditResult> overwrite(VolumeId volume, const VolumeEdits& edits);
 
     /// Makes a change of the game's that has been worked out, as a step to undo.
-    Result<EditResult> make_step(UndoStep change);
+    Result<EditResult> make_step(UndoStep change, Plants plants = {});
 
     Result<> begin_record();
     /// Null if nothing changed.
@@ -53,24 +61,21 @@ public:
 
     /// Forgets a player who has left. Their steps stay, for anyone to undo.
     void remove(AuthorId author);
-
-private:
-    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
     void forget_steps(VolumeId volume);
 
-    /// Lets that fall, and adds it to the change.
-    void drop(const VolumeState& volume, const PlannedEdit::Collapse& collapse, const Edit& edit,
-              UndoStep& change);
-    /// Makes a change again, or its inverse, unless something is in the way.
+private:
+    /// The change as it applies now, unless something is in the way.
+    Result<UndoStep> restate(const Permit& permit, const UndoStep& change) const;
     Result<EditResult> replay(const Permit& permit, const UndoStep& change, AuthorId author);
-    /// Reads what `enact` needs, and fails if any read since the call began has.
-    Result<> prepare(const UndoStep& change) const;
+    Commit commit_of(const UndoStep& change, Plants plants = {}) const;
+    /// Makes the commit, which does what the change says, and adds that to any record.
+    Result<EditResult> enact(Commit& commit, const UndoStep& change, AuthorId author);
     /// Takes out of a change what it did to fragments, which is never taken back.
     UndoStep lasting_part(UndoStep change) const;
-    EditResult enact(const UndoStep& change, AuthorId author);
-    EditResult report(const UndoStep& change, AuthorId author);
 
-    EventQueue& events_;
+    const VolumeSet& volumes_;
+    Committer commit_;
+    const EventQueue& events_;
     FragmentSet& fragments_;
     Resolver resolver_;
     History history_;

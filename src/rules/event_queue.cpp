@@ -75,7 +75,7 @@ std::vector<Edited> account_for(const UndoStep& change, AuthorId author, const V
         edited.bounds = volume.frame().to_world(box);
         edited.voxels = yield.voxels;
         const MaterialCounts fell = take_fallen(change.fallen, id, yield);
-        if (volume.is_fragment()) {
+        if (!volume.traits().is_counted) {
             volume.report(yield.lost, edited.carved);
             continue;
         }
@@ -103,13 +103,19 @@ void EventQueue::advance(double seconds) {
     published_ = std::exchange(gathering_, {});
 }
 
-EditResult EventQueue::report(const UndoStep& change, AuthorId author, const VolumeSet& volumes) {
-    std::vector<Edited> accounts = account_for(change, author, volumes);
-    EditResult result = sum_of(accounts);
-    for (const Edited& edited : accounts) volumes.announce(edited);
-    std::ranges::move(accounts, std::back_inserter(gathering_.edited));
-    for (const auto& fall : change.fallen) gathering_.fragments.push_back(fall->fragment);
-    return result;
+void EventQueue::follow(const Commit& commit) {
+    std::ranges::copy(commit.cues, std::back_inserter(gathering_.cues));
+    // A client's debris is only for show.
+    if (commit.edited.empty()) return;
+    std::ranges::copy(commit.edited, std::back_inserter(gathering_.edited));
+    for (const auto& fall : commit.fallen) gathering_.fragments.push_back(fall->fragment);
+}
+
+void EventQueue::follow(const VolumeState& volume, VolumeChange change) {
+    using Kind = VolumeEvent::Kind;
+    if (change == VolumeChange::added) gathering_.volumes.push_back({Kind::added, volume.id()});
+    if (change == VolumeChange::moved) gathering_.volumes.push_back({Kind::moved, volume.id()});
+    if (change == VolumeChange::removed) gathering_.volumes.push_back({Kind::removed, volume.id()});
 }
 
 }  // namespace karst::detail

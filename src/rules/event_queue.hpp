@@ -21,8 +21,8 @@ public:
     const Events& published() const { return published_; }
     Events& gathering() { return gathering_; }
 
-    /// Raises the events of a change that has been committed.
-    EditResult report(const UndoStep& change, AuthorId author, const VolumeSet& volumes);
+    void follow(const Commit& commit);
+    void follow(const VolumeState& volume, VolumeChange change);
 
 private:
     double now_ = 0;

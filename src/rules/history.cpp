@@ -10,11 +10,14 @@ constexpr double max_pause = 0.25;
 
 }  // namespace
 
-std::optional<UndoStep> History::resumable(AuthorId author, double now, const VolumeSet& volumes) {
+Result<std::optional<UndoStep>> History::resumable(AuthorId author, double now,
+                                                   const VolumeSet& volumes) {
     const auto step = latest(done_, author);
-    if (step == done_.end() || !step->held_at || now - *step->held_at > max_pause) return {};
-    if (is_covered(step)) return {};
-    const std::optional<UndoStep> reversal = step->change.inverse().rebased(volumes);
+    if (step == done_.end() || !step->held_at || now - *step->held_at > max_pause ||
+        is_covered(step))
+        return std::optional<UndoStep>();
+    const Result<UndoStep> reversal = step->change.inverse().rebased(volumes);
+    if (!reversal && reversal.error().code != ErrorCode::blocked) return reversal.error();
     return reversal ? std::optional(reversal->inverse()) : std::nullopt;
 }
 

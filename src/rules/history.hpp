@@ -26,7 +26,8 @@ public:
 
     /// The author's last step, if a held brush's next change may join it. Others may have edited
     /// since, so it is restated as if it had come after them.
-    std::optional<UndoStep> resumable(AuthorId author, double now, const VolumeSet& volumes);
+    Result<std::optional<UndoStep>> resumable(AuthorId author, double now,
+                                              const VolumeSet& volumes);
     /// Makes that the latest step.
     void resume(AuthorId author, double now, UndoStep restated);
     /// The author can no longer redo.

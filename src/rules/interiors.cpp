@@ -22,7 +22,7 @@ const Interior& interior_of(const VolumeDef& def) { return std::get<Interior>(de
 
 Result<> check_type(const VolumeDef& type, const SharedDefs& shared_defs) {
     Checks checks;
-    checks.that(std::holds_alternative<Interior>(type.base), "its base must be an Interior")
+    checks.that(traits_of(type).has_owner, "its base must be an Interior")
         .that(type.name.size() <= max_type_bytes && type.name.find(':') == std::string::npos,
               "its name must have 63 bytes at most, and no colon")
         .that(type.position == WorldPos{} && type.rotation == Rotation{},
@@ -37,7 +37,7 @@ Result<> check_type(const VolumeDef& type, const SharedDefs& shared_defs) {
 Result<> Interiors::define(std::span<const VolumeDef> types) {
     std::set<std::string> names;
     for (const VolumeDef& type : types) {
-        if (auto checked = check_type(type, volumes().shared_defs()); !checked) return checked;
+        if (auto checked = check_type(type, volumes_.shared_defs()); !checked) return checked;
         if (!names.insert(type.name).second)
             return Error{.message = "two interiors are called " + in_quotes(type.name)};
     }
@@ -54,36 +54,25 @@ Result<VolumeId> Interiors::open(const ToolRequest& request, const std::string& 
                                  const DiggerDef& def) {
     const Result<Home> home = choose(request, guest, def);
     if (!home) return home.error();
-    const VolumeId id = loaded(*home);
-    return id ? id : bring_in(*home, home->owner == guest);
-}
-
-Result<Loading> Interiors::prepare(const ToolRequest& request, const std::string& guest,
-                                   const DiggerDef& def) {
-    const Result<Home> home = choose(request, guest, def);
-    if (!home) return home.error();
     VolumeId id = loaded(*home);
     if (!id) {
-        Result<Loading> read = loader_.prepare(home->name());
-        if (!read || *read == Loading::waiting) return read;
+        const auto read =
+            volumes_.pager().may_wait() ? Loading::ready : loader_.prepare(home->name());
+        if (!read) return read.error();
+        if (*read == Loading::waiting) return still_loading();
         const Result<VolumeId> brought = bring_in(*home, home->owner == guest);
-        if (!brought) return brought.error();
+        if (!brought) return brought;
         id = *brought;
     }
-    Pager& pager = volumes().pager();
-    homes_.at(id).awaited_until = pager.clock() + updates_awaited;
-    // All that `way_in` and a dig for room can read.
-    const VolumeState& volume = volumes()[id];
+    const VolumeState& volume = volumes_[id];
     const Vec3 half = interior_of(volume.def()).cavity / (2 * volume.def().voxel_size);
     const Vec3 centre = volume.frame().centre();
     const VoxelBox cavity{voxel_at(centre - half), voxel_at(centre + half) + 1};
-    const Pager::Impatience impatience(pager);
-    const Pager::Watch watch(pager);
-    volume.chunks().fetch(chunks_of(cavity).grown(2));
-    if (auto status = pager.status(); !status) return status.error();
-    if (watch.missed()) return Loading::waiting;
-    homes_.at(id).awaited_until = -1;
-    return Loading::ready;
+    const Result<> pinned = volume.edits().load(chunks_of(cavity).grown(2));
+    const bool is_awaited = !pinned && pinned.error().code == ErrorCode::not_loaded;
+    homes_.at(id).awaited_until = is_awaited ? volumes_.pager().clock() + updates_awaited : -1;
+    if (!pinned) return pinned.error();
+    return id;
 }
 
 Result<Interiors::Home> Interiors::choose(const ToolRequest& request, const std::string& guest,
@@ -120,7 +109,7 @@ Result<VolumeId> Interiors::bring_in(const Home& home, bool may_be_new) {
     fresh.name = home.name();
     Result<VolumeId> id = loader_.load(fresh.name);
     if (id) {
-        move_with_fragments(*id, free_place(volumes()[*id].def().size, *id));
+        move_with_fragments(*id, free_place(volumes_[*id].def().size, *id));
         if (find(*id) != nullptr) return id;
         return Error{ErrorCode::incompatible,
                      "volume " + in_quotes(fresh.name) + " is no interior"};
@@ -131,22 +120,22 @@ Result<VolumeId> Interiors::bring_in(const Home& home, bool may_be_new) {
 }
 
 void Interiors::move_with_fragments(VolumeId interior, WorldPos place) {
-    const VolumeDef& def = volumes()[interior].def();
+    const VolumeDef& def = volumes_[interior].def();
     const Vec3 way = place - def.position;
     if (way == Vec3{}) return;
-    for (const VolumeState& volume : volumes().all()) {
-        const Remnant* remnant = remnant_of(volume.def());
+    for (const VolumeState& volume : volumes_.all()) {
+        const Remnant* remnant = volume.remnant();
         if (remnant == nullptr || remnant->origin != def.name) continue;
         Motion motion = *volume.motion();
         motion.state.transform.position = motion.state.transform.position + way;
-        volumes().pose(volume.id(), motion);
+        volumes_.pose(volume.id(), motion);
     }
-    static_cast<void>(volumes().move(interior, {place}));
+    static_cast<void>(volumes_.move(interior, {place}));
 }
 
-Vec3 Interiors::way_in(VolumeId interior, const Capsule& body) const {
+Result<Vec3> Interiors::way_in(VolumeId interior, const Capsule& body) const {
     constexpr int steps = 4;
-    const VolumeDef& def = volumes()[interior].def();
+    const VolumeDef& def = volumes_[interior].def();
     const Vec3 cavity = interior_of(def).cavity;
     const WorldPos feet = (body.from.y < body.to.y ? body.from : body.to) - Vec3{.y = body.radius};
     const Vec3 to_floor = def.position - feet + Vec3{.y = def.voxel_size / 8 - cavity.y / 2};
@@ -158,9 +147,10 @@ Vec3 Interiors::way_in(VolumeId interior, const Capsule& body) const {
     for (const VoxelPos at : tries) {
         const Vec3 way =
             to_floor + Vec3{at.x * cavity.x, at.y * cavity.y, at.z * cavity.z} / (2 * steps);
-        const auto overlap =
-            overlap_world(volumes(), {body.from + way, body.to + way, body.radius}, {{interior}});
+        const auto overlap = overlap_world(
+            volumes_.finder(), {body.from + way, body.to + way, body.radius}, {{interior}});
         if (overlap && !*overlap) return way;
+        if (!overlap && is_unread(overlap.error())) return overlap.error();
     }
     return to_floor;
 }
@@ -178,17 +168,16 @@ void Interiors::note_exit(VolumeId interior, const std::string& player) {
 void Interiors::unload_unless(const std::function<bool(VolumeId, const Home&)>& is_wanted) {
     std::vector<VolumeId> idle;
     for (const auto& [id, home] : homes_) {
-        if (home.awaited_until < volumes().pager().clock() && !is_wanted(id, home))
+        if (home.awaited_until < volumes_.pager().clock() && !is_wanted(id, home))
             idle.push_back(id);
     }
     for (const VolumeId id : idle)
         static_cast<void>(loader_.dismiss(id, SavedVolume::State::unloaded));
 }
 
-void Interiors::placed(const VolumeState& volume, VolumeEvent::Kind how) {
-    if (how == VolumeEvent::Kind::removed) homes_.erase(volume.id());
-    if (how != VolumeEvent::Kind::added || !std::holds_alternative<Interior>(volume.def().base))
-        return;
+void Interiors::follow(const VolumeState& volume, VolumeChange change) {
+    if (change == VolumeChange::removed) homes_.erase(volume.id());
+    if (change != VolumeChange::added || !volume.traits().has_owner) return;
     const std::string& name = volume.def().name;
     for (const VolumeDef& type : types_) {
         if (name.starts_with(type.name + ":"))
@@ -213,10 +202,10 @@ WorldPos Interiors::free_place(Vec3 size, VolumeId own) const {
     for (const VolumeDef& type : types_) longest = std::max({longest, type.size.x, type.size.z});
     const double pitch = std::ceil(std::max({longest, size.x, size.z}) + gap);
     std::set<std::pair<std::int32_t, std::int32_t>> taken;
-    for (const VolumeState& volume : volumes().all()) {
+    for (const VolumeState& volume : volumes_.all()) {
         const Bounds bounds = volume.frame().to_world(volume.bounds());
         // The fragments of interiors lie down here too, and would push each new one further down.
-        if (volume.id() == own || volume.is_fragment()) continue;
+        if (volume.id() == own || volume.traits().has_parent) continue;
         if (find(volume.id()) == nullptr) {
             floor = std::min(floor, bounds.min.y);
             continue;

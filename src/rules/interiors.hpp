@@ -10,7 +10,7 @@
 namespace karst::detail {
 
 /// The types of interior, and the volumes that owners have of them.
-class Interiors final : ChangeListener {
+class Interiors {
 public:
     struct Home {
         std::string owner;
@@ -21,27 +21,25 @@ public:
     };
 
     Interiors(VolumeSet& volumes, VolumeLoader& loader, Saver& saver)
-        : ChangeListener(volumes), loader_(loader), saver_(saver) {}
+        : volumes_(volumes), loader_(loader), saver_(saver) {}
 
     Result<> define(std::span<const VolumeDef> types);
     std::span<const VolumeDef> types() const { return types_; }
     /// Null unless the volume is someone's interior.
     const Home* find(VolumeId volume) const;
 
-    /// Brings the interior that a player asks for into the world, if their rules allow it.
+    /// Brings the interior that a player asks for into the world, if their rules allow it, and
+    /// pins its cavity. Where the thread may not wait, each call takes that a step further.
     Result<VolumeId> open(const ToolRequest& request, const std::string& guest,
                           const DiggerDef& def);
-    /// Does the same a step at a time, and never waits for the storage while there are workers.
-    Result<Loading> prepare(const ToolRequest& request, const std::string& guest,
-                            const DiggerDef& def);
     /// How far a body must move to stand in the cavity, clear of rock if there is such a place.
-    Vec3 way_in(VolumeId interior, const Capsule& body) const;
+    Result<Vec3> way_in(VolumeId interior, const Capsule& body) const;
     bool may_edit(VolumeId volume, const std::string& player) const;
     void note_exit(VolumeId interior, const std::string& player);
     void unload_unless(const std::function<bool(VolumeId, const Home&)>& is_wanted);
+    void follow(const VolumeState& volume, VolumeChange change);
 
 private:
-    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
     /// The one that a player asks for, if their rules let them in.
     Result<Home> choose(const ToolRequest& request, const std::string& guest,
                         const DiggerDef& def) const;
@@ -52,6 +50,7 @@ private:
     Result<const VolumeDef*> find_type(const std::string& name) const;
     WorldPos free_place(Vec3 size, VolumeId own) const;
 
+    VolumeSet& volumes_;
     VolumeLoader& loader_;
     Saver& saver_;
     std::vector<VolumeDef> types_;

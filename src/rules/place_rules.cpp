@@ -1,5 +1,6 @@
 #include "rules/place_rules.hpp"
 
+#include "core/bounds.hpp"
 #include "core/checks.hpp"
 #include "edit/request_checks.hpp"
 #include "rules/shapes.hpp"
@@ -28,7 +29,9 @@ Result<> check_footing(const Build& build, const VolumeState& volume, const Chun
     const VoxelSet added = closed_by(record);
     if (added.empty()) return forbidden("there is no room for a build there");
     for (const auto& [position, near] : added.with_neighbours()) {
-        if (near.meets(ChunkBits::of_signs(volume.chunk(position)->distance))) return {};
+        const Result<ChunkRef> chunk = volume.chunk(position);
+        if (!chunk) return chunk.error();
+        if (near.meets(ChunkBits::of_signs((*chunk)->distance))) return {};
     }
     return forbidden("a build must touch rock");
 }
@@ -38,6 +41,7 @@ Result<> keep_footed(const Build& build, const VolumeSet& volumes, PlannedEdit& 
     for (std::size_t i = plan.edits.size(); i-- > 0;) {
         auto footed = check_footing(build, volumes[plan.edits[i].volume], plan.records[i]);
         if (footed) continue;
+        if (footed.error().code != ErrorCode::not_allowed) return footed;
         refusal = std::move(footed);
         plan.drop(i);
     }
@@ -47,7 +51,7 @@ Result<> keep_footed(const Build& build, const VolumeSet& volumes, PlannedEdit& 
 Result<> spare_objects(const VolumeSet& volumes, PlannedEdit& plan) {
     const std::size_t before = plan.edits.size();
     for (std::size_t i = before; i-- > 0;) {
-        if (is_portable(volumes[plan.edits[i].volume].def())) plan.drop(i);
+        if (volumes[plan.edits[i].volume].traits().is_object) plan.drop(i);
     }
     return before > 0 && plan.edits.empty() ? may_not_carve() : Result<>{};
 }
@@ -128,7 +132,7 @@ Result<> PlaceRules::check_edit(const Edit& edit, const PlannedEdit& plan) const
 Result<> PlaceRules::check_step(const UndoStep& change) const {
     for (const auto& [id, record] : change.records()) {
         const VolumeState& volume = volumes_[id];
-        if (!def_.may_carve && is_portable(volume.def())) return may_not_carve();
+        if (!def_.may_carve && volume.traits().is_object) return may_not_carve();
         if (auto free = regions_.check_changes(volume, record); !free) return free;
         const bool opens = !opened_by(record).empty();
         // Paint that is taken back opens nothing, and counts as building.
@@ -150,18 +154,20 @@ Result<> PlaceRules::check_place(Tool tool, const Sphere& place) const {
                     {tool == Tool::dig, tool == Tool::build});
 }
 
-std::vector<VolumeId> PlaceRules::spared_by(const Explosion& explosion) const {
+Result<std::vector<VolumeId>> PlaceRules::spared_by(const Explosion& explosion) const {
     std::vector<VolumeId> spared;
-    for (const VolumeState& volume : volumes_.all()) {
-        if (is_in_blast(volume, explosion) &&
-            !(def_.may_carve && check_volume(volume, {}, {.dig = true})))
-            spared.push_back(volume.id());
+    for (const auto* body : volumes_.around(bounds_around(explosion.centre, reach_of(explosion)))) {
+        if (!is_in_blast(*body, explosion)) continue;
+        const Result<> allowed =
+            def_.may_carve ? check_volume(*body, {}, {.dig = true}) : may_not_carve();
+        if (!allowed && allowed.error().code != ErrorCode::not_allowed) return allowed.error();
+        if (!allowed) spared.push_back(body->id());
     }
     return spared;
 }
 
 Result<> PlaceRules::check_volume(const VolumeState& volume, VoxelBox box, Asks asks) const {
-    if (can_move(volume.def())) {
+    if (volume.traits().is_movable) {
         if (auto free = regions_.check_rock(volume); !free) return free;
         box = box | volume.bounds();
     }
@@ -169,11 +175,8 @@ Result<> PlaceRules::check_volume(const VolumeState& volume, VoxelBox box, Asks 
 }
 
 Result<> PlaceRules::ask_game(const Attempt& attempt, Asks asks) const {
-    // A rule may query the world, and a query forgets the reads that failed before it.
-    if (auto status = volumes_.pager().status(); !status) return status;
     if (asks.dig && def_.can_dig && !def_.can_dig(attempt))
         return forbidden("the game's rule forbids digging there");
-    if (auto status = volumes_.pager().status(); !status) return status;
     if (asks.build && def_.can_build && !def_.can_build(attempt))
         return forbidden("the game's rule forbids building there");
     return {};

@@ -34,7 +34,7 @@ public:
     Result<> check_step(const UndoStep& change) const;
     Result<> check_place(Tool tool, const Sphere& place) const;
     /// The bodies in the blast that the player may not move.
-    std::vector<VolumeId> spared_by(const Explosion& explosion) const;
+    Result<std::vector<VolumeId>> spared_by(const Explosion& explosion) const;
 
 private:
     struct Asks {

@@ -1,5 +1,8 @@
 #include "rules/resolve.hpp"
 
+#include <numbers>
+
+#include "core/bounds.hpp"
 #include "core/checks.hpp"
 #include "rules/shapes.hpp"
 
@@ -28,7 +31,7 @@ struct ToOperation {
     }
 };
 
-Result<> check_material(const Edit& edit, const Palette& palette) {
+Result<> check_palette(const Edit& edit, const Palette& palette) {
     const std::string_view name = material_of(edit);
     if (name.empty() && !std::holds_alternative<Build>(edit)) return {};
     const auto id = palette.require(name);
@@ -56,19 +59,11 @@ Result<std::vector<ResolvedEdit>> Resolver::resolve(const Edit& edit,
                                                     const ResolveContext& setting) {
     const auto touched = volumes_touched(edit, setting.only_volume);
     if (!touched) return touched.error();
-    // A wrong name is a mistake also where the edit misses every volume.
-    std::optional<Error> unusable;
-    for (const VolumeState& volume : volumes_.all()) {
-        if (!touched->empty() && std::ranges::count(*touched, &volume) == 0) continue;
-        const auto usable = check_material(edit, volume.palette());
-        unusable = usable ? std::nullopt : std::optional(usable.error());
-        if (usable) break;
-    }
-    if (unusable) return *unusable;
+    if (auto usable = check_material(edit, *touched); !usable) return usable.error();
 
     std::vector<ResolvedEdit> edits;
     for (const VolumeState* volume : *touched) {
-        if (!check_material(edit, volume->palette())) continue;
+        if (!check_palette(edit, volume->palette())) continue;
         auto resolved = resolve_for(edit, *volume, setting);
         if (!resolved) return resolved.error();
         edits.push_back({volume->id(), std::move(*resolved)});
@@ -76,24 +71,71 @@ Result<std::vector<ResolvedEdit>> Resolver::resolve(const Edit& edit,
     return edits;
 }
 
+// A wrong name is a mistake also where the edit misses every volume.
+Result<> Resolver::check_material(const Edit& edit,
+                                  std::span<const VolumeState* const> touched) const {
+    Result<> usable;
+    const auto has_it = [&](const VolumeState& volume) {
+        return bool{usable = check_palette(edit, volume.palette())};
+    };
+    if (touched.empty()) {
+        std::ranges::find_if(volumes_.all(), has_it);
+    } else {
+        std::ranges::find_if(touched, [&](const VolumeState* volume) { return has_it(*volume); });
+    }
+    return usable;
+}
+
+Result<std::vector<const VolumeState*>> Resolver::candidates(const Edit& edit, VolumeId only) {
+    std::vector<const VolumeState*> found;
+    if (only) {
+        if (auto known = volumes_.require(only); !known) return known.error();
+        if (volumes_[only].traits().is_replicated) found.push_back(&volumes_[only]);
+        return found;
+    }
+    // A turned volume measures a shape by a box along its own axes, whose corners reach further.
+    const auto add_around = [&](WorldPos centre, double radius) {
+        const auto around = volumes_.around(bounds_around(centre, radius * std::numbers::sqrt3));
+        found.insert(found.end(), around.begin(), around.end());
+    };
+    if (const auto* sculpt = std::get_if<Sculpt>(&edit)) {
+        const double run = sculpt->brush == Brush::ramp ? length(sculpt->end - sculpt->centre) : 0;
+        add_around(sculpt->centre, 2 * (sculpt->radius + run) + std::abs(sculpt->strength));
+    }
+    const auto* dig = std::get_if<Dig>(&edit);
+    for (const Shape& shape : shapes_of(edit)) {
+        const auto* stamp = std::get_if<Stamp>(&shape);
+        const Result<double> radius =
+            stamp != nullptr ? stamps_.radius_of(*stamp) : radius_of(shape);
+        if (!radius) return radius.error();
+        add_around(centre_of(shape), std::max(*radius, dig != nullptr ? dig->smoothing.radius : 0));
+    }
+    if (const VolumeState* coarsest = volumes_.coarsest()) found.push_back(coarsest);
+    std::ranges::sort(found, {}, &VolumeState::id);
+    found.erase(std::ranges::unique(found).begin(), found.end());
+    return found;
+}
+
 Result<std::vector<const VolumeState*>> Resolver::volumes_touched(const Edit& edit, VolumeId only) {
-    if (auto found = only ? volumes_.require(only) : Result<>{}; !found) return found.error();
+    const auto near_by = candidates(edit, only);
+    if (!near_by) return near_by;
     std::vector<const VolumeState*> touched;
     double covered = 0;
     // Bounds would cut a radius of a kilometre down to a world's size and hide the mistake, so the
     // shapes are also measured whole, in the largest voxels that there are.
     std::optional<double> least_whole;
-    for (const VolumeState& volume : volumes_.all()) {
-        if ((only && volume.id() != only) || (volume.is_fragment() && !digs(edit))) continue;
+    for (const VolumeState* candidate : *near_by) {
+        const VolumeState& volume = *candidate;
+        if (!volume.traits().is_editable && !digs(edit)) continue;
         const auto boxes = measure(edit, volume.frame());
         if (!boxes) return boxes.error();
         double whole = 0;
         for (const VoxelBox& box : *boxes) {
             whole += box.count();
             // An object has a limit of its own, and a blast must be able to take all of it.
-            if (!is_portable(volume.def())) covered += (box & volume.extent()).count();
+            if (!volume.traits().is_object) covered += (box & volume.extent()).count();
         }
-        if (!is_portable(volume.def())) least_whole = std::min(whole, least_whole.value_or(whole));
+        if (!volume.traits().is_object) least_whole = std::min(whole, least_whole.value_or(whole));
         if (meets_any(volume.extent(), *boxes)) touched.push_back(&volume);
     }
     if (auto fits = check_size(std::max(covered, least_whole.value_or(0))); !fits)
@@ -155,6 +197,14 @@ Result<> Resolver::check_size(double voxels) const {
     return Error{ErrorCode::too_large, "the edit is too large: it covers " + text_of(voxels) +
                                            " voxels, and the limit is " + text_of(max_voxels_) +
                                            " (max_edit_voxels)"};
+}
+
+Result<PinnedVoxels> pin_for(const VoxelEdit& edit, const VolumeView& volume) {
+    const PinnedVoxels voxels(volume);
+    for (const VoxelBox& box : boxes_of(edit, volume.extent())) {
+        if (auto pinned = voxels.pin(box.grown(Stroke::margin)); !pinned) return pinned.error();
+    }
+    return voxels;
 }
 
 std::vector<Shape> shapes_of(const Edit& edit) {

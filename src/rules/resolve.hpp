@@ -38,6 +38,9 @@ private:
     Result<std::vector<VoxelBox>> measure(const Edit& edit, const Frame& frame);
     Result<VoxelEdit> resolve_for(const Edit& edit, const VolumeState& volume,
                                   const ResolveContext& setting);
+    /// In order of id: all that it may touch, and one of those with the largest voxels.
+    Result<std::vector<const VolumeState*>> candidates(const Edit& edit, VolumeId only);
+    Result<> check_material(const Edit& edit, std::span<const VolumeState* const> touched) const;
     Result<std::vector<const VolumeState*>> volumes_touched(const Edit& edit, VolumeId only);
     Result<> check_size(double voxels) const;
 
@@ -45,6 +48,9 @@ private:
     double max_voxels_;
     Stamps stamps_;
 };
+
+/// Pins all that applying the edit reads.
+Result<PinnedVoxels> pin_for(const VoxelEdit& edit, const VolumeView& volume);
 
 /// An explosion has its sphere, and a brush none.
 std::vector<Shape> shapes_of(const Edit& edit);

@@ -57,6 +57,17 @@ WorldPos centre_of(const Shape& shape) {
     return std::visit(centre, shape);
 }
 
+double radius_of(const Shape& shape) {
+    const auto radius = [](const auto& is) {
+        if constexpr (requires { is.from; }) return length(is.to - is.from) / 2 + is.radius;
+        if constexpr (requires { is.radii; }) return std::ranges::max(parts(is.radii));
+        if constexpr (requires { is.size; }) return length(is.size) / 2;
+        if constexpr (requires { is.radius; }) return is.radius;
+        return 0.0;
+    };
+    return std::visit(radius, shape);
+}
+
 Rotation turn_between(Vec3 from, Vec3 to) {
     const Vec3 axis = cross(from, to);
     return unit({axis.x, axis.y, axis.z, 1 + dot(from, to)});

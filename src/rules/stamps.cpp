@@ -71,6 +71,13 @@ Result<VoxelBox> Stamps::box_of(const Stamp& stamp, const Frame& frame) {
     return VoxelBox{voxel_at(middle - half), voxel_at(middle + half)};
 }
 
+Result<double> Stamps::radius_of(const Stamp& stamp) {
+    const auto outline = outline_of(stamp);
+    if (!outline) return outline.error();
+    const Affine map{stamp.x, stamp.y, stamp.z};
+    return length(map.of_offset(outline->centre)) + length(map.extent(outline->half_size));
+}
+
 Result<PlacedModel> Stamps::place(const Stamp& stamp, const Frame& frame) {
     const auto box = box_of(stamp, frame);
     if (!box) return box.error();

@@ -24,6 +24,8 @@ public:
 
     /// The box that `place` would give, without voxelizing. Checks the stamp, and its mesh once.
     Result<VoxelBox> box_of(const Stamp& stamp, const Frame& frame);
+    /// Of a ball around its position which holds it. It checks the same.
+    Result<double> radius_of(const Stamp& stamp);
     Result<PlacedModel> place(const Stamp& stamp, const Frame& frame);
 
     /// Of the models that it keeps.

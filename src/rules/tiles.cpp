@@ -28,8 +28,10 @@ Result<UndoStep> plan_tiles(const VolumeState& volume, TileId gone,
     if (come) tiles.push_back(*come);
     const Result<SharedTiles> after = volume.tiled()->with(std::move(tiles));
     if (!after) return after.error();
+    const Result<ChunkChanges> refitted = refit_edits(volume, **after);
+    if (!refitted) return refitted.error();
     UndoStep change;
-    change.append(volume.id(), refit_edits(volume, **after));
+    change.append(volume.id(), *refitted);
     change.tiles[volume.id()] = {volume.tiled(), *after};
     return change;
 }
@@ -58,18 +60,24 @@ Result<UndoStep> plan_tile_move(const VolumeState& volume, const Tile& tile) {
     const VoxelPos shift = after.box_of(tile).min - after.box_of(*old).min;
     const UneditedField was(volume);
     const EditTransfer overlay(volume, was, volume, after, corner_of(shift));
-    for (const ChunkPos source : volume.chunks().positions_in(chunks_of(from))) {
+    const auto sources = volume.edits().positions_in(chunks_of(from));
+    if (!sources) return sources.error();
+    for (const ChunkPos source : *sources) {
         const VoxelBox box =
             VoxelBox{voxels_of(source).min + shift, voxels_of(source).max + shift} &
             after.box_of(tile);
+        const Result<PinnedVoxels> voxels = volume.pin(box);
+        Result<> status = voxels ? Result<>{} : voxels.error();
         chunks_of(box).for_each([&](ChunkPos at) {
+            if (!status) return;
             const ChunkKey key{volume.id(), at};
             if (!change->chunks.contains(key))
-                change->chunks[key] = {at, volume.chunk(at), after.chunk(at), voxels_of(at)};
+                change->chunks[key] = {at, voxels->chunk(at), after.chunk(at), voxels_of(at)};
             const auto laid = std::make_shared<Chunk>(*change->chunks[key].after);
-            overlay.lay(box & voxels_of(at), *laid);
+            status = overlay.lay(box & voxels_of(at), *laid);
             change->chunks[key].after = laid;
         });
+        if (!status) return status.error();
     }
     return change;
 }
@@ -98,10 +106,12 @@ Result<UndoStep> plan_generated_tile(const VolumeState& volume, TileId id,
     const Result<CheckedVolumeDef> generated = CheckedVolumeDef::of(def, shared_defs);
     if (!generated) return generated.error();
 
+    const Result<PinnedVoxels> voxels = volume.pin(box);
+    if (!voxels) return voxels.error();
     UndoStep change;
     UniformChunks uniform;
     chunks_of(box).for_each([&](ChunkPos at) {
-        const ChunkRef before = uniform.share(volume.chunk(at));
+        const ChunkRef before = uniform.share(voxels->chunk(at));
         const ChunkRef wanted = generated->base->chunk(at);
         if (*wanted == *before) return;
         const auto after = std::make_shared<Chunk>(*before);
@@ -114,7 +124,7 @@ Result<UndoStep> plan_generated_tile(const VolumeState& volume, TileId id,
 }
 
 Result<SharedTiles> require_tiles(const VolumeState& volume) {
-    if (volume.first_tiles()) return volume.tiled();
+    if (volume.traits().has_tiles) return volume.tiled();
     return Error{.message =
                      "volume " + in_quotes(volume.def().name) + " is not a terrain of tiles"};
 }

@@ -25,19 +25,26 @@ void append_chunk(UndoStep& whole, ChunkKey key, const ChangedChunk& next) {
         whole.chunks.erase(found);
 }
 
-/// Whether the volume's tiles, and the edits where they change, are as the change found them.
-bool has_tiles_as_before(const UndoStep& change, const VolumeState& volume) {
+Error changed_since() { return {ErrorCode::blocked, "later changes are in the way"}; }
+
+/// The volume's tiles, and the edits where they change, must be as the change found them.
+Result<> check_tiles(const UndoStep& change, const VolumeState& volume) {
     const TileChange& retiling = change.tiles.at(volume.id());
-    if (volume.tiled()->tiles() != retiling.before->tiles()) return false;
-    return std::ranges::all_of(edits_in_the_way(volume, *retiling.after), [&](ChunkPos at) {
+    if (volume.tiled()->tiles() != retiling.before->tiles()) return changed_since();
+    const auto edited = edits_in_the_way(volume, *retiling.after);
+    if (!edited) return edited.error();
+    for (const ChunkPos at : *edited) {
         const auto found = change.chunks.find({volume.id(), at});
-        return found != change.chunks.end() && *found->second.before == *volume.chunk(at);
-    });
+        const Result<ChunkRef> now = volume.chunk(at);
+        if (!now) return now.error();
+        if (found == change.chunks.end() || *found->second.before != **now) return changed_since();
+    }
+    return {};
 }
 
 /// Whether the chunk has rock where a tile has gone since.
 bool is_stranded(const UndoStep& change, const VolumeState& volume, const ChangedChunk& chunk) {
-    if (!volume.first_tiles() || change.tiles.contains(volume.id())) return false;
+    if (!volume.traits().has_tiles || change.tiles.contains(volume.id())) return false;
     return (ChunkBits::of_signs(chunk.after->distance) -
             ChunkBits::of_signs(chunk.before->distance) -
             ChunkBits::of_signs(room_in(volume.base(), chunk.position)))
@@ -92,18 +99,22 @@ UndoStep UndoStep::inverse() const {
     return inverse;
 }
 
-std::optional<UndoStep> UndoStep::rebased(const VolumeSet& volumes) const {
+Result<UndoStep> UndoStep::rebased(const VolumeSet& volumes) const {
     for (const auto& [id, retiling] : tiles) {
-        if (volumes.find(id) == nullptr || !has_tiles_as_before(*this, volumes[id])) return {};
+        if (volumes.find(id) == nullptr) return changed_since();
+        if (auto same = check_tiles(*this, volumes[id]); !same) return same.error();
     }
     UndoStep rebased = *this;
     for (auto& [key, change] : rebased.chunks) {
         if (volumes.find(key.volume) == nullptr || is_stranded(*this, volumes[key.volume], change))
-            return {};
-        ChunkRef now = volumes[key.volume].chunk(key.position);
+            return changed_since();
+        Result<ChunkRef> read = volumes[key.volume].chunk(key.position);
+        if (!read) return read.error();
+        ChunkRef now = *std::move(read);
         if (*now == *change.before) continue;
         const ChunkBits own = change.differences();
-        if (own.meets(ChangedChunk{key.position, change.before, now}.differences())) return {};
+        if (own.meets(ChangedChunk{key.position, change.before, now}.differences()))
+            return changed_since();
         auto after = std::make_shared<Chunk>(*now);
         own.for_each([&](std::size_t i) { copy_voxel(*change.after, i, *after); });
         drop_unused_channels(*after);

@@ -32,9 +32,9 @@ struct UndoStep {
     void append(const UndoStep& next);
 
     UndoStep inverse() const;
-    /// The same change to the voxels as they are now. None unless each voxel that it changes is
+    /// The same change to the voxels as they are now. blocked unless each voxel that it changes is
     /// still as it was before.
-    std::optional<UndoStep> rebased(const VolumeSet& volumes) const;
+    Result<UndoStep> rebased(const VolumeSet& volumes) const;
     /// Whether both change any one voxel.
     bool overlaps(const UndoStep& other) const;
 

@@ -1,33 +1,28 @@
 #include "save/chunk_index.hpp"
 
-#include <bit>
+#include <cstdlib>
 
 #include "core/bytes.hpp"
-#include "core/checks.hpp"
+#include "core/copy_on_write.hpp"
 
 namespace karst::detail {
 namespace {
 
-constexpr int ways = 64;
-
 constexpr std::uint64_t bit_of(int way) { return std::uint64_t{1} << way; }
-int count_before(std::uint64_t mask, int way) { return std::popcount(mask & (bit_of(way) - 1)); }
+
+constexpr auto leave_unread = [](const auto& /*node*/, const auto& /*place*/) { return false; };
 
 }  // namespace
 
-ChunkIndex::Slot& ChunkIndex::Node::at(int way) { return slots[count_before(mask, way)]; }
-
-ChunkIndex::Slot& ChunkIndex::Node::add(int way) {
-    if (has(way)) return at(way);
-    mask |= bit_of(way);
-    is_changed = true;
-    return *slots.emplace(slots.begin() + count_before(mask, way));
+std::size_t ChunkIndex::Ways::place_of(int way) const {
+    return std::popcount(mask & (bit_of(way) - 1));
 }
 
-void ChunkIndex::Node::remove(int way) {
-    slots.erase(slots.begin() + count_before(mask, way));
-    mask &= ~bit_of(way);
+ChunkIndex::Slot& ChunkIndex::Ways::add(int way) {
+    if (has(way)) return slots[place_of(way)];
+    mask |= bit_of(way);
     is_changed = true;
+    return *slots.emplace(slots.begin() + static_cast<std::ptrdiff_t>(place_of(way)));
 }
 
 int ChunkIndex::Place::way_to(ChunkPos position) const {
@@ -54,172 +49,222 @@ std::uint64_t ChunkIndex::Place::ways_into(const ChunkBox& other) const {
     return mask;
 }
 
-ChunkIndex::ChunkIndex(Pager& pager, const VolumeKeys& volume_keys, int level,
-                       const ChunkBox& extent, bool is_stored, Salvage salvage)
-    : pager_(pager),
-      volume_keys_(volume_keys),
-      level_(level),
-      extent_(extent),
-      salvage_(std::move(salvage)),
-      top_{0, extent.min} {
+ChunkIndex::ChunkIndex(Pager& pager, VolumeKeys keys, int level,
+                       std::shared_ptr<const Palette> palette, const ChunkBox& extent,
+                       bool is_stored)
+    : stored_(new Stored{pager.source(), std::move(keys), level, std::move(palette), extent}),
+      pager_(&pager),
+      top_{0, extent.min},
+      root_(std::make_shared<Node>(!is_stored)),
+      is_all_loaded_(!is_stored) {
     while (!top_.box().contains(extent)) ++top_.tier;
-    if (!is_stored) root_.node = std::make_unique<Node>(Node{.is_changed = true});
+    root_->is_changed = !is_stored;
 }
 
-std::optional<ChunkIndex::Value> ChunkIndex::find(ChunkPos position) const {
-    if (!extent_.contains(position)) return {};
-    Slot* slot = &root_;
-    for (Place place = top_; place.tier >= 0;) {
-        Node* node = open(*slot, place);
-        const int way = place.way_to(position);
-        if (node == nullptr || !node->has(way)) return {};
-        slot = &node->at(way);
-        place = place.child(way);
-    }
-    return slot->value;
+ChunkIndex ChunkIndex::snapshot() const {
+    ChunkIndex copy = *this;
+    copy.pager_ = nullptr;
+    return copy;
 }
 
-bool ChunkIndex::any_in(const ChunkBox& box) const { return any_in(root_, top_, box & extent_); }
+Result<> ChunkIndex::load(const ChunkBox& box, Depth depth) const {
+    if (is_all_loaded_) return {};
+    const ChunkBox part = box & extent();
+    const auto is_loaded = [&](const Slot& slot, ChunkPos /*position*/) {
+        return depth == Depth::nodes || !slot.page || slot.page->is_loaded;
+    };
+    if (part.empty() || walk(*root_, top_, part, leave_unread, is_loaded)) return {};
+    std::int64_t no_limit = INT64_MAX;
+    if (pager_ == nullptr || pager_->may_wait()) return read(part, depth, no_limit);
+    return pager_->request(part.count(), [index = snapshot(), part, depth](std::int64_t& left) {
+        return index.read(part, depth, left);
+    });
+}
 
-std::vector<ChunkPos> ChunkIndex::positions_in(const ChunkBox& box) const {
+Result<bool> ChunkIndex::any_in(const ChunkBox& box) const {
+    if (const std::optional<bool> known = search(box)) return *known;
+    if (auto loaded = load(box, Depth::nodes); !loaded) return loaded.error();
+    return may_have(box);
+}
+
+Result<std::vector<ChunkPos>> ChunkIndex::positions_in(const ChunkBox& box) const {
     std::vector<ChunkPos> positions;
-    list(root_, top_, box & extent_, positions);
+    if (auto loaded = load(box, Depth::nodes); !loaded) return loaded.error();
+    walk(*root_, top_, box & extent(), leave_unread, [&](const Slot& /*slot*/, ChunkPos position) {
+        positions.push_back(position);
+        return true;
+    });
     return positions;
 }
 
+Result<ChunkRef> ChunkIndex::chunk(ChunkPos position) const {
+    if (auto loaded = load(ChunkBox::of(position)); !loaded) return loaded.error();
+    return pinned(position);
+}
+
+Result<ChunkRef> ChunkIndex::peek(ChunkPos position) const {
+    if (auto loaded = snapshot().load(ChunkBox::of(position), Depth::nodes); !loaded)
+        return loaded.error();
+    const Slot* slot = *find(position);
+    if (slot == nullptr || !slot->page) return ChunkRef{};
+    return slot->page->is_loaded ? slot->page->blob.chunk : read_page(*slot->page, position, false);
+}
+
+ChunkRef ChunkIndex::pinned(ChunkPos position) const {
+    const std::optional<const Slot*> slot = find(position);
+    if (slot && (*slot == nullptr || !(*slot)->page)) return {};
+    if (!slot || !(*slot)->page->is_loaded) {
+        // The caller has pinned too little. It must never get the base in the chunk's place.
+        assert(false);
+        const Result<ChunkRef> late = snapshot().chunk(position);
+        if (!late) std::abort();
+        return *late;
+    }
+    Page& page = *(*slot)->page;
+    // Threads that read one chunk would take turns at its memory if each wrote to it.
+    if (const std::int64_t now = source().clock(); page.used != now) page.used = now;
+    return page.blob.chunk;
+}
+
+std::optional<ChunkIndex::Value> ChunkIndex::value(ChunkPos position) const {
+    const Slot* slot = find(position).value_or(nullptr);
+    return slot != nullptr ? std::optional(slot->value) : std::nullopt;
+}
+
+const ChunkIndex::Page* ChunkIndex::page(ChunkPos position) const {
+    const Slot* slot = find(position).value_or(nullptr);
+    return slot != nullptr && slot->page && slot->page->is_loaded ? slot->page.get() : nullptr;
+}
+
 std::optional<ChunkIndex::Value> ChunkIndex::set(ChunkPos position, std::optional<Value> value) {
-    assert(extent_.contains(position));
-    return set(root_, top_, position, value);
-}
-
-void ChunkIndex::note(ChunkPos position, Value value) {
-    Slot* slot = &root_;
-    for (Place place = top_; place.tier >= 0; place = place.child(place.way_to(position))) {
-        if (!slot->node) return;
-        slot = &slot->node->add(place.way_to(position));
-    }
-    slot->value = value;
-}
-
-void ChunkIndex::add_writes(std::vector<Storage::Write>& writes) const {
-    for (const Place& place : emptied_) writes.push_back({key_of(place), std::nullopt});
-    if (root_.node) add_writes(*root_.node, top_, writes);
-}
-
-ChunkIndex::Node* ChunkIndex::open(Slot& slot, const Place& place) const {
-    if (slot.node) return slot.node.get();
-    const std::optional<Blob> blob = pager_.read(key_of(place));
-    if (!blob) return nullptr;
-    slot.node = decode(*blob, place);
-    if (!slot.node) slot.node = rebuild(place);
-    return slot.node.get();
-}
-
-std::unique_ptr<ChunkIndex::Node> ChunkIndex::decode(const Blob& blob, const Place& place) {
-    if (blob.state != Blob::State::sound) return {};
-    ByteReader in(blob.bytes);
-    auto node = std::make_unique<Node>(Node{.mask = in.fixed()});
-    node->slots.resize(std::popcount(node->mask));
-    for (Slot& slot : node->slots) slot.value = place.tier == 0 ? in.natural() : 0;
-    return in.done() ? std::move(node) : nullptr;
-}
-
-std::unique_ptr<ChunkIndex::Node> ChunkIndex::rebuild(const Place& place) const {
-    const Pager::Impatience patience(pager_, false);
-    const Pager::Watch watch(pager_);
-    auto node = std::make_unique<Node>(Node{.is_changed = true});
-    for (int way = 0; way < ways; ++way) {
-        if ((place.ways_into(extent_) & bit_of(way)) == 0) continue;
-        if (place.tier == 0) {
-            if (const auto value = salvage_(place.child(way).corner)) node->add(way).value = *value;
-        } else if (const auto blob = pager_.read(key_of(place.child(way)));
-                   blob && blob->state != Blob::State::missing) {
-            node->add(way);
-        }
-    }
-    if (watch.missed()) return {};
-    pager_.report({SaveEvent::Kind::damaged, volume_keys_.volume(),
-                   damaged_save("the index of volume " + in_quotes(volume_keys_.volume()) +
-                                " had to be made again from its chunks")
-                       .message});
-    return node;
-}
-
-bool ChunkIndex::any_in(Slot& slot, const Place& place, const ChunkBox& box) const {
-    Node* node = open(slot, place);
-    if (node == nullptr) return true;
-    if (node->mask == 0) return false;
-    for (std::uint64_t left = node->mask & place.ways_into(box); left != 0; left &= left - 1) {
-        if (place.tier == 0) return true;
-        const int way = std::countr_zero(left);
-        const Place child = place.child(way);
-        if (box.contains(child.box()) || any_in(node->at(way), child, box)) return true;
-    }
-    return false;
-}
-
-void ChunkIndex::list(Slot& slot, const Place& place, const ChunkBox& box,
-                      std::vector<ChunkPos>& out) const {
-    Node* node = open(slot, place);
-    if (node == nullptr) return;
-    for (std::uint64_t left = node->mask & place.ways_into(box); left != 0; left &= left - 1) {
-        const int way = std::countr_zero(left);
-        if (place.tier == 0) {
-            out.push_back(place.child(way).corner);
-        } else {
-            list(node->at(way), place.child(way), box, out);
-        }
-    }
-}
-
-std::optional<ChunkIndex::Value> ChunkIndex::set(Slot& slot, const Place& place, ChunkPos position,
-                                                 std::optional<Value> value) {
-    Node* node = open(slot, place);
-    const int way = place.way_to(position);
-    if (node == nullptr || (!value && !node->has(way))) return {};
-    if (place.tier == 0) {
-        const auto before = node->has(way) ? std::optional(node->at(way).value) : std::nullopt;
-        node->is_changed = node->is_changed || value != before;
-        if (value) node->add(way).value = *value;
-        if (!value) node->remove(way);
-        return before;
-    }
-    if (!node->has(way)) node->add(way).node = std::make_unique<Node>();
-    Slot& child = node->at(way);
-    const std::optional<Value> before = set(child, place.child(way), position, value);
-    if (child.node && child.node->mask == 0) {
-        emptied_.insert(place.child(way));
-        node->remove(way);
-    }
+    if (!value) return this->value(position) ? erase(root_, top_, position) : std::nullopt;
+    std::optional<Value> before;
+    slot_to_change(position, *value, before);
     return before;
 }
 
-void ChunkIndex::add_writes(Node& node, const Place& place,
-                            std::vector<Storage::Write>& writes) const {
-    ByteWriter out;
-    out.fixed(node.mask);
+std::optional<ChunkIndex::Value> ChunkIndex::set(ChunkPos position, Value value, ChunkRef chunk) {
+    std::optional<Value> before;
+    std::shared_ptr<Page>& page = slot_to_change(position, value, before).page;
+    assert(!page || page->is_loaded);
+    if (!is_sole_owner(page)) {
+        page = std::make_shared<Page>();
+        page->is_loaded.store(true, std::memory_order_relaxed);
+    }
+    page->blob = {Blob::State::sound, std::move(chunk)};
+    page->used.store(source().clock(), std::memory_order_relaxed);
+    return before;
+}
+
+void ChunkIndex::unload(ChunkPos position) {
+    std::optional<Value> before;
+    const Value same = *value(position);
+    slot_to_change(position, same, before) = unloaded_slot(0, same);
+    is_all_loaded_ = false;
+}
+
+void ChunkIndex::note_saved(ChunkPos position, Value value) {
+    is_all_loaded_ = false;
+    std::shared_ptr<Node>* node = &root_;
+    for (Place place = top_;; place = place.child(place.way_to(position))) {
+        // A worker may be about to fill it with what the storage had before.
+        if (!*node || !(*node)->is_loaded) {
+            *node = std::make_shared<Node>();
+            return;
+        }
+        Slot& slot = writable(*node).add(place.way_to(position));
+        if (place.tier == 0) {
+            slot = unloaded_slot(0, value);
+            return;
+        }
+        node = &slot.node;
+    }
+}
+
+void ChunkIndex::add_writes(std::vector<Storage::Write>& writes) const {
+    for (const Place& place : stored_->emptied) writes.push_back({key_of(place), std::nullopt});
+    add_writes(*root_, top_, writes);
+}
+
+std::optional<bool> ChunkIndex::search(const ChunkBox& box) const {
+    const ChunkBox part = box & extent();
+    return part.empty() ? false : search(*root_, top_, part);
+}
+
+std::optional<bool> ChunkIndex::search(const Node& node, const Place& place, const ChunkBox& box) {
+    if (!node.is_loaded) return {};
+    std::optional<bool> answer = false;
+    if (node.mask == 0) return answer;
+    for (std::uint64_t left = node.mask & place.ways_into(box); left != 0; left &= left - 1) {
+        const int way = std::countr_zero(left);
+        const Place child = place.child(way);
+        if (place.tier == 0 || box.contains(child.box())) return true;
+        const std::optional<bool> below = search(*node.slots[node.place_of(way)].node, child, box);
+        if (below == true) return true;
+        if (!below) answer.reset();
+    }
+    return answer;
+}
+
+std::optional<const ChunkIndex::Slot*> ChunkIndex::find(ChunkPos position) const {
+    if (!extent().contains(position)) return nullptr;
+    const Node* node = root_.get();
+    for (Place place = top_; node->is_loaded;) {
+        const int way = place.way_to(position);
+        if (!node->has(way)) return nullptr;
+        const Slot& slot = node->slots[node->place_of(way)];
+        if (place.tier == 0) return &slot;
+        node = slot.node.get();
+        place = place.child(way);
+    }
+    return {};
+}
+
+ChunkIndex::Slot& ChunkIndex::slot_to_change(ChunkPos position, Value value,
+                                             std::optional<Value>& before) {
+    assert(extent().contains(position) && find(position));
+    Node* node = &writable(root_);
+    Place place = top_;
+    for (; place.tier > 0; place = place.child(place.way_to(position))) {
+        std::shared_ptr<Node>& child = node->add(place.way_to(position)).node;
+        if (!child) child = std::make_shared<Node>(true);
+        node = &writable(child);
+    }
+    const bool is_new = !node->has(place.way_to(position));
+    Slot& slot = node->add(place.way_to(position));
+    if (!is_new) before = slot.value;
+    node->is_changed = node->is_changed || value != slot.value;
+    slot.value = value;
+    return slot;
+}
+
+std::optional<ChunkIndex::Value> ChunkIndex::erase(std::shared_ptr<Node>& node, const Place& place,
+                                                   ChunkPos position) {
+    Node& own = writable(node);
+    const int way = place.way_to(position);
+    const auto slot = own.slots.begin() + static_cast<std::ptrdiff_t>(own.place_of(way));
+    const std::optional<Value> before =
+        place.tier == 0 ? slot->value : erase(slot->node, place.child(way), position);
+    if (place.tier > 0 && slot->node->mask != 0) return before;
+    if (place.tier > 0) stored_->emptied.insert(place.child(way));
+    own.slots.erase(slot);
+    own.mask &= ~bit_of(way);
+    own.is_changed = true;
+    return before;
+}
+
+void ChunkIndex::add_writes(const Node& node, const Place& place,
+                            std::vector<Storage::Write>& out) const {
+    if (!node.is_loaded) return;
+    ByteWriter bytes;
+    bytes.fixed(node.mask);
     for (std::uint64_t left = node.mask; left != 0; left &= left - 1) {
         const int way = std::countr_zero(left);
-        const Slot& slot = node.at(way);
-        if (place.tier == 0) out.natural(slot.value);
-        if (slot.node) add_writes(*slot.node, place.child(way), writes);
+        const Slot& slot = node.slots[node.place_of(way)];
+        if (place.tier == 0) bytes.natural(slot.value);
+        if (slot.node) add_writes(*slot.node, place.child(way), out);
     }
-    if (node.is_changed) writes.push_back(sealed(key_of(place), out.take()));
-}
-
-void ChunkIndex::copy_from(const ChunkIndex& other) {
-    root_ = copy_of(other.root_);
-    emptied_ = other.emptied_;
-}
-
-ChunkIndex::Slot ChunkIndex::copy_of(const Slot& slot) {
-    Slot copy{slot.value};
-    if (!slot.node) return copy;
-    copy.node = std::make_unique<Node>();
-    copy.node->mask = slot.node->mask;
-    copy.node->is_changed = slot.node->is_changed;
-    for (const Slot& way : slot.node->slots) copy.node->slots.push_back(copy_of(way));
-    return copy;
+    if (node.is_changed) out.push_back(sealed(key_of(place), bytes.take()));
 }
 
 }  // namespace karst::detail

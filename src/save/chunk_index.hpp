@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <bit>
 #include <set>
 
 #include "save/format.hpp"
@@ -8,29 +8,70 @@
 
 namespace karst::detail {
 
-/// A number for each chunk that a level of a volume has. It is a tree of 4 × 4 × 4 ways whose nodes
-/// come from storage when they are first needed, so a large save opens as fast as a small one.
+/// The chunks that one level of a volume has, each with a number. It is a tree of 4 × 4 × 4 ways
+/// whose nodes and chunks are read when they are first needed, so a large save opens as fast as a
+/// small one.
+///
+/// A snapshot shares the nodes, and a change copies those that are shared. What is not read yet is
+/// an empty node or page, which any thread fills, once, for all who share it. The world reads a
+/// chunk before it changes it, so a snapshot has the old chunk before a save can store a new one.
 class ChunkIndex {
 public:
     using Value = std::uint64_t;
-    /// Works out a chunk's value again, when the node that had it is damaged.
-    using Salvage = std::function<std::optional<Value>(ChunkPos)>;
+    /// Above level 0, the bit of a value which says that a chunk is stored.
+    static constexpr Value has_blob = 1;
+    enum class Depth { nodes, chunks };
 
-    ChunkIndex(Pager& pager, const VolumeKeys& volume_keys, int level, const ChunkBox& extent,
-               bool is_stored, Salvage salvage);
+    struct Page {
+        std::atomic<bool> is_loaded = false;
+        std::atomic<std::int64_t> used = 0;  ///< By the pager's clock.
+        Blob blob;
+    };
 
-    // On a miss these find none, say yes, and leave some out.
-    std::optional<Value> find(ChunkPos position) const;
-    bool any_in(const ChunkBox& box) const;
-    std::vector<ChunkPos> positions_in(const ChunkBox& box) const;
+    ChunkIndex(Pager& pager, VolumeKeys keys, int level, std::shared_ptr<const Palette> palette,
+               const ChunkBox& extent, bool is_stored);
+    /// A copy for any thread. It never changes, and waits for what it reads.
+    ChunkIndex snapshot() const;
 
-    /// Gives the value that it had. It does nothing on a miss, so `find` it first.
+    const VolumeKeys& keys() const { return stored_->keys; }
+    const std::shared_ptr<const Palette>& palette() const { return stored_->palette; }
+    const ChunkBox& extent() const { return stored_->extent; }
+    ChunkSource& source() const { return *stored_->source; }
+
+    /// Brings what lies in the box into memory, where it stays until the world's next update.
+    Result<> load(const ChunkBox& box, Depth depth = Depth::chunks) const;
+    Result<bool> any_in(const ChunkBox& box) const;
+    /// The same without a read, and so true where it cannot tell.
+    bool may_have(const ChunkBox& box) const { return search(box).value_or(true); }
+    Result<std::vector<ChunkPos>> positions_in(const ChunkBox& box) const;
+    /// Null if there is none.
+    Result<ChunkRef> chunk(ChunkPos position) const;
+    /// The same, but it waits in any case, and one that has to be read does not stay in memory.
+    Result<ChunkRef> peek(ChunkPos position) const;
+    /// The same of one that has been loaded.
+    ChunkRef pinned(ChunkPos position) const;
+
+    // These read nothing, and find nothing under a node that is not in memory.
+    std::optional<Value> value(ChunkPos position) const;
+    /// Null unless it is loaded.
+    const Page* page(ChunkPos position) const;
+
+    // The rest is for the host's thread. Each of these three needs the position loaded.
+    /// Gives the value that it had. None removes it.
     std::optional<Value> set(ChunkPos position, std::optional<Value> value);
-    /// Catches up with a value that a save has stored, and reads nothing.
-    void note(ChunkPos position, Value value);
+    /// The same, with the chunk.
+    std::optional<Value> set(ChunkPos position, Value value, ChunkRef chunk);
+    /// The storage must have what the page has.
+    void unload(ChunkPos position);
+    /// Catches up with a value and a chunk that a save has stored, and reads nothing.
+    void note_saved(ChunkPos position, Value value);
+    /// Where pages have been loaded since the last call.
+    std::vector<ChunkPos> take_loaded() const;
 
-    /// Makes it all that another of the same shelf and level is.
-    void copy_from(const ChunkIndex& other);
+    /// Nothing is read from now on, also for snapshots, since another world may change the storage.
+    void close() const;
+    /// Lets this copy of a closed one read again.
+    void reopen();
 
     /// The nodes that `set` has changed.
     void add_writes(std::vector<Storage::Write>& writes) const;
@@ -39,17 +80,23 @@ private:
     struct Node;
     struct Slot {
         Value value = 0;             ///< In tier 0.
-        std::unique_ptr<Node> node;  ///< In the others; null until it is read.
+        std::shared_ptr<Page> page;  ///< Likewise; null if no chunk is stored.
+        std::shared_ptr<Node> node;  ///< In the others.
     };
-    struct Node {
+    struct Ways {
         std::uint64_t mask = 0;
         std::vector<Slot> slots;  ///< One for each bit.
         bool is_changed = false;
 
         bool has(int way) const { return (mask >> way & 1) != 0; }
-        Slot& at(int way);
+        std::size_t place_of(int way) const;
         Slot& add(int way);
-        void remove(int way);
+    };
+    struct Node : Ways {
+        explicit Node(bool loaded = false) : is_loaded(loaded) {}
+        Node(const Node& other) : Ways(other), is_loaded(true) {}
+
+        std::atomic<bool> is_loaded;
     };
     /// Where a node lies. Each of its ways is 4^`tier` chunks a side.
     struct Place {
@@ -62,31 +109,69 @@ private:
         std::uint64_t ways_into(const ChunkBox& other) const;
         friend auto operator<=>(const Place&, const Place&) = default;
     };
+    /// What all copies share.
+    struct Stored {
+        std::shared_ptr<ChunkSource> source;
+        VolumeKeys keys;
+        int level;
+        std::shared_ptr<const Palette> palette;
+        ChunkBox extent;
 
+        std::mutex mutex;  ///< Over filling a node or a page, and the next three.
+        bool is_closed = false;
+        std::vector<ChunkPos> loaded;
+        std::atomic<bool> has_loaded = false;
+        std::set<Place> emptied;  ///< For the host's thread.
+    };
+
+    /// Visits the slots of tier 0 in the box, and gives false as soon as `visit` does. It gives
+    /// `enter` the nodes that are not loaded, and leaves off likewise.
+    template <class Enter, class Visit>
+    static bool walk(Node& node, const Place& place, const ChunkBox& box, Enter&& enter,
+                     Visit&& visit);
+    /// None if it takes a read to tell.
+    std::optional<bool> search(const ChunkBox& box) const;
+    static std::optional<bool> search(const Node& node, const Place& place, const ChunkBox& box);
+    /// Null if there is none; none if it takes a read to tell.
+    std::optional<const Slot*> find(ChunkPos position) const;
+    /// Copies the shared nodes on the way, and adds those that are missing.
+    Slot& slot_to_change(ChunkPos position, Value value, std::optional<Value>& before);
+    std::optional<Value> erase(std::shared_ptr<Node>& node, const Place& place, ChunkPos position);
+    void add_writes(const Node& node, const Place& place, std::vector<Storage::Write>& out) const;
+
+    // In chunk_index_reads.cpp.
+    Result<> read(const ChunkBox& box, Depth depth, std::int64_t& reads_left) const;
+    Result<> read_node(Node& node, const Place& place) const;
+    Result<Ways> rebuild(const Place& place) const;
+    Result<Blob> read_chunk_blob(ChunkPos position) const;
+    /// Gives the chunk that the page has then.
+    Result<ChunkRef> read_page(Page& page, ChunkPos position, bool keeps) const;
+    Slot unloaded_slot(int tier, Value value) const;
+    Error closed() const;
     std::string key_of(const Place& at) const {
-        return volume_keys_.node_key(level_, at.tier, at.corner);
+        return keys().node_key(stored_->level, at.tier, at.corner);
     }
-    static Slot copy_of(const Slot& slot);
-    /// Null on a miss.
-    Node* open(Slot& slot, const Place& place) const;
-    static std::unique_ptr<Node> decode(const Blob& blob, const Place& place);
-    std::unique_ptr<Node> rebuild(const Place& place) const;
 
-    bool any_in(Slot& slot, const Place& place, const ChunkBox& box) const;
-    void list(Slot& slot, const Place& place, const ChunkBox& box,
-              std::vector<ChunkPos>& out) const;
-    std::optional<Value> set(Slot& slot, const Place& place, ChunkPos position,
-                             std::optional<Value> value);
-    void add_writes(Node& node, const Place& place, std::vector<Storage::Write>& writes) const;
-
-    Pager& pager_;
-    const VolumeKeys& volume_keys_;
-    int level_;
-    ChunkBox extent_;
-    Salvage salvage_;
+    std::shared_ptr<Stored> stored_;
+    Pager* pager_;  ///< Null in a snapshot.
     Place top_;
-    mutable Slot root_;
-    std::set<Place> emptied_;
+    std::shared_ptr<Node> root_;
+    bool is_all_loaded_;  ///< Since nothing was ever left to the storage.
 };
+
+template <class Enter, class Visit>
+bool ChunkIndex::walk(Node& node, const Place& place, const ChunkBox& box, Enter&& enter,
+                      Visit&& visit) {
+    if (!node.is_loaded && !enter(node, place)) return false;
+    for (std::uint64_t left = node.mask & place.ways_into(box); left != 0; left &= left - 1) {
+        const int way = std::countr_zero(left);
+        const Slot& slot = node.slots[node.place_of(way)];
+        const Place child = place.child(way);
+        if (!(place.tier == 0 ? visit(slot, child.corner)
+                              : walk(*slot.node, child, box, enter, visit)))
+            return false;
+    }
+    return true;
+}
 
 }  // namespace karst::detail

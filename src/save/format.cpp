@@ -39,12 +39,9 @@ std::string VolumeKeys::chunk_key(int level, ChunkPos position) const {
     return chunk_prefix(level) + key_part(position);
 }
 
-std::string VolumeKeys::index_prefix(int level) const {
-    return prefix_ + 'i' + played_layer + static_cast<char>(level);
-}
-
 std::string VolumeKeys::node_key(int level, int tier, ChunkPos corner) const {
-    return index_prefix(level) + static_cast<char>(tier) + key_part(corner);
+    return prefix_ + 'i' + played_layer + static_cast<char>(level) + static_cast<char>(tier) +
+           key_part(corner);
 }
 
 std::optional<ChunkPos> chunk_position(std::string_view suffix) {

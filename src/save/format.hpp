@@ -45,7 +45,6 @@ public:
     std::string plant_prefix() const { return prefix_ + 'p'; }
     std::string chunk_prefix(int level) const;
     std::string chunk_key(int level, ChunkPos position) const;
-    std::string index_prefix(int level) const;
     std::string node_key(int level, int tier, ChunkPos corner) const;
 
 private:

@@ -1,14 +1,16 @@
 #pragma once
 
-#include <map>
-#include <span>
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <shared_mutex>
 #include <utility>
 
 #include <karst/events.hpp>
 #include <karst/storage.hpp>
 
 #include "core/background_job.hpp"
-#include "field/chunk.hpp"
+#include "field/base_cache.hpp"
 #include "field/palette.hpp"
 
 namespace karst::detail {
@@ -22,86 +24,100 @@ struct Blob {
     Bytes bytes;     ///< The rest of its content; or if it is damaged, all of it.
 };
 
-/// The way by which what is not in memory comes from storage. A read that has no answer is a
-/// *miss*: the reader goes on as if the base showed, and whoever began the work throws the result
-/// away.
+/// With a palette, the blob begins with a chunk.
+Result<Blob> read_blob(Storage& storage, const std::string& key, const Palette* palette = nullptr);
+
+/// Where a world's chunks come from when they are not in memory. It is safe on any thread, and
+/// views keep it after their world has gone.
+class ChunkSource {
+public:
+    explicit ChunkSource(Storage& storage) : storage_(&storage) {}
+
+    Result<Blob> read(const std::string& key, const Palette* palette);
+    /// Waits for the reads under way. Later ones fail.
+    void close();
+    BaseCache& bases() { return bases_; }
+
+    void report(SaveEvent event);
+    std::vector<SaveEvent> take_events();
+
+    /// Counts updates, to tell what was used lately.
+    std::int64_t clock() const { return clock_.load(std::memory_order_relaxed); }
+    void tick() { ++clock_; }
+
+private:
+    std::shared_mutex storage_mutex_;
+    Storage* storage_;
+    std::atomic<bool> is_failing_ = false;  ///< So that an outage is one event.
+    std::atomic<std::int64_t> clock_ = 0;
+    std::mutex events_mutex_;
+    std::vector<SaveEvent> events_;
+    BaseCache bases_;
+};
+
+/// Decides who waits for the storage: the host's thread, or a worker.
 class Pager {
 public:
-    /// While one lives, and if there are workers, reads miss and leave the waiting to those.
-    class Impatience {
+    /// Says for as long as it lives whether the host's thread may wait. It may, but in an update.
+    class WaitScope {
     public:
-        explicit Impatience(Pager& pager, bool is_impatient = true)
-            : pager_(pager), before_(std::exchange(pager.is_impatient_, is_impatient)) {}
-        Impatience(const Impatience&) = delete;
-        Impatience& operator=(const Impatience&) = delete;
-        ~Impatience() { pager_.is_impatient_ = before_; }
+        WaitScope(Pager& pager, bool may_wait)
+            : pager_(pager), before_(std::exchange(pager.may_wait_, may_wait)) {}
+        WaitScope(const WaitScope&) = delete;
+        WaitScope& operator=(const WaitScope&) = delete;
+        ~WaitScope() { pager_.may_wait_ = before_; }
 
     private:
         Pager& pager_;
         bool before_;
     };
 
-    /// Tells whether any read has missed since it was made.
-    class Watch {
-    public:
-        explicit Watch(const Pager& pager) : pager_(pager), before_(pager.misses_) {}
-        bool missed() const { return pager_.misses_ != before_; }
-
-    private:
-        const Pager& pager_;
-        std::uint64_t before_;
-    };
+    /// Brings something into memory, and counts down the reads that it may still make.
+    using Load = std::function<Result<>(std::int64_t& reads_left)>;
 
     explicit Pager(Storage& storage, JobSystem* jobs = nullptr) : storage_(storage), jobs_(jobs) {}
+    ~Pager() { source_->close(); }
 
     Storage& storage() const { return storage_; }
     JobSystem* jobs() const { return jobs_; }
+    const std::shared_ptr<ChunkSource>& source() const { return source_; }
+    std::int64_t clock() const { return source_->clock(); }
+    void report(SaveEvent event) const { source_->report(std::move(event)); }
+    std::vector<SaveEvent> take_events() const { return source_->take_events(); }
 
-    /// None on a miss. With a palette, the blob begins with a chunk.
-    std::optional<Blob> read(const std::string& key,
-                             const std::shared_ptr<const Palette>& palette = {});
-
-    /// Takes a value, with no chunk in it, that a worker of someone else has read.
-    void provide(const std::string& key, Bytes value);
-
-    /// After a failure all reads miss at once, until the next attempt begins.
-    void begin_attempt() { failure_.reset(); }
-    Result<> status() const { return failure_ ? Result<>{*failure_} : Result<>{}; }
-
-    /// Takes in what the workers have read, and gives them what has been missed since.
+    bool may_wait() const { return may_wait_; }
+    /// For a thread that may not wait. It leaves the load to a worker and fails with not_loaded, so
+    /// ask again in the next update. With no workers it loads now. Smaller ones go first.
+    Result<> request(double size, Load load);
+    /// Takes in what the worker has done, and gives it what has been requested since.
     void exchange();
-    /// Drops what may have been read from these keys, which a save has changed.
-    void forget(std::span<const std::string> keys);
-    void forget_under(const std::string& prefix);
-    /// Counts updates, to tell what was used lately.
-    std::int64_t clock() const { return clock_; }
-    void tick();
-
-    void report(SaveEvent event) { events_.push_back(std::move(event)); }
-    std::vector<SaveEvent> take_events() { return std::exchange(events_, {}); }
 
 private:
-    using Requests = std::map<std::string, std::shared_ptr<const Palette>>;
-    using Answers = std::vector<std::pair<std::string, Result<Blob>>>;
-    struct Arrival {
-        Blob blob;
-        std::int64_t time;
+    struct Request {
+        double size;
+        Load load;
     };
-
-    void collect();
-    void note_outcome(const Result<Blob>& outcome);
 
     Storage& storage_;
     JobSystem* jobs_;
-    bool is_impatient_ = false;
-    bool is_failing_ = false;  ///< So that an outage is one event.
+    std::shared_ptr<ChunkSource> source_ = std::make_shared<ChunkSource>(storage_);
+    bool may_wait_ = true;
+    /// Of a recent load. Requests fail with it, so that an outage costs an update one read.
     std::optional<Error> failure_;
-    std::uint64_t misses_ = 0;
-    std::int64_t clock_ = 0;
-    Requests wanted_, under_way_;
-    std::map<std::string, Arrival> arrived_;
-    std::optional<BackgroundJob<Answers>> reading_;
-    std::vector<SaveEvent> events_;
+    int exchanges_since_failure_ = 0;
+    std::vector<Request> requests_;
+    std::optional<BackgroundJob<Result<>>> loading_;
 };
+
+/// What a call fails with while a worker reads what it needs.
+Error still_loading();
+/// Whether it is worth asking for more after this outcome, so that a worker gets it all at once.
+inline bool may_go_on(const Result<>& outcome) {
+    return outcome || outcome.error().code == ErrorCode::not_loaded;
+}
+/// Whether a call has failed for want of something from the storage.
+inline bool is_unread(const Error& error) {
+    return error.code == ErrorCode::not_loaded || error.code == ErrorCode::io;
+}
 
 }  // namespace karst::detail

@@ -97,9 +97,8 @@ private:
             return Error{ErrorCode::not_allowed,
                          "volume " + in_quotes(name) + " is a part of a world; unload it first"};
         }
-        Pager pager(save_);
-        const std::optional<Blob> blob = pager.read(VolumeKeys(name, standing.slot).tally_key());
-        if (!blob) return pager.status().error();
+        const Result<Blob> blob = read_blob(save_, VolumeKeys(name, standing.slot).tally_key());
+        if (!blob) return blob.error();
         const std::optional<EditTotals> tally = decode_tally(*blob);
         if (most && (!tally || tally->chunks > *most)) {
             leases_.release(*lease);

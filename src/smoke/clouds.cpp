@@ -41,7 +41,9 @@ Result<CloudState*> Clouds::find(CloudId id) {
     if (found == clouds_.end())
         return Error{ErrorCode::not_found, "there is no cloud " + std::to_string(id.value)};
     CloudState& cloud = found->second;
-    if (is_authority_ && cloud.spreads.empty() && wants_spread(cloud, now())) spread(cloud);
+    if (is_authority_ && cloud.spreads.empty() && wants_spread(cloud, now())) {
+        if (auto made = spread(cloud); !made) return made.error();
+    }
     return &cloud;
 }
 
@@ -53,12 +55,14 @@ std::vector<SmokeHole> Clouds::holes_at(Millis time) const {
     return open;
 }
 
-SmokeSight Clouds::sight(WorldPos from, WorldPos to, Millis time, bool counts_holes) {
+Result<SmokeSight> Clouds::sight(WorldPos from, WorldPos to, Millis time, bool counts_holes) {
     const std::vector<SmokeHole> holes = counts_holes ? holes_at(time) : std::vector<SmokeHole>();
     SmokeSight sight;
     for (const auto& [id, cloud] : clouds_) {
         if (!touches({{from, to, 0}}, cloud.lattice.bounds_of(cloud.lattice.box))) continue;
-        const double thickness = thickness_along(**find(id), time, from, to, holes);
+        const Result<CloudState*> spread_cloud = find(id);
+        if (!spread_cloud) return spread_cloud.error();
+        const double thickness = thickness_along(**spread_cloud, time, from, to, holes);
         sight.thickness += thickness;
         sight.depth += thickness * cloud.smoke.opacity;
     }
@@ -74,9 +78,10 @@ Result<CloudId> Clouds::add(const CloudDef& def) {
     if (auto checked = check(smoke); !checked) return checked.error();
     if (clouds_.size() >= Smoke::max_clouds)
         return Error{ErrorCode::too_large, "a world may have 1024 clouds at most"};
+    const Result<WorldPos> origin = environment_.free_point(def.position);
+    if (!origin) return origin.error();
     ++last_.value;
-    CloudState& cloud = put({last_, rounded(surroundings_.free_point(def.position)), smoke,
-                             def.seed.value_or(last_.value)});
+    CloudState& cloud = put({last_, rounded(*origin), smoke, def.seed.value_or(last_.value)});
     if (!def.is_idle) cloud.schedule.started = now();
     return last_;
 }
@@ -126,7 +131,7 @@ std::vector<SmokeEvent> Clouds::update(const Deadline& deadline) {
         if (next == clouds_.end()) next = clouds_.begin();
         if (!wants_spread(next->second, now())) continue;
         const Deadline began(0);
-        spread(next->second);
+        static_cast<void>(spread(next->second));  // It is tried again in the next update.
         turn_ = next->first;
         // The next would take about as long.
         if (deadline.seconds_left() < -began.seconds_left()) break;
@@ -152,9 +157,11 @@ const Spread& Clouds::put_spread(CloudState& cloud, Spread::Cause cause, bool ha
         const auto found = cause.walls.find(block);
         return found != cause.walls.end() ? found->second : Walls{};
     };
+    // After a failure the spread is not the server's, which then sends its own walls.
+    Result<> status;
     const std::vector<SmokePos> order =
         flooder_.flood(cloud.lattice, cloud.smoke, cloud.seed, cause.source,
-                       has_walls ? given : own_walls(cloud, cause.walls));
+                       has_walls ? given : own_walls(cloud, cause.walls, status));
     return append(cloud, std::move(cause), order);
 }
 
@@ -164,7 +171,7 @@ void Clouds::put_hole(const SmokeHole& hole, Millis opened) {
 }
 
 void Clouds::note_changes() {
-    for (const Bounds& region : surroundings_.take_changes()) {
+    for (const Bounds& region : environment_.take_changes()) {
         for (auto& [id, cloud] : clouds_) {
             const GridBox<BlockSpace> blocks = cloud.lattice.blocks_in(region);
             if (!blocks.empty() && std::erase_if(cloud.probed, [&](const auto& it) {
@@ -175,32 +182,39 @@ void Clouds::note_changes() {
     }
 }
 
-WallSource Clouds::own_walls(CloudState& cloud, WallMap& used) {
-    return [this, &cloud, &used](BlockPos block) {
+WallSource Clouds::own_walls(CloudState& cloud, WallMap& used, Result<>& status) {
+    return [this, &cloud, &used, &status](BlockPos block) {
         if (!cloud.lattice.blocks().contains(block)) return Walls{};
-        const auto [found, is_new] = cloud.probed.try_emplace(block);
-        if (is_new) found->second = surroundings_.walls_of(cloud.lattice, block);
+        auto found = cloud.probed.find(block);
+        if (found == cloud.probed.end() && status) {
+            const Result<Walls> walls = environment_.walls_of(cloud.lattice, block);
+            if (walls) found = cloud.probed.emplace(block, *walls).first;
+            if (!walls) status = walls.error();
+        }
+        if (!status) return Walls{UINT64_MAX, UINT64_MAX, UINT64_MAX};
         if (found->second != Walls{}) used.insert(*found);
         return found->second;
     };
 }
 
-void Clouds::spread(CloudState& cloud) {
+Result<> Clouds::spread(CloudState& cloud) {
     note_changes();
     const Spread* before = cloud.spreads.empty() ? nullptr : cloud.spreads.back().get();
     Spread::Cause cause{before != nullptr ? now() + notice : -never};
-    const WallSource walls = own_walls(cloud, cause.walls);
+    Result<> status;
+    const WallSource walls = own_walls(cloud, cause.walls, status);
     // Where rock has closed over its origin, it goes on from the first voxel that is left.
     for (std::size_t i = 0;
          before != nullptr && i < before->voxels().size() && is_enclosed(cause.source, walls); ++i)
         cause.source = before->voxels()[i].at;
     const std::vector<SmokePos> order =
         flooder_.flood(cloud.lattice, cloud.smoke, cloud.seed, cause.source, walls);
-    if (!surroundings_.is_reliable()) return cloud.probed.clear();
+    if (!status) return status;
     cloud.is_stale = false;
-    if (before != nullptr && before->checksum() == checksum_of(order)) return;
+    if (before != nullptr && before->checksum() == checksum_of(order)) return {};
     append(cloud, std::move(cause), order);
     if (watcher_) watcher_(cloud);
+    return {};
 }
 
 const Spread& Clouds::append(CloudState& cloud, Spread::Cause cause,

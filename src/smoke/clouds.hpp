@@ -15,13 +15,11 @@ class SmokeEnvironment {
 public:
     virtual ~SmokeEnvironment() = default;
 
-    virtual Walls walls_of(const Lattice& lattice, BlockPos block) = 0;
+    virtual Result<Walls> walls_of(const Lattice& lattice, BlockPos block) = 0;
     /// The point, or the nearest that is free.
-    virtual WorldPos free_point(WorldPos point) = 0;
+    virtual Result<WorldPos> free_point(WorldPos point) = 0;
     /// Where walls may have changed since the last call.
     virtual std::vector<Bounds> take_changes() = 0;
-    /// False while some of the ground cannot be read, so that walls may be wrong.
-    virtual bool is_reliable() const = 0;
 };
 
 /// A world's clouds and holes, and their clock.
@@ -30,7 +28,7 @@ public:
     /// Each takes over from those before it.
     enum class Clock { world, network, game };
 
-    explicit Clouds(SmokeEnvironment& surroundings) : surroundings_(surroundings) {}
+    explicit Clouds(SmokeEnvironment& environment) : environment_(environment) {}
 
     Millis now() const { return to_millis(seconds_); }
     double seconds() const { return seconds_; }
@@ -42,7 +40,7 @@ public:
     /// With its first spread, if it has started.
     Result<CloudState*> find(CloudId id);
     std::vector<SmokeHole> holes_at(Millis time) const;
-    SmokeSight sight(WorldPos from, WorldPos to, Millis time, bool counts_holes);
+    Result<SmokeSight> sight(WorldPos from, WorldPos to, Millis time, bool counts_holes);
     SmokeGrid take_grid(const CloudState& cloud) { return grids_[cloud.id].refresh(cloud, now()); }
 
     Result<CloudId> add(const CloudDef& def);
@@ -70,12 +68,13 @@ public:
 
 private:
     void note_changes();
-    WallSource own_walls(CloudState& cloud, WallMap& used);
-    void spread(CloudState& cloud);
+    /// From the first block that cannot be read on, all ways are closed and `status` says why.
+    WallSource own_walls(CloudState& cloud, WallMap& used, Result<>& status);
+    Result<> spread(CloudState& cloud);
     const Spread& append(CloudState& cloud, Spread::Cause cause, std::span<const SmokePos> order);
     void tell_phases(CloudState& cloud, std::vector<SmokeEvent>& events) const;
 
-    SmokeEnvironment& surroundings_;
+    SmokeEnvironment& environment_;
     double seconds_ = 0;
     Clock clock_ = Clock::world;
     bool is_authority_ = true;

@@ -45,8 +45,8 @@ void CollisionSelection::hurry(const LocalViewer& eye) {
     tidy_waiting();
 }
 
-void CollisionSelection::follow(const Viewers& viewers, const Deadline& /*deadline*/) {
-    if (is_following(viewers)) return;
+Result<> CollisionSelection::follow(const Viewers& viewers, const Deadline& /*deadline*/) {
+    if (is_following(viewers)) return {};
     std::map<ViewerId, Holder> before = std::exchange(holders_, {});
     for (const LocalViewer& eye : eyes_for_collision(viewers, volume())) {
         Holder& holder = holders_[eye.viewer];
@@ -62,6 +62,7 @@ void CollisionSelection::follow(const Viewers& viewers, const Deadline& /*deadli
     std::erase_if(waiting_, [&](const Waiting& w) { return !claims_.contains(w.position); });
     std::ranges::sort(waiting_, std::greater{});
     tidy_waiting();
+    return {};
 }
 
 bool CollisionSelection::is_following(const Viewers& viewers) const {
@@ -93,7 +94,7 @@ void CollisionSelection::mark_all() {
     for (const auto& [position, claim] : claims_) add_pieces(position, stale_);
 }
 
-bool CollisionSelection::prepare(const Deadline& /*deadline*/) {
+Result<> CollisionSelection::prepare(const Deadline& /*deadline*/) {
     for (const ChangedRegion& touch : std::exchange(touches_, {})) {
         const ChunkBox pieces = pieces_reading(touch.box, volume().def().style.style);
         if (pieces.count() > 8.0 * static_cast<double>(claims_.size())) {
@@ -112,13 +113,7 @@ bool CollisionSelection::prepare(const Deadline& /*deadline*/) {
     std::erase_if(stale_, [&](const PieceId& id) {
         return state_of(node_of(id).position) == State::waiting;
     });
-
-    const Pager::Watch watch(volume().chunks().pager());
-    for (const PieceId& id : stale_) {
-        volume().chunks().fetch(
-            chunks_of(PieceRequest{id}.shape(volume().def().style.style).grid_box()));
-    }
-    return !watch.missed();
+    return pin(stale_);
 }
 
 void CollisionSelection::take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) {

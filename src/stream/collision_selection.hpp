@@ -19,7 +19,7 @@ public:
     /// Puts what the eye still waits for ahead of all else.
     void hurry(const LocalViewer& eye);
 
-    void follow(const Viewers& viewers, const Deadline& deadline) override;
+    Result<> follow(const Viewers& viewers, const Deadline& deadline) override;
     bool is_following(const Viewers& viewers) const override;
     std::int64_t steps_left() const override { return std::ssize(waiting_); }
     std::optional<Priority> next() const override;
@@ -30,7 +30,7 @@ public:
     bool has_changes() const override {
         return !touches_.empty() || !stale_.empty() || !dropped_.empty();
     }
-    bool prepare(const Deadline& deadline) override;
+    Result<> prepare(const Deadline& deadline) override;
     void take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) override;
     void delivered() override;
 

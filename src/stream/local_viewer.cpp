@@ -21,7 +21,7 @@ LocalViewer LocalViewer::of(ViewerId id, const ViewerDef& def, const Frame& fram
 
 std::vector<LocalViewer> eyes_for_visuals(const Viewers& viewers, const VolumeState& volume,
                                           bool streamed) {
-    const bool has_levels = volume.def().levels_of_detail;
+    const bool has_levels = volume.traits().has_levels;
     std::vector<LocalViewer> eyes;
     for (const auto& [id, def] : viewers.all()) {
         if (!def.visuals || (!streamed && !has_levels)) continue;
@@ -36,7 +36,7 @@ std::vector<LocalViewer> eyes_for_visuals(const Viewers& viewers, const VolumeSt
 }
 
 std::vector<LocalViewer> eyes_for_collision(const Viewers& viewers, const VolumeState& volume) {
-    if (!volume.def().streamed) return {all_seeing};
+    if (!volume.traits().is_streamed) return {all_seeing};
     std::vector<LocalViewer> eyes;
     for (const auto& [id, def] : viewers.all()) {
         if (def.collision) eyes.push_back(LocalViewer::of(id, def, volume.frame()));

@@ -5,11 +5,11 @@
 
 namespace karst::detail {
 
-void LodSelection::follow(const Viewers& viewers, const Deadline& deadline) {
-    if (is_following(viewers)) return;
-    std::optional<WantedLevels> moved =
+Result<> LodSelection::follow(const Viewers& viewers, const Deadline& deadline) {
+    if (is_following(viewers)) return {};
+    Result<WantedLevels> moved =
         sight_.moved_to(eyes_for_visuals(viewers, volume(), streamed_), deadline);
-    if (!moved) return;
+    if (!moved) return moved.error();
     if (shown_tree_.tree.root_level() != moved->tree().root_level())
         shown_tree_.tree = Octree(moved->tree().root_level());
     const WantedLevels before = std::exchange(sight_, std::move(*moved));
@@ -24,6 +24,7 @@ void LodSelection::follow(const Viewers& viewers, const Deadline& deadline) {
         [&](const Node& node) { list_unseen(node, was_all_drawn ? &before : nullptr); });
     std::ranges::sort(horizon_, std::greater{});
     list_steps();
+    return {};
 }
 
 bool LodSelection::is_following(const Viewers& viewers) const {
@@ -66,8 +67,8 @@ bool LodSelection::has_changes() const {
     return !touches_.empty() || !reshaped_.empty() || !stale_.empty() || !dropped_.empty();
 }
 
-bool LodSelection::prepare(const Deadline& deadline) {
-    if (!has_changes()) return true;
+Result<> LodSelection::prepare(const Deadline& deadline) {
+    if (!has_changes()) return {};
     // An edit may have made a surface in a leaf that showed none, and must arrive whole.
     if (!touches_.empty()) widen_horizon();
     find_touched(*this, shown_tree_, std::exchange(touches_, {}), stale_);
@@ -82,18 +83,18 @@ bool LodSelection::prepare(const Deadline& deadline) {
                   [&](const PieceId& id) { return !shown_tree_.drawn.contains(node_of(id)); });
 
     CoarseLevels& levels = volume().coarse_levels();
-    if (!levels.has_edits()) return true;
-    bool is_ready = true;
+    Result<> outcome;
+    if (!levels.has_edits()) return outcome;
     for (const PieceId& id : stale_) {
-        if (!is_ready && deadline.passed()) break;
+        if (!outcome && (deadline.passed() || !may_go_on(outcome))) break;
         order_of(id)
-            .shape(volume().def().style.style)
+            .shape(volume().style().style)
             .for_each_read([&](int level, const VoxelBox& box) {
-                if (is_ready || !deadline.passed())
-                    is_ready = levels.fetch(level, box, deadline) && is_ready;
+                if (!outcome && (deadline.passed() || !may_go_on(outcome))) return;
+                if (auto fetched = levels.fetch(level, box, deadline); !fetched) outcome = fetched;
             });
     }
-    return is_ready;
+    return outcome;
 }
 
 void LodSelection::take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) {

@@ -15,7 +15,7 @@ public:
           streamed_(streamed),
           sight_(volume, streamed ? volume.bounds() : volume.base().room()) {}
 
-    void follow(const Viewers& viewers, const Deadline& deadline) override;
+    Result<> follow(const Viewers& viewers, const Deadline& deadline) override;
     bool is_following(const Viewers& viewers) const override;
     std::int64_t steps_left() const override {
         return std::ssize(horizon_) + std::ssize(splits_) + std::ssize(merges_);
@@ -26,7 +26,7 @@ public:
     void mark(std::span<const ChangedRegion> touches) override;
     void mark_all() override;
     bool has_changes() const override;
-    bool prepare(const Deadline& deadline) override;
+    Result<> prepare(const Deadline& deadline) override;
     void take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) override;
 
 private:

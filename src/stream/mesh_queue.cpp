@@ -1,7 +1,5 @@
 #include "stream/mesh_queue.hpp"
 
-#include "ground/volume_defaults.hpp"
-
 namespace karst::detail {
 namespace {
 
@@ -29,7 +27,9 @@ void MeshQueue::remove(VolumeId volume) {
 }
 
 void MeshQueue::follow(const Viewers& viewers, const Deadline& deadline) {
-    for (const auto& selection : selections_) selection->follow(viewers, deadline);
+    // One that fails is still behind, and so is asked again.
+    for (const auto& selection : selections_)
+        static_cast<void>(selection->follow(viewers, deadline));
 }
 
 void MeshQueue::mark(VolumeId volume, std::span<const ChangedRegion> touches) {
@@ -57,22 +57,29 @@ bool MeshQueue::is_behind(const Viewers& viewers) const {
            });
 }
 
-bool MeshQueue::begin(int steps, const Deadline& deadline) {
-    if (round_) return true;
+bool MeshQueue::is_idle(VolumeId volume, const Viewers& viewers) const {
+    const Selection* selection = find(volume);
+    return selection == nullptr || (!under_way_ && !selection->next() &&
+                                    !selection->has_changes() && selection->is_following(viewers));
+}
+
+Result<> MeshQueue::begin(int steps, const Deadline& deadline) {
+    if (round_) return {};
     if (!under_way_) {
         under_way_ = next();
         edits_wait_ = edits_wait_ && under_way_;  // Their volume may have gone.
-        if (!under_way_) return true;
+        if (!under_way_) return {};
         for (; steps > 0; --steps) {
             Selection* selection = most_urgent();
             if (selection == nullptr || selection->next()->tier != under_way_->tier) break;
             selection->step();
         }
     }
-    const bool is_ready = std::ranges::all_of(
-        selections_, [&](const auto& selection) { return selection->prepare(deadline); });
-    if (is_ready) start_round();
-    return is_ready;
+    for (const auto& selection : selections_) {
+        if (auto prepared = selection->prepare(deadline); !prepared) return prepared;
+    }
+    start_round();
+    return {};
 }
 
 void MeshQueue::work(Mesher& mesher, const Deadline& deadline) {
@@ -164,7 +171,7 @@ void MeshQueue::start_round() {
         const VolumeState& volume = selection->volume();
         settings_.voxel_size = volume.frame().voxel_size();
         settings_.style = volume.def().style;
-        settings_.only_changes = !has_whole_patches_ && patch_of(volume.def()) != nullptr;
+        settings_.only_changes = !has_whole_patches_ && volume.traits().shows_only_changes;
         if (tasks.empty()) tasks.reserve(orders.size());
         for (const PieceRequest& order : orders) tasks.push_back({{volume, order, settings_}});
     }

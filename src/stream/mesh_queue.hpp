@@ -49,10 +49,12 @@ public:
     /// Of the round under way, or else of the next step.
     std::optional<Priority> next() const;
     bool is_behind(const Viewers& viewers) const;
+    /// Whether it has nothing to do for one volume.
+    bool is_idle(VolumeId volume, const Viewers& viewers) const;
 
     /// Unless one is under way, begins a round of all changes and up to so many steps of one tier.
-    /// False if its voxels are not ready yet.
-    bool begin(int steps, const Deadline& deadline);
+    /// It fails until their voxels can be pinned.
+    Result<> begin(int steps, const Deadline& deadline);
     /// Meshes on this thread, and delivers the round if that ends it.
     void work(Mesher& mesher, const Deadline& deadline);
     /// Delivers the round if it is done.

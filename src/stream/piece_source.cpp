@@ -7,14 +7,22 @@ namespace karst::detail {
 
 PieceSource::PieceSource(const VolumeState& volume, const PieceRequest& order,
                          const MeshSettings& settings)
+    : PieceSource(volume,
+                  order.id.level > 0 || order.shape(settings.style.style).has_seam()
+                      ? &volume.coarse_levels()
+                      : nullptr,
+                  order, settings) {}
+
+PieceSource::PieceSource(const VolumeView& volume, const CoarseLevels* levels,
+                         const PieceRequest& order, const MeshSettings& settings)
     : id_(order.id), shape_(order.shape(settings.style.style)), settings_(settings) {
-    shape_.for_each_read([&](int level, const VoxelBox& box) { hold(volume, level, box); });
-    const std::shared_ptr<const AppearanceDef>& looks = volume.checked_def().looks;
+    shape_.for_each_read([&](int level, const VoxelBox& box) { hold(volume, levels, level, box); });
+    const std::shared_ptr<const AppearanceDef>& looks = volume.appearance();
     if (!looks ||
         (settings.for_collision && !looks->appearance.outside && !looks->appearance.inside))
         return;
     looks_ = looks;
-    const Remnant* remnant = remnant_of(volume.def());
+    const Remnant* remnant = volume.remnant();
     origin_ = (corner_of(shape_.box.min) - volume.frame().centre()) * volume.frame().voxel_size() +
               (remnant != nullptr ? remnant->offset : Vec3{});
 }
@@ -59,7 +67,7 @@ Transform transform_of(const PieceId& piece, const Frame& frame, const MeshOutpu
         output);
 }
 
-Piece PieceSource::place(Mesh mesh, const VolumeState& volume) const {
+Piece PieceSource::place(Mesh mesh, const VolumeView& volume) const {
     const Frame& frame = volume.frame();
     // The centre of a coarser neighbour's second voxel is three of the piece's own beyond its side.
     const int reach = (shape_.box.size().x + 3) << shape_.level;
@@ -67,19 +75,20 @@ Piece PieceSource::place(Mesh mesh, const VolumeState& volume) const {
             transform_of(id_, frame, settings_.output),
             reach * frame.voxel_size() * settings_.output.units_per_metre,
             std::move(mesh),
-            {volume.checked_def().palette, &volume.palette().materials()},
-            volume.def().collision_layer};
+            {volume.shared_palette(), &volume.palette().materials()},
+            volume.collision_layer()};
 }
 
-void PieceSource::hold(const VolumeState& volume, int level, const VoxelBox& box) {
+void PieceSource::hold(const VolumeView& volume, const CoarseLevels* levels, int level,
+                       const VoxelBox& box) {
     std::shared_ptr<const Base>& base = bases_[level - shape_.level + 1];
     const bool is_first_box = base == nullptr;
-    if (is_first_box) base = level == 0 ? volume.shared_base() : volume.coarse_levels().base(level);
-    if ((level > 0 || shape_.has_seam()) && !volume.coarse_levels().has_edits(level, box)) return;
+    if (is_first_box) base = level == 0 ? volume.shared_base() : levels->base(level);
+    if (levels != nullptr && !levels->may_have_edits(level, box)) return;
     chunks_of(box).for_each([&](ChunkPos at) {
-        ChunkRef chunk = level == 0 && !settings_.only_changes
-                             ? volume.chunk_at_hand(at)
-                             : volume.coarse_levels().find(level, at);
+        ChunkRef chunk = level > 0                ? levels->find(level, at)
+                         : settings_.only_changes ? volume.edits().pinned(at)
+                                                  : volume.chunk_at_hand(at);
         const auto is_it = [&](const Held& held) {
             return held.level == level && held.position == at;
         };

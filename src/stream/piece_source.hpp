@@ -26,13 +26,13 @@ constexpr ChunkBox pieces_reading(const VoxelBox& voxels, Style style) {
 }
 
 /// Whether any piece of full detail and no seam within the voxels may have triangles.
-inline bool may_have_surface(const VolumeState& volume, const VoxelBox& pieces) {
+inline bool may_have_surface(const VolumeView& volume, const VoxelBox& pieces) {
     return volume.side(PieceShape{.box = pieces}.grid_box()) == Side::either;
 }
 
 /// Visits those of them that read the box, until `visit` says no.
 template <class Visit>
-void for_each_piece(const VolumeState& volume, const VoxelBox& voxels, Visit&& visit) {
+void for_each_piece(const VolumeView& volume, const VoxelBox& voxels, Visit&& visit) {
     bool go_on = !voxels.empty();
     pieces_reading(voxels, Style::contoured)
         .descend(
@@ -45,7 +45,9 @@ Transform transform_of(const PieceId& piece, const Frame& frame, const MeshOutpu
 /// A snapshot of all that one piece is made from, for any thread.
 class PieceSource final : LevelSource {
 public:
-    /// The coarse levels that it reads are up to date.
+    /// What it reads is pinned, and up to date. One of full detail and no seam needs no `levels`.
+    PieceSource(const VolumeView& volume, const CoarseLevels* levels, const PieceRequest& order,
+                const MeshSettings& settings);
     PieceSource(const VolumeState& volume, const PieceRequest& order, const MeshSettings& settings);
 
     const PieceId& id() const { return id_; }
@@ -53,7 +55,7 @@ public:
     /// The same, but for a patch only what has changed, and the holes that this fills;
     /// and for an object with its looks.
     Mesh mesh(Mesher& mesher, PieceHoles& holes) const;
-    Piece place(Mesh mesh, const VolumeState& volume) const;
+    Piece place(Mesh mesh, const VolumeView& volume) const;
 
 private:
     struct Held {
@@ -63,7 +65,7 @@ private:
     };
 
     Mesh mesh_with_looks(Mesher& mesher) const;
-    void hold(const VolumeState& volume, int level, const VoxelBox& box);
+    void hold(const VolumeView& volume, const CoarseLevels* levels, int level, const VoxelBox& box);
     Side side(int level, const VoxelBox& box) const override;
     void read(int level, Grid& grid) const override;
 

@@ -42,7 +42,7 @@ public:
     PatchHoles& holes() { return holes_; }
 
     /// Works out the steps again, if the viewers or the ground have changed enough.
-    virtual void follow(const Viewers& viewers, const Deadline& deadline) = 0;
+    virtual Result<> follow(const Viewers& viewers, const Deadline& deadline) = 0;
     virtual bool is_following(const Viewers& viewers) const = 0;
     virtual std::int64_t steps_left() const = 0;
     /// Of the next step, if there is one.
@@ -53,11 +53,24 @@ public:
     virtual void mark_all() = 0;
     /// Whether there is anything to take.
     virtual bool has_changes() const = 0;
-    /// Gets the voxels ready for `take`. If the deadline or a miss stops it, the next call goes on.
-    virtual bool prepare(const Deadline& deadline) = 0;
+    /// Pins the voxels for `take`. If the deadline or a read stops it, the next call goes on.
+    virtual Result<> prepare(const Deadline& deadline) = 0;
     virtual void take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) = 0;
     /// What was taken last is now on show.
     virtual void delivered() {}
+
+protected:
+    /// Of full detail and no seam.
+    template <class Pieces>
+    Result<> pin(const Pieces& pieces) const {
+        Result<> outcome;
+        for (const PieceId& id : pieces) {
+            const VoxelBox read = PieceRequest{id}.shape(volume_.style().style).grid_box();
+            if (auto loaded = volume_.edits().load(chunks_of(read)); !loaded) outcome = loaded;
+            if (!may_go_on(outcome)) break;
+        }
+        return outcome;
+    }
 
 private:
     const VolumeState& volume_;

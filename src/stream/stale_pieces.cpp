@@ -24,7 +24,7 @@ bool may_have_seam(const VolumeState& volume, int level, const VoxelBox& contact
          ++other) {
         const VoxelBox box = coarser<VoxelSpace>(around, other);
         const Side side =
-            levels.has_edits(other, box) ? Side::either : levels.base(other)->side(box);
+            levels.may_have_edits(other, box) ? Side::either : levels.base(other)->side(box);
         if (side == Side::either || side != all.value_or(side)) return true;
         all = side;
     }

@@ -1,7 +1,6 @@
 #include "stream/streamer.hpp"
 
 #include "core/checks.hpp"
-#include "ground/volume_defaults.hpp"
 #include "stream/collision_selection.hpp"
 #include "stream/lod_selection.hpp"
 #include "stream/whole_volume_selection.hpp"
@@ -49,9 +48,8 @@ Result<> check(const MeshBudget& budget) {
         .result();
 }
 
-Streamer::Streamer(VolumeSet& volumes, JobSystem* jobs, const WorldOptions& options)
-    : ChangeListener(volumes, Hears::debris_too),
-      jobs_(jobs),
+Streamer::Streamer(JobSystem* jobs, const WorldOptions& options)
+    : jobs_(jobs),
       budget_(options.mesh_budget),
       collision_(options.collision, jobs,
                  {.output = options.physics != nullptr ? MeshOutput{} : options.mesh_output,
@@ -73,14 +71,14 @@ void Streamer::restyle(VolumeId volume) {
 Deadline Streamer::update(double spared) {
     if (is_starting_ && is_behind()) {
         const Deadline deadline(budget_.start_up);
-        follow(deadline);
+        follow_viewers(deadline);
         stream(steps_at_start, deadline);
         is_starting_ = visuals_.is_behind(viewers_) &&
                        visuals_.next().value_or(Priority{}).tier <= Priority::Tier::horizon;
         return deadline;
     }
     const Deadline for_following(budget_.streaming);
-    follow(Deadline(budget_.streaming - round_reserve));
+    follow_viewers(Deadline(budget_.streaming - round_reserve));
     const double left = for_following.seconds_left();
     if (jobs_ == nullptr || budget_.edits == MeshBudget::unlimited)
         show_edits(Deadline(budget_.edits));
@@ -98,7 +96,7 @@ Deadline Streamer::update(double spared) {
 
 void Streamer::finish() {
     if (!is_behind()) return;
-    follow(Deadline::never());
+    follow_viewers(Deadline::never());
     stream(steps_without_limit, Deadline::never());
     is_starting_ = false;
 }
@@ -114,30 +112,38 @@ Result<> Streamer::make_ready(ViewerId viewer) {
     collision_.follow(viewers_, never);
     readiness_.hurry(*def);
     while (!readiness_.is_ready(*def) || collision_.has_edits()) {
-        collision_.begin(steps_at_start, never);
+        if (auto begun = collision_.begin(steps_at_start, never); !begun) return begun;
         collision_.work(mesher_, never);
-        if (auto status = volumes().pager().status(); !status) return status;
     }
     return {};
 }
 
-void Streamer::changed(const VolumeState& volume, const ChunkChanges& record,
-                       const VoxelEdit* /*edit*/) {
-    if (viewers_.all().empty() && volume.def().streamed && !is_behind()) return;
-    std::vector<ChangedRegion> touches = touches_of(record);
+void Streamer::follow(const Commit& commit) {
+    for (const auto* regions : {&commit.rebased, &commit.coarsened}) {
+        for (const auto& [volume, box] : *regions) {
+            if (box.empty()) continue;
+            for (MeshQueue* lane : lanes()) lane->mark(volume.id(), std::array{ChangedRegion{box}});
+        }
+    }
+    for (const Commit::Chunks& chunks : commit.chunks) mark(chunks.volume, chunks.changes);
+}
+
+void Streamer::mark(const VolumeState& volume, const ChunkChanges& changes) {
+    const auto is_idle = [&](const MeshQueue* lane) {
+        return lane->is_idle(volume.id(), viewers_);
+    };
+    if (viewers_.all().empty() && volume.traits().is_streamed &&
+        std::ranges::all_of(lanes(), is_idle))
+        return;
+    std::vector<ChangedRegion> touches = touches_of(changes);
     // Even paint gives triangles to a piece of a patch that had none.
     for (ChangedRegion& touch : touches)
-        touch.turned = touch.turned || patch_of(volume.def()) != nullptr;
+        touch.turned = touch.turned || volume.traits().shows_only_changes;
     for (MeshQueue* lane : lanes()) lane->mark(volume.id(), touches);
 }
 
-void Streamer::rebased(const VolumeState& volume, const VoxelBox& box) {
-    if (box.empty()) return;
-    for (MeshQueue* lane : lanes()) lane->mark(volume.id(), std::array{ChangedRegion{box}});
-}
-
 // A body has hulls in place of pieces of collision.
-void Streamer::posed(const VolumeState& volume) {
+void Streamer::move(const VolumeState& volume) {
     for (MeshQueue* lane : lanes()) lane->move(volume.id());
     if (volume.motion()) {
         collision_.remove(volume.id());
@@ -146,18 +152,18 @@ void Streamer::posed(const VolumeState& volume) {
     }
 }
 
-void Streamer::placed(const VolumeState& volume, VolumeEvent::Kind how) {
-    if (how == VolumeEvent::Kind::moved) return posed(volume);
-    if (how == VolumeEvent::Kind::removed) {
+void Streamer::follow(const VolumeState& volume, VolumeChange change) {
+    if (change == VolumeChange::moved || change == VolumeChange::posed) return move(volume);
+    if (change == VolumeChange::removed) {
         for (MeshQueue* lane : lanes()) lane->remove(volume.id());
         return;
     }
     if (collision_.is_on() && !volume.motion())
         collision_.add(std::make_unique<CollisionSelection>(volume));
     if (!visuals_.is_on()) return;
-    if (is_portable(volume.def()))
+    if (volume.traits().is_object)
         return visuals_.add(std::make_unique<WholeVolumeSelection>(volume));
-    visuals_.add(std::make_unique<LodSelection>(volume, volume.def().streamed));
+    visuals_.add(std::make_unique<LodSelection>(volume, volume.traits().is_streamed));
 }
 
 MeshQueue* Streamer::most_urgent() {
@@ -167,7 +173,7 @@ MeshQueue* Streamer::most_urgent() {
     return for_visuals ? &visuals_ : nullptr;
 }
 
-void Streamer::follow(const Deadline& deadline) {
+void Streamer::follow_viewers(const Deadline& deadline) {
     for (MeshQueue* lane : lanes()) lane->follow(viewers_, deadline);
 }
 
@@ -206,7 +212,8 @@ void Streamer::stream_within(const Deadline& deadline) {
 void Streamer::hand_to_workers(const Deadline& deadline) {
     for (MeshQueue* lane : lanes()) {
         lane->collect();
-        lane->begin(steps_for_each_worker * std::max(1, jobs_->worker_count()), deadline);
+        static_cast<void>(
+            lane->begin(steps_for_each_worker * std::max(1, jobs_->worker_count()), deadline));
     }
 }
 

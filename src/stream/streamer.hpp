@@ -11,10 +11,10 @@
 namespace karst::detail {
 
 /// Shares the time for meshing between collision and visuals, and between edits and new ground.
-class Streamer final : ChangeListener {
+class Streamer {
 public:
     /// With no job system, `update` meshes.
-    Streamer(VolumeSet& volumes, JobSystem* jobs, const WorldOptions& options);
+    Streamer(JobSystem* jobs, const WorldOptions& options);
 
     Viewers& viewers() { return viewers_; }
     const Viewers& viewers() const { return viewers_; }
@@ -24,6 +24,8 @@ public:
 
     Result<> set_budget(const MeshBudget& budget);
     void restyle(VolumeId volume);
+    void follow(const Commit& commit);
+    void follow(const VolumeState& volume, VolumeChange change);
 
     /// Gives what is left of the time for streaming, of which it spares a share from 0 to 1.
     Deadline update(double spared);
@@ -34,18 +36,12 @@ public:
     }
 
 private:
-    void changed(const VolumeState& volume, const ChunkChanges& record,
-                 const VoxelEdit* edit) override;
-    void rebased(const VolumeState& volume, const VoxelBox& box) override;
-    void coarsened(const VolumeState& volume, const VoxelBox& box) override {
-        rebased(volume, box);
-    }
-    void posed(const VolumeState& volume) override;
-    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
+    void mark(const VolumeState& volume, const ChunkChanges& changes);
+    void move(const VolumeState& volume);
 
     std::array<MeshQueue*, 2> lanes() { return {&collision_, &visuals_}; }
     MeshQueue* most_urgent();
-    void follow(const Deadline& deadline);
+    void follow_viewers(const Deadline& deadline);
     void show_edits(const Deadline& deadline);
     void stream(int steps, const Deadline& deadline);
     void stream_within(const Deadline& deadline);

@@ -30,7 +30,7 @@ public:
           levels_(sight.volume_->coarse_levels()),
           deadline_(deadline) {}
 
-    bool in_time() const { return in_time_; }
+    const Result<>& status() const { return status_; }
 
     void choose_by_distance(const Node& node, bool may_have_edits) {
         if (node.level == 0 || !in_time_) return;
@@ -63,19 +63,25 @@ private:
     void keep_detail(const Node& node, int finest) {
         if (node.level <= std::max(finest, 0) || !has_edits(node) || !sight_.sees(node, true))
             return;
-        if (!in_time_ || !levels_.refresh(node.level, node.voxels(), deadline_)) {
-            in_time_ = !deadline_.passed();
-            return;
-        }
-        if (levels_.losses_in(node.level, node.voxels()) >> (std::max(finest, 0) + 1) == 0) return;
+        if (!in_time_ || !take(levels_.refresh(node.level, node.voxels(), deadline_))) return;
+        const Result<unsigned> losses = levels_.losses_in(node.level, node.voxels());
+        if (!take(losses) || *losses >> (std::max(finest, 0) + 1) == 0) return;
         split(node);
         node.for_each_child([&](const Node& child) { keep_detail(child, finest); });
     }
 
     // A node covers the space of one chunk of the next level.
-    bool has_edits(const Node& node) const {
-        return levels_.has_edits(node.level + 1,
-                                 ChunkPos{node.position.x, node.position.y, node.position.z});
+    bool has_edits(const Node& node) {
+        const Result<bool> any =
+            levels_.has_edits(node.level + 1, {node.position.x, node.position.y, node.position.z});
+        return take(any) && *any;
+    }
+    template <class T>
+    bool take(const Result<T>& result) {
+        if (result) return true;
+        status_ = result.error();
+        in_time_ = !deadline_.passed() && may_go_on(status_);
+        return false;
     }
     // Caves and thin parts are at full detail only.
     bool base_has_surface(const Node& node) const {
@@ -91,19 +97,19 @@ private:
     CoarseLevels& levels_;
     const Deadline& deadline_;
     bool in_time_ = true;
+    Result<> status_;
 };
 
-std::optional<WantedLevels> WantedLevels::moved_to(std::vector<LocalViewer> eyes,
-                                                   const Deadline& deadline) const {
+Result<WantedLevels> WantedLevels::moved_to(std::vector<LocalViewer> eyes,
+                                            const Deadline& deadline) const {
     WantedLevels sight(*volume_, bounds_);
     sight.eyes_ = std::move(eyes);
     sight.tree_ = Octree(volume_->coarse_levels().coarsest());
     for (const LocalViewer& eye : sight.eyes_)
         sight.coarsest_shown_ = std::max(sight.coarsest_shown_, level_at_horizon(eye));
-    const Pager::Watch watch(volume_->chunks().pager());
     Chooser chooser(*this, sight, deadline);
     sight.for_each_root([&](const Node& root) { chooser.choose_by_distance(root, true); });
-    if (!chooser.in_time() || watch.missed()) return {};
+    if (!chooser.status()) return chooser.status().error();
     return sight;
 }
 

@@ -17,8 +17,7 @@ public:
         : volume_(&volume), bounds_(bounds) {}
 
     /// None if the deadline passed while coarse levels caught up with edits, or if a read missed.
-    std::optional<WantedLevels> moved_to(std::vector<LocalViewer> eyes,
-                                         const Deadline& deadline) const;
+    Result<WantedLevels> moved_to(std::vector<LocalViewer> eyes, const Deadline& deadline) const;
 
     const std::vector<LocalViewer>& eyes() const { return eyes_; }
     const Octree& tree() const { return tree_; }

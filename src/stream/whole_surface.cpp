@@ -20,67 +20,74 @@ MeshSettings settings_to_weld(const VolumeState& volume) {
     return settings;
 }
 
-std::optional<std::vector<PieceRequest>> all_at_full_detail(const VolumeState& volume) {
+Error too_large(const VolumeState& volume) {
+    return {ErrorCode::too_large, "the surface of volume " + in_quotes(volume.name()) +
+                                      " is too large for one mesh; the limit is " +
+                                      std::to_string(max_triangles) + " triangles"};
+}
+
+Result<std::vector<PieceRequest>> all_at_full_detail(const VolumeState& volume) {
+    if (auto loaded = volume.edits().load(volume.edits().extent()); !loaded) return loaded.error();
     std::vector<PieceRequest> orders;
     for_each_piece(volume, volume.base().room(), [&](const PieceId& id) {
         orders.push_back({id});
         return orders.size() <= max_pieces;
     });
-    if (orders.size() > max_pieces) return {};
+    if (orders.size() > max_pieces) return too_large(volume);
     return orders;
 }
 
-std::optional<std::vector<PieceRequest>> all_for(const Viewers& viewers,
-                                                 const VolumeState& volume) {
+Result<std::vector<PieceRequest>> all_for(const Viewers& viewers, const VolumeState& volume) {
     constexpr double max_roots = 1 << 15;
     if (nodes_of(volume.base().room(), volume.coarse_levels().coarsest()).count() > max_roots)
-        return {};
-    LodSelection scenery(volume, false);
-    scenery.follow(viewers, Deadline::never());
-    while (scenery.next()) scenery.step();
-    scenery.prepare(Deadline::never());
+        return too_large(volume);
+    LodSelection selection(volume, false);
+    if (auto chosen = selection.follow(viewers, Deadline::never()); !chosen) return chosen.error();
+    while (selection.next()) selection.step();
+    if (auto pinned = selection.prepare(Deadline::never()); !pinned) return pinned.error();
     std::vector<PieceRequest> orders;
     std::vector<PieceId> dropped;
-    scenery.take(orders, dropped);
+    selection.take(orders, dropped);
     return orders;
 }
 
 }  // namespace
 
 Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos> viewer) {
-    const Error too_large{ErrorCode::too_large, "the surface of volume " +
-                                                    in_quotes(volume.def().name) +
-                                                    " is too large for one mesh; the limit is " +
-                                                    std::to_string(max_triangles) + " triangles"};
     Viewers viewers;
     if (auto added = viewers.add({viewer.value_or(WorldPos{})}); !added) return added.error();
-    const auto orders = viewer && volume.def().levels_of_detail ? all_for(viewers, volume)
-                                                                : all_at_full_detail(volume);
-    if (!orders) return too_large;
+    const auto orders = viewer && volume.traits().has_levels ? all_for(viewers, volume)
+                                                             : all_at_full_detail(volume);
+    if (!orders) return orders.error();
 
     Mesher mesher;
     MeshWelder welder(volume.frame());
     for (const PieceRequest& order : *orders) {
         welder.add(order.id, PieceSource(volume, order, settings_to_weld(volume)).mesh(mesher));
-        if (welder.triangles() > max_triangles) return too_large;
+        if (welder.triangles() > max_triangles) return too_large(volume);
     }
     return welder.finish();
 }
 
-Result<std::vector<std::pair<PieceSource, Piece>>> sources_in(const VolumeSet& volumes,
+Result<std::vector<std::pair<PieceSource, Piece>>> sources_in(const VolumeFinder& volumes,
                                                               const Bounds& region) {
     constexpr std::size_t most = 65'536;
     if (auto checked = check(region); !checked) return checked.error();
     std::vector<std::pair<PieceSource, Piece>> sources;
-    for (const VolumeState& volume : volumes.all()) {
-        if (!volume.is_obstacle()) continue;
-        const MeshSettings settings{volume.frame().voxel_size(), volume.def().style, {}, true};
-        for_each_piece(volume, volume.frame().to_voxels(region) & volume.base().room(),
-                       [&](const PieceId& id) {
-                           const PieceSource source(volume, {id}, settings);
-                           sources.emplace_back(source, source.place({}, volume));
-                           return sources.size() <= most;
-                       });
+    for (const VolumeView* volume : volumes.around(region)) {
+        if (!volume->is_obstacle()) continue;
+        const MeshSettings settings{volume->frame().voxel_size(), volume->style(), {}, true};
+        const VoxelBox box = volume->frame().to_voxels(region) & volume->base().room();
+        Result<> status = volume->load_index(box.grown(2 * chunk_side));
+        for_each_piece(*volume, status ? box : VoxelBox{}, [&](const PieceId& id) {
+            const VoxelBox read = PieceRequest{id}.shape(settings.style.style).grid_box();
+            status = volume->edits().load(chunks_of(read));
+            if (!status) return false;
+            const PieceSource source(*volume, nullptr, {id}, settings);
+            sources.emplace_back(source, source.place({}, *volume));
+            return sources.size() <= most;
+        });
+        if (!status) return status.error();
     }
     if (sources.size() <= most) return sources;
     return Error{ErrorCode::too_large, "the region has more than 65536 pieces; give a smaller one"};

@@ -16,7 +16,7 @@ namespace karst::detail {
 Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos> viewer);
 
 /// The pieces of collision of all obstacles in a box, each placed and yet to be meshed.
-Result<std::vector<std::pair<PieceSource, Piece>>> sources_in(const VolumeSet& volumes,
+Result<std::vector<std::pair<PieceSource, Piece>>> sources_in(const VolumeFinder& volumes,
                                                               const Bounds& region);
 
 }  // namespace karst::detail

@@ -12,19 +12,16 @@ void WholeVolumeSelection::mark(std::span<const ChangedRegion> touches) {
     }
 }
 
-void WholeVolumeSelection::mark_all() {
-    for_each_piece(volume(), volume().bounds(), [&](const PieceId& id) {
-        stale_.insert(id);
-        return true;
-    });
-}
-
-bool WholeVolumeSelection::prepare(const Deadline& /*deadline*/) {
-    const Pager::Watch watch(volume().chunks().pager());
-    for (const PieceId& id : stale_)
-        volume().chunks().fetch(
-            chunks_of(PieceRequest{id}.shape(volume().def().style.style).grid_box()));
-    return !watch.missed();
+Result<> WholeVolumeSelection::prepare(const Deadline& /*deadline*/) {
+    if (is_all_stale_) {
+        if (auto loaded = volume().load_index(volume().extent()); !loaded) return loaded;
+        for_each_piece(volume(), volume().bounds(), [&](const PieceId& id) {
+            stale_.insert(id);
+            return true;
+        });
+        is_all_stale_ = false;
+    }
+    return pin(stale_);
 }
 
 void WholeVolumeSelection::take(std::vector<PieceRequest>& orders,

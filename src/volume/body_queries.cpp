@@ -1,3 +1,4 @@
+#include "core/bounds.hpp"
 #include "core/checks.hpp"
 #include "field/body_cast.hpp"
 #include "volume/queries.hpp"
@@ -8,8 +9,8 @@ namespace {
 
 /// The deepest or the first contact in any volume. As in BodyContact, a depth is a negative
 /// distance.
-Result<std::optional<Hit>> first_contact(const VolumeSet& volumes, const Capsule& body, Vec3 motion,
-                                         const QueryFilter& filter) {
+Result<std::optional<Hit>> first_contact(const VolumeFinder& volumes, const Capsule& body,
+                                         Vec3 motion, const QueryFilter& filter) {
     Checks checks;
     checks.position("the body's place", body.from)
         .position("the body's other end", body.to)
@@ -18,23 +19,25 @@ Result<std::optional<Hit>> first_contact(const VolumeSet& volumes, const Capsule
     if (checks.failed()) return checks.error();
     if (auto known = check(filter, volumes); !known) return known.error();
 
-    const double reach = length(body.to - body.from) + body.radius + length(motion);
+    const Bounds start =
+        joined(bounds_around(body.from, body.radius), bounds_around(body.to, body.radius));
     std::optional<Hit> first;
-    for (const VolumeState& volume : volumes.all()) {
-        if (!volume.frame().is_near(body.from, {}, 0, reach)) continue;
-        std::optional<RockView> rock = rock_of(volume, filter);
-        if (!rock) continue;
-        const Frame& frame = volume.frame();
+    for (const VolumeView* volume :
+         volumes.around(joined(start, {start.min + motion, start.max + motion}))) {
+        if (!lets_meet(filter, *volume)) continue;
+        const PinnedVoxels voxels(*volume);
+        RockView rock = rock_of(*volume, voxels, filter);
+        const Frame& frame = volume->frame();
         const Rotation rotation = frame.transform().rotation;
         const double size = frame.voxel_size();
         const auto cast = cast_body(
-            *rock, {{frame.to_voxels(body.from), frame.to_voxels(body.to)}, body.radius / size},
+            rock, {{frame.to_voxels(body.from), frame.to_voxels(body.to)}, body.radius / size},
             rotation.inverse() * motion / size);
-        if (!cast) return within("volume " + in_quotes(volume.def().name), cast.error());
+        if (!cast) return within("volume " + in_quotes(volume->name()), cast.error());
         const std::optional<BodyContact>& contact = *cast;
         if (!contact || (first && contact->distance * size > first->distance)) continue;
         first = {frame.to_world(contact->point), rotation * contact->normal,
-                 contact->distance * size, volume.id(), contact->material};
+                 contact->distance * size, volume->id(), contact->material};
         motion = normalized(motion) * std::max(0.0, first->distance);
     }
     return first;
@@ -42,8 +45,8 @@ Result<std::optional<Hit>> first_contact(const VolumeSet& volumes, const Capsule
 
 }  // namespace
 
-Result<std::optional<Hit>> sweep_world(const VolumeSet& volumes, const Capsule& body, Vec3 motion,
-                                       const QueryFilter& filter) {
+Result<std::optional<Hit>> sweep_world(const VolumeFinder& volumes, const Capsule& body,
+                                       Vec3 motion, const QueryFilter& filter) {
     auto contact = first_contact(volumes, body, motion, filter);
     if (!contact || !*contact) return contact;
     Hit& hit = **contact;
@@ -52,7 +55,7 @@ Result<std::optional<Hit>> sweep_world(const VolumeSet& volumes, const Capsule& 
     return contact;
 }
 
-Result<std::optional<Overlap>> overlap_world(const VolumeSet& volumes, const Capsule& body,
+Result<std::optional<Overlap>> overlap_world(const VolumeFinder& volumes, const Capsule& body,
                                              const QueryFilter& filter) {
     const auto contact = first_contact(volumes, body, {}, filter);
     if (!contact) return contact.error();

@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "save/chunk_index.hpp"
 #include "save/edit_totals.hpp"
@@ -23,9 +22,9 @@ struct IndexNote {
     ChunkIndex::Value value = 0;
 };
 
-/// The sparse layer of a volume's chunks that differ from its base. Those that have changed are in
-/// memory until they are saved; the others come from storage when they are needed. Its index has
-/// each chunk's hash.
+/// Keeps the books on a volume's edited chunks: which are not saved, which are in memory, and their
+/// hash. Those that have changed stay in memory until they are saved. Its index has the chunks
+/// themselves, and the hash of each.
 class ChunkStore {
 public:
     struct Snapshot {
@@ -40,34 +39,28 @@ public:
         std::uint64_t revision = 0;
     };
 
-    ChunkStore(Pager& pager, VolumeKeys volume_keys, std::shared_ptr<const Palette> palette,
-               const ChunkBox& extent, const EditTotals& tally);
-    /// The copy is the one that is saved from then on.
-    ChunkStore(const ChunkStore& other);
+    ChunkStore(Pager& pager, ChunkIndex& index, const EditTotals& totals)
+        : pager_(pager),
+          index_(index),
+          is_stored_(totals.has_index),
+          size_(totals.chunks),
+          sum_(totals.hash) {}
+    /// For a copy of the other's index. This is the one that is saved from then on.
+    ChunkStore(const ChunkStore& other, ChunkIndex& index);
+    ChunkStore(const ChunkStore&) = delete;
     ChunkStore& operator=(const ChunkStore&) = delete;
 
     Pager& pager() const { return pager_; }
-    const VolumeKeys& volume_keys() const { return volume_keys_; }
-    const std::shared_ptr<const Palette>& palette() const { return palette_; }
-    const ChunkBox& extent() const { return extent_; }
-    /// Whether the storage has an index of it. If not, no read can miss.
+    const ChunkIndex& index() const { return index_; }
+    /// Whether the storage has an index of it.
     bool is_stored() const { return is_stored_; }
-
-    /// Null where the base shows.
-    const ChunkRef& find(ChunkPos position) const;
-    /// The same, but one that has to be read does not stay in memory.
-    ChunkRef peek(ChunkPos position) const;
-    /// Brings those of a box into memory.
-    void fetch(const ChunkBox& box) const;
-    std::vector<ChunkPos> positions_in(const ChunkBox& box) const {
-        return index_.positions_in(box);
-    }
-    bool any_in(const ChunkBox& box) const { return size_ > 0 && index_.any_in(box); }
-    std::int64_t size() const { return size_; }
+    std::int64_t size() const;
     /// In order.
-    std::vector<ChunkPos> positions() const;
+    Result<std::vector<ChunkPos>> positions() const;
+    /// Takes note of the chunks that any thread has read, and leaves out those that are damaged.
+    void settle() const;
 
-    /// A null chunk lets the base show again. The caller has found the one before, with no miss.
+    /// A null chunk lets the base show again. The one before has been pinned.
     void set(ChunkPos position, ChunkRef chunk, const VoxelBox& changed);
     /// The base has changed in the box, so a save must make the coarse levels there again.
     void note_rebased(const VoxelBox& box);
@@ -90,14 +83,14 @@ public:
     void add_writes(std::vector<Storage::Write>& writes, std::vector<IndexNote>& notes) const;
 
     /// In memory.
-    std::int64_t bytes() const { return bytes_; }
+    std::int64_t bytes() const;
     void list_spare(std::vector<EvictableChunk>& spare) const;
     void drop(ChunkPos position);
 
 private:
     struct Entry {
         ChunkRef chunk;
-        std::int64_t used = 0;
+        bool is_hashed = true;  ///< If not, the index has 0 for it.
         // Of what is not saved.
         VoxelBox changed;
         std::uint64_t first_revision = 0, last_revision = 0;
@@ -105,29 +98,23 @@ private:
         bool is_saved() const { return first_revision == 0; }
     };
 
-    ChunkRef read(ChunkPos position) const;
-    std::optional<ChunkIndex::Value> salvage(ChunkPos position) const;
-    void index(ChunkPos position, std::optional<std::uint64_t> hash) const;
+    /// Of a change in the index.
+    void count(std::optional<std::uint64_t> before, std::optional<std::uint64_t> after) const;
+    void set_hash(ChunkPos position, Entry& entry, std::uint64_t hash) const;
     void hold(Entry& entry, ChunkRef chunk) const;
 
     Pager& pager_;
-    VolumeKeys volume_keys_;
-    std::shared_ptr<const Palette> palette_;
-    ChunkBox extent_;
+    ChunkIndex& index_;
     bool is_stored_;
     std::uint64_t revision_ = 0;
     std::deque<ChunkPos> unsaved_;               ///< In order of their first revision.
     std::map<std::uint64_t, VoxelBox> rebased_;  ///< By revision; not yet saved.
-    ChunkRef none_;
 
-    // Reading fills these, and mends them when it finds damage.
-    mutable ChunkIndex index_;
+    // Settling and hashing catch these up.
     mutable std::unordered_map<ChunkPos, Entry, GridHash> entries_;
-    mutable std::unordered_set<ChunkPos, GridHash> unhashed_;  ///< The index has 0 for these.
     mutable std::map<std::string, Bytes> damaged_;
-    mutable UniformChunks uniform_;
     mutable std::int64_t size_, bytes_ = 0;
-    mutable std::uint64_t sum_;
+    mutable std::uint64_t sum_, hashed_revision_ = 0;
 };
 
 /// What an entry of a hash table takes besides its chunk.

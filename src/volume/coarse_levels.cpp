@@ -9,7 +9,7 @@ namespace karst::detail {
 namespace {
 
 /// In an index. The other bits are the losses, of which level 0 has none.
-constexpr unsigned has_blob = 1;
+constexpr auto has_blob = static_cast<unsigned>(ChunkIndex::has_blob);
 
 VoxelBox fine_voxels_read(const VoxelBox& coarse) {
     return finer<VoxelSpace>(coarse.grown(coarsen_margin), 1);
@@ -34,13 +34,12 @@ ChunkBits read_lost(ByteReader in) {
 CoarseLevels::CoarseLevels(const std::shared_ptr<const Base>& base, const ChunkStore& chunks)
     : chunks_(chunks) {
     set_base(base);
-    // A chunk whose blob is missing is made again, so after damage it is safe to claim one.
-    const auto salvage = [](ChunkPos /*at*/) { return std::optional<ChunkIndex::Value>(has_blob); };
-    VoxelBox extent = voxels_of(chunks.extent());
+    const ChunkIndex& fine = chunks.index();
+    VoxelBox extent = voxels_of(fine.extent());
     for (int level = 1; level <= coarsest() + 1; ++level) {
         extent = resting_on(extent);
-        levels_.push_back({{chunks.pager(), chunks.volume_keys(), level, chunks_of(extent),
-                            chunks.is_stored(), salvage}});
+        levels_.push_back({{chunks.pager(), fine.keys(), level, fine.palette(), chunks_of(extent),
+                            chunks.is_stored()}});
     }
     const ChunkStore::Snapshot unsaved = chunks.snapshot();
     for (const ChunkStore::Snapshot::Item& item : unsaved.items) mark_changed(item.changed);
@@ -75,13 +74,15 @@ bool CoarseLevels::give(int level, ChunkPos position, ByteView chunk) {
     return true;
 }
 
-std::vector<ChunkPos> CoarseLevels::edited_in(int level, const ChunkBox& box) const {
+Result<std::vector<ChunkPos>> CoarseLevels::edited_in(int level, const ChunkBox& box) const {
+    if (auto loaded = at(level).stored.load(box, ChunkIndex::Depth::nodes); !loaded)
+        return loaded.error();
     std::vector<ChunkPos> positions;
     const int shift = std::min(2, coarsest() + 1 - level);
     coarser<ChunkSpace>(box, shift).for_each([&](ChunkPos group) {
-        if (!has_edits(level + shift, group)) return;
+        if (!may_have_edits(level + shift, group)) return;
         (finer<ChunkSpace>(ChunkBox::of(group), shift) & box).for_each([&](ChunkPos position) {
-            if (has_edits(level, position)) positions.push_back(position);
+            if (may_have_edits(level, position)) positions.push_back(position);
         });
     });
     return positions;
@@ -94,24 +95,21 @@ void CoarseLevels::mark_above(int finer_level, VoxelBox box) {
     }
 }
 
-void CoarseLevels::mark_rebased(VoxelBox box) {
-    const Pager::Impatience patience(chunks_.pager(), false);
-    for (int level = 1; level <= coarsest(); ++level) {
-        box = resting_on(box);
-        const VoxelBox reach = box.grown(band);
-        std::vector<ChunkPos> positions = at(level).stored.positions_in(chunks_of(reach));
-        for (const auto& [position, entry] : at(level).entries) {
-            if (chunks_of(reach).contains(position)) positions.push_back(position);
+Result<> CoarseLevels::mark_rebased_chunks() {
+    for (; !rebased_.empty(); rebased_.pop_back()) {
+        VoxelBox box = rebased_.back();
+        for (int level = 1; level <= coarsest(); ++level) {
+            box = resting_on(box);
+            const VoxelBox reach = box.grown(band);
+            auto positions = at(level).stored.positions_in(chunks_of(reach));
+            if (!positions) return positions.error();
+            for (const auto& [position, entry] : at(level).entries) {
+                if (chunks_of(reach).contains(position)) positions->push_back(position);
+            }
+            for (const ChunkPos position : *positions) mark(level, position, reach);
         }
-        for (const ChunkPos position : positions) mark(level, position, reach);
     }
-}
-
-void CoarseLevels::prepare_rebase(VoxelBox box) const {
-    for (int level = 1; level <= coarsest(); ++level) {
-        box = resting_on(box);
-        at(level).stored.positions_in(chunks_of(box.grown(band)));
-    }
+    return {};
 }
 
 void CoarseLevels::mark(int level, ChunkPos position, const VoxelBox& box) {
@@ -120,29 +118,34 @@ void CoarseLevels::mark(int level, ChunkPos position, const VoxelBox& box) {
     entry.revision = chunks_.revision();
 }
 
-bool CoarseLevels::has_edits(int level, ChunkPos position) const {
+Result<bool> CoarseLevels::has_edits(int level, ChunkPos position) const {
+    if (at(level).entries.contains(position)) return true;
+    return chunks_.is_stored() ? at(level).stored.any_in(ChunkBox::of(position)) : false;
+}
+
+bool CoarseLevels::may_have_edits(int level, ChunkPos position) const {
     return at(level).entries.contains(position) ||
-           (chunks_.is_stored() && at(level).stored.any_in(ChunkBox::of(position)));
+           (chunks_.is_stored() && at(level).stored.may_have(ChunkBox::of(position)));
 }
 
 // Every chunk has an entry at the next level too, where there are fewer to look for.
-bool CoarseLevels::has_edits(int level, const VoxelBox& box) const {
+bool CoarseLevels::may_have_edits(int level, const VoxelBox& box) const {
     if (!has_edits()) return false;
     const int coarse = std::min(level + 2, coarsest() + 1);
     bool any = false;
     chunks_of(coarser<VoxelSpace>(box, coarse - level)).for_each([&](ChunkPos position) {
-        any = any || has_edits(coarse, position);
+        any = any || may_have_edits(coarse, position);
     });
     return any;
 }
 
 ChunkRef CoarseLevels::find(int level, ChunkPos position) const {
-    if (level == 0) return chunks_.find(position);
+    if (level == 0) return chunks_.index().pinned(position);
     if (const auto given = at(level).given.find(position); given != at(level).given.end()) {
         const Bytes encoded = std::exchange(given->second.encoded, {});
         if (encoded.empty()) return given->second.chunk;
         ByteReader in(encoded);
-        if (const Result<ChunkRef> chunk = read_chunk(in, *chunks_.palette()))
+        if (const Result<ChunkRef> chunk = read_chunk(in, *chunks_.index().palette()))
             given->second.chunk = *chunk;
         return given->second.chunk;
     }
@@ -150,19 +153,23 @@ ChunkRef CoarseLevels::find(int level, ChunkPos position) const {
     return found != at(level).entries.end() ? found->second.chunk : nullptr;
 }
 
-unsigned CoarseLevels::losses_in(int level, const VoxelBox& box) const {
+Result<unsigned> CoarseLevels::losses_in(int level, const VoxelBox& box) const {
     unsigned losses = 0;
     if (level == 0) return losses;
+    if (auto loaded = at(level).stored.load(chunks_of(box), ChunkIndex::Depth::nodes); !loaded)
+        return loaded.error();
     chunks_of(box).for_each([&](ChunkPos position) {
         const auto found = at(level).entries.find(position);
         losses |= found != at(level).entries.end() && found->second.is_read
                       ? found->second.losses
-                      : static_cast<unsigned>(at(level).stored.find(position).value_or(0));
+                      : static_cast<unsigned>(at(level).stored.value(position).value_or(0));
     });
     return losses & ~has_blob;
 }
 
-void CoarseLevels::add_writes(std::vector<Storage::Write>& writes, std::vector<IndexNote>& notes) {
+Result<> CoarseLevels::add_writes(std::vector<Storage::Write>& writes,
+                                  std::vector<IndexNote>& notes) {
+    if (auto marked = mark_rebased_chunks(); !marked) return marked;
     for (int level = 1; level <= coarsest() + 1; ++level) {
         std::vector<ChunkPos> marked;
         for (const auto& [position, entry] : at(level).entries) {
@@ -170,30 +177,44 @@ void CoarseLevels::add_writes(std::vector<Storage::Write>& writes, std::vector<I
         }
         std::ranges::sort(marked);
         for (const ChunkPos position : marked) {
-            if (level <= coarsest()) refresh(level, voxels_of(position), Deadline::never());
+            auto made = level <= coarsest() ? refresh(level, voxels_of(position), Deadline::never())
+                                            : at(level).stored.load(ChunkBox::of(position),
+                                                                    ChunkIndex::Depth::nodes);
+            if (!made) return made;
             const Entry& entry = at(level).entries.at(position);
             const unsigned value = entry.losses | (entry.chunk ? has_blob : 0);
             at(level).stored.set(position, value);
             notes.push_back({level, position, value});
             if (entry.is_as_stored) continue;
-            std::string key = chunks_.volume_keys().chunk_key(level, position);
+            std::string key = chunks_.index().keys().chunk_key(level, position);
             if (!entry.chunk) {
                 writes.push_back({std::move(key), std::nullopt});
                 continue;
             }
             ByteWriter out;
-            write_chunk(out, *entry.chunk, *chunks_.palette());
+            write_chunk(out, *entry.chunk, *chunks_.index().palette());
             if (entry.lost) write_lost(out, *entry.lost);
             writes.push_back(sealed(std::move(key), out.take()));
         }
         at(level).stored.add_writes(writes);
     }
+    return {};
 }
 
 void CoarseLevels::saved(std::span<const IndexNote> notes) {
     for (const auto& [level, position, value] : notes) {
-        if (level > 0) at(level).stored.note(position, value);
+        if (level > 0) at(level).stored.note_saved(position, value);
     }
+}
+
+std::int64_t CoarseLevels::bytes() {
+    for (int level = 1; level <= coarsest(); ++level) {
+        for (const ChunkPos position : at(level).stored.take_loaded()) {
+            if (at(level).stored.page(position) != nullptr)
+                static_cast<void>(read(level, position));
+        }
+    }
+    return bytes_;
 }
 
 void CoarseLevels::list_spare(std::vector<EvictableChunk>& spare) const {
@@ -217,57 +238,66 @@ CoarseLevels::Entry& CoarseLevels::add_entry(int level, ChunkPos position) {
     return found->second;
 }
 
-// After a miss it goes on with the others, so that the workers get all reads at once.
-bool CoarseLevels::update(int level, const VoxelBox& box, const Deadline& deadline,
-                          bool reads_all) {
-    const Pager::Watch watch(chunks_.pager());
-    if (level == 0) chunks_.fetch(chunks_of(box));
-    if (level == 0 || !has_edits(level, box)) return !watch.missed();
+Result<> CoarseLevels::update(int level, const VoxelBox& box, const Deadline& deadline,
+                              bool reads_all) {
+    if (level == 0) return chunks_.index().load(chunks_of(box));
+    if (auto marked = mark_rebased_chunks(); !marked) return marked;
+    if (!may_have_edits(level, box)) return {};
+    Result<> outcome;
     bool in_time = true;
     chunks_of(box).for_each([&](ChunkPos position) {
         const auto found = at(level).entries.find(position);
         const bool is_stale =
             found != at(level).entries.end() && !(found->second.stale & box).empty();
-        Entry* entry = in_time && (reads_all || is_stale) ? read(level, position) : nullptr;
-        if (entry == nullptr || (entry->stale & box).empty()) return;
-        const Pager::Watch finer_watch(chunks_.pager());
-        const bool has_finer = fetch(level - 1, fine_voxels_read(entry->stale), deadline);
-        const unsigned losses = losses_in(level - 1, finer<VoxelSpace>(voxels_of(position), 1));
-        const bool is_made = has_finer && !finer_watch.missed();
-        if (is_made) {
-            remake(level, position, *entry);
-            entry->losses = losses | (entry->lost ? 1U << level : 0);
-        }
-        in_time = !deadline.passed();
+        if (!in_time || !may_go_on(outcome) || !(reads_all || is_stale)) return;
+        if (auto made = update_chunk(level, position, box, deadline); !made) outcome = made;
+        if (is_stale) in_time = !deadline.passed();
     });
-    return in_time && !watch.missed();
+    return in_time || !outcome ? outcome : still_loading();
 }
 
-CoarseLevels::Entry* CoarseLevels::read(int level, ChunkPos position) {
-    Pager& pager = chunks_.pager();
+Result<> CoarseLevels::update_chunk(int level, ChunkPos position, const VoxelBox& box,
+                                    const Deadline& deadline) {
+    const Result<Entry*> found = read(level, position);
+    if (!found) return found.error();
+    if (*found == nullptr || ((*found)->stale & box).empty()) return {};
+    Entry& entry = **found;
+    auto has_finer = fetch(level - 1, fine_voxels_read(entry.stale), deadline);
+    const Result<unsigned> losses = losses_in(level - 1, finer<VoxelSpace>(voxels_of(position), 1));
+    if (!has_finer || !losses) return has_finer ? losses.error() : has_finer.error();
+    remake(level, position, entry);
+    entry.losses = *losses | (entry.lost ? 1U << level : 0);
+    return {};
+}
+
+Result<CoarseLevels::Entry*> CoarseLevels::read(int level, ChunkPos position) {
+    const Pager& pager = chunks_.pager();
+    ChunkIndex& stored = at(level).stored;
     const auto found = at(level).entries.find(position);
     const bool is_marked = found != at(level).entries.end();
     if (is_marked) found->second.used = pager.clock();
-    if (is_marked && found->second.is_read) return &found->second;
-
-    const Pager::Watch watch(pager);
-    const auto value = static_cast<unsigned>(at(level).stored.find(position).value_or(0));
+    const bool is_read = is_marked && found->second.is_read;
+    if (auto loaded = is_read ? Result<>{} : stored.load(ChunkBox::of(position)); !loaded)
+        return loaded.error();
+    // The entry has it from here on.
     std::optional<Blob> blob;
-    if ((value & has_blob) != 0) {
-        blob = pager.read(chunks_.volume_keys().chunk_key(level, position), chunks_.palette());
+    if (const ChunkIndex::Page* page = stored.page(position)) {
+        blob = page->blob;
+        stored.unload(position);
     }
-    if (watch.missed() || (!is_marked && !blob)) return nullptr;
+    if (is_read) return &found->second;
+    if (!is_marked && !blob) return nullptr;
 
     Entry& entry = add_entry(level, position);
     entry.is_read = true;
     entry.used = pager.clock();
-    entry.losses = value & ~has_blob;
+    entry.losses = static_cast<unsigned>(stored.value(position).value_or(0)) & ~has_blob;
     if (blob && blob->chunk) hold(entry, blob->chunk, read_lost(ByteReader(blob->bytes)));
     if (!blob || blob->chunk) return &entry;
     entry.stale = voxels_of(position);
     entry.is_as_stored = false;
     if (blob->state == Blob::State::damaged) {
-        const std::string& volume = chunks_.volume_keys().volume();
+        const std::string& volume = chunks_.index().keys().volume();
         pager.report(
             {SaveEvent::Kind::damaged, volume,
              damaged_save("a coarse chunk of volume " + in_quotes(volume) + " had to be made again")

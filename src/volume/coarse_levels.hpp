@@ -27,17 +27,16 @@ public:
     /// The box is of full detail.
     void mark_changed(const VoxelBox& box) { mark_above(0, box); }
     /// The same where the base has changed, which matters only to the chunks that there are.
-    void mark_rebased(VoxelBox box);
-    /// Reads now what that would read.
-    void prepare_rebase(VoxelBox box) const;
+    void mark_rebased(const VoxelBox& box) { rebased_.push_back(box); }
     void set_base(const std::shared_ptr<const Base>& base);
     static int coarsest_for(const VoxelBox& bounds);
     /// Whether anything was ever edited in or near a chunk, of a level from 1 to `coarsest() + 1`.
-    bool has_edits(int level, ChunkPos position) const;
-    bool has_edits(int level, const VoxelBox& box) const;
+    Result<bool> has_edits(int level, ChunkPos position) const;
+    /// The same of a box, without a read, and so true where it cannot tell.
+    bool may_have_edits(int level, const VoxelBox& box) const;
     bool has_edits() const { return chunks_.is_stored() || chunks_.revision() > 0 || was_given_; }
     /// Those of a box of such a level.
-    std::vector<ChunkPos> edited_in(int level, const ChunkBox& box) const;
+    Result<std::vector<ChunkPos>> edited_in(int level, const ChunkBox& box) const;
     /// The voxels of the next level that change with a box.
     static VoxelBox resting_on(const VoxelBox& box);
 
@@ -45,25 +44,26 @@ public:
     /// of them, until no bytes are given. Gives whether anything has changed.
     bool give(int level, ChunkPos position, ByteView chunk);
 
-    /// Brings a box of a level up to date, for `losses_in`. If the deadline or a miss stops it, the
-    /// next call goes on.
-    bool refresh(int level, const VoxelBox& box, const Deadline& deadline) {
+    /// Brings a box of a level up to date, for `losses_in`. If the deadline or a read stops it, it
+    /// fails, and the next call goes on.
+    Result<> refresh(int level, const VoxelBox& box, const Deadline& deadline) {
         return update(level, box, deadline, false);
     }
     /// The same, and into memory, for `find`.
-    bool fetch(int level, const VoxelBox& box, const Deadline& deadline) {
+    Result<> fetch(int level, const VoxelBox& box, const Deadline& deadline) {
         return update(level, box, deadline, true);
     }
     /// Null where the base shows.
     ChunkRef find(int level, ChunkPos position) const;
     /// Bit n is set if level n lacks a wall or an opening that level n − 1 has in the box.
-    unsigned losses_in(int level, const VoxelBox& box) const;
+    Result<unsigned> losses_in(int level, const VoxelBox& box) const;
 
     /// For a save's own copy: makes all that is marked, and gives what differs from the stored.
-    void add_writes(std::vector<Storage::Write>& writes, std::vector<IndexNote>& notes);
+    Result<> add_writes(std::vector<Storage::Write>& writes, std::vector<IndexNote>& notes);
     void saved(std::span<const IndexNote> notes);
 
-    std::int64_t bytes() const { return bytes_; }
+    /// It first takes in what workers have read.
+    std::int64_t bytes();
     void list_spare(std::vector<EvictableChunk>& spare) const;
     void drop(int level, ChunkPos position);
 
@@ -93,19 +93,25 @@ private:
 
     Level& at(int level) { return levels_[level - 1]; }
     const Level& at(int level) const { return levels_[level - 1]; }
+    bool may_have_edits(int level, ChunkPos position) const;
     Entry& add_entry(int level, ChunkPos position);
     void mark(int level, ChunkPos position, const VoxelBox& box);
     void mark_above(int finer_level, VoxelBox box);
 
-    bool update(int level, const VoxelBox& box, const Deadline& deadline, bool reads_all);
-    /// Null on a miss, or if there is none.
-    Entry* read(int level, ChunkPos position);
+    Result<> mark_rebased_chunks();
+
+    Result<> update(int level, const VoxelBox& box, const Deadline& deadline, bool reads_all);
+    Result<> update_chunk(int level, ChunkPos position, const VoxelBox& box,
+                          const Deadline& deadline);
+    /// Null if there is none.
+    Result<Entry*> read(int level, ChunkPos position);
     void remake(int level, ChunkPos position, Entry& entry);
     void hold(Entry& entry, ChunkRef chunk, const ChunkBits& lost);
 
     const ChunkStore& chunks_;
     std::vector<std::shared_ptr<const Base>> bases_;
-    std::vector<Level> levels_;  ///< From 1 to `coarsest() + 1`. The last has no chunks.
+    std::vector<Level> levels_;      ///< From 1 to `coarsest() + 1`. The last has no chunks.
+    std::vector<VoxelBox> rebased_;  ///< The chunks there are yet to be marked.
     LevelPair scratch_;
     std::int64_t bytes_ = 0;
     bool was_given_ = false;

@@ -1,29 +1,26 @@
 #pragma once
 
+#include <functional>
 #include <map>
-#include <utility>
-#include <vector>
 
 #include "volume/volume_set.hpp"
 
 namespace karst::detail {
 
-/// Gathers the boxes in which the obstacles to a way have changed.
-class NavigationChanges final : ChangeListener {
+/// Reports the boxes in which the obstacles to a way have changed.
+class NavigationChanges {
 public:
-    explicit NavigationChanges(VolumeSet& volumes) : ChangeListener(volumes) {}
+    explicit NavigationChanges(std::function<void(const Bounds&)> report)
+        : report_(std::move(report)) {}
 
-    std::vector<Bounds> take() { return std::exchange(boxes_, {}); }
+    void follow(const Commit& commit);
+    void follow(const VolumeState& volume, VolumeChange change);
 
 private:
-    void changed(const VolumeState& volume, const ChunkChanges& record,
-                 const VoxelEdit* edit) override;
-    void rebased(const VolumeState& volume, const VoxelBox& box) override;
-    void posed(const VolumeState& volume) override { placed(volume, VolumeEvent::Kind::moved); }
-    void placed(const VolumeState& volume, VolumeEvent::Kind how) override;
+    void report(const VolumeState& volume, const VoxelBox& box) const;
 
+    std::function<void(const Bounds&)> report_;
     std::map<VolumeId, Bounds> obstacles_;
-    std::vector<Bounds> boxes_;
 };
 
 }  // namespace karst::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <variant>
 
 #include <karst/foliage.hpp>
@@ -29,7 +30,7 @@ constexpr ChunkPos chunk_of(const PlantId& id) { return {id.x, id.y, id.z}; }
 /// The plants of one volume that were planted or removed one by one.
 class PlantList {
 public:
-    const std::map<PlantId, Listing>& all() const { return listed_; }
+    const std::map<PlantId, Listing>& all() const { return *listed_; }
     Listing find(const PlantId& id) const;
     bool any_in(VolumeId volume, FoliageId type, const ChunkBox& box) const;
 
@@ -41,7 +42,9 @@ public:
     void set(const PlantId& id, const Listing& listing);
 
 private:
-    std::map<PlantId, Listing> listed_;
+    using Listings = std::map<PlantId, Listing>;
+
+    std::shared_ptr<Listings> listed_ = std::make_shared<Listings>();  ///< Copies share it.
     std::uint64_t next_number_ = first_planted;
     std::uint64_t revision_ = 0;
 };

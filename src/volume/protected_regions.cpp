@@ -1,5 +1,6 @@
 #include "volume/protected_regions.hpp"
 
+#include "core/bounds.hpp"
 #include "core/checks.hpp"
 #include "core/maths.hpp"
 #include "save/format.hpp"
@@ -27,11 +28,6 @@ Error too_many_regions() {
 
 Error is_protected(const std::string& name) {
     return {ErrorCode::not_allowed, "region " + in_quotes(name) + " is protected"};
-}
-
-bool bounds_meet(const Bounds& a, const Bounds& b) {
-    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
-           a.min.z <= b.max.z && b.min.z <= a.max.z;
 }
 
 double distance_to_box(const Transform& place, Vec3 size, WorldPos point) {
@@ -138,16 +134,18 @@ Result<> ProtectedRegions::check_rock(const VolumeState& volume) const {
     for (const auto& named : entries_) {
         const Entry& entry = named.second;
         if (!bounds_meet(whole, entry.bounds)) continue;
+        const VoxelBox part = frame.to_voxels(entry.bounds).grown(1) & volume.bounds();
+        const Result<PinnedVoxels> voxels = volume.pin(part);
+        if (!voxels) return voxels.error();
         bool is_held = false;
-        chunks_of(frame.to_voxels(entry.bounds).grown(1) & volume.bounds())
-            .descend(
-                [&](const ChunkBox& box) {
-                    return !is_held && volume.side(voxels_of(box)) != Side::air;
-                },
-                [&](ChunkPos at) {
-                    is_held =
-                        entry.holds_any(frame, at, ChunkBits::of_signs(volume.chunk(at)->distance));
-                });
+        chunks_of(part).descend(
+            [&](const ChunkBox& box) {
+                return !is_held && volume.side(voxels_of(box)) != Side::air;
+            },
+            [&](ChunkPos at) {
+                is_held =
+                    entry.holds_any(frame, at, ChunkBits::of_signs(voxels->chunk(at)->distance));
+            });
         if (is_held) return is_protected(named.first);
     }
     return {};

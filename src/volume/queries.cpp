@@ -2,10 +2,10 @@
 
 #include <limits>
 
+#include "core/bounds.hpp"
 #include "core/checks.hpp"
 #include "core/hash.hpp"
 #include "field/chunk_codec.hpp"
-#include "ground/make_base.hpp"
 #include "volume/query_filter.hpp"
 
 namespace karst::detail {
@@ -13,127 +13,147 @@ namespace {
 
 constexpr double max_counted_voxels = 1ULL << 32;
 
-bool holds(const Bounds& bounds, WorldPos p) {
-    return bounds.min.x <= p.x && p.x <= bounds.max.x && bounds.min.y <= p.y &&
-           p.y <= bounds.max.y && bounds.min.z <= p.z && p.z <= bounds.max.z;
-}
-
-VoxelBox box_to_count(const VolumeState& volume, const std::optional<Bounds>& region) {
-    if (volume.is_fragment()) return {};
+VoxelBox box_to_count(const VolumeView& volume, const std::optional<Bounds>& region) {
+    if (!volume.traits().is_counted) return {};
     const VoxelBox room = volume.base().room();
     return region ? room & volume.frame().to_voxels(*region) : room;
 }
 
-MaterialCounts count_volume(const VolumeState& volume, const std::optional<Bounds>& region) {
-    MaterialCounts census{};
+Result<MaterialCounts> count_volume(const VolumeView& volume, const std::optional<Bounds>& region) {
+    MaterialCounts counts{};
     // Not through the volume's caches, which this would only sweep clean.
     const auto sampled = make_blank_chunk();
+    Result<> status = volume.load_index(box_to_count(volume, region));
     const auto has_rock = [&](const ChunkBox& box) {
-        return volume.side(voxels_of(box)) != Side::air;
+        return status && volume.side(voxels_of(box)) != Side::air;
     };
     chunks_of(box_to_count(volume, region)).descend(has_rock, [&](ChunkPos position) {
-        const ChunkRef changed = volume.chunks().peek(position);
-        if (!changed) volume.base().sample(view_of(position, *sampled));
-        const Chunk& chunk = changed ? *changed : *sampled;
+        const Result<ChunkRef> changed = volume.edits().peek(position);
+        if (!changed) status = changed.error();
+        if (!changed) return;
+        if (!*changed) volume.base().sample(view_of(position, *sampled));
+        const Chunk& chunk = *changed ? **changed : *sampled;
         const Bounds around = volume.frame().to_world(voxels_of(position));
-        if (!region || (holds(*region, around.min) && holds(*region, around.max))) {
-            return count_voxels(chunk, census);
-        }
+        if (!region || contains(*region, around)) return count_voxels(chunk, counts);
         voxels_of(position).for_each([&](VoxelPos voxel) {
             const std::uint8_t id = chunk.material[index_in_chunk(voxel)];
-            if (id != 0 && holds(*region, volume.frame().to_world(centre_of(voxel)))) ++census[id];
+            if (id != 0 && contains(*region, volume.frame().to_world(centre_of(voxel))))
+                ++counts[id];
         });
     });
-    return census;
+    if (!status) return status.error();
+    return counts;
 }
 
 /// A volume's share of the world's hash. It is mixed with the name, which unlike the id stays when
 /// volumes are reordered.
-std::uint64_t share_of(const VolumeState& volume, std::uint64_t sum_of_chunks) {
-    return sum_of_chunks * (hash_bytes(bytes_of(volume.def().name)) | 1);
+std::uint64_t share_of(const VolumeView& volume, std::uint64_t sum_of_chunks) {
+    return sum_of_chunks * (hash_bytes(bytes_of(volume.name())) | 1);
 }
 
-/// What takes a chunk's share of the hash from its prediction back to what is confirmed.
-std::uint64_t correction_at(const VolumeState& volume, ChunkPos at) {
-    const auto share = [&](const Chunk& chunk) {
-        return chunk == *volume.base_chunk(at)
-                   ? 0
-                   : share_of(volume, hash_chunk(at, chunk, volume.palette()));
+std::uint64_t share_of(const VolumeView& volume, ChunkPos at, const ChunkRef& chunk) {
+    return chunk ? share_of(volume, hash_chunk(at, *chunk, volume.palette())) : 0;
+}
+
+/// Of what a client's prediction lies over.
+std::uint64_t confirmed_share(const VolumeView& volume, ChunkPos at, const ChunkRef& chunk) {
+    return *chunk == *volume.base_chunk(at) ? 0 : share_of(volume, at, chunk);
+}
+
+/// `centre` and `radius` are in its voxels.
+Result<std::uint64_t> hash_volume(const VolumeView& volume, Vec3 centre, double radius) {
+    const auto is_touched = [&](ChunkPos at) {
+        return distance_to(voxels_of(at), centre) <= radius;
     };
-    return share(*volume.confirmed().at(at)) - share(*volume.chunk(at));
+    std::uint64_t hash = volume.ground_hash();
+    for (const auto& [at, chunk] : volume.confirmed()) {
+        if (is_touched(at)) hash += confirmed_share(volume, at, chunk);
+    }
+    const Vec3 reach = Vec3{1, 1, 1} * (radius + 1);
+    const auto positions = volume.edits().positions_in(
+        chunks_of({voxel_at(centre - reach), voxel_at(centre + reach) + 1}));
+    if (!positions) return positions.error();
+    for (const ChunkPos at : *positions) {
+        if (!is_touched(at) || volume.confirmed().contains(at)) continue;
+        const Result<ChunkRef> chunk = volume.edits().peek(at);
+        if (!chunk) return chunk.error();
+        hash += share_of(volume, at, *chunk);
+    }
+    return hash;
 }
 
 }  // namespace
 
-Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point, const FieldOf& field_of) {
+Result<Sample> sample_world(const VolumeFinder& volumes, WorldPos point, const FieldOf& field_of) {
     if (auto checked = Checks().position("the point", point).result(); !checked)
         return checked.error();
     Sample nearest{.distance = std::numeric_limits<double>::infinity()};
-    for (const VolumeState& volume : volumes.all()) {
-        const Frame& frame = volume.frame();
+    for (const VolumeView* volume : volumes.around(point)) {
+        const Frame& frame = volume->frame();
         const Vec3 at = frame.to_voxels(point);
-        if (!volume.extent().contains(voxel_at(at)) || is_passable(volume.def())) continue;
-        const VoxelSample found =
-            rock_of(volume, {}, field_of ? &field_of(volume) : nullptr)->sample(at);
+        if (!volume->extent().contains(voxel_at(at)) || !volume->traits().is_solid) continue;
+        const PinnedVoxels own(*volume);
+        RockView rock = rock_of(*volume, field_of ? field_of(own) : own);
+        if (auto pinned = rock.pin(VoxelBox::of(voxel_at(at))); !pinned) return pinned.error();
+        const VoxelSample found = rock.sample(at);
         const double distance = found.distance * frame.voxel_size();
         const Vec3 normal = frame.transform().rotation * found.normal;
         // Deep air says only that the volume's rock is further than its band reaches.
         const auto order = [](double d, Vec3 n) { return std::pair(d > 0 && n == Vec3{}, d); };
         if (order(distance, normal) >= order(nearest.distance, nearest.normal)) continue;
-        nearest = {distance, normal, volume.id(), found.material};
+        nearest = {distance, normal, volume->id(), found.material};
     }
     return nearest;
 }
 
-Result<Amounts> count_world(const VolumeSet& volumes, const std::optional<Bounds>& region) {
+Result<Amounts> count_world(const VolumeFinder& volumes, const std::optional<Bounds>& region) {
     if (auto checked = region ? check(*region) : Result<>{}; !checked) return checked.error();
     double voxels = 0;
-    for (const VolumeState& volume : volumes.all()) voxels += box_to_count(volume, region).count();
+    const VolumeFinder::Volumes counted = region ? volumes.around(*region) : volumes.all();
+    for (const VolumeView* volume : counted) voxels += box_to_count(*volume, region).count();
     if (voxels > max_counted_voxels) {
         return Error{ErrorCode::too_large, "there are " + text_of(voxels) +
                                                " voxels to count; give a region of at most " +
                                                text_of(max_counted_voxels)};
     }
     Amounts amounts;
-    for (const VolumeState& volume : volumes.all())
-        volume.report(count_volume(volume, region), amounts);
+    for (const VolumeView* volume : counted) {
+        const Result<MaterialCounts> counts = count_volume(*volume, region);
+        if (!counts) return counts.error();
+        volume->report(*counts, amounts);
+    }
     return amounts;
 }
 
 std::uint64_t hash_world(const VolumeSet& volumes) {
     std::uint64_t hash = 0;
     for (const VolumeState& volume : volumes.all()) {
-        if (volume.is_fragment()) continue;
-        hash += hash_ground(volume.checked_def().stored.ground) +
-                share_of(volume, volume.chunks().hash());
-        for (const auto& covered : volume.confirmed()) hash += correction_at(volume, covered.first);
+        if (!volume.traits().is_counted) continue;
+        hash += volume.ground_hash() + share_of(volume, volume.chunks().hash());
+        // The index has the hash of each prediction, whose chunk need not be in memory.
+        for (const auto& [at, chunk] : volume.confirmed()) {
+            hash += confirmed_share(volume, at, chunk) -
+                    share_of(volume, volume.edits().value(at).value_or(0));
+        }
     }
     return hash;
 }
 
-Result<std::uint64_t> hash_world(const VolumeSet& volumes, const Sphere& region) {
+Result<std::uint64_t> hash_world(const VolumeFinder& volumes, const Sphere& region) {
     Checks checks;
     checks.position("the centre", region.centre).length("the radius", region.radius);
     if (checks.failed()) return checks.error();
     std::uint64_t hash = 0;
-    for (const VolumeState& volume : volumes.all()) {
-        if (volume.is_fragment()) continue;
-        // A body counts where it began, since machines see it move at different times.
-        const Vec3 centre = frame_of(volume.def()).to_voxels(region.centre);
-        const double radius = region.radius / volume.frame().voxel_size();
-        if (distance_to(voxels_of(chunks_of(volume.base().room().grown(band))), centre) > radius)
+    // A body counts where it began, since machines see it move at different times.
+    for (const VolumeView* volume : volumes.all()) {
+        const Vec3 centre = volume->home().to_voxels(region.centre);
+        const double radius = region.radius / volume->frame().voxel_size();
+        if (!volume->traits().is_counted ||
+            distance_to(voxels_of(chunks_of(volume->base().room().grown(band))), centre) > radius)
             continue;
-        hash += hash_ground(volume.checked_def().stored.ground);
-        for (const auto& [at, chunk] : volume.confirmed()) {
-            if (distance_to(voxels_of(at), centre) <= radius) hash += correction_at(volume, at);
-        }
-        const auto touched = [&](const ChunkBox& box) {
-            return distance_to(voxels_of(box), centre) <= radius && volume.chunks().any_in(box);
-        };
-        chunks_of(volume.extent()).descend(touched, [&](ChunkPos at) {
-            if (const ChunkRef chunk = volume.chunks().peek(at))
-                hash += share_of(volume, hash_chunk(at, *chunk, volume.palette()));
-        });
+        const Result<std::uint64_t> share = hash_volume(*volume, centre, radius);
+        if (!share) return share;
+        hash += *share;
     }
     return hash;
 }

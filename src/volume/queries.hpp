@@ -12,25 +12,26 @@
 namespace karst::detail {
 
 /// Other voxels for a query to see of a volume. They last until the next call.
-using FieldOf = std::function<const Field&(const VolumeState&)>;
+using FieldOf = std::function<const PagedField&(const PinnedVoxels& own)>;
 
-Result<Sample> sample_world(const VolumeSet& volumes, WorldPos point, const FieldOf& field_of = {});
+Result<Sample> sample_world(const VolumeFinder& volumes, WorldPos point,
+                            const FieldOf& field_of = {});
 
-Result<std::optional<Hit>> cast_world_ray(const VolumeSet& volumes, const Ray& ray,
+Result<std::optional<Hit>> cast_world_ray(const VolumeFinder& volumes, const Ray& ray,
                                           const QueryFilter& filter = {},
                                           const FieldOf& field_of = {});
-Result<std::vector<Passage>> pierce_world(const VolumeSet& volumes, const Ray& ray,
+Result<std::vector<Passage>> pierce_world(const VolumeFinder& volumes, const Ray& ray,
                                           double max_thickness, const QueryFilter& filter);
-Result<std::optional<double>> world_ground_height(const VolumeSet& volumes, double x, double z,
+Result<std::optional<double>> world_ground_height(const VolumeFinder& volumes, double x, double z,
                                                   const QueryFilter& filter);
 
-Result<std::optional<Hit>> sweep_world(const VolumeSet& volumes, const Capsule& body, Vec3 motion,
-                                       const QueryFilter& filter);
-Result<std::optional<Overlap>> overlap_world(const VolumeSet& volumes, const Capsule& body,
+Result<std::optional<Hit>> sweep_world(const VolumeFinder& volumes, const Capsule& body,
+                                       Vec3 motion, const QueryFilter& filter);
+Result<std::optional<Overlap>> overlap_world(const VolumeFinder& volumes, const Capsule& body,
                                              const QueryFilter& filter);
 
-Result<Amounts> count_world(const VolumeSet& volumes, const std::optional<Bounds>& region);
+Result<Amounts> count_world(const VolumeFinder& volumes, const std::optional<Bounds>& region);
 std::uint64_t hash_world(const VolumeSet& volumes);
-Result<std::uint64_t> hash_world(const VolumeSet& volumes, const Sphere& region);
+Result<std::uint64_t> hash_world(const VolumeFinder& volumes, const Sphere& region);
 
 }  // namespace karst::detail

@@ -6,13 +6,15 @@
 
 namespace karst::detail {
 
-Result<> check(const QueryFilter& filter, const VolumeSet& volumes) {
+Result<> check(const QueryFilter& filter, const VolumeFinder& volumes) {
     for (const VolumeId id : filter.volumes) {
         if (auto found = volumes.require(id); !found) return found;
     }
     for (const std::string& name : filter.pass_through) {
-        const auto lacks = [&](const VolumeState& volume) { return !volume.palette().find(name); };
-        if (std::ranges::all_of(volumes.all(), lacks)) {
+        const auto has_it = [&](const VolumeView& volume) {
+            return bool{volume.palette().find(name)};
+        };
+        if (volumes.any(has_it) == nullptr) {
             return Error{ErrorCode::not_found,
                          "no volume has a material " + in_quotes(name) + " to pass through"};
         }
@@ -20,16 +22,17 @@ Result<> check(const QueryFilter& filter, const VolumeSet& volumes) {
     return {};
 }
 
-std::optional<RockView> rock_of(const VolumeState& volume, const QueryFilter& filter,
-                                const Field* voxels) {
-    if (filter.volumes.empty() ? is_passable(volume.def())
-                               : std::ranges::count(filter.volumes, volume.id()) == 0)
-        return {};
+bool lets_meet(const QueryFilter& filter, const VolumeView& volume) {
+    return filter.volumes.empty() ? volume.traits().is_solid
+                                  : std::ranges::count(filter.volumes, volume.id()) > 0;
+}
+
+RockView rock_of(const VolumeView& volume, const PagedField& voxels, const QueryFilter& filter) {
     RockView::Materials passed;
     for (const std::string& name : filter.pass_through) {
         if (const MaterialId id = volume.palette().find(name)) passed.set(id.value);
     }
-    return RockView(voxels != nullptr ? *voxels : volume, volume.def().style.style, passed);
+    return {voxels, volume.style().style, passed};
 }
 
 }  // namespace karst::detail

@@ -5,16 +5,16 @@
 #include <karst/query.hpp>
 
 #include "field/rock_view.hpp"
-#include "volume/volume_set.hpp"
+#include "volume/volume_tree.hpp"
 
 namespace karst::detail {
 
 /// not_found for a volume that the world lacks, or a material that no volume has.
-Result<> check(const QueryFilter& filter, const VolumeSet& volumes);
+Result<> check(const QueryFilter& filter, const VolumeFinder& volumes);
 
-/// What the filter lets a query meet of a volume, in its present style. None if it is left out.
-/// `voxels` stand in for its own.
-std::optional<RockView> rock_of(const VolumeState& volume, const QueryFilter& filter = {},
-                                const Field* voxels = nullptr);
+bool lets_meet(const QueryFilter& filter, const VolumeView& volume);
+/// What the filter lets a query meet of voxels of a volume, in its present style.
+RockView rock_of(const VolumeView& volume, const PagedField& voxels,
+                 const QueryFilter& filter = {});
 
 }  // namespace karst::detail

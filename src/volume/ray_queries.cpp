@@ -13,7 +13,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double hair = 1e-7;
 
 /// The same ray with a direction of unit length.
-Result<Ray> checked(const Ray& ray, const QueryFilter& filter, const VolumeSet& volumes) {
+Result<Ray> checked(const Ray& ray, const QueryFilter& filter, const VolumeFinder& volumes) {
     Checks checks;
     checks.position("the ray's origin", ray.origin)
         .direction("the ray's direction", ray.direction)
@@ -28,23 +28,24 @@ VoxelRay to_voxels(const Ray& ray, const Frame& frame) {
             ray.max_distance / frame.voxel_size()};
 }
 
-std::optional<Hit> first_hit(const VolumeSet& volumes, Ray ray, const QueryFilter& filter,
-                             const FieldOf& field_of = {}) {
+Result<std::optional<Hit>> first_hit(const VolumeFinder& volumes, Ray ray,
+                                     const QueryFilter& filter, const FieldOf& field_of = {}) {
     std::optional<Hit> nearest;
-    for (const VolumeState& volume : volumes.all()) {
-        if (!volume.frame().is_near(ray.origin, ray.direction, ray.max_distance)) continue;
-        std::optional<RockView> rock =
-            rock_of(volume, filter, field_of ? &field_of(volume) : nullptr);
-        if (!rock) continue;
-        const Frame& frame = volume.frame();
+    for (const VolumeView* volume : volumes.along(ray.origin, ray.direction, ray.max_distance)) {
+        if (!lets_meet(filter, *volume)) continue;
+        const PinnedVoxels own(*volume);
+        RockView rock = rock_of(*volume, field_of ? field_of(own) : own, filter);
+        const Frame& frame = volume->frame();
         const VoxelRay local = to_voxels(ray, frame);
-        const std::vector<RockSpan> spans = cast_ray(*rock, local, 0);
-        if (spans.empty()) continue;
-        const Vec3 normal = rock->normal_met(local.at(spans[0].from), local.direction);
-        ray.max_distance = spans[0].from * frame.voxel_size();
+        const Result<std::vector<RockSpan>> spans = cast_ray(rock, local, 0);
+        if (!spans) return spans.error();
+        if (spans->empty()) continue;
+        const RockSpan& first = spans->front();
+        const Vec3 normal = rock.normal_met(local.at(first.from), local.direction);
+        ray.max_distance = first.from * frame.voxel_size();
         nearest = {ray.origin + ray.direction * ray.max_distance,
-                   frame.transform().rotation * normal, ray.max_distance, volume.id(),
-                   spans[0].material};
+                   frame.transform().rotation * normal, ray.max_distance, volume->id(),
+                   first.material};
     }
     return nearest;
 }
@@ -52,7 +53,7 @@ std::optional<Hit> first_hit(const VolumeSet& volumes, Ray ray, const QueryFilte
 /// A stretch of a ray, in metres, and whose rock it is in.
 struct Run {
     double from, to;
-    VolumeId volume;
+    const PinnedVoxels* voxels;
     MaterialId material;
 };
 
@@ -71,48 +72,48 @@ std::vector<Run> overlaid(const std::vector<Run>& runs) {
     for (std::size_t i = 0; i < cuts.size(); ++i) {
         if (owners[i] == nullptr || cuts[i + 1] - cuts[i] < hair) continue;
         if (owners[i] != last)
-            shown.push_back({cuts[i], 0, owners[i]->volume, owners[i]->material});
+            shown.push_back({cuts[i], 0, owners[i]->voxels, owners[i]->material});
         shown.back().to = cuts[i + 1];
         last = owners[i];
     }
     return shown;
 }
 
-std::vector<Run> runs_along(const VolumeSet& volumes, const Ray& ray, double max_thickness,
-                            const QueryFilter& filter) {
+Result<std::vector<Run>> runs_along(std::span<const PinnedVoxels> volumes, const Ray& ray,
+                                    double max_thickness, const QueryFilter& filter) {
     std::vector<Run> runs;
-    for (const VolumeState& volume : volumes.all()) {
-        std::optional<RockView> rock = rock_of(volume, filter);
-        if (!rock) continue;
-        const double size = volume.frame().voxel_size();
+    for (const PinnedVoxels& voxels : volumes) {
+        const Frame& frame = voxels.volume().frame();
+        RockView rock = rock_of(voxels.volume(), voxels, filter);
+        const double size = frame.voxel_size();
         // One voxel more, so that a span which the cast cuts short ends beyond the last passage.
-        const double enough = max_thickness / size + 1;
-        for (const RockSpan& span : cast_ray(*rock, to_voxels(ray, volume.frame()), enough)) {
-            runs.push_back({span.from * size, span.to * size, volume.id(), span.material});
-        }
+        const auto spans = cast_ray(rock, to_voxels(ray, frame), max_thickness / size + 1);
+        if (!spans) return spans.error();
+        for (const RockSpan& span : *spans)
+            runs.push_back({span.from * size, span.to * size, &voxels, span.material});
     }
     return overlaid(runs);
 }
 
 /// The normal of the surface at a hit, for a ray that would come to it through air.
-Vec3 normal_at(const Hit& hit, Vec3 direction, const VolumeSet& volumes,
+Vec3 normal_at(const Hit& hit, Vec3 direction, const PinnedVoxels& voxels,
                const QueryFilter& filter) {
-    const VolumeState& volume = volumes[hit.volume];
-    const VoxelRay local = to_voxels({hit.point, direction}, volume.frame());
-    return volume.frame().transform().rotation *
-           rock_of(volume, filter)->normal_met(local.origin, local.direction);
+    const Frame& frame = voxels.volume().frame();
+    const VoxelRay local = to_voxels({hit.point, direction}, frame);
+    return frame.transform().rotation *
+           rock_of(voxels.volume(), voxels, filter).normal_met(local.origin, local.direction);
 }
 
 }  // namespace
 
-Result<std::optional<Hit>> cast_world_ray(const VolumeSet& volumes, const Ray& ray,
+Result<std::optional<Hit>> cast_world_ray(const VolumeFinder& volumes, const Ray& ray,
                                           const QueryFilter& filter, const FieldOf& field_of) {
     const Result<Ray> unit = checked(ray, filter, volumes);
     if (!unit) return unit.error();
     return first_hit(volumes, *unit, filter, field_of);
 }
 
-Result<std::vector<Passage>> pierce_world(const VolumeSet& volumes, const Ray& ray,
+Result<std::vector<Passage>> pierce_world(const VolumeFinder& volumes, const Ray& ray,
                                           double max_thickness, const QueryFilter& filter) {
     const Result<Ray> unit = checked(ray, filter, volumes);
     if (!unit) return unit.error();
@@ -121,39 +122,47 @@ Result<std::vector<Passage>> pierce_world(const VolumeSet& volumes, const Ray& r
     if (checks.failed()) return checks.error();
 
     const Vec3 ahead = unit->direction;
-    const std::vector<Run> runs = runs_along(volumes, *unit, max_thickness, filter);
+    std::vector<PinnedVoxels> met;
+    for (const VolumeView* volume : volumes.along(ray.origin, ahead, ray.max_distance)) {
+        if (lets_meet(filter, *volume)) met.emplace_back(*volume);
+    }
+    const Result<std::vector<Run>> found = runs_along(met, *unit, max_thickness, filter);
+    if (!found) return found.error();
+    const std::vector<Run>& runs = *found;
     std::vector<Passage> passages;
     double left = max_thickness;
     for (std::size_t i = 0; i < runs.size() && left > 0; ++i) {
-        const auto [from, to, volume, material] = runs[i];
+        const auto [from, to, voxels, material] = runs[i];
+        const VolumeId volume = voxels->volume().id();
         const double end = std::min(to, from + left);
         const double next = i + 1 < runs.size() ? runs[i + 1].from : ray.max_distance;
         Passage passage{{ray.origin + ahead * from, -ahead, from, volume, material},
                         {ray.origin + ahead * end, ahead, end, volume, material},
                         end == to && next - to > 100 * hair};
         if (passages.empty() || passages.back().emerges) {
-            passage.entry.normal = normal_at(passage.entry, ahead, volumes, filter);
+            passage.entry.normal = normal_at(passage.entry, ahead, *voxels, filter);
         }
-        if (passage.emerges) passage.exit.normal = normal_at(passage.exit, -ahead, volumes, filter);
+        if (passage.emerges) passage.exit.normal = normal_at(passage.exit, -ahead, *voxels, filter);
         passages.push_back(passage);
         left -= to - from;
     }
     return passages;
 }
 
-Result<std::optional<double>> world_ground_height(const VolumeSet& volumes, double x, double z,
+Result<std::optional<double>> world_ground_height(const VolumeFinder& volumes, double x, double z,
                                                   const QueryFilter& filter) {
     Checks checks;
     checks.range("X", x, -max_coordinate, max_coordinate, "m")
         .range("Z", z, -max_coordinate, max_coordinate, "m");
     if (checks.failed()) return checks.error();
     if (auto known = check(filter, volumes); !known) return known.error();
+    // From just above the volumes there, so that those elsewhere have no say in the last bits.
     double top = 0;
-    for (const VolumeState& volume : volumes.all()) {
-        top = std::max(top, volume.frame().to_world(volume.extent()).max.y);
-    }
+    for (const VolumeView* volume : volumes.along({x, volumes.top(), z}, {0, -1, 0}, infinity))
+        top = std::max(top, volume->frame().to_world(volume->extent()).max.y);
     const auto hit = first_hit(volumes, {{x, top, z}, {0, -1, 0}, infinity}, filter);
-    return hit ? std::optional(hit->point.y) : std::nullopt;
+    if (!hit) return hit.error();
+    return *hit ? std::optional((*hit)->point.y) : std::nullopt;
 }
 
 }  // namespace karst::detail

@@ -7,18 +7,24 @@
 
 namespace karst::detail {
 
-std::vector<ChunkPos> edits_in_the_way(const VolumeState& volume, const TiledBase& tiles) {
+Result<std::vector<ChunkPos>> edits_in_the_way(const VolumeState& volume, const TiledBase& tiles) {
     std::set<ChunkPos> positions;
     for (const VoxelBox& box : volume.tiled()->differences(tiles)) {
-        for (const ChunkPos at : volume.chunks().positions_in(chunks_of(box))) positions.insert(at);
+        const auto edited = volume.edits().positions_in(chunks_of(box));
+        if (!edited) return edited.error();
+        positions.insert(edited->begin(), edited->end());
     }
-    return {positions.begin(), positions.end()};
+    return std::vector(positions.begin(), positions.end());
 }
 
-ChunkChanges refit_edits(const VolumeState& volume, const TiledBase& tiles) {
+Result<ChunkChanges> refit_edits(const VolumeState& volume, const TiledBase& tiles) {
     ChunkChanges record;
-    for (const ChunkPos at : edits_in_the_way(volume, tiles)) {
-        const ChunkRef before = volume.chunk(at);
+    const auto positions = edits_in_the_way(volume, tiles);
+    if (!positions) return positions.error();
+    for (const ChunkPos at : *positions) {
+        const Result<ChunkRef> read = volume.chunk(at);
+        if (!read) return read.error();
+        const ChunkRef& before = *read;
         auto after = std::make_shared<Chunk>(*tiles.chunk(at));
         const auto old_room = room_in(volume.base(), at);
         const auto room = room_in(tiles, at);

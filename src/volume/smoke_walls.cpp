@@ -35,18 +35,19 @@ Side side_in(const Grid& grid, VoxelBox box) {
 }
 
 /// A volume without a client's predictions.
-class Confirmed final : public Field {
+class Confirmed final : public PagedField {
 public:
-    explicit Confirmed(const VolumeState& volume) : volume_(volume) {}
+    explicit Confirmed(const VolumeView& volume) : volume_(volume), now_(volume) {}
 
     const Base& base() const override { return volume_.base(); }
+    Result<> pin(const VoxelBox& box) const override { return now_.pin(box); }
     ChunkRef chunk(ChunkPos position) const override {
         const auto found = volume_.confirmed().find(position);
-        return found != volume_.confirmed().end() ? found->second : volume_.chunk(position);
+        return found != volume_.confirmed().end() ? found->second : now_.chunk(position);
     }
     Side side(const VoxelBox& box) const override {
         if (copy_ != nullptr && copy_->box().contains(box)) return side_in(*copy_, box);
-        return volume_.confirmed().empty() ? volume_.side(box) : Side::either;
+        return volume_.confirmed().empty() ? now_.side(box) : Side::either;
     }
 
     /// Reads the box into the grid, after which `side` is quick and exact within it.
@@ -57,7 +58,8 @@ public:
     }
 
 private:
-    const VolumeState& volume_;
+    const VolumeView& volume_;
+    PinnedVoxels now_;
     const Grid* copy_ = nullptr;
 };
 
@@ -84,13 +86,13 @@ void SmokeWalls::set_obstacles(SmokeObstacles obstacles) {
     report({WorldPos{} - all, WorldPos{} + all});
 }
 
-Walls SmokeWalls::walls_of(const Lattice& lattice, BlockPos block) {
+Result<Walls> SmokeWalls::walls_of(const Lattice& lattice, BlockPos block) {
     const SmokeBox cells = cells_of(block);
     Walls walls{};
-    for (const VolumeState& volume : volumes_.all()) {
-        if (volume.is_obstacle() && volume.frame().is_near(lattice.centre_of(cells.min), {}, 0,
-                                                           2 * block_side * lattice.voxel_size))
-            add_rock(volume, lattice, cells, walls);
+    for (const VolumeView* volume :
+         volumes_.finder().around({lattice.centre_of(cells.min), lattice.centre_of(cells.max)})) {
+        auto added = volume->is_obstacle() ? add_rock(*volume, lattice, cells, walls) : Result<>{};
+        if (!added) return added.error();
     }
     if (!obstacles_) return walls;
     for_each_row(cells, [&](int axis, SmokePos first) {
@@ -107,17 +109,19 @@ Walls SmokeWalls::walls_of(const Lattice& lattice, BlockPos block) {
     return walls;
 }
 
-void SmokeWalls::add_rock(const VolumeState& volume, const Lattice& lattice, const SmokeBox& cells,
-                          Walls& walls) {
+Result<> SmokeWalls::add_rock(const VolumeView& volume, const Lattice& lattice,
+                              const SmokeBox& cells, Walls& walls) {
     const Frame& frame = volume.frame();
     Confirmed field(volume);
     const VoxelBox around =
         frame.to_voxels(Bounds{lattice.centre_of(cells.min), lattice.centre_of(cells.max)})
             .grown(2);
-    if (field.side(around) == Side::air) return;
+    if (field.side(around) == Side::air) return {};
+    // With all that a ray within it pins, so that none of those below fails.
+    if (auto pinned = field.pin(around.grown(4 * band)); !pinned) return pinned;
     if (around.count() <= most_voxels_read) {
         field.copy(around, grid_);
-        if (field.side(around) == Side::air) return;
+        if (field.side(around) == Side::air) return {};
     }
     // The style is each machine's own choice, so it must not count.
     RockView rock(field, Style::contoured);
@@ -132,18 +136,23 @@ void SmokeWalls::add_rock(const VolumeState& volume, const Lattice& lattice, con
         const VoxelRay ray{from, normalized(to - from), length(to - from)};
         const double step = ray.length / block_side;
         for (const RockSpan& span : side == Side::rock ? std::vector<RockSpan>{{0, ray.length}}
-                                                       : cast_ray(rock, ray, ray.length)) {
+                                                       : *cast_ray(rock, ray, ray.length)) {
             // Rock that only touches a voxel's centre closes the ways on both sides of it.
             const int last = std::min(floor_to_grid(span.to / step + 1e-6), block_side - 1);
             for (int i = std::max(floor_to_grid(span.from / step - 1e-6), 0); i <= last; ++i)
                 walls[axis] |= std::uint64_t{1} << cells.index(stepped(first, axis, i));
         }
     });
+    return {};
 }
 
-WorldPos SmokeWalls::free_point(WorldPos point) {
+Result<WorldPos> SmokeWalls::free_point(WorldPos point) {
+    const Result<Sample> rock = sample_world(volumes_.finder(), point);
+    if (!rock) return rock.error();
+    std::optional<Error> failure;
     const auto is_free = [&](WorldPos at) {
-        const Result<Sample> sample = sample_world(volumes_, at);
+        const Result<Sample> sample = sample_world(volumes_.finder(), at);
+        if (!sample && is_unread(sample.error())) failure = sample.error();
         const Vec3 aside = Vec3{1, 1, 1} * (clearance / 4);
         return sample &&
                (sample->distance > clearance / 2 ||
@@ -151,26 +160,20 @@ WorldPos SmokeWalls::free_point(WorldPos point) {
                !(obstacles_ && obstacles_(at - aside, at + aside));
     };
     if (is_free(point)) return point;
-    const Sample rock = *sample_world(volumes_, point);
-    if (const WorldPos out = point + rock.normal * (clearance - std::min(rock.distance, clearance));
-        rock.normal != Vec3{} && is_free(out))
+    if (const WorldPos out =
+            point + rock->normal * (clearance - std::min(rock->distance, clearance));
+        rock->normal != Vec3{} && is_free(out))
         return out;
     for (int steps = 1; steps * clearance <= search_distance; ++steps) {
         std::optional<WorldPos> found;
         VoxelBox{{-1, -1, -1}, {2, 2, 2}}.for_each([&](VoxelPos way) {
             const WorldPos tried = point + normalized(corner_of(way)) * (steps * clearance);
-            if (!found && is_free(tried)) found = tried;
+            if (!found && !failure && is_free(tried)) found = tried;
         });
+        if (failure) return *failure;
         if (found) return *found;
     }
     return point;
-}
-
-std::vector<Bounds> SmokeWalls::take_changes() {
-    std::vector<Bounds> changes = log_.take();
-    changes.insert(changes.end(), reported_.begin(), reported_.end());
-    reported_.clear();
-    return changes;
 }
 
 }  // namespace karst::detail

@@ -2,14 +2,14 @@
 
 #include <map>
 
-#include "volume/volume_state.hpp"
+#include "volume/volume_view.hpp"
 
 namespace karst::detail {
 
 /// A volume as its base has it, or as that and some chunks over it do.
 class UneditedField final : public Field {
 public:
-    explicit UneditedField(const VolumeState& volume, std::map<ChunkPos, ChunkRef> over = {})
+    explicit UneditedField(const VolumeView& volume, std::map<ChunkPos, ChunkRef> over = {})
         : volume_(volume), over_(std::move(over)) {}
 
     const Base& base() const override { return volume_.base(); }
@@ -22,7 +22,7 @@ public:
     }
 
 private:
-    const VolumeState& volume_;
+    const VolumeView& volume_;
     std::map<ChunkPos, ChunkRef> over_;
 };
 

@@ -1,35 +1,68 @@
 #include "volume/volume_set.hpp"
 
+#include "core/bounds.hpp"
 #include "edit/request_checks.hpp"
 
 namespace karst::detail {
+namespace {
 
-ChangeListener::ChangeListener(VolumeSet& volumes, Hears hears) : volumes_(volumes), hears_(hears) {
-    volumes_.listeners_.push_back(this);
+/// Voxels around a volume's extent within which an edit or a query may yet reach it.
+constexpr int spare_voxels = 8;
+/// Metres that a body may move before it needs another leaf.
+constexpr double body_leeway = 1;
+
+}  // namespace
+
+const VolumeState* VolumeSet::find(VolumeId id) const {
+    const auto found = std::ranges::lower_bound(entries_, id, {}, &Entry::id);
+    return found != entries_.end() && found->id() == id ? found->volume.get() : nullptr;
 }
 
-ChangeListener::~ChangeListener() { std::erase(volumes_.listeners_, this); }
-
-const std::shared_ptr<VolumeState>& VolumeSet::share(VolumeId id) const {
-    const auto found = std::ranges::lower_bound(volumes_, id, {}, &VolumeState::id);
-    return found != volumes_.end() && (*found)->id() == id ? *found : none_;
+// Without its snapshot the volume's index is not shared, and so changes in place.
+VolumeState& VolumeSet::change(VolumeId id) {
+    const Entry& entry = entry_of(id);
+    if (entry.box && changed_.insert(id).second) tree_.set_snapshot(*entry.box, id, nullptr);
+    return *entry.volume;
 }
 
-Result<> VolumeSet::require(VolumeId id) const {
-    if (find(id) != nullptr) return {};
-    return Error{ErrorCode::not_found, "there is no volume " + std::to_string(id.value)};
+std::vector<const VolumeState*> VolumeSet::around(const Bounds& region) const {
+    std::vector<const VolumeState*> volumes;
+    for (const VolumeView* view : finder().around(region))
+        volumes.push_back(static_cast<const VolumeState*>(view));
+    return volumes;
+}
+
+const VolumeState* VolumeSet::coarsest() const {
+    return by_voxel_size_.empty() ? nullptr : find(by_voxel_size_.rbegin()->second);
+}
+
+const VolumeTree& VolumeSet::snapshot() {
+    for (const VolumeId id : changed_)
+        tree_.set_snapshot(*entry_of(id).box, id, (*this)[id].snapshot());
+    changed_.clear();
+    return tree_;
 }
 
 void VolumeSet::add(std::shared_ptr<VolumeState> volume) {
-    const auto place = std::ranges::lower_bound(volumes_, volume->id(), {}, &VolumeState::id);
-    announce(**volumes_.insert(place, std::move(volume)), VolumeEvent::Kind::added);
+    const VolumeState& state = *volume;
+    entries_.insert(std::ranges::lower_bound(entries_, state.id(), {}, &Entry::id),
+                    {std::move(volume)});
+    tree_.list(state.id());
+    if (!state.traits().is_object) by_voxel_size_.emplace(state.def().voxel_size, state.id());
+    place(state.id());
+    observer_(state, VolumeChange::added);
 }
 
 void VolumeSet::remove(VolumeId volume) {
-    const auto found = std::ranges::lower_bound(volumes_, volume, {}, &VolumeState::id);
-    const std::shared_ptr<VolumeState> leaving = std::move(*found);
-    volumes_.erase(found);
-    announce(*leaving, VolumeEvent::Kind::removed);
+    const auto found = std::ranges::lower_bound(entries_, volume, {}, &Entry::id);
+    const Entry leaving = std::move(*found);
+    entries_.erase(found);
+    if (leaving.box) tree_.erase(*leaving.box, volume);
+    tree_.unlist(volume);
+    changed_.erase(volume);
+    by_voxel_size_.erase({leaving.volume->def().voxel_size, volume});
+    leaving.volume->edits().close();
+    observer_(*leaving.volume, VolumeChange::removed);
 }
 
 Result<> VolumeSet::move(VolumeId volume, const Transform& place) {
@@ -41,105 +74,65 @@ Result<> VolumeSet::move(VolumeId volume, const Transform& place) {
         pose(volume, Motion{{volume, place}, motion->centre});
         return {};
     }
-    share(volume)->move_to(place);
-    announce((*this)[volume], VolumeEvent::Kind::moved);
+    change(volume).move_to(place);
+    this->place(volume);
+    observer_((*this)[volume], VolumeChange::moved);
     return {};
 }
 
 void VolumeSet::pose(VolumeId volume, const std::optional<Motion>& motion) {
-    VolumeState& state = *share(volume);
-    state.set_motion(motion);
-    for (ChangeListener* listener : listeners_) {
-        if (hears(*listener, volume)) listener->posed(state);
-    }
+    change(volume).set_motion(motion);
+    place(volume);
+    observer_((*this)[volume], VolumeChange::posed);
 }
 
 Result<> VolumeSet::set_tool(VolumeId volume, const ToolShape& tool) {
     if (auto found = require(volume); !found) return found;
     if (auto checked = check(tool); !checked) return checked;
-    share(volume)->set_tool(tool);
-    for (ChangeListener* listener : listeners_) listener->retooled((*this)[volume]);
+    change(volume).set_tool(tool);
+    observer_((*this)[volume], VolumeChange::retooled);
     return {};
 }
 
-Result<> VolumeSet::set_style(VolumeId volume, const MeshStyle& style) {
-    if (auto checked = check(style); !checked) return checked;
-    share(volume)->set_style(style);
-    return {};
-}
-
-void VolumeSet::retile(VolumeId volume, const SharedTiles& tiles) {
-    if (tiles->tiles() == (*this)[volume].tiled()->tiles()) return;
-    std::vector<VoxelBox> boxes = share(volume)->set_tiles(tiles);
-    // Where only ids have changed, the listeners still have to hear.
-    if (boxes.empty()) boxes.emplace_back();
-    for (const VoxelBox& box : boxes) rebase(volume, box);
-}
-
-void VolumeSet::rebase(VolumeId volume, const VoxelBox& box) {
-    share(volume)->rebase(box);
-    for (ChangeListener* listener : listeners_) listener->rebased((*this)[volume], box);
-}
-
-void VolumeSet::commit(VolumeId volume, const ChunkChanges& record, const VoxelEdit* edit) {
-    if (record.empty()) return;
-    VolumeState& state = *share(volume);
-    state.take(record);
-    for (ChangeListener* listener : listeners_) listener->changed(state, record, edit);
-}
-
-void VolumeSet::replace(VolumeId volume, ChunkPos position, ChunkRef chunk) {
-    ChunkRef before = (*this)[volume].chunk(position);
-    if (*before == *chunk) return;
-    commit(volume, {{position, std::move(before), std::move(chunk), voxels_of(position)}});
-}
-
-void VolumeSet::predict(VolumeId volume, const ChunkChanges& record) {
-    for (const ChangedChunk& change : record)
-        share(volume)->confirmed().try_emplace(change.position, change.before);
-    commit(volume, record);
-}
-
-void VolumeSet::retract() {
-    for (const std::shared_ptr<VolumeState>& volume : volumes_) {
-        for (const auto& [position, chunk] : std::exchange(volume->confirmed(), {}))
-            replace(volume->id(), position, chunk);
+Result<> VolumeSet::pin(const Commit& commit) {
+    Result<> outcome;
+    const auto pin_box = [&](const VolumeState& volume, const VoxelBox& box) {
+        if (outcome) outcome = volume.edits().load(chunks_of(box));
+    };
+    for (const auto& [volume, tiles] : commit.tiles) {
+        for (const VoxelBox& box : volume.tiled()->differences(*tiles)) pin_box(volume, box);
     }
-}
-
-void VolumeSet::give_coarse(VolumeId volume, int level, ChunkPos position, ByteView chunk) {
-    if (!(*this)[volume].coarse_levels().give(level, position, chunk)) return;
-    const VoxelBox box = finer<VoxelSpace>(voxels_of(position), level);
-    for (ChangeListener* listener : listeners_) listener->coarsened((*this)[volume], box);
-}
-
-void VolumeSet::announce(const Cue& cue) const {
-    for (ChangeListener* listener : listeners_) listener->cued(cue);
-}
-
-void VolumeSet::announce_crumbling(const std::optional<Blast>& blast) const {
-    for (ChangeListener* listener : listeners_) listener->crumbles(blast);
-}
-
-void VolumeSet::announce(const Edited& edited) const {
-    for (ChangeListener* listener : listeners_) listener->reported(edited);
-}
-
-void VolumeSet::list_plant(const PlantId& id, const Listing& listing) {
-    share(id.volume)->list_plant(id, listing);
-    for (ChangeListener* listener : listeners_) listener->listed(id);
-}
-
-void VolumeSet::set_plants(VolumeId volume, const std::map<PlantId, Listing>& plants) {
-    const auto& listed = (*this)[volume].plants().all();
-    while (!listed.empty()) list_plant(PlantId(listed.begin()->first), Unlisted{});
-    for (const auto& [id, listing] : plants) list_plant(id, listing);
-}
-
-void VolumeSet::announce(const VolumeState& volume, VolumeEvent::Kind how) {
-    for (ChangeListener* listener : listeners_) {
-        if (hears(*listener, volume.id())) listener->placed(volume, how);
+    for (const auto& [volume, box] : commit.rebased) pin_box(volume, box);
+    for (const Commit::Chunks& chunks : commit.chunks) {
+        for (const ChangedChunk& change : chunks.changes)
+            pin_box(chunks.volume, voxels_of(change.position));
     }
+    return outcome;
+}
+
+void VolumeSet::store(Commit& commit) {
+    for (const auto& [volume, tiles] : commit.tiles) {
+        if (tiles->tiles() == volume.tiled()->tiles()) continue;
+        std::vector<VoxelBox> boxes = change(volume.id()).set_tiles(tiles);
+        if (boxes.empty()) boxes.emplace_back();
+        for (const VoxelBox& box : boxes) commit.rebased.push_back({volume, box});
+    }
+    for (const auto& [volume, box] : commit.rebased) change(volume.id()).rebase(box);
+    for (const Commit::Chunks& chunks : commit.chunks)
+        change(chunks.volume.id()).take(chunks.changes);
+    for (const auto& [id, listing] : commit.plants) change(id.volume).list_plant(id, listing);
+}
+
+void VolumeSet::place(VolumeId volume) {
+    Entry& entry = *std::ranges::lower_bound(entries_, volume, {}, &Entry::id);
+    const VolumeState& state = *entry.volume;
+    if (!state.traits().is_replicated) return;
+    const Bounds box = state.frame().to_world(state.extent().grown(spare_voxels));
+    if (entry.box && contains(*entry.box, box)) return;
+    if (entry.box) tree_.erase(*entry.box, volume);
+    entry.box = grown(box, state.motion() ? body_leeway : 0);
+    tree_.insert(*entry.box, {volume, &state});
+    changed_.insert(volume);
 }
 
 }  // namespace karst::detail

@@ -5,13 +5,14 @@
 namespace karst::detail {
 namespace {
 
-Anchors anchors_of(const VolumeDef& def, const Frame& frame, const Base& base) {
-    const Collapse& collapse = def.collapse;
-    Anchors anchors{.max_voxels = collapse.max_voxels, .is_whole = is_portable(def)};
+Anchors anchors_of(const VolumeState& volume) {
+    const Collapse& collapse = volume.def().collapse;
+    const Frame& frame = volume.frame();
+    Anchors anchors{.max_voxels = collapse.max_voxels, .is_whole = volume.traits().is_object};
     if (anchors.is_whole && anchors.max_voxels > 0) anchors.max_voxels = INT64_MAX;
     for (const Face face : collapse.faces) {
         const int axis = static_cast<int>(face) / 2;
-        VoxelBox& layer = anchors.boxes.emplace_back(base.rock_bounds());
+        VoxelBox& layer = anchors.boxes.emplace_back(volume.base().rock_bounds());
         if (static_cast<int>(face) % 2 == 1) layer.min[axis] = layer.max[axis] - 1;
         layer.max[axis] = layer.min[axis] + 1;
     }
@@ -25,34 +26,37 @@ Anchors anchors_of(const VolumeDef& def, const Frame& frame, const Base& base) {
     return anchors;
 }
 
+const VolumeView& settled(const VolumeState& volume) {
+    volume.chunks().settle();
+    return volume;
+}
+
 }  // namespace
 
-VolumeState::VolumeState(VolumeId id, CheckedVolumeDef checked_def, Pager& pager,
-                         VolumeKeys volume_keys, const EditTotals& tally)
-    : id_(id),
-      checked_def_(std::move(checked_def)),
-      frame_(frame_of(def())),
-      base_chunks_(checked_def_.base),
-      anchors_(anchors_of(def(), frame_, base())),
-      workable_(workable_of(def())),
-      first_tiles_(tiled()),
-      chunks_(pager, std::move(volume_keys), checked_def_.palette, chunks_of(extent()), tally) {
+VolumeState::VolumeState(VolumeId id, const CheckedVolumeDef& checked_def, Pager& pager,
+                         VolumeKeys keys, const EditTotals& totals)
+    : VolumeView(id, std::make_shared<CheckedVolumeDef>(checked_def),
+                 {pager, std::move(keys), 0, checked_def.palette,
+                  chunks_of(checked_def.base->bounds().grown(band)), totals.has_index}),
+      chunks_(pager, edits_, totals) {
+    follow_definition();
+    anchors_ = anchors_of(*this);
+    first_tiles_ = tiled();
     if (first_tiles_) set_tiles(first_tiles_);
-    if (is_fragment()) motion_ = Motion{{id, frame_.transform()}};
+    if (traits_.has_parent) motion_ = Motion{{id, frame_.transform()}};
 }
 
 VolumeState::VolumeState(VolumeId id, const VolumeState& left)
-    : id_(id),
-      checked_def_(left.checked_def_),
-      frame_(left.frame_),
-      base_chunks_(checked_def_.base),
+    : VolumeView(settled(left)),
       anchors_(left.anchors_),
-      motion_(left.motion_),
-      workable_(left.workable_),
       first_tiles_(left.first_tiles_),
       last_tile_(left.last_tile_),
-      chunks_(left.chunks_) {
+      chunks_(left.chunks_, edits_) {
+    id_ = id;
+    def_ = std::make_shared<CheckedVolumeDef>(*def_);
+    edits_.reopen();
     if (motion_) motion_->state.id = id;
+    plants_ = {};
     for (const auto& [old, listing] : left.plants_.all()) {
         PlantId plant = old;
         plant.volume = id;
@@ -60,46 +64,31 @@ VolumeState::VolumeState(VolumeId id, const VolumeState& left)
     }
 }
 
-ChunkRef VolumeState::chunk(ChunkPos position) const {
-    const ChunkRef& changed = chunks_.find(position);
-    return changed ? changed : base_chunks_.chunk(position);
-}
-
-ChunkRef VolumeState::chunk_at_hand(ChunkPos position) const {
-    const ChunkRef& changed = chunks_.find(position);
-    return changed ? changed : base_chunks_.find(position);
-}
-
-Side VolumeState::side(const VoxelBox& box) const {
-    return chunks_.any_in(chunks_of(box)) ? Side::either : base().side(box);
-}
-
 CoarseLevels& VolumeState::coarse_levels() const {
-    if (!coarse_levels_) coarse_levels_ = std::make_unique<CoarseLevels>(shared_base(), chunks_);
+    if (!coarse_levels_) coarse_levels_ = std::make_unique<CoarseLevels>(base_, chunks_);
     return *coarse_levels_;
 }
 
 void VolumeState::move_to(const Transform& place) {
-    checked_def_.def.position = place.position;
-    checked_def_.def.rotation = place.rotation;
-    store_place(checked_def_.stored.ground, place);
-    frame_ = frame_of(def());
+    def_->def.position = place.position;
+    def_->def.rotation = place.rotation;
+    store_place(def_->stored.ground, place);
+    home_ = frame_ = frame_of(def());
+    follow_definition();
 }
 
 void VolumeState::set_motion(const std::optional<Motion>& motion) {
     motion_ = motion;
-    frame_ =
-        motion ? Frame(motion->state.transform, def().size, def().voxel_size) : frame_of(def());
+    frame_ = motion ? Frame(motion->state.transform, def().size, def().voxel_size) : home_;
     ++pose_revision_;
 }
 
 std::vector<VoxelBox> VolumeState::set_tiles(const SharedTiles& tiles, TileId last) {
     std::vector<VoxelBox> boxes = tiled()->differences(*tiles);
-    checked_def_.base = tiles;
-    tiling_of(checked_def_.def)->tiles = tiles->tiles();
-    store_tiles(checked_def_.stored, *tiling_of(def()));
-    base_chunks_ = BaseCache(tiles);
-    if (coarse_levels_) coarse_levels_->set_base(tiles);
+    def_->base = tiles;
+    tiling_of(def_->def)->tiles = tiles->tiles();
+    store_tiles(def_->stored, *tiling_of(def()));
+    follow_definition();
     last_tile_ = std::max(last_tile_, last);
     for (const Tile& tile : tiles->tiles()) last_tile_ = std::max(last_tile_, tile.id);
     return boxes;
@@ -107,41 +96,37 @@ std::vector<VoxelBox> VolumeState::set_tiles(const SharedTiles& tiles, TileId la
 
 void VolumeState::set_heights(const std::shared_ptr<const Heights>& heights,
                               const std::string& name) {
-    checked_def_.base = *make_base(def(), palette(), {}, heights);
-    checked_def_.stored.ground["heightmap"] = name;
-    base_chunks_ = BaseCache(checked_def_.base);
-    if (coarse_levels_) coarse_levels_->set_base(checked_def_.base);
+    def_->base = *make_base(def(), palette(), {}, heights);
+    def_->stored.ground["heightmap"] = name;
+    follow_definition();
+}
+
+void VolumeState::follow_definition() {
+    ground_hash_ = traits_.is_counted ? hash_ground(def_->stored.ground) : 0;
+    if (base_ == def_->base) return;
+    base_ = def_->base;
+    base_key_ = edits_.source().bases().new_key();
+    if (coarse_levels_) coarse_levels_->set_base(base_);
 }
 
 void VolumeState::rebase(const VoxelBox& box) {
-    base_chunks_ = BaseCache(checked_def_.base);
+    base_key_ = edits_.source().bases().new_key();
     chunks_.note_rebased(box);
     if (coarse_levels_) coarse_levels_->mark_rebased(box);
-    for (const ChunkPos position : chunks_.positions_in(chunks_of(box))) {
-        const ChunkRef chunk = chunks_.find(position);
+    for (const ChunkPos position : *edits_.positions_in(chunks_of(box))) {
+        const ChunkRef chunk = edits_.pinned(position);
         if (chunk && *chunk == *base_chunk(position))
             take({{position, chunk, chunk, voxels_of(position)}});
     }
 }
 
-void VolumeState::prepare_rebase(const VoxelBox& box) const {
-    chunks_.fetch(chunks_of(box));
-    if (coarse_levels_) coarse_levels_->prepare_rebase(box);
-}
-
-// Foliage looks this far around a change for ground that a brush has moved.
-void VolumeState::prepare_commit(const ChunkChanges& record) const {
-    if (def().foliage.empty() || !chunks_.is_stored()) return;
-    for (const VoxelBox& box : boxes_around(record)) chunks_.fetch(chunks_of(box.grown(2 * band)));
-}
-
-void VolumeState::take(const ChunkChanges& record) {
-    for (const ChangedChunk& change : record) {
-        const bool as_base = *change.after == *base_chunks_.chunk(change.position);
+void VolumeState::take(const ChunkChanges& changes) {
+    for (const ChangedChunk& change : changes) {
+        const bool as_base = *change.after == *base_chunk(change.position);
         chunks_.set(change.position, as_base ? nullptr : change.after, change.box);
     }
     if (!coarse_levels_) return;
-    for (const VoxelBox& box : boxes_around(record)) coarse_levels_->mark_changed(box);
+    for (const VoxelBox& box : boxes_around(changes)) coarse_levels_->mark_changed(box);
 }
 
 void VolumeState::saved(const ChunkStore::Snapshot& snapshot, std::span<const IndexNote> notes) {
@@ -153,26 +138,16 @@ std::int64_t VolumeState::bytes() const {
     return chunks_.bytes() + (coarse_levels_ ? coarse_levels_->bytes() : 0);
 }
 
-std::vector<EvictableChunk> VolumeState::spare_chunks() const {
+std::vector<EvictableChunk> VolumeState::evictable_chunks() const {
     std::vector<EvictableChunk> spare;
     chunks_.list_spare(spare);
     if (coarse_levels_) coarse_levels_->list_spare(spare);
     return spare;
 }
 
-void VolumeState::drop(const EvictableChunk& chunk) {
+void VolumeState::evict(const EvictableChunk& chunk) {
     if (chunk.level == 0) return chunks_.drop(chunk.position);
     coarse_levels_->drop(chunk.level, chunk.position);
-}
-
-void VolumeState::report(const MaterialCounts& census, Amounts& amounts) const {
-    const double cubic_metres = def().voxel_size * def().voxel_size * def().voxel_size;
-    for (std::size_t index = 1; index <= palette().materials().size(); ++index) {
-        if (census[index] == 0) continue;
-        const MaterialId material{static_cast<std::uint8_t>(index)};
-        amounts.push_back({id_, material, palette()[material].name, census[index],
-                           static_cast<double>(census[index]) * cubic_metres});
-    }
 }
 
 }  // namespace karst::detail

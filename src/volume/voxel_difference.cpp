@@ -2,31 +2,33 @@
 
 #include "core/checks.hpp"
 #include "core/maths.hpp"
-#include "ground/volume_defaults.hpp"
 
 namespace karst::detail {
 namespace {
 
-VoxelDifference changes_in(const VolumeState& volume, const VoxelBox& box) {
+Result<VoxelDifference> changes_in(const VolumeView& volume, const VoxelBox& box) {
+    if (auto pinned = volume.edits().load(chunks_of(box)); !pinned) return pinned.error();
     Grid now;
     now.reset(box);
     volume.base().sample(now.view());
-    for (const ChunkPos at : volume.chunks().positions_in(chunks_of(box))) {
-        const ChunkRef chunk = volume.chunk(at);
+    chunks_of(box).for_each([&](ChunkPos at) {
+        const ChunkRef chunk = volume.edits().pinned(at);
+        if (!chunk) return;
         now.view().copy_from(at, *chunk);
         now.copy_blend_from(at, *chunk);
-    }
-    return {now, volume.base()};
+    });
+    return VoxelDifference(now, volume.base());
 }
 
-bool holds(const VolumeState& patch, VoxelPos voxel) {
+Result<bool> holds(const VolumeView& patch, VoxelPos voxel) {
     const VoxelBox& bounds = patch.bounds();
     const VoxelBox column{{voxel.x, bounds.min.y, voxel.z},
                           {voxel.x + 1, bounds.max.y + 1, voxel.z + 1}};
-    if (!bounds.contains(voxel) || !patch.chunks().any_in(chunks_of(column))) return false;
-    const VoxelDifference changes = changes_in(patch, column);
-    return changes.marks()[column.index(voxel)] != 0 ||
-           changes.has_hole(column.min, bounds.size().y);
+    if (!bounds.contains(voxel) || !patch.edits().may_have(chunks_of(column))) return false;
+    const Result<VoxelDifference> changes = changes_in(patch, column);
+    if (!changes) return changes.error();
+    return changes->marks()[column.index(voxel)] != 0 ||
+           changes->has_hole(column.min, bounds.size().y);
 }
 
 }  // namespace
@@ -70,31 +72,35 @@ std::uint8_t& texel_at(Holes& holes, const VolumeState& volume, VoxelPos voxel) 
 }
 
 Result<Holes> find_holes(const VolumeState& volume) {
-    if (patch_of(volume.def()) == nullptr) {
+    if (!volume.traits().shows_only_changes) {
         return Error{.message = "volume " + in_quotes(volume.def().name) + " is not a patch"};
     }
     Holes holes = holes_over(volume, volume.bounds());
-    for (const ChunkPos at : volume.chunks().positions()) {
+    const auto positions = volume.chunks().positions();
+    if (!positions) return positions.error();
+    for (const ChunkPos at : *positions) {
         const VoxelBox box = voxels_of(at).grown(1);
-        const VoxelDifference changes = changes_in(volume, box);
+        const Result<VoxelDifference> changes = changes_in(volume, box);
+        if (!changes) return changes.error();
         VoxelBox columns = voxels_of(at) & volume.bounds();
         columns.max.y = (columns.min.y = box.min.y) + 1;
         columns.for_each([&](VoxelPos lowest) {
-            if (changes.has_hole(lowest, chunk_side + 1))
+            if (changes->has_hole(lowest, chunk_side + 1))
                 texel_at(holes, volume, lowest) = UINT8_MAX;
         });
     }
     return holes;
 }
 
-Result<VolumeId> find_patch(const VolumeSet& volumes, WorldPos point) {
+Result<VolumeId> find_patch(const VolumeFinder& volumes, WorldPos point) {
     if (auto checked = Checks().position("the point", point).result(); !checked)
         return checked.error();
-    for (const VolumeState& volume : volumes.all()) {
-        const Vec3 at = volume.frame().to_voxels(point);
-        const bool is_near =
-            patch_of(volume.def()) != nullptr && distance_to(volume.bounds(), at) == 0;
-        if (is_near && holds(volume, voxel_at(at))) return volume.id();
+    for (const VolumeView* volume : volumes.around(point)) {
+        const Vec3 at = volume->frame().to_voxels(point);
+        if (!volume->traits().shows_only_changes || distance_to(volume->bounds(), at) > 0) continue;
+        const Result<bool> is_held = holds(*volume, voxel_at(at));
+        if (!is_held) return is_held.error();
+        if (*is_held) return volume->id();
     }
     return VolumeId{};
 }

@@ -30,6 +30,6 @@ Holes holes_over(const VolumeState& volume, const VoxelBox& box);
 std::uint8_t& texel_at(Holes& holes, const VolumeState& volume, VoxelPos voxel);
 
 Result<Holes> find_holes(const VolumeState& volume);
-Result<VolumeId> find_patch(const VolumeSet& volumes, WorldPos point);
+Result<VolumeId> find_patch(const VolumeFinder& volumes, WorldPos point);
 
 }  // namespace karst::detail

@@ -10,30 +10,32 @@ constexpr std::size_t max_versions = 8192;
 
 }  // namespace
 
-class VoxelHistory::View final : public Field {
+class VoxelHistory::View final : public PagedField {
 public:
-    View(const VoxelHistory& past, const VolumeState& volume, double time)
-        : past_(past), volume_(volume), time_(time) {}
+    View(const VoxelHistory& past, const PinnedVoxels& now, double time)
+        : past_(past), now_(now), time_(time) {}
 
-    const Base& base() const override { return volume_.base(); }
+    const Base& base() const override { return now_.base(); }
+    Result<> pin(const VoxelBox& box) const override { return now_.pin(box); }
 
     ChunkRef chunk(ChunkPos position) const override {
-        const auto [first, end] = past_.versions_.equal_range({volume_.id(), position});
+        const auto [first, end] = past_.versions_.equal_range({now_.volume().id(), position});
         const auto found =
             std::find_if(first, end, [&](const auto& it) { return it.second.until > time_; });
-        return found != end ? found->second.chunk : volume_.chunk(position);
+        return found != end ? found->second.chunk : now_.chunk(position);
     }
 
     Side side(const VoxelBox& box) const override {
         const auto is_in_box = [&](const auto& it) {
-            return it.second.volume == volume_.id() && chunks_of(box).contains(it.second.position);
+            return it.second.volume == now_.volume().id() &&
+                   chunks_of(box).contains(it.second.position);
         };
-        return std::ranges::any_of(past_.reverted_, is_in_box) ? Side::either : volume_.side(box);
+        return std::ranges::any_of(past_.reverted_, is_in_box) ? Side::either : now_.side(box);
     }
 
 private:
     const VoxelHistory& past_;
-    const VolumeState& volume_;
+    const PinnedVoxels& now_;
     double time_;
 };
 
@@ -46,19 +48,21 @@ void VoxelHistory::advance_to(double time) {
 Result<std::optional<Hit>> VoxelHistory::cast(const Ray& ray, double time,
                                               const QueryFilter& filter) const {
     std::optional<View> view;
-    return cast_world_ray(volumes(), ray, filter, [&](const VolumeState& volume) -> const Field& {
-        return view.emplace(*this, volume, time);
-    });
+    const auto as_then = [&](const PinnedVoxels& now) -> const PagedField& {
+        return view.emplace(*this, now, time);
+    };
+    return cast_world_ray(volumes_.finder(), ray, filter, as_then);
 }
 
-void VoxelHistory::changed(const VolumeState& volume, const ChunkChanges& record,
-                           const VoxelEdit* /*edit*/) {
-    for (const ChangedChunk& change : record) {
-        const ChunkKey key{volume.id(), change.position};
-        by_age_.push_back(versions_.emplace(key, Version{now_, change.before}));
-        if (!volume.chunks().find(change.position)) reverted_.emplace_back(now_, key);
-        if (by_age_.size() > max_versions) forget_oldest();
-        if (reverted_.size() > max_versions) reverted_.pop_front();
+void VoxelHistory::follow(const Commit& commit) {
+    for (const Commit::Chunks& chunks : commit.chunks) {
+        for (const ChangedChunk& change : chunks.changes) {
+            const ChunkKey key{chunks.volume.id(), change.position};
+            by_age_.push_back(versions_.emplace(key, Version{now_, change.before}));
+            if (!chunks.volume.edits().value(change.position)) reverted_.emplace_back(now_, key);
+            if (by_age_.size() > max_versions) forget_oldest();
+            if (reverted_.size() > max_versions) reverted_.pop_front();
+        }
     }
 }
 

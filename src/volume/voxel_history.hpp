@@ -8,12 +8,13 @@
 namespace karst::detail {
 
 /// Remembers the voxels as they were a short while ago.
-class VoxelHistory final : ChangeListener {
+class VoxelHistory {
 public:
-    VoxelHistory(VolumeSet& volumes, double seconds) : ChangeListener(volumes), seconds_(seconds) {}
+    VoxelHistory(const VolumeSet& volumes, double seconds) : volumes_(volumes), seconds_(seconds) {}
 
     /// Changes from here on are of this time.
     void advance_to(double time);
+    void follow(const Commit& commit);
     double now() const { return now_; }
 
     Result<std::optional<Hit>> cast(const Ray& ray, double time,
@@ -27,11 +28,9 @@ private:
         ChunkRef chunk;
     };
 
-    void changed(const VolumeState& volume, const ChunkChanges& record,
-                 const VoxelEdit* edit) override;
-    void placed(const VolumeState& /*volume*/, VolumeEvent::Kind /*how*/) override {}
     void forget_oldest();
 
+    const VolumeSet& volumes_;
     double seconds_, now_ = 0;
     std::multimap<ChunkKey, Version> versions_;  ///< Of one chunk, the oldest first.
     std::deque<std::multimap<ChunkKey, Version>::iterator> by_age_;

@@ -100,7 +100,7 @@ TEST(Collapse, BedrockHoldsWhatIsJoinedToIt) {
 }
 
 /// What a queue finds from the bottom layer, a voxel at a time.
-std::set<VoxelPos> rock_without_a_way_down(const VolumeState& volume) {
+std::set<VoxelPos> rock_without_a_way_down(const LoneVolume& volume) {
     std::set<VoxelPos> loose;
     std::vector<VoxelPos> queue;
     volume.bounds().for_each([&](VoxelPos at) {
@@ -121,9 +121,8 @@ std::set<VoxelPos> rock_without_a_way_down(const VolumeState& volume) {
 TEST(Collapse, FindsWhatAPlainFloodFillFinds) {
     std::size_t islands = 0;
     for_all_seeds(12, [&](Random& random) {
-        const LoneVolume lone(
+        const LoneVolume volume(
             {.volumes = {{.name = "rock", .base = Block{}, .size = {12, 20, 12}}}});
-        const VolumeState& volume = *lone;
         VoxelEdit slices{Remove{}};
         for (int i = 0; i < 9; ++i) {
             slices.solids.push_back(Solid::of(Solid::Kind::box, random.offset(14),
@@ -131,10 +130,10 @@ TEST(Collapse, FindsWhatAPlainFloodFillFinds) {
                                               Rotation::from_degrees(random.offset(180))));
         }
         const ChunkChanges record = apply(slices, volume, volume.palette());
-        (*lone).take(record);
+        volume->take(record);
         std::set<VoxelPos> found;
         for (const VoxelSet& island :
-             find_islands(volume, volume.palette(), volume.anchors(), record)) {
+             must(find_islands(volume, volume.palette(), volume->anchors(), record))) {
             ++islands;
             for (const auto& chunk : island) {
                 chunk.second.for_each([&](std::size_t i) {

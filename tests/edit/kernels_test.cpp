@@ -44,7 +44,7 @@ TEST(EditKernels, AChunkThatIsNotSampledIsAsIfItWere) {
         const LoneVolume lone(
             {.volumes = {
                  {.name = "land", .base = terrain, .size = {90, 90, 90}, .fill = "stone"}}});
-        const Base& base = (*lone).base();
+        const Base& base = lone.base();
         const auto sampled = make_blank_chunk();
         for (int i = 0; i < 400; ++i) {
             const VoxelBox room = base.bounds().grown(chunk_side);

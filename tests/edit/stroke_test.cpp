@@ -103,8 +103,7 @@ void expect_materials_kept(const Voxels& before, const Voxels& after, VoxelPos a
 TEST(Stroke, KeepsToItsBoxTheBoundsAndTheClipsAndLeavesBedrock) {
     int changed = 0;
     for_all_seeds(40, [&](Random& random) {
-        const LoneVolume lone(layered_hills(random));
-        const VolumeState& volume = *lone;
+        const LoneVolume volume(layered_hills(random));
         Draft draft(volume);
         for (int i = 0; i < 6; ++i) {
             const Stroke stroke = random_stroke(random);
@@ -127,8 +126,7 @@ TEST(Stroke, KeepsToItsBoxTheBoundsAndTheClipsAndLeavesBedrock) {
 
 TEST(Stroke, PassesGiveTheSameVoxelsOneByOneAndOnEveryVectorTarget) {
     for_all_seeds(60, [](Random& random) {
-        const LoneVolume lone(layered_hills(random));
-        const VolumeState& volume = *lone;
+        const LoneVolume volume(layered_hills(random));
         const Stroke stroke = random_stroke(random);
         Draft one_by_one(volume);
         for (int pass = 0; pass < stroke.passes(); ++pass) {
@@ -149,8 +147,7 @@ TEST(Stroke, PassesGiveTheSameVoxelsOneByOneAndOnEveryVectorTarget) {
 TEST(Stroke, DigSmoothingRemovesOnlySoftRockInItsBox) {
     int removed = 0;
     for_all_seeds(40, [&](Random& random) {
-        const LoneVolume lone(layered_hills(random));
-        const VolumeState& volume = *lone;
+        const LoneVolume volume(layered_hills(random));
         Draft draft(volume);
         sculpt(random_stroke(random), volume.palette(), {}, draft);
         const Solid dug = random_sphere(random);
@@ -178,8 +175,7 @@ Bytes bytes_of(const Stroke& stroke) {
 
 TEST(Stroke, ReadsBackAsWrittenAndFailsWhenCutShort) {
     for_all_seeds(50, [](Random& random) {
-        const LoneVolume lone(layered_hills(random));
-        const VolumeState& volume = *lone;
+        const LoneVolume volume(layered_hills(random));
         Stroke stroke = random_stroke(random);
         if (random.below(2) == 0) stroke.first_pass.reset();
         const Bytes bytes = bytes_of(stroke);
@@ -194,8 +190,7 @@ TEST(Stroke, ReadsBackAsWrittenAndFailsWhenCutShort) {
 
 TEST(Stroke, DamagedBytesFailOrGiveAStrokeThatKeepsTheRules) {
     for_all_seeds(200, [](Random& random) {
-        const LoneVolume lone(layered_hills(random));
-        const VolumeState& volume = *lone;
+        const LoneVolume volume(layered_hills(random));
         Bytes bytes = bytes_of(random_stroke(random));
         bytes[random.below(static_cast<int>(bytes.size()))] =
             static_cast<std::byte>(random.below(256));
@@ -212,8 +207,7 @@ TEST(Stroke, DamagedBytesFailOrGiveAStrokeThatKeepsTheRules) {
 
 TEST(Stroke, TooMuchWorkOrAMaterialThatCannotBePlacedIsNotRead) {
     Random random(1);
-    const LoneVolume lone(layered_hills(random));
-    const VolumeState& volume = *lone;
+    const LoneVolume volume(layered_hills(random));
     for (const Stroke& stroke :
          {Stroke{.radius = Solid::max_length}, Stroke{.pass_count = Stroke::max_passes},
           Stroke{.step = Stroke::step_unit}, Stroke{.material = {bedrock}}, Stroke{.material = {4}},

@@ -29,9 +29,9 @@ const Layout& small_layout() {
     return layout;
 }
 
-const VolumeState& small_volume() {
+const LoneVolume& small_volume() {
     static const LoneVolume volume(small_layout());
-    return *volume;
+    return volume;
 }
 
 const std::shared_ptr<const Heightmap>& small_map() {

@@ -16,8 +16,7 @@ std::string material_at(const World& world, WorldPos point) {
 
 TEST(Base, AVoxelIsTheSameInAnyBoxAndOnTheSideThatItsBoxClaims) {
     for_all_seeds(60, [](Random& random) {
-        const LoneVolume lone(random_layout(random));
-        const VolumeState& volume = *lone;
+        const LoneVolume volume(random_layout(random));
         for (int i = 0; i < 20; ++i) {
             const VoxelPos first = voxel_at(random.offset(20));
             Grid grid;
@@ -50,8 +49,7 @@ TEST(Base, IsPinnedOnEveryVectorTarget) {
         {Block{BlockShape::cylinder}, 0xac172500101be62bU}};
     for_each_vector_target([&] {
         for (const auto& [base, pin] : pins) {
-            const LoneVolume lone({.volumes = {{"pinned", base, {}, {}, {30, 20.5, 25}}}});
-            const VolumeState& volume = *lone;
+            const LoneVolume volume({.volumes = {{"pinned", base, {}, {}, {30, 20.5, 25}}}});
             std::uint64_t sum = 0;
             chunks_of(volume.extent()).for_each([&](ChunkPos at) {
                 sum += hash_chunk(at, *volume.chunk(at), volume.palette());

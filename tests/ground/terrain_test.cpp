@@ -74,8 +74,7 @@ TEST(Presets, ArePinnedOnEveryVectorTarget) {
         for (auto [def, pin] : pins) {
             def.name = "pinned";
             def.size = {40, 20, 30};
-            const LoneVolume lone({.volumes = {def}});
-            const VolumeState& volume = *lone;
+            const LoneVolume volume({.volumes = {def}});
             std::uint64_t sum = 0;
             chunks_of(volume.extent()).for_each([&](ChunkPos at) {
                 sum += hash_chunk(at, *volume.chunk(at), volume.palette());

@@ -75,6 +75,30 @@ TEST_F(StorageWorkers, ReadAnInteriorWhileOnlyItsPlayerWaits) {
     }
 }
 
+TEST_F(StorageWorkers, ReadTheGroundThatARequestNeedsWhileOnlyItsPlayerWaits) {
+    WorldOptions forgetful = options();
+    forgetful.chunk_budget = 0;
+    Match match(layout, {}, forgetful);
+    Player& player = match.join();
+    dig(match.world, {}, 1);
+    must(match.world.save());
+    match.step(60);
+    ASSERT_EQ(match.world.volumes()[0].stats().chunk_bytes, 0);
+
+    forbid_the_host();
+    const RequestId id = must(player.client.use({.aim = {0, -1, 0}}));
+    match.step(20);
+    EXPECT_FALSE(player.replies.contains(id));
+    for (int i = 0; i < 20; ++i) {
+        run_jobs();
+        match.step();
+    }
+    EXPECT_TRUE(must(player.replies.at(id)).changed);
+    EXPECT_EQ(match.server.stats().requests, 1);
+    storage.gate = {};
+    EXPECT_EQ(player.world().hash(), match.world.hash());
+}
+
 TEST_F(StorageWorkers, ThatHangCostOnePlayerARefusalAndTheOthersNothing) {
     Match match(layout, {}, options());
     Player& ann = match.join({}, "ann");

@@ -207,7 +207,7 @@ TEST_F(SavedCraters, WorkersReadAheadAroundAViewerThatWantsNoMeshes) {
     }
     storage.gate = nothing_passes;
     EXPECT_NEAR(ground_height(world, 80, 0), -5, 0.05);
-    EXPECT_FALSE(world.ground_height(400, 0));
+    EXPECT_TRUE(fails(world.ground_height(400, 0), ErrorCode::io));
     storage.gate = {};
 }
 

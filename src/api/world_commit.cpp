@@ -1,0 +1,44 @@
+// The order in which the parts of a world hear of a change.
+
+#include "api/world_parts.hpp"
+
+namespace karst::detail {
+
+Result<> WorldParts::commit(Commit& commit) {
+    if (auto pinned = VolumeSet::pin(commit); !pinned) return pinned;
+    // Nothing fails from here on.
+    volumes.store(commit);
+    streamer.follow(commit);
+    foliage.follow(commit);
+    navigation.follow(commit);
+    saver.tracker().follow(commit);
+    bodies.follow(commit);
+    // It adds and removes volumes. Their rock has left its parent, and they get the ids for events.
+    fragments.follow(commit);
+    events.follow(commit);
+    for (const std::unique_ptr<ServerSide>& server : servers) server->follow(commit);
+    return {};
+}
+
+void WorldParts::follow(const VolumeState& volume, VolumeChange change) {
+    const bool is_replicated = volume.traits().is_replicated;
+    if (change != VolumeChange::retooled) {
+        streamer.follow(volume, change);
+        fragments.follow(volume, change);
+        // A new body waits for the round of collision that the streamer has just marked.
+        bodies.follow(volume, change);
+        if (!is_replicated) return;
+        foliage.follow(volume, change);
+        navigation.follow(volume, change);
+        saver.tracker().follow(volume, change);
+        events.follow(volume, change);
+        interiors.follow(volume, change);
+    }
+    if (change == VolumeChange::removed && volume.traits().is_editable) {
+        editor.forget_steps(volume.id());
+        diggers.send_out_of(volume.id());
+    }
+    for (const std::unique_ptr<ServerSide>& server : servers) server->follow(volume, change);
+}
+
+}  // namespace karst::detail

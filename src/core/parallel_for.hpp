@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include <karst/jobs.hpp>
+
+namespace karst::detail {
+
+/// Calls `work` once for each index below `count`, on this thread and on the workers, if there are
+/// any. It waits only for calls that have begun, since the host's jobs may never run.
+void parallel_for(JobSystem* jobs, std::size_t count, const std::function<void(std::size_t)>& work);
+
+}  // namespace karst::detail
