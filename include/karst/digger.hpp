@@ -139,9 +139,9 @@ struct Target {
     Result<EditResult> outcome;  ///< What World::preview returns for `edit`.
 };
 
-/// A player's tool, on the authority. It finds what the player aims at, and edits under the
-/// player's rules. World::add_digger makes one. Once its world has gone, its calls fail with
-/// not_found.
+/// A player's tool, on a server or in a single-player world. It finds what the player aims at, and
+/// edits there under the player's rules. World::add_digger makes one. Once its world is destroyed,
+/// its calls fail with not_found.
 class KARST_API Digger {
 public:
     Digger(Digger&& other) noexcept;

@@ -8,54 +8,59 @@
 
 namespace karst {
 
-/// Which rock a query meets. By default, all of it.
+/// Which rock a query can hit. By default, all of it.
 struct QueryFilter {
-    std::vector<VolumeId> volumes = {};          ///< Only these. Empty: all but passable fragments.
+    /// Only these volumes. Empty: all except passable fragments.
+    std::vector<VolumeId> volumes = {};
     std::vector<std::string> pass_through = {};  ///< Names of materials that count as air.
 };
 
+/// The input of a raycast.
 struct Ray {
-    WorldPos origin = {};
+    WorldPos origin = {};         ///< If it is in rock, the ray hits at distance 0.
     Vec3 direction = {0, -1, 0};  ///< Of any length above 0.
     double max_distance = 1e4;    ///< Metres, 0 or more; infinity is allowed.
 };
 
 /// Where a ray or a moving body meets rock. One that starts in rock hits at distance 0.
 struct Hit {
-    WorldPos point = {};
+    WorldPos point = {};  ///< On the rock's surface.
     Vec3 normal = {};     ///< Unit length, out of the rock.
     double distance = 0;  ///< Metres that the ray or the body has gone.
-    VolumeId volume;
-    MaterialId material;
+    VolumeId volume;      ///< The volume or fragment that was hit.
+    MaterialId material;  ///< An id in that volume's palette.
 };
 
-/// A ray's way through one material of one volume. At an end that borders no air, the normal lies
-/// along the ray.
+/// The stretch of a ray through one material of one volume. At an end that borders no air, the
+/// normal lies along the ray.
 struct Passage {
-    Hit entry, exit;
+    Hit entry, exit;       ///< Where the ray enters the material, and where it leaves.
     bool emerges = false;  ///< Whether the ray comes out into air at the exit.
 
+    /// The metres of rock between the two.
     double thickness() const { return exit.distance - entry.distance; }
 };
 
 /// Where a body is deepest in rock.
 struct Overlap {
     WorldPos point = {};  ///< On the rock's surface.
-    Vec3 normal = {};     ///< The way out. Zero if the body is buried too deep to tell.
+    /// The direction out of the rock. Zero if the body is buried too deep to tell.
+    Vec3 normal = {};
     double depth = 0;     ///< Metres along the normal that free the body from this point.
-    VolumeId volume;
-    MaterialId material;
+    VolumeId volume;      ///< The volume or fragment that the body is in.
+    MaterialId material;  ///< An id in that volume's palette.
 };
 
 /// The ground at one point.
 struct Sample {
-    /// Metres to the surface, negative in rock. It stops growing at two voxels of the volume, and
-    /// is infinite outside all volumes.
+    /// The signed metres to the surface, negative in rock. It is clamped at two voxels of the
+    /// volume, and infinite outside all volumes.
     double distance = 0;
-    Vec3 normal = {};  ///< The way out of the rock; zero where the distance has stopped growing.
-    VolumeId volume;
-    MaterialId material;  ///< None in air.
+    Vec3 normal = {};     ///< The direction out of the rock; zero where the distance is clamped.
+    VolumeId volume;      ///< The volume that answered; zero outside all volumes.
+    MaterialId material;  ///< An id in that volume's palette; zero in air.
 
+    /// Whether the point is inside rock.
     bool solid() const { return distance < 0; }
 };
 

@@ -29,10 +29,10 @@ enum class ErrorCode {
     not_loaded,        ///< The ground that the call needs is not in memory, and cannot be read now.
 };
 
-/// Branch on the code, show the message.
+/// Why a call failed.
 struct Error {
-    ErrorCode code = ErrorCode::invalid_argument;
-    std::string message;
+    ErrorCode code = ErrorCode::invalid_argument;  ///< Stable between releases: branch on this.
+    std::string message;  ///< For the user or the log. Its wording may change.
 };
 
 /// Whether what was asked for has been read from the storage.

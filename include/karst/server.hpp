@@ -74,8 +74,8 @@ struct ServerStats {
     std::int64_t repairs = 0;                 ///< Times that a client asked for chunks again.
 };
 
-/// Keeps clients' worlds equal to one world around their players, and runs their requests. The
-/// transport must outlive it. Once its world has gone, it has no players and does nothing.
+/// Replicates one world to clients, around each one's player, and runs their requests. The
+/// transport must outlive it. Once its world is destroyed, it has no players and does nothing.
 class KARST_API Server {
 public:
     /// Starts to accept clients. invalid_argument if a setting is out of range.

@@ -129,9 +129,9 @@ struct SmokeGrid {
 /// must not call Smoke.
 using SmokeObstacles = std::function<bool(WorldPos from, WorldPos to)>;
 
-/// A world's clouds of smoke. It is cheap to copy. Only the authority adds, changes and pierces
-/// them. They are replicated, and not saved. Once its world has gone, its calls fail with
-/// not_found.
+/// A handle to a world's smoke clouds. It is cheap to copy. A client cannot add or change clouds,
+/// or open holes. Clouds are replicated, but not saved. Once the world is destroyed, the calls fail
+/// with not_found.
 class KARST_API Smoke {
 public:
     /// The most that exist at one time.

@@ -18,18 +18,20 @@ class VolumeState;
 struct WorldParts;
 }  // namespace detail
 
-/// Of the pieces that a host has once it has applied every batch.
+/// Totals of one volume's meshes, as the game has them once it has applied every batch.
 struct PieceStats {
-    std::int64_t pieces = 0, triangles = 0, bytes = 0;
-    std::int64_t queued = 0;  ///< Steps of streaming to come, and pieces being meshed.
+    std::int64_t pieces = 0, triangles = 0, bytes = 0;  ///< `bytes` is the memory of the meshes.
+    std::int64_t queued = 0;  ///< Streaming work still to do, including pieces being meshed.
 };
 
+/// Counters of one volume, for a debug display.
 struct VolumeStats {
-    std::int64_t chunks = 0;       ///< Chunks that differ from the base.
-    std::uint64_t revision = 0;    ///< Grows with every change to a voxel or a plant.
-    std::int64_t chunk_bytes = 0;  ///< Of those that are in memory, at all levels.
-    PieceStats visuals = {}, collision = {};
-    std::int64_t plants = 0;  ///< That were planted or removed one by one.
+    std::int64_t chunks = 0;     ///< Chunks that edits have changed.
+    std::uint64_t revision = 0;  ///< Grows with every change to a voxel or a plant.
+    /// The memory of the edited chunks that are loaded, at all LODs.
+    std::int64_t chunk_bytes = 0;
+    PieceStats visuals = {}, collision = {};  ///< The meshes to draw, and those to collide with.
+    std::int64_t plants = 0;                  ///< Plants that were planted or removed one by one.
 };
 
 /// A handle to one volume: a base, and the chunks that edits have changed. It is cheap to copy.
@@ -37,31 +39,38 @@ struct VolumeStats {
 /// no surface.
 class KARST_API Volume {
 public:
+    /// Valid in this run only; across restarts, use the name.
     VolumeId id() const;
+    /// Its definition, with the defaults filled in.
     const VolumeDef& def() const;
-    /// Where it is now. A body has left the place of its definition.
+    /// Where its centre is now. A rigid body may be far from VolumeDef::position.
     Transform transform() const;
+    /// An axis-aligned box around the whole volume, where it is now.
     Bounds bounds() const;
+    /// Its memory and meshing, for a debug display.
     VolumeStats stats() const;
 
     /// The palette. The first has id 1.
     std::span<const MaterialDef> materials() const;
-    /// For air, or an id that is not of this palette, one with no name.
+    /// The definition of a material. For air, or an id outside the palette, one with no name.
     const MaterialDef& material(MaterialId id) const;
-    /// None if the palette has no such name.
+    /// The id of the material with this name, or zero.
     MaterialId find_material(std::string_view name) const;
 
-    /// Of an object: those of its outside, and last that of its cut faces. Else empty.
+    /// For an object: the render materials of its outside, and last that of its cut faces.
+    /// Otherwise empty.
     std::span<const Finish> finishes() const;
 
-    /// In order of X, then Z; valid until they change. Empty unless it is a terrain of tiles.
+    /// The tiles in order of X, then Z; valid until they change. Empty unless it is a tiled
+    /// terrain.
     std::span<const Tile> tiles() const;
-    /// The square that a point lies over or under. It has no id if there is no tile.
+    /// The square of the tile grid that a point lies over or under. Its id is zero if there is no
+    /// tile.
     Result<Tile> tile_at(WorldPos point) const;
     /// All of a patch's hole mask, as its voxels are now.
     Result<Holes> holes() const;
 
-    /// Meshes all of the volume now: at full detail, or at the levels that a viewer there gets.
+    /// Meshes the whole volume now: at full detail, or with the LODs for a camera at `viewer`.
     /// too_large past 50 million triangles.
     Result<Surface> surface(std::optional<WorldPos> viewer = {}) const;
 

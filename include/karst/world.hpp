@@ -29,28 +29,29 @@
 
 namespace karst {
 
-/// How one program runs a world. What it points to must outlive the world.
+/// How this program runs a world. What it points to must outlive the world.
 struct WorldOptions {
-    /// Workers to start, 0 to 256, and if any, four more that wait for storage. With no workers
-    /// of either kind, `update` meshes, reads and saves.
+    /// Worker threads to start, 0 to 256; if any, four more wait on the storage. With neither
+    /// `threads` nor `jobs`, `update` itself meshes, reads and saves.
     int threads = 0;
     JobSystem* jobs = nullptr;   ///< The host's own workers, in place of `threads`.
     Storage* storage = nullptr;  ///< Where the world is saved.
-    SaveOptions saves = {};
+    SaveOptions saves = {};      ///< Autosave, shards and the journal.
     /// Bytes of edited chunks past which those far from all viewers leave for the storage, or with
     /// none are packed in memory.
     std::int64_t chunk_budget = std::int64_t{128} << 20;
-    MeshOutput mesh_output = {};
-    MeshBudget mesh_budget = {};
+    MeshOutput mesh_output = {};  ///< The axes, winding and units of the game's engine.
+    MeshBudget mesh_budget = {};  ///< The time that each update may spend on meshing.
     /// Seconds that one `update` may spend on spreading smoke. It spreads at least one cloud.
     double smoke_budget = 0.004;
-    /// Whether each kind of piece is made at all, whatever the viewers want. A server has no
+    /// Whether that kind of mesh is made at all, whatever the viewers ask for. A server needs no
     /// visuals.
     bool visuals = true, collision = true;
     /// The most voxels that the boxes of one edit may hold, up to 2³⁰.
     std::int64_t max_edit_voxels = std::int64_t{1} << 24;
-    int history_steps = 32;  ///< How many can be undone, 0 to 10,000.
-    Generators generators;   ///< That terrains may name. A client needs those of its server.
+    int history_steps = 32;  ///< How many edits can be undone, 0 to 10,000.
+    /// Those that terrains may name. A client needs the same ones as its server.
+    Generators generators;
     /// Moves the bodies, and gets all batches of collision. Without it fragments stay where they
     /// broke off, and there is no cosmetic debris.
     Physics* physics = nullptr;
@@ -60,10 +61,12 @@ struct WorldOptions {
     int remembered_players = 65'536;
 };
 
+/// The state of a world's background work.
 struct WorldStats {
-    std::int64_t pieces = 0, triangles = 0;  ///< Of visuals, once all batches are applied.
-    bool meshing = false;                    ///< Whether viewers still wait for pieces.
-    bool unsaved = false;                    ///< Whether a change has yet to reach the storage.
+    /// In the visual meshes, once all batches are applied.
+    std::int64_t pieces = 0, triangles = 0;
+    bool meshing = false;  ///< Whether viewers still wait for pieces.
+    bool unsaved = false;  ///< Whether a change has yet to reach the storage.
     /// Whether edited chunks pass `chunk_budget`, until more of them are saved or packed.
     bool over_budget = false;
 };
@@ -85,88 +88,103 @@ struct UpdateTimings {
 /// thread at a time; other threads query a `view`. Worlds share nothing with each other.
 class KARST_API World : public WorldQueries {
 public:
-    /// Fails, and leaves the storage as it is, if the save there is unreadable, in use or refused.
+    /// Makes a world, and opens the save in its storage if there is one. Fails, and leaves the
+    /// storage as it is, if that save is unreadable, in use or made for other ground.
     static Result<World> create(const Layout& layout, const WorldOptions& options = {});
     World(World&& other) noexcept;
     World& operator=(World&& other) noexcept;
     /// Saves. To learn whether that works, call `save` first.
     ~World() override;
 
-    /// All but fragments, which `volume` finds by their ids.
+    /// All volumes except fragments, which `volume` finds by their ids.
     std::vector<Volume> volumes() const;
+    /// The volume or fragment with this id, if the world has it.
     std::optional<Volume> volume(VolumeId id) const;
+    /// The volume with this VolumeDef::name, if it is loaded.
     std::optional<Volume> volume(std::string_view name) const;
 
-    /// As they are now, cosmetic debris too, in order of id.
+    /// The fragments as they are now, including cosmetic debris, in order of id.
     std::vector<Fragment> fragments() const;
 
-    /// These are saved and replicated. They are no steps to undo, and a volume that goes takes its
-    /// steps along. No volume of the world or of its save may have the name of a new one.
+    /// Adds a volume, whose name no volume of the world or of its save may have. This and the next
+    /// five calls are saved and replicated, and cannot be undone. A volume that leaves the world
+    /// takes its undo steps along.
     Result<VolumeId> add_volume(const VolumeDef& def);
-    /// Its edits and its pieces go along. A body starts from there at rest.
+    /// Moves a volume with its edits and meshes. A rigid body restarts there at rest.
     Result<> move_volume(VolumeId volume, const Transform& transform);
-    /// Gives it other ground, or any other definition of the same name, under a new id. Its edits
-    /// are laid over that as in a migration, for which this waits.
+    /// Replaces a volume's definition with another of the same name, and returns its new id. It
+    /// blocks while its edits are migrated to the new ground.
     Result<VolumeId> redefine_volume(VolumeId volume, const VolumeDef& def);
-    /// Erases it from the save too.
+    /// Removes a volume from the world and from the save.
     Result<> remove_volume(VolumeId volume);
-    /// Takes it out of the world with its fragments, and saves them in the background. Then any
-    /// world can load it.
+    /// Takes a volume and its fragments out of the world, and saves them in the background. Then
+    /// any world can load it.
     Result<> unload_volume(VolumeId volume);
-    /// Under a new id. in_use while another world has it. It waits, unless it has been prepared.
+    /// Brings back an unloaded volume under a new id. in_use while another world has it. It blocks
+    /// on the storage, unless `prepare_volume` has answered `ready`.
     Result<VolumeId> load_volume(std::string_view name);
     /// Has a worker lease and read a volume, so that `load_volume` or a player's way into that
     /// interior does not wait for the storage. Ask again after each update until it is `ready`.
     Result<Loading> prepare_volume(std::string_view name);
 
-    /// For a terrain of tiles. Each of these is a step to undo, and is saved and replicated.
-    /// `amounts`, if given, is told the rock that came as `built`, and the rock that went as `dug`.
+    /// Adds a tile to a tiled terrain. Each change of tiles can be undone, and is saved and
+    /// replicated. `amounts`, if given, gets the added rock as `built`, and the removed rock as
+    /// `dug`.
     Result<TileId> add_tile(VolumeId volume, std::int32_t x, std::int32_t z,
                             EditResult* amounts = nullptr);
+    /// Removes a tile with its edits.
     Result<> remove_tile(VolumeId volume, TileId tile, EditResult* amounts = nullptr);
-    /// Its edits go along, and are laid over the ground there as in a migration.
+    /// Moves a tile, and migrates its edits to the ground at the new place.
     Result<> move_tile(VolumeId volume, TileId tile, std::int32_t x, std::int32_t z,
                        EditResult* amounts = nullptr);
-    /// An edit that puts a generator's ground in place of all that the tile holds.
+    /// An edit that replaces all of a tile's voxels with a generator's ground.
     Result<EditResult> generate_tile(VolumeId volume, TileId tile, std::string_view generator,
                                      std::string_view settings = {});
 
-    /// Queries see an edit at once, meshes and events after the next update.
+    /// Digs, builds, paints, sculpts or blasts. Queries see the edit at once; meshes and events
+    /// follow at the next update.
     Result<EditResult> edit(const Edit& edit, const EditOptions& options = {});
-    /// What `edit` would dig and build, or why it would be refused. Nothing falls or is hurt.
+    /// Tells what `edit` would dig and build, or why it would be refused. It computes no collapse
+    /// and no damage.
     Result<EditResult> preview(const Edit& edit, const EditOptions& options = {}) const;
-    /// Makes one volume, or all, as its definition began it, removes its fragments, and forgets the
-    /// steps that touched it.
+    /// Takes every edit out of one volume, or with zero out of all. It removes their fragments, and
+    /// clears the undo steps that touched them.
     Result<EditResult> reset(VolumeId volume = {});
 
-    /// Takes back the latest step of anyone, or of one author; `AuthorId{}` is the game itself.
+    /// Takes back the latest edit of anyone, or of one author; `AuthorId{}` is the game itself.
     /// not_found if there is none; blocked if later changes or a character are in the way, or if
-    /// one of its fragments has been carved. Carving a fragment is never taken back.
+    /// one of its fragments has been carved. Carving a fragment cannot be undone.
     Result<EditResult> undo(std::optional<AuthorId> author = {});
+    /// Makes the latest undone edit again. It fails as `undo` does.
     Result<EditResult> redo(std::optional<AuthorId> author = {});
+    /// Forgets all steps to undo and to redo. The ground is unchanged.
     void clear_history();
 
-    /// For an editor with a history of its own: all that changes between the two calls, in
-    /// voxels, tiles and plants.
+    /// Starts to record changes to voxels, tiles and plants, for an editor with its own undo stack.
     Result<> begin_record();
+    /// Returns all that changed since `begin_record`. not_found if no record was begun.
     Result<EditRecord> end_record();
-    /// Makes or takes back a record as an edit of the game's, in any world that has volumes of the
-    /// same names, ground and materials. Refused as undo is.
+    /// Makes or takes back a record as the game's own edit, in any world that has volumes of the
+    /// same names, ground and materials. It fails as `undo` does.
     Result<EditResult> apply(const EditRecord& record, Direction direction);
 
-    /// `owner` is the player's lasting id; a server's players have their identity. Their author id,
-    /// place, supply, interiors and the settings that Digger::set_def changed are saved under it.
-    /// Diggers of one owner at one time share supply and settings, and have an author id each.
+    /// Makes a player's tool. `owner` is the player's permanent id; a server passes their identity.
+    /// Their author id, position, supply, interiors and the settings that Digger::set_def changed
+    /// are saved under it. Simultaneous diggers of one owner share supply and settings, but have an
+    /// author id each.
     Result<Digger> add_digger(const DiggerDef& def = {}, std::string_view owner = {});
-    /// Also after they have left. Empty if the author has no owner, or has been forgotten.
+    /// The owner id behind an author id, even after the player has left. Empty if the author has no
+    /// owner, or has been forgotten.
     std::string owner_of(AuthorId author) const;
-    /// Adds a region, or replaces the one of its name. These two are saved, and no steps to undo.
+    /// Adds a protected region, or replaces the one with its name. This is saved, and cannot be
+    /// undone.
     Result<> protect(const ProtectedRegion& region);
+    /// Removes a protected region, even one of the layout. This is saved too.
     Result<> unprotect(std::string_view name);
-    /// In order of name. not_authority on a client.
+    /// All protected regions, in order of name. not_authority on a client.
     Result<std::vector<ProtectedRegion>> protected_regions() const;
-    /// The bodies that have no digger, in place of the last list. No player's edit and no undo puts
-    /// rock into one.
+    /// Sets the bodies of the characters that have no digger, replacing the last list. No player's
+    /// edit and no undo puts rock into one.
     Result<> set_characters(std::span<const Capsule> bodies);
     /// Changes VolumeDef::tool until the world closes.
     Result<> set_tool(VolumeId volume, const ToolShape& tool);
@@ -182,13 +200,19 @@ public:
     std::uint64_t hash() const;
     using WorldQueries::hash;
 
+    /// Starts meshing around a point. A world meshes nothing that is streamed until it has a
+    /// viewer.
     Result<ViewerId> add_viewer(const ViewerDef& def);
+    /// Replaces all of a viewer's settings.
     Result<> set_viewer(ViewerId id, const ViewerDef& def);
+    /// Call it each frame with the camera's or the character's position.
     Result<> move_viewer(ViewerId id, WorldPos position);
+    /// Later batches remove the pieces that no other viewer needs.
     Result<> remove_viewer(ViewerId id);
     /// Changes VolumeDef::style on this machine, until the world closes.
     Result<> set_style(VolumeId volume, const MeshStyle& style);
 
+    /// Replaces WorldOptions::mesh_budget from the next update on.
     Result<> set_mesh_budget(const MeshBudget& budget);
 
     /// Whether the batches so far hold all collision in the region. It may lack the latest edits.
@@ -202,16 +226,20 @@ public:
     const Events& events() const;
     /// Meshes all that the viewers wait for, and returns when it is done.
     void finish_meshing();
-    /// The batches since the last call, oldest first: of visuals, and of collision.
+    /// The changes to the visual meshes since the last call, oldest first.
     std::vector<MeshBatch> take_batches();
+    /// The same for the collision meshes.
     std::vector<MeshBatch> take_collision_batches();
 
     /// What has changed in the foliage around the viewers since the last call.
     FoliageBatch take_foliage();
-    /// These two are saved and replicated, and `reset` takes them back. They are no steps to undo.
+    /// Puts one plant on the ground. This is saved and replicated; `reset` takes it back, but
+    /// `undo` does not.
     Result<Plant> add_plant(const PlantDef& def);
+    /// Removes a scattered or a planted plant, in the same way.
     Result<> remove_plant(const PlantId& id);
 
+    /// A handle for adding and querying clouds of smoke.
     Smoke smoke() const;
 
     /// Writes what changed, and returns once it would survive a power cut. After a failure the
@@ -224,19 +252,22 @@ public:
     /// before: up to 256 MB under a key of 1 to 255 bytes. None erases the key. All shards of a
     /// storage share the keys; to replace another's value, read it first, or it is a `conflict`.
     Result<> set_data(std::string_view key, std::optional<Bytes> value);
+    /// Reads what `set_data` stored, or an empty optional. It may block on the storage.
     Result<std::optional<Bytes>> data(std::string_view key) const;
 
     /// All that has been changed in a volume, or in one of its tiles: voxels and plants. It is
     /// empty for a tile that has no edits.
     Result<Bytes> export_edits(VolumeId volume, TileId tile = {}) const;
-    /// Puts those in place of a volume's own; the voxels are one step to undo. incompatible unless
-    /// its ground is the same but for name, place and tiles. too_large past 262,144 chunks.
+    /// Replaces a volume's edits with exported ones; one undo restores the voxels. incompatible
+    /// unless the ground is the same except for name, place and tiles. too_large past 262,144
+    /// chunks.
     Result<EditResult> import_edits(VolumeId volume, ByteView edits);
 
-    /// Cooks the volumes as they are now into a pack for read_pack. Their edits become their
-    /// sculpting, of 262,144 chunks at most for each.
+    /// Bakes the volumes as they are now into a pack for read_pack. Each volume's edits become its
+    /// sculpting, of 262,144 chunks at most.
     Result<Bytes> bake(const BakeOptions& options = {}) const;
 
+    /// Use `meshing` to end a loading screen, and `unsaved` for a saving icon.
     WorldStats stats() const;
     /// Of the last update.
     const UpdateTimings& timings() const;
