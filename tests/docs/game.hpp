@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <future>
 #include <iostream>
 #include <map>
 #include <string>
