@@ -64,4 +64,13 @@ struct Sample {
     bool solid() const { return distance < 0; }
 };
 
+/// The highest rock under the centre of one cell of WorldQueries::top_down_map.
+struct MapCell {
+    double height = 0;    ///< Its Y; or the region's lowest Y, if there is no rock.
+    VolumeId volume;      ///< The volume or fragment that has the rock; zero if there is none.
+    MaterialId material;  ///< An id in that volume's palette; zero if there is no rock.
+
+    friend bool operator==(const MapCell&, const MapCell&) = default;
+};
+
 }  // namespace karst

@@ -147,6 +147,11 @@ public:
     /// Tells what `edit` would dig and build, or why it would be refused. It computes no collapse
     /// and no damage.
     Result<EditResult> preview(const Edit& edit, const EditOptions& options = {}) const;
+    /// Replaces a box of one volume's voxels, as one edit of the game's: it is saved, replicated
+    /// and undone, and what it cuts loose falls. Hardness does not count. Bedrock and an interior's
+    /// fixed voxels stay, and no rock goes outside the volume. not_allowed for a fragment, or to
+    /// place bedrock; too_large past VoxelRange::max_voxels or WorldOptions::max_edit_voxels.
+    Result<EditResult> write_voxels(VolumeId volume, const VoxelData& voxels);
     /// Takes every edit out of one volume, or with zero out of all. It removes their fragments, and
     /// clears the undo steps that touched them.
     Result<EditResult> reset(VolumeId volume = {});

@@ -15,6 +15,7 @@
 #include <karst/result.hpp>
 #include <karst/shapes.hpp>
 #include <karst/snapshot.hpp>
+#include <karst/voxels.hpp>
 
 namespace karst {
 
@@ -69,6 +70,16 @@ public:
     /// The ground in a box, to mesh later. It has the bodies that are at rest, unless they are
     /// passable. too_large past 65,536 pieces.
     Result<Snapshot> snapshot(const Bounds& region) const;
+    /// Heights and materials for a minimap: a ray down through `region` at the centre of each cell,
+    /// batched as in `rays`. Columns run along X and rows along Z, from the region's min; a cell is
+    /// at `row * columns + column`. too_large past 2²² cells.
+    Result<std::vector<MapCell>> top_down_map(const Bounds& region, int columns, int rows,
+                                              const QueryFilter& filter = {}) const;
+    /// The way between world positions and the voxel indices of a volume or a fragment, where it is
+    /// now.
+    Result<VoxelGrid> voxel_grid(VolumeId volume) const;
+    /// Copies a box of its voxels. too_large past VoxelRange::max_voxels.
+    Result<VoxelData> read_voxels(VolumeId volume, const VoxelRange& range) const;
 
     virtual ~WorldQueries() = default;
 

@@ -21,6 +21,10 @@ Result<EditResult> World::preview(const Edit& edit, const EditOptions& options) 
     });
 }
 
+Result<EditResult> World::write_voxels(VolumeId volume, const VoxelData& voxels) {
+    return parts_->as_authority([&] { return parts_->editor.write(volume, voxels); });
+}
+
 Result<EditResult> World::reset(VolumeId volume) {
     return parts_->as_authority([&] { return parts_->editor.reset(volume); });
 }

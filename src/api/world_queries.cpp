@@ -3,6 +3,7 @@
 #include "foliage/planting.hpp"
 #include "stream/whole_surface.hpp"
 #include "volume/batched_queries.hpp"
+#include "volume/voxel_boxes.hpp"
 #include "volume/voxel_difference.hpp"
 
 namespace karst {
@@ -89,6 +90,19 @@ Result<Snapshot> WorldQueries::snapshot(const Bounds& region) const {
     snapshot.sources_ = std::make_shared<const std::vector<std::pair<detail::PieceSource, Piece>>>(
         *std::move(sources));
     return snapshot;
+}
+
+Result<std::vector<MapCell>> WorldQueries::top_down_map(const Bounds& region, int columns, int rows,
+                                                        const QueryFilter& filter) const {
+    return detail::map_from_above(in(tree()), region, columns, rows, filter, workers());
+}
+
+Result<VoxelGrid> WorldQueries::voxel_grid(VolumeId volume) const {
+    return detail::find_voxel_grid(in(tree()), volume);
+}
+
+Result<VoxelData> WorldQueries::read_voxels(VolumeId volume, const VoxelRange& range) const {
+    return detail::read_voxel_box(in(tree()), volume, range);
 }
 
 std::vector<Piece> Snapshot::mesh() const {

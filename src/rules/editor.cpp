@@ -125,7 +125,8 @@ Result<EditResult> Editor::commit(const Edit& edit, PlannedEdit plan, bool as_st
     Commit commit{.carves = true, .blast = blast_of(edit), .cues = *std::move(cues)};
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         const VolumeState& volume = volumes_[plan.edits[i].volume];
-        commit.add(volume, std::move(plan.records[i]), &plan.edits[i].edit);
+        commit.add(volume, std::move(plan.records[i]),
+                   plan.has_shapes ? &plan.edits[i].edit : nullptr);
         auto& [removal, falls] = plan.collapses[i];
         if (removal.empty()) continue;
         commit.chunks.push_back(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <karst/edit.hpp>
+#include <karst/voxels.hpp>
 
 #include "persist/edits_codec.hpp"
 #include "rules/characters.hpp"
@@ -32,6 +33,8 @@ public:
     /// Plans an edit, finds its collapse and commits it.
     Result<EditResult> edit(const Edit& edit, VolumeId only, bool as_step = true);
     Result<EditResult> preview(const Edit& edit, VolumeId only);
+    /// An edit that gives its voxels in place of shapes. It is in editor_voxels.cpp.
+    Result<EditResult> write(VolumeId volume, const VoxelData& voxels);
 
     // The same a step at a time, for rules that look at the plan.
     /// An author's edit puts no rock into a character.

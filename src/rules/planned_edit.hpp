@@ -19,6 +19,7 @@ struct PlannedEdit {
     HeldBrush brush;                    ///< The author's, after this edit.
     std::vector<Collapse> collapses;    ///< Of each, once `plan_collapse` has run.
     std::vector<VolumeId> spared;       ///< Bodies that an explosion does not throw.
+    bool has_shapes = true;             ///< If not, only the records tell what it does.
 
     /// Before `plan_collapse`.
     void drop(std::size_t index) {

@@ -32,6 +32,7 @@ public:
 
     /// The edit has passed its check. A volume that lacks its material is left out.
     Result<std::vector<ResolvedEdit>> resolve(const Edit& edit, const ResolveContext& setting);
+    Result<> check_size(double voxels) const;
 
 private:
     /// The boxes of the edit's shapes, as if the volume had no end.
@@ -42,7 +43,6 @@ private:
     Result<std::vector<const VolumeState*>> candidates(const Edit& edit, VolumeId only);
     Result<> check_material(const Edit& edit, std::span<const VolumeState* const> touched) const;
     Result<std::vector<const VolumeState*>> volumes_touched(const Edit& edit, VolumeId only);
-    Result<> check_size(double voxels) const;
 
     const VolumeSet& volumes_;
     double max_voxels_;

@@ -5,6 +5,7 @@
 #include "core/buckets.hpp"
 #include "core/checks.hpp"
 #include "core/parallel_for.hpp"
+#include "volume/query_filter.hpp"
 
 namespace karst::detail {
 namespace {
@@ -13,6 +14,7 @@ constexpr std::size_t queries_in_job = 256;
 /// A square of so many cells a side, each so many metres wide, repeats over the world.
 constexpr std::uint32_t cells_in_row = 256;
 constexpr double cell_size = 8;
+constexpr double max_map_cells = 1 << 22;
 
 std::uint32_t cell_of(WorldPos place) {
     const auto along = [](double metres) {
@@ -73,6 +75,36 @@ Result<std::vector<std::optional<Hit>>> cast_all(const VolumeFinder& volumes,
         in_order_of_place(rays.size(), [&](std::size_t i) { return rays[i].origin; });
     return ask_all<std::optional<Hit>>(order.all(), "ray", jobs, [&](std::size_t i) {
         return cast_world_ray(volumes, rays[i], filter);
+    });
+}
+
+Result<std::vector<MapCell>> map_from_above(const VolumeFinder& volumes, const Bounds& region,
+                                            int columns, int rows, const QueryFilter& filter,
+                                            JobSystem* jobs) {
+    Checks checks;
+    checks.range("the map's columns", columns, 1, INT32_MAX)
+        .range("the map's rows", rows, 1, INT32_MAX);
+    if (checks.failed()) return checks.error();
+    if (auto checked = check(region); !checked) return checked.error();
+    if (auto known = check(filter, volumes); !known) return known.error();
+    const double cells = 1.0 * columns * rows;
+    if (cells > max_map_cells) {
+        return Error{ErrorCode::too_large, "the map has " + text_of(cells) +
+                                               " cells; the limit is " + text_of(max_map_cells)};
+    }
+    const Vec3 size = region.max - region.min;
+    const auto top_of = [&](std::size_t i) {
+        const int row = static_cast<int>(i) / columns;
+        const int column = static_cast<int>(i) % columns;
+        return WorldPos{region.min.x + size.x * (column + 0.5) / columns, region.max.y,
+                        region.min.z + size.z * (row + 0.5) / rows};
+    };
+    const auto order = in_order_of_place(static_cast<std::size_t>(cells), top_of);
+    return ask_all<MapCell>(order.all(), "cell", jobs, [&](std::size_t i) -> Result<MapCell> {
+        const auto hit = cast_world_ray(volumes, {top_of(i), {0, -1, 0}, size.y}, filter);
+        if (!hit) return hit.error();
+        if (!*hit) return MapCell{region.min.y};
+        return MapCell{(*hit)->point.y, (*hit)->volume, (*hit)->material};
     });
 }
 

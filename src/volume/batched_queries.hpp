@@ -15,5 +15,8 @@ Result<std::vector<Sample>> sample_all(const VolumeFinder& volumes,
 Result<std::vector<std::optional<Hit>>> cast_all(const VolumeFinder& volumes,
                                                  std::span<const Ray> rays,
                                                  const QueryFilter& filter, JobSystem* jobs);
+Result<std::vector<MapCell>> map_from_above(const VolumeFinder& volumes, const Bounds& region,
+                                            int columns, int rows, const QueryFilter& filter,
+                                            JobSystem* jobs);
 
 }  // namespace karst::detail
