@@ -17,6 +17,7 @@ add_library(karst_game STATIC
     journals.cpp
     walkable_ground.cpp
     last_save.cpp
+    loaded_ground.cpp
     local_session.cpp
     mesh_ground.cpp
     messages.cpp

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "game/floor_height.hpp"
+#include "game/loaded_ground.hpp"
 
 namespace karst::game {
 namespace {
@@ -98,11 +99,12 @@ std::string Creatures::to_text() const {
     return text;
 }
 
-void Creatures::step(const WalkableGround& land, Navigation& navigation,
+void Creatures::step(World& world, const WalkableGround& land, Navigation& navigation,
                      std::span<const OtherPlayer> players, double seconds) {
     std::vector<Bounds> areas;
     for (Creature& creature : creatures_) {
         const WorldPos feet = creature.walker.feet();
+        if (!can_walk(world, feet)) continue;
         creature.sense(land.world().smoke(), players, seconds);
         const std::optional<WorldPos>& quarry = creature.quarry;
         if (quarry) areas.push_back(hunting_ground(feet, *quarry));

@@ -29,7 +29,7 @@ public:
     bool take_change() { return std::exchange(has_changed_, false); }
 
     /// It tells the navigation where to keep its mesh.
-    void step(const WalkableGround& land, Navigation& navigation,
+    void step(World& world, const WalkableGround& land, Navigation& navigation,
               std::span<const OtherPlayer> players, double seconds);
 
     std::vector<OtherPlayer> figures() const;

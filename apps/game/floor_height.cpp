@@ -116,13 +116,17 @@ std::optional<WorldPos> returning_place(const WalkableGround& land,
     return place && !land.is_under_all(*place) ? place : std::nullopt;
 }
 
-WorldPos starting_place(const WalkableGround& land, std::optional<WorldPos> spawn) {
+WorldPos spawn_point(const WalkableGround& land, std::optional<WorldPos> spawn) {
     const std::vector<Volume> volumes = land.world().volumes();
     if (!spawn && !volumes.empty()) {
         const WorldPos centre = volumes.front().transform().position;
         spawn = WorldPos{centre.x, volumes.front().bounds().max.y, centre.z};
     }
-    const WorldPos place = spawn.value_or(WorldPos{});
+    return spawn.value_or(WorldPos{});
+}
+
+WorldPos starting_place(const WalkableGround& land, std::optional<WorldPos> spawn) {
+    const WorldPos place = spawn_point(land, spawn);
     return standing_place(land, place).value_or(place);
 }
 

@@ -44,5 +44,7 @@ std::optional<WorldPos> returning_place(const WalkableGround& land,
 
 /// Where a player starts: on the ground under `spawn`, or else in the middle of the first volume.
 WorldPos starting_place(const WalkableGround& land, std::optional<WorldPos> spawn);
+/// Where the search for that begins. It reads no ground.
+WorldPos spawn_point(const WalkableGround& land, std::optional<WorldPos> spawn);
 
 }  // namespace karst::game

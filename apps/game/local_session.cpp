@@ -99,7 +99,7 @@ void LocalSession::move_creatures(double seconds) {
     std::vector<OtherPlayer> players = others();
     std::erase_if(players, is_creature);
     if (const auto own = own_player()) players.push_back(*own);
-    creatures_.step(land(), **mesh, players, seconds);
+    creatures_.step(hosted_.world, land(), **mesh, players, seconds);
     save_creatures();
     // It fails only for a body beyond the world's range, where there is no rock to keep off it.
     static_cast<void>(hosted_.world.set_characters(creatures_.bodies()));

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "game/floor_height.hpp"
+#include "game/loaded_ground.hpp"
 #include "game/names.hpp"
 #include "scene/mesh_bytes.hpp"
 #include "scene/tool_keys.hpp"
@@ -18,6 +19,9 @@ constexpr std::uint32_t ticks_between_sightings = 3;
 constexpr int sightings_between_repeats = 10;
 /// Seconds that an act costs, and that a player may be in debt.
 constexpr double shot_cost = 0.1, throw_cost = 0.5, act_credit = 2;
+/// Seconds that a joiner waits for the ground where they start.
+constexpr double longest_join = 20;
+constexpr int most_tries_to_start = 32;
 constexpr std::size_t ground_part_bytes = 50'000;
 constexpr std::size_t max_ground_bytes = 12'000'000;
 
@@ -59,7 +63,9 @@ void RemotePlayers::handle_events(const TickMeter& meter) {
         const auto found = guests_.find(event.peer);
         Guest* guest = found != guests_.end() ? &found->second : nullptr;
         switch (event.kind) {
-            case ServerEvent::Kind::joined: welcome(event.peer, event.text); break;
+            case ServerEvent::Kind::joined:
+                joiners_[event.peer] = {event.text, server_.time(), random_offset()};
+                break;
             case ServerEvent::Kind::left: see_off(event.peer, event.text); break;
             case ServerEvent::Kind::turned_away:
                 log_("a client was turned away: " + event.text);
@@ -72,6 +78,7 @@ void RemotePlayers::handle_events(const TickMeter& meter) {
                 break;
         }
     }
+    admit_joiners();
 }
 
 void RemotePlayers::tick(double seconds, std::span<const OtherPlayer> residents) {
@@ -79,7 +86,7 @@ void RemotePlayers::tick(double seconds, std::span<const OtherPlayer> residents)
     everyone_.assign(residents.begin(), residents.end());
     for (auto& [peer, guest] : guests_) {
         const WorldPos before = guest.body.walker().feet();
-        guest.body.pass(land_, seconds);
+        if (can_walk(world_, before)) guest.body.pass(land_, seconds);
         if (guest.body.walker().feet() != before) place(peer, guest);
         everyone_.push_back({guest.author, guest.body.walker().feet()});
     }
@@ -110,12 +117,28 @@ Result<PeerId> RemotePlayers::find(AuthorId player) const {
     return Error{ErrorCode::not_found, "the player's NUMBER must be one of these: " + players};
 }
 
-void RemotePlayers::welcome(PeerId peer, const std::string& identity) {
+void RemotePlayers::admit_joiners() {
+    for (auto next = joiners_.begin(); next != joiners_.end();) {
+        auto& [peer, joiner] = *next;
+        const Digger* tool = server_.digger(peer);
+        const std::optional<WorldPos> feet =
+            tool != nullptr ? find_start(joiner, *tool) : std::nullopt;
+        const bool waits = tool != nullptr && !feet;
+        if (waits && server_.time() - joiner.since < longest_join) {
+            ++next;
+            continue;
+        }
+        if (feet) welcome(peer, joiner.identity, *feet);
+        if (waits)
+            static_cast<void>(
+                server_.kick(peer, "the server cannot read its save; try again later"));
+        next = joiners_.erase(next);
+    }
+}
+
+void RemotePlayers::welcome(PeerId peer, const std::string& identity, WorldPos feet) {
     const Digger* tool = server_.digger(peer);
-    if (tool == nullptr) return;  // It has left within the same update.
-    RemoteWalker body(pick_start());
-    if (const std::optional<WorldPos> feet = returning_place(land_, tool->body()))
-        body.move_to(*feet);
+    const RemoteWalker body(feet);
     const Result<ViewerId> viewer =
         world_.add_viewer({.position = body.walker().feet(), .visuals = false});
     if (!viewer) return static_cast<void>(server_.kick(peer, viewer.error().message));
@@ -150,7 +173,10 @@ void RemotePlayers::receive(PeerId peer, Guest& guest, const ServerEvent& event,
     const std::optional<Message> message =
         event.delivery == Delivery::reliable ? decode(event.bytes) : std::nullopt;
     if (const auto* strides = message ? std::get_if<InputHistory>(&*message) : nullptr) {
-        for (const InputStep& stride : strides->strides) guest.body.take(land_, stride);
+        for (const InputStep& stride : strides->strides) {
+            can_walk(world_, guest.body.walker().feet()) ? guest.body.take(land_, stride)
+                                                         : guest.body.skip();
+        }
         return place(peer, guest);
     }
     if (const auto* deed = message ? std::get_if<ActionMessage>(&*message) : nullptr)
@@ -162,7 +188,9 @@ void RemotePlayers::receive(PeerId peer, Guest& guest, const ServerEvent& event,
     if (server_.time() < guest.audited_at + ReportRequest::interval) return;
     guest.audited_at = server_.time();
     const WorldPos feet = guest.body.walker().feet();
-    const Result<std::uint64_t> hash = world_.hash(Sphere{feet, Report::hash_radius});
+    const Result<std::uint64_t> hash = is_loaded(world_, feet, Report::hash_radius)
+                                           ? world_.hash(Sphere{feet, Report::hash_radius})
+                                           : Error{};
     const auto [median, slow, worst] = meter.times(audit->ticks);
     static_cast<void>(server_.send(
         peer, encode(Report{feet, hash ? *hash : 0, median, slow, worst, resident_memory()})));
@@ -170,7 +198,7 @@ void RemotePlayers::receive(PeerId peer, Guest& guest, const ServerEvent& event,
 
 void RemotePlayers::act(PeerId peer, Guest& guest, const ActionMessage& deed) {
     Digger* tool = server_.digger(peer);
-    if (tool == nullptr) return;
+    if (tool == nullptr || !can_walk(world_, guest.body.walker().feet())) return;
     const double rested_at = std::max(guest.rested_at, server_.time()) +
                              (deed.kind == Act::shot ? shot_cost : throw_cost);
     if (rested_at > server_.time() + act_credit) return;
@@ -242,22 +270,34 @@ void RemotePlayers::show(PeerId peer, Guest& guest, Delivery delivery) {
     static_cast<void>(server_.send(peer, encode(sighting), delivery));
 }
 
-WorldPos RemotePlayers::pick_start() {
-    const WorldPos middle = starting_place(land_, spawn_);
+Vec3 RemotePlayers::random_offset() {
     const auto across = [&] {
         return (static_cast<double>(random_() >> 11) * 0x1p-52 - 1) * spawn_radius_;
     };
-    for (int tries = 0; tries < 32 && spawn_radius_ > 0; ++tries) {
-        const Vec3 offset{across(), 0, across()};
-        const auto height = world_.ground_height(middle.x + offset.x, middle.z + offset.z);
+    return {across(), 0, across()};
+}
+
+std::optional<WorldPos> RemotePlayers::find_start(Joiner& joiner, const Digger& tool) {
+    if (const std::optional<Capsule> body = tool.body()) {
+        if (!can_land(world_, body->from) || !can_walk(world_, feet_of(*body))) return {};
+        if (const std::optional<WorldPos> feet = returning_place(land_, body)) return feet;
+    }
+    if (!can_land(world_, spawn_point(land_, spawn_))) return {};
+    const WorldPos middle = starting_place(land_, spawn_);
+    for (; joiner.tries < most_tries_to_start && spawn_radius_ > 0;
+         ++joiner.tries, joiner.offset = random_offset()) {
+        const Vec3 offset = joiner.offset;
         if (length(offset) > spawn_radius_) continue;
+        if (!can_land(world_, middle + offset)) return {};
+        const auto height = world_.ground_height(middle.x + offset.x, middle.z + offset.z);
         const WorldPos top{middle.x + offset.x,
                            height && *height ? **height : middle.y + spawn_radius_,
                            middle.z + offset.z};
         const std::optional<WorldPos> place = standing_place(land_, top);
-        if (place && !land_.is_under_all(*place)) return *place;
+        if (place && !land_.is_under_all(*place))
+            return can_walk(world_, *place) ? place : std::nullopt;
     }
-    return middle;
+    return can_walk(world_, middle) ? std::optional(middle) : std::nullopt;
 }
 
 }  // namespace karst::game

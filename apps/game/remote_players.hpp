@@ -45,10 +45,19 @@ private:
         bool sees_flights = false;
     };
 
+    /// One who has joined, until the ground where they start is in memory.
+    struct Joiner {
+        std::string identity;
+        double since = 0;  ///< On the server's clock.
+        Vec3 offset;       ///< From the spawn, of the place that is being tried.
+        int tries = 0;
+    };
+
     RemotePlayers(World& world, const WalkableGround& land, Throwables& throwables, Server& server,
                   const HostDef& host, const ServeDef& def);
 
-    void welcome(PeerId peer, const std::string& identity);
+    void admit_joiners();
+    void welcome(PeerId peer, const std::string& identity, WorldPos feet);
     void see_off(PeerId peer, std::string_view reason);
     void follow_teleports();
     void receive(PeerId peer, Guest& guest, const ServerEvent& event, const TickMeter& meter);
@@ -57,7 +66,9 @@ private:
     void log_use(const Guest& guest, const ServerEvent& event) const;
     void place(PeerId peer, const Guest& guest);
     void show(PeerId peer, Guest& guest, Delivery delivery);
-    WorldPos pick_start();
+    /// None while the ground there is being read.
+    std::optional<WorldPos> find_start(Joiner& joiner, const Digger& tool);
+    Vec3 random_offset();
 
     World& world_;
     WalkableGround land_;
@@ -69,6 +80,7 @@ private:
     Log log_;
     std::vector<Bytes> ground_messages_;
     std::mt19937_64 random_;
+    std::map<PeerId, Joiner> joiners_;
     std::map<PeerId, Guest> guests_;
     std::vector<OtherPlayer> everyone_;  ///< As of the last tick.
     std::uint32_t ticks_ = 0;

@@ -20,6 +20,8 @@ public:
     void pass(const WalkableGround& land, double seconds);
     /// One that there is no time for counts as done, and moves nothing.
     void take(const WalkableGround& land, const InputStep& stride);
+    /// Counts one as done that there is no ground for.
+    void skip() { ++done_; }
     void move_to(WorldPos feet) { walker_.move_to(feet); }
 
 private:

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "game/loaded_ground.hpp"
 #include "scene/tool_keys.hpp"
 #include "scene/user_text.hpp"
 
@@ -104,6 +105,10 @@ Result<> Throwables::act(Digger& player, WorldPos eye, Act kind, Vec3 aim) {
 
 void Throwables::step(double seconds) {
     for (Grenade& grenade : grenades_) {
+        const double flight = (length(grenade.velocity) + grenade_gravity * seconds) * seconds;
+        if (!is_loaded(world_, grenade.body.position,
+                       std::min(flight, shot_range) + 3 * blast_radius))
+            continue;
         for (double left = seconds; left > 0 && grenade.fuse > 0;) {
             const double slice = std::min({left, grenade.fuse, longest_flight_step});
             fly(grenade, slice);
@@ -122,8 +127,13 @@ std::vector<Projectile> Throwables::projectiles() const {
 }
 
 Result<> Throwables::shoot(WorldPos eye, Vec3 direction) {
-    const std::optional<Hit> rock = land_.cast(eye, direction, shot_range);
-    const double range = rock ? rock->distance : shot_range;
+    // It ends where the ground is not in memory.
+    constexpr double stretch = shot_range / 10;
+    double range = 0;
+    while (range < shot_range &&
+           is_loaded(world_, eye + direction * (range + stretch / 2), stretch / 2))
+        range += stretch;
+    if (const std::optional<Hit> rock = land_.cast(eye, direction, range)) range = rock->distance;
     return world_.smoke().open_hole(
         {{eye, eye + direction * range, muzzle_radius}, muzzle_radius + range * shot_spread});
 }

@@ -71,7 +71,11 @@ Result<> ChunkIndex::load(const ChunkBox& box, Depth depth) const {
     if (is_all_loaded_) return {};
     const ChunkBox part = box & extent();
     const auto is_loaded = [&](const Slot& slot, ChunkPos /*position*/) {
-        return depth == Depth::nodes || !slot.page || slot.page->is_loaded;
+        if (depth == Depth::nodes || !slot.page) return true;
+        // Or a box that takes several updates to read would lose its first chunks meanwhile.
+        if (const std::int64_t now = source().clock(); slot.page->used != now)
+            slot.page->used = now;
+        return bool{slot.page->is_loaded};
     };
     if (part.empty() || walk(*root_, top_, part, leave_unread, is_loaded)) return {};
     std::int64_t no_limit = INT64_MAX;

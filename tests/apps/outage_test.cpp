@@ -137,6 +137,35 @@ TEST_F(Outage, WhileTheDatabaseIsFrozenNobodyElseNotices) {
     if (miner.read_json().at("ok") != true) insist(miner, "use enter");
 }
 
+TEST_F(Outage, AJoinerWhoseGroundIsInAFrozenDatabaseHoldsUpNobody) {
+    const Words options = saving("3600") + Words{"--threads", "2"};
+    auto server = start_serving("yard.toml", options);
+    const auto join = [&](const std::string& address) {
+        return std::make_unique<Program>(folder, Words{"join", address, "--json"});
+    };
+    auto joiner = join(server->read_json().at("listening"));
+    joiner->order("walk -12 0");
+    ASSERT_EQ(joiner->order("use dig 0 -1 0").at("changed"), true);
+    joiner->order("quit");
+    server->order("quit");
+    ASSERT_EQ(server->wait(), 0);
+
+    server = start_serving("yard.toml", options);
+    const std::string address = server->read_json().at("listening");
+    database.freeze();
+    joiner = join(address);
+    joiner->write("wait\n");
+    await("the joiner's handshake", [&] { return server->order("stats").at("clients") == 1; });
+    const int ticks = server->order("stats").at("ticks");
+    await("ten ticks", [&] { return server->order("stats").at("ticks") > ticks + 10; });
+    EXPECT_THAT(server->errors(), Not(HasSubstr("joined as")));
+    EXPECT_THAT(server->errors(), Not(HasSubstr("does not answer")));
+
+    database.thaw();
+    EXPECT_EQ(joiner->read_json().at("ok"), true);
+    EXPECT_EQ(joiner->order("use dig 0 -1 0").at("changed"), true);
+}
+
 TEST_F(Outage, AFailoverCostsAHealthyServerNothingAndABackupIsOfThePrimary) {
     const DatabaseServer standby(&database);
     const std::string both = standby.url_before(database);
