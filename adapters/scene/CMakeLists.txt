@@ -2,6 +2,7 @@ include(dependencies.cmake)
 
 add_library(karst_scene STATIC
     src/effect_keys.cpp
+    src/field_keys.cpp
     src/foliage_keys.cpp
     src/heightmap_keys.cpp
     src/material_keys.cpp
@@ -9,7 +10,6 @@ add_library(karst_scene STATIC
     src/object_keys.cpp
     src/scene.cpp
     src/settings.cpp
-    src/smoke_keys.cpp
     src/table.cpp
     src/terrain_keys.cpp
     src/toml_value.cpp

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include <fstream>
+#include <karst/fields.hpp>
 #include <karst/import.hpp>
 #include <karst/pack.hpp>
 
 #include "cli/output.hpp"
-#include "scene/tool_keys.hpp"
 
 namespace karst::cli {
 namespace {
@@ -102,8 +102,8 @@ struct BaseFields {
         } else if (!terrain.generator.empty()) {
             fields.push_back({"generator", terrain.generator});
         } else {
-            fields.push_back(
-                {"preset", std::string(scene::preset_names[static_cast<int>(terrain.preset)])});
+            const VolumeDef def{.base = terrain};
+            fields.push_back({"preset", FieldView(def).find("terrain.preset")->text()});
         }
         if (terrain.endless) fields.push_back({"endless", true});
         if (terrain.tiling)

@@ -133,12 +133,46 @@ KARST_API void karst_model_destroy(karst_model* model);
 
 // ---- Definitions
 
+/// Sets any field of a definition by its path, after the struct's own fields. It never grows.
+/// Examples: {"terrain.caves.radius", "3"}, {"veins.0.material", "gold"}, {"tool.size", "1,2,3"}.
+typedef struct karst_setting {
+    const char* path;   ///< Names and indices, with dots between them.
+    const char* value;  ///< As text.
+} karst_setting;
+
+/// The definitions that karst_fields lists.
+enum { KARST_VOLUME_FIELDS, KARST_MATERIAL_FIELDS, KARST_DIGGER_FIELDS, KARST_SMOKE_FIELDS };
+
+/// A row of the field table: FieldInfo in C++.
+typedef struct karst_field {
+    uint32_t size;              ///< Its sizeof.
+    const char* path;           ///< With 0 for each index into a list.
+    const char* help;           ///< One line for a user.
+    const char* unit;           ///< Such as "m". It may be empty.
+    const char* default_value;  ///< As text.
+    const char* choices;        ///< The words of a choice, with commas between them.
+    int32_t type, count;        ///< A FieldType and a FieldCount of C++, numbered from 0.
+    double least, most;         ///< The limits of a number, or of each part of a vector.
+    int32_t excludes_least, allows_infinity, is_required;  ///< Flags, as in C++.
+    size_t max_items;  ///< Of a list. SIZE_MAX if it has no limit.
+} karst_field;
+
+/// Gets one row of the field table.
+typedef void (*karst_field_fn)(void* user, const karst_field* field);
+/// Gets the text of a field.
+typedef void (*karst_text_fn)(void* user, const char* text);
+
+/// All fields of KARST_VOLUME_FIELDS and so on, each record before those in it.
+KARST_API karst_status karst_fields(int32_t kind, karst_field_fn visit, void* user);
+
 typedef struct karst_material_def {
     uint32_t size;
     const char* name;
     int32_t hardness;  ///< Negative for bedrock.
     double density, friction;
     karst_vec3 colour;
+    const karst_setting* settings;  ///< Any fields by path, applied in order after those above.
+    size_t setting_count;           ///< How many settings there are.
 } karst_material_def;
 
 typedef struct karst_foliage_def {
@@ -153,7 +187,7 @@ enum { KARST_TERRAIN, KARST_BOX, KARST_ELLIPSOID, KARST_CYLINDER, KARST_MODEL };
 enum { KARST_FLAT, KARST_HILLS, KARST_MOUNTAINS, KARST_CANYON, KARST_ISLAND };
 enum { KARST_CONTOURED, KARST_SMOOTH, KARST_BLOCKY };
 
-/// What this leaves out, a volume can have by way of a pack.
+/// Sculpting and weight maps come only by way of a pack.
 typedef struct karst_volume_def {
     uint32_t size;
     const char* name;
@@ -182,6 +216,8 @@ typedef struct karst_volume_def {
     double fragment_lifetime;
     uint32_t collision_layer;
     const char* tag;
+    const karst_setting* settings;  ///< Any fields by path, applied in order after those above.
+    size_t setting_count;           ///< How many settings there are.
 } karst_volume_def;
 
 /// The arrays run along X, then Y, then Z. It is called on any thread.
@@ -332,6 +368,9 @@ KARST_API karst_status karst_world_volumes(const karst_world* world, uint32_t vo
                                            karst_volume_fn visit, void* user);
 KARST_API karst_status karst_volume_add(karst_world* world, const karst_volume_def* def,
                                         uint32_t* volume);
+/// The text of a field, as a karst_setting has it. `material` is the palette that it uses.
+KARST_API karst_status karst_volume_get(const karst_world* world, uint32_t volume, const char* path,
+                                        karst_text_fn take, void* user);
 KARST_API karst_status karst_volume_move(karst_world* world, uint32_t volume,
                                          karst_transform transform);
 KARST_API karst_status karst_volume_remove(karst_world* world, uint32_t volume);
@@ -421,6 +460,8 @@ typedef struct karst_digger_def {
     /// The game's own rule, or null.
     int32_t (*allows)(void* user, uint32_t author, uint32_t volume, karst_bounds bounds,
                       int32_t builds);
+    const karst_setting* settings;  ///< Any fields by path, applied in order after those above.
+    size_t setting_count;           ///< How many settings there are.
 } karst_digger_def;
 
 typedef struct karst_tool_request {
@@ -434,6 +475,12 @@ typedef struct karst_tool_request {
 KARST_API karst_status karst_digger_create(karst_world* world, const karst_digger_def* def,
                                            const char* owner, karst_digger** digger);
 KARST_API void karst_digger_destroy(karst_digger* digger);
+/// The text of a field of its rules.
+KARST_API karst_status karst_digger_get(const karst_digger* digger, const char* path,
+                                        karst_text_fn take, void* user);
+/// Changes fields of its rules: all of those, or none.
+KARST_API karst_status karst_digger_set(karst_digger* digger, const karst_setting* settings,
+                                        size_t count);
 KARST_API karst_status karst_digger_place(karst_digger* digger, karst_capsule body, karst_vec3 eye);
 KARST_API karst_status karst_digger_use(karst_digger* digger, const karst_tool_request* request,
                                         karst_edit_result* result);
@@ -556,6 +603,8 @@ typedef struct karst_cloud_def {
     double voxel_size, opacity;
     int32_t max_voxels, is_smooth;
     double expansion, sustain, dissipation;  ///< `sustain` may be infinite.
+    const karst_setting* settings;  ///< Any fields by path, applied in order after those above.
+    size_t setting_count;           ///< How many settings there are.
 } karst_cloud_def;
 
 typedef struct karst_cloud {
@@ -574,6 +623,9 @@ typedef int32_t (*karst_obstacle_fn)(void* user, karst_vec3 from, karst_vec3 to)
 
 KARST_API karst_status karst_smoke_add(karst_world* world, const karst_cloud_def* def,
                                        uint32_t* cloud);
+/// The text of a field of a cloud's smoke.
+KARST_API karst_status karst_smoke_get(const karst_world* world, uint32_t cloud, const char* path,
+                                       karst_text_fn take, void* user);
 KARST_API karst_status karst_smoke_stop(karst_world* world, uint32_t cloud);
 KARST_API karst_status karst_smoke_remove(karst_world* world, uint32_t cloud);
 KARST_API karst_status karst_smoke_open_hole(karst_world* world, karst_capsule shape,

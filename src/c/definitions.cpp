@@ -82,6 +82,7 @@ VolumeDef volume_of(const karst_volume_def& def) {
     if (def.has_no_anchor != 0) volume.collapse.faces.clear();
     set_if_given(volume.collapse.fragments.break_off, def.breaks_off != 0);
     set_if_given(volume.collapse.fragments.lifetime, def.fragment_lifetime);
+    apply_settings(volume, def.settings, def.setting_count);
     return volume;
 }
 
@@ -95,6 +96,7 @@ DiggerDef digger_of(const karst_digger_def& def) {
     set_if_given(digger.reach, def.reach);
     if (def.tool_width != 0) digger.tool = ToolShape{.size = Vec3{1, 1, 1} * def.tool_width};
     if (def.digs_to_build != 0) digger.supply.emplace();
+    apply_settings(digger, def.settings, def.setting_count);
     if (def.allows == nullptr) return digger;
     const auto rule = [def](int builds) {
         return [def, builds](const Attempt& attempt) {

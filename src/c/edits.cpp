@@ -70,11 +70,6 @@ void write_hit(karst_hit* out, const std::optional<Hit>& found) {
 using namespace karst;
 using namespace karst::c_api;
 
-// NOLINTNEXTLINE(readability-identifier-naming)
-struct karst_digger {
-    Digger digger;
-};
-
 karst_status karst_world_edit(karst_world* world, const karst_edit* edit,
                               karst_edit_result* result) {
     return guarded([&] {

@@ -3,6 +3,8 @@
 #include <memory>
 #include <optional>
 
+#include <karst/fields.hpp>
+
 #include "c/calls.hpp"
 
 namespace karst::c_api {
@@ -18,6 +20,7 @@ struct Hosted {
 };
 
 void hand_over(const MeshBatch& batch, const karst_piece_sink& sink);
+void apply_settings(const FieldRef& def, const karst_setting* settings, std::size_t count);
 VolumeDef volume_of(const karst_volume_def& def);
 DiggerDef digger_of(const karst_digger_def& def);
 ToolRequest request_of(const karst_tool_request* given);
@@ -29,6 +32,10 @@ struct karst_world {
     karst::c_api::Hosted hosted;
     std::optional<karst::World> own;
     karst::World* world = nullptr;  ///< That one, or a client's.
+};
+
+struct karst_digger {
+    karst::Digger digger;
 };
 
 struct karst_model {

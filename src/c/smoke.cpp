@@ -15,6 +15,7 @@ CloudDef cloud_of(const karst_cloud_def& def) {
     set_if_given(smoke.sustain, def.sustain);
     set_if_given(smoke.dissipation, def.dissipation);
     if (def.is_smooth != 0) smoke.noise = 0;
+    apply_settings(smoke, def.settings, def.setting_count);
     return {point_of(def.position), smoke};
 }
 

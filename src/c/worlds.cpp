@@ -9,6 +9,7 @@ MaterialDef material_of(const karst_material_def& def) {
     set_if_given(material.density, def.density);
     set_if_given(material.friction, def.friction);
     set_if_given(material.look.colour, std::array{def.colour.x, def.colour.y, def.colour.z});
+    apply_settings(material, def.settings, def.setting_count);
     return material;
 }
 

@@ -7,8 +7,6 @@ namespace karst::detail {
 namespace {
 
 constexpr double max_held_seconds = 8;
-constexpr double max_anchor_boxes = 256;
-constexpr double max_falling_voxels = 1 << 26;
 
 void add(Checks& checks, const Sphere& sphere) {
     checks.position("the centre", sphere.centre).length("the radius", sphere.radius);
@@ -107,28 +105,6 @@ Result<> check(const Capsule& capsule) {
 Result<> check(const Edit& edit) {
     Checks checks;
     std::visit([&](const auto& kind) { add(checks, kind); }, edit);
-    return checks.result();
-}
-
-Result<> check(const ToolShape& tool) {
-    Checks checks;
-    checks.choice("form", tool.form, ToolForm::capsule)
-        .range("offset", tool.offset, -max_coordinate, max_coordinate, "m");
-    if (tool.size) checks.size("size", *tool.size);
-    add(checks, tool.power, tool.smoothing);
-    return checks.result();
-}
-
-Result<> check(const Collapse& collapse) {
-    Checks checks;
-    checks.range("max_voxels", static_cast<double>(collapse.max_voxels), 0, max_falling_voxels)
-        .range("the number of faces", static_cast<double>(collapse.faces.size()), 0, 6)
-        .range("the number of boxes", static_cast<double>(collapse.boxes.size()), 0,
-               max_anchor_boxes);
-    for (const Face face : collapse.faces) checks.choice("a face", face, Face::max_z);
-    for (const AnchorBox& box : collapse.boxes) {
-        checks.position("a box's offset", WorldPos{} + box.offset).size("a box's size", box.size);
-    }
     return checks.result();
 }
 

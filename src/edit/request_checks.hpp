@@ -1,7 +1,6 @@
 #pragma once
 
 #include <karst/edit.hpp>
-#include <karst/layout.hpp>
 #include <karst/result.hpp>
 
 // The ranges of what a game may ask of the edit function.
@@ -9,7 +8,5 @@ namespace karst::detail {
 
 Result<> check(const Capsule& capsule);
 Result<> check(const Edit& edit);
-Result<> check(const ToolShape& tool);
-Result<> check(const Collapse& collapse);
 
 }  // namespace karst::detail

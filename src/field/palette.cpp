@@ -3,24 +3,9 @@
 #include <algorithm>
 
 #include "core/checks.hpp"
+#include "schema/field_checks.hpp"
 
 namespace karst::detail {
-namespace {
-
-Result<> check(const MaterialDef& material) {
-    Checks checks;
-    checks.name("name", material.name);
-    for (const double part : material.look.colour) checks.range("colour", part, 0, 1);
-    checks.range("hardness", material.hardness, 0, 255)
-        .range("density", material.density, 0.001, 1e6, "kg/m³")
-        .range("tiling", material.look.tiling, 1e-6, 1e6)
-        .range("roughness", material.look.roughness, 0, 1)
-        .range("metal", material.look.metal, 0, 1)
-        .range("friction", material.friction, 0, 100);
-    return checks.result();
-}
-
-}  // namespace
 
 Result<Palette> Palette::create(std::vector<MaterialDef> materials) {
     if (materials.size() > max_materials) {

@@ -40,10 +40,7 @@ Result<> complete_patch(const Patch& patch, VolumeDef& def) {
 
 Result<> check(const Interior& interior, const VolumeDef& def) {
     Checks checks;
-    checks.choice("shape", interior.shape, BlockShape::cylinder)
-        .choice("cavity_shape", interior.cavity_shape, BlockShape::cylinder)
-        .size("cavity", interior.cavity)
-        .range("the wall", interior.wall, 0, std::ranges::min(parts(def.size)) / 2, "m");
+    checks.range("the wall", interior.wall, 0, std::ranges::min(parts(def.size)) / 2, "m");
     const double walls = 2 * std::max(interior.wall, band * def.voxel_size);
     for (int axis = 0; axis < 3; ++axis) {
         checks.range("an edge of the cavity", parts(interior.cavity)[axis], 0,

@@ -144,9 +144,7 @@ Result<Vec3> size_for(const MeshSolid& solid, double voxel_size) {
     const Result<Extent> extent = check_mesh(*solid.mesh);
     if (!extent) return extent.error();
     Checks checks;
-    checks.length("scale", solid.scale)
-        .length("fit", solid.fit.value_or(1))
-        .range("min_thickness", solid.min_thickness, 0, most_thickness * voxel_size, "m")
+    checks.range("min_thickness", solid.min_thickness, 0, most_thickness * voxel_size, "m")
         .that(extent->min != extent->max, "all of its mesh lies at one point");
     if (checks.failed()) return checks.error();
     // Room for the band of distances and for what is thickened.

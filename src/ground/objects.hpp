@@ -17,6 +17,6 @@ double skin_scale_of(const VolumeDef& def);
 
 /// Turns an object's cells into a voxel size. It comes before the size is completed.
 Result<> complete_cells(VolumeDef& def);
-Result<> complete_object(VolumeDef& def, const Palette& palette);
+Result<> complete_object(VolumeDef& def);
 
 }  // namespace karst::detail

@@ -5,11 +5,11 @@
 #include "ground/mesh_base.hpp"
 #include "ground/objects.hpp"
 #include "ground/terrain_materials.hpp"
+#include "schema/field_checks.hpp"
 
 namespace karst::detail {
 namespace {
 
-constexpr std::size_t max_rules = 16;
 constexpr double max_side = 1 << 22;
 /// Keeps the products of the interpolation finite.
 constexpr float max_sample = 1e12F;
@@ -66,68 +66,18 @@ Result<> complete_heights(Terrain& terrain, const VolumeDef& def) {
     return check_scaled(least, most, terrain);
 }
 
-Result<> complete_layers(Terrain& terrain, const VolumeDef& def, const Palette& palette) {
-    if (terrain.layers.empty() && def.fill.empty()) {
-        terrain.layers = {{"grass", std::max(0.6, 1.5 * def.voxel_size)},
-                          {"dirt", std::max(3.0, 3 * def.voxel_size)}};
-        std::erase_if(terrain.layers, [&](const Layer& l) { return !palette.find(l.material); });
-    }
-    Checks checks;
-    checks.range("the number of layers", static_cast<double>(terrain.layers.size()), 0,
-                 Strata::max_layers);
-    for (const Layer& layer : terrain.layers) {
-        if (auto id = palette.require(layer.material); !id) return within("layers", id.error());
-        checks.length("a layer's thickness", layer.thickness);
-    }
-    return checks.result();
-}
-
-Result<> check_count(std::string_view what, std::size_t count) {
-    return Checks()
-        .range("the number of " + std::string(what), static_cast<double>(count), 0, max_rules)
-        .result();
-}
-
-Result<> check_material(std::string_view field, const std::string& name, const Palette& palette) {
-    const Result<MaterialId> id = palette.require(name);
-    return id ? Result<>{} : within(field, id.error());
-}
-
-Result<> check_coats(const Terrain& terrain, const Palette& palette) {
-    if (auto checked = check_count("rules of cover", terrain.cover.size()); !checked)
-        return checked;
-    if (auto checked = check_count("weight maps", terrain.weight_maps.size()); !checked)
-        return checked;
-    Checks checks;
-    for (const Cover& cover : terrain.cover) {
-        if (auto known = check_material("cover", cover.material, palette); !known) return known;
-        const double lowest = cover.min_height.value_or(-max_coordinate);
-        checks.range("a cover's min_slope", cover.min_slope, 0, 180, "degrees")
-            .range("a cover's max_slope", cover.max_slope, cover.min_slope, 180, "degrees")
-            .range("a cover's min_height", lowest, -max_coordinate, max_coordinate, "m")
-            .range("a cover's max_height", cover.max_height.value_or(max_coordinate), lowest,
-                   max_coordinate, "m")
-            .length("a cover's thickness", cover.thickness);
-    }
+Result<> check_weights(const Terrain& terrain) {
     for (const WeightMap& map : terrain.weight_maps) {
-        if (auto known = check_material("weight_maps", map.material, palette); !known) return known;
-        if (!map.weights) return Checks().that(false, "a weight map has no weights").result();
+        if (!map.weights) return Error{.message = "a weight map has no weights"};
         if (auto checked = check(*map.weights); !checked)
             return within("weight_maps", checked.error());
     }
-    return checks.result();
+    return {};
 }
 
-Result<> check_shape(const Terrain& terrain) {
-    constexpr double least = 0.001;
+Result<> check_source(const Terrain& terrain) {
     const bool has_preset = !terrain.heightmap && terrain.generator.empty();
-    Checks checks;
-    checks.choice("preset", terrain.preset, Preset::island)
-        .range("base_level", terrain.base_level, -max_coordinate, max_coordinate, "m")
-        .range("relief", terrain.relief.value_or(1), least, max_coordinate, "m")
-        .range("feature_size", terrain.feature_size.value_or(1), least, max_coordinate, "m")
-        .range("the detail's height", terrain.detail.height, 0, max_coordinate, "m")
-        .range("the detail's size", terrain.detail.size, least, max_coordinate, "m")
+    return Checks()
         .that(has_preset || (!terrain.relief && !terrain.feature_size),
               "relief and feature_size need a preset")
         .that(terrain.generator.empty() || !terrain.heightmap,
@@ -135,25 +85,8 @@ Result<> check_shape(const Terrain& terrain) {
         .that(terrain.generator.empty() || terrain.detail.height == 0,
               "a generator takes no detail")
         .that(!terrain.endless || (!terrain.heightmap && terrain.weight_maps.empty()),
-              "an endless terrain has no heightmap and no weight maps");
-    if (const std::optional<Caves>& caves = terrain.caves) {
-        checks.range("the caves' scale", caves->scale, least, max_coordinate, "m")
-            .range("the caves' radius", caves->radius, least, caves->scale / 4, "m")
-            .range("the caves' min_depth", caves->min_depth, 0, max_coordinate, "m");
-    }
-    return checks.result();
-}
-
-Result<> check_veins(const VolumeDef& def, const Palette& palette) {
-    if (auto checked = check_count("veins", def.veins.size()); !checked) return checked;
-    Checks checks;
-    for (const Vein& vein : def.veins) {
-        if (auto known = check_material("veins", vein.material, palette); !known) return known;
-        checks.range("a vein's size", vein.size, 0.001, max_coordinate, "m")
-            .range("a vein's share", vein.share, 0.0001, 1)
-            .range("a vein's min_depth", vein.min_depth, 0, max_coordinate, "m");
-    }
-    return checks.result();
+              "an endless terrain has no heightmap and no weight maps")
+        .result();
 }
 
 std::vector<Cover> cover_of_preset(const Terrain& terrain, const VolumeDef& def) {
@@ -175,21 +108,30 @@ std::vector<Cover> cover_of_preset(const Terrain& terrain, const VolumeDef& def)
 }
 
 Result<> complete_terrain(Terrain& terrain, const VolumeDef& def, const Palette& palette) {
-    if (auto checked = check_shape(terrain); !checked) return checked;
+    if (auto checked = check_source(terrain); !checked) return checked;
     if (auto done = complete_heights(terrain, def); !done) return done;
-    if (terrain.layers.empty() && def.fill.empty() && terrain.cover.empty()) {
-        terrain.cover = cover_of_preset(terrain, def);
-        std::erase_if(terrain.cover, [&](const Cover& it) { return !palette.find(it.material); });
+    if (terrain.layers.empty() && def.fill.empty()) {
+        const auto is_unknown = [&](const auto& it) { return !palette.find(it.material); };
+        terrain.layers = {{"grass", std::max(0.6, 1.5 * def.voxel_size)},
+                          {"dirt", std::max(3.0, 3 * def.voxel_size)}};
+        std::erase_if(terrain.layers, is_unknown);
+        if (terrain.cover.empty()) {
+            terrain.cover = cover_of_preset(terrain, def);
+            std::erase_if(terrain.cover, is_unknown);
+        }
     }
-    if (auto done = complete_layers(terrain, def, palette); !done) return done;
-    if (auto checked = check_coats(terrain, palette); !checked) return checked;
-    return terrain.bottom.empty() ? Result<>{} : check_material("bottom", terrain.bottom, palette);
+    return check_weights(terrain);
+}
+
+/// What other fields take the place of need not be in range.
+void reset_unused(VolumeDef& def) {
+    const auto* terrain = std::get_if<Terrain>(&def.base);
+    if (terrain != nullptr && terrain->endless) def.size.x = def.size.z = 1;
+    if (std::holds_alternative<MeshSolid>(def.base)) def.size = {1, 1, 1};
+    if (def.object && def.object->cells) def.voxel_size = 1;
 }
 
 Result<> complete_size(VolumeDef& def) {
-    if (auto checked = Checks().range("voxel_size", def.voxel_size, 0.001, 1000, "m").result();
-        !checked)
-        return checked;
     if (const auto* solid = std::get_if<MeshSolid>(&def.base)) {
         const Result<Vec3> size = size_for(*solid, def.voxel_size);
         if (!size) return size.error();
@@ -200,7 +142,6 @@ Result<> complete_size(VolumeDef& def) {
     if (is_endless)
         def.size.x = def.size.z = std::min(Frame::max_side * def.voxel_size, max_coordinate);
     Checks checks;
-    checks.size("size", def.size);
     for (const double edge :
          is_endless ? std::array{def.size.y, def.size.y, def.size.y} : parts(def.size)) {
         checks.range("an edge of size", edge / def.voxel_size, 0.5, max_side, "voxels");
@@ -211,21 +152,22 @@ Result<> complete_size(VolumeDef& def) {
 }  // namespace
 
 Result<VolumeDef> complete(VolumeDef def, const Palette& palette) {
-    Checks checks;
-    checks.name("name", def.name)
-        .position("position", def.position)
-        .rotation("rotation", def.rotation);
-    if (checks.failed()) return checks.error();
+    reset_unused(def);
+    if (auto checked = check(def); !checked) return checked.error();
     if (auto done = complete_cells(def); !done) return done.error();
     if (auto done = complete_size(def); !done) return done.error();
-    if (auto done = complete_object(def, palette); !done) return done.error();
+    if (auto done = complete_object(def); !done) return done.error();
     if (auto done = complete_bounds(def); !done) return done.error();
     if (auto* terrain = std::get_if<Terrain>(&def.base)) {
         if (auto done = complete_terrain(*terrain, def, palette); !done) return done.error();
     }
     if (def.fill.empty()) def.fill = palette.find("stone") ? "stone" : palette.materials()[0].name;
-    if (auto known = check_material("fill", def.fill, palette); !known) return known.error();
-    if (auto checked = check_veins(def, palette); !checked) return checked.error();
+    // Again, since a save of it opens only if what was worked out is in range too.
+    const auto is_known = [&](const std::string& name) {
+        const Result<MaterialId> id = palette.require(name);
+        return id ? Result<>{} : id.error();
+    };
+    if (auto checked = check(def, is_known); !checked) return checked.error();
     return def;
 }
 

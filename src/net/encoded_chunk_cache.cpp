@@ -6,7 +6,7 @@
 #include "ground/fragment_base.hpp"
 #include "ground/map_parts.hpp"
 #include "persist/edits_codec.hpp"
-#include "save/layout_fields.hpp"
+#include "save/stored_layout.hpp"
 
 namespace karst::detail {
 namespace {

@@ -15,7 +15,7 @@ namespace karst::detail {
 // failed if the bytes are damaged.
 
 inline constexpr std::string_view protocol_name = "karst";
-inline constexpr std::uint64_t protocol_version = 1;
+inline constexpr std::uint64_t protocol_version = 2;
 inline constexpr std::size_t max_game_bytes = 60'000;
 inline constexpr std::size_t max_credentials_bytes = 4096;
 inline constexpr std::uint64_t max_parcel_bytes = std::uint64_t{1} << 31;

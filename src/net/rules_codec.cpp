@@ -10,76 +10,27 @@ namespace {
 
 constexpr std::uint64_t cue_kinds = 3;
 
-void write_names(ByteWriter& out, const std::vector<std::string>& names) {
-    out.natural(names.size());
-    for (const std::string& name : names) out.text(name);
+template <class Def>
+Def read_changes(ByteReader& in) {
+    Def def;
+    if (!restore_fields(def, read_settings(in)).empty()) in.fail();
+    return def;
 }
-
-std::vector<std::string> read_names(ByteReader& in) {
-    std::vector<std::string> names(in.count());
-    for (std::string& name : names) name = in.text();
-    return names;
-}
-
-bool read_flag(ByteReader& in) { return in.natural(1) != 0; }
 
 }  // namespace
 
 void write_tool(ByteWriter& out, const ToolShape& tool) {
-    out.natural(static_cast<std::uint64_t>(tool.form)).natural(tool.size ? 1 : 0);
-    if (tool.size) out.real(tool.size->x).real(tool.size->y).real(tool.size->z);
-    out.real(tool.offset).natural(tool.power);
-    out.real(tool.smoothing.radius).real(tool.smoothing.floor).real(tool.smoothing.walls);
+    write_settings(out, changed_settings(tool));
 }
 
-ToolShape read_tool(ByteReader& in) {
-    ToolShape tool{.form = in.choice(ToolForm::capsule)};
-    if (read_flag(in)) tool.size = Vec3{in.real(), in.real(), in.real()};
-    tool.offset = in.real();
-    tool.power = static_cast<int>(in.natural(UINT8_MAX));
-    tool.smoothing = {in.real(), in.real(), in.real()};
-    return tool;
+ToolShape read_tool(ByteReader& in) { return read_changes<ToolShape>(in); }
+
+void write_rules(ByteWriter& out, DiggerDef def) {
+    def.throw_reach = DiggerDef{}.throw_reach;
+    write_settings(out, changed_settings(def));
 }
 
-void write_rules(ByteWriter& out, const DiggerDef& def) {
-    for (const double number : {def.reach, def.pitch_offset, def.brush.radius, def.brush.strength,
-                                def.brush.falloff, def.interval, def.max_rate})
-        out.real(number);
-    for (const bool flag :
-         {def.may_build, def.may_paint, def.may_sculpt, def.may_undo, def.may_enter, def.may_carve})
-        out.natural(flag ? 1 : 0);
-    out.natural(static_cast<std::uint64_t>(def.targeting)).natural(def.burst);
-    write_names(out, def.build_materials);
-    write_names(out, def.paint_materials);
-    out.natural(def.tool ? 1 : 0);
-    if (def.tool) write_tool(out, *def.tool);
-    out.natural(def.supply ? 1 : 0);
-    if (!def.supply) return;
-    out.real(def.supply->gain)
-        .real(def.supply->cost)
-        .real(def.supply->start)
-        .natural(def.supply->cap ? 1 : 0);
-    if (def.supply->cap) out.real(*def.supply->cap);
-}
-
-DiggerDef read_rules(ByteReader& in) {
-    DiggerDef def;
-    for (double* number : {&def.reach, &def.pitch_offset, &def.brush.radius, &def.brush.strength,
-                           &def.brush.falloff, &def.interval, &def.max_rate})
-        *number = in.real();
-    for (bool* flag : {&def.may_build, &def.may_paint, &def.may_sculpt, &def.may_undo,
-                       &def.may_enter, &def.may_carve})
-        *flag = read_flag(in);
-    def.targeting = in.choice(Targeting::body);
-    def.burst = static_cast<int>(in.natural(INT32_MAX));
-    def.build_materials = read_names(in);
-    def.paint_materials = read_names(in);
-    if (read_flag(in)) def.tool = read_tool(in);
-    if (!read_flag(in)) return def;
-    def.supply = SupplyDef{in.real(), in.real(), in.real()};
-    if (read_flag(in)) def.supply->cap = in.real();
-    return def;
-}
+DiggerDef read_rules(ByteReader& in) { return read_changes<DiggerDef>(in); }
 
 void write_cue(ByteWriter& out, const Cue& cue) {
     out.natural(cue.author.value * cue_kinds + static_cast<std::uint64_t>(cue.kind))

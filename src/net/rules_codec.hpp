@@ -9,8 +9,8 @@ namespace karst::detail {
 void write_tool(ByteWriter& out, const ToolShape& tool);
 ToolShape read_tool(ByteReader& in);
 
-/// Less the game's own rules.
-void write_rules(ByteWriter& out, const DiggerDef& def);
+/// Less the game's own rules and `throw_reach`, which stay on the server.
+void write_rules(ByteWriter& out, DiggerDef def);
 DiggerDef read_rules(ByteReader& in);
 
 /// All but its volume and its place.

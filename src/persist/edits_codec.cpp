@@ -2,7 +2,7 @@
 
 #include "field/channels.hpp"
 #include "field/chunk_codec.hpp"
-#include "save/layout_fields.hpp"
+#include "save/stored_layout.hpp"
 #include "volume/plant_codec.hpp"
 #include "volume/retile.hpp"
 
@@ -59,9 +59,7 @@ Result<> read_chunks(ByteReader& in, const VolumeState& volume, VolumeEdits& edi
 
 /// Lays chunks that were made among other tiles over the ground as it is.
 Result<> adapt(VolumeEdits& edits, const Settings& ground, const TiledBase& now) {
-    SettingsReader reader(ground);
-    Tiling tiling;
-    tile_place_fields(reader, tiling);
+    Tiling tiling = restore_tiles(ground);
     std::uint32_t last = 0;
     for (Tile& tile : tiling.tiles) tile.id = {++last};
     const Result<SharedTiles> then = now.with(tiling.tiles);

@@ -1,83 +1,56 @@
 #include "rules/digger_settings.hpp"
 
 #include "core/bytes.hpp"
-#include "rules/place_rules.hpp"
-#include "save/layout_fields.hpp"
+#include "schema/field_checks.hpp"
 
 // Saves hold the names of these settings, so they never change. Each is there for every definition,
 // so that two can be compared, and what makes sense only as a whole is one setting.
 namespace karst::detail {
 namespace {
 
-template <class Io, class Part, class Fields>
-void optional_setting(Io& io, const std::string& key, std::optional<Part>& part, Fields&& fields) {
-    bool is_on = part.has_value();
-    Part value = part.value_or(Part{});
-    io.choice(key, is_on, switch_names);
-    fields(value);
-    part = is_on ? std::optional(value) : std::nullopt;
-}
+// Each of these sets a field from its setting, and adds the setting first if it is absent.
 
-template <class Io>
-void names_setting(Io& io, const std::string& key, std::vector<std::string>& names) {
+bool merge_list(const FieldRef& list, const std::string& key, Settings& settings) {
     ByteWriter out;
-    for (const std::string& name : names) out.text(name);
-    std::string joined = text_in(out.bytes());
-    io.field(key, joined);
-    names.clear();
-    for (ByteReader in(bytes_of(joined)); !in.at_end() && !in.failed();) names.push_back(in.text());
+    for (std::size_t i = 0; i < list.size(); ++i) out.text(list.item(i).text());
+    ByteReader in(bytes_of(settings.try_emplace(key, text_in(out.bytes())).first->second));
+    bool is_sound{list.resize(0)};
+    for (std::size_t i = 0; is_sound && !in.at_end() && !in.failed(); ++i)
+        is_sound = list.resize(i + 1) && list.item(i).set_text(in.text());
+    return is_sound;
 }
 
-template <class Io>
-void size_setting(Io& io, const std::string& key, std::optional<Vec3>& size) {
+bool merge_optional_vector(const FieldRef& field, const std::string& key, Settings& settings) {
     ByteWriter out;
-    if (size) out.real(size->x).real(size->y).real(size->z);
-    std::string joined = text_in(out.bytes());
-    io.field(key, joined);
-    ByteReader in(bytes_of(joined));
-    size = in.at_end() ? std::nullopt : std::optional(Vec3{in.real(), in.real(), in.real()});
+    const FieldValue value = field.get();
+    if (const auto* v = std::get_if<Vec3>(&value)) out.real(v->x).real(v->y).real(v->z);
+    ByteReader in(bytes_of(settings.try_emplace(key, text_in(out.bytes())).first->second));
+    return bool{in.at_end() ? field.resize(0) : field.set(Vec3{in.real(), in.real(), in.real()})};
 }
 
-template <class Io>
-void digger_fields(Io& io, DiggerDef& def) {
-    constexpr std::array<std::string_view, 2> targetings = {"aim", "body"};
-    io.field("reach", def.reach);
-    io.field("throw_reach", def.throw_reach);
-    io.choice("targeting", def.targeting, targetings);
-    io.field("pitch_offset", def.pitch_offset);
-    optional_setting(io, "tool", def.tool, [&](ToolShape& tool) {
-        std::optional<Vec3> size = std::exchange(tool.size, {});
-        tool_fields(io, tool);
-        size_setting(io, "tool.size", size);
-        tool.size = size;
-    });
-    io.field("brush.radius", def.brush.radius);
-    io.field("brush.strength", def.brush.strength);
-    io.field("brush.falloff", def.brush.falloff);
-    io.choice("may_build", def.may_build, switch_names);
-    io.choice("may_paint", def.may_paint, switch_names);
-    io.choice("may_sculpt", def.may_sculpt, switch_names);
-    io.choice("may_undo", def.may_undo, switch_names);
-    io.choice("may_carve", def.may_carve, switch_names);
-    io.choice("may_enter", def.may_enter, switch_names);
-    names_setting(io, "build_materials", def.build_materials);
-    names_setting(io, "paint_materials", def.paint_materials);
-    io.field("interval", def.interval);
-    io.field("max_rate", def.max_rate);
-    io.field("burst", def.burst);
-    optional_setting(io, "supply", def.supply, [&](SupplyDef& supply) {
-        io.field("supply.gain", supply.gain);
-        io.field("supply.cost", supply.cost);
-        io.field("supply.start", supply.start);
-        optional_setting(io, "supply.has_cap", supply.cap,
-                         [&](double& cap) { io.field("supply.cap", cap); });
-    });
+bool merge(const FieldRef& field, const std::string& owner, Settings& settings) {
+    const std::string key = setting_name(field, owner);
+    const bool is_record = field.field().type == FieldType::record;
+    if (field.is_list()) return merge_list(field, key, settings);
+    bool is_on = true;
+    if (field.field().count == FieldCount::optional) {
+        if (field.field().type == FieldType::vector)
+            return merge_optional_vector(field, key, settings);
+        const std::string on = is_record ? key : owner + ".has_" + setting_name(field);
+        is_on =
+            settings.try_emplace(on, field.size() > 0 ? "true" : "false").first->second == "true";
+    }
+    bool is_sound{field.resize(1)};
+    for (const FieldRef& inner : field.fields()) is_sound &= merge(inner, key, settings);
+    if (!is_record)
+        is_sound &= bool{field.set_text(settings.try_emplace(key, field.text()).first->second)};
+    return is_on ? is_sound : bool{field.resize(0)};
 }
 
 Settings settings_of(DiggerDef def) {
-    SettingsWriter writer;
-    digger_fields(writer, def);
-    return std::move(writer.settings);
+    Settings settings;
+    merge(def, {}, settings);
+    return settings;
 }
 
 }  // namespace
@@ -98,12 +71,12 @@ void note_changes(Settings& own, const DiggerDef& usual, const DiggerDef& before
 
 DiggerDef with_own_settings(const DiggerDef& usual, const Settings& own) {
     DiggerDef def = usual;
-    SettingsReader reader(own);
-    digger_fields(reader, def);
+    Settings settings = own;
+    const bool is_sound = merge(def, {}, settings);
     if (def.supply && def.supply->cap)
         def.supply->start = std::min(def.supply->start, *def.supply->cap);
     // Only a save that Karst did not write can have a setting out of its range.
-    return check(def) ? def : usual;
+    return is_sound && check(def) ? def : usual;
 }
 
 }  // namespace karst::detail

@@ -2,7 +2,7 @@
 
 #include "core/checks.hpp"
 #include "core/hash.hpp"
-#include "save/layout_fields.hpp"
+#include "save/stored_layout.hpp"
 
 namespace karst::detail {
 namespace {

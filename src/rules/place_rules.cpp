@@ -2,7 +2,6 @@
 
 #include "core/bounds.hpp"
 #include "core/checks.hpp"
-#include "edit/request_checks.hpp"
 #include "rules/shapes.hpp"
 
 namespace karst::detail {
@@ -57,30 +56,6 @@ Result<> spare_objects(const VolumeSet& volumes, PlannedEdit& plan) {
 }
 
 }  // namespace
-
-Result<> check(const DiggerDef& def) {
-    Checks checks;
-    checks.length("reach", def.reach)
-        .length("throw_reach", def.throw_reach)
-        .choice("targeting", def.targeting, Targeting::body)
-        .range("pitch_offset", def.pitch_offset, -90, 90, "degrees")
-        .range("interval", def.interval, 0, 1e6, "s")
-        .range("max_rate", def.max_rate, 1e-6, 1e6)
-        .range("burst", def.burst, 1, 1e6);
-    if (const auto& supply = def.supply) {
-        checks.range("the supply's gain", supply->gain, 0, 1e12)
-            .range("the supply's cost", supply->cost, 0, 1e12)
-            .range("the supply's cap", supply->cap.value_or(0), 0, 1e12)
-            .range("the supply's start", supply->start, 0, supply->cap.value_or(1e12));
-    }
-    if (checks.failed()) return checks.error();
-    const Sculpt stroke{
-        .radius = def.brush.radius, .strength = def.brush.strength, .falloff = def.brush.falloff};
-    if (auto checked = check(Edit{stroke}); !checked) return within("brush", checked.error());
-    if (auto checked = check(def.tool.value_or(ToolShape{})); !checked)
-        return within("tool", checked.error());
-    return {};
-}
 
 Result<> check_switches(const Edit& edit, const DiggerDef& def) {
     if (std::holds_alternative<Build>(edit) && !def.may_build)

@@ -9,8 +9,6 @@
 // Whether a player's definition allows an edit.
 namespace karst::detail {
 
-Result<> check(const DiggerDef& def);
-
 /// The switches and the lists of materials, which need no look at the ground.
 Result<> check_switches(const Edit& edit, const DiggerDef& def);
 

@@ -1,39 +1,56 @@
 #include "save/stored_layout.hpp"
 
 #include "core/hash.hpp"
-#include "save/layout_fields.hpp"
 
 namespace karst::detail {
 namespace {
 
-Result<> check_all_read(const SettingsReader& reader) {
-    if (reader.unread().empty()) return {};
-    const auto& [key, value] = *reader.unread().begin();
-    return Error{ErrorCode::incompatible, "the layout sets " + in_quotes(key) + " to " +
-                                              in_quotes(value) +
-                                              ", which this version of Karst does not know"};
+/// The one asset among the rules.
+const std::string skin_key = "skin";
+constexpr std::string_view tiles_path = "terrain.tiling.tiles";
+
+/// Visits each pointer to an asset, with its key.
+template <class Def, class Visit>
+void visit_assets(Def& volume, Visit&& visit) {
+    visit("sculpting", volume.sculpting);
+    if (volume.object) visit(skin_key, volume.object->skin);
+    if (auto* solid = std::get_if<MeshSolid>(&volume.base)) visit("mesh", solid->mesh);
+    auto* terrain = std::get_if<Terrain>(&volume.base);
+    if (terrain == nullptr) return;
+    visit("heightmap", terrain->heightmap);
+    for (std::size_t i = 0; i < terrain->weight_maps.size(); ++i) {
+        visit("weight_maps." + std::to_string(i) + ".weights", terrain->weight_maps[i].weights);
+    }
+}
+
+bool is_asset_field(std::string_view key) {
+    return key == "mesh" || key == "heightmap" || key == "sculpting" || key.ends_with(".weights");
+}
+
+Error unknown_setting(const Settings& unread) {
+    const auto& [key, value] = *unread.begin();
+    return {ErrorCode::incompatible, "the layout sets " + in_quotes(key) + " to " +
+                                         in_quotes(value) +
+                                         ", which this version of Karst does not know"};
 }
 
 Result<VolumeDef> restore_volume(const StoredLayout::Volume& stored, const Assets& assets) {
     Settings settings = stored.ground;
     settings.insert(stored.rules.begin(), stored.rules.end());
-    SettingsReader reader(std::move(settings));
     VolumeDef def;
-    ground_fields(reader, def);
-    rule_fields(reader, def);
+    Settings unread = restore_fields(def, std::move(settings));
     std::optional<std::string> missing;
-    asset_fields(def, [&]<class Shared>(const std::string& key, Shared& asset) {
-        std::optional<std::string> name;
-        reader.field(key, name);
+    visit_assets(def, [&]<class Shared>(const std::string& key, Shared& asset) {
+        const auto name = unread.extract(key);
         if (!name) return;
-        const auto found = assets.find(*name);
+        const auto found = assets.find(name.mapped());
         const Shared* const fitting =
             found != assets.end() ? std::get_if<Shared>(&found->second) : nullptr;
         if (fitting != nullptr) asset = *fitting;
-        if (fitting == nullptr) missing = key + " " + in_quotes(*name);
+        if (fitting == nullptr) missing = key + " " + in_quotes(name.mapped());
     });
     if (missing) return Error{ErrorCode::corrupt_data, *missing + " is missing"};
-    if (auto read = check_all_read(reader); !read) return read.error();
+    if (!unread.empty()) return unknown_setting(unread);
     return def;
 }
 
@@ -45,48 +62,46 @@ std::string value_of(const Settings& settings, const std::string& key) {
 }  // namespace
 
 Settings store_palette(std::span<const MaterialDef> materials) {
-    SettingsWriter palette;
-    const std::vector list(materials.begin(), materials.end());
-    palette_fields(palette, list);
-    return std::move(palette.settings);
+    const VolumeDef def{.materials = {materials.begin(), materials.end()}};
+    Settings palette;
+    store_fields(*FieldView(def).find("material"), palette, palette);
+    return palette;
 }
 
 StoredLayout::Volume store_volume(const VolumeDef& def, Assets& assets) {
-    SettingsWriter ground;
-    ground_fields(ground, def);
-    SettingsWriter rules;
-    rule_fields(rules, def);
-    asset_fields(def, [&](const std::string& key, const auto& asset) {
-        if (asset)
-            (key == skin_key ? rules : ground)
-                .field(key, assets.insert_or_assign(name_of(asset), asset).first->first);
+    StoredLayout::Volume stored;
+    store_fields(def, stored.ground, stored.rules);
+    visit_assets(def, [&](const std::string& key, const auto& asset) {
+        Settings& settings = key == skin_key ? stored.rules : stored.ground;
+        if (asset) settings[key] = assets.insert_or_assign(name_of(asset), asset).first->first;
     });
-    return {std::move(ground.settings), std::move(rules.settings)};
+    return stored;
 }
 
 void store_place(Settings& ground, const Transform& place) {
-    SettingsWriter writer{std::move(ground)};
-    place_fields(writer, place);
-    ground = std::move(writer.settings);
+    const VolumeDef def{.position = place.position, .rotation = place.rotation};
+    for (const char* name : {"position", "rotation"})
+        store_fields(*FieldView(def).find(name), ground, ground);
 }
 
 void store_tiles(StoredLayout::Volume& volume, const Tiling& tiling) {
-    SettingsWriter ground{std::move(volume.ground)};
-    SettingsWriter rules{std::move(volume.rules)};
-    for (SettingsWriter* writer : {&ground, &rules}) {
-        std::erase_if(writer->settings,
-                      [](const auto& it) { return it.first.starts_with(tiles_key); });
-    }
-    tile_place_fields(ground, tiling);
-    tile_id_fields(rules, tiling);
-    volume = {std::move(ground.settings), std::move(rules.settings)};
+    for (Settings* settings : {&volume.ground, &volume.rules})
+        std::erase_if(*settings, [](const auto& it) { return it.first.starts_with(tiles_key); });
+    const VolumeDef def{.base = Terrain{.tiling = tiling}};
+    store_fields(*FieldView(def).find(tiles_path), volume.ground, volume.rules);
+}
+
+Tiling restore_tiles(const Settings& ground) {
+    VolumeDef def{.base = Terrain{.tiling = Tiling{}}};
+    restore_fields(*FieldRef(def).find(tiles_path), ground);
+    return *std::get<Terrain>(def.base).tiling;
 }
 
 Result<Layout> restore_layout(const StoredLayout& stored, const Assets& assets) {
-    Layout layout;
-    SettingsReader shared(stored.shared);
-    palette_fields(shared, layout.materials);
-    if (auto read = check_all_read(shared); !read) return read.error();
+    VolumeDef shared;
+    const Settings unread = restore_fields(*FieldRef(shared).find("material"), stored.shared);
+    if (!unread.empty()) return unknown_setting(unread);
+    Layout layout{.materials = std::move(shared.materials)};
     for (const StoredLayout::Volume& volume : stored.volumes) {
         auto def = restore_volume(volume, assets);
         if (!def) return def.error();

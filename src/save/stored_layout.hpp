@@ -6,6 +6,7 @@
 
 #include <karst/layout.hpp>
 
+#include "core/checks.hpp"
 #include "save/asset.hpp"
 #include "save/settings.hpp"
 
@@ -24,12 +25,19 @@ struct StoredLayout {
     friend bool operator==(const StoredLayout&, const StoredLayout&) = default;
 };
 
+/// The keys of a terrain's tiles begin with this. Their places are ground, and their ids are not.
+inline const std::string tiles_key = "tiles";
+/// Of a fragment's rock.
+inline const std::string voxels_key = "voxels";
+
 Settings store_palette(std::span<const MaterialDef> materials);
 /// Adds the volume's own to `assets`.
 StoredLayout::Volume store_volume(const VolumeDef& def, Assets& assets);
 /// Sets the position and the rotation.
 void store_place(Settings& ground, const Transform& place);
 void store_tiles(StoredLayout::Volume& volume, const Tiling& tiling);
+/// Only the places of its tiles are set.
+Tiling restore_tiles(const Settings& ground);
 Result<Layout> restore_layout(const StoredLayout& stored, const Assets& assets);
 /// The hashes of those that it needs.
 std::vector<std::string> assets_of(const StoredLayout::Volume& volume);

@@ -5,19 +5,18 @@
 
 #include "core/checks.hpp"
 #include "core/maths.hpp"
+#include "schema/field_checks.hpp"
+#include "schema/row.hpp"
 
 namespace karst::detail {
 namespace {
 
-constexpr double longest_phase = 86'400;
 constexpr double max_grid_voxels = 1 << 22;
 
-template <class Def>
-auto reals_of(Def& def) {
-    return std::array{&def.voxel_size, &def.extent.x,  &def.extent.y,    &def.extent.z,
-                      &def.radii.x,    &def.radii.y,   &def.radii.z,     &def.noise,
-                      &def.colour[0],  &def.colour[1], &def.colour[2],   &def.opacity,
-                      &def.expansion,  &def.sustain,   &def.dissipation, &def.fade};
+/// How many of the whole numbers that travel make one of the field's unit.
+double steps_of(const FieldInfo& field) {
+    using enum FieldType;
+    return field.type == number || field.type == vector || field.type == colour ? 1000 : 1;
 }
 
 }  // namespace
@@ -26,26 +25,24 @@ Millis to_millis(double seconds) { return seconds > 1e13 ? never : std::llround(
 
 // For ever is -1.
 SmokeNumbers numbers_of(const SmokeDef& def) {
-    SmokeNumbers numbers = {def.max_voxels, static_cast<int>(def.expansion_curve),
-                            static_cast<int>(def.dissipation_curve),
-                            def.dissipates_by_noise ? 1 : 0, def.is_reusable ? 1 : 0};
-    std::ranges::transform(reals_of(def), numbers.begin() + 5,
-                           [](const double* real) -> std::int64_t {
-                               return std::isinf(*real) ? -1 : std::llround(*real * 1000);
-                           });
+    SmokeNumbers numbers;
+    for (const FieldView& field : FieldView(def).fields()) {
+        for (const double part : numbers_in(field.get()))
+            numbers.push_back(std::isinf(part) ? -1 : std::llround(part * steps_of(field.field())));
+    }
     return numbers;
 }
 
 SmokeDef smoke_of(const SmokeNumbers& numbers) {
-    SmokeDef def{.max_voxels = static_cast<int>(numbers[0]),
-                 .expansion_curve = static_cast<Curve>(numbers[1]),
-                 .dissipation_curve = static_cast<Curve>(numbers[2]),
-                 .dissipates_by_noise = numbers[3] != 0,
-                 .is_reusable = numbers[4] != 0};
-    const std::int64_t* number = &numbers[5];
-    for (double* real : reals_of(def)) {
-        *real = *number < 0 ? SmokeDef::for_ever : static_cast<double>(*number) / 1000;
-        ++number;
+    SmokeDef def;
+    auto number = numbers.begin();
+    for (const FieldRef& field : FieldRef(def).fields()) {
+        std::vector<double> parts = numbers_in(field.get());
+        for (double& part : parts) {
+            part = static_cast<double>(*number++) / steps_of(field.field());
+            if (part < 0 && field.range().allows_infinity) part = SmokeDef::for_ever;
+        }
+        FieldRow::overwrite(field, with_numbers(field.get(), parts));
     }
     return def;
 }
@@ -56,26 +53,12 @@ WorldPos rounded(WorldPos position) {
 }
 
 Result<> check(const SmokeDef& def) {
+    if (auto checked = check(FieldView(def)); !checked) return within("smoke", checked.error());
     Checks checks;
-    checks.range("the smoke's voxel_size", def.voxel_size, 0.02, 16, "m")
-        .range("the smoke's max_voxels", def.max_voxels, 1, 1 << 18)
-        .range("the smoke's noise", def.noise, 0, 1)
-        .range("the smoke's opacity", def.opacity, 0, 1000)
-        .range("the smoke's expansion", def.expansion, 0, longest_phase, "s")
-        .range("the smoke's sustain", def.sustain == SmokeDef::for_ever ? 0 : def.sustain, 0,
-               longest_phase, "s")
-        .range("the smoke's dissipation", def.dissipation, 0, longest_phase, "s")
-        .range("the smoke's fade", def.fade, 0, 10, "s")
-        .choice("the smoke's expansion_curve", def.expansion_curve, Curve::ease_out)
-        .choice("the smoke's dissipation_curve", def.dissipation_curve, Curve::ease_out);
     double voxels = 1;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        checks
-            .range("an edge of the smoke's extent", parts(def.extent)[axis] / def.voxel_size, 0,
-                   1000, "voxels")
-            .range("one of the smoke's radii", parts(def.radii)[axis], 0.01, 100)
-            .range("the smoke's colour", def.colour[axis], 0, 1);
-        voxels *= parts(def.extent)[axis] / def.voxel_size + 1;
+    for (const double edge : parts(def.extent / def.voxel_size)) {
+        checks.range("an edge of the smoke's extent", edge, 0, 1000, "voxels");
+        voxels *= edge + 1;
     }
     return checks.range("the smoke's extent", voxels, 0, max_grid_voxels, "voxels").result();
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <karst/edit.hpp>
 #include <karst/result.hpp>
 #include <karst/smoke.hpp>
+#include <vector>
 
 namespace karst::detail {
 
@@ -15,7 +15,7 @@ inline constexpr Millis never = INT64_MAX / 4;
 Millis to_millis(double seconds);
 
 /// A definition as whole numbers, which is how it travels.
-using SmokeNumbers = std::array<std::int64_t, 21>;
+using SmokeNumbers = std::vector<std::int64_t>;
 
 SmokeNumbers numbers_of(const SmokeDef& def);
 SmokeDef smoke_of(const SmokeNumbers& numbers);

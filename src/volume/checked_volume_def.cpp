@@ -1,6 +1,5 @@
 #include "volume/checked_volume_def.hpp"
 
-#include "edit/request_checks.hpp"
 #include "ground/volume_defaults.hpp"
 #include "volume/foliage_checks.hpp"
 
@@ -17,13 +16,10 @@ Result<> check_residence(const VolumeDef& def) {
 }
 
 Result<VolumeDef> complete_volume(const VolumeDef& def, const Palette& palette) {
-    if (auto checked = check(def.style); !checked) return checked.error();
-    if (auto checked = check(def.collapse); !checked) return within("collapse", checked.error());
-    if (auto checked = check(def.tool); !checked) return within("tool", checked.error());
     auto completed = complete(def, palette);
     if (!completed) return completed;
     if (auto checked = check_residence(*completed); !checked) return checked.error();
-    if (auto checked = check_foliage(def, palette); !checked) return checked.error();
+    if (auto checked = check_foliage(def); !checked) return checked.error();
     return completed;
 }
 
@@ -49,14 +45,6 @@ Result<std::shared_ptr<const Palette>> make_palette(const std::vector<MaterialDe
     auto palette = Palette::create(materials.empty() ? default_materials() : materials);
     if (!palette) return palette.error();
     return std::make_shared<const Palette>(std::move(*palette));
-}
-
-Result<> check(const MeshStyle& style) {
-    return Checks()
-        .choice("style", style.style, Style::blocky)
-        .range("sharpness", style.sharpness, 0, 1)
-        .choice("shading", style.shading.value_or(Shading::flat), Shading::flat)
-        .result();
 }
 
 }  // namespace karst::detail

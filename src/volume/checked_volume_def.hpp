@@ -2,6 +2,7 @@
 
 #include "ground/make_base.hpp"
 #include "save/stored_layout.hpp"
+#include "schema/field_checks.hpp"
 #include "volume/appearance_cache.hpp"
 
 namespace karst::detail {
@@ -29,7 +30,5 @@ struct CheckedVolumeDef {
 
 /// With no materials, the default ones.
 Result<std::shared_ptr<const Palette>> make_palette(const std::vector<MaterialDef>& materials);
-
-Result<> check(const MeshStyle& style);
 
 }  // namespace karst::detail

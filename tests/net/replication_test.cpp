@@ -191,7 +191,7 @@ TEST(Replication, AClientOfAnotherVersionIsToldWhy) {
     Player& player = match.connect();
     player.pipe.tamper = [](Bytes& message, Channel) { message.end()[-2] = std::byte{77}; };
     for (int i = 0; i < 3; ++i) match.step();
-    EXPECT_TRUE(fails(player.state, ErrorCode::not_allowed, "protocol 1, and the client 77"));
+    EXPECT_TRUE(fails(player.state, ErrorCode::not_allowed, "protocol 2, and the client 77"));
 }
 
 TEST(Replication, DamagedMessagesHarmNeitherTheServerNorOtherClients) {

@@ -5,7 +5,7 @@ namespace {
 
 void read_chips(Table& table, EffectsDef& effects) {
     table.read("count", effects.chip_count, {0, 200});
-    table.read("lifetime", effects.chip_lifetime, {0, 60, true});
+    table.read("lifetime", effects.chip_lifetime, {0, 60, "s", true});
     table.read("model", effects.chip_model);
 }
 

@@ -4,24 +4,32 @@
 
 #include "scene/table.hpp"
 
-// One reader for each kind of table. World::create checks ranges too, but knows no line.
+// The field table gives most keys. The readers here add the others, such as files, and the defaults
+// that only scenes have.
 namespace karst::scene {
 
 using Names = std::span<const std::string_view>;
+using Skipped = std::initializer_list<std::string_view>;
 
-inline constexpr Range depths{0, max_coordinate};
+inline constexpr Range depths{0, max_coordinate, "m"};
+
+/// Reads a key for each field of the record, but for its alternatives. It does not finish the
+/// table.
+void read_fields(Table& table, const FieldRef& record, Names materials = {}, Skipped skipped = {});
+/// The same for the record at `path`, which must be there.
+void read_part(Table& table, VolumeDef& volume, const std::string& path, Names materials = {},
+               Skipped skipped = {});
 
 /// The materials that `owner` lists, which may be none.
 std::vector<MaterialDef> read_palette(Table& owner);
-void read_foliage(std::span<Table> tables, VolumeDef& volume, Names materials);
+void read_foliage(Table& owner, VolumeDef& volume, Names materials);
 /// The keys that only a terrain has. It finishes the table.
 void read_terrain(Table& table, VolumeDef& volume, Names materials);
 void read_patch(Table& table, VolumeDef& volume, Names materials);
 
 void read_object(Table& table, VolumeDef& volume, Names materials);
-void read_shape(Table& table, std::string_view key, BlockShape& shape);
 /// All keys of a mesh but its file.
-MeshSolid read_fit(Table& table, const VolumeDef& volume);
+MeshSolid& read_fit(Table& table, VolumeDef& volume);
 /// Whether it is a patch that names no ground of its own.
 bool lacks_ground(Table& table, const VolumeDef& volume);
 /// Gives a terrain the heights of the mesh. A fault is on the line of `key`.

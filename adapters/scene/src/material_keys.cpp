@@ -10,14 +10,8 @@ namespace {
 
 constexpr std::size_t max_materials = 255;
 
-void read_sounds(Table& table, Sounds& sounds) {
-    table.read("dig", sounds.dig);
-    table.read("build", sounds.build);
-}
-
 /// The name stays as it is written, since clients and packs get it too.
-void read_texture(Table& table, std::string_view key, std::string& name) {
-    if (!table.read(key, name)) return;
+void check_texture(Table& table, std::string_view key, const std::string& name) {
     const std::string lower = lower_case(name);
     if (!lower.ends_with(".png") && !lower.ends_with(".jpg") && !lower.ends_with(".jpeg")) return;
     std::filesystem::path file;
@@ -33,17 +27,9 @@ MaterialDef read_material(Table& table) {
     for (const MaterialDef& standard : default_materials()) {
         if (standard.name == material.name) material = standard;
     }
-    table.read("colour", material.look.colour, fractions);
-    read_texture(table, "texture", material.look.texture);
-    read_texture(table, "normal_texture", material.look.normal_texture);
-    table.read("tiling", material.look.tiling, {0.001, 1000});
-    table.read("roughness", material.look.roughness, fractions);
-    table.read("metal", material.look.metal, fractions);
-    table.read("hardness", material.hardness, {0, 255});
-    table.read("density", material.density, {0.001, 1e6});
-    table.read("friction", material.friction, {0, 100});
-    table.nest("sounds", material.sounds, read_sounds);
-    table.read("tag", material.tag);
+    read_fields(table, material);
+    check_texture(table, "texture", material.look.texture);
+    check_texture(table, "normal_texture", material.look.normal_texture);
     table.finish("a material");
     return material;
 }

@@ -9,13 +9,6 @@ namespace {
 constexpr double default_object_size = 2;
 constexpr int default_cells = 48;
 
-void read_cut(Table& table, CutFaces& cut) {
-    table.read("material", cut.material);
-    table.read("colour", cut.colour, fractions);
-    table.read("tint", cut.tint, fractions);
-    table.read("tiling", cut.tiling, {0.001, 1000});
-}
-
 /// Puts the image on the finishes that have none.
 void add_texture(Table& table, const std::filesystem::path& file, Skin& skin) {
     Result<Bytes> bytes = read_image_bytes(file);
@@ -37,7 +30,7 @@ bool is_bare(const Skin& skin) {
 
 void read_model(Table& table, const std::filesystem::path& file, VolumeDef& volume,
                 Object& object) {
-    MeshSolid& solid = volume.base.emplace<MeshSolid>(read_fit(table, volume));
+    MeshSolid& solid = read_fit(table, volume);
     if (!solid.fit && !table.has("scale")) solid.fit = default_object_size;
     std::filesystem::path texture;
     table.read("texture", texture);
@@ -58,22 +51,17 @@ void read_model(Table& table, const std::filesystem::path& file, VolumeDef& volu
 
 void read_object(Table& table, VolumeDef& volume, Names materials) {
     Object& object = volume.object.emplace();
-    table.read("cells", object.cells, {2, 1000});
+    read_part(table, volume, "object", materials);
     if (!table.has("voxel_size")) {
         object.cells = object.cells.value_or(default_cells);
     } else if (object.cells) {
         table.fail("cells", {.message = "an object has cells or a voxel_size; remove one"});
     }
-    table.read("colour", object.colour, fractions);
-    table.nest("cut", object.cut, read_cut);
-    if (table.read("outside", object.outside))
-        check_material(table, "outside", object.outside, materials);
-    if (table.read("inside", object.inside))
-        check_material(table, "inside", object.inside, materials);
     if (std::filesystem::path file; table.read("mesh", file))
         return read_model(table, file, volume, object);
     if (!table.has("size")) volume.size = Vec3{1, 1, 1} * default_object_size;
-    read_shape(table, "shape", volume.base.emplace<Block>().shape);
+    volume.base = Block{};
+    read_part(table, volume, "block");
     table.finish("an object with no mesh");
 }
 

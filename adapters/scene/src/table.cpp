@@ -136,11 +136,8 @@ bool Table::is_within(std::string_view key, Range range) {
     if (value == nullptr) return true;
     const bool is_list = value->type == Type::list;
     for (const TomlValue& item : is_list ? std::span(value->items) : std::span(value, 1)) {
-        const bool too_low = range.above ? item.number <= range.least : item.number < range.least;
-        if (!is_finite_number(item) || (!too_low && item.number <= range.most)) continue;
-        const std::string wanted =
-            range.above ? fmt::format("above {} and at most {}", range.least, range.most)
-                        : fmt::format("from {} to {}", range.least, range.most);
+        if (!is_finite_number(item) || range.contains(item.number)) continue;
+        const std::string wanted = range.text();
         if (!is_list) return refuse(item, wanted);
         fail(item, {.message = fmt::format("{} holds {}; each number must be {}", key,
                                            describe(item), wanted)});

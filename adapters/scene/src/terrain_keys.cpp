@@ -1,100 +1,25 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <karst/copy_ground.hpp>
 
 #include "heightmap_keys.hpp"
 #include "keys.hpp"
-#include "scene/tool_keys.hpp"
 
 namespace karst::scene {
 namespace {
 
-constexpr std::size_t max_strata = 16;
-constexpr Range slopes{0, 180};
-
-Layer read_layer(Table& table, Names materials) {
-    Layer layer;
-    table.require_name("material", layer.material);
-    table.read("thickness", layer.thickness, lengths);
-    table.finish("a layer");
-    check_material(table, "material", layer.material, materials);
-    return layer;
-}
-
-Cover read_cover(Table& table, Names materials) {
-    Cover cover;
-    table.require_name("material", cover.material);
-    table.read("min_slope", cover.min_slope, slopes);
-    table.read("max_slope", cover.max_slope, {cover.min_slope, slopes.most});
-    table.read("min_height", cover.min_height, coordinates);
-    table.read("max_height", cover.max_height,
-               {cover.min_height.value_or(coordinates.least), coordinates.most});
-    table.read("thickness", cover.thickness, lengths);
-    table.finish("a cover");
-    check_material(table, "material", cover.material, materials);
-    return cover;
-}
-
-WeightMap read_weight_map(Table& table, Names materials) {
-    WeightMap map;
-    std::filesystem::path file;
-    table.require_name("material", map.material);
-    table.require("file", file);
-    HeightmapOptions options = read_heightmap_options(table);
-    options.smooth_steps = false;
-    table.finish("a weight map");
-    check_material(table, "material", map.material, materials);
-    map.weights = load_heightmap(table, "file", file, options);
-    return map;
-}
-
-void read_materials(Table& table, Terrain& terrain, Names materials) {
-    for (Table& layer : table.tables("layers", max_strata)) {
-        terrain.layers.push_back(read_layer(layer, materials));
-    }
-    for (Table& cover : table.tables("cover", max_strata)) {
-        terrain.cover.push_back(read_cover(cover, materials));
-    }
-    for (Table& map : table.tables("weight_maps", max_strata)) {
-        terrain.weight_maps.push_back(read_weight_map(map, materials));
-    }
-    if (table.read("bottom", terrain.bottom)) {
-        check_material(table, "bottom", terrain.bottom, materials);
-    }
-}
-
-void read_detail(Table& table, Detail& detail) {
-    table.read("height", detail.height, depths);
-    table.read("size", detail.size, lengths);
-}
-
-void read_caves(Table& table, Caves& caves) {
-    table.read("scale", caves.scale, lengths);
-    table.read("radius", caves.radius, {0, caves.scale / 4, true});
-    table.read("min_depth", caves.min_depth, depths);
-}
-
-std::int32_t read_square(Table& table, std::string_view key) {
-    double square = 0;
-    table.read(key, square, {-1e6, 1e6});
-    if (square != std::floor(square))
-        table.fail(key,
-                   {.message = fmt::format("{} counts tiles; it must be a whole number", key)});
-    return static_cast<std::int32_t>(square);
-}
-
-void read_tiling(Table& table, Tiling& tiling) {
-    table.read("size", tiling.size, lengths);
-    table.read("bottom", tiling.bottom, coordinates);
-    table.read("top", tiling.top, {tiling.bottom, coordinates.most, true});
-    if (table.has("tiles")) tiling.tiles.clear();
-    for (Table& inner : table.tables("tiles", Tiling::max_tiles)) {
-        Tile& tile =
-            tiling.tiles.emplace_back(Tile{read_square(inner, "x"), read_square(inner, "z")});
-        inner.read("id", tile.id.value, {1, 1e9});
-        inner.finish("a tile");
+void read_weight_maps(Table& owner, VolumeDef& volume, Names materials) {
+    const FieldRef list = *FieldRef(volume).find("terrain.weight_maps");
+    for (Table& table : owner.tables("weight_maps", list.field().max_items)) {
+        WeightMap& map = std::get<Terrain>(volume.base).weight_maps.emplace_back();
+        read_fields(table, list.item(list.size() - 1), materials);
+        std::filesystem::path file;
+        table.require("file", file);
+        HeightmapOptions options = read_heightmap_options(table);
+        options.smooth_steps = false;
+        table.finish(list.field().noun);
+        map.weights = load_heightmap(table, "file", file, options);
     }
 }
 
@@ -122,42 +47,27 @@ void check_source(Table& table) {
 }  // namespace
 
 void read_terrain(Table& table, VolumeDef& volume, Names materials) {
-    Terrain& terrain = volume.base.emplace<Terrain>();
-    if (const auto index = table.choose("preset", preset_names))
-        terrain.preset = static_cast<Preset>(*index);
-    table.read("seed", terrain.seed);
-    table.read("base_level", terrain.base_level, coordinates);
-    table.read("relief", terrain.relief, lengths);
-    table.read("feature_size", terrain.feature_size, lengths);
+    read_part(table, volume, "terrain", materials, {"patch", "weight_maps"});
     std::filesystem::path file;
     const bool has_heightmap = table.read("heightmap", file);
     const HeightmapOptions options = read_heightmap_options(table);
-    table.read("height_scale", terrain.height_scale);
-    table.read("height_offset", terrain.height_offset);
-    table.read("generator", terrain.generator);
-    table.read("generator_settings", terrain.generator_settings);
-    table.read("endless", terrain.endless);
     std::filesystem::path mesh_file;
     const bool has_mesh = table.read("mesh", mesh_file);
-    table.nest("tiling", terrain.tiling, read_tiling);
-    table.nest("detail", terrain.detail, read_detail);
-    table.nest("caves", terrain.caves, read_caves);
-    read_materials(table, terrain, materials);
+    read_weight_maps(table, volume, materials);
     table.finish("a terrain");
     check_source(table);
     if (const auto mesh = has_mesh ? load_mesh(table, mesh_file) : nullptr)
         copy_terrain(table, "mesh", *mesh, volume);
     if (!has_heightmap) return;
     const auto map = load_heightmap(table, "heightmap", file, options);
-    terrain.heightmap = map;
+    std::get<Terrain>(volume.base).heightmap = map;
     if (map && map->true_scale && !table.has("size")) take_true_scale(volume, *map);
 }
 
 void read_patch(Table& table, VolumeDef& volume, Names materials) {
-    Patch patch;
-    table.read("margin", patch.margin, depths);
+    volume.base = Terrain{.patch = Patch{}};
+    read_part(table, volume, "terrain.patch");
     read_terrain(table, volume, materials);
-    std::get<Terrain>(volume.base).patch = patch;
 }
 
 bool lacks_ground(Table& table, const VolumeDef& volume) {

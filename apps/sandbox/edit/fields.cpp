@@ -1,337 +1,258 @@
 #include "sandbox/edit/fields.hpp"
 
 #include <algorithm>
+#include <cctype>
+#include <map>
 
-#include "sandbox/edit/widgets.hpp"
+#include "scene/tool_keys.hpp"
 
+// The field table gives the sections and their keys. This file adds the keys that only scenes have,
+// and leaves out those that do not apply.
 namespace karst::sandbox::edit {
 namespace {
 
-using enum Field::Type;
+using enum FieldType;
+using Sections = std::vector<Section>;
+using Names = std::vector<std::string_view>;
 
-Field number_key(std::string_view key, double fallback, double least = 0, double most = 1e7) {
-    return {key, number, {fallback}, least, most};
-}
-Field whole_key(std::string_view key, double fallback, double least = 0, double most = 1e9) {
-    return {key, whole, {fallback}, least, most};
-}
-Field flag_key(std::string_view key, bool fallback) { return {key, flag, {fallback ? 1.0 : 0.0}}; }
-Field word_key(std::string_view key, std::vector<std::string> choices) {
-    return {.key = key, .type = word, .words = std::move(choices)};
-}
-Field words_key(std::string_view key, int chosen, std::vector<std::string> choices) {
-    return {.key = key,
-            .type = words,
-            .fallback = {static_cast<double>(chosen)},
-            .words = std::move(choices)};
-}
-Field sounds_key(std::string_view key) {
-    return words_key(key, 0, {"grass", "dirt", "stone", "sand", "snow", "gold", "plain"});
-}
-Field size_key(std::string_view key, Vec3 fallback) { return {key, vector, fallback, 0.01}; }
-Field colour_key(std::string_view key, const std::array<double, 3>& rgb) {
-    return {key, colour, {rgb[0], rgb[1], rgb[2]}};
-}
-Field block_key(std::string_view key) { return word_key(key, {"box", "ellipsoid", "cylinder"}); }
-void extend(Fields& fields, const Fields& more) {
-    fields.insert(fields.end(), more.begin(), more.end());
-}
+const std::vector<std::string> known_sounds = {"grass", "dirt", "stone", "sand",
+                                               "snow",  "gold", "plain"};
 
-Fields smoke_fields(const SmokeDef& smoke) {
-    return {whole_key("max_voxels", smoke.max_voxels, 1, 262144),
-            number_key("voxel_size", smoke.voxel_size, 0.02, 16),
-            size_key("extent", smoke.extent),
-            size_key("radii", smoke.radii),
-            number_key("noise", smoke.noise, 0, 1),
-            colour_key("colour", smoke.colour),
-            number_key("opacity", smoke.opacity),
-            number_key("expansion", smoke.expansion),
-            number_key("sustain", smoke.sustain),
-            number_key("dissipation", smoke.dissipation),
-            number_key("fade", smoke.fade, 0, 10),
-            word_key("expansion_curve", {"ease_out", "linear", "ease_in"}),
-            word_key("dissipation_curve", {"linear", "ease_in", "ease_out"}),
-            flag_key("dissipates_by_noise", smoke.dissipates_by_noise),
-            flag_key("reusable", smoke.is_reusable)};
-}
+/// A record that is always there has a section of its own only if it is listed here.
+const std::map<std::string, std::string> titles = {
+    {"brush", "Players' brush"}, {"collapse", "Collapse"},        {"collapse.boxes", "Anchors"},
+    {"layers", "Strata"},        {"material", "Its own palette"}, {"supply", "Dig to build"},
+    {"tiling", "Tiles"},         {"tool", "Players' tool"},       {"weight_maps", "Weight maps"}};
 
-Section palette_section(const char* title, const Scene& scene) {
-    Section section{title,
-                    {{"name", text},
-                     colour_key("colour", Look{}.colour),
-                     {"texture", text},
-                     {"normal_texture", text},
-                     number_key("tiling", 0.25, 0.001, 100),
-                     number_key("roughness", 0.9, 0, 1),
-                     number_key("metal", 0, 0, 1),
-                     whole_key("hardness", 1, 0, 255),
-                     number_key("density", 2000, 0.001, 1e6),
-                     number_key("friction", 0.7, 0, 100),
-                     sounds_key("sounds.dig"),
-                     sounds_key("sounds.build"),
-                     {"tag", text}},
-                    Section::Shape::list,
-                    "material",
-                    {{"name", std::string("material")}}};
-    for (const auto& def :
-         scene.layout.materials.empty() ? default_materials() : scene.layout.materials) {
-        const auto [red, green, blue] = def.look.colour;
-        section.implied.push_back({{"name", def.name}, {"colour", Vec3{red, green, blue}}});
-        if (!def.look.texture.empty())
-            section.implied.back().emplace_back("texture", def.look.texture);
-        if (def.hardness != 1)
-            section.implied.back().emplace_back("hardness", std::int64_t{def.hardness});
+FormKey form_key(const FieldView& view, const std::string& key) {
+    const FieldInfo& field = view.field();
+    FormKey form{.key = key,
+                 .type = field.type,
+                 .range = field.range,
+                 .words = {field.choices.begin(), field.choices.end()},
+                 .is_list = view.is_list(),
+                 .help = std::string(field.help)};
+    if (field.type == rotation) form.range = {-360, 360, "degrees"};
+    if (field.type == seed) form.range = {0, 1e9};
+    if (field.type == colour) form.fallback = {0.5, 0.5, 0.5};
+    const FieldValue value = view.get();
+    if (const auto* it = std::get_if<bool>(&value)) form.fallback.x = *it ? 1 : 0;
+    if (const auto* it = std::get_if<double>(&value)) form.fallback.x = *it;
+    if (const auto* it = std::get_if<Vec3>(&value)) form.fallback = *it;
+    for (std::size_t i = 0; i < view.size(); ++i) form.chosen.push_back(view.item(i).text());
+    if (field.type == choice && field.count == FieldCount::optional) {
+        form.words.insert(form.words.begin(), "default");
+        if (form.chosen.empty()) form.chosen = {"default"};
     }
+    if (key.starts_with("sounds.")) form.words = known_sounds;
+    return form;
+}
+
+/// The keys that write an item out: its first, and those that differ from their defaults.
+Keys keys_of(const FieldView& item) {
+    Keys keys;
+    for (const FieldView& field : item.fields()) {
+        const std::string name(field.field().name);
+        const FieldValue value = field.get();
+        if (!keys.empty() && value == field.defaults().get()) continue;
+        if (const auto* it = std::get_if<bool>(&value)) {
+            keys.emplace_back(name, *it);
+        } else if (const auto* parts = std::get_if<Vec3>(&value)) {
+            keys.emplace_back(name, *parts);
+        } else if (field.field().type == text || field.field().type == material ||
+                   field.field().type == choice) {
+            keys.emplace_back(name, field.text());
+        } else {
+            keys.emplace_back(name, editor::Literal{field.text()});
+        }
+    }
+    return keys;
+}
+
+/// Adds the record's keys to the section at `index`, and new sections for its lists and options.
+void add_keys(Sections& sections, std::size_t index, const FieldView& record,
+              const Names& hidden = {}, const std::string& prefix = {}) {
+    for (const FieldView& view : record.fields()) {
+        const FieldInfo& field = view.field();
+        const std::string key = prefix + std::string(field.name);
+        const std::string path =
+            sections[index].key.empty() ? key : sections[index].key + "." + key;
+        if (field.count == FieldCount::alternative || std::ranges::count(hidden, path) > 0)
+            continue;
+        if (field.type != FieldType::record) {
+            sections[index].fields.push_back(form_key(view, key));
+        } else if (field.count == FieldCount::one && !titles.contains(path)) {
+            add_keys(sections, index, view, hidden, key + ".");
+        } else {
+            using enum Section::Shape;
+            Section section{titles.contains(path) ? titles.at(path) : path,
+                            {},
+                            view.is_list()                   ? list
+                            : field.count == FieldCount::one ? keys
+                                                             : option,
+                            path};
+            section.title[0] = static_cast<char>(std::toupper(section.title[0]));
+            for (std::size_t i = 0; view.is_list() && i < view.size(); ++i)
+                section.implied.push_back(keys_of(view.item(i)));
+            sections.push_back(std::move(section));
+            add_keys(sections, sections.size() - 1, view, hidden);
+        }
+    }
+}
+
+void add_section(Sections& sections, Section section, const FieldView& record,
+                 const Names& hidden = {}) {
+    sections.push_back(std::move(section));
+    add_keys(sections, sections.size() - 1, record, hidden);
+}
+
+// These two take one that is there.
+Section& section_at(Sections& sections, std::string_view key) {
+    return *std::ranges::find(sections, key, &Section::key);
+}
+FormKey& key_in(Section& section, std::string_view key) {
+    return *std::ranges::find(section.fields, key, &FormKey::key);
+}
+
+Section palette_section(std::string title, const Scene& scene) {
+    const auto& listed = scene.layout.materials;
+    const VolumeDef def{.materials = listed.empty() ? default_materials() : listed};
+    Sections sections(1);
+    add_keys(sections, 0, def);
+    Section section = section_at(sections, "material");
+    section.title = std::move(title);
+    section.fresh = {{"name", std::string("material")}};
     return section;
 }
 
-Section tool_section() {
-    return {"Players' tool",
-            {word_key("shape", {"sphere", "ellipsoid", "box", "cylinder", "capsule"}),
-             size_key("size", {2, 2, 2}), number_key("offset", 0, -100, 100),
-             whole_key("power", 1, 1, 255), number_key("smoothing.radius", 0),
-             number_key("smoothing.floor", 1, 0, 1), number_key("smoothing.walls", 0, 0, 1)},
-            Section::Shape::option,
-            "tool"};
-}
-
-std::vector<Section> player_sections() {
-    return {{"Player",
-             {{"spawn", vector},
-              number_key("spawn_radius", 0),
-              number_key("reach", 6),
-              word_key("targeting", {"aim", "body"}),
-              number_key("pitch_offset", 0, -90, 90),
-              words_key("acts", 4, {"grenade", "smoke_grenade", "shot", "boulder"}),
-              flag_key("may_build", true),
-              flag_key("may_paint", true),
-              flag_key("may_sculpt", true),
-              flag_key("may_carve", true),
-              flag_key("may_undo", false),
-              flag_key("may_enter", true),
-              {"build_materials", materials},
-              {"paint_materials", materials},
-              number_key("interval", 0, 0, 3600),
-              number_key("max_rate", 20),
-              whole_key("burst", 3, 1)}},
-            {"Players' brush",
-             {number_key("radius", 2, 0.01), number_key("strength", 0.25),
-              number_key("falloff", 1, 0, 1)},
-             Section::Shape::keys,
-             "brush"},
-            tool_section(),
-            {"Dig to build",
-             {number_key("gain", 1), number_key("cost", 1), number_key("start", 0),
-              number_key("cap", 0)},
-             Section::Shape::option,
-             "supply"}};
+Sections player_sections(const Scene& scene) {
+    const std::vector<std::string> acts(scene::act_names.begin(), scene::act_names.end());
+    Sections sections;
+    add_section(sections,
+                {"Player",
+                 {{"spawn", vector},
+                  {"spawn_radius", number, {}, {0, max_coordinate}},
+                  {.key = "acts", .type = choice, .words = acts, .chosen = acts, .is_list = true}}},
+                scene.digger);
+    key_in(section_at(sections, "tool"), "size").fallback = {2, 2, 2};
+    return sections;
 }
 
 Section crop_section(const Heightmap& map) {
+    constexpr FieldRange starts{0, Heightmap::max_side};
+    constexpr FieldRange sides{2, Heightmap::max_side};
     return {"Crop",
-            {whole_key("column", 0), whole_key("row", 0),
-             whole_key("columns", map.columns, 2, Heightmap::max_side),
-             whole_key("rows", map.rows, 2, Heightmap::max_side)},
+            {{"column", whole, {}, starts},
+             {"row", whole, {}, starts},
+             {"columns", whole, {static_cast<double>(map.columns)}, sides},
+             {"rows", whole, {static_cast<double>(map.rows)}, sides}},
             Section::Shape::option,
             "crop",
             {{"columns", std::int64_t{map.columns}}, {"rows", std::int64_t{map.rows}}}};
 }
 
-void add_terrain_sections(std::vector<Section>& sections, const SceneItem& thing,
-                          const Terrain& terrain, const Document& document,
-                          const std::string& rock) {
-    Fields ground;
-    const std::string heightmap = text_at(document, thing.place, "heightmap");
-    if (!heightmap.empty()) {
-        ground = {{"heightmap", text},
-                  number_key("height_scale", terrain.height_scale.value_or(1), -1e7),
-                  number_key("height_offset", terrain.height_offset.value_or(0), -1e7)};
-    } else if (!terrain.generator.empty()) {
-        ground = {{"generator", text}, {"generator_settings", text}};
-    } else if (terrain.heightmap) {
-        ground = {{"mesh", text}};
-    } else {
-        ground = {word_key("preset", {"flat", "hills", "mountains", "canyon", "island"}),
-                  number_key("relief", terrain.relief.value_or(0)),
-                  number_key("feature_size", terrain.feature_size.value_or(0)),
-                  flag_key("endless", false)};
-    }
-    extend(ground, {whole_key("seed", 0),
-                    number_key("base_level", 0, -1e7),
-                    number_key("detail.height", 0),
-                    number_key("detail.size", 8, 0.1),
-                    {"bottom", material}});
-    if (terrain.patch) ground.push_back(number_key("margin", 1.5));
-    sections.push_back({"Ground", ground});
-    if (!heightmap.empty()) sections.push_back(crop_section(*terrain.heightmap));
-
-    Section strata{"Strata",
-                   {{"material", material}, number_key("thickness", 1, 0.01)},
-                   Section::Shape::list,
-                   "layers",
-                   {{"material", rock}, {"thickness", 2.0}}};
-    for (const Layer& layer : terrain.layers)
-        strata.implied.push_back({{"material", layer.material}, {"thickness", layer.thickness}});
-    sections.push_back(strata);
-    Section cover{"Cover",
-                  {{"material", material},
-                   number_key("min_slope", 0, 0, 180),
-                   number_key("max_slope", 180, 0, 180),
-                   number_key("min_height", 0, -1e7),
-                   number_key("max_height", 0, -1e7),
-                   number_key("thickness", 1, 0.01)},
-                  Section::Shape::list,
-                  "cover",
-                  {{"material", rock}, {"min_slope", 40.0}}};
-    for (const Cover& def : terrain.cover) {
-        Keys& keys = cover.implied.emplace_back(Keys{{"material", def.material},
-                                                     {"min_slope", def.min_slope},
-                                                     {"max_slope", def.max_slope},
-                                                     {"thickness", def.thickness}});
-        if (def.min_height) keys.emplace_back("min_height", *def.min_height);
-        if (def.max_height) keys.emplace_back("max_height", *def.max_height);
-    }
-    sections.push_back(cover);
-    if (!heightmap.empty()) {
-        // A new one needs some file that can be read.
-        sections.push_back({"Weight maps",
-                            {{"material", material}, {"file", text}},
-                            Section::Shape::list,
-                            "weight_maps",
-                            {{"material", rock}, {"file", heightmap}}});
-    }
-    sections.push_back(
-        {"Caves",
-         {number_key("scale", 60, 1), number_key("radius", 2.5, 0.1), number_key("min_depth", 6)},
-         Section::Shape::option,
-         "caves"});
-    if (terrain.tiling)
-        sections.push_back({"Tiles",
-                            {number_key("size", 128, 1), number_key("bottom", -32, -1e4),
-                             number_key("top", 96, -1e4)},
-                            Section::Shape::keys,
-                            "tiling"});
+void add_terrain(Sections& sections, const VolumeDef& def, const std::string& heightmap,
+                 const std::string& rock) {
+    const auto& terrain = std::get<Terrain>(def.base);
+    Section ground{"Ground"};
+    Names hidden = {"patch", "tiling.tiles"};  // The tile tool makes and moves tiles.
+    const auto hide = [&](bool is_hidden, const Names& names) {
+        if (is_hidden) hidden.insert(hidden.end(), names.begin(), names.end());
+    };
+    hide(terrain.heightmap || !terrain.generator.empty(), {"preset", "relief", "feature_size"});
+    hide(terrain.generator.empty(), {"generator", "generator_settings"});
+    hide(heightmap.empty(), {"height_scale", "height_offset", "weight_maps"});
+    hide(terrain.heightmap != nullptr, {"endless"});
+    hide(!terrain.tiling, {"tiling"});
+    if (terrain.heightmap) ground.fields = {{heightmap.empty() ? "mesh" : "heightmap", text}};
+    const std::size_t index = sections.size();
+    add_section(sections, ground, *FieldView(def).find("terrain"), hidden);
+    if (terrain.patch) add_keys(sections, index, *FieldView(def).find("terrain.patch"));
+    if (terrain.tiling) section_at(sections, "tiling").shape = Section::Shape::keys;
+    section_at(sections, "layers").fresh = {{"material", rock}, {"thickness", 2.0}};
+    section_at(sections, "cover").fresh = {{"material", rock}, {"min_slope", 40.0}};
+    if (heightmap.empty()) return;
+    Section& weights = section_at(sections, "weight_maps");
+    weights.fields.push_back({"file", text});
+    weights.fresh = {{"material", rock}, {"file", heightmap}};  // It needs a file that can be read.
+    sections.push_back(crop_section(*terrain.heightmap));
 }
 
-Fields volume_fields(const SceneItem& thing, const Document& document) {
+/// What the first section shows of the volume itself.
+const Names basics = {"name", "position", "rotation", "size", "voxel_size", "fill"};
+
+Sections basic_sections(const SceneItem& thing, const Document& document) {
+    const FieldView def(thing.def);
+    const auto has = [&](std::string_view key) {
+        return document.find(thing.place, key) != nullptr;
+    };
+    const bool is_mesh = std::holds_alternative<MeshSolid>(thing.def.base);
+    Sections sections = {{"Volume"}};
+    for (const std::string_view name : basics) {
+        if ((name == "position" || name == "rotation") && !thing.moves()) continue;
+        if (name == "size" && is_mesh) {
+            sections[0].fields.push_back({"mesh", text});
+        } else if (name == "voxel_size" && thing.def.object && !has(name)) {
+            sections[0].fields.push_back(form_key(*def.find("object.cells"), "cells"));
+            sections[0].fields.back().fallback.x = 48;
+        } else {
+            sections[0].fields.push_back(form_key(*def.find(name), std::string(name)));
+        }
+    }
+    for (const FieldView& base : def.fields()) {
+        if (base.field().count == FieldCount::alternative && base.size() > 0 &&
+            base.field().name != "terrain")
+            add_keys(sections, 0, base, {has("scale") ? "fit" : "scale"});
+    }
+    const auto [x, y, z] = thing.def.size;
+    if (is_mesh && !has("scale")) key_in(sections[0], "fit").fallback.x = std::max({x, y, z});
+    return sections;
+}
+
+Sections volume_sections(const SceneItem& thing, const Document& document, const Scene& scene) {
     const VolumeDef& def = thing.def;
-    Fields fields = {{"name", text}};
-    if (thing.moves())
-        extend(fields, {{"position", vector, def.position - WorldPos{}},
-                        {"rotation", vector, {}, -360, 360}});
-    if (const auto* solid = std::get_if<MeshSolid>(&def.base)) {
-        const bool is_scaled = document.find(thing.place, "scale") != nullptr;
-        extend(fields,
-               {{"mesh", text},
-                is_scaled ? number_key("scale", solid->scale, 1e-6)
-                          : number_key("fit", std::max({def.size.x, def.size.y, def.size.z}), 0.01),
-                number_key("min_thickness", 0)});
-    } else {
-        fields.push_back(size_key("size", def.size));
-    }
-    const bool has_cells = def.object && document.find(thing.place, "voxel_size") == nullptr;
-    extend(fields, {has_cells ? whole_key("cells", 48, 2, 1000)
-                              : number_key("voxel_size", def.voxel_size, 0.001, 1000),
-                    {"fill", material}});
-    if (std::holds_alternative<Block>(def.base) || !thing.moves())
-        fields.push_back(block_key("shape"));
-    if (!thing.moves()) {
-        extend(fields,
-               {size_key("cavity", {6, 4, 6}), block_key("cavity_shape"), number_key("wall", 1),
-                flag_key("open_to_guests", false), flag_key("guests_may_edit", false)});
-    }
-    return fields;
-}
-
-std::vector<Section> volume_sections(const SceneItem& thing, const Document& document,
-                                     const Scene& scene) {
-    const auto& listed = thing.def.materials.empty() ? scene.layout.materials : thing.def.materials;
-    const std::vector<std::string> names = names_of(listed.empty() ? default_materials() : listed);
+    const auto& listed = def.materials.empty() ? scene.layout.materials : def.materials;
+    const std::vector<MaterialDef> palette = listed.empty() ? default_materials() : listed;
     const auto or_last = [&](const std::string& name) {
-        return std::ranges::find(names, name) == names.end() ? names.back() : name;
+        return std::ranges::count(palette, name, &MaterialDef::name) > 0 ? name
+                                                                         : palette.back().name;
     };
 
-    std::vector<Section> sections = {{"Volume", volume_fields(thing, document)}};
-    if (const auto* terrain = std::get_if<Terrain>(&thing.def.base))
-        add_terrain_sections(sections, thing, *terrain, document, or_last("stone"));
-    if (thing.def.object) {
-        sections.push_back({"Object",
-                            {colour_key("colour", Look{}.colour),
-                             {"texture", text},
-                             {"cut.material", material},
-                             colour_key("cut.colour", Look{}.colour),
-                             colour_key("cut.tint", CutFaces{}.tint),
-                             number_key("cut.tiling", 1, 0.001, 1000),
-                             {"outside", material},
-                             {"inside", material}}});
+    Sections sections = basic_sections(thing, document);
+    if (std::holds_alternative<Terrain>(def.base))
+        add_terrain(sections, def, text_at(document, thing.place, "heightmap"), or_last("stone"));
+    if (def.object) {
+        add_section(sections, {"Object", {{"texture", text}}}, *FieldView(def).find("object"),
+                    {"cells"});
+        std::ranges::transform(palette,
+                               std::back_inserter(key_in(sections.back(), "cut.material").words),
+                               &MaterialDef::name);
     }
-    sections.push_back({"Veins",
-                        {{"material", material},
-                         number_key("size", 2, 0.1),
-                         number_key("share", 0.02, 0.0001, 1),
-                         number_key("min_depth", 0),
-                         whole_key("seed", 0)},
-                        Section::Shape::list,
-                        "veins",
-                        {{"material", or_last("gold")}}});
-    sections.push_back({"Foliage",
-                        {{"name", text},
-                         {.key = "model",
-                          .type = text,
-                          .words = {"grass", "flower", "stone", "bush", "tree", "pine"}},
-                         colour_key("colour", Look{}.colour),
-                         {"materials", materials},
-                         number_key("density", 0.1),
-                         number_key("max_slope", 35, 0, 180),
-                         word_key("stance", {"upright", "along_normal"}),
-                         number_key("depth", 0, -100, 100),
-                         number_key("min_scale", 1, 0.01),
-                         number_key("max_scale", 1, 0.01),
-                         number_key("distance", 100, 1),
-                         whole_key("seed", 0),
-                         flag_key("collides", false)},
-                        Section::Shape::list,
-                        "foliage",
-                        {{"name", std::string("pine")},
-                         {"model", std::string("pine")},
-                         {"colour", Vec3{0.17, 0.28, 0.17}},
-                         {"density", 0.001},
-                         {"min_scale", 0.7},
-                         {"max_scale", 1.4},
-                         {"distance", 400.0}}});
-    sections.push_back({"Look",
-                        {word_key("style", {"contoured", "smooth", "blocky"}),
-                         number_key("sharpness", 0.35, 0, 1),
-                         word_key("shading", {"default", "smooth", "flat"}),
-                         flag_key("levels_of_detail", thing.def.levels_of_detail),
-                         flag_key("streamed", thing.def.streamed),
-                         flag_key("casts_shadows", true),
-                         flag_key("receives_shadows", true),
-                         whole_key("collision_layer", 1, 0, 4294967295),
-                         {"tag", text}}});
-    sections.push_back(
-        {"Collapse",
-         {words_key("faces", 1, {"bottom", "top", "min_x", "max_x", "min_z", "max_z"}),
-          whole_key("max_voxels", 1 << 20),
-          flag_key("fragments.break_off", thing.def.object.has_value()),
-          number_key("fragments.lifetime", 0), whole_key("fragments.min_voxels", 8),
-          whole_key("fragments.max_count", 256, 0, 4096), flag_key("fragments.passable", false)},
-         Section::Shape::keys,
-         "collapse"});
-    sections.push_back({"Anchors",
-                        {{"offset", vector}, size_key("size", {1, 1, 1})},
-                        Section::Shape::list,
-                        "collapse.boxes",
-                        {{"size", Vec3{1, 1, 1}}}});
-    sections.push_back(tool_section());
-    sections.push_back(palette_section("Its own palette", scene));
+    Names hidden = basics;
+    hidden.insert(hidden.end(), {"object", "material"});
+    add_section(sections, {"Look"}, def, hidden);
+    sections.push_back(palette_section(titles.at("material"), scene));
+
+    section_at(sections, "veins").fresh = {{"material", or_last("gold")}};
+    section_at(sections, "collapse.boxes").fresh = {{"size", Vec3{1, 1, 1}}};
+    key_in(section_at(sections, "collapse"), "fragments.break_off").fallback.x = def.object ? 1 : 0;
+    key_in(section_at(sections, "tool"), "size").fallback = {2, 2, 2};
+    Section& foliage = section_at(sections, "foliage");
+    key_in(foliage, "model").words = {"grass", "flower", "stone", "bush", "tree", "pine"};
+    foliage.fresh = {{"name", std::string("pine")},
+                     {"model", std::string("pine")},
+                     {"colour", Vec3{0.17, 0.28, 0.17}},
+                     {"density", 0.001},
+                     {"min_scale", 0.7},
+                     {"max_scale", 1.4},
+                     {"distance", 400.0}};
     return sections;
 }
 
 Section ground_section(const Document& document) {
-    const Fields box = {{"position", vector}, size_key("size", {64, 2, 64})};
+    const FormKeys box = {{"position", vector}, {"size", vector, {64, 2, 64}, scene::lengths}};
     return {"Plain ground",
-            document.find({{"ground"}}, "mesh") != nullptr ? Fields{{"mesh", text}} : box,
+            document.find({{"ground"}}, "mesh") != nullptr ? FormKeys{{"mesh", text}} : box,
             Section::Shape::option,
             "ground",
             {{"size", Vec3{64, 2, 64}}}};
@@ -339,35 +260,38 @@ Section ground_section(const Document& document) {
 
 }  // namespace
 
-std::vector<Section> sections_of(const SceneItem& thing, const Document& document,
-                                 const Scene& scene) {
+Sections sections_of(const SceneItem& thing, const Document& document, const Scene& scene) {
     if (thing.is_volume()) return volume_sections(thing, document, scene);
-    if (thing.kind == SceneItem::Kind::spawn) return player_sections();
+    if (thing.kind == SceneItem::Kind::spawn) return player_sections(scene);
     if (thing.kind == SceneItem::Kind::creature) return {{"Creature", {{"position", vector}}}};
-    Fields fields = {{"position", vector}, whole_key("seed", 0), flag_key("idle", false)};
-    extend(fields, smoke_fields(scene.smoke));
-    return {{"Cloud", fields}};
+    Sections sections;
+    add_section(sections,
+                {"Cloud", {{"position", vector}, {"seed", whole, {}, {0, 1e9}}, {"idle", flag}}},
+                scene.smoke);
+    return sections;
 }
 
-std::vector<Section> scene_sections(const Document& document, const Scene& scene) {
-    return {palette_section("Palette", scene),
-            {"Smoke grenade", smoke_fields({}), Section::Shape::keys, "smoke"},
-            {"Effects",
-             {whole_key("chips.count", 14, 0, 200),
-              number_key("chips.lifetime", 1.6, 0, 60),
-              {.key = "chips.model", .type = text, .words = {"chip", "ball", "box"}},
-              {"tool_model", text},
-              number_key("volume", 0.8, 0, 1),
-              sounds_key("sounds.dig"),
-              sounds_key("sounds.build")},
-             Section::Shape::keys,
-             "effects"},
-            ground_section(document),
-            {"World",
-             {whole_key("history_steps", 32, 0, 10000),
-              whole_key("max_edit_voxels", 1 << 24, 1, 1 << 30)},
-             Section::Shape::keys,
-             "world"}};
+Sections scene_sections(const Document& document, const Scene& scene) {
+    Sections sections = {palette_section("Palette", scene)};
+    add_section(sections, {"Smoke grenade", {}, Section::Shape::keys, "smoke"}, SmokeDef{});
+    sections.push_back(
+        {"Effects",
+         {{"chips.count", whole, {14}, {0, 200}},
+          {"chips.lifetime", number, {1.6}, {0, 60, "s", true}},
+          {.key = "chips.model", .type = text, .words = {"chip", "ball", "box"}},
+          {"tool_model", text},
+          {"volume", number, {0.8}, scene::fractions},
+          {.key = "sounds.dig", .type = text, .words = known_sounds, .is_list = true},
+          {.key = "sounds.build", .type = text, .words = known_sounds, .is_list = true}},
+         Section::Shape::keys,
+         "effects"});
+    sections.push_back(ground_section(document));
+    sections.push_back({"World",
+                        {{"history_steps", whole, {32}, {0, 10000}},
+                         {"max_edit_voxels", whole, {1 << 24}, {1, 1 << 30}}},
+                        Section::Shape::keys,
+                        "world"});
+    return sections;
 }
 
 }  // namespace karst::sandbox::edit

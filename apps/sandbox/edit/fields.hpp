@@ -1,22 +1,23 @@
 #pragma once
 
+#include <karst/fields.hpp>
+
 #include "sandbox/edit/scene_item.hpp"
 
 namespace karst::sandbox::edit {
 
 /// One key of the scene, as the inspector shows it.
-struct Field {
-    enum class Type { number, whole, flag, text, vector, colour, word, material, words, materials };
-
-    std::string_view key;  ///< It may begin with one table, as in "detail.height".
-    Type type = Type::number;
-    /// What is shown while the key is absent. X alone counts for a number or a flag, and for
-    /// `words` it is how many of the first are chosen.
-    Vec3 fallback = {};
-    double least = -1e7, most = 1e7;
-    std::vector<std::string> words = {};  ///< The first is the default of a `word`.
+struct FormKey {
+    std::string key;  ///< It may begin with tables, as in "detail.height".
+    FieldType type = FieldType::number;
+    Vec3 fallback = {};  ///< What is shown while the key is absent. X alone is a number or a flag.
+    FieldRange range = {-max_coordinate, max_coordinate};
+    std::vector<std::string> words = {};   ///< To pick from. Of text, they are only suggestions.
+    std::vector<std::string> chosen = {};  ///< The words that are shown while the key is absent.
+    bool is_list = false;                  ///< Of words.
+    std::string help = {};
 };
-using Fields = std::vector<Field>;
+using FormKeys = std::vector<FormKey>;
 
 struct Section {
     enum class Shape {
@@ -25,10 +26,10 @@ struct Section {
         list,    ///< Of tables.
     };
 
-    const char* title = "";
-    Fields fields;
+    std::string title;
+    FormKeys fields;
     Shape shape = Shape::keys;
-    std::string_view key = {};       ///< It may begin with one table, as a field's.
+    std::string key = {};            ///< It may begin with tables, as a field's.
     Keys fresh = {};                 ///< Of a table that is added to a list, or switched on.
     std::vector<Keys> implied = {};  ///< What a list holds while it is absent.
 };

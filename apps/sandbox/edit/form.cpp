@@ -17,11 +17,22 @@ Place within(Place place, std::string_view key, int index = -1) {
     return place;
 }
 
-/// Takes the table that a key may begin with off it, and gives the place of that.
-Place enter_table(const Place& place, std::string_view& key) {
-    const std::size_t dot = key.find('.');
-    if (dot == std::string_view::npos) return place;
-    return within(place, std::exchange(key, key.substr(dot + 1)).substr(0, dot));
+/// Takes the tables that a key may begin with off it, and gives the place of the last.
+Place enter_tables(Place place, std::string& key) {
+    for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.')) {
+        place.push_back({key.substr(0, dot)});
+        key.erase(0, dot + 1);
+    }
+    return place;
+}
+
+/// As a tooltip of the last widget.
+void show_help(const FormKey& field) {
+    using enum FieldType;
+    if (field.help.empty() || !ImGui::IsItemHovered()) return;
+    const bool has_range = field.type == whole || field.type == number || field.type == vector;
+    const std::string range = has_range ? fmt::format("\nIt must be {}.", field.range.text()) : "";
+    ImGui::SetTooltip("%s%s", field.help.c_str(), range.c_str());
 }
 
 std::string spoken(std::string_view key) {
@@ -52,14 +63,13 @@ void KeyForm::show(const Place& place, const std::vector<Section>& sections,
     materials_ = std::move(materials);
     ImGui::PushID(place.empty() ? -2 : place[0].index);
     for (const Section& section : sections) {
-        const bool is_first =
-            &section == sections.data() || std::string_view(section.title) == "Ground";
+        const bool is_first = &section == sections.data() || section.title == "Ground";
         // Which are open is the same for all things.
         ImGui::PopID();
-        const bool is_open =
-            ImGui::CollapsingHeader(section.title, is_first ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+        const bool is_open = ImGui::CollapsingHeader(section.title.c_str(),
+                                                     is_first ? ImGuiTreeNodeFlags_DefaultOpen : 0);
         ImGui::PushID(place.empty() ? -2 : place[0].index);
-        ImGui::PushID(section.title);
+        ImGui::PushID(section.title.c_str());
         if (is_open) show_section(place, section);
         ImGui::PopID();
     }
@@ -68,7 +78,7 @@ void KeyForm::show(const Place& place, const std::vector<Section>& sections,
 }
 
 void KeyForm::show_section(const Place& place, Section section) {
-    const Place table = enter_table(place, section.key);
+    const Place table = enter_tables(place, section.key);
     if (section.shape == Section::Shape::list) {
         show_list(table, section);
         return;
@@ -81,7 +91,7 @@ void KeyForm::show_section(const Place& place, Section section) {
 }
 
 void KeyForm::show_switch(const Place& place, const Section& section) {
-    const Key key{place, std::string(section.key)};
+    const Key key{place, section.key};
     bool is_on = context_.document().find(place, section.key) != nullptr;
     if (!ImGui::Checkbox("On", &is_on)) return;
     is_on ? set(key, editor::table_of(section.fresh)) : erase(key);
@@ -93,8 +103,10 @@ void KeyForm::show_list(const Place& place, const Section& section) {
     if (count == 0 && !section.implied.empty()) {
         std::vector<std::string> names;
         names.reserve(section.implied.size());
-        for (const Keys& keys : section.implied)
-            names.push_back(std::get<std::string>(keys[0].second));
+        for (const Keys& keys : section.implied) {
+            if (const auto* name = std::get_if<std::string>(&keys[0].second))
+                names.push_back(*name);
+        }
         note(fmt::format("By default: {}", fmt::join(names, ", ")));
         if (!wide_button("Change these")) return;
         label_ = fmt::format("List the defaults of {}", section.title);
@@ -126,7 +138,7 @@ void KeyForm::show_list(const Place& place, const Section& section) {
     }
     if (!wide_button("Add")) return;
     Keys keys = section.fresh;
-    if (keys[0].first == "name")
+    if (!keys.empty() && keys[0].first == "name")
         keys[0].second =
             free_name(document, place, section.key, std::get<std::string>(keys[0].second));
     label_ = fmt::format("Add to {}", section.title);
@@ -135,26 +147,27 @@ void KeyForm::show_list(const Place& place, const Section& section) {
     };
 }
 
-void KeyForm::show_fields(const Place& place, const Fields& fields) {
-    using enum Field::Type;
-    for (const Field& field : fields) {
-        std::string_view name = field.key;
-        const Place table = enter_table(place, name);
-        Key key{table, std::string(name)};
+void KeyForm::show_fields(const Place& place, const FormKeys& fields) {
+    using enum FieldType;
+    for (const FormKey& field : fields) {
+        Key key{.name = field.key};
+        key.place = enter_tables(place, key.name);
         key.value = context_.document().find(key.place, key.name);
         const std::string label = spoken(field.key);
         ImGui::PushID(label.c_str());
         if (field.type == flag) {
             bool is_on = key.value != nullptr ? key.value->integer != 0 : field.fallback.x != 0;
             if (ImGui::Checkbox(label.c_str(), &is_on)) set(key, is_on);
+            show_help(field);
             ImGui::PopID();
             continue;
         }
         row_label(label.c_str(), key.value == nullptr, reset_width);
-        if (field.type == text) {
-            show_text(key, field);
-        } else if (field.type >= word) {
+        show_help(field);
+        if (field.is_list || field.type == choice || field.type == material) {
             show_words(key, field);
+        } else if (field.type == text) {
+            show_text(key, field);
         } else {
             show_numbers(key, field);
         }
@@ -167,11 +180,17 @@ void KeyForm::show_fields(const Place& place, const Fields& fields) {
     }
 }
 
-void KeyForm::show_numbers(const Key& key, const Field& field) {
-    using enum Field::Type;
+void KeyForm::show_numbers(const Key& key, const FormKey& field) {
+    using enum FieldType;
     const ImGuiID id = ImGui::GetID("##value");
     const Vec3 now = held_ == id ? held_numbers_ : numbers_of(key.value, field.fallback);
     std::array<double, 3> numbers = {now.x, now.y, now.z};
+    const bool is_whole = field.type == whole || field.type == seed;
+    const bool has_parts = !is_whole && field.type != number;
+    // A drag goes a little past the range where that stands for "forever".
+    const double least =
+        std::max(field.range.least + (field.range.excludes_least ? 0.01 : 0), -1e12);
+    const double most = std::min(field.range.most * (field.range.allows_infinity ? 2 : 1), 1e12);
     bool is_changed = false;
     if (field.type == colour) {
         std::array<float, 3> rgb = {static_cast<float>(now.x), static_cast<float>(now.y),
@@ -186,9 +205,8 @@ void KeyForm::show_numbers(const Key& key, const Field& field) {
                       200
                 : std::max(0.1, size / 500);
         is_changed =
-            ImGui::DragScalarN("##value", ImGuiDataType_Double, numbers.data(),
-                               field.type == vector ? 3 : 1, static_cast<float>(pace), &field.least,
-                               &field.most, field.type == whole ? "%.0f" : "%.5g");
+            ImGui::DragScalarN("##value", ImGuiDataType_Double, numbers.data(), has_parts ? 3 : 1,
+                               static_cast<float>(pace), &least, &most, is_whole ? "%.0f" : "%.5g");
     }
     if (is_changed) {
         held_ = id;
@@ -197,16 +215,16 @@ void KeyForm::show_numbers(const Key& key, const Field& field) {
     if (held_ != id || ImGui::IsItemActive() || ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
     held_ = 0;
     const double x = held_numbers_.x;
-    if (key.name == "sustain" && x > 86400) {
+    if (field.range.allows_infinity && x > field.range.most) {
         set(key, std::string("forever"));
-    } else if (field.type == whole) {
-        set(key, static_cast<std::int64_t>(std::clamp(std::round(x), field.least, field.most)));
+    } else if (is_whole) {
+        set(key, static_cast<std::int64_t>(std::clamp(std::round(x), least, most)));
     } else {
-        set(key, field.type == number ? editor::Value(x) : tidy(held_numbers_));
+        set(key, has_parts ? tidy(held_numbers_) : editor::Value(x));
     }
 }
 
-void KeyForm::show_text(const Key& key, const Field& field) {
+void KeyForm::show_text(const Key& key, const FormKey& field) {
     const ImGuiID id = ImGui::GetID("##value");
     std::string text = held_ == id ? held_text_ : text_at(context_.document(), key.place, key.name);
     if (!field.words.empty()) ImGui::SetNextItemWidth(-reset_width - ImGui::GetFrameHeight());
@@ -229,22 +247,20 @@ void KeyForm::show_text(const Key& key, const Field& field) {
     ImGui::EndCombo();
 }
 
-void KeyForm::show_words(const Key& key, const Field& field) {
-    const bool is_own = !field.words.empty();
+void KeyForm::show_words(const Key& key, const FormKey& field) {
+    const bool is_own = field.type != FieldType::material;
     const std::vector<std::string>& choices = is_own ? field.words : materials_;
-    if (field.type == Field::Type::word || field.type == Field::Type::material) {
-        const std::string fallback = is_own ? choices[0] : "";
+    if (!field.is_list) {
+        const std::string fallback = field.chosen.empty() ? "" : field.chosen[0];
         if (const std::string* picked =
                 combo("##value", key.value != nullptr ? key.value->text : fallback, choices))
             set(key, *picked);
         return;
     }
-    std::vector<std::string> chosen;
+    std::vector<std::string> chosen = field.chosen;
     if (key.value != nullptr) {
         chosen.resize(key.value->items.size());
         std::ranges::transform(key.value->items, chosen.begin(), &scene::TomlValue::text);
-    } else {
-        chosen.assign(choices.begin(), choices.begin() + static_cast<int>(field.fallback.x));
     }
     const std::string* picked = combo(
         "##value", chosen.empty() && !is_own ? "any" : fmt::format("{}", fmt::join(chosen, ", ")),

@@ -25,10 +25,10 @@ private:
     void show_section(const Place& place, Section section);
     void show_switch(const Place& place, const Section& section);
     void show_list(const Place& place, const Section& section);
-    void show_fields(const Place& place, const Fields& fields);
-    void show_numbers(const Key& key, const Field& field);
-    void show_text(const Key& key, const Field& field);
-    void show_words(const Key& key, const Field& field);
+    void show_fields(const Place& place, const FormKeys& fields);
+    void show_numbers(const Key& key, const FormKey& field);
+    void show_text(const Key& key, const FormKey& field);
+    void show_words(const Key& key, const FormKey& field);
     void set(const Key& key, const editor::Value& value);
     void erase(const Key& key);
 

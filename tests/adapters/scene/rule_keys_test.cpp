@@ -151,7 +151,6 @@ Result<> start(const Scene& scene) {
     return digger ? Result<>() : digger.error();
 }
 
-// The reader states ranges that the library states too, so the two must not drift apart.
 TEST(RuleKeys, ANumberIsRefusedWithItsLineOrElseTheWorldTakesIt) {
     const std::vector<std::pair<std::string, std::vector<std::string>>> tables = {
         {"[world]", {"history_steps", "max_edit_voxels"}},

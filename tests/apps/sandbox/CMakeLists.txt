@@ -1,4 +1,5 @@
 find_package(PNG REQUIRED)
+find_package(fmt REQUIRED)
 
 karst_test(sandbox_test
     SOURCES editor_test.cpp controls_test.cpp picture_test.cpp screenshot_test.cpp window_test.cpp
@@ -8,3 +9,10 @@ add_dependencies(sandbox_test karst-cli karst-sandbox)
 karst_test(effects_test
     SOURCES effects_test.cpp ${PROJECT_SOURCE_DIR}/apps/sandbox/render/camera.cpp
     LIBRARIES karst_effects)
+
+karst_test(form_test
+    SOURCES
+        form_test.cpp
+        ${PROJECT_SOURCE_DIR}/apps/sandbox/edit/fields.cpp
+        ${PROJECT_SOURCE_DIR}/apps/sandbox/edit/scene_item.cpp
+    LIBRARIES karst_editor fmt::fmt)

@@ -7,20 +7,17 @@
 #include <span>
 #include <utility>
 
-#include <karst/geometry.hpp>
+#include <karst/fields.hpp>
 
 #include "scene/toml_value.hpp"
 
 namespace karst::scene {
 
 /// The numbers that a key accepts.
-struct Range {
-    double least = 0, most = 0;
-    bool above = false;  ///< Whether `least` itself is left out.
-};
+using Range = FieldRange;
 
-inline constexpr Range lengths{0, max_coordinate, true};
-inline constexpr Range coordinates{-max_coordinate, max_coordinate};
+inline constexpr Range lengths{0, max_coordinate, "m", true};
+inline constexpr Range coordinates{-max_coordinate, max_coordinate, "m"};
 inline constexpr Range fractions{0, 1};
 
 /// What the tables of one scene, or of one command, share.
@@ -103,6 +100,8 @@ public:
     bool has(std::string_view key) { return find(key) != nullptr; }
     /// Whether its value is that word.
     bool says(std::string_view key, std::string_view word);
+    /// A command takes back what is optional with the word "none".
+    bool is_none(std::string_view key);
     std::optional<Table> table(std::string_view key);
     std::vector<Table> tables(std::string_view key, std::size_t most = SIZE_MAX);
 
@@ -116,8 +115,6 @@ public:
 
 private:
     const TomlValue* find(std::string_view key);
-    /// A command takes back what is optional with the word "none".
-    bool is_none(std::string_view key);
     bool is_within(std::string_view key, Range range);
     void fail(const TomlValue& value, const Error& error);
     bool refuse(const TomlValue& value, std::string_view wanted);

@@ -10,9 +10,6 @@
 namespace karst::scene {
 
 inline constexpr Range powers{1, 255};
-/// In the order of Preset.
-inline constexpr std::array<std::string_view, 5> preset_names = {"flat", "hills", "mountains",
-                                                                 "canyon", "island"};
 /// In the order of Act.
 inline constexpr std::array<std::string_view, 4> act_names = {"grenade", "smoke_grenade", "shot",
                                                               "boulder"};
@@ -26,8 +23,8 @@ void read_tool(Table& table, ToolShape& tool);
 /// The digger's lists may name only `materials`.
 void read_digger(Table& table, DiggerDef& digger, std::span<const std::string_view> materials);
 
-/// All keys of a volume but its name. `materials` is the palette of one that lists none. This one
-/// finishes the table, since the kind of volume decides which keys are known.
+/// All keys of a new volume but its name. `materials` is the palette of one that lists none. This
+/// one finishes the table, since the kind of volume decides which keys are known.
 void read_volume(Table& table, VolumeDef& volume, std::span<const MaterialDef> materials);
 
 }  // namespace karst::scene
