@@ -24,8 +24,14 @@ std::vector<ChunkPart> split(const std::vector<VoxelBox>& boxes, int margin,
     std::vector<ChunkPart> parts;
     for (const VoxelBox& whole : boxes) {
         const VoxelBox box = whole.grown(margin) & extent;
-        chunks_of(box).for_each([&](ChunkPos at) { parts.push_back({at, box & voxels_of(at)}); });
+        const auto [low, high] = chunks_of(box);
+        // With X and Z swapped, the chunks come in order.
+        ChunkBox{{low.z, low.y, low.x}, {high.z, high.y, high.x}}.for_each([&](ChunkPos swapped) {
+            const ChunkPos at{swapped.z, swapped.y, swapped.x};
+            parts.push_back({at, box & voxels_of(at)});
+        });
     }
+    if (boxes.size() == 1) return parts;
     std::ranges::sort(parts, {}, &ChunkPart::position);
     std::vector<ChunkPart> merged;
     merged.reserve(parts.size());

@@ -12,24 +12,30 @@ HWY_BEFORE_NAMESPACE();
 namespace karst::detail::HWY_NAMESPACE {
 namespace {
 
-constexpr std::uint64_t last_column = ChunkBits::last_column;
-constexpr std::size_t slice_words = ChunkBits::slice_words;
-constexpr std::size_t last_slice = ChunkBits::last_slice;
-
 using Words = std::array<std::uint64_t, ChunkBits::word_count>;
+using WordTag = hn::CappedTag<std::uint64_t, ChunkBits::slice_words>;
+
+constexpr std::size_t slice_words = ChunkBits::slice_words;
+constexpr std::size_t word_lanes = hn::MaxLanes(WordTag{});
+
+HWY_INLINE hn::Vec<WordTag> load(const Words& words, std::size_t i) {
+    return hn::LoadU(WordTag{}, &words[i]);
+}
 
 // Each of these spreads the bits both ways along one axis, as far as it is open.
 
 // Toward higher X a carry runs through the open bits, and back each step doubles the reach.
-HWY_INLINE void spread_along_x(Words& HWY_RESTRICT bits, const Words& HWY_RESTRICT open) {
-    for (std::size_t i = 0; i < bits.size(); ++i) {
-        std::uint64_t way = open[i] & ~last_column;
-        std::uint64_t word = bits[i] | (((way + (bits[i] & way)) ^ way) & open[i]);
+HWY_INLINE void spread_along_x(Words& bits, const Words& open) {
+    const WordTag tag;
+    for (std::size_t i = 0; i < bits.size(); i += word_lanes) {
+        auto way = hn::AndNot(hn::Set(tag, ChunkBits::last_column), load(open, i));
+        auto word = load(bits, i);
+        word = word | (((way + (word & way)) ^ way) & load(open, i));
         for (int step = 1; step < chunk_side; step *= 2) {
-            word |= word >> step & way;
-            way &= way >> step;
+            word = word | (hn::ShiftRightSame(word, step) & way);
+            way = way & hn::ShiftRightSame(way, step);
         }
-        bits[i] = word;
+        hn::StoreU(word, tag, &bits[i]);
     }
 }
 
@@ -50,19 +56,26 @@ HWY_INLINE void spread_along_y(Words& HWY_RESTRICT bits, const Words& HWY_RESTRI
     }
 }
 
-HWY_INLINE void spread_along_z(Words& HWY_RESTRICT bits, const Words& HWY_RESTRICT open) {
-    for (std::size_t i = slice_words; i < bits.size(); ++i)
-        bits[i] |= bits[i - slice_words] & open[i];
-    for (std::size_t slice = last_slice; slice > 0; slice -= slice_words) {
-        for (std::size_t i = slice - slice_words; i < slice; ++i)
-            bits[i] |= bits[i + slice_words] & open[i];
+HWY_INLINE void spread_along_z(Words& bits, const Words& open) {
+    const WordTag tag;
+    for (std::size_t first = 0; first < slice_words; first += word_lanes) {
+        auto word = hn::Zero(tag);
+        const auto step_to = [&](std::size_t z) HWY_ATTR {
+            const std::size_t i = z * slice_words + first;
+            word = load(bits, i) | (word & load(open, i));
+            hn::StoreU(word, tag, &bits[i]);
+        };
+        for (std::size_t z = 0; z < chunk_side; ++z) step_to(z);
+        for (std::size_t z = chunk_side - 1; z-- > 0;) step_to(z);
     }
 }
 
 HWY_INLINE bool are_equal(const Words& a, const Words& b) {
-    std::uint64_t differing = 0;
-    for (std::size_t i = 0; i < a.size(); ++i) differing |= a[i] ^ b[i];
-    return differing == 0;
+    const WordTag tag;
+    auto differing = hn::Zero(tag);
+    for (std::size_t i = 0; i < a.size(); i += word_lanes)
+        differing = differing | (load(a, i) ^ load(b, i));
+    return hn::AllTrue(tag, differing == hn::Zero(tag));
 }
 
 }  // namespace

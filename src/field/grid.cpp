@@ -5,22 +5,28 @@
 namespace karst::detail {
 namespace {
 
-// `Width` is an integral constant for the two widths that meshing copies, since a copy of a known
-// size is one instruction and one of an unknown size is a call.
-template <class Width>
-void copy_rows(const GridView& to, const VoxelBox& part, const Chunk& from, Width width) {
-    const std::size_t stride = to.box.size().x;
-    const std::int32_t rows = part.size().y;
-    Steps* const distance = to.distance;
-    std::uint8_t* const material = to.material;
-    for (std::int32_t z = part.min.z; z < part.max.z; ++z) {
-        const VoxelPos first{part.min.x, part.min.y, z};
-        std::size_t target = to.box.index(first);
-        std::size_t source = index_in_chunk(first);
-        for (std::int32_t row = 0; row < rows; ++row, target += stride, source += chunk_side) {
-            std::memcpy(distance + target, &from.distance[source], width);
-            std::memcpy(material + target, &from.material[source], width);
-        }
+// The size is an integral constant for the two sizes that meshing copies, since a copy of a known
+// size is one instruction, and a known number of them needs no loop.
+template <class Copy>
+void with_size(std::int32_t size, Copy&& copy) {
+    if (size == chunk_side) return copy(std::integral_constant<std::size_t, chunk_side>{});
+    if (size == 2) return copy(std::integral_constant<std::size_t, 2>{});
+    copy(static_cast<std::size_t>(size));
+}
+
+template <class Byte, class Width, class Rows>
+void copy_rows(Byte* to, const VoxelBox& box, const VoxelBox& part, const Byte* from, Width width,
+               Rows rows) {
+    const std::size_t stride = box.size().x;
+    const std::size_t slice = stride * box.size().y;
+    to += box.index(part.min);
+    from += index_in_chunk(part.min);
+    for (std::int32_t left = part.size().z; left > 0; --left) {
+        for (std::size_t row = 0; row < rows; ++row)
+            std::memcpy(to + row * stride, from + row * chunk_side, width);
+        if (left == 1) return;
+        to += slice;
+        from += std::size_t{chunk_side} * chunk_side;
     }
 }
 
@@ -39,14 +45,12 @@ void GridView::fill_rock(std::uint8_t id) const {
 void GridView::copy_from(ChunkPos position, const Chunk& chunk) const {
     const VoxelBox part = box & voxels_of(position);
     if (part.empty()) return;
-    const std::size_t width = part.size().x;
-    if (width == chunk_side) {
-        copy_rows(*this, part, chunk, std::integral_constant<std::size_t, chunk_side>{});
-    } else if (width == 2) {
-        copy_rows(*this, part, chunk, std::integral_constant<std::size_t, 2>{});
-    } else {
-        copy_rows(*this, part, chunk, width);
-    }
+    with_size(part.size().x, [&](auto width) {
+        with_size(part.size().y, [&](auto rows) {
+            copy_rows(distance, box, part, chunk.distance.data(), width, rows);
+            copy_rows(material, box, part, chunk.material.data(), width, rows);
+        });
+    });
 }
 
 void Grid::reset(const VoxelBox& box) {

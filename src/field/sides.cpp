@@ -1,5 +1,8 @@
 #include "field/sides.hpp"
 
+#include <span>
+#include <tuple>
+
 #include "core/maths.hpp"
 
 namespace karst::detail {
@@ -32,23 +35,30 @@ Sides Sides::coarser(int level) const {
 }
 
 void clip_distances(const Sides& sides, const VoxelBox& box, Steps* distance) {
-    if (sides.voxels().grown(-band).contains(box)) return;
+    const VoxelBox inner = sides.voxels().grown(-band);
+    if (inner.contains(box)) return;
     const auto width = static_cast<std::size_t>(box.size().x);
-    std::vector<Steps> along_x(width);
-    for (std::int32_t x = box.min.x; x < box.max.x; ++x)
-        along_x[x - box.min.x] = steps_outside(sides, 0, x);
-    std::vector<Steps> layer(width * box.size().y);
-    auto row = layer.begin();
-    for (std::int32_t y = box.min.y; y < box.max.y; ++y) {
-        row = std::transform(
-            along_x.begin(), along_x.end(), row,
-            [least = steps_outside(sides, 1, y)](Steps x) { return std::max(x, least); });
+    const std::size_t slice = width * box.size().y;
+    const auto size = static_cast<std::size_t>(box.count());
+    if (box.min.x < inner.min.x || box.max.x > inner.max.x) {
+        std::vector<Steps> layer(slice);
+        for (std::int32_t x = box.min.x; x < box.max.x; ++x)
+            layer[x - box.min.x] = steps_outside(sides, 0, x);
+        for (std::size_t row = width; row < slice; row += width)
+            std::copy_n(layer.data(), width, &layer[row]);
+        for (Steps* own = distance; own < distance + size; own += slice)
+            std::transform(layer.begin(), layer.end(), own, own,
+                           [](Steps a, Steps b) { return std::max(a, b); });
     }
-    for (std::int32_t z = box.min.z; z < box.max.z; ++z) {
-        distance = std::transform(layer.begin(), layer.end(), distance, distance,
-                                  [least = steps_outside(sides, 2, z)](Steps side, Steps own) {
-                                      return std::max(own, std::max(side, least));
-                                  });
+    // Along the other axes a layer is one run of the array, or one in each slice.
+    for (const auto& [axis, run, stride] : {std::tuple(1, width, slice), {2, slice, size}}) {
+        for (std::int32_t at = box.min[axis]; at < box.max[axis]; ++at) {
+            if (inner.min[axis] <= at && at < inner.max[axis]) continue;
+            const Steps least = steps_outside(sides, axis, at);
+            for (std::size_t first = run * (at - box.min[axis]); first < size; first += stride) {
+                for (Steps& own : std::span(distance + first, run)) own = std::max(own, least);
+            }
+        }
     }
 }
 
