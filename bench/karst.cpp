@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <karst/world.hpp>
 
 #include "workloads.hpp"
@@ -14,11 +16,11 @@ std::size_t triangles_in(const std::vector<MeshBatch>& batches) {
 }
 
 /// The rock, with all of it meshed for a viewer.
-Result<World> make_world(const Digs& digs, const DigSetting& setting) {
+Result<World> make_world(const Layout& layout, const DigSetting& setting) {
     WorldOptions options{.threads = setting.threads - 1};
     // So that each update shows all that has changed, however long that takes.
     options.mesh_budget.edits = MeshBudget::unlimited;
-    auto world = World::create(make_layout(digs), options);
+    auto world = World::create(layout, options);
     if (!world) return world;
     if (auto viewer = world->add_viewer({.collision = setting.collision}); !viewer)
         return viewer.error();
@@ -37,7 +39,7 @@ void dig_with_karst(benchmark::State& state, const Digs& digs, const DigSetting&
     while (state.KeepRunning()) {
         state.PauseTiming();
         world = Error{};  // Or tidying up after the last world would fall to the first dig.
-        world = make_world(digs, setting);
+        world = make_world(make_layout(digs), setting);
         state.ResumeTiming();
         if (!world) return state.SkipWithError(world.error().message.c_str());
         for (const Sphere& sphere : digs.spheres) {
@@ -52,6 +54,43 @@ void dig_with_karst(benchmark::State& state, const Digs& digs, const DigSetting&
     if (setting.collision && collision != triangles)
         return state.SkipWithError("collision and visuals have not the same triangles");
     report_triangles(state, triangles, digs.spheres.size());
+}
+
+void work_among_volumes(benchmark::State& state, VolumeWork work, int others) {
+    const Digs digs = make_tunnel();
+    Layout layout = make_layout(digs);
+    for (int i = 0; i < others; ++i) {
+        const int row = i / 64;
+        layout.volumes.push_back({.name = "block " + std::to_string(i),
+                                  .base = Block{},
+                                  .position = {4.0 * (i % 64 - 32), -10, 4.0 * (row - 32)},
+                                  .size = {2, 2, 2}});
+    }
+    Result<World> world = make_world(layout, {.collision = true});
+    if (!world) return state.SkipWithError(world.error().message.c_str());
+    const auto work_at = [&](const Sphere& sphere) {
+        if (work == VolumeWork::ray) {
+            const auto hit = world->ray({sphere.centre + Vec3{.y = 20}, {.y = -1}, 40});
+            return hit && *hit;
+        }
+        const bool dug = world->edit(Dig{{sphere}}).ok();
+        if (work == VolumeWork::dig) return dug;
+        world->update(1.0 / 60);
+        return triangles_in(world->take_batches()) + triangles_in(world->take_collision_batches()) >
+               0;
+    };
+    while (state.KeepRunning()) {
+        if (!std::ranges::all_of(digs.spheres, work_at)) return state.SkipWithError("it failed");
+        if (work == VolumeWork::ray) continue;
+        state.PauseTiming();
+        const bool is_reset = world->reset(world->volumes().front().id()).ok();
+        world->finish_meshing();
+        world->update(1.0 / 60);
+        world->take_batches();
+        world->take_collision_batches();
+        state.ResumeTiming();
+        if (!is_reset) return state.SkipWithError("the rock cannot be reset");
+    }
 }
 
 }  // namespace karst::bench

@@ -70,6 +70,12 @@ void add_all() {
         add("large_blast/threads/" + std::to_string(threads), dig_with_karst, make_large_blast(),
             DigSetting{.threads = threads})
             ->UseRealTime();
+    for (const int others : {0, 4096}) {
+        const std::string count = std::to_string(others);
+        add("among/dig/" + count, work_among_volumes, VolumeWork::dig, others);
+        add("among/dig_and_mesh/" + count, work_among_volumes, VolumeWork::dig_and_mesh, others);
+        add("among/ray/" + count, work_among_volumes, VolumeWork::ray, others);
+    }
     for (const int side : {240, 1000, 8000}) {
         add("horizon/player/" + std::to_string(side), stream_horizon, side, true);
         add("horizon/server/" + std::to_string(side), stream_horizon, side, false);

@@ -50,6 +50,7 @@ Layout make_horizon(double side);
 std::shared_ptr<const TriangleMesh> given_mesh();
 inline constexpr double voxels_along_mesh = 256;
 
+enum class VolumeWork { dig, dig_and_mesh, ray };
 enum class RayPath { down, grazing };
 
 /// So that a reader can check that each side made about as many.
@@ -59,6 +60,8 @@ void mesh_with_karst(benchmark::State& state, Landform landform, const MeshStyle
 void mesh_with_vtk(benchmark::State& state, Landform landform);
 void mesh_with_openvdb(benchmark::State& state, Landform landform);
 void dig_with_karst(benchmark::State& state, const Digs& digs, const DigSetting& setting);
+/// The tunnel, or a ray down onto each of its digs, with so many small volumes beside it.
+void work_among_volumes(benchmark::State& state, VolumeWork work, int others);
 void dig_with_openvdb(benchmark::State& state, const Digs& digs);
 void cast_with_karst(benchmark::State& state, RayPath path);
 void stream_horizon(benchmark::State& state, double side, bool visuals);

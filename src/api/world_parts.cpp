@@ -57,7 +57,7 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       regions(writer_to(saver)),
       fragments(volumes, loader, regions, options.debris && options.physics != nullptr),
       bodies(volumes, streamer, fragments, options.physics),
-      editor(volumes, committer(), events, fragments, options.max_edit_voxels,
+      editor(volumes, committer(), events, fragments, workers, options.max_edit_voxels,
              options.history_steps),
       interiors(volumes, loader, saver),
       players(options.remembered_players, writer_to(saver)),

@@ -1,5 +1,6 @@
 #include "edit/apply.hpp"
 
+#include "core/parallel_for.hpp"
 #include "edit/combine.hpp"
 #include "edit/draft.hpp"
 #include "edit/hardness.hpp"
@@ -12,10 +13,11 @@ namespace {
 
 class Applier {
 public:
-    Applier(const VoxelEdit& edit, const Field& field, const Palette& palette)
+    Applier(const VoxelEdit& edit, const Field& field, const Palette& palette, JobSystem* workers)
         : edit_(edit),
           field_(field),
           palette_(palette),
+          workers_(workers),
           parts_(shape_parts(edit, field.extent())) {}
 
     ChunkChanges operator()(const Remove& remove) const {
@@ -61,9 +63,17 @@ private:
     template <class Change>
     ChunkChanges change_each(Change&& change) const {
         ChunkChanges changes(parts_.size());
-        for (std::size_t i = 0; i < parts_.size(); ++i) {
-            if (reaches(parts_[i].box)) changes[i] = change(parts_[i].position);
-        }
+        // Fewer chunks are done before a worker wakes.
+        constexpr std::size_t group = 32;
+        parallel_for(workers_, std::max<std::size_t>(parts_.size() / group, 1),
+                     [&](std::size_t index) {
+                         const std::size_t first = index * group;
+                         const std::size_t end =
+                             first + 2 * group > parts_.size() ? parts_.size() : first + group;
+                         for (std::size_t i = first; i < end; ++i) {
+                             if (reaches(parts_[i].box)) changes[i] = change(parts_[i].position);
+                         }
+                     });
         std::erase_if(changes, [](const ChangedChunk& it) { return it.box.empty(); });
         return changes;
     }
@@ -118,13 +128,15 @@ private:
     const VoxelEdit& edit_;
     const Field& field_;
     const Palette& palette_;
+    JobSystem* workers_;
     std::vector<ChunkPart> parts_;
 };
 
 }  // namespace
 
-ChunkChanges apply(const VoxelEdit& edit, const Field& field, const Palette& palette) {
-    return std::visit(Applier(edit, field, palette), edit.operation);
+ChunkChanges apply(const VoxelEdit& edit, const Field& field, const Palette& palette,
+                   JobSystem* workers) {
+    return std::visit(Applier(edit, field, palette, workers), edit.operation);
 }
 
 }  // namespace karst::detail

@@ -3,6 +3,7 @@
 #include <climits>
 #include <optional>
 #include <queue>
+#include <unordered_map>
 
 #include "edit/hardness.hpp"
 
@@ -18,15 +19,69 @@ VoxelPos gaps_between(const VoxelBox& a, const VoxelBox& b) {
     return gaps;
 }
 
+ChunkBits opened_in(const ChangedChunk& change) {
+    return ChunkBits::of_rock_only_in(change.before->distance, change.after->distance, change.box);
+}
+
+/// The voxels that a record has opened, and the chunks that hold them or their neighbours.
+class Opening {
+public:
+    explicit Opening(const ChunkChanges& record) : record_(record) {
+        chunks_.reserve(2 * record.size());
+        for (const ChangedChunk& change : record) {
+            const VoxelBox whole = voxels_of(change.position);
+            if (change.after != air_) chunks_.push_back(change.position);
+            for (const AxisStep way : all_ways) {
+                const int axis = way.axis;
+                const bool meets_side = way.sign < 0 ? change.box.min[axis] == whole.min[axis]
+                                                     : change.box.max[axis] == whole.max[axis];
+                if (meets_side && find(way.from(change.position)) == nullptr)
+                    chunks_.push_back(way.from(change.position));
+            }
+        }
+        std::ranges::sort(chunks_);
+        chunks_.erase(std::unique(chunks_.begin(), chunks_.end()), chunks_.end());
+    }
+
+    /// In order. They hold all rock that is beside what opened.
+    const std::vector<ChunkPos>& chunks() const { return chunks_; }
+
+    /// The voxels of a chunk that share a face with one that opened.
+    ChunkBits beside(ChunkPos position) const {
+        ChunkBits bits;
+        if (const ChangedChunk* own = find(position)) {
+            const ChunkBits opened = opened_in(*own);
+            for (int axis = 0; axis < 3; ++axis) bits.add_neighbours(opened, axis);
+        }
+        for (const AxisStep way : all_ways) {
+            const ChangedChunk* next = find(way.from(position));
+            if (next != nullptr && !(next->box.grown(1) & voxels_of(position)).empty())
+                bits |= opened_in(*next).spilled({way.axis, -way.sign});
+        }
+        return bits;
+    }
+
+private:
+    const ChangedChunk* find(ChunkPos position) const {
+        const auto found = std::ranges::lower_bound(record_, position, {}, &ChangedChunk::position);
+        return found != record_.end() && found->position == position ? &*found : nullptr;
+    }
+
+    const ChunkChanges& record_;
+    ChunkRef air_ = uniform_chunk(0);
+    std::vector<ChunkPos> chunks_;
+};
+
 class IslandFinder {
 public:
     IslandFinder(const PagedField& field, const Palette& palette, const Anchors& anchors)
         : field_(field), palette_(palette), anchors_(anchors) {}
 
-    Result<> search_from(ChunkPos position, const ChunkBits& seeds,
-                         std::vector<VoxelSet>& islands) {
-        const Node& node = node_at(position);
-        for (ChunkBits left = (seeds & node.rock) - node.settled; left.any();
+    Result<> search_beside(const Opening& opening, ChunkPos position,
+                           std::vector<VoxelSet>& islands) {
+        Node& node = node_at(position);
+        if (settle_from_neighbours(position, node)) return {};
+        for (ChunkBits left = (opening.beside(position) & node.rock) - node.settled; left.any();
              left = left - node.settled) {
             VoxelSet part;
             const Result<bool> held = flood(position, left.first(), part);
@@ -39,6 +94,9 @@ public:
 
 private:
     struct Node {
+        explicit Node(ChunkRef of)
+            : chunk(std::move(of)), rock(ChunkBits::of_signs(chunk->distance)) {}
+
         ChunkRef chunk;
         ChunkBits rock;
         /// What earlier searches went through. An island is found whole, so a later search that
@@ -57,13 +115,21 @@ private:
     };
 
     Node& node_at(ChunkPos position) {
-        const auto [found, is_new] = nodes_.try_emplace(position);
-        Node& node = found->second;
-        if (is_new) {
-            node.chunk = field_.chunk(position);
-            node.rock = ChunkBits::of_signs(node.chunk->distance);
+        const auto found = nodes_.find(position);
+        return (found != nodes_.end() ? found
+                                      : nodes_.emplace(position, field_.chunk(position)).first)
+            ->second;
+    }
+
+    /// Whether that leaves no rock to search from, as it does in most chunks but the first.
+    bool settle_from_neighbours(ChunkPos position, Node& node) const {
+        for (const int axis : {2, 0, 1}) {
+            if (node.settled.words == node.rock.words) return true;
+            const auto before = nodes_.find(AxisStep{axis, -1}.from(position));
+            if (before != nodes_.end())
+                node.settled |= before->second.settled.spilled({axis, 1}).flooded(node.rock);
         }
-        return node;
+        return node.settled.words == node.rock.words;
     }
 
     /// Fills `part` a chunk at a time, toward the anchors first, and stops as soon as it is held.
@@ -142,12 +208,12 @@ private:
     const PagedField& field_;
     const Palette& palette_;
     const Anchors& anchors_;
-    std::map<ChunkPos, Node> nodes_;
+    std::unordered_map<ChunkPos, Node, GridHash> nodes_;
 };
 
 /// Whether the rock around what opened is all joined close by, so that nothing can have parted.
-bool stays_joined(const Field& field, const Anchors& anchors, const VoxelSet& opened,
-                  const VoxelSet& seeds) {
+bool stays_joined(const Field& field, const Anchors& anchors, const VoxelSet& opened) {
+    const VoxelSet seeds = opened.with_neighbours();
     for (const auto& [position, bits] : opened) {
         for (const VoxelBox& anchor : anchors.boxes) {
             if (!(voxels_of(position) & anchor).empty() &&
@@ -192,16 +258,17 @@ std::vector<VoxelSet> parts_of(const VoxelSet& voxels) {
 Result<std::vector<VoxelSet>> find_islands(const PagedField& field, const Palette& palette,
                                            const Anchors& anchors, const ChunkChanges& record) {
     std::vector<VoxelSet> islands;
-    if (anchors.max_voxels == 0) return islands;
+    const auto opens = [](const ChangedChunk& change) { return opened_in(change).any(); };
+    if (anchors.max_voxels == 0 || std::ranges::none_of(record, opens)) return islands;
     for (const VoxelBox& box : boxes_around(record)) {
         if (auto pinned = field.pin(box.grown(band)); !pinned) return pinned.error();
     }
-    const VoxelSet opened = opened_by(record);
-    const VoxelSet beside = opened.with_neighbours();
-    if (anchors.is_whole && stays_joined(field, anchors, opened, beside)) return islands;
+    if (anchors.is_whole && stays_joined(field, anchors, opened_by(record))) return islands;
+    const Opening opening(record);
     IslandFinder finder(field, palette, anchors);
-    for (const auto& [position, seeds] : beside) {
-        if (auto found = finder.search_from(position, seeds, islands); !found) return found.error();
+    for (const ChunkPos position : opening.chunks()) {
+        if (auto found = finder.search_beside(opening, position, islands); !found)
+            return found.error();
     }
     if (anchors.is_whole && anchors.boxes.empty() && !islands.empty())
         islands.erase(std::ranges::max_element(islands, {}, &VoxelSet::count));

@@ -1,5 +1,6 @@
 #include "field/base_cache.hpp"
 
+#include <mutex>
 #include <thread>
 
 namespace karst::detail {
@@ -11,7 +12,7 @@ void BaseCache::Slot::lock() {
 
 ChunkRef BaseCache::chunk(const Base& base, Key key, ChunkPos position) {
     if (ChunkRef found = find(key, position)) return found;
-    ChunkRef sampled = share(base.chunk(position));
+    ChunkRef sampled = share_if_uniform(base.chunk(position));
     ChunkRef displaced = sampled;
     Slot& slot = slot_of(key, position);
     const std::lock_guard lock(slot);
@@ -25,12 +26,6 @@ ChunkRef BaseCache::find(Key key, ChunkPos position) {
     Slot& slot = slot_of(key, position);
     const std::lock_guard lock(slot);
     return slot.key == key && slot.position == position ? slot.chunk : nullptr;
-}
-
-ChunkRef BaseCache::share(ChunkRef chunk) {
-    if (!chunk || !is_uniform(*chunk)) return chunk;
-    const std::lock_guard lock(uniform_mutex_);
-    return uniform_.share(std::move(chunk));
 }
 
 // Small volumes all lie around chunk 0, so each key starts at a place of its own.

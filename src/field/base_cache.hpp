@@ -19,8 +19,6 @@ public:
     ChunkRef chunk(const Base& base, Key key, ChunkPos position);
     /// Null unless it is here already.
     ChunkRef find(Key key, ChunkPos position);
-    /// See UniformChunks.
-    ChunkRef share(ChunkRef chunk);
 
 private:
     /// Any block of 16 × 8 × 16 chunks fits: 17 MB at most, however many volumes there are.
@@ -40,8 +38,6 @@ private:
 
     std::atomic<Key> last_key_ = 0;
     std::vector<Slot> slots_ = std::vector<Slot>(std::size_t{width} * height * width);
-    std::mutex uniform_mutex_;
-    UniformChunks uniform_;
 };
 
 }  // namespace karst::detail

@@ -18,14 +18,14 @@ template <class Byte, class Width, class Rows>
 void copy_rows(Byte* to, const VoxelBox& box, const VoxelBox& part, const Byte* from, Width width,
                Rows rows) {
     const std::size_t stride = box.size().x;
-    const std::size_t slice = stride * box.size().y;
+    const std::size_t slice_stride = stride * box.size().y;
     to += box.index(part.min);
     from += index_in_chunk(part.min);
     for (std::int32_t left = part.size().z; left > 0; --left) {
         for (std::size_t row = 0; row < rows; ++row)
             std::memcpy(to + row * stride, from + row * chunk_side, width);
         if (left == 1) return;
-        to += slice;
+        to += slice_stride;
         from += std::size_t{chunk_side} * chunk_side;
     }
 }

@@ -38,20 +38,20 @@ void clip_distances(const Sides& sides, const VoxelBox& box, Steps* distance) {
     const VoxelBox inner = sides.voxels().grown(-band);
     if (inner.contains(box)) return;
     const auto width = static_cast<std::size_t>(box.size().x);
-    const std::size_t slice = width * box.size().y;
+    const std::size_t area = width * box.size().y;
     const auto size = static_cast<std::size_t>(box.count());
     if (box.min.x < inner.min.x || box.max.x > inner.max.x) {
-        std::vector<Steps> layer(slice);
+        std::vector<Steps> layer(area);
         for (std::int32_t x = box.min.x; x < box.max.x; ++x)
             layer[x - box.min.x] = steps_outside(sides, 0, x);
-        for (std::size_t row = width; row < slice; row += width)
+        for (std::size_t row = width; row < area; row += width)
             std::copy_n(layer.data(), width, &layer[row]);
-        for (Steps* own = distance; own < distance + size; own += slice)
+        for (Steps* own = distance; own < distance + size; own += area)
             std::transform(layer.begin(), layer.end(), own, own,
                            [](Steps a, Steps b) { return std::max(a, b); });
     }
     // Along the other axes a layer is one run of the array, or one in each slice.
-    for (const auto& [axis, run, stride] : {std::tuple(1, width, slice), {2, slice, size}}) {
+    for (const auto& [axis, run, stride] : {std::tuple(1, width, area), {2, area, size}}) {
         for (std::int32_t at = box.min[axis]; at < box.max[axis]; ++at) {
             if (inner.min[axis] <= at && at < inner.max[axis]) continue;
             const Steps least = steps_outside(sides, axis, at);

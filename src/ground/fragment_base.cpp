@@ -45,20 +45,19 @@ std::shared_ptr<const FragmentBase> FragmentBase::cut(const Chunks& rock, const 
         return VoxelBox{voxels_of(part).min + shift, voxels_of(part).max + shift};
     };
     Chunks own, before;
-    UniformChunks uniform;
     Grid grid;
     chunks_of(bounds).descend(
         [&](const ChunkBox& part) { return has_any(rock, chunks_of(source_of(part))); },
         [&](ChunkPos at) {
             grid.reset(source_of(ChunkBox::of(at)));
             sample_chunks(rock, grid.view());
-            const ChunkRef chunk = uniform.share(chunk_from(grid));
+            const ChunkRef chunk = share_if_uniform(chunk_from(grid));
             if (chunk->material[0] == 0 && is_uniform(*chunk)) return;
             own[at] = chunk;
             if (pristine == nullptr) return;
             pristine->sample(grid.view());
             const ChunkRef whole = chunk_from(grid);
-            before[at] = whole->distance == chunk->distance ? chunk : uniform.share(whole);
+            before[at] = whole->distance == chunk->distance ? chunk : share_if_uniform(whole);
         });
     const Sides sides = Sides::of(bounds);
     return std::make_shared<FragmentBase>(
@@ -71,18 +70,17 @@ Result<std::shared_ptr<const Base>> FragmentBase::decode(std::string_view encode
                                                          const Palette& palette) {
     ByteReader in(bytes_of(encoded));
     Chunks own, before;
-    UniformChunks uniform;
     for (std::uint64_t left = in.natural(max_remnant_chunks); left > 0 && !in.failed(); --left) {
         const ChunkPos at = read_chunk_position(in, chunks_of(bounds));
         const Result<ChunkRef> chunk = read_chunk(in, palette);
         if (!chunk) return chunk.error();
-        own[at] = uniform.share(*chunk);
+        own[at] = share_if_uniform(*chunk);
         const PristineForm form = in.choice(PristineForm::own);
         if (form == PristineForm::none) continue;
         const Result<ChunkRef> whole =
             form == PristineForm::own ? read_chunk(in, palette) : own[at];
         if (!whole) return whole.error();
-        before[at] = uniform.share(*whole);
+        before[at] = share_if_uniform(*whole);
     }
     if (!in.done() || own.empty()) return Error{ErrorCode::corrupt_data, "its voxels are damaged"};
     const Sides sides = Sides::of(bounds);

@@ -44,6 +44,14 @@ void append(const Seam& seam, float voxel_size, Geometry& geometry, KernelScratc
     geometry.triangle_count += seam.triangle_materials.size();
 }
 
+Geometry copy_of(const Geometry& geometry) {
+    Geometry copy(geometry.vertex_count, geometry.triangle_count);
+    std::copy_n(geometry.positions, geometry.vertex_count, copy.positions);
+    std::copy_n(geometry.normals, geometry.vertex_count, copy.normals);
+    std::copy_n(geometry.indices, 3 * geometry.triangle_count, copy.indices);
+    return copy;
+}
+
 void keep_marked(const KernelJob& job, std::span<const std::uint8_t> marks, Geometry& geometry,
                  KernelScratch& scratch) {
     const VoxelBox box = job.grid.box();
@@ -93,6 +101,32 @@ Mesh Mesher::mesh(const Grid& grid, const MeshSettings& settings,
                  settings, marks);
 }
 
+Mesh Mesher::mesh_both(const PieceShape& shape, const LevelSource& source,
+                       const MeshSettings& settings, const MeshSettings& visual_settings,
+                       Mesh& visuals) {
+    if (!may_have_surface(shape, source)) return {};
+    grid_.reset(shape.grid_box());
+    source.read(shape.level, grid_);
+    const MeshOutput& own = settings.output;
+    const MeshOutput& other = visual_settings.output;
+    if (settings.style.style == Style::blocky || own.units_per_metre != other.units_per_metre) {
+        visuals = mesh(grid_, visual_settings);
+        return mesh(grid_, settings);
+    }
+    const KernelJob job{grid_, voxel_size_at(shape.level, settings), settings.style,
+                        last_regular_point(shape)};
+    Geometry found = (job.style.style == Style::smooth ? march : contour)(job, *scratch_);
+    if (visual_settings.has_weights() || shades_flat(job.style) || own.up != other.up ||
+        own.handedness != other.handedness || own.winding != other.winding) {
+        visuals = finish(copy_of(found), job, {}, visual_settings, false);
+        return finish(std::move(found), job, {}, settings, false);
+    }
+    Mesh collision = finish(std::move(found), job, {}, settings, false);
+    visuals = collision;
+    visuals.triangle_materials = {};
+    return collision;
+}
+
 Mesh Mesher::build(KernelJob job, const Seam& seam, const MeshSettings& settings,
                    std::span<const std::uint8_t> marks) {
     job.spare_vertices = seam.positions.size();
@@ -104,6 +138,11 @@ Mesh Mesher::build(KernelJob job, const Seam& seam, const MeshSettings& settings
     const auto kernel = job.style.style == Style::smooth ? march : contour;
     Geometry found = (is_cubes ? cube_faces : kernel)(job, *scratch_);
     if (!marks.empty()) keep_marked(job, marks, found, *scratch_);
+    return finish(std::move(found), job, seam, settings, is_cubes);
+}
+
+Mesh Mesher::finish(Geometry found, const KernelJob& job, const Seam& seam,
+                    const MeshSettings& settings, bool is_cubes) {
     if (found.triangle_count + job.spare_triangles == 0) return {};
     auto memory = std::make_shared<MeshMemory>();
     Geometry& geometry = memory->geometry = std::move(found);
@@ -118,11 +157,12 @@ Mesh Mesher::build(KernelJob job, const Seam& seam, const MeshSettings& settings
         mesh.layers = weigh(job, seam, memory->weights);
     }
     if (settings.for_collision) {
+        memory->triangle_materials.reserve(geometry.triangle_count);
         for (const Section& section : memory->sections) {
             memory->triangle_materials.resize((section.first_index + section.index_count) / 3,
                                               section.material);
         }
-    } else if (is_flat && !is_cubes) {
+    } else if (shades_flat(job.style) && !is_cubes) {
         shade_flat(geometry, memory->weights);
     }
     convert(geometry, settings.output);

@@ -29,10 +29,16 @@ public:
     /// each of its voxels, it keeps only the triangles that touch a cell with a marked corner.
     Mesh mesh(const Grid& grid, const MeshSettings& settings,
               std::span<const std::uint8_t> marks = {});
+    /// Gives the collision of a piece with no seam, and its visuals. The voxels are read once, the
+    /// surface is found once if both have the same, and they share their arrays if those are equal.
+    Mesh mesh_both(const PieceShape& shape, const LevelSource& source, const MeshSettings& settings,
+                   const MeshSettings& visual_settings, Mesh& visuals);
 
 private:
     Mesh build(KernelJob job, const Seam& seam, const MeshSettings& settings,
                std::span<const std::uint8_t> marks = {});
+    Mesh finish(Geometry found, const KernelJob& job, const Seam& seam,
+                const MeshSettings& settings, bool is_cubes);
     std::array<MaterialId, 4> weigh(const KernelJob& job, const Seam& seam,
                                     std::span<Weights> weights);
 

@@ -46,12 +46,11 @@ Result<> check_ground(Settings ground, Settings now) {
 Result<> read_chunks(ByteReader& in, const VolumeState& volume, VolumeEdits& edits) {
     const std::size_t count = in.count();
     if (count > VolumeEdits::max_chunks) return too_many(count);
-    UniformChunks uniform;
     while (edits.chunks.size() < count) {
         const ChunkPos position = read_chunk_position(in, volume.edits().extent());
         Result<ChunkRef> chunk = read_chunk(in, volume.palette());
         if (!chunk) return chunk.error();
-        if (!edits.chunks.emplace(position, uniform.share(*std::move(chunk))).second)
+        if (!edits.chunks.emplace(position, share_if_uniform(*std::move(chunk))).second)
             return damaged();
     }
     return {};

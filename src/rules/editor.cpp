@@ -79,7 +79,8 @@ Result<PlannedEdit> Editor::plan(const Edit& edit, const EditOptions& options) {
     for (const auto& [id, voxel_edit] : plan.edits) {
         const Result<PinnedVoxels> voxels = pin_for(voxel_edit, volumes_[id]);
         if (!voxels) return voxels.error();
-        plan.records.push_back(detail::apply(voxel_edit, *voxels, volumes_[id].palette()));
+        plan.records.push_back(
+            detail::apply(voxel_edit, *voxels, volumes_[id].palette(), workers_));
     }
     return plan;
 }

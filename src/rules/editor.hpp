@@ -1,6 +1,7 @@
 #pragma once
 
 #include <karst/edit.hpp>
+#include <karst/jobs.hpp>
 #include <karst/voxels.hpp>
 
 #include "persist/edits_codec.hpp"
@@ -19,11 +20,12 @@ public:
     using Plants = std::vector<std::pair<PlantId, Listing>>;
 
     Editor(const VolumeSet& volumes, Committer commit, const EventQueue& events,
-           FragmentSet& fragments, std::int64_t max_voxels, int history_steps)
+           FragmentSet& fragments, JobSystem* workers, std::int64_t max_voxels, int history_steps)
         : volumes_(volumes),
           commit_(std::move(commit)),
           events_(events),
           fragments_(fragments),
+          workers_(workers),
           resolver_(volumes, max_voxels),
           history_(history_steps) {}
 
@@ -80,6 +82,7 @@ private:
     Committer commit_;
     const EventQueue& events_;
     FragmentSet& fragments_;
+    JobSystem* workers_;
     Resolver resolver_;
     History history_;
     Characters characters_;

@@ -109,16 +109,16 @@ Result<UndoStep> plan_generated_tile(const VolumeState& volume, TileId id,
     const Result<PinnedVoxels> voxels = volume.pin(box);
     if (!voxels) return voxels.error();
     UndoStep change;
-    UniformChunks uniform;
     chunks_of(box).for_each([&](ChunkPos at) {
-        const ChunkRef before = uniform.share(voxels->chunk(at));
+        const ChunkRef before = share_if_uniform(voxels->chunk(at));
         const ChunkRef wanted = generated->base->chunk(at);
         if (*wanted == *before) return;
         const auto after = std::make_shared<Chunk>(*before);
         ChunkBits::of_box(at, box).for_each([&](std::size_t i) { copy_voxel(*wanted, i, *after); });
         drop_unused_channels(*after);
         if (*after != *before)
-            change.append(volume.id(), {{at, before, uniform.share(after), box & voxels_of(at)}});
+            change.append(volume.id(),
+                          {{at, before, share_if_uniform(after), box & voxels_of(at)}});
     });
     return change;
 }

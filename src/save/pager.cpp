@@ -38,7 +38,7 @@ Result<Blob> ChunkSource::read(const std::string& key, const Palette* palette) {
     Result<Blob> blob = read_blob(*storage_, key, palette);
     if (!is_failing_.exchange(!blob) && !blob)
         report({SaveEvent::Kind::read_failed, {}, blob.error().message});
-    if (blob) blob->chunk = bases_.share(std::move(blob->chunk));
+    if (blob) blob->chunk = share_if_uniform(std::move(blob->chunk));
     return blob;
 }
 

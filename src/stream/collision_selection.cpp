@@ -101,9 +101,10 @@ Result<> CollisionSelection::prepare(const Deadline& /*deadline*/) {
             mark_all();
             continue;
         }
+        const ChunkBox turned = pieces_reading(touch.turned, volume().style().style);
         pieces.for_each([&](ChunkPos at) {
             const PieceId id{volume().id(), 0, at.x, at.y, at.z};
-            if (touch.turned || shown().has(id)) stale_.push_back(id);
+            if (turned.contains(at) || shown().has(id)) stale_.push_back(id);
         });
     }
     // A node that was dropped and chosen again may have lost a surface in between.

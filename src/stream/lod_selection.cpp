@@ -71,7 +71,8 @@ Result<> LodSelection::prepare(const Deadline& deadline) {
     if (!has_changes()) return {};
     // An edit may have made a surface in a leaf that showed none, and must arrive whole.
     if (!touches_.empty()) widen_horizon();
-    find_touched(*this, shown_tree_, std::exchange(touches_, {}), stale_);
+    for (const ChangedRegion& touch : touches_) find_touched(*this, shown_tree_, touch, stale_);
+    touches_.clear();
     find_beside(*this, shown_tree_, std::exchange(reshaped_, {}), stale_);
     // A node that was dropped and drawn again may have lost a surface in between.
     for (const PieceId& id : dropped_) {
@@ -98,7 +99,8 @@ Result<> LodSelection::prepare(const Deadline& deadline) {
 }
 
 void LodSelection::take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) {
-    for (const PieceId& id : std::exchange(stale_, {})) orders.push_back(order_of(id));
+    for (const PieceId& id : stale_) orders.push_back(order_of(id));
+    stale_.clear();
     for (const PieceId& id : std::exchange(dropped_, {})) {
         if (!shown_tree_.drawn.contains(node_of(id))) dropped.push_back(id);
     }
@@ -153,7 +155,7 @@ void LodSelection::split(const Node& node) {
     shown_tree_.tree.split(node, [&](const Node& parent) {
         const bool was_shown = undraw(parent);
         parent.for_each_child([&](const Node& child) { draw(child, was_shown); });
-        reshaped_.push_back({parent.space()});
+        reshaped_.push_back(parent.space());
     });
 }
 
@@ -162,14 +164,14 @@ void LodSelection::merge(const Node& node) {
     node.for_each_child([&](const Node& child) { was_shown = undraw(child) || was_shown; });
     shown_tree_.tree.merge(node);
     draw(node, was_shown);
-    reshaped_.push_back({node.space()});
+    reshaped_.push_back(node.space());
 }
 
 void LodSelection::draw(const Node& leaf, bool was_shown) {
     if (!sight_.sees(leaf, was_shown) || (sight_.hides(leaf) && !was_shown)) return;
     // Less its near sides, where the neighbours need nothing new.
     if (shown_tree_.drawn.insert(leaf))
-        reshaped_.push_back({{leaf.space().min + 1, leaf.space().max}});
+        reshaped_.push_back({leaf.space().min + 1, leaf.space().max});
 }
 
 bool LodSelection::undraw(const Node& leaf) {

@@ -25,6 +25,7 @@ public:
 
     void mark(std::span<const ChangedRegion> touches) override;
     void mark_all() override;
+    bool draws(const PieceId& id) const override { return shown_tree_.drawn.contains(node_of(id)); }
     bool has_changes() const override;
     Result<> prepare(const Deadline& deadline) override;
     void take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) override;
@@ -61,7 +62,7 @@ private:
     std::vector<Node> merges_;
 
     std::vector<ChangedRegion> touches_;
-    std::vector<ChangedRegion> reshaped_;  ///< The spaces of nodes that were split or merged.
+    std::vector<VoxelBox> reshaped_;  ///< The spaces of nodes that were split or merged.
     std::vector<PieceId> stale_, dropped_;
 };
 

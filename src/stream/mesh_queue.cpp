@@ -14,28 +14,37 @@ MeshQueue::~MeshQueue() {
 void MeshQueue::add(std::unique_ptr<Selection> selection) {
     const auto place = std::ranges::lower_bound(selections_, volume_of(selection), {}, volume_of);
     edits_wait_ = edits_wait_ || selection->has_changes();
-    selections_.insert(place, std::move(selection));
+    wake(**selections_.insert(place, std::move(selection)));
 }
 
 void MeshQueue::remove(VolumeId volume) {
+    collision_round_.reset();
     moved_.erase(volume);
     const Selection* selection = find(volume);
     if (selection == nullptr) return;
     MeshBatch batch{.removed = selection->shown().ids()};
     if (!batch.removed.empty()) batches_.push_back(std::move(batch));
-    std::erase_if(selections_, [&](const auto& it) { return it.get() == selection; });
+    std::erase_if(busy_, [&](const Busy& busy) { return busy.selection == selection; });
+    selections_.erase(std::ranges::lower_bound(selections_, volume, {}, volume_of));
 }
 
 void MeshQueue::follow(const Viewers& viewers, const Deadline& deadline) {
+    if (std::exchange(followed_, viewers.revision()) != viewers.revision()) {
+        for (const auto& selection : selections_) {
+            if (!selection->is_following(viewers)) wake(*selection);
+        }
+    }
     // One that fails is still behind, and so is asked again.
-    for (const auto& selection : selections_)
-        static_cast<void>(selection->follow(viewers, deadline));
+    for (Busy& busy : busy_) busy.follows = busy.selection->follow(viewers, deadline).ok();
+    if (!under_way_) forget_idle();
 }
 
 void MeshQueue::mark(VolumeId volume, std::span<const ChangedRegion> touches) {
     Selection* selection = find(volume);
     if (selection == nullptr) return;
+    collision_round_.reset();
     selection->mark(touches);
+    wake(*selection);
     edits_wait_ = edits_wait_ || selection->has_changes();
 }
 
@@ -44,17 +53,25 @@ void MeshQueue::mark_all(VolumeId volume) {
     mark(volume, {});
 }
 
+void MeshQueue::move(VolumeId volume) {
+    Selection* selection = find(volume);
+    if (selection == nullptr) return;
+    moved_.insert(volume);
+    wake(*selection);
+}
+
 std::optional<Priority> MeshQueue::next() const {
     if (under_way_) return under_way_;
     if (const Selection* selection = most_urgent()) return selection->next();
-    if (std::ranges::none_of(selections_, &Selection::has_changes)) return {};
+    if (std::ranges::none_of(busy_, &Selection::has_changes, &Busy::selection)) return {};
     return Priority{Priority::Tier::detail};
 }
 
 bool MeshQueue::is_behind(const Viewers& viewers) const {
-    return next() || !std::ranges::all_of(selections_, [&](const auto& selection) {
-               return selection->is_following(viewers);
-           });
+    const auto follows = [&](const auto& selection) { return selection->is_following(viewers); };
+    return next() ||
+           !(followed_ == viewers.revision() ? std::ranges::all_of(busy_, follows, &Busy::selection)
+                                             : std::ranges::all_of(selections_, follows));
 }
 
 bool MeshQueue::is_idle(VolumeId volume, const Viewers& viewers) const {
@@ -75,8 +92,8 @@ Result<> MeshQueue::begin(int steps, const Deadline& deadline) {
             selection->step();
         }
     }
-    for (const auto& selection : selections_) {
-        if (auto prepared = selection->prepare(deadline); !prepared) return prepared;
+    for (const Busy& busy : busy_) {
+        if (auto prepared = busy.selection->prepare(deadline); !prepared) return prepared;
     }
     start_round();
     return {};
@@ -102,9 +119,12 @@ void MeshQueue::collect() {
         drop(id);
         if (Selection* selection = find(id.volume)) selection->holes().set(id, {});
     }
-    for (auto& [source, mesh, holes] : round_->tasks()) {
+    batch.pieces.reserve(round_->tasks().size());
+    for (MeshRound::Task& task : round_->tasks()) {
+        const PieceSource& source = task.source;
+        Mesh& mesh = task.mesh;
         Selection* selection = find(source.id().volume);
-        if (selection != nullptr) selection->holes().set(source.id(), holes);
+        if (selection != nullptr) selection->holes().set(source.id(), task.holes);
         if (selection == nullptr || mesh.indices.empty()) {
             drop(source.id());
             continue;
@@ -114,11 +134,13 @@ void MeshQueue::collect() {
         batch.pieces.push_back(source.place(std::move(mesh), selection->volume()));
     }
     batch.replacements = pair_up(batch.removed, std::move(added));
-    for (const auto& selection : selections_)
-        selection->holes().take(selection->volume(), batch.holes);
+    for (const Busy& busy : busy_) {
+        busy.selection->holes().take(busy.selection->volume(), batch.holes);
+        busy.selection->delivered();
+    }
     if (!batch.pieces.empty() || !batch.removed.empty() || !batch.holes.empty())
         batches_.push_back(std::move(batch));
-    for (const auto& selection : selections_) selection->delivered();
+    forget_idle();
     round_.reset();
     under_way_.reset();
     ++delivered_;
@@ -153,30 +175,71 @@ Selection* MeshQueue::find(VolumeId volume) const {
     return found != selections_.end() && volume_of(*found) == volume ? found->get() : nullptr;
 }
 
+void MeshQueue::wake(Selection& selection) {
+    const auto place =
+        std::ranges::lower_bound(busy_, selection.volume().id(), {},
+                                 [](const Busy& busy) { return busy.selection->volume().id(); });
+    if (place != busy_.end() && place->selection == &selection) {
+        place->follows = false;
+    } else {
+        busy_.insert(place, {&selection});
+    }
+}
+
+void MeshQueue::forget_idle() {
+    std::erase_if(busy_, [](const Busy& busy) {
+        return busy.follows && !busy.selection->next() && !busy.selection->has_changes();
+    });
+}
+
 Selection* MeshQueue::most_urgent() const {
     Selection* found = nullptr;
-    for (const auto& selection : selections_) {
-        const std::optional<Priority> urgency = selection->next();
-        if (urgency && (found == nullptr || urgency < found->next())) found = selection.get();
+    for (const Busy& busy : busy_) {
+        const std::optional<Priority> urgency = busy.selection->next();
+        if (urgency && (found == nullptr || urgency < found->next())) found = busy.selection;
     }
     return found;
 }
 
+MeshSettings MeshQueue::settings_for(const VolumeState& volume) const {
+    MeshSettings settings = settings_;
+    settings.voxel_size = volume.frame().voxel_size();
+    settings.style = volume.style();
+    settings.only_changes = !has_whole_patches_ && volume.traits().shows_only_changes;
+    return settings;
+}
+
+void MeshQueue::add_tasks(Selection& selection, std::vector<MeshRound::Task>& tasks) {
+    std::vector<PieceRequest> orders;
+    selection.take(orders, dropped_);
+    if (orders.empty()) return;
+    const VolumeState& volume = selection.volume();
+    const MeshSettings settings = settings_for(volume);
+    const bool shares = visuals_ != nullptr && edits_wait_ && visuals_->edits_wait_ &&
+                        !volume.appearance() && !volume.traits().shows_only_changes;
+    const Selection* visuals = shares ? visuals_->find(volume.id()) : nullptr;
+    if (tasks.empty()) tasks.reserve(orders.size());
+    for (const PieceRequest& order : orders) {
+        if (const auto made =
+                collision_round_ ? collision_round_->find_visuals(order) : std::nullopt) {
+            tasks.push_back({.source = collision_round_->tasks()[*made].source.visuals(),
+                             .collision_task = made});
+            continue;
+        }
+        tasks.push_back({{volume, order, settings}});
+        if (visuals != nullptr && visuals->draws(order.id))
+            tasks.back().source.add_visuals(visuals_->settings_for(volume));
+    }
+}
+
 void MeshQueue::start_round() {
     std::vector<MeshRound::Task> tasks;
-    for (const auto& selection : selections_) {
-        std::vector<PieceRequest> orders;
-        selection->take(orders, dropped_);
-
-        const VolumeState& volume = selection->volume();
-        settings_.voxel_size = volume.frame().voxel_size();
-        settings_.style = volume.def().style;
-        settings_.only_changes = !has_whole_patches_ && volume.traits().shows_only_changes;
-        if (tasks.empty()) tasks.reserve(orders.size());
-        for (const PieceRequest& order : orders) tasks.push_back({{volume, order, settings_}});
-    }
+    for (const Busy& busy : busy_) add_tasks(*busy.selection, tasks);
     const auto task_count = static_cast<int>(tasks.size());
-    round_ = std::make_shared<MeshRound>(std::move(tasks));
+    const bool makes_visuals = std::ranges::any_of(
+        tasks, [](const MeshRound::Task& task) { return task.source.has_visuals(); });
+    round_ = std::make_shared<MeshRound>(std::move(tasks), std::exchange(collision_round_, {}));
+    if (makes_visuals) visuals_->collision_round_ = round_;
     round_has_edits_ = std::exchange(edits_wait_, false);
     for (int i = 0; jobs_ != nullptr && i < std::min(jobs_->worker_count(), task_count); ++i) {
         jobs_->submit([round = round_] {

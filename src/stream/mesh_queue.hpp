@@ -16,6 +16,11 @@ namespace karst::detail {
 /// changed since the last, so what is on show is always of one moment, and no late result is stale.
 class MeshQueue {
 public:
+    struct Busy {
+        Selection* selection;
+        bool follows = false;  ///< Whether it has followed the viewers since it last changed.
+    };
+
     /// If it is not on, it takes no selections.
     MeshQueue(bool is_on, JobSystem* jobs, const MeshSettings& settings,
               bool has_whole_patches = false)
@@ -24,9 +29,14 @@ public:
     MeshQueue& operator=(const MeshQueue&) = delete;
     ~MeshQueue();
 
+    /// Of collision: its rounds then make the visuals of the pieces that an edit has changed too.
+    void share_with(MeshQueue& visuals) { visuals_ = &visuals; }
+
     bool is_on() const { return is_on_; }
     /// In order of volume.
     const std::vector<std::unique_ptr<Selection>>& selections() const { return selections_; }
+    /// Likewise. After `follow`, all others have delivered what the viewers want, and cost nothing.
+    const std::vector<Busy>& busy() const { return busy_; }
     void add(std::unique_ptr<Selection> selection);
     /// Its pieces go in a batch of their own.
     void remove(VolumeId volume);
@@ -36,9 +46,7 @@ public:
     void mark_all(VolumeId volume);
     bool has(VolumeId volume) const { return find(volume) != nullptr; }
     /// Its pieces follow it with the next batches that are taken.
-    void move(VolumeId volume) {
-        if (has(volume)) moved_.insert(volume);
-    }
+    void move(VolumeId volume);
 
     /// Whether ground that has changed waits to be shown.
     bool has_edits() const { return edits_wait_ || (round_ && round_has_edits_); }
@@ -66,13 +74,23 @@ public:
 private:
     /// Null if there is none.
     Selection* find(VolumeId volume) const;
+    void wake(Selection& selection);
+    /// Not while a round is under way.
+    void forget_idle();
     Selection* most_urgent() const;
+    MeshSettings settings_for(const VolumeState& volume) const;
+    void add_tasks(Selection& selection, std::vector<MeshRound::Task>& tasks);
     void start_round();
 
     bool is_on_, has_whole_patches_;
     std::vector<std::unique_ptr<Selection>> selections_;
+    std::vector<Busy> busy_;
+    std::uint64_t followed_ = 0;  ///< The revision of the viewers.
     JobSystem* jobs_;
     MeshSettings settings_;
+    MeshQueue* visuals_ = nullptr;
+    /// The round of collision that makes visuals for the next round. Any change discards it.
+    std::shared_ptr<MeshRound> collision_round_;
 
     bool edits_wait_ = false;
     std::optional<Priority> under_way_;  ///< Of a round that is being prepared or meshed.

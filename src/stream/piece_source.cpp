@@ -15,7 +15,10 @@ PieceSource::PieceSource(const VolumeState& volume, const PieceRequest& order,
 
 PieceSource::PieceSource(const VolumeView& volume, const CoarseLevels* levels,
                          const PieceRequest& order, const MeshSettings& settings)
-    : id_(order.id), shape_(order.shape(settings.style.style)), settings_(settings) {
+    : id_(order.id),
+      shape_(order.shape(settings.style.style)),
+      settings_(settings),
+      reads_blend_(settings.has_weights() || settings.only_changes) {
     shape_.for_each_read([&](int level, const VoxelBox& box) { hold(volume, levels, level, box); });
     const std::shared_ptr<const AppearanceDef>& looks = volume.appearance();
     if (!looks ||
@@ -99,11 +102,15 @@ void PieceSource::hold(const VolumeView& volume, const CoarseLevels* levels, int
 }
 
 Side PieceSource::side(int level, const VoxelBox& box) const {
-    const auto is_in_box = [&](const Held& held) {
-        return held.level == level && chunks_of(box).contains(held.position);
-    };
-    return std::ranges::any_of(chunks_, is_in_box) ? Side::either
-                                                   : bases_[level - shape_.level + 1]->side(box);
+    const ChunkBox chunks = chunks_of(box);
+    int emptied = 0;
+    for (const Held& held : chunks_) {
+        if (held.level != level || !chunks.contains(held.position)) continue;
+        if (held.chunk != uniform_chunk(0)) return Side::either;
+        ++emptied;
+    }
+    if (emptied == 0) return bases_[level - shape_.level + 1]->side(box);
+    return emptied == chunks.count() ? Side::air : Side::either;
 }
 
 void PieceSource::read(int level, Grid& grid) const {
@@ -118,8 +125,7 @@ void PieceSource::read(int level, Grid& grid) const {
     for (const Held& held : chunks_) {
         if (!is_in_box(held)) continue;
         grid.view().copy_from(held.position, *held.chunk);
-        if (settings_.has_weights() || settings_.only_changes)
-            grid.copy_blend_from(held.position, *held.chunk);
+        if (reads_blend_) grid.copy_blend_from(held.position, *held.chunk);
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "mesh/mesher.hpp"
@@ -21,6 +23,7 @@ struct PieceRequest {
 
 /// The pieces of full detail and no seam that read any of the voxels.
 constexpr ChunkBox pieces_reading(const VoxelBox& voxels, Style style) {
+    if (voxels.empty()) return {};
     const VoxelBox read = PieceShape{.style = style}.grid_box();
     return chunks_of({voxels.min - read.max, voxels.max - read.min});
 }
@@ -55,6 +58,22 @@ public:
     /// The same, but for a patch only what has changed, and the holes that this fills;
     /// and for an object with its looks.
     Mesh mesh(Mesher& mesher, PieceHoles& holes) const;
+    /// Of collision with no looks, and not of a patch: `mesh_both` is to give these visuals too.
+    void add_visuals(const MeshSettings& settings) {
+        visual_settings_ = settings;
+        reads_blend_ = settings.has_weights();
+    }
+    bool has_visuals() const { return visual_settings_.has_value(); }
+    Mesh mesh_both(Mesher& mesher, Mesh& visuals) const {
+        return mesher.mesh_both(shape_, *this, settings_, *visual_settings_, visuals);
+    }
+    /// For those visuals alone.
+    PieceSource visuals() const {
+        PieceSource other = *this;
+        other.settings_ = *std::exchange(other.visual_settings_, {});
+        return other;
+    }
+
     Piece place(Mesh mesh, const VolumeView& volume) const;
 
 private:
@@ -72,6 +91,8 @@ private:
     PieceId id_;
     PieceShape shape_;
     MeshSettings settings_;
+    std::optional<MeshSettings> visual_settings_;
+    bool reads_blend_;
     std::array<std::shared_ptr<const Base>, 3> bases_;  ///< From the finer level to the coarser.
     std::vector<Held> chunks_;
     std::shared_ptr<const AppearanceDef> looks_;

@@ -6,8 +6,8 @@
 namespace karst::detail {
 namespace {
 
-CollisionSelection& coverage_of(const std::unique_ptr<Selection>& selection) {
-    return static_cast<CollisionSelection&>(*selection);
+CollisionSelection& as_collision(Selection& selection) {
+    return static_cast<CollisionSelection&>(selection);
 }
 
 }  // namespace
@@ -20,22 +20,23 @@ Result<bool> Readiness::is_ready(const Sphere& region) const {
            std::ranges::all_of(collision_.selections(), [&](const auto& selection) {
                const Frame& frame = selection->volume().frame();
                return !frame.is_near(region.centre, {}, 0, region.radius) ||
-                      coverage_of(selection).is_ready(frame.to_voxels(region.centre),
-                                                      region.radius / frame.voxel_size());
+                      as_collision(*selection)
+                          .is_ready(frame.to_voxels(region.centre),
+                                    region.radius / frame.voxel_size());
            });
 }
 
 bool Readiness::is_ready(const ViewerDef& viewer) const {
-    return std::ranges::all_of(collision_.selections(), [&](const auto& selection) {
-        const LocalViewer eye = LocalViewer::of({}, viewer, selection->volume().frame());
-        return coverage_of(selection).is_ready(eye.position, eye.detail);
+    return std::ranges::all_of(collision_.busy(), [&](const MeshQueue::Busy& busy) {
+        const LocalViewer eye = LocalViewer::of({}, viewer, busy.selection->volume().frame());
+        return as_collision(*busy.selection).is_ready(eye.position, eye.detail);
     });
 }
 
 void Readiness::hurry(const ViewerDef& viewer) {
-    for (const auto& selection : collision_.selections()) {
-        coverage_of(selection).hurry(LocalViewer::of({}, viewer, selection->volume().frame()));
-    }
+    for (const MeshQueue::Busy& busy : collision_.busy())
+        as_collision(*busy.selection)
+            .hurry(LocalViewer::of({}, viewer, busy.selection->volume().frame()));
 }
 
 std::vector<ViewerId> Readiness::take_news(const Viewers& viewers) {

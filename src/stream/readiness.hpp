@@ -16,7 +16,7 @@ public:
     explicit Readiness(const MeshQueue& collision) : collision_(collision) {}
 
     Result<bool> is_ready(const Sphere& region) const;
-    /// Within its detail distance.
+    /// Within its detail distance. The queue has followed that viewer.
     bool is_ready(const ViewerDef& viewer) const;
     void hurry(const ViewerDef& viewer);
 

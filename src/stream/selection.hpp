@@ -24,8 +24,8 @@ struct Priority {
 /// What a change did to the voxels of a box.
 struct ChangedRegion {
     VoxelBox box;
-    /// Rock to air or back. If not, it gives no triangles to a piece with none.
-    bool turned = true;
+    /// Holds the rock that became air, and back. The rest gives no triangles to a piece with none.
+    VoxelBox turned = box;
 };
 
 /// Chooses one kind of piece of one volume, in small steps toward what the viewers want. After any
@@ -51,6 +51,8 @@ public:
 
     virtual void mark(std::span<const ChangedRegion> touches) = 0;
     virtual void mark_all() = 0;
+    /// Of visuals: whether a piece is among those that it has chosen.
+    virtual bool draws(const PieceId& /*id*/) const { return true; }
     /// Whether there is anything to take.
     virtual bool has_changes() const = 0;
     /// Pins the voxels for `take`. If the deadline or a read stops it, the next call goes on.

@@ -1,6 +1,6 @@
 #include "stream/stale_pieces.hpp"
 
-#include <span>
+#include <unordered_map>
 
 namespace karst::detail {
 namespace {
@@ -31,110 +31,73 @@ bool may_have_seam(const VolumeState& volume, int level, const VoxelBox& contact
     return false;
 }
 
-/// Moves the touches that meet the box to the front, and gives those.
-std::span<ChangedRegion> meeting(const VoxelBox& box, std::span<ChangedRegion> touches) {
-    const auto end = std::partition(touches.begin(), touches.end(),
-                                    [&](const ChangedRegion& t) { return overlap(t.box, box); });
-    return {touches.begin(), end};
-}
-
-/// Visits the leaves on show whose `reach` meets any touch. A node's reach holds its children's.
+/// Visits the leaves on show whose reach meets the box. `reach` gives that of a level's first node.
 template <class Reach, class Visit>
-void search(const DrawnNodes& tree, const Node& node, const VoxelBox& whole,
-            std::span<ChangedRegion> touches, Reach&& reach, Visit&& visit) {
-    const VoxelBox box = reach(node);
-    if (!overlap(box, whole)) return;
-    // Far up the tree a node mostly reaches all of them.
-    if (!box.contains(whole)) touches = meeting(box, touches);
-    if (touches.empty()) return;
-    if (tree.tree.is_split(node)) {
-        NodeBox children = finer<NodeSpace>(NodeBox::of(node.position), 1);
-        const VoxelBox first = reach(Node{node.level - 1, children.min});
-        const VoxelBox last = reach(Node{node.level - 1, children.max - 1});
-        for (int axis = 0; axis < 3; ++axis) {
-            children.min[axis] += first.max[axis] <= whole.min[axis] ? 1 : 0;
-            children.max[axis] -= last.min[axis] >= whole.max[axis] ? 1 : 0;
-        }
-        children.for_each(
-            [&](NodePos at) { search(tree, {node.level - 1, at}, whole, touches, reach, visit); });
-    } else if (tree.drawn.contains(node)) {
-        visit(node, touches);
+void search(const DrawnNodes& tree, const VoxelBox& box, Reach&& reach, Visit&& visit) {
+    for (int level = 0; level <= tree.tree.root_level() && !box.empty(); ++level) {
+        const VoxelBox first = reach(Node{level});
+        const NodeBox nodes = nodes_of(
+            {box.min - first.max + (1 << (node_shift + level)), box.max - first.min}, level);
+        tree.drawn.for_each_in(level, nodes, visit);
     }
-}
-
-template <class Reach, class Visit>
-void search(const DrawnNodes& tree, std::span<ChangedRegion> touches, Reach&& reach,
-            Visit&& visit) {
-    const int level = tree.tree.root_level();
-    VoxelBox whole;
-    for (const ChangedRegion& touch : touches) whole = whole | touch.box;
-    const auto near_any = [&](const NodeBox& roots) {
-        const VoxelBox box = reach(Node{level, roots.min}) | reach(Node{level, roots.max - 1});
-        return overlap(box, whole) && std::ranges::any_of(touches, [&](const ChangedRegion& touch) {
-                   return overlap(touch.box, box);
-               });
-    };
-    if (whole.empty()) return;
-    nodes_of(whole, level).grown(1).descend(near_any, [&](NodePos at) {
-        search(tree, {level, at}, whole, touches, reach, visit);
-    });
 }
 
 }  // namespace
 
-void find_touched(const Selection& owner, const DrawnNodes& tree,
-                  std::vector<ChangedRegion> touches, std::vector<PieceId>& pieces) {
-    const Style style = owner.volume().def().style.style;
+void find_touched(const Selection& owner, const DrawnNodes& tree, const ChangedRegion& touch,
+                  std::vector<PieceId>& pieces) {
+    const Style style = owner.volume().style().style;
+    const ChunkBox reading = pieces_reading(touch.box, style);
     const auto reach = [](const Node& node) {
         return ground_under(node.level + 1, coarser<VoxelSpace>(node.voxels(), 1).grown(4));
     };
-    search(tree, touches, reach, [&](const Node& node, std::span<ChangedRegion> near) {
+    search(tree, touch.box, reach, [&](const Node& node) {
         const bool has_seam = tree.tree.neighbours_of(node.level, node.voxels()) != Neighbours{};
-        if (!has_seam) near = meeting(ground_under(node.level, node.voxels().grown(2)), near);
-        if (near.empty()) return;
+        if (!has_seam && !overlap(touch.box, ground_under(node.level, node.voxels().grown(2))))
+            return;
         node.for_each_piece(owner.volume().id(), [&](const PieceId& id) {
-            const PieceShape shape = PieceRequest{
-                id, has_seam
-                        ? tree.tree.neighbours_of(id.level, voxels_of(id))
-                        : Neighbours{}}.shape(style);
+            if (!has_seam && id.level == 0 && !reading.contains(ChunkPos{id.x, id.y, id.z})) return;
+            const Neighbours neighbours =
+                has_seam ? tree.tree.neighbours_of(id.level, voxels_of(id)) : Neighbours{};
             bool touched = false;
             // At a coarse level even a small change of distances may turn a voxel.
             bool turned = false;
-            shape.for_each_read([&](int level, const VoxelBox& box) {
-                const VoxelBox ground = ground_under(level, box);
-                for (const ChangedRegion& touch : near) {
-                    if (!overlap(touch.box, ground)) continue;
+            PieceRequest{id, neighbours}.shape(style).for_each_read(
+                [&](int level, const VoxelBox& box) {
+                    if (!overlap(touch.box, ground_under(level, box))) return;
                     touched = true;
-                    turned = turned || touch.turned || level > 0;
-                }
-            });
+                    turned = turned || level > 0 || !(touch.turned & box).empty();
+                });
             if (turned || (touched && owner.shown().has(id))) pieces.push_back(id);
         });
     });
 }
 
-void find_beside(const Selection& owner, const DrawnNodes& tree, std::vector<ChangedRegion> spaces,
+void find_beside(const Selection& owner, const DrawnNodes& tree, std::span<const VoxelBox> spaces,
                  std::vector<PieceId>& pieces) {
     const auto with_far_sides = [](const VoxelBox& space) {
         return VoxelBox{space.min, space.max + 1};
     };
     const auto reach = [&](const Node& node) { return with_far_sides(node.space()); };
-    search(tree, spaces, reach, [&](const Node& node, std::span<ChangedRegion> near) {
+    std::unordered_map<Node, std::vector<VoxelBox>, NodeHash> beside;
+    for (const VoxelBox& space : spaces)
+        search(tree, space, reach, [&](const Node& node) { beside[node].push_back(space); });
+    for (const auto& [node, near] : beside) {
         const bool is_empty = node.level == 0 &&
                               tree.tree.neighbours_of(0, node.voxels()) == Neighbours{} &&
                               !may_have_surface(owner.volume(), node.voxels());
-        node.for_each_piece(owner.volume().id(), [&](const PieceId& id) {
+        node.for_each_piece(owner.volume().id(), [&, &near = near](const PieceId& id) {
             if (is_empty && !owner.shown().has(id)) return;
             const VoxelBox space = finer<VoxelSpace>(voxels_of(id), id.level);
-            const auto matters = [&](const ChangedRegion& reshaped) {
-                return overlap(space, reshaped.box) ||
-                       may_have_seam(owner.volume(), id.level,
-                                     with_far_sides(space) & reshaped.box);
+            const auto covers = [&](const VoxelBox& reshaped) { return overlap(space, reshaped); };
+            const auto has_seam = [&](const VoxelBox& reshaped) {
+                const VoxelBox contact = with_far_sides(space) & reshaped;
+                return !contact.empty() && may_have_seam(owner.volume(), id.level, contact);
             };
-            if (std::ranges::any_of(meeting(with_far_sides(space), near), matters))
+            if (std::ranges::any_of(near, covers) || std::ranges::any_of(near, has_seam))
                 pieces.push_back(id);
         });
-    });
+    }
 }
 
 }  // namespace karst::detail

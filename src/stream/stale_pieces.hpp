@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "stream/octree.hpp"
@@ -14,11 +15,12 @@ struct DrawnNodes {
 };
 
 /// Adds the pieces on show that read what was touched, at any level.
-void find_touched(const Selection& owner, const DrawnNodes& tree,
-                  std::vector<ChangedRegion> touches, std::vector<PieceId>& pieces);
+void find_touched(const Selection& owner, const DrawnNodes& tree, const ChangedRegion& touch,
+                  std::vector<PieceId>& pieces);
 
-/// Adds the pieces on show that lie in any of the boxes, or meet one on their far sides.
-void find_beside(const Selection& owner, const DrawnNodes& tree, std::vector<ChangedRegion> spaces,
+/// Adds the pieces on show that lie in any of the boxes, or meet one on their far sides, in no
+/// fixed order.
+void find_beside(const Selection& owner, const DrawnNodes& tree, std::span<const VoxelBox> spaces,
                  std::vector<PieceId>& pieces);
 
 }  // namespace karst::detail

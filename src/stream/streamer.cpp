@@ -19,20 +19,15 @@ constexpr int steps_without_limit = 8192;
 constexpr double round_reserve = 0.001;
 constexpr double piece_reserve = 0.0008;
 
-/// Two boxes stand for all the chunks of a change in one place.
+/// One region stands for all the chunks of a change in one place.
 std::vector<ChangedRegion> touches_of(const ChunkChanges& record) {
-    const std::vector<VoxelBox> boxes = boxes_around(record);
     std::vector<ChangedRegion> touches;
-    touches.reserve(2 * boxes.size());
-    for (const VoxelBox& box : boxes) touches.push_back({box, false});
-    for (const ChangedChunk& change : record) {
-        const VoxelBox turned = change.turned();
-        if (turned.empty()) continue;
-        if (boxes.size() == 1 && touches.back().turned) {
-            touches.back().box = touches.back().box | turned;
-        } else {
-            touches.push_back({turned, true});
-        }
+    for (const VoxelBox& box : boxes_around(record)) touches.push_back({box, {}});
+    for (std::size_t i = 0; i < record.size(); ++i) {
+        // From both ends, since that soon covers the chunks between.
+        const std::size_t index = i % 2 == 0 ? i / 2 : record.size() - 1 - i / 2;
+        VoxelBox& turned = touches[touches.size() == 1 ? 0 : index].turned;
+        if (!turned.contains(record[index].box)) turned = turned | record[index].turned();
     }
     return touches;
 }
@@ -56,7 +51,9 @@ Streamer::Streamer(JobSystem* jobs, const WorldOptions& options)
                   .for_collision = true},
                  options.physics != nullptr),
       visuals_(options.visuals, jobs, {.output = options.mesh_output}),
-      readiness_(collision_) {}
+      readiness_(collision_) {
+    collision_.share_with(visuals_);
+}
 
 Result<> Streamer::set_budget(const MeshBudget& budget) {
     if (auto checked = check(budget); !checked) return checked;
@@ -138,7 +135,7 @@ void Streamer::mark(const VolumeState& volume, const ChunkChanges& changes) {
     std::vector<ChangedRegion> touches = touches_of(changes);
     // Even paint gives triangles to a piece of a patch that had none.
     for (ChangedRegion& touch : touches)
-        touch.turned = touch.turned || volume.traits().shows_only_changes;
+        touch.turned = volume.traits().shows_only_changes ? touch.box : touch.turned;
     for (MeshQueue* lane : lanes()) lane->mark(volume.id(), touches);
 }
 
@@ -166,10 +163,11 @@ void Streamer::follow(const VolumeState& volume, VolumeChange change) {
     visuals_.add(std::make_unique<LodSelection>(volume, volume.traits().is_streamed));
 }
 
+// Collision wins a tie, since its round of an edit makes the visuals too.
 MeshQueue* Streamer::most_urgent() {
     const std::optional<Priority> for_collision = collision_.next();
     const std::optional<Priority> for_visuals = visuals_.next();
-    if (for_collision && (!for_visuals || for_collision < for_visuals)) return &collision_;
+    if (for_collision && (!for_visuals || for_collision <= for_visuals)) return &collision_;
     return for_visuals ? &visuals_ : nullptr;
 }
 

@@ -17,6 +17,7 @@ Result<> check(const ViewerDef& def) {
 
 Result<ViewerId> Viewers::add(const ViewerDef& def) {
     if (auto checked = check(def); !checked) return checked.error();
+    ++revision_;
     ++last_.value;
     viewers_[last_] = def;
     return last_;
@@ -25,12 +26,14 @@ Result<ViewerId> Viewers::add(const ViewerDef& def) {
 Result<> Viewers::set(ViewerId id, const ViewerDef& def) {
     if (auto found = find(id); !found) return found.error();
     if (auto checked = check(def); !checked) return checked;
+    ++revision_;
     viewers_[id] = def;
     return {};
 }
 
 void Viewers::keep_for(VolumeId body, const std::optional<ViewerDef>& def) {
     ViewerId& id = bodies_[body];
+    if (def || id) ++revision_;
     if (!id) id = {++last_of_body_.value};
     if (def) return static_cast<void>(viewers_.insert_or_assign(id, *def));
     viewers_.erase(id);
@@ -46,6 +49,7 @@ Result<> Viewers::move(ViewerId id, WorldPos position) {
 
 Result<> Viewers::remove(ViewerId id) {
     if (auto found = find(id); !found) return found.error();
+    ++revision_;
     viewers_.erase(id);
     return {};
 }

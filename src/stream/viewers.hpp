@@ -21,11 +21,14 @@ public:
 
     Result<ViewerDef> find(ViewerId id) const;
     const std::map<ViewerId, ViewerDef>& all() const { return viewers_; }
+    /// Grows with each change of those.
+    std::uint64_t revision() const { return revision_; }
 
 private:
     static constexpr std::uint32_t of_bodies = 1U << 31;
 
     std::map<ViewerId, ViewerDef> viewers_;
+    std::uint64_t revision_ = 0;
     ViewerId last_;
     std::map<VolumeId, ViewerId> bodies_;
     ViewerId last_of_body_{of_bodies};

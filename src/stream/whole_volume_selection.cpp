@@ -4,10 +4,11 @@ namespace karst::detail {
 
 void WholeVolumeSelection::mark(std::span<const ChangedRegion> touches) {
     for (const ChangedRegion& touch : touches) {
+        const ChunkBox turned = pieces_reading(touch.turned, volume().style().style);
         pieces_reading(touch.box & volume().extent(), volume().def().style.style)
             .for_each([&](ChunkPos at) {
                 const PieceId id{volume().id(), 0, at.x, at.y, at.z};
-                if (touch.turned || shown().has(id) || is_out_) stale_.insert(id);
+                if (turned.contains(at) || shown().has(id) || is_out_) stale_.insert(id);
             });
     }
 }

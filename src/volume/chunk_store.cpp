@@ -59,7 +59,7 @@ void ChunkStore::settle() const {
 void ChunkStore::set(ChunkPos position, ChunkRef chunk, const VoxelBox& changed) {
     settle();
     Entry& entry = entries_[position];
-    hold(entry, index_.source().bases().share(std::move(chunk)));
+    hold(entry, share_if_uniform(std::move(chunk)));
     if (entry.chunk) {
         count(index_.set(position, 0, entry.chunk), 0);
     } else {

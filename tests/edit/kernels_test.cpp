@@ -62,6 +62,20 @@ TEST(EditKernels, AChunkThatIsNotSampledIsAsIfItWere) {
     EXPECT_GT(uniform, 100);
 }
 
+TEST(EditKernels, ALargeEditIsTheSameOnAnyNumberOfThreads) {
+    std::vector<std::pair<std::uint64_t, std::int64_t>> outcomes;
+    for (const int threads : {0, 1, 3}) {
+        World world =
+            make_world({.name = "hills", .base = Terrain{Preset::hills}, .size = {90, 90, 90}},
+                       {.threads = threads});
+        build(world, {9, 9, 0}, 20);
+        const std::int64_t dug = total_voxels(must(world.edit(Explosion{{1, 2, 3}, 30})).dug);
+        outcomes.emplace_back(world.hash(), dug);
+    }
+    EXPECT_GT(outcomes[0].second, 100'000);
+    EXPECT_THAT(outcomes, testing::Each(outcomes[0]));
+}
+
 TEST(EditKernels, AFloodReachesWhatSingleStepsDo) {
     for_each_vector_target([] {
         for_all_seeds(40, [](Random& random) {

@@ -106,5 +106,69 @@ TEST(CollisionPieces, FollowEditsStylesAndMovesAndEndAsAFreshMeshing) {
     });
 }
 
+bool have_the_same_arrays(const Mesh& a, const Mesh& b) {
+    const auto same = [&](auto array) {
+        return std::ranges::equal(std::as_bytes(a.*array), std::as_bytes(b.*array));
+    };
+    return same(&Mesh::positions) && same(&Mesh::normals) && same(&Mesh::indices) &&
+           same(&Mesh::weights) && same(&Mesh::triangle_materials) && a.layers == b.layers &&
+           a.sections.size() == b.sections.size();
+}
+
+TEST(CollisionPieces, AndVisualsMadeTogetherAreAsEachAlone) {
+    for_all_seeds(12, [](Random& random) {
+        Layout layout = random_layout(random);
+        for (VolumeDef& volume : layout.volumes) {
+            volume.style.style = static_cast<Style>(random.below(3));
+            if (random.below(3) == 0) volume.style.shading = Shading::flat;
+        }
+        HeldJobs jobs;
+        WorldOptions options{.jobs = random.below(2) == 0 ? &jobs : nullptr};
+        options.mesh_output.materials = static_cast<MeshMaterials>(random.below(2));
+        options.mesh_output.up = static_cast<UpAxis>(random.below(2));
+        std::vector<World> worlds;
+        for (int i = 0; i < 3; ++i) {
+            options.visuals = i != 2;
+            options.collision = i != 1;
+            must(worlds.emplace_back(must(World::create(layout, options)))
+                     .add_viewer({.detail_distance = 200, .collision = true}));
+            worlds.back().finish_meshing();
+        }
+        for (int i = 0; i < 12; ++i) {
+            const Edit edit = random_edit(random);
+            for (World& world : worlds) must(world.edit(edit));
+            worlds[0].update(0.01);
+            for (int left = random.below(8); left > 0; --left) jobs.run_one(random);
+        }
+        for (const Screen::Kind kind : {Screen::Kind::visuals, Screen::Kind::collision}) {
+            Screen together(kind);
+            Screen alone(kind);
+            together.finish(worlds[0]);
+            alone.finish(worlds[kind == Screen::Kind::visuals ? 1 : 2]);
+            EXPECT_TRUE(std::ranges::equal(
+                together.pieces(), alone.pieces(), [](const auto& a, const auto& b) {
+                    return a.first == b.first && have_the_same_arrays(a.second.mesh, b.second.mesh);
+                }));
+        }
+    });
+}
+
+TEST(CollisionPieces, OfAnEditShareTheirArraysWithItsVisuals) {
+    World world = make_world(flat_ground());
+    must(world.add_viewer(ViewerDef::player({})));
+    Screen visuals;
+    Screen collision(Screen::Kind::collision);
+    visuals.finish(world);
+    dig(world, {4, -4, 4}, 1);
+    visuals.finish(world);
+    collision.finish(world);
+    const auto is_shared = [&](const auto& piece) {
+        const auto found = visuals.pieces().find(piece.first);
+        return found != visuals.pieces().end() &&
+               found->second.mesh.memory == piece.second.mesh.memory;
+    };
+    EXPECT_TRUE(std::ranges::any_of(collision.pieces(), is_shared));
+}
+
 }  // namespace
 }  // namespace karst::test
