@@ -63,7 +63,7 @@ void work_among_volumes(benchmark::State& state, VolumeWork work, int others) {
         const int row = i / 64;
         layout.volumes.push_back({.name = "block " + std::to_string(i),
                                   .base = Block{},
-                                  .position = {4.0 * (i % 64 - 32), -10, 4.0 * (row - 32)},
+                                  .position = {400 + 4.0 * (i % 64), 0, 4.0 * (row - 32)},
                                   .size = {2, 2, 2}});
     }
     Result<World> world = make_world(layout, {.collision = true});

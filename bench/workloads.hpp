@@ -60,7 +60,7 @@ void mesh_with_karst(benchmark::State& state, Landform landform, const MeshStyle
 void mesh_with_vtk(benchmark::State& state, Landform landform);
 void mesh_with_openvdb(benchmark::State& state, Landform landform);
 void dig_with_karst(benchmark::State& state, const Digs& digs, const DigSetting& setting);
-/// The tunnel, or a ray down onto each of its digs, with so many small volumes beside it.
+/// The tunnel, or a ray down onto each of its digs, with so many small volumes 400 m away.
 void work_among_volumes(benchmark::State& state, VolumeWork work, int others);
 void dig_with_openvdb(benchmark::State& state, const Digs& digs);
 void cast_with_karst(benchmark::State& state, RayPath path);
