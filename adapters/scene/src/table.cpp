@@ -128,7 +128,7 @@ bool Table::is_none(std::string_view key) {
 
 bool Table::says(std::string_view key, std::string_view word) {
     const TomlValue* value = find(key);
-    return value != nullptr && value->type == Type::text && value->text == word;
+    return value != nullptr && value->type == Type::text && lower_case(value->text) == word;
 }
 
 bool Table::is_within(std::string_view key, Range range) {

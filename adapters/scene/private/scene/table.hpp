@@ -98,7 +98,7 @@ public:
                                       std::span<const std::string_view> words);
 
     bool has(std::string_view key) { return find(key) != nullptr; }
-    /// Whether its value is that word.
+    /// Whether its value is that word, in any case.
     bool says(std::string_view key, std::string_view word);
     /// A command takes back what is optional with the word "none".
     bool is_none(std::string_view key);
