@@ -115,9 +115,7 @@ void BodySync::follow(const VolumeState& volume, VolumeChange change) {
 
 void BodySync::forget(VolumeId id) {
     const auto entry = entries_.extract(id);
-    if (!entry) return;
-    if (entry.mapped().is_known) physics_->remove_body(id);
-    streamer_.viewers().keep_for(id, {});
+    if (entry && entry.mapped().is_known) withdraw(entry.mapped());
 }
 
 void BodySync::reshape(Entry& entry) {
@@ -139,7 +137,13 @@ void BodySync::reshape(Entry& entry) {
     const bool was_known = std::exchange(entry.is_known, !body.hulls.empty());
     entry.told = entry.volume.pose_revision();
     if (entry.is_known) return physics_->set_body(body, state_of(entry));
-    if (was_known) physics_->remove_body(id);
+    if (was_known) withdraw(entry);
+}
+
+void BodySync::withdraw(Entry& entry) {
+    physics_->remove_body(entry.volume.id());
+    streamer_.viewers().keep_for(entry.volume.id(), {});
+    entry.is_known = false;
 }
 
 bool BodySync::has_ground(const Entry& entry, double seconds) const {
@@ -170,8 +174,7 @@ void BodySync::take(const BodyState& state, double lowest) {
     } else if (entry.volume.traits().has_parent) {
         fragment_set_.remove(state.id);
     } else {
-        physics_->remove_body(state.id);
-        entry.is_known = false;
+        withdraw(entry);
     }
 }
 

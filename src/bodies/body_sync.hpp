@@ -50,6 +50,8 @@ private:
     void forget(VolumeId id);
 
     void reshape(Entry& entry);
+    /// Takes it out of the physics, and lets the ground around it go.
+    void withdraw(Entry& entry);
     bool has_ground(const Entry& entry, double seconds) const;
     BodyState state_of(const Entry& entry) const;
     void take(const BodyState& state, double lowest);
