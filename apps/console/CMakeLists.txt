@@ -25,6 +25,7 @@ add_library(karst_console STATIC
     text_output.cpp
     tile_commands.cpp
     volume_commands.cpp
+    voxel_commands.cpp
     words.cpp
     world_commands.cpp)
 karst_target(karst_console)

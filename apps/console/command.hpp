@@ -29,6 +29,7 @@ struct Command {
 std::vector<Command> edit_commands();
 std::vector<Command> history_commands();
 std::vector<Command> query_commands();
+std::vector<Command> voxel_commands();
 std::vector<Command> foliage_commands();
 std::vector<Command> event_commands();
 std::vector<Command> player_commands();

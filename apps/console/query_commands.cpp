@@ -8,6 +8,7 @@ namespace karst::console {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr int longest_map_side = 256;
 
 Result<Fields> solid(game::Session& session, const Arguments& arguments) {
     const Result<Sample> sample = session.world().sample(arguments.position(0));
@@ -99,6 +100,32 @@ Result<Fields> height(game::Session& session, Arguments& arguments) {
     return Fields{{"hit", true}, {"height", **found}};
 }
 
+Result<Fields> top_down_map(game::Session& session, Arguments& arguments) {
+    const World& world = session.world();
+    const Result<QueryFilter> filter = finish_with_filter(world, arguments);
+    if (!filter) return filter.error();
+    const Result<int> columns = arguments.count(6, longest_map_side);
+    if (!columns) return columns.error();
+    const Result<int> rows = arguments.count(7, longest_map_side);
+    if (!rows) return rows.error();
+    const auto map = world.top_down_map(arguments.bounds(0), *columns, *rows, *filter);
+    if (!map) return map.error();
+    Rows cells;
+    for (const MapCell& cell : *map) {
+        const std::int64_t index = std::ssize(cells);
+        Fields fields{{"column", index % *columns}, {"row", index / *columns}};
+        if (cell.volume) fields.push_back({"height", cell.height});
+        cells.push_back(with_material(std::move(fields), world, cell.volume, cell.material));
+    }
+    return Fields{{"cells", std::move(cells)}};
+}
+
+Result<Fields> prefetch(game::Session& session, const Arguments& arguments) {
+    const Result<Loading> loading = session.world().prefetch(arguments.bounds(0));
+    if (!loading) return loading.error();
+    return Fields{{"ready", *loading == Loading::ready}};
+}
+
 Result<Fields> sweep(game::Session& session, Arguments& arguments) {
     const World& world = session.world();
     const Capsule body = read_body(arguments);
@@ -171,6 +198,10 @@ std::vector<Command> query_commands() {
          "thickness volumes pass_through"},
         {"height X Z", "Find the highest ground at a place", Needs::nothing, height,
          "volumes pass_through"},
+        {"map X1 Y1 Z1 X2 Y2 Z2 COLUMNS ROWS", "List heights and materials as seen from above",
+         Needs::nothing, top_down_map, "volumes pass_through"},
+        {"prefetch X1 Y1 Z1 X2 Y2 Z2", "Have the saved ground in a box read", Needs::nothing,
+         prefetch},
         {"sweep X Y Z RADIUS DX DY DZ", "Move a sphere or a capsule until it meets rock",
          Needs::nothing, sweep, "to volumes pass_through"},
         {"overlap X Y Z RADIUS", "Find how deep a sphere or a capsule is in rock", Needs::nothing,

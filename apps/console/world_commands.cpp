@@ -56,6 +56,22 @@ Result<Fields> stats(game::Session& session, const Arguments& /*arguments*/) {
     return fields;
 }
 
+Result<Fields> timings(game::Session& session, const Arguments& /*arguments*/) {
+    const UpdateTimings& last = session.world().timings();
+    Fields fields;
+    for (const auto& [name, seconds] : {std::pair("loading_ms", last.loading),
+                                        {"bodies_ms", last.bodies},
+                                        {"meshing_ms", last.meshing},
+                                        {"foliage_ms", last.foliage},
+                                        {"physics_ms", last.physics},
+                                        {"saving_ms", last.saving},
+                                        {"eviction_ms", last.eviction},
+                                        {"smoke_ms", last.smoke},
+                                        {"total_ms", last.total}})
+        fields.push_back({name, seconds * 1000});
+    return fields;
+}
+
 }  // namespace
 
 std::vector<Command> world_commands() {
@@ -65,6 +81,7 @@ std::vector<Command> world_commands() {
         {"wait", "Wait for all that the server has now", Needs::nothing, wait},
         {"stats", "Show traffic, and each volume's chunks, pieces and memory", Needs::nothing,
          stats},
+        {"timings", "Show how long each phase of the last update took", Needs::nothing, timings},
     };
 }
 

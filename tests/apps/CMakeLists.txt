@@ -17,6 +17,7 @@ karst_test(apps_test
         smoke_commands_test.cpp
         throw_rules_test.cpp
         volume_commands_test.cpp
+        voxel_commands_test.cpp
         walker_test.cpp
     LIBRARIES karst_console karst_editor nlohmann_json::nlohmann_json)
 

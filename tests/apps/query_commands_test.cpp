@@ -26,7 +26,32 @@ TEST_F(QueryCommands, BodiesAndPointsMeasureTheGround) {
     EXPECT_FALSE(order("density 0 99 0").contains("distance"));
 }
 
+TEST_F(QueryCommands, AMapListsItsCellsRowByRow) {
+    order("build 0 0 2 2 gold");
+    const Json cells = order("map -20 -9 -4 60 9 4 2 2").at("cells");
+    ASSERT_EQ(cells.size(), 4U);
+    EXPECT_EQ(cells[0].at("material"), "stone");
+    EXPECT_FALSE(cells[1].contains("height"));
+    EXPECT_EQ(cells[2].at("row"), 1);
+    EXPECT_EQ(cells[2].at("material"), "gold");
+    EXPECT_NEAR(cells[2].at("height"), 2, 0.1);
+    EXPECT_EQ(order("prefetch -9 -9 -9 9 9 9").at("ready"), true);
+}
+
+TEST_F(QueryCommands, TimingsAddUp) {
+    order("tick 0.1");
+    Json timings = order("timings");
+    const double total = timings.at("total_ms");
+    for (const char* other : {"ok", "total_ms"}) timings.erase(other);
+    double sum = 0;
+    for (const Json& phase : timings) sum += phase.get<double>();
+    EXPECT_EQ(timings.size(), 8U);
+    EXPECT_GT(total, 0);
+    EXPECT_NEAR(sum, total, 1e-6);
+}
+
 TEST_F(QueryCommands, RefuseWhatIsWrong) {
+    EXPECT_EQ(refusal("map 0 0 0 1 1 1 257 1"), "invalid_argument");
     EXPECT_EQ(refusal("height 0 0 volumes=grund"), "not_found");
     EXPECT_EQ(refusal("ray 0 9 0 0 -1 0 pass_through=glass"), "not_found");
     EXPECT_EQ(refusal("overlap 0 0 0 -1"), "invalid_argument");
