@@ -110,6 +110,10 @@ void add_all() {
     add("smoke/32_clouds", run_many_clouds)->Iterations(1);
     add("ray/karst/down", cast_with_karst, RayPath::down);
     add("ray/karst/grazing", cast_with_karst, RayPath::grazing);
+    for (const int threads : {1, 2})
+        add("ray/batch/threads/" + std::to_string(threads), cast_batch, threads)
+            ->UseRealTime()
+            ->Iterations(1);
 }
 
 }  // namespace

@@ -55,6 +55,24 @@ std::vector<Ray> make_rays(const World& world, RayPath path) {
     return rays;
 }
 
+/// As a game's characters cast them: from 2 m above a square of 256 m, down and up to 45° aside.
+std::vector<Ray> make_batch(const World& world) {
+    constexpr int places = 10'000, rays_from_each = 100;
+    std::vector<WorldPos> eyes;
+    for (int i = 0; i < places; ++i) {
+        const WorldPos place{256 * spread(i, std::numbers::sqrt2) - 128, 0,
+                             256 * spread(i, std::numbers::sqrt3) - 128};
+        eyes.push_back(on_ground(world, place) + Vec3{.y = 2});
+    }
+    std::vector<Ray> rays;
+    for (int i = 0; i < places * rays_from_each; ++i) {
+        const Vec3 heading =
+            Rotation::about({.y = 1}, 360 * spread(i, std::numbers::phi)) * Vec3{.x = 1};
+        rays.push_back({eyes[i % places], heading * spread(i, std::numbers::e) - Vec3{.y = 1}, 50});
+    }
+    return rays;
+}
+
 }  // namespace
 
 void cast_with_karst(benchmark::State& state, RayPath path) {
@@ -72,6 +90,17 @@ void cast_with_karst(benchmark::State& state, RayPath path) {
         metres += hit ? hit->distance : ray.max_distance;
     }
     state.counters["metres"] = {metres, benchmark::Counter::kAvgIterations};
+}
+
+void cast_batch(benchmark::State& state, int threads) {
+    const auto world = World::create(make_horizon(8000), {.threads = threads - 1});
+    if (!world) return state.SkipWithError(world.error().message.c_str());
+    const std::vector<Ray> rays = make_batch(*world);
+    Result<std::vector<std::optional<Hit>>> hits;
+    while (state.KeepRunning()) hits = world->rays(rays);
+    if (!hits) return state.SkipWithError(hits.error().message.c_str());
+    state.counters["hits"] = static_cast<double>(std::ranges::count_if(
+        *hits, [](const std::optional<Hit>& hit) { return hit.has_value(); }));
 }
 
 }  // namespace karst::bench

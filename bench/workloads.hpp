@@ -64,6 +64,8 @@ void dig_with_karst(benchmark::State& state, const Digs& digs, const DigSetting&
 void work_among_volumes(benchmark::State& state, VolumeWork work, int others);
 void dig_with_openvdb(benchmark::State& state, const Digs& digs);
 void cast_with_karst(benchmark::State& state, RayPath path);
+/// `threads` counts the host's own.
+void cast_batch(benchmark::State& state, int threads);
 void stream_horizon(benchmark::State& state, double side, bool visuals);
 void mesh_horizon(benchmark::State& state, int threads);
 void fly_over_horizon(benchmark::State& state, int threads);
