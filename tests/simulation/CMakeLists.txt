@@ -15,8 +15,10 @@ add_executable(karst-simulate
     storages.cpp
     laws/all_or_nothing.cpp
     laws/balance.cpp
+    laws/bounded.cpp
     laws/clients_agree.cpp
     laws/law.cpp
+    laws/no_stall.cpp
     laws/nothing_lost.cpp
     laws/rules_hold.cpp
     operations/edits.cpp
@@ -25,7 +27,9 @@ add_executable(karst-simulate
     operations/saves.cpp
     operations/shards.cpp
     operations/table.cpp
-    operations/volumes.cpp)
+    operations/views.cpp
+    operations/volumes.cpp
+    operations/voxels.cpp)
 karst_target(karst-simulate)
 target_include_directories(karst-simulate PRIVATE ..)
 target_compile_options(karst-simulate PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)
@@ -47,3 +51,11 @@ add_test(NAME Simulation.FindsAndShrinksALostSave
     COMMAND karst-simulate --seed 1 --law nothing-lost --broken-storage)
 set_tests_properties(Simulation.FindsAndShrinksALostSave PROPERTIES
     PASS_REGULAR_EXPRESSION "shrunk to [1-6] steps.*Broken: nothing-lost")
+add_test(NAME Simulation.FindsAnUpdateThatCallsTheStorage
+    COMMAND karst-simulate --seed 1 --law no-stall --broken-workers --no-shrink)
+set_tests_properties(Simulation.FindsAnUpdateThatCallsTheStorage PROPERTIES
+    PASS_REGULAR_EXPRESSION "Broken: no-stall: with workers, an update calls no storage")
+add_test(NAME Simulation.FindsChunksPastTheBudget
+    COMMAND karst-simulate --seed 1 --law bounded --broken-budget --no-shrink)
+set_tests_properties(Simulation.FindsChunksPastTheBudget PROPERTIES
+    PASS_REGULAR_EXPRESSION "Broken: bounded: saved chunks that nobody needs fit the budget")

@@ -75,14 +75,20 @@ void Clients::reconnect(test::PipeEnd& server_end) {
     }
 }
 
-void Clients::arrive(Choices& choose, const std::string& name, test::PipeEnd& server_end) {
+RemotePlayer& Clients::add(const std::string& name, const test::PipeEnd::Link& link, WorldPos start,
+                           test::PipeEnd& server_end) {
     auto pipe = std::make_unique<test::PipeEnd>();
     Client client = test::must(Client::create(
         *pipe, {{.visuals = false, .collision = false, .generators = generators()}}));
-    client.set_prediction(!choose.one_in(4));
-    const test::PipeEnd::Link link{0.25, 0.25, static_cast<std::uint64_t>(choose.below(1 << 30))};
-    players_.push_back({name, link, choose.feet(), std::move(pipe), std::move(client)});
+    players_.push_back({name, link, start, std::move(pipe), std::move(client)});
     connect(players_.back(), server_end);
+    return players_.back();
+}
+
+void Clients::arrive(Choices& choose, const std::string& name, test::PipeEnd& server_end) {
+    const bool predicts = !choose.one_in(4);
+    const test::PipeEnd::Link link{0.25, 0.25, static_cast<std::uint64_t>(choose.below(1 << 30))};
+    add(name, link, choose.feet(), server_end).client.set_prediction(predicts);
 }
 
 void Clients::connect(RemotePlayer& player, test::PipeEnd& server_end) {

@@ -37,6 +37,9 @@ public:
     /// Follows the server's update.
     void update(double seconds, Server& server);
 
+    /// Connects one more, who is not among the count.
+    RemotePlayer& add(const std::string& name, const test::PipeEnd::Link& link, WorldPos start,
+                      test::PipeEnd& server_end);
     void disconnect();
     void reconnect(test::PipeEnd& server_end);
 

@@ -56,14 +56,14 @@ void Game::add_local_player(const std::string& name) {
 
 void Game::tick(double seconds) {
     program->pipe.now += seconds;
-    program->server->update(seconds);
+    storages.run_update([&] { program->server->update(seconds); });
     note_requests();
     update_world(seconds);
     clients.update(seconds, *program->server);
 }
 
 void Game::update_world(double seconds) {
-    world().update(seconds);
+    storages.run_update([&] { world().update(seconds); });
     program->has_unseen_events = false;
     outcome.events = world().events();
     outcome.seconds += seconds;
@@ -144,7 +144,8 @@ void Game::note_requests() {
 WorldOptions Game::options() {
     return {.storage = &storages.save,
             .saves = {.shard = setup.is_shard ? "west" : "",
-                      .journal = setup.has_journal ? &storages.journal : nullptr},
+                      .journal = setup.has_journal ? &storages.journal : nullptr,
+                      .max_interiors = setup.is_crowd ? SaveOptions{}.max_interiors : 2},
             .chunk_budget = setup.chunk_budget,
             .generators = generators()};
 }
@@ -154,6 +155,8 @@ Result<> Game::try_start() {
     storages.save.expire_all();
     program = std::make_unique<Program>();
     WorldOptions chosen = options();
+    program->jobs.is_broken = setup.are_workers_broken;
+    if (setup.is_budget_broken) chosen.chunk_budget = WorldOptions{}.chunk_budget;
     if (setup.has_jobs) chosen.jobs = &program->jobs;
     if (setup.has_physics) chosen.physics = &program->physics;
     Result<World> opened = World::create(scene(), chosen);
@@ -187,6 +190,7 @@ void Game::start() {
     program->server = test::must(Server::create(world(), program->pipe, def));
     clients.reconnect(program->pipe);
     outcome.has_restarted = true;
+    ++starts;
 }
 
 }  // namespace karst::simulation

@@ -6,7 +6,7 @@
 #include "simulation/clients.hpp"
 #include "simulation/outcome.hpp"
 #include "simulation/plan.hpp"
-#include "support/held_jobs.hpp"
+#include "simulation/workers.hpp"
 #include "support/toy_physics.hpp"
 
 namespace karst::simulation {
@@ -16,7 +16,7 @@ inline WorldPos eye_of(const Digger& digger) { return digger.body()->to + Vec3{.
 
 /// All that ends when the program does.
 struct Program {
-    test::HeldJobs jobs;
+    Workers jobs;
     test::ToyPhysics physics;
     test::PipeEnd pipe;
     std::optional<World> world;
@@ -29,6 +29,16 @@ struct Program {
     std::int64_t ore = 0;
     bool has_unseen_events = false;
     int steps_undone = 0;  ///< Less those that were redone, or tried to be.
+};
+
+/// A view, and what its world said when it was taken.
+struct KeptView {
+    WorldView view;
+    WorldPos place;                 ///< That it is asked about.
+    VolumeId volume;                ///< Likewise.
+    std::vector<VolumeId> volumes;  ///< All that its world had.
+    int start = 0;                  ///< Game::starts at the time.
+    std::vector<std::string> answers;
 };
 
 /// A game on Karst, with its server, its clients and its storage. Operations call its world, and
@@ -91,6 +101,8 @@ public:
     std::vector<Storage*> places_to_keep();
     /// What a start would open now if this program had died.
     World open_after_crash();
+    /// Without the workers and the physics.
+    WorldOptions options();
 
     const Setup setup;
     Storages storages;
@@ -98,6 +110,8 @@ public:
     std::unique_ptr<Program> program;
     std::map<std::string, Bytes> exported_edits;  ///< By volume.
     std::set<std::string> unloaded;               ///< Volumes that are likely to load.
+    std::vector<KeptView> views;                  ///< They outlast the program.
+    int starts = 0;
     Outcome outcome;
 
 private:
@@ -105,7 +119,6 @@ private:
     bool note_answer(const Result<std::string>& answer);
     void note_names();
     void note_requests();
-    WorldOptions options();
     Result<> try_start();
 };
 

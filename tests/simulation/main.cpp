@@ -25,13 +25,16 @@ Plays random seeds for so long, by default 60 s, and checks the laws after each 
   --no-shrink       Do not shrink the runs that break a law
   --seed N          Replay one seed, and print it as a console script
   --broken-storage  With --seed: the storage forgets its commits, which must break a law
+  --broken-workers  The same for workers whose jobs run on the game's thread
+  --broken-budget   The same for a world that is not told of its chunk budget
   --scene           Print the scene that the scripts are for
 )";
 
 struct Options {
     Search search{.processes = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()))};
     std::optional<std::uint64_t> seed;
-    bool shrinks = true, breaks_storage = false, prints_scene = false, prints_usage = false;
+    bool breaks_storage = false, breaks_workers = false, breaks_budget = false;
+    bool shrinks = true, prints_scene = false, prints_usage = false;
 };
 
 std::uint32_t whole_number(std::string_view word, std::uint32_t least, std::uint32_t most = 1e9) {
@@ -54,13 +57,15 @@ std::string law_called(const std::string& name) {
 }
 
 Options read_options(int count, char** words) {
-    constexpr std::array<option, 10> known{{{"first", required_argument, nullptr, 'f'},
+    constexpr std::array<option, 12> known{{{"first", required_argument, nullptr, 'f'},
                                             {"seeds", required_argument, nullptr, 'n'},
                                             {"processes", required_argument, nullptr, 'p'},
                                             {"law", required_argument, nullptr, 'l'},
                                             {"no-shrink", no_argument, nullptr, 'k'},
                                             {"seed", required_argument, nullptr, 's'},
                                             {"broken-storage", no_argument, nullptr, 'b'},
+                                            {"broken-workers", no_argument, nullptr, 'w'},
+                                            {"broken-budget", no_argument, nullptr, 'm'},
                                             {"scene", no_argument, nullptr, 'c'},
                                             {"help", no_argument, nullptr, 'h'}}};
     Options options;
@@ -74,6 +79,8 @@ Options read_options(int count, char** words) {
             case 'k': options.shrinks = false; break;
             case 's': options.seed = whole_number(optarg, 0); break;
             case 'b': options.breaks_storage = true; break;
+            case 'w': options.breaks_workers = true; break;
+            case 'm': options.breaks_budget = true; break;
             case 'c': options.prints_scene = true; break;
             case 'h': options.prints_usage = true; break;
             default: throw std::invalid_argument("see --help");
@@ -94,9 +101,9 @@ void print_violation(const Violation& violation) {
     for (std::string line; std::getline(lines, line);) comment("  ", line);
 }
 
-void print_shrunk(std::uint64_t seed, const PlannedEdit& plan, const Violation& violation) {
+void print_shrunk(std::uint64_t seed, const Plan& plan, const Violation& violation) {
     print_script(false);
-    const PlannedEdit small = shrink(plan, violation);
+    const Plan small = shrink(plan, violation);
     print_script(true);
     print_line("");
     comment("Seed ", seed, ", shrunk to ", small.steps.size(), " steps");
@@ -105,8 +112,11 @@ void print_shrunk(std::uint64_t seed, const PlannedEdit& plan, const Violation& 
 }
 
 bool replay(const Options& options) {
-    PlannedEdit plan = plan_of(*options.seed);
+    Plan plan = plan_of(*options.seed);
     plan.setup.is_storage_broken = options.breaks_storage;
+    plan.setup.are_workers_broken = options.breaks_workers;
+    plan.setup.has_jobs = plan.setup.has_jobs || options.breaks_workers;
+    plan.setup.is_budget_broken = options.breaks_budget;
     print_script(true);
     // Unshrunk, it runs in this process, for a debugger or a search for leaks.
     const RunReport report = (options.shrinks ? play_in_fork : play)(plan, options.search.law);

@@ -60,7 +60,7 @@ void add_faults(test::Random& random, std::vector<Step>& steps) {
 
 }  // namespace
 
-PlannedEdit plan_of(std::uint64_t seed) {
+Plan plan_of(std::uint64_t seed) {
     test::Random random(seed);
     if (seed % seeds_per_crowd == 0) {
         return {{.chunk_budget = WorldOptions{}.chunk_budget, .clients = 32, .is_crowd = true},
@@ -73,7 +73,7 @@ PlannedEdit plan_of(std::uint64_t seed) {
                       .pays = random.below(2) == 0,
                       .chunk_budget = std::int64_t{random.below(3)} << 16,
                       .clients = std::max(0, random.below(6) - 2)};
-    PlannedEdit plan{setup, draw_steps(random, random_bag(random), steps_in_run)};
+    Plan plan{setup, draw_steps(random, random_bag(random), steps_in_run)};
     add_faults(random, plan.steps);
     return plan;
 }

@@ -19,8 +19,10 @@ struct Setup {
     int clients = 0;
     /// A full server at 30 Hz on bad links, whose players have every tool.
     bool is_crowd = false;
-    /// The storage forgets what it was to commit, which shows that the laws can fail.
-    bool is_storage_broken = false;
+    // These show that the laws can fail.
+    bool is_storage_broken = false;   ///< It forgets what it was to commit.
+    bool are_workers_broken = false;  ///< Their jobs run on the game's thread.
+    bool is_budget_broken = false;    ///< The world is not told of `chunk_budget`.
 };
 
 /// Each step has its own seed, so it makes the same choices when others are left out.
@@ -30,11 +32,11 @@ struct Step {
     Fault fault = Fault::none;
 };
 
-struct PlannedEdit {
+struct Plan {
     Setup setup;
     std::vector<Step> steps;
 };
 
-PlannedEdit plan_of(std::uint64_t seed);
+Plan plan_of(std::uint64_t seed);
 
 }  // namespace karst::simulation

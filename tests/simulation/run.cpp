@@ -95,7 +95,7 @@ void describe(const Setup& setup) {
 
 }  // namespace
 
-RunReport play(const PlannedEdit& plan, const std::string& law) {
+RunReport play(const Plan& plan, const std::string& law) {
     describe(plan.setup);
     RunReport report;
     try {
@@ -110,7 +110,7 @@ RunReport play(const PlannedEdit& plan, const std::string& law) {
     return report;
 }
 
-RunReport play_in_fork(const PlannedEdit& plan, const std::string& law) {
+RunReport play_in_fork(const Plan& plan, const std::string& law) {
     try {
         return in_fork([&] { return play(plan, law); });
     } catch (const Violation& violation) {

@@ -10,13 +10,13 @@
 namespace karst::simulation {
 
 /// How often something happened, by its name.
-using EditTotals = std::map<std::string, std::int64_t>;
+using Tally = std::map<std::string, std::int64_t>;
 
 struct RunReport {
     std::size_t steps = 0;  ///< That were begun.
-    EditTotals operations;
-    EditTotals refusals;  ///< The steps of each operation in which a call failed.
-    EditTotals faults;
+    Tally operations;
+    Tally refusals;  ///< The steps of each operation in which a call failed.
+    Tally faults;
     std::vector<Violation> violations;  ///< A run ends at its first.
 
     static auto fields(auto& it) {
@@ -25,8 +25,8 @@ struct RunReport {
 };
 
 /// Plays the steps, and after each checks the law of that name, or with no name all of them.
-RunReport play(const PlannedEdit& plan, const std::string& law);
+RunReport play(const Plan& plan, const std::string& law);
 /// The same in a process of its own, so that a crash or a hang is one more violation.
-RunReport play_in_fork(const PlannedEdit& plan, const std::string& law);
+RunReport play_in_fork(const Plan& plan, const std::string& law);
 
 }  // namespace karst::simulation

@@ -26,7 +26,7 @@ Reports play_share(const Search& search, int process) {
     return reports;
 }
 
-void add_to(EditTotals& sum, const EditTotals& part) {
+void add_to(Tally& sum, const Tally& part) {
     for (const auto& [name, count] : part) sum[name] += count;
 }
 

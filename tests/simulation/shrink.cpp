@@ -8,11 +8,11 @@ namespace {
 
 class Shrinker {
 public:
-    Shrinker(PlannedEdit plan, Violation violation)
+    Shrinker(Plan plan, Violation violation)
         : best_(std::move(plan)), violation_(std::move(violation)) {}
 
-    PlannedEdit run() {
-        attempt([](PlannedEdit&) {});
+    Plan run() {
+        attempt([](Plan&) {});
         simplify_setup();
         drop_operations();
         for (std::size_t length = best_.steps.size() / 2; length > 1; length /= 2)
@@ -28,7 +28,7 @@ private:
     /// Keeps the change if the plan still fails, and cuts off what follows the failure.
     template <class Change>
     bool attempt(const Change& change) {
-        PlannedEdit plan = best_;
+        Plan plan = best_;
         change(plan);
         const RunReport report = play_in_fork(plan, violation_.law);
         if (report.violations.empty() || !report.violations[0].is_like(violation_)) return false;
@@ -38,10 +38,10 @@ private:
     }
 
     void simplify_setup() {
-        if (best_.setup.clients > 0) attempt([](PlannedEdit& plan) { plan.setup.clients = 0; });
+        if (best_.setup.clients > 0) attempt([](Plan& plan) { plan.setup.clients = 0; });
         for (bool Setup::* part : {&Setup::has_physics, &Setup::has_jobs, &Setup::has_journal,
                                    &Setup::is_shard, &Setup::pays}) {
-            if (best_.setup.*part) attempt([&](PlannedEdit& plan) { plan.setup.*part = false; });
+            if (best_.setup.*part) attempt([&](Plan& plan) { plan.setup.*part = false; });
         }
     }
 
@@ -55,7 +55,7 @@ private:
                 std::set<const Operation*> dropped;
                 while (!used.empty() && dropped.size() < handful)
                     dropped.insert(used.extract(used.begin()));
-                attempt([&](PlannedEdit& plan) {
+                attempt([&](Plan& plan) {
                     std::erase_if(plan.steps,
                                   [&](const Step& it) { return dropped.contains(it.operation); });
                 });
@@ -66,7 +66,7 @@ private:
     bool drop_stretches(std::size_t length) {
         bool has_shrunk = false;
         for (std::size_t first = 0; first + length < best_.steps.size();) {
-            const bool is_dropped = attempt([&](PlannedEdit& plan) {
+            const bool is_dropped = attempt([&](Plan& plan) {
                 const auto begin = plan.steps.begin() + static_cast<std::ptrdiff_t>(first);
                 plan.steps.erase(begin, begin + static_cast<std::ptrdiff_t>(length));
             });
@@ -79,17 +79,17 @@ private:
     void drop_faults() {
         for (std::size_t i = 0; i < best_.steps.size(); ++i) {
             if (best_.steps[i].fault != Fault::none)
-                attempt([&](PlannedEdit& plan) { plan.steps[i].fault = Fault::none; });
+                attempt([&](Plan& plan) { plan.steps[i].fault = Fault::none; });
         }
     }
 
-    PlannedEdit best_;
+    Plan best_;
     Violation violation_;
 };
 
 }  // namespace
 
-PlannedEdit shrink(PlannedEdit plan, const Violation& violation) {
+Plan shrink(Plan plan, const Violation& violation) {
     return Shrinker(std::move(plan), violation).run();
 }
 

@@ -22,6 +22,7 @@ void Storages::begin_step(Fault fault, int at) {
     at_ = at;
     traffic_ = {};
     failures_.clear();
+    calls_in_updates_.clear();
 }
 
 void Storages::heal() {
@@ -40,13 +41,14 @@ bool Storages::passes(StorageStep step, const std::string& storage, bool is_away
         comment("  fault: commit ", at_ + 1, " lands in the ", storage, ", and reports failure");
         return fail(storage + ": lost reply");
     }
+    static constexpr std::array names{"get", "scan", "commit", "reply", "acquire", "release"};
+    const char* name = names[static_cast<std::size_t>(step)];
+    if (is_in_update_) calls_in_updates_.push_back(storage + ": " + name);
     const int call = traffic_.calls++;
     if (is_away) return fail(storage + ": outage");
     const bool is_hit =
         fault_ == Fault::one_call ? call == at_ : fault_ == Fault::later_calls && call >= at_;
     if (!is_hit) return true;
-    static constexpr std::array names{"get", "scan", "commit", "reply", "acquire", "release"};
-    const char* name = names[static_cast<std::size_t>(step)];
     if (call == at_) {
         comment("  fault: storage call ", at_ + 1, " fails (", name, ", ", storage, ")",
                 fault_ == Fault::later_calls ? ", and so do the rest of this step" : "");

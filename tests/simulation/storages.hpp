@@ -33,6 +33,16 @@ public:
     /// Ends this step's fault and any outage.
     void heal();
 
+    /// No job runs meanwhile, so any call of a storage is the game's thread's own.
+    template <class Update>
+    void run_update(const Update& update) {
+        is_in_update_ = true;
+        update();
+        is_in_update_ = false;
+    }
+    /// Those of this step so far, in words.
+    const std::vector<std::string>& calls_in_updates() const { return calls_in_updates_; }
+
     const Traffic& traffic() const { return traffic_; }
     /// The kinds of failure in this step so far, one for each call that failed.
     const std::vector<std::string>& failures() const { return failures_; }
@@ -52,7 +62,8 @@ private:
     Fault fault_ = Fault::none;
     int at_ = 0;
     Traffic traffic_;
-    std::vector<std::string> failures_;
+    bool is_in_update_ = false;
+    std::vector<std::string> failures_, calls_in_updates_;
 };
 
 }  // namespace karst::simulation

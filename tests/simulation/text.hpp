@@ -7,6 +7,7 @@
 #include <karst/geometry.hpp>
 #include <karst/material.hpp>
 #include <karst/storage.hpp>
+#include <karst/voxels.hpp>
 
 namespace karst::simulation {
 
@@ -15,6 +16,10 @@ inline std::ostream& operator<<(std::ostream& out, Vec3 v) {
 }
 
 inline std::ostream& operator<<(std::ostream& out, WorldPos p) { return out << p - WorldPos{}; }
+
+inline std::ostream& operator<<(std::ostream& out, VoxelIndex i) {
+    return out << i.x << ' ' << i.y << ' ' << i.z;
+}
 
 inline std::ostream& operator<<(std::ostream& out, const Amounts& amounts) {
     out << '{';

@@ -10,7 +10,6 @@
 namespace karst::simulation {
 namespace {
 
-constexpr int steps_between_comparisons = 50;
 constexpr int most_ticks_to_catch_up = 3000;
 
 void check_connections(Game& game) {
@@ -74,7 +73,7 @@ public:
         Game& game = step.game;
         check_connections(game);
         if (game.clients.all().empty()) return;
-        const bool is_due = ++steps_ % steps_between_comparisons == 0 && !game.setup.is_crowd;
+        const bool is_due = ++steps_ % steps_between_trials == 0 && !game.setup.is_crowd;
         if (!is_due && !step.is_last) return;
         in_fork([&] {
             print_script(false);

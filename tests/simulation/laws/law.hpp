@@ -29,6 +29,9 @@ struct Transition {
     bool is_last;
 };
 
+/// A law that plays on in a fork does so this often, and at the last step.
+inline constexpr int steps_between_trials = 50;
+
 /// It sees each step of one run, and calls `require` for what must hold.
 class Law {
 public:
@@ -48,6 +51,8 @@ std::unique_ptr<Law> make_balance();
 std::unique_ptr<Law> make_nothing_lost();
 std::unique_ptr<Law> make_rules_hold();
 std::unique_ptr<Law> make_clients_agree();
+std::unique_ptr<Law> make_no_stall();
+std::unique_ptr<Law> make_bounded();
 
 inline void require_same(const Facts& expected, const Facts& found, const std::string& claim) {
     if (expected != found) require(false, claim, differences(expected, found));

@@ -20,6 +20,8 @@ std::span<const Operation> operations() {
         {"apply record", op::apply_record, 2},
         {"export edits", op::export_edits, 1},
         {"import edits", op::import_edits, 2},
+        {"write voxels", op::write_voxels, 5, 1},
+        {"copy voxels", op::copy_voxels, 3, 1},
 
         {"add volume", op::add_volume, 2, 2},
         {"move volume", op::move_volume, 2, 1},
@@ -81,6 +83,12 @@ std::span<const Operation> operations() {
         {"add smoke", op::add_smoke, 1},
         {"change smoke", op::change_smoke, 1},
         {"query smoke", op::query_smoke, 1},
+
+        {"take view", op::take_view, 3},
+        {"query view", op::query_view, 6},
+        {"query batch", op::query_batch, 1},
+        {"query map", op::query_map, 1},
+        {"prefetch", op::prefetch, 2},
     };
     return table;
 }

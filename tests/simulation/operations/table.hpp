@@ -26,6 +26,8 @@ namespace op {
 // edits.cpp
 Play dig, build, paint, sculpt, explode, build_pillars, cut_through, preview, undo, redo, forget,
     reset, record, apply_record, export_edits, import_edits;
+// voxels.cpp
+Play write_voxels, copy_voxels;
 // volumes.cpp
 Play add_volume, move_volume, redefine_volume, remove_volume, unload_volume, load_volume,
     prepare_volume, add_tile, remove_tile, move_tile, generate_tile, plant, uproot, push_bodies;
@@ -40,6 +42,8 @@ Play take_over, write_same_key, import_kept;
 // queries.cpp
 Play query_point, query_ray, query_body, query_region, snapshot, mesh_volume, move_viewer,
     take_meshes, restyle, bake, add_smoke, change_smoke, query_smoke;
+// views.cpp
+Play take_view, query_view, query_batch, query_map, prefetch;
 
 }  // namespace op
 }  // namespace karst::simulation
