@@ -80,8 +80,4 @@ ChunkRef uniform_chunk(std::uint8_t material);
 /// The chunk, or if it is uniform the one copy of it.
 ChunkRef share_if_uniform(ChunkRef chunk);
 
-struct UniformChunks {
-    ChunkRef share(ChunkRef chunk) { return share_if_uniform(std::move(chunk)); }
-};
-
 }  // namespace karst::detail
