@@ -13,79 +13,111 @@ namespace karst::detail {
 /// The chance that the next bit is 1. It learns fast from its first bits, since a chunk is short.
 class BitModel {
 public:
-    std::uint32_t split(std::uint32_t low, std::uint32_t high) const {
-        return low + static_cast<std::uint32_t>(std::uint64_t{high - low} * chance_ >> 16);
+    /// The part of a range that stands for 1.
+    std::uint32_t share_of(std::uint32_t span) const {
+        return static_cast<std::uint32_t>(std::uint64_t{span} * chance_ >> 16);
     }
 
     void learn(bool bit) {
-        constexpr std::array<std::uint8_t, 24> shifts = {1, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4,
-                                                         4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 5};
-        const int shift = shifts[seen_];
-        if (seen_ + 1U < shifts.size()) ++seen_;
-        const int step = bit ? (0xffff - chance_) >> shift : -(chance_ >> shift);
-        chance_ = static_cast<std::uint16_t>(chance_ + step);
+        if (seen_ == first_shifts.size()) return move_toward(bit, 5);
+        move_toward(bit, first_shifts[seen_++]);
     }
 
 private:
-    std::uint16_t chance_ = 0x8000;
-    std::uint8_t seen_ = 0;
+    static constexpr std::array<std::uint8_t, 23> first_shifts = {
+        1, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4};
+
+    // No branch, since many bits cannot be predicted.
+    void move_toward(bool bit, int shift) {
+        const int if_one = -static_cast<int>(bit);
+        const int step = ((0xffff - chance_) >> shift & if_one) - (chance_ >> shift & ~if_one);
+        chance_ = static_cast<std::uint16_t>(chance_ + step);
+    }
+
+    // A store to a byte may alias anything, and would drive the coder out of its registers.
+    std::uint16_t chance_ = 0x8000, seen_ = 0;
 };
 
-/// The part of all 32-bit numbers that the bits so far leave.
+/// The 32-bit numbers that the bits so far leave: from `low` to `low + span`.
 class CoderRange {
 protected:
     /// Keeps the part for `bit`, and calls `settled` with each leading byte that can no longer
     /// change.
     template <class Settled>
-    void narrow(BitModel& model, std::uint32_t middle, bool bit, Settled&& settled) {
-        high = bit ? middle : high;
-        low = bit ? low : middle + 1;
+    void narrow(BitModel& model, bool bit, Settled&& settled) {
+        const std::uint32_t share = model.share_of(span);
+        const std::uint32_t if_zero = static_cast<std::uint32_t>(bit) - 1;
+        low += (share + 1) & if_zero;
+        span = (share & ~if_zero) | ((span - share - 1) & if_zero);
         model.learn(bit);
-        while ((low ^ high) >> 24 == 0) {
+        while ((low ^ (low + span)) >> 24 == 0) {
             settled(static_cast<std::uint8_t>(low >> 24));
             low <<= 8;
-            high = high << 8 | 0xff;
+            span = span << 8 | 0xff;
         }
     }
 
-    std::uint32_t low = 0, high = UINT32_MAX;
+    std::uint32_t low = 0, span = UINT32_MAX;
 };
 
 class RangeEncoder : CoderRange {
 public:
-    explicit RangeEncoder(ByteWriter& out) : out_(out) {}
+    explicit RangeEncoder(ByteWriter& out) : out_(&out) {}
 
     bool code(BitModel& model, bool bit) {
-        narrow(model, model.split(low, high), bit, [this](std::uint8_t byte) { out_.byte(byte); });
+        narrow(model, bit, [out = out_](std::uint8_t byte) { out->byte(byte); });
         return bit;
+    }
+
+    /// Codes so many 1s, and then a 0 unless they are `most`. The copies stay in registers.
+    int code_run(BitModel& model, int ones, int most) {
+        RangeEncoder coder = *this;
+        BitModel learning = model;
+        for (int i = 0; i < ones; ++i) coder.code(learning, true);
+        *this = coder;
+        model = learning;
+        if (ones < most) code(model, false);
+        return ones;
     }
 
     /// Writes exactly the bytes that the decoder reads, so that it notices any that are missing.
     void finish() {
         for (int shift = 24; shift >= 0; shift -= 8) {
-            out_.byte(static_cast<std::uint8_t>(low >> shift));
+            out_->byte(static_cast<std::uint8_t>(low >> shift));
         }
     }
 
 private:
-    ByteWriter& out_;
+    ByteWriter* out_;
 };
 
 class RangeDecoder : CoderRange {
 public:
-    explicit RangeDecoder(ByteReader& in) : in_(in) {
-        for (int i = 0; i < 4; ++i) value_ = value_ << 8 | in_.byte();
+    explicit RangeDecoder(ByteReader& in) : in_(&in) {
+        for (int i = 0; i < 4; ++i) value_ = value_ << 8 | in_->byte();
     }
 
-    bool code(BitModel& model, bool /*ignored*/) {
-        const std::uint32_t middle = model.split(low, high);
-        const bool bit = value_ <= middle;
-        narrow(model, middle, bit, [this](std::uint8_t) { value_ = value_ << 8 | in_.byte(); });
-        return bit;
+    bool code(BitModel& model, bool /*ignored*/) { return take(model, is_one(model)); }
+
+    int code_run(BitModel& model, int /*ignored*/, int most) {
+        RangeDecoder coder = *this;
+        BitModel learning = model;
+        int ones = 0;
+        for (; ones < most && coder.is_one(learning); ++ones) coder.take(learning, true);
+        *this = coder;
+        model = learning;
+        if (ones < most) take(model, false);
+        return ones;
     }
 
 private:
-    ByteReader& in_;
+    bool is_one(const BitModel& model) const { return value_ <= low + model.share_of(span); }
+    bool take(BitModel& model, bool bit) {
+        narrow(model, bit, [this](std::uint8_t) { value_ = value_ << 8 | in_->byte(); });
+        return bit;
+    }
+
+    ByteReader* in_;
     std::uint32_t value_ = 0;
 };
 
