@@ -26,14 +26,20 @@ Error areas_too_large(const std::string& what, double limit, const std::string& 
 
 }  // namespace
 
-/// Runs once, on whichever thread comes to it first.
+/// Runs once, on whichever thread comes to it first. It takes the snapshot itself, since that may
+/// wait for the storage.
 class TileScheduler::Job {
 public:
-    explicit Job(TileInput input) : input_(std::move(input)) {}
+    Job(WorldView world, TileInput input) : world_(std::move(world)), input_(std::move(input)) {}
 
     void run() {
         if (is_taken_.exchange(true)) return;
-        data_ = build_tile(input_);
+        if (const Result<Snapshot> rock = world_.snapshot(within_world(input_.region))) {
+            input_.rock = *rock;
+            data_ = build_tile(input_);
+        } else {
+            outcome_ = rock.error();
+        }
         is_done_ = true;
         is_done_.notify_all();
     }
@@ -41,9 +47,12 @@ public:
     bool is_done() const { return is_done_; }
     void wait() const { is_done_.wait(false); }
     std::optional<TileData> take() { return std::move(data_); }
+    const Result<>& outcome() const { return outcome_; }
 
 private:
+    WorldView world_;
     TileInput input_;
+    Result<> outcome_;
     std::optional<TileData> data_;
     std::atomic<bool> is_taken_ = false, is_done_ = false;
 };
@@ -97,14 +106,14 @@ Result<> TileScheduler::update(const World& world) {
         }
         drop_spare(true);
     }
-    int under_way = land_finished();
     Result<> outcome;
+    int under_way = land_finished(outcome);
     for (const TilePos tile : startable()) {
         if (jobs_ != nullptr && under_way++ >= jobs_for_each_worker * jobs_->worker_count()) break;
-        if (Result<> started = start(world, tile); !started) outcome = started;
+        start(world, tile);
         if (std::chrono::duration<double>(Clock::now() - began).count() >= budget_) break;
     }
-    if (jobs_ == nullptr) land_finished();
+    if (jobs_ == nullptr) land_finished(outcome);
     return outcome;
 }
 
@@ -118,13 +127,11 @@ Result<> TileScheduler::finish(const World& world) {
         for (const auto& [tile, column] : columns_) {
             if (column.job) column.job->wait();
         }
-        land_finished();
+        land_finished(outcome);
         std::vector<TilePos> tiles = startable();
         if (tiles.empty()) return outcome;
         tiles.resize(std::min(tiles.size(), finishing_batch));
-        for (const TilePos tile : tiles) {
-            if (Result<> started = start(world, tile); !started) outcome = started;
-        }
+        for (const TilePos tile : tiles) start(world, tile);
     }
 }
 
@@ -185,20 +192,17 @@ std::vector<TilePos> TileScheduler::startable() const {
     return tiles;
 }
 
-Result<> TileScheduler::start(const World& world, TilePos tile) {
+void TileScheduler::start(const World& world, TilePos tile) {
     Column& column = columns_.at(tile);
     column.is_stale = false;
     const Bounds region = mesh_->grid().region(tile, column.extent.bottom, column.extent.top);
-    Result<Snapshot> rock = world.snapshot(within_world(region));
-    if (!rock) {
-        mesh_->set(tile, {});
-        ++built_;
-        ++failed_;
-        return rock.error();
-    }
-    column.job =
-        std::make_shared<Job>(TileInput{mesh_->grid(), tile, region, *std::move(rock), ground_,
-                                        ground_ ? patches_in(world, region) : std::vector<Box>()});
+    column.job = std::make_shared<Job>(
+        world.view(), TileInput{mesh_->grid(),
+                                tile,
+                                region,
+                                {},
+                                ground_,
+                                ground_ ? patches_in(world, region) : std::vector<Box>()});
     if (jobs_ == nullptr) {
         column.job->run();
     } else {
@@ -206,10 +210,9 @@ Result<> TileScheduler::start(const World& world, TilePos tile) {
             if (const std::shared_ptr<Job> wanted = job.lock()) wanted->run();
         });
     }
-    return {};
 }
 
-int TileScheduler::land_finished() {
+int TileScheduler::land_finished(Result<>& outcome) {
     int under_way = 0;
     for (auto& [tile, column] : columns_) {
         if (!column.job) continue;
@@ -218,6 +221,8 @@ int TileScheduler::land_finished() {
             continue;
         }
         std::optional<TileData> data = column.job->take();
+        // A view cannot read a volume that has left the world since, which makes the tile stale.
+        if (!column.job->outcome() && !column.is_stale) outcome = column.job->outcome();
         column.job.reset();
         ++built_;
         failed_ += data ? 0 : 1;

@@ -44,9 +44,9 @@ private:
     void centre_on(WorldPos point);
     void drop_spare(bool stale_only);
     std::vector<TilePos> startable() const;
-    Result<> start(const World& world, TilePos tile);
-    /// Returns how many jobs are still under way.
-    int land_finished();
+    void start(const World& world, TilePos tile);
+    /// Returns how many jobs are still under way. `outcome` gets the failure of any other.
+    int land_finished(Result<>& outcome);
 
     std::unique_ptr<WalkMesh> mesh_;
     std::shared_ptr<const GameGeometry> ground_;
