@@ -12,6 +12,11 @@ namespace {
 
 std::pair<std::int32_t, std::int32_t> place_of(const Tile& tile) { return {tile.x, tile.z}; }
 
+Error too_many_tiles() {
+    return {ErrorCode::too_large,
+            "a terrain may have " + std::to_string(Tiling::max_tiles) + " tiles at most"};
+}
+
 }  // namespace
 
 TiledBase::TiledBase(std::shared_ptr<const Base> ground, double side, std::int32_t reach,
@@ -21,11 +26,30 @@ TiledBase::TiledBase(std::shared_ptr<const Base> ground, double side, std::int32
       side_(side),
       reach_(reach),
       tiles_(std::move(tiles)) {
-    for (const Tile& tile : tiles_) room_ = room_ | box_of(tile);
+    if (tiles_.empty()) return;
+    const auto [low, high] = std::ranges::minmax(tiles_, {}, &Tile::z);
+    room_ = box_of({tiles_.front().x, low.z}) | box_of({tiles_.back().x, high.z});
 }
 
 Result<SharedTiles> TiledBase::with(std::vector<Tile> tiles) const {
     if (auto arranged = arrange(tiles, reach_); !arranged) return arranged.error();
+    return std::make_shared<const TiledBase>(ground_, side_, reach_, std::move(tiles));
+}
+
+Result<SharedTiles> TiledBase::with(TileId gone, const std::optional<Tile>& come) const {
+    std::vector<Tile> tiles;
+    tiles.reserve(tiles_.size() + 1);
+    tiles.assign(tiles_.begin(), tiles_.end());
+    if (gone) std::erase_if(tiles, [&](const Tile& tile) { return tile.id == gone; });
+    if (come) {
+        if (tiles.size() == Tiling::max_tiles) return too_many_tiles();
+        const auto next = std::ranges::lower_bound(tiles, place_of(*come), {}, place_of);
+        // Only the next one can be in its way.
+        std::vector<Tile> pair{*come};
+        if (next != tiles.end()) pair.push_back(*next);
+        if (auto arranged = arrange(pair, reach_); !arranged) return arranged.error();
+        tiles.insert(next, *come);
+    }
     return std::make_shared<const TiledBase>(ground_, side_, reach_, std::move(tiles));
 }
 
@@ -127,10 +151,7 @@ std::int32_t reach_of(const Tiling& tiling, double voxel_size) {
 }
 
 Result<> arrange(std::vector<Tile>& tiles, std::int32_t reach) {
-    if (tiles.size() > Tiling::max_tiles) {
-        return Error{ErrorCode::too_large,
-                     "a terrain may have " + std::to_string(Tiling::max_tiles) + " tiles at most"};
-    }
+    if (tiles.size() > Tiling::max_tiles) return too_many_tiles();
     std::ranges::sort(tiles, {}, place_of);
     Checks checks;
     std::set<TileId> ids;

@@ -19,7 +19,12 @@ public:
 
     /// The same ground with other tiles, in any order.
     Result<std::shared_ptr<const TiledBase>> with(std::vector<Tile> tiles) const;
+    /// The same with one tile less or more, or both. The new one's id is no other's.
+    Result<std::shared_ptr<const TiledBase>> with(TileId gone,
+                                                  const std::optional<Tile>& come) const;
 
+    /// What it is cut from.
+    const Base& ground() const { return *ground_; }
     /// In order of X, then Z.
     const std::vector<Tile>& tiles() const { return tiles_; }
     /// It has no id if there is no tile. The point is in voxels.

@@ -1,6 +1,5 @@
 #include "rules/event_queue.hpp"
 
-#include <set>
 #include <utility>
 
 namespace karst::detail {
@@ -8,6 +7,20 @@ namespace {
 
 /// As many as World::count takes.
 constexpr double max_tile_voxels = 1ULL << 32;
+
+/// Counts the rock in a part of one chunk, and gives its number of voxels.
+std::int64_t count_rock(const Chunk& chunk, const VoxelBox& part, MaterialCounts& counts) {
+    if (part.count() == chunk_voxels)
+        return count_changes(chunk, *uniform_chunk(0), counts, counts);
+    std::int64_t voxels = 0;
+    part.for_each([&](VoxelPos voxel) {
+        const std::uint8_t material = chunk.material[index_in_chunk(voxel)];
+        if (material == 0) return;
+        ++counts[material];
+        ++voxels;
+    });
+    return voxels;
+}
 
 /// Adds what the tiles that come and go do to the chunks that show the base. False, and nothing is
 /// added, if they are too large.
@@ -19,21 +32,17 @@ bool count_tiles(const UndoStep& change, VolumeId volume, Yield& yield) {
     for (VoxelBox& tile : tiles) voxels += (tile = tile.grown(-band)).count();
     if (voxels > max_tile_voxels) return false;
 
-    const auto was = make_blank_chunk();
-    const auto is = make_blank_chunk();
-    std::set<ChunkPos> shared;
+    // A tile has the rock of the ground that it is cut from.
+    const Base& ground = after.ground();
     const auto has_rock = [&](const ChunkBox& box) {
-        return before.side(voxels_of(box)) != Side::air || after.side(voxels_of(box)) != Side::air;
+        return ground.side(voxels_of(box)) != Side::air;
     };
     for (const VoxelBox& tile : tiles) {
+        const bool is_new = bool{after.tile_at(centre_of(tile.min)).id};
         chunks_of(tile).descend(has_rock, [&](ChunkPos at) {
             if (change.chunks.contains({volume, at})) return;
-            const VoxelBox part = voxels_of(at) & tile;
-            const bool is_shared = part.size().x < chunk_side || part.size().z < chunk_side;
-            if (is_shared && !shared.insert(at).second) return;
-            before.sample(view_of(at, *was));
-            after.sample(view_of(at, *is));
-            yield.voxels += count_changes(*was, *is, yield.lost, yield.gained);
+            yield.voxels += count_rock(*ground.chunk(at), voxels_of(at) & tile,
+                                       is_new ? yield.gained : yield.lost);
         });
     }
     return true;

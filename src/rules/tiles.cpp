@@ -23,10 +23,7 @@ Result<Tile> find_tile(const VolumeState& volume, TileId id) {
 
 Result<UndoStep> plan_tiles(const VolumeState& volume, TileId gone,
                             const std::optional<Tile>& come) {
-    std::vector<Tile> tiles = volume.tiled()->tiles();
-    std::erase_if(tiles, [&](const Tile& tile) { return tile.id == gone; });
-    if (come) tiles.push_back(*come);
-    const Result<SharedTiles> after = volume.tiled()->with(std::move(tiles));
+    const Result<SharedTiles> after = volume.tiled()->with(gone, come);
     if (!after) return after.error();
     const Result<ChunkChanges> refitted = refit_edits(volume, **after);
     if (!refitted) return refitted.error();
