@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "saves.hpp"
 #include "workloads.hpp"
 
 namespace karst::bench {
@@ -47,6 +48,31 @@ template <class Work, class... Inputs>
 benchmark::internal::Benchmark* add(const std::string& name, Work work, const Inputs&... inputs) {
     return benchmark::RegisterBenchmark(name.c_str(), work, inputs...)
         ->Unit(benchmark::kMillisecond);
+}
+
+void add_scattered() {
+    for (const int holes : {200, 4000})
+        add("save/scattered/" + std::to_string(holes), save_scattered_holes, holes)->Iterations(1);
+    for (const int threads : {0, 1}) {
+        const std::string workers = threads > 0 ? "/one_worker" : "/no_workers";
+        add("scattered/sqlite" + workers, dig_scattered_holes,
+            ScatteredDigs{.has_save = true, .threads = threads})
+            ->Iterations(1);
+        add("scattered/no_storage" + workers, dig_scattered_holes,
+            ScatteredDigs{.threads = threads})
+            ->Iterations(1);
+    }
+    add("scattered/small_budget", dig_scattered_holes,
+        ScatteredDigs{.holes = 6000,
+                      .side = 4000,
+                      .has_save = true,
+                      .budget_megabytes = 8,
+                      .holes_in_save = 200})
+        ->Iterations(1);
+    add("redefine/same_ground", redefine_dug_volume, 0.0)->UseManualTime()->Iterations(3);
+    add("redefine/higher_ground", redefine_dug_volume, 1.0)->UseManualTime()->Iterations(3);
+    add("add_tile/4096_of_8m", add_tiles, 4096, 8.0)->Iterations(1);
+    add("add_tile/256_of_128m", add_tiles, 256, 128.0)->Iterations(1);
 }
 
 void add_all() {
@@ -97,6 +123,7 @@ void add_all() {
             ->Iterations(200);
         add("save/open/" + size, open_dug_save, chunks)->UseManualTime();
     }
+    add_scattered();
     add("join/near_only", join_dug_world, 40.0)->UseManualTime()->Iterations(1);
     add("join/50000", join_dug_world, 1e9)->UseManualTime()->Iterations(1);
     for (const int cells : {48, 256})

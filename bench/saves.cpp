@@ -1,5 +1,8 @@
+#include "saves.hpp"
+
 #include <algorithm>
 #include <atomic>
+#include <ctime>
 #include <filesystem>
 #include <random>
 #include <thread>
@@ -9,7 +12,6 @@
 
 #include "gauges.hpp"
 #include "save/format.hpp"
-#include "workloads.hpp"
 
 namespace karst::bench {
 namespace {
@@ -76,6 +78,9 @@ public:
         return folder_ / "copy";
     }
 
+    /// Where no file is.
+    fs::path blank() const { return folder_ / ("blank-" + std::to_string(std::random_device()())); }
+
 private:
     fs::path folder_ =
         fs::temp_directory_path() / ("karst-bench-" + std::to_string(std::random_device()()));
@@ -96,7 +101,136 @@ double kilobytes_under(Storage& storage, const std::string& prefix) {
     return static_cast<double>(bytes) / 1000;
 }
 
+Layout make_hills(double side) {
+    return {
+        .volumes = {{.name = "land", .base = Terrain{Preset::hills}, .size = {side, 128, side}}}};
+}
+
+/// As the console's `stress` digs them. They are found in a world of their own, which warms no
+/// cache of the one that is timed.
+std::vector<Edit> scattered_holes(int count, double side) {
+    const auto world = World::create(make_hills(side));
+    std::seed_seq seed{1};
+    std::mt19937_64 random(seed);
+    const auto between = [&](double low, double high) {
+        return low + (high - low) * static_cast<double>(random() >> 11) * 0x1p-53;
+    };
+    std::vector<Edit> holes;
+    while (std::ssize(holes) < count) {
+        const double x = between(-side / 2, side / 2);
+        const double z = between(-side / 2, side / 2);
+        if (const std::optional<double> height = *world->ground_height(x, z))
+            holes.emplace_back(Dig{{Sphere{{x, *height, z}, between(1, 3)}}});
+    }
+    return holes;
+}
+
+/// Of all threads.
+double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+template <class Work>
+double cpu_seconds_of(Work&& work) {
+    const double start = cpu_seconds();
+    work();
+    return cpu_seconds() - start;
+}
+
+void dig_all(benchmark::State& state, World& world, std::span<const Edit> holes) {
+    for (const Edit& hole : holes) {
+        if (!world.edit(hole).ok()) return state.SkipWithError("no dig");
+    }
+}
+
 }  // namespace
+
+void save_scattered_holes(benchmark::State& state, int holes_in_save) {
+    constexpr int count = 4000;
+    const std::vector<Edit> holes = scattered_holes(count, 4000);
+    while (state.KeepRunning()) {
+        const auto storage = make_memory_storage();
+        auto world =
+            World::create(make_hills(4000), {.storage = storage.get(), .chunk_budget = 1 << 30});
+        double digging = 0;
+        double saving = 0;
+        for (int i = 0; i < count; i += holes_in_save) {
+            digging += cpu_seconds_of(
+                [&] { dig_all(state, *world, std::span(holes).subspan(i, holes_in_save)); });
+            saving += cpu_seconds_of([&] {
+                if (!world->save()) state.SkipWithError("no save");
+            });
+        }
+        state.counters["dig_us"] = digging * 1e6 / count;
+        state.counters["save_us"] = saving * 1e6 / count;
+        state.counters["ratio"] = saving / digging;
+        state.counters["hole_KB"] = kilobytes_under(*storage, {}) / count;
+    }
+}
+
+// It updates after every 100 holes. The costs are of all threads, in the first, the third and the
+// last tenth; the first ends before much has to be saved.
+void dig_scattered_holes(benchmark::State& state, const ScatteredDigs& digs) {
+    constexpr int holes_in_update = 100;
+    const std::vector<Edit> holes = scattered_holes(digs.holes, digs.side);
+    while (state.KeepRunning()) {
+        const auto storage = digs.has_save ? *open_sqlite(dug_saves().blank()) : nullptr;
+        const double heap_before = heap_megabytes();
+        auto world = World::create(make_hills(digs.side),
+                                   {.threads = digs.threads,
+                                    .storage = storage.get(),
+                                    .chunk_budget = std::int64_t{digs.budget_megabytes} << 20});
+        std::array<double, 10> seconds{};
+        double peak = 0;
+        for (int done = 0; done < digs.holes;) {
+            double& tenth = seconds[seconds.size() * done / digs.holes];
+            tenth += cpu_seconds_of([&] {
+                dig_all(state, *world, std::span(holes).subspan(done, holes_in_update));
+                done += holes_in_update;
+                const bool is_due = digs.holes_in_save > 0 && done % digs.holes_in_save == 0;
+                if (is_due && !world->save()) state.SkipWithError("no save");
+                world->update(0);
+            });
+            peak = std::max(peak, heap_megabytes() - heap_before);
+        }
+        const double to_microseconds = 1e7 / digs.holes;
+        state.counters["first_us"] = seconds[0] * to_microseconds;
+        state.counters["third_us"] = seconds[2] * to_microseconds;
+        state.counters["last_us"] = seconds[9] * to_microseconds;
+        state.counters["peak_heap_MB"] = peak;
+        state.counters["budget_MB"] = digs.budget_megabytes * 0x1p20 / 1e6;
+    }
+}
+
+void redefine_dug_volume(benchmark::State& state, double rise) {
+    const std::vector<Edit> holes = scattered_holes(800, 1000);
+    VolumeDef next = make_hills(1000).volumes[0];
+    if (rise != 0) std::get<Terrain>(next.base).base_level = rise;
+    while (state.KeepRunning()) {
+        auto world = World::create(make_hills(1000));
+        const double digging = cpu_seconds_of([&] { dig_all(state, *world, holes); });
+        const double redefining = cpu_seconds_of([&] {
+            if (!world->redefine_volume({1}, next).ok()) state.SkipWithError("not redefined");
+        });
+        state.SetIterationTime(redefining);
+        state.counters["ratio"] = redefining / digging;
+    }
+}
+
+void add_tiles(benchmark::State& state, int count, double size) {
+    constexpr int tiles_in_row = 64;
+    const Terrain hills{.preset = Preset::hills, .tiling = Tiling{.size = size}};
+    while (state.KeepRunning()) {
+        auto world = World::create({.volumes = {{.name = "land", .base = hills}}});
+        std::array<double, 4> seconds{};
+        for (int i = 1; i < count; ++i) {
+            seconds[seconds.size() * i / count] += cpu_seconds_of([&] {
+                if (!world->add_tile({1}, i % tiles_in_row, i / tiles_in_row).ok())
+                    state.SkipWithError("no tile");
+            });
+        }
+        state.counters["first_us"] = seconds.front() * 4e6 / count;
+        state.counters["last_us"] = seconds.back() * 4e6 / count;
+    }
+}
 
 void save_digs(benchmark::State& state, const Digs& digs) {
     while (state.KeepRunning()) {

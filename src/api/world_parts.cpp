@@ -34,7 +34,7 @@ Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
 }
 
 WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOptions& options)
-    : own_storage(options.storage == nullptr ? make_memory_storage() : nullptr),
+    : own_storage(options.storage == nullptr ? std::make_unique<MemoryStorage>() : nullptr),
       mesh_threads(options.threads > 0 ? std::make_unique<ThreadPool>(options.threads) : nullptr),
       storage_threads(mesh_threads ? std::make_unique<ThreadPool>(threads_for_storage) : nullptr),
       workers(mesh_threads ? mesh_threads.get() : options.jobs),
@@ -51,8 +51,8 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       smoke_walls(volumes),
       clouds(smoke_walls),
       smoke_budget(options.smoke_budget),
-      evictor(volumes, options.chunk_budget),
       saver(volumes, options.saves, options.storage != nullptr),
+      evictor(volumes, saver, options.chunk_budget, own_storage.get()),
       loader(volumes, saver, options.saves),
       regions(writer_to(saver)),
       fragments(volumes, loader, regions, options.debris && options.physics != nullptr),
@@ -82,7 +82,7 @@ void WorldParts::update(double seconds) {
 
     pager.source()->tick();
     pager.exchange();
-    saver.begin_update();
+    saver.begin_update(streamer.budget().edits);
     count_as(timings.saving);
     loader.update();
     diggers.unload_idle_interiors();
@@ -97,7 +97,7 @@ void WorldParts::update(double seconds) {
     count_as(timings.foliage);
     bodies.step(seconds);
     count_as(timings.physics);
-    saver.end_update(seconds, evictor.is_pressed());
+    saver.end_update(seconds, evictor.wants_save());
     count_as(timings.saving);
     evictor.prefetch(viewers);
     evictor.trim(viewers);

@@ -55,7 +55,7 @@ struct WorldParts {
 
     /// For handles, which may outlive it. It owns nothing.
     std::shared_ptr<WorldParts> self{this, [](WorldParts* /*parts*/) {}};
-    std::unique_ptr<Storage> own_storage;
+    std::unique_ptr<MemoryStorage> own_storage;
     /// Those that wait for storage are apart, so that a slow disk holds up no mesh.
     std::unique_ptr<ThreadPool> mesh_threads, storage_threads;
     JobSystem* workers;  ///< For all but storage.
@@ -68,8 +68,8 @@ struct WorldParts {
     SmokeWalls smoke_walls;
     Clouds clouds;
     double smoke_budget;
-    ChunkEvictor evictor;
     Saver saver;
+    ChunkEvictor evictor;
     VolumeLoader loader;
     ProtectedRegions regions;
     FragmentSet fragments;

@@ -14,9 +14,10 @@ namespace karst::detail {
 template <class T>
 class BackgroundJob {
 public:
+    /// It is not begun until its result is asked for.
+    explicit BackgroundJob(std::function<T()> work) { state_->work = std::move(work); }
     /// With no job system, it is done at once.
-    BackgroundJob(JobSystem* jobs, std::function<T()> work) {
-        state_->work = std::move(work);
+    BackgroundJob(JobSystem* jobs, std::function<T()> work) : BackgroundJob(std::move(work)) {
         if (jobs == nullptr) {
             state_->run();
         } else {
@@ -32,11 +33,12 @@ public:
 
     bool is_done() const { return state_->is_done; }
     /// Does the work itself unless a worker has begun, since the host's jobs may never run.
-    T take() {
+    T& wait() {
         state_->run();
         state_->is_done.wait(false);
-        return *std::move(state_->result);
+        return *state_->result;
     }
+    T take() { return std::move(wait()); }
 
 private:
     struct State {

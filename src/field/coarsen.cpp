@@ -2,6 +2,8 @@
 
 #include <cstring>
 #include <optional>
+#include <tuple>
+#include <utility>
 
 #include "field/channels.hpp"
 #include "field/lost_detail.hpp"
@@ -11,6 +13,8 @@ namespace karst::detail {
 namespace {
 
 constexpr float far = band * steps_per_voxel;
+/// No voxel gets a distance that is less than this past its nearest neighbour's: a voxel over √3.
+constexpr float least_rise = 36;
 
 /// The eight finer voxels of one.
 class Children {
@@ -23,6 +27,16 @@ public:
 
     bool has_distances_of(const Children& other) const {
         return std::memcmp(steps_.data(), other.steps_.data(), 8) == 0;
+    }
+    bool has_paint_of(const Children& other) const {
+        bool is_same = true;
+        for (int row = 0; row < 4; ++row) {
+            const std::size_t i = index(2 * row);
+            is_same &= std::memcmp(grid_.material() + i, other.grid_.material() + i, 2) == 0;
+        }
+        for (int i = 0; i < 8 && grid_.blend() != nullptr; ++i)
+            is_same &= grid_.blend()[index(i)] == Blend{};
+        return is_same;
     }
     bool any_clamped() const {
         return std::ranges::any_of(steps_, [](Steps s) { return s == deep_air || s == deep_rock; });
@@ -56,7 +70,8 @@ private:
 /// to the surface: the upwind solution of the eikonal equation.
 float distance_after(std::array<float, 3> near) {
     constexpr float step = steps_per_voxel;
-    std::ranges::sort(near);
+    for (const int i : {0, 1, 0})
+        std::tie(near[i], near[i + 1]) = std::pair(std::minmax({near[i], near[i + 1]}));
     const float b = near[1] - near[0];
     const float c = near[2] - near[0];
     if (b >= step) return near[0] + step;
@@ -68,35 +83,38 @@ float distance_after(std::array<float, 3> near) {
                3;
 }
 
+/// Its work follows the number of edited voxels, and not the size of the box.
 class Coarsener {
 public:
     explicit Coarsener(const LevelPair& levels)
         : levels_(levels),
           box_(levels.coarse_base.box()),
+          strides_{1, box_.size().x, std::ptrdiff_t{box_.size().x} * box_.size().y},
           distances_(static_cast<std::size_t>(box_.count())),
-          least_(distances_.size()),
-          edited_(distances_.size()) {
-        std::size_t i = 0;
-        box_.for_each([&](VoxelPos voxel) { estimate(voxel, i++); });
-        for (int inset = 1; inset <= coarsen_margin; ++inset) widen_band(box_.grown(-inset));
+          marks_(distances_.size()) {
+        std::transform(levels.coarse_base.distance(),
+                       levels.coarse_base.distance() + distances_.size(), distances_.begin(),
+                       [](Steps steps) { return static_cast<float>(steps) + 0.5F; });
+        find_edits();
+        for (int inset = 1; inset <= coarsen_margin; ++inset) widen_band(inset);
     }
 
-    void write(VoxelPos voxel, Chunk& chunk) const {
-        const std::size_t from = box_.index(voxel);
-        const std::size_t to = index_in_chunk(voxel);
-        const auto [material, blend] = distances_[from] < 0 ? paint_of(voxel) : Paintwork{};
-        const auto steps =
-            static_cast<Steps>(std::floor(std::clamp(distances_[from], -far, far - 1)));
-        chunk.distance[to] = material == 0 ? std::max(steps, Steps{0}) : steps;
-        chunk.material[to] = material;
-        if (blend != Blend{}) chunk.blend.resize(chunk_voxels);
-        if (!chunk.blend.empty()) chunk.blend[to] = blend;
-    }
-
-    bool loses_detail_at(VoxelPos voxel) const {
-        const std::size_t i = box_.index(voxel);
-        return edited_[i] != 0 && std::abs(distances_[i]) < far &&
-               loses_detail(levels_, distances_, voxel);
+    std::vector<CoarseVoxels::Voxel> differing() const {
+        std::vector<CoarseVoxels::Voxel> voxels;
+        voxels.reserve(touched_.size());
+        for (const VoxelPos voxel : touched_) {
+            if (!box_.grown(-coarsen_margin).contains(voxel)) continue;
+            const std::size_t i = box_.index(voxel);
+            const auto [material, blend] = distances_[i] < 0 ? paint_of(voxel) : Paintwork{};
+            auto steps = static_cast<Steps>(std::floor(std::clamp(distances_[i], -far, far - 1)));
+            if (material == 0) steps = std::max(steps, Steps{0});
+            const bool is_lost = marks_[i].is_edited && std::abs(distances_[i]) < far &&
+                                 loses_detail(levels_, distances_, voxel);
+            if (is_lost || steps != levels_.coarse_base.distance()[i] ||
+                material != levels_.coarse_base.material()[i] || blend != Blend{})
+                voxels.push_back({voxel, steps, material, blend, is_lost});
+        }
+        return voxels;
     }
 
 private:
@@ -104,51 +122,107 @@ private:
         std::uint8_t material = 0;
         Blend blend;
     };
+    struct Marks {
+        bool is_touched = false;
+        bool is_edited = false;      ///< Its distance is no longer the base's.
+        std::uint8_t last_pass = 0;  ///< That has tried to widen the band to it.
+    };
+
+    /// Whether so many rows of the finer level, from the first child of a voxel on, are unedited.
+    bool are_unedited(VoxelPos voxel, int z, std::size_t rows) const {
+        const Grid& now = levels_.fine;
+        const Grid& was = levels_.fine_base;
+        const std::size_t i = now.box().index(voxel + voxel + VoxelPos{0, 0, z});
+        const std::size_t size = rows * now.box().size().x;
+        return now.blend() == nullptr &&
+               std::memcmp(now.distance() + i, was.distance() + i, size) == 0 &&
+               std::memcmp(now.material() + i, was.material() + i, size) == 0;
+    }
+
+    void find_edits() {
+        const std::size_t rows_in_slice = levels_.fine.box().size().y;
+        for (VoxelPos row = box_.min; row.z < box_.max.z; ++row.z) {
+            row.y = box_.min.y;
+            if (are_unedited(row, 0, 2 * rows_in_slice)) continue;
+            for (; row.y < box_.max.y; ++row.y) {
+                if (are_unedited(row, 0, 2) && are_unedited(row, 1, 2)) continue;
+                for (VoxelPos voxel = row; voxel.x < box_.max.x; ++voxel.x) estimate(voxel);
+            }
+        }
+    }
+
+    Marks& touch(VoxelPos voxel) {
+        Marks& marks = marks_[box_.index(voxel)];
+        if (!std::exchange(marks.is_touched, true)) touched_.push_back(voxel);
+        return marks;
+    }
 
     // The two levels of a base differ a little. A small edit is added to the coarse one, so that it
     // fades with distance and does not show that difference; a large one takes its place.
-    void estimate(VoxelPos voxel, std::size_t i) {
-        const float base = static_cast<float>(levels_.coarse_base.distance()[i]) + 0.5F;
+    void estimate(VoxelPos voxel) {
         const Children now(levels_.fine, voxel);
         const Children was(levels_.fine_base, voxel);
-        edited_[i] = now.has_distances_of(was) ? 0 : 1;
-        if (edited_[i] == 0) {
-            distances_[i] = base;
-            least_[i] = now.any_clamped() ? std::min(std::abs(base), std::abs(now.mean())) : far;
+        if (now.has_distances_of(was)) {
+            if (!now.has_paint_of(was)) touch(voxel);
             return;
         }
+        touch(voxel).is_edited = true;
+        float& distance = distances_[box_.index(voxel)];
+        const float base = distance;
         const float change = now.mean() - was.mean();
         const float share = std::min(1.0F, std::abs(change) / (steps_per_voxel / 2.0F));
         const float fresh = now.any_clamped() ? std::copysign(far, now.mean()) : now.mean();
         // A change is measured in the finer band, which reaches half as far.
         const float from = now.any_clamped() ? base : std::clamp(base, -far / 2, far / 2);
-        distances_[i] = (from + change) * (1 - share) + fresh * share;
-        least_[i] = now.any_clamped() ? std::abs(now.mean()) : far;
+        distance = (from + change) * (1 - share) + fresh * share;
+    }
+
+    /// The size below which a voxel's own children rule its distance out.
+    float least_of(VoxelPos voxel) const {
+        const Children now(levels_.fine, voxel);
+        if (!now.any_clamped()) return far;
+        if (!now.has_distances_of(Children(levels_.fine_base, voxel))) return std::abs(now.mean());
+        const Steps base = levels_.coarse_base.distance()[box_.index(voxel)];
+        return std::min(std::abs(static_cast<float>(base) + 0.5F), std::abs(now.mean()));
+    }
+
+    /// The size of the distance that a voxel's edited neighbours give it.
+    float size_from_neighbours(VoxelPos voxel, std::size_t i) const {
+        const float least = least_of(voxel);
+        if (least >= std::abs(distances_[i])) return least;
+        const float sign = std::copysign(1.0F, distances_[i]);
+        const auto toward = [&](std::size_t n) {
+            return marks_[n].is_edited ? distances_[n] * sign : far;
+        };
+        std::array<float, 3> near{};
+        for (int axis = 0; axis < 3; ++axis)
+            near[axis] = std::min(toward(i - strides_[axis]), toward(i + strides_[axis]));
+        return std::max({distance_after(near), least, 0.5F});
     }
 
     /// Halving leaves a band half as wide, so clamped voxels take their distances from neighbours.
-    void widen_band(const VoxelBox& part) {
-        const std::vector<float> before = distances_;
-        const std::vector<std::uint8_t> known = edited_;
-        const VoxelPos size = box_.size();
-        const std::array<std::size_t, 3> strides = {1, static_cast<std::size_t>(size.x),
-                                                    static_cast<std::size_t>(size.x) * size.y};
-        part.for_each([&](VoxelPos voxel) {
-            const std::size_t i = box_.index(voxel);
-            if (std::abs(before[i]) <= least_[i]) return;
-            const float sign = std::copysign(1.0F, before[i]);
-            const auto toward = [&](std::size_t n) {
-                return known[n] != 0 ? before[n] * sign : far;
-            };
-            std::array<float, 3> near{};
-            for (int axis = 0; axis < 3; ++axis)
-                near[axis] = std::min(toward(i - strides[axis]), toward(i + strides[axis]));
-            if (std::ranges::min(near) >= far) return;
-            const float distance = std::max({distance_after(near), least_[i], 0.5F});
-            if (distance >= std::abs(before[i])) return;
-            distances_[i] = distance * sign;
-            edited_[i] = 1;
-        });
+    void widen_band(int inset) {
+        const VoxelBox part = box_.grown(-inset);
+        std::vector<std::pair<VoxelPos, float>> nearer;
+        for (const VoxelPos edited : touched_) {
+            const std::size_t from = box_.index(edited);
+            if (!marks_[from].is_edited) continue;
+            for (const AxisStep way : all_ways) {
+                const VoxelPos voxel = way.from(edited);
+                if (!part.contains(voxel)) continue;
+                const std::size_t i = from + way.sign * strides_[way.axis];
+                const float sign = std::copysign(1.0F, distances_[i]);
+                if (distances_[from] * sign + least_rise >= std::abs(distances_[i]) ||
+                    std::exchange(marks_[i].last_pass, static_cast<std::uint8_t>(inset)) == inset)
+                    continue;
+                const float size = size_from_neighbours(voxel, i);
+                if (size < std::abs(distances_[i])) nearer.emplace_back(voxel, size * sign);
+            }
+        }
+        for (const auto& [voxel, distance] : nearer) {
+            distances_[box_.index(voxel)] = distance;
+            touch(voxel).is_edited = true;
+        }
     }
 
     Paintwork paint_of(VoxelPos voxel) const {
@@ -166,24 +240,41 @@ private:
 
     const LevelPair& levels_;
     VoxelBox box_;
+    std::array<std::ptrdiff_t, 3> strides_;
     std::vector<float> distances_;
-    std::vector<float>
-        least_;  ///< The size below which a voxel's own children rule its distance out.
-    std::vector<std::uint8_t> edited_;
+    std::vector<Marks> marks_;
+    std::vector<VoxelPos> touched_;  ///< All that may differ from the base.
 };
 
 }  // namespace
 
-void coarsen(const LevelPair& levels, const VoxelBox& part, Chunk& chunk, ChunkBits& lost) {
-    const Coarsener coarsener(levels);
-    lost = lost - ChunkBits::of_box(chunk_of(part.min), part);
-    part.for_each([&](VoxelPos voxel) {
-        coarsener.write(voxel, chunk);
-        if (coarsener.loses_detail_at(voxel)) {
-            lost.words[index_in_chunk(voxel) / 64] |= std::uint64_t{1}
-                                                      << index_in_chunk(voxel) % 64;
-        }
+CoarseVoxels::CoarseVoxels(const LevelPair& levels)
+    : base_(levels.coarse_base), edited_(Coarsener(levels).differing()) {}
+
+bool CoarseVoxels::are_base_in(const VoxelBox& part) const {
+    return std::ranges::none_of(edited_,
+                                [&](const Voxel& voxel) { return part.contains(voxel.position); });
+}
+
+void CoarseVoxels::write(const VoxelBox& part, Chunk& chunk, ChunkBits& lost) const {
+    const std::size_t width = part.size().x;
+    VoxelBox{part.min, {part.min.x + 1, part.max.y, part.max.z}}.for_each([&](VoxelPos row) {
+        const std::size_t from = base_.box().index(row);
+        const std::size_t to = index_in_chunk(row);
+        std::memcpy(&chunk.distance[to], base_.distance() + from, width);
+        std::memcpy(&chunk.material[to], base_.material() + from, width);
+        if (!chunk.blend.empty()) std::fill_n(&chunk.blend[to], width, Blend{});
     });
+    lost = lost - ChunkBits::of_box(chunk_of(part.min), part);
+    for (const Voxel& voxel : edited_) {
+        if (!part.contains(voxel.position)) continue;
+        const std::size_t i = index_in_chunk(voxel.position);
+        chunk.distance[i] = voxel.steps;
+        chunk.material[i] = voxel.material;
+        if (voxel.blend != Blend{}) chunk.blend.resize(chunk_voxels);
+        if (!chunk.blend.empty()) chunk.blend[i] = voxel.blend;
+        if (voxel.is_lost) lost.words[i / 64] |= std::uint64_t{1} << i % 64;
+    }
     drop_unused_channels(chunk);
 }
 

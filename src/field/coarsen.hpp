@@ -14,9 +14,30 @@ struct LevelPair {
     Grid fine, fine_base, coarse_base;
 };
 
-/// Writes `part` of a coarse chunk. It differs from its base only near where the finer level does,
-/// and gets a full band of distances of its own. `lost` gets the voxels at which the finer level
-/// has a wall or an opening that this one lacks.
-void coarsen(const LevelPair& levels, const VoxelBox& part, Chunk& chunk, ChunkBits& lost);
+/// What a box of the coarser level becomes. It differs from its base only near where the finer
+/// level does, and gets a full band of distances of its own.
+class CoarseVoxels {
+public:
+    /// One that is not as the base has it, or at which the finer level has a wall or an opening
+    /// that this one lacks.
+    struct Voxel {
+        VoxelPos position;
+        Steps steps = 0;
+        std::uint8_t material = 0;
+        Blend blend;
+        bool is_lost = false;
+    };
+
+    /// The levels must outlast it.
+    explicit CoarseVoxels(const LevelPair& levels);
+
+    bool are_base_in(const VoxelBox& part) const;
+    /// The part lies in one chunk. `lost` gets the voxels there that have lost detail.
+    void write(const VoxelBox& part, Chunk& chunk, ChunkBits& lost) const;
+
+private:
+    const Grid& base_;
+    std::vector<Voxel> edited_;
+};
 
 }  // namespace karst::detail

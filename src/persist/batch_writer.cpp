@@ -12,26 +12,13 @@ using Writes = std::vector<Storage::Write>;
 
 /// Each further one needs another shard to write one of the same keys within a round trip.
 constexpr int tries_of_data = 8;
+/// That one call of `work` takes at least: a few milliseconds, and enough for a small save.
+constexpr int least_steps = 256;
 
-Result<> add_chunks(Pager& pager, const SaveBatch::Volume& volume, EditTotals& tally,
-                    Writes& writes, std::vector<IndexNote>& notes) {
-    const ChunkIndex& live = volume.state->edits();
-    ChunkIndex index(pager, live.keys(), 0, live.palette(), live.extent(), tally.has_index);
-    ChunkStore chunks(pager, index, tally);
-    for (const auto& [position, chunk, changed] : volume.chunks.items) {
-        // If the one before is damaged, this finds that out and keeps its bytes.
-        if (auto loaded = index.load(ChunkBox::of(position)); !loaded) return loaded;
-        chunks.set(position, chunk, changed);
-        if (chunk) add_materials(tally, *chunk, *live.palette());
-    }
-    for (const VoxelBox& box : volume.chunks.rebased) chunks.note_rebased(box);
-    if (auto made = CoarseLevels(volume.base, chunks).add_writes(writes, notes); !made) return made;
-    chunks.add_writes(writes, notes);
-    tally.has_index = true;
-    tally.chunks = chunks.size();
-    tally.hash = chunks.hash();
-    if (tally.chunks == 0) tally.materials.clear();
-    return {};
+/// A game's generator may take any time.
+bool has_generator(const SaveBatch::Volume& volume) {
+    const auto* terrain = std::get_if<Terrain>(&volume.state->def().base);
+    return terrain != nullptr && !terrain->generator.empty();
 }
 
 Storage::Write plant_write(const PlantId& id, const Listing& listing, const VolumeState& volume) {
@@ -44,42 +31,14 @@ Storage::Write plant_write(const PlantId& id, const Listing& listing, const Volu
     return sealed(std::move(key), out.take());
 }
 
-Result<> add_edits(Pager& pager, const SaveBatch::Volume& volume, Writes& writes,
-                   std::vector<IndexNote>& notes) {
-    if (!volume.is_new && !volume.has_voxels() && volume.plants.empty()) return {};
-    const VolumeKeys& volume_keys = volume.state->edits().keys();
-    const Result<Blob> blob = read_blob(pager.storage(), volume_keys.tally_key());
-    if (!blob) return blob.error();
-    // A first save that seemed to fail may have landed.
-    Result<EditTotals> tally = volume.is_new && blob->state == Blob::State::missing
-                                   ? EditTotals{}
-                                   : tally_in(*blob, pager, volume_keys, volume.state->palette());
-    if (!tally) return tally.error();
-    if (volume.has_voxels()) {
-        if (auto added = add_chunks(pager, volume, *tally, writes, notes); !added) return added;
-    }
-    for (const auto& [id, listing] : volume.plants) {
-        writes.push_back(plant_write(id, listing, *volume.state));
-    }
-    tally->plants = volume.plant_count;
-    writes.push_back(tally_write(volume_keys, *tally));
-    return {};
-}
-
-Result<> add_volume(Pager& pager, const SaveBatch::Volume& volume, Writes& writes,
-                    std::vector<IndexNote>& notes) {
-    add_asset_writes(volume.assets, writes);
-    if (volume.lacks_definition)
-        writes.push_back(definition_write(volume.name(), *volume.definition));
-    if (volume.lacks_standing) writes.push_back(standing_write(volume.name(), volume.standing));
-    if (!volume.standing.is_removed()) return add_edits(pager, volume, writes, notes);
+Result<> add_removal(Storage& storage, const SaveBatch::Volume& volume, Writes& writes) {
     // One that any layout has keeps its head, or it would be back at the next start.
     if (const auto origin = volume.standing.origin; origin == SavedVolumeState::Origin::added ||
                                                     origin == SavedVolumeState::Origin::on_demand) {
         writes.push_back({definition_prefix + volume.name(), std::nullopt});
         writes.push_back({standing_prefix + volume.name(), std::nullopt});
     }
-    return add_erasures(pager.storage(), volume.state->edits().keys().prefix(), writes);
+    return add_erasures(storage, volume.state->edits().keys().prefix(), writes);
 }
 
 Error taken(const std::string& name, SaveOutcome& receipt) {
@@ -134,48 +93,97 @@ Result<> commit_with_data(const SaveTarget& to, const SaveBatch& batch, Writes& 
     }
 }
 
-Result<> commit(const SaveTarget& to, const SaveBatch& batch,
-                std::span<const Storage::Lease> leases, SaveOutcome& receipt) {
-    Storage& storage = to.storage();
-    // The one that failed may still be on its way, and must not land between the reads and the
-    // writes.
-    if (auto done = batch.follows_failure ? storage.commit({}, leases) : Result<>{}; !done)
-        return done;
-    if (auto checked = check_names(storage, batch, receipt); !checked) return checked;
-    Pager pager(storage);
-    Writes writes = batch.writes;
-    if (batch.has_format && !batch.empty()) writes.push_back(format_write());
-    const auto& [shard, run, save] = batch.mark;
-    if (run != 0 && !batch.empty())
-        writes.push_back(mark_write({shard, run, to.journal != nullptr ? save : 0}));
-    for (const SaveBatch::Volume& volume : batch.volumes) {
-        auto added = add_volume(pager, volume, writes, receipt.notes.emplace_back());
-        if (!added) return added;
+void find_lost(Leases& leases, std::span<const Storage::Lease> held, SaveOutcome& receipt) {
+    const auto is_lost = [](const Result<>& r) {
+        return !r && r.error().code == ErrorCode::lease_lost;
+    };
+    if (!is_lost(receipt.outcome) || !receipt.lost.empty()) return;
+    for (const Storage::Lease& lease : held) {
+        if (!is_lost(leases.storage().commit({}, {&lease, 1}))) continue;
+        leases.forget(lease.name);
+        receipt.lost.push_back(lease.name);
     }
-    for (const auto& [key, value] : batch.records)
-        writes.push_back(record_write(shard, key, value));
-    if (auto done = commit_with_data(to, batch, writes, leases, receipt); !done) return done;
-    receipt.events = pager.take_events();
-    return {};
 }
 
 }  // namespace
 
-SaveOutcome write_batch(const SaveTarget& to, const SaveBatch& batch) {
-    SaveOutcome receipt;
-    std::vector<Storage::Lease> leases;
-    receipt.outcome = acquire_all(to.leases, batch, leases, receipt);
-    if (receipt.outcome) receipt.outcome = commit(to, batch, leases, receipt);
-    const auto is_lost = [](const Result<>& r) {
-        return !r && r.error().code == ErrorCode::lease_lost;
-    };
-    if (!is_lost(receipt.outcome) || !receipt.lost.empty()) return receipt;
-    for (const Storage::Lease& lease : leases) {
-        if (!is_lost(to.storage().commit({}, {&lease, 1}))) continue;
-        to.leases.forget(lease.name);
-        receipt.lost.push_back(lease.name);
+bool BatchWriter::work(const Deadline& deadline) {
+    Result<>& outcome = receipt_.outcome;
+    if (!pager_) outcome = begin();
+    for (int steps = 1; outcome && (chunks_ || volumes_begun_ < batch_.volumes.size()); ++steps) {
+        if (!chunks_) {
+            outcome = begin_volume(batch_.volumes[volumes_begun_++]);
+            continue;
+        }
+        const SaveBatch::Volume& volume = batch_.volumes[volumes_begun_ - 1];
+        if (!chunks_->is_done()) outcome = chunks_->step();
+        if (outcome && chunks_->is_done()) {
+            end_edits(volume);
+        } else if (outcome && (steps >= least_steps || has_generator(volume)) &&
+                   deadline.passed()) {
+            return false;
+        }
     }
-    return receipt;
+    return true;
+}
+
+SaveOutcome BatchWriter::finish() {
+    work(Deadline::never());
+    for (const auto& [key, value] : batch_.records)
+        writes_.push_back(record_write(batch_.mark.shard, key, value));
+    if (receipt_.outcome)
+        receipt_.outcome = commit_with_data(to_, batch_, writes_, leases_, receipt_);
+    if (receipt_.outcome && pager_) receipt_.events = pager_->take_events();
+    find_lost(to_.leases, leases_, receipt_);
+    return std::move(receipt_);
+}
+
+Result<> BatchWriter::begin() {
+    pager_.emplace(staged_);
+    if (auto acquired = acquire_all(to_.leases, batch_, leases_, receipt_); !acquired)
+        return acquired;
+    // The one that failed may still be on its way, and must not land between the reads and the
+    // writes.
+    if (auto done = batch_.follows_failure ? to_.storage().commit({}, leases_) : Result<>{}; !done)
+        return done;
+    if (auto checked = check_names(to_.storage(), batch_, receipt_); !checked) return checked;
+    writes_ = batch_.writes;
+    if (batch_.has_format && !batch_.empty()) writes_.push_back(format_write());
+    const auto& [shard, run, save] = batch_.mark;
+    if (run != 0 && !batch_.empty())
+        writes_.push_back(mark_write({shard, run, to_.journal != nullptr ? save : 0}));
+    return {};
+}
+
+Result<> BatchWriter::begin_volume(const SaveBatch::Volume& volume) {
+    std::vector<IndexNote>& notes = receipt_.notes.emplace_back();
+    add_asset_writes(volume.assets, writes_);
+    if (volume.lacks_definition)
+        writes_.push_back(definition_write(volume.name(), *volume.definition));
+    if (volume.lacks_standing) writes_.push_back(standing_write(volume.name(), volume.standing));
+    if (volume.standing.is_removed()) return add_removal(to_.storage(), volume, writes_);
+    if (!volume.is_new && !volume.has_voxels() && volume.plants.empty()) return {};
+
+    const VolumeKeys& keys = volume.state->edits().keys();
+    const Result<Blob> blob = read_blob(to_.storage(), keys.tally_key());
+    if (!blob) return blob.error();
+    // A first save that seemed to fail may have landed.
+    Result<EditTotals> totals = volume.is_new && blob->state == Blob::State::missing
+                                    ? EditTotals{}
+                                    : tally_in(*blob, *pager_, keys, volume.state->palette());
+    if (!totals) return totals.error();
+    chunks_.emplace(*pager_, volume, *std::move(totals), notes);
+    return {};
+}
+
+void BatchWriter::end_edits(const SaveBatch::Volume& volume) {
+    EditTotals totals = chunks_->totals();
+    chunks_.reset();
+    staged_.move_writes_to(writes_);
+    for (const auto& [id, listing] : volume.plants)
+        writes_.push_back(plant_write(id, listing, *volume.state));
+    totals.plants = volume.plant_count;
+    writes_.push_back(tally_write(volume.state->edits().keys(), totals));
 }
 
 }  // namespace karst::detail

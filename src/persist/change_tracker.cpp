@@ -40,6 +40,15 @@ VolumeId ChangeTracker::bring_back(const std::string& name, VolumeId first) {
     return id;
 }
 
+void ChangeTracker::redefine(VolumeId volume, VolumeId id, const CheckedVolumeDef& checked_def,
+                             StoredLayout definition, SavedVolumeState::Origin origin) {
+    UnsavedChanges& changes = *changes_of(volumes_[volume]);
+    volumes_.remove(volume);
+    changes.change_standing().origin = origin;
+    volumes_.add(changes.redefine(id, checked_def, std::move(definition), is_durable_));
+    on_change_(Change::other);
+}
+
 const UnsavedChanges* ChangeTracker::find(const std::string& name) const {
     const auto found = latest_.find(name);
     return found != latest_.end() ? &entries_.at(found->second).changes : nullptr;
@@ -63,6 +72,13 @@ bool ChangeTracker::has_changes() const {
 bool ChangeTracker::any_leaving() const {
     return std::ranges::any_of(entries_,
                                [](const auto& it) { return it.second.changes.is_leaving(); });
+}
+
+std::size_t ChangeTracker::unsaved_chunks() const {
+    std::size_t count = 0;
+    for (const auto& [serial, entry] : entries_)
+        count += entry.changes.is_untouched() ? 0 : entry.changes.volume().chunks().unsaved();
+    return count;
 }
 
 void ChangeTracker::snapshot(SaveBatch& batch, std::size_t most_chunks) const {

@@ -31,6 +31,9 @@ public:
     /// Adds one that is still unloading, and its fragments, under the ids from `first` on. Gives
     /// the last of those.
     VolumeId bring_back(const std::string& name, VolumeId first);
+    /// Replaces a volume by one of the same ground under another id. See UnsavedChanges.
+    void redefine(VolumeId volume, VolumeId id, const CheckedVolumeDef& checked_def,
+                  StoredLayout definition, SavedVolumeState::Origin origin);
 
     void follow(const Commit& commit);
     void follow(const VolumeState& volume, VolumeChange change);
@@ -43,6 +46,8 @@ public:
     bool is_unloading(const std::string& name) const;
     bool has_changes() const;
     bool any_leaving() const;
+    /// That a save would take.
+    std::size_t unsaved_chunks() const;
 
     /// Adds the volumes that have changed, and the leases of all.
     void snapshot(SaveBatch& batch, std::size_t most_chunks) const;

@@ -34,8 +34,7 @@ EditTransfer::EditTransfer(const VolumeState& from, const Field& was, const Volu
     }
 }
 
-ChunkBox EditTransfer::reach_of(ChunkPos old) const {
-    const VoxelBox box = voxels_of(old);
+VoxelBox EditTransfer::reach_of(const VoxelBox& box) const {
     const Vec3 half{0.5, 0.5, 0.5};
     const Frame& frame = from_.frame();
     const auto within_reach = [&](Vec3 point) {
@@ -45,7 +44,7 @@ ChunkBox EditTransfer::reach_of(ChunkPos old) const {
     };
     const VoxelBox carried{within_reach(corner_of(box.min) - half),
                            within_reach(corner_of(box.max) + half) + 1};
-    return chunks_of(carried & to_.extent());
+    return carried & to_.extent();
 }
 
 Result<> EditTransfer::lay(const VoxelBox& box, Chunk& chunk) const {

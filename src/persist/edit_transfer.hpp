@@ -16,8 +16,8 @@ public:
     /// How many of the new voxels lie along one of the old.
     double scale() const { return scale_; }
     Vec3 carry(Vec3 point) const { return (point - from_.frame().centre()) * scale_ + centre_; }
-    /// The new chunks that an old one has a say in.
-    ChunkBox reach_of(ChunkPos old) const;
+    /// The new voxels that old ones have a say in.
+    VoxelBox reach_of(const VoxelBox& box) const;
     /// Changes those of the chunk's voxels that lie in the box, which meets no other chunk.
     Result<> lay(const VoxelBox& box, Chunk& chunk) const;
 

@@ -15,23 +15,31 @@ constexpr std::size_t max_chunks = std::size_t{1} << 24;
 /// Bounds the memory, whatever the size of the save.
 constexpr std::size_t chunks_in_commit = 2048;
 
-Result<std::vector<ChunkPos>> chunks_to_make(const VolumeState& from, const VolumeEdits& start,
-                                             const EditTransfer& overlay) {
+/// The new chunks that a change reaches, each with the box of it that the change does.
+Result<std::map<ChunkPos, VoxelBox>> boxes_to_make(const VolumeState& from,
+                                                   const VolumeEdits& start, const Field& was,
+                                                   const EditTransfer& overlay) {
     Result<std::vector<ChunkPos>> edited = from.chunks().positions();
-    if (!edited) return edited;
+    if (!edited) return edited.error();
     for (const auto& sculpted : start.chunks) {
         if (!from.edits().value(sculpted.first)) edited->push_back(sculpted.first);
     }
-    std::set<ChunkPos> positions;
+    std::map<ChunkPos, VoxelBox> boxes;
     std::int64_t outside = 0;
     for (const ChunkPos old : *edited) {
-        const ChunkBox reach = overlay.reach_of(old);
-        if (static_cast<double>(positions.size()) + reach.count() > max_chunks) {
+        const Result<ChunkRef> now = from.edits().peek(old);
+        if (!now) return now.error();
+        const ChunkBits changed =
+            ChangedChunk{old, was.chunk(old), *now ? *now : from.base_chunk(old)}.differences();
+        if (!changed.any()) continue;
+        const VoxelBox reach = overlay.reach_of(changed.box_in(old));
+        if (static_cast<double>(boxes.size()) + chunks_of(reach).count() > max_chunks) {
             return Error{ErrorCode::too_large, "its edits would take more than " +
                                                    std::to_string(max_chunks) + " chunks"};
         }
         outside += reach.empty() ? 1 : 0;
-        reach.for_each([&](ChunkPos position) { positions.insert(position); });
+        chunks_of(reach).for_each(
+            [&](ChunkPos at) { boxes[at] = boxes[at] | (reach & voxels_of(at)); });
     }
     if (outside > 0) {
         from.chunks().pager().report({SaveEvent::Kind::layout_changed, from.def().name,
@@ -39,7 +47,7 @@ Result<std::vector<ChunkPos>> chunks_to_make(const VolumeState& from, const Volu
                                           in_quotes(from.def().name) +
                                           " lie outside its new size, and are not carried over"});
     }
-    return std::vector(positions.begin(), positions.end());
+    return boxes;
 }
 
 // A scattered plant is named by its chunk, so with other voxels there is no such plant to remove.
@@ -95,23 +103,24 @@ Result<> carry_over(VolumeState& from, const VolumeEdits& start, const SharedVol
                     Leases& leases) {
     const UneditedField was(from, start.chunks);
     const EditTransfer overlay(from, was, *to, to->base());
-    const auto positions = chunks_to_make(from, start, overlay);
-    if (!positions) return positions.error();
+    const auto boxes = boxes_to_make(from, start, was, overlay);
+    if (!boxes) return boxes.error();
     UnsavedChanges unsaved(to, {}, {}, false);
-    for (std::size_t i = 0; i < positions->size(); ++i) {
-        const ChunkPos at = (*positions)[i];
+    std::size_t made = 0;
+    for (const auto& [at, box] : *boxes) {
         const Result<ChunkRef> before = to->chunk(at);
         if (!before) return before.error();
         const auto after = std::make_shared<Chunk>(**before);
-        if (auto laid = overlay.lay(voxels_of(at), *after); !laid) return laid;
+        if (auto laid = overlay.lay(box, *after); !laid) return laid;
         const ChangedChunk change{at, *before, after, voxels_of(at)};
         if (const ChunkBits changed = change.differences(); changed.any()) {
             to->take({{at, change.before, change.after, changed.box_in(at)}});
         }
-        if ((i + 1) % chunks_in_commit != 0) continue;
+        if (++made % chunks_in_commit != 0) continue;
         if (auto flushed = flush(unsaved, leases); !flushed) return flushed;
         for (VolumeState* volume : {&from, to.get()}) {
-            for (const EvictableChunk& chunk : volume->evictable_chunks()) volume->evict(chunk);
+            for (const EvictableChunk& chunk : volume->evictable_chunks(1)) volume->evict(chunk);
+            volume->evict_index(INT64_MAX);
         }
     }
     carry_plants(from, start, overlay, *to, unsaved);

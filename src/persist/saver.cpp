@@ -5,9 +5,10 @@
 namespace karst::detail {
 namespace {
 
-// Of a volume, in one save to a storage that is not durable. Each takes about half a millisecond.
+// Of a volume, in one save to a storage that is not durable. Each takes about 0.2 ms.
 constexpr std::size_t chunks_for_worker = 1024;
-constexpr std::size_t chunks_for_update = 8;
+constexpr std::size_t chunks_for_update = 16;
+constexpr std::size_t chunks_for_edit = 256;
 /// Seconds after a failure, where the interval is longer or is never.
 constexpr double longest_retry = 10;
 /// Seconds that a save may take before the journal gets it too, unless the interval is shorter.
@@ -77,7 +78,9 @@ void Saver::set_record(const std::string& key, std::optional<Bytes> value) {
     }
 }
 
-void Saver::begin_update() {
+void Saver::begin_update(double budget) {
+    budget_ = budget;
+    carry_on();
     if (!held_) return;
     renew_held();
     begin_held();
@@ -150,6 +153,19 @@ bool Saver::has_changes() const {
            tracker_.has_changes();
 }
 
+Result<> Saver::catch_up(std::size_t most_chunks) {
+    if (jobs() != nullptr && !pager_.may_wait())
+        return Error{ErrorCode::not_loaded, "too many edits are still being saved"};
+    // The loss of a lease removes volumes, which must not happen under an edit.
+    if (batch_ && writing_ && writing_->wait().lost.empty()) wait();
+    while (!is_durable_ && !writing_ && !has_failed_ && unsaved_chunks() > most_chunks) {
+        begin_save(nullptr, snapshot(chunks_for_edit));
+        wait();
+    }
+    if (!has_failed_ || unsaved_chunks() <= most_chunks) return {};
+    return Error{ErrorCode::io, "saving has failed, and the unsaved edits fill the chunk budget"};
+}
+
 void Saver::note(ChangeTracker::Change change) {
     if (change == ChangeTracker::Change::edit) {
         is_edited_ = true;
@@ -202,7 +218,11 @@ void Saver::begin_held() {
     std::shared_ptr<const SaveBatch> batch = std::exchange(held_, nullptr);
     if (is_held_for_journal_) return leave_for_journal(std::move(batch));
     begin_save(jobs(), std::move(batch));
-    if (jobs() == nullptr) wait();
+    carry_on();
+}
+
+void Saver::carry_on() {
+    if (own_writer_ && own_writer_->work(Deadline(budget_))) wait();
 }
 
 void Saver::leave_for_journal(std::shared_ptr<const SaveBatch> batch) {
@@ -222,13 +242,19 @@ void Saver::begin_save(JobSystem* jobs, std::shared_ptr<const SaveBatch> batch) 
     }
     batch_ = std::move(batch);
     patience_ = Timer{std::min(interval_, longest_patience)};
-    writing_.emplace(jobs, [&to = destination_, batch = batch_] {
-        SaveOutcome receipt = write_batch(to, *batch);
+    auto writer = std::make_shared<BatchWriter>(destination_, *batch_);
+    if (jobs == nullptr) own_writer_ = writer;
+    auto write = [&leases = leases_, batch = batch_, writer = std::move(writer)] {
+        SaveOutcome receipt = writer->finish();
         // Saves that follow each other without a pause leave no time for chores.
-        if (receipt.outcome && to.leases.has_unwanted())
-            static_cast<void>(to.leases.release_unwanted());
+        if (receipt.outcome && leases.has_unwanted()) static_cast<void>(leases.release_unwanted());
         return receipt;
-    });
+    };
+    if (jobs == nullptr) {
+        writing_.emplace(std::move(write));
+    } else {
+        writing_.emplace(jobs, std::move(write));
+    }
 }
 
 void Saver::begin_chores(JobSystem* jobs) {
@@ -249,6 +275,7 @@ void Saver::begin_chores(JobSystem* jobs) {
 Result<> Saver::collect() {
     const SaveOutcome receipt = writing_->take();
     writing_.reset();
+    own_writer_.reset();
     const std::shared_ptr<const SaveBatch> batch = std::exchange(batch_, nullptr);
     batch ? settle_save(*batch, receipt) : settle_chores(receipt);
     return receipt.outcome;

@@ -36,8 +36,9 @@ public:
     /// The game is reading the events, so what it sets before its next edit pays for them.
     void note_events_read() { is_paying_ = true; }
 
-    /// First in an update: begins the save that has waited for the game.
-    void begin_update();
+    /// First in an update: begins the save that has waited for the game. With no workers, a save
+    /// goes on for about so many seconds in each update.
+    void begin_update(double budget);
     /// Last in an update: takes in what has ended, and takes a snapshot if one is due.
     /// `is_pressed` says that memory is short.
     void end_update(double seconds, bool is_pressed);
@@ -46,6 +47,10 @@ public:
     /// Until no worker writes to the storage.
     void wait();
     bool has_changes() const;
+    std::size_t unsaved_chunks() const { return tracker_.unsaved_chunks(); }
+    /// For an edit, when more than so many chunks are unsaved: waits for the save under way, or
+    /// fails if it may not. It begins no durable save, so it may succeed and leave more.
+    Result<> catch_up(std::size_t most_chunks);
 
 private:
     /// Runs out by the world's clock or the real one.
@@ -78,7 +83,10 @@ private:
     void begin_held();
     /// For a snapshot that was taken while the storage was busy. It gets a new one afterwards.
     void leave_for_journal(std::shared_ptr<const SaveBatch> batch);
+    /// With no job system, the work is left to `carry_on` and `collect`.
     void begin_save(JobSystem* jobs, std::shared_ptr<const SaveBatch> batch);
+    /// Does an update's share of a save that has no worker.
+    void carry_on();
     /// Keeps what is lost, and releases the leases that nothing needs.
     void begin_chores(JobSystem* jobs);
     Result<> collect();
@@ -123,6 +131,8 @@ private:
     std::optional<Journal> journal_;
     Result<> journal_outcome_;
     std::optional<BackgroundJob<SaveOutcome>> writing_;
+    std::shared_ptr<BatchWriter> own_writer_;  ///< Of `writing_`, if that has no worker.
+    double budget_ = 0;
 };
 
 }  // namespace karst::detail

@@ -32,7 +32,29 @@ void UnsavedChanges::succeed(const UnsavedChanges& before) {
 }
 
 const std::shared_ptr<VolumeState>& UnsavedChanges::bring_back(VolumeId id) {
-    volume_ = std::make_shared<VolumeState>(id, *volume_);
+    return replace_volume(std::make_shared<VolumeState>(id, *volume_));
+}
+
+const std::shared_ptr<VolumeState>& UnsavedChanges::redefine(VolumeId id,
+                                                             const CheckedVolumeDef& checked_def,
+                                                             StoredLayout definition,
+                                                             bool is_durable) {
+    const bool has_new_skin = skin_of(definition.volumes[0]) != skin_of(definition_->volumes[0]);
+    lacks_assets_ = lacks_assets_ || (is_durable && has_new_skin);
+    lacks_definition_ = true;
+    is_untouched_ = false;
+    definition_ = std::make_shared<const StoredLayout>(std::move(definition));
+    standing_ = {.origin = standing_.origin,
+                 .slot = standing_.slot,
+                 .shard = standing_.shard,
+                 .run = standing_.run};
+    return replace_volume(std::make_shared<VolumeState>(id, checked_def, *volume_));
+}
+
+const std::shared_ptr<VolumeState>& UnsavedChanges::replace_volume(
+    std::shared_ptr<VolumeState> volume) {
+    volume_ = std::move(volume);
+    const VolumeId id = volume_->id();
     standing_.state = SavedVolume::State::loaded;
     standing_.order = id.value;
     for (const auto& [old, revision] : std::exchange(plants_, {})) {
@@ -75,7 +97,8 @@ bool UnsavedChanges::saved(const SaveBatch::Volume& snapshot, std::span<const In
     if (snapshot.standing.is_removed()) return true;
     volume_->saved(snapshot.chunks, notes);
     std::erase_if(plants_, [&](const auto& it) { return it.second <= snapshot.plant_revision; });
-    is_new_ = is_unchecked_ = lacks_definition_ = lacks_assets_ = false;
+    is_new_ = is_unchecked_ = false;
+    if (snapshot.definition == definition_) lacks_definition_ = lacks_assets_ = false;
     standing_.run = snapshot.standing.run;
     found_ = snapshot.standing;
     stored_standing_ = encode(snapshot.standing);

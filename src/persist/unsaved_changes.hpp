@@ -30,6 +30,9 @@ public:
     void succeed(const UnsavedChanges& before);
     /// For one that was unloaded and is not yet saved. Gives it as it is to join the world again.
     const std::shared_ptr<VolumeState>& bring_back(VolumeId id);
+    /// The same with another definition, in which its chunks and plants mean what they do now.
+    const std::shared_ptr<VolumeState>& redefine(VolumeId id, const CheckedVolumeDef& checked_def,
+                                                 StoredLayout definition, bool is_durable);
     SavedVolumeState& change_standing() { return standing_; }
     void note_edit() { is_untouched_ = false; }
     void note_plant(const PlantId& id);
@@ -42,6 +45,8 @@ public:
     void failed(const SaveBatch::Volume& snapshot);
 
 private:
+    const std::shared_ptr<VolumeState>& replace_volume(std::shared_ptr<VolumeState> volume);
+
     std::shared_ptr<VolumeState> volume_;
     std::shared_ptr<const StoredLayout> definition_;
     SavedVolumeState standing_;

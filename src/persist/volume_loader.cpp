@@ -18,6 +18,20 @@ Error not_in_the_save(const std::string& name) {
     return {ErrorCode::not_found, "the save has no volume " + in_quotes(name)};
 }
 
+/// Whether the volume's chunks and plants mean the same under the other definition, as they are.
+bool keeps_its_edits(const VolumeState& volume, const CheckedVolumeDef& next) {
+    Settings ground = volume.checked_def().stored.ground;
+    ground.erase("sculpting");
+    store_place(ground, {next.def.position, next.def.rotation});
+    const auto is_alike = [](const MaterialDef& a, const MaterialDef& b) {
+        return a.name == b.name && a.hardness == b.hardness;
+    };
+    return ground == next.stored.ground &&
+           std::ranges::equal(volume.palette().materials(), next.palette->materials(), is_alike) &&
+           std::ranges::equal(volume.def().foliage, next.def.foliage, {}, &FoliageDef::name,
+                              &FoliageDef::name);
+}
+
 }  // namespace
 
 VolumeLoader::VolumeLoader(VolumeSet& volumes, Saver& saver, const SaveOptions& options)
@@ -151,6 +165,15 @@ Result<VolumeId> VolumeLoader::redefine(VolumeId volume, const VolumeDef& def) {
     if (next.sculpting == volumes_[volume].def().sculpting) next.sculpting.reset();
     Result<CheckedVolumeDef> checked_def = CheckedVolumeDef::of(next, volumes_.shared_defs());
     if (!checked_def) return checked_def.error();
+    StoredLayout definition = matcher_.definition_of(*checked_def);
+    const bool is_interior = tracker_.find(def.name)->standing().origin == Origin::on_demand;
+    const Origin origin = is_interior ? Origin::on_demand : origin_in_play(def.name);
+    if (keeps_its_edits(volumes_[volume], *checked_def)) {
+        last_ = next_id();
+        tracker_.redefine(volume, last_, *checked_def, std::move(definition), origin);
+        return last_;
+    }
+
     const auto start = next.sculpting ? read_sculpting(volumes_[volume]) : VolumeEdits{};
     if (!start) return start.error();
     const auto slot = migrate(volumes_.change(volume), *start, *checked_def, {}, saver_.leases(),
@@ -158,14 +181,11 @@ Result<VolumeId> VolumeLoader::redefine(VolumeId volume, const VolumeDef& def) {
     if (!slot) return slot.error();
     const auto summary = read_shelf(saver_.leases().storage(), {def.name, *slot});
     if (!summary) return summary.error();
-    StoredLayout definition = matcher_.definition_of(*checked_def);
     const Result<SharedVolume> fresh =
         open_volume(next_id(), *std::move(checked_def), volumes_.pager(), *slot, *summary);
     if (!fresh) return fresh.error();
-    const bool is_interior = tracker_.find(def.name)->standing().origin == Origin::on_demand;
     tracker_.dismiss(volume, SavedVolume::State::removed);
-    admit(*fresh, std::move(definition), is_interior ? Origin::on_demand : origin_in_play(def.name),
-          {.is_new = false});
+    admit(*fresh, std::move(definition), origin, {.is_new = false});
     return (*fresh)->id();
 }
 

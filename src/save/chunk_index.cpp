@@ -25,6 +25,11 @@ ChunkIndex::Slot& ChunkIndex::Ways::add(int way) {
     return *slots.emplace(slots.begin() + static_cast<std::ptrdiff_t>(place_of(way)));
 }
 
+// The list can be too long to end by recursion.
+ChunkIndex::Dropped::~Dropped() {
+    while (is_sole_owner(next)) next = std::shared_ptr(std::move(next->next));
+}
+
 int ChunkIndex::Place::way_to(ChunkPos position) const {
     const ChunkPos step = coarser<ChunkSpace>(position - corner, 2 * tier);
     return step.x + 4 * step.y + 16 * step.z;
@@ -167,6 +172,39 @@ void ChunkIndex::unload(ChunkPos position) {
     is_all_loaded_ = false;
 }
 
+void ChunkIndex::drop_nodes(std::int64_t recent, std::span<const ChunkPos> kept) {
+    std::set<Place> ways_there{top_};
+    for (const ChunkPos position : kept) {
+        for (Place place = top_; place.tier > 0;)
+            ways_there.insert(place = place.child(place.way_to(position)));
+    }
+    stored_->slots = drop_nodes(root_, top_, recent, ways_there);
+    stored_->emptied.clear();
+    if (dropped_->nodes.empty()) return;
+    is_all_loaded_ = false;
+    dropped_->next = std::make_shared<Dropped>();
+    dropped_ = std::shared_ptr(dropped_->next);
+}
+
+std::int64_t ChunkIndex::drop_nodes(std::shared_ptr<Node>& node, const Place& place,
+                                    std::int64_t recent, const std::set<Place>& kept) {
+    if (!node->is_loaded) return 0;
+    std::int64_t below = 0;
+    std::size_t i = 0;
+    for (std::uint64_t left = node->mask; place.tier > 0 && left != 0; left &= left - 1) {
+        below += drop_nodes(writable(node).slots[i++].node, place.child(std::countr_zero(left)),
+                            recent, kept);
+    }
+    const auto has_chunk = [](const Slot& slot) { return slot.page && slot.page->is_loaded; };
+    if (below > 0 || node->used >= recent || kept.contains(place) ||
+        std::ranges::any_of(node->slots, has_chunk))
+        return below + std::ssize(node->slots);
+    const std::shared_ptr<Node>& old = dropped_->nodes.emplace_back(std::move(node));
+    node = std::make_shared<Node>();
+    node->dropped = old;
+    return 0;
+}
+
 void ChunkIndex::note_saved(ChunkPos position, Value value) {
     is_all_loaded_ = false;
     std::shared_ptr<Node>* node = &root_;
@@ -176,6 +214,7 @@ void ChunkIndex::note_saved(ChunkPos position, Value value) {
             *node = std::make_shared<Node>();
             return;
         }
+        if (!(*node)->has(place.way_to(position))) ++stored_->slots;
         Slot& slot = writable(*node).add(place.way_to(position));
         if (place.tier == 0) {
             slot = unloaded_slot(0, value);
@@ -231,11 +270,15 @@ ChunkIndex::Slot& ChunkIndex::slot_to_change(ChunkPos position, Value value,
     Place place = top_;
     for (; place.tier > 0; place = place.child(place.way_to(position))) {
         std::shared_ptr<Node>& child = node->add(place.way_to(position)).node;
-        if (!child) child = std::make_shared<Node>(true);
+        if (!child) {
+            child = std::make_shared<Node>(true);
+            ++stored_->slots;
+        }
         node = &writable(child);
     }
     const bool is_new = !node->has(place.way_to(position));
     Slot& slot = node->add(place.way_to(position));
+    if (is_new) ++stored_->slots;
     if (!is_new) before = slot.value;
     node->is_changed = node->is_changed || value != slot.value;
     slot.value = value;

@@ -15,6 +15,8 @@ namespace karst::detail {
 /// A snapshot shares the nodes, and a change copies those that are shared. What is not read yet is
 /// an empty node or page, which any thread fills, once, for all who share it. The world reads a
 /// chunk before it changes it, so a snapshot has the old chunk before a save can store a new one.
+/// For that it must read into the same pages, so a node that the world drops is kept for as long as
+/// an older snapshot lives, and comes back in place of what the storage has.
 class ChunkIndex {
 public:
     using Value = std::uint64_t;
@@ -63,9 +65,14 @@ public:
     std::optional<Value> set(ChunkPos position, Value value, ChunkRef chunk);
     /// The storage must have what the page has.
     void unload(ChunkPos position);
+    /// About what its nodes take.
+    std::int64_t bytes() const { return stored_->slots * slot_bytes; }
+    /// Drops the nodes that have no loaded page under them, and were last loaded before `recent`.
+    /// The storage must have what they have, but on the way to the `kept` positions.
+    void drop_nodes(std::int64_t recent, std::span<const ChunkPos> kept = {});
     /// Catches up with a value and a chunk that a save has stored, and reads nothing.
     void note_saved(ChunkPos position, Value value);
-    /// Where pages have been loaded since the last call.
+    /// Where pages have been loaded since the last call. Their nodes may have been dropped.
     std::vector<ChunkPos> take_loaded() const;
 
     /// Nothing is read from now on, also for snapshots, since another world may change the storage.
@@ -77,6 +84,9 @@ public:
     void add_writes(std::vector<Storage::Write>& writes) const;
 
 private:
+    /// With its page or its node.
+    static constexpr std::int64_t slot_bytes = 160;
+
     struct Node;
     struct Slot {
         Value value = 0;             ///< In tier 0.
@@ -94,9 +104,22 @@ private:
     };
     struct Node : Ways {
         explicit Node(bool loaded = false) : is_loaded(loaded) {}
-        Node(const Node& other) : Ways(other), is_loaded(true) {}
+        Node(const Node& other) : Ways(other), is_loaded(true), used(other.used.load()) {}
 
         std::atomic<bool> is_loaded;
+        std::atomic<std::int64_t> used = 0;  ///< By the pager's clock.
+        std::weak_ptr<Node> dropped;         ///< The one whose place it has taken.
+    };
+    /// The nodes that were dropped at one time, and through `next` all those since. A copy of the
+    /// index holds the one that is yet to be filled.
+    struct Dropped {
+        Dropped() = default;
+        Dropped(const Dropped&) = delete;
+        Dropped& operator=(const Dropped&) = delete;
+        ~Dropped();
+
+        std::vector<std::shared_ptr<Node>> nodes;
+        std::shared_ptr<Dropped> next;
     };
     /// Where a node lies. Each of its ways is 4^`tier` chunks a side.
     struct Place {
@@ -121,14 +144,15 @@ private:
         bool is_closed = false;
         std::vector<ChunkPos> loaded;
         std::atomic<bool> has_loaded = false;
-        std::set<Place> emptied;  ///< For the host's thread.
+        std::atomic<std::int64_t> slots = 0;  ///< In memory, or a few more.
+        std::set<Place> emptied;              ///< For the host's thread.
     };
 
     /// Visits the slots of tier 0 in the box, and gives false as soon as `visit` does. It gives
     /// `enter` the nodes that are not loaded, and leaves off likewise.
     template <class Enter, class Visit>
-    static bool walk(Node& node, const Place& place, const ChunkBox& box, Enter&& enter,
-                     Visit&& visit);
+    bool walk(Node& node, const Place& place, const ChunkBox& box, Enter&& enter,
+              Visit&& visit) const;
     /// None if it takes a read to tell.
     std::optional<bool> search(const ChunkBox& box) const;
     static std::optional<bool> search(const Node& node, const Place& place, const ChunkBox& box);
@@ -138,10 +162,15 @@ private:
     Slot& slot_to_change(ChunkPos position, Value value, std::optional<Value>& before);
     std::optional<Value> erase(std::shared_ptr<Node>& node, const Place& place, ChunkPos position);
     void add_writes(const Node& node, const Place& place, std::vector<Storage::Write>& out) const;
+    /// Gives the number of slots that stay in memory at and under it.
+    std::int64_t drop_nodes(std::shared_ptr<Node>& node, const Place& place, std::int64_t recent,
+                            const std::set<Place>& kept);
 
     // In chunk_index_reads.cpp.
     Result<> read(const ChunkBox& box, Depth depth, std::int64_t& reads_left) const;
     Result<> read_node(Node& node, const Place& place) const;
+    /// Reports the pages that snapshots have loaded under a node while it was dropped.
+    void note_loaded(const Node& node, const Place& place) const;
     Result<Ways> rebuild(const Place& place) const;
     Result<Blob> read_chunk_blob(ChunkPos position) const;
     /// Gives the chunk that the page has then.
@@ -156,13 +185,15 @@ private:
     Pager* pager_;  ///< Null in a snapshot.
     Place top_;
     std::shared_ptr<Node> root_;
+    std::shared_ptr<Dropped> dropped_ = std::make_shared<Dropped>();
     bool is_all_loaded_;  ///< Since nothing was ever left to the storage.
 };
 
 template <class Enter, class Visit>
 bool ChunkIndex::walk(Node& node, const Place& place, const ChunkBox& box, Enter&& enter,
-                      Visit&& visit) {
+                      Visit&& visit) const {
     if (!node.is_loaded && !enter(node, place)) return false;
+    if (const std::int64_t now = source().clock(); node.used != now) node.used = now;
     for (std::uint64_t left = node.mask & place.ways_into(box); left != 0; left &= left - 1) {
         const int way = std::countr_zero(left);
         const Slot& slot = node.slots[node.place_of(way)];

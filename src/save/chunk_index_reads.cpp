@@ -27,6 +27,14 @@ Result<> ChunkIndex::read(const ChunkBox& box, Depth depth, std::int64_t& reads_
 }
 
 Result<> ChunkIndex::read_node(Node& node, const Place& place) const {
+    if (const std::shared_ptr<Node> dropped = node.dropped.lock()) {
+        const std::lock_guard lock(stored_->mutex);
+        if (node.is_loaded) return {};
+        static_cast<Ways&>(node) = *dropped;
+        note_loaded(*dropped, place);
+        node.is_loaded = true;
+        return {};
+    }
     const Result<Blob> blob = source().read(key_of(place), nullptr);
     if (!blob) return blob.error();
     ByteReader in(blob->bytes);
@@ -42,6 +50,7 @@ Result<> ChunkIndex::read_node(Node& node, const Place& place) const {
     if (node.is_loaded) return {};
     if (stored_->is_closed) return closed();
     static_cast<Ways&>(node) = *std::move(ways);
+    stored_->slots += std::ssize(node.slots);
     node.is_loaded = true;
     if (is_damaged) {
         source().report({SaveEvent::Kind::damaged, keys().volume(),
@@ -50,6 +59,18 @@ Result<> ChunkIndex::read_node(Node& node, const Place& place) const {
                              .message});
     }
     return {};
+}
+
+void ChunkIndex::note_loaded(const Node& node, const Place& place) const {
+    stored_->slots += std::ssize(node.slots);
+    for (std::uint64_t left = node.mask; left != 0; left &= left - 1) {
+        const int way = std::countr_zero(left);
+        const Slot& slot = node.slots[node.place_of(way)];
+        if (slot.node && slot.node->is_loaded) note_loaded(*slot.node, place.child(way));
+        if (!slot.page || !slot.page->is_loaded) continue;
+        stored_->loaded.push_back(place.child(way).corner);
+        stored_->has_loaded = true;
+    }
 }
 
 Result<ChunkIndex::Ways> ChunkIndex::rebuild(const Place& place) const {
@@ -124,7 +145,11 @@ void ChunkIndex::close() const {
 }
 
 void ChunkIndex::reopen() {
+    const std::int64_t slots = stored_->slots;
     stored_.reset(new Stored{stored_->source, keys(), stored_->level, palette(), extent()});
+    stored_->slots = slots;
+    // Snapshots of the closed one read nothing, so they need nothing that this one drops.
+    dropped_ = std::make_shared<Dropped>();
 }
 
 }  // namespace karst::detail

@@ -22,6 +22,7 @@ public:
     MeshQueue& collision() { return collision_; }
     Readiness& readiness() { return readiness_; }
 
+    const MeshBudget& budget() const { return budget_; }
     Result<> set_budget(const MeshBudget& budget);
     void restyle(VolumeId volume);
     void follow(const Commit& commit);

@@ -23,6 +23,7 @@ ChunkStore::ChunkStore(const ChunkStore& other, ChunkIndex& index)
       unsaved_(other.unsaved_),
       rebased_(other.rebased_),
       entries_(other.entries_),
+      damaged_(other.damaged_),
       size_(other.size_),
       bytes_(other.bytes_),
       sum_(other.sum_) {}
@@ -46,12 +47,14 @@ Result<std::vector<ChunkPos>> ChunkStore::positions() const {
 
 void ChunkStore::settle() const {
     for (const ChunkPos position : index_.take_loaded()) {
-        const Blob& blob = index_.page(position)->blob;
+        const ChunkIndex::Page* page = index_.page(position);
+        if (page == nullptr) continue;
+        const Blob& blob = page->blob;
         if (blob.chunk) {
             hold(entries_[position], blob.chunk);
             continue;
         }
-        damaged_[index_.keys().chunk_key(0, position)] = blob.bytes;
+        damaged_[position] = blob.bytes;
         count(index_.set(position, std::nullopt), std::nullopt);
     }
 }
@@ -124,10 +127,10 @@ std::uint64_t ChunkStore::saved_revision() const {
     return rebased_.empty() ? chunks : std::min(chunks, rebased_.begin()->first - 1);
 }
 
-void ChunkStore::add_writes(std::vector<Storage::Write>& writes,
-                            std::vector<IndexNote>& notes) const {
+void ChunkStore::add_writes(std::vector<Storage::Write>& writes, std::vector<IndexNote>& notes) {
     hash();
-    for (const auto& [key, original] : damaged_) {
+    for (const auto& [position, original] : std::exchange(damaged_, {})) {
+        const std::string key = index_.keys().chunk_key(0, position);
         writes.push_back({damaged_prefix + key, original});
         writes.push_back({key, std::nullopt});
     }
@@ -143,19 +146,28 @@ void ChunkStore::add_writes(std::vector<Storage::Write>& writes,
         writes.push_back(sealed(std::move(key), out.take()));
         notes.push_back({0, position, *index_.value(position)});
     }
-    index_.add_writes(writes);
+    unsaved_.clear();
 }
 
-void ChunkStore::list_spare(std::vector<EvictableChunk>& spare) const {
+void ChunkStore::list_spare(double share, std::vector<EvictableChunk>& spare) const {
     settle();
-    for (const auto& [position, entry] : entries_) {
+    visit_share(entries_, share, listed_bucket_, [&](ChunkPos position, const Entry& entry) {
         if (entry.is_saved()) spare.push_back({0, position, index_.page(position)->used});
-    }
+    });
 }
 
 void ChunkStore::drop(ChunkPos position) {
     bytes_ -= own_memory(entries_.extract(position).mapped().chunk);
     index_.unload(position);
+}
+
+void ChunkStore::drop_nodes(std::int64_t recent, std::vector<ChunkPos> kept) {
+    settle();
+    for (const ChunkPos position : unsaved_) {
+        if (!entries_.at(position).chunk) kept.push_back(position);
+    }
+    for (const auto& damaged : damaged_) kept.push_back(damaged.first);
+    index_.drop_nodes(recent, kept);
 }
 
 void ChunkStore::count(std::optional<std::uint64_t> before,

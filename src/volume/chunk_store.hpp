@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <deque>
 #include <unordered_map>
 
@@ -14,6 +15,19 @@ struct EvictableChunk {
     ChunkPos position;
     std::int64_t used = 0;  ///< By the pager's clock.
 };
+
+/// Visits a share of a hash table, from 0 to 1, and goes on from there in the next call. So finding
+/// chunks to evict takes the same time however many there are.
+template <class Table, class Visit>
+void visit_share(const Table& table, double share, std::size_t& bucket, Visit&& visit) {
+    const std::size_t buckets = table.empty() ? 0 : table.bucket_count();
+    auto left = static_cast<std::size_t>(std::ceil(share * static_cast<double>(buckets)));
+    for (; left > 0; --left) {
+        bucket = (bucket + 1) % buckets;
+        for (auto it = table.begin(bucket); it != table.end(bucket); ++it)
+            visit(it->first, it->second);
+    }
+}
 
 /// What a save has put into the index of a level.
 struct IndexNote {
@@ -79,13 +93,17 @@ public:
     void saved(const Snapshot& snapshot, std::span<const IndexNote> notes);
     /// The revision up to which all changes are saved.
     std::uint64_t saved_revision() const;
-    /// For a save's own copy of the store: all that has changed, and what was found damaged.
-    void add_writes(std::vector<Storage::Write>& writes, std::vector<IndexNote>& notes) const;
+    /// For a save's own copy of the store: the chunks that were set or found damaged since the
+    /// last call.
+    void add_writes(std::vector<Storage::Write>& writes, std::vector<IndexNote>& notes);
 
     /// In memory.
     std::int64_t bytes() const;
-    void list_spare(std::vector<EvictableChunk>& spare) const;
+    /// Those in the next share of its chunks.
+    void list_spare(double share, std::vector<EvictableChunk>& spare) const;
     void drop(ChunkPos position);
+    /// See ChunkIndex::drop_nodes. It adds what the storage lacks to `kept`.
+    void drop_nodes(std::int64_t recent, std::vector<ChunkPos> kept);
 
 private:
     struct Entry {
@@ -112,7 +130,8 @@ private:
 
     // Settling and hashing catch these up.
     mutable std::unordered_map<ChunkPos, Entry, GridHash> entries_;
-    mutable std::map<std::string, Bytes> damaged_;
+    mutable std::map<ChunkPos, Bytes> damaged_;
+    mutable std::size_t listed_bucket_ = 0;
     mutable std::int64_t size_, bytes_ = 0;
     mutable std::uint64_t sum_, hashed_revision_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/checks.hpp"
+#include "edit/chunk_changes.hpp"
 #include "field/chunk_codec.hpp"
 
 namespace karst::detail {
@@ -10,15 +11,6 @@ namespace {
 
 /// In an index. The other bits are the losses, of which level 0 has none.
 constexpr auto has_blob = static_cast<unsigned>(ChunkIndex::has_blob);
-
-VoxelBox fine_voxels_read(const VoxelBox& coarse) {
-    return finer<VoxelSpace>(coarse.grown(coarsen_margin), 1);
-}
-
-void write_lost(ByteWriter& out, const ChunkBits& lost) {
-    std::size_t last = 0;
-    lost.for_each([&](std::size_t i) { out.natural(i - std::exchange(last, i)); });
-}
 
 ChunkBits read_lost(ByteReader in) {
     ChunkBits lost;
@@ -167,40 +159,6 @@ Result<unsigned> CoarseLevels::losses_in(int level, const VoxelBox& box) const {
     return losses & ~has_blob;
 }
 
-Result<> CoarseLevels::add_writes(std::vector<Storage::Write>& writes,
-                                  std::vector<IndexNote>& notes) {
-    if (auto marked = mark_rebased_chunks(); !marked) return marked;
-    for (int level = 1; level <= coarsest() + 1; ++level) {
-        std::vector<ChunkPos> marked;
-        for (const auto& [position, entry] : at(level).entries) {
-            if (!entry.stale.empty()) marked.push_back(position);
-        }
-        std::ranges::sort(marked);
-        for (const ChunkPos position : marked) {
-            auto made = level <= coarsest() ? refresh(level, voxels_of(position), Deadline::never())
-                                            : at(level).stored.load(ChunkBox::of(position),
-                                                                    ChunkIndex::Depth::nodes);
-            if (!made) return made;
-            const Entry& entry = at(level).entries.at(position);
-            const unsigned value = entry.losses | (entry.chunk ? has_blob : 0);
-            at(level).stored.set(position, value);
-            notes.push_back({level, position, value});
-            if (entry.is_as_stored) continue;
-            std::string key = chunks_.index().keys().chunk_key(level, position);
-            if (!entry.chunk) {
-                writes.push_back({std::move(key), std::nullopt});
-                continue;
-            }
-            ByteWriter out;
-            write_chunk(out, *entry.chunk, *chunks_.index().palette());
-            if (entry.lost) write_lost(out, *entry.lost);
-            writes.push_back(sealed(std::move(key), out.take()));
-        }
-        at(level).stored.add_writes(writes);
-    }
-    return {};
-}
-
 void CoarseLevels::saved(std::span<const IndexNote> notes) {
     for (const auto& [level, position, value] : notes) {
         if (level > 0) at(level).stored.note_saved(position, value);
@@ -217,14 +175,25 @@ std::int64_t CoarseLevels::bytes() {
     return bytes_;
 }
 
-void CoarseLevels::list_spare(std::vector<EvictableChunk>& spare) const {
+std::int64_t CoarseLevels::index_bytes() const {
+    std::int64_t bytes = 0;
+    for (const Level& level : levels_) bytes += level.stored.bytes();
+    return bytes;
+}
+
+void CoarseLevels::list_spare(double share, std::vector<EvictableChunk>& spare) const {
     if (was_given_) return;  // The storage knows nothing of those.
     const std::uint64_t saved = chunks_.saved_revision();
     for (int level = 1; level <= coarsest() + 1; ++level) {
-        for (const auto& [position, entry] : at(level).entries) {
-            if (entry.revision <= saved) spare.push_back({level, position, entry.used});
-        }
+        visit_share(at(level).entries, share, at(level).listed_bucket,
+                    [&](ChunkPos position, const Entry& entry) {
+                        if (entry.revision <= saved) spare.push_back({level, position, entry.used});
+                    });
     }
+}
+
+void CoarseLevels::drop_nodes(std::int64_t recent) {
+    for (Level& level : levels_) level.stored.drop_nodes(recent);
 }
 
 void CoarseLevels::drop(int level, ChunkPos position) {
@@ -265,7 +234,8 @@ Result<> CoarseLevels::update_chunk(int level, ChunkPos position, const VoxelBox
     auto has_finer = fetch(level - 1, fine_voxels_read(entry.stale), deadline);
     const Result<unsigned> losses = losses_in(level - 1, finer<VoxelSpace>(voxels_of(position), 1));
     if (!has_finer || !losses) return has_finer ? losses.error() : has_finer.error();
-    remake(level, position, entry);
+    const VoxelBox part = std::exchange(entry.stale, {});
+    write(level, part, coarsen(level, part), entry);
     entry.losses = *losses | (entry.lost ? 1U << level : 0);
     return {};
 }
@@ -306,8 +276,7 @@ Result<CoarseLevels::Entry*> CoarseLevels::read(int level, ChunkPos position) {
     return &entry;
 }
 
-void CoarseLevels::remake(int level, ChunkPos position, Entry& entry) {
-    const VoxelBox part = std::exchange(entry.stale, {});
+CoarseVoxels CoarseLevels::coarsen(int level, const VoxelBox& part) {
     auto& [fine, fine_base, coarse_base] = scratch_;
     coarse_base.reset(part.grown(coarsen_margin));
     bases_[level]->sample(coarse_base.view());
@@ -320,17 +289,25 @@ void CoarseLevels::remake(int level, ChunkPos position, Entry& entry) {
         scratch_.fine.view().copy_from(finer_at, *chunk);
         scratch_.fine.copy_blend_from(finer_at, *chunk);
     });
+    return CoarseVoxels(scratch_);
+}
 
-    Chunk unedited;
-    bases_[level]->sample(view_of(position, unedited));
-    const Chunk& before = entry.chunk ? *entry.chunk : unedited;
+VoxelBox CoarseLevels::write(int level, const VoxelBox& part, const CoarseVoxels& voxels,
+                             Entry& entry) {
+    const bool is_base = voxels.are_base_in(part);
+    if (is_base && !entry.chunk) return {};
+    const ChunkPos position = chunk_of(part.min);
+    const ChunkRef before = entry.chunk ? entry.chunk : bases_[level]->chunk(position);
     const ChunkBits lost_before = entry.lost ? *entry.lost : ChunkBits{};
-    auto chunk = std::make_shared<Chunk>(before);
+    const auto chunk = std::make_shared<Chunk>(*before);
     ChunkBits lost = lost_before;
-    coarsen(scratch_, part, *chunk, lost);
-    if (*chunk == before && lost.words == lost_before.words) return;
+    voxels.write(part, *chunk, lost);
+    const ChunkBits changed = ChangedChunk{position, before, chunk}.differences();
+    if (!changed.any() && lost.words == lost_before.words) return {};
     entry.is_as_stored = false;
-    hold(entry, *chunk == unedited && !lost.any() ? nullptr : std::move(chunk), lost);
+    const bool shows_base = is_base && !lost.any() && *chunk == *bases_[level]->chunk(position);
+    hold(entry, shows_base ? nullptr : chunk, lost);
+    return changed.any() ? changed.box_in(position) : VoxelBox{};
 }
 
 void CoarseLevels::hold(Entry& entry, ChunkRef chunk, const ChunkBits& lost) {

@@ -58,14 +58,27 @@ public:
     /// Bit n is set if level n lacks a wall or an opening that level n − 1 has in the box.
     Result<unsigned> losses_in(int level, const VoxelBox& box) const;
 
-    /// For a save's own copy: makes all that is marked, and gives what differs from the stored.
-    Result<> add_writes(std::vector<Storage::Write>& writes, std::vector<IndexNote>& notes);
+    // For a save's own copy, in this order. It has all that the storage has, so it follows a change
+    // only up to the first level at which no voxel changes. Each `next` call is a short step.
+    /// The box is of full detail.
+    void add_change(const VoxelBox& box);
+    bool has_changes() const;
+    Result<> make_next_change();
+    Result<> begin_writes();
+    bool has_writes() const { return !unwritten_.empty(); }
+    /// Gives what differs from the stored, and after the last of a level its index.
+    Result<> add_next_write(std::vector<Storage::Write>& writes, std::vector<IndexNote>& notes);
+
     void saved(std::span<const IndexNote> notes);
 
     /// It first takes in what workers have read.
     std::int64_t bytes();
-    void list_spare(std::vector<EvictableChunk>& spare) const;
+    std::int64_t index_bytes() const;
+    /// Those in the next share of its chunks.
+    void list_spare(double share, std::vector<EvictableChunk>& spare) const;
     void drop(int level, ChunkPos position);
+    /// See ChunkIndex::drop_nodes.
+    void drop_nodes(std::int64_t recent);
 
 private:
     struct Entry {
@@ -89,7 +102,13 @@ private:
         ChunkIndex stored;  ///< Of each entry, its losses and whether it has a blob.
         std::unordered_map<ChunkPos, Entry, GridHash> entries;
         std::unordered_map<ChunkPos, Given, GridHash> given;
+        std::vector<VoxelBox> changes;  ///< That a save has yet to make.
+        mutable std::size_t listed_bucket = 0;
     };
+
+    static VoxelBox fine_voxels_read(const VoxelBox& coarse) {
+        return finer<VoxelSpace>(coarse.grown(coarsen_margin), 1);
+    }
 
     Level& at(int level) { return levels_[level - 1]; }
     const Level& at(int level) const { return levels_[level - 1]; }
@@ -105,13 +124,20 @@ private:
                           const Deadline& deadline);
     /// Null if there is none.
     Result<Entry*> read(int level, ChunkPos position);
-    void remake(int level, ChunkPos position, Entry& entry);
+    /// The finer level has been fetched. What it gives lasts until the next call.
+    CoarseVoxels coarsen(int level, const VoxelBox& part);
+    /// Gives a box around the voxels that it changes.
+    VoxelBox write(int level, const VoxelBox& part, const CoarseVoxels& voxels, Entry& entry);
+    void queue_change(int finer_level, const VoxelBox& box);
+    /// The value that the index is to have.
+    Result<unsigned> value_to_store(int level, ChunkPos position);
     void hold(Entry& entry, ChunkRef chunk, const ChunkBits& lost);
 
     const ChunkStore& chunks_;
     std::vector<std::shared_ptr<const Base>> bases_;
     std::vector<Level> levels_;      ///< From 1 to `coarsest() + 1`. The last has no chunks.
     std::vector<VoxelBox> rebased_;  ///< The chunks there are yet to be marked.
+    std::vector<std::pair<int, ChunkPos>> unwritten_;  ///< By level, the lowest last.
     LevelPair scratch_;
     std::int64_t bytes_ = 0;
     bool was_given_ = false;

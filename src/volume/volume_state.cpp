@@ -39,11 +39,7 @@ VolumeState::VolumeState(VolumeId id, const CheckedVolumeDef& checked_def, Pager
                  {pager, std::move(keys), 0, checked_def.palette,
                   chunks_of(checked_def.base->bounds().grown(band)), totals.has_index}),
       chunks_(pager, edits_, totals) {
-    follow_definition();
-    anchors_ = anchors_of(*this);
-    first_tiles_ = tiled();
-    if (first_tiles_) set_tiles(first_tiles_);
-    if (traits_.has_parent) motion_ = Motion{{id, frame_.transform()}};
+    take_up_definition();
 }
 
 VolumeState::VolumeState(VolumeId id, const VolumeState& left)
@@ -53,15 +49,40 @@ VolumeState::VolumeState(VolumeId id, const VolumeState& left)
       last_tile_(left.last_tile_),
       chunks_(left.chunks_, edits_) {
     id_ = id;
-    def_ = std::make_shared<CheckedVolumeDef>(*def_);
+    def_ = std::make_shared<CheckedVolumeDef>(left.checked_def());
     edits_.reopen();
     if (motion_) motion_->state.id = id;
+    copy_plants(left);
+}
+
+VolumeState::VolumeState(VolumeId id, const CheckedVolumeDef& checked_def, const VolumeState& left)
+    : VolumeView(id, std::make_shared<CheckedVolumeDef>(checked_def), settled(left).edits_),
+      chunks_(left.chunks_, edits_) {
+    edits_.reopen();
+    take_up_definition();
+    copy_plants(left);
+}
+
+void VolumeState::take_up_definition() {
+    follow_definition();
+    anchors_ = anchors_of(*this);
+    first_tiles_ = tiled();
+    if (first_tiles_) set_tiles(first_tiles_);
+    if (traits_.has_parent) motion_ = Motion{{id_, frame_.transform()}};
+}
+
+void VolumeState::copy_plants(const VolumeState& other) {
     plants_ = {};
-    for (const auto& [old, listing] : left.plants_.all()) {
+    for (const auto& [old, listing] : other.plants_.all()) {
         PlantId plant = old;
-        plant.volume = id;
+        plant.volume = id_;
         plants_.set(plant, listing);
     }
+}
+
+const CheckedVolumeDef& VolumeState::checked_def() const {
+    if (std::exchange(has_unstored_tiles_, false)) store_tiles(def_->stored, *tiling_of(def()));
+    return *def_;
 }
 
 CoarseLevels& VolumeState::coarse_levels() const {
@@ -87,7 +108,7 @@ std::vector<VoxelBox> VolumeState::set_tiles(const SharedTiles& tiles, TileId la
     std::vector<VoxelBox> boxes = tiled()->differences(*tiles);
     def_->base = tiles;
     tiling_of(def_->def)->tiles = tiles->tiles();
-    store_tiles(def_->stored, *tiling_of(def()));
+    if (!std::exchange(has_unstored_tiles_, true)) store_tiles(def_->stored, {.tiles = {}});
     follow_definition();
     last_tile_ = std::max(last_tile_, last);
     for (const Tile& tile : tiles->tiles()) last_tile_ = std::max(last_tile_, tile.id);
@@ -102,7 +123,9 @@ void VolumeState::set_heights(const std::shared_ptr<const Heights>& heights,
 }
 
 void VolumeState::follow_definition() {
-    ground_hash_ = traits_.is_counted ? hash_ground(def_->stored.ground) : 0;
+    if (traits_.is_counted)
+        ground_hash_ = {def_->stored.ground,
+                        std::dynamic_pointer_cast<const TiledBase>(def_->base)};
     if (base_ == def_->base) return;
     base_ = def_->base;
     base_key_ = edits_.source().bases().new_key();
@@ -138,11 +161,23 @@ std::int64_t VolumeState::bytes() const {
     return chunks_.bytes() + (coarse_levels_ ? coarse_levels_->bytes() : 0);
 }
 
-std::vector<EvictableChunk> VolumeState::evictable_chunks() const {
+std::int64_t VolumeState::index_bytes() const {
+    return edits_.bytes() + (coarse_levels_ ? coarse_levels_->index_bytes() : 0);
+}
+
+std::vector<EvictableChunk> VolumeState::evictable_chunks(double share) const {
     std::vector<EvictableChunk> spare;
-    chunks_.list_spare(spare);
-    if (coarse_levels_) coarse_levels_->list_spare(spare);
+    chunks_.list_spare(share, spare);
+    if (coarse_levels_) coarse_levels_->list_spare(share, spare);
     return spare;
+}
+
+void VolumeState::evict_index(std::int64_t recent) {
+    // The world's hash needs those of the chunks that predictions lie over.
+    std::vector<ChunkPos> kept;
+    for (const auto& predicted : confirmed_) kept.push_back(predicted.first);
+    chunks_.drop_nodes(recent, std::move(kept));
+    if (coarse_levels_) coarse_levels_->drop_nodes(recent);
 }
 
 void VolumeState::evict(const EvictableChunk& chunk) {

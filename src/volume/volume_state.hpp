@@ -19,13 +19,15 @@ public:
                 const EditTotals& totals);
     /// One that has left the world, as it comes back under another id.
     VolumeState(VolumeId id, const VolumeState& left);
+    /// The same under another definition, in which its chunks and plants mean what they did.
+    VolumeState(VolumeId id, const CheckedVolumeDef& checked_def, const VolumeState& left);
     VolumeState(const VolumeState&) = delete;
     VolumeState& operator=(const VolumeState&) = delete;
 
     const VolumeDef& def() const { return def_->def; }
     /// Its stored form has the place and the tiles that it has now, and the tool and the style that
     /// it began with.
-    const CheckedVolumeDef& checked_def() const { return *def_; }
+    const CheckedVolumeDef& checked_def() const;
     const Anchors& anchors() const { return anchors_; }
     /// Grows with each change of its motion.
     std::uint64_t pose_revision() const { return pose_revision_; }
@@ -61,10 +63,16 @@ public:
     void saved(const ChunkStore::Snapshot& snapshot, std::span<const IndexNote> notes);
     /// Of its edited chunks in memory, at all levels.
     std::int64_t bytes() const;
-    std::vector<EvictableChunk> evictable_chunks() const;
+    std::int64_t index_bytes() const;
+    /// Those in the next share of its chunks, from 0 to 1.
+    std::vector<EvictableChunk> evictable_chunks(double share) const;
     void evict(const EvictableChunk& chunk);
+    /// Drops the parts of its indexes that have no chunk in memory, and were used before `recent`.
+    void evict_index(std::int64_t recent);
 
 private:
+    void take_up_definition();
+    void copy_plants(const VolumeState& other);
     /// Catches up with the base and the stored form of its definition.
     void follow_definition();
 
@@ -72,6 +80,8 @@ private:
     std::uint64_t pose_revision_ = 0;
     SharedTiles first_tiles_;
     TileId last_tile_;
+    /// Whether the stored form of its definition lists none, until `checked_def` is next called.
+    mutable bool has_unstored_tiles_ = false;
     ChunkStore chunks_;
     mutable std::unique_ptr<CoarseLevels> coarse_levels_;
 };

@@ -10,6 +10,7 @@
 #include "ground/traits.hpp"
 #include "save/chunk_index.hpp"
 #include "volume/checked_volume_def.hpp"
+#include "volume/ground_hash.hpp"
 #include "volume/plant_list.hpp"
 
 namespace karst::detail {
@@ -56,7 +57,7 @@ public:
     const MeshStyle& style() const { return style_; }
     const PlantList& plants() const { return plants_; }
     /// Of its definition's share in the world's hash.
-    std::uint64_t ground_hash() const { return ground_hash_; }
+    std::uint64_t ground_hash() const { return ground_hash_.value(); }
 
     const Base& base() const { return *base_; }
     const std::shared_ptr<const Base>& shared_base() const { return base_; }
@@ -101,7 +102,7 @@ private:
     Frame home_, frame_;
     std::optional<Motion> motion_;
     MeshStyle style_;
-    std::uint64_t ground_hash_ = 0;
+    GroundHash ground_hash_;
     std::shared_ptr<const Base> base_;
     BaseCache::Key base_key_ = 0;
     std::optional<Solid> workable_;

@@ -39,7 +39,7 @@ struct Coarsened {
         sample_into(levels.coarse_base, read, 2, base, 1);
         sample_into(levels.fine_base, finer<VoxelSpace>(read, 1), 1, base, 1);
         sample_into(levels.fine, finer<VoxelSpace>(read, 1), 1, edited, material);
-        coarsen(levels, part, chunk, lost);
+        CoarseVoxels(levels).write(part, chunk, lost);
     }
 
     DistanceFunction base, edited;
