@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <string>
 
@@ -53,14 +54,19 @@ benchmark::internal::Benchmark* add(const std::string& name, Work work, const In
 void add_scattered() {
     for (const int holes : {200, 4000})
         add("save/scattered/" + std::to_string(holes), save_scattered_holes, holes)->Iterations(1);
-    for (const int threads : {0, 1}) {
-        const std::string workers = threads > 0 ? "/one_worker" : "/no_workers";
-        add("scattered/sqlite" + workers, dig_scattered_holes,
-            ScatteredDigs{.has_save = true, .threads = threads})
-            ->Iterations(1);
-        add("scattered/no_storage" + workers, dig_scattered_holes,
-            ScatteredDigs{.threads = threads})
-            ->Iterations(1);
+    // The full workload takes minutes in each of its four forms.
+    ScatteredDigs digs = std::getenv("KARST_BENCH_LONG") != nullptr
+                             ? ScatteredDigs{}
+                             : ScatteredDigs{.holes = 10'000, .budget_megabytes = 64};
+    for (const bool has_save : {true, false}) {
+        for (const int threads : {0, 1}) {
+            digs.has_save = has_save;
+            digs.threads = threads;
+            add(std::string("scattered/") + (has_save ? "sqlite" : "no_storage") +
+                    (threads > 0 ? "/one_worker/" : "/no_workers/") + std::to_string(digs.holes),
+                dig_scattered_holes, digs)
+                ->Iterations(1);
+        }
     }
     add("scattered/small_budget", dig_scattered_holes,
         ScatteredDigs{.holes = 6000,
