@@ -1,0 +1,82 @@
+#include <gtest/gtest.h>
+#include <karst/karst.h>
+
+namespace karst::test {
+namespace {
+
+/// A stone cube, 8 m across, whose top is at y = 4.
+class CApiCube : public testing::Test {
+protected:
+    void SetUp() override {
+        const karst_world_def def{.size = sizeof def};
+        const karst_volume_def box{
+            .size = sizeof box, .name = "cube", .kind = KARST_BOX, .edges = {8, 8, 8}};
+        ASSERT_EQ(karst_world_create(&def, &world), KARST_OK);
+        ASSERT_EQ(karst_volume_add(world, &box, &cube), KARST_OK);
+    }
+    ~CApiCube() override { karst_world_destroy(world); }
+
+    bool is_rock(karst_vec3 point) {
+        EXPECT_EQ(karst_world_sample(world, point, &hit), KARST_OK);
+        return hit.is_hit != 0;
+    }
+
+    karst_world* world = nullptr;
+    std::uint32_t cube = 0;
+    karst_hit hit{.size = sizeof(karst_hit)};
+};
+
+TEST_F(CApiCube, StopsASweepAndTellsHowDeepABodyIs) {
+    ASSERT_EQ(karst_world_sweep(world, {{0, 7, 0}, {0, 8, 0}, 0.5}, {0, -9, 0}, &hit), KARST_OK);
+    EXPECT_NEAR(hit.distance, 2.5, 0.02);
+    EXPECT_EQ(hit.volume, cube);
+    ASSERT_EQ(karst_world_overlap(world, {{0, 4.25, 0}, {0, 6, 0}, 0.5}, &hit), KARST_OK);
+    EXPECT_NEAR(hit.distance, 0.25, 0.02);
+    EXPECT_NEAR(hit.normal.y, 1, 0.01);
+    ASSERT_EQ(karst_world_overlap(world, {{0, 5, 0}, {0, 6, 0}, 0.5}, &hit), KARST_OK);
+    EXPECT_EQ(hit.is_hit, 0);
+}
+
+TEST_F(CApiCube, IsDugResetMovedAndRemoved) {
+    const karst_shape ball{.size = sizeof ball, .centre = {0, 4, 0}, .radius = 2};
+    const karst_edit dig{.size = sizeof dig, .kind = KARST_DIG, .shapes = &ball, .shape_count = 1};
+    ASSERT_EQ(karst_world_edit(world, &dig, nullptr), KARST_OK);
+    EXPECT_FALSE(is_rock({0, 3, 0}));
+    ASSERT_EQ(karst_volume_reset(world, cube), KARST_OK);
+    EXPECT_TRUE(is_rock({0, 3, 0}));
+
+    ASSERT_EQ(karst_volume_move(world, cube, {{20, 0, 0}}), KARST_OK);
+    EXPECT_FALSE(is_rock({0, 3, 0}));
+    EXPECT_TRUE(is_rock({20, 3, 0}));
+    double left_side = 0;
+    const auto note = [](void* out, const karst_volume_info* info) {
+        *static_cast<double*>(out) = info->bounds.min.x;
+    };
+    ASSERT_EQ(karst_world_volumes(world, cube, note, &left_side), KARST_OK);
+    EXPECT_EQ(left_side, 16);
+
+    ASSERT_EQ(karst_volume_remove(world, cube), KARST_OK);
+    EXPECT_FALSE(is_rock({20, 3, 0}));
+    EXPECT_EQ(karst_volume_remove(world, cube), KARST_NOT_FOUND);
+}
+
+TEST_F(CApiCube, HasCollisionWhereverItsViewerMovesTo) {
+    const karst_viewer_def def{
+        .size = sizeof def, .position = {900, 0, 0}, .has_no_visuals = 1, .has_collision = 1};
+    std::uint32_t viewer = 0;
+    ASSERT_EQ(karst_viewer_add(world, &def, &viewer), KARST_OK);
+    const auto is_ready = [&] {
+        std::int32_t answer = -1;
+        EXPECT_EQ(karst_world_finish_meshing(world), KARST_OK);
+        EXPECT_EQ(karst_world_is_ready(world, {0, 4, 0}, 1, &answer), KARST_OK);
+        return answer;
+    };
+    EXPECT_EQ(is_ready(), 0);
+    ASSERT_EQ(karst_viewer_move(world, viewer, {0, 5, 0}), KARST_OK);
+    EXPECT_EQ(is_ready(), 1);
+    ASSERT_EQ(karst_viewer_remove(world, viewer), KARST_OK);
+    EXPECT_EQ(is_ready(), 0);
+}
+
+}  // namespace
+}  // namespace karst::test
