@@ -17,6 +17,8 @@ constexpr int ticks_to_settle = 20;
 /// The limits for a client in docs/limits.md. One message may begin just below the second.
 constexpr std::size_t most_queued_bytes = 16 << 20;
 constexpr std::size_t most_live_bytes = (128 << 10) + Transport::max_message_bytes;
+/// What may be unsaved, however small the budget.
+constexpr std::int64_t least_unsaved_bytes = 4 << 20;
 constexpr int most_set_aside = 2;
 
 /// The numbered groups under a prefix; see docs/save-format.md.
@@ -109,6 +111,36 @@ void check_outage(Game& game) {
             "jobs do not pile up while the workers hang");
 }
 
+/// The game digs a chunk at a time while the storage is away, until far past the limit.
+void check_unsaved_chunks(Game& game) {
+    constexpr int side = 32;
+    constexpr double chunk_metres = 8;
+    World& world = game.world();
+    game.storages.heal();
+    const VolumeId id = must(world.add_volume({.name = "quarry",
+                                               .base = Block{},
+                                               .position = {0, 500, 0},
+                                               .size = Vec3{side, 2, side} * chunk_metres,
+                                               .fill = "dirt",
+                                               .collapse = {.max_voxels = 0}}));
+    game.storages.is_save_away = true;
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column) {
+            const Vec3 chunks{column + 0.5 - side / 2.0, 0.5, row + 0.5 - side / 2.0};
+            const auto dug =
+                world.edit(Dig{{Sphere{WorldPos{.y = 500} + chunks * chunk_metres, 1}}});
+            require(dug || dug.error().code == ErrorCode::io,
+                    "an edit in an outage succeeds, or fails with io");
+        }
+        game.tick(0.01);
+        game.program->jobs.run_all();
+    }
+    const std::int64_t most = std::max(game.setup.chunk_budget, least_unsaved_bytes) * 3 / 2;
+    const std::int64_t bytes = world.volume(id)->stats().chunk_bytes;
+    require(bytes <= most, "unsaved chunks stay within one and a half times their limit",
+            text(bytes, " bytes, of ", most));
+}
+
 /// The program starts again and again with other ground.
 void check_set_aside(Game& game) {
     game.kill();
@@ -143,6 +175,7 @@ public:
             game.storages.heal();
             check_at_rest(game);
             check_outage(game);
+            if (step.is_last) check_unsaved_chunks(game);
             if (step.is_last) check_set_aside(game);
             return true;
         });
