@@ -22,7 +22,7 @@ inline constexpr std::array<const char*, 10> addition_names = {
     "Terrain",  "Terrain of tiles",           "Block", "Destructible block", "Patch",
     "Interior", "Copy of the scene's ground", "Smoke", "Player's spawn",     "Creature"};
 
-/// `at` is on the ground. Terrains go beside those that there are. These all report to the desk.
+/// `at` is on the ground. Terrains go beside those that there are. These all report to the context.
 bool add_thing(EditorContext& context, Addition what, WorldPos at);
 /// A heightmap as a terrain, or a model as a mesh volume.
 bool import_file(EditorContext& context, const std::filesystem::path& file, WorldPos at);

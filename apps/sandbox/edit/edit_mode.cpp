@@ -40,7 +40,7 @@ struct EditMode::Parts {
     edit::Dialogs dialogs{editor_state};
     std::optional<game::MeshGround> ground;
     std::optional<WorldPresenter> stage;
-    int revision = 0;              ///< Of the desk, as it was last drawn.
+    int revision = 0;              ///< Of the context, as it was last drawn.
     bool is_saved = true;          ///< As of the last time that the world was free.
     std::filesystem::path folder;  ///< That the stage reads from.
 };
