@@ -105,12 +105,12 @@ BodyShape::Summary BodyShape::summarize(const Field& voxels, ChunkPos position, 
 
 void BodyShape::sum_up() {
     Moments all;
-    census_ = {};
+    counts_ = {};
     voxels_ = 0;
     for (const auto& [at, summary] : summaries_) {
         all.add(summary.moments);
         for (const auto& [material, count] : summary.counts) {
-            census_[material] += count;
+            counts_[material] += count;
             voxels_ += count;
         }
     }
@@ -131,8 +131,8 @@ void BodyShape::sum_up() {
     mass_.moments = Vec3{spread.y + spread.z, spread.z + spread.x, spread.x + spread.y} * unit;
     mass_.products = (at_centre.products - all.products) * unit;
     mass_.friction = volume_
-                         .palette()[{static_cast<std::uint8_t>(std::ranges::max_element(census_) -
-                                                               census_.begin())}]
+                         .palette()[{static_cast<std::uint8_t>(std::ranges::max_element(counts_) -
+                                                               counts_.begin())}]
                          .friction;
 }
 

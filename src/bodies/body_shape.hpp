@@ -30,7 +30,7 @@ public:
     // These are as of the last refresh.
     /// All but the hulls.
     const Body& mass() const { return mass_; }
-    const MaterialCounts& census() const { return census_; }
+    const MaterialCounts& census() const { return counts_; }
     std::int64_t voxels() const { return voxels_; }
     Body with_hulls() const;
 
@@ -50,7 +50,7 @@ private:
     bool is_new_ = true;
     std::set<ChunkPos> stale_;
     Body mass_;
-    MaterialCounts census_{};
+    MaterialCounts counts_{};
     std::int64_t voxels_ = 0;
 };
 

@@ -12,7 +12,7 @@ struct BrushPass {
     float dither;                    ///< From 0 to 1: added to a move before it is cut to steps.
 };
 
-/// Puts the distances after one pass into `clay.next()`.
+/// Puts the distances after one pass into `brush_grid.next()`.
 void run_pass(const BrushPass& pass, BrushGrid& brush_grid);
 
 }  // namespace karst::detail

@@ -31,7 +31,7 @@ public:
 
     void set_epoch(Epoch epoch) { epoch_ = epoch; }
 
-    /// Moves the rings if the player has left their middle. A miss or the deadline leaves that to
+    /// Moves the area if the player has left its middle. A read or the deadline leaves that to
     /// the next call.
     void follow(Vec3 player, const ServerDef& def, const Deadline& deadline);
     bool is_behind() const { return is_behind_; }

@@ -11,7 +11,7 @@
 namespace karst::detail {
 namespace {
 
-constexpr std::size_t max_stocked_bytes = 32 << 20;
+constexpr std::size_t max_cached_bytes = 32 << 20;
 
 }  // namespace
 
@@ -47,7 +47,7 @@ EncodedChunkCache::Shared EncodedChunkCache::asset(const VolumeState& volume,
 
 std::optional<ByteView> EncodedChunkCache::encoded(const VolumeState& volume, LevelPos at,
                                                    const Deadline& deadline) {
-    if (chunk_bytes_ > max_stocked_bytes) forget_chunks();
+    if (chunk_bytes_ > max_cached_bytes) forget_chunks();
     auto& chunks = volumes_[volume.id()].chunks;
     if (const auto found = chunks.find(at); found != chunks.end()) return found->second;
 

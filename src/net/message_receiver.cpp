@@ -34,10 +34,10 @@ std::optional<Bytes> MessageReceiver::unwrap(ByteView bytes) {
     ByteReader in(bytes);
     if (in.natural() != static_cast<std::uint64_t>(ToClient::large_message))
         return Bytes(bytes.begin(), bytes.end());
-    Bytes& large_message = parcels_[in.natural(1)];
-    const std::uint64_t left = in.natural(max_parcel_bytes);
+    Bytes& large_message = large_messages_[in.natural(1)];
+    const std::uint64_t left = in.natural(max_large_message_bytes);
     const ByteView part = in.rest();
-    if (in.failed() || large_message.size() + left > max_parcel_bytes) return Bytes{};
+    if (in.failed() || large_message.size() + left > max_large_message_bytes) return Bytes{};
     large_message.insert(large_message.end(), part.begin(), part.end());
     return left == 0 ? std::optional(std::exchange(large_message, {})) : std::nullopt;
 }

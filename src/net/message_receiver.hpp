@@ -9,7 +9,7 @@
 namespace karst::detail {
 
 /// A client's end of the reliable channels. It hands out messages in an order that MessageSender
-/// allows, and puts parcels together.
+/// allows, and puts large messages together.
 class MessageReceiver {
 public:
     void put(Channel channel, Bytes bytes) {
@@ -26,7 +26,7 @@ private:
     std::deque<Bytes> live_, bulk_;
     std::uint64_t live_since_bulk_ = 0;  ///< Of those taken, how many no bulk message has claimed.
     std::uint64_t bulk_taken_ = 0, awaited_ = 0;
-    std::array<Bytes, 2> parcels_;
+    std::array<Bytes, 2> large_messages_;
 };
 
 }  // namespace karst::detail

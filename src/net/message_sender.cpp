@@ -9,7 +9,7 @@ namespace {
 /// for each chunk in its range, and not a message for each edit.
 constexpr std::size_t bulk_window = 192 << 10;
 constexpr std::size_t live_window = 128 << 10;
-constexpr std::size_t parcel_part_bytes = 4096;
+constexpr std::size_t message_part_bytes = 4096;
 
 }  // namespace
 
@@ -46,7 +46,7 @@ MessageSender::Mark MessageSender::bulk(ByteView bytes) {
 
 void MessageSender::bulk(LargeMessage& large_message, LargeMessageSlot lane) {
     const ByteView rest = ByteView(*large_message.bytes).subspan(large_message.sent);
-    const ByteView part = rest.first(std::min(rest.size(), parcel_part_bytes));
+    const ByteView part = rest.first(std::min(rest.size(), message_part_bytes));
     large_message.sent += part.size();
     bulk(message(ToClient::large_message)
              .natural(static_cast<std::uint64_t>(lane))

@@ -18,7 +18,7 @@ inline constexpr std::string_view protocol_name = "karst";
 inline constexpr std::uint64_t protocol_version = 2;
 inline constexpr std::size_t max_game_bytes = 60'000;
 inline constexpr std::size_t max_credentials_bytes = 4096;
-inline constexpr std::uint64_t max_parcel_bytes = std::uint64_t{1} << 31;
+inline constexpr std::uint64_t max_large_message_bytes = std::uint64_t{1} << 31;
 inline constexpr std::size_t max_chunks_in_repair = 2048;
 /// A reason for closing that begins with this will hold for a new connection too.
 inline constexpr std::string_view refusal_prefix = "refused: ";

@@ -181,13 +181,13 @@ void VolumeReplicator::write_chunk_at(ByteWriter& out, LevelPos at, ByteView enc
 bool VolumeReplicator::write_next_chunk(ByteWriter& out, const Deadline& deadline) {
     const LevelPos at = client_chunks_.next()->second;
     const ClientChunkState::Entry& entry = client_chunks_[at];
-    const std::optional<ByteView> stocked =
+    const std::optional<ByteView> cached =
         client_chunks_.keeps(at) ? chunk_cache_.encoded(*volume_, at, deadline) : ByteView();
-    if (!stocked) return false;
+    if (!cached) return false;
     ByteWriter base;
-    if (stocked->empty() && entry.is_repair && client_chunks_.keeps(at))
+    if (cached->empty() && entry.is_repair && client_chunks_.keeps(at))
         write_chunk(base, *volume_->base_chunk(at.position), volume_->palette());
-    const ByteView bytes = stocked->empty() ? ByteView(base.bytes()) : *stocked;
+    const ByteView bytes = cached->empty() ? ByteView(base.bytes()) : *cached;
     const std::uint64_t held = bytes.empty() ? 0 : hash_bytes(bytes) | 1;
     const bool is_news = held != entry.held || (held != 0 && at.level == 0);
     if (is_news) {

@@ -10,7 +10,7 @@ void VolumeSender::begin(std::shared_ptr<const VolumeState> volume) {
     if (const std::string skin = skin_of(offer.definition); !skin.empty()) skins_.insert(skin);
     ByteWriter out = message(ToClient::offer);
     write_offer(out, offer);
-    parcels_.push_back({std::make_shared<const Bytes>(out.take())});
+    large_messages_.push_back({std::make_shared<const Bytes>(out.take())});
 }
 
 bool VolumeSender::answer(AssetRequest need) {
@@ -20,15 +20,15 @@ bool VolumeSender::answer(AssetRequest need) {
     // The stock has let go of a volume that was removed meanwhile.
     chunk_cache_.offer_of(*volume_);
     for (std::size_t i = 0; i < assets_.size(); ++i) {
-        if (need.assets[i]) parcels_.push_back({chunk_cache_.asset(*volume_, assets_[i])});
+        if (need.assets[i]) large_messages_.push_back({chunk_cache_.asset(*volume_, assets_[i])});
     }
     need_ = std::move(need);
     return true;
 }
 
 void VolumeSender::send_next() {
-    connection_.bulk(parcels_.front(), LargeMessageSlot::volumes);
-    if (parcels_.front().is_sent()) parcels_.pop_front();
+    connection_.bulk(large_messages_.front(), LargeMessageSlot::volumes);
+    if (large_messages_.front().is_sent()) large_messages_.pop_front();
 }
 
 std::optional<VolumeSender::Delivered> VolumeSender::take_delivered() {

@@ -26,7 +26,7 @@ public:
     /// Gives false unless it is the answer to the offer.
     bool answer(AssetRequest need);
 
-    bool has_next() const { return !parcels_.empty(); }
+    bool has_next() const { return !large_messages_.empty(); }
     void send_next();
     /// Once the client will have the volume when all that is sent arrives.
     std::optional<Delivered> take_delivered();
@@ -38,7 +38,7 @@ private:
     std::vector<std::string> assets_;
     std::set<std::string> skins_;
     std::optional<AssetRequest> need_;
-    std::deque<LargeMessage> parcels_;
+    std::deque<LargeMessage> large_messages_;
 };
 
 }  // namespace karst::detail

@@ -95,7 +95,7 @@ Result<> read_volume_blob(ByteReader& in, Pager& pager, const Generators& genera
     Result<CheckedVolumeDef> checked_def =
         standing->is_removed()
             ? CheckedVolumeDef::of({.name = name}, {*make_palette({})})
-            : read_blueprint(pager.storage(), *volume.definition, &generators, assets);
+            : read_checked_def(pager.storage(), *volume.definition, &generators, assets);
     if (!checked_def) return checked_def.error();
     const auto state =
         std::make_shared<VolumeState>(VolumeId{1}, *std::move(checked_def), pager,

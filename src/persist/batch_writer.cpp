@@ -165,12 +165,12 @@ Result<> BatchWriter::begin_volume(const SaveBatch::Volume& volume) {
     if (!volume.is_new && !volume.has_voxels() && volume.plants.empty()) return {};
 
     const VolumeKeys& keys = volume.state->edits().keys();
-    const Result<Blob> blob = read_blob(to_.storage(), keys.tally_key());
+    const Result<Blob> blob = read_blob(to_.storage(), keys.totals_key());
     if (!blob) return blob.error();
     // A first save that seemed to fail may have landed.
     Result<EditTotals> totals = volume.is_new && blob->state == Blob::State::missing
                                     ? EditTotals{}
-                                    : tally_in(*blob, *pager_, keys, volume.state->palette());
+                                    : totals_in(*blob, *pager_, keys, volume.state->palette());
     if (!totals) return totals.error();
     chunks_.emplace(*pager_, volume, *std::move(totals), notes);
     return {};
@@ -183,7 +183,7 @@ void BatchWriter::end_edits(const SaveBatch::Volume& volume) {
     for (const auto& [id, listing] : volume.plants)
         writes_.push_back(plant_write(id, listing, *volume.state));
     totals.plants = volume.plant_count;
-    writes_.push_back(tally_write(volume.state->edits().keys(), totals));
+    writes_.push_back(totals_write(volume.state->edits().keys(), totals));
 }
 
 }  // namespace karst::detail

@@ -62,15 +62,9 @@ void ChunkEvictor::trim(const Viewers& viewers) {
     evict(viewers, now - 1);
 }
 
-bool ChunkEvictor::is_pressed() const {
-    const auto unsaved = static_cast<std::int64_t>(saver_.unsaved_chunks());
-    return unsaved * chunk_bytes > room() / 8 && bytes() > room();
-}
+bool ChunkEvictor::is_pressed() const { return unsaved_bytes() > room() / 8 && bytes() > room(); }
 
-bool ChunkEvictor::wants_save() const {
-    const auto unsaved = static_cast<std::int64_t>(saver_.unsaved_chunks());
-    return unsaved * chunk_bytes > room() / 2 || is_pressed();
-}
+bool ChunkEvictor::wants_save() const { return unsaved_bytes() > room() / 2 || is_pressed(); }
 
 Result<> ChunkEvictor::make_room(const Commit& commit, const Viewers& viewers) {
     // Only an edit on the authority may still fail here, and only it can be repeated without end.
@@ -113,7 +107,7 @@ void ChunkEvictor::evict(const Viewers& viewers, std::int64_t recent) {
 std::vector<ChunkEvictor::Spare> ChunkEvictor::sample(double share, const Viewers& viewers,
                                                       std::int64_t recent) const {
     std::vector<Spare> spare;
-    for (const VolumeState& volume : volumes_.all()) {
+    for (const VolumeState& volume : volumes_.edited()) {
         const std::vector<EvictableChunk> chunks = volume.evictable_chunks(share);
         if (chunks.empty()) continue;
         std::vector<ChunkBox> near;
@@ -135,7 +129,7 @@ void ChunkEvictor::evict_indexes(std::int64_t recent) {
     const std::int64_t held = index_bytes();
     index_left_ = std::min(index_left_, held);
     if (held - index_left_ < std::max({index_left_ / 2, room() / 16, least_growth})) return;
-    for (const VolumeState& volume : volumes_.all()) {
+    for (const VolumeState& volume : volumes_.edited()) {
         if (volume.index_bytes() > 0) volumes_.change(volume.id()).evict_index(recent);
     }
     index_left_ = index_bytes();
@@ -145,15 +139,22 @@ std::int64_t ChunkEvictor::room() const {
     return packed_ != nullptr ? std::max(budget_ - packed_->bytes(), budget_ / 8) : budget_;
 }
 
+std::int64_t ChunkEvictor::unsaved_bytes() const {
+    std::size_t chunks = 0;
+    for (const VolumeState& volume : volumes_.edited()) chunks += volume.chunks().unsaved();
+    return static_cast<std::int64_t>(chunks) * chunk_bytes;
+}
+
 std::int64_t ChunkEvictor::index_bytes() const {
     std::int64_t bytes = 0;
-    for (const VolumeState& volume : volumes_.all()) bytes += volume.index_bytes();
+    for (const VolumeState& volume : volumes_.edited()) bytes += volume.index_bytes();
     return bytes;
 }
 
 std::int64_t ChunkEvictor::bytes() const {
     std::int64_t bytes = 0;
-    for (const VolumeState& volume : volumes_.all()) bytes += volume.bytes() + volume.index_bytes();
+    for (const VolumeState& volume : volumes_.edited())
+        bytes += volume.bytes() + volume.index_bytes();
     return bytes;
 }
 

@@ -36,6 +36,7 @@ private:
     /// Of chunks and indexes.
     std::int64_t bytes() const;
     std::int64_t index_bytes() const;
+    std::int64_t unsaved_bytes() const;
     // These three spare what was used at the time `recent` or since.
     void evict(const Viewers& viewers, std::int64_t recent);
     /// Of the next share of all chunks, those that may go, the longest unused first.

@@ -10,10 +10,10 @@ namespace {
 
 Result<SavedVolume> describe(Storage& save, const std::string& name,
                              const SavedVolumeState& standing) {
-    const Result<Blob> blob = read_blob(save, VolumeKeys(name, standing.slot).tally_key());
+    const Result<Blob> blob = read_blob(save, VolumeKeys(name, standing.slot).totals_key());
     if (!blob) return blob.error();
-    const EditTotals tally = decode_tally(*blob).value_or(EditTotals{});
-    return SavedVolume{name, standing.state, standing.shard, tally.chunks, tally.plants};
+    const EditTotals totals = decode_totals(*blob).value_or(EditTotals{});
+    return SavedVolume{name, standing.state, standing.shard, totals.chunks, totals.plants};
 }
 
 /// Those whose heads have keys that begin with the group's.

@@ -42,7 +42,7 @@ Result<Candidate> LayoutMatcher::read(const std::string& name) const {
         if (auto loaded = load_assets(storage(), stored.head.definition, stored.assets); !loaded)
             return loaded.error();
     }
-    Result<StoredSummary> summary = read_shelf(storage(), {name, stored.head.standing.slot});
+    Result<StoredSummary> summary = read_summary(storage(), {name, stored.head.standing.slot});
     if (!summary) return within("volume " + in_quotes(name), summary.error());
     stored.summary = *std::move(summary);
     return Candidate{name, std::move(stored)};
@@ -84,7 +84,7 @@ Result<> LayoutMatcher::examine(Candidate& candidate) const {
     if (head != nullptr ? head->standing.is_removed() : !is_layouts) return {};
 
     Result<CheckedVolumeDef> checked_def =
-        is_layouts ? layout_.at(candidate.name) : blueprint_of(*candidate.stored);
+        is_layouts ? layout_.at(candidate.name) : checked_def_of(*candidate.stored);
     if (!checked_def) return checked_def.error();
     if (head != nullptr && is_layouts) {
         const auto how =
@@ -110,7 +110,7 @@ Result<> LayoutMatcher::examine(Candidate& candidate) const {
 }
 
 // It shares this world's palette, unless it was saved with materials that this one lacks.
-Result<CheckedVolumeDef> LayoutMatcher::blueprint_of(const StoredVolume& stored) const {
+Result<CheckedVolumeDef> LayoutMatcher::checked_def_of(const StoredVolume& stored) const {
     Result<Layout> layout = restore_layout(stored.head.definition, stored.assets);
     if (!layout) return layout.error();
     VolumeDef& def = layout->volumes[0];

@@ -42,7 +42,7 @@ private:
     Storage& storage() const { return volumes_.pager().storage(); }
     bool is_of_layout(const std::string& name, const VolumeHeader* head) const;
     Result<> examine(Candidate& candidate) const;
-    Result<CheckedVolumeDef> blueprint_of(const StoredVolume& stored) const;
+    Result<CheckedVolumeDef> checked_def_of(const StoredVolume& stored) const;
     Result<> check_room_aside() const;
     Result<> add_migration(const Candidate& candidate, std::vector<Storage::Write>& writes);
     Result<> reconcile(const std::vector<Candidate>& candidates, bool is_all);

@@ -132,7 +132,7 @@ Result<> carry_over(VolumeState& from, const VolumeEdits& start, const SharedVol
 Result<std::uint32_t> migrate(VolumeState& from, const VolumeEdits& start,
                               const CheckedVolumeDef& to, const SavedVolumeState& standing,
                               Leases& leases, std::uint32_t first_slot) {
-    const Result<VolumeKeys> free = free_shelf(leases.storage(), to.def.name, first_slot);
+    const Result<VolumeKeys> free = free_keys(leases.storage(), to.def.name, first_slot);
     if (!free) return free.error();
     const Result<SharedVolume> fresh = begin_volume({1}, to, from.chunks().pager(), free->slot());
     if (!fresh) return fresh.error();

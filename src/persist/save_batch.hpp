@@ -15,14 +15,14 @@ using SharedBytes = std::shared_ptr<const Bytes>;
 struct SaveBatch {
     struct Volume {
         std::uint32_t serial = 0;  ///< A name may come twice: removed, and then added.
-        /// A worker reads only what never changes: its palette, shelf and types of foliage.
+        /// A worker reads only what never changes: its palette, keys and types of foliage.
         std::shared_ptr<const VolumeState> state;
         std::shared_ptr<const Base> base;
         std::shared_ptr<const StoredLayout> definition;
         SavedVolumeState standing;  ///< If it says so, the volume is erased.
         std::optional<SavedVolumeState>
             found;                  ///< What the storage was last known to have under the name.
-        bool is_new = false;        ///< Whether its shelf may still be empty.
+        bool is_new = false;        ///< Whether its slot may still be empty.
         bool is_unchecked = false;  ///< Whether another world may have taken the name first.
         bool lacks_definition = false, lacks_standing = false;
 

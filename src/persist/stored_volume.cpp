@@ -42,19 +42,19 @@ Result<KeyValues> read_all(Storage& storage, const std::string& prefix) {
     return all;
 }
 
-Result<StoredSummary> read_shelf(Storage& storage, const VolumeKeys& volume_keys) {
-    Result<Blob> tally = read_blob(storage, volume_keys.tally_key());
-    if (!tally) return tally.error();
+Result<StoredSummary> read_summary(Storage& storage, const VolumeKeys& volume_keys) {
+    Result<Blob> totals = read_blob(storage, volume_keys.totals_key());
+    if (!totals) return totals.error();
     Result<KeyValues> plants = read_all(storage, volume_keys.plant_prefix());
     if (!plants) return plants.error();
-    return StoredSummary{*std::move(tally), *std::move(plants)};
+    return StoredSummary{*std::move(totals), *std::move(plants)};
 }
 
 Result<SharedVolume> begin_volume(VolumeId id, CheckedVolumeDef checked_def, Pager& pager,
                                   std::optional<std::uint32_t> slot) {
     const std::string& name = checked_def.def.name;
     Result<VolumeKeys> volume_keys =
-        slot ? Result<VolumeKeys>(VolumeKeys(name, *slot)) : free_shelf(pager.storage(), name);
+        slot ? Result<VolumeKeys>(VolumeKeys(name, *slot)) : free_keys(pager.storage(), name);
     if (!volume_keys) return volume_keys.error();
     const auto volume = std::make_shared<VolumeState>(id, std::move(checked_def), pager,
                                                       *std::move(volume_keys), EditTotals{});
@@ -89,24 +89,24 @@ Result<SharedVolume> open_volume(VolumeId id, CheckedVolumeDef checked_def, Page
                                  std::uint32_t slot, const StoredSummary& summary) {
     const VolumeKeys volume_keys(checked_def.def.name, slot);
     const std::string subject = "volume " + in_quotes(volume_keys.volume());
-    const Result<EditTotals> tally =
-        tally_in(summary.tally, pager, volume_keys, *checked_def.palette);
-    if (!tally) return within(subject, tally.error());
-    for (const std::string& material : tally->materials) {
+    const Result<EditTotals> totals =
+        totals_in(summary.totals, pager, volume_keys, *checked_def.palette);
+    if (!totals) return within(subject, totals.error());
+    for (const std::string& material : totals->materials) {
         if (checked_def.palette->find(material)) continue;
         return Error{
             ErrorCode::incompatible,
             subject + " has rock of material " + in_quotes(material) + ", which its palette lacks"};
     }
     auto volume =
-        std::make_shared<VolumeState>(id, std::move(checked_def), pager, volume_keys, *tally);
-    if (auto read = list_plants(*volume, summary, tally->plants); !read)
+        std::make_shared<VolumeState>(id, std::move(checked_def), pager, volume_keys, *totals);
+    if (auto read = list_plants(*volume, summary, totals->plants); !read)
         return within(subject, read.error());
     return volume;
 }
 
-Result<CheckedVolumeDef> read_blueprint(Storage& storage, const StoredLayout& definition,
-                                        const Generators* generators, Assets assets) {
+Result<CheckedVolumeDef> read_checked_def(Storage& storage, const StoredLayout& definition,
+                                          const Generators* generators, Assets assets) {
     if (auto loaded = load_assets(storage, definition, assets); !loaded) return loaded.error();
     Result<Layout> layout = restore_layout(definition, assets);
     if (!layout) return layout.error();
@@ -122,9 +122,9 @@ Result<CheckedVolumeDef> read_blueprint(Storage& storage, const StoredLayout& de
 Result<SharedVolume> open_volume(const VolumeHeader& head, Pager& pager,
                                  const Generators* generators) {
     Result<CheckedVolumeDef> checked_def =
-        read_blueprint(pager.storage(), head.definition, generators);
+        read_checked_def(pager.storage(), head.definition, generators);
     if (!checked_def) return checked_def.error();
-    const auto summary = read_shelf(pager.storage(), {checked_def->def.name, head.standing.slot});
+    const auto summary = read_summary(pager.storage(), {checked_def->def.name, head.standing.slot});
     if (!summary) return summary.error();
     Result<SharedVolume> volume =
         open_volume({1}, *std::move(checked_def), pager, head.standing.slot, *summary);

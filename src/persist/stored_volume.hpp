@@ -9,9 +9,9 @@ using SharedVolume = std::shared_ptr<VolumeState>;
 
 using KeyValues = std::vector<std::pair<std::string, Bytes>>;
 
-/// What a world must read of a shelf before it can have the volume.
+/// What a world must read of a slot before it can have the volume.
 struct StoredSummary {
-    Blob tally;
+    Blob totals;
     KeyValues plants;
 };
 
@@ -24,7 +24,7 @@ struct StoredVolume {
 
 /// Of the keys that begin with the prefix, less those that are lost for good.
 Result<KeyValues> read_all(Storage& storage, const std::string& prefix);
-Result<StoredSummary> read_shelf(Storage& storage, const VolumeKeys& volume_keys);
+Result<StoredSummary> read_summary(Storage& storage, const VolumeKeys& volume_keys);
 
 /// A volume whose only edits are its sculpting, in a slot that holds nothing. With none given, it
 /// asks the storage for one.
@@ -32,14 +32,14 @@ Result<SharedVolume> begin_volume(VolumeId id, CheckedVolumeDef checked_def, Pag
                                   std::optional<std::uint32_t> slot = {});
 
 /// A volume with the edits of a slot. incompatible if they have a material or a type of foliage
-/// that the blueprint lacks.
+/// that the definition lacks.
 Result<SharedVolume> open_volume(VolumeId id, CheckedVolumeDef checked_def, Pager& pager,
                                  std::uint32_t slot, const StoredSummary& summary);
 
 /// Of a definition, apart from any world. It reads the assets that it is not given. With null for
 /// the generators, the base of a generated one is flat, which does for reading its chunks.
-Result<CheckedVolumeDef> read_blueprint(Storage& storage, const StoredLayout& definition,
-                                        const Generators* generators, Assets assets = {});
+Result<CheckedVolumeDef> read_checked_def(Storage& storage, const StoredLayout& definition,
+                                          const Generators* generators, Assets assets = {});
 
 /// The tiles that play has left a volume with; null if those are its first, or it has none.
 Result<SharedTiles> tiles_in_play(const VolumeState& volume, const SavedVolumeState& standing);

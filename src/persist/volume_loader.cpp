@@ -179,7 +179,7 @@ Result<VolumeId> VolumeLoader::redefine(VolumeId volume, const VolumeDef& def) {
     const auto slot = migrate(volumes_.change(volume), *start, *checked_def, {}, saver_.leases(),
                               new_slot() & ~unsearched_slot);
     if (!slot) return slot.error();
-    const auto summary = read_shelf(saver_.leases().storage(), {def.name, *slot});
+    const auto summary = read_summary(saver_.leases().storage(), {def.name, *slot});
     if (!summary) return summary.error();
     const Result<SharedVolume> fresh =
         open_volume(next_id(), *std::move(checked_def), volumes_.pager(), *slot, *summary);

@@ -15,22 +15,22 @@ struct EditTotals {
     std::set<std::string> materials;  ///< That any chunk has, or had.
 };
 
-Storage::Write tally_write(const VolumeKeys& volume_keys, const EditTotals& tally);
+Storage::Write totals_write(const VolumeKeys& volume_keys, const EditTotals& totals);
 
 /// None unless the blob is sound.
-std::optional<EditTotals> decode_tally(const Blob& blob);
+std::optional<EditTotals> decode_totals(const Blob& blob);
 
-/// Of a shelf that has been written. If the tally is damaged, this reports that and counts again.
-Result<EditTotals> tally_in(const Blob& blob, Pager& pager, const VolumeKeys& volume_keys,
-                            const Palette& palette);
+/// Of a slot that has been written. If the totals are damaged, this reports that and counts again.
+Result<EditTotals> totals_in(const Blob& blob, Pager& pager, const VolumeKeys& volume_keys,
+                             const Palette& palette);
 
 /// From the chunks and plants themselves, less those that are damaged.
 Result<EditTotals> recount(Storage& storage, const VolumeKeys& volume_keys, const Palette& palette);
 
 /// Adds the names of the chunk's materials.
-void add_materials(EditTotals& tally, const Chunk& chunk, const Palette& palette);
+void add_materials(EditTotals& totals, const Chunk& chunk, const Palette& palette);
 
 /// The volume's first that holds nothing, from a slot on.
-Result<VolumeKeys> free_shelf(Storage& storage, const std::string& volume, std::uint32_t first = 0);
+Result<VolumeKeys> free_keys(Storage& storage, const std::string& volume, std::uint32_t first = 0);
 
 }  // namespace karst::detail

@@ -41,7 +41,7 @@ public:
     std::uint32_t slot() const { return slot_; }
 
     const std::string& prefix() const { return prefix_; }
-    std::string tally_key() const { return prefix_ + 't'; }
+    std::string totals_key() const { return prefix_ + 't'; }
     std::string plant_prefix() const { return prefix_ + 'p'; }
     std::string chunk_prefix(int level) const;
     std::string chunk_key(int level, ChunkPos position) const;

@@ -97,10 +97,10 @@ private:
             return Error{ErrorCode::not_allowed,
                          "volume " + in_quotes(name) + " is a part of a world; unload it first"};
         }
-        const Result<Blob> blob = read_blob(save_, VolumeKeys(name, standing.slot).tally_key());
+        const Result<Blob> blob = read_blob(save_, VolumeKeys(name, standing.slot).totals_key());
         if (!blob) return blob.error();
-        const std::optional<EditTotals> tally = decode_tally(*blob);
-        if (most && (!tally || tally->chunks > *most)) {
+        const std::optional<EditTotals> totals = decode_totals(*blob);
+        if (most && (!totals || totals->chunks > *most)) {
             leases_.release(*lease);
             return false;
         }

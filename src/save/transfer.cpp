@@ -78,7 +78,7 @@ Result<> bring_volume(Storage& backup, const std::string& name, Leases& leases,
     if (auto held = leases.acquire(head.standing.lease(name)); !held) return held.error();
     // No journal that was written for the volume that this replaces fits this one.
     head.standing.run = scramble(head.standing.run) | 1;
-    const Result<VolumeKeys> volume_keys = free_shelf(leases.storage(), name);
+    const Result<VolumeKeys> volume_keys = free_keys(leases.storage(), name);
     if (!volume_keys) return volume_keys.error();
     const VolumeKeys old(name, std::exchange(head.standing.slot, volume_keys->slot()));
     incoming.add(definition_write(name, head.definition));

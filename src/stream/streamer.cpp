@@ -62,7 +62,7 @@ Result<> Streamer::set_budget(const MeshBudget& budget) {
 }
 
 void Streamer::restyle(VolumeId volume) {
-    for (MeshQueue* lane : lanes()) lane->mark_all(volume);
+    for (MeshQueue* queue : queues()) queue->mark_all(volume);
 }
 
 Deadline Streamer::update(double spared) {
@@ -119,29 +119,30 @@ void Streamer::follow(const Commit& commit) {
     for (const auto* regions : {&commit.rebased, &commit.coarsened}) {
         for (const auto& [volume, box] : *regions) {
             if (box.empty()) continue;
-            for (MeshQueue* lane : lanes()) lane->mark(volume.id(), std::array{ChangedRegion{box}});
+            for (MeshQueue* queue : queues())
+                queue->mark(volume.id(), std::array{ChangedRegion{box}});
         }
     }
     for (const Commit::Chunks& chunks : commit.chunks) mark(chunks.volume, chunks.changes);
 }
 
 void Streamer::mark(const VolumeState& volume, const ChunkChanges& changes) {
-    const auto is_idle = [&](const MeshQueue* lane) {
-        return lane->is_idle(volume.id(), viewers_);
+    const auto is_idle = [&](const MeshQueue* queue) {
+        return queue->is_idle(volume.id(), viewers_);
     };
     if (viewers_.all().empty() && volume.traits().is_streamed &&
-        std::ranges::all_of(lanes(), is_idle))
+        std::ranges::all_of(queues(), is_idle))
         return;
     std::vector<ChangedRegion> touches = touches_of(changes);
     // Even paint gives triangles to a piece of a patch that had none.
     for (ChangedRegion& touch : touches)
         touch.turned = volume.traits().shows_only_changes ? touch.box : touch.turned;
-    for (MeshQueue* lane : lanes()) lane->mark(volume.id(), touches);
+    for (MeshQueue* queue : queues()) queue->mark(volume.id(), touches);
 }
 
 // A body has hulls in place of pieces of collision.
 void Streamer::move(const VolumeState& volume) {
-    for (MeshQueue* lane : lanes()) lane->move(volume.id());
+    for (MeshQueue* queue : queues()) queue->move(volume.id());
     if (volume.motion()) {
         collision_.remove(volume.id());
     } else if (collision_.is_on() && !collision_.has(volume.id())) {
@@ -152,7 +153,7 @@ void Streamer::move(const VolumeState& volume) {
 void Streamer::follow(const VolumeState& volume, VolumeChange change) {
     if (change == VolumeChange::moved || change == VolumeChange::posed) return move(volume);
     if (change == VolumeChange::removed) {
-        for (MeshQueue* lane : lanes()) lane->remove(volume.id());
+        for (MeshQueue* queue : queues()) queue->remove(volume.id());
         return;
     }
     if (collision_.is_on() && !volume.motion())
@@ -172,23 +173,23 @@ MeshQueue* Streamer::most_urgent() {
 }
 
 void Streamer::follow_viewers(const Deadline& deadline) {
-    for (MeshQueue* lane : lanes()) lane->follow(viewers_, deadline);
+    for (MeshQueue* queue : queues()) queue->follow(viewers_, deadline);
 }
 
 void Streamer::show_edits(const Deadline& deadline) {
-    for (MeshQueue* lane : lanes()) {
-        for (bool in_time = true; in_time && lane->has_edits(); in_time = !deadline.passed()) {
-            if (!lane->begin(0, deadline)) break;
-            lane->work(mesher_, deadline);
+    for (MeshQueue* queue : queues()) {
+        for (bool in_time = true; in_time && queue->has_edits(); in_time = !deadline.passed()) {
+            if (!queue->begin(0, deadline)) break;
+            queue->work(mesher_, deadline);
         }
     }
 }
 
 // It also helps the workers, so it ends even if the host's job system has not run the jobs.
 void Streamer::stream(int steps, const Deadline& deadline) {
-    while (MeshQueue* lane = most_urgent()) {
-        if (!lane->begin(steps, deadline)) return;
-        lane->work(mesher_, deadline);
+    while (MeshQueue* queue = most_urgent()) {
+        if (!queue->begin(steps, deadline)) return;
+        queue->work(mesher_, deadline);
         if (deadline.passed()) return;
     }
 }
@@ -199,19 +200,20 @@ void Streamer::stream_within(const Deadline& deadline) {
     const Deadline for_rounds(deadline.seconds_left() - round_reserve);
     const Deadline for_pieces(deadline.seconds_left() - piece_reserve);
     bool is_owed = std::exchange(was_idle_, true);
-    for (MeshQueue* lane = most_urgent(); lane != nullptr; lane = most_urgent(), is_owed = false) {
-        if (!is_owed && (lane->is_meshing() ? for_pieces : for_rounds).passed()) return;
+    for (MeshQueue* queue = most_urgent(); queue != nullptr;
+         queue = most_urgent(), is_owed = false) {
+        if (!is_owed && (queue->is_meshing() ? for_pieces : for_rounds).passed()) return;
         was_idle_ = false;
-        if (!lane->begin(steps_within_budget, for_pieces)) return;
-        if (is_owed || !for_pieces.passed()) lane->work(mesher_, for_pieces);
+        if (!queue->begin(steps_within_budget, for_pieces)) return;
+        if (is_owed || !for_pieces.passed()) queue->work(mesher_, for_pieces);
     }
 }
 
 void Streamer::hand_to_workers(const Deadline& deadline) {
-    for (MeshQueue* lane : lanes()) {
-        lane->collect();
+    for (MeshQueue* queue : queues()) {
+        queue->collect();
         static_cast<void>(
-            lane->begin(steps_for_each_worker * std::max(1, jobs_->worker_count()), deadline));
+            queue->begin(steps_for_each_worker * std::max(1, jobs_->worker_count()), deadline));
     }
 }
 

@@ -40,7 +40,7 @@ private:
     void mark(const VolumeState& volume, const ChunkChanges& changes);
     void move(const VolumeState& volume);
 
-    std::array<MeshQueue*, 2> lanes() { return {&collision_, &visuals_}; }
+    std::array<MeshQueue*, 2> queues() { return {&collision_, &visuals_}; }
     MeshQueue* most_urgent();
     void follow_viewers(const Deadline& deadline);
     void show_edits(const Deadline& deadline);

@@ -6,7 +6,7 @@
 namespace karst::detail {
 namespace {
 
-Result<> check_residence(const VolumeDef& def) {
+Result<> check_unstreamed_size(const VolumeDef& def) {
     constexpr double max_resident = 1U << 31;
     const Vec3 voxels = def.size / def.voxel_size;
     if (def.streamed || !(voxels.x * voxels.y * voxels.z > max_resident)) return {};
@@ -18,7 +18,7 @@ Result<> check_residence(const VolumeDef& def) {
 Result<VolumeDef> complete_volume(const VolumeDef& def, const Palette& palette) {
     auto completed = complete(def, palette);
     if (!completed) return completed;
-    if (auto checked = check_residence(*completed); !checked) return checked.error();
+    if (auto checked = check_unstreamed_size(*completed); !checked) return checked.error();
     if (auto checked = check_foliage(def); !checked) return checked.error();
     return completed;
 }

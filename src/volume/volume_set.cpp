@@ -48,6 +48,7 @@ void VolumeSet::add(std::shared_ptr<VolumeState> volume) {
     entries_.insert(std::ranges::lower_bound(entries_, state.id(), {}, &Entry::id),
                     {std::move(volume)});
     tree_.list(state.id());
+    if (state.chunks().is_stored() || state.chunks().revision() > 0) edited_.insert(state.id());
     if (!state.traits().is_object) by_voxel_size_.emplace(state.def().voxel_size, state.id());
     place(state.id());
     observer_(state, VolumeChange::added);
@@ -60,6 +61,7 @@ void VolumeSet::remove(VolumeId volume) {
     if (leaving.box) tree_.erase(*leaving.box, volume);
     tree_.unlist(volume);
     changed_.erase(volume);
+    edited_.erase(volume);
     by_voxel_size_.erase({leaving.volume->def().voxel_size, volume});
     leaving.volume->edits().close();
     observer_(*leaving.volume, VolumeChange::removed);
@@ -118,8 +120,11 @@ void VolumeSet::store(Commit& commit) {
         for (const VoxelBox& box : boxes) commit.rebased.push_back({volume, box});
     }
     for (const auto& [volume, box] : commit.rebased) change(volume.id()).rebase(box);
-    for (const Commit::Chunks& chunks : commit.chunks)
+    for (const Commit::Chunks& chunks : commit.chunks) {
         change(chunks.volume.id()).take(chunks.changes);
+        edited_.insert(chunks.volume.id());
+    }
+    for (const Commit::Region& region : commit.coarsened) edited_.insert(region.volume.id());
     for (const auto& [id, listing] : commit.plants) change(id.volume).list_plant(id, listing);
 }
 

@@ -48,6 +48,11 @@ public:
         return std::views::transform(
             lasting, [](const Entry& entry) -> const VolumeState& { return *entry.volume; });
     }
+    /// Those that have or had edits, in order of id. No other holds any chunk.
+    auto edited() const {
+        return std::views::transform(
+            edited_, [this](VolumeId id) -> const VolumeState& { return (*this)[id]; });
+    }
     /// Null if there is none.
     const VolumeState* find(VolumeId id) const;
     std::shared_ptr<const VolumeState> share(VolumeId id) const { return entry_of(id).volume; }
@@ -90,6 +95,7 @@ private:
     std::vector<Entry> entries_;
     VolumeTree tree_;
     std::set<VolumeId> changed_;  ///< Their leaves have no snapshot.
+    std::set<VolumeId> edited_;
     std::set<std::pair<double, VolumeId>> by_voxel_size_;
 };
 

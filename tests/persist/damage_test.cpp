@@ -86,7 +86,7 @@ TEST_F(DamagedSaves, TheRestLoadsAndTheOriginalOutlivesNewEdits) {
 
 TEST_F(DamagedSaves, ADamagedIndexOrTallyCostsNoChunk) {
     for (auto& [key, value] : storage.blobs) {
-        if (key.starts_with(volume_keys.prefix() + 'i') || key == volume_keys.tally_key())
+        if (key.starts_with(volume_keys.prefix() + 'i') || key == volume_keys.totals_key())
             value[0] ^= std::byte{1};
     }
     World world = must(open());

@@ -150,7 +150,7 @@ TEST_F(SavedCraters, OpeningReadsNoChunkAndNoIndex) {
     storage.gate = [](Step step, std::string_view key) {
         const detail::VolumeKeys volume_keys("ground", 0);
         return step != Step::get || !key.starts_with(volume_keys.prefix()) ||
-               key == volume_keys.tally_key();
+               key == volume_keys.totals_key();
     };
     const World world = open();
     EXPECT_EQ(world.hash(), whole.hash());
