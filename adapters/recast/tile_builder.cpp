@@ -41,7 +41,7 @@ private:
                                       grid_.to_floats(input_.region.min).data(),
                                       grid_.to_floats(input_.region.max).data(), cell_size_,
                                       static_cast<float>(grid_.cell_height()));
-        for (const Piece& piece : input_.rock.mesh()) {
+        for (const Piece& piece : input_.rock) {
             const auto corner = [&](std::size_t i) {
                 const Float3 at = piece.mesh.positions[piece.mesh.indices[i]];
                 return piece.transform.to_world({at.x, at.y, at.z});

@@ -62,7 +62,7 @@ struct TileInput {
     Grid grid;
     TilePos tile;
     Bounds region;
-    Snapshot rock;
+    std::vector<Piece> rock;
     std::shared_ptr<const GameGeometry> ground;
     std::vector<Box> patches;
 };

@@ -24,6 +24,14 @@ Error areas_too_large(const std::string& what, double limit, const std::string& 
                                       std::to_string(std::llround(limit)) + " " + unit};
 }
 
+/// Built-in ground is meshed in less time than Recast then takes. A game's may take any time.
+bool has_generator(const World& world) {
+    return std::ranges::any_of(world.volumes(), [](const Volume& volume) {
+        const auto* terrain = std::get_if<Terrain>(&volume.def().base);
+        return terrain != nullptr && !terrain->generator.empty();
+    });
+}
+
 }  // namespace
 
 /// Runs once, on whichever thread comes to it first. It takes the snapshot itself, since that may
@@ -34,14 +42,16 @@ public:
 
     void run() {
         if (is_taken_.exchange(true)) return;
-        if (const Result<Snapshot> rock = world_.snapshot(within_world(input_.region))) {
-            input_.rock = *rock;
-            data_ = build_tile(input_);
-        } else {
-            outcome_ = rock.error();
-        }
+        mesh(SIZE_MAX);
+        if (outcome_) data_ = build_tile(input_);
         is_done_ = true;
         is_done_.notify_all();
+    }
+
+    /// For a job that no worker has: meshes one more piece, or with none left does the rest.
+    void step() {
+        if (!rock_ || meshed_ < rock_->parts()) return mesh(1);
+        run();
     }
 
     bool is_done() const { return is_done_; }
@@ -50,7 +60,20 @@ public:
     const Result<>& outcome() const { return outcome_; }
 
 private:
+    void mesh(std::size_t most) {
+        if (!rock_) {
+            const Result<Snapshot> taken = world_.snapshot(within_world(input_.region));
+            if (!taken) outcome_ = taken.error();
+            rock_ = taken ? *taken : Snapshot();
+        }
+        const std::size_t first = meshed_;
+        meshed_ += std::min(most, rock_->parts() - first);
+        std::ranges::move(rock_->mesh(first, meshed_), std::back_inserter(input_.rock));
+    }
+
     WorldView world_;
+    std::optional<Snapshot> rock_;
+    std::size_t meshed_ = 0;
     TileInput input_;
     Result<> outcome_;
     std::optional<TileData> data_;
@@ -108,10 +131,26 @@ Result<> TileScheduler::update(const World& world) {
     }
     Result<> outcome;
     int under_way = land_finished(outcome);
-    for (const TilePos tile : startable()) {
+    const auto is_over = [&] {
+        return std::chrono::duration<double>(Clock::now() - began).count() >= budget_;
+    };
+    // With no workers: does a job, or as much as there is time for. Gives whether time is left.
+    const auto work_on = [&](Job& job) {
+        if (!has_generator(world)) job.run();
+        while (!job.is_done()) {
+            job.step();
+            if (is_over()) return false;
+        }
+        return !is_over();
+    };
+    bool has_time = true;
+    for (const auto& [tile, column] : columns_) {
+        if (jobs_ == nullptr && column.job) has_time = work_on(*column.job);
+    }
+    for (const TilePos tile : has_time ? startable() : std::vector<TilePos>()) {
         if (jobs_ != nullptr && under_way++ >= jobs_for_each_worker * jobs_->worker_count()) break;
         start(world, tile);
-        if (std::chrono::duration<double>(Clock::now() - began).count() >= budget_) break;
+        if (jobs_ != nullptr ? is_over() : !work_on(*columns_.at(tile).job)) break;
     }
     if (jobs_ == nullptr) land_finished(outcome);
     return outcome;
@@ -203,13 +242,10 @@ void TileScheduler::start(const World& world, TilePos tile) {
                                 {},
                                 ground_,
                                 ground_ ? patches_in(world, region) : std::vector<Box>()});
-    if (jobs_ == nullptr) {
-        column.job->run();
-    } else {
-        jobs_->submit([job = std::weak_ptr(column.job)] {
-            if (const std::shared_ptr<Job> wanted = job.lock()) wanted->run();
-        });
-    }
+    if (jobs_ == nullptr) return;
+    jobs_->submit([job = std::weak_ptr(column.job)] {
+        if (const std::shared_ptr<Job> wanted = job.lock()) wanted->run();
+    });
 }
 
 int TileScheduler::land_finished(Result<>& outcome) {

@@ -18,7 +18,11 @@ class KARST_API Snapshot {
 public:
     /// Builds full-detail collision meshes that cover the box, in metres with Y up. They include
     /// the unedited ground of patches.
-    std::vector<Piece> mesh() const;
+    std::vector<Piece> mesh() const { return mesh(0, parts()); }
+    /// The same for the parts from `first` up to `end`, to spread the work over several frames.
+    std::vector<Piece> mesh(std::size_t first, std::size_t end) const;
+    /// The number of its parts. Each gives one piece at most.
+    std::size_t parts() const;
 
 private:
     friend class WorldQueries;

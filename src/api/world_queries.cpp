@@ -105,12 +105,14 @@ Result<VoxelData> WorldQueries::read_voxels(VolumeId volume, const VoxelRange& r
     return detail::read_voxel_box(in(tree()), volume, range);
 }
 
-std::vector<Piece> Snapshot::mesh() const {
-    if (!sources_) return {};
+std::size_t Snapshot::parts() const { return sources_ ? sources_->size() : 0; }
+
+std::vector<Piece> Snapshot::mesh(std::size_t first, std::size_t end) const {
     std::vector<Piece> pieces;
     detail::Mesher mesher;
     detail::PieceHoles holes;
-    for (const auto& [source, placed] : *sources_) {
+    for (std::size_t part = first; part < std::min(end, parts()); ++part) {
+        const auto& [source, placed] = (*sources_)[part];
         Mesh made = source.mesh(mesher, holes);
         if (!made.indices.empty()) pieces.emplace_back(placed).mesh = std::move(made);
     }

@@ -126,6 +126,29 @@ TEST_F(Ways, OnlyTheTilesThatAnEditTouchedAreBuiltAgain) {
     EXPECT_EQ(navigation->stats().built, 9);
 }
 
+TEST_F(Ways, WithNoWorkersATileOfGeneratedGroundIsSpreadOverUpdates) {
+    std::int64_t points = 0;
+    const auto set_up = [&](const VolumeDef&, std::span<const MaterialDef>) {
+        return make_generator([&](Vec3 point) {
+            ++points;
+            return point.y;
+        });
+    };
+    world.emplace(must(World::create({.volumes = {{.name = "ground",
+                                                   .base = Terrain{.generator = "level"},
+                                                   .size = {40, 24, 24}}}},
+                                     {.generators = {{"level", set_up}}})));
+    navigation.emplace(must(Navigation::create({.budget = 0})));
+    must(navigation->keep(std::array{Bounds{at(-20, -12, -12), at(20, 12, 12)}}));
+    for (int i = 0; i < 10'000 && navigation->stats().waiting > 0; ++i) {
+        points = 0;
+        update();
+        ASSERT_LT(points, 24 * 24 * 24) << "one piece and its border";
+    }
+    EXPECT_EQ(navigation->stats().built, 8);
+    EXPECT_TRUE(must(navigation->find_path(at(-15, 0, 0), at(15, 0, 0))).reaches_goal);
+}
+
 TEST_F(Ways, WorkersMakeTheSameMeshInAnyOrder) {
     const auto polygons_with = [&](const NavigationDef& def) {
         open(def);
