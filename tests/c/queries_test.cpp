@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 #include <karst/karst.h>
+#include <utility>
 
 namespace karst::test {
 namespace {
@@ -76,6 +77,38 @@ TEST_F(CApiCube, HasCollisionWhereverItsViewerMovesTo) {
     EXPECT_EQ(is_ready(), 1);
     ASSERT_EQ(karst_viewer_remove(world, viewer), KARST_OK);
     EXPECT_EQ(is_ready(), 0);
+}
+
+TEST_F(CApiCube, HasSmokeThatIsPiercedAndRemoved) {
+    const karst_cloud_def def{.size = sizeof def, .position = {0, 6, 0}, .max_voxels = 500};
+    std::uint32_t cloud = 0;
+    ASSERT_EQ(karst_smoke_add(world, &def, &cloud), KARST_OK);
+    ASSERT_EQ(karst_world_update(world, 5), KARST_OK);
+    const karst_capsule shot{{-9, 6, 0}, {9, 6, 0}, 1};
+    const auto is_hidden = [&] {
+        std::int32_t answer = -1;
+        EXPECT_EQ(karst_smoke_sight(world, shot.from, shot.to, nullptr, &answer), KARST_OK);
+        return answer;
+    };
+    const auto clouds_and_holes = [&] {
+        using Counts = std::pair<int, int>;
+        Counts counts;
+        const auto on_cloud = [](void* out, const karst_cloud* /*cloud*/) {
+            ++static_cast<Counts*>(out)->first;
+        };
+        const auto on_hole = [](void* out, karst_capsule /*hole*/) {
+            ++static_cast<Counts*>(out)->second;
+        };
+        EXPECT_EQ(karst_smoke_take(world, on_cloud, on_hole, &counts), KARST_OK);
+        return counts;
+    };
+    EXPECT_EQ(is_hidden(), 1);
+    ASSERT_EQ(karst_smoke_open_hole(world, shot, 2), KARST_OK);
+    EXPECT_EQ(is_hidden(), 0);
+    EXPECT_EQ(clouds_and_holes(), std::pair(1, 1));
+    ASSERT_EQ(karst_smoke_remove(world, cloud), KARST_OK);
+    EXPECT_EQ(clouds_and_holes().first, 0);
+    EXPECT_EQ(karst_smoke_stop(world, cloud), KARST_NOT_FOUND);
 }
 
 }  // namespace
