@@ -118,7 +118,8 @@ FieldValue FieldView::get() const {
 }
 
 std::string FieldView::text() const {
-    if (is_list() || row_->type == FieldType::record) return std::to_string(size());
+    if (is_list()) return std::to_string(size());
+    if (row_->type == FieldType::record) return address() != nullptr ? "1" : "0";
     const FieldValue value = get();
     if (const auto* text = std::get_if<std::string>(&value)) return *text;
     if (const auto* seed = std::get_if<std::uint64_t>(&value)) return std::to_string(*seed);
@@ -171,6 +172,11 @@ Result<> FieldRef::set(const FieldValue& value) const {
 
 Result<> FieldRef::set_text(std::string_view text) const {
     if (text == "none" && row_->count == FieldCount::optional) return resize(0);
+    if (!is_list() && row_->type == FieldType::record && row_->count == FieldCount::list) {
+        if (text == "1" && address() != nullptr) return {};
+        return Error{.message = "an item of " + std::string(row_->name) +
+                                " has no value of its own; set its fields, or resize the list"};
+    }
     if (is_list() || row_->type == FieldType::record) {
         const auto size = parse<std::uint32_t>(text);
         return size ? resize(*size) : misread(*row_, text, "the number of its items");

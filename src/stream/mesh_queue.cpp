@@ -1,5 +1,7 @@
 #include "stream/mesh_queue.hpp"
 
+#include <queue>
+
 namespace karst::detail {
 namespace {
 
@@ -86,11 +88,7 @@ Result<> MeshQueue::begin(int steps, const Deadline& deadline) {
         under_way_ = next();
         edits_wait_ = edits_wait_ && under_way_;  // Their volume may have gone.
         if (!under_way_) return {};
-        for (; steps > 0; --steps) {
-            Selection* selection = most_urgent();
-            if (selection == nullptr || selection->next()->tier != under_way_->tier) break;
-            selection->step();
-        }
+        take_steps(steps);
     }
     for (const Busy& busy : busy_) {
         if (auto prepared = busy.selection->prepare(deadline); !prepared) return prepared;
@@ -190,6 +188,24 @@ void MeshQueue::forget_idle() {
     std::erase_if(busy_, [](const Busy& busy) {
         return busy.follows && !busy.selection->next() && !busy.selection->has_changes();
     });
+}
+
+// A heap, since a search for each step would cost in proportion to the volumes that are waiting.
+void MeshQueue::take_steps(int steps) {
+    if (steps == 0) return;
+    std::vector<std::pair<Priority, VolumeId>> waiting;
+    for (const Busy& busy : busy_) {
+        if (const std::optional<Priority> next = busy.selection->next())
+            waiting.emplace_back(*next, busy.selection->volume().id());
+    }
+    std::priority_queue turns(std::greater{}, std::move(waiting));
+    for (; steps > 0 && !turns.empty() && turns.top().first.tier == under_way_->tier; --steps) {
+        Selection& selection = *find(turns.top().second);
+        turns.pop();
+        selection.step();
+        if (const std::optional<Priority> next = selection.next())
+            turns.emplace(*next, selection.volume().id());
+    }
 }
 
 Selection* MeshQueue::most_urgent() const {

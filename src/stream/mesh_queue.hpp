@@ -78,6 +78,8 @@ private:
     /// Not while a round is under way.
     void forget_idle();
     Selection* most_urgent() const;
+    /// The most urgent first, and all of the tier that is under way.
+    void take_steps(int steps);
     MeshSettings settings_for(const VolumeState& volume) const;
     void add_tasks(Selection& selection, std::vector<MeshRound::Task>& tasks);
     void start_round();

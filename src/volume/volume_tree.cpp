@@ -2,7 +2,6 @@
 
 #include "core/bounds.hpp"
 #include "core/copy_on_write.hpp"
-#include "field/ray_cast.hpp"
 
 namespace karst::detail {
 namespace {
@@ -128,10 +127,20 @@ VolumeFinder::Volumes VolumeFinder::around(WorldPos point, double radius) const 
 }
 
 VolumeFinder::Volumes VolumeFinder::along(WorldPos from, Vec3 direction, double distance) const {
+    // Large and not infinite, so that a ray in the plane of a box's side gives no NaN.
+    const auto inverse = [](double part) { return std::abs(part) < 1e-100 ? 1e100 : 1 / part; };
+    const std::array<double, 3> scale{inverse(direction.x), inverse(direction.y),
+                                      inverse(direction.z)};
     return collect([&](const Bounds& box) {
-        const RayStretch part =
-            part_within(box.min - from, box.max - from, {{}, direction, distance});
-        return part.from <= part.to;
+        const std::array low = parts(box.min - from);
+        const std::array high = parts(box.max - from);
+        double enter = 0;
+        double leave = distance;
+        for (int axis = 0; axis < 3; ++axis) {
+            enter = std::max(enter, std::min(low[axis] * scale[axis], high[axis] * scale[axis]));
+            leave = std::min(leave, std::max(low[axis] * scale[axis], high[axis] * scale[axis]));
+        }
+        return enter <= leave;
     });
 }
 

@@ -90,6 +90,15 @@ TEST(Fields, APathReachesListsOptionsAndAlternatives) {
     EXPECT_TRUE(must(fields.find("terrain")).fields().empty());
 }
 
+TEST(Fields, TheTextOfAnItemNeverResizesItsList) {
+    VolumeDef def{.veins = {{}, {}}};
+    const FieldRef second = must(FieldRef(def).find("veins.1"));
+    must(second.set_text(second.text()));
+    EXPECT_TRUE(fails(second.set_text("0"), ErrorCode::invalid_argument, "resize the list"));
+    EXPECT_FALSE(second.item(5).set_text("1"));
+    EXPECT_EQ(def.veins.size(), 2U);
+}
+
 TEST(Fields, AMistakeIsNamedAndChangesNothing) {
     VolumeDef def = small;
     const auto set = [&](std::string_view path, std::string_view text) {
