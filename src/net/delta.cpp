@@ -74,7 +74,7 @@ Result<ChunkRef> read_delta(ByteReader& in, ChunkPos position, const VolumeState
     if (form == ChunkForm::base) return volume.base_chunk(position);
     if (form == ChunkForm::whole) return read_chunk(in, volume.palette());
     const Result<ChunkRef> before = volume.chunk(position);
-    if (!before) return before;
+    if (!before) return before.error();
     const ChunkRef chunk = form == ChunkForm::runs
                                ? with_runs(**before, ByteReader(in.block()), volume.palette())
                                : nullptr;

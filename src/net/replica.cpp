@@ -11,6 +11,25 @@
 #include "volume/plant_codec.hpp"
 
 namespace karst::detail {
+namespace {
+
+Result<> give_coarse(const ReplicaParts& parts, const VolumeState& volume, int level,
+                     ChunkPos position, ByteView encoded) {
+    if (!volume.coarse_levels().give(level, position, encoded)) return {};
+    Commit commit{.coarsened = {{volume, finer<VoxelSpace>(voxels_of(position), level)}}};
+    return parts.commit(commit);
+}
+
+/// With a null chunk, the base shows again.
+Result<> replace_chunk(const ReplicaParts& parts, const VolumeState& volume, ChunkPos position,
+                       const ChunkRef& chunk) {
+    Commit commit;
+    Result<> added =
+        add_replacement(commit, volume, position, chunk ? chunk : volume.base_chunk(position));
+    return added ? parts.commit(commit) : added;
+}
+
+}  // namespace
 
 Replica::Replica(const ReplicaParts& parts, AuthorId author, AssetCache& cache, std::string server,
                  ClientStats& stats)
@@ -122,9 +141,8 @@ Result<> Replica::receive_chunks(ByteReader& in, const VolumeState& volume) {
             const ByteView encoded = in.block();
             if (in.failed()) break;
             stats_.chunks_received += encoded.empty() ? 0 : 1;
-            if (!volume.coarse_levels().give(level, position, encoded)) continue;
-            Commit commit{.coarsened = {{volume, finer<VoxelSpace>(voxels_of(position), level)}}};
-            if (auto made = parts_.commit(commit); !made) return made;
+            if (auto made = give_coarse(parts_, volume, level, position, encoded); !made)
+                return made;
             continue;
         }
         const ChunkForm form = in.choice(ChunkForm::authored);
@@ -135,11 +153,7 @@ Result<> Replica::receive_chunks(ByteReader& in, const VolumeState& volume) {
         stats_.chunks_received += *chunk ? 1 : 0;
 
         predictor_.settle(handled, {volume.id(), position});
-        Commit commit;
-        Result<> made = add_replacement(commit, volume, position,
-                                        *chunk ? *chunk : volume.base_chunk(position));
-        if (made) made = parts_.commit(commit);
-        if (!made) return made;
+        if (auto made = replace_chunk(parts_, volume, position, *chunk); !made) return made;
     }
     return {};
 }

@@ -20,6 +20,8 @@ std::vector<Journal::Outcome> Journal::update(JobSystem* jobs) {
         if (!writing_ || (jobs != nullptr && !writing_->is_done())) return;
         outcomes.push_back(writing_->take());
         writing_.reset();
+        // A later batch would replace what is left in it, but none may ever come.
+        if (!outcomes.back().written && !latest_ && !next_) next_ = nullptr;
     };
     collect();
     if (writing_ || !next_) return outcomes;

@@ -101,9 +101,9 @@ Result<> LayoutMatcher::examine(Candidate& candidate) const {
     candidate.definition = definition_of(*checked_def);
     Pager& pager = volumes_.pager();
     Result<SharedVolume> volume = head != nullptr
-                                      ? open_volume(candidate.id, *std::move(checked_def), pager,
+                                      ? open_volume(candidate.id, *checked_def, pager,
                                                     head->standing.slot, candidate.stored->summary)
-                                      : begin_volume(candidate.id, *std::move(checked_def), pager);
+                                      : begin_volume(candidate.id, *checked_def, pager);
     if (!volume) return volume.error();
     candidate.volume = *std::move(volume);
     return head != nullptr ? take_standing(*candidate.volume, head->standing) : Result<>{};

@@ -99,7 +99,11 @@ void Saver::end_update(double seconds, bool is_pressed) {
         begin_chores(jobs());
         if (jobs() == nullptr) static_cast<void>(collect());
     }
+    // A journal that could not be emptied is tried again at the pace of the chores.
+    const auto is_left_over = [&] { return !journal_outcome_ && !unsaved_; };
+    if (is_left_over() && !next_chores_.is_over()) return;
     static_cast<void>(update_journal(jobs()));
+    if (is_left_over()) next_chores_ = Timer{std::min(interval_, longest_retry)};
 }
 
 SaveId Saver::save_soon() {

@@ -50,13 +50,13 @@ Result<StoredSummary> read_summary(Storage& storage, const VolumeKeys& volume_ke
     return StoredSummary{*std::move(totals), *std::move(plants)};
 }
 
-Result<SharedVolume> begin_volume(VolumeId id, CheckedVolumeDef checked_def, Pager& pager,
+Result<SharedVolume> begin_volume(VolumeId id, const CheckedVolumeDef& checked_def, Pager& pager,
                                   std::optional<std::uint32_t> slot) {
     const std::string& name = checked_def.def.name;
     Result<VolumeKeys> volume_keys =
         slot ? Result<VolumeKeys>(VolumeKeys(name, *slot)) : free_keys(pager.storage(), name);
     if (!volume_keys) return volume_keys.error();
-    const auto volume = std::make_shared<VolumeState>(id, std::move(checked_def), pager,
+    const auto volume = std::make_shared<VolumeState>(id, checked_def, pager,
                                                       *std::move(volume_keys), EditTotals{});
     const Result<VolumeEdits> sculpting = read_sculpting(*volume);
     if (!sculpting) return sculpting.error();
@@ -85,7 +85,7 @@ Result<> take_standing(VolumeState& volume, const SavedVolumeState& standing) {
     return {};
 }
 
-Result<SharedVolume> open_volume(VolumeId id, CheckedVolumeDef checked_def, Pager& pager,
+Result<SharedVolume> open_volume(VolumeId id, const CheckedVolumeDef& checked_def, Pager& pager,
                                  std::uint32_t slot, const StoredSummary& summary) {
     const VolumeKeys volume_keys(checked_def.def.name, slot);
     const std::string subject = "volume " + in_quotes(volume_keys.volume());
@@ -98,8 +98,7 @@ Result<SharedVolume> open_volume(VolumeId id, CheckedVolumeDef checked_def, Page
             ErrorCode::incompatible,
             subject + " has rock of material " + in_quotes(material) + ", which its palette lacks"};
     }
-    auto volume =
-        std::make_shared<VolumeState>(id, std::move(checked_def), pager, volume_keys, *totals);
+    auto volume = std::make_shared<VolumeState>(id, checked_def, pager, volume_keys, *totals);
     if (auto read = list_plants(*volume, summary, totals->plants); !read)
         return within(subject, read.error());
     return volume;
@@ -127,7 +126,7 @@ Result<SharedVolume> open_volume(const VolumeHeader& head, Pager& pager,
     const auto summary = read_summary(pager.storage(), {checked_def->def.name, head.standing.slot});
     if (!summary) return summary.error();
     Result<SharedVolume> volume =
-        open_volume({1}, *std::move(checked_def), pager, head.standing.slot, *summary);
+        open_volume({1}, *checked_def, pager, head.standing.slot, *summary);
     if (auto taken = volume ? take_standing(**volume, head.standing) : Result<>{}; !taken)
         return taken.error();
     return volume;

@@ -28,12 +28,12 @@ Result<StoredSummary> read_summary(Storage& storage, const VolumeKeys& volume_ke
 
 /// A volume whose only edits are its sculpting, in a slot that holds nothing. With none given, it
 /// asks the storage for one.
-Result<SharedVolume> begin_volume(VolumeId id, CheckedVolumeDef checked_def, Pager& pager,
+Result<SharedVolume> begin_volume(VolumeId id, const CheckedVolumeDef& checked_def, Pager& pager,
                                   std::optional<std::uint32_t> slot = {});
 
 /// A volume with the edits of a slot. incompatible if they have a material or a type of foliage
 /// that the definition lacks.
-Result<SharedVolume> open_volume(VolumeId id, CheckedVolumeDef checked_def, Pager& pager,
+Result<SharedVolume> open_volume(VolumeId id, const CheckedVolumeDef& checked_def, Pager& pager,
                                  std::uint32_t slot, const StoredSummary& summary);
 
 /// Of a definition, apart from any world. It reads the assets that it is not given. With null for

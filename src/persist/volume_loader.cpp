@@ -96,9 +96,9 @@ Result<VolumeId> VolumeLoader::add_fragment(VolumeDef def,
     }
     Result<CheckedVolumeDef> checked_def = CheckedVolumeDef::of(def, volumes_.shared_defs(), rock);
     if (!checked_def) return checked_def.error();
-    if (is_saved) return add_new(*std::move(checked_def), id, Origin::added, false);
+    if (is_saved) return add_new(*checked_def, id, Origin::added, false);
     if (traits.is_replicated) last_ = std::max(last_, id);
-    volumes_.add(std::make_shared<VolumeState>(id, *std::move(checked_def), volumes_.pager(),
+    volumes_.add(std::make_shared<VolumeState>(id, *checked_def, volumes_.pager(),
                                                VolumeKeys(def.name, 0), EditTotals{}));
     return id;
 }
@@ -182,7 +182,7 @@ Result<VolumeId> VolumeLoader::redefine(VolumeId volume, const VolumeDef& def) {
     const auto summary = read_summary(saver_.leases().storage(), {def.name, *slot});
     if (!summary) return summary.error();
     const Result<SharedVolume> fresh =
-        open_volume(next_id(), *std::move(checked_def), volumes_.pager(), *slot, *summary);
+        open_volume(next_id(), *checked_def, volumes_.pager(), *slot, *summary);
     if (!fresh) return fresh.error();
     tracker_.dismiss(volume, SavedVolume::State::removed);
     admit(*fresh, std::move(definition), origin, {.is_new = false});
@@ -247,14 +247,13 @@ Result<VolumeId> VolumeLoader::add(const VolumeDef& def, VolumeId id, Origin ori
     const Leases::Want lease(saver_.leases(), def.name);
     if (auto checked = is_unchecked ? Result<>{} : check_name_free(def.name); !checked)
         return checked.error();
-    return add_new(*std::move(checked_def), id ? id : next_id(), origin, is_unchecked);
+    return add_new(*checked_def, id ? id : next_id(), origin, is_unchecked);
 }
 
-Result<VolumeId> VolumeLoader::add_new(CheckedVolumeDef checked_def, VolumeId id, Origin origin,
-                                       bool is_unchecked) {
+Result<VolumeId> VolumeLoader::add_new(const CheckedVolumeDef& checked_def, VolumeId id,
+                                       Origin origin, bool is_unchecked) {
     StoredLayout definition = matcher_.definition_of(checked_def);
-    const Result<SharedVolume> volume =
-        begin_volume(id, std::move(checked_def), volumes_.pager(), new_slot());
+    const Result<SharedVolume> volume = begin_volume(id, checked_def, volumes_.pager(), new_slot());
     if (!volume) return volume.error();
     admit(*volume, std::move(definition), origin, {.is_unchecked = is_unchecked});
     return id;

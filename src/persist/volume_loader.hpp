@@ -52,7 +52,7 @@ private:
     Result<> check_name_free(const std::string& name);
 
     Result<VolumeId> add(const VolumeDef& def, VolumeId id, Origin origin);
-    Result<VolumeId> add_new(CheckedVolumeDef checked_def, VolumeId id, Origin origin,
+    Result<VolumeId> add_new(const CheckedVolumeDef& checked_def, VolumeId id, Origin origin,
                              bool is_unchecked);
     void admit(const Candidate& candidate, bool is_unchecked);
     void admit(const SharedVolume& volume, StoredLayout definition, Origin origin,

@@ -61,7 +61,7 @@ Result<VolumeId> Interiors::open(const ToolRequest& request, const std::string& 
         if (!read) return read.error();
         if (*read == Loading::waiting) return still_loading();
         const Result<VolumeId> brought = bring_in(*home, home->owner == guest);
-        if (!brought) return brought;
+        if (!brought) return brought.error();
         id = *brought;
     }
     const VolumeState& volume = volumes_[id];

@@ -118,7 +118,7 @@ Result<std::vector<const VolumeState*>> Resolver::candidates(const Edit& edit, V
 
 Result<std::vector<const VolumeState*>> Resolver::volumes_touched(const Edit& edit, VolumeId only) {
     const auto near_by = candidates(edit, only);
-    if (!near_by) return near_by;
+    if (!near_by) return near_by.error();
     std::vector<const VolumeState*> touched;
     double covered = 0;
     // Bounds would cut a radius of a kilometre down to a world's size and hide the mistake, so the

@@ -82,8 +82,7 @@ void Pager::exchange() {
     loading_.emplace(jobs_, [requests = std::exchange(requests_, {})]() -> Result<> {
         std::int64_t reads_left = reads_in_job;
         for (const Request& request : requests) {
-            const Result<> loaded = request.load(reads_left);
-            if (!loaded && loaded.error().code != ErrorCode::not_loaded) return loaded;
+            if (Result<> loaded = request.load(reads_left); !may_go_on(loaded)) return loaded;
         }
         return {};
     });

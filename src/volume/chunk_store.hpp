@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <deque>
+#include <map>
 #include <unordered_map>
 
 #include "save/chunk_index.hpp"

@@ -102,7 +102,7 @@ Result<unsigned> CoarseLevels::value_to_store(int level, ChunkPos position) {
     if (!loaded) return loaded.error();
     if (level > coarsest()) return 0U;
     const Result<unsigned> below = losses_in(level - 1, finer<VoxelSpace>(voxels_of(position), 1));
-    if (!below) return below;
+    if (!below) return below.error();
     const unsigned own_loss = 1U << level;
     if (!entry.is_read) {
         const auto before = stored.value(position).value_or(0);

@@ -152,7 +152,7 @@ Result<std::uint64_t> hash_world(const VolumeFinder& volumes, const Sphere& regi
             distance_to(voxels_of(chunks_of(volume->base().room().grown(band))), centre) > radius)
             continue;
         const Result<std::uint64_t> share = hash_volume(*volume, centre, radius);
-        if (!share) return share;
+        if (!share) return share.error();
         hash += *share;
     }
     return hash;

@@ -175,6 +175,7 @@ std::vector<EvictableChunk> VolumeState::evictable_chunks(double share) const {
 void VolumeState::evict_index(std::int64_t recent) {
     // The world's hash needs those of the chunks that predictions lie over.
     std::vector<ChunkPos> kept;
+    kept.reserve(confirmed_.size());
     for (const auto& predicted : confirmed_) kept.push_back(predicted.first);
     chunks_.drop_nodes(recent, std::move(kept));
     if (coarse_levels_) coarse_levels_->drop_nodes(recent);

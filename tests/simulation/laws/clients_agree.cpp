@@ -43,6 +43,18 @@ void bring_back_strays(Game& game) {
     }
 }
 
+/// A line for each volume of which a client has less or more than the server, near or far.
+std::string differences(const World& server, const World& client) {
+    std::string lines;
+    for (const Volume& own : server.volumes()) {
+        const std::optional<Volume> copy = client.volume(own.id());
+        if (copy && copy->stats().chunks == own.stats().chunks) continue;
+        lines += text("\n", own.def().name, " has ", own.stats().chunks, " edited chunks, and ",
+                      copy ? text(copy->stats().chunks) : "is missing", " on the client");
+    }
+    return lines;
+}
+
 void compare_with_server(Game& game) {
     bring_back_strays(game);
     tick_until_all_is_answered(game);
@@ -54,7 +66,8 @@ void compare_with_server(Game& game) {
         const Sphere around{game.players().at(player.name)->body()->from, client_range};
         require(test::must(player.client.world()->hash(around)) ==
                     test::must(game.world().hash(around)),
-                "a client that has caught up has the server's ground", player.name);
+                "a client that has caught up has the server's ground",
+                player.name + differences(game.world(), *player.client.world()));
         require(player.client.stats().predictions == 0, "no prediction is left over", player.name);
     }
 }
