@@ -25,6 +25,11 @@ VolumeReplicator* ClientReplicator::find(VolumeId volume) {
 }
 
 void ClientReplicator::follow(const VolumeState& volume, VolumeChange change) {
+    if (change == VolumeChange::posed) {
+        if (distance_if_wanted(volume).has_value() != feeds_.contains(volume.id()))
+            chosen_at_.reset();
+        return;
+    }
     if (change != VolumeChange::retooled) chosen_at_.reset();
     VolumeReplicator* feed = find(volume.id());
     if (feed == nullptr) return;
@@ -143,16 +148,21 @@ std::optional<double> ClientReplicator::distance_to(const VolumeState& volume) c
            frame.voxel_size();
 }
 
+std::optional<double> ClientReplicator::distance_if_wanted(const VolumeState& volume) const {
+    const std::optional<double> distance = distance_to(volume);
+    const double range =
+        def_.volume_distance * (feeds_.contains(volume.id()) ? 1.1 : 1) + choice_step;
+    return distance && *distance <= range ? distance : std::nullopt;
+}
+
 void ClientReplicator::choose_volumes() {
     chosen_at_ = player_;
     lacking_.clear();
     for (const VolumeState& volume : volumes_.all()) {
-        const std::optional<double> distance = distance_to(volume);
+        const std::optional<double> distance = distance_if_wanted(volume);
         const bool is_held = feeds_.contains(volume.id());
-        const double range = def_.volume_distance * (is_held ? 1.1 : 1) + choice_step;
-        const bool is_wanted = distance && *distance <= range;
-        if (is_held && !is_wanted) withdraw(volume.id());
-        if (!is_held && is_wanted && sender_.volume() != &volume)
+        if (is_held && !distance) withdraw(volume.id());
+        if (!is_held && distance && sender_.volume() != &volume)
             lacking_.emplace_back(*distance, volume.id());
     }
     std::ranges::sort(lacking_, std::greater{});

@@ -68,6 +68,8 @@ private:
 
     /// Metres; none for an interior that the player may not see.
     std::optional<double> distance_to(const VolumeState& volume) const;
+    /// None for one that is out of range.
+    std::optional<double> distance_if_wanted(const VolumeState& volume) const;
     void choose_volumes();
     void withdraw(VolumeId volume);
     void follow(VolumeReplicator& feed, const Deadline& deadline);

@@ -146,9 +146,15 @@ void ServerSide::send_change(std::span<const Commit::Chunks> changes, const Comm
 }
 
 void ServerSide::follow(const VolumeState& volume, VolumeChange change) {
+    constexpr double metres_between_range_checks = 1;
     if (change == VolumeChange::posed) {
         posed_at_ = time_;
-        return;
+        const WorldPos place = volume.frame().transform().position;
+        const auto [last, is_new] = range_checked_at_.try_emplace(volume.id(), place);
+        if (!is_new && length(place - last->second) < metres_between_range_checks) return;
+        last->second = place;
+    } else {
+        range_checked_at_.erase(volume.id());
     }
     for_each_player([&](Player& player) { player.feed.follow(volume, change); });
     if (change == VolumeChange::removed) chunk_cache_.forget(volume.id());

@@ -96,6 +96,7 @@ private:
     Transport& transport_;
     ServerDef def_;
     double time_ = 0, posed_at_ = 0;
+    std::map<VolumeId, WorldPos> range_checked_at_;  ///< Of each body.
     VoxelHistory past_;
     EncodedChunkCache chunk_cache_;
     ServerStats stats_;

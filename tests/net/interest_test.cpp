@@ -20,6 +20,23 @@ double depth_on_show(Player& player, Screen& screen, WorldPos at) {
     return cast_at(screen.joined(Sphere{at, 30}), at + Vec3{0.1, 10, 0.1}, {0, -1, 0}).value() - 10;
 }
 
+TEST(Interest, ABodyComesAndGoesAsItMovesPastAPlayerWhoStandsStill) {
+    Match match({.volumes = {flat_ground(),
+                             {.name = "crate",
+                              .base = Block{},
+                              .position = {1000, 5, 0},
+                              .size = {1, 1, 1},
+                              .collapse = {.faces = {}},
+                              .object = Object{.cells = 16}}}});
+    dig(match.world, {1000.5, 5.5, 0.5}, 0.2);
+    Player& player = match.join();
+    for (const double x : {10, 1000, 20}) {
+        must(match.world.move_volume(match.world.volume("crate")->id(), {{x, 5, 0}}));
+        match.hash_of(player);
+        EXPECT_EQ(player.world().volume("crate").has_value(), x < 100) << x;
+    }
+}
+
 TEST(Interest, VolumesComeAndGoWithThePlayer) {
     Match match(
         {.volumes = {
