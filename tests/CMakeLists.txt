@@ -7,6 +7,13 @@ karst_target(karst_test_paths)
 target_compile_definitions(karst_test_paths PRIVATE
     KARST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KARST_PROGRAMS_DIR="${PROJECT_BINARY_DIR}/bin")
 
+# Seconds after which a test counts as hung. The sanitizers make one several times as slow.
+if(CMAKE_BUILD_TYPE STREQUAL "Debug")
+    set(longest_test 900)
+else()
+    set(longest_test 300)
+endif()
+
 # karst_test(NAME SOURCES ... LIBRARIES ...) adds a test program.
 function(karst_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
@@ -19,7 +26,7 @@ function(karst_test name)
     target_link_libraries(${name} PRIVATE
         ${arg_LIBRARIES} karst_test_paths GTest::gmock GTest::gtest_main)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-        PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
+        PROPERTIES TIMEOUT ${longest_test} ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
 set(library_tests support/meshes.cpp support/property.cpp support/worlds.cpp fuzz/decoders.cpp)
