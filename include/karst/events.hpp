@@ -8,9 +8,11 @@
 #include <karst/geometry.hpp>
 #include <karst/material.hpp>
 #include <karst/mesh.hpp>
+#include <karst/physics.hpp>
 #include <karst/shapes.hpp>
 #include <karst/smoke.hpp>
 #include <karst/storage.hpp>
+#include <karst/structure.hpp>
 
 namespace karst {
 
@@ -114,8 +116,8 @@ struct SaveEvent {
 };
 
 /// What happened in a world between two updates. Each list is in order of time. A client gets only
-/// `ready`, `volumes`, `reshaped`, `smoke`, `cues`, its own player's `supplies`, and in `edited`
-/// the edits that the server's game made in that player's name.
+/// `ready`, `volumes`, `reshaped`, `smoke`, `cues`, `stress`, `impacts`, its own player's
+/// `supplies`, and in `edited` the edits that the server's game made in that player's name.
 struct Events {
     std::vector<Edited> edited;       ///< Changes to voxels; pay rewards from these.
     std::vector<Cue> cues;            ///< Particles and sounds to play.
@@ -130,7 +132,11 @@ struct Events {
     std::vector<Teleport> teleports;   ///< Players whom the game must move.
     /// Boxes in which walkable ground changed. Rebuild your navmesh there from World::snapshot.
     std::vector<Bounds> reshaped;
-    std::vector<SmokeEvent> smoke;  ///< Clouds that entered a new phase.
+    std::vector<SmokeEvent> smoke;    ///< Clouds that entered a new phase.
+    std::vector<StressEvent> stress;  ///< Overloaded rock that is about to break, or has broken.
+    std::vector<Impact> impacts;      ///< Bodies that hit something.
+    /// Bodies that fell out of the world. Each has been removed, and is in `volumes` too.
+    std::vector<VolumeId> left_world;
 };
 
 }  // namespace karst

@@ -23,6 +23,7 @@
 #include <karst/result.hpp>
 #include <karst/saves.hpp>
 #include <karst/snapshot.hpp>
+#include <karst/structure.hpp>
 #include <karst/viewer.hpp>
 #include <karst/volume.hpp>
 #include <karst/world_view.hpp>
@@ -31,7 +32,7 @@ namespace karst {
 
 /// How this program runs a world. What it points to must outlive the world.
 struct WorldOptions {
-    /// Worker threads to start, 0 to 256; if any, four more wait on the storage. With neither
+    /// Worker threads to start, 0 to 256; if any, five more wait on the storage. With neither
     /// `threads` nor `jobs`, `update` itself meshes, reads and saves.
     int threads = 0;
     JobSystem* jobs = nullptr;   ///< The host's own workers, in place of `threads`.
@@ -59,6 +60,9 @@ struct WorldOptions {
     /// How many owners of diggers are remembered while they are away, 0 to 1,000,000. Past that,
     /// those who never changed anything are forgotten first, and then those who were idle longest.
     int remembered_players = 65'536;
+    /// Seconds that one `update` may spend on solving loads, if there are no workers. With 0
+    /// nothing breaks.
+    double structure_budget = 0.004;
 };
 
 /// The state of a world's background work.
@@ -73,15 +77,16 @@ struct WorldStats {
 
 /// Seconds that each phase of an update took on the caller's thread, in the order that they run.
 struct UpdateTimings {
-    double loading = 0;   ///< Taking in what workers have read, and unloading idle interiors.
-    double bodies = 0;    ///< The mass and hulls of carved bodies, and ending fragments.
-    double meshing = 0;   ///< Choosing levels of detail, and meshing or handing that to workers.
-    double foliage = 0;   ///< Placing plants.
-    double physics = 0;   ///< The step of WorldOptions::physics.
-    double saving = 0;    ///< Taking a snapshot to save; with no workers, also writing it.
-    double eviction = 0;  ///< Asking for chunks near the viewers, and dropping far ones.
-    double smoke = 0;     ///< Spreading clouds.
-    double total = 0;     ///< The sum of these.
+    double loading = 0;    ///< Taking in what workers have read, and unloading idle interiors.
+    double bodies = 0;     ///< The mass and hulls of carved bodies, and ending fragments.
+    double meshing = 0;    ///< Choosing levels of detail, and meshing or handing that to workers.
+    double foliage = 0;    ///< Placing plants.
+    double physics = 0;    ///< The step of WorldOptions::physics.
+    double structure = 0;  ///< Solving loads, and making what breaks or falls late.
+    double saving = 0;     ///< Taking a snapshot to save; with no workers, also writing it.
+    double eviction = 0;   ///< Asking for chunks near the viewers, and dropping far ones.
+    double smoke = 0;      ///< Spreading clouds.
+    double total = 0;      ///< The sum of these.
 };
 
 /// Volumes that can be edited, queried, meshed and saved. Call a world and its handles from one
@@ -105,6 +110,17 @@ public:
 
     /// The fragments as they are now, including cosmetic debris, in order of id.
     std::vector<Fragment> fragments() const;
+
+    /// Makes an object a rigid body, even an anchored one, or lets a held object or fragment move
+    /// again. This and `hold` are saved and replicated, and cannot be undone.
+    Result<> release(VolumeId object);
+    /// Keeps an object or a fragment where it is, whatever happens to it, until `release`.
+    Result<> hold(VolumeId object);
+    /// Gives a body an impulse in newton seconds, at a point or at its centre of mass. An object
+    /// with no anchor becomes a body by it.
+    Result<> push(VolumeId body, Vec3 impulse, std::optional<WorldPos> at = {});
+    /// Where a volume touches others, as of the last update. Empty without WorldOptions::physics.
+    Result<std::vector<Contact>> contacts(VolumeId body) const;
 
     /// Adds a volume, whose name no volume of the world or of its save may have. This and the next
     /// five calls are saved and replicated, and cannot be undone. A volume that leaves the world
@@ -246,6 +262,8 @@ public:
 
     /// A handle for adding and querying clouds of smoke.
     Smoke smoke() const;
+    /// A handle for the loads in rock that has a strength.
+    Structure structure() const;
 
     /// Writes what changed, and returns once it would survive a power cut. After a failure the
     /// changes are still in memory, and are tried again.
