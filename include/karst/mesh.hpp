@@ -89,7 +89,7 @@ struct MeshBatch {
     std::vector<Move> moves;   ///< To be applied last.
 };
 
-/// The whole surface of one volume as one closed mesh with shared vertices.
+/// The whole surface of one volume as one mesh with shared vertices.
 struct Surface {
     std::vector<WorldPos> positions;     ///< In the world, in metres with Y up.
     std::vector<Float3> normals;         ///< One per vertex, of unit length.

@@ -17,7 +17,7 @@ class PieceSource;
 class KARST_API Snapshot {
 public:
     /// Builds full-detail collision meshes that cover the box, in metres with Y up. They include
-    /// the unedited ground of patches.
+    /// the unedited ground of patches, and nothing that another volume buries.
     std::vector<Piece> mesh() const { return mesh(0, parts()); }
     /// The same for the parts from `first` up to `end`, to spread the work over several frames.
     std::vector<Piece> mesh(std::size_t first, std::size_t end) const;

@@ -71,8 +71,11 @@ public:
     Result<Holes> holes() const;
 
     /// Meshes the whole volume now: at full detail, or with the LODs for a camera at `viewer`.
-    /// too_large past 50 million triangles.
+    /// It is this volume's share of the ground: closed, but for where a volume that touches or
+    /// overlaps it takes over. too_large past 50 million triangles.
     Result<Surface> surface(std::optional<WorldPos> viewer = {}) const;
+    /// The same as if it were the only volume, and so always closed.
+    Result<Surface> closed_surface(std::optional<WorldPos> viewer = {}) const;
 
 private:
     friend class World;

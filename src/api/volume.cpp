@@ -65,6 +65,10 @@ Result<Holes> Volume::holes() const {
     });
 }
 
+Result<Surface> Volume::closed_surface(std::optional<WorldPos> viewer) const {
+    return surface(viewer);
+}
+
 Result<Surface> Volume::surface(std::optional<WorldPos> viewer) const {
     return with_world(world_, [&](WorldParts& world) {
         // The storage no longer holds the chunks of one that has gone as they were.
