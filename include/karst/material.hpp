@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,12 @@ struct Sounds {
     std::vector<std::string> dig, build;  ///< The game picks one for each Cue of that kind.
 };
 
+/// The stress at which a material breaks. The defaults are those of concrete.
+struct Strength {
+    double tension = 4;       ///< Megapascals of pull or bending, above 0.
+    double compression = 40;  ///< Megapascals of pressure, above 0.
+};
+
 /// One entry of a palette: a kind of rock or soil.
 struct MaterialDef {
     std::string name;  ///< 1 to 255 bytes, unique in its palette. Saves hold materials by name.
@@ -36,6 +43,8 @@ struct MaterialDef {
     double friction = 0.7;  ///< For the game's physics, 0 to 100.
     Sounds sounds = {};     ///< For the game's audio.
     std::string tag;        ///< Free text for the game.
+    /// Rock under more load than this cracks and falls; see Structure. Unset: it bears any load.
+    std::optional<Strength> strength;
 };
 
 /// Grass, dirt, stone and gold: the palette of a layout that lists none.

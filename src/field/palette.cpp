@@ -25,6 +25,7 @@ Result<Palette> Palette::create(std::vector<MaterialDef> materials) {
         palette.hardness_[i + 1] = static_cast<std::uint8_t>(materials[i].hardness);
         palette.hardest_ = std::max(palette.hardest_, materials[i].hardness);
         palette.has_bedrock_ = palette.has_bedrock_ || materials[i].hardness == 0;
+        palette.has_strength_ = palette.has_strength_ || materials[i].strength;
         palette.ranks_[i + 1] = static_cast<std::uint8_t>(std::ranges::count_if(
             materials, [&](const MaterialDef& other) { return other.name <= name; }));
     }

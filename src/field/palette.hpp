@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -35,12 +36,20 @@ public:
     /// Whether a dig of this power opens every material at once.
     bool yields_to(int power) const { return !has_bedrock_ && hardest_ <= power; }
 
+    /// Whether any material has one.
+    bool has_strength() const { return has_strength_; }
+    /// Of rock. It is infinite for a material that has none.
+    Strength strength(std::uint8_t id) const {
+        constexpr double any = std::numeric_limits<double>::infinity();
+        return materials_[id - 1U].strength.value_or(Strength{any, any});
+    }
+
 private:
     std::vector<MaterialDef> materials_;
     std::array<std::uint8_t, max_materials + 1> ranks_{};
     std::array<std::uint8_t, max_materials + 1> hardness_{1};
     int hardest_ = 1;
-    bool has_bedrock_ = false;
+    bool has_bedrock_ = false, has_strength_ = false;
 };
 
 }  // namespace karst::detail

@@ -20,6 +20,7 @@ constexpr FieldRange repeats{1e-6, 1e6, "per m"};
 constexpr FieldRange scales{0.001, 1000};
 constexpr FieldRange squares{-(1 << 21), 1 << 21, "tiles"};
 constexpr FieldRange falling{0, 1 << 26, "voxels"};
+constexpr FieldRange strengths{0, 1e9, "MPa", true};
 constexpr FieldRange supplies{0, 1e12};
 constexpr FieldRange phases{0, 86'400, "s"};
 
@@ -48,6 +49,10 @@ constexpr FieldRow sound_rows[] = {
     row<&Sounds::dig>("dig", "One is picked for each dig.", always, saved_as("dig_sounds")),
     row<&Sounds::build>("build", "The same, for each build.", always, saved_as("build_sounds"))};
 
+constexpr FieldRow strength_rows[] = {
+    row<&Strength::tension>("tension", "The pull or bending that breaks it.", strengths),
+    row<&Strength::compression>("compression", "The pressure that crushes it.", strengths)};
+
 constexpr FieldRow material_rows[] = {
     row<&MaterialDef::name>("name", "Unique in its palette. Saves hold it.", required, always),
     row<&MaterialDef::look>("", "", look_rows),
@@ -56,6 +61,7 @@ constexpr FieldRow material_rows[] = {
     row<&MaterialDef::density>("density", "It gives fragments their mass.",
                                FieldRange{0.001, 1e6, "kg/m³"}, always),
     row<&MaterialDef::friction>("friction", "For the game's physics.", FieldRange{0, 100}, always),
+    row<&MaterialDef::strength>("strength", "Without it, it bears any load.", strength_rows),
     row<&MaterialDef::sounds>("sounds", "Names that the game knows.", sound_rows, saved_as("")),
     row<&MaterialDef::tag>("tag", "Text for the game's own use.", always)};
 

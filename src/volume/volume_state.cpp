@@ -44,7 +44,6 @@ VolumeState::VolumeState(VolumeId id, const CheckedVolumeDef& checked_def, Pager
 
 VolumeState::VolumeState(VolumeId id, const VolumeState& left)
     : VolumeView(settled(left)),
-      anchors_(left.anchors_),
       first_tiles_(left.first_tiles_),
       last_tile_(left.last_tile_),
       chunks_(left.chunks_, edits_) {

@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "edit/islands.hpp"
 #include "ground/heights.hpp"
 #include "ground/tiled_base.hpp"
 #include "volume/chunk_store.hpp"
@@ -28,7 +27,6 @@ public:
     /// Its stored form has the place and the tiles that it has now, and the tool and the style that
     /// it began with.
     const CheckedVolumeDef& checked_def() const;
-    const Anchors& anchors() const { return anchors_; }
     /// Grows with each change of its motion.
     std::uint64_t pose_revision() const { return pose_revision_; }
     const ChunkStore& chunks() const { return chunks_; }
@@ -76,7 +74,6 @@ private:
     /// Catches up with the base and the stored form of its definition.
     void follow_definition();
 
-    Anchors anchors_;
     std::uint64_t pose_revision_ = 0;
     SharedTiles first_tiles_;
     TileId last_tile_;

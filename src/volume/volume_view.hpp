@@ -5,6 +5,7 @@
 
 #include <karst/physics.hpp>
 
+#include "edit/islands.hpp"
 #include "field/frame.hpp"
 #include "field/material_counts.hpp"
 #include "ground/traits.hpp"
@@ -64,6 +65,7 @@ public:
     const VoxelBox& bounds() const { return base_->bounds(); }
     /// See Field.
     VoxelBox extent() const { return bounds().grown(band); }
+    const Anchors& anchors() const { return anchors_; }
     const Solid* workable() const { return workable_ ? &*workable_ : nullptr; }
     /// What the base has there.
     ChunkRef base_chunk(ChunkPos at) const {
@@ -105,6 +107,7 @@ private:
     GroundHash ground_hash_;
     std::shared_ptr<const Base> base_;
     BaseCache::Key base_key_ = 0;
+    Anchors anchors_;
     std::optional<Solid> workable_;
     ChunkIndex edits_;
     std::map<ChunkPos, ChunkRef> confirmed_;
