@@ -7,6 +7,7 @@
 
 #include <karst/geometry.hpp>
 #include <karst/ids.hpp>
+#include <karst/shapes.hpp>
 
 namespace karst {
 
@@ -39,8 +40,13 @@ struct FoliageDef {
     /// The coarsest LOD that shows it, 0 to 8: it is drawn no further than
     /// ViewerDef::detail_distance × 2^level.
     int coarsest_level = 8;
-    /// If true, viewers with collision get it within ViewerDef::detail_distance.
+    /// If true, each plant has a PlantCollider, which stops movers, sweeps and paths. Viewers with
+    /// collision get the plants within ViewerDef::detail_distance.
     bool collides = false;
+    /// The collider's radius in metres at scale 1. Scaled, it is capped at 8 m.
+    double collider_radius = 0.3;
+    /// Metres from a plant's origin to its collider's top at scale 1. Scaled, it is capped at 32 m.
+    double collider_height = 4;
 };
 
 /// Identifies a plant on every machine and in every run, even after sculpting has moved it.
@@ -59,6 +65,12 @@ struct Plant {
     Rotation rotation = {};  ///< From the model's axes to the world's.
     double scale = 1;        ///< The same along all three axes.
     friend bool operator==(const Plant&, const Plant&) = default;
+};
+
+/// The solid part of a plant whose type collides.
+struct PlantCollider {
+    PlantId id;          ///< The plant that it belongs to.
+    Capsule shape = {};  ///< Along the plant's own Y axis, with `from` at the ground.
 };
 
 /// One plant for World::add_plant, which accepts ground of any material and slope.

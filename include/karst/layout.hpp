@@ -72,7 +72,7 @@ enum class ToolForm {
 struct ToolShape {
     ToolForm form = ToolForm::sphere;  ///< It is turned to follow the aim.
     /// Full width, height and length along the aim, in metres. Unset: 2 m or four voxels, whichever
-    /// is more.
+    /// is more. A sphere with no size and no offset digs a tunnel for a player who walks on.
     std::optional<Vec3> size;
     double offset = 0;         ///< Metres along the aim, from the target to the shape's centre.
     int power = 1;             ///< A dig counts as this many hits, 1 to 255.

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include <karst/foliage.hpp>
 #include <karst/geometry.hpp>
 #include <karst/ids.hpp>
 
@@ -13,6 +14,8 @@ struct QueryFilter {
     /// Only these volumes. Empty: all except passable fragments.
     std::vector<VolumeId> volumes = {};
     std::vector<std::string> pass_through = {};  ///< Names of materials that count as air.
+    /// Whether sweeps, overlaps and movers meet the plants that collide. Rays never do.
+    bool plants = true;
 };
 
 /// The input of a raycast.
@@ -28,7 +31,8 @@ struct Hit {
     Vec3 normal = {};     ///< Unit length, out of the rock.
     double distance = 0;  ///< Metres that the ray or the body has gone.
     VolumeId volume;      ///< The volume or fragment that was hit.
-    MaterialId material;  ///< An id in that volume's palette.
+    MaterialId material;  ///< An id in that volume's palette; zero for a plant.
+    PlantId plant = {};   ///< The plant that a sweep hit. Its type is zero for rock.
 };
 
 /// The stretch of a ray through one material of one volume. At an end that borders no air, the
@@ -48,7 +52,8 @@ struct Overlap {
     Vec3 normal = {};
     double depth = 0;     ///< Metres along the normal that free the body from this point.
     VolumeId volume;      ///< The volume or fragment that the body is in.
-    MaterialId material;  ///< An id in that volume's palette.
+    MaterialId material;  ///< An id in that volume's palette; zero for a plant.
+    PlantId plant = {};   ///< The plant that the body is in. Its type is zero for rock.
 };
 
 /// The ground at one point.

@@ -45,13 +45,14 @@ public:
     /// The Y of the highest rock there, or none.
     Result<std::optional<double>> ground_height(double x, double z,
                                                 const QueryFilter& filter = {}) const;
-    /// The first rock that stops a sphere as it moves by `motion`. Merely touching stops nothing.
+    /// The first rock or plant collider that stops a sphere as it moves by `motion`. Merely
+    /// touching stops nothing.
     Result<std::optional<Hit>> sweep(const Sphere& body, Vec3 motion,
                                      const QueryFilter& filter = {}) const;
     /// The same for a capsule.
     Result<std::optional<Hit>> sweep(const Capsule& body, Vec3 motion,
                                      const QueryFilter& filter = {}) const;
-    /// Where a sphere is deepest in rock, or none if it is free.
+    /// Where a sphere is deepest in rock or a plant collider, or none if it is free.
     Result<std::optional<Overlap>> overlap(const Sphere& body,
                                            const QueryFilter& filter = {}) const;
     /// The same for a capsule.
@@ -67,6 +68,9 @@ public:
     /// The plants that meet the ground in `region`, of one type or of all, in order of id.
     /// too_large past 65,536 chunks of ground, counted for each type.
     Result<std::vector<Plant>> plants(const Bounds& region, std::string_view type = {}) const;
+    /// The colliders of the plants that collide, whose boxes meet `region`, in order of id.
+    /// too_large as for `plants`.
+    Result<std::vector<PlantCollider>> plant_colliders(const Bounds& region) const;
     /// The ground in a box, to mesh later. It has the bodies that are at rest, unless they are
     /// passable. too_large past 65,536 pieces.
     Result<Snapshot> snapshot(const Bounds& region) const;
@@ -84,6 +88,7 @@ public:
     virtual ~WorldQueries() = default;
 
 private:
+    friend class Mover;
     friend class World;
     friend class WorldView;
     WorldQueries() = default;

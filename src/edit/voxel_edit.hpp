@@ -38,7 +38,8 @@ struct VoxelEdit {
     // Together these are the shape. A stroke has its own.
     std::vector<Solid> solids;
     std::vector<PlacedModel> models;
-    std::vector<Solid> clips;  ///< No rock is added inside these.
+    std::vector<Solid> clips;         ///< No rock is added inside these.
+    bool keeps_lowest_layer = false;  ///< If so, it opens no voxel of that.
 };
 
 /// Boxes that hold all that the edit can change. They may overlap.

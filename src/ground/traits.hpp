@@ -22,8 +22,9 @@ struct VolumeTraits {
     bool drops_bodies = false;  ///< What is cut loose becomes a fragment, and not mere debris.
     bool shows_only_changes = false;  ///< The game draws the rest itself.
     bool has_tiles = false;
-    bool has_owner = false;  ///< It may be a player's interior.
-    double lifetime = 0;     ///< Seconds after which it ends; 0 if it stays.
+    bool has_lowest_layer = false;  ///< Which no player opens, as nothing may lie under it.
+    bool has_owner = false;         ///< It may be a player's interior.
+    double lifetime = 0;            ///< Seconds after which it ends; 0 if it stays.
 };
 
 VolumeTraits traits_of(const VolumeDef& def);

@@ -86,7 +86,13 @@ constexpr FieldRow foliage_rows[] = {
     row<&FoliageDef::coarsest_level>("coarsest_level",
                                      "It is seen no further than ground of this level of detail.",
                                      FieldRange{0, 8}, always),
-    row<&FoliageDef::collides>("collides", "Whether viewers with collision get it.", always)};
+    row<&FoliageDef::collides>("collides", "Whether it stops movers, sweeps and paths.", always),
+    row<&FoliageDef::collider_radius>("collider_radius",
+                                      "Of the capsule that collides, times the plant's scale.",
+                                      FieldRange{0, 8, "m", true}),
+    row<&FoliageDef::collider_height>("collider_height",
+                                      "From the plant's origin to that capsule's top, likewise.",
+                                      FieldRange{0, 32, "m", true})};
 
 constexpr FieldRow layer_rows[] = {
     row<&Layer::material>("material", "What it is made of.", material, required, always),

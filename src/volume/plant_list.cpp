@@ -29,6 +29,8 @@ bool PlantList::any_in(VolumeId volume, FoliageId type, const ChunkBox& box) con
 void PlantList::set(const PlantId& id, const Listing& listing) {
     ++revision_;
     next_number_ = std::max(next_number_, id.number + 1);
+    if (const auto* root = std::get_if<PlantPlacement>(&listing))
+        largest_scale_ = std::max(largest_scale_, root->scale);
     if (std::holds_alternative<Unlisted>(listing)) {
         writable(listed_).erase(id);
     } else {

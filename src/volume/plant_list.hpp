@@ -36,6 +36,8 @@ public:
 
     /// Above that of every plant that has been listed.
     std::uint64_t next_number() const { return next_number_; }
+    /// At least that of every planted plant.
+    double largest_scale() const { return largest_scale_; }
     /// Grows with every `set`.
     std::uint64_t revision() const { return revision_; }
 
@@ -47,6 +49,7 @@ private:
     std::shared_ptr<Listings> listed_ = std::make_shared<Listings>();  ///< Copies share it.
     std::uint64_t next_number_ = first_planted;
     std::uint64_t revision_ = 0;
+    double largest_scale_ = 0;
 };
 
 }  // namespace karst::detail

@@ -33,6 +33,8 @@ max_scale = 3
 distance = 70
 coarsest_level = 4
 collides = true
+collider_radius = 0.5
+collider_height = 6
 [[volume.foliage]]
 name = "fern"
 max_scale = 0.5
@@ -41,7 +43,7 @@ max_scale = 0.5
     EXPECT_THAT(
         scene->layout.volumes[0].foliage,
         ElementsAre(FieldsAre("oak", "tree", ElementsAre(0, 1, 0), ElementsAre("grass", "dirt"), 20,
-                              0.5, 9U, Stance::along_normal, 0.25, 2, 3, 70, 4, true),
+                              0.5, 9U, Stance::along_normal, 0.25, 2, 3, 70, 4, true, 0.5, 6),
                     testing::AllOf(testing::Field(&FoliageDef::model, "fern"),
                                    testing::Field(&FoliageDef::min_scale, 0.5))));
     for (const std::string fault :
