@@ -465,6 +465,10 @@ KARST_API karst_status karst_volume_move(karst_world* world, uint32_t volume,
                                          karst_transform transform);
 /// Removes a volume from the world and from the save.
 KARST_API karst_status karst_volume_remove(karst_world* world, uint32_t volume);
+/// Makes an object a rigid body now, even one that is anchored or held.
+KARST_API karst_status karst_volume_release(karst_world* world, uint32_t volume);
+/// Keeps an object or a fragment where it is, until it is released or reset.
+KARST_API karst_status karst_volume_hold(karst_world* world, uint32_t volume);
 /// Takes every edit out of a volume, or with 0 out of all volumes.
 KARST_API karst_status karst_volume_reset(karst_world* world, uint32_t volume);
 

@@ -37,8 +37,8 @@ struct AnchorBox {
 /// What becomes of the parts that break off a volume, and off its fragments in turn.
 struct Breakage {
     /// True: each part is a real fragment, which is replicated and can be carved again. False:
-    /// parts are cosmetic debris, which each machine makes for itself. Unset: true only for an
-    /// object.
+    /// parts are cosmetic debris, which each machine makes for itself. Unset: true for an object,
+    /// and for a volume whose palette has a material with a strength.
     std::optional<bool> break_off;
     /// Seconds until a part vanishes. With 0 it stays, and is saved. Unset: 0, or 6 for cosmetic
     /// debris.
@@ -48,14 +48,15 @@ struct Breakage {
     bool is_passable = false;     ///< Whether queries, and so characters, pass through them.
 };
 
-/// Says what holds a volume's rock up. Rock that an edit cuts off from every anchor leaves the
-/// volume as a Fragment.
+/// Says what holds a volume's rock up. Rock that an edit cuts off from every anchor, its own and
+/// those of the static volumes that it touches, leaves the volume as a Fragment.
 struct Collapse {
     std::vector<Face> faces = {Face::bottom};  ///< The outermost layer of each is an anchor.
     std::vector<AnchorBox> boxes;              ///< The rock in each is an anchor; 256 at most.
     /// A loose part with more voxels stays where it is, except in an object. 0 turns collapse off;
-    /// 2²⁶ at most.
-    std::int64_t max_voxels = 1 << 20;
+    /// 2²⁶ at most. Unset: a part of any size falls, and one of over 2²⁰ voxels does so in pieces
+    /// during the next updates.
+    std::optional<std::int64_t> max_voxels;
     Breakage fragments = {};  ///< What becomes of the rock that falls.
 };
 

@@ -19,7 +19,8 @@ struct CutFaces {
 };
 
 /// Makes a Block or a MeshSolid a destructible object, which is always meshed at full detail and
-/// keeps its textures. If its Collapse has no anchor, it becomes a rigid body when first carved.
+/// keeps its textures. If its Collapse has no anchor, it becomes a rigid body when it is carved,
+/// when a blast or a body reaches it, or when what it rests on goes.
 struct Object {
     /// Voxels along its longest side, 2 to 1,000, in place of VolumeDef::voxel_size.
     std::optional<int> cells;

@@ -47,6 +47,10 @@ public:
     Transform transform() const;
     /// An axis-aligned box around the whole volume, where it is now.
     Bounds bounds() const;
+    /// Whether it is a rigid body now: a fragment, or an object that has been set moving.
+    bool is_body() const;
+    /// Whether World::hold keeps it in place.
+    bool is_held() const;
     /// Its memory and meshing, for a debug display.
     VolumeStats stats() const;
 

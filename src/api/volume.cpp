@@ -18,6 +18,10 @@ Transform Volume::transform() const { return state_->frame().transform(); }
 
 Bounds Volume::bounds() const { return state_->frame().to_world(state_->base().room()); }
 
+bool Volume::is_body() const { return state_->motion().has_value(); }
+
+bool Volume::is_held() const { return state_->is_held(); }
+
 VolumeStats Volume::stats() const {
     return {
         state_->chunks().size(),

@@ -20,8 +20,7 @@ struct Anchors {
 
 /// The parts of a field that have no way through faces to an anchor, among those that touch what
 /// the record opened. The field has the record applied. Each search ends at the first anchor or
-/// at `max_voxels`, so its cost does not grow with the volume. It pins what it reads, and all
-/// that taking the islands out does.
+/// at `max_voxels`, so its cost does not grow with the volume. It pins what it reads.
 Result<std::vector<VoxelSet>> find_islands(const PagedField& field, const Palette& palette,
                                            const Anchors& anchors, const ChunkChanges& record);
 

@@ -240,10 +240,10 @@ constexpr FieldRow collapse_rows[] = {
                           always),
     row<&Collapse::boxes>("boxes", "The rock in each is an anchor.", anchor_rows,
                           noun("an anchor box"), up_to(256), always),
-    row<&Collapse::max_voxels>(
-        "max_voxels",
-        "A larger part stays where it is, unless it is of an object. 0 turns collapse off.",
-        falling, always),
+    row<&Collapse::max_voxels>("max_voxels",
+                               "A larger part stays, unless it is of an object. 0 turns collapse "
+                               "off. None: any size falls.",
+                               falling, always),
     row<&Collapse::fragments>("fragments", "What becomes of the parts that break off.",
                               breakage_rows, saved_as("/fragments"))};
 

@@ -19,6 +19,19 @@ struct Blast {
     double speed = 0;
 };
 
+/// The act that a change belongs to, also if it comes about later.
+struct Cause {
+    AuthorId author;
+    std::uint64_t step = 0;  ///< The serial of its step of history; 0 if it has none.
+};
+
+/// A voxel of a part that may have nothing left to hold it.
+struct RockSeed {
+    VolumeId volume;
+    VoxelPos voxel;
+    bool was_held = false;  ///< If that is not known, it may be one that was generated in the air.
+};
+
 /// All that one call does to a world's ground. It is made whole or not at all, and then handed to
 /// each part of the world that follows the ground, by WorldParts::commit.
 struct Commit {
@@ -46,7 +59,12 @@ struct Commit {
     /// On a client: where the server has sent a coarse chunk, in voxels of full detail.
     std::vector<Region> coarsened;
 
-    bool carves = false;  ///< Whether an object with no anchor becomes a body by it.
+    Cause cause;
+    /// The objects that become bodies by it, and the bodies that it sets moving.
+    std::vector<VolumeId> unsettled;
+    std::vector<RockSeed> undecided;  ///< Updates find out whether these fall.
+
+    bool carves = false;  ///< Whether it is an edit's, and not a change that restores voxels.
     std::optional<Blast> blast;
     Falls recalled, fallen;
     std::vector<Cue> cues;

@@ -88,6 +88,12 @@ void VolumeSet::pose(VolumeId volume, const std::optional<Motion>& motion) {
     observer_((*this)[volume], VolumeChange::posed);
 }
 
+void VolumeSet::set_held(VolumeId volume, bool is_held) {
+    if ((*this)[volume].is_held() == is_held) return;
+    change(volume).set_held(is_held);
+    observer_((*this)[volume], VolumeChange::posed);
+}
+
 Result<> VolumeSet::set_tool(VolumeId volume, const ToolShape& tool) {
     if (auto found = require(volume); !found) return found;
     if (auto checked = check(tool); !checked) return checked;

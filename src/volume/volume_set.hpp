@@ -75,6 +75,7 @@ public:
     Result<> move(VolumeId volume, const Transform& place);
     /// See VolumeState::set_motion.
     void pose(VolumeId volume, const std::optional<Motion>& motion);
+    void set_held(VolumeId volume, bool is_held);
     Result<> set_tool(VolumeId volume, const ToolShape& tool);
 
     /// Pins all that `store` reads.

@@ -8,7 +8,8 @@ namespace {
 Anchors anchors_of(const VolumeState& volume) {
     const Collapse& collapse = volume.def().collapse;
     const Frame& frame = volume.frame();
-    Anchors anchors{.max_voxels = collapse.max_voxels, .is_whole = volume.traits().is_object};
+    Anchors anchors{.max_voxels = collapse.max_voxels.value_or(1 << 20),
+                    .is_whole = volume.traits().is_object};
     if (anchors.is_whole && anchors.max_voxels > 0) anchors.max_voxels = INT64_MAX;
     for (const Face face : collapse.faces) {
         const int axis = static_cast<int>(face) / 2;
@@ -99,8 +100,15 @@ void VolumeState::move_to(const Transform& place) {
 
 void VolumeState::set_motion(const std::optional<Motion>& motion) {
     motion_ = motion;
+    if (motion_ && is_held_)
+        motion_->state = {id_, motion->state.transform, {}, {}, BodyState::Mode::resting};
     frame_ = motion ? Frame(motion->state.transform, def().size, def().voxel_size) : home_;
     ++pose_revision_;
+}
+
+void VolumeState::set_held(bool is_held) {
+    is_held_ = is_held;
+    set_motion(std::optional(motion_));
 }
 
 std::vector<VoxelBox> VolumeState::set_tiles(const SharedTiles& tiles, TileId last) {

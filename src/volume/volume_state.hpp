@@ -46,6 +46,7 @@ public:
     void move_to(const Transform& place);
     /// With none, it is back at the place of its definition.
     void set_motion(const std::optional<Motion>& motion);
+    void set_held(bool is_held);
     /// It leaves the edits as they are, and gives the boxes in which the base has changed.
     std::vector<VoxelBox> set_tiles(const SharedTiles& tiles, TileId last = {});
     /// For a client's volume that is new: other heights stand in for the heightmap of that name.

@@ -53,6 +53,8 @@ public:
     const Frame& home() const { return home_; }
     /// None unless it is a body.
     const std::optional<Motion>& motion() const { return motion_; }
+    /// Whether the game keeps it in place. A body that is held rests.
+    bool is_held() const { return is_held_; }
     /// Whether a way can lead over it or be blocked by it.
     bool is_obstacle() const { return traits_.is_solid && (!motion_ || motion_->is_resting()); }
     const MeshStyle& style() const { return style_; }
@@ -103,6 +105,7 @@ private:
     VolumeTraits traits_;
     Frame home_, frame_;
     std::optional<Motion> motion_;
+    bool is_held_ = false;
     MeshStyle style_;
     GroundHash ground_hash_;
     std::shared_ptr<const Base> base_;

@@ -52,7 +52,9 @@ std::vector<VolumeDef> released_volumes() {
 TEST(ReleasedSettings, OfVolumesStay) {
     std::uint64_t ground = 0;
     std::uint64_t rules = 0;
-    for (const VolumeDef& def : released_volumes()) {
+    for (VolumeDef def : released_volumes()) {
+        // That was the default, which each save spells out.
+        if (!def.collapse.max_voxels) def.collapse.max_voxels = 1 << 20;
         detail::Assets assets;
         const detail::StoredLayout::Volume stored = detail::store_volume(def, assets);
         ground += detail::hash_ground(stored.ground);
