@@ -32,6 +32,9 @@ public:
 
     /// Holds all that is or can become rock.
     virtual VoxelBox room() const { return bounds_; }
+    /// A box of that room which has the sides that the room has near the voxel. Empty if there is
+    /// no room near it.
+    virtual VoxelBox room_at(VoxelPos /*voxel*/) const { return bounds_; }
     /// Makes air of the distances of a box wherever there can be no rock.
     virtual void clip(const VoxelBox& box, Steps* distance) const {
         clip_distances(sides_, box, distance);

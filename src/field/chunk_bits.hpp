@@ -54,6 +54,9 @@ struct ChunkBits {
         return of_signs(marks);
     }
 
+    bool has(std::size_t index) const { return (words[index / 64] >> index % 64 & 1) != 0; }
+    void add(std::size_t index) { words[index / 64] |= std::uint64_t{1} << index % 64; }
+
     bool any() const;
     bool meets(const ChunkBits& other) const;
     int count() const;

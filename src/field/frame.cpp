@@ -10,6 +10,8 @@ Frame::Frame(const Transform& transform, Vec3 size, double voxel_size)
         bounds_.min[axis] = -(voxels / 2);
         bounds_.max[axis] = bounds_.min[axis] + voxels;
     }
+    const Vec3 lost = (size / voxel_size - corner_of(bounds_.size())) / 2;
+    overhang_ = {std::max(lost.x, 0.0), std::max(lost.y, 0.0), std::max(lost.z, 0.0)};
     radius_ = (length(corner_of(bounds_.size())) / 2 + 4) * voxel_size;
 }
 

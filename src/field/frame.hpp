@@ -18,6 +18,9 @@ public:
     const Transform& transform() const { return transform_; }
     double voxel_size() const { return voxel_size_; }
     const VoxelBox& bounds() const { return bounds_; }
+    /// The voxels by which the size that was asked for reaches past each side of the bounds, where
+    /// it was rounded down.
+    Vec3 overhang() const { return overhang_; }
     /// The volume's centre, in its own space.
     Vec3 centre() const { return (corner_of(bounds_.min) + corner_of(bounds_.max)) / 2; }
 
@@ -44,6 +47,7 @@ private:
     double voxel_size_;
     double radius_ = 0;  ///< Metres from its centre that hold it, and the band around it.
     VoxelBox bounds_;
+    Vec3 overhang_;
 };
 
 }  // namespace karst::detail

@@ -12,6 +12,10 @@ struct Sides {
 
     static Sides of(const VoxelBox& bounds);
 
+    bool hold(Vec3 point) const {
+        return min.x <= point.x && point.x <= max.x && min.y <= point.y && point.y <= max.y &&
+               min.z <= point.z && point.z <= max.z;
+    }
     /// The voxels whose centres lie between them.
     VoxelBox voxels() const;
     /// In voxels 2^`level` times as large. Two that would have no centre between them move apart,

@@ -74,6 +74,26 @@ std::shared_ptr<const Base> TiledBase::coarser(int level) const {
                                        tiles_);
 }
 
+// The nearest tile, and those that share a side with it.
+VoxelBox TiledBase::room_at(VoxelPos voxel) const {
+    const Vec3 point = centre_of(voxel);
+    const Tile own = tile_at(point);
+    Tile nearest = own;
+    for (int i = 0; i < 9 && !own.id; ++i) {
+        const Tile next = square(own.x + i / 3 - 1, own.z + i % 3 - 1);
+        if (next.id &&
+            (!nearest.id || distance_to(box_of(next), point) < distance_to(box_of(nearest), point)))
+            nearest = next;
+    }
+    if (!nearest.id) return {};
+    VoxelBox room = box_of(nearest);
+    for (const auto& [x, z] : {std::pair(-1, 0), {1, 0}, {0, -1}, {0, 1}}) {
+        if (const Tile next = square(nearest.x + x, nearest.z + z); next.id)
+            room = room | box_of(next);
+    }
+    return room;
+}
+
 void TiledBase::clip(const VoxelBox& box, Steps* distance) const {
     Base::clip(box, distance);
     if (cover(box.grown(band)) == Side::rock) return;

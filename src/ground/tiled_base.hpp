@@ -35,6 +35,7 @@ public:
 
     std::shared_ptr<const Base> coarser(int level) const override;
     VoxelBox room() const override { return room_; }
+    VoxelBox room_at(VoxelPos voxel) const override;
     void clip(const VoxelBox& box, Steps* distance) const override;
     MaterialId surface_material(VoxelPos voxel, float rise) const override {
         return ground_->surface_material(voxel, rise);

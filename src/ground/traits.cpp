@@ -28,6 +28,7 @@ VolumeTraits traits_of(const VolumeDef& def) {
             .shows_only_changes = patch_of(def) != nullptr,
             .has_tiles = tiling_of(def) != nullptr,
             .has_lowest_layer = std::holds_alternative<Terrain>(def.base) && !def.object,
+            .has_cut_sides = std::holds_alternative<Terrain>(def.base) && !def.object,
             .has_owner = std::holds_alternative<Interior>(def.base),
             .lifetime = lifetime};
 }
