@@ -66,6 +66,7 @@ name = "ice"
 hardness = 0
 density = 917
 friction = 0.03
+strength = {tension = 1, compression = 5}
 sounds = {dig = ["crack", "snap"], build = ["thud"]}
 tag = "cold"
 )");
@@ -79,7 +80,20 @@ tag = "cold"
                           ElementsAre(FieldsAre(Vec3{1, 2, 3}, Vec3{4, 5, 6})), 1000, testing::_));
     const auto sounds = FieldsAre(ElementsAre("crack", "snap"), ElementsAre("thud"));
     EXPECT_THAT(volume.materials,
-                ElementsAre(FieldsAre("ice", testing::_, 0, 917, 0.03, sounds, "cold")));
+                ElementsAre(FieldsAre("ice", testing::_, 0, 917, 0.03, sounds, "cold",
+                                      testing::Optional(FieldsAre(1, 5)))));
+}
+
+TEST(RuleKeys, AStrengthThatIsZeroNegativeOrNotFiniteIsRefusedWithItsLine) {
+    for (const std::string key : {"tension", "compression"}) {
+        for (const char* value : {"0", "-4", "inf", "nan"}) {
+            const Result<Scene> bad = scene_with("[[volume.material]]\nname = 'ice'\nstrength = {" +
+                                                 key + " = " + value + "}");
+            ASSERT_FALSE(bad) << key << " = " << value;
+            EXPECT_THAT(bad.error().message, testing::StartsWith("level.toml:5: "));
+            EXPECT_THAT(bad.error().message, testing::HasSubstr(key));
+        }
+    }
 }
 
 TEST(RuleKeys, ThePlayersAndTheWorldsKeysReachTheirFields) {
