@@ -46,7 +46,6 @@ struct VoxelEdit {
     std::vector<PlacedModel> models;
     std::vector<Solid> clips;         ///< No rock is added inside these.
     bool keeps_lowest_layer = false;  ///< If so, it opens no voxel of that.
-    std::vector<Solid> clips;  ///< No rock is added inside these.
     std::vector<ReadVolume> neighbours;
 };
 

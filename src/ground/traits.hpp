@@ -23,8 +23,6 @@ struct VolumeTraits {
     bool shows_only_changes = false;  ///< The game draws the rest itself.
     bool has_tiles = false;
     bool has_lowest_layer = false;  ///< Which no player opens, as nothing may lie under it.
-    bool has_owner = false;         ///< It may be a player's interior.
-    double lifetime = 0;            ///< Seconds after which it ends; 0 if it stays.
     /// All its sides but the top are cuts through ground that goes on, and no surface to a brush.
     bool has_cut_sides = false;
     bool has_owner = false;  ///< It may be a player's interior.
