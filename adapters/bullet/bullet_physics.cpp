@@ -179,6 +179,16 @@ void BulletPhysics::remove_body(VolumeId id) {
     parts_->rocks.erase(found);
 }
 
+std::vector<Contact> BulletPhysics::contacts(VolumeId body) const {
+    return Physics::contacts(body);
+}
+
+std::vector<Impact> BulletPhysics::impacts() const { return Physics::impacts(); }
+
+bool BulletPhysics::collides_with(std::uint32_t layer) const {
+    return Physics::collides_with(layer);
+}
+
 std::vector<BodyState> BulletPhysics::step(double seconds) {
     std::vector<BodyState> states;
     const double span = std::min(seconds, most_steps * step_seconds);

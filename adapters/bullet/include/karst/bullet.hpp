@@ -9,6 +9,7 @@
 
 class btCollisionObject;
 class btDiscreteDynamicsWorld;
+class btRigidBody;
 
 namespace karst {
 
@@ -20,6 +21,9 @@ struct BulletDef {
     Vec3 gravity = {0, -9.81, 0};  ///< Metres a second squared.
     double max_speed = 60;         ///< The speed limit for Karst's bodies, in metres a second.
     std::uint32_t body_mask = all_layers;  ///< The layers that Karst's bodies collide with.
+    /// Seconds of real time after which a call of `step` begins no further step, and drops the rest
+    /// of its time. It always makes the first. With infinity, no result depends on the clock.
+    double budget = 0.015;
 };
 
 /// A raycast hit. Its volume and material are zero unless it is on voxels.
@@ -39,6 +43,12 @@ public:
     /// The Bullet world, for adding the game's own bodies, which the game must remove again. Do not
     /// step it: World::update does.
     btDiscreteDynamicsWorld& dynamics();
+    /// Bullet's own body for a fragment or an object, for joints and forces; null until an update
+    /// has given it hulls. Its origin is the centre of mass, and its axes are the principal ones. A
+    /// carve keeps the same body, and moves the frames of its joints so that they stay in place.
+    /// When the volume goes or stops being a body, this and its joints are taken out of `dynamics`.
+    /// Keep the pointer for as long as a joint refers to it.
+    std::shared_ptr<btRigidBody> rigid_body(VolumeId id);
 
     /// Sets the game's own static ground, solid from both sides, and replaces any earlier one.
     /// Nothing collides with it where `is_hole` returns true; for patches, ask World::patch_at
@@ -63,6 +73,9 @@ public:
     void set_state(const BodyState& state) override;
     void remove_body(VolumeId id) override;
     std::vector<BodyState> step(double seconds) override;
+    std::vector<Contact> contacts(VolumeId body) const override;
+    std::vector<Impact> impacts() const override;
+    bool collides_with(std::uint32_t layer) const override;
 
 private:
     struct Parts;
