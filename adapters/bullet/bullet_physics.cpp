@@ -10,9 +10,6 @@ namespace {
 
 using bullet::to_bullet;
 
-constexpr double step_seconds = 1.0 / 60;
-constexpr int most_steps = 15;
-
 bool is_own_body(const btBroadphaseProxy& proxy, int layers) {
     const btCollisionObject& object = bullet::object_of(proxy);
     return (proxy.m_collisionFilterGroup & layers) != 0 && object.hasContactResponse() &&
@@ -112,6 +109,11 @@ BulletPhysics::~BulletPhysics() = default;
 
 btDiscreteDynamicsWorld& BulletPhysics::dynamics() { return *parts_; }
 
+std::shared_ptr<btRigidBody> BulletPhysics::rigid_body(VolumeId id) {
+    const auto found = parts_->rocks.find(id);
+    return found != parts_->rocks.end() ? found->second : nullptr;
+}
+
 Result<> BulletPhysics::set_ground(const TriangleMesh& mesh, std::function<bool(WorldPos)> is_hole,
                                    std::uint32_t layer) {
     if (Result<> checked = check_ground(mesh); !checked) return checked;
@@ -162,42 +164,40 @@ void BulletPhysics::apply(const MeshBatch& ground) {
 }
 
 void BulletPhysics::set_body(const Body& body, const BodyState& state) {
-    remove_body(body.id);
-    if (body.mass <= 0 || std::ranges::all_of(body.hulls, std::ranges::empty)) return;
-    parts_->enter(parts_->rocks.try_emplace(body.id, body).first->second, state);
+    if (body.mass <= 0 || std::ranges::all_of(body.hulls, std::ranges::empty))
+        return remove_body(body.id);
+    std::shared_ptr<bullet::RigidBody>& rock = parts_->rocks[body.id];
+    if (rock) return parts_->reshape(*rock, body, state);
+    rock = std::make_shared<bullet::RigidBody>(body);
+    parts_->enter(*rock, state);
 }
 
 void BulletPhysics::set_state(const BodyState& state) {
     const auto found = parts_->rocks.find(state.id);
-    if (found != parts_->rocks.end()) parts_->move(found->second, state);
+    if (found != parts_->rocks.end()) parts_->move(*found->second, state);
 }
 
 void BulletPhysics::remove_body(VolumeId id) {
-    const auto found = parts_->rocks.find(id);
-    if (found == parts_->rocks.end()) return;
-    parts_->leave(found->second.rigid());
-    parts_->rocks.erase(found);
-}
-
-std::vector<Contact> BulletPhysics::contacts(VolumeId body) const {
-    return Physics::contacts(body);
-}
-
-std::vector<Impact> BulletPhysics::impacts() const { return Physics::impacts(); }
-
-bool BulletPhysics::collides_with(std::uint32_t layer) const {
-    return Physics::collides_with(layer);
+    if (const auto rock = parts_->rocks.extract(id)) parts_->retire(*rock.mapped());
 }
 
 std::vector<BodyState> BulletPhysics::step(double seconds) {
     std::vector<BodyState> states;
-    const double span = std::min(seconds, most_steps * step_seconds);
-    if (!(span > 0) || parts_->stepSimulation(span, most_steps + 1, step_seconds) == 0)
-        return states;
-    for (auto& [id, rock] : parts_->rocks) {
-        if (const std::optional<BodyState> state = rock.take_news()) states.push_back(*state);
+    if (!parts_->advance(seconds)) return states;
+    for (const auto& [id, rock] : parts_->rocks) {
+        if (const std::optional<BodyState> state = rock->take_news()) states.push_back(*state);
     }
     return states;
+}
+
+std::vector<Contact> BulletPhysics::contacts(VolumeId body) const {
+    return parts_->contacts_of(body);
+}
+
+std::vector<Impact> BulletPhysics::impacts() const { return parts_->impacts(); }
+
+bool BulletPhysics::collides_with(std::uint32_t layer) const {
+    return (parts_->def().body_mask & layer) != 0;
 }
 
 }  // namespace karst

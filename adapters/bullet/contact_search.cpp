@@ -3,13 +3,9 @@
 #include <BulletCollision/CollisionShapes/btTriangleShape.h>
 #include <BulletCollision/NarrowPhaseCollision/btGjkEpa2.h>
 
+#include "nearest_points.hpp"
+
 namespace karst::bullet {
-namespace {
-
-/// Metres of an overlap that one step works on, so that a buried body is eased out.
-constexpr double deepest = 0.25;
-
-}  // namespace
 
 struct ContactSearch::Facet {
     std::size_t triangle = 0;
@@ -50,11 +46,8 @@ void ContactSearch::add_convex(const btConvexShape& shape, const btTransform& pl
     } else {
         shape.getAabb(place, swept.min, swept.max);
     }
-    middle_ = (swept.min + swept.max) / 2;
-    const Extent now = swept;
-    swept.include(now.min + motion_);
-    swept.include(now.max + motion_);
-    swept = swept.widened(slack_);
+    middle_ = swept.middle();
+    swept = swept.swept(sweep_.motion).widened(sweep_.slack + touching);
     ground_.triangles().search(
         [&](const Extent& box) { return box.touches(swept); },
         [this](std::size_t triangle, const Corners& corners) { meet(triangle, corners); });
@@ -65,14 +58,7 @@ btVector3 ContactSearch::support(const btVector3& direction) const {
         const btVector3 own = direction * place_.getBasis();
         return place_ * shape_->localGetSupportingVertexWithoutMargin(own);
     }
-    const btVector3* furthest = vertices_.data();
-    double reach = -BT_LARGE_FLOAT;
-    for (const btVector3& vertex : vertices_) {
-        const double along = direction.dot(vertex);
-        furthest = along > reach ? &vertex : furthest;
-        reach = std::max(reach, along);
-    }
-    return *furthest;
+    return furthest_of(vertices_, direction);
 }
 
 void ContactSearch::meet(std::size_t triangle, const Corners& corners) {
@@ -84,13 +70,13 @@ void ContactSearch::meet(std::size_t triangle, const Corners& corners) {
 
     const btVector3 bottom = support(-facet.normal);
     const double lowest = facet.height(bottom) - margin_;
-    const double approach = std::max(0.0, -facet.normal.dot(motion_));
-    if (lowest > slack_ + approach) return;
+    const double approach = std::max(0.0, -facet.normal.dot(sweep_.motion));
+    if (lowest > sweep_.reach(facet.normal)) return;
     if (lowest < 0 && facet.height(support(facet.normal)) + margin_ < 0) return;
     for (std::size_t i = 0; i < 3; ++i) {
         const btVector3 side = (corners[(i + 1) % 3] - corners[i]).cross(front).normalized();
         const double away = side.dot(support(-side) - corners[i]) - margin_;
-        if (away > slack_ + std::max(0.0, -side.dot(motion_))) return;
+        if (away > sweep_.reach(side)) return;
         facet.sides[i] = side;
     }
 
@@ -107,34 +93,32 @@ void ContactSearch::meet(std::size_t triangle, const Corners& corners) {
 
 bool ContactSearch::add_point(const Facet& facet, const btVector3& point) {
     const double gap = facet.height(point) - margin_;
-    const double approach = std::max(0.0, -facet.normal.dot(motion_));
-    if (gap > slack_ + approach) return false;
+    const double approach = std::max(0.0, -facet.normal.dot(sweep_.motion));
+    if (gap > sweep_.reach(facet.normal)) return false;
     const bool lands = gap > 0 && gap < approach;
-    if (!facet.lies_under(lands ? point + motion_ * (gap / approach) : point)) return false;
+    if (!facet.lies_under(lands ? point + sweep_.motion * (gap / approach) : point)) return false;
     keep(facet, point - facet.normal * margin_, facet.normal, gap);
     return true;
 }
 
 void ContactSearch::add_nearest(const Facet& facet, double lowest) {
-    btTriangleShape triangle(facet.corners[0], facet.corners[1], facet.corners[2]);
-    triangle.setMargin(0);
-    btGjkEpaSolver2::sResults found;
-    const bool is_apart = btGjkEpaSolver2::Distance(&triangle, btTransform::getIdentity(), shape_,
-                                                    place_, -facet.normal, found);
-    if (!is_apart || found.distance < 1e-6) {
-        add_overlap(facet, triangle, lowest);
-        return;
-    }
-    const btVector3 between = found.witnesses[1] - found.witnesses[0];
+    const NearestPoints found =
+        find_nearest([this](const btVector3& way) { return support(way); },
+                     [&](const btVector3& way) { return furthest_of(facet.corners, way); },
+                     facet.normal, margin_, sweep_);
+    if (found.kind == NearestPoints::Kind::out_of_reach) return;
+    if (found.kind == NearestPoints::Kind::overlapping) return add_overlap(facet, lowest);
+    const btVector3 between = found.on_body - found.on_other;
     const btVector3 way = between.normalized();
-    if (found.distance - margin_ > slack_ + std::max(0.0, -way.dot(motion_))) return;
     // The edge between two triangles of a floor must not trip a body that is above both.
     const btVector3 normal = lowest > -touching ? facet.normal : way;
     if (normal.dot(facet.normal) < -0.1) return;
-    keep(facet, found.witnesses[1] - normal * margin_, normal, between.dot(normal) - margin_);
+    keep(facet, found.on_body - normal * margin_, normal, between.dot(normal) - margin_);
 }
 
-void ContactSearch::add_overlap(const Facet& facet, const btConvexShape& triangle, double lowest) {
+void ContactSearch::add_overlap(const Facet& facet, double lowest) {
+    btTriangleShape triangle(facet.corners[0], facet.corners[1], facet.corners[2]);
+    triangle.setMargin(0);
     btGjkEpaSolver2::sResults found;
     const bool is_known = btGjkEpaSolver2::Penetration(&triangle, btTransform::getIdentity(),
                                                        shape_, place_, -facet.normal, found);

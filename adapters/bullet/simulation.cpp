@@ -1,8 +1,12 @@
 #include "simulation.hpp"
 
+#include "joints.hpp"
+
 namespace karst::bullet {
 namespace {
 
+constexpr double step_seconds = 1.0 / 60;
+constexpr int most_steps = 15;
 constexpr double max_spin = 30;       ///< Radians a second.
 constexpr double least_leap = 0.002;  ///< Metres in a step. Contacts hold a slower body.
 
@@ -33,13 +37,11 @@ bool may_collide(const btBroadphaseProxy& first, const btBroadphaseProxy& second
         return false;
     }
     const btCollisionObject &a = object_of(first), &b = object_of(second);
-    if (a.isStaticObject() && b.isStaticObject() && !a.isKinematicObject() &&
-        !b.isKinematicObject() && a.hasContactResponse() && b.hasContactResponse()) {
-        return false;
-    }
     const auto is_firm = [](const btCollisionObject& object) {
         return object.isStaticObject() && !object.isKinematicObject() && !is_volume(object);
     };
+    // A held body keeps its pairs, which then need no search when it is released.
+    if (is_firm(a) && is_firm(b) && a.hasContactResponse() && b.hasContactResponse()) return false;
     return (!has_role(a, Role::debris) || is_firm(b)) && (!has_role(b, Role::debris) || is_firm(a));
 }
 
@@ -58,15 +60,30 @@ Simulation::Simulation(const BulletDef& def)
     getPairCache()->setOverlapFilterCallback(this);
 }
 
+bool Simulation::advance(double seconds) {
+    impact_log_.clear();
+    began_.reset();
+    const double span = std::min(seconds, most_steps * step_seconds);
+    return span > 0 && stepSimulation(span, most_steps + 1, step_seconds) > 0;
+}
+
+std::vector<Contact> Simulation::contacts_of(VolumeId body) {
+    if (!contacts_) contacts_ = list_contacts(dispatcher, step_seconds);
+    const auto found = contacts_->find(body);
+    return found != contacts_->end() ? found->second : std::vector<Contact>();
+}
+
 void Simulation::enter(StaticMesh& ground, std::uint32_t layer) {
     addCollisionObject(&ground.object(), static_cast<int>(layer), btBroadphaseProxy::AllFilter);
     wake_around(ground.object());
 }
 
 void Simulation::enter(RigidBody& rock, const BodyState& state) {
+    // Bullet moves only what had a mass when it was added.
+    rock.set_state({state.id, state.transform});
+    addRigidBody(&rock, static_cast<int>(rock.layer()), static_cast<int>(def_.body_mask));
     rock.set_state(state);
-    addRigidBody(&rock.rigid(), static_cast<int>(rock.layer()), static_cast<int>(def_.body_mask));
-    if (state.mode == BodyState::Mode::moving) wake_around(rock.rigid());
+    if (state.mode == BodyState::Mode::moving) wake_around(rock);
 }
 
 void Simulation::leave(btCollisionObject& object) {
@@ -75,22 +92,35 @@ void Simulation::leave(btCollisionObject& object) {
 }
 
 void Simulation::move(StaticMesh& ground, const Transform& transform) {
-    const int layer = ground.object().getBroadphaseHandle()->m_collisionFilterGroup;
-    leave(ground.object());
+    wake_around(ground.object());
     ground.object().setWorldTransform(to_bullet(transform));
-    enter(ground, static_cast<std::uint32_t>(layer));
+    updateSingleAabb(&ground.object());
+    wake_around(ground.object());
 }
 
 void Simulation::move(RigidBody& rock, const BodyState& state) {
-    if (!rock.is_held() || state.mode != BodyState::Mode::held) {
-        leave(rock.rigid());
-        enter(rock, state);
-        return;
-    }
-    wake_around(rock.rigid());
+    wake_around(rock);
     rock.set_state(state);
-    updateSingleAabb(&rock.rigid());
-    wake_around(rock.rigid());
+    updateSingleAabb(&rock);
+    wake_around(rock);
+}
+
+void Simulation::reshape(RigidBody& rock, const Body& body, const BodyState& state) {
+    leave(rock);
+    const btTransform change = rock.reshape(body);
+    enter(rock, state);
+    for (int i = 0; i < getNumConstraints(); ++i) refit_joint(*getConstraint(i), rock, change);
+}
+
+void Simulation::retire(RigidBody& rock) {
+    for (int i = getNumConstraints() - 1; i >= 0; --i) {
+        btTypedConstraint* joint = getConstraint(i);
+        if (&joint->getRigidBodyA() != &rock && &joint->getRigidBodyB() != &rock) continue;
+        joint->getRigidBodyA().activate();
+        joint->getRigidBodyB().activate();
+        removeConstraint(joint);
+    }
+    leave(rock);
 }
 
 bool Simulation::needBroadphaseCollision(btBroadphaseProxy* first,
@@ -99,19 +129,30 @@ bool Simulation::needBroadphaseCollision(btBroadphaseProxy* first,
 }
 
 void Simulation::internalSingleStepSimulation(btScalar seconds) {
+    const auto now = std::chrono::steady_clock::now();
+    if (began_ && std::chrono::duration<double>(now - *began_).count() >= def_.budget) return;
+    began_ = began_.value_or(now);
+    contacts_.reset();
     std::vector<std::pair<RigidBody*, btVector3>> cores;
-    for (auto& [id, rock] : rocks) {
-        btRigidBody& rigid = rock.rigid();
-        if (!rigid.isActive()) continue;
-        rigid.setLinearVelocity(at_most(rigid.getLinearVelocity(), def_.max_speed));
-        rigid.setAngularVelocity(at_most(rigid.getAngularVelocity(), max_spin));
-        cores.emplace_back(&rock, rock.core());
+    for (const auto& [id, rock] : rocks) {
+        if (!rock->isActive()) continue;
+        rock->setLinearVelocity(at_most(rock->getLinearVelocity(), def_.max_speed));
+        rock->setAngularVelocity(at_most(rock->getAngularVelocity(), max_spin));
+        cores.emplace_back(rock.get(), rock->core());
     }
     btDiscreteDynamicsWorld::internalSingleStepSimulation(seconds);
     for (const auto& [rock, core] : cores) {
         stop_at_bodies(*rock, core, seconds);
         keep_out_of_ground(*rock, core);
     }
+}
+
+void Simulation::solveConstraints(btContactSolverInfo& info) {
+    impact_log_.before_solving(dispatcher);
+    pinched_.before_solving(*this, info.m_timeStep);
+    btDiscreteDynamicsWorld::solveConstraints(info);
+    pinched_.after_solving();
+    impact_log_.after_solving();
 }
 
 void Simulation::wake_around(const btCollisionObject& object) {
@@ -122,15 +163,16 @@ void Simulation::wake_around(const btCollisionObject& object) {
     });
 }
 
-// Two bodies meet only where they overlap after a step. One whose middle has passed into another
-// goes back to where they met, with its speed, so that the next step has the blow.
+// Contacts with the game's own bodies are not speculative, and none foresees a blow within the
+// step. A body whose middle has passed into another goes back to where they met, with its speed, so
+// that the next step has the blow.
 void Simulation::stop_at_bodies(RigidBody& rock, const btVector3& core_before, double seconds) {
     Extent way{core_before, core_before};
     way.include(rock.core());
     for_each_in(broadphase, way, [&](const btBroadphaseProxy& proxy) {
         auto& other = *static_cast<btCollisionObject*>(proxy.m_clientObject);
-        if (&other == &rock.rigid() || StaticMesh::of(other) != nullptr ||
-            !other.hasContactResponse() || !may_collide(*rock.rigid().getBroadphaseHandle(), proxy))
+        if (&other == &rock || StaticMesh::of(other) != nullptr || !other.hasContactResponse() ||
+            !may_collide(*rock.getBroadphaseHandle(), proxy))
             return;
         const btRigidBody* moving = btRigidBody::upcast(&other);
         const btVector3 from =
@@ -142,31 +184,30 @@ void Simulation::stop_at_bodies(RigidBody& rock, const btVector3& core_before, d
                       btTransform(btQuaternion::getIdentity(), to), &other,
                       other.getCollisionShape(), other.getWorldTransform(), middle);
         if (!middle.hasHit()) return;
-        const btTransform end = rock.rigid().getWorldTransform();
+        const btTransform end = rock.getWorldTransform();
         ClosestConvexResultCallback hull(from, to);
         objectQuerySingle(&rock.main_hull(),
                           btTransform(end.getBasis(), end.getOrigin() + from - to), end, &other,
                           other.getCollisionShape(), other.getWorldTransform(), hull, 0);
         // A hull that overlapped from the start meets nothing.
         const double met = hull.hasHit() ? hull.m_closestHitFraction : 0;
-        rock.rigid().translate((from - to) * (1 - met));
+        rock.translate((from - to) * (1 - met));
     });
 }
 
 // Contacts foresee only the speed that a step starts with. A blow from another body within it, or
 // a weight that the solver cannot bear, could still drive a body through.
 void Simulation::keep_out_of_ground(RigidBody& rock, const btVector3& core_before) {
-    btRigidBody& rigid = rock.rigid();
     Extent way{core_before, core_before};
     way.include(rock.core());
     for_each_in(broadphase, way, [&](const btBroadphaseProxy& other) {
         const StaticMesh* ground = StaticMesh::of(object_of(other));
-        if (ground == nullptr || !may_collide(*rigid.getBroadphaseHandle(), other)) return;
+        if (ground == nullptr || !may_collide(*rock.getBroadphaseHandle(), other)) return;
         const std::optional<Hit> hit = ground->cast(core_before, rock.core());
         if (!hit) return;
-        const btVector3 normal = to_bullet(hit->normal), velocity = rigid.getLinearVelocity();
-        rigid.translate(core_before - rock.core());
-        rigid.setLinearVelocity(velocity - normal * std::min(0.0, normal.dot(velocity)));
+        const btVector3 normal = to_bullet(hit->normal), velocity = rock.getLinearVelocity();
+        rock.translate(core_before - rock.core());
+        rock.setLinearVelocity(velocity - normal * std::min(0.0, normal.dot(velocity)));
     });
 }
 

@@ -20,7 +20,8 @@ bool is_crossed(const Extent& box, const btVector3& from, const btVector3& way, 
 
 }  // namespace
 
-StaticMesh::StaticMesh(const Piece& piece) : tree_(piece.mesh), palette_(piece.palette) {
+StaticMesh::StaticMesh(const Piece& piece)
+    : volume_(piece.id.volume), tree_(piece.mesh), palette_(piece.palette) {
     m_shapeType = shape_type;
     object_.setCollisionShape(this);
     object_.setWorldTransform(to_bullet(piece.transform));
@@ -40,9 +41,13 @@ const StaticMesh* StaticMesh::of(const btCollisionObject& object) {
     return static_cast<const StaticMesh*>(object.getCollisionShape());
 }
 
-double StaticMesh::friction(std::size_t triangle) const {
+MaterialId StaticMesh::material(std::size_t triangle) const {
     const std::span<const MaterialId> materials = tree_.mesh().triangle_materials;
-    const std::size_t id = triangle < materials.size() ? materials[triangle].value : 0;
+    return triangle < materials.size() ? materials[triangle] : MaterialId{};
+}
+
+double StaticMesh::friction(std::size_t triangle) const {
+    const std::size_t id = material(triangle).value;
     const bool is_known = palette_ && id > 0 && id <= palette_->size();
     return is_known ? (*palette_)[id - 1].friction : Body{}.friction;
 }

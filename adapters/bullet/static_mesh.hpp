@@ -26,6 +26,9 @@ public:
     const TriangleTree& triangles() const { return tree_; }
     bool is_two_sided() const { return is_two_sided_; }
     bool has_hole(const btVector3& point) const { return is_hole_ && is_hole_(to_place(point)); }
+    /// These two are zero for the game's own.
+    VolumeId volume() const { return volume_; }
+    MaterialId material(std::size_t triangle) const;
     double friction(std::size_t triangle) const;
 
     /// Where the line between two places in the world first meets a solid side.
@@ -42,6 +45,7 @@ public:
     const char* getName() const override { return "KarstGround"; }
 
 private:
+    VolumeId volume_;
     TriangleTree tree_;
     std::shared_ptr<const std::vector<MaterialDef>> palette_;
     std::function<bool(WorldPos)> is_hole_;

@@ -13,12 +13,19 @@ namespace karst::bullet {
 struct Extent {
     btVector3 min, max;
 
+    btVector3 middle() const { return (min + max) / 2; }
     bool touches(const Extent& other) const {
         return TestAabbAgainstAabb2(min, max, other.min, other.max);
     }
     void include(const btVector3& point) {
         min.setMin(point);
         max.setMax(point);
+    }
+    Extent swept(const btVector3& motion) const {
+        Extent all = *this;
+        all.include(min + motion);
+        all.include(max + motion);
+        return all;
     }
     Extent widened(double by) const {
         return {min - btVector3(by, by, by), max + btVector3(by, by, by)};

@@ -88,6 +88,7 @@ const Events& World::events() const {
 }
 
 void World::finish_meshing() {
+    parts_->bodies.finish();
     parts_->streamer.finish();
     parts_->foliage.update(parts_->streamer.viewers(), detail::Deadline::never());
 }

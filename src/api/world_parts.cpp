@@ -56,7 +56,7 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       loader(volumes, saver, options.saves),
       regions(writer_to(saver)),
       fragments(volumes, loader, regions, options.debris && options.physics != nullptr),
-      bodies(volumes, streamer, fragments, options.physics),
+      bodies(volumes, loader, streamer, options.physics, workers),
       editor(volumes, committer(), events, fragments, workers, options.max_edit_voxels,
              options.history_steps),
       interiors(volumes, loader, saver),
@@ -88,7 +88,7 @@ void WorldParts::update(double seconds) {
     diggers.unload_idle_interiors();
     count_as(timings.loading);
     fragments.update(seconds, !is_replica);
-    bodies.prepare(!is_replica);
+    bodies.prepare(seconds, !is_replica);
     count_as(timings.bodies);
     const Deadline left = streamer.update(foliage.is_behind(viewers) ? 1.0 / 3 : 0);
     events.gathering().ready = streamer.readiness().take_news(viewers);
@@ -96,6 +96,9 @@ void WorldParts::update(double seconds) {
     foliage.update(viewers, left);
     count_as(timings.foliage);
     bodies.step(seconds);
+    std::ranges::copy(bodies.impacts(), std::back_inserter(events.gathering().impacts));
+    std::ranges::copy(bodies.left_world(), std::back_inserter(events.gathering().left_world));
+    for (const std::unique_ptr<ServerSide>& server : servers) server->tell(bodies.impacts());
     count_as(timings.physics);
     saver.end_update(seconds, evictor.wants_save());
     count_as(timings.saving);

@@ -40,7 +40,7 @@ Result<VolumeId> World::add_volume(const VolumeDef& def) {
 }
 
 Result<> World::move_volume(VolumeId volume, const Transform& transform) {
-    return parts_->as_authority([&] { return parts_->volumes.move(volume, transform); });
+    return parts_->as_authority([&] { return parts_->bodies.move(volume, transform); });
 }
 
 Result<VolumeId> World::redefine_volume(VolumeId volume, const VolumeDef& def) {

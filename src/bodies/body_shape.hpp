@@ -1,57 +1,48 @@
 #pragma once
 
-#include <karst/physics.hpp>
-#include <map>
+#include <karst/jobs.hpp>
+#include <memory>
 #include <set>
 
-#include "bodies/hulls.hpp"
+#include "bodies/shape_builder.hpp"
 #include "volume/volume_state.hpp"
 
 namespace karst::detail {
 
-/// Sums over voxels, each weighted by its density, in voxels.
-struct Moments {
-    double weight = 0;
-    Vec3 first, squares, products;
-
-    void add(Vec3 point, double density);
-    void add(const Moments& other);
-};
-
-/// The mass and the hulls of a volume. It keeps a summary of each chunk, so that a carve costs only
-/// the chunks that it touched.
+/// Keeps the mass and the hulls of a volume up with its voxels, one build at a time.
 class BodyShape {
 public:
-    explicit BodyShape(const VolumeState& volume);
+    BodyShape(const VolumeState& volume, bool needs_hulls);
+    BodyShape(const BodyShape&) = delete;
+    BodyShape& operator=(const BodyShape&) = delete;
+    ~BodyShape() { builder_->cancel(); }
 
     void mark(const VoxelBox& changed);
-    Result<> refresh();
 
-    // These are as of the last refresh.
-    /// All but the hulls.
-    const Body& mass() const { return mass_; }
-    const MaterialCounts& census() const { return counts_; }
-    std::int64_t voxels() const { return voxels_; }
-    Body with_hulls() const;
+    // Each of these fails while the voxels cannot be pinned.
+    Result<> hand_to(JobSystem& workers);
+    Result<> work(const Deadline& deadline);
+    Result<> finish();
+
+    /// Whether `built` has all that was marked.
+    bool is_current() const { return !is_new_ && !is_out_ && stale_.empty(); }
+    /// The number of builds that have ended.
+    int builds() const { return builds_; }
+    const BuiltShape& built() const { return built_; }
 
 private:
-    struct Summary {
-        std::vector<std::pair<std::uint8_t, std::int64_t>> counts;
-        Moments moments;
-        std::vector<HullCell> cells;
-    };
-
-    Summary summarize(const Field& voxels, ChunkPos position, Grid& grid) const;
-    void sum_up();
+    Result<> begin();
+    void collect();
 
     const VolumeState& volume_;
-    int cell_shift_ = 0;
-    std::map<ChunkPos, Summary> summaries_;
+    std::shared_ptr<ShapeBuilder> builder_;
+    /// Whether a job for it has yet to end.
+    std::shared_ptr<std::atomic<bool>> has_job_ = std::make_shared<std::atomic<bool>>();
     bool is_new_ = true;
+    bool is_out_ = false;  ///< Whether a build has begun that has not been collected.
     std::set<ChunkPos> stale_;
-    Body mass_;
-    MaterialCounts counts_{};
-    std::int64_t voxels_ = 0;
+    int builds_ = 0;
+    BuiltShape built_;
 };
 
 }  // namespace karst::detail

@@ -31,10 +31,10 @@ public:
         VoxelBox wasted;  ///< Holds the empty cells that its hull covers.
     };
 
-    HullSplitter(std::span<const HullCell* const> cells, int side) : side_(side) {
-        for (const HullCell* cell : cells) box_ = box_ | VoxelBox::of(cell->position);
+    HullSplitter(std::span<const HullCell> cells, int side) : side_(side) {
+        for (const HullCell& cell : cells) box_ = box_ | VoxelBox::of(cell.position);
         grid_.resize(static_cast<std::size_t>(box_.count()));
-        for (const HullCell* cell : cells) grid_[box_.index(cell->position)] = cell;
+        for (const HullCell& cell : cells) grid_[box_.index(cell.position)] = &cell;
     }
 
     Part whole() const { return measure(box_); }
@@ -138,8 +138,7 @@ void HullCell::add(const HullCell& other) {
     }
 }
 
-std::vector<std::vector<Vec3>> split_into_hulls(std::span<const HullCell* const> cells,
-                                                int cell_side) {
+std::vector<std::vector<Vec3>> split_into_hulls(std::span<const HullCell> cells, int cell_side) {
     if (cells.empty()) return {};
     const HullSplitter splitter(cells, cell_side);
     std::vector parts = {splitter.whole()};

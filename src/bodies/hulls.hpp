@@ -28,7 +28,6 @@ public:
 
 /// Cuts the cells into up to 16 parts, until each is nearly convex, and gives the points of each.
 /// All lengths are in voxels.
-std::vector<std::vector<Vec3>> split_into_hulls(std::span<const HullCell* const> cells,
-                                                int cell_side);
+std::vector<std::vector<Vec3>> split_into_hulls(std::span<const HullCell> cells, int cell_side);
 
 }  // namespace karst::detail

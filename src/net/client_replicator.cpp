@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/maths.hpp"
+#include "net/impacts.hpp"
 #include "net/poses.hpp"
 #include "net/rules_codec.hpp"
 
@@ -68,6 +69,18 @@ void ClientReplicator::tell(const Cue& cue) {
     write_position(out.natural(cue.volume.value), cue.place);
     write_cue(out, cue);
     connection_.live(out.bytes(), feed != nullptr ? feed->based_at() : 0);
+}
+
+void ClientReplicator::tell(std::span<const Impact> impacts) {
+    ByteWriter out = message(ToClient::impacts);
+    std::size_t count = 0;
+    for (const Impact& impact : impacts) {
+        const bool is_near = length(impact.place - player_.position) <= def_.detail_distance;
+        if (!is_near || (find(impact.body) == nullptr && find(impact.other) == nullptr)) continue;
+        write_impact(out, impact);
+        if (++count == most_impacts_sent) break;
+    }
+    if (count > 0 && connection_.keeps_up()) connection_.live(out.bytes());
 }
 
 void ClientReplicator::tell(const Edited& edited) {

@@ -38,6 +38,8 @@ public:
 
     void tell(const EditBroadcast& broadcast);
     void tell(const Cue& cue);
+    /// The first few of those that are near.
+    void tell(std::span<const Impact> impacts);
     /// Of the player's own edit, unless a reply will say as much.
     void tell(const Edited& edited);
 

@@ -48,9 +48,10 @@ enum class ToClient : std::uint8_t {
     crumble,
     cloud,
     spread,
-    hole
+    hole,
+    impacts
 };
-inline constexpr ToClient last_to_client = ToClient::hole;
+inline constexpr ToClient last_to_client = ToClient::impacts;
 
 /// What follows the key of a chunk.
 enum class ChunkForm : std::uint8_t { base, whole, authored, runs };

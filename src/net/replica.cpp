@@ -6,6 +6,7 @@
 #include "edit/edit_codec.hpp"
 #include "field/chunk_codec.hpp"
 #include "net/delta.hpp"
+#include "net/impacts.hpp"
 #include "net/rules_codec.hpp"
 #include "save/catalogue.hpp"
 #include "volume/plant_codec.hpp"
@@ -53,6 +54,10 @@ Result<> Replica::handle(ToClient kind, ByteReader& in) {
         case ToClient::spread: receive_spread(in); return {};
         case ToClient::hole: smoke_.receive_hole(in); return {};
         case ToClient::settle: settling_ = read_id<RequestId>(in); return {};
+        case ToClient::impacts:
+            while (!in.at_end() && !in.failed())
+                parts_.events.gathering().impacts.push_back(read_impact(in, parts_.volumes));
+            return {};
         case ToClient::yield:
             parts_.events.gathering().edited.emplace_back(read_edited(in, parts_.volumes)).author =
                 predictor_.author();

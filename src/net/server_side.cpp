@@ -160,6 +160,14 @@ void ServerSide::follow(const VolumeState& volume, VolumeChange change) {
     if (change == VolumeChange::removed) chunk_cache_.forget(volume.id());
 }
 
+void ServerSide::tell(std::span<const Impact> impacts) {
+    if (impacts.empty() || peers_.empty()) return;
+    std::vector<Impact> hardest(impacts.begin(), impacts.end());
+    std::erase_if(hardest, [](const Impact& it) { return it.is_cosmetic || !(it.impulse > 0); });
+    std::ranges::stable_sort(hardest, std::greater{}, &Impact::impulse);
+    for_each_player([&](Player& player) { player.feed.tell(hardest); });
+}
+
 void ServerSide::for_each_player(const std::function<void(Player&)>& visit) {
     for (auto& [id, peer] : peers_) {
         if (peer.player && !peer.is_dropped) visit(*peer.player);

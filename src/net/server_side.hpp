@@ -31,6 +31,7 @@ public:
 
     void follow(const Commit& commit);
     void follow(const VolumeState& volume, VolumeChange change);
+    void tell(std::span<const Impact> impacts);
 
     void update(double seconds);
     std::span<const ServerEvent> events() const { return events_; }

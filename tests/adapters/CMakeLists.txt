@@ -40,5 +40,10 @@ karst_test(storage_tests
 karst_test(recast_tests SOURCES recast/navigation_test.cpp LIBRARIES Karst::recast)
 
 karst_test(bullet_tests
-    SOURCES ../support/worlds.cpp bullet/fragments_test.cpp bullet/ground_test.cpp
+    SOURCES
+        ../support/worlds.cpp
+        bullet/forces_test.cpp
+        bullet/fragments_test.cpp
+        bullet/ground_test.cpp
+        bullet/sinking_test.cpp
     LIBRARIES Karst::bullet PkgConfig::bullet)

@@ -95,7 +95,7 @@ TEST(BulletGround, AFastSplinterStopsAtAThinBody) {
 }
 
 TEST(BulletGround, BodiesThatFlyInARowDoNotHoldEachOtherUp) {
-    BulletPhysics physics({.gravity = {}});
+    BulletPhysics physics({.gravity = {}, .budget = MeshBudget::unlimited});
     for (const std::uint32_t id : {1U, 2U}) {
         physics.set_body(
             crate(id, {0.1, 0.1, 0.1}),

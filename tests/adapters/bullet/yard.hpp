@@ -27,7 +27,8 @@ inline EditResult cut(World& world, WorldPos centre, Vec3 size = {1.6, 0.5, 1.6}
 
 /// A world whose bodies Bullet moves.
 struct Yard {
-    explicit Yard(const Layout& layout, WorldOptions options = {}, const BulletDef& def = {})
+    explicit Yard(const Layout& layout, WorldOptions options = {},
+                  const BulletDef& def = {.budget = MeshBudget::unlimited})
         : physics(def), world(must(World::create(layout, with(physics, std::move(options))))) {}
 
     /// So that what an update does is the same on any machine.

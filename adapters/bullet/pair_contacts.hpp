@@ -4,14 +4,18 @@
 
 namespace karst::bullet {
 
-/// Makes a dispatcher find the contacts between any convex or compound shape and a StaticMesh.
-class GroundContacts final : public btCollisionAlgorithmCreateFunc {
+/// Makes a dispatcher find speculative contacts: between any convex or compound shape and a
+/// StaticMesh, and between two of Karst's bodies. All other pairs stay Bullet's.
+class PairContacts final : public btCollisionAlgorithmCreateFunc {
 public:
-    explicit GroundContacts(btCollisionDispatcher& dispatcher);
+    PairContacts(btCollisionDispatcher& dispatcher, btCollisionConfiguration& configuration);
 
     btCollisionAlgorithm* CreateCollisionAlgorithm(btCollisionAlgorithmConstructionInfo& info,
                                                    const btCollisionObjectWrapper* first,
                                                    const btCollisionObjectWrapper* second) override;
+
+private:
+    btCollisionConfiguration& configuration_;
 };
 
 }  // namespace karst::bullet
