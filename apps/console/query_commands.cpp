@@ -142,9 +142,12 @@ Result<Fields> overlap(game::Session& session, Arguments& arguments) {
     const auto found = world.overlap(body, *filter);
     if (!found) return found.error();
     if (!*found) return Fields{{"hit", false}};
-    const auto& [point, normal, depth, volume, material] = **found;
-    return with_material({{"hit", true}, {"point", point}, {"normal", normal}, {"depth", depth}},
-                         world, volume, material);
+    const Overlap& deepest = **found;
+    return with_material({{"hit", true},
+                          {"point", deepest.point},
+                          {"normal", deepest.normal},
+                          {"depth", deepest.depth}},
+                         world, deepest.volume, deepest.material);
 }
 
 Result<Fields> count(game::Session& session, const Arguments& arguments) {
