@@ -1,9 +1,12 @@
 #include "bodies/fragment_set.hpp"
 
+#include <utility>
+
 #include "bodies/body_shape.hpp"
 #include "core/bounds.hpp"
 #include "core/maths.hpp"
 #include "edit/detach.hpp"
+#include "edit/islands.hpp"
 
 namespace karst::detail {
 namespace {
@@ -18,6 +21,9 @@ VolumeDef definition_for(const FallenPart& fall, const VolumeState& parent) {
     Remnant remnant{origin_of(parent), (middle - parent.frame().centre()) * from.voxel_size};
     if (const Remnant* before = parent.remnant()) remnant.offset = remnant.offset + before->offset;
     if (parent.appearance()) remnant.scale = parent.appearance()->appearance.scale;
+    Breakage breakage = from.collapse.fragments;
+    // It stays real, whatever becomes of the palette.
+    if (parent.traits().drops_bodies) breakage.break_off = true;
     return {.base = std::move(remnant),
             .position = parent.frame().to_world(middle),
             .rotation = parent.frame().transform().rotation,
@@ -25,7 +31,7 @@ VolumeDef definition_for(const FallenPart& fall, const VolumeState& parent) {
             .voxel_size = from.voxel_size,
             .fill = from.fill,
             .materials = from.materials,
-            .collapse = {{}, {}, from.collapse.max_voxels, from.collapse.fragments},
+            .collapse = {{}, {}, from.collapse.max_voxels, breakage},
             .tool = from.tool,
             .style = from.style,
             .casts_shadows = from.casts_shadows,
@@ -40,6 +46,16 @@ Vec3 way_from(const Explosion& explosion, const Motion& motion) {
 }
 
 }  // namespace
+
+bool FallenPart::is_spoiled() const {
+    return is_carved || std::ranges::any_of(pieces, &FallenPart::is_spoiled);
+}
+
+std::optional<Blast> blast_of(const Edit& edit) {
+    const auto* explosion = std::get_if<Explosion>(&edit);
+    if (explosion == nullptr) return {};
+    return Blast{explosion->centre, explosion->speed};
+}
 
 double reach_of(const Explosion& explosion) {
     return explosion.damage_radius.value_or(2 * explosion.radius);
@@ -89,9 +105,11 @@ Falls FragmentSet::describe(const VolumeState& volume, const Field& voxels,
     return falls;
 }
 
-void FragmentSet::drop(const std::shared_ptr<FallenPart>& fall) {
+void FragmentSet::drop(const std::shared_ptr<FallenPart>& fall, const Cause& cause) {
     Fragment& fragment = fall->fragment;
     const VolumeState& parent = volumes_[fragment.parent];
+    if (const auto life = lives_.find(parent.id()); life != lives_.end() && life->second.fall)
+        life->second.fall->pieces.push_back(fall);
     const std::optional<Motion>& carried = parent.motion();
     fragment.centre = parent.frame().to_world(fall->centre);
     fragment.velocity = fall->thrown + (carried ? carried->velocity_at(fragment.centre) : Vec3{});
@@ -101,6 +119,7 @@ void FragmentSet::drop(const std::shared_ptr<FallenPart>& fall) {
     fragment.id = id ? *id : VolumeId{};
     if (!fragment.id) return;
     lives_[fragment.id].fall = fall;
+    causes_[fragment.id] = cause;
     const Transform place = volumes_[fragment.id].frame().transform();
     volumes_.pose(fragment.id, Motion{{fragment.id, place, fragment.velocity,
                                        carried ? carried->state.spin : Vec3{}},
@@ -121,16 +140,37 @@ void FragmentSet::follow(const Commit& commit) {
     for (const Commit::Chunks& chunks : commit.chunks) {
         const VolumeState& volume = chunks.volume;
         const auto life = lives_.find(volume.id());
-        if (life != lives_.end() && life->second.fall) life->second.fall->is_carved = true;
-        if (commit.carves && !volume.motion() && volume.traits().is_movable)
-            volumes_.pose(volume.id(), Motion{{volume.id(), volume.frame().transform()}});
+        if (life != lives_.end() && life->second.fall && !commit.is_crack)
+            life->second.fall->is_carved = true;
+        if (commit.carves && is_unmoved(volume)) set_moving(volume, commit.cause);
     }
-    for (const std::shared_ptr<FallenPart>& fall : commit.recalled) remove(fall->fragment.id);
-    for (const std::shared_ptr<FallenPart>& fall : commit.fallen) drop(fall);
+    for (const VolumeId id : commit.unsettled) {
+        if (is_unmoved(volumes_[id])) set_moving(volumes_[id], commit.cause);
+    }
+    for (const std::shared_ptr<FallenPart>& fall : commit.recalled) recall(*fall);
+    for (const std::shared_ptr<FallenPart>& fall : commit.fallen) drop(fall, commit.cause);
+}
+
+void FragmentSet::recall(FallenPart& fall) {
+    remove(fall.fragment.id);
+    for (const std::shared_ptr<FallenPart>& piece : std::exchange(fall.pieces, {})) recall(*piece);
+}
+
+void FragmentSet::set_moving(const VolumeState& volume, const Cause& cause) {
+    causes_[volume.id()] = cause;
+    Motion motion = volume.motion().value_or(Motion{{volume.id(), volume.frame().transform()}});
+    motion.state.mode = BodyState::Mode::moving;
+    volumes_.pose(volume.id(), motion);
+}
+
+Cause FragmentSet::cause_of(VolumeId body) const {
+    const auto found = causes_.find(body);
+    return found != causes_.end() ? found->second : Cause{};
 }
 
 void FragmentSet::follow(const VolumeState& volume, VolumeChange change) {
     if (change == VolumeChange::removed) lives_.erase(volume.id());
+    if (change == VolumeChange::removed || !volume.motion()) causes_.erase(volume.id());
     if (change == VolumeChange::added && volume.traits().has_parent) lives_[volume.id()];
 }
 
@@ -143,7 +183,7 @@ void FragmentSet::restore(const VolumeState& volume) {
     for (const VolumeId id : own) remove(id);
 }
 
-void FragmentSet::throw_bodies(const Explosion& explosion,
+void FragmentSet::throw_bodies(const Explosion& explosion, const Cause& cause,
                                const std::function<bool(VolumeId)>& is_thrown) {
     const double reach = reach_of(explosion);
     const auto push = [&](const VolumeState& volume) {
@@ -154,6 +194,7 @@ void FragmentSet::throw_bodies(const Explosion& explosion,
             motion.state.velocity +
             normalized(away) * (explosion.speed * std::min(1.0, 2 - 2 * length(away) / reach));
         motion.state.mode = BodyState::Mode::moving;
+        causes_[volume.id()] = cause;
         volumes_.pose(volume.id(), motion);
     };
     for (const VolumeState* volume : volumes_.around(bounds_around(explosion.centre, reach)))

@@ -22,9 +22,20 @@ struct FallenPart {
     VoxelBox box;                              ///< Of that, in its parent.
     Vec3 centre;                               ///< Of mass, in its parent's voxels.
     Vec3 thrown;
-    bool is_carved = false;
+    bool is_carved = false;  ///< By an edit. A crack does not count.
+    Falls pieces;            ///< That have broken off it since.
+
+    /// Whether an edit has taken rock from it or from its pieces.
+    bool is_spoiled() const;
 };
 
+/// Whether it is an object with no anchor, which has yet to become a body and is free to.
+inline bool is_unmoved(const VolumeView& volume) {
+    return volume.traits().is_movable && !volume.motion() && !volume.is_held();
+}
+
+/// None unless it is an explosion.
+std::optional<Blast> blast_of(const Edit& edit);
 /// Metres from its centre within which it hurts and throws.
 double reach_of(const Explosion& explosion);
 /// Whether it is a body that the explosion is near enough to throw.
@@ -51,7 +62,12 @@ public:
     /// Puts an object back, and removes all that came of a volume.
     void restore(const VolumeState& volume);
     /// Of those that `is_thrown` picks.
-    void throw_bodies(const Explosion& explosion, const std::function<bool(VolumeId)>& is_thrown);
+    void throw_bodies(const Explosion& explosion, const Cause& cause,
+                      const std::function<bool(VolumeId)>& is_thrown);
+    /// Makes an object a body where it is, or wakes a body.
+    void set_moving(const VolumeState& volume, const Cause& cause);
+    /// The act that last cut a body loose, unsettled it or threw it. It is not saved.
+    Cause cause_of(VolumeId body) const;
     void remove(VolumeId fragment);
 
     /// A client ends only its own debris.
@@ -63,13 +79,15 @@ private:
         std::shared_ptr<FallenPart> fall;
     };
 
-    void drop(const std::shared_ptr<FallenPart>& fall);
+    void drop(const std::shared_ptr<FallenPart>& fall, const Cause& cause);
+    void recall(FallenPart& fall);
 
     VolumeSet& volumes_;
     VolumeLoader& loader_;
     const ProtectedRegions& regions_;
     bool makes_debris_;
     std::map<VolumeId, Life> lives_;
+    std::map<VolumeId, Cause> causes_;
 };
 
 }  // namespace karst::detail

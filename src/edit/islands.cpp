@@ -147,7 +147,7 @@ private:
             if (!reached.any()) continue;
             part.add(at, reached);
             voxels += reached.count();
-            if (voxels > anchors_.max_voxels || meets_settled(at, reached) ||
+            if (voxels > anchors_.max_voxels.value_or(1 << 20) || meets_settled(at, reached) ||
                 is_anchored(at, node, reached))
                 return true;
             for (const AxisStep way : all_ways) {

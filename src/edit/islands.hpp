@@ -2,21 +2,13 @@
 
 #include <vector>
 
+#include "edit/anchors.hpp"
 #include "edit/chunk_changes.hpp"
 #include "field/base.hpp"
 #include "field/palette.hpp"
 #include "field/voxel_set.hpp"
 
 namespace karst::detail {
-
-/// What holds a volume's rock up, besides bedrock.
-struct Anchors {
-    std::vector<VoxelBox> boxes;
-    std::int64_t max_voxels = 0;  ///< A larger part holds itself up.
-    /// Of an object: its rock counts as held until a cut parts it. With no boxes, the largest part
-    /// is.
-    bool is_whole = false;
-};
 
 /// The parts of a field that have no way through faces to an anchor, among those that touch what
 /// the record opened. The field has the record applied. Each search ends at the first anchor or

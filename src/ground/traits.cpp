@@ -6,11 +6,12 @@
 
 namespace karst::detail {
 
-VolumeTraits traits_of(const VolumeDef& def) {
+VolumeTraits traits_of(const VolumeDef& def, bool has_strength) {
     constexpr double debris_seconds = 6;
     const Breakage& breakage = def.collapse.fragments;
     const bool is_fragment = remnant_of(def) != nullptr;
-    const bool drops_bodies = breakage.break_off.value_or(def.object.has_value());
+    const bool drops_bodies =
+        breakage.break_off.value_or(def.object || (has_strength && !is_fragment));
     const bool is_anchored = !def.collapse.faces.empty() || !def.collapse.boxes.empty();
     double lifetime = is_fragment ? breakage.lifetime.value_or(0) : 0;
     if (is_fragment && lifetime == 0 && !drops_bodies) lifetime = debris_seconds;

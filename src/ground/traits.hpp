@@ -29,6 +29,7 @@ struct VolumeTraits {
     double lifetime = 0;     ///< Seconds after which it ends; 0 if it stays.
 };
 
-VolumeTraits traits_of(const VolumeDef& def);
+/// `has_strength` is its palette's. It matters only to `drops_bodies`.
+VolumeTraits traits_of(const VolumeDef& def, bool has_strength = false);
 
 }  // namespace karst::detail

@@ -205,7 +205,7 @@ void Replica::play(const Cue& cue) {
     parts_.events.gathering().cues.push_back(cue);
     if (cue.kind != Cue::Kind::blast) return;
     parts_.fragments.throw_bodies(
-        {cue.place}, [&](VolumeId id) { return !parts_.volumes[id].traits().is_replicated; });
+        {cue.place}, {}, [&](VolumeId id) { return !parts_.volumes[id].traits().is_replicated; });
 }
 
 Result<> Replica::replay_edit(ByteReader& in, const VolumeState& volume) {

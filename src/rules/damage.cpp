@@ -36,9 +36,14 @@ Result<std::vector<double>> damage_of(const Explosion& explosion, const PlannedE
     std::optional<EditedField> dug, standing;
     const FieldOf field_of = [&](const PinnedVoxels& own) -> const PagedField& {
         const auto found = std::ranges::find(plan.edits, own.volume().id(), &ResolvedEdit::volume);
-        if (found == plan.edits.end()) return own;
-        const auto i = static_cast<std::size_t>(found - plan.edits.begin());
-        return standing.emplace(dug.emplace(own, plan.records[i]), plan.collapses[i].removal);
+        const auto fall =
+            std::ranges::find(plan.collapses, own.volume().id(), &PlannedEdit::Collapse::volume);
+        const PagedField* field = &own;
+        if (found != plan.edits.end()) {
+            const auto i = static_cast<std::size_t>(found - plan.edits.begin());
+            field = &dug.emplace(own, plan.records[i]);
+        }
+        return fall != plan.collapses.end() ? standing.emplace(*field, fall->removal) : *field;
     };
     std::vector<double> damage;
     for (const WorldPos target : explosion.targets) {

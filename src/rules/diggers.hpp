@@ -79,6 +79,16 @@ public:
     Result<EditResult> step(Direction direction, AuthorId author,
                             const Editor::Permit& permit = {});
 
+    // In diggers_consequences.cpp: what an act causes later. It is held to the author's rules,
+    // counts as their edit, and is undone with the act.
+    /// Removes the rock in solids, which are in the volume's own space, whatever its hardness but
+    /// for bedrock. What that cuts loose falls.
+    Result<EditResult> crack(VolumeId volume, std::vector<Solid> solids, const Cause& cause);
+    /// Lets loose rock fall.
+    Result<EditResult> drop(VolumeId volume, const VoxelSet& voxels, const Cause& cause);
+    /// Whether the author may set an object moving.
+    Result<> check_unsettling(AuthorId author, const VolumeState& object) const;
+
 private:
     struct Player {
         DiggerDef def;
@@ -91,7 +101,17 @@ private:
         VolumeId interior;
         PlayerPose outside;  ///< Where they went in from.
     };
+    /// One who has left, and whose acts may still have consequences.
+    struct Left {
+        AuthorId author;
+        DiggerDef def = {};
+    };
     enum class Purpose { preview, commit };
+
+    Result<EditResult> bring_about(Result<PlannedEdit> plan);
+    /// Also of one who has left.
+    const DiggerDef& last_def(AuthorId author) const;
+    void remember_rules(AuthorId author);
 
     Result<Allowed> allow(const Edit& edit, const EditOptions& options, Purpose purpose);
     /// Trims a player's plan, adds its collapse if that is needed, and checks where it lies.
@@ -122,6 +142,7 @@ private:
     const ProtectedRegions& regions_;
     PlayerRegistry& registry_;
     std::map<AuthorId, Player> players_;
+    std::vector<Left> left_;  ///< The latest is last.
 };
 
 }  // namespace karst::detail

@@ -45,6 +45,7 @@ void Diggers::remove(AuthorId author) {
     set_clock(author, {});
     const Player& player = players_.at(author);
     if (!player.owner.empty()) registry_.leave(player.owner, author, player.pace);
+    remember_rules(author);
     players_.erase(author);
     editor_.remove(author);
 }

@@ -3,8 +3,6 @@
 #include <utility>
 
 #include "edit/apply.hpp"
-#include "edit/detach.hpp"
-#include "edit/edited_field.hpp"
 #include "edit/request_checks.hpp"
 #include "rules/cues.hpp"
 #include "rules/damage.hpp"
@@ -17,12 +15,6 @@ Error not_for_a_fragment() { return {ErrorCode::not_allowed, "a fragment is only
 std::optional<double> held_seconds(const Edit& edit) {
     const auto* sculpt = std::get_if<Sculpt>(&edit);
     return sculpt != nullptr ? sculpt->held : std::nullopt;
-}
-
-std::optional<Blast> blast_of(const Edit& edit) {
-    const auto* explosion = std::get_if<Explosion>(&edit);
-    if (explosion == nullptr) return {};
-    return Blast{explosion->centre, explosion->speed};
 }
 
 /// What makes these the only chunks that differ from the volume's base, with those tiles if any.
@@ -85,24 +77,6 @@ Result<PlannedEdit> Editor::plan(const Edit& edit, const EditOptions& options) {
     return plan;
 }
 
-Result<> Editor::plan_collapse(const Edit& edit, PlannedEdit& plan) const {
-    plan.collapses.resize(plan.edits.size());
-    for (std::size_t i = 0; i < plan.edits.size(); ++i) {
-        const VolumeState& volume = volumes_[plan.edits[i].volume];
-        const PinnedVoxels voxels(volume);
-        const EditedField edited(voxels, plan.records[i]);
-        const auto islands =
-            find_islands(edited, volume.palette(), volume.anchors(), plan.records[i]);
-        if (!islands) return islands.error();
-        if (islands->empty()) continue;
-        plan.collapses[i] = {remove_islands(edited, *islands),
-                             fragments_.describe(volume, edited, *islands, blast_of(edit))};
-        for (const std::shared_ptr<FallenPart>& fall : plan.collapses[i].falls)
-            fall->fragment.author = plan.author;
-    }
-    return {};
-}
-
 EditResult Editor::preview(const PlannedEdit& plan) const {
     UndoStep change;
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
@@ -113,23 +87,28 @@ EditResult Editor::preview(const PlannedEdit& plan) const {
 
 Result<EditResult> Editor::commit(const Edit& edit, PlannedEdit plan, bool as_step) {
     const auto* explosion = std::get_if<Explosion>(&edit);
-    const auto held_at = held_seconds(edit) ? std::optional(events_.now()) : std::nullopt;
-    auto resumed = as_step && held_at ? history_.resumable(plan.author, *held_at, volumes_)
-                                      : std::optional<UndoStep>();
-    if (!resumed) return resumed.error();
+    Result<std::optional<History::Step>> step = step_for(edit, plan, as_step);
+    if (!step) return step.error();
+    const Cause cause{plan.author, *step ? (*step)->serial : 0};
     Result<std::vector<Cue>> cues = cues_of(edit, plan.author, plan.edits, volumes_);
     if (!cues) return cues.error();
     auto damage =
         explosion != nullptr ? damage_of(*explosion, plan, volumes_) : std::vector<double>();
     if (!damage) return damage.error();
 
-    Commit commit{.carves = true, .blast = blast_of(edit), .cues = *std::move(cues)};
+    Commit commit{.is_crack = plan.cause.has_value(),
+                  .unsettled = std::move(plan.unsettled),
+                  .undecided = std::move(plan.undecided),
+                  .carves = true,
+                  .blast = blast_of(edit),
+                  .cues = *std::move(cues)};
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         const VolumeState& volume = volumes_[plan.edits[i].volume];
         commit.add(volume, std::move(plan.records[i]),
                    plan.has_shapes ? &plan.edits[i].edit : nullptr);
-        auto& [removal, falls] = plan.collapses[i];
-        if (removal.empty()) continue;
+    }
+    for (auto& [id, removal, falls] : plan.collapses) {
+        const VolumeState& volume = volumes_[id];
         commit.chunks.push_back(
             {volume, std::move(removal), nullptr, !volume.traits().drops_bodies});
         commit.fallen.insert(commit.fallen.end(), falls.begin(), falls.end());
@@ -137,22 +116,30 @@ Result<EditResult> Editor::commit(const Edit& edit, PlannedEdit plan, bool as_st
     UndoStep change{.fallen = commit.fallen};
     for (const Commit::Chunks& chunks : commit.chunks)
         change.append(chunks.volume.id(), chunks.changes);
-    Result<EditResult> result = enact(commit, change, plan.author);
+    Result<EditResult> result = enact(commit, change, cause);
     if (!result) return result;
 
-    const bool joins = resumed->has_value();
-    if (joins) history_.resume(plan.author, events_.now(), **std::move(resumed));
-    brushes_[plan.author] = plan.brush;
+    if (!plan.cause) brushes_[plan.author] = plan.brush;
     result->damage = *std::move(damage);
     if (explosion != nullptr) {
-        fragments_.throw_bodies(*explosion, [&](VolumeId id) {
+        fragments_.throw_bodies(*explosion, cause, [&](VolumeId id) {
             return std::ranges::count(plan.spared, id) == 0 &&
                    std::ranges::none_of(change.fallen,
                                         [&](const auto& fall) { return fall->fragment.id == id; });
         });
     }
-    if (as_step) history_.add({plan.author, lasting_part(std::move(change)), held_at}, joins);
+    if (*step) history_.add(**std::move(step), lasting_part(std::move(change)), !plan.cause);
     return result;
+}
+
+Result<std::optional<History::Step>> Editor::step_for(const Edit& edit, const PlannedEdit& plan,
+                                                      bool as_step) {
+    if (plan.cause) return history_.step_for(*plan.cause, volumes_);
+    if (!as_step) return std::optional<History::Step>();
+    if (!held_seconds(edit)) return std::optional(history_.begin(plan.author));
+    Result<History::Step> step = history_.resume(plan.author, events_.now(), volumes_);
+    if (!step) return step.error();
+    return std::optional(*std::move(step));
 }
 
 Result<EditResult> Editor::undo(std::optional<AuthorId> author, const Permit& permit) {
@@ -199,8 +186,9 @@ Result<EditResult> Editor::overwrite(VolumeId volume, const VolumeEdits& edits) 
 
 Result<EditResult> Editor::make_step(UndoStep change, Plants plants) {
     Commit commit = commit_of(change, std::move(plants));
-    Result<EditResult> result = enact(commit, change, {});
-    if (result) history_.add({{}, std::move(change)}, false);
+    History::Step step = history_.begin({});
+    Result<EditResult> result = enact(commit, change, {{}, step.serial});
+    if (result) history_.add(std::move(step), std::move(change));
     return result;
 }
 
@@ -223,9 +211,9 @@ Result<EditResult> Editor::apply(const EditRecordData& recording, Direction dire
     const Result<UndoStep> change = again ? restate({}, again->change) : again.error();
     if (!change) return change.error();
     Commit commit = commit_of(*change, {again->plants.begin(), again->plants.end()});
-    Result<EditResult> result = enact(commit, *change, {});
-    if (!result) return result;
-    history_.add({{}, std::move(again->change)}, false);
+    History::Step step = history_.begin({});
+    Result<EditResult> result = enact(commit, *change, {{}, step.serial});
+    if (result) history_.add(std::move(step), std::move(again->change));
     return result;
 }
 
@@ -239,7 +227,7 @@ void Editor::forget_steps(VolumeId volume) {
 }
 
 Result<UndoStep> Editor::restate(const Permit& permit, const UndoStep& change) const {
-    if (std::ranges::any_of(change.recalled, &FallenPart::is_carved))
+    if (std::ranges::any_of(change.recalled, &FallenPart::is_spoiled))
         return Error{ErrorCode::blocked, "one of its fragments has been carved since"};
     Result<UndoStep> rebased = change.rebased(volumes_);
     if (!rebased) return rebased;
@@ -250,11 +238,12 @@ Result<UndoStep> Editor::restate(const Permit& permit, const UndoStep& change) c
     return rebased;
 }
 
-Result<EditResult> Editor::replay(const Permit& permit, const UndoStep& change, AuthorId author) {
+Result<EditResult> Editor::replay(const Permit& permit, const UndoStep& change,
+                                  const Cause& cause) {
     const Result<UndoStep> restated = restate(permit, change);
     if (!restated) return restated.error();
     Commit commit = commit_of(*restated);
-    return enact(commit, *restated, author);
+    return enact(commit, *restated, cause);
 }
 
 Commit Editor::commit_of(const UndoStep& change, Plants plants) const {
@@ -266,8 +255,9 @@ Commit Editor::commit_of(const UndoStep& change, Plants plants) const {
     return commit;
 }
 
-Result<EditResult> Editor::enact(Commit& commit, const UndoStep& change, AuthorId author) {
-    commit.edited = account_for(change, author, volumes_);
+Result<EditResult> Editor::enact(Commit& commit, const UndoStep& change, const Cause& cause) {
+    commit.cause = cause;
+    commit.edited = account_for(change, cause.author, volumes_);
     if (auto made = commit_(commit); !made) return made.error();
     if (recording_) recording_->append(lasting_part(change));
     return sum_of(commit.edited);

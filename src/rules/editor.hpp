@@ -41,11 +41,18 @@ public:
     // The same a step at a time, for rules that look at the plan.
     /// An author's edit puts no rock into a character.
     Result<PlannedEdit> plan(const Edit& edit, const EditOptions& options);
+    // These three are in editor_collapse.cpp.
     /// Finds what the plan cuts loose.
     Result<> plan_collapse(const Edit& edit, PlannedEdit& plan) const;
+    /// The removal of the rock in the solids, whatever its hardness, with its collapse.
+    Result<PlannedEdit> plan_crack(VolumeId volume, std::vector<Solid> solids,
+                                   const Cause& cause) const;
+    /// The fall of what rock is left of those voxels.
+    Result<PlannedEdit> plan_fall(VolumeId volume, const VoxelSet& voxels,
+                                  const Cause& cause) const;
     /// It leaves out what falls.
     EditResult preview(const PlannedEdit& plan) const;
-    /// The plan has its collapse.
+    /// The plan has its collapse. A crack joins the step of its cause.
     Result<EditResult> commit(const Edit& edit, PlannedEdit plan, bool as_step);
 
     /// Sees a change just before it is made, and may refuse it.
@@ -71,10 +78,13 @@ public:
 private:
     /// The change as it applies now, unless something is in the way.
     Result<UndoStep> restate(const Permit& permit, const UndoStep& change) const;
-    Result<EditResult> replay(const Permit& permit, const UndoStep& change, AuthorId author);
+    Result<EditResult> replay(const Permit& permit, const UndoStep& change, const Cause& cause);
+    /// The step that an edit goes into, if any.
+    Result<std::optional<History::Step>> step_for(const Edit& edit, const PlannedEdit& plan,
+                                                  bool as_step);
     Commit commit_of(const UndoStep& change, Plants plants = {}) const;
     /// Makes the commit, which does what the change says, and adds that to any record.
-    Result<EditResult> enact(Commit& commit, const UndoStep& change, AuthorId author);
+    Result<EditResult> enact(Commit& commit, const UndoStep& change, const Cause& cause);
     /// Takes out of a change what it did to fragments, which is never taken back.
     UndoStep lasting_part(UndoStep change) const;
 

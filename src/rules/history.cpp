@@ -10,26 +10,37 @@ constexpr double max_pause = 0.25;
 
 }  // namespace
 
-Result<std::optional<UndoStep>> History::resumable(AuthorId author, double now,
-                                                   const VolumeSet& volumes) {
-    const auto step = latest(done_, author);
-    if (step == done_.end() || !step->held_at || now - *step->held_at > max_pause ||
-        is_covered(step))
-        return std::optional<UndoStep>();
-    const Result<UndoStep> reversal = step->change.inverse().rebased(volumes);
-    if (!reversal && reversal.error().code != ErrorCode::blocked) return reversal.error();
-    return reversal ? std::optional(reversal->inverse()) : std::nullopt;
+Result<History::Step> History::resume(AuthorId author, double now, const VolumeSet& volumes) {
+    const auto last = latest(done_, author);
+    const bool is_recent =
+        last != done_.end() && last->held_at && now - *last->held_at <= max_pause;
+    auto resumed = is_recent ? restated(last, volumes) : std::optional<Step>();
+    if (!resumed) return resumed.error();
+    Step step = *resumed ? **std::move(resumed) : begin(author);
+    step.held_at = now;
+    return step;
 }
 
-void History::resume(AuthorId author, double now, UndoStep restated) {
-    done_.erase(latest(done_, author));
-    done_.push_back({author, std::move(restated), now});
+Result<std::optional<History::Step>> History::step_for(const Cause& cause,
+                                                       const VolumeSet& volumes) {
+    const auto own = std::ranges::find(done_, cause.step, &Step::serial);
+    if (own == done_.end()) return std::optional<Step>();
+    for (const auto& step : {own, latest(done_, cause.author)}) {
+        if (auto joined = restated(step, volumes); !joined || *joined) return joined;
+    }
+    return std::optional(begin(cause.author));
 }
 
-void History::add(Step step, bool joins_last) {
-    if (step.change.empty()) return;
-    std::erase_if(undone_, [&](const Step& undone) { return undone.author == step.author; });
-    if (joins_last) return done_.back().change.append(step.change);
+void History::add(Step step, UndoStep change, bool is_act) {
+    if (change.empty() && (!is_act || step.change.empty())) return;
+    if (is_act && !change.empty())
+        std::erase_if(undone_, [&](const Step& undone) { return undone.author == step.author; });
+    if (step.change.empty()) {
+        step.change = std::move(change);
+    } else {
+        step.change.append(change);
+        std::erase_if(done_, [&](const Step& done) { return done.serial == step.serial; });
+    }
     done_.push_back(std::move(step));
     if (done_.size() + undone_.size() > capacity_) {
         (done_.size() > 1 || undone_.empty() ? done_ : undone_).pop_front();
@@ -40,9 +51,9 @@ Result<EditResult> History::undo(std::optional<AuthorId> author, const Enact& en
     const auto step = latest(done_, author);
     if (step == done_.end()) return Error{ErrorCode::not_found, "there is nothing to undo"};
     if (is_covered(step)) return Error{ErrorCode::blocked, "later changes are in the way"};
-    auto result = enact(step->change.inverse(), step->author);
+    auto result = enact(step->change.inverse(), {step->author, step->serial});
     if (!result) return result;
-    undone_.push_back({step->author, std::move(step->change)});
+    undone_.push_back({step->author, std::move(step->change), {}, step->serial});
     done_.erase(step);
     return result;
 }
@@ -50,7 +61,7 @@ Result<EditResult> History::undo(std::optional<AuthorId> author, const Enact& en
 Result<EditResult> History::redo(std::optional<AuthorId> author, const Enact& enact) {
     const auto step = latest(undone_, author);
     if (step == undone_.end()) return Error{ErrorCode::not_found, "there is nothing to redo"};
-    auto result = enact(step->change, step->author);
+    auto result = enact(step->change, {step->author, step->serial});
     if (!result) return result;
     done_.push_back(std::move(*step));
     undone_.erase(step);
@@ -72,6 +83,15 @@ History::Steps::iterator History::latest(Steps& steps, std::optional<AuthorId> a
 bool History::is_covered(const Steps::iterator& step) {
     return std::any_of(std::next(step), done_.end(),
                        [&](const Step& later) { return step->change.overlaps(later.change); });
+}
+
+Result<std::optional<History::Step>> History::restated(const Steps::iterator& step,
+                                                       const VolumeSet& volumes) {
+    if (step == done_.end() || is_covered(step)) return std::optional<Step>();
+    const Result<UndoStep> reversal = step->change.inverse().rebased(volumes);
+    if (!reversal && reversal.error().code != ErrorCode::blocked) return reversal.error();
+    if (!reversal) return std::optional<Step>();
+    return std::optional(Step{step->author, reversal->inverse(), step->held_at, step->serial});
 }
 
 }  // namespace karst::detail

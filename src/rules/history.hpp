@@ -18,20 +18,24 @@ public:
         AuthorId author;
         UndoStep change;
         std::optional<double> held_at;  ///< On the world's clock, if a held brush made it.
+        std::uint64_t serial = 0;       ///< As in Cause.
     };
     /// Carries out a change, or says why not and changes nothing.
-    using Enact = std::function<Result<EditResult>(const UndoStep&, AuthorId)>;
+    using Enact = std::function<Result<EditResult>(const UndoStep&, const Cause&)>;
 
     explicit History(int capacity) : capacity_(static_cast<std::size_t>(capacity)) {}
 
-    /// The author's last step, if a held brush's next change may join it. Others may have edited
-    /// since, so it is restated as if it had come after them.
-    Result<std::optional<UndoStep>> resumable(AuthorId author, double now,
-                                              const VolumeSet& volumes);
-    /// Makes that the latest step.
-    void resume(AuthorId author, double now, UndoStep restated);
-    /// The author can no longer redo.
-    void add(Step step, bool joins_last);
+    /// A step for an act to fill.
+    Step begin(AuthorId author) { return {.author = author, .serial = ++last_serial_}; }
+    // Others may have edited since the step that these two give, so it is restated as if it had
+    // come after them.
+    /// The author's last step, if a held brush's next change may join it. Or else a new one.
+    Result<Step> resume(AuthorId author, double now, const VolumeSet& volumes);
+    /// The step that a consequence joins: its act's, or the author's last if others lie over that,
+    /// or else a new one. None if the act cannot be undone.
+    Result<std::optional<Step>> step_for(const Cause& cause, const VolumeSet& volumes);
+    /// Makes it the latest, with the change. After an act its author can no longer redo.
+    void add(Step step, UndoStep change, bool is_act = true);
 
     Result<EditResult> undo(std::optional<AuthorId> author, const Enact& enact);
     Result<EditResult> redo(std::optional<AuthorId> author, const Enact& enact);
@@ -43,8 +47,11 @@ private:
 
     static Steps::iterator latest(Steps& steps, std::optional<AuthorId> author);
     bool is_covered(const Steps::iterator& step);
+    /// None if later changes are in the way.
+    Result<std::optional<Step>> restated(const Steps::iterator& step, const VolumeSet& volumes);
 
     std::size_t capacity_;
+    std::uint64_t last_serial_ = 0;
     Steps done_, undone_;  ///< The latest is last.
 };
 

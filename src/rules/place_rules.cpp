@@ -90,16 +90,28 @@ Result<> PlaceRules::check_edit(const Edit& edit, const PlannedEdit& plan) const
     const Asks asks{digs(edit) || std::holds_alternative<Sculpt>(edit), !digs(edit)};
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         const VolumeState& volume = volumes_[plan.edits[i].volume];
-        const ChunkChanges& removal = plan.collapses[i].removal;
-        for (const ChunkChanges* record : {&plan.records[i], &removal}) {
-            if (auto free = regions_.check_changes(volume, *record); !free) return free;
-        }
-        VoxelBox box = box_around(removal);
+        if (auto free = regions_.check_changes(volume, plan.records[i]); !free) return free;
+        const auto fall =
+            std::ranges::find(plan.collapses, volume.id(), &PlannedEdit::Collapse::volume);
+        VoxelBox box = fall != plan.collapses.end() ? box_around(fall->removal) : VoxelBox{};
         for (const VoxelBox& part : boxes_of(plan.edits[i].edit, volume.extent())) box = box | part;
         auto allowed = plan.records[i].empty()
                            ? ask_game({author_, volume.id(), volume.frame().to_world(box)}, asks)
                            : check_volume(volume, box, asks);
         if (!allowed) return allowed;
+    }
+    return check_collapse(plan);
+}
+
+Result<> PlaceRules::check_collapse(const PlannedEdit& plan) const {
+    for (const auto& [id, removal, falls] : plan.collapses) {
+        if (auto free = regions_.check_changes(volumes_[id], removal); !free) return free;
+        if (std::ranges::count(plan.edits, id, &ResolvedEdit::volume) > 0) continue;
+        if (auto allowed = check_volume(volumes_[id], box_around(removal), {.dig = true}); !allowed)
+            return allowed;
+    }
+    for (const VolumeId id : plan.unsettled) {
+        if (auto allowed = check_unsettling(volumes_[id]); !allowed) return allowed;
     }
     return {};
 }
@@ -142,7 +154,7 @@ Result<std::vector<VolumeId>> PlaceRules::spared_by(const Explosion& explosion) 
 }
 
 Result<> PlaceRules::check_volume(const VolumeState& volume, VoxelBox box, Asks asks) const {
-    if (volume.traits().is_movable) {
+    if (volume.traits().is_movable || volume.motion()) {
         if (auto free = regions_.check_rock(volume); !free) return free;
         box = box | volume.bounds();
     }

@@ -30,6 +30,10 @@ public:
     Result<> check_edit(const Edit& edit, const PlannedEdit& plan) const;
     /// Of an undo or a redo.
     Result<> check_step(const UndoStep& change) const;
+    /// Of an object that would become a body.
+    Result<> check_unsettling(const VolumeState& object) const {
+        return check_volume(object, {}, {.dig = true});
+    }
     Result<> check_place(Tool tool, const Sphere& place) const;
     /// The bodies in the blast that the player may not move.
     Result<std::vector<VolumeId>> spared_by(const Explosion& explosion) const;
@@ -39,6 +43,8 @@ private:
         bool dig = false, build = false;
     };
 
+    /// What falls, and the objects that lose their rest.
+    Result<> check_collapse(const PlannedEdit& plan) const;
     /// `box` holds what changes. A volume that can move counts whole, as any change may move it.
     Result<> check_volume(const VolumeState& volume, VoxelBox box, Asks asks) const;
     Result<> ask_game(const Attempt& attempt, Asks asks) const;

@@ -9,6 +9,7 @@ namespace karst::detail {
 struct PlannedEdit {
     /// What falls out of one volume.
     struct Collapse {
+        VolumeId volume;
         ChunkChanges removal;  ///< It begins where the volume's record ends.
         Falls falls;
     };
@@ -17,9 +18,12 @@ struct PlannedEdit {
     std::vector<ResolvedEdit> edits;
     std::vector<ChunkChanges> records;  ///< Of each.
     HeldBrush brush;                    ///< The author's, after this edit.
-    std::vector<Collapse> collapses;    ///< Of each, once `plan_collapse` has run.
-    std::vector<VolumeId> spared;       ///< Bodies that an explosion does not throw.
-    bool has_shapes = true;             ///< If not, only the records tell what it does.
+    std::vector<Collapse> collapses;    ///< It and the next two come from `plan_collapse`.
+    std::vector<VolumeId> unsettled;    ///< As in Commit.
+    std::vector<RockSeed> undecided;
+    std::vector<VolumeId> spared;  ///< Bodies that an explosion does not throw.
+    bool has_shapes = true;        ///< If not, only the records tell what it does.
+    std::optional<Cause> cause;    ///< Of a crack: the act that it follows from.
 
     /// Before `plan_collapse`.
     void drop(std::size_t index) {

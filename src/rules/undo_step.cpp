@@ -111,7 +111,7 @@ Result<UndoStep> UndoStep::rebased(const VolumeSet& volumes) const {
         Result<ChunkRef> read = volumes[key.volume].chunk(key.position);
         if (!read) return read.error();
         ChunkRef now = *std::move(read);
-        if (*now == *change.before) continue;
+        if (now == change.before || *now == *change.before) continue;
         const ChunkBits own = change.differences();
         if (own.meets(ChangedChunk{key.position, change.before, now}.differences()))
             return changed_since();

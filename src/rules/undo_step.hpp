@@ -23,7 +23,6 @@ struct UndoStep {
     Falls recalled;  ///< Put back into their volume.
     /// `chunks` has every edited chunk that one of these reaches, whether or not it changes.
     std::map<VolumeId, TileChange> tiles;
-    std::map<ChunkKey, ChunkBits> loose;  ///< The voxels that `fallen` took.
 
     bool empty() const { return chunks.empty() && tiles.empty(); }
     bool touches(VolumeId volume) const;

@@ -226,7 +226,8 @@ constexpr FieldRow anchor_rows[] = {
 constexpr FieldRow breakage_rows[] = {
     row<&Breakage::break_off>(
         "break_off",
-        "Whether they can be carved again, or are cosmetic debris. None: on for an object."),
+        "Whether they can be carved again, or are cosmetic debris. None: on for an object, "
+        "or with a strength."),
     row<&Breakage::lifetime>("lifetime",
                              "At 0 they stay, and real ones are saved. None: 0, or 6 s for debris.",
                              FieldRange{0, 1e9, "s"}),

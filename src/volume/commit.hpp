@@ -25,11 +25,10 @@ struct Cause {
     std::uint64_t step = 0;  ///< The serial of its step of history; 0 if it has none.
 };
 
-/// A voxel of a part that may have nothing left to hold it.
+/// Rock that may have nothing left to hold it.
 struct RockSeed {
     VolumeId volume;
-    VoxelPos voxel;
-    bool was_held = false;  ///< If that is not known, it may be one that was generated in the air.
+    VoxelBox box;
 };
 
 /// All that one call does to a world's ground. It is made whole or not at all, and then handed to
@@ -60,8 +59,8 @@ struct Commit {
     std::vector<Region> coarsened;
 
     Cause cause;
-    /// The objects that become bodies by it, and the bodies that it sets moving.
-    std::vector<VolumeId> unsettled;
+    bool is_crack = false;            ///< Whether it is a later consequence of that act.
+    std::vector<VolumeId> unsettled;  ///< The objects that lose what they rest on.
     std::vector<RockSeed> undecided;  ///< Updates find out whether these fall.
 
     bool carves = false;  ///< Whether it is an edit's, and not a change that restores voxels.

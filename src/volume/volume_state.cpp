@@ -8,9 +8,8 @@ namespace {
 Anchors anchors_of(const VolumeState& volume) {
     const Collapse& collapse = volume.def().collapse;
     const Frame& frame = volume.frame();
-    Anchors anchors{.max_voxels = collapse.max_voxels.value_or(1 << 20),
-                    .is_whole = volume.traits().is_object};
-    if (anchors.is_whole && anchors.max_voxels > 0) anchors.max_voxels = INT64_MAX;
+    Anchors anchors{.max_voxels = collapse.max_voxels, .is_whole = volume.traits().is_object};
+    if (anchors.is_whole && anchors.max_voxels != 0) anchors.max_voxels = INT64_MAX;
     for (const Face face : collapse.faces) {
         const int axis = static_cast<int>(face) / 2;
         VoxelBox& layer = anchors.boxes.emplace_back(volume.base().rock_bounds());

@@ -5,7 +5,7 @@ namespace karst::detail {
 VolumeView::VolumeView(VolumeId id, std::shared_ptr<CheckedVolumeDef> def, ChunkIndex edits)
     : id_(id),
       def_(std::move(def)),
-      traits_(traits_of(def_->def)),
+      traits_(traits_of(def_->def, def_->palette->has_strength())),
       home_(frame_of(def_->def)),
       frame_(home_),
       style_(def_->def.style),

@@ -5,9 +5,11 @@
 
 #include <karst/physics.hpp>
 
-#include "edit/islands.hpp"
+#include "edit/anchors.hpp"
+#include "edit/chunk_changes.hpp"
 #include "field/frame.hpp"
 #include "field/material_counts.hpp"
+#include "field/palette.hpp"
 #include "ground/traits.hpp"
 #include "save/chunk_index.hpp"
 #include "volume/checked_volume_def.hpp"

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "edit/apply.hpp"
+#include "edit/islands.hpp"
 #include "support/lone_volume.hpp"
 #include "support/meshes.hpp"
 #include "support/property.hpp"

@@ -1,0 +1,83 @@
+// The part of Editor that plans what falls, and what an act breaks later.
+
+#include "edit/apply.hpp"
+#include "edit/detach.hpp"
+#include "edit/edited_field.hpp"
+#include "edit/islands.hpp"
+#include "rules/editor.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// Adds the fall of islands that are in `field`, which stands in for the volume's own voxels.
+Result<> add_collapse(const FragmentSet& fragments, const VolumeState& volume,
+                      const PagedField& field, std::span<const VoxelSet> islands,
+                      const std::optional<Blast>& blast, PlannedEdit& plan) {
+    if (islands.empty()) return {};
+    for (const VoxelSet& island : islands) {
+        for (const auto& [position, bits] : island) {
+            if (auto pinned = field.pin(voxels_of(position).grown(2 * band)); !pinned)
+                return pinned;
+        }
+    }
+    plan.collapses.push_back({volume.id(), remove_islands(field, islands),
+                              fragments.describe(volume, field, islands, blast)});
+    for (const std::shared_ptr<FallenPart>& fall : plan.collapses.back().falls)
+        fall->fragment.author = plan.author;
+    return {};
+}
+
+}  // namespace
+
+Result<> Editor::plan_collapse(const Edit& edit, PlannedEdit& plan) const {
+    for (std::size_t i = 0; i < plan.edits.size(); ++i) {
+        const VolumeState& volume = volumes_[plan.edits[i].volume];
+        const PinnedVoxels voxels(volume);
+        const EditedField edited(voxels, plan.records[i]);
+        const auto islands =
+            find_islands(edited, volume.palette(), volume.anchors(), plan.records[i]);
+        if (!islands) return islands.error();
+        if (auto added = add_collapse(fragments_, volume, edited, *islands, blast_of(edit), plan);
+            !added)
+            return added;
+    }
+    return {};
+}
+
+Result<PlannedEdit> Editor::plan_crack(VolumeId volume, std::vector<Solid> solids,
+                                       const Cause& cause) const {
+    if (auto found = volumes_.require(volume); !found) return found.error();
+    const VolumeState& state = volumes_[volume];
+    if (!state.traits().is_replicated)
+        return Error{ErrorCode::not_allowed, "cosmetic debris does not crack"};
+    PlannedEdit plan{.author = cause.author,
+                     .has_shapes = solids.size() <= VoxelEdit::max_solids,
+                     .cause = cause};
+    VoxelEdit edit{.operation = Remove{.power = UINT8_MAX},
+                   .solids = std::move(solids),
+                   .keeps_lowest_layer = cause.author && state.traits().has_lowest_layer};
+    const Result<PinnedVoxels> voxels = pin_for(edit, state);
+    if (!voxels) return voxels.error();
+    plan.records.push_back(detail::apply(edit, *voxels, state.palette(), workers_));
+    plan.edits.push_back({volume, std::move(edit)});
+    if (auto found = plan_collapse(Dig{}, plan); !found) return found.error();
+    return plan;
+}
+
+Result<PlannedEdit> Editor::plan_fall(VolumeId volume, const VoxelSet& voxels,
+                                      const Cause& cause) const {
+    if (auto found = volumes_.require(volume); !found) return found.error();
+    const PinnedVoxels field(volumes_[volume]);
+    VoxelSet rock;
+    for (const auto& [position, bits] : voxels) {
+        if (auto pinned = field.pin(voxels_of(position)); !pinned) return pinned.error();
+        rock.add(position, bits & ChunkBits::of_signs(field.chunk(position)->distance));
+    }
+    PlannedEdit plan{.author = cause.author, .cause = cause};
+    if (auto added = add_collapse(fragments_, volumes_[volume], field, parts_of(rock), {}, plan);
+        !added)
+        return added.error();
+    return plan;
+}
+
+}  // namespace karst::detail
