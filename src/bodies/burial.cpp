@@ -35,7 +35,7 @@ public:
     explicit RockProbe(const VolumeState& volume)
         : volume_(volume), voxels_(volume), rock_(rock_of(volume, voxels_)) {}
 
-    Result<> pin(const VoxelBox& box) const { return rock_.pin(box); }
+    Result<> pin(const VoxelBox& box) { return rock_.pin(box); }
 
     bool is_deeper(WorldPos point, double voxels) {
         const Vec3 at = volume_.frame().to_voxels(point);

@@ -3,6 +3,7 @@
 #include <limits>
 #include <span>
 
+#include "field/joined_field.hpp"
 #include "field/ray_cast.hpp"
 #include "field/surface_search.hpp"
 
@@ -34,6 +35,7 @@ VoxelBox cells_around(const VoxelCapsule& body) {
 /// Scores the surface by its distance from a segment.
 struct Nearness {
     LineSegment axis;
+    bool needs_air = false;
 
     double score(const Facet& facet) const { return length(separation(facet, axis).way); }
 
@@ -48,6 +50,8 @@ struct Nearness {
 
 /// Scores the surface by how far a body moves before it touches.
 struct Arrival {
+    static constexpr bool needs_air = false;
+
     VoxelCapsule body;
     Vec3 direction;
 
@@ -111,8 +115,8 @@ public:
     }
 
 private:
-    std::optional<FoundFacet> nearest(const VoxelCapsule& within) {
-        return search_.best(cells_around(within), Nearness{within.axis}, within.radius);
+    std::optional<FoundFacet> nearest(const VoxelCapsule& within, bool needs_air = false) {
+        return search_.best(cells_around(within), Nearness{within.axis, needs_air}, within.radius);
     }
 
     BodyContact contact_with(const FoundFacet& found, const LineSegment& axis, double distance) {
@@ -148,7 +152,10 @@ private:
 
     BodyContact way_out(Vec3 buried, MaterialId material) {
         const LineSegment point{buried, buried};
-        const auto found = nearest({point, reach()});
+        const auto found = nearest({point, reach()}, true);
+        // A volume that is buried has no way out of its own. That of the one around it is deeper.
+        if (!found && rock_.joined() != nullptr && rock_.joined()->is_in_larger(buried))
+            return {-radius_, buried, {}, material};
         if (!found) return {-radius_ - reach(), buried, {}, material};
         BodyContact contact = contact_with(*found, point, -radius_ - found->score);
         if (found->score > slack) contact.normal = Vec3{} - contact.normal;

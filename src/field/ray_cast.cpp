@@ -58,15 +58,24 @@ private:
         for (double at = stretch.from; !is_done();) {
             const auto [exit, axis] = exit_from(corner_of(place) + shift);
             const double end = std::clamp(exit, at, stretch.to);
-            if (!rock_.is_blocky()) {
-                cross(rock_.cell(place), {at, end});
-            } else if (exit > hair) {  // Or a ray could not leave the face that it starts on.
-                add({at, end, rock_.material(place)});
+            const RayStretch own = within_reach(place, {at, end});
+            if (own.from <= own.to && !rock_.is_blocky()) {
+                cross(rock_.cell(place), own);
+            } else if (own.from <= own.to && exit > hair) {
+                // Without the hair, a ray could not leave the face that it starts on.
+                add({own.from, own.to, rock_.material(place)});
             }
             if (exit >= stretch.to) return;
             place[axis] += parts(ray_.direction)[axis] > 0 ? 1 : -1;
             at = end;
         }
+    }
+
+    RayStretch within_reach(VoxelPos place, RayStretch stretch) const {
+        if (rock_.joined() == nullptr) return stretch;
+        const Sides reach = rock_.reach_at(place);
+        const RayStretch within = part_within(reach.min, reach.max, ray_);
+        return {std::max(stretch.from, within.from), std::min(stretch.to, within.to)};
     }
 
     /// Where, and across which axis, the ray leaves the unit cube with that least corner.

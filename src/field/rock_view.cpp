@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/maths.hpp"
+#include "field/joined_field.hpp"
 
 namespace karst::detail {
 namespace {
@@ -21,12 +22,31 @@ bool RockView::may_have_surface(const VoxelBox& box) const {
 }
 
 MaterialId RockView::material(VoxelPos voxel) {
-    const std::uint8_t id = cursor_.chunk_at(voxel).material[index_in_chunk(voxel)];
+    std::uint8_t id = cursor_.chunk_at(voxel).material[index_in_chunk(voxel)];
+    if (joined_ != nullptr && id == 0 && joined_->at(voxel) < 0) id = joined_->material_at(voxel);
     return passed_[id] ? MaterialId{} : MaterialId{id};
 }
 
 Cell RockView::cell(VoxelPos first) {
     Cell cell = cursor_.cell(first);
+    if (joined_ != nullptr && !blocky_) join(cell);
+    return without_passed(cell);
+}
+
+// A cell that is wholly outside stays air, so the rock ends there.
+void RockView::join(Cell& cell) {
+    const VoxelBox room = field_.base().room_at(cell.first);
+    const VoxelBox corners{cell.first, cell.first + 2};
+    if ((room & corners).empty() || room.grown(-band).contains(corners)) return;
+    for (int corner = 0; corner < 8; ++corner) {
+        const VoxelPos voxel = cell.first + Cell::offset(corner);
+        cell.distance[corner] = joined_->at(voxel);
+        if (cell.distance[corner] < 0 && cell.material[corner] == 0)
+            cell.material[corner] = joined_->material_at(voxel);
+    }
+}
+
+Cell RockView::without_passed(Cell cell) const {
     if (passed_.none()) return cell;
     for (int corner = 0; corner < 8; ++corner) {
         if (!passed_[cell.material[corner]]) continue;
@@ -36,7 +56,22 @@ Cell RockView::cell(VoxelPos first) {
     return cell;
 }
 
+Sides RockView::reach_at(VoxelPos voxel) const {
+    return reach_of(field_.base().room_at(voxel), joined_->frame());
+}
+
+bool RockView::is_buried(Vec3 point) const {
+    return joined_ != nullptr && joined_->is_buried(point);
+}
+
 VoxelSample RockView::sample(Vec3 point) {
+    // Beyond its reach a neighbour answers. A ray may end on the limit, either side by rounding.
+    const auto is_within = [&](const Sides& reach) {
+        constexpr Vec3 rounding{1e-6, 1e-6, 1e-6};
+        return Sides{reach.min - rounding, reach.max + rounding}.hold(point);
+    };
+    if (joined_ != nullptr && !is_within(reach_at(voxel_at(point))))
+        return RockView(field_, blocky_ ? Style::blocky : Style::smooth, passed_).sample(point);
     if (blocky_) return sample_cubes(point);
     const Cell around = cell(Cell::around(point));
     const double distance = around.distance_at(point);

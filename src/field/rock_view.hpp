@@ -8,6 +8,8 @@
 
 namespace karst::detail {
 
+class JoinedField;
+
 /// The ground at a point, in voxels.
 struct VoxelSample {
     double distance = 0;
@@ -25,12 +27,13 @@ public:
     /// The materials in `passed` count as air.
     RockView(const PagedField& field, Style style, const Materials& passed = {})
         : field_(field), cursor_(field), blocky_(style == Style::blocky), passed_(passed) {}
+    virtual ~RockView() = default;
 
     const PagedField& field() const { return field_; }
     bool is_blocky() const { return blocky_; }
 
     /// Pins all that the calls below read for the cells and the points in a box.
-    Result<> pin(const VoxelBox& box) const { return field_.pin(box.grown(2 * band)); }
+    virtual Result<> pin(const VoxelBox& box) { return field_.pin(box.grown(2 * band)); }
 
     bool may_have_surface(const VoxelBox& box) const;
     /// None for air.
@@ -40,7 +43,19 @@ public:
     /// The normal where a ray in that direction meets rock. It faces the ray if no surface is near.
     Vec3 normal_met(Vec3 point, Vec3 direction);
 
+    /// Null until it meets a neighbour, into which its cells and cubes may run on.
+    JoinedField* joined() const { return joined_; }
+    /// If it is joined: the sides near the voxel beyond which the rock is a neighbour's.
+    Sides reach_at(VoxelPos voxel) const;
+    /// Whether a point lies in a neighbour's rock, and so borders no air.
+    bool is_buried(Vec3 point) const;
+
+protected:
+    void join(JoinedField& joined) { joined_ = &joined; }
+
 private:
+    void join(Cell& cell);
+    Cell without_passed(Cell cell) const;
     VoxelSample sample_cubes(Vec3 point);
     /// Zero unless the point lies on a face that looks toward the ray.
     Vec3 face_met(Vec3 point, Vec3 direction);
@@ -49,6 +64,7 @@ private:
     VoxelCursor cursor_;
     bool blocky_;
     Materials passed_;
+    JoinedField* joined_ = nullptr;
 };
 
 }  // namespace karst::detail

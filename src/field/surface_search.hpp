@@ -30,6 +30,7 @@ public:
 
     /// The facet in those cells with the least score, if that is under `limit`. `measure.score`
     /// takes a facet, and `measure.least` the corners of a box, in which nothing scores less.
+    /// With `measure.needs_air`, facets that lie in a neighbour's rock do not count.
     template <class Measure>
     std::optional<FoundFacet> best(const VoxelBox& cells, const Measure& measure, double limit) {
         std::optional<FoundFacet> found;
@@ -91,6 +92,8 @@ private:
         for (const Facet& facet : facets_) {
             const double score = measure.score(facet);
             if (score >= limit) continue;
+            if (measure.needs_air && rock_.is_buried((facet[0] + facet[1] + facet[2]) / 3))
+                continue;
             limit = score;
             found = {score, facet, cell};
         }

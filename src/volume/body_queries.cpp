@@ -1,8 +1,8 @@
 #include "core/bounds.hpp"
 #include "core/checks.hpp"
 #include "field/body_cast.hpp"
+#include "volume/joined_rock.hpp"
 #include "volume/queries.hpp"
-#include "volume/query_filter.hpp"
 
 namespace karst::detail {
 namespace {
@@ -26,7 +26,7 @@ Result<std::optional<Hit>> first_contact(const VolumeFinder& volumes, const Caps
          volumes.around(joined(start, {start.min + motion, start.max + motion}))) {
         if (!lets_meet(filter, *volume)) continue;
         const PinnedVoxels voxels(*volume);
-        RockView rock = rock_of(*volume, voxels, filter);
+        JoinedRock rock(volumes, *volume, voxels, filter);
         const Frame& frame = volume->frame();
         const Rotation rotation = frame.transform().rotation;
         const double size = frame.voxel_size();

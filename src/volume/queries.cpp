@@ -6,7 +6,7 @@
 #include "core/checks.hpp"
 #include "core/hash.hpp"
 #include "field/chunk_codec.hpp"
-#include "volume/query_filter.hpp"
+#include "volume/joined_rock.hpp"
 
 namespace karst::detail {
 namespace {
@@ -87,13 +87,14 @@ Result<std::uint64_t> hash_volume(const VolumeView& volume, Vec3 centre, double 
 Result<Sample> sample_world(const VolumeFinder& volumes, WorldPos point, const FieldOf& field_of) {
     if (auto checked = Checks().position("the point", point).result(); !checked)
         return checked.error();
+    const QueryFilter all_rock;
     Sample nearest{.distance = std::numeric_limits<double>::infinity()};
     for (const VolumeView* volume : volumes.around(point)) {
         const Frame& frame = volume->frame();
         const Vec3 at = frame.to_voxels(point);
         if (!volume->extent().contains(voxel_at(at)) || !volume->traits().is_solid) continue;
         const PinnedVoxels own(*volume);
-        RockView rock = rock_of(*volume, field_of ? field_of(own) : own);
+        JoinedRock rock(volumes, *volume, field_of ? field_of(own) : own, all_rock);
         if (auto pinned = rock.pin(VoxelBox::of(voxel_at(at))); !pinned) return pinned.error();
         const VoxelSample found = rock.sample(at);
         const double distance = found.distance * frame.voxel_size();

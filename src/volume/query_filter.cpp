@@ -27,12 +27,16 @@ bool lets_meet(const QueryFilter& filter, const VolumeView& volume) {
                                   : std::ranges::count(filter.volumes, volume.id()) > 0;
 }
 
-RockView rock_of(const VolumeView& volume, const PagedField& voxels, const QueryFilter& filter) {
+RockView::Materials passed_in(const VolumeView& volume, const QueryFilter& filter) {
     RockView::Materials passed;
     for (const std::string& name : filter.pass_through) {
         if (const MaterialId id = volume.palette().find(name)) passed.set(id.value);
     }
-    return {voxels, volume.style().style, passed};
+    return passed;
+}
+
+RockView rock_of(const VolumeView& volume, const PagedField& voxels, const QueryFilter& filter) {
+    return {voxels, volume.style().style, passed_in(volume, filter)};
 }
 
 }  // namespace karst::detail

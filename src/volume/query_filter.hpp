@@ -13,6 +13,8 @@ namespace karst::detail {
 Result<> check(const QueryFilter& filter, const VolumeFinder& volumes);
 
 bool lets_meet(const QueryFilter& filter, const VolumeView& volume);
+/// The volume's materials that count as air.
+RockView::Materials passed_in(const VolumeView& volume, const QueryFilter& filter);
 /// What the filter lets a query meet of voxels of a volume, in its present style.
 RockView rock_of(const VolumeView& volume, const PagedField& voxels,
                  const QueryFilter& filter = {});

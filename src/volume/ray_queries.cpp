@@ -1,9 +1,10 @@
+#include <deque>
 #include <limits>
 
 #include "core/checks.hpp"
 #include "field/ray_cast.hpp"
+#include "volume/joined_rock.hpp"
 #include "volume/queries.hpp"
-#include "volume/query_filter.hpp"
 
 namespace karst::detail {
 namespace {
@@ -34,7 +35,7 @@ Result<std::optional<Hit>> first_hit(const VolumeFinder& volumes, Ray ray,
     for (const VolumeView* volume : volumes.along(ray.origin, ray.direction, ray.max_distance)) {
         if (!lets_meet(filter, *volume)) continue;
         const PinnedVoxels own(*volume);
-        RockView rock = rock_of(*volume, field_of ? field_of(own) : own, filter);
+        JoinedRock rock(volumes, *volume, field_of ? field_of(own) : own, filter);
         const Frame& frame = volume->frame();
         const VoxelRay local = to_voxels(ray, frame);
         const Result<std::vector<RockSpan>> spans = cast_ray(rock, local, 0);
@@ -50,10 +51,18 @@ Result<std::optional<Hit>> first_hit(const VolumeFinder& volumes, Ray ray,
     return nearest;
 }
 
+struct MetVolume {
+    MetVolume(const VolumeFinder& volumes, const VolumeView& volume, const QueryFilter& filter)
+        : voxels(volume), rock(volumes, volume, voxels, filter) {}
+
+    PinnedVoxels voxels;
+    JoinedRock rock;
+};
+
 /// A stretch of a ray, in metres, and whose rock it is in.
 struct Run {
     double from, to;
-    const PinnedVoxels* voxels;
+    MetVolume* met;
     MaterialId material;
 };
 
@@ -71,37 +80,33 @@ std::vector<Run> overlaid(const std::vector<Run>& runs) {
     const Run* last = nullptr;
     for (std::size_t i = 0; i < cuts.size(); ++i) {
         if (owners[i] == nullptr || cuts[i + 1] - cuts[i] < hair) continue;
-        if (owners[i] != last)
-            shown.push_back({cuts[i], 0, owners[i]->voxels, owners[i]->material});
+        if (owners[i] != last) shown.push_back({cuts[i], 0, owners[i]->met, owners[i]->material});
         shown.back().to = cuts[i + 1];
         last = owners[i];
     }
     return shown;
 }
 
-Result<std::vector<Run>> runs_along(std::span<const PinnedVoxels> volumes, const Ray& ray,
-                                    double max_thickness, const QueryFilter& filter) {
+Result<std::vector<Run>> runs_along(std::deque<MetVolume>& volumes, const Ray& ray,
+                                    double max_thickness) {
     std::vector<Run> runs;
-    for (const PinnedVoxels& voxels : volumes) {
-        const Frame& frame = voxels.volume().frame();
-        RockView rock = rock_of(voxels.volume(), voxels, filter);
+    for (MetVolume& met : volumes) {
+        const Frame& frame = met.voxels.volume().frame();
         const double size = frame.voxel_size();
         // One voxel more, so that a span which the cast cuts short ends beyond the last passage.
-        const auto spans = cast_ray(rock, to_voxels(ray, frame), max_thickness / size + 1);
+        const auto spans = cast_ray(met.rock, to_voxels(ray, frame), max_thickness / size + 1);
         if (!spans) return spans.error();
         for (const RockSpan& span : *spans)
-            runs.push_back({span.from * size, span.to * size, &voxels, span.material});
+            runs.push_back({span.from * size, span.to * size, &met, span.material});
     }
     return overlaid(runs);
 }
 
 /// The normal of the surface at a hit, for a ray that would come to it through air.
-Vec3 normal_at(const Hit& hit, Vec3 direction, const PinnedVoxels& voxels,
-               const QueryFilter& filter) {
-    const Frame& frame = voxels.volume().frame();
+Vec3 normal_at(const Hit& hit, Vec3 direction, MetVolume& met) {
+    const Frame& frame = met.voxels.volume().frame();
     const VoxelRay local = to_voxels({hit.point, direction}, frame);
-    return frame.transform().rotation *
-           rock_of(voxels.volume(), voxels, filter).normal_met(local.origin, local.direction);
+    return frame.transform().rotation * met.rock.normal_met(local.origin, local.direction);
 }
 
 }  // namespace
@@ -122,27 +127,27 @@ Result<std::vector<Passage>> pierce_world(const VolumeFinder& volumes, const Ray
     if (checks.failed()) return checks.error();
 
     const Vec3 ahead = unit->direction;
-    std::vector<PinnedVoxels> met;
+    std::deque<MetVolume> met;
     for (const VolumeView* volume : volumes.along(ray.origin, ahead, ray.max_distance)) {
-        if (lets_meet(filter, *volume)) met.emplace_back(*volume);
+        if (lets_meet(filter, *volume)) met.emplace_back(volumes, *volume, filter);
     }
-    const Result<std::vector<Run>> found = runs_along(met, *unit, max_thickness, filter);
+    const Result<std::vector<Run>> found = runs_along(met, *unit, max_thickness);
     if (!found) return found.error();
     const std::vector<Run>& runs = *found;
     std::vector<Passage> passages;
     double left = max_thickness;
     for (std::size_t i = 0; i < runs.size() && left > 0; ++i) {
-        const auto [from, to, voxels, material] = runs[i];
-        const VolumeId volume = voxels->volume().id();
+        const auto [from, to, owner, material] = runs[i];
+        const VolumeId volume = owner->voxels.volume().id();
         const double end = std::min(to, from + left);
         const double next = i + 1 < runs.size() ? runs[i + 1].from : ray.max_distance;
         Passage passage{{ray.origin + ahead * from, -ahead, from, volume, material},
                         {ray.origin + ahead * end, ahead, end, volume, material},
                         end == to && next - to > 100 * hair};
         if (passages.empty() || passages.back().emerges) {
-            passage.entry.normal = normal_at(passage.entry, ahead, *voxels, filter);
+            passage.entry.normal = normal_at(passage.entry, ahead, *owner);
         }
-        if (passage.emerges) passage.exit.normal = normal_at(passage.exit, -ahead, *voxels, filter);
+        if (passage.emerges) passage.exit.normal = normal_at(passage.exit, -ahead, *owner);
         passages.push_back(passage);
         left -= to - from;
     }

@@ -4,6 +4,7 @@
 
 #include "core/extent.hpp"
 #include "field/ray_cast.hpp"
+#include "volume/joined_rock.hpp"
 #include "volume/queries.hpp"
 
 namespace karst::detail {
@@ -117,14 +118,19 @@ Result<> SmokeWalls::add_rock(const VolumeView& volume, const Lattice& lattice,
         frame.to_voxels(Bounds{lattice.centre_of(cells.min), lattice.centre_of(cells.max)})
             .grown(2);
     if (field.side(around) == Side::air) return {};
-    // With all that a ray within it pins, so that none of those below fails.
-    if (auto pinned = field.pin(around.grown(4 * band)); !pinned) return pinned;
+    if (auto pinned = field.pin(around); !pinned) return pinned;
     if (around.count() <= most_voxels_read) {
         field.copy(around, grid_);
         if (field.side(around) == Side::air) return {};
     }
     // The style is each machine's own choice, so it must not count.
-    RockView rock(field, Style::contoured);
+    const QueryFilter all_rock;
+    JoinedRock rock(volumes_.finder(), volume, field, all_rock, Style::contoured,
+                    [](const VolumeView& other) -> std::unique_ptr<PagedField> {
+                        return std::make_unique<Confirmed>(other);
+                    });
+    // With all that a ray within it pins, so that none of those below fails.
+    if (auto pinned = rock.pin(around.grown(2 * band)); !pinned) return pinned;
     for_each_row(cells, [&](int axis, SmokePos first) {
         const Vec3 from = frame.to_voxels(lattice.centre_of(first));
         const Vec3 to = frame.to_voxels(lattice.centre_of(stepped(first, axis, block_side)));
