@@ -44,10 +44,11 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
               std::bind_front(&WorldParts::follow, this)),
       streamer(workers, options),
       foliage(options.visuals),
-      navigation([this](const Bounds& box) {
-          events.gathering().reshaped.push_back(box);
-          smoke_walls.report(box);
-      }),
+      navigation(volumes,
+                 [this](const Bounds& box) {
+                     events.gathering().reshaped.push_back(box);
+                     smoke_walls.report(box);
+                 }),
       smoke_walls(volumes),
       clouds(smoke_walls),
       smoke_budget(options.smoke_budget),

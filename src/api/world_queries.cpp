@@ -1,5 +1,7 @@
 #include <karst/world_view.hpp>
 
+#include "core/checks.hpp"
+#include "foliage/plant_colliders.hpp"
 #include "foliage/planting.hpp"
 #include "stream/whole_surface.hpp"
 #include "volume/batched_queries.hpp"
@@ -54,7 +56,7 @@ Result<std::optional<Hit>> WorldQueries::sweep(const Sphere& body, Vec3 motion,
 
 Result<std::optional<Hit>> WorldQueries::sweep(const Capsule& body, Vec3 motion,
                                                const QueryFilter& filter) const {
-    return detail::sweep_world(in(tree()), body, motion, filter);
+    return detail::sweep_with_plants(in(tree()), body, motion, filter);
 }
 
 Result<std::optional<Overlap>> WorldQueries::overlap(const Sphere& body,
@@ -64,7 +66,7 @@ Result<std::optional<Overlap>> WorldQueries::overlap(const Sphere& body,
 
 Result<std::optional<Overlap>> WorldQueries::overlap(const Capsule& body,
                                                      const QueryFilter& filter) const {
-    return detail::overlap_world(in(tree()), body, filter);
+    return detail::overlap_with_plants(in(tree()), body, filter);
 }
 
 Result<VolumeId> WorldQueries::patch_at(WorldPos point) const {
@@ -81,6 +83,11 @@ Result<std::uint64_t> WorldQueries::hash(const Sphere& region) const {
 
 Result<std::vector<Plant>> WorldQueries::plants(const Bounds& region, std::string_view type) const {
     return detail::find_plants(in(tree()), region, type);
+}
+
+Result<std::vector<PlantCollider>> WorldQueries::plant_colliders(const Bounds& region) const {
+    if (auto checked = detail::check(region); !checked) return checked.error();
+    return detail::find_colliders(in(tree()), region);
 }
 
 Result<Snapshot> WorldQueries::snapshot(const Bounds& region) const {

@@ -37,6 +37,7 @@ public:
     FoliageSampler(const VolumeView& volume, FoliageId type);
 
     const VolumeView& volume() const { return *volume_; }
+    FoliageId type() const { return type_; }
     const FoliageDef& def() const { return volume_->foliage()[type_.value - 1U]; }
 
     PlantId plant_id(ChunkPos at, std::uint64_t number) const {

@@ -5,12 +5,7 @@
 namespace karst::detail {
 namespace {
 
-// How many voxels a plant follows a floor or a ceiling up and down, and a wall in and out.
-constexpr int floor_reach = 64;
-constexpr int wall_reach = 4;
 constexpr int stride = 2;
-/// A home is within a voxel of its chunk, and the cell around it within two.
-constexpr int margin = 2;
 /// Voxels. A crater's rim moves the surface by more, so no plant stays inside it.
 constexpr double tolerance = 1.0 / 8;
 
@@ -37,20 +32,6 @@ Vec3 outward(Vec3 normal, Vec3 up) {
 
 }  // namespace
 
-Vec3 up_in(const VolumeView& volume) {
-    return volume.frame().transform().rotation.inverse() * Vec3{0, 1, 0};
-}
-
-VoxelBox roaming_range(const VolumeView& volume, const VoxelBox& box) {
-    const std::array up = parts(up_in(volume));
-    VoxelPos reach;
-    for (int axis = 0; axis < 3; ++axis) {
-        const std::int32_t vertical = floor_to_grid(std::abs(up[axis]) * floor_reach) + 1;
-        reach[axis] = std::max(vertical, wall_reach) + margin;
-    }
-    return {box.min - reach, box.max + reach};
-}
-
 bool any_sculpted(const PinnedVoxels& voxels, const VoxelBox& box) {
     bool any = false;
     chunks_of(box).descend(
@@ -71,7 +52,7 @@ PlantGrounder::PlantGrounder(const PinnedVoxels& voxels, ChunkPos chunk)
       now_(voxels),
       before_(unedited_),
       homes_(voxels_of(chunk)),
-      is_edited_(volume_.edits().may_have(chunks_of(homes_.grown(margin)))) {}
+      is_edited_(volume_.edits().may_have(chunks_of(homes_.grown(home_margin)))) {}
 
 std::optional<Spot> PlantGrounder::of_scattered(const Spot& home) {
     if (!is_edited_) return home;

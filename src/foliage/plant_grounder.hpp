@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "field/sampling.hpp"
+#include "volume/plant_range.hpp"
 #include "volume/unedited_field.hpp"
 
 namespace karst::detail {
@@ -12,12 +13,6 @@ struct Spot {
     Vec3 point, normal;
     MaterialId material;
 };
-
-/// The world's Y axis, in the volume's space.
-Vec3 up_in(const VolumeView& volume);
-
-/// Holds all the voxels that a plant from `box` can follow its ground to, or depend on.
-VoxelBox roaming_range(const VolumeView& volume, const VoxelBox& box);
 
 /// Slides a point onto the surface of the cells that `cell_at` gives. It looks no further than
 /// `reach` voxels.

@@ -7,9 +7,30 @@ namespace karst::detail {
 PlantScatter::PlantScatter(const FoliageSampler& species, const ChunkBox& box)
     : species_(&species), box_(box), chunks_(box & chunks_of(species.volume().extent())) {}
 
+PlantScatter PlantScatter::within(const FoliageSampler& species, const VoxelBox& homes) {
+    PlantScatter scatter(species, chunks_of(homes));
+    scatter.homes_ = homes;
+    return scatter;
+}
+
+// Among a few chunks it is cheaper to see where the darts land than to ask the base.
+bool PlantScatter::may_come_from(const ChunkBox& box) const {
+    constexpr int few_chunks = 64;
+    if (!homes_ || box.count() > few_chunks) return species_->may_come_from(box);
+    if (box.count() > 1) return true;
+    const VolumeView& volume = species_->volume();
+    if (volume.plants().any_in(volume.id(), species_->type(), box)) return true;
+    const std::uint64_t seed = species_->seed_of(box.min);
+    for (std::uint64_t number = species_->darts_in(box.min); number-- > 0;) {
+        const PlantCandidate dart{box.min, combine(seed, static_cast<std::int64_t>(number))};
+        if (homes_->contains(dart.voxel())) return species_->may_come_from(box);
+    }
+    return false;
+}
+
 Result<> PlantScatter::step() {
     if (!chunk_) {
-        chunk_ = chunks_.step([&](const ChunkBox& box) { return species_->may_come_from(box); });
+        chunk_ = chunks_.step([&](const ChunkBox& box) { return may_come_from(box); });
         thrown_ = 0;
         if (!chunk_) return {};
     }
@@ -37,11 +58,13 @@ void PlantScatter::throw_darts(const PinnedVoxels& voxels, std::uint64_t first, 
     const VolumeView& volume = species_->volume();
     const std::uint64_t seed = species_->seed_of(*chunk_);
     // A few darts are cheaper to sample around one by one than their chunk is as a whole.
-    const bool are_few = end - first <= 3;
-    if (!are_few) sample_around(voxels_of(*chunk_));
+    const VoxelBox homes = homes_ ? *homes_ & voxels_of(*chunk_) : voxels_of(*chunk_);
+    const bool are_few = static_cast<double>(end - first) * homes.count() <= 3 * chunk_voxels;
+    if (!are_few) sample_around(homes);
     std::optional<PlantGrounder> footing;
     for (std::uint64_t number = first; number < end; ++number) {
         const PlantCandidate dart{*chunk_, combine(seed, static_cast<std::int64_t>(number))};
+        if (homes_ && !homes.contains(dart.voxel())) continue;
         if (are_few) sample_around(VoxelBox::of(dart.voxel()));
         // Its voxel's centre is within 0.87 of it.
         if (std::abs(to_voxels(base_.distance()[base_.box().index(dart.voxel())])) > 1.4) continue;

@@ -14,6 +14,8 @@ public:
     static constexpr std::uint64_t darts_in_step = 1024;
 
     PlantScatter(const FoliageSampler& species, const ChunkBox& box);
+    /// Leaves out the scattered plants whose darts land outside `homes`, and costs that much less.
+    static PlantScatter within(const FoliageSampler& species, const VoxelBox& homes);
 
     const ChunkBox& box() const { return box_; }
     bool done() const { return !chunk_ && chunks_.done(); }
@@ -24,6 +26,7 @@ public:
     Result<std::vector<Plant>> finish() &&;
 
 private:
+    bool may_come_from(const ChunkBox& box) const;
     void throw_darts(const PinnedVoxels& voxels, std::uint64_t first, std::uint64_t end);
     void add_planted(const PinnedVoxels& voxels);
     void sample_around(const VoxelBox& darts);
@@ -34,6 +37,7 @@ private:
 
     const FoliageSampler* species_;
     ChunkBox box_;
+    std::optional<VoxelBox> homes_;
     BoxWalker<ChunkSpace> chunks_;
     std::optional<ChunkPos> chunk_;  ///< The one in hand.
     std::uint64_t thrown_ = 0;       ///< Of its darts.

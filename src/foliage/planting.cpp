@@ -50,21 +50,6 @@ ChunkBox sources_of(const FoliageSampler& species, const Bounds& region) {
     return chunks_of(roaming_range(volume, box.grown(band)) & volume.extent());
 }
 
-bool is_too_much(const std::vector<FoliageSampler>& all, const Bounds& region) {
-    std::uint64_t steps = 0;
-    for (const FoliageSampler& species : all) {
-        sources_of(species, region)
-            .descend(
-                [&](const ChunkBox& box) {
-                    return steps <= max_steps && species.may_come_from(box);
-                },
-                [&](ChunkPos at) {
-                    steps += 1 + species.darts_in(at) / PlantScatter::darts_in_step;
-                });
-    }
-    return steps > max_steps;
-}
-
 Result<bool> has_plant(const FoliageSampler& species, const PlantId& id) {
     if (!species.volume().edits().extent().contains(chunk_of(id))) return false;
     const auto plants = PlantScatter(species, ChunkBox::of(chunk_of(id))).finish();
@@ -100,6 +85,16 @@ Result<std::optional<Plant>> take_root(const Committer& commit, const FoliageSam
 
 }  // namespace
 
+Result<> count_steps(const FoliageSampler& species, const ChunkBox& sources, std::uint64_t& steps) {
+    sources.descend(
+        [&](const ChunkBox& box) { return steps <= max_steps && species.may_come_from(box); },
+        [&](ChunkPos at) { steps += 1 + species.darts_in(at) / PlantScatter::darts_in_step; });
+    if (steps <= max_steps) return {};
+    return Error{ErrorCode::too_large, "the region has foliage on more than " +
+                                           std::to_string(max_steps) +
+                                           " chunks; ask for a smaller one, or for one type"};
+}
+
 Result<std::vector<Plant>> find_plants(const VolumeFinder& volumes, const Bounds& region,
                                        std::string_view type) {
     Checks checks;
@@ -110,10 +105,10 @@ Result<std::vector<Plant>> find_plants(const VolumeFinder& volumes, const Bounds
     if (auto known = type.empty() ? Result<>{} : check_type(volumes, type, {}); !known)
         return known.error();
     const std::vector<FoliageSampler> all = species_called(volumes.around(region), type);
-    if (is_too_much(all, region)) {
-        return Error{ErrorCode::too_large, "the region has foliage on more than " +
-                                               std::to_string(max_steps) +
-                                               " chunks; ask for a smaller one, or for one type"};
+    std::uint64_t steps = 0;
+    for (const FoliageSampler& species : all) {
+        if (auto fits = count_steps(species, sources_of(species, region), steps); !fits)
+            return fits.error();
     }
     std::vector<Plant> plants;
     for (const FoliageSampler& species : all) {

@@ -10,8 +10,8 @@ namespace karst::detail {
 /// Reports the boxes in which the obstacles to a way have changed.
 class NavigationChanges {
 public:
-    explicit NavigationChanges(std::function<void(const Bounds&)> report)
-        : report_(std::move(report)) {}
+    NavigationChanges(const VolumeSet& volumes, std::function<void(const Bounds&)> report)
+        : volumes_(volumes), report_(std::move(report)) {}
 
     void follow(const Commit& commit);
     void follow(const VolumeState& volume, VolumeChange change);
@@ -19,6 +19,7 @@ public:
 private:
     void report(const VolumeState& volume, const VoxelBox& box) const;
 
+    const VolumeSet& volumes_;
     std::function<void(const Bounds&)> report_;
     std::map<VolumeId, Bounds> obstacles_;
 };

@@ -2,6 +2,7 @@
 
 #include "core/bounds.hpp"
 #include "core/copy_on_write.hpp"
+#include "volume/plant_range.hpp"
 
 namespace karst::detail {
 namespace {
@@ -16,6 +17,8 @@ double area_of(const Bounds& box) {
 
 void VolumeTree::insert(const Bounds& box, Leaf leaf) {
     Link node = std::make_shared<Node>(Node{.box = box, .leaf = std::move(leaf)});
+    node->has_colliders = node->leaf.live != nullptr &&
+                          std::ranges::any_of(node->leaf.live->foliage(), &FoliageDef::collides);
     if (root_) return insert(root_, std::move(node));
     root_ = std::move(node);
 }
@@ -34,6 +37,17 @@ void VolumeTree::set_snapshot(const Bounds& box, VolumeId id,
     Node* node = &writable(root_);
     for (; !path.empty(); path.pop_back()) node = &writable(node->children[path.back()]);
     node->leaf.snapshot = std::move(snapshot);
+}
+
+std::vector<const VolumeTree::Leaf*> VolumeTree::with_colliders(const Bounds& region) const {
+    std::vector<const Leaf*> found;
+    const auto visit = [&](const auto& self, const Node& node) -> void {
+        if (!node.has_colliders || !bounds_meet(node.box, region)) return;
+        if (node.height == 0) return found.push_back(&node.leaf);
+        for (const Link& child : node.children) self(self, *child);
+    };
+    if (root_) visit(visit, *root_);
+    return found;
 }
 
 void VolumeTree::list(VolumeId id) {
@@ -88,6 +102,7 @@ void VolumeTree::erase(Link& link, std::vector<int>& path) {
 
 void VolumeTree::refit(Node& node) {
     node.box = joined(node.children[0]->box, node.children[1]->box);
+    node.has_colliders = node.children[0]->has_colliders || node.children[1]->has_colliders;
     node.height = 1 + std::max(node.children[0]->height, node.children[1]->height);
 }
 
@@ -142,6 +157,15 @@ VolumeFinder::Volumes VolumeFinder::along(WorldPos from, Vec3 direction, double 
         }
         return enter <= leave;
     });
+}
+
+VolumeFinder::Volumes VolumeFinder::with_colliders_around(const Bounds& region) const {
+    constexpr double reach = largest_collider.height + 2 * largest_collider.radius;
+    Volumes found;
+    for (const VolumeTree::Leaf* leaf : tree_.with_colliders(grown(region, reach)))
+        found.push_back(view_of(*leaf));
+    std::ranges::sort(found, {}, &VolumeView::id);
+    return found;
 }
 
 const VolumeView* VolumeFinder::any(const std::function<bool(const VolumeView&)>& fits) const {

@@ -37,6 +37,8 @@ public:
     bool search(Meets&& meets, Visit&& visit) const {
         return !root_ || search(*root_, meets, visit);
     }
+    /// The leaves whose boxes meet the region, of volumes with a type of plant that collides.
+    std::vector<const Leaf*> with_colliders(const Bounds& region) const;
 
 private:
     struct Node;
@@ -46,6 +48,7 @@ private:
         int height = 0;  ///< 0 for a leaf.
         std::array<Link, 2> children;
         Leaf leaf;
+        bool has_colliders = false;  ///< Whether any volume under it has.
     };
 
     template <class Meets, class Visit>
@@ -78,6 +81,8 @@ public:
     Volumes around(const Bounds& region) const;
     Volumes around(WorldPos point, double radius = 0) const;
     Volumes along(WorldPos from, Vec3 direction, double distance) const;
+    /// Those that have plants whose colliders may reach into the region.
+    Volumes with_colliders_around(const Bounds& region) const;
     /// The first that is found to fit, or null. It may look at all.
     const VolumeView* any(const std::function<bool(const VolumeView&)>& fits) const;
 

@@ -1,0 +1,87 @@
+#include "mover/surroundings.hpp"
+
+#include "core/bounds.hpp"
+#include "foliage/plant_colliders.hpp"
+#include "volume/queries.hpp"
+#include "volume/query_filter.hpp"
+#include "volume/voxel_difference.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// The world refuses a query from beyond its range of coordinates, where there is no rock either.
+bool is_in_range(WorldPos point) { return contains(bounds_around({}, max_coordinate), point); }
+
+}  // namespace
+
+std::optional<Hit> Surroundings::cast(WorldPos origin, Vec3 direction, double distance) {
+    if (failure_ || !is_in_range(origin)) return {};
+    const Ray ray{origin, direction, distance};
+    return nearer_own(ray, value_of(cast_world_ray(volumes_, ray, obstacles_.filter)));
+}
+
+std::optional<Hit> Surroundings::cast_with_plants(WorldPos origin, Vec3 direction,
+                                                  double distance) {
+    // A long ray looks for ground, and plants stand near that.
+    constexpr double longest = 64;
+    const std::optional<Hit> rock = cast(origin, direction, distance);
+    const double end = rock ? rock->distance : std::min(distance, longest);
+    const double start = std::max(0.0, end - longest);
+    const WorldPos from = origin + direction * start;
+    const WorldPos to = origin + direction * end;
+    std::optional<Hit> plant =
+        first_contact(plants_in(joined({from, from}, {to, to})), {from, from, 0}, to - from);
+    if (!plant) return rock;
+    plant->distance = start + std::max(0.0, plant->distance);
+    plant->point = origin + direction * plant->distance;
+    return plant;
+}
+
+std::optional<Hit> Surroundings::cast_past(VolumeId passed, const Ray& ray) {
+    if (failure_ || !is_in_range(ray.origin)) return {};
+    QueryFilter others{.pass_through = obstacles_.filter.pass_through};
+    for (const VolumeView* volume : volumes_.along(ray.origin, ray.direction, ray.max_distance)) {
+        if (volume->id() != passed && lets_meet(obstacles_.filter, *volume))
+            others.volumes.push_back(volume->id());
+    }
+    if (others.volumes.empty()) return nearer_own(ray, {});
+    return nearer_own(ray, value_of(cast_world_ray(volumes_, ray, others)));
+}
+
+std::optional<Hit> Surroundings::nearer_own(const Ray& ray, const std::optional<Hit>& rock) {
+    if (!obstacles_.own_ground) return rock;
+    std::optional<Hit> own = obstacles_.own_ground(
+        {ray.origin, ray.direction, rock ? rock->distance : ray.max_distance});
+    if (!own || value_of(find_patch(volumes_, own->point))) return rock;
+    own->volume = {};
+    return own;
+}
+
+bool Surroundings::is_clear(const Capsule& space) {
+    if (failure_ || !is_in_range(space.from) || !is_in_range(space.to)) return true;
+    if (obstacles_.own_ground) return false;
+    // A little wider, since an overlap takes curved rock for flat facets.
+    const auto rock =
+        overlap_world(volumes_, {space.from, space.to, space.radius * 1.1}, obstacles_.filter);
+    return rock && !*rock;
+}
+
+const std::vector<PlantCollider>& Surroundings::plants_in(const Bounds& box) {
+    // Enough for the rest of a usual step.
+    constexpr double spare = 1.25;
+    if (planted_ && contains(*planted_, box) && !failure_) return plants_;
+    planted_ = grown(box, spare);
+    plants_.clear();
+    if (!failure_) plants_ = value_of(find_colliders(volumes_, *planted_, obstacles_.filter));
+    return plants_;
+}
+
+const VolumeView* Surroundings::volume(VolumeId id, WorldPos guess) const {
+    for (const VolumeView* volume : volumes_.around(guess, 1)) {
+        if (volume->id() == id) return volume;
+    }
+    if (!volumes_.require(id)) return nullptr;
+    return volumes_.any([&](const VolumeView& volume) { return volume.id() == id; });
+}
+
+}  // namespace karst::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <karst/mover.hpp>
+
+#include "volume/volume_tree.hpp"
+
+namespace karst::detail {
+
+/// All that a mover can meet in one call: rock, plants and the game's own ground. After a query has
+/// failed it meets nothing more, so every search ends, and the call must give `failure`.
+class Surroundings {
+public:
+    Surroundings(const VolumeFinder& volumes, const MoverObstacles& obstacles)
+        : volumes_(volumes), obstacles_(obstacles) {}
+
+    const std::optional<Error>& failure() const { return failure_; }
+
+    /// Meets rock and the game's ground, whose hits have no volume. The direction has unit length.
+    std::optional<Hit> cast(WorldPos origin, Vec3 direction, double distance);
+    /// The same, and it meets the plants too.
+    std::optional<Hit> cast_with_plants(WorldPos origin, Vec3 direction, double distance);
+    /// As `cast`, through one volume.
+    std::optional<Hit> cast_past(VolumeId passed, const Ray& ray);
+    /// If so, `cast` hits nothing within the capsule. It is much cheaper than a few rays.
+    bool is_clear(const Capsule& space);
+    /// At least the colliders that meet the box. They last until the next call.
+    const std::vector<PlantCollider>& plants_in(const Bounds& box);
+
+    /// Null if there is none. It is found sooner if it is at `guess`.
+    const VolumeView* volume(VolumeId id, WorldPos guess) const;
+
+private:
+    template <class T>
+    T value_of(Result<T> result) {
+        if (result) return *std::move(result);
+        if (!failure_) failure_ = result.error();
+        return {};
+    }
+    std::optional<Hit> nearer_own(const Ray& ray, const std::optional<Hit>& rock);
+
+    const VolumeFinder& volumes_;
+    const MoverObstacles& obstacles_;
+    std::optional<Error> failure_;
+    std::optional<Bounds> planted_;  ///< The box of `plants_`.
+    std::vector<PlantCollider> plants_;
+};
+
+}  // namespace karst::detail
