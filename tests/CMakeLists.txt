@@ -32,7 +32,7 @@ endfunction()
 set(library_tests support/meshes.cpp support/property.cpp support/worlds.cpp fuzz/decoders.cpp)
 foreach(folder IN ITEMS
         core schema field ground edit mesh volume stream persist foliage bodies smoke rules net c
-        mover fuzz)
+        mover structure fuzz)
     file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*_test.cpp)
     list(APPEND library_tests ${found})
 endforeach()

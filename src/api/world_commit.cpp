@@ -16,6 +16,7 @@ Result<> WorldParts::commit(Commit& commit) {
     bodies.follow(commit);
     // It adds and removes volumes. Their rock has left its parent, and they get the ids for events.
     fragments.follow(commit);
+    if (!is_replica) structure.follow(commit);
     events.follow(commit);
     for (const std::unique_ptr<ServerSide>& server : servers) server->follow(commit);
     return {};
@@ -29,6 +30,7 @@ void WorldParts::follow(const VolumeState& volume, VolumeChange change) {
         // A new body waits for the round of collision that the streamer has just marked.
         bodies.follow(volume, change);
         if (!is_replicated) return;
+        if (!is_replica) structure.follow(volume, change);
         foliage.follow(volume, change);
         navigation.follow(volume, change);
         saver.tracker().follow(volume, change);

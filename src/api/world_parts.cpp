@@ -7,10 +7,21 @@
 namespace karst::detail {
 namespace {
 
-/// One each to save, to journal, to read chunks and to load volumes, since any may hang.
-constexpr int threads_for_storage = 4;
+/// One each to save, to journal, to read chunks, to load volumes and to solve loads, since any may
+/// hang.
+constexpr int threads_for_storage = 5;
 
 StateWriter writer_to(Saver& saver) { return std::bind_front(&Saver::set_record, &saver); }
+
+StructureSolver::Hooks structure_hooks(WorldParts& parts) {
+    const auto crack = [&parts](VolumeId volume, std::vector<Solid> solids,
+                                const Cause& cause) -> Result<bool> {
+        const Result<EditResult> made = parts.diggers.crack(volume, std::move(solids), cause);
+        return made ? Result<bool>(made->changed) : made.error();
+    };
+    return {crack, [&parts](VolumeId body) { return parts.fragments.cause_of(body); },
+            writer_to(parts.saver)};
+}
 
 }  // namespace
 
@@ -28,6 +39,7 @@ Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
     const SavedState& records = parts->saver.records().all();
     if (auto loaded = parts->regions.load(records); !loaded) return loaded.error();
     if (auto loaded = parts->players.load(records); !loaded) return loaded.error();
+    if (auto loaded = parts->structure.load(records); !loaded) return loaded.error();
     parts->events.gathering().volumes.clear();
     parts->events.gathering().reshaped.clear();
     return parts;
@@ -62,7 +74,8 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
              options.history_steps),
       interiors(volumes, loader, saver),
       players(options.remembered_players, writer_to(saver)),
-      diggers(volumes, editor, events, interiors, regions, players) {}
+      diggers(volumes, editor, events, interiors, regions, players),
+      structure(volumes, pager.jobs(), options.structure_budget, structure_hooks(*this)) {}
 
 WorldParts::~WorldParts() {
     servers.clear();
@@ -88,6 +101,10 @@ void WorldParts::update(double seconds) {
     loader.update();
     diggers.unload_idle_interiors();
     count_as(timings.loading);
+    const std::vector<StressEvent> stress = structure.update(events.now() + seconds);
+    std::ranges::copy(stress, std::back_inserter(events.gathering().stress));
+    for (const std::unique_ptr<ServerSide>& server : servers) server->tell(stress);
+    count_as(timings.structure);
     fragments.update(seconds, !is_replica);
     bodies.prepare(seconds, !is_replica);
     count_as(timings.bodies);
@@ -122,6 +139,7 @@ Result<> check_options(const WorldOptions& options) {
         .that(options.threads == 0 || options.jobs == nullptr, "give threads or jobs, not both")
         .that(options.physics == nullptr || options.collision, "physics needs collision to be on")
         .range("smoke_budget", options.smoke_budget, 0, MeshBudget::unlimited, "s")
+        .range("structure_budget", options.structure_budget, 0, MeshBudget::unlimited, "s")
         .range("max_edit_voxels", static_cast<double>(options.max_edit_voxels), 1,
                VoxelEdit::max_voxels)
         .choice("the meshes' materials", options.mesh_output.materials, MeshMaterials::weights)

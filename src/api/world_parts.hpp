@@ -12,6 +12,7 @@
 #include "persist/volume_loader.hpp"
 #include "rules/diggers.hpp"
 #include "stream/streamer.hpp"
+#include "structure/structure_solver.hpp"
 #include "volume/navigation_changes.hpp"
 #include "volume/smoke_walls.hpp"
 
@@ -78,6 +79,7 @@ struct WorldParts {
     Interiors interiors;
     PlayerRegistry players;
     Diggers diggers;
+    StructureSolver structure;
     std::vector<std::unique_ptr<ServerSide>> servers;
     UpdateTimings timings;
     bool is_replica = false;

@@ -8,6 +8,7 @@
 #include "net/impacts.hpp"
 #include "net/poses.hpp"
 #include "net/rules_codec.hpp"
+#include "net/stress_events.hpp"
 
 namespace karst::detail {
 namespace {
@@ -81,6 +82,14 @@ void ClientReplicator::tell(std::span<const Impact> impacts) {
         if (++count == most_impacts_sent) break;
     }
     if (count > 0 && connection_.keeps_up()) connection_.live(out.bytes());
+}
+
+void ClientReplicator::tell(const StressEvent& event) {
+    const bool is_near = length(event.place - player_.position) <= def_.detail_distance;
+    if (!is_near || find(event.volume) == nullptr || !connection_.keeps_up()) return;
+    ByteWriter out = message(ToClient::stress);
+    write_stress_event(out, event);
+    connection_.live(out.bytes());
 }
 
 void ClientReplicator::tell(const Edited& edited) {

@@ -40,6 +40,7 @@ public:
     void tell(const Cue& cue);
     /// The first few of those that are near.
     void tell(std::span<const Impact> impacts);
+    void tell(const StressEvent& event);
     /// Of the player's own edit, unless a reply will say as much.
     void tell(const Edited& edited);
 

@@ -49,9 +49,10 @@ enum class ToClient : std::uint8_t {
     cloud,
     spread,
     hole,
-    impacts
+    impacts,
+    stress
 };
-inline constexpr ToClient last_to_client = ToClient::impacts;
+inline constexpr ToClient last_to_client = ToClient::stress;
 
 /// What follows the key of a chunk.
 enum class ChunkForm : std::uint8_t { base, whole, authored, runs };

@@ -8,6 +8,7 @@
 #include "net/delta.hpp"
 #include "net/impacts.hpp"
 #include "net/rules_codec.hpp"
+#include "net/stress_events.hpp"
 #include "save/catalogue.hpp"
 #include "volume/plant_codec.hpp"
 
@@ -57,6 +58,9 @@ Result<> Replica::handle(ToClient kind, ByteReader& in) {
         case ToClient::impacts:
             while (!in.at_end() && !in.failed())
                 parts_.events.gathering().impacts.push_back(read_impact(in, parts_.volumes));
+            return {};
+        case ToClient::stress:
+            parts_.events.gathering().stress.push_back(read_stress_event(in, parts_.volumes));
             return {};
         case ToClient::yield:
             parts_.events.gathering().edited.emplace_back(read_edited(in, parts_.volumes)).author =

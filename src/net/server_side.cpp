@@ -168,6 +168,11 @@ void ServerSide::tell(std::span<const Impact> impacts) {
     for_each_player([&](Player& player) { player.feed.tell(hardest); });
 }
 
+void ServerSide::tell(std::span<const StressEvent> stress) {
+    for (const StressEvent& event : stress)
+        for_each_player([&](Player& player) { player.feed.tell(event); });
+}
+
 void ServerSide::for_each_player(const std::function<void(Player&)>& visit) {
     for (auto& [id, peer] : peers_) {
         if (peer.player && !peer.is_dropped) visit(*peer.player);

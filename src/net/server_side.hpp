@@ -32,6 +32,7 @@ public:
     void follow(const Commit& commit);
     void follow(const VolumeState& volume, VolumeChange change);
     void tell(std::span<const Impact> impacts);
+    void tell(std::span<const StressEvent> stress);
 
     void update(double seconds);
     std::span<const ServerEvent> events() const { return events_; }

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+
+#include <karst/material.hpp>
+#include <karst/structure.hpp>
+
+#include "structure/matrix6.hpp"
+
+namespace karst::detail {
+
+/// Sums up faces of voxels that lie in one plane. `p` and `q` count voxels along that plane.
+struct FaceSums {
+    void add(int p, int q);
+
+    int count = 0;
+    int sum_p = 0, sum_q = 0, sum_pp = 0, sum_pq = 0, sum_qq = 0;
+    /// The furthest faces in eight directions, where bending strains the rock most.
+    std::array<std::array<std::int8_t, 2>, 8> outline{};
+};
+
+/// A stress as a share of the strength that it comes nearer to.
+struct StressShare {
+    double share = 0;
+    Stress stress = Stress::tension;
+};
+
+/// The flat area through which two cells are joined, as a bed of springs between two rigid bodies.
+/// All rock is equally stiff, so a displacement is given times Young's modulus.
+class BondSection {
+public:
+    /// The springs resist a relative motion `m` at the centre with the load
+    /// `direction` × `stiffness` × (`direction` · `m`).
+    struct Mode {
+        Vector6 direction;
+        double stiffness;
+    };
+
+    /// Face (p, q) has its centre at `first` + p × `step_p` + q × `step_q`. The normal points to
+    /// the second cell, and `length` is that of the rock which the springs stand for.
+    BondSection(const FaceSums& faces, Vec3 first, Vec3 step_p, Vec3 step_q, Vec3 normal,
+                double length);
+
+    Vec3 centre() const { return centre_; }
+    Vec3 normal() const { return normal_; }
+    double area() const { return area_; }
+    std::array<Mode, 6> modes() const;
+    /// The greatest on the section, when the second cell has moved so against the first.
+    StressShare stress_under(const Vector6& motion, const Strength& strength) const;
+
+private:
+    Vec3 centre_, normal_, step_p_, step_q_;
+    double area_, length_;
+    double mean_p_, mean_q_;
+    double variance_p_, variance_q_, covariance_;  ///< The second moments over the area, in voxels.
+    std::array<std::array<std::int8_t, 2>, 8> outline_;
+};
+
+}  // namespace karst::detail

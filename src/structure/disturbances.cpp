@@ -1,0 +1,71 @@
+#include "structure/disturbances.hpp"
+
+#include "core/bounds.hpp"
+#include "core/checks.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// In metres: the gap across which two join, and the longest edge for one solve.
+constexpr double joining_gap = 8, longest_edge = 48;
+/// Past this many, one joins the nearest of its author however far that is.
+constexpr std::size_t most_waiting = 256;
+
+double longest_edge_of(const Bounds& box) { return std::ranges::max(parts(box.max - box.min)); }
+
+}  // namespace
+
+void DisturbanceQueue::add(const Disturbance& disturbance) {
+    const bool is_full = waiting_.size() >= most_waiting;
+    if (disturbance.landing) {
+        if (!is_full) waiting_.push_back(disturbance);
+        return;
+    }
+    Disturbance* best = nullptr;
+    double shortest = is_full ? std::numeric_limits<double>::infinity() : longest_edge;
+    for (Disturbance& other : waiting_) {
+        if (other.landing || other.cause.author != disturbance.cause.author) continue;
+        const double edge = longest_edge_of(joined(other.box, disturbance.box));
+        const bool is_near = bounds_meet(grown(other.box, joining_gap), disturbance.box);
+        if (edge > shortest || (!is_near && !is_full)) continue;
+        best = &other;
+        shortest = edge;
+    }
+    if (best == nullptr) return waiting_.push_back(disturbance);
+    best->box = joined(best->box, disturbance.box);
+    best->cause.step = std::max(best->cause.step, disturbance.cause.step);
+    best->needs_edits = best->needs_edits && disturbance.needs_edits;
+    best->warning_seconds = std::max(best->warning_seconds, disturbance.warning_seconds);
+}
+
+Disturbance DisturbanceQueue::take() {
+    Disturbance next = waiting_.front();
+    waiting_.pop_front();
+    while (!next.landing && longest_edge_of(next.box) > longest_edge) {
+        const Vec3 size = next.box.max - next.box.min;
+        const double edge = longest_edge_of(next.box);
+        Vec3 half{0, 0, edge / 2};
+        if (size.x == edge || size.y == edge)
+            half = size.x == edge ? Vec3{edge / 2, 0, 0} : Vec3{0, edge / 2, 0};
+        waiting_.push_front(next);
+        waiting_.front().box.min = next.box.min + half;
+        next.box.max = next.box.max - half;
+    }
+    return next;
+}
+
+void write_disturbance(ByteWriter& out, const Disturbance& disturbance) {
+    for (const WorldPos corner : {disturbance.box.min, disturbance.box.max})
+        out.real(corner.x).real(corner.y).real(corner.z);
+    out.byte(disturbance.needs_edits ? 1 : 0);
+}
+
+Disturbance read_disturbance(ByteReader& in) {
+    Disturbance disturbance;
+    disturbance.box = {{in.real(), in.real(), in.real()}, {in.real(), in.real(), in.real()}};
+    disturbance.needs_edits = in.byte() != 0;
+    if (!check(disturbance.box)) in.fail();
+    return disturbance;
+}
+
+}  // namespace karst::detail
