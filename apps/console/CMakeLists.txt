@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(karst_console STATIC
     arguments.cpp
+    body_commands.cpp
     command.cpp
     console.cpp
     edit_commands.cpp

@@ -38,6 +38,7 @@ std::vector<Command> smoke_commands();
 std::vector<Command> rule_commands();
 std::vector<Command> mesh_commands();
 std::vector<Command> volume_commands();
+std::vector<Command> body_commands();
 std::vector<Command> ground_commands();
 std::vector<Command> tile_commands();
 std::vector<Command> save_commands();

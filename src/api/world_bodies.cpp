@@ -4,6 +4,14 @@
 
 namespace karst {
 
+Result<> World::release(VolumeId object) {
+    return parts_->as_authority([&] { return parts_->resting.release(object); });
+}
+
+Result<> World::hold(VolumeId object) {
+    return parts_->as_authority([&] { return parts_->resting.hold(object); });
+}
+
 Result<> World::push(VolumeId body, Vec3 impulse, std::optional<WorldPos> at) {
     return parts_->as_authority([&] { return parts_->bodies.push(body, impulse, at); });
 }

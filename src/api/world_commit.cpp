@@ -17,6 +17,7 @@ Result<> WorldParts::commit(Commit& commit) {
     // It adds and removes volumes. Their rock has left its parent, and they get the ids for events.
     fragments.follow(commit);
     if (!is_replica) structure.follow(commit);
+    late_falls.follow(commit);
     events.follow(commit);
     for (const std::unique_ptr<ServerSide>& server : servers) server->follow(commit);
     return {};
@@ -26,6 +27,9 @@ void WorldParts::follow(const VolumeState& volume, VolumeChange change) {
     const bool is_replicated = volume.traits().is_replicated;
     if (change != VolumeChange::retooled) {
         streamer.follow(volume, change);
+        // Before a body that is removed loses its cause.
+        if (!is_replica) resting.follow(volume, change);
+        late_falls.follow(volume, change);
         fragments.follow(volume, change);
         // A new body waits for the round of collision that the streamer has just marked.
         bodies.follow(volume, change);

@@ -40,6 +40,7 @@ Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
     if (auto loaded = parts->regions.load(records); !loaded) return loaded.error();
     if (auto loaded = parts->players.load(records); !loaded) return loaded.error();
     if (auto loaded = parts->structure.load(records); !loaded) return loaded.error();
+    if (auto loaded = parts->late_falls.load(records); !loaded) return loaded.error();
     parts->events.gathering().volumes.clear();
     parts->events.gathering().reshaped.clear();
     return parts;
@@ -75,7 +76,9 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       interiors(volumes, loader, saver),
       players(options.remembered_players, writer_to(saver)),
       diggers(volumes, editor, events, interiors, regions, players),
-      structure(volumes, pager.jobs(), options.structure_budget, structure_hooks(*this)) {}
+      structure(volumes, pager.jobs(), options.structure_budget, structure_hooks(*this)),
+      late_falls(volumes, diggers, writer_to(saver)),
+      resting(volumes, fragments, diggers, regions, late_falls) {}
 
 WorldParts::~WorldParts() {
     servers.clear();
@@ -104,7 +107,9 @@ void WorldParts::update(double seconds) {
     const std::vector<StressEvent> stress = structure.update(events.now() + seconds);
     std::ranges::copy(stress, std::back_inserter(events.gathering().stress));
     for (const std::unique_ptr<ServerSide>& server : servers) server->tell(stress);
+    late_falls.update();
     count_as(timings.structure);
+    resting.update(bodies.impacts());
     fragments.update(seconds, !is_replica);
     bodies.prepare(seconds, !is_replica);
     count_as(timings.bodies);

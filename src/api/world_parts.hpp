@@ -11,6 +11,7 @@
 #include "persist/chunk_evictor.hpp"
 #include "persist/volume_loader.hpp"
 #include "rules/diggers.hpp"
+#include "rules/resting_objects.hpp"
 #include "stream/streamer.hpp"
 #include "structure/structure_solver.hpp"
 #include "volume/navigation_changes.hpp"
@@ -80,6 +81,8 @@ struct WorldParts {
     PlayerRegistry players;
     Diggers diggers;
     StructureSolver structure;
+    LateFalls late_falls;
+    RestingObjects resting;
     std::vector<std::unique_ptr<ServerSide>> servers;
     UpdateTimings timings;
     bool is_replica = false;

@@ -40,7 +40,10 @@ Result<VolumeId> World::add_volume(const VolumeDef& def) {
 }
 
 Result<> World::move_volume(VolumeId volume, const Transform& transform) {
-    return parts_->as_authority([&] { return parts_->bodies.move(volume, transform); });
+    return parts_->as_authority([&] {
+        return parts_->resting.displace(volume,
+                                        [&] { return parts_->bodies.move(volume, transform); });
+    });
 }
 
 Result<VolumeId> World::redefine_volume(VolumeId volume, const VolumeDef& def) {
@@ -51,8 +54,10 @@ Result<VolumeId> World::redefine_volume(VolumeId volume, const VolumeDef& def) {
 }
 
 Result<> World::remove_volume(VolumeId volume) {
-    return parts_->as_authority(
-        [&] { return parts_->loader.dismiss(volume, SavedVolume::State::removed); });
+    return parts_->as_authority([&] {
+        return parts_->resting.displace(
+            volume, [&] { return parts_->loader.dismiss(volume, SavedVolume::State::removed); });
+    });
 }
 
 Result<> World::unload_volume(VolumeId volume) {

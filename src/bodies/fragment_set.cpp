@@ -62,7 +62,17 @@ double reach_of(const Explosion& explosion) {
 }
 
 bool is_in_blast(const VolumeState& volume, const Explosion& explosion) {
-    return volume.motion() && length(way_from(explosion, *volume.motion())) < reach_of(explosion);
+    if (is_unmoved(volume)) {
+        const Frame& frame = volume.frame();
+        const VoxelBox rock = volume.base().rock_bounds();
+        const Vec3 at = frame.to_voxels(explosion.centre);
+        const Vec3 low = corner_of(rock.min), high = corner_of(rock.max);
+        const Vec3 nearest{std::clamp(at.x, low.x, high.x), std::clamp(at.y, low.y, high.y),
+                           std::clamp(at.z, low.z, high.z)};
+        return length(nearest - at) * frame.voxel_size() < reach_of(explosion);
+    }
+    return volume.motion() && !volume.is_held() &&
+           length(way_from(explosion, *volume.motion())) < reach_of(explosion);
 }
 
 Falls FragmentSet::describe(const VolumeState& volume, const Field& voxels,
@@ -176,6 +186,7 @@ void FragmentSet::follow(const VolumeState& volume, VolumeChange change) {
 
 void FragmentSet::restore(const VolumeState& volume) {
     if (volume.motion()) volumes_.pose(volume.id(), {});
+    volumes_.set_held(volume.id(), false);
     std::vector<VolumeId> own;
     for (const auto& [id, life] : lives_) {
         if (origin_of(volumes_[id]) == volume.name()) own.push_back(id);
@@ -188,11 +199,13 @@ void FragmentSet::throw_bodies(const Explosion& explosion, const Cause& cause,
     const double reach = reach_of(explosion);
     const auto push = [&](const VolumeState& volume) {
         if (!is_in_blast(volume, explosion) || !is_thrown(volume.id())) return;
+        if (!volume.motion()) set_moving(volume, cause);
         Motion motion = *volume.motion();
         const Vec3 away = way_from(explosion, motion);
         motion.state.velocity =
             motion.state.velocity +
-            normalized(away) * (explosion.speed * std::min(1.0, 2 - 2 * length(away) / reach));
+            normalized(away) *
+                (explosion.speed * std::clamp(2 - 2 * length(away) / reach, 0.0, 1.0));
         motion.state.mode = BodyState::Mode::moving;
         causes_[volume.id()] = cause;
         volumes_.pose(volume.id(), motion);

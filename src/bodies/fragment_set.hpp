@@ -38,7 +38,7 @@ inline bool is_unmoved(const VolumeView& volume) {
 std::optional<Blast> blast_of(const Edit& edit);
 /// Metres from its centre within which it hurts and throws.
 double reach_of(const Explosion& explosion);
-/// Whether it is a body that the explosion is near enough to throw.
+/// Whether the explosion is near enough to throw it: a body, or an object that would become one.
 bool is_in_blast(const VolumeState& volume, const Explosion& explosion);
 
 /// Makes fragments of what falls, and ends them.

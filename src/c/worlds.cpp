@@ -124,6 +124,14 @@ karst_status karst_volume_remove(karst_world* world, uint32_t volume) {
     return guarded([&] { granted(world_of(world).remove_volume({volume})); });
 }
 
+karst_status karst_volume_release(karst_world* world, uint32_t volume) {
+    return guarded([&] { granted(world_of(world).release({volume})); });
+}
+
+karst_status karst_volume_hold(karst_world* world, uint32_t volume) {
+    return guarded([&] { granted(world_of(world).hold({volume})); });
+}
+
 karst_status karst_volume_reset(karst_world* world, uint32_t volume) {
     return guarded([&] { granted(world_of(world).reset({volume})); });
 }

@@ -1,14 +1,16 @@
 #include "edit/islands.hpp"
 
 #include <climits>
-#include <optional>
-#include <queue>
-#include <unordered_map>
 
 #include "edit/hardness.hpp"
 
 namespace karst::detail {
 namespace {
+
+/// Voxels after which a search asks whether its part is exempt.
+constexpr std::int64_t large_part = 1 << 15;
+/// A part that reaches into more chunks holds itself up, which bounds a search's memory.
+constexpr std::size_t max_chunks = 1 << 16;
 
 /// How far apart two boxes are along each axis: 0 where they overlap.
 VoxelPos gaps_between(const VoxelBox& a, const VoxelBox& b) {
@@ -72,147 +74,154 @@ private:
     std::vector<ChunkPos> chunks_;
 };
 
-class IslandFinder {
-public:
-    IslandFinder(const PagedField& field, const Palette& palette, const Anchors& anchors)
-        : field_(field), palette_(palette), anchors_(anchors) {}
+}  // namespace
 
-    Result<> search_beside(const Opening& opening, ChunkPos position,
-                           std::vector<VoxelSet>& islands) {
+Result<> SearchLimits::step() {
+    if (steps == 0) return Error{ErrorCode::not_loaded, "the search for loose rock has paused"};
+    --steps;
+    return {};
+}
+
+Result<> IslandFinder::search_beside(const ChunkChanges& record) {
+    if (anchors_.max_voxels == 0) return {};
+    const Opening opening(record);
+    for (const ChunkPos position : opening.chunks()) {
         Node& node = node_at(position);
-        if (settle_from_neighbours(position, node)) return {};
-        for (ChunkBits left = (opening.beside(position) & node.rock) - node.settled; left.any();
-             left = left - node.settled) {
-            VoxelSet part;
-            const Result<bool> held = flood(position, left.first(), part);
-            if (!held) return held.error();
-            for (const auto& [at, bits] : part) node_at(at).settled |= bits;
-            if (!*held) islands.push_back(std::move(part));
+        if (settle_from_neighbours(position, node)) continue;
+        if (auto found = search_node(position, node, opening.beside(position)); !found)
+            return found;
+    }
+    return {};
+}
+
+Result<> IslandFinder::search(ChunkPos position, const ChunkBits& seeds) {
+    if (anchors_.max_voxels == 0) return {};
+    if (auto finished = finish_flood(); !finished) return finished;
+    if (auto pinned = field_.pin(voxels_of(position)); !pinned) return pinned;
+    return search_node(position, node_at(position), seeds);
+}
+
+Result<> IslandFinder::search_node(ChunkPos position, const Node& node, const ChunkBits& seeds) {
+    for (ChunkBits left = (seeds & node.rock) - node.settled; left.any();
+         left = left - node.settled) {
+        flood_.emplace(Flood{{}, {}, 0}).fronts.push({0, position, left.first()});
+        if (auto finished = finish_flood(); !finished) return finished;
+    }
+    return {};
+}
+
+Result<> IslandFinder::finish_flood() {
+    if (!flood_) return {};
+    const Result<bool> is_held = spread(*flood_);
+    if (!is_held) return is_held.error();
+    for (const auto& [at, bits] : flood_->part) node_at(at).settled |= bits;
+    if (!*is_held) islands_.push_back(std::move(flood_->part));
+    flood_.reset();
+    return {};
+}
+
+IslandFinder::Node& IslandFinder::node_at(ChunkPos position) {
+    const auto found = nodes_.find(position);
+    if (found != nodes_.end()) return found->second;
+    return nodes_.emplace(position, *field_.chunk(position)).first->second;
+}
+
+bool IslandFinder::settle_from_neighbours(ChunkPos position, Node& node) const {
+    for (const int axis : {2, 0, 1}) {
+        if (node.settled.words == node.rock.words) return true;
+        const auto before = nodes_.find(AxisStep{axis, -1}.from(position));
+        if (before != nodes_.end())
+            node.settled |= before->second.settled.spilled({axis, 1}).flooded(node.rock);
+    }
+    return node.settled.words == node.rock.words;
+}
+
+Result<bool> IslandFinder::spread(Flood& flood) {
+    auto& [fronts, part, voxels] = flood;
+    while (!fronts.empty()) {
+        const ChunkPos at = fronts.top().position;
+        if (auto pinned = field_.pin(voxels_of(at)); !pinned) return pinned.error();
+        if (auto goes_on = nodes_.contains(at) ? Result<>{} : limits_.step(); !goes_on)
+            return goes_on.error();
+        const Node& node = node_at(at);
+        if (fronts.top().bits.meets(node.settled)) return true;
+        const ChunkBits reached = fronts.top().bits.flooded(node.rock - part[at]);
+        fronts.pop();
+        if (!reached.any()) continue;
+        part.add(at, reached);
+        voxels += reached.count();
+        if (meets_settled(at, reached) || is_anchored(at, reached) ||
+            is_too_large(flood, at, reached))
+            return true;
+        for (const AxisStep way : all_ways) {
+            const ChunkPos next = way.from(at);
+            if (reached.spills(way) && !(voxels_of(next) & field_.bounds()).empty())
+                fronts.push({distance_to_anchor(next), next, reached.spilled(way)});
         }
-        return {};
     }
+    return false;
+}
 
-private:
-    struct Node {
-        explicit Node(ChunkRef of)
-            : chunk(std::move(of)), rock(ChunkBits::of_signs(chunk->distance)) {}
+bool IslandFinder::is_too_large(const Flood& flood, ChunkPos position, const ChunkBits& reached) {
+    if (flood.voxels > large_part && flood.voxels - reached.count() <= large_part && is_exempt_ &&
+        is_exempt_(flood.part))
+        return true;
+    if (anchors_.max_voxels) return flood.voxels > *anchors_.max_voxels;
+    if (flood.voxels <= limits_.voxels) return nodes_.size() > max_chunks;
+    undecided_.push_back(first_voxel(position, reached));
+    return true;
+}
 
-        ChunkRef chunk;
-        ChunkBits rock;
-        /// What earlier searches went through. An island is found whole, so a later search that
-        /// meets any of this has met rock that is held.
-        ChunkBits settled;
-    };
+bool IslandFinder::meets_settled(ChunkPos position, const ChunkBits& reached) const {
+    return std::ranges::any_of(all_ways, [&](AxisStep way) {
+        if (!reached.spills(way)) return false;
+        const auto known = nodes_.find(way.from(position));
+        return known != nodes_.end() && reached.spilled(way).meets(known->second.settled);
+    });
+}
 
-    struct Front {
-        std::int64_t distance;  ///< To the nearest anchor.
-        ChunkPos position;
-        ChunkBits bits;
-
-        bool operator<(const Front& other) const {
-            return std::pair(distance, position) > std::pair(other.distance, other.position);
-        }
-    };
-
-    Node& node_at(ChunkPos position) {
-        const auto found = nodes_.find(position);
-        return (found != nodes_.end() ? found
-                                      : nodes_.emplace(position, field_.chunk(position)).first)
-            ->second;
+std::int64_t IslandFinder::distance_to_anchor(ChunkPos position) const {
+    std::int64_t nearest = INT64_MAX;
+    for (const VoxelBox& anchor : anchors_.boxes) {
+        const VoxelPos gaps = gaps_between(voxels_of(position), anchor);
+        nearest = std::min(nearest, std::int64_t{gaps.x} + gaps.y + gaps.z);
     }
+    return nearest;
+}
 
-    /// Whether that leaves no rock to search from, as it does in most chunks but the first.
-    bool settle_from_neighbours(ChunkPos position, Node& node) const {
-        for (const int axis : {2, 0, 1}) {
-            if (node.settled.words == node.rock.words) return true;
-            const auto before = nodes_.find(AxisStep{axis, -1}.from(position));
-            if (before != nodes_.end())
-                node.settled |= before->second.settled.spilled({axis, 1}).flooded(node.rock);
-        }
-        return node.settled.words == node.rock.words;
+bool IslandFinder::is_anchored(ChunkPos position, const ChunkBits& reached) const {
+    for (const VoxelBox& anchor : anchors_.boxes) {
+        if (!(voxels_of(position) & anchor).empty() &&
+            reached.meets(ChunkBits::of_box(position, anchor)))
+            return true;
+        if (stands_on_column(position, reached, anchor)) return true;
     }
+    if (field_.workable() != nullptr && reached.meets(fixed_in(position, field_))) return true;
+    return palette_.has_bedrock() && reached.meets(bedrock_in(*field_.chunk(position), palette_));
+}
 
-    /// Fills `part` a chunk at a time, toward the anchors first, and stops as soon as it is held.
-    Result<bool> flood(ChunkPos start, const ChunkBits& seed, VoxelSet& part) {
-        std::priority_queue<Front> fronts;
-        fronts.push({0, start, seed});
-        std::int64_t voxels = 0;
-        while (!fronts.empty()) {
-            const ChunkPos at = fronts.top().position;
-            if (auto pinned = field_.pin(voxels_of(at)); !pinned) return pinned.error();
-            const Node& node = node_at(at);
-            if (fronts.top().bits.meets(node.settled)) return true;
-            const ChunkBits reached = fronts.top().bits.flooded(node.rock - part[at]);
-            fronts.pop();
-            if (!reached.any()) continue;
-            part.add(at, reached);
-            voxels += reached.count();
-            if (voxels > anchors_.max_voxels.value_or(1 << 20) || meets_settled(at, reached) ||
-                is_anchored(at, node, reached))
-                return true;
-            for (const AxisStep way : all_ways) {
-                const ChunkPos next = way.from(at);
-                if (reached.spills(way) && !(voxels_of(next) & field_.bounds()).empty())
-                    fronts.push({distance_to_anchor(next), next, reached.spilled(way)});
-            }
-        }
-        return false;
+bool IslandFinder::stands_on_column(ChunkPos position, const ChunkBits& reached,
+                                    const VoxelBox& anchor) const {
+    const VoxelBox chunk = voxels_of(position);
+    const VoxelPos gaps = gaps_between(chunk, anchor);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (gaps[axis] == 0 || gaps[(axis + 1) % 3] != 0 || gaps[(axis + 2) % 3] != 0) continue;
+        const AxisStep way{axis, anchor.min[axis] < chunk.min[axis] ? -1 : 1};
+        VoxelBox column = chunk & anchor;
+        column.min[axis] = way.sign < 0 ? anchor.max[axis] - 1 : chunk.max[axis];
+        column.max[axis] = way.sign < 0 ? chunk.min[axis] : anchor.min[axis] + 1;
+        return reached.spilled(way).meets(ChunkBits::of_box(way.from(position), column)) &&
+               field_.side(column) == Side::rock;
     }
+    return false;
+}
 
-    bool meets_settled(ChunkPos position, const ChunkBits& reached) const {
-        return std::ranges::any_of(all_ways, [&](AxisStep way) {
-            if (!reached.spills(way)) return false;
-            const auto known = nodes_.find(way.from(position));
-            return known != nodes_.end() && reached.spilled(way).meets(known->second.settled);
-        });
-    }
+bool opens_any(const ChunkChanges& record) {
+    return std::ranges::any_of(record, [](const ChangedChunk& it) { return opened_in(it).any(); });
+}
 
-    std::int64_t distance_to_anchor(ChunkPos position) const {
-        std::int64_t nearest = INT64_MAX;
-        for (const VoxelBox& anchor : anchors_.boxes) {
-            const VoxelPos gaps = gaps_between(voxels_of(position), anchor);
-            nearest = std::min(nearest, std::int64_t{gaps.x} + gaps.y + gaps.z);
-        }
-        return nearest;
-    }
-
-    bool is_anchored(ChunkPos position, const Node& node, const ChunkBits& reached) const {
-        for (const VoxelBox& anchor : anchors_.boxes) {
-            if (!(voxels_of(position) & anchor).empty() &&
-                reached.meets(ChunkBits::of_box(position, anchor)))
-                return true;
-            if (stands_on_column(position, reached, anchor)) return true;
-        }
-        if (field_.workable() != nullptr && reached.meets(fixed_in(position, field_))) return true;
-        return palette_.has_bedrock() && reached.meets(bedrock_in(*node.chunk, palette_));
-    }
-
-    /// Whether untouched rock leads straight from a face of the chunk to the anchor. This spares
-    /// most searches their way down to the bottom.
-    bool stands_on_column(ChunkPos position, const ChunkBits& reached,
-                          const VoxelBox& anchor) const {
-        const VoxelBox chunk = voxels_of(position);
-        const VoxelPos gaps = gaps_between(chunk, anchor);
-        for (int axis = 0; axis < 3; ++axis) {
-            if (gaps[axis] == 0 || gaps[(axis + 1) % 3] != 0 || gaps[(axis + 2) % 3] != 0) continue;
-            const AxisStep way{axis, anchor.min[axis] < chunk.min[axis] ? -1 : 1};
-            VoxelBox column = chunk & anchor;
-            column.min[axis] = way.sign < 0 ? anchor.max[axis] - 1 : chunk.max[axis];
-            column.max[axis] = way.sign < 0 ? chunk.min[axis] : anchor.min[axis] + 1;
-            return reached.spilled(way).meets(ChunkBits::of_box(way.from(position), column)) &&
-                   field_.side(column) == Side::rock;
-        }
-        return false;
-    }
-
-    const PagedField& field_;
-    const Palette& palette_;
-    const Anchors& anchors_;
-    std::unordered_map<ChunkPos, Node, GridHash> nodes_;
-};
-
-/// Whether the rock around what opened is all joined close by, so that nothing can have parted.
-bool stays_joined(const Field& field, const Anchors& anchors, const VoxelSet& opened) {
+bool stays_joined(const Field& field, const Anchors& anchors, const ChunkChanges& record) {
+    const VoxelSet opened = opened_by(record);
     const VoxelSet seeds = opened.with_neighbours();
     for (const auto& [position, bits] : opened) {
         for (const VoxelBox& anchor : anchors.boxes) {
@@ -230,8 +239,6 @@ bool stays_joined(const Field& field, const Anchors& anchors, const VoxelSet& op
     };
     return std::ranges::count_if(parts_of(shell), has_seed) <= 1;
 }
-
-}  // namespace
 
 std::vector<VoxelSet> parts_of(const VoxelSet& voxels) {
     std::vector<VoxelSet> parts;
@@ -255,30 +262,8 @@ std::vector<VoxelSet> parts_of(const VoxelSet& voxels) {
     return parts;
 }
 
-Result<std::vector<VoxelSet>> find_islands(const PagedField& field, const Palette& palette,
-                                           const Anchors& anchors, const ChunkChanges& record) {
-    std::vector<VoxelSet> islands;
-    const auto opens = [](const ChangedChunk& change) { return opened_in(change).any(); };
-    if (anchors.max_voxels == 0 || std::ranges::none_of(record, opens)) return islands;
-    for (const VoxelBox& box : boxes_around(record)) {
-        if (auto pinned = field.pin(box.grown(band)); !pinned) return pinned.error();
-    }
-    if (anchors.is_whole && stays_joined(field, anchors, opened_by(record))) return islands;
-    const Opening opening(record);
-    IslandFinder finder(field, palette, anchors);
-    for (const ChunkPos position : opening.chunks()) {
-        if (auto found = finder.search_beside(opening, position, islands); !found)
-            return found.error();
-    }
-    if (anchors.is_whole && anchors.boxes.empty() && !islands.empty())
-        islands.erase(std::ranges::max_element(islands, {}, &VoxelSet::count));
-    for (const VoxelSet& island : islands) {
-        for (const auto& [position, bits] : island) {
-            if (auto pinned = field.pin(voxels_of(position).grown(2 * band)); !pinned)
-                return pinned.error();
-        }
-    }
-    return islands;
+VoxelPos first_voxel(ChunkPos position, const ChunkBits& bits) {
+    return bits.first().box_in(position).min;
 }
 
 }  // namespace karst::detail

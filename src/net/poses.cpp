@@ -14,7 +14,14 @@ namespace {
 constexpr double steps_per_metre = 1000, steps_per_unit = 8191;
 constexpr std::size_t max_track = 64;
 
-enum class MotionForm : std::uint8_t { none, moving, resting };
+enum class MotionForm : std::uint8_t { none, moving, resting, held, held_body };
+
+MotionForm form_of(const VolumeState& volume) {
+    const std::optional<Motion>& motion = volume.motion();
+    if (volume.is_held()) return motion ? MotionForm::held_body : MotionForm::held;
+    if (!motion) return MotionForm::none;
+    return motion->is_resting() ? MotionForm::resting : MotionForm::moving;
+}
 
 Transform between(const Transform& a, const Transform& b, double share) {
     const Rotation p = a.rotation;
@@ -39,9 +46,7 @@ void write_pose(ByteWriter& out, const VolumeState& volume) {
 
 void write_motion(ByteWriter& out, const VolumeState& volume, double time) {
     const std::optional<Motion>& motion = volume.motion();
-    out.natural(static_cast<std::uint64_t>(!motion                ? MotionForm::none
-                                           : motion->is_resting() ? MotionForm::resting
-                                                                  : MotionForm::moving));
+    out.natural(static_cast<std::uint64_t>(form_of(volume)));
     if (!motion) return;
     write_time(out, time);
     write_place(out, motion->state.transform);
@@ -75,10 +80,13 @@ void PoseTracks::receive_poses(ByteReader& in) {
 }
 
 void PoseTracks::receive_motion(ByteReader& in, const VolumeState& volume) {
-    const MotionForm form = in.choice(MotionForm::resting);
-    if ((form == MotionForm::none) ? volume.traits().has_parent : !volume.traits().is_movable)
+    const MotionForm form = in.choice(MotionForm::held_body);
+    const bool is_body = form != MotionForm::none && form != MotionForm::held;
+    if ((form != MotionForm::none && !volume.traits().is_object) ||
+        (!is_body && volume.traits().has_parent))
         return in.fail();
-    if (form == MotionForm::none) {
+    volumes_.set_held(volume.id(), form == MotionForm::held || form == MotionForm::held_body);
+    if (!is_body) {
         tracks_.erase(volume.id());
         if (volume.motion()) volumes_.pose(volume.id(), {});
         return;
@@ -87,7 +95,7 @@ void PoseTracks::receive_motion(ByteReader& in, const VolumeState& volume) {
     const BodyState state{
         .id = volume.id(),
         .transform = read_place(in),
-        .mode = form == MotionForm::resting ? BodyState::Mode::resting : BodyState::Mode::moving};
+        .mode = form == MotionForm::moving ? BodyState::Mode::moving : BodyState::Mode::resting};
     if (!in.failed())
         volumes_.pose(volume.id(), Motion{state, volume.motion().value_or(Motion{}).centre});
 }

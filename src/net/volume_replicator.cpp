@@ -46,7 +46,7 @@ bool VolumeReplicator::review_pose(double time, double seconds) {
     const std::optional<Motion>& motion = volume_->motion();
     const bool has_news = volume_->pose_revision() != pose_sent_;
     still_for_ = has_news ? 0 : still_for_ + seconds;
-    is_misplaced_ = is_misplaced_ || !motion || !was_body_ || motion->is_resting() ||
+    is_misplaced_ = is_misplaced_ || !motion || !was_free_ || motion->is_resting() ||
                     still_for_ > longest_stillness;
     return has_news && !is_misplaced_;
 }
@@ -120,7 +120,7 @@ void VolumeReplicator::send_place() {
     if (volume_->traits().has_tiles) write_tiles(out, volume_->tiled()->tiles());
     write_motion(out, *volume_, pose_time_);
     pose_sent_ = pose_placed_ = volume_->pose_revision();
-    was_body_ = volume_->motion().has_value();
+    was_free_ = volume_->motion() && !volume_->is_held();
     const MessageSender::Mark mark = connection_.bulk(out.bytes());
     if (is_retiled_) based_at_ = mark;
     is_misplaced_ = is_retiled_ = false;

@@ -71,7 +71,7 @@ private:
     bool is_misplaced_ = true, is_retiled_ = true;
     MessageSender::Mark based_at_;
     std::uint64_t pose_sent_ = 0, pose_placed_ = 0;  ///< Revisions: sent in any way, and exactly.
-    bool was_body_ = false;
+    bool was_free_ = false;
     double pose_time_ = 0, still_for_ = 0;
 };
 

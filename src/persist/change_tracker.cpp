@@ -146,6 +146,8 @@ void ChangeTracker::follow(const VolumeState& volume, VolumeChange change) {
     if (change == VolumeChange::moved)
         standing.moved_to = Transform{volume.def().position, volume.def().rotation};
     standing.pose = motion ? std::optional(volume.frame().transform()) : std::nullopt;
+    standing.is_released = motion && !volume.traits().is_movable;
+    standing.is_held = volume.is_held();
     standing.flight.reset();
     if (motion && (motion->state.velocity != Vec3{} || motion->state.spin != Vec3{}))
         standing.flight = std::array{motion->state.velocity, motion->state.spin, motion->centre};

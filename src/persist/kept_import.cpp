@@ -32,7 +32,8 @@ ChunkRef merged(const ChunkStore::Snapshot::Item& kept, const ChunkRef& base,
 
 Bytes tiles_of(const SavedVolumeState& standing) { return encode({.tiles = standing.tiles}); }
 Bytes place_of(const SavedVolumeState& standing) {
-    return encode({.moved_to = standing.moved_to, .pose = standing.pose});
+    return encode(
+        {.moved_to = standing.moved_to, .pose = standing.pose, .is_held = standing.is_held});
 }
 
 Result<> merge_standing(const SaveBatch::Volume& kept, SavedVolumeState& standing) {
@@ -41,6 +42,8 @@ Result<> merge_standing(const SaveBatch::Volume& kept, SavedVolumeState& standin
         standing.moved_to = kept.standing.moved_to;
         standing.pose = kept.standing.pose;
         standing.flight = kept.standing.flight;
+        standing.is_released = kept.standing.is_released;
+        standing.is_held = kept.standing.is_held;
     }
     if (tiles_of(kept.standing) == tiles_of(before)) return {};
     if (tiles_of(standing) != tiles_of(before) && tiles_of(standing) != tiles_of(kept.standing))

@@ -4,7 +4,10 @@ namespace karst::detail {
 namespace {
 
 Bytes place_and_tiles(const SavedVolumeState& standing) {
-    return encode({.moved_to = standing.moved_to, .pose = standing.pose, .tiles = standing.tiles});
+    return encode({.moved_to = standing.moved_to,
+                   .pose = standing.pose,
+                   .tiles = standing.tiles,
+                   .is_held = standing.is_held});
 }
 
 }  // namespace

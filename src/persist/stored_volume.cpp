@@ -79,7 +79,9 @@ Result<> take_standing(VolumeState& volume, const SavedVolumeState& standing) {
     if (!tiles) return tiles.error();
     if (*tiles) volume.set_tiles(*tiles, standing.last_tile);
     if (standing.moved_to) volume.move_to(*standing.moved_to);
-    if (!standing.pose || !volume.traits().is_movable) return {};
+    const VolumeTraits& traits = volume.traits();
+    if (standing.is_held && traits.is_object) volume.set_held(true);
+    if (!standing.pose || !(standing.is_released ? traits.is_object : traits.is_movable)) return {};
     const auto [velocity, spin, centre] = standing.flight.value_or(std::array<Vec3, 3>{});
     volume.set_motion(Motion{{volume.id(), *standing.pose, velocity, spin}, centre});
     return {};

@@ -1,6 +1,7 @@
 #include "rules/diggers.hpp"
 
 #include "core/checks.hpp"
+#include "rules/resting_objects.hpp"
 
 namespace karst::detail {
 namespace {
@@ -151,6 +152,11 @@ Result<> Diggers::apply_rules(const Edit& edit, PlannedEdit& plan, Purpose purpo
 Result<> Diggers::check_step(AuthorId author, const UndoStep& change) const {
     for (const auto& [key, chunk] : change.chunks) {
         if (auto own = check_own(players_.at(author), key.volume); !own) return own;
+    }
+    const Result<std::vector<VolumeId>> unsettled = find_unsettled(volumes_, change);
+    if (!unsettled) return unsettled.error();
+    for (const VolumeId id : *unsettled) {
+        if (auto allowed = check_unsettling(author, volumes_[id]); !allowed) return allowed;
     }
     return rules_of(author).check_step(change);
 }

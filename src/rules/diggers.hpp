@@ -88,6 +88,10 @@ public:
     Result<EditResult> drop(VolumeId volume, const VoxelSet& voxels, const Cause& cause);
     /// Whether the author may set an object moving.
     Result<> check_unsettling(AuthorId author, const VolumeState& object) const;
+    /// Whether a callback of the game's decides where the author digs, or may have.
+    bool has_rule(AuthorId author) const { return author && last_def(author).can_dig; }
+    /// For an author who is away, and is known to have had no such callback.
+    void assume_no_rule(AuthorId author);
 
 private:
     struct Player {

@@ -30,6 +30,10 @@ Result<EditResult> Diggers::bring_about(Result<PlannedEdit> plan) {
     return editor_.commit(shapeless, *std::move(plan), false);
 }
 
+void Diggers::assume_no_rule(AuthorId author) {
+    if (has_rule(author) && !players_.contains(author)) left_.push_back({author});
+}
+
 const DiggerDef& Diggers::last_def(AuthorId author) const {
     static const DiggerDef forgotten{.can_dig = [](const Attempt&) { return false; }};
     if (players_.contains(author)) return def(author);
@@ -42,7 +46,7 @@ void Diggers::remember_rules(AuthorId author) {
     std::erase_if(left_, [&](const Left& left) { return left.author == author; });
     // The game's callback may not outlive the player, so one who had it is allowed nothing more.
     if (def(author).can_dig) return;
-    if (left_.size() == most) left_.erase(left_.begin());
+    if (left_.size() >= most) left_.erase(left_.begin());
     left_.push_back({author});
     left_.back().def.may_carve = def(author).may_carve;
 }

@@ -6,6 +6,7 @@
 #include "edit/request_checks.hpp"
 #include "rules/cues.hpp"
 #include "rules/damage.hpp"
+#include "rules/resting_objects.hpp"
 
 namespace karst::detail {
 namespace {
@@ -168,6 +169,7 @@ Result<EditResult> Editor::reset(VolumeId volume) {
     }
     Commit commit = commit_of(change, std::move(plants));
     if (auto pinned = VolumeSet::pin(commit); !pinned) return pinned.error();
+    if (auto found = volume ? unsettle(commit, change) : Result<>{}; !found) return found.error();
     for (const VolumeState* state : chosen) {
         fragments_.restore(*state);
         forget_steps(state->id());
@@ -186,6 +188,7 @@ Result<EditResult> Editor::overwrite(VolumeId volume, const VolumeEdits& edits) 
 
 Result<EditResult> Editor::make_step(UndoStep change, Plants plants) {
     Commit commit = commit_of(change, std::move(plants));
+    if (auto found = unsettle(commit, change); !found) return found.error();
     History::Step step = history_.begin({});
     Result<EditResult> result = enact(commit, change, {{}, step.serial});
     if (result) history_.add(std::move(step), std::move(change));
@@ -211,6 +214,7 @@ Result<EditResult> Editor::apply(const EditRecordData& recording, Direction dire
     const Result<UndoStep> change = again ? restate({}, again->change) : again.error();
     if (!change) return change.error();
     Commit commit = commit_of(*change, {again->plants.begin(), again->plants.end()});
+    if (auto found = unsettle(commit, *change); !found) return found.error();
     History::Step step = history_.begin({});
     Result<EditResult> result = enact(commit, *change, {{}, step.serial});
     if (result) history_.add(std::move(step), std::move(again->change));
@@ -243,6 +247,7 @@ Result<EditResult> Editor::replay(const Permit& permit, const UndoStep& change,
     const Result<UndoStep> restated = restate(permit, change);
     if (!restated) return restated.error();
     Commit commit = commit_of(*restated);
+    if (auto found = unsettle(commit, *restated); !found) return found.error();
     return enact(commit, *restated, cause);
 }
 
@@ -253,6 +258,13 @@ Commit Editor::commit_of(const UndoStep& change, Plants plants) const {
         commit.tiles.push_back({volumes_[id], retiling.after});
     for (auto& [id, changes] : change.records()) commit.add(volumes_[id], std::move(changes));
     return commit;
+}
+
+Result<> Editor::unsettle(Commit& commit, const UndoStep& change) const {
+    Result<std::vector<VolumeId>> unsettled = find_unsettled(volumes_, change);
+    if (!unsettled) return unsettled.error();
+    commit.unsettled = *std::move(unsettled);
+    return {};
 }
 
 Result<EditResult> Editor::enact(Commit& commit, const UndoStep& change, const Cause& cause) {

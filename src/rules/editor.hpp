@@ -83,6 +83,8 @@ private:
     Result<std::optional<History::Step>> step_for(const Edit& edit, const PlannedEdit& plan,
                                                   bool as_step);
     Commit commit_of(const UndoStep& change, Plants plants = {}) const;
+    /// Adds the objects that rest on what the change takes.
+    Result<> unsettle(Commit& commit, const UndoStep& change) const;
     /// Makes the commit, which does what the change says, and adds that to any record.
     Result<EditResult> enact(Commit& commit, const UndoStep& change, const Cause& cause);
     /// Takes out of a change what it did to fragments, which is never taken back.

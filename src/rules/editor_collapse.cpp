@@ -2,17 +2,18 @@
 
 #include "edit/apply.hpp"
 #include "edit/detach.hpp"
-#include "edit/edited_field.hpp"
-#include "edit/islands.hpp"
 #include "rules/editor.hpp"
+#include "rules/resting_objects.hpp"
+#include "volume/loose_rock.hpp"
 
 namespace karst::detail {
 namespace {
 
 /// Adds the fall of islands that are in `field`, which stands in for the volume's own voxels.
-Result<> add_collapse(const FragmentSet& fragments, const VolumeState& volume,
-                      const PagedField& field, std::span<const VoxelSet> islands,
-                      const std::optional<Blast>& blast, PlannedEdit& plan) {
+Result<> add_collapse(const VolumeSet& volumes, const FragmentSet& fragments,
+                      const VolumeState& volume, const PagedField& field,
+                      std::span<const VoxelSet> islands, const std::optional<Blast>& blast,
+                      PlannedEdit& plan) {
     if (islands.empty()) return {};
     for (const VoxelSet& island : islands) {
         for (const auto& [position, bits] : island) {
@@ -24,20 +25,33 @@ Result<> add_collapse(const FragmentSet& fragments, const VolumeState& volume,
                               fragments.describe(volume, field, islands, blast)});
     for (const std::shared_ptr<FallenPart>& fall : plan.collapses.back().falls)
         fall->fragment.author = plan.author;
-    return {};
+    return find_unsettled(volumes, volume, field, plan.collapses.back().removal, plan.unsettled);
 }
 
 }  // namespace
 
 Result<> Editor::plan_collapse(const Edit& edit, PlannedEdit& plan) const {
+    static const ChunkChanges none;
+    std::vector<Overlay> changes;
+    changes.reserve(plan.edits.size());
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         const VolumeState& volume = volumes_[plan.edits[i].volume];
+        changes.push_back({&volume, &plan.records[i]});
+        if (auto found = find_unsettled(volumes_, volume, PinnedVoxels(volume), plan.records[i],
+                                        plan.unsettled);
+            !found)
+            return found;
+    }
+    Result<LooseRock> loose = find_loose_rock(volumes_.finder(), changes);
+    if (!loose) return loose.error();
+    plan.undecided = std::move(loose->undecided);
+    for (const auto& [id, islands] : loose->islands) {
+        const VolumeState& volume = volumes_[id];
+        const auto change = std::ranges::find(changes, &volume, &Overlay::view);
         const PinnedVoxels voxels(volume);
-        const EditedField edited(voxels, plan.records[i]);
-        const auto islands =
-            find_islands(edited, volume.palette(), volume.anchors(), plan.records[i]);
-        if (!islands) return islands.error();
-        if (auto added = add_collapse(fragments_, volume, edited, *islands, blast_of(edit), plan);
+        const EditedField edited(voxels, change != changes.end() ? *change->changes : none);
+        if (auto added =
+                add_collapse(volumes_, fragments_, volume, edited, islands, blast_of(edit), plan);
             !added)
             return added;
     }
@@ -74,7 +88,8 @@ Result<PlannedEdit> Editor::plan_fall(VolumeId volume, const VoxelSet& voxels,
         rock.add(position, bits & ChunkBits::of_signs(field.chunk(position)->distance));
     }
     PlannedEdit plan{.author = cause.author, .cause = cause};
-    if (auto added = add_collapse(fragments_, volumes_[volume], field, parts_of(rock), {}, plan);
+    if (auto added =
+            add_collapse(volumes_, fragments_, volumes_[volume], field, parts_of(rock), {}, plan);
         !added)
         return added.error();
     return plan;

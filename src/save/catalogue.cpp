@@ -5,7 +5,7 @@ namespace {
 
 /// Added to the origin of a standing.
 constexpr std::uint64_t has_tiles = 8, has_pose = 16, has_flight = 32, has_run = 64,
-                        has_parent = 128;
+                        has_parent = 128, is_released = 256, is_held = 512;
 
 Error unreadable(std::string_view key) { return damaged_save(in_quotes(key) + " cannot be read"); }
 
@@ -77,7 +77,8 @@ Bytes encode(const SavedVolumeState& standing) {
     ByteWriter out;
     out.natural(static_cast<std::uint64_t>(standing.origin) + (standing.tiles ? has_tiles : 0) +
                 (standing.pose ? has_pose : 0) + (standing.flight ? has_flight : 0) +
-                (standing.run != 0 ? has_run : 0) + (standing.parent.empty() ? 0 : has_parent));
+                (standing.run != 0 ? has_run : 0) + (standing.parent.empty() ? 0 : has_parent) +
+                (standing.is_released ? is_released : 0) + (standing.is_held ? is_held : 0));
     out.natural(static_cast<std::uint64_t>(standing.state));
     out.natural(standing.slot).natural(standing.order).text(standing.shard);
     if (standing.tiles) write_tiles(out.natural(standing.last_tile.value), *standing.tiles);
@@ -93,7 +94,7 @@ Bytes encode(const SavedVolumeState& standing) {
 
 std::optional<SavedVolumeState> decode_standing(ByteView content) {
     ByteReader in(content);
-    const std::uint64_t origin = in.natural(2 * has_parent - 1);
+    const std::uint64_t origin = in.natural(2 * is_held - 1);
     if (origin % has_tiles > static_cast<std::uint64_t>(SavedVolumeState::Origin::on_demand))
         return {};
     SavedVolumeState standing{static_cast<SavedVolumeState::Origin>(origin % has_tiles),
@@ -108,6 +109,8 @@ std::optional<SavedVolumeState> decode_standing(ByteView content) {
     if ((origin & has_flight) != 0) standing.flight = read_flight(in);
     if ((origin & has_run) != 0) standing.run = in.fixed();
     if ((origin & has_parent) != 0) standing.parent = in.text();
+    standing.is_released = (origin & is_released) != 0;
+    standing.is_held = (origin & is_held) != 0;
     if (!in.at_end()) standing.moved_to = read_place(in);
     return in.done() ? std::optional(std::move(standing)) : std::nullopt;
 }

@@ -33,6 +33,8 @@ struct SavedVolumeState {
     std::optional<std::array<Vec3, 3>> flight;
     std::uint64_t run = 0;  ///< That last changed the volume.
     std::string parent;     ///< Of a fragment: the volume that it is saved, leased and loaded with.
+    bool is_released = false;  ///< Whether it is a body in spite of its anchors.
+    bool is_held = false;
 
     /// The name of the lease that covers the volume called `name`.
     const std::string& lease(const std::string& name) const {

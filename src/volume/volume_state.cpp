@@ -1,5 +1,7 @@
 #include "volume/volume_state.hpp"
 
+#include <utility>
+
 #include "ground/make_base.hpp"
 
 namespace karst::detail {
@@ -10,6 +12,7 @@ Anchors anchors_of(const VolumeState& volume) {
     const Frame& frame = volume.frame();
     Anchors anchors{.max_voxels = collapse.max_voxels, .is_whole = volume.traits().is_object};
     if (anchors.is_whole && anchors.max_voxels != 0) anchors.max_voxels = INT64_MAX;
+    if (volume.motion()) return anchors;
     for (const Face face : collapse.faces) {
         const int axis = static_cast<int>(face) / 2;
         VoxelBox& layer = anchors.boxes.emplace_back(volume.base().rock_bounds());
@@ -98,10 +101,11 @@ void VolumeState::move_to(const Transform& place) {
 }
 
 void VolumeState::set_motion(const std::optional<Motion>& motion) {
-    motion_ = motion;
+    const bool was_body = std::exchange(motion_, motion).has_value();
     if (motion_ && is_held_)
         motion_->state = {id_, motion->state.transform, {}, {}, BodyState::Mode::resting};
     frame_ = motion ? Frame(motion->state.transform, def().size, def().voxel_size) : home_;
+    if (was_body != motion.has_value()) anchors_ = anchors_of(*this);
     ++pose_revision_;
 }
 

@@ -133,8 +133,10 @@ TEST(Collapse, FindsWhatAPlainFloodFillFinds) {
         const ChunkChanges record = apply(slices, volume, volume.palette());
         volume->take(record);
         std::set<VoxelPos> found;
-        for (const VoxelSet& island :
-             must(find_islands(volume, volume.palette(), volume->anchors(), record))) {
+        SearchLimits limits;
+        IslandFinder finder(volume, volume.palette(), volume->anchors(), limits);
+        must(finder.search_beside(record));
+        for (const VoxelSet& island : finder.islands()) {
             ++islands;
             for (const auto& chunk : island) {
                 chunk.second.for_each([&](std::size_t i) {
