@@ -19,6 +19,7 @@ add_executable(karst-simulate
     laws/clients_agree.cpp
     laws/law.cpp
     laws/no_stall.cpp
+    laws/nothing_hangs.cpp
     laws/nothing_lost.cpp
     laws/rules_hold.cpp
     operations/edits.cpp

@@ -63,7 +63,15 @@ void Game::tick(double seconds) {
 }
 
 void Game::update_world(double seconds) {
+    std::map<VolumeId, std::uint64_t> revisions;
+    for (const Volume& volume : world().volumes()) revisions[volume.id()] = volume.stats().revision;
     storages.run_update([&] { world().update(seconds); });
+    for (const Edited& edit : world().events().edited) {
+        const std::optional<Volume> volume = world().volume(edit.volume);
+        if (volume && revisions.contains(edit.volume) &&
+            volume->stats().revision != revisions[edit.volume])
+            outcome.changed_by_update.insert(volume->def().name);
+    }
     program->has_unseen_events = false;
     outcome.events = world().events();
     outcome.seconds += seconds;

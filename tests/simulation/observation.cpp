@@ -36,7 +36,8 @@ std::string place_of(const Volume& volume) {
 void load_all(World& world, const std::vector<std::string>& players, Observation& seen) {
     for (const Volume& volume : world.volumes()) {
         seen.revisions[volume.def().name] =
-            text(volume.id().value, ' ', volume.stats().revision, place_of(volume));
+            text(volume.id().value, ' ', volume.stats().revision, place_of(volume),
+                 volume.is_body() ? " as a body" : "", volume.is_held() ? ", held" : "");
     }
     const auto load = [&](const std::string& name) {
         if (world.volume(name)) return false;
@@ -63,7 +64,9 @@ void see_volume(const World& world, const Volume& volume, const Observation& las
     const VolumeStats stats = volume.stats();
     const std::string subject = def.name + ": ground";
     if (def.object) {
-        seen.motion[def.name + ": motion"] = words_for(volume.transform());
+        seen.motion[def.name + ": motion"] =
+            text(words_for(volume.transform()), volume.is_body() ? " as a body" : "",
+                 volume.is_held() ? ", held" : "");
         seen.targets.push_back(volume.transform().position);
     }
     // An interior that is untouched need not exist.
@@ -81,8 +84,10 @@ void count_box(const World& world, const ProtectedRegion& region, Observation& s
     Count& count = seen.boxes[region.name];
     for (const Amount& amount : must(world.count(bounds_of(region.box)))) {
         // The count has a body where it began, and not where it is.
-        const VolumeDef& def = world.volume(amount.volume)->def();
-        if (!def.collapse.faces.empty()) count[amount.name + " in " + def.name] = amount.voxels;
+        const Volume volume = *world.volume(amount.volume);
+        const VolumeDef& def = volume.def();
+        if (!def.collapse.faces.empty() && !volume.is_body())
+            count[amount.name + " in " + def.name] = amount.voxels;
     }
 }
 

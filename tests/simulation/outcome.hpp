@@ -48,9 +48,12 @@ struct Outcome {
     std::vector<std::string> unexpected_errors;
 
     std::set<std::string> replaced;  ///< Volumes that were given other ground.
+    bool is_dig = false;             ///< Whether the step was a dig or an explosion.
     std::optional<ForeignChange> foreign;
 
     std::optional<Events> events;  ///< If the world was updated.
+    /// Volumes whose rock has broken or fallen in that update, of which only events tell.
+    std::set<std::string> changed_by_update;
     double seconds = 0;
     bool are_jobs_done = false;  ///< Whether the workers kept up with that update.
 

@@ -66,7 +66,8 @@ private:
             game_.storages.begin_step();
             game_.storages.heal();
             perform(step);
-            Twin twin{game_.storages.traffic(), game_.outcome.answers};
+            Twin twin{game_.storages.traffic(), game_.outcome.answers,
+                      game_.outcome.changed_by_update};
             if (twin.traffic.calls > 0) twin.after = observe(game_, seen_);
             return twin;
         });

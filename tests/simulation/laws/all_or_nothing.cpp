@@ -7,10 +7,17 @@
 namespace karst::simulation {
 namespace {
 
-/// Bodies move, debris ends and players come as time passes, whatever the calls do.
+/// Bodies move, rock falls late, debris ends and players come as time passes, whatever the calls
+/// do.
 void require_same_world(const Observation& expected, const Observation& found,
-                        const Outcome& outcome, const std::string& claim) {
-    require_same(expected.ground, found.ground, claim);
+                        const Outcome& outcome, const std::string& claim,
+                        std::set<std::string> changing = {}) {
+    changing.insert(outcome.changed_by_update.begin(), outcome.changed_by_update.end());
+    const auto still = [&](Facts facts) {
+        for (const std::string& volume : changing) facts.erase(volume + ": ground");
+        return facts;
+    };
+    require_same(still(expected.ground), still(found.ground), claim);
     require_same(expected.rights, found.rights, claim);
     if (outcome.events) return;
     require_same(expected.fragments, found.fragments, claim);
@@ -47,7 +54,7 @@ private:
         // A client's request may wait for the storage, and be run in a later update.
         if (step.outcome.events && step.outcome.answers != twin.answers) return;
         require_same({{"the answer", twin.answers}}, {{"the answer", step.outcome.answers}}, claim);
-        require_same_world(twin.after, step.after, step.outcome, claim);
+        require_same_world(twin.after, step.after, step.outcome, claim, twin.changed_by_update);
         if (step.outcome.events) return;
         require_same(twin.after.unsaved, step.after.unsaved, claim);
     }

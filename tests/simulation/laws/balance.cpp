@@ -62,7 +62,9 @@ public:
 
 private:
     static void check_calls(const Transition& step, const Ledger& change,
-                            const std::set<std::string>& left_out) {
+                            std::set<std::string> left_out) {
+        left_out.insert(step.outcome.changed_by_update.begin(),
+                        step.outcome.changed_by_update.end());
         Ledger reported;
         for (const Call& call : step.outcome.calls) {
             if (call.result) reported.add(*call.result, step.game);
@@ -77,6 +79,11 @@ private:
         for (const Call& call : step.outcome.calls) {
             if (call.result)
                 most += total_voxels(call.result->fell) - total_voxels(call.result->carved);
+        }
+        const Events events = step.outcome.events.value_or(Events{});
+        for (const Edited& edit : events.edited) {
+            if (step.outcome.changed_by_update.contains(step.game.name_of(edit.volume)))
+                most += total_voxels(edit.fell);
         }
         require(step.after.loose_voxels <= most,
                 "fragments hold only what fell, less what is carved",

@@ -9,6 +9,7 @@ std::span<const LawEntry> laws() {
         {"nothing-lost", make_nothing_lost},
         {"rules-hold", make_rules_hold},
         {"clients-agree", make_clients_agree},
+        {"nothing-hangs", make_nothing_hangs},
         {"no-stall", make_no_stall},
         {"bounded", make_bounded},
     };

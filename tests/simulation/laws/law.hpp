@@ -14,9 +14,12 @@ namespace karst::simulation {
 struct Twin {
     Traffic traffic;
     std::string answers;
+    std::set<std::string> changed_by_update;  ///< As in Outcome.
     Observation after;
 
-    static auto fields(auto& it) { return std::tie(it.traffic, it.answers, it.after); }
+    static auto fields(auto& it) {
+        return std::tie(it.traffic, it.answers, it.changed_by_update, it.after);
+    }
 };
 
 /// One step, with the world on either side of it.
@@ -51,6 +54,7 @@ std::unique_ptr<Law> make_balance();
 std::unique_ptr<Law> make_nothing_lost();
 std::unique_ptr<Law> make_rules_hold();
 std::unique_ptr<Law> make_clients_agree();
+std::unique_ptr<Law> make_nothing_hangs();
 std::unique_ptr<Law> make_no_stall();
 std::unique_ptr<Law> make_bounded();
 

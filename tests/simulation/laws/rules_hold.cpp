@@ -101,6 +101,11 @@ private:
     }
 
     static void check_boxes(const Transition& step, std::span<const Call* const> calls) {
+        // What an act of the game's brings down later keeps to no rule.
+        const auto is_by_game = [](const Edited& edit) { return !edit.author; };
+        if (!step.outcome.changed_by_update.empty() &&
+            std::ranges::any_of(step.outcome.events->edited, is_by_game))
+            return;
         const auto require_unchanged = [&](const std::string& box, const std::string& claim) {
             require(step.after.boxes.at(box) == step.before.boxes.at(box), claim, box);
         };

@@ -46,6 +46,7 @@ Tool tool_for(const Edit& edit) {
 
 /// As the game's own, for one volume, or in a player's name.
 void make(Game& game, Choices& choose, const Edit& edit) {
+    game.outcome.is_dig = tool_for(edit) == Tool::dig;
     const int way = choose.below(8);
     if (way == 0) {
         const std::string volume = choose.volume_name();

@@ -37,6 +37,9 @@ std::span<const Operation> operations() {
         {"plant", op::plant, 2},
         {"uproot", op::uproot, 2},
         {"push bodies", op::push_bodies, 2},
+        {"release", op::release, 1},
+        {"hold", op::hold, 1},
+        {"push", op::push, 1},
 
         {"tick", op::tick, 60, 70},
         {"run job", op::run_job, 2},

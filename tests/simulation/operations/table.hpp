@@ -30,7 +30,8 @@ Play dig, build, paint, sculpt, explode, build_pillars, cut_through, preview, un
 Play write_voxels, copy_voxels;
 // volumes.cpp
 Play add_volume, move_volume, redefine_volume, remove_volume, unload_volume, load_volume,
-    prepare_volume, add_tile, remove_tile, move_tile, generate_tile, plant, uproot, push_bodies;
+    prepare_volume, add_tile, remove_tile, move_tile, generate_tile, plant, uproot, push_bodies,
+    release, hold, push;
 // players.cpp
 Play tick, run_job, use_tool, enter_or_leave, target, throw_something, protect, place_player, equip,
     set_supply, rejoin, retool, set_characters, kick, send_messages;

@@ -29,6 +29,20 @@ void change_volume(Game& game, const std::string& name, const Change& change) {
     game.did(exists ? game.sound(result) : result);
 }
 
+/// Mostly an object, and else any volume or the first fragment.
+VolumeId any_body(Game& game, Choices& choose, std::string_view verb,
+                  const std::string& rest = {}) {
+    const std::string name =
+        choose.one_in(5) ? choose.volume_name() : choose.one_of(std::array{"crate", "statue"});
+    const std::vector<Fragment> fragments = game.world().fragments();
+    if (choose.one_in(3) && !fragments.empty()) {
+        comment(verb, " the first fragment", rest);
+        return fragments[0].id;
+    }
+    command(verb, ' ', name, rest);
+    return game.id_of(name);
+}
+
 TileId any_tile(Game& game, Choices& choose) {
     const std::optional<Volume> volume = game.world().volume("tiles");
     return volume && !volume->tiles().empty() ? choose.one_of(volume->tiles()).id : TileId{1};
@@ -142,6 +156,19 @@ void uproot(Game& game, Choices& choose) {
     const Plant chosen = choose.one_of(*found);
     comment("uproot the one at ", chosen.position);
     game.did(game.sound(game.world().remove_plant(chosen.id)));
+}
+
+void release(Game& game, Choices& choose) {
+    game.did(game.world().release(any_body(game, choose, "release")));
+}
+
+void hold(Game& game, Choices& choose) {
+    game.did(game.world().hold(any_body(game, choose, "hold")));
+}
+
+void push(Game& game, Choices& choose) {
+    const Vec3 impulse = choose.vector(-50, 50);
+    game.did(game.world().push(any_body(game, choose, "push", text(' ', impulse)), impulse));
 }
 
 void push_bodies(Game& game, Choices& choose) {
