@@ -113,7 +113,10 @@ void ContactSearch::add_nearest(const Facet& facet, double lowest) {
     // The edge between two triangles of a floor must not trip a body that is above both.
     const btVector3 normal = lowest > -touching ? facet.normal : way;
     if (normal.dot(facet.normal) < -0.1) return;
-    keep(facet, found.on_body - normal * margin_, normal, between.dot(normal) - margin_);
+    // Past a ridge the plane runs through a body that the triangle does not reach.
+    const double gap =
+        std::max(between.dot(normal) - margin_, std::min(between.length() - margin_, touching));
+    keep(facet, found.on_body - normal * margin_, normal, gap);
 }
 
 void ContactSearch::add_overlap(const Facet& facet, double lowest) {
