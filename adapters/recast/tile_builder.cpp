@@ -49,9 +49,38 @@ private:
             for (std::size_t i = 0; ok && i < piece.mesh.indices.size(); i += 3)
                 ok = add({corner(i), corner(i + 1), corner(i + 2)}, false);
         }
+        for (const PlantCollider& plant : input_.plants) ok = ok && add(plant.shape);
         if (!ok || !input_.ground) return ok;
         return std::ranges::all_of(input_.ground->triangles(input_.region, input_.patches),
                                    [&](const Triangle& triangle) { return add(triangle, true); });
+    }
+
+    /// As eight flat sides with a point at each end. None is a floor, but one may step on a low
+    /// one.
+    bool add(const Capsule& capsule) {
+        constexpr int sides = 8;
+        const Vec3 axis =
+            capsule.to == capsule.from ? Vec3{.y = 1} : normalized(capsule.to - capsule.from);
+        const Vec3 first =
+            normalized(cross(axis, std::abs(axis.x) < 0.9 ? Vec3{.x = 1} : Vec3{.z = 1}));
+        const auto out = [&](int side) {
+            const double angle = 2 * std::numbers::pi * side / sides;
+            return (first * std::cos(angle) + cross(axis, first) * std::sin(angle)) *
+                   capsule.radius;
+        };
+        const WorldPos bottom = capsule.from - axis * capsule.radius;
+        const WorldPos top = capsule.to + axis * capsule.radius;
+        bool ok = true;
+        for (int side = 0; side < sides && ok; ++side) {
+            const WorldPos a = capsule.from + out(side);
+            const WorldPos b = capsule.from + out(side + 1);
+            const WorldPos c = capsule.to + out(side + 1);
+            const WorldPos d = capsule.to + out(side);
+            for (const Triangle& triangle :
+                 {Triangle{a, b, c}, {a, c, d}, {b, a, bottom}, {d, c, top}})
+                ok = ok && rasterize(triangle, RC_NULL_AREA);
+        }
+        return ok;
     }
 
     bool add(const Triangle& triangle, bool is_two_sided) {
@@ -63,9 +92,13 @@ private:
         // A higher floor may have a ceiling that the snapshot lacks.
         const bool is_floor = (is_two_sided ? std::abs(up) : up) >= least_up_ &&
                               box.min.y <= input_.region.max.y - grid_.agent.height;
+        return rasterize(triangle, is_floor ? RC_WALKABLE_AREA : RC_NULL_AREA);
+    }
+
+    bool rasterize(const Triangle& triangle, unsigned char area) {
+        const auto& [a, b, c] = triangle;
         return rcRasterizeTriangle(&context_, grid_.to_floats(a).data(), grid_.to_floats(b).data(),
-                                   grid_.to_floats(c).data(),
-                                   is_floor ? RC_WALKABLE_AREA : RC_NULL_AREA, *solid_, climb_);
+                                   grid_.to_floats(c).data(), area, *solid_, climb_);
     }
 
     bool find_floors() {

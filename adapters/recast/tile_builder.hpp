@@ -12,8 +12,8 @@
 
 namespace karst::recast {
 
-/// A reference of Detour's has 22 bits for the tile and the polygon together.
-inline constexpr int max_tile_polygons = (1 << 22) / Navigation::max_tiles;
+/// Detour's links within a tile have 15 bits.
+inline constexpr int max_tile_polygons = (1 << 15) - 1;
 
 struct TilePos {
     int x = 0, z = 0;
@@ -65,6 +65,7 @@ struct TileInput {
     std::vector<Piece> rock;
     std::shared_ptr<const GameGeometry> ground;
     std::vector<Box> patches;
+    std::vector<PlantCollider> plants = {};
 };
 
 /// In Detour's format. Empty: nothing is walkable.

@@ -24,6 +24,12 @@ Error areas_too_large(const std::string& what, double limit, const std::string& 
                                       std::to_string(std::llround(limit)) + " " + unit};
 }
 
+Error tile_too_large(WorldPos corner, const std::string& why) {
+    return {ErrorCode::too_large,
+            "the navigation tile at x = " + std::to_string(std::llround(corner.x)) +
+                ", z = " + std::to_string(std::llround(corner.z)) + " is left empty: " + why};
+}
+
 /// Built-in ground is meshed in less time than Recast then takes. A game's may take any time.
 bool has_generator(const World& world) {
     return std::ranges::any_of(world.volumes(), [](const Volume& volume) {
@@ -65,6 +71,9 @@ private:
             const Result<Snapshot> taken = world_.snapshot(within_world(input_.region));
             if (!taken) outcome_ = taken.error();
             rock_ = taken ? *taken : Snapshot();
+            auto plants = world_.plant_colliders(within_world(input_.region));
+            if (!plants) outcome_ = plants.error();
+            if (plants) input_.plants = *std::move(plants);
         }
         const std::size_t first = meshed_;
         meshed_ += std::min(most, rock_->parts() - first);
@@ -250,6 +259,11 @@ void TileScheduler::start(const World& world, TilePos tile) {
 
 int TileScheduler::land_finished(Result<>& outcome) {
     int under_way = 0;
+    std::vector<std::pair<TilePos, TileData>> crowded_out;
+    const auto fail = [&](TilePos tile, const std::string& why) {
+        ++failed_;
+        outcome = tile_too_large(mesh_->grid().corner(tile, 0), why);
+    };
     for (auto& [tile, column] : columns_) {
         if (!column.job) continue;
         if (!column.job->is_done()) {
@@ -261,8 +275,14 @@ int TileScheduler::land_finished(Result<>& outcome) {
         if (!column.job->outcome() && !column.is_stale) outcome = column.job->outcome();
         column.job.reset();
         ++built_;
-        failed_ += data ? 0 : 1;
-        mesh_->set(tile, std::move(data).value_or(TileData{}));
+        if (!data) fail(tile, "it is too complex; use a smaller tile_size or a larger cell_size");
+        if (!mesh_->set(tile, data ? *data : TileData{}))
+            crowded_out.emplace_back(tile, *std::move(data));
+    }
+    if (!crowded_out.empty()) drop_spare(false);
+    for (const auto& [tile, data] : crowded_out) {
+        if (columns_.contains(tile) && !mesh_->set(tile, data))
+            fail(tile, "the mesh has too many tiles for its most complex one; keep smaller areas");
     }
     return under_way;
 }

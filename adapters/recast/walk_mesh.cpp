@@ -8,6 +8,9 @@
 namespace karst::recast {
 namespace {
 
+/// A reference of Detour's has 22 bits for the tile and the polygon together, so a mesh has room
+/// for fewer tiles while one of them has many polygons.
+constexpr int references = 1 << 22;
 constexpr int max_search_nodes = 65535;
 constexpr int max_corridor = 8192;
 
@@ -31,6 +34,14 @@ public:
     std::vector<dtPolyRef> found;
 };
 
+int polygons_in(const TileData& data) {
+    return reinterpret_cast<const dtMeshHeader*>(data.data())->polyCount;
+}
+
+bool add(dtNavMesh& mesh, TileData& data) {
+    return dtStatusSucceed(mesh.addTile(data.data(), static_cast<int>(data.size()), 0, 0, nullptr));
+}
+
 void append(std::vector<WorldPos>& points, WorldPos next) {
     if (points.size() >= 2) {
         const WorldPos before = points[points.size() - 2];
@@ -42,21 +53,32 @@ void append(std::vector<WorldPos>& points, WorldPos next) {
 
 }  // namespace
 
-WalkMesh::WalkMesh(const Grid& grid) : grid_(grid) {
-    const auto side = static_cast<float>(grid.tile_size());
-    const dtNavMeshParams params{{}, side, side, Navigation::max_tiles, max_tile_polygons};
-    mesh_.init(&params);
-    query_.init(&mesh_, max_search_nodes);
+WalkMesh::WalkMesh(const Grid& grid) : grid_(grid) { rebuild(); }
+
+bool WalkMesh::set(TilePos tile, const TileData& data) {
+    if (const dtMeshTile* old = find(tile))
+        mesh_->removeTile(mesh_->getTileRef(old), nullptr, nullptr);
+    data_.erase(tile);
+    if (data.empty()) return true;
+    TileData& kept = data_[tile] = data;
+    if ((polygons_in(kept) <= mesh_->getParams()->maxPolys && add(*mesh_, kept)) || rebuild())
+        return true;
+    data_.erase(tile);
+    return false;
 }
 
-void WalkMesh::set(TilePos tile, TileData data) {
-    if (const dtMeshTile* old = find(tile))
-        mesh_.removeTile(mesh_.getTileRef(old), nullptr, nullptr);
-    data_.erase(tile);
-    if (data.empty()) return;
-    TileData& kept = data_[tile] = std::move(data);
-    if (dtStatusFailed(mesh_.addTile(kept.data(), static_cast<int>(kept.size()), 0, 0, nullptr)))
-        data_.erase(tile);
+bool WalkMesh::rebuild() {
+    int polygons = references / Navigation::max_tiles;
+    for (const auto& [position, data] : data_) {
+        while (polygons < polygons_in(data)) polygons *= 2;
+    }
+    if (std::ssize(data_) > references / polygons) return false;
+    const auto side = static_cast<float>(grid_.tile_size());
+    const dtNavMeshParams params{{}, side, side, references / polygons, polygons};
+    mesh_.emplace().init(&params);
+    query_.init(&*mesh_, max_search_nodes);
+    for (auto& [position, data] : data_) add(*mesh_, data);
+    return true;
 }
 
 Path WalkMesh::find_path(WorldPos from, WorldPos to) const {
@@ -86,7 +108,7 @@ bool WalkMesh::leads_out(WorldPos point, const Bounds& area) const {
     for (std::vector<dtPolyRef> open{start->polygon}; !open.empty();) {
         const dtMeshTile* tile = nullptr;
         const dtPoly* polygon = nullptr;
-        mesh_.getTileAndPolyByRefUnsafe(open.back(), &tile, &polygon);
+        mesh_->getTileAndPolyByRefUnsafe(open.back(), &tile, &polygon);
         open.pop_back();
         for (const int corner : std::span(polygon->verts, polygon->vertCount)) {
             if (!holds(area, grid_.to_world(tile->verts + 3 * corner))) return true;
@@ -175,7 +197,7 @@ std::vector<WorldPos> WalkMesh::straighten(const Spot& from, const Spot& to,
 }
 
 const dtMeshTile* WalkMesh::find(TilePos tile) const {
-    return mesh_.getTileAt(tile.x - grid_.home.x, tile.z - grid_.home.z, 0);
+    return mesh_->getTileAt(tile.x - grid_.home.x, tile.z - grid_.home.z, 0);
 }
 
 }  // namespace karst::recast

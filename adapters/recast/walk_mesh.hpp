@@ -15,8 +15,9 @@ public:
     explicit WalkMesh(const Grid& grid);
 
     const Grid& grid() const { return grid_; }
-    /// Empty data removes the tile.
-    void set(TilePos tile, TileData data);
+    /// Empty data removes the tile. So does data for which the mesh has no room, and it then gives
+    /// false.
+    bool set(TilePos tile, const TileData& data);
 
     Path find_path(WorldPos from, WorldPos to) const;
     /// Whether one can walk from the point out of the area.
@@ -32,6 +33,8 @@ private:
         std::array<float, 3> at = {};
     };
 
+    /// Makes Detour's mesh anew from the tiles, unless they are too many for the largest of them.
+    bool rebuild();
     std::optional<Spot> floor_at(WorldPos point) const;
     std::optional<Spot> nearest(WorldPos point, const Bounds& within) const;
     std::vector<WorldPos> straighten(const Spot& from, const Spot& to,
@@ -40,7 +43,7 @@ private:
 
     Grid grid_;
     std::map<TilePos, TileData> data_;  ///< The mesh points into it.
-    dtNavMesh mesh_;
+    std::optional<dtNavMesh> mesh_;
     dtNavMeshQuery query_;
     dtQueryFilter filter_;
 };

@@ -75,9 +75,10 @@ public:
     /// or `max_spread`, or past a height of 3,600 cells over one tile.
     Result<> keep(std::span<const Bounds> areas);
     /// Reads the world's events and rebuilds changed tiles; call it after each World::update. If
-    /// the world refuses a tile's snapshot, the tile is left empty and the error is returned.
+    /// the world refuses a tile's snapshot, or the tile is too_large for the navmesh, the tile is
+    /// left empty and the error is returned.
     Result<> update(const World& world);
-    /// Blocks until the kept areas reflect every `update` so far.
+    /// Blocks until the kept areas reflect every `update` so far. It fails as `update` does.
     Result<> finish(const World& world);
 
     /// Searches the navmesh as it is, and builds nothing. Each point snaps to the nearest floor
