@@ -19,7 +19,7 @@ Result<std::int64_t> write_surface(const World& world, const std::filesystem::pa
     const auto done = formats::replace_file(file, [&](std::ostream& out) -> Result<> {
         std::vector<formats::MeshedVolume> volumes;
         for (const Volume& volume : world.volumes()) {
-            auto surface = volume.surface(viewer);
+            auto surface = volume.closed_surface(viewer);
             if (!surface) return surface.error();
             triangles += std::ssize(surface->indices) / 3;
             if (!surface->indices.empty()) volumes.push_back({volume, *std::move(surface)});

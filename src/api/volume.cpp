@@ -70,14 +70,18 @@ Result<Holes> Volume::holes() const {
 }
 
 Result<Surface> Volume::closed_surface(std::optional<WorldPos> viewer) const {
-    return surface(viewer);
+    return with_world(world_, [&](WorldParts& world) {
+        // The storage no longer holds the chunks of one that has gone as they were.
+        const Result<> found = world.volumes.require(id());
+        return found ? detail::whole_surface(*state_, viewer, nullptr) : found.error();
+    });
 }
 
 Result<Surface> Volume::surface(std::optional<WorldPos> viewer) const {
     return with_world(world_, [&](WorldParts& world) {
-        // The storage no longer holds the chunks of one that has gone as they were.
         const Result<> found = world.volumes.require(id());
-        return found ? detail::whole_surface(*state_, viewer) : found.error();
+        const detail::VolumeFinder others = world.volumes.finder();
+        return found ? detail::whole_surface(*state_, viewer, &others) : found.error();
     });
 }
 

@@ -64,7 +64,7 @@ Result<> World::set_style(VolumeId volume, const MeshStyle& style) {
     if (parts_->volumes[volume].def().style == style) return {};
     if (auto checked = detail::check(style); !checked) return checked;
     parts_->volumes.change(volume).set_style(style);
-    parts_->streamer.restyle(volume);
+    parts_->streamer.restyle(parts_->volumes[volume]);
     return {};
 }
 

@@ -55,7 +55,7 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
             storage_threads ? storage_threads.get() : options.jobs),
       volumes({std::move(palette), options.generators}, pager,
               std::bind_front(&WorldParts::follow, this)),
-      streamer(workers, options),
+      streamer(volumes, workers, options),
       foliage(options.visuals),
       navigation(volumes,
                  [this](const Bounds& box) {

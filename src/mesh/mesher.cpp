@@ -82,40 +82,44 @@ void keep_marked(const KernelJob& job, std::span<const std::uint8_t> marks, Geom
 
 }  // namespace
 
-Mesh Mesher::mesh(const PieceShape& shape, const LevelSource& source,
-                  const MeshSettings& settings) {
+Mesh Mesher::mesh(const PieceShape& shape, const LevelSource& own, const MeshSettings& settings,
+                  const Surroundings* around) {
+    const LevelSource& source = around != nullptr ? *around : own;
     if (!may_have_surface(shape, source)) return {};
     grid_.reset(shape.grid_box());
     source.read(shape.level, grid_);
     const KernelJob job{grid_, voxel_size_at(shape.level, settings), settings.style,
                         last_regular_point(shape)};
-    if (!shape.has_seam()) return build(job, {}, settings);
+    if (!shape.has_seam()) return build(job, {}, settings, around);
     Leaves leaves(shape, grid_, source, neighbours_);
-    return build(job, stitch(shape, leaves, settings.style, settings.has_weights()), settings);
+    return build(job, stitch(shape, leaves, settings.style, settings.has_weights()), settings,
+                 around);
 }
 
 Mesh Mesher::mesh(const Grid& grid, const MeshSettings& settings,
-                  std::span<const std::uint8_t> marks) {
+                  std::span<const std::uint8_t> marks, const Surroundings* around) {
     const int side = grid.box().size().x / chunk_side * chunk_side;
     return build({grid, voxel_size_at(0, settings), settings.style, {side, side, side}}, {},
-                 settings, marks);
+                 settings, around, marks);
 }
 
-Mesh Mesher::mesh_both(const PieceShape& shape, const LevelSource& source,
+Mesh Mesher::mesh_both(const PieceShape& shape, const LevelSource& lone,
                        const MeshSettings& settings, const MeshSettings& visual_settings,
-                       Mesh& visuals) {
+                       Mesh& visuals, const Surroundings* around) {
+    const LevelSource& source = around != nullptr ? *around : lone;
     if (!may_have_surface(shape, source)) return {};
     grid_.reset(shape.grid_box());
     source.read(shape.level, grid_);
     const MeshOutput& own = settings.output;
     const MeshOutput& other = visual_settings.output;
     if (settings.style.style == Style::blocky || own.units_per_metre != other.units_per_metre) {
-        visuals = mesh(grid_, visual_settings);
-        return mesh(grid_, settings);
+        visuals = mesh(grid_, visual_settings, {}, around);
+        return mesh(grid_, settings, {}, around);
     }
     const KernelJob job{grid_, voxel_size_at(shape.level, settings), settings.style,
                         last_regular_point(shape)};
     Geometry found = (job.style.style == Style::smooth ? march : contour)(job, *scratch_);
+    if (around != nullptr) around->trim(job.voxel_size, true, found, scratch_->triangle_materials);
     if (visual_settings.has_weights() || shades_flat(job.style) || own.up != other.up ||
         own.handedness != other.handedness || own.winding != other.winding) {
         visuals = finish(copy_of(found), job, {}, visual_settings, false);
@@ -128,25 +132,28 @@ Mesh Mesher::mesh_both(const PieceShape& shape, const LevelSource& source,
 }
 
 Mesh Mesher::build(KernelJob job, const Seam& seam, const MeshSettings& settings,
-                   std::span<const std::uint8_t> marks) {
+                   const Surroundings* around, std::span<const std::uint8_t> marks) {
     job.spare_vertices = seam.positions.size();
     job.spare_triangles = seam.triangle_materials.size();
     const bool is_flat = !settings.for_collision && shades_flat(job.style);
-    // Weights, marks and seams all start from vertices that the faces share.
+    // Weights, marks, trimming and seams all start from vertices that the faces share.
     const bool is_cubes = is_flat && job.style.style == Style::blocky && !settings.has_weights() &&
-                          marks.empty() && job.last + 2 == job.grid.box().size();
+                          marks.empty() && around == nullptr &&
+                          job.last + 2 == job.grid.box().size();
     const auto kernel = job.style.style == Style::smooth ? march : contour;
     Geometry found = (is_cubes ? cube_faces : kernel)(job, *scratch_);
     if (!marks.empty()) keep_marked(job, marks, found, *scratch_);
+    append(seam, job.voxel_size, found, *scratch_);
+    if (around != nullptr)
+        around->trim(job.voxel_size, settings.for_collision, found, scratch_->triangle_materials);
     return finish(std::move(found), job, seam, settings, is_cubes);
 }
 
 Mesh Mesher::finish(Geometry found, const KernelJob& job, const Seam& seam,
                     const MeshSettings& settings, bool is_cubes) {
-    if (found.triangle_count + job.spare_triangles == 0) return {};
+    if (found.triangle_count == 0) return {};
     auto memory = std::make_shared<MeshMemory>();
     Geometry& geometry = memory->geometry = std::move(found);
-    append(seam, job.voxel_size, geometry, *scratch_);
 
     Mesh mesh;
     if (!settings.has_weights()) {

@@ -5,6 +5,7 @@
 #include "mesh/kernel.hpp"
 #include "mesh/piece_shape.hpp"
 #include "mesh/seam.hpp"
+#include "mesh/surroundings.hpp"
 
 namespace karst::detail {
 
@@ -21,22 +22,25 @@ struct MeshSettings {
 };
 
 /// Turns voxels into a mesh, with positions from the piece's corner. It is empty if there is no
-/// surface. A mesher holds only scratch memory: use one for each thread.
+/// surface. A mesher holds only scratch memory: use one for each thread. With `around`, the piece
+/// is read through that, and trimmed by it.
 class Mesher {
 public:
-    Mesh mesh(const PieceShape& shape, const LevelSource& source, const MeshSettings& settings);
+    Mesh mesh(const PieceShape& shape, const LevelSource& source, const MeshSettings& settings,
+              const Surroundings* around = nullptr);
     /// For a piece of full detail with no seam, whose `grid_box` has been read. With a mark for
     /// each of its voxels, it keeps only the triangles that touch a cell with a marked corner.
     Mesh mesh(const Grid& grid, const MeshSettings& settings,
-              std::span<const std::uint8_t> marks = {});
+              std::span<const std::uint8_t> marks = {}, const Surroundings* around = nullptr);
     /// Gives the collision of a piece with no seam, and its visuals. The voxels are read once, the
     /// surface is found once if both have the same, and they share their arrays if those are equal.
     Mesh mesh_both(const PieceShape& shape, const LevelSource& source, const MeshSettings& settings,
-                   const MeshSettings& visual_settings, Mesh& visuals);
+                   const MeshSettings& visual_settings, Mesh& visuals,
+                   const Surroundings* around = nullptr);
 
 private:
     Mesh build(KernelJob job, const Seam& seam, const MeshSettings& settings,
-               std::span<const std::uint8_t> marks = {});
+               const Surroundings* around, std::span<const std::uint8_t> marks = {});
     Mesh finish(Geometry found, const KernelJob& job, const Seam& seam,
                 const MeshSettings& settings, bool is_cubes);
     std::array<MaterialId, 4> weigh(const KernelJob& job, const Seam& seam,

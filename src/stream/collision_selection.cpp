@@ -117,8 +117,15 @@ Result<> CollisionSelection::prepare(const Deadline& /*deadline*/) {
     return pin(stale_);
 }
 
-void CollisionSelection::take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) {
-    for (const PieceId& id : std::exchange(stale_, {})) orders.push_back({id});
+std::vector<PieceRequest> CollisionSelection::orders() const {
+    std::vector<PieceRequest> orders;
+    orders.reserve(stale_.size());
+    for (const PieceId& id : stale_) orders.push_back({id});
+    return orders;
+}
+
+void CollisionSelection::take(std::vector<PieceId>& dropped) {
+    stale_ = {};
     for (const PieceId& id : std::exchange(dropped_, {})) {
         if (state_of(node_of(id).position) == State::waiting) dropped.push_back(id);
     }

@@ -31,7 +31,8 @@ public:
         return !touches_.empty() || !stale_.empty() || !dropped_.empty();
     }
     Result<> prepare(const Deadline& deadline) override;
-    void take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) override;
+    std::vector<PieceRequest> orders() const override;
+    void take(std::vector<PieceId>& dropped) override;
     void delivered() override;
 
 private:

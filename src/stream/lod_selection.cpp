@@ -53,8 +53,10 @@ void LodSelection::mark(std::span<const ChangedRegion> touches) {
     if (sight_.eyes().empty() && shown_tree_.drawn.empty()) return;
     touches_.insert(touches_.end(), touches.begin(), touches.end());
     VoxelBox whole;
-    for (const ChangedRegion& touch : touches) whole = whole | touch.box;
-    is_sight_stale_ = is_sight_stale_ || sight_.rests_on(whole);
+    for (const ChangedRegion& touch : touches) {
+        if (touch.spread == 0) whole = whole | touch.box;
+    }
+    is_sight_stale_ = is_sight_stale_ || (!whole.empty() && sight_.rests_on(whole));
 }
 
 void LodSelection::mark_all() {
@@ -98,8 +100,14 @@ Result<> LodSelection::prepare(const Deadline& deadline) {
     return outcome;
 }
 
-void LodSelection::take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) {
+std::vector<PieceRequest> LodSelection::orders() const {
+    std::vector<PieceRequest> orders;
+    orders.reserve(stale_.size());
     for (const PieceId& id : stale_) orders.push_back(order_of(id));
+    return orders;
+}
+
+void LodSelection::take(std::vector<PieceId>& dropped) {
     stale_.clear();
     for (const PieceId& id : std::exchange(dropped_, {})) {
         if (!shown_tree_.drawn.contains(node_of(id))) dropped.push_back(id);

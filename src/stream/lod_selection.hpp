@@ -28,7 +28,8 @@ public:
     bool draws(const PieceId& id) const override { return shown_tree_.drawn.contains(node_of(id)); }
     bool has_changes() const override;
     Result<> prepare(const Deadline& deadline) override;
-    void take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) override;
+    std::vector<PieceRequest> orders() const override;
+    void take(std::vector<PieceId>& dropped) override;
 
 private:
     struct Waiting {

@@ -93,7 +93,9 @@ Result<> MeshQueue::begin(int steps, const Deadline& deadline) {
     for (const Busy& busy : busy_) {
         if (auto prepared = busy.selection->prepare(deadline); !prepared) return prepared;
     }
-    start_round();
+    const Result<NearbyPieces> nearby = find_all_nearby(deadline);
+    if (!nearby) return nearby.error();
+    start_round(*nearby);
     return {};
 }
 
@@ -225,9 +227,29 @@ MeshSettings MeshQueue::settings_for(const VolumeState& volume) const {
     return settings;
 }
 
-void MeshQueue::add_tasks(Selection& selection, std::vector<MeshRound::Task>& tasks) {
-    std::vector<PieceRequest> orders;
-    selection.take(orders, dropped_);
+Result<MeshQueue::NearbyPieces> MeshQueue::find_all_nearby(const Deadline& deadline) const {
+    NearbyPieces pieces;
+    if (volumes_.all().size() < 2) return pieces;
+    Result<> outcome;
+    for (const Busy& busy : busy_) {
+        const VolumeState& volume = busy.selection->volume();
+        for (const PieceRequest& order : busy.selection->orders()) {
+            Result<SharedNearby> nearby = find_nearby(
+                volumes_.finder(), volume, order.shape(volume.style().style), false, deadline);
+            if (nearby && *nearby) pieces.emplace(order.id, *std::move(nearby));
+            if (nearby) continue;
+            outcome = nearby.error();
+            if (deadline.passed() || !may_go_on(outcome)) return outcome.error();
+        }
+    }
+    if (!outcome) return outcome.error();
+    return pieces;
+}
+
+void MeshQueue::add_tasks(Selection& selection, const NearbyPieces& nearby,
+                          std::vector<MeshRound::Task>& tasks) {
+    const std::vector<PieceRequest> orders = selection.orders();
+    selection.take(dropped_);
     if (orders.empty()) return;
     const VolumeState& volume = selection.volume();
     const MeshSettings settings = settings_for(volume);
@@ -243,14 +265,17 @@ void MeshQueue::add_tasks(Selection& selection, std::vector<MeshRound::Task>& ta
             continue;
         }
         tasks.push_back({{volume, order, settings}});
-        if (visuals != nullptr && visuals->draws(order.id))
-            tasks.back().source.add_visuals(visuals_->settings_for(volume));
+        PieceSource& source = tasks.back().source;
+        if (const auto found = nearby.find(order.id); found != nearby.end())
+            source.set_nearby(found->second);
+        if (visuals != nullptr && visuals->draws(order.id) && source.is_trimmed_alike())
+            source.add_visuals(visuals_->settings_for(volume));
     }
 }
 
-void MeshQueue::start_round() {
+void MeshQueue::start_round(const NearbyPieces& nearby) {
     std::vector<MeshRound::Task> tasks;
-    for (const Busy& busy : busy_) add_tasks(*busy.selection, tasks);
+    for (const Busy& busy : busy_) add_tasks(*busy.selection, nearby, tasks);
     const auto task_count = static_cast<int>(tasks.size());
     const bool makes_visuals = std::ranges::any_of(
         tasks, [](const MeshRound::Task& task) { return task.source.has_visuals(); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -9,6 +10,7 @@
 
 #include "stream/mesh_round.hpp"
 #include "stream/selection.hpp"
+#include "volume/volume_set.hpp"
 
 namespace karst::detail {
 
@@ -22,9 +24,13 @@ public:
     };
 
     /// If it is not on, it takes no selections.
-    MeshQueue(bool is_on, JobSystem* jobs, const MeshSettings& settings,
+    MeshQueue(const VolumeSet& volumes, bool is_on, JobSystem* jobs, const MeshSettings& settings,
               bool has_whole_patches = false)
-        : is_on_(is_on), has_whole_patches_(has_whole_patches), jobs_(jobs), settings_(settings) {}
+        : volumes_(volumes),
+          is_on_(is_on),
+          has_whole_patches_(has_whole_patches),
+          jobs_(jobs),
+          settings_(settings) {}
     MeshQueue(const MeshQueue&) = delete;
     MeshQueue& operator=(const MeshQueue&) = delete;
     ~MeshQueue();
@@ -72,6 +78,8 @@ public:
     PieceStats stats(VolumeId volume) const;
 
 private:
+    using NearbyPieces = std::map<PieceId, SharedNearby>;
+
     /// Null if there is none.
     Selection* find(VolumeId volume) const;
     void wake(Selection& selection);
@@ -81,9 +89,13 @@ private:
     /// The most urgent first, and all of the tier that is under way.
     void take_steps(int steps);
     MeshSettings settings_for(const VolumeState& volume) const;
-    void add_tasks(Selection& selection, std::vector<MeshRound::Task>& tasks);
-    void start_round();
+    /// For the pieces that are to be meshed, but those that no other volume bears on.
+    Result<NearbyPieces> find_all_nearby(const Deadline& deadline) const;
+    void add_tasks(Selection& selection, const NearbyPieces& nearby,
+                   std::vector<MeshRound::Task>& tasks);
+    void start_round(const NearbyPieces& nearby);
 
+    const VolumeSet& volumes_;
     bool is_on_, has_whole_patches_;
     std::vector<std::unique_ptr<Selection>> selections_;
     std::vector<Busy> busy_;

@@ -30,6 +30,24 @@ PieceSource::PieceSource(const VolumeView& volume, const CoarseLevels* levels,
               (remnant != nullptr ? remnant->offset : Vec3{});
 }
 
+bool PieceSource::is_trimmed_alike() const {
+    return !nearby_ || std::ranges::all_of((*nearby_)[1], &NearbyVolume::has_own_layers);
+}
+
+std::unique_ptr<Surroundings> PieceSource::surroundings() const {
+    const LevelSource& own = *this;
+    return nearby_ ? std::make_unique<Surroundings>(*nearby_, shape_, own) : nullptr;
+}
+
+Mesh PieceSource::mesh(Mesher& mesher) const {
+    return mesher.mesh(shape_, *this, settings_, surroundings().get());
+}
+
+Mesh PieceSource::mesh_both(Mesher& mesher, Mesh& visuals) const {
+    return mesher.mesh_both(shape_, *this, settings_, *visual_settings_, visuals,
+                            surroundings().get());
+}
+
 Mesh PieceSource::mesh(Mesher& mesher, PieceHoles& holes) const {
     if (looks_) return mesh_with_looks(mesher);
     if (!settings_.only_changes) return mesh(mesher);
@@ -42,7 +60,7 @@ Mesh PieceSource::mesh(Mesher& mesher, PieceHoles& holes) const {
         holes[i] = changes.has_hole(shape_.box.min + VoxelPos{i % chunk_side, 0, i / chunk_side},
                                     chunk_side);
     }
-    return mesher.mesh(grid, settings_, changes.marks());
+    return mesher.mesh(grid, settings_, changes.marks(), surroundings().get());
 }
 
 Mesh PieceSource::mesh_with_looks(Mesher& mesher) const {
@@ -52,7 +70,8 @@ Mesh PieceSource::mesh_with_looks(Mesher& mesher) const {
     read(0, now);
     MeshSettings plainly{settings_.voxel_size, settings_.style};
     plainly.style.shading = Shading::smooth;
-    const Mesh plain = mesher.mesh(now, plainly);
+    plainly.for_collision = settings_.for_collision;
+    const Mesh plain = mesher.mesh(now, plainly, {}, surroundings().get());
     if (plain.indices.empty()) return {};
     Grid pristine;
     pristine.reset(now.box());
@@ -72,8 +91,9 @@ Transform transform_of(const PieceId& piece, const Frame& frame, const MeshOutpu
 
 Piece PieceSource::place(Mesh mesh, const VolumeView& volume) const {
     const Frame& frame = volume.frame();
-    // The centre of a coarser neighbour's second voxel is three of the piece's own beyond its side.
-    const int reach = (shape_.box.size().x + 3) << shape_.level;
+    // The centre of a coarser neighbour's second voxel is three of the piece's own beyond its side,
+    // and trimming may move a vertex there by most of such a voxel.
+    const int reach = (shape_.box.size().x + (nearby_ ? 5 : 3)) << shape_.level;
     return {id_,
             transform_of(id_, frame, settings_.output),
             reach * frame.voxel_size() * settings_.output.units_per_metre,

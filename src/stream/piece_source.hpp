@@ -6,7 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "mesh/flanges.hpp"
 #include "mesh/mesher.hpp"
+#include "stream/nearby.hpp"
 #include "stream/node.hpp"
 #include "stream/patch_holes.hpp"
 #include "volume/volume_state.hpp"
@@ -30,7 +32,8 @@ constexpr ChunkBox pieces_reading(const VoxelBox& voxels, Style style) {
 
 /// Whether any piece of full detail and no seam within the voxels may have triangles.
 inline bool may_have_surface(const VolumeView& volume, const VoxelBox& pieces) {
-    return volume.side(PieceShape{.box = pieces}.grid_box()) == Side::either;
+    return volume.side(with_flange_roots(PieceShape{.box = pieces}.grid_box(), volume.bounds())) ==
+           Side::either;
 }
 
 /// Visits those of them that read the box, until `visit` says no.
@@ -54,7 +57,11 @@ public:
     PieceSource(const VolumeState& volume, const PieceRequest& order, const MeshSettings& settings);
 
     const PieceId& id() const { return id_; }
-    Mesh mesh(Mesher& mesher) const { return mesher.mesh(shape_, *this, settings_); }
+    /// Without this it is meshed as if its volume were the only one.
+    void set_nearby(SharedNearby nearby) { nearby_ = std::move(nearby); }
+    /// Whether other volumes hide the same of its collision as of its visuals.
+    bool is_trimmed_alike() const;
+    Mesh mesh(Mesher& mesher) const;
     /// The same, but for a patch only what has changed, and the holes that this fills;
     /// and for an object with its looks.
     Mesh mesh(Mesher& mesher, PieceHoles& holes) const;
@@ -64,9 +71,7 @@ public:
         reads_blend_ = settings.has_weights();
     }
     bool has_visuals() const { return visual_settings_.has_value(); }
-    Mesh mesh_both(Mesher& mesher, Mesh& visuals) const {
-        return mesher.mesh_both(shape_, *this, settings_, *visual_settings_, visuals);
-    }
+    Mesh mesh_both(Mesher& mesher, Mesh& visuals) const;
     /// For those visuals alone.
     PieceSource visuals() const {
         PieceSource other = *this;
@@ -83,6 +88,7 @@ private:
         ChunkRef chunk;
     };
 
+    std::unique_ptr<Surroundings> surroundings() const;
     Mesh mesh_with_looks(Mesher& mesher) const;
     void hold(const VolumeView& volume, const CoarseLevels* levels, int level, const VoxelBox& box);
     Side side(int level, const VoxelBox& box) const override;
@@ -95,6 +101,7 @@ private:
     bool reads_blend_;
     std::array<std::shared_ptr<const Base>, 3> bases_;  ///< From the finer level to the coarser.
     std::vector<Held> chunks_;
+    SharedNearby nearby_;
     std::shared_ptr<const AppearanceDef> looks_;
     Vec3 origin_;  ///< Its corner in the object's own space, if it has those.
 };

@@ -26,10 +26,13 @@ struct ChangedRegion {
     VoxelBox box;
     /// Holds the rock that became air, and back. The rest gives no triangles to a piece with none.
     VoxelBox turned = box;
+    /// For a change that reaches the pieces through other volumes: at a coarse level it counts for
+    /// this many of that level's voxels further. It alters none of the volume's own.
+    int spread = 0;
 };
 
 /// Chooses one kind of piece of one volume, in small steps toward what the viewers want. After any
-/// step the pieces fit each other, once all that `take` gives has been meshed.
+/// step the pieces fit each other, once all that `orders` gives has been meshed.
 class Selection {
 public:
     explicit Selection(const VolumeState& volume) : volume_(volume) {}
@@ -57,7 +60,10 @@ public:
     virtual bool has_changes() const = 0;
     /// Pins the voxels for `take`. If the deadline or a read stops it, the next call goes on.
     virtual Result<> prepare(const Deadline& deadline) = 0;
-    virtual void take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) = 0;
+    /// The pieces to mesh, once it is prepared.
+    virtual std::vector<PieceRequest> orders() const = 0;
+    /// Takes those to be under way, and adds the pieces that go.
+    virtual void take(std::vector<PieceId>& dropped) = 0;
     /// What was taken last is now on show.
     virtual void delivered() {}
 

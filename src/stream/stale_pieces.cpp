@@ -48,13 +48,15 @@ void find_touched(const Selection& owner, const DrawnNodes& tree, const ChangedR
                   std::vector<PieceId>& pieces) {
     const Style style = owner.volume().style().style;
     const ChunkBox reading = pieces_reading(touch.box, style);
-    const auto reach = [](const Node& node) {
-        return ground_under(node.level + 1, coarser<VoxelSpace>(node.voxels(), 1).grown(4));
+    const auto under = [&](int level, const VoxelBox& box) {
+        return ground_under(level, box.grown(level > 0 ? touch.spread : 0));
+    };
+    const auto reach = [&](const Node& node) {
+        return under(node.level + 1, coarser<VoxelSpace>(node.voxels(), 1).grown(4));
     };
     search(tree, touch.box, reach, [&](const Node& node) {
         const bool has_seam = tree.tree.neighbours_of(node.level, node.voxels()) != Neighbours{};
-        if (!has_seam && !overlap(touch.box, ground_under(node.level, node.voxels().grown(2))))
-            return;
+        if (!has_seam && !overlap(touch.box, under(node.level, node.voxels().grown(2)))) return;
         node.for_each_piece(owner.volume().id(), [&](const PieceId& id) {
             if (!has_seam && id.level == 0 && !reading.contains(ChunkPos{id.x, id.y, id.z})) return;
             const Neighbours neighbours =
@@ -64,7 +66,7 @@ void find_touched(const Selection& owner, const DrawnNodes& tree, const ChangedR
             bool turned = false;
             PieceRequest{id, neighbours}.shape(style).for_each_read(
                 [&](int level, const VoxelBox& box) {
-                    if (!overlap(touch.box, ground_under(level, box))) return;
+                    if (!overlap(touch.box, under(level, box))) return;
                     touched = true;
                     turned = turned || level > 0 || !(touch.turned & box).empty();
                 });

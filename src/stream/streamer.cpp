@@ -43,14 +43,15 @@ Result<> check(const MeshBudget& budget) {
         .result();
 }
 
-Streamer::Streamer(JobSystem* jobs, const WorldOptions& options)
+Streamer::Streamer(const VolumeSet& volumes, JobSystem* jobs, const WorldOptions& options)
     : jobs_(jobs),
       budget_(options.mesh_budget),
-      collision_(options.collision, jobs,
+      neighbours_(volumes, viewers_),
+      collision_(volumes, options.collision, jobs,
                  {.output = options.physics != nullptr ? MeshOutput{} : options.mesh_output,
                   .for_collision = true},
                  options.physics != nullptr),
-      visuals_(options.visuals, jobs, {.output = options.mesh_output}),
+      visuals_(volumes, options.visuals, jobs, {.output = options.mesh_output}),
       readiness_(collision_) {
     collision_.share_with(visuals_);
 }
@@ -61,8 +62,9 @@ Result<> Streamer::set_budget(const MeshBudget& budget) {
     return {};
 }
 
-void Streamer::restyle(VolumeId volume) {
-    for (MeshQueue* queue : queues()) queue->mark_all(volume);
+void Streamer::restyle(const VolumeState& volume) {
+    for (MeshQueue* queue : queues()) queue->mark_all(volume.id());
+    mark(neighbours_.of_voxels(volume, volume.base().room()));
 }
 
 Deadline Streamer::update(double spared) {
@@ -121,12 +123,16 @@ void Streamer::follow(const Commit& commit) {
             if (box.empty()) continue;
             for (MeshQueue* queue : queues())
                 queue->mark(volume.id(), std::array{ChangedRegion{box}});
+            mark(neighbours_.of_voxels(volume, box));
         }
     }
     for (const Commit::Chunks& chunks : commit.chunks) mark(chunks.volume, chunks.changes);
 }
 
 void Streamer::mark(const VolumeState& volume, const ChunkChanges& changes) {
+    if (!neighbours_.is_alone()) {
+        for (const VoxelBox& box : boxes_around(changes)) mark(neighbours_.of_voxels(volume, box));
+    }
     const auto is_idle = [&](const MeshQueue* queue) {
         return queue->is_idle(volume.id(), viewers_);
     };
@@ -140,6 +146,12 @@ void Streamer::mark(const VolumeState& volume, const ChunkChanges& changes) {
     for (MeshQueue* queue : queues()) queue->mark(volume.id(), touches);
 }
 
+void Streamer::mark(const NeighbourChanges::Regions& regions) {
+    for (const auto& [volume, region] : regions) {
+        for (MeshQueue* queue : queues()) queue->mark(volume, {&region, 1});
+    }
+}
+
 // A body has hulls in place of pieces of collision.
 void Streamer::move(const VolumeState& volume) {
     for (MeshQueue* queue : queues()) queue->move(volume.id());
@@ -151,6 +163,7 @@ void Streamer::move(const VolumeState& volume) {
 }
 
 void Streamer::follow(const VolumeState& volume, VolumeChange change) {
+    mark(neighbours_.of_place(volume, change));
     if (change == VolumeChange::moved || change == VolumeChange::posed) return move(volume);
     if (change == VolumeChange::removed) {
         for (MeshQueue* queue : queues()) queue->remove(volume.id());

@@ -5,6 +5,7 @@
 #include <karst/world.hpp>
 
 #include "stream/mesh_queue.hpp"
+#include "stream/neighbour_changes.hpp"
 #include "stream/readiness.hpp"
 #include "volume/volume_set.hpp"
 
@@ -14,7 +15,7 @@ namespace karst::detail {
 class Streamer {
 public:
     /// With no job system, `update` meshes.
-    Streamer(JobSystem* jobs, const WorldOptions& options);
+    Streamer(const VolumeSet& volumes, JobSystem* jobs, const WorldOptions& options);
 
     Viewers& viewers() { return viewers_; }
     const Viewers& viewers() const { return viewers_; }
@@ -24,7 +25,7 @@ public:
 
     const MeshBudget& budget() const { return budget_; }
     Result<> set_budget(const MeshBudget& budget);
-    void restyle(VolumeId volume);
+    void restyle(const VolumeState& volume);
     void follow(const Commit& commit);
     void follow(const VolumeState& volume, VolumeChange change);
 
@@ -38,6 +39,7 @@ public:
 
 private:
     void mark(const VolumeState& volume, const ChunkChanges& changes);
+    void mark(const NeighbourChanges::Regions& regions);
     void move(const VolumeState& volume);
 
     std::array<MeshQueue*, 2> queues() { return {&collision_, &visuals_}; }
@@ -53,6 +55,7 @@ private:
     bool is_starting_ = true;
     bool was_idle_ = true;  ///< Whether the last update streamed nothing.
     Viewers viewers_;
+    NeighbourChanges neighbours_;
     MeshQueue collision_, visuals_;
     Readiness readiness_;
     Mesher mesher_;

@@ -45,15 +45,13 @@ Result<std::vector<PieceRequest>> all_for(const Viewers& viewers, const VolumeSt
     if (auto chosen = selection.follow(viewers, Deadline::never()); !chosen) return chosen.error();
     while (selection.next()) selection.step();
     if (auto pinned = selection.prepare(Deadline::never()); !pinned) return pinned.error();
-    std::vector<PieceRequest> orders;
-    std::vector<PieceId> dropped;
-    selection.take(orders, dropped);
-    return orders;
+    return selection.orders();
 }
 
 }  // namespace
 
-Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos> viewer) {
+Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos> viewer,
+                              const VolumeFinder* others) {
     Viewers viewers;
     if (auto added = viewers.add({viewer.value_or(WorldPos{})}); !added) return added.error();
     const auto orders = viewer && volume.traits().has_levels ? all_for(viewers, volume)
@@ -63,7 +61,13 @@ Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos>
     Mesher mesher;
     MeshWelder welder(volume.frame());
     for (const PieceRequest& order : *orders) {
-        welder.add(order.id, PieceSource(volume, order, settings_to_weld(volume)).mesh(mesher));
+        PieceSource source(volume, order, settings_to_weld(volume));
+        if (others != nullptr) {
+            auto nearby = find_nearby(*others, volume, order.shape(volume.style().style), true);
+            if (!nearby) return nearby.error();
+            source.set_nearby(*std::move(nearby));
+        }
+        welder.add(order.id, source.mesh(mesher));
         if (welder.triangles() > max_triangles) return too_large(volume);
     }
     return welder.finish();
@@ -80,10 +84,16 @@ Result<std::vector<std::pair<PieceSource, Piece>>> sources_in(const VolumeFinder
         const VoxelBox box = volume->frame().to_voxels(region) & volume->base().room();
         Result<> status = volume->load_index(box.grown(2 * chunk_side));
         for_each_piece(*volume, status ? box : VoxelBox{}, [&](const PieceId& id) {
-            const VoxelBox read = PieceRequest{id}.shape(settings.style.style).grid_box();
-            status = volume->edits().load(chunks_of(read));
+            const PieceShape shape = PieceRequest{id}.shape(settings.style.style);
+            status = volume->edits().load(chunks_of(shape.grid_box()));
             if (!status) return false;
-            const PieceSource source(*volume, nullptr, {id}, settings);
+            Result<SharedNearby> nearby = find_nearby(volumes, *volume, shape, true);
+            if (!nearby) {
+                status = nearby.error();
+                return false;
+            }
+            PieceSource source(*volume, nullptr, {id}, settings);
+            source.set_nearby(*std::move(nearby));
             sources.emplace_back(source, source.place({}, *volume));
             return sources.size() <= most;
         });

@@ -13,7 +13,9 @@
 namespace karst::detail {
 
 /// Meshes every piece of the volume, at full detail or at the levels for a viewer, and joins them.
-Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos> viewer);
+/// With no live `others` it is closed.
+Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos> viewer,
+                              const VolumeFinder* others);
 
 /// The pieces of collision of all obstacles in a box, each placed and yet to be meshed.
 Result<std::vector<std::pair<PieceSource, Piece>>> sources_in(const VolumeFinder& volumes,

@@ -4,6 +4,7 @@ namespace karst::detail {
 
 void WholeVolumeSelection::mark(std::span<const ChangedRegion> touches) {
     for (const ChangedRegion& touch : touches) {
+        if (is_all_stale_ && touch.spread > 0) continue;
         const ChunkBox turned = pieces_reading(touch.turned, volume().style().style);
         pieces_reading(touch.box & volume().extent(), volume().def().style.style)
             .for_each([&](ChunkPos at) {
@@ -25,10 +26,15 @@ Result<> WholeVolumeSelection::prepare(const Deadline& /*deadline*/) {
     return pin(stale_);
 }
 
-void WholeVolumeSelection::take(std::vector<PieceRequest>& orders,
-                                std::vector<PieceId>& /*dropped*/) {
-    is_out_ = !stale_.empty();
-    for (const PieceId& id : std::exchange(stale_, {})) orders.push_back({id});
+std::vector<PieceRequest> WholeVolumeSelection::orders() const {
+    std::vector<PieceRequest> orders;
+    orders.reserve(stale_.size());
+    for (const PieceId& id : stale_) orders.push_back({id});
+    return orders;
+}
+
+void WholeVolumeSelection::take(std::vector<PieceId>& /*dropped*/) {
+    is_out_ = !std::exchange(stale_, {}).empty();
 }
 
 }  // namespace karst::detail

@@ -23,7 +23,8 @@ public:
     void mark_all() override { is_all_stale_ = true; }
     bool has_changes() const override { return is_all_stale_ || !stale_.empty(); }
     Result<> prepare(const Deadline& deadline) override;
-    void take(std::vector<PieceRequest>& orders, std::vector<PieceId>& dropped) override;
+    std::vector<PieceRequest> orders() const override;
+    void take(std::vector<PieceId>& dropped) override;
 
     void delivered() override { is_out_ = false; }
 

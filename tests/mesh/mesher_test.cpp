@@ -163,7 +163,7 @@ TEST(Surface, IsClosedFacesOutwardAndHoldsTheRock) {
         for (int i = 0; i < 8; ++i) must(world.edit(random_edit(random)));
         double enclosed = 0;
         for (const Volume& volume : world.volumes()) {
-            const Surface surface = must(volume.surface());
+            const Surface surface = must(volume.closed_surface());
             EXPECT_EQ(open_edges(surface), 0U);
             enclosed += enclosed_volume(surface);
         }

@@ -34,7 +34,7 @@ protected:
             EXPECT_TRUE(fails(world, ErrorCode::corrupt_data, "damaged"));
         } else {
             const bool is_whole = count_of(*world) == count && plants_of(*world).size() == 1;
-            const Surface far = must(world->volumes()[0].surface(WorldPos{0, 0, 300}));
+            const Surface far = must(world->volumes()[0].closed_surface(WorldPos{0, 0, 300}));
             EXPECT_EQ(open_edges(far), 0U);
             EXPECT_EQ(must(world->hash({{}, 100})), world->hash());
             const bool is_reported = !next_events(*world, SaveEvent::Kind::damaged).empty();

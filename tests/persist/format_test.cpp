@@ -81,7 +81,7 @@ void expect_sample(Storage& storage) {
     EXPECT_EQ(world.volumes().size(), 3U);
     EXPECT_EQ(total_voxels(must(world.count())), 137249);
     EXPECT_EQ(plants_of(world).size(), 98U);
-    EXPECT_EQ(open_edges(must(world.volumes()[0].surface(WorldPos{0, 0, 200}))), 0U);
+    EXPECT_EQ(open_edges(must(world.volumes()[0].closed_surface(WorldPos{0, 0, 200}))), 0U);
     EXPECT_FALSE(must(world.import_edits({1}, must(world.data("edits")).value())).changed);
     must(world.load_volume("unloaded"));
     EXPECT_EQ(world.hash(), 0xac7855518aeaffddU);

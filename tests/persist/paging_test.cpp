@@ -115,7 +115,11 @@ TEST(Paging, ChangesNothingThatAGameCanSee) {
         }
         screen.finish(paged);
         foliage.settle(paged);
-        EXPECT_EQ(open_edges(screen.joined()), 0U);
+        Screen unpaged;
+        must(whole.add_viewer(viewer));
+        unpaged.finish(whole);
+        EXPECT_TRUE(screen.shows_the_same_as(unpaged));
+        EXPECT_TRUE(whole.volumes().size() > 1 || open_edges(screen.joined()) == 0);
         EXPECT_EQ(count_of(paged), count_of(whole));
         EXPECT_EQ(plants_of(paged), plants_of(whole));
         for (const Volume& volume : whole.volumes()) {

@@ -98,11 +98,12 @@ TEST(CollisionPieces, FollowEditsStylesAndMovesAndEndAsAFreshMeshing) {
         std::size_t indices = 0;
         double enclosed = 0;
         for (const Volume& volume : world.volumes()) {
-            indices += must(volume.surface()).indices.size();
-            enclosed += enclosed_volume(must(volume.surface()));
+            const Surface surface = must(volume.surface());
+            indices += surface.indices.size();
+            enclosed += enclosed_volume(surface, WorldPos{});
         }
         EXPECT_EQ(screen.joined().indices.size(), indices);
-        EXPECT_NEAR(enclosed_volume(screen.joined()), enclosed, 0.01);
+        EXPECT_NEAR(enclosed_volume(screen.joined(), WorldPos{}), enclosed, 0.01);
     });
 }
 

@@ -29,7 +29,11 @@ TEST(Streamer, NoBatchLeavesAHoleAndTheLastEqualsAFreshMeshing) {
             if (random.below(3) != 0) jobs.run_one(random);
             world.update(0.01);
             screen.show(world);
-            ASSERT_EQ(open_edges(screen.joined()), 0U);
+            if (world.volumes().size() == 1) {
+                ASSERT_EQ(open_edges(screen.joined()), 0U);
+            } else {
+                ASSERT_EQ(rays_into_rock(screen.joined(), 40), 0);
+            }
         }
         screen.finish(world);
         EXPECT_TRUE(screen.shows_the_same_as(fresh_view(world, viewer, {})));

@@ -9,6 +9,8 @@
 
 #include <gtest/gtest.h>
 
+#include "support/random.hpp"
+
 namespace karst::test {
 namespace {
 
@@ -45,11 +47,11 @@ std::size_t open_edges(const Surface& surface) {
     return open.size();
 }
 
-double enclosed_volume(const Surface& surface) {
+double enclosed_volume(const Surface& surface, std::optional<WorldPos> apex) {
     double sum = 0;
     for (std::size_t i = 0; i < surface.indices.size(); i += 3) {
         const auto corner = [&](std::size_t n) {
-            return surface.positions[surface.indices[i + n]] - surface.positions[0];
+            return surface.positions[surface.indices[i + n]] - apex.value_or(surface.positions[0]);
         };
         sum += dot(corner(0), cross(corner(1), corner(2)));
     }
@@ -70,6 +72,23 @@ std::optional<double> cast_at(const Surface& surface, WorldPos origin, Vec3 dire
         if (distance >= 0) nearest = std::min(distance, nearest.value_or(distance));
     }
     return nearest;
+}
+
+int rays_into_rock(const Surface& surface, int rays) {
+    if (surface.indices.empty()) return 0;
+    Surface behind = surface;
+    std::ranges::reverse(behind.indices);
+    Random random(surface.indices.size());
+    int count = 0;
+    for (int i = 0; i < rays; ++i) {
+        const Vec3 way = normalized(random.offset(1));
+        const WorldPos from =
+            surface.positions[random.below(static_cast<int>(surface.positions.size()))] +
+            random.offset(0.5) - way * 1000;
+        const std::optional<double> back = cast_at(behind, from, way);
+        if (back && *back < cast_at(surface, from, way).value_or(INFINITY) - 1e-6) ++count;
+    }
+    return count;
 }
 
 void Screen::apply(const MeshBatch& batch, const World& world) {

@@ -11,10 +11,14 @@ double degrees_between(Vec3 a, Vec3 b);
 
 /// Directed edges that no opposite edge cancels: 0 for a closed surface.
 std::size_t open_edges(const Surface& surface);
-/// Positive if a closed surface faces outward.
-double enclosed_volume(const Surface& surface);
+/// Positive if a closed surface faces outward. That of an open one depends on the apex, which by
+/// default is its first vertex.
+double enclosed_volume(const Surface& surface, std::optional<WorldPos> apex = {});
 /// How far a ray goes to the first triangle that faces it.
 std::optional<double> cast_at(const Surface& surface, WorldPos origin, Vec3 direction);
+/// For the surfaces of volumes that overlap, which share no edges: how many of some rays from afar
+/// meet a triangle from behind before they meet any from the front.
+int rays_into_rock(const Surface& surface, int rays);
 
 /// The pieces that a host has after applying every batch.
 class Screen {

@@ -124,7 +124,7 @@ TEST_F(ExportSurface, BothFormatsAreClosedAndInPlaceNearAndFar) {
             EXPECT_EQ(std::ssize(found.corners), *triangles);
             EXPECT_TRUE(found.is_closed());
             EXPECT_NEAR(found.volume(), ground_and_ball_volume, 0.05 * ground_and_ball_volume);
-            const WorldPos first = world.volumes()[0].surface()->positions.at(0);
+            const WorldPos first = world.volumes()[0].closed_surface()->positions.at(0);
             const auto distance = [&](WorldPos at) { return length(at - first); };
             EXPECT_LT(distance(std::ranges::min(found.positions, {}, distance)), 1e-4);
         }
@@ -137,7 +137,7 @@ TEST_F(ExportSurface, ObjKeepsEveryBitOfEveryPosition) {
     ASSERT_TRUE(export_surface(world, folder.path() / "far.obj"));
     std::vector<WorldPos> expected;
     for (const Volume& volume : world.volumes()) {
-        const Surface surface = *volume.surface();
+        const Surface surface = *volume.closed_surface();
         expected.insert(expected.end(), surface.positions.begin(), surface.positions.end());
     }
     EXPECT_TRUE(load_obj(folder.path() / "far.obj").positions == expected);

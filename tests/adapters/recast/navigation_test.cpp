@@ -199,6 +199,80 @@ TEST_F(Ways, TheGamesGroundCountsOutsideAPatchAndNotInIt) {
     EXPECT_TRUE(std::ranges::any_of(round.points, [](WorldPos p) { return std::abs(p.z) > 4; }));
 }
 
+TEST_F(Ways, APathLeadsOverTheFaceThatTwoVolumesShare) {
+    for (const double voxel_size : {1.0, 0.25, 2.0}) {
+        world.emplace(must(World::create({.volumes = {{.name = "west",
+                                                       .position = at(-8, 0, 0),
+                                                       .size = {16, 8, 8},
+                                                       .voxel_size = voxel_size},
+                                                      {.name = "east",
+                                                       .position = at(8, 0, 0),
+                                                       .size = {16, 8, 8},
+                                                       .voxel_size = 1}}})));
+        navigation.emplace(must(Navigation::create({.agent = {.climb = 0.15}})));
+        const Path over = must(navigation->search(*world, at(-9, 0, 0), at(9, 0, 0), 0));
+        EXPECT_TRUE(over.reaches_goal) << voxel_size;
+        for (const WorldPos point : over.points) EXPECT_NEAR(point.y, 0, 0.15);
+    }
+}
+
+TEST_F(Ways, AFloorThatAnotherVolumeBuriesIsNotWalked) {
+    open();
+    must(world->add_volume(
+        {.name = "hill", .base = Block{}, .position = at(0, 2, 0), .size = {12, 8, 12}}));
+    update();
+    EXPECT_TRUE(crosses());
+    EXPECT_TRUE(path(at(0, 0, 0), at(1, 0, 0)).points.empty());
+}
+
+TEST_F(Ways, APlantThatCollidesIsWalkedAroundUntilItIsRemoved) {
+    open();
+    VolumeDef ground = world->volumes()[0].def();
+    ground.foliage = {{.name = "oak", .density = 0, .collides = true, .collider_radius = 1},
+                      {.name = "fern", .density = 0}};
+    must(world->redefine_volume(world->volumes()[0].id(), ground));
+    const auto widest = [&] {
+        update();
+        const Path way = path(at(2, 0, 8), at(14, 0, 8));
+        EXPECT_TRUE(way.reaches_goal);
+        double most = 0;
+        for (const WorldPos point : way.points) most = std::max(most, std::abs(point.z - 8));
+        return most;
+    };
+    must(world->add_plant({.type = "fern", .position = at(5, 0, 8)}));
+    EXPECT_LT(widest(), 0.1);
+    const Plant oak = must(world->add_plant({.type = "oak", .position = at(8, 0, 8)}));
+    EXPECT_GT(widest(), 1.2);
+    must(world->remove_plant(oak.id));
+    EXPECT_LT(widest(), 0.1);
+}
+
+/// Halls under the tile from (0, 0) to (16, 16), with thin pillars on a grid.
+void dig_halls(World& world, int halls) {
+    for (int hall = 0; hall < halls; ++hall) {
+        const double y = -2.5 - 3.5 * hall;
+        must(world.edit(Dig{{Box{{8, y, 8}, {16, 2.5, 16}}}}));
+        Build pillars{{}, "stone"};
+        for (int i = 0; i < 64; ++i)
+            pillars.shapes.push_back(
+                Box{{1.25 + 2 * (i % 8), y, 1.25 + 2 * (i >> 3)}, {0.5, 3, 0.5}});
+        must(world.edit(pillars));
+    }
+}
+
+TEST_F(Ways, PillaredHallsUnderOneTileLeaveThePathsOverAndInThem) {
+    world.emplace(must(World::create({.volumes = {{.name = "ground", .size = {40, 48, 40}}}})));
+    navigation.emplace(must(Navigation::create()));
+    must(navigation->keep(std::array{Bounds{at(-8, -24, 1), at(15, 4, 15)}}));
+    ASSERT_TRUE(path(at(-6, 0, 8), at(14, 0, 8)).reaches_goal);
+    dig_halls(*world, 6);
+    update();
+    EXPECT_TRUE(path(at(-6, 0, 8), at(14, 0, 8)).reaches_goal);
+    EXPECT_TRUE(path(at(2.2, -14, 2.2), at(14.2, -14, 14.2)).reaches_goal);
+    EXPECT_GT(navigation->stats().polygons, 1200);
+    EXPECT_EQ(navigation->stats().failed, 0);
+}
+
 TEST_F(Ways, WrongValuesAreRefusedByName) {
     EXPECT_TRUE(fails(Navigation::create({.agent = {.radius = -1}}), ErrorCode::invalid_argument,
                       "Agent.radius is -1"));
