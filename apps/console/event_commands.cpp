@@ -1,5 +1,5 @@
 #include "console/command.hpp"
-#include "game/floor_height.hpp"
+#include "game/walker.hpp"
 
 namespace karst::console {
 namespace {

@@ -6,7 +6,6 @@ add_library(karst_game STATIC
     creatures.cpp
     default_save.cpp
     event_log.cpp
-    floor_height.cpp
     generators.cpp
     guess_limiter.cpp
     remote_walker.cpp
@@ -36,6 +35,7 @@ add_library(karst_game STATIC
     served_session.cpp
     session.cpp
     shard_data.cpp
+    spawn_places.cpp
     throwables.cpp
     tick_meter.cpp
     walker.cpp

@@ -84,7 +84,7 @@ std::vector<OtherPlayer> ClientSession::others() const {
     return players;
 }
 
-void ClientSession::walk(const WalkInput& input, double seconds) {
+void ClientSession::walk(const MoverInput& input, double seconds) {
     if (has_arrived_) walker_->step(land(), input, seconds);
 }
 

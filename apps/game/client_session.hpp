@@ -52,7 +52,7 @@ public:
     double supply() const { return client_.supply(); }
 
     /// It stands still while there is no server.
-    void walk(const WalkInput& input, double seconds);
+    void walk(const MoverInput& input, double seconds);
     Result<RequestId> use(const ToolRequest& request);
     Result<> act(Act kind, Vec3 aim);
     Result<RequestId> catch_up(double distance);

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "game/floor_height.hpp"
 #include "game/loaded_ground.hpp"
+#include "game/spawn_places.hpp"
 
 namespace karst::game {
 namespace {
@@ -162,10 +162,10 @@ void Creatures::Creature::walk(const WalkableGround& land, double seconds) {
     const WorldPos before = walker.feet();
     while (!route.empty() && length(level_offset(before, route.back())) < at_point)
         route.pop_back();
-    if (route.empty() || seconds <= 0) return walker.step(land, {}, seconds);
+    if (route.empty() || seconds <= 0) return walker.walk(land, {}, seconds);
     const Vec3 way = level_offset(before, route.back());
     const double distance = std::min(length(way), creature_speed * seconds);
-    walker.step(land, {normalized(way) * (distance / seconds), is_stuck}, seconds);
+    walker.walk(land, {normalized(way) * (distance / seconds), is_stuck}, seconds);
     is_stuck = walker.on_ground() && length(walker.feet() - before) < distance / 10;
 }
 

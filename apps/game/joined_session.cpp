@@ -37,7 +37,7 @@ public:
     double supply() const override { return remote_->supply(); }
     void wait(double seconds) override { remote_->wait(seconds); }
 
-    Result<> step(const WalkInput& input, double seconds) override {
+    Result<> step(const MoverInput& input, double seconds) override {
         remote_->walk(input, seconds);
         Result<> exchanged = exchange();
         update_world(seconds);

@@ -7,10 +7,10 @@
 
 #include <fmt/format.h>
 
-#include "game/floor_height.hpp"
 #include "game/last_save.hpp"
 #include "game/resource_guard.hpp"
 #include "game/save_place.hpp"
+#include "game/spawn_places.hpp"
 #include "game/stopwatch.hpp"
 
 namespace karst::game {
@@ -71,11 +71,11 @@ void LocalSession::save_creatures() {
     if (creatures_.take_change() && has_save()) data_.write(creatures_data, creatures_.to_text());
 }
 
-Result<> LocalSession::step(const WalkInput& input, double seconds) {
+Result<> LocalSession::step(const MoverInput& input, double seconds) {
     if (Result<> enough = check_memory(); !enough) return enough;
     continue_entry();
     follow_teleport();
-    player_.step(land(), input, seconds);
+    player_.walk(land(), input, seconds);
     move_things(seconds);
     update_world(seconds);
     rate_.pass(digger_->def(), seconds);

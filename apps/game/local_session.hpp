@@ -26,7 +26,7 @@ public:
     const Walker& player() const override { return player_; }
     const DiggerDef& rules() const override { return digger_->def(); }
     double supply() const override { return digger_->supply(); }
-    Result<> step(const WalkInput& input, double seconds) override;
+    Result<> step(const MoverInput& input, double seconds) override;
     void wait(double seconds) override;
     Result<> wait_for_cap() override;
     Result<EditResult> use(const ToolRequest& request) override;

@@ -96,8 +96,12 @@ void visit_fields(auto& coder, PlayerSnapshot& message) {
     coder.number(message.serial);
     coder.number(message.strides_done);
     visit_fields(coder, message.state.feet);
-    coder.number(message.state.fall_speed, Walker::max_fall_speed);
+    coder.number(message.state.fall_speed, player_body.max_fall_speed);
     coder.flag(message.state.on_ground);
+    coder.number(message.state.platform.value);
+    Vec3& foothold = message.state.foothold;
+    for (double* metres : {&foothold.x, &foothold.y, &foothold.z})
+        coder.number(*metres, 8 * max_coordinate);
     coder.rest(message.others, [&](OtherPlayer& other) {
         coder.number(other.author.value);
         for (const auto axis : {&WorldPos::x, &WorldPos::y, &WorldPos::z})

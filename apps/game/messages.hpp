@@ -20,7 +20,7 @@ struct InputStep {
     float seconds = 0, x = 0, z = 0;
     bool jump = false;
 
-    WalkInput input() const { return {{x, 0, z}, jump}; }
+    MoverInput input() const { return {{x, 0, z}, jump}; }
 };
 
 struct InputHistory {
@@ -48,7 +48,7 @@ struct PlayerSnapshot {
 
     std::uint32_t serial = 0;
     std::uint32_t strides_done = 0;
-    Walker::State state;
+    MoverState state;
     std::vector<OtherPlayer> others;
 };
 

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
-#include "game/floor_height.hpp"
+#include "game/walker.hpp"
 
 namespace karst::game {
 namespace {
 
-constexpr Agent walking_agent{body_radius, body_height, knee_height, 55};
+constexpr Agent walking_agent{player_body.radius, player_body.height, player_body.step_height,
+                              player_body.max_slope};
 constexpr int most_navigation_threads = 4;
 
 }  // namespace

@@ -16,7 +16,7 @@ public:
     /// Times that the server had it elsewhere.
     std::int64_t corrections() const { return corrections_; }
 
-    void step(const WalkableGround& land, const WalkInput& input, double seconds);
+    void step(const WalkableGround& land, const MoverInput& input, double seconds);
     /// Those that the server has not been sent.
     InputHistory take_strides() { return std::exchange(unsent_, {}); }
 
@@ -26,11 +26,11 @@ public:
 private:
     struct Pending {
         InputStep stride;
-        Walker::State after;
+        MoverState after;
     };
 
     Walker walker_;
-    Walker::State expected_;  ///< After the strides that are done.
+    MoverState expected_;  ///< After the strides that are done.
     std::uint32_t done_ = 0;
     std::deque<Pending> pending_;
     InputHistory unsent_;

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "game/floor_height.hpp"
 #include "game/loaded_ground.hpp"
 #include "game/names.hpp"
+#include "game/spawn_places.hpp"
 #include "scene/mesh_bytes.hpp"
 #include "scene/tool_keys.hpp"
 #include "scene/user_text.hpp"

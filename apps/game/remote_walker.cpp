@@ -18,7 +18,7 @@ void RemoteWalker::pass(const WalkableGround& land, double seconds) {
     saved_seconds_ = std::min(saved_seconds_ + seconds * clock_margin, most_saved_seconds);
     silent_seconds_ = std::min(silent_seconds_ + seconds, most_saved_seconds);
     for (; silent_seconds_ > longest_silence; silent_seconds_ -= idle_stride_seconds)
-        walker_.step(land, {}, idle_stride_seconds);
+        walker_.walk(land, {}, idle_stride_seconds);
 }
 
 void RemoteWalker::take(const WalkableGround& land, const InputStep& stride) {
@@ -28,7 +28,7 @@ void RemoteWalker::take(const WalkableGround& land, const InputStep& stride) {
     saved_seconds_ -= cost;
     // Only as much as it accounts for, or one who sends a millisecond now and then would hover.
     silent_seconds_ = std::max(0.0, silent_seconds_ - 2 * stride.seconds);
-    walker_.step(land, stride.input(), stride.seconds);
+    walker_.walk(land, stride.input(), stride.seconds);
 }
 
 }  // namespace karst::game

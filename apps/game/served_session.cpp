@@ -52,7 +52,7 @@ public:
         transport_->quic().wait(std::min(seconds, until_tick));
     }
 
-    Result<> step(const WalkInput& input, double seconds) override {
+    Result<> step(const MoverInput& input, double seconds) override {
         if (!writable()) {
             return Error{writable().error().code, "stopping, because nothing more can be saved: " +
                                                       writable().error().message};

@@ -7,7 +7,7 @@
 
 namespace karst::game {
 
-Result<> Session::play(const WalkInput& input, double seconds) {
+Result<> Session::play(const MoverInput& input, double seconds) {
     Stopwatch clock;
     for (double left = seconds; left > 0;) {
         double slice = std::min(left, tick_seconds);

@@ -52,9 +52,9 @@ public:
 
     /// Moves the player, serves the network and updates the world. Fails once a client has been
     /// turned away, a server's save can no longer be written, or memory has run out.
-    virtual Result<> step(const WalkInput& input, double seconds) = 0;
+    virtual Result<> step(const MoverInput& input, double seconds) = 0;
     /// Steps for that long: at once on a local world, and by the clock where others share it.
-    Result<> play(const WalkInput& input, double seconds);
+    Result<> play(const MoverInput& input, double seconds);
     /// Sleeps until the network has work for `step`, or for `seconds` at most.
     virtual void wait(double seconds) = 0;
 

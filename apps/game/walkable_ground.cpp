@@ -21,11 +21,9 @@ std::optional<Hit> WalkableGround::cast(WorldPos origin, Vec3 direction, double 
     return patch && *patch ? *rock : own;
 }
 
-bool WalkableGround::is_clear(const Capsule& space) const {
-    if (ground_ != nullptr) return false;
-    // A little wider, since an overlap takes curved rock for flat facets.
-    const auto rock = world_.overlap(Capsule{space.from, space.to, space.radius * 1.1});
-    return rock && !*rock;
+MoverObstacles WalkableGround::obstacles() const {
+    if (ground_ == nullptr) return {};
+    return {.own_ground = [ground = ground_](const Ray& ray) { return ground->cast(ray); }};
 }
 
 SmokeObstacles WalkableGround::smoke_obstacles() const {

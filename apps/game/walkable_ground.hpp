@@ -1,5 +1,6 @@
 #pragma once
 
+#include <karst/mover.hpp>
 #include <karst/world.hpp>
 
 #include "game/mesh_ground.hpp"
@@ -17,8 +18,7 @@ public:
 
     /// A hit on the game's own ground has no volume.
     std::optional<Hit> cast(WorldPos origin, Vec3 direction, double distance) const;
-    /// If so, no ray within the capsule hits anything. It is much cheaper than a few of those.
-    bool is_clear(const Capsule& space) const;
+    MoverObstacles obstacles() const;
     /// The game's own ground, less what patches stand in for; empty if there is none.
     SmokeObstacles smoke_obstacles() const;
     bool is_in_interior(WorldPos point) const;

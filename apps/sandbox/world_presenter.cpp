@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "game/creature_mark.hpp"
-#include "game/floor_height.hpp"
+#include "game/walker.hpp"
 #include "sandbox/ui/ui.hpp"
 
 namespace karst::sandbox {
@@ -80,11 +80,12 @@ void WorldPresenter::draw(const Camera& camera, const RenderTarget& canvas,
                           game::Session& session) {
     for (const game::OtherPlayer& other : session.others()) {
         // One who stands where the camera is would fill the picture.
-        if (length(other.feet + Vec3{.y = game::eye_height} - camera.eye) > 2 * game::body_radius)
+        if (length(other.feet + Vec3{.y = game::player_body.eye_height} - camera.eye) >
+            2 * game::player_body.radius)
             props_.push_back(figure_of(other));
     }
     for (const auto& [kind, position] : session.projectiles()) {
-        if (length(position - camera.eye) <= game::body_radius) continue;
+        if (length(position - camera.eye) <= game::player_body.radius) continue;
         props_.push_back({.model = "grenade",
                           .transform = {position},
                           .colour = kind == game::Act::smoke_grenade ? fur : shirts[0]});

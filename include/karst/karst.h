@@ -213,7 +213,9 @@ typedef struct karst_foliage_def {
     double min_scale, max_scale;  ///< Each plant's scale is random between them.
     double distance;              ///< The draw distance, in metres.
     uint64_t seed;                ///< With the names, it decides the places.
-    int32_t collides;             ///< Whether viewers with collision get it.
+    int32_t collides;             ///< Whether it stops movers, sweeps and paths.
+    /// Metres at scale 1, of the capsule that does so.
+    double collider_radius, collider_height;
 } karst_foliage_def;
 
 /// The kinds of volume.
@@ -613,16 +615,48 @@ typedef struct karst_hit {
 /// A raycast: finds the first rock along a ray.
 KARST_API karst_status karst_world_ray(const karst_world* world, karst_vec3 origin,
                                        karst_vec3 direction, double max_distance, karst_hit* hit);
-/// A shape cast: finds the first rock that stops a capsule as it moves by `motion`.
+/// A shape cast: finds the first rock or plant that stops a capsule as it moves by `motion`.
 KARST_API karst_status karst_world_sweep(const karst_world* world, karst_capsule body,
                                          karst_vec3 motion, karst_hit* hit);
-/// Finds where a capsule is deepest in rock. The hit's distance is the depth.
+/// Finds where a capsule is deepest in rock or a plant. The hit's distance is the depth.
 KARST_API karst_status karst_world_overlap(const karst_world* world, karst_capsule body,
                                            karst_hit* hit);
 /// Samples one point, which is a hit if it is in rock. The distance is to the surface, and negative
 /// in rock.
 KARST_API karst_status karst_world_sample(const karst_world* world, karst_vec3 point,
                                           karst_hit* hit);
+
+// ---- Characters
+
+/// The size of a character, and how it moves. See karst::MoverDef.
+typedef struct karst_mover_def {
+    uint32_t size;                       ///< The sizeof this struct.
+    double radius, height, step_height;  ///< Metres.
+    double max_slope;                    ///< Degrees.
+    /// Metres a second.
+    double max_speed, jump_speed, max_fall_speed;
+    double gravity;  ///< Metres a second squared.
+} karst_mover_def;
+
+/// A kinematic character controller, which the caller keeps. To teleport it, set `feet` and zero
+/// the fields after it. See karst::MoverState.
+typedef struct karst_mover {
+    uint32_t size;        ///< The sizeof this struct.
+    karst_vec3 feet;      ///< The lowest point of its capsule.
+    double fall_speed;    ///< Metres a second; negative while it rises.
+    int32_t on_ground;    ///< Whether it stands on something.
+    uint32_t platform;    ///< The volume that it rides, or 0.
+    karst_vec3 foothold;  ///< `feet` in the platform's space.
+} karst_mover;
+
+/// Moves a character for up to 60 seconds at a level velocity. `def` may be null, for a person.
+KARST_API karst_status karst_mover_step(const karst_world* world, const karst_mover_def* def,
+                                        karst_mover* mover, karst_vec3 velocity, int32_t jumps,
+                                        double seconds);
+/// Stands a character on the ground under a point, out of any rock there. KARST_NOT_FOUND if there
+/// is no ground.
+KARST_API karst_status karst_mover_place(const karst_world* world, const karst_mover_def* def,
+                                         karst_mover* mover, karst_vec3 point);
 
 // ---- Meshes, foliage, fragments and events
 

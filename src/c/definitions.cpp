@@ -14,6 +14,8 @@ FoliageDef foliage_of(const karst_foliage_def& def) {
     set_if_given(type.min_scale, def.min_scale);
     set_if_given(type.max_scale, def.max_scale);
     set_if_given(type.distance, def.distance);
+    set_if_given(type.collider_radius, def.collider_radius);
+    set_if_given(type.collider_height, def.collider_height);
     return type;
 }
 

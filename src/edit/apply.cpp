@@ -4,6 +4,7 @@
 #include "edit/combine.hpp"
 #include "edit/draft.hpp"
 #include "edit/hardness.hpp"
+#include "edit/lowest_layer.hpp"
 #include "edit/paint.hpp"
 #include "edit/sculpt.hpp"
 #include "field/channels.hpp"
@@ -136,7 +137,9 @@ private:
 
 ChunkChanges apply(const VoxelEdit& edit, const Field& field, const Palette& palette,
                    JobSystem* workers) {
-    return std::visit(Applier(edit, field, palette, workers), edit.operation);
+    ChunkChanges changes = std::visit(Applier(edit, field, palette, workers), edit.operation);
+    if (edit.keeps_lowest_layer) keep_lowest_layer(field.base().bounds(), changes);
+    return changes;
 }
 
 }  // namespace karst::detail

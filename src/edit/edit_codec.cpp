@@ -5,6 +5,8 @@ namespace {
 
 /// In place of a material.
 constexpr std::uint64_t automatic_paint = 256;
+/// Added to the number of the operation, which is below it.
+constexpr std::uint64_t keeps_lowest_layer = 4;
 
 void write_solids(ByteWriter& out, const std::vector<Solid>& solids) {
     out.natural(solids.size());
@@ -55,12 +57,13 @@ Repaint read_repaint(ByteReader& in, std::size_t materials) {
             material == automatic_paint};
 }
 
-decltype(VoxelEdit::operation) read_operation(ByteReader& in, const Palette& palette) {
+decltype(VoxelEdit::operation) read_operation(ByteReader& in, std::uint64_t number,
+                                              const Palette& palette) {
     const auto byte = [&](std::size_t least, std::size_t most) {
         return static_cast<std::uint8_t>(in.natural(most - least) + least);
     };
     const std::size_t materials = palette.materials().size();
-    switch (in.natural(3)) {
+    switch (number) {
         case 0: return Remove{byte(1, 255), read_smoothing(in)};
         case 1: return Add{{byte(1, materials)}};
         case 2: return read_repaint(in, materials);
@@ -75,16 +78,18 @@ bool can_write(const VoxelEdit& edit) {
 }
 
 void write_edit(ByteWriter& out, const VoxelEdit& edit) {
-    out.natural(edit.operation.index());
+    out.natural(edit.operation.index() + (edit.keeps_lowest_layer ? keeps_lowest_layer : 0));
     std::visit([&](const auto& operation) { write_operation(out, operation); }, edit.operation);
     write_solids(out, edit.solids);
     write_solids(out, edit.clips);
 }
 
 VoxelEdit read_edit(ByteReader& in, const Palette& palette) {
-    return {.operation = read_operation(in, palette),
+    const std::uint64_t kind = in.natural(2 * keeps_lowest_layer - 1);
+    return {.operation = read_operation(in, kind % keeps_lowest_layer, palette),
             .solids = read_solids(in),
-            .clips = read_solids(in)};
+            .clips = read_solids(in),
+            .keeps_lowest_layer = kind >= keeps_lowest_layer};
 }
 
 }  // namespace karst::detail

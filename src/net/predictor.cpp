@@ -29,7 +29,7 @@ Result<> Predictor::begin(RequestId id, ToolUse& use, bool predicts) {
         use.eye = stance->eye;
         double pending = 0;
         for (const Guess& earlier : guesses_) pending += earlier.supply_change;
-        Guess guess{id, request, *stance};
+        Guess guess{id, request, *stance, pace_.advance(stance->eye, def, use.time)};
         const Result<Diggers::Allowed> allowed = rehearse(guess);
         // Digs that are on their way may pay for it.
         if (!allowed && (allowed.error().code != ErrorCode::no_supply || pending <= 0))
@@ -49,6 +49,7 @@ Result<> Predictor::begin(RequestId id, ToolUse& use, bool predicts) {
         }
     }
     pace_.note_use(request.tool, def, use.time);
+    if (stance) pace_.note_place(request.tool, stance->eye, use.time);
     return {};
 }
 
@@ -116,7 +117,7 @@ Result<Diggers::Allowed> Predictor::rehearse(Guess& guess) {
         if (!guess.seen || volumes_.find(guess.seen->volume) == nullptr) guess.seen = *hit;
         return *hit && (*hit)->distance <= guess.seen->distance + aim_tolerance ? *hit : guess.seen;
     };
-    return diggers_.rehearse(author_, guess.request, {guess.stance, cast});
+    return diggers_.rehearse(author_, guess.request, {guess.stance, cast, guess.advance});
 }
 
 void Predictor::show(Guess& guess, const PlannedEdit& plan, std::vector<Cue> cues) {

@@ -43,6 +43,7 @@ private:
         RequestId id;
         ToolRequest request;
         PlayerPose stance;
+        Vec3 advance;
         std::optional<Hit> seen;
         double supply_change = 0;
         std::set<ChunkKey> reads;

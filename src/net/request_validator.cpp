@@ -23,8 +23,13 @@ Result<EditResult> RequestValidator::run(const ToolUse& use, double now) {
     if (!stance) return stance.error();
 
     const auto cast_seen = [&](const Ray& ray) { return cast(ray, use, now); };
-    Result<EditResult> result = diggers_.use_now(author_, use.request, {*stance, cast_seen});
-    if (result) pace.note_use(tool, diggers_.def(author_), time);
+    const Vec3 advance =
+        *stance ? pace.advance((*stance)->eye, diggers_.def(author_), time) : Vec3{};
+    Result<EditResult> result =
+        diggers_.use_now(author_, use.request, {*stance, cast_seen, advance});
+    if (!result) return result;
+    pace.note_use(tool, diggers_.def(author_), time);
+    if (*stance) pace.note_place(tool, (*stance)->eye, time);
     return result;
 }
 

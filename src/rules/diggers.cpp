@@ -40,13 +40,15 @@ Result<EditResult> Diggers::use(AuthorId author, const ToolRequest& request) {
     Player& player = players_.at(author);
     if (auto due = player.pace.check(request.tool, player.def, time_of(player)); !due)
         return due.error();
-    auto result = use_now(author, request, {});
-    if (result) player.pace.note_use(request.tool, player.def, time_of(player));
+    auto result = use_now(author, request, view_of(player));
+    if (!result) return result;
+    player.pace.note_use(request.tool, player.def, time_of(player));
+    if (player.stance) player.pace.note_place(request.tool, player.stance->eye, time_of(player));
     return result;
 }
 
 Result<Target> Diggers::target(AuthorId author, const ToolRequest& request) {
-    auto target = aim(players_.at(author), request, {});
+    auto target = aim(players_.at(author), request, view_of(players_.at(author)));
     if (!target) return target;
     target->outcome = preview(target->edit, {target->volume, author});
     if (!target->outcome && is_unread(target->outcome.error())) return target->outcome.error();
@@ -164,8 +166,13 @@ Result<> Diggers::check_step(AuthorId author, const UndoStep& change) const {
 Result<Target> Diggers::aim(const Player& player, const ToolRequest& request,
                             const View& view) const {
     if (!player.stance) return Error{ErrorCode::not_allowed, "the player has not been placed yet"};
-    return find_target(request, player.def, view.stance.value_or(*player.stance), volumes_,
-                       view.cast);
+    return find_target(request, player.def,
+                       {view.stance.value_or(*player.stance), view.cast, view.advance}, volumes_);
+}
+
+Diggers::View Diggers::view_of(const Player& player) const {
+    if (!player.stance) return {};
+    return {.advance = player.pace.advance(player.stance->eye, player.def, time_of(player))};
 }
 
 Result<Diggers::Allowed> Diggers::rehearse(AuthorId author, const ToolRequest& request,

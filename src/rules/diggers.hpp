@@ -62,6 +62,7 @@ public:
     struct View {
         std::optional<PlayerPose> stance;
         Caster cast;
+        Vec3 advance;
     };
     /// For a caller that keeps the pace itself.
     Result<EditResult> use_now(AuthorId author, const ToolRequest& request, const View& view);
@@ -122,6 +123,8 @@ private:
     Result<> apply_rules(const Edit& edit, PlannedEdit& plan, Purpose purpose) const;
     Result<> check_step(AuthorId author, const UndoStep& change) const;
     Result<Target> aim(const Player& player, const ToolRequest& request, const View& view) const;
+    /// Of a player on this machine.
+    View view_of(const Player& player) const;
     PlaceRules rules_of(AuthorId author) const { return {author, def(author), volumes_, regions_}; }
     double time_of(const Player& player) const {
         return player.clock ? player.clock() : events_.now();

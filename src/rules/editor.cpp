@@ -65,6 +65,7 @@ Result<PlannedEdit> Editor::plan(const Edit& edit, const EditOptions& options) {
     PlannedEdit plan{.author = options.author, .brush = brushes_[options.author]};
     const std::vector<Capsule> bodies = options.author ? characters_.all() : std::vector<Capsule>{};
     ResolveContext setting{options.volume, bodies};
+    setting.has_author = bool{options.author};
     if (const auto seconds = held_seconds(edit)) setting.held_steps = plan.brush.advance(*seconds);
     auto resolved = resolver_.resolve(edit, setting);
     if (!resolved) return resolved.error();

@@ -3,6 +3,7 @@
 #include "core/bounds.hpp"
 #include "core/checks.hpp"
 #include "rules/shapes.hpp"
+#include "volume/queries.hpp"
 
 namespace karst::detail {
 namespace {
@@ -19,9 +20,36 @@ Result<> check_listed(std::string_view material, const Edit& edit, const DiggerD
                      in_quotes(material));
 }
 
-Result<> check_footing(const Build& build, const VolumeState& volume, const ChunkChanges& record) {
+/// Whether rock that a change adds to a volume touches that of another, which cannot move.
+Result<bool> touches_another(const VolumeState& volume, const ChangedChunk& change,
+                             const VolumeSet& volumes) {
+    const Frame& frame = volume.frame();
+    QueryFilter others;
+    for (const VolumeView* other : volumes.finder().around(frame.to_world(change.box.grown(1)))) {
+        if (other->id() != volume.id() && !other->traits().is_movable)
+            others.volumes.push_back(other->id());
+    }
+    Result<bool> touches = false;
+    if (others.volumes.empty()) return touches;
+    change.box.for_each([&](VoxelPos voxel) {
+        const std::size_t i = index_in_chunk(voxel);
+        if (!touches || *touches || change.before->distance[i] < 0 ||
+            change.after->distance[i] >= 0)
+            return;
+        const WorldPos centre = frame.to_world(corner_of(voxel) + Vec3{0.5, 0.5, 0.5});
+        const auto rock =
+            overlap_world(volumes.finder(), {centre, centre, frame.voxel_size()}, others);
+        touches = rock ? Result<bool>(rock->has_value()) : rock.error();
+    });
+    return touches;
+}
+
+Result<> check_footing(const Build& build, const VolumeState& volume, const ChunkChanges& record,
+                       const VolumeSet& volumes) {
     for (const Shape& shape : build.shapes) {
-        if (!volume.bounds().contains(voxel_at(volume.frame().to_voxels(centre_of(shape))))) {
+        // A centre on the very side of the volume counts as inside it.
+        if (!volume.bounds().grown(1).contains(
+                voxel_at(volume.frame().to_voxels(centre_of(shape))))) {
             return forbidden("a build must stay inside the volume");
         }
     }
@@ -32,13 +60,18 @@ Result<> check_footing(const Build& build, const VolumeState& volume, const Chun
         if (!chunk) return chunk.error();
         if (near.meets(ChunkBits::of_signs((*chunk)->distance))) return {};
     }
+    for (const ChangedChunk& change : record) {
+        const Result<bool> touches = touches_another(volume, change, volumes);
+        if (!touches) return touches.error();
+        if (*touches) return {};
+    }
     return forbidden("a build must touch rock");
 }
 
 Result<> keep_footed(const Build& build, const VolumeSet& volumes, PlannedEdit& plan) {
     Result<> refusal = forbidden("a build must stay inside the volume");
     for (std::size_t i = plan.edits.size(); i-- > 0;) {
-        auto footed = check_footing(build, volumes[plan.edits[i].volume], plan.records[i]);
+        auto footed = check_footing(build, volumes[plan.edits[i].volume], plan.records[i], volumes);
         if (footed) continue;
         if (footed.error().code != ErrorCode::not_allowed) return footed;
         refusal = std::move(footed);

@@ -172,6 +172,8 @@ Result<VoxelEdit> Resolver::resolve_for(const Edit& edit, const VolumeState& vol
                          " passes cover " + text_of(stroke->work()) + " voxels, and the limit is " +
                          text_of(Stroke::max_work) + "; lower its radius or its strength"};
     }
+    resolved.keeps_lowest_layer = setting.has_author && volume.traits().has_lowest_layer &&
+                                  (digs(edit) || std::holds_alternative<Sculpt>(edit));
     for (const Shape& shape : shapes_of(edit)) {
         if (const std::optional<Solid> solid = to_solid(shape, frame)) {
             if (!(solid->box() & volume.extent()).empty()) resolved.solids.push_back(*solid);

@@ -22,6 +22,7 @@ struct ResolveContext {
     VolumeId only_volume;
     std::span<const Capsule> bodies;  ///< No rock goes into these.
     HeldSteps held_steps;
+    bool has_author = false;  ///< If so, it keeps the lowest layer of a terrain.
 };
 
 /// Turns an edit in world space into one for each volume that it touches.

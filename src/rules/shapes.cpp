@@ -1,5 +1,7 @@
 #include "rules/shapes.hpp"
 
+#include <karst/digger.hpp>
+
 namespace karst::detail {
 namespace {
 
@@ -71,6 +73,17 @@ double radius_of(const Shape& shape) {
 Rotation turn_between(Vec3 from, Vec3 to) {
     const Vec3 axis = cross(from, to);
     return unit({axis.x, axis.y, axis.z, 1 + dot(from, to)});
+}
+
+Vec3 heading_of(Vec3 direction) {
+    const Vec3 level = normalized({direction.x, 0, direction.z});
+    return level == Vec3{} ? ToolRequest{}.aim : level;
+}
+
+Rotation turn_along(Vec3 aim) {
+    // The shapes are the same from both ends, so the turn need never be a half circle.
+    const Vec3 heading = heading_of(aim);
+    return turn_between(heading, aim) * turn_between({.z = 1}, heading.z < 0 ? -heading : heading);
 }
 
 }  // namespace karst::detail

@@ -19,5 +19,9 @@ double radius_of(const Shape& shape);
 
 /// The shortest turn from one unit vector to another that is not its opposite.
 Rotation turn_between(Vec3 from, Vec3 to);
+/// The level part of a direction. Straight up or down has none, and takes the default aim's.
+Vec3 heading_of(Vec3 direction);
+/// Lays a shape's Z axis along a unit vector, one way or the other, and keeps its X axis level.
+Rotation turn_along(Vec3 aim);
 
 }  // namespace karst::detail

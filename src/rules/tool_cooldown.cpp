@@ -35,6 +35,13 @@ void ToolCooldown::note_use(Tool tool, const DiggerDef& def, double now) {
     last_use_ = now;
 }
 
+Vec3 ToolCooldown::advance(WorldPos eye, const DiggerDef& def, double now) const {
+    constexpr double longest_pause = 1.5;
+    const bool goes_on =
+        now - last_dig_ <= std::max(def.interval, 1 / def.max_rate) + longest_pause;
+    return goes_on && length(eye - dug_from_) <= def.reach ? eye - dug_from_ : Vec3{};
+}
+
 double ToolCooldown::owed_at(const DiggerDef& def, double now) const {
     return std::max(0.0, owed_ - (now - last_use_) * def.max_rate);
 }

@@ -18,7 +18,7 @@ TEST(GameMessages, OnlyAWholeOneWithNumbersInRangeDecodes) {
     const Bytes bytes =
         encode(PlayerSnapshot{7, 3, {{1.5, -2, 1e6}, 4, true}, {{{9}, {101.5, -2, 1e6}}}});
     const PlayerSnapshot sighting = std::get<PlayerSnapshot>(decode(bytes).value());
-    EXPECT_EQ(sighting.state, (Walker::State{{1.5, -2, 1e6}, 4, true}));
+    EXPECT_EQ(sighting.state, (MoverState{{1.5, -2, 1e6}, 4, true}));
     EXPECT_NEAR(sighting.others.at(0).feet.x, 101.5, 0.01);
     int decoded = 0;
     for (std::size_t size = 0; size < bytes.size(); ++size)
@@ -33,7 +33,8 @@ TEST(RemoteWalker, NoStridesOutrunTheClockOrPassAWall) {
     RemoteWalker guest({});
     guest.pass(world, 3600);
     for (int i = 0; i < 1000; ++i) guest.take(world, {0.1F, 1000, 0});
-    EXPECT_LE(guest.walker().feet().x, Walker::max_speed * RemoteWalker::most_saved_seconds + 0.01);
+    EXPECT_LE(guest.walker().feet().x,
+              player_body.max_speed * RemoteWalker::most_saved_seconds + 0.01);
     EXPECT_EQ(guest.strides_done(), 1000U);
 
     guest.move_to({});

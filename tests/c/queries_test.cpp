@@ -38,6 +38,24 @@ TEST_F(CApiCube, StopsASweepAndTellsHowDeepABodyIs) {
     EXPECT_EQ(hit.is_hit, 0);
 }
 
+TEST_F(CApiCube, CarriesAMoverWhoWalksAndJumpsOnIt) {
+    karst_mover mover{.size = sizeof mover};
+    EXPECT_EQ(karst_mover_place(world, nullptr, &mover, {20, 9, 0}), KARST_NOT_FOUND);
+    ASSERT_EQ(karst_mover_place(world, nullptr, &mover, {0, 9, 0}), KARST_OK);
+    EXPECT_NEAR(mover.feet.y, 4, 0.02);
+    const karst_mover_def slow{.size = sizeof slow, .height = 1.2, .max_speed = 2};
+    ASSERT_EQ(karst_mover_step(world, &slow, &mover, {5, 0, 0}, 0, 1), KARST_OK);
+    EXPECT_NEAR(mover.feet.x, 2, 0.02);
+    EXPECT_EQ(mover.platform, cube);
+    ASSERT_EQ(karst_volume_move(world, cube, {.position = {0, 0, 30}}), KARST_OK);
+    ASSERT_EQ(karst_mover_step(world, nullptr, &mover, {}, 1, 0.2), KARST_OK);
+    EXPECT_NEAR(mover.feet.z, 30, 0.02);
+    EXPECT_GT(mover.feet.y, 4.9);
+    EXPECT_EQ(mover.on_ground, 0);
+    EXPECT_EQ(karst_mover_step(world, nullptr, &mover, {}, 0, -1), KARST_INVALID_ARGUMENT);
+    EXPECT_EQ(karst_mover_step(world, nullptr, nullptr, {}, 0, 1), KARST_INVALID_ARGUMENT);
+}
+
 TEST_F(CApiCube, IsDugResetMovedAndRemoved) {
     const karst_shape ball{.size = sizeof ball, .centre = {0, 4, 0}, .radius = 2};
     const karst_edit dig{.size = sizeof dig, .kind = KARST_DIG, .shapes = &ball, .shape_count = 1};

@@ -8,6 +8,7 @@
 
 #include <hwy/targets.h>
 
+#include <karst/mover.hpp>
 #include <karst/world.hpp>
 
 namespace karst::test {
@@ -22,6 +23,7 @@ const Hashes pinned = {
     {"foliage", 0xb2e112c9e0a3ca69},
     {"foliage at the end", 0x68a45f19a09726a2},
     {"ground", 0x539a3e61d706bf85},
+    {"mover", 0x03cbd32c2199b314},
     {"smoke", 0xcb56b2cf94ffbb38},
     {"style 0", 0x15c4004f2e8fa477},
     {"style 1", 0xc93e3923f7f0cc0f},
@@ -150,6 +152,30 @@ std::uint64_t hash_smoke(World& world) {
     return digest.value;
 }
 
+/// A player tunnels down among plants that collide, in a turned volume, and jumps about.
+std::uint64_t hash_mover() {
+    World world = granted(World::create(
+        {.volumes = {{.name = "hills",
+                      .base = Terrain{.preset = Preset::hills, .seed = 7},
+                      .rotation = Rotation::from_degrees({4, 20, -3}),
+                      .size = {64, 48, 64},
+                      .foliage = {{.name = "tree", .density = 0.2, .collides = true}}}}}));
+    Digger digger = granted(world.add_digger());
+    Mover mover(granted(Mover().standing_place(world, {-10, 30, 0})).value());
+    Digest digest;
+    for (int step = 0; step < 60; ++step) {
+        const Vec3 aim = Rotation::about({0, 1, 0}, 2.0 * step) * Vec3{2, -1, 0};
+        granted(mover.step(world, {aim * 2, step < 30 && step % 9 == 0}, 0.1));
+        granted(digger.place(mover.body(), mover.eye()));
+        world.update(0.1);
+        if (step >= 30) digest.add(digger.use({Tool::dig, aim}) ? 1 : 0);
+        const MoverState& state = mover.state();
+        digest.add_reals({state.feet.x, state.feet.y, state.feet.z, state.foothold.x});
+    }
+    digest.add(world.hash());
+    return digest.value;
+}
+
 Hashes play(Storage& storage, int threads) {
     World world =
         granted(World::create(every_kind_of_ground(), {.threads = threads, .storage = &storage}));
@@ -160,6 +186,7 @@ Hashes play(Storage& storage, int threads) {
         granted(world.edit(Dig{{Sphere{{700.1, height, 0}, 1.5}}}));
     hashes["collapse"] = hash_fragments(world);
     hashes["smoke"] = hash_smoke(world);
+    hashes["mover"] = hash_mover();
     hashes["end"] = world.hash();
     hashes["foliage at the end"] = hash_plants(world);
     for (const Style style : {Style::smooth, Style::blocky, Style::contoured}) {

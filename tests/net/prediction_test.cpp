@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <karst/mover.hpp>
+
 #include "support/match.hpp"
 #include "support/meshes.hpp"
 
@@ -38,6 +40,31 @@ TEST(Prediction, EachToolShowsAtOnceAndGivesWayWithNoChange) {
     }
     EXPECT_EQ(player.cues.size(), 3U);
     EXPECT_EQ(player.client.stats().predictions, 0);
+}
+
+TEST(Prediction, ATunnelDownToTheLowestLayerIsTheServersOwn) {
+    Match match({.volumes = {{.name = "ground", .size = {64, 12, 64}}}});
+    Player& player = match.join({}, "ann", slow);
+    Player& watcher = match.join();
+    const Vec3 aim{2, -1, 0};
+    Mover mover;
+    std::vector<Mover> path;
+    for (int tick = 0; tick < 150; ++tick) {
+        must(mover.step(player.world(), {{4, 0, 0}}, Match::tick));
+        must(player.client.place(mover.body(), mover.eye()));
+        // The server hears of a move no sooner than of the dig that made room for it.
+        path.push_back(mover);
+        const Mover& heard = path[std::max(tick - 6, 0)];
+        must(match.digger(player).place(heard.body(), heard.eye()));
+        if (tick % 10 == 0) static_cast<void>(player.client.use({.aim = aim}));
+        const Ledger predicted = count_of(player.world());
+        match.step();
+        ASSERT_EQ(count_of(player.world()), predicted) << tick;
+    }
+    EXPECT_GT(mover.feet().x, 14);
+    EXPECT_NEAR(mover.feet().y, -5.6, 0.2);
+    EXPECT_EQ(match.hash_of(player), match.world.hash());
+    EXPECT_EQ(match.hash_of(watcher), match.world.hash());
 }
 
 TEST(Prediction, ShowsInMeshesAndCollisionUnlessItIsOff) {

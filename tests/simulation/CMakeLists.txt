@@ -16,6 +16,7 @@ add_executable(karst-simulate
     laws/all_or_nothing.cpp
     laws/balance.cpp
     laws/bounded.cpp
+    laws/characters_free.cpp
     laws/clients_agree.cpp
     laws/law.cpp
     laws/no_stall.cpp

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "console/command.hpp"
-#include "game/floor_height.hpp"
+#include "game/walker.hpp"
 
 namespace karst::sandbox {
 namespace {
@@ -79,7 +79,8 @@ Result<> PlayMode::frame(const Frame& frame, const PlayerInput& intent) {
     hand_.take_outcomes();
     place_camera(frame.seconds);
 
-    const bool sees_self = length(camera.eye - session_->player().eye()) > 2 * game::body_radius;
+    const bool sees_self =
+        length(camera.eye - session_->player().eye()) > 2 * game::player_body.radius;
     effects_.update(session_->world(), camera, frame.seconds, !sees_self, stage_.props());
     if (sees_self) stage_.props().push_back(own_figure(session_->player().feet(), camera));
     stage_.debug_views() = frame.views.seen_from({hand_.request(hand_.tool(), aim_), &stage_});
@@ -89,7 +90,7 @@ Result<> PlayMode::frame(const Frame& frame, const PlayerInput& intent) {
     return {};
 }
 
-game::WalkInput PlayMode::walk_input(const PlayerInput& intent, double seconds) {
+MoverInput PlayMode::walk_input(const PlayerInput& intent, double seconds) {
     const Vec3 wish =
         viewpoint_.camera.ahead() * intent.ahead + viewpoint_.camera.right() * intent.right;
     if (wish != Vec3{}) errand_ = {};

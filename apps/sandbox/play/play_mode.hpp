@@ -32,7 +32,7 @@ public:
     const std::optional<Hit>& aimed_at() const { return aimed_at_; }
 
 private:
-    game::WalkInput walk_input(const PlayerInput& intent, double seconds);
+    MoverInput walk_input(const PlayerInput& intent, double seconds);
     void place_camera(double seconds);
 
     std::unique_ptr<game::Session> session_;

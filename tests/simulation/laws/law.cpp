@@ -10,6 +10,7 @@ std::span<const LawEntry> laws() {
         {"rules-hold", make_rules_hold},
         {"clients-agree", make_clients_agree},
         {"nothing-hangs", make_nothing_hangs},
+        {"characters-free", make_characters_free},
         {"no-stall", make_no_stall},
         {"bounded", make_bounded},
     };

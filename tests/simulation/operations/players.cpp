@@ -1,8 +1,11 @@
 // Time, diggers, their rules, and the server's own calls. Clients act as time passes.
 
+#include <karst/mover.hpp>
+
 #include "simulation/operations/table.hpp"
 #include "simulation/scene.hpp"
 #include "simulation/script.hpp"
+#include "simulation/violation.hpp"
 #include "support/standing.hpp"
 
 namespace karst::simulation::op {
@@ -96,6 +99,29 @@ void place_player(Game& game, Choices& choose) {
     const WorldPos feet = choose.one_in(2) ? choose.feet() : choose.place() + Vec3{2, 0.5, 0};
     comment(name, " is put at ", feet);
     game.did(game.sound(digger.place(test::body_at(feet), test::eye_at(feet))));
+}
+
+void walk_player(Game& game, Choices& choose) {
+    const std::string name = choose.one_of(local_players);
+    Digger& digger = game.program->diggers.at(name);
+    const Capsule body = *digger.body();
+    const Mover start(body.from - Vec3{.y = body.radius}, {.radius = body.radius});
+    const MoverInput input{choose.vector(-5, 5), choose.one_in(3)};
+    const double seconds = choose.one_of(std::array{0.05, 0.25, 1.0});
+    comment(name, " walks from ", start.feet(), " at ", input.velocity, " for ", seconds, " s");
+    const auto walk = [&](const WorldQueries& world) -> Result<MoverState> {
+        Mover mover = start;
+        const Result<> stepped = mover.step(world, input, seconds);
+        require(stepped || mover.state() == start.state(), "a step that fails moves nothing");
+        return stepped ? Result(mover.state()) : stepped.error();
+    };
+    const Result<MoverState> end = game.sound(walk(game.world()));
+    if (!game.asked(end, [](const MoverState& it) { return text(it.feet); })) return;
+    const Result<MoverState> again = game.sound(walk(game.world().view()));
+    if (!game.asked(again)) return;
+    require(*again == *end, "a mover walks on a view as on its world");
+    if (!end->on_ground || digger.interior()) return;
+    game.did(game.sound(digger.place(test::body_at(end->feet), test::eye_at(end->feet))));
 }
 
 void equip(Game& game, Choices& choose) {

@@ -44,6 +44,7 @@ std::span<const Operation> operations() {
         {"tick", op::tick, 60, 70},
         {"run job", op::run_job, 2},
         {"use tool", op::use_tool, 12},
+        {"walk player", op::walk_player, 8},
         {"enter or leave", op::enter_or_leave, 3},
         {"target", op::target, 1},
         {"throw something", op::throw_something, 1},

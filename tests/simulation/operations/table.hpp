@@ -33,8 +33,8 @@ Play add_volume, move_volume, redefine_volume, remove_volume, unload_volume, loa
     prepare_volume, add_tile, remove_tile, move_tile, generate_tile, plant, uproot, push_bodies,
     release, hold, push;
 // players.cpp
-Play tick, run_job, use_tool, enter_or_leave, target, throw_something, protect, place_player, equip,
-    set_supply, rejoin, retool, set_characters, kick, send_messages;
+Play tick, run_job, use_tool, walk_player, enter_or_leave, target, throw_something, protect,
+    place_player, equip, set_supply, rejoin, retool, set_characters, kick, send_messages;
 // saves.cpp
 Play set_data, get_data, save, save_in_background, inspect_save, outage, journal_outage, restart,
     crash, restore, prune;
