@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mover/surroundings.hpp"
+#include "mover/mover_queries.hpp"
 
 namespace karst::detail {
 
@@ -23,7 +23,7 @@ public:
         double squeeze = 0;  ///< Metres by which it is still in one.
     };
 
-    BodyProbe(Surroundings& land, const MoverDef& def) : land_(land), def_(def) {}
+    BodyProbe(MoverQueries& land, const MoverDef& def) : land_(land), def_(def) {}
 
     /// Metres by which the body may be in a wall.
     double slack() const { return 0.06 * def_.radius; }
@@ -56,7 +56,7 @@ private:
     std::optional<WorldPos> room_at(WorldPos feet);
     double shoulder() const { return def_.height - def_.radius / 2; }
 
-    Surroundings& land_;
+    MoverQueries& land_;
     const MoverDef& def_;
 };
 

@@ -38,7 +38,7 @@ Vec3 level_velocity(Vec3 wanted, double max_speed) {
 /// One step of one mover.
 class MoverStep {
 public:
-    MoverStep(Surroundings& land, const MoverDef& def, const MoverState& state)
+    MoverStep(MoverQueries& land, const MoverDef& def, const MoverState& state)
         : land_(land), probe_(land, def), def_(def), state_(state) {}
 
     const MoverState& state() const { return state_; }
@@ -179,7 +179,7 @@ private:
     /// The feet follow ground that drops away by this much.
     double step_down() const { return def_.step_height * 0.64; }
 
-    Surroundings& land_;
+    MoverQueries& land_;
     BodyProbe probe_;
     const MoverDef& def_;
     MoverState state_;
@@ -202,7 +202,7 @@ Result<> Mover::step(const WorldQueries& world, const MoverInput& input, double 
     const detail::VolumeFinder volumes(world.tree(), false);
     if (auto known = detail::check(obstacles.filter, volumes); !known) return known;
 
-    detail::Surroundings land(volumes, obstacles);
+    detail::MoverQueries land(volumes, obstacles);
     detail::MoverStep step(land, def_, state_);
     const Vec3 carried = step.ride();
     step.walk({detail::level_velocity(input.velocity, def_.max_speed), input.jump}, seconds);
@@ -219,7 +219,7 @@ Result<std::optional<WorldPos>> Mover::standing_place(const WorldQueries& world,
     const detail::VolumeFinder volumes(world.tree(), false);
     if (auto known = detail::check(obstacles.filter, volumes); !known) return known.error();
 
-    detail::Surroundings land(volumes, obstacles);
+    detail::MoverQueries land(volumes, obstacles);
     detail::BodyProbe probe(land, def_);
     // One who is deep in the ground comes out on top of it, and not in a cave nearby.
     feet = probe.free_place(probe.place_on_terrain_above(feet).value_or(feet), def_.height);

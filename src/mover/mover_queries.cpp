@@ -1,4 +1,4 @@
-#include "mover/surroundings.hpp"
+#include "mover/mover_queries.hpp"
 
 #include "core/bounds.hpp"
 #include "foliage/plant_colliders.hpp"
@@ -14,13 +14,13 @@ bool is_in_range(WorldPos point) { return contains(bounds_around({}, max_coordin
 
 }  // namespace
 
-std::optional<Hit> Surroundings::cast(WorldPos origin, Vec3 direction, double distance) {
+std::optional<Hit> MoverQueries::cast(WorldPos origin, Vec3 direction, double distance) {
     if (failure_ || !is_in_range(origin)) return {};
     const Ray ray{origin, direction, distance};
     return nearer_own(ray, value_of(cast_world_ray(volumes_, ray, obstacles_.filter)));
 }
 
-std::optional<Hit> Surroundings::cast_with_plants(WorldPos origin, Vec3 direction,
+std::optional<Hit> MoverQueries::cast_with_plants(WorldPos origin, Vec3 direction,
                                                   double distance) {
     // A long ray looks for ground, and plants stand near that.
     constexpr double longest = 64;
@@ -37,7 +37,7 @@ std::optional<Hit> Surroundings::cast_with_plants(WorldPos origin, Vec3 directio
     return plant;
 }
 
-std::optional<Hit> Surroundings::cast_past(VolumeId passed, const Ray& ray) {
+std::optional<Hit> MoverQueries::cast_past(VolumeId passed, const Ray& ray) {
     if (failure_ || !is_in_range(ray.origin)) return {};
     QueryFilter others{.pass_through = obstacles_.filter.pass_through};
     for (const VolumeView* volume : volumes_.along(ray.origin, ray.direction, ray.max_distance)) {
@@ -48,7 +48,7 @@ std::optional<Hit> Surroundings::cast_past(VolumeId passed, const Ray& ray) {
     return nearer_own(ray, value_of(cast_world_ray(volumes_, ray, others)));
 }
 
-std::optional<Hit> Surroundings::nearer_own(const Ray& ray, const std::optional<Hit>& rock) {
+std::optional<Hit> MoverQueries::nearer_own(const Ray& ray, const std::optional<Hit>& rock) {
     if (!obstacles_.own_ground) return rock;
     std::optional<Hit> own = obstacles_.own_ground(
         {ray.origin, ray.direction, rock ? rock->distance : ray.max_distance});
@@ -57,7 +57,7 @@ std::optional<Hit> Surroundings::nearer_own(const Ray& ray, const std::optional<
     return own;
 }
 
-bool Surroundings::is_clear(const Capsule& space) {
+bool MoverQueries::is_clear(const Capsule& space) {
     if (failure_ || !is_in_range(space.from) || !is_in_range(space.to)) return true;
     if (obstacles_.own_ground) return false;
     // A little wider, since an overlap takes curved rock for flat facets.
@@ -66,7 +66,7 @@ bool Surroundings::is_clear(const Capsule& space) {
     return rock && !*rock;
 }
 
-const std::vector<PlantCollider>& Surroundings::plants_in(const Bounds& box) {
+const std::vector<PlantCollider>& MoverQueries::plants_in(const Bounds& box) {
     // Enough for the rest of a usual step.
     constexpr double spare = 1.25;
     if (planted_ && contains(*planted_, box) && !failure_) return plants_;
@@ -76,7 +76,7 @@ const std::vector<PlantCollider>& Surroundings::plants_in(const Bounds& box) {
     return plants_;
 }
 
-const VolumeView* Surroundings::volume(VolumeId id, WorldPos guess) const {
+const VolumeView* MoverQueries::volume(VolumeId id, WorldPos guess) const {
     for (const VolumeView* volume : volumes_.around(guess, 1)) {
         if (volume->id() == id) return volume;
     }

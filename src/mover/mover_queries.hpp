@@ -11,9 +11,9 @@ namespace karst::detail {
 
 /// All that a mover can meet in one call: rock, plants and the game's own ground. After a query has
 /// failed it meets nothing more, so every search ends, and the call must give `failure`.
-class Surroundings {
+class MoverQueries {
 public:
-    Surroundings(const VolumeFinder& volumes, const MoverObstacles& obstacles)
+    MoverQueries(const VolumeFinder& volumes, const MoverObstacles& obstacles)
         : volumes_(volumes), obstacles_(obstacles) {}
 
     const std::optional<Error>& failure() const { return failure_; }
