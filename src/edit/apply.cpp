@@ -14,11 +14,13 @@ namespace {
 
 class Applier {
 public:
-    Applier(const VoxelEdit& edit, const Field& field, const Palette& palette, JobSystem* workers)
+    Applier(const VoxelEdit& edit, const Field& field, const Palette& palette, JobSystem* workers,
+            const GroundAround* around)
         : edit_(edit),
           field_(field),
           palette_(palette),
           workers_(workers),
+          around_(around),
           parts_(shape_parts(edit, field.extent())) {}
 
     ChunkChanges operator()(const Remove& remove) const {
@@ -28,7 +30,7 @@ public:
         ChunkChanges changes = change_each([&](ChunkPos at) { return cut(at, resistance); });
         if (remove.smoothing.radius == 0) return changes;
         Draft draft(field_, std::move(changes));
-        smooth_dig(remove.smoothing, edit_.solids, palette_, draft);
+        smooth_dig(remove.smoothing, edit_.solids, palette_, draft, around_);
         return std::move(draft).finish();
     }
 
@@ -53,7 +55,7 @@ public:
 
     ChunkChanges operator()(const Stroke& stroke) const {
         Draft draft(field_);
-        sculpt(stroke, palette_, edit_.clips, draft);
+        sculpt(stroke, palette_, edit_.clips, draft, around_);
         return std::move(draft).finish();
     }
 
@@ -130,14 +132,16 @@ private:
     const Field& field_;
     const Palette& palette_;
     JobSystem* workers_;
+    const GroundAround* around_;
     std::vector<ChunkPart> parts_;
 };
 
 }  // namespace
 
 ChunkChanges apply(const VoxelEdit& edit, const Field& field, const Palette& palette,
-                   JobSystem* workers) {
-    ChunkChanges changes = std::visit(Applier(edit, field, palette, workers), edit.operation);
+                   JobSystem* workers, const GroundAround* around) {
+    ChunkChanges changes =
+        std::visit(Applier(edit, field, palette, workers, around), edit.operation);
     if (edit.keeps_lowest_layer) keep_lowest_layer(field.base().bounds(), changes);
     return changes;
 }

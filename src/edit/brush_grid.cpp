@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "edit/ground_around.hpp"
 #include "edit/stroke.hpp"
 
 namespace karst::detail {
@@ -43,10 +44,37 @@ BrushGrid::BrushGrid(const Field& field, const VoxelBox& part, const Palette& pa
         resistance_of_[id] = moves ? static_cast<std::uint8_t>(hardness - 1) : fixed;
         if (moves && spare_material_ == 0) spare_material_ = static_cast<std::uint8_t>(id);
     }
-    if (palette.yields_to(1)) return;
+    find_most_resistance();
+}
+
+void BrushGrid::find_most_resistance() {
+    if (palette_.yields_to(1)) return;
     for (const std::uint8_t id : std::span(grid_.material(), size())) {
         most_resistance_ = std::max(most_resistance_, resistance_of_[id]);
     }
+}
+
+void BrushGrid::fill_beyond_sides(const Field& field, const GroundAround& around,
+                                  std::span<const Solid> dug) {
+    to_sides_.assign(next_.size(), deep_rock);
+    field.base().clip(box(), to_sides_.data());
+    std::vector<Steps> to_dug(next_.size(), deep_air);
+    for (const Solid& solid : dug) add_solid(solid, box(), to_dug.data());
+    JoinedField joined({field, around.frame, palette_, {}, around.has_cut_sides}, box());
+    for (const GroundPart& neighbour : around.neighbours) joined.add(neighbour);
+
+    const GridView voxels = grid_.view();
+    std::size_t next_index = 0;
+    box().for_each([&](VoxelPos voxel) {
+        const std::size_t i = next_index++;
+        const bool is_inside = to_sides_[i] < 0;
+        if (to_sides_[i] == deep_rock || (is_inside && voxels.distance[i] > to_sides_[i])) return;
+        const Steps ground = std::max(joined.ground_at(voxel), static_cast<Steps>(~to_dug[i]));
+        next_[i] = voxels.distance[i] = std::min(voxels.distance[i], ground);
+        if (!is_inside && ground < 0) voxels.material[i] = joined.material_at(voxel);
+    });
+    at_first_ = next_;
+    find_most_resistance();
 }
 
 void BrushGrid::allow_growth(MaterialId material, const Base& base, std::span<const Solid> clips) {
@@ -54,7 +82,7 @@ void BrushGrid::allow_growth(MaterialId material, const Base& base, std::span<co
     material_ = palette_.is_bedrock(material.value) ? std::uint8_t{0} : material.value;
     for (const Solid& clip : clips) add_solid(clip, box(), floor_.data());
     for (Steps& steps : floor_) steps = static_cast<Steps>(~steps);
-    base.clip(box(), floor_.data());
+    if (to_sides_.empty()) base.clip(box(), floor_.data());
 }
 
 std::array<std::ptrdiff_t, 3> BrushGrid::strides() const {
@@ -176,7 +204,21 @@ void BrushGrid::give_materials() {
 }
 
 void BrushGrid::write_to(Draft& draft, EditSource shaper) const {
-    if (changed_) draft.write(grid_, part_, shaper);
+    if (!changed_) return;
+    if (to_sides_.empty()) return draft.write(grid_, part_, shaper);
+    const VoxelBox own = part_ & draft.extent();
+    Grid cut;
+    cut.reset(own);
+    const GridView voxels = cut.view();
+    draft.read(voxels);
+    own.for_each([&](VoxelPos voxel) {
+        const std::size_t from = box().index(voxel);
+        if (distance()[from] == at_first_[from]) return;
+        const Steps steps = std::max(distance()[from], to_sides_[from]);
+        voxels.distance[own.index(voxel)] = steps;
+        voxels.material[own.index(voxel)] = steps < 0 ? grid_.material()[from] : std::uint8_t{0};
+    });
+    draft.write(cut, own, shaper);
 }
 
 }  // namespace karst::detail

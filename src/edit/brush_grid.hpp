@@ -11,6 +11,8 @@
 
 namespace karst::detail {
 
+struct GroundAround;
+
 /// Visits the first voxel of each row along X.
 template <class Visit>
 void for_each_row(const VoxelBox& box, Visit&& visit) {
@@ -28,6 +30,10 @@ public:
     /// `hardest`.
     BrushGrid(const Field& field, const VoxelBox& part, const Palette& palette, int hardest);
 
+    /// Puts the ground beyond the volume's sides into the grid, less what has just been dug, so
+    /// that passes find no surface at a side. What they do there is not written.
+    void fill_beyond_sides(const Field& field, const GroundAround& around,
+                           std::span<const Solid> dug);
     /// Lets passes add rock, where the base has room and outside `clips`. Until then they only
     /// remove it.
     void allow_growth(MaterialId material, const Base& base, std::span<const Solid> clips);
@@ -51,6 +57,7 @@ public:
     void write_to(Draft& draft, EditSource shaper) const;
 
 private:
+    void find_most_resistance();
     std::array<std::size_t, 6> neighbours(std::size_t i) const;
     bool is_fixed(std::size_t i) const;
     void hold_fixed_rock(std::size_t i);
@@ -68,6 +75,9 @@ private:
     std::vector<Steps> floor_;  ///< No distance falls below this.
     std::vector<std::uint8_t> resistance_, spread_;
     std::vector<std::size_t> grown_;
+    // Empty unless it is filled beyond the sides.
+    std::vector<Steps> to_sides_;
+    std::vector<Steps> at_first_;  ///< The distances before any pass.
 };
 
 }  // namespace karst::detail

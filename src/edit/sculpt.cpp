@@ -26,10 +26,12 @@ std::uint32_t first_pass_of(const Stroke& stroke, const BrushGrid& brush_grid) {
 }  // namespace
 
 void sculpt(const Stroke& stroke, const Palette& palette, std::span<const Solid> clips,
-            Draft& draft) {
-    const VoxelBox part = stroke.box() & draft.extent();
+            Draft& draft, const GroundAround* around) {
+    const VoxelBox part =
+        stroke.box() & draft.extent().grown(around != nullptr ? Stroke::overrun : 0);
     if (part.empty() || stroke.passes() == 0 || stroke.step == 0) return;
     BrushGrid brush_grid(draft, part, palette, UINT8_MAX);
+    if (around != nullptr) brush_grid.fill_beyond_sides(draft, *around, {});
     brush_grid.allow_growth(stroke.material, draft.base(), clips);
 
     std::vector<std::int8_t> noise;

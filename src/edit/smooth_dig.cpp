@@ -109,12 +109,13 @@ void approach_hull(const DigSmoothing& smoothing, const Solid& limit, BrushGrid&
 }  // namespace
 
 void smooth_dig(const DigSmoothing& smoothing, std::span<const Solid> dug, const Palette& palette,
-                Draft& draft) {
+                Draft& draft, const GroundAround* around) {
     for (const Solid& solid : dug) {
         const Solid limit = limit_around(solid);
         const VoxelBox part = smoothing.box_around(solid) & limit.box() & draft.extent();
         if (part.empty()) continue;
         BrushGrid brush_grid(draft, part, palette, 1);
+        if (around != nullptr) brush_grid.fill_beyond_sides(draft, *around, dug);
         approach_hull(smoothing, limit, brush_grid);
         brush_grid.commit();
         brush_grid.write_to(draft, EditSource::dig);

@@ -34,6 +34,8 @@ struct Stroke {
 
     /// It reads this many voxels around `box()`.
     static constexpr int margin = 4;
+    /// Where ground goes on past a volume's extent, it is worked out this many voxels into that.
+    static constexpr int overrun = 6;
     /// `step` is in this many parts of a voxel.
     static constexpr std::int32_t step_unit = 1 << 24;
     static constexpr int max_passes = 1 << 24;

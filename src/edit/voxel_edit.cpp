@@ -65,14 +65,6 @@ bool reads_around(const VoxelEdit& edit) {
     return smooths(edit) || std::holds_alternative<Stroke>(edit.operation);
 }
 
-// A brush is worked out as far past the extent as it reads.
-std::vector<VoxelBox> boxes_shared(const VoxelEdit& edit, const VoxelBox& extent) {
-    if (!reads_around(edit)) return boxes_of(edit, extent);
-    std::vector<VoxelBox> boxes = boxes_of(edit, extent.grown(Stroke::margin));
-    for (VoxelBox& box : boxes) box = box.grown(Stroke::margin + band);
-    return boxes;
-}
-
 std::vector<ChunkPart> shape_parts(const VoxelEdit& edit, const VoxelBox& extent) {
     return split(shape_boxes(edit), 0, extent);
 }

@@ -27,12 +27,6 @@ struct Repaint {
     bool is_automatic = false;  ///< Near the surface, the base's rule for it comes first.
 };
 
-/// Another volume of the one ground, whose voxels an edit reads.
-struct ReadVolume {
-    VolumeId id;
-    bool fills_first = false;  ///< Whether a build goes there, where both have room.
-};
-
 /// An edit of one volume, resolved: a shape times an operation, in the volume's whole numbers. It
 /// gives the same voxels on every machine, so the network sends it in their place.
 struct VoxelEdit {
@@ -46,7 +40,6 @@ struct VoxelEdit {
     std::vector<PlacedModel> models;
     std::vector<Solid> clips;         ///< No rock is added inside these.
     bool keeps_lowest_layer = false;  ///< If so, it opens no voxel of that.
-    std::vector<ReadVolume> neighbours;
 };
 
 /// Boxes that hold all that the edit can change. They may overlap.
@@ -62,8 +55,6 @@ struct ChunkPart {
 
 /// Whether it reads Stroke::margin voxels around what it changes.
 bool reads_around(const VoxelEdit& edit);
-/// Boxes of its own voxels, for which it reads its neighbours' at the same place.
-std::vector<VoxelBox> boxes_shared(const VoxelEdit& edit, const VoxelBox& extent);
 
 /// Where the edit's shape is, in order.
 std::vector<ChunkPart> shape_parts(const VoxelEdit& edit, const VoxelBox& extent);

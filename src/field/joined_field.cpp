@@ -1,6 +1,6 @@
 #include "field/joined_field.hpp"
 
-#include "field/chunk_bits.hpp"
+#include <utility>
 
 namespace karst::detail {
 namespace {
@@ -42,21 +42,43 @@ int JoinedField::Part::uncut(VoxelPos voxel, const VoxelBox& room, int axes) {
     // Further out the ground stays as it is in the last layer of the band.
     const int last = std::min(std::max(high, low), band - 1);
     if (last < -band) return uncut(voxel, room, axis);
-    const auto in_layer = [&](int layer) {
-        voxel[axis] = high >= low ? room.max[axis] + layer : room.min[axis] - 1 - layer;
-        return uncut(voxel, room, axis);
+    const AxisStep outward{axis, high >= low ? 1 : -1};
+    const auto moved_to = [&](int layer) {
+        voxel[axis] = outward.sign > 0 ? room.max[axis] + layer : room.min[axis] - 1 - layer;
+        return voxel;
     };
+    const auto in_layer = [&](int layer) { return uncut(moved_to(layer), room, axis); };
     const int own = in_layer(last);
     if (own > steps_of_side(last)) return own;
     int before = in_layer(-band - 2);
     int distance = in_layer(-band - 1);
     for (int layer = -band; layer <= last; ++layer) {
         int next = layer == last ? own : in_layer(layer);
-        if (next <= steps_of_side(layer))
-            next = std::clamp(2 * distance - before, int{deep_rock}, next);
+        if (next <= steps_of_side(layer)) {
+            const auto rise =
+                layer == -1 ? rise_beside(moved_to(layer), room, outward) : std::nullopt;
+            next = std::clamp(distance + rise.value_or(distance - before), int{deep_rock}, next);
+        }
         before = std::exchange(distance, next);
     }
     return distance;
+}
+
+// On curved ground this is nearer the truth than the rise between the layers further in.
+std::optional<int> JoinedField::Part::rise_beside(VoxelPos voxel, const VoxelBox& room,
+                                                  AxisStep outward) {
+    std::optional<VoxelPos> beside;
+    int greatest = steps_of_side(-1);
+    for (const AxisStep way : all_ways) {
+        if (way.axis == outward.axis || !room.contains(way.from(voxel))) continue;
+        const int distance = uncut(way.from(voxel), room, outward.axis);
+        if (distance <= greatest) continue;
+        greatest = distance;
+        beside = way.from(voxel);
+    }
+    if (!beside) return {};
+    return greatest -
+           uncut(AxisStep{outward.axis, -outward.sign}.from(*beside), room, outward.axis);
 }
 
 double JoinedField::Part::uncut(Vec3 point, const VoxelBox& room) {
@@ -86,10 +108,18 @@ Steps JoinedField::at(VoxelPos voxel) {
     Known& known = known_[(voxel.x & 15) | (voxel.y & 15) << 4 | (voxel.z & 1) << 8];
     if (known.distance && known.voxel == voxel) return *known.distance;
     Part& own = parts_[0];
-    Steps steps = own.stored(voxel);
+    Steps steps = own.readable.contains(voxel) ? own.stored(voxel) : deep_air;
     const VoxelBox room = own.field.base().room_at(voxel);
     if (!room.empty() && !room.grown(-band).contains(voxel)) {
-        const double uncut = to_voxels(static_cast<Steps>(own.uncut(voxel, room)));
+        double uncut = to_voxels(static_cast<Steps>(own.uncut(voxel, room)));
+        // A neighbour knows its own place better, as far as the nearest own voxel allows.
+        const VoxelPos inside = nearest_in(room, voxel);
+        const auto theirs = inside != voxel ? beyond(own, centre_of(voxel), 1) : std::nullopt;
+        if (theirs && !(theirs->is_clamped && theirs->voxels > 0)) {
+            const double least = to_voxels(static_cast<Steps>(own.uncut(inside, room))) -
+                                 length(corner_of(voxel - inside));
+            uncut = std::min(uncut, std::max(theirs->voxels, least));
+        }
         const double joined = with_open_sides(own, centre_of(voxel), room, uncut, 1);
         steps = std::min(steps, to_steps(static_cast<float>(joined)));
     }
@@ -104,10 +134,16 @@ Steps JoinedField::ground_at(VoxelPos voxel) {
     if (!theirs) return at(voxel);
     const Steps steps = to_steps(static_cast<float>(theirs->voxels));
     if (room.empty()) return steps;
+    // A neighbour that overlaps it has a surface of its own inside, which this one must not copy.
+    Part& part = *theirs->part;
+    const Vec3 nearest = centre_of(nearest_in(room, voxel));
+    const Vec3 inside = part.from_own.point(nearest + normalized(nearest - centre_of(voxel)) *
+                                                          (1 + part.to_own.scale()));
+    if (Sides::of(part.field.base().room_at(voxel_at(inside))).hold(inside)) return at(voxel);
     const auto ours = static_cast<Steps>(own.uncut(voxel, room));
     if (theirs->is_clamped) return steps < 0 ? std::min(steps, ours) : std::max(steps, ours);
     // Two grids round one plane differently, which a brush must not take for a bump.
-    const double rounding = 2 * std::max(1.0, theirs->part->to_own.scale());
+    const double rounding = 2 * std::max(1.0, part.to_own.scale());
     return std::abs(steps - ours) <= rounding ? ours : steps;
 }
 

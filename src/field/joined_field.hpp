@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 
+#include "field/chunk_bits.hpp"
 #include "field/palette.hpp"
 #include "field/sampling.hpp"
 #include "field/voxel_map.hpp"
@@ -42,10 +43,10 @@ public:
     void add(const GroundPart& neighbour) { parts_.emplace_back(neighbour, parts_[0].frame); }
 
     const Frame& frame() const { return parts_[0].frame; }
-    /// Never more than the stored distance. Outside the room, only what is rock both to this volume
-    /// and to a neighbour is rock.
+    /// Never more than the stored distance. Outside the room, rock needs a neighbour that has it
+    /// and own rock within reach.
     Steps at(VoxelPos voxel);
-    /// The same, but outside the room it is the neighbours' ground, whatever this volume's is like.
+    /// The same, but outside the room it is the ground of a neighbour that abuts it.
     Steps ground_at(VoxelPos voxel);
     /// Whether a point lies in a neighbour's rock, and not just at its surface.
     bool is_buried(Vec3 point);
@@ -63,6 +64,9 @@ private:
         /// The distance with no regard to the sides across the first `axes` axes.
         int uncut(VoxelPos voxel, const VoxelBox& room, int axes = 3);
         double uncut(Vec3 point, const VoxelBox& room);
+        /// How much the distance grows from the last layer but one to the last, next to a voxel of
+        /// the last. None if the side has cut all the voxels next to it.
+        std::optional<int> rise_beside(VoxelPos voxel, const VoxelBox& room, AxisStep outward);
 
         VoxelMap from_own, to_own;
         VoxelBox readable;

@@ -124,7 +124,7 @@ void Predictor::show(Guess& guess, const PlannedEdit& plan, std::vector<Cue> cue
     Commit commit{.cues = std::move(cues)};
     guess.reads.clear();
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
-        const auto& [volume, edit] = plan.edits[i];
+        const auto& [volume, edit, reads_neighbours] = plan.edits[i];
         for (const ChunkPart& part : parts_read(edit, volumes_[volume].extent()))
             guess.reads.insert({volume, part.position});
         for (const ChangedChunk& change : plan.records[i])

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "edit/apply.hpp"
 #include "edit/edit_codec.hpp"
 #include "field/chunk_codec.hpp"
 #include "net/delta.hpp"
 #include "net/impacts.hpp"
 #include "net/rules_codec.hpp"
 #include "net/stress_events.hpp"
+#include "rules/apply_to_volume.hpp"
 #include "save/catalogue.hpp"
 #include "volume/plant_codec.hpp"
 
@@ -226,9 +226,9 @@ Result<> Replica::replay_edit(ByteReader& in, const VolumeState& volume) {
     std::vector<ChunkPos> reads;
     for (const ChunkPart& part : parts_read(edit, volume.extent()))
         predictor_.make_way({volume.id(), reads.emplace_back(part.position)});
-    const Result<PinnedVoxels> voxels = pin_for(edit, volume);
-    if (!voxels) return voxels.error();
-    return confirm(volume, apply(edit, *voxels, volume.palette()), hash, reads);
+    Result<ChunkChanges> record = apply_to_volume(edit, volume);
+    if (!record) return record.error();
+    return confirm(volume, *std::move(record), hash, reads);
 }
 
 Result<> Replica::replay_deltas(ByteReader& in, const VolumeState& volume) {

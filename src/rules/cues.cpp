@@ -52,7 +52,7 @@ VoxelBox box_of(const Shape& shape, const VoxelEdit& edit, const Frame& frame) {
 Result<std::optional<Cue>> cue_of(Cue cue, const Shape& shape, std::span<const ResolvedEdit> edits,
                                   const VolumeSet& volumes) {
     std::optional<Contact> nearest;
-    for (const auto& [id, edit] : edits) {
+    for (const auto& [id, edit, reads_neighbours] : edits) {
         const VolumeState& volume = volumes[id];
         const VoxelBox box = box_of(shape, edit, volume.frame());
         if ((box & volume.extent()).empty()) continue;

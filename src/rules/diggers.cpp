@@ -11,7 +11,8 @@ constexpr double supply_rounding = 1e-9;
 
 double supply_change_of(const Edit& edit, const EditResult& outcome, const SupplyDef& supply) {
     if (std::holds_alternative<Paint>(edit)) return 0;
-    if (!outcome.built.empty()) return -supply.cost;
+    // A dig has `built` where it uncovers the rock of another volume.
+    if (!outcome.built.empty() && !digs(edit)) return -supply.cost;
     return !(outcome.dug.empty() && outcome.carved.empty()) && !std::holds_alternative<Sculpt>(edit)
                ? supply.gain
                : 0;
@@ -127,7 +128,9 @@ Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& opt
     if (!plan) return plan.error();
     if (auto allowed = apply_rules(edit, *plan, purpose); !allowed) return allowed.error();
     const auto& supply = player.def.supply;
-    const double change = supply ? supply_change_of(edit, editor_.preview(*plan), *supply) : 0;
+    const Result<EditResult> outcome = supply ? editor_.preview(*plan) : EditResult{};
+    if (!outcome) return outcome.error();
+    const double change = supply ? supply_change_of(edit, *outcome, *supply) : 0;
     if (auto paid = check_supply(player.supply, change); !paid) return paid.error();
     return Allowed{edit, std::move(*plan), change};
 }

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "edit/apply.hpp"
 #include "edit/request_checks.hpp"
+#include "rules/apply_to_volume.hpp"
 #include "rules/cues.hpp"
 #include "rules/damage.hpp"
 #include "rules/resting_objects.hpp"
@@ -70,21 +70,24 @@ Result<PlannedEdit> Editor::plan(const Edit& edit, const EditOptions& options) {
     auto resolved = resolver_.resolve(edit, setting);
     if (!resolved) return resolved.error();
     plan.edits = std::move(*resolved);
-    for (const auto& [id, voxel_edit] : plan.edits) {
-        const Result<PinnedVoxels> voxels = pin_for(voxel_edit, volumes_[id]);
-        if (!voxels) return voxels.error();
-        plan.records.push_back(
-            detail::apply(voxel_edit, *voxels, volumes_[id].palette(), workers_));
+    for (auto& [id, voxel_edit, reads_neighbours] : plan.edits) {
+        const auto neighbours = neighbours_read(voxel_edit, volumes_[id], volumes_.finder());
+        reads_neighbours = !neighbours.empty();
+        auto record = apply_to_volume(voxel_edit, volumes_[id], neighbours, workers_);
+        if (!record) return record.error();
+        plan.records.push_back(*std::move(record));
     }
     return plan;
 }
 
-EditResult Editor::preview(const PlannedEdit& plan) const {
+Result<EditResult> Editor::preview(const PlannedEdit& plan) const {
     UndoStep change;
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         change.append(plan.edits[i].volume, plan.records[i]);
     }
-    return sum_of(account_for(change, plan.author, volumes_));
+    const auto accounts = account_for(change, plan.author, volumes_);
+    if (!accounts) return accounts.error();
+    return sum_of(*accounts);
 }
 
 Result<EditResult> Editor::commit(const Edit& edit, PlannedEdit plan, bool as_step) {
@@ -106,8 +109,9 @@ Result<EditResult> Editor::commit(const Edit& edit, PlannedEdit plan, bool as_st
                   .cues = *std::move(cues)};
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         const VolumeState& volume = volumes_[plan.edits[i].volume];
-        commit.add(volume, std::move(plan.records[i]),
-                   plan.has_shapes ? &plan.edits[i].edit : nullptr);
+        commit.add(
+            volume, std::move(plan.records[i]),
+            plan.has_shapes && !plan.edits[i].reads_neighbours ? &plan.edits[i].edit : nullptr);
     }
     for (auto& [id, removal, falls] : plan.collapses) {
         const VolumeState& volume = volumes_[id];
@@ -171,6 +175,8 @@ Result<EditResult> Editor::reset(VolumeId volume) {
     Commit commit = commit_of(change, std::move(plants));
     if (auto pinned = VolumeSet::pin(commit); !pinned) return pinned.error();
     if (auto found = volume ? unsettle(commit, change) : Result<>{}; !found) return found.error();
+    // The amounts read the volumes that overlap, which must not fail once fragments have gone.
+    if (auto read = account_for(change, {}, volumes_); !read) return read.error();
     for (const VolumeState* state : chosen) {
         fragments_.restore(*state);
         forget_steps(state->id());
@@ -270,7 +276,9 @@ Result<> Editor::unsettle(Commit& commit, const UndoStep& change) const {
 
 Result<EditResult> Editor::enact(Commit& commit, const UndoStep& change, const Cause& cause) {
     commit.cause = cause;
-    commit.edited = account_for(change, cause.author, volumes_);
+    auto accounts = account_for(change, cause.author, volumes_);
+    if (!accounts) return accounts.error();
+    commit.edited = *std::move(accounts);
     if (auto made = commit_(commit); !made) return made.error();
     if (recording_) recording_->append(lasting_part(change));
     return sum_of(commit.edited);

@@ -51,7 +51,7 @@ public:
     Result<PlannedEdit> plan_fall(VolumeId volume, const VoxelSet& voxels,
                                   const Cause& cause) const;
     /// It leaves out what falls.
-    EditResult preview(const PlannedEdit& plan) const;
+    Result<EditResult> preview(const PlannedEdit& plan) const;
     /// The plan has its collapse. A crack joins the step of its cause.
     Result<EditResult> commit(const Edit& edit, PlannedEdit plan, bool as_step);
 

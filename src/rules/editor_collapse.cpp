@@ -1,7 +1,7 @@
 // The part of Editor that plans what falls, and what an act breaks later.
 
-#include "edit/apply.hpp"
 #include "edit/detach.hpp"
+#include "rules/apply_to_volume.hpp"
 #include "rules/editor.hpp"
 #include "rules/resting_objects.hpp"
 #include "volume/loose_rock.hpp"
@@ -70,9 +70,9 @@ Result<PlannedEdit> Editor::plan_crack(VolumeId volume, std::vector<Solid> solid
     VoxelEdit edit{.operation = Remove{.power = UINT8_MAX},
                    .solids = std::move(solids),
                    .keeps_lowest_layer = cause.author && state.traits().has_lowest_layer};
-    const Result<PinnedVoxels> voxels = pin_for(edit, state);
-    if (!voxels) return voxels.error();
-    plan.records.push_back(detail::apply(edit, *voxels, state.palette(), workers_));
+    Result<ChunkChanges> record = apply_to_volume(edit, state, {}, workers_);
+    if (!record) return record.error();
+    plan.records.push_back(*std::move(record));
     plan.edits.push_back({volume, std::move(edit)});
     if (auto found = plan_collapse(Dig{}, plan); !found) return found.error();
     return plan;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "rules/count_once.hpp"
+
 namespace karst::detail {
 namespace {
 
@@ -67,21 +69,25 @@ MaterialCounts take_fallen(const Falls& fallen, VolumeId volume, Yield& yield) {
 
 }  // namespace
 
-std::vector<Edited> account_for(const UndoStep& change, AuthorId author, const VolumeSet& volumes) {
-    std::map<VolumeId, ChunkChanges> records = change.records();
-    for (const auto& [id, retiling] : change.tiles) records[id];
+Result<std::vector<Edited>> account_for(const UndoStep& change, AuthorId author,
+                                        const VolumeSet& volumes) {
+    std::map<VolumeId, VolumeYield> yields;
+    for (const auto& [id, record] : change.records())
+        yields.try_emplace(id, VolumeYield{Yield(record), box_around(record)});
+    for (const auto& [id, retiling] : change.tiles) {
+        auto& [yield, box, is_uncounted] = yields[id];
+        for (const VoxelBox& part : retiling.before->differences(*retiling.after)) box = box | part;
+        is_uncounted = !count_tiles(change, id, yield);
+    }
+    if (auto counted = count_once(change, volumes, yields); !counted) return counted.error();
+
     std::vector<Edited> accounts;
-    for (const auto& [id, record] : records) {
+    for (auto& [id, changes] : yields) {
         const VolumeState& volume = volumes[id];
+        Yield& yield = changes.yield;
         Edited& edited = accounts.emplace_back(Edited{id, author});
-        Yield yield(record);
-        VoxelBox box = box_around(record);
-        if (const auto found = change.tiles.find(id); found != change.tiles.end()) {
-            for (const VoxelBox& part : found->second.before->differences(*found->second.after))
-                box = box | part;
-            edited.is_uncounted = !count_tiles(change, id, yield);
-        }
-        edited.bounds = volume.frame().to_world(box);
+        edited.is_uncounted = changes.is_uncounted;
+        edited.bounds = volume.frame().to_world(changes.box);
         edited.voxels = yield.voxels;
         const MaterialCounts fell = take_fallen(change.fallen, id, yield);
         if (!volume.traits().is_counted) {

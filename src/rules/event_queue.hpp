@@ -7,8 +7,9 @@
 
 namespace karst::detail {
 
-/// What a change did to each volume.
-std::vector<Edited> account_for(const UndoStep& change, AuthorId author, const VolumeSet& volumes);
+/// What a change does to each volume's count. The change is yet to be made.
+Result<std::vector<Edited>> account_for(const UndoStep& change, AuthorId author,
+                                        const VolumeSet& volumes);
 EditResult sum_of(const std::vector<Edited>& accounts);
 
 /// The world's clock, and the events since it last moved.

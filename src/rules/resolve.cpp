@@ -4,6 +4,7 @@
 
 #include "core/bounds.hpp"
 #include "core/checks.hpp"
+#include "rules/fill_once.hpp"
 #include "rules/shapes.hpp"
 
 namespace karst::detail {
@@ -67,6 +68,9 @@ Result<std::vector<ResolvedEdit>> Resolver::resolve(const Edit& edit,
         auto resolved = resolve_for(edit, *volume, setting);
         if (!resolved) return resolved.error();
         edits.push_back({volume->id(), std::move(*resolved)});
+    }
+    if (std::holds_alternative<Build>(edit)) {
+        if (auto shared = fill_once(edits, volumes_); !shared) return shared.error();
     }
     return edits;
 }
@@ -199,14 +203,6 @@ Result<> Resolver::check_size(double voxels) const {
     return Error{ErrorCode::too_large, "the edit is too large: it covers " + text_of(voxels) +
                                            " voxels, and the limit is " + text_of(max_voxels_) +
                                            " (max_edit_voxels)"};
-}
-
-Result<PinnedVoxels> pin_for(const VoxelEdit& edit, const VolumeView& volume) {
-    const PinnedVoxels voxels(volume);
-    for (const VoxelBox& box : boxes_of(edit, volume.extent())) {
-        if (auto pinned = voxels.pin(box.grown(Stroke::margin)); !pinned) return pinned.error();
-    }
-    return voxels;
 }
 
 std::vector<Shape> shapes_of(const Edit& edit) {

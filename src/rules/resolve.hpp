@@ -15,6 +15,7 @@ namespace karst::detail {
 struct ResolvedEdit {
     VolumeId volume;
     VoxelEdit edit;
+    bool reads_neighbours = false;  ///< If so, it alone does not tell what it does.
 };
 
 /// What a request is resolved against.
@@ -49,9 +50,6 @@ private:
     double max_voxels_;
     Stamps stamps_;
 };
-
-/// Pins all that applying the edit reads.
-Result<PinnedVoxels> pin_for(const VoxelEdit& edit, const VolumeView& volume);
 
 /// An explosion has its sphere, and a brush none.
 std::vector<Shape> shapes_of(const Edit& edit);

@@ -6,6 +6,7 @@
 #include "core/checks.hpp"
 #include "core/hash.hpp"
 #include "field/chunk_codec.hpp"
+#include "volume/covered_rock.hpp"
 #include "volume/joined_rock.hpp"
 
 namespace karst::detail {
@@ -19,7 +20,21 @@ VoxelBox box_to_count(const VolumeView& volume, const std::optional<Bounds>& reg
     return region ? room & volume.frame().to_voxels(*region) : room;
 }
 
-Result<MaterialCounts> count_volume(const VolumeView& volume, const std::optional<Bounds>& region) {
+/// Takes the rock of a chunk that another volume covers out of `rock`.
+Result<> drop_covered(const VolumeFinder& volumes, const VolumeView& volume, ChunkPos position,
+                      ChunkBits& rock) {
+    for (const VolumeView* cover : covers_of(volumes, volume, voxels_of(position))) {
+        const auto covered =
+            covered_by(PinnedVoxels(*cover), {volume.frame(), cover->frame()}, position, rock);
+        if (!covered) return covered.error();
+        rock = rock - *covered;
+    }
+    return {};
+}
+
+Result<MaterialCounts> count_volume(const VolumeFinder& volumes, const VolumeView& volume,
+                                    const std::optional<Bounds>& region) {
+    const bool has_cover = !covers_of(volumes, volume, box_to_count(volume, region)).empty();
     MaterialCounts counts{};
     // Not through the volume's caches, which this would only sweep clean.
     const auto sampled = make_blank_chunk();
@@ -34,11 +49,16 @@ Result<MaterialCounts> count_volume(const VolumeView& volume, const std::optiona
         if (!*changed) volume.base().sample(view_of(position, *sampled));
         const Chunk& chunk = *changed ? **changed : *sampled;
         const Bounds around = volume.frame().to_world(voxels_of(position));
-        if (!region || contains(*region, around)) return count_voxels(chunk, counts);
-        voxels_of(position).for_each([&](VoxelPos voxel) {
-            const std::uint8_t id = chunk.material[index_in_chunk(voxel)];
-            if (id != 0 && contains(*region, volume.frame().to_world(centre_of(voxel))))
-                ++counts[id];
+        const bool is_within = !region || contains(*region, around);
+        if (is_within && !has_cover) return count_voxels(chunk, counts);
+        const ChunkBits all = ChunkBits::of_signs(chunk.distance);
+        ChunkBits rock = all;
+        if (status && has_cover) status = drop_covered(volumes, volume, position, rock);
+        if (is_within && !(all - rock).any()) return count_voxels(chunk, counts);
+        rock.for_each([&](std::size_t i) {
+            const Vec3 centre = centre_of(voxels_of(position).min + offset_in_chunk(i));
+            if (is_within || contains(*region, volume.frame().to_world(centre)))
+                ++counts[chunk.material[i]];
         });
     });
     if (!status) return status.error();
@@ -119,7 +139,7 @@ Result<Amounts> count_world(const VolumeFinder& volumes, const std::optional<Bou
     }
     Amounts amounts;
     for (const VolumeView* volume : counted) {
-        const Result<MaterialCounts> counts = count_volume(*volume, region);
+        const Result<MaterialCounts> counts = count_volume(volumes, *volume, region);
         if (!counts) return counts.error();
         volume->report(*counts, amounts);
     }

@@ -105,11 +105,14 @@ TEST(Edit, CanBeKeptToOneVolume) {
     VolumeDef other = flat_ground();
     other.name = "other";
     World world = must(World::create({.volumes = {flat_ground(), other}}));
-    EXPECT_EQ(dig(world, {}, 2).dug.size(), 2U);
-    const EditResult result =
-        must(world.edit(Dig{{Sphere{{9, 0, 0}}}}, {world.volume("other")->id()}));
-    ASSERT_EQ(result.dug.size(), 1U);
-    EXPECT_EQ(result.dug[0].volume.value, 2U);
+    const auto has_rock = [&](VolumeId id, double x) {
+        return must(world.ray({{x, 1, 0}, {0, -1, 0}, 1.3}, {.volumes = {id}})).has_value();
+    };
+    dig(world, {}, 2);
+    EXPECT_FALSE(has_rock({1}, 0) || has_rock({2}, 0));
+    must(world.edit(Dig{{Sphere{{9, 0, 0}, 1}}}, {world.volume("other")->id()}));
+    EXPECT_TRUE(has_rock({1}, 9));
+    EXPECT_FALSE(has_rock({2}, 9));
 }
 
 TEST(Hash, IsTheSameForAnyThreadsAndVectorTarget) {

@@ -1,0 +1,33 @@
+#include "volume/covered_rock.hpp"
+
+#include "field/sampling.hpp"
+#include "volume/neighbours.hpp"
+
+namespace karst::detail {
+
+VolumeFinder::Volumes covers_of(const VolumeFinder& volumes, const VolumeView& volume,
+                                const VoxelBox& box) {
+    VolumeFinder::Volumes found = neighbours_of(volumes, volume, box);
+    std::erase_if(found, [&](const VolumeView* other) { return !precedes(*other, volume); });
+    return found;
+}
+
+Result<ChunkBits> covered_by(const PagedField& cover, const VoxelMap& map, ChunkPos position,
+                             const ChunkBits& voxels) {
+    const VoxelBox whole = map.box(voxels.box_in(position));
+    const VoxelBox box = whole & cover.base().room();
+    const Side side = box.empty() ? Side::air : cover.side(whole);
+    if (side != Side::either) return side == Side::rock ? voxels : ChunkBits{};
+    if (auto pinned = cover.pin(box); !pinned) return pinned.error();
+    VoxelCursor cursor(cover);
+    const VoxelPos first = voxels_of(position).min;
+    ChunkBits covered;
+    voxels.for_each([&](std::size_t i) {
+        const VoxelPos there = map.voxel(first + offset_in_chunk(i));
+        if (box.contains(there) && cursor.chunk_at(there).distance[index_in_chunk(there)] < 0)
+            covered.add(i);
+    });
+    return covered;
+}
+
+}  // namespace karst::detail
