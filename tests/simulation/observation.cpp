@@ -33,7 +33,10 @@ std::string place_of(const Volume& volume) {
     return place;
 }
 
-void load_all(World& world, const std::vector<std::string>& players, Observation& seen) {
+/// `before_ground` is called while the world has no ground that it did not have before.
+void load_all(
+    World& world, const std::vector<std::string>& players, Observation& seen,
+    const std::function<void()>& before_ground = [] {}) {
     for (const Volume& volume : world.volumes()) {
         seen.revisions[volume.def().name] =
             text(volume.id().value, ' ', volume.stats().revision, place_of(volume),
@@ -48,6 +51,8 @@ void load_all(World& world, const std::vector<std::string>& players, Observation
         seen.revisions[name] = "unloaded";
         return true;
     };
+    for (const std::string& player : players) load("mine:" + player);
+    before_ground();
     for (const VolumeDef& def : all_volumes()) {
         // A start brings back the volumes of the scene.
         const bool is_of_scene =
@@ -55,7 +60,6 @@ void load_all(World& world, const std::vector<std::string>& players, Observation
         Facts& facts = is_of_scene ? seen.unsaved : seen.ground;
         if (load(def.name)) facts[def.name + ": state"] = "unloaded";
     }
-    for (const std::string& player : players) load("mine:" + player);
 }
 
 void see_volume(const World& world, const Volume& volume, const Observation& last,
@@ -92,14 +96,26 @@ void count_box(const World& world, const ProtectedRegion& region, Observation& s
 }
 
 void see_counts(const World& world, const Observation& last, Observation& seen) {
-    if (seen.revisions == last.revisions) {
+    for (const Volume& volume : ground_of(world))
+        seen.places[volume.def().name] = text(volume.id().value, words_for(volume.transform()));
+    const auto is_known = [&](const auto& it) {
+        return last.revisions.contains(it.first) && last.revisions.at(it.first) == it.second;
+    };
+    if (seen.places == last.places && seen.revisions.size() == last.counts.size() &&
+        std::ranges::all_of(seen.revisions, is_known)) {
         seen.counts = last.counts;
-        seen.boxes = last.boxes;
         return;
     }
     for (const Volume& volume : world.volumes()) seen.counts[volume.def().name];
     for (const Amount& amount : must(world.count()))
         seen.counts[world.volume(amount.volume)->def().name][amount.name] = amount.voxels;
+}
+
+void see_boxes(const World& world, const Observation& last, Observation& seen) {
+    if (seen.revisions == last.revisions) {
+        seen.boxes = last.boxes;
+        return;
+    }
     count_box(world, guarded_box, seen);
     for (const ProtectedRegion& region : regions) count_box(world, region, seen);
 }
@@ -180,9 +196,9 @@ Observation observe(Game& game, const Observation& last) {
         game.storages.heal();
         World& world = game.world();
         Observation seen;
-        load_all(world, game.player_names(), seen);
+        load_all(world, game.player_names(), seen, [&] { see_counts(world, known, seen); });
         see_loaded(world, known, seen);
-        see_counts(world, known, seen);
+        see_boxes(world, known, seen);
         see_players(game, seen);
         seen.unsaved["clouds"] = text(world.smoke().clouds().size());
         if (game.setup.pays && game.program->has_unseen_events) game.update_world(0);
@@ -212,6 +228,17 @@ Observation observe_other(const World& world) {
     Observation seen;
     see_loaded(world, {}, seen);
     return seen;
+}
+
+std::vector<Volume> ground_of(const World& world) {
+    std::vector<Volume> ground;
+    for (const Volume& volume : world.volumes()) {
+        const VolumeDef& def = volume.def();
+        const bool can_fall = def.object && def.collapse.faces.empty();
+        if (!can_fall && !volume.is_body() && !std::holds_alternative<Interior>(def.base))
+            ground.push_back(volume);
+    }
+    return ground;
 }
 
 std::string owner_of(const std::string& subject) { return subject.substr(0, subject.find(": ")); }

@@ -26,8 +26,9 @@ struct Observation {
     Facts motion;     ///< Of fragments, objects and players.
     Facts unsaved;    ///< What ends with the program: history, debris and smoke.
     Facts revisions;  ///< By volume. It changes whenever the volume does.
+    Facts places;     ///< Of the loaded volumes that are one ground, whose counts depend on them.
 
-    std::map<std::string, Count> counts;        ///< By volume.
+    std::map<std::string, Count> counts;        ///< By volume, of those loaded and of interiors.
     std::int64_t loose_voxels = 0;              ///< In real fragments.
     std::map<std::string, Count> boxes;         ///< In the guarded box and each region, by name.
     std::map<std::string, PlayerSeen> players;  ///< Who are in the world.
@@ -35,7 +36,8 @@ struct Observation {
 
     static auto fields(auto& it) {
         return std::tie(it.ground, it.fragments, it.rights, it.authors, it.motion, it.unsaved,
-                        it.revisions, it.counts, it.loose_voxels, it.boxes, it.players, it.targets);
+                        it.revisions, it.places, it.counts, it.loose_voxels, it.boxes, it.players,
+                        it.targets);
     }
 };
 
@@ -49,6 +51,9 @@ Observation observe_after_crash(Game& game);
 
 /// The volumes that another shard's world has loaded, and the game's data.
 Observation observe_other(const World& world);
+
+/// The volumes that are one ground.
+std::vector<Volume> ground_of(const World& world);
 
 std::string owner_of(const std::string& subject);
 /// The ground and the fragments of those owners, whether they are loaded or not.

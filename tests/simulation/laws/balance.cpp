@@ -47,6 +47,14 @@ public:
         if (step.outcome.has_restarted) return forget_events();
         Ledger change;
         std::set<std::string> incomparable = step.outcome.replaced;
+        // A volume that comes, goes or moves covers other rock, and reports nothing.
+        if (step.after.places != step.before.places || !step.outcome.replaced.empty()) {
+            for (const Facts* places : {&step.before.places, &step.after.places}) {
+                for (const auto& [volume, place] : *places) incomparable.insert(volume);
+            }
+            if (!step.outcome.calls.empty())
+                unknown_.insert(incomparable.begin(), incomparable.end());
+        }
         for (const auto& [volume, count] : step.after.counts) {
             if (!step.before.counts.contains(volume)) incomparable.insert(volume);
             if (incomparable.contains(volume)) continue;
@@ -92,6 +100,7 @@ private:
 
     /// `fresh` has the interiors that this update made, which may have been dug in it too.
     void check_events(const Transition& step, std::set<std::string> fresh) {
+        fresh.merge(unknown_);
         Ledger reported;
         for (const Edited& edit : step.outcome.events->edited) reported.add(edit, step.game);
         const Facts with_fragments = reported.facts(fresh);
@@ -103,9 +112,13 @@ private:
         forget_events();
     }
 
-    void forget_events() { since_update_ = {}; }
+    void forget_events() {
+        since_update_ = {};
+        unknown_.clear();
+    }
 
     Ledger since_update_;
+    std::set<std::string> unknown_;  ///< The volumes of which that lacks a call.
 };
 
 }  // namespace

@@ -11,6 +11,7 @@ std::span<const LawEntry> laws() {
         {"clients-agree", make_clients_agree},
         {"nothing-hangs", make_nothing_hangs},
         {"characters-free", make_characters_free},
+        {"one-world", make_one_world},
         {"no-stall", make_no_stall},
         {"bounded", make_bounded},
     };

@@ -56,6 +56,7 @@ std::unique_ptr<Law> make_rules_hold();
 std::unique_ptr<Law> make_clients_agree();
 std::unique_ptr<Law> make_nothing_hangs();
 std::unique_ptr<Law> make_characters_free();
+std::unique_ptr<Law> make_one_world();
 std::unique_ptr<Law> make_no_stall();
 std::unique_ptr<Law> make_bounded();
 

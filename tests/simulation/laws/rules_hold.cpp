@@ -37,6 +37,8 @@ void check_materials(const Act& act, const EditResult& result) {
     require(!act.is_thrown || act.request.tool != Tool::build || listed.empty() ||
                 std::ranges::count(listed, act.request.material) > 0,
             "a player adds only the listed materials", act.request.material);
+    // A dig has `built` where it uncovers the rock of another volume.
+    if (act.request.tool == Tool::dig) return;
     for (const Amount& amount : result.built) {
         require(listed.empty() || std::ranges::count(listed, amount.name) > 0,
                 "a player adds only the listed materials", amount.name);
@@ -60,7 +62,8 @@ void check_volumes(const Act& act, const EditResult& result, const Game& game) {
 
 double supply_after(const Act& act, const EditResult& result, double supply) {
     if (!act.rules.supply || act.request.tool == Tool::paint || !makes_new_edit(act)) return supply;
-    if (!result.built.empty() || (act.is_thrown && act.request.tool == Tool::build))
+    if ((!result.built.empty() && act.request.tool != Tool::dig) ||
+        (act.is_thrown && act.request.tool == Tool::build))
         return supply - act.rules.supply->cost;
     const bool opens =
         act.request.tool == Tool::dig && !(result.dug.empty() && result.carved.empty());
