@@ -141,6 +141,12 @@ void add_all() {
     for (const int voxels : {4000, 40'000})
         add("smoke/cloud/" + std::to_string(voxels), spread_cloud, voxels);
     add("smoke/32_clouds", run_many_clouds)->Iterations(1);
+    for (const int threads : {0, 1})
+        add("structure/building/threads/" + std::to_string(threads), demolish_building, threads)
+            ->Iterations(1);
+    add("structure/dig/no_strength", dig_and_solve, StrongRock::nowhere)->Iterations(200);
+    add("structure/dig/strength_elsewhere", dig_and_solve, StrongRock::elsewhere)->Iterations(200);
+    add("structure/dig/strength", dig_and_solve, StrongRock::dug)->Iterations(200);
     add("ray/karst/down", cast_with_karst, RayPath::down);
     add("ray/karst/grazing", cast_with_karst, RayPath::grazing);
     for (const int threads : {1, 2})

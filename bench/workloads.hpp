@@ -89,4 +89,11 @@ void open_dug_save(benchmark::State& state, std::int64_t chunks);
 void spread_cloud(benchmark::State& state, int voxels);
 void run_many_clouds(benchmark::State& state);
 
+/// Ten floors of 20 × 20 m on 16 pillars, of which the ground floor loses all but the last row.
+void demolish_building(benchmark::State& state, int threads);
+/// Where a world has a material with a strength.
+enum class StrongRock { nowhere, elsewhere, dug };
+/// A dig into hills, and the updates until its loads are solved.
+void dig_and_solve(benchmark::State& state, StrongRock strong);
+
 }  // namespace karst::bench

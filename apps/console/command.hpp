@@ -51,6 +51,9 @@ Counts counts_by_name(const Amounts& amounts);
 Result<Fields> edit_fields(const Result<EditResult>& result);
 Result<Fields> no_fields(const Result<>& result);
 std::string name_of(SmokePhase phase);
+inline std::string name_of(Stress stress) {
+    return stress == Stress::tension ? "tension" : "compression";
+}
 /// Adds the names of a volume and, if there is one, of its material.
 Fields with_material(Fields fields, const World& world, VolumeId volume, MaterialId material);
 

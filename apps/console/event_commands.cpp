@@ -78,6 +78,17 @@ Fields event_fields(const SmokeEvent& event, const World& /*world*/) {
     return {{"id", std::int64_t{event.cloud.value}}, {"phase", name_of(event.phase)}};
 }
 
+Fields event_fields(const StressEvent& event, const World& world) {
+    const bool is_warning = event.kind == StressEvent::Kind::warning;
+    return with_material({{"kind", std::string(is_warning ? "warning" : "broke")},
+                          player_field(event.author),
+                          {"point", event.place},
+                          {"share", event.share},
+                          {"stress", name_of(event.stress)},
+                          {"seconds", event.seconds}},
+                         world, event.volume, event.material);
+}
+
 template <class Event>
 Rows event_rows(const std::deque<Event>& events, const World& world) {
     Rows rows;
@@ -109,6 +120,7 @@ Result<Fields> list_events(game::Session& session, const Arguments& /*arguments*
                   {"saves", event_rows(recent.saves, world)},
                   {"teleports", event_rows(recent.teleports, world)},
                   {"smoke", event_rows(recent.smoke, world)},
+                  {"stress", event_rows(recent.stress, world)},
                   {"reshaped", event_rows(recent.reshaped, world)}};
 }
 

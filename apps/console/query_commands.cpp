@@ -26,6 +26,18 @@ Result<Fields> density(game::Session& session, const Arguments& arguments) {
         session.world(), sample->volume, sample->material);
 }
 
+Result<Fields> load_at(game::Session& session, const Arguments& arguments) {
+    const Result<Load> found = session.world().structure().load_at(arguments.position(0));
+    if (!found) return found.error();
+    if (!found->volume) return Fields{{"solid", false}};
+    return with_material({{"solid", true},
+                          {"share", found->share},
+                          {"stress", name_of(found->stress)},
+                          {"point", found->place},
+                          {"size", found->size}},
+                         session.world(), found->volume, {});
+}
+
 /// The last of a command's settings to be read.
 Result<QueryFilter> finish_with_filter(const World& world, Arguments& arguments) {
     QueryFilter filter;
@@ -195,6 +207,8 @@ std::vector<Command> query_commands() {
     return {
         {"solid X Y Z", "Tell whether a point is in rock", Needs::nothing, solid},
         {"density X Y Z", "Measure the way to a surface nearby", Needs::nothing, density},
+        {"load-at X Y Z", "Measure the stress in rock against its strength", Needs::authority,
+         load_at},
         {"ray X Y Z DX DY DZ [MAX]", "Find the first rock along a line", Needs::nothing, ray,
          "volumes pass_through"},
         {"pierce X Y Z DX DY DZ [MAX]", "List the rock along a line", Needs::nothing, pierce,

@@ -23,6 +23,7 @@ void EventLog::add(const World& world) {
     for (const Fragment& fragment : events.fragments) keep(recent_.fragments, fragment);
     for (const Bounds& box : events.reshaped) keep(recent_.reshaped, box);
     for (const SmokeEvent& smoke : events.smoke) keep(recent_.smoke, smoke);
+    for (const StressEvent& stress : events.stress) keep(recent_.stress, stress);
     if (names_.empty() || !events.volumes.empty()) add_volume_changes(world);
 }
 

@@ -29,6 +29,7 @@ public:
         std::deque<Teleport> teleports;
         std::deque<Bounds> reshaped;
         std::deque<SmokeEvent> smoke;
+        std::deque<StressEvent> stress;
     };
 
     /// Call it after each update.

@@ -738,7 +738,9 @@ enum {
     KARST_EVENT_TELEPORT,  ///< volume, author; place: the lower end of the body; detail: 1 if it
                            ///< enters
     KARST_EVENT_RESHAPED,  ///< bounds
-    KARST_EVENT_SMOKE      ///< id: the cloud; detail: its phase
+    KARST_EVENT_SMOKE,     ///< id: the cloud; detail: its phase
+    KARST_EVENT_STRESS     ///< volume, author, place; id: the material; value: the share of its
+                           ///< strength; detail: 0 a warning, 1 a break
 };
 
 /// One entry of karst::Events. Each KARST_EVENT_ kind lists the fields that it sets.
@@ -748,7 +750,7 @@ typedef struct karst_event {
     uint32_t id, volume, author;     ///< Ids; 0 is none, or as an author the game itself.
     karst_bounds bounds;             ///< Encloses what changed.
     karst_vec3 place, normal;        ///< Where it happened, and the direction out of the ground.
-    double value;                    ///< Kilograms, or the player's new supply.
+    double value;                    ///< Kilograms, the player's new supply, or a share.
     karst_amounts dug, built, fell;  ///< Rock removed, added and cut loose.
     const char* text;                ///< A message for the log.
     karst_amounts carved;            ///< Rock removed from a fragment.
@@ -760,6 +762,31 @@ typedef void (*karst_event_fn)(void* user, const karst_event* event);
 /// Visits what happened between the last two updates.
 KARST_API karst_status karst_world_events(const karst_world* world, karst_event_fn visit,
                                           void* user);
+
+// ---- Load-bearing structure
+
+/// The load on one cell of rock. See karst::Load.
+typedef struct karst_load {
+    uint32_t size;            ///< The sizeof this struct.
+    uint32_t volume;          ///< Whose rock it is; 0 if there is none.
+    karst_vec3 place, edges;  ///< The box around the cell, along the volume's axes.
+    double share;             ///< The stress as a share of the strength: above 1 the rock breaks.
+    int32_t is_compression;   ///< Whether that is the compressive strength, and not the tensile.
+} karst_load;
+
+/// Receives one load from karst_structure_loads_in.
+typedef void (*karst_load_fn)(void* user, const karst_load* load);
+
+/// Solves the structure at a point, and gives the load there. It breaks nothing.
+KARST_API karst_status karst_structure_load_at(const karst_world* world, karst_vec3 point,
+                                               karst_load* load);
+/// Has the next updates solve whatever is unsolved in a region. It breaks nothing.
+KARST_API karst_status karst_structure_survey(karst_world* world, karst_bounds region);
+/// Visits the cells in a region that bear a load, as they were last solved.
+KARST_API karst_status karst_structure_loads_in(const karst_world* world, karst_bounds region,
+                                                karst_load_fn visit, void* user);
+/// Sets `is_solving` to 1 if anything is yet to be solved or to break, and otherwise to 0.
+KARST_API karst_status karst_structure_is_solving(const karst_world* world, int32_t* is_solving);
 
 // ---- Smoke
 

@@ -20,6 +20,8 @@ StructureSolver::Hooks structure_hooks(WorldParts& parts) {
         return made ? Result<bool>(made->changed) : made.error();
     };
     return {crack, [&parts](VolumeId body) { return parts.fragments.cause_of(body); },
+            [&parts](AuthorId author) { return parts.diggers.has_rule(author); },
+            [&parts](AuthorId author) { parts.diggers.assume_no_rule(author); },
             writer_to(parts.saver)};
 }
 

@@ -7,6 +7,15 @@ namespace {
 
 Error of_a_fragment() { return {ErrorCode::not_allowed, "only Karst defines a fragment"}; }
 
+/// Runs a call that takes a volume from its place, so that what it held up may fall.
+Result<> displace(detail::WorldParts& parts, VolumeId volume,
+                  const std::function<Result<>()>& call) {
+    return parts.as_authority([&] {
+        return parts.structure.displace(volume,
+                                        [&] { return parts.resting.displace(volume, call); });
+    });
+}
+
 }  // namespace
 
 std::vector<Volume> World::volumes() const {
@@ -40,10 +49,7 @@ Result<VolumeId> World::add_volume(const VolumeDef& def) {
 }
 
 Result<> World::move_volume(VolumeId volume, const Transform& transform) {
-    return parts_->as_authority([&] {
-        return parts_->resting.displace(volume,
-                                        [&] { return parts_->bodies.move(volume, transform); });
-    });
+    return displace(*parts_, volume, [&] { return parts_->bodies.move(volume, transform); });
 }
 
 Result<VolumeId> World::redefine_volume(VolumeId volume, const VolumeDef& def) {
@@ -54,10 +60,8 @@ Result<VolumeId> World::redefine_volume(VolumeId volume, const VolumeDef& def) {
 }
 
 Result<> World::remove_volume(VolumeId volume) {
-    return parts_->as_authority([&] {
-        return parts_->resting.displace(
-            volume, [&] { return parts_->loader.dismiss(volume, SavedVolume::State::removed); });
-    });
+    return displace(*parts_, volume,
+                    [&] { return parts_->loader.dismiss(volume, SavedVolume::State::removed); });
 }
 
 Result<> World::unload_volume(VolumeId volume) {

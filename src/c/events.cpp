@@ -69,6 +69,15 @@ void tell_all(const Events& events, const std::function<void(karst_event)>& tell
         tell({.kind = KARST_EVENT_SMOKE,
               .detail = static_cast<int>(it.phase),
               .id = it.cloud.value});
+    for (const StressEvent& it : events.stress) {
+        tell({.kind = KARST_EVENT_STRESS,
+              .detail = static_cast<int>(it.kind),
+              .id = it.material.value,
+              .volume = it.volume.value,
+              .author = it.author.value,
+              .place = to_c(it.place),
+              .value = it.share});
+    }
 }
 
 }  // namespace

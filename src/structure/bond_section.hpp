@@ -12,11 +12,16 @@ namespace karst::detail {
 /// Sums up faces of voxels that lie in one plane. `p` and `q` count voxels along that plane.
 struct FaceSums {
     void add(int p, int q);
+    /// Adds those of `other`, whose `p` and `q` count from that place.
+    void add(const FaceSums& other, int from_p, int from_q);
 
     int count = 0;
     int sum_p = 0, sum_q = 0, sum_pp = 0, sum_pq = 0, sum_qq = 0;
     /// The furthest faces in eight directions, where bending strains the rock most.
     std::array<std::array<std::int8_t, 2>, 8> outline{};
+
+private:
+    void widen(int p, int q);
 };
 
 /// A stress as a share of the strength that it comes nearer to.
@@ -45,15 +50,21 @@ public:
     Vec3 normal() const { return normal_; }
     double area() const { return area_; }
     std::array<Mode, 6> modes() const;
-    /// The greatest on the section, when the second cell has moved so against the first.
-    StressShare stress_under(const Vector6& motion, const Strength& strength) const;
+    /// Together with another that lies close by in the same plane of the same grid.
+    BondSection with(const BondSection& other) const;
+
+    /// What the springs pass to the first cell, when the second has moved so against it.
+    Vector6 load_under(const Vector6& motion) const;
+    /// The greatest on the section, under a load about its centre. `slant` is the tangent of the
+    /// angle between its normal and the beam that it cuts, or 0 if that is not known.
+    StressShare stress_under(const Vector6& load, const Strength& strength, double slant) const;
 
 private:
-    Vec3 centre_, normal_, step_p_, step_q_;
+    FaceSums faces_;
+    Vec3 first_, centre_, normal_, step_p_, step_q_;
     double area_, length_;
     double mean_p_, mean_q_;
     double variance_p_, variance_q_, covariance_;  ///< The second moments over the area, in voxels.
-    std::array<std::array<std::int8_t, 2>, 8> outline_;
 };
 
 }  // namespace karst::detail

@@ -64,7 +64,7 @@ CellGraph::Ground CellGraph::ground_at(const VolumeView& volume, VoxelPos voxel)
     return chunk.anchors.has(index) ? Ground::anchor : Ground::rock;
 }
 
-void CellGraph::add_cell(GraphChunk& chunk, const CellRock& rock) {
+void CellGraph::add_cell(GraphChunk& chunk, const CellRock& rock, int side) {
     const VolumeView& volume = *chunk.volume;
     const std::vector<MaterialDef>& materials = volume.palette().materials();
     const auto label = static_cast<std::uint16_t>(std::ssize(cells_) - chunk.first_cell + 1);
@@ -90,7 +90,6 @@ void CellGraph::add_cell(GraphChunk& chunk, const CellRock& rock) {
     }
     const VoxelPos first = voxels_of(chunk.position).min;
     const double size = volume.frame().voxel_size();
-    const int side = cell_side(size);
     cell.volume = &volume;
     cell.box = rock.voxels.box_in(chunk.position);
     cell.middle = first + middle;
@@ -106,8 +105,10 @@ CellGraph::GraphChunk& CellGraph::with_cells(const VolumeView& volume, ChunkPos 
     if (std::exchange(chunk.has_cells, true) || !chunk.rock.any()) return chunk;
     chunk.labels.resize(chunk_voxels);
     chunk.first_cell = static_cast<int>(cells_.size());
-    const int side = cell_side(volume.frame().voxel_size());
-    for (const CellRock& rock : cells_of(chunk.rock, chunk.anchors, side)) add_cell(chunk, rock);
+    const int side = cell_side(volume.frame().voxel_size()) /
+                     (refined_.contains({volume.id(), position}) ? 2 : 1);
+    for (const CellRock& rock : cells_of(chunk.rock, chunk.anchors, side))
+        add_cell(chunk, rock, side);
     chunk.end_cell = static_cast<int>(cells_.size());
     return chunk;
 }

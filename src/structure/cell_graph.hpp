@@ -17,6 +17,10 @@ struct Landing {
     VolumeId body;
     std::vector<VoxelBox> held;
     Vec3 acceleration;  ///< In metres a second squared. It stands in for gravity.
+    /// The part of it that grows with the voxels from a centre, as the body is made to spin.
+    Vec3 centre = {}, spin_up = {};
+
+    Vec3 acceleration_at(Vec3 point) const { return acceleration + cross(spin_up, point - centre); }
 };
 
 /// A connected piece of rock within a box of voxels, taken as rigid.
@@ -37,6 +41,8 @@ struct LoadCell {
 struct Bond {
     std::array<int, 2> cells;
     BondSection section;
+    VoxelBox faces;  ///< Around the first cell's voxels that have them.
+    AxisStep way;    ///< From those to the second cell, in their volume.
     /// The mean over its faces. It is infinite if any of them cannot break.
     Strength strength;
     /// The layer of voxels on its weaker side, which a crack removes, and whose they are.
@@ -47,6 +53,12 @@ struct Bond {
     bool is_loose = false;
 
     int other(int cell) const { return cells[0] == cell ? cells[1] : cells[0]; }
+    bool is_level() const { return std::abs(section.normal().y) < 0.7; }
+    /// From one of its cells to the other: above 0 upward, below 0 downward, and 0 if it is level.
+    double rise_from(int cell) const {
+        if (is_level()) return 0;
+        return cells[0] == cell ? section.normal().y : -section.normal().y;
+    }
     bool can_break() const { return !is_loose && std::isfinite(strength.tension); }
 };
 
@@ -56,8 +68,13 @@ class CellGraph {
 public:
     static constexpr int no_cell = -1;
 
-    CellGraph(VolumeTree volumes, WorldPos origin, std::optional<Landing> landing)
-        : volumes_(std::move(volumes)), origin_(origin), landing_(std::move(landing)) {}
+    /// The chunks in `refined` get cells of half the usual side.
+    CellGraph(VolumeTree volumes, WorldPos origin, std::optional<Landing> landing,
+              std::set<ChunkKey> refined)
+        : volumes_(std::move(volumes)),
+          origin_(origin),
+          landing_(std::move(landing)),
+          refined_(std::move(refined)) {}
 
     WorldPos origin() const { return origin_; }
     const std::deque<LoadCell>& cells() const { return cells_; }
@@ -103,7 +120,7 @@ private:
     GraphChunk& chunk_at(const VolumeView& volume, ChunkPos position);
     GraphChunk& with_cells(const VolumeView& volume, ChunkPos position);
     ChunkBits anchors_in(const GraphChunk& chunk) const;
-    void add_cell(GraphChunk& chunk, const CellRock& rock);
+    void add_cell(GraphChunk& chunk, const CellRock& rock, int side);
 
     void bond_within(GraphChunk& chunk);
     void bond_to_next(const VolumeView& volume, ChunkPos position, int axis);
@@ -116,6 +133,7 @@ private:
     VolumeTree volumes_;
     WorldPos origin_;
     std::optional<Landing> landing_;
+    std::set<ChunkKey> refined_;
     std::map<ChunkKey, GraphChunk> chunks_;
     GraphChunk* last_chunk_ = nullptr;
     std::deque<LoadCell> cells_;

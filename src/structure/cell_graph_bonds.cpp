@@ -56,7 +56,7 @@ public:
     void finish() {
         for (const auto& [key, sums] : sums_) {
             const auto [first, second, slice] = key;
-            if (!graph_.cells_[first].is_anchor || !graph_.cells_[second].is_anchor)
+            if (passes_load(graph_.cells_[first], graph_.cells_[second]))
                 add_bond({first, second}, slice, sums);
         }
     }
@@ -73,6 +73,15 @@ private:
         Strength strength{0, 0};
         std::array<Layer, 2> layers;
     };
+
+    bool passes_load(const LoadCell& own, const LoadCell& beyond) const {
+        if (own.is_anchor && beyond.is_anchor) return false;
+        // An anchored object does not hold up what it stands on.
+        const double rise = (own.volume->frame().transform().rotation * unit_step(way_)).y;
+        const LoadCell& upper = rise > 0 ? beyond : own;
+        return own.volume == beyond.volume || std::abs(rise) < 0.5 || !upper.is_anchor ||
+               !upper.volume->traits().is_object;
+    }
 
     /// From the middle of a cell's box to its side. An anchor does not give at all.
     static double half_length(const LoadCell& cell, Vec3 normal) {
@@ -108,6 +117,8 @@ private:
             {.cells = ends,
              .section = BondSection(sums.faces, first - graph_.origin_, step(1), step(2), normal,
                                     half_length(own, normal) + half_length(beyond, normal)),
+             .faces = sums.layers[0].box,
+             .way = way_,
              .strength = {sums.strength.tension / sums.faces.count,
                           sums.strength.compression / sums.faces.count},
              .layer = sums.layers[weaker].box,

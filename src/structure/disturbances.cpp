@@ -11,9 +11,9 @@ constexpr double joining_gap = 8, longest_edge = 48;
 /// Past this many, one joins the nearest of its author however far that is.
 constexpr std::size_t most_waiting = 256;
 
-double longest_edge_of(const Bounds& box) { return std::ranges::max(parts(box.max - box.min)); }
-
 }  // namespace
+
+double longest_edge_of(const Bounds& box) { return std::ranges::max(parts(box.max - box.min)); }
 
 void DisturbanceQueue::add(const Disturbance& disturbance) {
     const bool is_full = waiting_.size() >= most_waiting;
@@ -57,12 +57,13 @@ Disturbance DisturbanceQueue::take() {
 void write_disturbance(ByteWriter& out, const Disturbance& disturbance) {
     for (const WorldPos corner : {disturbance.box.min, disturbance.box.max})
         out.real(corner.x).real(corner.y).real(corner.z);
-    out.byte(disturbance.needs_edits ? 1 : 0);
+    out.natural(disturbance.cause.author.value).byte(disturbance.needs_edits ? 1 : 0);
 }
 
 Disturbance read_disturbance(ByteReader& in) {
     Disturbance disturbance;
     disturbance.box = {{in.real(), in.real(), in.real()}, {in.real(), in.real(), in.real()}};
+    disturbance.cause.author = {static_cast<std::uint32_t>(in.natural(UINT32_MAX))};
     disturbance.needs_edits = in.byte() != 0;
     if (!check(disturbance.box)) in.fail();
     return disturbance;

@@ -18,6 +18,8 @@ struct Disturbance {
     std::optional<Landing> landing = {};
 };
 
+double longest_edge_of(const Bounds& box);
+
 /// The disturbances that wait for a solve. Its length is bounded, by merging them.
 class DisturbanceQueue {
 public:

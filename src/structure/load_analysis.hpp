@@ -4,8 +4,7 @@
 #include <vector>
 
 #include "core/deadline.hpp"
-#include "structure/equilibrium.hpp"
-#include "structure/solve_region.hpp"
+#include "structure/load_model.hpp"
 
 namespace karst::detail {
 
@@ -41,30 +40,26 @@ public:
 
     // Once it has finished.
     LoadReport& report() { return report_; }
-    /// Of the rock at a point that the case was around, or within a voxel of it.
-    Result<Load> load_at(WorldPos point);
+    Result<Load> load_at(WorldPos point) { return model_->load_at(point); }
 
 private:
     SlicedTask analyse();
-    /// Of the region's cells, those that whole bonds join to rock which is held still.
-    std::vector<int> held_cells() const;
-    bool bears_strength() const;
-    /// Fills `stresses_`.
-    SlicedTask solve(const std::vector<int>& cells);
-    Equilibrium::Node node_of(int cell) const;
-    /// Whether its stress is known well enough to break it by.
-    bool is_judged(const Bond& bond) const;
-    Load load_on(int cell) const;
+    SlicedTask solve_with(std::set<ChunkKey> refined);
+    /// The bonds above a share of their strength, the worst first.
+    std::vector<int> bonds_above(double share) const;
+    /// Where finer cells could change whether anything breaks.
+    std::set<ChunkKey> chunks_in_doubt() const;
     SlicedTask report_loads();
     /// Breaks the worst bonds, if they are overloaded, and says whether any was.
     bool break_bonds(double share_of_worst);
+    /// Ends a crack that is still running: the overhead cells that are overloaded come away, with
+    /// all that hangs under them.
+    void cut_out_overloaded();
     void add_to_crack(const Bond& bond, const StressShare& stress);
 
+    VolumeTree volumes_;
     LoadCase case_;
-    CellGraph graph_;
-    SolveRegion region_;
-    std::vector<StressShare> stresses_;  ///< Of each bond.
-    std::vector<bool> is_broken_;
+    std::optional<LoadModel> model_;
     LoadReport report_;
     SlicedTask task_ = analyse();
 };

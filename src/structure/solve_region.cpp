@@ -10,13 +10,6 @@ constexpr int standing_depth = 8, widest_bridge = 3;
 // These bound the time and the memory of one solve.
 constexpr std::size_t most_cells = 24'000, most_full_cells = 6'000, most_chunks = 16'000;
 
-/// From one of a bond's cells through it: 1 is straight up, and -1 straight down.
-double rise_from(int cell, const Bond& bond) {
-    return bond.cells[0] == cell ? bond.section.normal().y : -bond.section.normal().y;
-}
-
-bool is_level(const Bond& bond) { return std::abs(bond.section.normal().y) < 0.7; }
-
 /// A direction of the world, along a volume's axes.
 Vec3 in_volume(const VolumeView& volume, Vec3 way) {
     return volume.frame().transform().rotation.inverse() * way;
@@ -95,14 +88,14 @@ void SolveRegion::step(int from, const Bond& bond) {
     const LoadCell& cell = graph_.cells()[to];
     if (cell.is_anchor) return;
     // Rock above a wide hollow hangs, however deep the hollow lies.
-    if (!is_level(bond) && rise_from(from, bond) > 0 && states_[from].footing == Footing::hangs &&
+    if (bond.rise_from(from) > 0 && states_[from].footing == Footing::hangs &&
         footing_of(to) != Footing::hangs) {
         states_[to].footing = Footing::hangs;
         if (contains(to)) open_.push_back(to);
     }
     const int reach = states_[from].reach;
     if (state_of(to).reach >= std::max(reach, reach_of_hanging)) return;
-    include(to, is_level(bond) || is_buried(cell) ? reach - 1 : reach);
+    include(to, bond.is_level() || is_buried(cell) ? reach - 1 : reach);
 }
 
 SlicedTask SolveRegion::add_seeds(const VolumeView& volume, Bounds around) {
@@ -137,7 +130,7 @@ void SolveRegion::mark_ground() {
         for (const int index : graph_.cells()[cell].bonds) {
             const Bond& bond = graph_.bonds()[index];
             const int other = bond.other(cell);
-            if (is_level(bond) && !contains(other) && !graph_.cells()[other].is_anchor) mark(cell);
+            if (bond.is_level() && !contains(other) && !graph_.cells()[other].is_anchor) mark(cell);
         }
     }
     while (!open.empty()) {
@@ -145,7 +138,7 @@ void SolveRegion::mark_ground() {
         open.pop_back();
         for (const int index : graph_.cells()[cell].bonds) {
             const Bond& bond = graph_.bonds()[index];
-            if (is_level(bond) && contains(bond.other(cell))) mark(bond.other(cell));
+            if (bond.is_level() && contains(bond.other(cell))) mark(bond.other(cell));
         }
     }
 }

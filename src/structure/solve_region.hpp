@@ -19,6 +19,11 @@ public:
 
     const std::vector<int>& cells() const { return cells_; }
     bool contains(int cell) const { return cell < std::ssize(states_) && states_[cell].reach >= 0; }
+    std::size_t full_cells() const { return full_cells_; }
+    /// Whether it is in the region, and has air somewhere under it.
+    bool is_overhead(int cell) const {
+        return contains(cell) && states_[cell].footing != Footing::stands;
+    }
     /// Not if it is part of ground that stands on itself and goes on beyond the region. That is at
     /// rest as it is, and its weight would only hang on the region's edge.
     bool has_weight(int cell) const { return !states_[cell].is_ground; }

@@ -22,10 +22,12 @@ constexpr double share_for_solving = 0.7;
 
 /// Metres within which a change to one volume matters to another.
 constexpr double reach_between_volumes = 8;
+/// Volumes that meet along more metres than this are terrains, and neither is the other's prop.
+constexpr double widest_prop = 200;
 constexpr std::size_t most_changes_noted = 64;
 
-Bounds place_of(const VolumeState& volume, const Frame& frame) {
-    return frame.to_world(volume.bounds().grown(1));
+Bounds place_of(const VolumeState& volume) {
+    return volume.frame().to_world(volume.bounds().grown(1));
 }
 
 Bounds shared_by(const Bounds& a, const Bounds& b) {
@@ -57,6 +59,7 @@ Result<> StructureSolver::load(const SavedState& saved) {
         Disturbance disturbance = read_disturbance(in);
         if (in.failed()) return damaged_save("its unsolved loads cannot be read");
         disturbance.warning_seconds = first_warning;
+        hooks_.assume_no_rule(disturbance.cause.author);
         queue_.add(disturbance);
     }
     return {};
@@ -65,7 +68,8 @@ Result<> StructureSolver::load(const SavedState& saved) {
 void StructureSolver::save() const {
     ByteWriter out;
     const auto add = [&](const Disturbance& disturbance) {
-        if (!disturbance.landing) write_disturbance(out, disturbance);
+        if (!disturbance.landing && !hooks_.has_rule(disturbance.cause.author))
+            write_disturbance(out, disturbance);
     };
     for (const PendingBreak& pending : pending_) add(pending.disturbance);
     if (job_ && job_->disturbance) add(*job_->disturbance);
@@ -75,8 +79,8 @@ void StructureSolver::save() const {
 
 bool StructureSolver::may_load_strength(const VolumeState& volume, const Bounds& box) const {
     // A volume with no anchors of its own passes all its weight on, wherever it rests.
-    const Bounds near = volume.anchors().boxes.empty() ? place_of(volume, volume.frame())
-                                                       : grown(box, reach_between_volumes);
+    const Bounds near =
+        volume.anchors().boxes.empty() ? place_of(volume) : grown(box, reach_between_volumes);
     return volume.palette().has_strength() ||
            std::ranges::any_of(volumes_.around(near), [](const VolumeState* other) {
                return other->palette().has_strength();
@@ -133,7 +137,7 @@ void StructureSolver::follow_body(const VolumeState& body) {
         return;
     }
     if (moving_.erase(body.id()) == 0 || !body.traits().is_solid) return;
-    const Bounds box = place_of(body, body.frame());
+    const Bounds box = place_of(body);
     if (!may_load_strength(body, box)) return;
     queue_.add({.box = box,
                 .cause = hooks_.cause_of(body.id()),
@@ -142,22 +146,23 @@ void StructureSolver::follow_body(const VolumeState& body) {
     save();
 }
 
-void StructureSolver::follow_departure(const VolumeState& volume, const Bounds& place) {
+Result<> StructureSolver::displace(VolumeId volume, const std::function<Result<>()>& call) {
+    const VolumeState* before = volumes_.find(volume);
+    if (!is_active() || before == nullptr || !is_ground(*before)) return call();
+    const Bounds place = place_of(*before);
+    if (auto done = call(); !done) return done;
     invalidate(place);
-    if (!is_active() || !is_ground(volume)) return;
     for (const VolumeState* other : volumes_.around(place)) {
-        const Bounds box = shared_by(place, place_of(*other, other->frame()));
-        // Of two terrains, one with anchors stands without the other.
-        const bool may_lean = other->traits().is_object || volume.traits().is_object ||
-                              other->anchors().boxes.empty();
-        if (other == &volume || !is_ground(*other) || !may_lean || !bounds_meet(box, box) ||
-            !may_load_strength(*other, box) ||
+        const Bounds box = shared_by(place, place_of(*other));
+        if (other->id() == volume || !is_ground(*other) || longest_edge_of(box) > widest_prop ||
+            !bounds_meet(box, box) || !may_load_strength(*other, box) ||
             other->side(other->frame().to_voxels(box)) == Side::air)
             continue;
         queue_.add(
             {.box = box, .cause = {}, .needs_edits = false, .warning_seconds = first_warning});
     }
     save();
+    return {};
 }
 
 void StructureSolver::follow(const VolumeState& volume, VolumeChange change) {
@@ -170,15 +175,8 @@ void StructureSolver::follow(const VolumeState& volume, VolumeChange change) {
     if (change == VolumeChange::posed && is_active()) follow_body(volume);
     if (change == VolumeChange::posed || change == VolumeChange::retooled) return;
 
-    const auto moved = moved_.extract(volume.id());
-    const Bounds place = place_of(volume, volume.frame());
-    if (change == VolumeChange::moved) moved_.emplace(volume.id(), place);
-    if (strong_volumes_ + strong == 0 || volume.traits().has_parent) return;
     loads_.forget(volume.id());
-    if (change == VolumeChange::removed) return follow_departure(volume, place);
-    invalidate(place);
-    if (change == VolumeChange::moved)
-        follow_departure(volume, moved ? moved.mapped() : place_of(volume, volume.home()));
+    if (!volume.traits().has_parent) invalidate(place_of(volume));
 }
 
 void StructureSolver::add_landing(const Landing& landing, const Cause& cause) {
@@ -231,7 +229,7 @@ bool StructureSolver::begin_job() {
         disturbance = queue_.take();
         load_case = {disturbance->box, true, disturbance->landing};
         if (const VolumeState* body = volumes_.find(load_case.landing.value_or(Landing{}).body))
-            load_case.around = place_of(*body, body->frame());
+            load_case.around = place_of(*body);
     } else if (const std::optional<Bounds> unsolved = loads_.take_unsolved()) {
         load_case.around = *unsolved;
     } else {

@@ -15,6 +15,10 @@ public:
         std::function<Result<bool>(VolumeId, std::vector<Solid>, const Cause&)> crack;
         /// What set a body moving.
         std::function<Cause(VolumeId)> cause_of;
+        /// Whether a callback of the game's rules an author, which the next run could not ask.
+        std::function<bool(AuthorId)> has_rule;
+        /// Takes note of an author of the last run who had none.
+        std::function<void(AuthorId)> assume_no_rule;
         StateWriter write;
     };
 
@@ -27,6 +31,9 @@ public:
 
     void follow(const Commit& commit);
     void follow(const VolumeState& volume, VolumeChange change);
+    /// Runs a call that moves or removes a volume, and disturbs what that may have held up. An
+    /// unloaded volume is still meant to be there, and disturbs nothing.
+    Result<> displace(VolumeId volume, const std::function<Result<>()>& call);
     /// Has the next updates break what the landing overloads.
     void add_landing(const Landing& landing, const Cause& cause);
 
@@ -60,8 +67,6 @@ private:
     /// Has the breaks that rest on what was there solved again.
     void invalidate(const Bounds& box);
     void follow_body(const VolumeState& body);
-    /// Disturbs the rock that a volume may have held up from that place.
-    void follow_departure(const VolumeState& volume, const Bounds& place);
 
     void make_due_breaks(std::vector<StressEvent>& events);
     bool begin_job();
@@ -78,7 +83,6 @@ private:
     double now_ = 0, paused_until_ = 0;
     bool is_cracking_ = false;
     std::set<VolumeId> moving_;
-    std::map<VolumeId, Bounds> moved_;  ///< Where the game last put them.
     DisturbanceQueue queue_;
     std::vector<PendingBreak> pending_;
     LoadMap loads_{volumes_};

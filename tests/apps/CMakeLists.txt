@@ -15,6 +15,7 @@ karst_test(apps_test
         save_log_test.cpp
         server_rules_test.cpp
         smoke_commands_test.cpp
+        structure_commands_test.cpp
         throw_rules_test.cpp
         volume_commands_test.cpp
         voxel_commands_test.cpp
