@@ -13,6 +13,8 @@ namespace {
 
 /// Metres. A body that is no deeper than this merely touches.
 constexpr double skin = 1e-6;
+/// A box of no more is cheap to read whole.
+constexpr int few_chunks = 256;
 
 Bounds bounds_of(const Capsule& body, Vec3 motion = {}) {
     const Bounds start = grown(joined({body.from, body.from}, {body.to, body.to}), body.radius);
@@ -28,14 +30,20 @@ Capsule collider_of(const FoliageSampler& species, const Plant& plant) {
 }
 
 /// Holds the dart of each plant whose collider can meet the region.
-VoxelBox homes_for(const FoliageSampler& species, Bounds region) {
+Result<VoxelBox> homes_for(const FoliageSampler& species, Bounds region) {
     const VolumeView& volume = species.volume();
     const Bounds reach = collider_reach(volume, species.def());
     region = {region.min - (reach.max - WorldPos{}), region.max - (reach.min - WorldPos{})};
-    // A plant is within two voxels of its dart and one of its spot, unless a brush has moved it.
-    const VoxelBox still = volume.frame().to_voxels(region).grown(3);
-    const VoxelBox moved = roaming_range(volume, still) & volume.extent();
-    return volume.edits().may_have(chunks_of(moved)) ? moved : still & volume.extent();
+    // A plant is within two voxels of its dart and one of its spot, unless it has followed a brush,
+    // and then it stands on ground that the brush has marked.
+    const VoxelBox still = volume.frame().to_voxels(region).grown(3) & volume.extent();
+    if (still.empty() || !volume.edits().may_have(chunks_of(still))) return still;
+    if (chunks_of(still).count() <= few_chunks) {
+        const Result<PinnedVoxels> voxels = volume.pin(still);
+        if (!voxels) return voxels.error();
+        if (!any_sculpted(*voxels, still)) return still;
+    }
+    return roaming_range(volume, still) & volume.extent();
 }
 
 /// The types that collide, of the volumes whose plants may reach into the region.
@@ -55,13 +63,14 @@ std::vector<FoliageSampler> species_near(const VolumeFinder& volumes, const Boun
 
 Result<std::vector<PlantCollider>> colliders_of(std::span<const FoliageSampler> all,
                                                 const Bounds& region) {
-    constexpr int too_few_to_count = 256;
     std::vector<PlantCollider> found;
     std::uint64_t steps = 0;
     for (const FoliageSampler& species : all) {
-        const VoxelBox homes = homes_for(species, region);
+        const Result<VoxelBox> found_homes = homes_for(species, region);
+        if (!found_homes) return found_homes.error();
+        const VoxelBox& homes = *found_homes;
         if (homes.empty()) continue;
-        if (chunks_of(homes).count() > too_few_to_count) {
+        if (chunks_of(homes).count() > few_chunks) {
             if (auto fits = count_steps(species, chunks_of(homes), steps); !fits)
                 return fits.error();
         }
@@ -117,8 +126,9 @@ Result<std::optional<Hit>> first_plant(const VolumeFinder& volumes, const Capsul
         return first_contact(*colliders, body, motion);
     }
     const auto may_grow = [&](const FoliageSampler& species) {
-        const VoxelBox homes = homes_for(species, region);
-        return !homes.empty() && species.may_come_from(chunks_of(homes));
+        // After a failure the halves ask again, and report it.
+        const Result<VoxelBox> homes = homes_for(species, region);
+        return !homes || (!homes->empty() && species.may_come_from(chunks_of(*homes)));
     };
     if (std::ranges::none_of(all, may_grow)) return std::optional<Hit>();
     const Vec3 half = motion / 2;

@@ -15,6 +15,20 @@ TEST_F(PlayerCommands, AScenesPlayerHasEveryToolButUndo) {
     EXPECT_EQ(refusal("use dig"), "invalid_argument");
 }
 
+TEST_F(PlayerCommands, DiggingAndWalkingInTurnTakesThePlayerThroughACliff) {
+    open(
+        "[[volume]]\nname = 'cliff'\nkind = 'block'\nposition = [14, 0, 0]\nsize = [16, 20, 16]\n"
+        "rotation = [0, 25, 0]\nfill = 'stone'\n");
+    Json position;
+    for (int i = 0; i < 24; ++i) {
+        ask("use dig 1 0 0");
+        position = order("walk 1.25 0").at("position");
+    }
+    EXPECT_GT(position.at(0), 24);
+    EXPECT_NEAR(position.at(1), 0, 0.1);
+    EXPECT_NEAR(position.at(2), 0, 0.5);
+}
+
 TEST_F(PlayerCommands, ThePlayerUndoesOnlyItsOwnSteps) {
     open("[player]\nmay_undo = true\n");
     order("use dig 1 -0.5 0");
