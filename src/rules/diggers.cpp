@@ -51,7 +51,7 @@ Result<EditResult> Diggers::use(AuthorId author, const ToolRequest& request) {
 Result<Target> Diggers::target(AuthorId author, const ToolRequest& request) {
     auto target = aim(players_.at(author), request, view_of(players_.at(author)));
     if (!target) return target;
-    target->outcome = preview(target->edit, {target->volume, author});
+    target->outcome = preview(target->edit, {target->volume, author}, Scope::ground);
     if (!target->outcome && is_unread(target->outcome.error())) return target->outcome.error();
     return target;
 }
@@ -84,8 +84,8 @@ Result<> Diggers::charge(AuthorId author, const PlayerAction& action) {
     return {};
 }
 
-Result<EditResult> Diggers::edit(const Edit& edit, const EditOptions& options) {
-    Result<Allowed> allowed = allow(edit, options, Purpose::commit);
+Result<EditResult> Diggers::edit(const Edit& edit, const EditOptions& options, Scope scope) {
+    Result<Allowed> allowed = allow(edit, options, scope, Purpose::commit);
     if (!allowed) return allowed.error();
     const Player& player = players_.at(options.author);
     Result<EditResult> result = editor_.commit(edit, std::move(allowed->plan), !player.def.supply);
@@ -100,8 +100,8 @@ Result<EditResult> Diggers::edit(const Edit& edit, const EditOptions& options) {
     return result;
 }
 
-Result<EditResult> Diggers::preview(const Edit& edit, const EditOptions& options) {
-    const auto allowed = allow(edit, options, Purpose::preview);
+Result<EditResult> Diggers::preview(const Edit& edit, const EditOptions& options, Scope scope) {
+    const auto allowed = allow(edit, options, scope, Purpose::preview);
     if (!allowed) return allowed.error();
     return editor_.preview(allowed->plan);
 }
@@ -115,7 +115,7 @@ Result<EditResult> Diggers::step(Direction direction, AuthorId author,
                                            : editor_.undo(author, permit);
 }
 
-Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& options,
+Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& options, Scope scope,
                                         Purpose purpose) {
     const auto found = players_.find(options.author);
     if (found == players_.end()) {
@@ -124,7 +124,7 @@ Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& opt
     }
     const Player& player = found->second;
     if (auto on = check_switches(edit, player.def); !on) return on.error();
-    auto plan = editor_.plan(edit, options);
+    auto plan = editor_.plan(edit, options, scope);
     if (!plan) return plan.error();
     if (auto allowed = apply_rules(edit, *plan, purpose); !allowed) return allowed.error();
     const auto& supply = player.def.supply;
@@ -181,7 +181,7 @@ Diggers::View Diggers::view_of(const Player& player) const {
 Result<Diggers::Allowed> Diggers::rehearse(AuthorId author, const ToolRequest& request,
                                            const View& view) {
     const auto target = aim(players_.at(author), request, view);
-    return target ? allow(target->edit, {target->volume, author}, Purpose::preview)
+    return target ? allow(target->edit, {target->volume, author}, Scope::ground, Purpose::preview)
                   : target.error();
 }
 
@@ -196,7 +196,7 @@ Result<EditResult> Diggers::use_now(AuthorId author, const ToolRequest& request,
     }
     const auto target = aim(player, request, view);
     if (!target) return target.error();
-    return edit(target->edit, {target->volume, author});
+    return edit(target->edit, {target->volume, author}, Scope::ground);
 }
 
 }  // namespace karst::detail

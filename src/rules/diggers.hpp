@@ -74,8 +74,10 @@ public:
     Result<> charge(AuthorId author, const PlayerAction& action);
 
     // These three are of an author.
-    Result<EditResult> edit(const Edit& edit, const EditOptions& options);
-    Result<EditResult> preview(const Edit& edit, const EditOptions& options);
+    Result<EditResult> edit(const Edit& edit, const EditOptions& options,
+                            Scope scope = Scope::volume);
+    Result<EditResult> preview(const Edit& edit, const EditOptions& options,
+                               Scope scope = Scope::volume);
     /// Forward is a redo. With no `permit` it is the game's act, whoever made the step.
     Result<EditResult> step(Direction direction, AuthorId author,
                             const Editor::Permit& permit = {});
@@ -118,7 +120,8 @@ private:
     const DiggerDef& last_def(AuthorId author) const;
     void remember_rules(AuthorId author);
 
-    Result<Allowed> allow(const Edit& edit, const EditOptions& options, Purpose purpose);
+    Result<Allowed> allow(const Edit& edit, const EditOptions& options, Scope scope,
+                          Purpose purpose);
     /// Trims a player's plan, adds its collapse if that is needed, and checks where it lies.
     Result<> apply_rules(const Edit& edit, PlannedEdit& plan, Purpose purpose) const;
     Result<> check_step(AuthorId author, const UndoStep& change) const;

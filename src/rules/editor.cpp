@@ -60,12 +60,13 @@ Result<EditResult> Editor::preview(const Edit& edit, VolumeId only) {
     return preview(*planned);
 }
 
-Result<PlannedEdit> Editor::plan(const Edit& edit, const EditOptions& options) {
+Result<PlannedEdit> Editor::plan(const Edit& edit, const EditOptions& options, Scope scope) {
     if (auto checked = check(edit); !checked) return checked.error();
     PlannedEdit plan{.author = options.author, .brush = brushes_[options.author]};
     const std::vector<Capsule> bodies = options.author ? characters_.all() : std::vector<Capsule>{};
     ResolveContext setting{options.volume, bodies};
     setting.has_author = bool{options.author};
+    setting.scope = scope;
     if (const auto seconds = held_seconds(edit)) setting.held_steps = plan.brush.advance(*seconds);
     auto resolved = resolver_.resolve(edit, setting);
     if (!resolved) return resolved.error();
@@ -76,6 +77,10 @@ Result<PlannedEdit> Editor::plan(const Edit& edit, const EditOptions& options) {
         auto record = apply_to_volume(voxel_edit, volumes_[id], neighbours, workers_);
         if (!record) return record.error();
         plan.records.push_back(*std::move(record));
+    }
+    // No rule is asked about a volume that the tool only comes near.
+    for (std::size_t i = plan.edits.size(); scope == Scope::ground && i-- > 0;) {
+        if (plan.edits[i].volume != options.volume && plan.records[i].empty()) plan.drop(i);
     }
     return plan;
 }

@@ -40,7 +40,8 @@ public:
 
     // The same a step at a time, for rules that look at the plan.
     /// An author's edit puts no rock into a character.
-    Result<PlannedEdit> plan(const Edit& edit, const EditOptions& options);
+    Result<PlannedEdit> plan(const Edit& edit, const EditOptions& options,
+                             Scope scope = Scope::volume);
     // These three are in editor_collapse.cpp.
     /// Finds what the plan cuts loose.
     Result<> plan_collapse(const Edit& edit, PlannedEdit& plan) const;

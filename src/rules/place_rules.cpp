@@ -3,6 +3,7 @@
 #include "core/bounds.hpp"
 #include "core/checks.hpp"
 #include "rules/shapes.hpp"
+#include "volume/neighbours.hpp"
 #include "volume/queries.hpp"
 
 namespace karst::detail {
@@ -70,12 +71,20 @@ Result<> check_footing(const Build& build, const VolumeState& volume, const Chun
 
 Result<> keep_footed(const Build& build, const VolumeSet& volumes, PlannedEdit& plan) {
     Result<> refusal = forbidden("a build must stay inside the volume");
+    std::vector<std::size_t> loose;
+    bool is_on_ground = false;
     for (std::size_t i = plan.edits.size(); i-- > 0;) {
         auto footed = check_footing(build, volumes[plan.edits[i].volume], plan.records[i], volumes);
+        is_on_ground = is_on_ground || (footed && is_ground(volumes[plan.edits[i].volume]));
         if (footed) continue;
         if (footed.error().code != ErrorCode::not_allowed) return footed;
         refusal = std::move(footed);
-        plan.drop(i);
+        loose.push_back(i);
+    }
+    // The parts of a build that the one ground shares out stand together.
+    for (const std::size_t i : loose) {
+        if (!is_on_ground || !is_ground(volumes[plan.edits[i].volume]) || plan.records[i].empty())
+            plan.drop(i);
     }
     return plan.edits.empty() ? refusal : Result<>{};
 }

@@ -6,6 +6,7 @@
 #include "core/checks.hpp"
 #include "rules/fill_once.hpp"
 #include "rules/shapes.hpp"
+#include "volume/neighbours.hpp"
 
 namespace karst::detail {
 namespace {
@@ -58,7 +59,7 @@ bool meets_any(const VoxelBox& box, const std::vector<VoxelBox>& others) {
 
 Result<std::vector<ResolvedEdit>> Resolver::resolve(const Edit& edit,
                                                     const ResolveContext& setting) {
-    const auto touched = volumes_touched(edit, setting.only_volume);
+    const auto touched = volumes_touched(edit, setting);
     if (!touched) return touched.error();
     if (auto usable = check_material(edit, *touched); !usable) return usable.error();
 
@@ -90,10 +91,12 @@ Result<> Resolver::check_material(const Edit& edit,
     return usable;
 }
 
-Result<std::vector<const VolumeState*>> Resolver::candidates(const Edit& edit, VolumeId only) {
+Result<std::vector<const VolumeState*>> Resolver::candidates(const Edit& edit,
+                                                             const ResolveContext& setting) {
     std::vector<const VolumeState*> found;
-    if (only) {
-        if (auto known = volumes_.require(only); !known) return known.error();
+    const VolumeId only = setting.only_volume;
+    if (auto known = only ? volumes_.require(only) : Result<>{}; !known) return known.error();
+    if (only && (setting.scope == Scope::volume || !is_ground(volumes_[only]))) {
         if (volumes_[only].traits().is_replicated) found.push_back(&volumes_[only]);
         return found;
     }
@@ -114,14 +117,19 @@ Result<std::vector<const VolumeState*>> Resolver::candidates(const Edit& edit, V
         if (!radius) return radius.error();
         add_around(centre_of(shape), std::max(*radius, dig != nullptr ? dig->smoothing.radius : 0));
     }
-    if (const VolumeState* coarsest = volumes_.coarsest()) found.push_back(coarsest);
+    if (only) {
+        std::erase_if(found,
+                      [](const auto* it) { return !is_ground(*it) || it->traits().is_object; });
+    }
+    if (const auto* own = only ? &volumes_[only] : volumes_.coarsest()) found.push_back(own);
     std::ranges::sort(found, {}, &VolumeState::id);
     found.erase(std::ranges::unique(found).begin(), found.end());
     return found;
 }
 
-Result<std::vector<const VolumeState*>> Resolver::volumes_touched(const Edit& edit, VolumeId only) {
-    const auto near_by = candidates(edit, only);
+Result<std::vector<const VolumeState*>> Resolver::volumes_touched(const Edit& edit,
+                                                                  const ResolveContext& setting) {
+    const auto near_by = candidates(edit, setting);
     if (!near_by) return near_by.error();
     std::vector<const VolumeState*> touched;
     double covered = 0;

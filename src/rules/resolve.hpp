@@ -18,12 +18,20 @@ struct ResolvedEdit {
     bool reads_neighbours = false;  ///< If so, it alone does not tell what it does.
 };
 
+/// What an edit that names a volume may change.
+enum class Scope {
+    volume,
+    /// If that is part of the one ground, all other parts too that are no objects.
+    ground
+};
+
 /// What a request is resolved against.
 struct ResolveContext {
     VolumeId only_volume;
     std::span<const Capsule> bodies;  ///< No rock goes into these.
     HeldSteps held_steps;
     bool has_author = false;  ///< If so, it keeps the lowest layer of a terrain.
+    Scope scope = Scope::volume;
 };
 
 /// Turns an edit in world space into one for each volume that it touches.
@@ -42,9 +50,11 @@ private:
     Result<VoxelEdit> resolve_for(const Edit& edit, const VolumeState& volume,
                                   const ResolveContext& setting);
     /// In order of id: all that it may touch, and one of those with the largest voxels.
-    Result<std::vector<const VolumeState*>> candidates(const Edit& edit, VolumeId only);
+    Result<std::vector<const VolumeState*>> candidates(const Edit& edit,
+                                                       const ResolveContext& setting);
     Result<> check_material(const Edit& edit, std::span<const VolumeState* const> touched) const;
-    Result<std::vector<const VolumeState*>> volumes_touched(const Edit& edit, VolumeId only);
+    Result<std::vector<const VolumeState*>> volumes_touched(const Edit& edit,
+                                                            const ResolveContext& setting);
 
     const VolumeSet& volumes_;
     double max_voxels_;

@@ -1,6 +1,7 @@
 #include <numbers>
 
-#include "support/worlds.hpp"
+#include "support/standing.hpp"
+#include "support/two_terrains.hpp"
 
 namespace karst::test {
 namespace {
@@ -84,6 +85,23 @@ TEST(OverlapAmounts, ABrushThatRaisesBothCountsOnce) {
     const double alone = cubic_metres(must(make_world(flat_ground()).edit(raise)).built);
     const EditResult twice = must(must(World::create(ground_twice())).edit(raise));
     EXPECT_NEAR(cubic_metres(twice.built), alone, alone / 8);
+}
+
+TEST(OverlapAmounts, APlayersToolWorksAllTheGroundAtItsTarget) {
+    for (const Layout& layout : {ground_twice(), TwoTerrains{}.layout()}) {
+        World world = must(World::create(layout));
+        const WorldPos feet{layout.volumes[0].name == "west" ? 31.8 : 0, 0, 0};
+        Digger digger = must(world.add_digger({.may_build = true}));
+        must(digger.place(body_at(feet), eye_at(feet)));
+        const double ball = ball_of_two_metres / 8;
+        const EditResult dug = must(digger.use({Tool::dig, {0, -1, 1}}));
+        EXPECT_NEAR(cubic_metres(dug.dug) - cubic_metres(dug.built), ball / 2, 0.6);
+        EXPECT_NEAR(ground_height(world, feet.x + 0.4, 1.6), -0.9, 0.15);
+        world.update(1);
+        const EditResult built = must(digger.use({Tool::build, {0, -1, -2}}));
+        EXPECT_NEAR(cubic_metres(built.built), ball / 2, 0.6);
+        EXPECT_NEAR(ground_height(world, feet.x + 0.4, -3.2), 0.9, 0.15);
+    }
 }
 
 TEST(OverlapAmounts, EveryChangeIsReportedExactly) {

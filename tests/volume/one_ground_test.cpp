@@ -1,3 +1,5 @@
+#include <karst/mover.hpp>
+
 #include "support/two_terrains.hpp"
 
 namespace karst::test {
@@ -76,6 +78,22 @@ TEST(OneGround, ABallRestsOnTheFaceAndLeavesTheRockUpward) {
         }
         const Vec3 over = seam.rotation() * Vec3{.x = 6};
         EXPECT_FALSE(must(world.sweep(Sphere{seam.at(-3, 0.33, 0), 0.3}, over)));
+    }
+}
+
+TEST(OneGround, ACharacterWalksOverTheFaceWithoutABump) {
+    for (const TwoTerrains& seam : all_seams) {
+        SCOPED_TRACE(seam);
+        const World world = seam.world();
+        Mover mover(seam.at(-2, 0.05, 0));
+        for (int i = 0; i < 10; ++i) must(mover.step(world, {}, 1.0 / 30));
+        const double height = mover.feet().y;
+        for (int i = 0; i < 40; ++i) {
+            must(mover.step(world, {seam.rotation() * Vec3{3, 0, 1}}, 1.0 / 30));
+            ASSERT_TRUE(mover.on_ground());
+            ASSERT_NEAR(mover.feet().y, height, 0.02) << i;
+        }
+        EXPECT_LT(length(mover.feet() - seam.at(2, 0, 4.0 / 3)), 0.1);
     }
 }
 
