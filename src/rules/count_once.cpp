@@ -89,7 +89,7 @@ private:
     void add(const VolumeView& volume, const VoxelBox& box, const VolumeFinder::Volumes& others) {
         for (const VolumeView* other : others) {
             const VoxelBox theirs =
-                VoxelMap(volume.frame(), other->frame()).box(box) & room_of(*other);
+                VoxelMap(volume.frame(), other->frame()).box(box.grown(1)) & room_of(*other);
             if (theirs.empty()) continue;
             const bool is_covered = precedes(*other, volume);
             const VoxelBox counted = is_covered ? box : theirs;

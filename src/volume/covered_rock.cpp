@@ -16,15 +16,20 @@ Result<ChunkBits> covered_by(const PagedField& cover, const VoxelMap& map, Chunk
                              const ChunkBits& voxels) {
     const VoxelBox whole = map.box(voxels.box_in(position));
     const VoxelBox box = whole & cover.base().room();
-    const Side side = box.empty() ? Side::air : cover.side(whole);
+    const Side side = box.empty() ? Side::air : cover.side(whole.grown(1));
     if (side != Side::either) return side == Side::rock ? voxels : ChunkBits{};
-    if (auto pinned = cover.pin(box); !pinned) return pinned.error();
+    if (auto pinned = cover.pin(box.grown(1)); !pinned) return pinned.error();
     VoxelCursor cursor(cover);
     const VoxelPos first = voxels_of(position).min;
     ChunkBits covered;
     voxels.for_each([&](std::size_t i) {
-        const VoxelPos there = map.voxel(first + offset_in_chunk(i));
-        if (box.contains(there) && cursor.chunk_at(there).distance[index_in_chunk(there)] < 0)
+        const Vec3 centre = map.point(centre_of(first + offset_in_chunk(i)));
+        const VoxelPos there = voxel_at(centre);
+        if (!box.contains(there)) return;
+        // The nearest voxel alone would let a dig in both uncover voxels all along its edge.
+        const Steps nearest = cursor.chunk_at(there).distance[index_in_chunk(there)];
+        if (is_deep(nearest) ? nearest < 0
+                             : cursor.cell(Cell::around(centre)).distance_at(centre) < 0)
             covered.add(i);
     });
     return covered;

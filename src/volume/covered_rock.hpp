@@ -4,8 +4,8 @@
 #include "field/voxel_map.hpp"
 #include "volume/volume_tree.hpp"
 
-// Where volumes overlap, a voxel is covered, and does not count, while its centre lies in a rock
-// voxel of a volume that comes before its own.
+// Where volumes overlap, a voxel is covered, and does not count, while its centre lies in the rock
+// of a volume that comes before its own.
 namespace karst::detail {
 
 /// The volumes that may cover voxels of the box.

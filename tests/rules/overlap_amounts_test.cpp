@@ -95,7 +95,8 @@ TEST(OverlapAmounts, APlayersToolWorksAllTheGroundAtItsTarget) {
         must(digger.place(body_at(feet), eye_at(feet)));
         const double ball = ball_of_two_metres / 8;
         const EditResult dug = must(digger.use({Tool::dig, {0, -1, 1}}));
-        EXPECT_NEAR(cubic_metres(dug.dug) - cubic_metres(dug.built), ball / 2, 0.6);
+        EXPECT_NEAR(cubic_metres(dug.dug), ball / 2, 0.4);
+        EXPECT_TRUE(dug.built.empty());
         EXPECT_NEAR(ground_height(world, feet.x + 0.4, 1.6), -0.9, 0.15);
         world.update(1);
         const EditResult built = must(digger.use({Tool::build, {0, -1, -2}}));
