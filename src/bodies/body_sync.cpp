@@ -164,6 +164,8 @@ void BodySync::follow_pose(const VolumeState& volume) {
                                                       streamer_.collision().next_round());
     Entry& entry = found->second;
     awake_.emplace(volume.id(), &entry);
+    if (volume.is_held() && std::exchange(entry.ground, {}))
+        streamer_.viewers().keep_for(volume.id(), {});
     const Transform before = std::exchange(entry.place, volume.frame().transform());
     const bool has_moved =
         before.position != entry.place.position || before.rotation != entry.place.rotation;

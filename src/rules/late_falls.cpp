@@ -16,10 +16,10 @@ constexpr int jobs_per_update = 4;
 /// A piece is at most 2 to this power chunks a side.
 constexpr int piece_shift = 2;
 
-Bounds bounds_of(const VolumeView& volume, const VoxelSet& voxels) {
-    VoxelBox box;
-    for (const auto& [position, bits] : voxels) box = box | voxels_of(position);
-    return volume.frame().to_world(box.grown(1));
+ChunkBox chunks_around(const VoxelSet& voxels) {
+    ChunkBox box;
+    for (const auto& [position, bits] : voxels) box = box | ChunkBox::of(position);
+    return box;
 }
 
 VoxelSet voxels_in(const VoxelBox& box) {
@@ -147,10 +147,13 @@ void LateFalls::split(const std::map<VolumeId, std::vector<VoxelSet>>& islands) 
     for (const auto& [id, parts] : islands) {
         for (const VoxelSet& part : parts) {
             std::map<ChunkPos, VoxelSet> blocks;
+            // Counted from its own corner, so that a thin part is not split into layers.
+            const ChunkPos corner = chunks_around(part).min;
             for (const auto& [at, bits] : part)
-                blocks[coarser<ChunkSpace>(at, piece_shift)].add(at, bits);
+                blocks[coarser<ChunkSpace>(at - corner, piece_shift)].add(at, bits);
             for (auto& [at, block] : blocks) {
-                const Bounds box = bounds_of(volumes_[id], block);
+                const Bounds box =
+                    volumes_[id].frame().to_world(voxels_of(chunks_around(block)).grown(1));
                 falling_ = by_height.empty() ? box : joined(falling_, box);
                 by_height.emplace(box.min.y, Piece{id, std::move(block)});
             }

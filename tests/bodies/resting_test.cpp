@@ -153,6 +153,24 @@ TEST(HeldObjects, StayWhateverHappensUntilTheyAreReleased) {
     EXPECT_TRUE(fails(world.release({99}), ErrorCode::not_found));
 }
 
+TEST(HeldObjects, NeedNoGroundAroundThem) {
+    ToyPhysics physics;
+    World world = must(World::create(stacked_yard(), {.physics = &physics}));
+    const auto has_ground = [&] {
+        for (int i = 0; i < 3; ++i) {
+            world.finish_meshing();
+            world.update(0.01);
+        }
+        return std::ranges::count(physics.pieces, id_of(world, "ground"), &PieceId::volume) > 0;
+    };
+    must(world.release(id_of(world, "barrel")));
+    EXPECT_TRUE(has_ground());
+    must(world.hold(id_of(world, "barrel")));
+    EXPECT_FALSE(has_ground());
+    must(world.release(id_of(world, "barrel")));
+    EXPECT_TRUE(has_ground());
+}
+
 TEST(ReleasedObjects, HaveNoAnchorsAndKeepTheirLargestPart) {
     World world = make_world(breakable_pillar());
     must(world.release(id_of(world, "pillar")));
