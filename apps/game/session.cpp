@@ -22,7 +22,9 @@ Result<> Session::play(const MoverInput& input, double seconds) {
         } else {
             // Time passes at once here, and would leave the workers behind.
             pathfinder_.finish(world());
-            if (!world().fragments().empty()) world().finish_meshing();
+            if (!world().fragments().empty() ||
+                std::ranges::any_of(world().volumes(), &Volume::is_body))
+                world().finish_meshing();
         }
         if (Result<> stepped = step(input, slice); !stepped) return stepped;
         left -= slice;

@@ -35,6 +35,34 @@ TEST(KarstBodies, ATickDoesNotOutrunTheWorkers) {
     EXPECT_EQ(fall_with("4"), fall);
 }
 
+TEST(KarstBodies, AreHeldReleasedAndPushed) {
+    const ScratchFolder folder;
+    write_pillar_scene(folder);
+    Program local(folder, {"run", "scene.toml", "--json", "--threads", "2"});
+    const auto place = [&](std::size_t volume, std::size_t axis) {
+        return local.order("volumes")
+            .at("volumes")
+            .at(volume)
+            .at("position")
+            .at(axis)
+            .get<double>();
+    };
+    local.order("add crate kind=object position=5,3.5,0 size=1,1,1 cells=16 collapse.faces=");
+    local.order("hold crate");
+    local.order("remove pillar");
+    local.order("tick 0.5");
+    EXPECT_EQ(place(1, 1), 3.5);
+    EXPECT_EQ(local.order("contacts crate").at("held"), true);
+
+    local.order("release crate");
+    local.order("tick 2");
+    EXPECT_NEAR(place(1, 1), 0.5, 0.1);
+    EXPECT_FALSE(local.order("contacts crate").at("contacts").empty());
+    local.order("push crate 8000 0 0");
+    local.order("tick 0.5");
+    EXPECT_GT(place(1, 0), 5.5);
+}
+
 TEST(KarstBodies, ALateJoinerHasTheServersFragments) {
     const ScratchFolder folder, home;
     write_pillar_scene(folder);

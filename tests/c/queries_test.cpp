@@ -56,6 +56,15 @@ TEST_F(CApiCube, CarriesAMoverWhoWalksAndJumpsOnIt) {
     EXPECT_EQ(karst_mover_step(world, nullptr, nullptr, {}, 0, 1), KARST_INVALID_ARGUMENT);
 }
 
+TEST_F(CApiCube, AnObjectBesideItIsHeldAndReleased) {
+    const karst_volume_def def{
+        .size = sizeof def, .name = "crate", .kind = KARST_BOX, .edges = {1, 1, 1}, .is_object = 1};
+    std::uint32_t crate = 0;
+    ASSERT_EQ(karst_volume_add(world, &def, &crate), KARST_OK);
+    EXPECT_EQ(karst_volume_hold(world, crate), KARST_OK);
+    EXPECT_EQ(karst_volume_release(world, crate), KARST_OK);
+}
+
 TEST_F(CApiCube, IsDugResetMovedAndRemoved) {
     const karst_shape ball{.size = sizeof ball, .centre = {0, 4, 0}, .radius = 2};
     const karst_edit dig{.size = sizeof dig, .kind = KARST_DIG, .shapes = &ball, .shape_count = 1};
@@ -74,6 +83,8 @@ TEST_F(CApiCube, IsDugResetMovedAndRemoved) {
     ASSERT_EQ(karst_world_volumes(world, cube, note, &left_side), KARST_OK);
     EXPECT_EQ(left_side, 16);
 
+    EXPECT_EQ(karst_volume_hold(world, cube), KARST_NOT_ALLOWED);
+    EXPECT_EQ(karst_volume_release(world, cube), KARST_NOT_ALLOWED);
     ASSERT_EQ(karst_volume_remove(world, cube), KARST_OK);
     EXPECT_FALSE(is_rock({20, 3, 0}));
     EXPECT_EQ(karst_volume_remove(world, cube), KARST_NOT_FOUND);
