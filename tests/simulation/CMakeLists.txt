@@ -22,6 +22,7 @@ add_executable(karst-simulate
     laws/no_stall.cpp
     laws/nothing_hangs.cpp
     laws/nothing_lost.cpp
+    laws/one_surface.cpp
     laws/one_world.cpp
     laws/rules_hold.cpp
     operations/edits.cpp

@@ -5,6 +5,7 @@
 
 #include "simulation/fork.hpp"
 #include "simulation/laws/law.hpp"
+#include "simulation/laws/one_surface.hpp"
 #include "simulation/script.hpp"
 
 namespace karst::simulation {
@@ -76,6 +77,7 @@ class OneWorld final : public Law {
 public:
     void check(const Transition& step) override {
         if (step.after.revisions == step.before.revisions && !step.is_last) return;
+        const bool checks_surface = ++changes_ % changes_between_meshes == 0 || step.is_last;
         in_fork([&] {
             print_script(false);
             step.game.storages.heal();
@@ -88,9 +90,15 @@ public:
                     check_count(world, ground, volume.transform().to_world(local));
                 }
             }
+            if (checks_surface) check_surface(world, ground);
             return true;
         });
     }
+
+private:
+    static constexpr int changes_between_meshes = 20;
+
+    int changes_ = 0;
 };
 
 }  // namespace
