@@ -73,17 +73,29 @@ Result<std::optional<Cue>> cue_of(Cue cue, const Shape& shape, std::span<const R
     return std::optional(cue);
 }
 
+/// Whether the balls around them meet.
+bool are_close(const Shape& a, const Shape& b) {
+    return !std::holds_alternative<Stamp>(a) && !std::holds_alternative<Stamp>(b) &&
+           length(centre_of(a) - centre_of(b)) < radius_of(a) + radius_of(b);
+}
+
 }  // namespace
 
 Result<std::vector<Cue>> cues_of(const Edit& edit, AuthorId author,
                                  std::span<const ResolvedEdit> edits, const VolumeSet& volumes) {
     std::vector<Cue> cues;
     if (std::holds_alternative<Paint>(edit)) return cues;
+    std::vector<Shape> cued;
     for (const Shape& shape : shapes_of(edit)) {
+        // One blow of a player's tool may have several shapes, as a tunnel does.
+        const auto is_part_of = [&](const Shape& other) { return are_close(shape, other); };
+        if (author && std::ranges::any_of(cued, is_part_of)) continue;
         const Cue blank{.kind = kind_of(edit), .author = author, .place = centre_of(shape)};
         const auto cue = cue_of(blank, shape, edits, volumes);
         if (!cue) return cue.error();
-        if (*cue) cues.push_back(**cue);
+        if (!*cue) continue;
+        cues.push_back(**cue);
+        cued.push_back(shape);
     }
     return cues;
 }

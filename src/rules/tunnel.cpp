@@ -115,11 +115,12 @@ Result<std::vector<Shape>> tunnel_shapes(const VolumeFinder& volumes, const Tunn
     if (length(aside) > wall + radius) return std::vector<Shape>();
     const double run = std::max(end, radius / 2);
     const WorldPos last = start + aim * run;
-    // The face is round, so that a player who presses on slides to the middle of it.
+    // The face is round, so that a player who presses on slides to the middle of it. It comes
+    // first, to be where the dig's cue is.
     return std::vector<Shape>{
+        Cylinder{last, last + normal * wall, radius},
         Capsule{axis + aim * own, axis + aim * end, radius},
-        Box{start + normal * (wall / 2) + aim * (run / 2), {2 * radius, wall, run}, rotation},
-        Cylinder{last, last + normal * wall, radius}};
+        Box{start + normal * (wall / 2) + aim * (run / 2), {2 * radius, wall, run}, rotation}};
 }
 
 }  // namespace karst::detail

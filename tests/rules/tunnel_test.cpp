@@ -142,6 +142,19 @@ TEST(Tunnel, APlayerWhoStandsInTheOpenDigsABallAndSoDoesAToolWithASize) {
     EXPECT_TRUE(digs_a_ball(miner));
 }
 
+TEST(Tunnel, ADigHasOneCueAtTheFace) {
+    World world = cave_for({});
+    Miner miner(world, {-4, 0, 0});
+    must(miner.digger.use({Tool::dig, aim_at(0)}));
+    miner.walk({5, 0, 0}, 0.1);
+    const Target target = must(miner.digger.target({Tool::dig, aim_at(0)}));
+    ASSERT_GT(std::get<Dig>(target.edit).shapes.size(), 1U);
+    must(miner.digger.use({Tool::dig, aim_at(0)}));
+    world.update(0.1);
+    ASSERT_EQ(world.events().cues.size(), 1U);
+    EXPECT_LT(length(world.events().cues[0].place - target.point), 1);
+}
+
 TEST(Tunnel, AHoleBoredAtEyeLevelIsOpenedDownToTheFeet) {
     World world = cave_for({});
     Miner miner(world, {-2, 0, 0});
