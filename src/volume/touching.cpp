@@ -110,7 +110,8 @@ Result<VoxelSet> finer_rock_touching(const PlacedRock& own, ChunkPos position,
         return is_near && *is_near;
     };
     chunks_of(region).descend(may_touch, [&](ChunkPos at) {
-        if (!(outcome = other.field.pin(voxels_of(at)))) return;
+        outcome = other.field.pin(voxels_of(at));
+        if (!outcome) return;
         touched.add(at, touching_in(probe, at, *other.field.chunk(at), region, position, voxels));
     });
     if (!outcome) return outcome.error();
@@ -143,7 +144,8 @@ Result<VoxelSet> rock_touching(const PlacedRock& own, const PlacedRock& other, T
                own.field.side(voxels_of(chunks) & region) != Side::air;
     };
     chunks_of(region).descend(may_touch, [&](ChunkPos at) {
-        if (!(outcome = own.field.pin(voxels_of(at)))) return;
+        outcome = own.field.pin(voxels_of(at));
+        if (!outcome) return;
         const ChunkBits rock = ChunkBits::of_signs(own.field.chunk(at)->distance);
         outcome = add_to(touched, rock_touching(own, at, rock, other, touch, find));
     });
