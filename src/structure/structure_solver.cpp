@@ -15,7 +15,7 @@ constexpr double first_warning = 0.5, later_warning = 0.1;
 /// Changes put a break off for this long at most, so that digging beside it does not hold it up.
 constexpr double longest_delay = 1;
 constexpr double pause_after_failed_read = 1;
-/// A worker gives its thread back this often.
+/// A worker gives its thread back this often, unless the budget is longer.
 constexpr double worker_slice = 0.05;
 /// Of the budget. The rest is for the slice under way, and for taking in its result.
 constexpr double share_for_solving = 0.7;
@@ -245,8 +245,9 @@ bool StructureSolver::advance_job(const Deadline& deadline) {
     if (workers_ == nullptr) return job_->analysis.run(deadline);
     if (job_->slice && !job_->slice->is_done()) return false;
     if (job_->slice && job_->slice->take()) return true;
-    job_->slice.emplace(
-        workers_, [&analysis = job_->analysis] { return analysis.run(Deadline(worker_slice)); });
+    job_->slice.emplace(workers_, [this, &analysis = job_->analysis] {
+        return analysis.run(Deadline(std::max(worker_slice, budget_)));
+    });
     return false;
 }
 
@@ -279,12 +280,12 @@ void StructureSolver::finish_job(std::vector<StressEvent>& events) {
 }
 
 std::vector<StressEvent> StructureSolver::update(double now) {
-    now_ = now;
+    const bool has_time_passed = std::exchange(now_, now) < now;
     std::vector<StressEvent> events;
     if (!is_solving()) return events;
     const Deadline deadline(budget_ * share_for_solving);
     // Breaks come first, so that none is made in the update of its warning.
-    make_due_breaks(events);
+    if (has_time_passed) make_due_breaks(events);
     while ((job_ || begin_job()) && advance_job(deadline)) {
         finish_job(events);
         save();

@@ -62,6 +62,14 @@ void Game::tick(double seconds) {
     clients.update(seconds, *program->server);
 }
 
+bool Game::finish_breaking() {
+    for (int i = 0; i < 1000 && world().structure().is_solving(); ++i) {
+        tick(0.25);
+        program->jobs.run_all();
+    }
+    return !world().structure().is_solving();
+}
+
 void Game::update_world(double seconds) {
     std::map<VolumeId, std::uint64_t> revisions;
     for (const Volume& volume : world().volumes()) revisions[volume.id()] = volume.stats().revision;
@@ -75,6 +83,9 @@ void Game::update_world(double seconds) {
     program->has_unseen_events = false;
     outcome.events = world().events();
     outcome.seconds += seconds;
+    for (const StressEvent& event : world().events().stress) {
+        if (event.kind == StressEvent::Kind::broke) comment("  rock breaks at ", event.place);
+    }
     for (const SaveEvent& event : world().events().saves)
         comment("  event: ", event.message.empty() ? "saved" : event.message);
 
@@ -155,7 +166,9 @@ WorldOptions Game::options() {
                       .journal = setup.has_journal ? &storages.journal : nullptr,
                       .max_interiors = setup.is_crowd ? SaveOptions{}.max_interiors : 2},
             .chunk_budget = setup.chunk_budget,
-            .generators = generators()};
+            .generators = generators(),
+            // Each look at the simulation's clock takes as long as many slices of a solve.
+            .structure_budget = std::numeric_limits<double>::infinity()};
 }
 
 Result<> Game::try_start() {

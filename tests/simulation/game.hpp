@@ -86,6 +86,8 @@ public:
 
     /// One frame: the server, the world and the clients.
     void tick(double seconds);
+    /// Ticks until no load is left to solve and no rock to break, and says whether it came to that.
+    bool finish_breaking();
     /// Updates the world, and pays for what its events report, as docs/events.md shows.
     void update_world(double seconds);
 

@@ -67,6 +67,8 @@ std::vector<VolumeDef> later_volumes() {
 std::vector<MaterialDef> palette() {
     std::vector<MaterialDef> materials = default_materials();
     materials[2].hardness = 2;
+    // So weak that a notch fells the tower, and a wide hole its roof. Gold bears any load.
+    for (const std::size_t weak : {0, 1, 2}) materials[weak].strength = Strength{0.12, 0.6};
     materials.push_back({.name = "bedrock", .hardness = 0});
     return materials;
 }

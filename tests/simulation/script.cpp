@@ -205,6 +205,10 @@ std::string scene_of(const Layout& layout) {
     for (const MaterialDef& material : layout.materials) {
         scene += text("\n[[material]]\nname = ", in_quotes(material.name),
                       "\nhardness = ", material.hardness, '\n');
+        if (const std::optional<Strength>& strength = material.strength) {
+            scene += text("strength = {tension = ", strength->tension,
+                          ", compression = ", strength->compression, "}\n");
+        }
     }
     for (const VolumeDef& volume : layout.volumes) scene += table_of(volume);
     for (const VolumeDef& type : layout.interiors) scene += table_of(type);

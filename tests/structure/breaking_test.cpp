@@ -27,6 +27,18 @@ TEST(Breaking, AWarningComesHalfASecondBeforeTheBreak) {
     EXPECT_TRUE(is_solid(world, {-0.1, 4, 0}));
 }
 
+TEST(Breaking, NothingBreaksWhileTheGameIsPaused) {
+    World world = make_site();
+    build_cantilever(world, 12);
+    pour(world, {Box{{6, 4, -8}, {12, 1, 1}}});
+    pour(world, {Box{{-1.5, 3, -8}, {3, 6, 4}}}, "stone");
+    world.update(0.1);
+    const std::uint64_t standing = world.hash();
+    for (int i = 0; i < 100; ++i) world.update(0);
+    EXPECT_EQ(world.hash(), standing);
+    EXPECT_NEAR(settle(world).fallen, 24, 1);
+}
+
 TEST(Breaking, RockWithinItsStrengthStands) {
     World world = make_site();
     build_cantilever(world, 6);

@@ -71,6 +71,7 @@ void check_at_rest(Game& game) {
     game.program->physics.is_calm = true;
     if (game.program->viewer) must(game.world().remove_viewer(game.program->viewer));
     pass_time(game);
+    require(game.finish_breaking(), "rock stops breaking when it is left alone");
     // Each body keeps the ground around it in memory, as a viewer does, so they go far away.
     for (auto& [id, state] : game.program->physics.states) {
         state.transform.position.z += 2000;

@@ -58,6 +58,10 @@ std::string differences(const World& server, const World& client) {
 void compare_with_server(Game& game) {
     bring_back_strays(game);
     tick_until_all_is_answered(game);
+    if (game.world().structure().is_solving()) {
+        require(game.finish_breaking(), "rock stops breaking when it is left alone");
+        bring_back_strays(game);
+    }
     game.clients.all().remove_if([](const RemotePlayer& player) { return !player.state; });
     for (RemotePlayer& player : game.clients.all())
         player.unanswered.insert(test::must(player.client.catch_up()));

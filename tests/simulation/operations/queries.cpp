@@ -32,6 +32,15 @@ void query_point(Game& game, Choices& choose) {
     game.asked(game.sound(world.patch_at(at)), [](VolumeId id) { return text(id.value); });
 }
 
+void query_load(Game& game, Choices& choose) {
+    const WorldPos at = choose.place();
+    Structure structure = game.world().structure();
+    command("load-at ", at);
+    game.asked(game.sound(structure.load_at(at)), [](const Load& it) { return text(it.share); });
+    comment("the game surveys the loads around it");
+    static_cast<void>(structure.survey({at - Vec3{3, 3, 3}, at + Vec3{3, 3, 3}}));
+}
+
 void query_ray(Game& game, Choices& choose) {
     const Ray ray = any_ray(choose);
     const std::string words = text(ray.origin, ' ', ray.direction, ' ', ray.max_distance);

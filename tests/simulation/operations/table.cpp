@@ -75,6 +75,7 @@ std::span<const Operation> operations() {
         {"import kept", op::import_kept, 2},
 
         {"query point", op::query_point, 1},
+        {"query load", op::query_load, 1},
         {"query ray", op::query_ray, 1},
         {"query body", op::query_body, 1},
         {"query region", op::query_region, 1},

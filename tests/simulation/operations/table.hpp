@@ -41,8 +41,8 @@ Play set_data, get_data, save, save_in_background, inspect_save, outage, journal
 // shards.cpp
 Play take_over, write_same_key, import_kept;
 // queries.cpp
-Play query_point, query_ray, query_body, query_region, snapshot, mesh_volume, move_viewer,
-    take_meshes, restyle, bake, add_smoke, change_smoke, query_smoke;
+Play query_point, query_load, query_ray, query_body, query_region, snapshot, mesh_volume,
+    move_viewer, take_meshes, restyle, bake, add_smoke, change_smoke, query_smoke;
 // views.cpp
 Play take_view, query_view, query_batch, query_map, prefetch;
 
