@@ -22,6 +22,7 @@ Result<> Session::play(const MoverInput& input, double seconds) {
         } else {
             // Time passes at once here, and would leave the workers behind.
             pathfinder_.finish(world());
+            world().structure().finish_solving();
             if (!world().fragments().empty() ||
                 std::ranges::any_of(world().volumes(), &Volume::is_body))
                 world().finish_meshing();

@@ -40,12 +40,12 @@ struct StressEvent {
         broke,    ///< The crack has been made. Events::edited has its rock, and what fell.
     };
 
-    Kind kind = Kind::warning;  ///< Each break has a warning in an earlier update.
-    AuthorId author;            ///< The digger that caused it; zero for the game itself.
-    VolumeId volume;            ///< The volume that cracks.
-    WorldPos place = {};        ///< The middle of the crack.
-    MaterialId material;        ///< The material to take colours and sounds from.
-    double share = 0;           ///< As in Load; above 1.
+    Kind kind = Kind::warning;        ///< Each break has a warning in an earlier update.
+    AuthorId author;                  ///< The digger that caused it; zero for the game itself.
+    VolumeId volume;                  ///< The volume that cracks.
+    WorldPos place = {};              ///< The middle of the crack.
+    MaterialId material;              ///< The material to take colours and sounds from.
+    double share = 0;                 ///< As in Load; above 1.
     Stress stress = Stress::tension;  ///< Which strength was passed.
     double seconds = 0;               ///< For a warning: the time until the break.
 };
@@ -54,8 +54,8 @@ struct StressEvent {
 /// on a client the calls fail with not_authority, and once the world is destroyed with not_found.
 class KARST_API Structure {
 public:
-    /// The load on the rock at a point, or within a voxel of it. Unless that structure has been
-    /// solved since it last changed, the call solves it and waits. It breaks nothing.
+    /// The load on the rock at a point, or within a voxel of it. The call solves that structure and
+    /// waits. It breaks nothing.
     Result<Load> load_at(WorldPos point) const;
     /// The cells in a region that bear a load, as they were last solved, for a stress view. Rock is
     /// solved in the updates after an edit near it, or after `survey`.
@@ -63,6 +63,9 @@ public:
     /// Has the next updates solve whatever is unsolved in a region. It breaks nothing. too_large if
     /// the region holds over 16,384 chunks of surface.
     Result<> survey(const Bounds& region);
+    /// Solves now all that waits to be solved, for a program whose time runs faster than the clock.
+    /// Warnings and breaks still come in updates.
+    void finish_solving();
     /// Whether anything is yet to be solved, or to break after its warning.
     bool is_solving() const;
 

@@ -41,6 +41,10 @@ Result<> Structure::survey(const Bounds& region) {
     return with_solver(world_, [&](auto& solver) { return solver.loads().survey(region); });
 }
 
+void Structure::finish_solving() {
+    with_world(world_, [](WorldParts& world) { world.structure.finish(); });
+}
+
 bool Structure::is_solving() const {
     return with_world(world_, [](WorldParts& world) { return world.structure.is_solving(); });
 }

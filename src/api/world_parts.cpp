@@ -79,6 +79,7 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       players(options.remembered_players, writer_to(saver)),
       diggers(volumes, editor, events, interiors, regions, players),
       structure(volumes, pager.jobs(), options.structure_budget, structure_hooks(*this)),
+      landings(volumes, bodies, structure, structure_hooks(*this)),
       late_falls(volumes, diggers, writer_to(saver)),
       resting(volumes, fragments, diggers, regions, late_falls) {}
 
@@ -125,6 +126,8 @@ void WorldParts::update(double seconds) {
     std::ranges::copy(bodies.left_world(), std::back_inserter(events.gathering().left_world));
     for (const std::unique_ptr<ServerSide>& server : servers) server->tell(bodies.impacts());
     count_as(timings.physics);
+    if (!is_replica) landings.follow_impacts();
+    count_as(timings.structure);
     saver.end_update(seconds, evictor.wants_save());
     count_as(timings.saving);
     evictor.prefetch(viewers);

@@ -13,7 +13,7 @@
 #include "rules/diggers.hpp"
 #include "rules/resting_objects.hpp"
 #include "stream/streamer.hpp"
-#include "structure/structure_solver.hpp"
+#include "structure/landings.hpp"
 #include "volume/navigation_changes.hpp"
 #include "volume/smoke_walls.hpp"
 
@@ -81,6 +81,7 @@ struct WorldParts {
     PlayerRegistry players;
     Diggers diggers;
     StructureSolver structure;
+    Landings landings;
     LateFalls late_falls;
     RestingObjects resting;
     std::vector<std::unique_ptr<ServerSide>> servers;

@@ -46,6 +46,8 @@ public:
 
     // In body_sync_forces.cpp.
     Result<> push(VolumeId id, Vec3 impulse, std::optional<WorldPos> at);
+    /// The velocity and the spin that such a push would add. None if it is no body with a mass.
+    std::optional<Motion> change_by(VolumeId id, Vec3 impulse, WorldPos at) const;
     /// Of any volume. One that is no body has those of the bodies that touch it.
     std::vector<Contact> contacts(VolumeId id) const;
     /// Moves a volume, and the bodies that it carries.
@@ -56,6 +58,7 @@ private:
     enum class Check {
         none,
         at_rest,
+        sunk,       ///< It is moving, and its middle is in rock.
         disturbed,  ///< It is held until then.
     };
 
@@ -71,7 +74,7 @@ private:
         Transform place;               ///< Where the physics or this class last put it.
         std::optional<Sphere> ground;  ///< Within which it has asked for collision.
         Check check = Check::disturbed;
-        int lifts_at_rest = 0;  ///< In a row.
+        int lifts_undisturbed = 0;  ///< In a row.
         /// Whether the physics has no hulls for it, or has some that hold its fragments.
         bool lacks_hulls = true;
         bool is_known = false;  ///< To the physics.

@@ -71,6 +71,13 @@ Result<> BodySync::push(VolumeId id, Vec3 impulse, std::optional<WorldPos> at) {
     return {};
 }
 
+std::optional<Motion> BodySync::change_by(VolumeId id, Vec3 impulse, WorldPos at) const {
+    const auto found = entries_.find(id);
+    if (found == entries_.end() || found->second.shape.built().voxels == 0) return std::nullopt;
+    const Entry& entry = found->second;
+    return pushed({{id, entry.volume.frame().transform()}}, entry.shape.built().body, impulse, at);
+}
+
 std::vector<Contact> BodySync::contacts(VolumeId id) const {
     std::vector<Contact> contacts = bare_contacts(id);
     for (Contact& contact : contacts) add_materials(contact);

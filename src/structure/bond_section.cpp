@@ -6,7 +6,6 @@
 namespace karst::detail {
 namespace {
 
-constexpr double pascals_per_megapascal = 1e6;
 /// In a beam that is only twisted, the stress flows round the section, and is this much less.
 constexpr double share_of_pure_twist = 0.65;
 constexpr std::array<std::array<int, 2>, 8> outline_ways = {

@@ -9,6 +9,8 @@
 
 namespace karst::detail {
 
+inline constexpr double pascals_per_megapascal = 1e6;
+
 /// Sums up faces of voxels that lie in one plane. `p` and `q` count voxels along that plane.
 struct FaceSums {
     void add(int p, int q);

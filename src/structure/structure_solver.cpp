@@ -279,13 +279,21 @@ void StructureSolver::finish_job(std::vector<StressEvent>& events) {
     pending_.push_back({disturbance, std::move(report.cracks), report.region, is_final});
 }
 
+void StructureSolver::finish() {
+    while (job_ || begin_job()) {
+        if (!job_->slice || !job_->slice->take()) job_->analysis.run(Deadline::never());
+        finish_job(warnings_);
+        save();
+    }
+}
+
 std::vector<StressEvent> StructureSolver::update(double now) {
     const bool has_time_passed = std::exchange(now_, now) < now;
-    std::vector<StressEvent> events;
+    std::vector<StressEvent> events = std::exchange(warnings_, {});
     if (!is_solving()) return events;
     const Deadline deadline(budget_ * share_for_solving);
     // Breaks come first, so that none is made in the update of its warning.
-    if (has_time_passed) make_due_breaks(events);
+    if (has_time_passed && events.empty()) make_due_breaks(events);
     while ((job_ || begin_job()) && advance_job(deadline)) {
         finish_job(events);
         save();

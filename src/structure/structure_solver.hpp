@@ -38,6 +38,10 @@ public:
     void add_landing(const Landing& landing, const Cause& cause);
 
     std::vector<StressEvent> update(double now);
+    /// Solves all that waits. The next update gives the warnings.
+    void finish();
+    /// Whether anything can break.
+    bool is_active() const { return budget_ > 0 && strong_volumes_ > 0; }
     bool is_solving() const;
 
     /// It solves there, and waits.
@@ -61,7 +65,6 @@ private:
         bool is_final = false;  ///< It is so overdue that no further change puts it off.
     };
 
-    bool is_active() const { return budget_ > 0 && strong_volumes_ > 0; }
     bool may_load_strength(const VolumeState& volume, const Bounds& box) const;
     bool has_edits_in(const Bounds& region) const;
     /// Has the breaks that rest on what was there solved again.
@@ -85,6 +88,7 @@ private:
     std::set<VolumeId> moving_;
     DisturbanceQueue queue_;
     std::vector<PendingBreak> pending_;
+    std::vector<StressEvent> warnings_;  ///< That `finish` has left for the next update.
     LoadMap loads_{volumes_};
     std::unique_ptr<Job> job_;
 };

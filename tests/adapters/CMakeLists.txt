@@ -45,6 +45,7 @@ karst_test(bullet_tests
         bullet/forces_test.cpp
         bullet/fragments_test.cpp
         bullet/ground_test.cpp
+        bullet/landing_test.cpp
         bullet/neighbours_test.cpp
         bullet/sinking_test.cpp
     LIBRARIES Karst::bullet PkgConfig::bullet)

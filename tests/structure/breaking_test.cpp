@@ -153,6 +153,21 @@ TEST(Breaking, TheBudgetAndWorkersChangeOnlyWhenItHappens) {
     EXPECT_EQ(ruin({.threads = 1}, nullptr).first, at_once.first);
 }
 
+TEST(Breaking, FinishingTheSolvesWaitsForNoWorkerAndBreaksNothing) {
+    HeldJobs jobs;
+    World world = must(World::create(site(), {.jobs = &jobs}));
+    build_cantilever(world, 12);
+    const std::uint64_t standing = world.hash();
+    world.structure().finish_solving();
+    world.update(1);
+    ASSERT_EQ(world.events().stress.size(), 1U);
+    EXPECT_EQ(world.events().stress[0].kind, StressEvent::Kind::warning);
+    EXPECT_EQ(world.hash(), standing);
+    world.update(0.1);
+    EXPECT_NE(world.hash(), standing);
+    jobs.run_all();
+}
+
 TEST(Breaking, ARestartTakesUpABreakThatWasPending) {
     TestStorage storage;
     AuthorId author;
