@@ -13,8 +13,9 @@ namespace {
 constexpr std::uint32_t updates_between_tests = 8;
 /// So many bodies are tested in an update, whatever the deadline.
 constexpr int least_tests = 8;
-/// A body that comes back to rest in rock so often lies where no hull reaches, and is left there.
-constexpr int most_lifts_at_rest = 3;
+/// A body that comes back into rock so often, with nothing to put it there, lies where no hull
+/// reaches or has a physics that lets it pass. It is left there.
+constexpr int most_lifts_undisturbed = 3;
 constexpr std::size_t most_late_boxes = 64;
 
 /// Of two bodies that overlap, the smaller gives way.
@@ -67,7 +68,7 @@ void BodySync::lift_buried(const Deadline& deadline) {
         if (entry->check == Check::none && (updates_ + id.value) % updates_between_tests == 0) {
             const Result<bool> is_buried =
                 Burial(volumes_, entry->volume, entry->shape.built(), ground).is_middle_buried();
-            if (is_buried && *is_buried) entry->check = Check::disturbed;
+            if (is_buried && *is_buried) entry->check = Check::sunk;
         }
         if (entry->check != Check::none) due.push_back(entry);
     }
@@ -96,9 +97,9 @@ Result<> BodySync::lift(Entry& entry) {
     const Result<bool> is_buried =
         *is_in_body ? is_in_body : among(std::bind_front(&BodySync::is_ground, this)).is_buried();
     if (!is_buried) return is_buried.error();
-    const bool is_at_rest = *is_buried && entry.check == Check::at_rest;
-    if (!*is_buried) entry.lifts_at_rest = 0;
-    if (!*is_buried || (is_at_rest && entry.lifts_at_rest >= most_lifts_at_rest)) return {};
+    const bool is_undisturbed = *is_buried && entry.check != Check::disturbed;
+    if (!is_undisturbed) entry.lifts_undisturbed = 0;
+    if (!*is_buried || entry.lifts_undisturbed >= most_lifts_undisturbed) return {};
 
     const std::vector<VolumeId> load = *is_in_body ? std::vector<VolumeId>() : load_of(body.id());
     const Result<Vec3> way =
@@ -107,7 +108,7 @@ Result<> BodySync::lift(Entry& entry) {
                    (is_other_body(other) && std::ranges::count(load, other.id()) == 0);
         }).way_out();
     if (!way) return way.error();
-    entry.lifts_at_rest += is_at_rest ? 1 : 0;
+    entry.lifts_undisturbed += is_undisturbed ? 1 : 0;
     const Transform from = body.frame().transform();
     const Transform to{from.position + *way, from.rotation};
     pose(entry, Motion{{body.id(), to}, body.motion()->centre});

@@ -117,10 +117,13 @@ TEST(NothingSinks, ALoadWaitsWhileTheHullsOfWhatItRestsOnAreBuilt) {
     HeldJobs jobs;
     Yard yard({.volumes = {flat_ground(), loose_block("plinth", {0, 1, 0}, {2, 2, 2})}},
               {.jobs = &jobs});
+    const VolumeId plinth{2};
+    must(yard.world.hold(plinth));
     const VolumeId crate = drop(yard.world, loose_block("crate", {0, 2.52, 0}));
     yard.play(3);
     must(yard.world.set_mesh_budget({}));
-    must(yard.world.edit(Dig{{Sphere{{1, 1, 1}, 0.3}}}, {.volume = VolumeId{2}}));
+    must(yard.world.release(plinth));
+    must(yard.world.edit(Dig{{Sphere{{1, 1, 1}, 0.3}}}, {.volume = plinth}));
     for (int i = 0; i < 180; ++i) {
         if (i >= 60) jobs.run_all();
         yard.world.update(frame);
