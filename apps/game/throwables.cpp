@@ -20,8 +20,6 @@ constexpr double grenade_radius = 0.08, blast_radius = 3;
 constexpr double shot_range = 100, muzzle_radius = 0.5, shot_spread = 0.02;
 constexpr double boulder_radius = 0.8, boulder_distance = 4;
 constexpr std::string_view boulder_prefix = "boulder-";
-/// The owner of the digger that loosens boulders. No player's identity looks like it.
-constexpr std::string_view mason_owner = "karst/boulders";
 
 /// By their numbers, which rise. Those of a save are among them.
 std::multimap<double, VolumeId> boulders_of(const World& world) {
@@ -36,28 +34,23 @@ std::multimap<double, VolumeId> boulders_of(const World& world) {
     return boulders;
 }
 
-/// Ahead and short of any wall, or over that place if there is rock in it.
+/// Ahead and short of any wall; or if there is rock in that place, over it or beside it.
 std::optional<WorldPos> room_for_boulder(const WalkableGround& land, WorldPos eye, Vec3 direction,
                                          double distance) {
     constexpr double clearance = boulder_radius * 1.1;
     const std::optional<Hit> wall = land.cast(eye, direction, distance + clearance);
     const WorldPos ahead =
         wall ? wall->point + wall->normal * (clearance * 1.1) : eye + direction * distance;
-    for (int lift = 0; lift < 6; ++lift) {
-        const WorldPos centre = ahead + Vec3{0, lift * 0.4, 0};
-        const auto rock = land.world().overlap(Sphere{centre, clearance});
-        if (rock && !*rock && length(centre - eye) > clearance) return centre;
+    for (const Vec3 side : {Vec3{}, Vec3{.x = 1}, Vec3{.x = -1}, Vec3{.z = 1}, Vec3{.z = -1}}) {
+        const WorldPos beside = ahead + side * clearance;
+        if (side != Vec3{} && land.cast(ahead, side, clearance)) continue;
+        for (int lift = 0; lift < 6; ++lift) {
+            const WorldPos centre = beside + Vec3{0, lift * 0.4, 0};
+            const auto rock = land.world().overlap(Sphere{centre, clearance});
+            if (rock && !*rock && length(centre - eye) > clearance) return centre;
+        }
     }
     return std::nullopt;
-}
-
-/// An object with no anchor becomes a body when it is first carved. A digger with a supply does
-/// that, since its edits are no steps to undo.
-Result<EditResult> loosen(World& world, VolumeId boulder, WorldPos centre) {
-    const Result<Digger> mason = world.add_digger({.supply = SupplyDef{.gain = 0}}, mason_owner);
-    if (!mason) return mason.error();
-    const Sphere chip{centre + Vec3{0, boulder_radius, 0}, boulder_radius / 6};
-    return world.edit(Dig{{chip}, 255}, {boulder, mason->author()});
 }
 
 /// Whether the player could dig where the boulder lies.
@@ -169,8 +162,8 @@ Result<> Throwables::drop_boulder(Digger& player, WorldPos eye, Vec3 direction) 
     def.collapse.faces.clear();
     const Result<VolumeId> added = world_.add_volume(def);
     if (!added) return added.error();
-    const Result<EditResult> carved = loosen(world_, *added, *centre);
-    if (Result<> charged = carved ? player.charge(action) : carved.error(); !charged) {
+    const Result<> released = world_.release(*added);
+    if (Result<> charged = released ? player.charge(action) : released; !charged) {
         static_cast<void>(world_.remove_volume(*added));
         return charged;
     }
