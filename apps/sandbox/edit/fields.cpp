@@ -54,6 +54,9 @@ Keys keys_of(const FieldView& item) {
     for (const FieldView& field : item.fields()) {
         const std::string name(field.field().name);
         const FieldValue value = field.get();
+        if (field.field().type == FieldType::record &&
+            field.field().count == FieldCount::optional && field.size() > 0)
+            keys.emplace_back(name, editor::table_of(keys_of(field)));
         if (!keys.empty() && value == field.defaults().get()) continue;
         if (const auto* it = std::get_if<bool>(&value)) {
             keys.emplace_back(name, *it);
@@ -96,6 +99,10 @@ void add_keys(Sections& sections, std::size_t index, const FieldView& record,
                 section.implied.push_back(keys_of(view.item(i)));
             sections.push_back(std::move(section));
             add_keys(sections, sections.size() - 1, view, hidden);
+            if (sections[index].shape != list) continue;
+            sections.back().key = sections.back().title = key;
+            sections[index].options.push_back(std::move(sections.back()));
+            sections.pop_back();
         }
     }
 }

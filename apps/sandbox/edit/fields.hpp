@@ -29,9 +29,10 @@ struct Section {
     std::string title;
     FormKeys fields;
     Shape shape = Shape::keys;
-    std::string key = {};            ///< It may begin with tables, as a field's.
-    Keys fresh = {};                 ///< Of a table that is added to a list, or switched on.
-    std::vector<Keys> implied = {};  ///< What a list holds while it is absent.
+    std::string key = {};               ///< It may begin with tables, as a field's.
+    Keys fresh = {};                    ///< Of a table that is added to a list, or switched on.
+    std::vector<Keys> implied = {};     ///< What a list holds while it is absent.
+    std::vector<Section> options = {};  ///< Of each item of a list.
 };
 
 std::vector<Section> sections_of(const SceneItem& thing, const Document& document,

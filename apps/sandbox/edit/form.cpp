@@ -132,6 +132,12 @@ void KeyForm::show_list(const Place& place, const Section& section) {
                 patch_ = [item](Document& text) { return text.remove(item); };
             }
             show_fields(item, section.fields);
+            for (const Section& option : section.options) {
+                ImGui::PushID(option.key.c_str());
+                note(spoken(option.title));
+                show_section(item, option);
+                ImGui::PopID();
+            }
             ImGui::Separator();
         }
         ImGui::PopID();

@@ -52,6 +52,10 @@ TEST(Form, ShowsEveryFieldForSomeThing) {
             for (const FormKey& field : section.fields)
                 shown[thing.kind].insert((section.key.empty() ? "" : section.key + ".") +
                                          field.key);
+            for (const auto& option : section.options) {
+                for (const FormKey& field : option.fields)
+                    shown[thing.kind].insert(section.key + "." + option.key + "." + field.key);
+            }
         }
     }
     const auto expect_shown = [&](SceneItem::Kind kind, const FieldView& def) {
