@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <span>
 #include <stdexcept>
+#include <thread>
 
 #include <karst/bullet.hpp>
 
@@ -19,6 +21,31 @@ constexpr MeshBudget no_budget{MeshBudget::unlimited, MeshBudget::unlimited, Mes
 
 VolumeDef rolling_hills() {
     return {.name = "hills", .base = Terrain{.preset = Preset::hills, .seed = 7, .relief = 6}};
+}
+
+/// In rows 2 m apart, in the air over the hills.
+Layout stones(int count, int per_row) {
+    Layout layout{.volumes = {rolling_hills()}};
+    for (int i = 0; i < count; ++i) {
+        const int row = i / per_row;
+        layout.volumes.push_back({.name = "stone " + std::to_string(i),
+                                  .base = Block{},
+                                  .position = {i % per_row * 2.0 - per_row, 7, row * 2.0 - per_row},
+                                  .rotation = Rotation::from_degrees({i * 17.0, i * 5.0, i * 29.0}),
+                                  .size = {0.8, 1.4, 0.6},
+                                  .voxel_size = 0.1,
+                                  .object = Object{}});
+    }
+    return layout;
+}
+
+/// Each drops one concave fragment.
+void break_stones(World& world) {
+    for (const Volume& stone : world.volumes()) {
+        const WorldPos neck = stone.transform().to_world({0, -0.2, 0});
+        if (stone.def().object)
+            granted(world.edit(Dig{{Sphere{neck, 0.55}}}, {.volume = stone.id()}));
+    }
 }
 
 }  // namespace
@@ -50,27 +77,55 @@ void carve_object(benchmark::State& state, int cells) {
     }
 }
 
+void carve_large_body(benchmark::State& state, int cells) {
+    const VolumeDef ball{.name = "ball",
+                         .base = Block{.shape = BlockShape::ellipsoid},
+                         .position = {0, 12, 0},
+                         .size = {10, 10, 10},
+                         .collapse = {.faces = {}},
+                         .object = Object{.cells = cells}};
+    for ([[maybe_unused]] const auto iteration : state) {
+        BulletPhysics physics;
+        World world = granted(World::create({.volumes = {rolling_hills(), ball}},
+                                            {.threads = 1, .visuals = false, .physics = &physics}));
+        const Volume body = *world.volume("ball");
+        const auto start = Clock::now();
+        state.SetIterationTime(
+            seconds_of([&] { granted(world.edit(Dig{{Sphere{{5, 12, 0}, 0.5}}})); }));
+        double longest = 0;
+        while (body.transform().position.y == ball.position.y) {
+            longest = std::max(longest, seconds_of([&] { world.update(1.0 / 60); }));
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        }
+        state.counters["longest_update_ms"] = longest * 1000;
+        state.counters["seconds_until_it_falls"] = seconds_since(start);
+    }
+}
+
+void tick_among_fragments(benchmark::State& state, int count) {
+    constexpr double tick = 1.0 / 30;
+    BulletPhysics physics;
+    World world = granted(
+        World::create(stones(count, 45), {.threads = 1, .visuals = false, .physics = &physics}));
+    break_stones(world);
+    std::vector<double> ticks{tick};
+    for ([[maybe_unused]] const auto iteration : state) {
+        // A server passes on the time that has really gone by.
+        const double due = std::max(ticks.back(), tick);
+        ticks.push_back(seconds_of([&] { world.update(due); }));
+        state.SetIterationTime(ticks.back());
+    }
+    state.counters["longest_ms"] = std::ranges::max(std::span(ticks).subspan(1)) * 1000;
+    state.counters["moving"] =
+        static_cast<double>(std::ranges::count(world.fragments(), false, &Fragment::is_resting));
+}
+
 void move_fragments(benchmark::State& state, int count) {
     constexpr int frames = 120;
-    Layout layout{.volumes = {rolling_hills()}};
-    for (int i = 0; i < count; ++i) {
-        const int row = i / 15;
-        layout.volumes.push_back({.name = "stone " + std::to_string(i),
-                                  .base = Block{},
-                                  .position = {i % 15 * 2.0 - 15, 7, row * 2.0 - 15},
-                                  .rotation = Rotation::from_degrees({i * 17.0, i * 5.0, i * 29.0}),
-                                  .size = {0.8, 1.4, 0.6},
-                                  .voxel_size = 0.1,
-                                  .object = Object{}});
-    }
     BulletPhysics physics;
-    World world = granted(World::create(layout, {.mesh_budget = no_budget, .physics = &physics}));
-    for (const Volume& stone : world.volumes()) {
-        const WorldPos neck = stone.transform().to_world({0, -0.2, 0});
-        if (stone.def().object)
-            granted(world.edit(Dig{{Sphere{neck, 0.55}}}, {.volume = stone.id()}));
-    }
-
+    World world =
+        granted(World::create(stones(count, 15), {.mesh_budget = no_budget, .physics = &physics}));
+    break_stones(world);
     for (int i = 0; i < 60; ++i) world.update(1.0 / 60);
     double moving = 0;
     for ([[maybe_unused]] const auto iteration : state) {

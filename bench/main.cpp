@@ -137,6 +137,8 @@ void add_all() {
             ->UseManualTime()
             ->Iterations(300);
     add("frame/200_fragments", move_fragments, 200)->UseManualTime()->Iterations(1);
+    add("frame/2000_fragments", tick_among_fragments, 2000)->UseManualTime()->Iterations(300);
+    add("carve/first_of_500", carve_large_body, 500)->UseManualTime()->Iterations(1);
     add("bullet/pieces", hand_over_pieces)->UseManualTime()->Iterations(10);
     for (const int voxels : {4000, 40'000})
         add("smoke/cloud/" + std::to_string(voxels), spread_cloud, voxels);

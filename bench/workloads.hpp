@@ -78,6 +78,10 @@ void save_digs(benchmark::State& state, const Digs& digs);
 void join_dug_world(benchmark::State& state, double dug_radius);
 
 void carve_object(benchmark::State& state, int cells);
+/// The first dig into an object with no anchor, and the updates until it falls.
+void carve_large_body(benchmark::State& state, int cells);
+/// An iteration is a server's tick, from the moment that they all break off.
+void tick_among_fragments(benchmark::State& state, int count);
 /// An iteration is two seconds of their landing and tumbling, and its time that of one frame.
 void move_fragments(benchmark::State& state, int count);
 void hand_over_pieces(benchmark::State& state);
