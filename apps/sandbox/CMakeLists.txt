@@ -49,6 +49,7 @@ add_executable(karst-sandbox
     debug/debug_views.cpp
     debug/ground_views.cpp
     debug/smoke_views.cpp
+    debug/stress_view.cpp
     play/held_tool.cpp
     play/play_mode.cpp
     render/camera.cpp

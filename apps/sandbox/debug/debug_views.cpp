@@ -5,6 +5,7 @@
 
 #include "sandbox/debug/ground_views.hpp"
 #include "sandbox/debug/smoke_views.hpp"
+#include "sandbox/debug/stress_view.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::sandbox {
@@ -25,6 +26,7 @@ constexpr std::array debug_views = {
     DebugView{"smoke_heat", sketch_smoke_heat},
     DebugView{"smoke_label", sketch_smoke_labels},
     DebugView{"smoke_wireframe", sketch_smoke_wireframe},
+    DebugView{"stress", sketch_stress},
 };
 
 }  // namespace

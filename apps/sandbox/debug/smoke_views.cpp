@@ -1,12 +1,9 @@
 #include "sandbox/debug/smoke_views.hpp"
 
 #include <fmt/core.h>
-#include <glm/common.hpp>
 
 namespace karst::sandbox {
 namespace {
-
-constexpr int box_sides = 6;
 
 struct SmokyVoxel {
     /// Whether no smoke lies beyond that side.
@@ -32,15 +29,10 @@ template <class Visit>
 void for_each_side(const SmokeFrame& smoke, const Visit& visit) {
     for (const auto& [cloud, grid] : smoke.clouds) {
         for (int i = 0; i < std::ssize(grid.density); ++i) {
-            for (int side = 0; side < box_sides && grid.density[i] > 0; ++side)
+            for (int side = 0; side < DebugDraw::box_sides && grid.density[i] > 0; ++side)
                 visit(SmokyVoxel{grid, cloud.smoke.voxel_size, i}, side);
         }
     }
-}
-
-/// From red at 0, through yellow and green, to blue at 1.
-glm::vec3 heat_colour(float late) {
-    return glm::clamp(1.5F - glm::abs(3.2F * late - glm::vec3(0.3F, 1.5F, 2.8F)), 0.0F, 1.0F);
 }
 
 }  // namespace

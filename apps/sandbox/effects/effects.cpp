@@ -18,6 +18,23 @@ std::string find_model(const std::string& name, const std::filesystem::path& fol
     return file.has_extension() ? absolute(folder / file, ignored).string() : name;
 }
 
+/// The cues of edits, and one like them for each creak of overloaded rock and each hard landing.
+std::vector<Cue> cues_to_show(const Events& events) {
+    constexpr double slowest_landing = 3, heavy_blow = 1e5;  // m/s and N s.
+    std::vector<Cue> cues = events.cues;
+    for (const StressEvent& it : events.stress) {
+        if (it.kind == StressEvent::Kind::warning)
+            cues.push_back(
+                {Cue::Kind::dig, it.author, it.volume, it.place, {.y = -1}, it.material});
+    }
+    for (const Impact& it : events.impacts) {
+        if (it.speed < slowest_landing || it.is_cosmetic) continue;
+        const Cue::Kind kind = it.impulse > heavy_blow ? Cue::Kind::blast : Cue::Kind::dig;
+        cues.push_back({kind, {}, it.body, it.place, it.normal, it.material});
+    }
+    return cues;
+}
+
 }  // namespace
 
 struct Effects::Parts {
@@ -42,7 +59,7 @@ struct Effects::Parts {
         constexpr double chip_distance = 100;
         // An edit of many shapes has a cue for each, and would be as many times as loud.
         int sounds_left = 4;
-        for (const Cue& cue : world.events().cues) {
+        for (const Cue& cue : cues_to_show(world.events())) {
             const std::optional<Volume> volume = world.volume(cue.volume);
             const MaterialDef material = volume ? volume->material(cue.material) : MaterialDef{};
             if (sounds_left-- > 0) sound(cue, material, camera);

@@ -1,6 +1,7 @@
 #include "sandbox/render/debug_draw.hpp"
 
 #include <algorithm>
+#include <glm/common.hpp>
 
 #include "sandbox/embedded.hpp"
 #include "sandbox/render/vertex_layout.hpp"
@@ -49,6 +50,10 @@ void draw_strokes(GLenum mode, std::vector<DebugDraw::Stroke<Corners>> strokes, 
 }
 
 }  // namespace
+
+glm::vec3 heat_colour(float coolness) {
+    return glm::clamp(1.5F - glm::abs(3.2F * coolness - glm::vec3(0.3F, 1.5F, 2.8F)), 0.0F, 1.0F);
+}
 
 void DebugDraw::outline_side(const Bounds& box, int side, glm::vec4 colour) {
     const std::array<WorldPos, 4> at = side_corners(box, side);

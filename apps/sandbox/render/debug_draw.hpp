@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 #include <karst/geometry.hpp>
 #include <string>
@@ -24,6 +25,8 @@ struct DebugDraw {
         std::string text;
     };
 
+    static constexpr int box_sides = 6;
+
     /// The sides of a box are numbered -X, +X, -Y, +Y, -Z, +Z.
     void outline_side(const Bounds& box, int side, glm::vec4 colour);
     /// Each side has a shade of its own.
@@ -33,6 +36,9 @@ struct DebugDraw {
     std::vector<Stroke<3>> triangles;  ///< Seen from where their corners run anticlockwise.
     std::vector<Label> labels;
 };
+
+/// From red at 0, through yellow and green, to blue at 1.
+glm::vec3 heat_colour(float coolness);
 
 /// Draws a sketch's lines and triangles, hidden by what the canvas shows in front of them.
 class GpuDebugDraw {

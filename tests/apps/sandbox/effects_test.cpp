@@ -115,6 +115,19 @@ TEST_F(EffectsTest, WithNoDeviceADigThrowsChipsOfItsMaterialForTheirLifetime) {
     EXPECT_TRUE(show(effects).empty());
 }
 
+TEST_F(EffectsTest, RockThatIsAboutToBreakShedsChips) {
+    world = *World::create({.materials = {{.name = "chalk", .strength = Strength{0.1, 1}}},
+                            .volumes = {{.name = "beam",
+                                         .base = Block{},
+                                         .size = {12, 1, 1},
+                                         .collapse = {.faces = {Face::min_x}}}}});
+    Effects effects({.chip_count = 5, .volume = 0}, {});
+    edit(Dig{{Sphere{{5, 0.5, 0}, 0.4}}});
+    for (int i = 0; i < 100 && world.events().stress.empty(); ++i) world.update(effect_step);
+    ASSERT_THAT(world.events().cues, testing::IsEmpty());
+    EXPECT_GE(show(effects).size(), 5);
+}
+
 TEST_F(EffectsTest, ChipsBounceAndRestUntilTheirGroundIsDug) {
     Chips chips({.chip_lifetime = 20});
     chips.scatter({.normal = {.y = 1}}, {});

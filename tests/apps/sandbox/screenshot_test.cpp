@@ -184,6 +184,24 @@ TEST_F(Screenshot, ADebugViewShowsOnlyUnderTheMasterSwitch) {
     EXPECT_FALSE(exists(folder() / "imgui.ini"));
 }
 
+TEST_F(Screenshot, TheStressViewShowsAnOverloadedColumnRedAndAnIdleOneBlue) {
+    const auto foot_of = [&](const std::string& strength) {
+        write("column.toml",
+              "[player]\nspawn = [0, 0, 9]\n[[material]]\nname = 'rock'\n[[material]]\n"
+              "name = 'chalk'\nstrength.compression = " +
+                  strength +
+                  "\n[[volume]]\nname = 'lawn'\nsize = [48, 16, 48]\nfill = 'rock'\n"
+                  "[[volume]]\nname = 'column'\nkind = 'block'\nsize = [2, 8, 2]\n"
+                  "position = [0, 4, 0]\nfill = 'chalk'\n");
+        return shoot({"column.toml"},
+                     "camera 0 1 5\nshow debug on\nshow stress on\nframe\ntick 1\n")
+            .middle();
+    };
+    const Colour overloaded = foot_of("0.05"), idle = foot_of("40");
+    EXPECT_GT(overloaded.red, overloaded.blue + 50);
+    EXPECT_GT(idle.blue, idle.red + 50);
+}
+
 TEST_F(Screenshot, BadArgumentsExitWith2AndNameTheCause) {
     write("typo.toml", "[[volume]]\nname = 'a'\nkind = 'terrain'\nvoxelsize = 1\n");
     const std::vector<std::pair<Words, std::string>> cases = {
