@@ -1,5 +1,7 @@
 // Volumes that touch or overlap show one surface.
 
+#include <ranges>
+
 #include <karst/snapshot.hpp>
 
 #include "support/match.hpp"

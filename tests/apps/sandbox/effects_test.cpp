@@ -124,7 +124,7 @@ TEST_F(EffectsTest, RockThatIsAboutToBreakShedsChips) {
     Effects effects({.chip_count = 5, .volume = 0}, {});
     edit(Dig{{Sphere{{5, 0.5, 0}, 0.4}}});
     for (int i = 0; i < 100 && world.events().stress.empty(); ++i) world.update(effect_step);
-    ASSERT_THAT(world.events().cues, testing::IsEmpty());
+    ASSERT_TRUE(world.events().cues.empty());
     EXPECT_GE(show(effects).size(), 5);
 }
 
