@@ -15,6 +15,31 @@ std::optional<VoxelPos> generated_voxel(const VolumeView& volume, const VoxelSet
     return {};
 }
 
+/// A volume as it was generated.
+class UneditedVoxels final : public PagedField {
+public:
+    explicit UneditedVoxels(const VolumeView& volume) : volume_(volume) {}
+
+    const Base& base() const override { return volume_.base(); }
+    Result<> pin(const VoxelBox& /*box*/) const override { return {}; }
+    Side side(const VoxelBox& box) const override { return base().side(box); }
+    ChunkRef chunk(ChunkPos position) const override { return volume_.base_chunk(position); }
+    const Solid* workable() const override { return volume_.workable(); }
+
+private:
+    const VolumeView& volume_;
+};
+
+/// If not, loose rock there was built where the ground had been dug away.
+bool was_generated_loose(const VolumeView& volume, VoxelPos voxel) {
+    const UneditedVoxels field(volume);
+    SearchLimits limits;
+    IslandFinder finder(field, volume.palette(), volume.anchors(), limits);
+    const ChunkPos at = chunk_of(voxel);
+    return finder.search(at, ChunkBits::of_box(at, VoxelBox::of(voxel))) &&
+           !(finder.islands().empty() && finder.undecided().empty());
+}
+
 std::int64_t voxels_in(const std::vector<RockGraph::Part>& group) {
     std::int64_t voxels = 0;
     for (const RockGraph::Part& part : group) voxels += part.voxels().count();
@@ -195,7 +220,7 @@ Result<std::set<std::size_t>> LooseRockSearch::never_held(
     std::map<std::pair<std::size_t, VolumeId>, std::size_t> largest;
     for (const auto& [group, volume, voxel] : starts) {
         const std::optional<std::size_t> whole = voxel ? before_->group_at(*volume, *voxel) : 0;
-        if (!whole) continue;
+        if (!whole || (voxel && !was_generated_loose(*volume, *voxel))) continue;
         std::size_t& best =
             largest.try_emplace({*whole, voxel ? VolumeId{} : volume->id()}, group).first->second;
         if (voxels_in(groups.at(group)) > voxels_in(groups.at(best))) best = group;

@@ -204,6 +204,14 @@ TEST(FloatingRock, ThatWasGeneratedStaysButForWhatIsCutOffIt) {
     EXPECT_FALSE(dig(world, {7, 8.5, 7}, 0.8).fell.empty());
 }
 
+TEST(FloatingRock, ThatWasBuiltInAPitFallsAtTheFirstDig) {
+    World world = make_world(flat_ground());
+    dig(world, {}, 8);
+    build(world, {0, -3, 0}, 2, "stone");
+    EXPECT_FALSE(dig(world, {0, -1, 0}, 0.8).fell.empty());
+    EXPECT_FALSE(is_solid(world, {0, -4, 0}));
+}
+
 TEST(FloatingRock, IsNotSearchedToItsEndByADig) {
     std::int64_t samples = 0;
     World world = floating_ball_world(60, samples);
