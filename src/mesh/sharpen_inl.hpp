@@ -83,15 +83,16 @@ HWY_INLINE Shorts find_creases(const std::array<Shorts, 8>& corners) {
 }
 
 /// Of eight entries of two bytes, these pick the first or the second of each whose bit is set.
-template <int second>
-alignas(16) inline constexpr auto halves_at_bits = [] {
+constexpr std::array<Eight, 256> table_of_halves(int second) {
     std::array<Eight, 256> table{};
     for (std::size_t i = 0; i < 8 * table.size(); ++i) {
         table[i / 8][i % 8 / 2] |=
             static_cast<std::uint16_t>((2 * places_of_bits[i / 8][i % 8] + second) << i % 2 * 8);
     }
     return table;
-}();
+}
+
+alignas(16) constexpr std::array halves_at_bits = {table_of_halves(0), table_of_halves(1)};
 
 /// Floats are packed and unpacked by the tables for a byte of bits.
 using PackTag = hn::CappedTag<float, 8>;
@@ -115,7 +116,7 @@ inline void pack(const CellBatch& batch, const Column<std::int16_t>& creases,
     std::size_t packed = 0;
     for (std::size_t i = 0; i < count; i += 8) {
         const unsigned byte = bytes_of(is_creased)[i / 8];
-        const std::array orders = {halves_at_bits<0>[byte], halves_at_bits<1>[byte]};
+        const std::array orders = {halves_at_bits[0][byte], halves_at_bits[1][byte]};
         for (int row = 0; row < 4; ++row) {
             Eight ends;
             std::memcpy(&ends, rows[row] + i, sizeof(ends));
