@@ -64,6 +64,7 @@ Result<Fields> timings(game::Session& session, const Arguments& /*arguments*/) {
                                         {"meshing_ms", last.meshing},
                                         {"foliage_ms", last.foliage},
                                         {"physics_ms", last.physics},
+                                        {"structure_ms", last.structure},
                                         {"saving_ms", last.saving},
                                         {"eviction_ms", last.eviction},
                                         {"smoke_ms", last.smoke},
