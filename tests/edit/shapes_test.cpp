@@ -98,9 +98,10 @@ TEST(Explosions, HurtLessWithDistanceAndNotAtAllBehindRock) {
 TEST(Reset, BringsBackOneVolumeOrAll) {
     VolumeDef other = flat_ground();
     other.name = "other";
+    other.position.x = 64;
     World world = must(World::create({.volumes = {flat_ground(), other}}));
     const std::uint64_t hash = world.hash();
-    const EditResult blast = must(world.edit(Explosion{}));
+    const EditResult blast = must(world.edit(Explosion{.centre = {32, 0, 0}}));
     ASSERT_EQ(blast.dug.size(), 2U);
     EXPECT_EQ(total_voxels(must(world.reset({2})).built), blast.dug[1].voxels);
     EXPECT_EQ(world.volume("other")->stats().chunks, 0);

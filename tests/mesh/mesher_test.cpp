@@ -166,6 +166,8 @@ TEST(Surface, IsClosedFacesOutwardAndHoldsTheRock) {
             const Surface surface = must(volume.closed_surface());
             EXPECT_EQ(open_edges(surface), 0U);
             enclosed += enclosed_volume(surface);
+            // Rock that two volumes share would count once.
+            must(world.move_volume(volume.id(), {{1000.0 * volume.id().value, 0, 0}}));
         }
         double counted = 0;
         for (const Amount& amount : must(world.count())) counted += amount.cubic_metres;

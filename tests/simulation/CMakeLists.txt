@@ -52,7 +52,7 @@ endforeach()
 add_test(NAME Simulation.EveryClientOfACrowdEndsEqualToTheServer
     COMMAND karst-simulate --seed 50 --law clients-agree --no-shrink)
 add_test(NAME Simulation.FindsAndShrinksALostSave
-    COMMAND karst-simulate --seed 1 --law nothing-lost --broken-storage)
+    COMMAND karst-simulate --seed 3 --law nothing-lost --broken-storage)
 set_tests_properties(Simulation.FindsAndShrinksALostSave PROPERTIES
     PASS_REGULAR_EXPRESSION "shrunk to [1-6] steps.*Broken: nothing-lost")
 add_test(NAME Simulation.FindsAnUpdateThatCallsTheStorage

@@ -122,10 +122,11 @@ TEST_F(EffectsTest, RockThatIsAboutToBreakShedsChips) {
                                          .size = {12, 1, 1},
                                          .collapse = {.faces = {Face::min_x}}}}});
     Effects effects({.chip_count = 5, .volume = 0}, {});
-    edit(Dig{{Sphere{{5, 0.5, 0}, 0.4}}});
+    edit(Dig{{Sphere{{5, 0.5, 0}, 0.6}}});
     for (int i = 0; i < 100 && world.events().stress.empty(); ++i) world.update(effect_step);
-    ASSERT_TRUE(world.events().cues.empty());
-    EXPECT_GE(show(effects).size(), 5);
+    ASSERT_FALSE(world.events().stress.empty());
+    const std::size_t of_the_dig = 5 * world.events().cues.size();
+    EXPECT_GE(show(effects).size(), of_the_dig + 5);
 }
 
 TEST_F(EffectsTest, ChipsBounceAndRestUntilTheirGroundIsDug) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "simulation/laws/law.hpp"
+#include "simulation/scene.hpp"
 
 namespace karst::simulation {
 namespace {
@@ -15,6 +16,8 @@ void require_same_world(const Observation& expected, const Observation& found,
     changing.insert(outcome.changed_by_update.begin(), outcome.changed_by_update.end());
     const auto still = [&](Facts facts) {
         for (const std::string& volume : changing) facts.erase(volume + ": ground");
+        // The game pays for what has fallen.
+        if (!changing.empty()) facts.erase(text(ore_key, ": data"));
         return facts;
     };
     require_same(still(expected.ground), still(found.ground), claim);

@@ -71,8 +71,11 @@ public:
 private:
     static void check_calls(const Transition& step, const Ledger& change,
                             std::set<std::string> left_out) {
-        left_out.insert(step.outcome.changed_by_update.begin(),
-                        step.outcome.changed_by_update.end());
+        // Rock that falls in an update also uncovers that of other volumes.
+        if (step.outcome.events && !step.outcome.changed_by_update.empty()) {
+            for (const Edited& edit : step.outcome.events->edited)
+                left_out.insert(step.game.name_of(edit.volume));
+        }
         Ledger reported;
         for (const Call& call : step.outcome.calls) {
             if (call.result) reported.add(*call.result, step.game);
