@@ -26,7 +26,7 @@ struct MeshSettings {
 /// is read through that, and trimmed by it.
 class Mesher {
 public:
-    Mesh mesh(const PieceShape& shape, const LevelSource& source, const MeshSettings& settings,
+    Mesh mesh(const PieceShape& shape, const LevelSource& own, const MeshSettings& settings,
               const Surroundings* around = nullptr);
     /// For a piece of full detail with no seam, whose `grid_box` has been read. With a mark for
     /// each of its voxels, it keeps only the triangles that touch a cell with a marked corner.
@@ -34,7 +34,7 @@ public:
               std::span<const std::uint8_t> marks = {}, const Surroundings* around = nullptr);
     /// Gives the collision of a piece with no seam, and its visuals. The voxels are read once, the
     /// surface is found once if both have the same, and they share their arrays if those are equal.
-    Mesh mesh_both(const PieceShape& shape, const LevelSource& source, const MeshSettings& settings,
+    Mesh mesh_both(const PieceShape& shape, const LevelSource& lone, const MeshSettings& settings,
                    const MeshSettings& visual_settings, Mesh& visuals,
                    const Surroundings* around = nullptr);
 

@@ -236,7 +236,7 @@ Result<MeshQueue::NearbyPieces> MeshQueue::find_all_nearby(const Deadline& deadl
         for (const PieceRequest& order : busy.selection->orders()) {
             Result<SharedNearby> nearby = find_nearby(
                 volumes_.finder(), volume, order.shape(volume.style().style), false, deadline);
-            if (nearby && *nearby) pieces.emplace(order.id, *std::move(nearby));
+            if (nearby && *nearby) pieces.emplace(order.id, *nearby);
             if (nearby) continue;
             outcome = nearby.error();
             if (deadline.passed() || !may_go_on(outcome)) return outcome.error();

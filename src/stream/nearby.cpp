@@ -37,7 +37,7 @@ Result<> hold(const VolumeView& volume, VoxelBox box, const Deadline& deadline,
     box = box & nearby.base->bounds().grown(band);
     if (!box.empty() && (levels == nullptr || levels->has_edits())) {
         const ChunkBox chunks = chunks_of(box);
-        const Result<> loaded =
+        Result<> loaded =
             levels != nullptr ? levels->fetch(level, box, deadline) : volume.edits().load(chunks);
         if (!loaded) return loaded;
         const auto positions = levels != nullptr ? levels->edited_in(level, chunks)

@@ -51,6 +51,30 @@ bool holds_itself(const VolumeView& volume) {
     return volume.anchors().is_whole && !is_ground(volume);
 }
 
+/// Where a group that may never have been held is searched from.
+struct GroupStart {
+    std::size_t group;
+    const VolumeView* volume;
+    std::optional<VoxelPos> voxel;  ///< None if the volume holds itself.
+};
+
+std::vector<GroupStart> starts_of(const std::map<std::size_t, std::vector<RockGraph::Part>>& groups,
+                                  bool counts_generated) {
+    std::vector<GroupStart> starts;
+    for (const auto& [id, group] : groups) {
+        for (const RockGraph::Part& part : group) {
+            const VolumeView& volume = part.volume->view;
+            const auto voxel = counts_generated && !holds_itself(volume)
+                                   ? generated_voxel(volume, part.voxels())
+                                   : std::nullopt;
+            if (!voxel && !holds_itself(volume)) continue;
+            starts.push_back({id, &volume, voxel});
+            break;
+        }
+    }
+    return starts;
+}
+
 bool could_be_held(const VolumeFinder& volumes, const VolumeView& volume) {
     return !volume.anchors().boxes.empty() || volume.palette().has_bedrock() ||
            volume.workable() != nullptr || !neighbours_of(volumes, volume, volume.bounds()).empty();
@@ -189,23 +213,7 @@ Result<LooseRock> LooseRockSearch::finish() {
 
 Result<std::set<std::size_t>> LooseRockSearch::never_held(
     const std::map<std::size_t, Group>& groups) {
-    struct Start {
-        std::size_t group;
-        const VolumeView* volume;
-        std::optional<VoxelPos> voxel;  ///< None if the volume holds itself.
-    };
-    std::vector<Start> starts;
-    for (const auto& [id, group] : groups) {
-        for (const RockGraph::Part& part : group) {
-            const VolumeView& volume = part.volume->view;
-            const auto voxel = before_ && !holds_itself(volume)
-                                   ? generated_voxel(volume, part.voxels())
-                                   : std::nullopt;
-            if (!voxel && !holds_itself(volume)) continue;
-            starts.push_back({id, &volume, voxel});
-            break;
-        }
-    }
+    const std::vector<GroupStart> starts = starts_of(groups, before_.has_value());
     // What has parted in two may have been twice as large as a search goes.
     if (!starts.empty()) limits_.voxels = std::max(limits_.voxels, 2 * SearchLimits{}.voxels);
     for (const auto& [group, volume, voxel] : starts) {
