@@ -25,6 +25,9 @@ SlicedTask LoadModel::build(Bounds around) {
 }
 
 bool LoadModel::is_judged(const Bond& bond) const {
+    // A crack within ground that stands on itself would relieve nothing, and lead to the next.
+    if (std::ranges::all_of(bond.cells, [&](int cell) { return region_.is_ground(cell); }))
+        return false;
     return bond.can_break() && std::ranges::all_of(bond.cells, [&](int cell) {
                const LoadCell& it = graph_.cells()[cell];
                const bool is_body = it.volume->traits().is_movable || it.volume->motion();
@@ -70,7 +73,7 @@ Equilibrium::Node LoadModel::node_of(int cell) const {
                        landing_->acceleration_at(frame.to_voxels(graph_.origin() + it.centre));
     }
     return {.centre = it.centre,
-            .weight = region_.has_weight(cell) ? acceleration * it.mass : Vec3{},
+            .weight = region_.is_ground(cell) ? Vec3{} : acceleration * it.mass,
             .place = coarser<VoxelSpace>(it.middle, std::countr_zero(static_cast<unsigned>(side))),
             .is_bulk = it.is_full || std::ranges::any_of(it.bonds, leads_to_full)};
 }

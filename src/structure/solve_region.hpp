@@ -24,9 +24,9 @@ public:
     bool is_overhead(int cell) const {
         return contains(cell) && states_[cell].footing != Footing::stands;
     }
-    /// Not if it is part of ground that stands on itself and goes on beyond the region. That is at
+    /// Whether it is part of ground that stands on itself and goes on beyond the region. That is at
     /// rest as it is, and its weight would only hang on the region's edge.
-    bool has_weight(int cell) const { return !states_[cell].is_ground; }
+    bool is_ground(int cell) const { return contains(cell) && states_[cell].is_ground; }
 
 private:
     enum class Footing : std::uint8_t {
