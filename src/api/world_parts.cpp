@@ -41,6 +41,7 @@ Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
     const SavedState& records = parts->saver.records().all();
     if (auto loaded = parts->regions.load(records); !loaded) return loaded.error();
     if (auto loaded = parts->players.load(records); !loaded) return loaded.error();
+    if (auto loaded = parts->causes.load(records, parts->volumes); !loaded) return loaded.error();
     if (auto loaded = parts->structure.load(records); !loaded) return loaded.error();
     if (auto loaded = parts->late_falls.load(records); !loaded) return loaded.error();
     parts->events.gathering().volumes.clear();
@@ -71,7 +72,9 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       evictor(volumes, saver, options.chunk_budget, own_storage.get()),
       loader(volumes, saver, options.saves),
       regions(writer_to(saver)),
-      fragments(volumes, loader, regions, options.debris && options.physics != nullptr),
+      causes({[this](AuthorId author) { return diggers.has_rule(author); },
+              [this](AuthorId author) { diggers.assume_no_rule(author); }, writer_to(saver)}),
+      fragments(volumes, loader, regions, causes, options.debris && options.physics != nullptr),
       bodies(volumes, loader, streamer, options.physics, workers),
       editor(volumes, committer(), events, fragments, workers, options.max_edit_voxels,
              options.history_steps),

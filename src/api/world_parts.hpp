@@ -74,6 +74,7 @@ struct WorldParts {
     ChunkEvictor evictor;
     VolumeLoader loader;
     ProtectedRegions regions;
+    BodyCauses causes;
     FragmentSet fragments;
     BodySync bodies;
     Editor editor;

@@ -129,7 +129,7 @@ void FragmentSet::drop(const std::shared_ptr<FallenPart>& fall, const Cause& cau
     fragment.id = id ? *id : VolumeId{};
     if (!fragment.id) return;
     lives_[fragment.id].fall = fall;
-    causes_[fragment.id] = cause;
+    causes_.set(volumes_[fragment.id], cause);
     const Transform place = volumes_[fragment.id].frame().transform();
     volumes_.pose(fragment.id, Motion{{fragment.id, place, fragment.velocity,
                                        carried ? carried->state.spin : Vec3{}},
@@ -150,7 +150,8 @@ void FragmentSet::follow(const Commit& commit) {
     for (const Commit::Chunks& chunks : commit.chunks) {
         const VolumeState& volume = chunks.volume;
         const auto life = lives_.find(volume.id());
-        if (life != lives_.end() && life->second.fall && !commit.is_crack)
+        if (life != lives_.end() && life->second.fall && !commit.is_crack &&
+            opens_any(chunks.changes))
             life->second.fall->is_carved = true;
         if (commit.carves && is_unmoved(volume)) set_moving(volume, commit.cause);
     }
@@ -159,6 +160,7 @@ void FragmentSet::follow(const Commit& commit) {
     }
     for (const std::shared_ptr<FallenPart>& fall : commit.recalled) recall(*fall);
     for (const std::shared_ptr<FallenPart>& fall : commit.fallen) drop(fall, commit.cause);
+    causes_.save();
 }
 
 void FragmentSet::recall(FallenPart& fall) {
@@ -167,20 +169,15 @@ void FragmentSet::recall(FallenPart& fall) {
 }
 
 void FragmentSet::set_moving(const VolumeState& volume, const Cause& cause) {
-    causes_[volume.id()] = cause;
+    causes_.set(volume, cause);
     Motion motion = volume.motion().value_or(Motion{{volume.id(), volume.frame().transform()}});
     motion.state.mode = BodyState::Mode::moving;
     volumes_.pose(volume.id(), motion);
 }
 
-Cause FragmentSet::cause_of(VolumeId body) const {
-    const auto found = causes_.find(body);
-    return found != causes_.end() ? found->second : Cause{};
-}
-
 void FragmentSet::follow(const VolumeState& volume, VolumeChange change) {
     if (change == VolumeChange::removed) lives_.erase(volume.id());
-    if (change == VolumeChange::removed || !volume.motion()) causes_.erase(volume.id());
+    if (change == VolumeChange::removed || !volume.motion()) causes_.forget(volume.id());
     if (change == VolumeChange::added && volume.traits().has_parent) lives_[volume.id()];
 }
 
@@ -207,13 +204,14 @@ void FragmentSet::throw_bodies(const Explosion& explosion, const Cause& cause,
             normalized(away) *
                 (explosion.speed * std::clamp(2 - 2 * length(away) / reach, 0.0, 1.0));
         motion.state.mode = BodyState::Mode::moving;
-        causes_[volume.id()] = cause;
+        causes_.set(volume, cause);
         volumes_.pose(volume.id(), motion);
     };
     for (const VolumeState* volume : volumes_.around(bounds_around(explosion.centre, reach)))
         push(*volume);
     for (auto it = lives_.lower_bound(VolumeSet::first_debris); it != lives_.end(); ++it)
         push(volumes_[it->first]);
+    causes_.save();
 }
 
 void FragmentSet::remove(VolumeId fragment) {
@@ -242,6 +240,7 @@ void FragmentSet::update(double seconds, bool is_authority) {
         }
     }
     for (const VolumeId id : ended) remove(id);
+    causes_.save();
 }
 
 }  // namespace karst::detail

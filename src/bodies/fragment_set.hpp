@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "bodies/body_causes.hpp"
 #include "persist/volume_loader.hpp"
 #include "volume/protected_regions.hpp"
 #include "volume/volume_set.hpp"
@@ -45,8 +46,12 @@ bool is_in_blast(const VolumeState& volume, const Explosion& explosion);
 class FragmentSet {
 public:
     FragmentSet(VolumeSet& volumes, VolumeLoader& loader, const ProtectedRegions& regions,
-                bool makes_debris)
-        : volumes_(volumes), loader_(loader), regions_(regions), makes_debris_(makes_debris) {}
+                BodyCauses& causes, bool makes_debris)
+        : volumes_(volumes),
+          loader_(loader),
+          regions_(regions),
+          causes_(causes),
+          makes_debris_(makes_debris) {}
 
     /// Of islands that are still in `voxels`, which stand in for the volume's own.
     Falls describe(const VolumeState& volume, const Field& voxels,
@@ -66,8 +71,7 @@ public:
                       const std::function<bool(VolumeId)>& is_thrown);
     /// Makes an object a body where it is, or wakes a body.
     void set_moving(const VolumeState& volume, const Cause& cause);
-    /// The act that last cut a body loose, unsettled it or threw it. It is not saved.
-    Cause cause_of(VolumeId body) const;
+    Cause cause_of(VolumeId body) const { return causes_.of(body); }
     void remove(VolumeId fragment);
 
     /// A client ends only its own debris.
@@ -85,9 +89,9 @@ private:
     VolumeSet& volumes_;
     VolumeLoader& loader_;
     const ProtectedRegions& regions_;
+    BodyCauses& causes_;
     bool makes_debris_;
     std::map<VolumeId, Life> lives_;
-    std::map<VolumeId, Cause> causes_;
 };
 
 }  // namespace karst::detail

@@ -24,7 +24,9 @@ Result<History::Step> History::resume(AuthorId author, double now, const VolumeS
 Result<std::optional<History::Step>> History::step_for(const Cause& cause,
                                                        const VolumeSet& volumes) {
     const auto own = std::ranges::find(done_, cause.step, &Step::serial);
-    if (own == done_.end()) return std::optional<Step>();
+    // What an undo has overloaded breaks after the step that was undone.
+    if (own == done_.end() && std::ranges::count(undone_, cause.step, &Step::serial) == 0)
+        return std::optional<Step>();
     for (const auto& step : {own, latest(done_, cause.author)}) {
         if (auto joined = restated(step, volumes); !joined || *joined) return joined;
     }

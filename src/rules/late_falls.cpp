@@ -45,8 +45,7 @@ Result<> LateFalls::load(const SavedState& saved) {
     const auto found = saved.find(falls_key);
     if (found == saved.end()) return {};
     has_record_ = true;
-    std::map<std::string, VolumeId> ids;
-    for (const VolumeState& volume : volumes_.all()) ids[volume.name()] = volume.id();
+    const std::map<std::string, VolumeId> ids = volumes_.ids_by_name();
     ByteReader in(found->second);
     const auto coordinate = [&] { return static_cast<std::int32_t>(in.integer(1 << 30)); };
     while (!in.at_end() && !in.failed()) {

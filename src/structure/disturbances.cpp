@@ -1,5 +1,7 @@
 #include "structure/disturbances.hpp"
 
+#include <cmath>
+
 #include "core/bounds.hpp"
 #include "core/checks.hpp"
 
@@ -54,18 +56,43 @@ Disturbance DisturbanceQueue::take() {
     return next;
 }
 
-void write_disturbance(ByteWriter& out, const Disturbance& disturbance) {
+void write_disturbance(ByteWriter& out, const Disturbance& disturbance, const VolumeSet& volumes) {
+    const std::optional<Landing>& landing = disturbance.landing;
+    const VolumeState* body = landing ? volumes.find(landing->body) : nullptr;
+    if (landing && body == nullptr) return;
     for (const WorldPos corner : {disturbance.box.min, disturbance.box.max})
         out.real(corner.x).real(corner.y).real(corner.z);
     out.natural(disturbance.cause.author.value).byte(disturbance.needs_edits ? 1 : 0);
+    out.text(landing ? body->name() : "");
+    if (!landing) return;
+    for (const Vec3 vector : {landing->acceleration, landing->centre, landing->spin_up})
+        out.real(vector.x).real(vector.y).real(vector.z);
+    out.natural(landing->held.size());
+    for (const VoxelBox& box : landing->held) {
+        for (const VoxelPos corner : {box.min, box.max})
+            out.integer(corner.x).integer(corner.y).integer(corner.z);
+    }
 }
 
-Disturbance read_disturbance(ByteReader& in) {
+Disturbance read_disturbance(ByteReader& in, const std::map<std::string, VolumeId>& ids) {
     Disturbance disturbance;
     disturbance.box = {{in.real(), in.real(), in.real()}, {in.real(), in.real(), in.real()}};
     disturbance.cause.author = {static_cast<std::uint32_t>(in.natural(UINT32_MAX))};
     disturbance.needs_edits = in.byte() != 0;
     if (!check(disturbance.box)) in.fail();
+    const std::string body = in.text();
+    if (body.empty()) return disturbance;
+
+    Landing& landing = disturbance.landing.emplace();
+    if (ids.contains(body)) landing.body = ids.at(body);
+    for (Vec3* vector : {&landing.acceleration, &landing.centre, &landing.spin_up}) {
+        *vector = {in.real(), in.real(), in.real()};
+        if (!std::isfinite(length(*vector))) in.fail();
+    }
+    const auto coordinate = [&] { return static_cast<std::int32_t>(in.integer(1 << 29)); };
+    const auto corner = [&] { return VoxelPos{coordinate(), coordinate(), coordinate()}; };
+    for (std::size_t left = in.count(); left > 0 && !in.failed(); --left)
+        landing.held.push_back({corner(), corner()});
     return disturbance;
 }
 

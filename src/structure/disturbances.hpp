@@ -38,7 +38,7 @@ private:
 };
 
 /// What a restart keeps of it.
-void write_disturbance(ByteWriter& out, const Disturbance& disturbance);
-Disturbance read_disturbance(ByteReader& in);
+void write_disturbance(ByteWriter& out, const Disturbance& disturbance, const VolumeSet& volumes);
+Disturbance read_disturbance(ByteReader& in, const std::map<std::string, VolumeId>& ids);
 
 }  // namespace karst::detail

@@ -55,10 +55,12 @@ std::vector<Solid> solids_of(const Crack& crack) {
 Result<> StructureSolver::load(const SavedState& saved) {
     const auto found = saved.find(disturbances_key);
     if (found == saved.end() || budget_ <= 0) return {};
+    const std::map<std::string, VolumeId> ids = volumes_.ids_by_name();
     for (ByteReader in(found->second); !in.at_end();) {
-        Disturbance disturbance = read_disturbance(in);
+        Disturbance disturbance = read_disturbance(in, ids);
         if (in.failed()) return damaged_save("its unsolved loads cannot be read");
-        disturbance.warning_seconds = first_warning;
+        if (disturbance.landing && !disturbance.landing->body) continue;
+        if (!disturbance.landing) disturbance.warning_seconds = first_warning;
         hooks_.assume_no_rule(disturbance.cause.author);
         queue_.add(disturbance);
     }
@@ -68,8 +70,8 @@ Result<> StructureSolver::load(const SavedState& saved) {
 void StructureSolver::save() const {
     ByteWriter out;
     const auto add = [&](const Disturbance& disturbance) {
-        if (!disturbance.landing && !hooks_.has_rule(disturbance.cause.author))
-            write_disturbance(out, disturbance);
+        if (!hooks_.has_rule(disturbance.cause.author))
+            write_disturbance(out, disturbance, volumes_);
     };
     for (const PendingBreak& pending : pending_) add(pending.disturbance);
     if (job_ && job_->disturbance) add(*job_->disturbance);
@@ -183,6 +185,7 @@ void StructureSolver::add_landing(const Landing& landing, const Cause& cause) {
     const VolumeState* body = volumes_.find(landing.body);
     if (!is_active() || body == nullptr || !body->palette().has_strength()) return;
     queue_.add({.box = {}, .cause = cause, .needs_edits = false, .landing = landing});
+    save();
 }
 
 bool StructureSolver::is_solving() const {

@@ -67,6 +67,12 @@ void VolumeSet::remove(VolumeId volume) {
     observer_(*leaving.volume, VolumeChange::removed);
 }
 
+std::map<std::string, VolumeId> VolumeSet::ids_by_name() const {
+    std::map<std::string, VolumeId> ids;
+    for (const VolumeState& volume : all()) ids[volume.name()] = volume.id();
+    return ids;
+}
+
 Result<> VolumeSet::move(VolumeId volume, const Transform& place) {
     if (auto found = require(volume); !found) return found;
     Checks checks;

@@ -55,6 +55,7 @@ public:
     }
     /// Null if there is none.
     const VolumeState* find(VolumeId id) const;
+    std::map<std::string, VolumeId> ids_by_name() const;
     std::shared_ptr<const VolumeState> share(VolumeId id) const { return entry_of(id).volume; }
     Result<> require(VolumeId id) const { return finder().require(id); }
     const VolumeState& operator[](VolumeId id) const { return *entry_of(id).volume; }

@@ -171,6 +171,28 @@ TEST_F(PlayersBreak, IsTheirsInEventsAmountsAndHistory) {
     EXPECT_EQ(world.hash(), before);
 }
 
+TEST_F(PlayersBreak, IsUndoneAfterADigThatOnlyGrazedWhatFell) {
+    const std::uint64_t before = world.hash();
+    cut_prop();
+    const auto graze = Dig{{Sphere{{5, 4.8, 0}, 0.4}}};
+    ASSERT_TRUE(must(world.edit(graze, {.volume = world.fragments().at(0).id})).changed);
+    must(world.undo(digger->author()));
+    EXPECT_EQ(world.hash(), before);
+}
+
+TEST(Demolition, WhatBreaksAfterAnUndoDoesNotBlockTheNextUndo) {
+    World world = make_site();
+    const std::uint64_t bare = world.hash();
+    build_cantilever(world, 12);
+    pour(world, {Box{{9, 2, 0}, {1, 4, 1}}});
+    EXPECT_TRUE(settle(world).breaks.empty());
+    must(world.undo());
+    EXPECT_GT(settle(world).fallen, 11);
+    must(world.undo());
+    must(world.undo());
+    EXPECT_EQ(world.hash(), bare);
+}
+
 TEST_F(PlayersBreak, SparesAProtectedRegion) {
     must(world.protect({"beam", {{4, 4, 0}, {2, 2, 2}}}));
     EXPECT_TRUE(cut_prop().breaks.empty());

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "adapters/bullet/crates.hpp"
+#include "support/test_storage.hpp"
 
 namespace karst::test {
 namespace {
@@ -102,6 +103,53 @@ TEST(Landings, DentNeitherHardRockUnderThinSoilNorTheLowestLayer) {
         EXPECT_EQ(total_voxels(must(yard.world.count()), "stone"), with_boulder);
         EXPECT_LT(depth_under_origin(yard.world), 0.8);
     }
+}
+
+TEST(Landings, SpareAProtectedRegionThoughThePlayersBodyFellAcrossARestart) {
+    Layout layout = quarry("soil");
+    layout.volumes.push_back(boulder(20));
+    layout.protected_regions = {{"lawn", {{0, -2, 0}, {12, 6, 12}}}};
+    TestStorage storage;
+    {
+        Yard yard(layout, {.storage = &storage});
+        const Digger digger = must(yard.world.add_digger({}, "ann"));
+        must(yard.world.edit(Dig{{Sphere{{0, 22, 0}, 0.4}}}, {.author = digger.author()}));
+        yard.play(0.5);
+        must(yard.world.save());
+    }
+    Yard yard(layout, {.storage = &storage});
+    yard.play(4);
+    EXPECT_LT(place_of(yard.world, yard.world.volume("boulder")->id()).y, 2);
+    EXPECT_NEAR(depth_under_origin(yard.world), 0, 0.01);
+}
+
+TEST(Landings, BreakABodyThoughTheProgramStoppedAsItStruck) {
+    Layout layout = quarry("stone");
+    layout.volumes.push_back(girder(10));
+    TestStorage storage;
+    {
+        Yard yard(layout, {.storage = &storage});
+        must(yard.world.release(yard.world.volume("girder")->id()));
+        for (int i = 0; i < 240 && yard.world.events().impacts.empty(); ++i)
+            yard.world.update(frame);
+        ASSERT_TRUE(yard.world.structure().is_solving());
+        must(yard.world.save());
+    }
+    // With no physics, nothing strikes again.
+    World world = must(World::create(layout, {.storage = &storage}));
+    const std::int64_t whole = total_voxels(must(world.count()), "concrete");
+    for (int i = 0; i < 1000 && world.structure().is_solving(); ++i) world.update(frame);
+    EXPECT_LT(total_voxels(must(world.count()), "concrete"), whole);
+}
+
+TEST(Landings, AHeavyBodyAtRestDoesNotCrackTheSoilUnderIt) {
+    Layout layout = quarry("soil");
+    layout.materials[0].density = 20'000;
+    Yard yard = yard_on(layout);
+    drop(yard.world, boulder(0.02));
+    const std::int64_t soil = total_voxels(must(yard.world.count()), "soil");
+    yard.play(8);
+    EXPECT_EQ(total_voxels(must(yard.world.count()), "soil"), soil);
 }
 
 TEST(Landings, AreUndoneWithTheDigThatCausedThem) {
