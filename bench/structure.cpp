@@ -10,7 +10,7 @@
 namespace karst::bench {
 namespace {
 
-constexpr double frame_seconds = 1.0 / 60;
+constexpr double update_seconds = 1.0 / 60;
 constexpr int building_floors = 10;
 constexpr double storey_height = 3.5;
 
@@ -35,7 +35,7 @@ Result<World> make_building(int threads) {
     for (const Shape& part : parts) {
         if (auto built = world->edit(Build{{part}, "concrete"}); !built) return built.error();
     }
-    while (world->structure().is_solving()) world->update(frame_seconds);
+    while (world->structure().is_solving()) world->update(update_seconds);
     return world;
 }
 
@@ -58,11 +58,11 @@ void demolish_building(benchmark::State& state, int threads) {
             static_cast<void>(world->edit(Dig{{Sphere{pillar_at(pillar, 1.5), 1.2}}}));
         std::int64_t fallen = 0;
         for (int frame = 1; frame <= 120 || world->structure().is_solving(); ++frame) {
-            const double spent = seconds_of([&] { world->update(frame_seconds); });
+            const double spent = seconds_of([&] { world->update(update_seconds); });
             updates.push_back(world->timings().structure);
             for (const Edited& edited : world->events().edited) fallen += total_voxels(edited.fell);
-            if (down_after == 0 && fallen > whole * 9 / 10) down_after = frame * frame_seconds;
-            std::this_thread::sleep_for(std::chrono::duration<double>(frame_seconds - spent));
+            if (down_after == 0 && fallen > whole * 9 / 10) down_after = frame * update_seconds;
+            std::this_thread::sleep_for(std::chrono::duration<double>(update_seconds - spent));
         }
     }
     if (down_after == 0) return state.SkipWithError("the building stands");
@@ -93,7 +93,7 @@ void dig_and_solve(benchmark::State& state, StrongRock strong) {
             seconds_of([&] { static_cast<void>(world->edit(Dig{{Sphere{place, 1.5}}})); }));
         solves.push_back(0);
         do {
-            world->update(frame_seconds);
+            world->update(update_seconds);
             solves.back() += world->timings().structure;
         } while (world->structure().is_solving());
     }
