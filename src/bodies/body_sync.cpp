@@ -87,8 +87,9 @@ void BodySync::prepare(double seconds, bool is_authority) {
     is_authority_ = is_authority;
     ++updates_;
     std::erase_if(awake_, [&](const auto& it) { return is_idle(*it.second); });
-    const Deadline deadline(std::exchange(is_finishing_, false) ? MeshBudget::unlimited
-                                                                : streamer_.budget().edits);
+    const Deadline deadline = std::exchange(is_finishing_, false)
+                                  ? Deadline::never()
+                                  : Deadline(streamer_.budget().edits);
     build_shapes(deadline);
     if (physics_ != nullptr) lift_buried(deadline);
     for (const auto& [id, entry] : awake_) {

@@ -1,5 +1,6 @@
 #include "support/meshes.hpp"
 #include "support/test_storage.hpp"
+#include "support/worlds.hpp"
 
 namespace karst::test {
 namespace {

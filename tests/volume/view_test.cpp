@@ -41,11 +41,12 @@ protected:
 TEST(View, AnswersAsItsWorldDidWhenItWasTaken) {
     for_all_seeds(8, [](Random& random) {
         World world = random_world(random);
-        std::vector<Ray> rays;
-        for (int i = 0; i < 40; ++i)
-            rays.push_back({WorldPos{} + random.offset(12), random.offset(1) + Vec3{.y = -0.01}});
+        std::vector<Ray> rays(40);
+        for (Ray& ray : rays)
+            ray = {WorldPos{} + random.offset(12), random.offset(1) + Vec3{.y = -0.01}};
         const auto distances = [&](const WorldQueries& of) {
             std::vector<double> found;
+            found.reserve(rays.size());
             for (const Ray& ray : rays) found.push_back(must(of.ray(ray)).value_or(Hit{}).distance);
             return found;
         };

@@ -254,7 +254,7 @@ void dig_halls(World& world, int halls) {
         must(world.edit(Dig{{Box{{8, y, 8}, {16, 2.5, 16}}}}));
         Build pillars{{}, "stone"};
         for (int i = 0; i < 64; ++i)
-            pillars.shapes.push_back(
+            pillars.shapes.emplace_back(
                 Box{{1.25 + 2 * (i % 8), y, 1.25 + 2 * (i >> 3)}, {0.5, 3, 0.5}});
         must(world.edit(pillars));
     }
