@@ -7,18 +7,34 @@
 
 namespace karst::bullet {
 
-struct ContactSearch::Facet {
-    std::size_t triangle = 0;
-    Corners corners;
-    btVector3 normal;
-    Corners sides;  ///< For each edge, the unit vector in the plane that points out over it.
+bool ContactSearch::Facet::prepare() {
+    if (!normal.isZero()) return true;
+    const btVector3 area = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+    if (area.length2() < 1e-24) return false;
+    normal = area.normalized();
+    for (std::size_t i = 0; i < 3; ++i)
+        sides[i] = (corners[(i + 1) % 3] - corners[i]).cross(normal).normalized();
+    return true;
+}
 
-    double height(const btVector3& point) const { return normal.dot(point - corners[0]); }
-    bool lies_under(const btVector3& point) const {
-        return sides[0].dot(point - corners[0]) < 1e-6 && sides[1].dot(point - corners[1]) < 1e-6 &&
-               sides[2].dot(point - corners[2]) < 1e-6;
-    }
-};
+bool ContactSearch::Facet::lies_under(const btVector3& point) const {
+    return sides[0].dot(point - corners[0]) < 1e-6 && sides[1].dot(point - corners[1]) < 1e-6 &&
+           sides[2].dot(point - corners[2]) < 1e-6;
+}
+
+std::vector<ContactPoint> ContactSearch::find(const btCollisionShape& shape,
+                                              const btTransform& place) {
+    Extent whole;
+    shape.getAabb(place, whole.min, whole.max);
+    whole = reach_of(whole);
+    ground_.triangles().search([&](const Extent& box) { return box.touches(whole); },
+                               [this](std::size_t triangle, const Corners& corners) {
+                                   if (facets_.empty()) facets_.reserve(32);
+                                   facets_.push_back({triangle, corners, extent_of(corners)});
+                               });
+    if (!facets_.empty()) add(shape, place);
+    return std::move(contacts_);
+}
 
 void ContactSearch::add(const btCollisionShape& shape, const btTransform& place) {
     if (shape.isConvex()) add_convex(static_cast<const btConvexShape&>(shape), place);
@@ -47,10 +63,10 @@ void ContactSearch::add_convex(const btConvexShape& shape, const btTransform& pl
         shape.getAabb(place, swept.min, swept.max);
     }
     middle_ = swept.middle();
-    swept = swept.swept(sweep_.motion).widened(sweep_.slack + touching);
-    ground_.triangles().search(
-        [&](const Extent& box) { return box.touches(swept); },
-        [this](std::size_t triangle, const Corners& corners) { meet(triangle, corners); });
+    swept = reach_of(swept);
+    for (Facet& facet : facets_) {
+        if (facet.box.touches(swept) && facet.prepare()) meet(facet);
+    }
 }
 
 btVector3 ContactSearch::support(const btVector3& direction) const {
@@ -61,23 +77,16 @@ btVector3 ContactSearch::support(const btVector3& direction) const {
     return furthest_of(vertices_, direction);
 }
 
-void ContactSearch::meet(std::size_t triangle, const Corners& corners) {
-    const btVector3 area = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
-    if (area.length2() < 1e-24) return;
-    const btVector3 front = area.normalized();
-    const bool turns = ground_.is_two_sided() && front.dot(middle_ - corners[0]) < 0;
-    Facet facet{triangle, corners, turns ? -front : front};
-
+void ContactSearch::meet(Facet& facet) {
+    if (ground_.is_two_sided() && facet.height(middle_) < 0) facet.normal = -facet.normal;
     const btVector3 bottom = support(-facet.normal);
     const double lowest = facet.height(bottom) - margin_;
     const double approach = std::max(0.0, -facet.normal.dot(sweep_.motion));
     if (lowest > sweep_.reach(facet.normal)) return;
     if (lowest < 0 && facet.height(support(facet.normal)) + margin_ < 0) return;
     for (std::size_t i = 0; i < 3; ++i) {
-        const btVector3 side = (corners[(i + 1) % 3] - corners[i]).cross(front).normalized();
-        const double away = side.dot(support(-side) - corners[i]) - margin_;
-        if (away > sweep_.reach(side)) return;
-        facet.sides[i] = side;
+        const btVector3& side = facet.sides[i];
+        if (side.dot(support(-side) - facet.corners[i]) - margin_ > sweep_.reach(side)) return;
     }
 
     // A vertex far behind the plane may be in the open, past an edge. The overlap tells.

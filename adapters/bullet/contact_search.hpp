@@ -14,17 +14,29 @@ public:
     ContactSearch(const StaticMesh& ground, const Sweep& sweep) : ground_(ground), sweep_(sweep) {}
 
     /// Of a convex shape, or a compound of those.
-    std::vector<ContactPoint> find(const btCollisionShape& shape, const btTransform& place) {
-        add(shape, place);
-        return std::move(contacts_);
-    }
+    std::vector<ContactPoint> find(const btCollisionShape& shape, const btTransform& place);
 
 private:
-    struct Facet;
+    struct Facet {
+        std::size_t triangle = 0;
+        Corners corners;
+        Extent box;
+        btVector3 normal{0, 0, 0};  ///< Zero until a convex shape comes near.
+        Corners sides =
+            {};  ///< For each edge, the unit vector in the plane that points out over it.
 
+        /// Says whether it has an area.
+        bool prepare();
+        double height(const btVector3& point) const { return normal.dot(point - corners[0]); }
+        bool lies_under(const btVector3& point) const;
+    };
+
+    Extent reach_of(const Extent& box) const {
+        return box.swept(sweep_.motion).widened(sweep_.slack + touching);
+    }
     void add(const btCollisionShape& shape, const btTransform& place);
     void add_convex(const btConvexShape& shape, const btTransform& place);
-    void meet(std::size_t triangle, const Corners& corners);
+    void meet(Facet& facet);
     /// The furthest point that way, without the margin.
     btVector3 support(const btVector3& direction) const;
     bool add_point(const Facet& facet, const btVector3& point);
@@ -34,6 +46,7 @@ private:
 
     const StaticMesh& ground_;
     Sweep sweep_;
+    std::vector<Facet> facets_;  ///< Near the whole body.
     std::vector<ContactPoint> contacts_;
 
     // The convex shape at hand.

@@ -141,9 +141,19 @@ void Simulation::internalSingleStepSimulation(btScalar seconds) {
         cores.emplace_back(rock.get(), rock->core());
     }
     btDiscreteDynamicsWorld::internalSingleStepSimulation(seconds);
-    for (const auto& [rock, core] : cores) {
-        stop_at_bodies(*rock, core, seconds);
-        keep_out_of_ground(*rock, core);
+    for (const auto& [body, before] : cores) {
+        RigidBody& rock = *body;
+        const btVector3 core = before;
+        Extent way{core, core};
+        way.include(rock.core());
+        std::vector<const StaticMesh*> grounds;
+        for_each_in(broadphase, way, [&](const btBroadphaseProxy& proxy) {
+            auto& other = *static_cast<btCollisionObject*>(proxy.m_clientObject);
+            if (&other == &rock || !may_collide(*rock.getBroadphaseHandle(), proxy)) return;
+            const StaticMesh* ground = StaticMesh::of(other);
+            ground != nullptr ? grounds.push_back(ground) : stop_at(other, rock, core, seconds);
+        });
+        for (const StaticMesh* ground : grounds) keep_out_of(*ground, rock, core);
     }
 }
 
@@ -166,49 +176,37 @@ void Simulation::wake_around(const btCollisionObject& object) {
 // Contacts with the game's own bodies are not speculative, and none foresees a blow within the
 // step. A body whose middle has passed into another goes back to where they met, with its speed, so
 // that the next step has the blow.
-void Simulation::stop_at_bodies(RigidBody& rock, const btVector3& core_before, double seconds) {
-    Extent way{core_before, core_before};
-    way.include(rock.core());
-    for_each_in(broadphase, way, [&](const btBroadphaseProxy& proxy) {
-        auto& other = *static_cast<btCollisionObject*>(proxy.m_clientObject);
-        if (&other == &rock || StaticMesh::of(other) != nullptr || !other.hasContactResponse() ||
-            !may_collide(*rock.getBroadphaseHandle(), proxy))
-            return;
-        const btRigidBody* moving = btRigidBody::upcast(&other);
-        const btVector3 from =
-            moving != nullptr ? core_before + moving->getLinearVelocity() * seconds : core_before;
-        const btVector3 to = rock.core();
-        if (from.distance(to) < least_leap) return;
-        ClosestRayResultCallback middle(from, to);
-        rayTestSingle(btTransform(btQuaternion::getIdentity(), from),
-                      btTransform(btQuaternion::getIdentity(), to), &other,
-                      other.getCollisionShape(), other.getWorldTransform(), middle);
-        if (!middle.hasHit()) return;
-        const btTransform end = rock.getWorldTransform();
-        ClosestConvexResultCallback hull(from, to);
-        objectQuerySingle(&rock.main_hull(),
-                          btTransform(end.getBasis(), end.getOrigin() + from - to), end, &other,
-                          other.getCollisionShape(), other.getWorldTransform(), hull, 0);
-        // A hull that overlapped from the start meets nothing.
-        const double met = hull.hasHit() ? hull.m_closestHitFraction : 0;
-        rock.translate((from - to) * (1 - met));
-    });
+void Simulation::stop_at(btCollisionObject& other, RigidBody& rock, const btVector3& core_before,
+                         double seconds) {
+    if (!other.hasContactResponse()) return;
+    const btRigidBody* moving = btRigidBody::upcast(&other);
+    const btVector3 from =
+        moving != nullptr ? core_before + moving->getLinearVelocity() * seconds : core_before;
+    const btVector3 to = rock.core();
+    if (from.distance(to) < least_leap) return;
+    ClosestRayResultCallback middle(from, to);
+    rayTestSingle(btTransform(btQuaternion::getIdentity(), from),
+                  btTransform(btQuaternion::getIdentity(), to), &other, other.getCollisionShape(),
+                  other.getWorldTransform(), middle);
+    if (!middle.hasHit()) return;
+    const btTransform end = rock.getWorldTransform();
+    ClosestConvexResultCallback hull(from, to);
+    objectQuerySingle(&rock.main_hull(), btTransform(end.getBasis(), end.getOrigin() + from - to),
+                      end, &other, other.getCollisionShape(), other.getWorldTransform(), hull, 0);
+    // A hull that overlapped from the start meets nothing.
+    const double met = hull.hasHit() ? hull.m_closestHitFraction : 0;
+    rock.translate((from - to) * (1 - met));
 }
 
 // Contacts foresee only the speed that a step starts with. A blow from another body within it, or
 // a weight that the solver cannot bear, could still drive a body through.
-void Simulation::keep_out_of_ground(RigidBody& rock, const btVector3& core_before) {
-    Extent way{core_before, core_before};
-    way.include(rock.core());
-    for_each_in(broadphase, way, [&](const btBroadphaseProxy& other) {
-        const StaticMesh* ground = StaticMesh::of(object_of(other));
-        if (ground == nullptr || !may_collide(*rock.getBroadphaseHandle(), other)) return;
-        const std::optional<Hit> hit = ground->cast(core_before, rock.core());
-        if (!hit) return;
-        const btVector3 normal = to_bullet(hit->normal), velocity = rock.getLinearVelocity();
-        rock.translate(core_before - rock.core());
-        rock.setLinearVelocity(velocity - normal * std::min(0.0, normal.dot(velocity)));
-    });
+void Simulation::keep_out_of(const StaticMesh& ground, RigidBody& rock,
+                             const btVector3& core_before) {
+    const std::optional<Hit> hit = ground.cast(core_before, rock.core());
+    if (!hit) return;
+    const btVector3 normal = to_bullet(hit->normal), velocity = rock.getLinearVelocity();
+    rock.translate(core_before - rock.core());
+    rock.setLinearVelocity(velocity - normal * std::min(0.0, normal.dot(velocity)));
 }
 
 }  // namespace karst::bullet

@@ -54,8 +54,10 @@ private:
     void internalSingleStepSimulation(btScalar seconds) override;
     void solveConstraints(btContactSolverInfo& info) override;
     void wake_around(const btCollisionObject& object);
-    void stop_at_bodies(RigidBody& rock, const btVector3& core_before, double seconds);
-    void keep_out_of_ground(RigidBody& rock, const btVector3& core_before);
+    static void stop_at(btCollisionObject& other, RigidBody& rock, const btVector3& core_before,
+                        double seconds);
+    static void keep_out_of(const StaticMesh& ground, RigidBody& rock,
+                            const btVector3& core_before);
 
     BulletDef def_;
     PinchedBodies pinched_;

@@ -34,6 +34,13 @@ struct Extent {
 
 using Corners = std::array<btVector3, 3>;
 
+inline Extent extent_of(const Corners& corners) {
+    Extent around{corners[0], corners[0]};
+    around.include(corners[1]);
+    around.include(corners[2]);
+    return around;
+}
+
 /// Boxes around runs of triangles, and around runs of those boxes. A mesher makes neighbours one
 /// after another, so this needs no sorting and no copy: it is one pass over the mesh.
 class TriangleTree {
@@ -63,10 +70,7 @@ private:
                 continue;
             }
             const Corners corners{corner(3 * i), corner(3 * i + 1), corner(3 * i + 2)};
-            Extent around{corners[0], corners[0]};
-            around.include(corners[1]);
-            around.include(corners[2]);
-            if (wants(around)) visit(i, corners);
+            if (wants(extent_of(corners))) visit(i, corners);
         }
     }
 

@@ -178,7 +178,9 @@ void FragmentSet::set_moving(const VolumeState& volume, const Cause& cause) {
 void FragmentSet::follow(const VolumeState& volume, VolumeChange change) {
     if (change == VolumeChange::removed) lives_.erase(volume.id());
     if (change == VolumeChange::removed || !volume.motion()) causes_.forget(volume.id());
-    if (change == VolumeChange::added && volume.traits().has_parent) lives_[volume.id()];
+    if (change != VolumeChange::added || !volume.traits().has_parent) return;
+    lives_[volume.id()].longest = volume.traits().lifetime;
+    may_have_surplus_ = true;
 }
 
 void FragmentSet::restore(const VolumeState& volume) {
@@ -221,13 +223,22 @@ void FragmentSet::remove(VolumeId fragment) {
 
 void FragmentSet::update(double seconds, bool is_authority) {
     std::vector<VolumeId> ended;
-    std::map<std::string_view, std::vector<VolumeId>> by_origin;  // The oldest first.
     for (auto& [id, life] : lives_) {
-        const VolumeTraits& traits = volumes_[id].traits();
-        if (!is_authority && traits.is_replicated) continue;
         life.age += seconds;
-        const bool is_over = traits.lifetime > 0 && life.age >= traits.lifetime;
-        (is_over ? ended : by_origin[origin_of(volumes_[id])]).push_back(id);
+        const bool is_over = life.longest > 0 && life.age >= life.longest;
+        if (is_over && (is_authority || !volumes_[id].traits().is_replicated)) ended.push_back(id);
+    }
+    for (const VolumeId id : ended) remove(id);
+    if (std::exchange(may_have_surplus_, false)) trim(is_authority);
+    causes_.save();
+}
+
+void FragmentSet::trim(bool is_authority) {
+    std::vector<VolumeId> ended;
+    std::map<std::string_view, std::vector<VolumeId>> by_origin;  // The oldest first.
+    for (const auto& [id, life] : lives_) {
+        if (is_authority || !volumes_[id].traits().is_replicated)
+            by_origin[origin_of(volumes_[id])].push_back(id);
     }
     for (const auto& [origin, ids] : by_origin) {
         auto surplus = std::ssize(ids) - volumes_[ids.back()].def().collapse.fragments.max_count;
@@ -238,9 +249,9 @@ void FragmentSet::update(double seconds, bool is_authority) {
             ended.push_back(*it);
             --surplus;
         }
+        may_have_surplus_ = may_have_surplus_ || surplus > 0;
     }
     for (const VolumeId id : ended) remove(id);
-    causes_.save();
 }
 
 }  // namespace karst::detail

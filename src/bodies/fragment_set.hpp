@@ -80,11 +80,14 @@ public:
 private:
     struct Life {
         double age = 0;
+        double longest = 0;  ///< 0 for ever.
         std::shared_ptr<FallenPart> fall;
     };
 
     void drop(const std::shared_ptr<FallenPart>& fall, const Cause& cause);
     void recall(FallenPart& fall);
+    /// Removes the oldest of each origin that has too many.
+    void trim(bool is_authority);
 
     VolumeSet& volumes_;
     VolumeLoader& loader_;
@@ -92,6 +95,7 @@ private:
     BodyCauses& causes_;
     bool makes_debris_;
     std::map<VolumeId, Life> lives_;
+    bool may_have_surplus_ = false;
 };
 
 }  // namespace karst::detail

@@ -21,6 +21,7 @@ const PieceId* find_around(const PieceId& piece, const std::vector<PieceId>& sor
 }  // namespace
 
 void DeliveredPieces::add(const PieceId& id, const Mesh& mesh) {
+    ids_.clear();
     Size& size = pieces_[id];
     const Size before = std::exchange(size, {std::ssize(mesh.indices) / 3, memory_of(mesh)});
     stats_.pieces = std::ssize(pieces_);
@@ -35,15 +36,16 @@ bool DeliveredPieces::remove(const PieceId& id) {
     stats_.triangles -= found->second.triangles;
     stats_.bytes -= found->second.bytes;
     pieces_.erase(found);
+    ids_.clear();
     return true;
 }
 
-std::vector<PieceId> DeliveredPieces::ids() const {
-    std::vector<PieceId> ids;
-    ids.reserve(pieces_.size());
-    for (const auto& piece : pieces_) ids.push_back(piece.first);
-    std::ranges::sort(ids);
-    return ids;
+const std::vector<PieceId>& DeliveredPieces::ids() const {
+    if (!ids_.empty()) return ids_;
+    ids_.reserve(pieces_.size());
+    for (const auto& piece : pieces_) ids_.push_back(piece.first);
+    std::ranges::sort(ids_);
+    return ids_;
 }
 
 std::vector<Replacement> pair_up(std::vector<PieceId> gone, std::vector<PieceId> come) {

@@ -18,7 +18,7 @@ public:
     bool remove(const PieceId& id);
 
     /// In order.
-    std::vector<PieceId> ids() const;
+    const std::vector<PieceId>& ids() const;
     const PieceStats& stats() const { return stats_; }
 
 private:
@@ -27,6 +27,7 @@ private:
     };
 
     std::unordered_map<PieceId, Size, NodeHash> pieces_;
+    mutable std::vector<PieceId> ids_;  ///< Empty until asked for, since a body asks in each frame.
     PieceStats stats_;
 };
 

@@ -148,6 +148,7 @@ void MeshQueue::collect() {
 
 std::vector<MeshBatch> MeshQueue::take_batches() {
     MeshBatch batch;
+    batch.moves.reserve(moved_.size());
     for (const VolumeId volume : std::exchange(moved_, {})) {
         const Selection& selection = *find(volume);
         for (const PieceId& id : selection.shown().ids())
