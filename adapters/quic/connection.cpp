@@ -53,7 +53,7 @@ void Connection::receive(const Datagram& datagram) {
             endpoint_.link.send(farewell_->route, farewell_->bytes);
         return;
     }
-    deadline_ = never;
+    deadline_ = refused_since_ = never;
     const ngtcp2_path path = view_of(datagram.route);
     const int status = ngtcp2_conn_read_pkt(conn_.get(), &path, nullptr, datagram.bytes.data(),
                                             datagram.bytes.size(), now());
@@ -151,7 +151,10 @@ void Connection::close(std::string_view reason) {
 
 void Connection::refused() {
     if (state_ == State::ended) return;
-    end(is_open() ? "the server at " + name_ + " is gone" : "no server listens there");
+    if (!is_open()) return end("no server listens there");
+    constexpr Time longest_refusal = 2 * second;
+    refused_since_ = std::min(refused_since_, now());
+    if (now() - refused_since_ >= longest_refusal) end("the server at " + name_ + " is gone");
 }
 
 bool Connection::on_established() {

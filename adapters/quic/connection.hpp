@@ -73,7 +73,8 @@ public:
     void transmit();
     /// Tells the peer why.
     void close(std::string_view reason);
-    /// The peer's host says that nothing listens on the port.
+    /// The peer's host says that nothing listens on the port. An open connection ends only if that
+    /// goes on, since a relay may restart and anyone can forge it.
     void refused();
 
 private:
@@ -107,8 +108,9 @@ private:
     bool is_server_;
     std::string name_;
     State state_ = State::handshaking;
-    Time deadline_ = never;  // For the server's first answer; once ended, for stray packets.
-    std::string fault_;      // Why a callback failed.
+    Time deadline_ = never;       // For the server's first answer; once ended, for stray packets.
+    Time refused_since_ = never;  // With no word from the peer since.
+    std::string fault_;           // Why a callback failed.
     bool is_fault_private_ = false;  // So the peer is not told.
     std::optional<Datagram> farewell_;
     unsigned strays_ = 0;  // Packets since the end.

@@ -21,6 +21,13 @@ std::optional<Datagram> DelayLine::take(Time time) {
     return datagram;
 }
 
+void Link::replace(UdpSocket socket) {
+    socket_ = std::move(socket);
+    outward_.clear();
+    inward_.clear();
+    refusal_due_ = never;
+}
+
 void Link::send(const Route& route, Octets bytes) {
     const Time time = now();
     stats_.sent_bytes += bytes.size();

@@ -21,6 +21,7 @@ public:
     std::optional<Datagram> take(Time time);
     Time next_due() const { return held_.empty() ? never : held_.front().first; }
     Time lag() const { return lag_; }
+    void clear() { held_.clear(); }
 
 private:
     Time lag_;
@@ -38,8 +39,11 @@ public:
     ~Link() { release(never); }
 
     const Address& local() const { return socket_.local(); }
+    Address remote() const { return socket_.remote(); }
     QuicStats stats() const { return stats_; }
 
+    /// Drops what the old socket had yet to send.
+    void replace(UdpSocket socket);
     void send(const Route& route, Octets bytes);
     /// The datagrams that have arrived. Also sends those whose lag is over.
     std::vector<Datagram> exchange();

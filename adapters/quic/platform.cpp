@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
@@ -72,7 +73,7 @@ struct Envelope {
 
 }  // namespace
 
-Result<Address> resolve(const HostPort& name) {
+Result<std::vector<Address>> resolve(const HostPort& name) {
     addrinfo hints = {};
     hints.ai_socktype = SOCK_DGRAM;
     hints.ai_flags = AI_NUMERICSERV;
@@ -82,13 +83,15 @@ Result<Address> resolve(const HostPort& name) {
         return Error{ErrorCode::not_found,
                      "the host \"" + name.host + "\" was not found (" + gai_strerror(status) + ")"};
     }
-    const addrinfo* chosen = found;
-    while (chosen != nullptr && chosen->ai_family != AF_INET) chosen = chosen->ai_next;
-    if (chosen == nullptr) chosen = found;
-    Address address{.size = chosen->ai_addrlen};
-    std::memcpy(address.bytes.data(), chosen->ai_addr, address.size);
+    std::vector<Address> addresses;
+    for (const addrinfo* next = found; next != nullptr; next = next->ai_next) {
+        Address address{.size = next->ai_addrlen};
+        std::memcpy(address.bytes.data(), next->ai_addr, address.size);
+        if (std::ranges::count(addresses, address) == 0) addresses.push_back(address);
+    }
     freeaddrinfo(found);
-    return address;
+    std::ranges::stable_sort(addresses, {}, is_ipv6);
+    return addresses;
 }
 
 std::string to_text(const Address& address) {

@@ -23,6 +23,8 @@ using Octets = std::span<const std::uint8_t>;
 struct Address {
     alignas(8) std::array<std::uint8_t, 32> bytes = {};
     std::uint32_t size = 0;
+
+    friend bool operator==(const Address&, const Address&) = default;
 };
 
 /// The two ends of a datagram. The local one differs between peers on a host with many addresses.
@@ -35,8 +37,8 @@ struct Datagram {
     std::vector<std::uint8_t> bytes;
 };
 
-/// May wait for a name server. Of a name's addresses it prefers IPv4, so that both sides agree.
-Result<Address> resolve(const HostPort& name);
+/// May wait for a name server. It gives at least one, and IPv4 first, which a server listens on.
+Result<std::vector<Address>> resolve(const HostPort& name);
 /// HOST:PORT, in numbers.
 std::string to_text(const Address& address);
 
@@ -48,6 +50,12 @@ public:
     static Result<UdpSocket> connect(const Address& remote);
     UdpSocket(UdpSocket&& other) noexcept
         : handle_(std::exchange(other.handle_, -1)), local_(other.local_) {}
+    UdpSocket& operator=(UdpSocket&& other) noexcept {
+        std::swap(handle_, other.handle_);
+        local_ = other.local_;
+        refused_ = other.refused_;
+        return *this;
+    }
     ~UdpSocket();
 
     const Address& local() const { return local_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "address_queue.hpp"
 #include "connection.hpp"
 
 namespace karst {
@@ -45,20 +46,18 @@ public:
 
     void admit(int max_peers) { admission_.emplace(max_peers); }
 
-    Result<> dial(const Address& server, const QuicDef& def) {
-        const PeerId peer = next_peer();
-        auto connection = Connection::dial(endpoint_, peer, server, def.address, patience(def));
-        if (!connection) return connection.error();
-        connections_.emplace(peer, *std::move(connection));
-        flush();
-        return {};
+    /// The socket is that of the queue's current address.
+    Result<> dial(const QuicDef& def, AddressQueue addresses) {
+        dialling_ = {def, std::move(addresses), next_peer()};
+        return dial();
     }
 
     std::vector<Event> poll() override {
         load_.reset();
         resets_left_ = 256;
         for (const Datagram& datagram : endpoint_.link.exchange()) deliver(datagram);
-        const bool refused = endpoint_.link.take_refusal() && !admission_;
+        bool refused = endpoint_.link.take_refusal() && !admission_;
+        if (dialling_ && try_next_address(refused)) refused = false;
         for (const auto& [peer, connection] : connections_) {
             if (refused) connection->refused();
             connection->run_timers();
@@ -95,7 +94,7 @@ public:
         for (const auto& [peer, connection] : connections_) {
             deadline = std::min(deadline, connection->next_timer());
         }
-        endpoint_.link.wait_until(deadline);
+        endpoint_.link.wait_until(std::min(deadline, dialling_ ? dialling_->hurry_at : never));
     }
 
     QuicStats stats() const override { return endpoint_.link.stats(); }
@@ -108,7 +107,43 @@ public:
     }
 
 private:
+    /// A client's, until a server has answered.
+    struct Dialling {
+        QuicDef def;
+        AddressQueue addresses;
+        PeerId peer;
+        Time hurry_at = never;  ///< When the next address gets its turn.
+    };
+
     PeerId next_peer() { return {++last_peer_}; }
+
+    Result<> dial() {
+        const auto& [def, addresses, peer, hurry_at] = *dialling_;
+        auto connection =
+            Connection::dial(endpoint_, peer, endpoint_.link.remote(), def.address, patience(def));
+        if (!connection) return connection.error();
+        connections_[peer] = *std::move(connection);
+        dialling_->hurry_at =
+            addresses.is_hurried() ? now() + from_seconds(1 + 2 * def.lag) : never;
+        flush();
+        return {};
+    }
+
+    /// Says whether it has given this address up for another.
+    bool try_next_address(bool is_refused) {
+        const Connection* connection = find(dialling_->peer);
+        if (endpoint_.link.stats().received_bytes > 0 || dialling_->addresses.empty() ||
+            connection == nullptr || !connection->is_handshaking()) {
+            dialling_.reset();
+            return false;
+        }
+        if (!is_refused && now() < dialling_->hurry_at) return false;
+        if (!is_refused) dialling_->addresses.note_silence();
+        Result<UdpSocket> socket = dialling_->addresses.open_next();
+        if (!socket) return false;
+        endpoint_.link.replace(*std::move(socket));
+        return dial().ok();
+    }
 
     Connection* find(PeerId peer) const {
         const auto found = connections_.find(peer);
@@ -179,49 +214,64 @@ private:
 
     Endpoint endpoint_;
     std::map<PeerId, std::unique_ptr<Connection>> connections_;
+    std::optional<Dialling> dialling_;
     std::optional<Admission> admission_;   // Only a server has one.
     std::optional<Admission::Load> load_;  // Counted once in a poll, however many strangers call.
     int resets_left_ = 0;                  // In this poll.
     std::uint32_t last_peer_ = 0;
 };
 
-Result<std::unique_ptr<QuicTransport>> open(const QuicDef& def, bool is_server) {
-    const auto failed = [&](const Error& cause) {
-        return Error{cause.code, (is_server ? "cannot listen on " : "cannot connect to ") +
-                                     def.address + ": " + cause.message};
-    };
+Error failure(const QuicDef& def, bool is_server, const Error& cause) {
+    return {cause.code, (is_server ? "cannot listen on " : "cannot connect to ") + def.address +
+                            ": " + cause.message};
+}
+
+Result<std::vector<Address>> addresses_of(const QuicDef& def, bool is_server) {
     if (const auto valid = check(def); !valid) return valid.error();
     const auto name = parse_host_port(def.address);
-    if (!name) return failed(name.error());
+    if (!name) return failure(def, is_server, name.error());
     if (!is_server && name->port == 0) {
-        return failed({ErrorCode::invalid_argument, "a server's port is from 1 to 65535"});
+        return failure(def, is_server,
+                       {ErrorCode::invalid_argument, "a server's port is from 1 to 65535"});
     }
-    const auto address = resolve(*name);
-    if (!address) return failed(address.error());
-    auto socket = is_server ? UdpSocket::bind(*address) : UdpSocket::connect(*address);
-    if (!socket) return failed(socket.error());
-    const Address remote = socket->remote();
+    auto addresses = resolve(*name);
+    if (!addresses) return failure(def, is_server, addresses.error());
+    return addresses;
+}
+
+Result<std::unique_ptr<Switchboard>> open(const QuicDef& def, bool is_server,
+                                          Result<UdpSocket> socket) {
+    if (!socket) return failure(def, is_server, socket.error());
     auto key = load_identity(def.identity);
     if (!key) return key.error();
-
-    auto transport = std::make_unique<Switchboard>(def, *std::move(key), *std::move(socket));
-    if (is_server) {
-        transport->admit(def.max_peers);
-    } else if (const auto dialled = transport->dial(remote, def); !dialled) {
-        return failed(dialled.error());
-    }
-    return {std::move(transport)};
+    return std::make_unique<Switchboard>(def, *std::move(key), *std::move(socket));
 }
 
 }  // namespace
+
+Result<std::unique_ptr<QuicTransport>> connect(const QuicDef& def, AddressQueue addresses) {
+    auto transport = open(def, false, addresses.open_next());
+    if (!transport) return transport.error();
+    if (const auto dialled = (*transport)->dial(def, std::move(addresses)); !dialled)
+        return failure(def, false, dialled.error());
+    return {*std::move(transport)};
+}
+
 }  // namespace quic
 
 Result<std::unique_ptr<QuicTransport>> QuicTransport::listen(const QuicDef& def) {
-    return quic::open(def, true);
+    const auto addresses = quic::addresses_of(def, true);
+    if (!addresses) return addresses.error();
+    auto transport = quic::open(def, true, quic::UdpSocket::bind(addresses->front()));
+    if (!transport) return transport.error();
+    (*transport)->admit(def.max_peers);
+    return {*std::move(transport)};
 }
 
 Result<std::unique_ptr<QuicTransport>> QuicTransport::connect(const QuicDef& def) {
-    return quic::open(def, false);
+    const auto addresses = quic::addresses_of(def, false);
+    if (!addresses) return addresses.error();
+    return quic::connect(def, quic::AddressQueue(*addresses));
 }
 
 }  // namespace karst

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "loopback.hpp"
-#include "quic/platform.hpp"
+#include "quic/address_queue.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace karst::test {
@@ -148,11 +148,73 @@ TEST(QuicConnecting, ACrowdThatArrivesAtOnceAllGetsIn) {
     EXPECT_EQ(identities.size(), crowd);
 }
 
+quic::Address address_of(const std::string& text) {
+    return quic::resolve(*quic::parse_host_port(text))->front();
+}
+
+TEST(QuicConnecting, TriesEveryAddressOfAName) {
+    Side server = listening();
+    const auto silent = quic::UdpSocket::bind(address_of("127.0.0.1:0"));
+    const quic::Address closed = quic::UdpSocket::bind(address_of("127.0.0.1:0"))->local();
+    const quic::Address right = address_of(server.transport->local_address());
+    Side client(quic::connect({"many:1"}, quic::AddressQueue({closed, silent->local(), right})));
+    run_until({&server, &client}, [&] { return !client.events.empty(); });
+    EXPECT_EQ(client.events[0].kind, Kind::connected);
+
+    Side lost(quic::connect({"many:1"}, quic::AddressQueue({closed, closed})));
+    EXPECT_THAT(reason_for_end(lost), testing::HasSubstr("no server listens there"));
+}
+
+/// Passes the datagrams of one client on to a server and back, while it has a front.
+struct Relay {
+    explicit Relay(const Side& server)
+        : back(*quic::UdpSocket::connect(address_of(server.transport->local_address()))) {}
+
+    void pass() {
+        while (const auto datagram = front ? front->receive() : std::nullopt) {
+            client = datagram->route;
+            back.send({back.local(), back.remote()}, datagram->bytes);
+        }
+        while (const auto datagram = back.receive()) {
+            if (front) front->send(client, datagram->bytes);
+        }
+    }
+
+    std::optional<quic::UdpSocket> front = *quic::UdpSocket::bind(address_of("127.0.0.1:0"));
+    quic::UdpSocket back;
+    quic::Route client;
+};
+
+TEST(QuicConnecting, OutlastsARelayThatClosesForAMomentButNotOneThatStaysClosed) {
+    Side server = listening();
+    Relay relay(server);
+    const quic::Address front = relay.front->local();
+    Side client(QuicTransport::connect({quic::to_text(front)}));
+    const auto relay_until = [&](const std::function<bool()>& done) {
+        run_until({&server, &client}, [&] {
+            relay.pass();
+            return done();
+        });
+    };
+    relay_until([&] { return !server.events.empty() && !client.events.empty(); });
+
+    relay.front.reset();
+    client.transport->send(client.peer(), Channel::live, pattern(8));
+    int frames = 0;
+    relay_until([&] { return ++frames == 20; });
+    relay.front = *quic::UdpSocket::bind(front);
+    relay_until([&] { return server.count(Kind::message) + client.count(Kind::disconnected) > 0; });
+    EXPECT_EQ(client.count(Kind::disconnected), 0U);
+
+    relay.front.reset();
+    client.transport->send(client.peer(), Channel::live, pattern(8));
+    EXPECT_THAT(reason_for_end(client), testing::HasSubstr("is gone"));
+}
+
 TEST(QuicConnecting, StrayDatagramsDisturbNobody) {
     Pair pair;
-    const auto address =
-        quic::resolve(*quic::parse_host_port(pair.server.transport->local_address()));
-    auto stranger = quic::UdpSocket::connect(*address);
+    const quic::Address address = address_of(pair.server.transport->local_address());
+    auto stranger = quic::UdpSocket::connect(address);
     ASSERT_TRUE(stranger);
     // The start of a first packet of QUIC version 1, with nothing valid after it.
     const std::vector<std::uint8_t> start = {0xc0, 0, 0, 0, 1, 8, 1, 2,    3,
@@ -160,7 +222,7 @@ TEST(QuicConnecting, StrayDatagramsDisturbNobody) {
     for (const std::size_t size : {0, 1, 6, 17, 100, 1200, 4000}) {
         std::vector<std::uint8_t> bytes = start;
         bytes.resize(size, 0x55);
-        stranger->send({stranger->local(), *address}, bytes);
+        stranger->send({stranger->local(), address}, bytes);
     }
     pair.client.transport->send(pair.client.peer(), Channel::live, pattern(8));
     pair.run_until([&] { return pair.server.count(Kind::message) == 1; });
