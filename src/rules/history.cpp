@@ -1,12 +1,15 @@
 #include "rules/history.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace karst::detail {
 namespace {
 
 /// Seconds. A brush that rests longer begins a new step.
 constexpr double max_pause = 0.25;
+/// The changed chunks that a list keeps beside those of its latest steps: up to 64 MB.
+constexpr std::size_t most_older_chunks = 4096;
 
 }  // namespace
 
@@ -43,10 +46,26 @@ void History::add(Step step, UndoStep change, bool is_act) {
         step.change.append(change);
         std::erase_if(done_, [&](const Step& done) { return done.serial == step.serial; });
     }
+    const AuthorId author = step.author;
     done_.push_back(std::move(step));
-    if (done_.size() + undone_.size() > capacity_) {
-        (done_.size() > 1 || undone_.empty() ? done_ : undone_).pop_front();
+    if (done_.size() + undone_.size() <= capacity_) return;
+    const auto done = std::ranges::count(done_, author, &Step::author);
+    const auto undone = std::ranges::count(undone_, author, &Step::author);
+    if (std::cmp_greater(done + undone, capacity_)) {
+        Steps& steps = done > 1 || undone == 0 ? done_ : undone_;
+        steps.erase(std::ranges::find(steps, author, &Step::author));
     }
+    trim(done_);
+}
+
+void History::trim(Steps& steps) const {
+    if (steps.size() <= capacity_) return;
+    auto kept = steps.end() - static_cast<std::ptrdiff_t>(capacity_);
+    for (std::size_t chunks = 0; kept != steps.begin(); --kept) {
+        chunks += std::max<std::size_t>(std::prev(kept)->change.chunks.size(), 1);
+        if (chunks > most_older_chunks) break;
+    }
+    steps.erase(steps.begin(), kept);
 }
 
 Result<EditResult> History::undo(std::optional<AuthorId> author, const Enact& enact) {
@@ -57,6 +76,7 @@ Result<EditResult> History::undo(std::optional<AuthorId> author, const Enact& en
     if (!result) return result;
     undone_.push_back({step->author, std::move(step->change), {}, step->serial});
     done_.erase(step);
+    trim(undone_);
     return result;
 }
 
@@ -67,6 +87,7 @@ Result<EditResult> History::redo(std::optional<AuthorId> author, const Enact& en
     if (!result) return result;
     done_.push_back(std::move(*step));
     undone_.erase(step);
+    trim(done_);
     return result;
 }
 

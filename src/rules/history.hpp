@@ -10,8 +10,8 @@
 
 namespace karst::detail {
 
-/// A world's one list of steps. For each voxel they are taken back strictly in reverse order, so
-/// that an undo never keeps another from being exact.
+/// The latest steps of each author, in one list. For each voxel they are taken back strictly in
+/// reverse order, so that an undo never keeps another from being exact.
 class History {
 public:
     struct Step {
@@ -46,11 +46,13 @@ private:
     using Steps = std::deque<Step>;
 
     static Steps::iterator latest(Steps& steps, std::optional<AuthorId> author);
+    /// Bounds the memory of a crowd, by forgetting the oldest steps.
+    void trim(Steps& steps) const;
     bool is_covered(const Steps::iterator& step);
     /// None if later changes are in the way.
     Result<std::optional<Step>> restated(const Steps::iterator& step, const VolumeSet& volumes);
 
-    std::size_t capacity_;
+    std::size_t capacity_;  ///< For each author.
     std::uint64_t last_serial_ = 0;
     Steps done_, undone_;  ///< The latest is last.
 };

@@ -116,6 +116,29 @@ TEST_F(Undo, KeepsThirtyTwoStepsAndANewEditEndsRedo) {
     EXPECT_TRUE(fails(world.undo(), ErrorCode::not_found));
 }
 
+TEST_F(Undo, EachAuthorKeepsTheirOwnSteps) {
+    dig_as(ada, {0, 0, 9});
+    for (int i = 0; i < 40; ++i) dig_as(ben, {i - 20.0, 0, 0});
+    EXPECT_TRUE(world.undo(ada.author()));
+    int steps = 0;
+    while (world.undo(ben.author())) ++steps;
+    EXPECT_EQ(steps, 32);
+    EXPECT_TRUE(world.redo(ada.author()));
+}
+
+TEST(History, OfACrowdForgetsItsOldestStepsPastALimit) {
+    World world = make_world(flat_ground({1024, 32, 1024}));
+    std::vector<Digger> crowd;
+    // Each dig is at the corner of eight chunks.
+    for (int i = 0; i < 600; ++i) {
+        const AuthorId author = crowd.emplace_back(must(world.add_digger())).author();
+        const int row = i / 30;
+        must(world.edit(Dig{{Sphere{{i % 30 * 16.0, 0, row * 16.0}, 1}}}, {.author = author}));
+    }
+    EXPECT_TRUE(fails(world.undo(crowd[0].author()), ErrorCode::not_found));
+    EXPECT_TRUE(world.undo(crowd[100].author()));
+}
+
 TEST_F(Undo, AHeldBrushIsOneStepAlsoBesideAnothers) {
     must(ada.set_def({.may_sculpt = true}));
     for (int frame = 0; frame < 60; ++frame) {
