@@ -5,6 +5,7 @@
 #include "field/chunk_codec.hpp"
 #include "ground/fragment_base.hpp"
 #include "ground/map_parts.hpp"
+#include "net/generator_check.hpp"
 #include "persist/edits_codec.hpp"
 #include "save/stored_layout.hpp"
 
@@ -25,9 +26,11 @@ VolumeOffer EncodedChunkCache::offer_of(const VolumeState& volume) {
             voxels = static_cast<const FragmentBase&>(volume.base()).encode(volume.palette());
         ground[voxels_key] = voxels;
     }
+    OfVolume& own = volumes_[volume.id()];
+    if (own.generator_check.empty()) own.generator_check = generator_check_of(volume);
+    offer.generator_check = own.generator_check;
     const Heightmap* map = parted_map_of(volume);
     if (map == nullptr) return offer;
-    OfVolume& own = volumes_[volume.id()];
     if (!own.rough)
         own.rough_name =
             name_of(own.rough.emplace(std::make_shared<const Heightmap>(rough_copy(*map))));

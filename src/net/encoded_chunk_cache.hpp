@@ -37,6 +37,7 @@ private:
         std::optional<Asset> rough;
         std::string rough_name;
         std::string voxels;  ///< Of a fragment.
+        std::string generator_check;
         std::map<std::string, Shared> assets;
         std::optional<std::map<ChunkPos, ByteView>> authored;
         std::unordered_map<LevelPos, Bytes, LevelHash> chunks;

@@ -24,14 +24,17 @@ std::vector<bool> read_flags(ByteReader& in) {
 void write_offer(ByteWriter& out, const VolumeOffer& offer) {
     write_settings(out.natural(offer.id.value), offer.definition.ground);
     write_settings(out, offer.definition.rules);
-    out.text(offer.sculpting).natural(offer.map ? offer.map->columns : 0);
+    out.text(offer.sculpting)
+        .text(offer.generator_check)
+        .natural(offer.map ? offer.map->columns : 0);
     if (offer.map) out.natural(offer.map->rows).text(offer.map->name);
 }
 
 VolumeOffer read_offer(ByteReader& in) {
     VolumeOffer offer{.id = read_id<VolumeId>(in),
                       .definition = {read_settings(in), read_settings(in)},
-                      .sculpting = in.text()};
+                      .sculpting = in.text(),
+                      .generator_check = in.text()};
     if (!offer.id || offer.definition.ground.contains("sculpting")) in.fail();
     const auto columns = static_cast<int>(in.natural(Heightmap::max_side));
     if (columns == 0) return offer;

@@ -22,6 +22,7 @@ struct VolumeOffer {
     StoredLayout::Volume definition;  ///< Without its sculpting, which goes as other chunks do.
     std::optional<PartedMap> map;
     std::string sculpting;  ///< Its name, or empty.
+    std::string generator_check;
 
     /// `skins` are those of the connection's earlier offers, which a client keeps. So a fragment
     /// takes no round trip.

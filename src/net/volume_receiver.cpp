@@ -8,6 +8,7 @@
 #include "field/chunk_codec.hpp"
 #include "ground/heightmap_codec.hpp"
 #include "ground/volume_defaults.hpp"
+#include "net/generator_check.hpp"
 #include "net/heightmap_sender.hpp"
 #include "persist/edits_codec.hpp"
 
@@ -81,6 +82,12 @@ Result<> VolumeReceiver::build_when_whole() {
     const Result<VolumeId> added =
         layout ? loader_.add(layout->volumes[0], offer.id) : layout.error();
     if (!added) return within("the client cannot build the server's layout", added.error());
+    if (generator_check_of(volumes_[offer.id]) != offer.generator_check) {
+        const std::string name = in_quotes(volumes_[offer.id].name());
+        static_cast<void>(remove(offer.id));
+        return Error{ErrorCode::incompatible, "the generator of volume " + name +
+                                                  " gives other ground here than on the server"};
+    }
     if (!offer.map) return {};
 
     VolumeState& volume = volumes_.change(offer.id);

@@ -208,23 +208,35 @@ TEST(Interest, ACacheStaysWithinItsCapAndDropsWhatWasUsedLongestAgo) {
     EXPECT_EQ(cached_bytes(), 0);
 }
 
-TEST(Interest, GroundThatDiffersOnAClientIsRepairedAndCounted) {
-    const auto level_at = [](double height) {
-        return Generators{{"level", [=](const VolumeDef&, std::span<const MaterialDef>) {
-                               return make_generator([=](Vec3 at) { return at.y - height; });
-                           }}};
-    };
-    Match match({.volumes = {{.name = "land",
-                              .base = Terrain{.generator = "level"},
-                              .size = {32, 16, 32}}}},
-                {}, {.generators = level_at(0)});
-    Player& player = match.join({{.generators = level_at(0.2)}});
-    dig(match.world, {4, 0, 4}, 2);
+/// Level ground, which is higher by `rise` where X lies between the two.
+Generators raised_between(double rise, double from, double to) {
+    const auto density = [=](Vec3 at) { return at.y - (at.x > from && at.x < to ? rise : 0); };
+    return {{"level", [=](const VolumeDef&, std::span<const MaterialDef>) {
+                 return make_generator(density);
+             }}};
+}
+
+const Layout generated{
+    .volumes = {{.name = "land", .base = Terrain{.generator = "level"}, .size = {256, 128, 256}}}};
+
+TEST(Interest, AClientWhoseGeneratorGivesOtherGroundIsToldSoAsItJoins) {
+    Match match(generated, {}, {.generators = raised_between(0, 0, 0)});
+    for (const double rise : {1.0, -0.1, 30.0}) {
+        Player& player = match.connect({{.generators = raised_between(rise, -1e3, 1e3)}});
+        for (int i = 0; i < 30; ++i) match.step();
+        EXPECT_TRUE(fails(player.client.update(0), ErrorCode::incompatible, "other ground"));
+    }
+}
+
+TEST(Interest, GroundThatDiffersOnAClientInOnePlaceIsRepairedAndCounted) {
+    Match match(generated, {}, {.generators = raised_between(0, 0, 0)});
+    Player& player = match.join({{.generators = raised_between(0.2, 16, 32)}});
+    dig(match.world, {20, 0, 4}, 2);
     match.step(2);
     match.hash_of(player);
     EXPECT_EQ(player.client.stats().repairs, 1);
     EXPECT_GT(player.client.stats().chunks_received, 0);
-    EXPECT_EQ(ground_height(player.world(), 6.5, 4), ground_height(match.world, 6.5, 4));
+    EXPECT_EQ(ground_height(player.world(), 22.5, 4), ground_height(match.world, 22.5, 4));
 }
 
 TEST(Interest, AServerWithWorkersSendsChunksThatItHasToRead) {
