@@ -103,8 +103,10 @@ Result<> ClientSession::act(Act kind, Vec3 aim) {
     if (!has_arrived_) return loss_.value_or(Error{ErrorCode::io, "the player is joining again"});
     const Result<Vec3> direction = checked_aim(aim);
     if (!direction) return direction.error();
-    const Result<> sent = send_strides();
-    return sent ? client_.send(encode(ActionMessage{kind, *direction})) : sent;
+    Result<> sent = send_strides();
+    if (sent) sent = client_.send(encode(ActionMessage{kind, *direction}));
+    if (sent) ++unanswered_acts_;
+    return sent;
 }
 
 Result<RequestId> ClientSession::catch_up(double distance) {
@@ -138,6 +140,11 @@ std::map<std::string, std::int64_t> ClientSession::stats() const {
 Result<> ClientSession::receive(const Message& message) {
     if (const auto* sighting = std::get_if<PlayerSnapshot>(&message)) return see(*sighting);
     if (const auto* report = std::get_if<Report>(&message)) report_ = *report;
+    if (const auto* reply = std::get_if<ActionReply>(&message);
+        reply != nullptr && unanswered_acts_ > 0) {
+        --unanswered_acts_;
+        act_replies_.push_back(*reply);
+    }
     if (const auto* flights = std::get_if<ProjectileSnapshot>(&message);
         flights != nullptr && flights->tick > flights_.tick)
         flights_ = *flights;
@@ -196,6 +203,7 @@ Result<> ClientSession::send_strides() {
 Result<> ClientSession::lose(const Error& reason, double seconds) {
     has_arrived_ = false;
     flights_ = {};
+    unanswered_acts_ = 0;
     since_loss_ = loss_ ? since_loss_ + seconds : 0;
     loss_ = reason;
     if (!may_reconnect_ || reason.code != ErrorCode::io) return reason;

@@ -59,6 +59,8 @@ public:
     Result<> audit(std::uint32_t ticks);
 
     std::vector<Reply> take_replies() { return std::exchange(replies_, {}); }
+    std::vector<ActionReply> take_act_replies() { return std::exchange(act_replies_, {}); }
+    int unanswered_acts() const { return unanswered_acts_; }
     std::optional<Report> take_report() { return std::exchange(report_, {}); }
     std::map<std::string, std::int64_t> stats() const;
 
@@ -97,6 +99,8 @@ private:
     std::int64_t reconnects_ = 0;
 
     std::vector<Reply> replies_;
+    std::vector<ActionReply> act_replies_;
+    int unanswered_acts_ = 0;
     std::optional<Report> report_;
 };
 

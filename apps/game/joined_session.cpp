@@ -77,6 +77,17 @@ public:
     }
 
     Result<> act(Act kind, Vec3 aim) override {
+        if (Result<> asked = start_act(kind, aim); !asked) return asked;
+        for (awaits_act_ = true;; remote_->wait(tick_seconds)) {
+            Result<> exchanged = exchange();
+            if (act_answer_) return *std::exchange(act_answer_, std::nullopt);
+            if (exchanged && remote_->loss() == nullptr) continue;
+            awaits_act_ = false;
+            return remote_->loss() != nullptr ? *remote_->loss() : exchanged.error();
+        }
+    }
+
+    Result<> start_act(Act kind, Vec3 aim) override {
         if (kind == Act::grenade || kind == Act::boulder) since_use_.emplace();
         return remote_->act(kind, aim);
     }
@@ -122,6 +133,15 @@ private:
                 outcomes_.push_back(std::move(reply.result));
             }
         }
+        std::vector<ActionReply> acts = remote_->take_act_replies();
+        if (awaits_act_ && !acts.empty() && remote_->unanswered_acts() == 0) {
+            act_answer_ = acts.back().is_refused ? acts.back().reason : Result<>();
+            awaits_act_ = false;
+            acts.pop_back();
+        }
+        for (const ActionReply& reply : acts) {
+            if (reply.is_refused) outcomes_.emplace_back(reply.reason);
+        }
         return exchanged;
     }
 
@@ -129,6 +149,8 @@ private:
     std::optional<Stopwatch> since_use_;
     RequestId awaited_;
     std::optional<Result<EditResult>> answer_;
+    bool awaits_act_ = false;
+    std::optional<Result<>> act_answer_;
     std::vector<Result<EditResult>> outcomes_;
 };
 

@@ -26,7 +26,10 @@ struct Encoder {
             bytes.push_back(static_cast<std::byte>(word >> 8 * i));
     }
     void flag(const bool& value) { number(static_cast<std::uint8_t>(value)); }
-    void act(const Act& value) { number(static_cast<std::uint8_t>(value)); }
+    template <class Enum>
+    void choice(const Enum& value, Enum /*last*/) {
+        number(static_cast<std::uint8_t>(value));
+    }
     void offset(const double& value, double from) {
         number(static_cast<std::int16_t>(std::lround((value - from) / offset_unit)));
     }
@@ -56,11 +59,12 @@ struct Decoder {
         number(byte);
         value = byte != 0;
     }
-    void act(Act& value) {
+    template <class Enum>
+    void choice(Enum& value, Enum last) {
         std::uint8_t byte = 0;
         number(byte);
-        failed = failed || byte > static_cast<std::uint8_t>(Act::boulder);
-        if (!failed) value = static_cast<Act>(byte);
+        failed = failed || byte > static_cast<std::uint8_t>(last);
+        if (!failed) value = static_cast<Enum>(byte);
     }
     void offset(double& value, double from) {
         std::int16_t steps = 0;
@@ -122,16 +126,24 @@ void visit_fields(auto& coder, Report& message) {
 }
 
 void visit_fields(auto& coder, ActionMessage& message) {
-    coder.act(message.kind);
+    coder.choice(message.kind, Act::boulder);
     for (double* part : {&message.aim.x, &message.aim.y, &message.aim.z}) coder.number(*part, 2);
 }
 
 void visit_fields(auto& coder, ProjectileSnapshot& message) {
     coder.number(message.tick);
     coder.rest(message.projectiles, [&](Projectile& projectile) {
-        coder.act(projectile.kind);
+        coder.choice(projectile.kind, Act::boulder);
         visit_fields(coder, projectile.position);
     });
+}
+
+void visit_fields(auto& coder, ActionReply& message) {
+    coder.flag(message.is_refused);
+    coder.choice(message.reason.code, ErrorCode::not_loaded);
+    std::vector<char> letters(message.reason.message.begin(), message.reason.message.end());
+    coder.rest(letters, [&](char& letter) { coder.number(letter); });
+    message.reason.message.assign(letters.begin(), letters.end());
 }
 
 }  // namespace
@@ -145,8 +157,8 @@ Bytes encode(const Message& message) {
 
 std::optional<Message> decode(ByteView bytes) {
     const std::array<Message, std::variant_size_v<Message>> blanks = {
-        InputHistory{}, ReportRequest{}, PlayerSnapshot{},    GroundPart{},
-        Report{},       ActionMessage{}, ProjectileSnapshot{}};
+        InputHistory{}, ReportRequest{}, PlayerSnapshot{},     GroundPart{},
+        Report{},       ActionMessage{}, ProjectileSnapshot{}, ActionReply{}};
     Decoder in{bytes};
     std::uint8_t kind = 0;
     in.number(kind);

@@ -67,7 +67,7 @@ struct Report {
     std::uint64_t memory = 0;
 };
 
-/// A player's act. It gets no answer.
+/// A player's act.
 struct ActionMessage {
     Act kind = Act::grenade;
     Vec3 aim;
@@ -81,8 +81,14 @@ struct ProjectileSnapshot {
     std::vector<Projectile> projectiles;
 };
 
+/// The answer to each ActionMessage, in their order.
+struct ActionReply {
+    bool is_refused = false;
+    Error reason;
+};
+
 using Message = std::variant<InputHistory, ReportRequest, PlayerSnapshot, GroundPart, Report,
-                             ActionMessage, ProjectileSnapshot>;
+                             ActionMessage, ProjectileSnapshot, ActionReply>;
 
 Bytes encode(const Message& message);
 /// None unless the bytes are one whole message, with numbers in range.

@@ -196,14 +196,27 @@ void RemotePlayers::receive(PeerId peer, Guest& guest, const ServerEvent& event,
         peer, encode(Report{feet, hash ? *hash : 0, median, slow, worst, resident_memory()})));
 }
 
-void RemotePlayers::act(PeerId peer, Guest& guest, const ActionMessage& deed) {
+Result<> RemotePlayers::try_act(PeerId peer, Guest& guest, const ActionMessage& deed) {
+    // The cause of a failed read may name the database, which is not for a player to see.
+    const Error unread{ErrorCode::io, "the server cannot read its save; try again later"};
     Digger* tool = server_.digger(peer);
-    if (tool == nullptr || !can_walk(world_, guest.body.walker().feet())) return;
+    if (tool == nullptr || !can_walk(world_, guest.body.walker().feet())) return unread;
     const double rested_at = std::max(guest.rested_at, server_.time()) +
                              (deed.kind == Act::shot ? shot_cost : throw_cost);
-    if (rested_at > server_.time() + act_credit) return;
+    if (rested_at > server_.time() + act_credit)
+        return Error{ErrorCode::too_soon, "the server takes ten shots or two throws a second"};
     guest.rested_at = rested_at;
-    const Result<> done = throwables_.act(*tool, guest.body.walker().eye(), deed.kind, deed.aim);
+    Result<> done = throwables_.act(*tool, guest.body.walker().eye(), deed.kind, deed.aim);
+    const bool is_unread =
+        !done && (done.error().code == ErrorCode::io || done.error().code == ErrorCode::not_loaded);
+    if (is_unread) return unread;
+    return done;
+}
+
+void RemotePlayers::act(PeerId peer, Guest& guest, const ActionMessage& deed) {
+    const Result<> done = try_act(peer, guest, deed);
+    static_cast<void>(
+        server_.send(peer, encode(done ? ActionReply{} : ActionReply{true, done.error()})));
     if (!logs_requests_) return;
     log_(fmt::format("player {} used a {}: {}", guest.author.value,
                      scene::act_names[static_cast<std::size_t>(deed.kind)],

@@ -61,6 +61,7 @@ private:
     void see_off(PeerId peer, std::string_view reason);
     void follow_teleports();
     void receive(PeerId peer, Guest& guest, const ServerEvent& event, const TickMeter& meter);
+    Result<> try_act(PeerId peer, Guest& guest, const ActionMessage& deed);
     void act(PeerId peer, Guest& guest, const ActionMessage& deed);
     void show_flights(PeerId peer, Guest& guest, std::vector<Projectile> projectiles);
     void log_use(const Guest& guest, const ServerEvent& event) const;

@@ -66,8 +66,10 @@ public:
     virtual void start_use(const ToolRequest& request) = 0;
     virtual std::vector<Result<EditResult>> take_outcomes() = 0;
 
-    /// Throws, shoots or drops from the player's eye. A client's is only asked of its server.
+    /// Throws, shoots or drops from the player's eye, and waits for the outcome.
     virtual Result<> act(Act kind, Vec3 aim) = 0;
+    /// The same without waiting: a server's refusal comes from take_outcomes.
+    virtual Result<> start_act(Act kind, Vec3 aim) { return act(kind, aim); }
     /// On a client, those near the player.
     virtual std::vector<Projectile> projectiles() const = 0;
 

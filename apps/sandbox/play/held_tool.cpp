@@ -141,7 +141,7 @@ void HeldTool::refresh_materials() {
 void HeldTool::perform(game::Act kind, Vec3 aim) {
     constexpr std::array deeds = {"threw a grenade", "threw a smoke grenade", "fired a shot",
                                   "dropped a boulder"};
-    const Result<> done = session_.act(kind, aim);
+    const Result<> done = session_.start_act(kind, aim);
     tell(done ? deeds[static_cast<std::size_t>(kind)] : done.error().message);
 }
 
