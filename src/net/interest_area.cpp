@@ -45,9 +45,11 @@ ChunkBox InterestArea::box(int level) const {
         };
         return voxel_at({cut(centre_.x), cut(centre_.y), cut(centre_.z)});
     };
-    const VoxelBox ball =
-        VoxelBox{corner(-1), corner(1)}.grown(1) & extent_.grown(2 * band << level);
-    return chunks_of(coarser<VoxelSpace>(ball, level));
+    const auto chunks = [&](const VoxelBox& box) {
+        return chunks_of(coarser<VoxelSpace>(box, level));
+    };
+    return chunks(VoxelBox{corner(-1), corner(1)}.grown(1)) &
+           chunks(extent_.grown(2 * band << level));
 }
 
 double InterestArea::distance_to(LevelPos chunk) const {

@@ -208,6 +208,17 @@ TEST(Interest, ACacheStaysWithinItsCapAndDropsWhatWasUsedLongestAgo) {
     EXPECT_EQ(cached_bytes(), 0);
 }
 
+TEST(Interest, AChunkThatIsInRangeArrivesThoughItsVolumeEndsShortOfThat) {
+    Match match({.volumes = {{.name = "tower", .base = Block{}, .size = {1.5, 12, 1.5}}}},
+                {.detail_distance = 32});
+    dig(match.world, {-0.7, 5, 0}, 0.5);
+    Player& player = match.connect();
+    player.start = {-40, 0, 0};
+    match.hash_of(match.let_in(player));
+    const Sphere around{player.start, 32};
+    EXPECT_EQ(must(player.world().hash(around)), must(match.world.hash(around)));
+}
+
 /// Level ground, which is higher by `rise` where X lies between the two.
 Generators raised_between(double rise, double from, double to) {
     const auto density = [=](Vec3 at) { return at.y - (at.x > from && at.x < to ? rise : 0); };
