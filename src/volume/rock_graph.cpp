@@ -17,7 +17,11 @@ RockGraph::Volume& RockGraph::operator[](const VolumeView& view) {
 }
 
 void RockGraph::resume() {
-    for (auto& [id, volume] : volumes_) volume.voxels = PinnedVoxels(volume.view);
+    for (auto& [id, volume] : volumes_) {
+        // Under the sanitizers GCC 12 takes an assignment here for a read of uninitialized memory.
+        std::destroy_at(&volume.voxels);
+        std::construct_at(&volume.voxels, volume.view);
+    }
 }
 
 Result<> RockGraph::link() {
