@@ -37,10 +37,26 @@ struct WorldParts {
     void follow(const VolumeState& volume, VolumeChange change);
     Committer committer() { return std::bind_front(&WorldParts::commit, this); }
 
+    class CallScope {
+    public:
+        explicit CallScope(WorldParts& parts) : parts_(parts), wait_(parts.pager, true) {
+            ++parts.open_calls;
+        }
+        CallScope(const CallScope&) = delete;
+        CallScope& operator=(const CallScope&) = delete;
+        ~CallScope() {
+            if (--parts_.open_calls == 0) parts_.saver.end_call();
+        }
+
+    private:
+        WorldParts& parts_;
+        Pager::WaitScope wait_;
+    };
+
     /// Runs a call of the game's. That may wait for the storage, also from a callback in an update.
     template <class Call>
     auto read(Call&& call) -> decltype(call()) {
-        const Pager::WaitScope scope(pager, true);
+        const CallScope scope(*this);
         return call();
     }
 
@@ -87,6 +103,7 @@ struct WorldParts {
     RestingObjects resting;
     std::vector<std::unique_ptr<ServerSide>> servers;
     UpdateTimings timings;
+    int open_calls = 0;  ///< More than one within a callback.
     bool is_replica = false;
 };
 

@@ -70,12 +70,23 @@ Result<> Saver::set_data(std::string_view key, std::optional<Bytes> value) {
 void Saver::set_record(const std::string& key, std::optional<Bytes> value) {
     if (!records_.set(key, std::move(value))) return;
     start_timer(interval_);
-    if (held_ && is_paying_ && !is_edited_) {
-        held_->records[key] = records_.unsaved().find(key)->second;
-        renew_held();
+    if (held_ && is_paying_) {
+        paid_records_.push_back(key);
     } else {
         is_held_behind_ = true;
     }
+}
+
+void Saver::end_call() {
+    const std::vector<std::string> keys = std::exchange(paid_records_, {});
+    if (keys.empty() || !held_) return;
+    is_held_behind_ = is_held_behind_ || is_edited_;
+    if (is_edited_) return;
+    for (const std::string& key : keys) {
+        const auto record = records_.unsaved().find(key);
+        if (record != records_.unsaved().end()) held_->records[key] = record->second;
+    }
+    renew_held();
 }
 
 void Saver::begin_update(double budget) {
@@ -89,6 +100,7 @@ void Saver::begin_update(double budget) {
 void Saver::end_update(double seconds, bool is_pressed) {
     has_published_ = std::exchange(is_edited_, false);
     is_paying_ = false;
+    paid_records_.clear();
     for (Timer* timer : {timer_ ? &*timer_ : nullptr, &patience_, &next_chores_}) {
         if (timer != nullptr) timer->seconds_left -= seconds;
     }

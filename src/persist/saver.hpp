@@ -35,6 +35,8 @@ public:
     void set_record(const std::string& key, std::optional<Bytes> value);
     /// The game is reading the events, so what it sets before its next edit pays for them.
     void note_events_read() { is_paying_ = true; }
+    /// A call of the game's is over. A snapshot that was taken within one would have half of it.
+    void end_call();
 
     /// First in an update: begins the save that has waited for the game. With no workers, a save
     /// goes on for about so many seconds in each update.
@@ -125,6 +127,7 @@ private:
     std::shared_ptr<SaveBatch> held_;  ///< It waits for the game's data.
     bool is_held_for_journal_ = false;
     bool is_held_behind_ = false;  ///< Whether it lacks a change.
+    std::vector<std::string> paid_records_;  ///< That it gets unless this call makes an edit.
     std::shared_ptr<const SaveBatch>
         unsaved_;                             ///< The latest that is complete, until it is stored.
     std::shared_ptr<const SaveBatch> batch_;  ///< That is being written. Null for chores.

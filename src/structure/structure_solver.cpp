@@ -200,12 +200,19 @@ Result<Load> StructureSolver::load_at(WorldPos point) {
 }
 
 void StructureSolver::make_due_breaks(std::vector<StressEvent>& events) {
-    // One in an update, since making what falls is the costliest part.
-    const auto due = std::ranges::find_if(
-        pending_, [&](const PendingBreak& it) { return it.disturbance.due <= now_; });
-    if (due == pending_.end()) return;
-    PendingBreak pending = std::move(*due);
-    pending_.erase(due);
+    // One in an update, since making what falls is the costliest part. But all that wait for
+    // ground ask for it again, or it could leave memory before their next turn.
+    for (std::size_t left = pending_.size(); left > 0 && events.empty(); --left) {
+        const auto due = std::ranges::find_if(
+            pending_, [&](const PendingBreak& it) { return it.disturbance.due <= now_; });
+        if (due == pending_.end()) return;
+        PendingBreak pending = std::move(*due);
+        pending_.erase(due);
+        make_break(std::move(pending), events);
+    }
+}
+
+void StructureSolver::make_break(PendingBreak pending, std::vector<StressEvent>& events) {
     is_cracking_ = true;
     std::erase_if(pending.cracks, [&](const Crack& crack) {
         if (volumes_.find(crack.event.volume) == nullptr) return true;

@@ -72,6 +72,8 @@ private:
     void follow_body(const VolumeState& body);
 
     void make_due_breaks(std::vector<StressEvent>& events);
+    /// The cracks that wait for ground to be read are pending again.
+    void make_break(PendingBreak pending, std::vector<StressEvent>& events);
     bool begin_job();
     /// Says whether it has finished.
     bool advance_job(const Deadline& deadline);

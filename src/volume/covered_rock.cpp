@@ -13,8 +13,9 @@ VolumeFinder::Volumes covers_of(const VolumeFinder& volumes, const VolumeView& v
 }
 
 Result<ChunkBits> covered_by(const PagedField& cover, const VoxelMap& map, ChunkPos position,
-                             const ChunkBits& voxels) {
-    const VoxelBox whole = map.box(voxels.box_in(position));
+                             const ChunkBits& voxels, const std::optional<VoxelBox>& within) {
+    const VoxelBox around = map.box(voxels.box_in(position));
+    const VoxelBox whole = around & within.value_or(around);
     const VoxelBox box = whole & cover.base().room();
     const Side side = box.empty() ? Side::air : cover.side(whole.grown(1));
     if (side != Side::either) return side == Side::rock ? voxels : ChunkBits{};

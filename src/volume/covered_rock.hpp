@@ -12,8 +12,9 @@ namespace karst::detail {
 VolumeFinder::Volumes covers_of(const VolumeFinder& volumes, const VolumeView& volume,
                                 const VoxelBox& box);
 
-/// Those of some voxels of a chunk that `cover` covers. `map` leads into its space.
+/// Those of some voxels of a chunk that `cover` covers. `map` leads into its space. A box
+/// there that holds their centres keeps it from reading further.
 Result<ChunkBits> covered_by(const PagedField& cover, const VoxelMap& map, ChunkPos position,
-                             const ChunkBits& voxels);
+                             const ChunkBits& voxels, const std::optional<VoxelBox>& within = {});
 
 }  // namespace karst::detail

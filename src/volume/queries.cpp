@@ -22,10 +22,12 @@ VoxelBox box_to_count(const VolumeView& volume, const std::optional<Bounds>& reg
 
 /// Takes the rock of a chunk that another volume covers out of `rock`.
 Result<> drop_covered(const VolumeFinder& volumes, const VolumeView& volume, ChunkPos position,
-                      ChunkBits& rock) {
+                      const std::optional<Bounds>& region, ChunkBits& rock) {
     for (const VolumeView* cover : covers_of(volumes, volume, voxels_of(position))) {
+        const Frame& frame = cover->frame();
         const auto covered =
-            covered_by(PinnedVoxels(*cover), {volume.frame(), cover->frame()}, position, rock);
+            covered_by(PinnedVoxels(*cover), {volume.frame(), frame}, position, rock,
+                       region ? std::optional(frame.to_voxels(*region).grown(1)) : std::nullopt);
         if (!covered) return covered.error();
         rock = rock - *covered;
     }
@@ -52,14 +54,15 @@ Result<MaterialCounts> count_volume(const VolumeFinder& volumes, const VolumeVie
         const bool is_within = !region || contains(*region, around);
         if (is_within && !has_cover) return count_voxels(chunk, counts);
         const ChunkBits all = ChunkBits::of_signs(chunk.distance);
-        ChunkBits rock = all;
-        if (status && has_cover) status = drop_covered(volumes, volume, position, rock);
-        if (is_within && !(all - rock).any()) return count_voxels(chunk, counts);
-        rock.for_each([&](std::size_t i) {
+        ChunkBits rock = is_within ? all : ChunkBits{};
+        (all - rock).for_each([&](std::size_t i) {
             const Vec3 centre = centre_of(voxels_of(position).min + offset_in_chunk(i));
-            if (is_within || contains(*region, volume.frame().to_world(centre)))
-                ++counts[chunk.material[i]];
+            if (contains(*region, volume.frame().to_world(centre))) rock.add(i);
         });
+        if (status && has_cover && rock.any())
+            status = drop_covered(volumes, volume, position, region, rock);
+        if (!(all - rock).any()) return count_voxels(chunk, counts);
+        rock.for_each([&](std::size_t i) { ++counts[chunk.material[i]]; });
     });
     if (!status) return status.error();
     return counts;

@@ -71,6 +71,22 @@ TEST_F(SavedFragments, OutlastTheirParent) {
     EXPECT_THAT(open("west").fragments(), SizeIs(1));
 }
 
+TEST_F(SavedFragments, AreInASaveThatWaitedForTheGameWhileAResetRemovedThem) {
+    layout.volumes.push_back(small_block("block", {20, 0, 0}));
+    World world = open();
+    Digger ann = must(world.add_digger({}, "ann"));
+    must(world.edit(Dig{{Box{{0, 3, 0}, {3, 0.5, 3}}}}, {.author = ann.author()}));
+    world.update(SaveOptions{}.interval);
+    ASSERT_THAT(world.events().edited, SizeIs(1));
+    must(world.reset());
+    world.update(0);
+
+    TestStorage copy(storage.blobs);
+    World saved = must(World::create(layout, {.storage = &copy}));
+    EXPECT_FALSE(is_solid(saved, {0, 3, 0}));
+    EXPECT_THAT(saved.fragments(), SizeIs(1));
+}
+
 TEST_F(SavedFragments, KeepTheirMotion) {
     Fragment flying;
     {

@@ -17,6 +17,11 @@ std::string words_for(const EditResult& result) {
                 result.carved);
 }
 
+template <class Change>
+std::int64_t ore_from(const Change& change) {
+    return total_voxels(change.dug) + total_voxels(change.fell) - total_voxels(change.built);
+}
+
 }  // namespace
 
 Game::Game(const Setup& run_setup) : setup(run_setup), clients(run_setup.clients) { start(); }
@@ -81,6 +86,7 @@ void Game::update_world(double seconds) {
             outcome.changed_by_update.insert(volume->def().name);
     }
     program->has_unseen_events = false;
+    program->unseen_ore = 0;
     outcome.events = world().events();
     outcome.seconds += seconds;
     for (const StressEvent& event : world().events().stress) {
@@ -90,8 +96,7 @@ void Game::update_world(double seconds) {
         comment("  event: ", event.message.empty() ? "saved" : event.message);
 
     const std::int64_t before = program->ore;
-    for (const Edited& edit : world().events().edited)
-        program->ore += total_voxels(edit.dug) + total_voxels(edit.fell) - total_voxels(edit.built);
+    for (const Edited& edit : world().events().edited) program->ore += ore_from(edit);
     if (!setup.pays || program->ore == before) return;
     command("set ", ore_key, ' ', program->ore, "  # paid from the events");
     test::must(world().set_data(ore_key, test::bytes_from(text(program->ore))));
@@ -127,6 +132,7 @@ bool Game::note_call(Call call) {
     note_names();
     program->has_unseen_events = true;
     const Result<EditResult>& result = outcome.calls.emplace_back(std::move(call)).result;
+    if (result) program->unseen_ore += ore_from(*result);
     return note_answer(result ? Result(words_for(*result)) : result.error());
 }
 

@@ -182,6 +182,15 @@ void see_players(Game& game, Observation& seen) {
                          seen);
 }
 
+/// Rock may fall in the update that brings the events. The ground that was seen still has it.
+void pay_for_calls(Game& game) {
+    const std::int64_t ore = game.program->ore + game.program->unseen_ore;
+    game.outcome.changed_by_update.clear();
+    game.update_world(0);
+    if (!game.outcome.changed_by_update.empty() && game.program->ore != ore)
+        must(game.world().set_data(ore_key, test::bytes_from(text(ore))));
+}
+
 std::string words_for_step(const Result<EditResult>& step) {
     return step ? text(step->dug, step->built, step->fell) : step.error().message;
 }
@@ -201,7 +210,7 @@ Observation observe(Game& game, const Observation& last) {
         see_boxes(world, known, seen);
         see_players(game, seen);
         seen.unsaved["clouds"] = text(world.smoke().clouds().size());
-        if (game.setup.pays && game.program->has_unseen_events) game.update_world(0);
+        if (game.has_yet_to_pay()) pay_for_calls(game);
         see_data(world, ore_key, seen);
         seen.unsaved["the next undo"] = words_for_step(world.undo());
         return seen;

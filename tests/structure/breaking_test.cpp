@@ -223,6 +223,27 @@ TEST(Breaking, AnUpdateLeavesItsReadsToAWorkerAndOutlastsAnOutage) {
     storage.gate = {};
 }
 
+TEST(Breaking, SeveralBreaksThatWaitForGroundAllComeWithNoRoomForChunks) {
+    HeldJobs jobs;
+    TestStorage storage;
+    Layout layout = site();
+    layout.volumes[0].size.z = 400;
+    World world = make_site(layout, {.jobs = &jobs, .storage = &storage, .chunk_budget = 0});
+    for (const double z : {-160, -80, 0, 80, 160}) {
+        pour(world, {Box{{-1.5, 3, z}, {3, 6, 4}}}, "stone");
+        pour(world, {Box{{12, 4, z}, {24, 1, 1}}});
+    }
+    world.structure().finish_solving();
+    must(world.save());
+    for (int i = 0; i < 20; ++i) world.update(0);
+    for (int i = 0; i < 400 && world.structure().is_solving(); ++i) {
+        world.update(0.25);
+        jobs.run_all();
+    }
+    EXPECT_FALSE(world.structure().is_solving());
+    EXPECT_GE(world.fragments().size(), 5);
+}
+
 TEST(Loads, ASurveyFillsTheViewAndAnEditRenewsIt) {
     Layout layout = site();
     layout.volumes.push_back(overlong_beam());
