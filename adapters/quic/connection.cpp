@@ -37,7 +37,7 @@ std::string reason_from_peer(const CloseError& error) {
 
 Time Connection::next_timer() const {
     if (state_ == State::ended) return deadline_;
-    return std::min(deadline_, ngtcp2_conn_get_expiry(conn_.get()));
+    return std::min(deadline_, idle_until_ ? *idle_until_ : ngtcp2_conn_get_expiry(conn_.get()));
 }
 
 std::size_t Connection::queued_bytes(Channel channel) const {
@@ -54,15 +54,16 @@ void Connection::receive(const Datagram& datagram) {
         return;
     }
     deadline_ = refused_since_ = never;
+    idle_until_.reset();
     const ngtcp2_path path = view_of(datagram.route);
     const int status = ngtcp2_conn_read_pkt(conn_.get(), &path, nullptr, datagram.bytes.data(),
                                             datagram.bytes.size(), now());
     if (status != 0) fail(status);
 }
 
-void Connection::run_timers() {
-    const Time time = now();
+void Connection::run_timers(Time time) {
     if (state_ == State::ended || time < next_timer()) return;
+    idle_until_.reset();
     if (time >= deadline_) {
         end("no answer; check the address, and that a firewall lets UDP through");
     } else if (const int status = ngtcp2_conn_handle_expiry(conn_.get(), time)) {
@@ -72,6 +73,7 @@ void Connection::run_timers() {
 
 void Connection::queue(Channel channel, ByteView message) {
     if (!is_open()) return;
+    idle_until_.reset();
     if (channel == Channel::unreliable) {
         if (message.empty() || message.size() > max_datagram_bytes) return;
         if (datagrams_.size() == max_queued_datagrams) datagrams_.pop_front();
@@ -91,7 +93,7 @@ void Connection::queue(Channel channel, ByteView message) {
 }
 
 void Connection::transmit() {
-    if (state_ == State::ended) return;
+    if (state_ == State::ended || idle_until_) return;
     const Time time = now();
     Packet packet;
     ngtcp2_path_storage path;
@@ -114,6 +116,9 @@ void Connection::transmit() {
         }
     }
     ngtcp2_conn_update_pkt_tx_time(conn_.get(), time);
+    const auto is_sent = [](const Stream& stream) { return stream.outbox.unsent().empty(); };
+    if (is_open() && datagrams_.empty() && std::ranges::all_of(streams_, is_sent))
+        idle_until_ = ngtcp2_conn_get_expiry(conn_.get());
 }
 
 ngtcp2_ssize Connection::write_stream(Stream* stream, ngtcp2_path& path, Packet& packet,

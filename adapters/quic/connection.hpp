@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <memory>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include <deque>
@@ -23,7 +23,7 @@ class Connection;
 struct Endpoint {
     OwnKey key;
     Link link;
-    std::map<std::string, Connection*> by_id;  ///< Each connection enters and removes its own ids.
+    std::unordered_map<std::string, Connection*> by_id;  ///< Each connection enters and removes its own ids.
     std::vector<Transport::Event> events;
     std::filesystem::path known_servers;
 
@@ -67,7 +67,7 @@ public:
     std::size_t queued_bytes(Channel channel) const;
 
     void receive(const Datagram& datagram);
-    void run_timers();
+    void run_timers(Time time);
     void queue(Channel channel, ByteView message);
     /// Sends all that flow and congestion control allow, the bulk channel last.
     void transmit();
@@ -110,6 +110,8 @@ private:
     State state_ = State::handshaking;
     Time deadline_ = never;       // For the server's first answer; once ended, for stray packets.
     Time refused_since_ = never;  // With no word from the peer since.
+    /// While nothing has happened since it last sent all that it had: when its timers are due.
+    std::optional<Time> idle_until_;
     std::string fault_;           // Why a callback failed.
     bool is_fault_private_ = false;  // So the peer is not told.
     std::optional<Datagram> farewell_;

@@ -6,7 +6,8 @@ namespace karst::quic {
 namespace {
 
 // So that a flood cannot keep the host from the rest of its frame.
-constexpr int max_datagrams_per_exchange = 4096;
+constexpr std::size_t max_datagrams_per_exchange = 16384;
+constexpr int datagrams_in_batch = 32;
 
 }  // namespace
 
@@ -32,20 +33,19 @@ void Link::send(const Route& route, Octets bytes) {
     const Time time = now();
     stats_.sent_bytes += bytes.size();
     outward_.put({route, {bytes.begin(), bytes.end()}}, time);
-    release(time);
+    if (++unreleased_ == datagrams_in_batch) release(time);
 }
 
 std::vector<Datagram> Link::exchange() {
     const Time time = now();
     release(time);
-    for (int i = 0; i < max_datagrams_per_exchange; ++i) {
-        auto datagram = socket_.receive();
-        if (!datagram) break;
-        inward_.put(std::move(*datagram), time);
-    }
+    std::vector<Datagram> arrived;
+    for (bool has_more = true; has_more && arrived.size() < max_datagrams_per_exchange;)
+        has_more = socket_.receive(arrived);
+    for (Datagram& datagram : arrived) inward_.put(std::move(datagram), time);
     if (socket_.take_refusal()) refusal_due_ = std::min(refusal_due_, time + inward_.lag());
 
-    std::vector<Datagram> arrived;
+    arrived.clear();
     while (auto datagram = inward_.take(time)) {
         stats_.received_bytes += datagram->bytes.size();
         arrived.push_back(std::move(*datagram));
@@ -66,8 +66,10 @@ void Link::wait_until(Time deadline) const {
 }
 
 void Link::release(Time time) {
-    while (const auto datagram = outward_.take(time))
-        socket_.send(datagram->route, datagram->bytes);
+    unreleased_ = 0;
+    std::vector<Datagram> due;
+    while (std::optional<Datagram> datagram = outward_.take(time)) due.push_back(*std::move(datagram));
+    socket_.send(due);
 }
 
 }  // namespace karst::quic

@@ -44,7 +44,9 @@ public:
 
     /// Drops what the old socket had yet to send.
     void replace(UdpSocket socket);
+    /// It goes with a batch of others, or at the next `flush`.
     void send(const Route& route, Octets bytes);
+    void flush() { release(now()); }
     /// The datagrams that have arrived. Also sends those whose lag is over.
     std::vector<Datagram> exchange();
     /// Whether nothing listens at the far end, and all that was sent from there has been received.
@@ -57,6 +59,7 @@ private:
 
     UdpSocket socket_;
     DelayLine outward_, inward_;
+    int unreleased_ = 0;
     Time refusal_due_ = never;
     QuicStats stats_;
 };

@@ -18,6 +18,7 @@ namespace {
 static_assert(sizeof(sockaddr_in6) <= sizeof(Address::bytes));
 
 constexpr std::size_t max_received_bytes = 2048;  // More than an Ethernet frame holds.
+constexpr unsigned batch_size = 32;
 
 Error last_error() { return {ErrorCode::io, std::generic_category().message(errno)}; }
 
@@ -34,11 +35,13 @@ void set_option(int handle, int level, int name, int value) {
     setsockopt(handle, level, name, &value, sizeof value);
 }
 
-/// One datagram for sendmsg or recvmsg, with a note of its local address. Without that note, a
+/// One datagram for sendmmsg or recvmmsg, with a note of its local address. Without that note, a
 /// server on 0.0.0.0 may answer from another address than the one that it was called on.
 struct Envelope {
-    Envelope(const Address& remote, Octets bytes)
-        : content{const_cast<std::uint8_t*>(bytes.data()), bytes.size()} {
+    void address(const Address& remote, Octets bytes) {
+        content = {const_cast<std::uint8_t*>(bytes.data()), bytes.size()};
+        notes = {};
+        header = {};
         header.msg_name = as(remote);
         header.msg_namelen = remote.size;
         header.msg_iov = &content;
@@ -67,8 +70,8 @@ struct Envelope {
     }
 
     iovec content;
-    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(in6_pktinfo))> notes = {};
-    msghdr header = {};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(in6_pktinfo))> notes;
+    msghdr header;
 };
 
 }  // namespace
@@ -141,36 +144,59 @@ Address UdpSocket::remote() const {
     return address;
 }
 
-void UdpSocket::send(const Route& route, Octets bytes) {
-    Envelope envelope(route.remote, bytes);
-    if (is_ipv6(route.local)) {
-        envelope.attach(IPPROTO_IPV6, IPV6_PKTINFO,
-                        in6_pktinfo{.ipi6_addr = as<sockaddr_in6>(route.local)->sin6_addr});
-    } else {
-        envelope.attach(IPPROTO_IP, IP_PKTINFO,
-                        in_pktinfo{.ipi_spec_dst = as<sockaddr_in>(route.local)->sin_addr});
+void UdpSocket::send(std::span<const Datagram> datagrams) {
+    std::array<Envelope, batch_size> envelopes;
+    std::array<mmsghdr, batch_size> headers;
+    while (!datagrams.empty()) {
+        const auto count = static_cast<unsigned>(std::min<std::size_t>(datagrams.size(), batch_size));
+        for (unsigned i = 0; i < count; ++i) {
+            const Route& route = datagrams[i].route;
+            envelopes[i].address(route.remote, datagrams[i].bytes);
+            if (is_ipv6(route.local)) {
+                envelopes[i].attach(IPPROTO_IPV6, IPV6_PKTINFO,
+                                    in6_pktinfo{.ipi6_addr = as<sockaddr_in6>(route.local)->sin6_addr});
+            } else {
+                envelopes[i].attach(IPPROTO_IP, IP_PKTINFO,
+                                    in_pktinfo{.ipi_spec_dst = as<sockaddr_in>(route.local)->sin_addr});
+            }
+            headers[i] = {envelopes[i].header, 0};
+        }
+        // It stops before one that fails, and says why only if that is the first.
+        const int sent = sendmmsg(handle_, headers.data(), count, 0);
+        if (sent < 0 && errno == ECONNREFUSED) refused_ = true;
+        datagrams = datagrams.subspan(std::max(sent, 1));
     }
-    if (sendmsg(handle_, &envelope.header, 0) < 0 && errno == ECONNREFUSED) refused_ = true;
 }
 
-std::optional<Datagram> UdpSocket::receive() {
-    std::array<std::uint8_t, max_received_bytes> buffer;
-    Route route{.local = local_, .remote = {.size = sizeof(Address::bytes)}};
-    Envelope envelope(route.remote, buffer);
-    ssize_t size = 0;
+bool UdpSocket::receive(std::vector<Datagram>& datagrams) {
+    std::array<std::array<std::uint8_t, max_received_bytes>, batch_size> buffers;
+    std::array<Address, batch_size> senders;
+    std::array<Envelope, batch_size> envelopes;
+    std::array<mmsghdr, batch_size> headers;
+    // A client mostly finds one or none.
+    const unsigned most = datagrams.empty() ? 4 : batch_size;
+    for (unsigned i = 0; i < most; ++i) {
+        senders[i].size = sizeof(Address::bytes);
+        envelopes[i].address(senders[i], buffers[i]);
+        headers[i] = {envelopes[i].header, 0};
+    }
+    int count = 0;
     // A refusal jumps the queue, and the server's last words may be waiting behind it.
-    while ((size = recvmsg(handle_, &envelope.header, 0)) < 0 && errno == ECONNREFUSED) {
+    while ((count = recvmmsg(handle_, headers.data(), most, 0, nullptr)) < 0 && errno == ECONNREFUSED)
         refused_ = true;
-    }
-    if (size < 0) return {};
 
-    route.remote.size = envelope.header.msg_namelen;
-    if (const auto ipv6 = envelope.attached<in6_pktinfo>(IPPROTO_IPV6, IPV6_PKTINFO)) {
-        as<sockaddr_in6>(route.local)->sin6_addr = ipv6->ipi6_addr;
-    } else if (const auto ipv4 = envelope.attached<in_pktinfo>(IPPROTO_IP, IP_PKTINFO)) {
-        as<sockaddr_in>(route.local)->sin_addr = ipv4->ipi_addr;
+    for (int i = 0; i < count; ++i) {
+        Envelope& envelope = envelopes[i];
+        envelope.header = headers[i].msg_hdr;
+        Route route{local_, {senders[i].bytes, envelope.header.msg_namelen}};
+        if (const auto ipv6 = envelope.attached<in6_pktinfo>(IPPROTO_IPV6, IPV6_PKTINFO)) {
+            as<sockaddr_in6>(route.local)->sin6_addr = ipv6->ipi6_addr;
+        } else if (const auto ipv4 = envelope.attached<in_pktinfo>(IPPROTO_IP, IP_PKTINFO)) {
+            as<sockaddr_in>(route.local)->sin_addr = ipv4->ipi_addr;
+        }
+        datagrams.push_back({route, {buffers[i].begin(), buffers[i].begin() + headers[i].msg_len}});
     }
-    return Datagram{route, {buffer.begin(), buffer.begin() + size}};
+    return std::cmp_equal(count, most);
 }
 
 void UdpSocket::wait(Time span) const {

@@ -63,8 +63,9 @@ public:
     Address remote() const;
 
     /// What the system cannot take is lost, like any datagram.
-    void send(const Route& route, Octets bytes);
-    std::optional<Datagram> receive();
+    void send(std::span<const Datagram> datagrams);
+    /// Adds a batch, and gives whether there may be more.
+    bool receive(std::vector<Datagram>& datagrams);
     /// Whether the remote host has said, since the last call, that nothing listens on the port.
     bool take_refusal() { return std::exchange(refused_, false); }
     /// Returns early for a datagram or a signal.

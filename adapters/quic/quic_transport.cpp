@@ -58,10 +58,12 @@ public:
         for (const Datagram& datagram : endpoint_.link.exchange()) deliver(datagram);
         bool refused = endpoint_.link.take_refusal() && !admission_;
         if (dialling_ && try_next_address(refused)) refused = false;
+        const Time time = now();
         for (const auto& [peer, connection] : connections_) {
             if (refused) connection->refused();
-            connection->run_timers();
+            connection->run_timers(time);
         }
+        endpoint_.link.flush();
         std::erase_if(connections_, [](const auto& entry) { return entry.second->is_spent(); });
         return std::exchange(endpoint_.events, {});
     }
@@ -74,6 +76,7 @@ public:
 
     void flush() override {
         for (const auto& [peer, connection] : connections_) connection->transmit();
+        endpoint_.link.flush();
     }
 
     std::size_t queued_bytes(PeerId peer, Channel channel) const override {
@@ -83,6 +86,7 @@ public:
 
     void close(PeerId peer, std::string_view reason) override {
         if (Connection* connection = find(peer)) connection->close(reason);
+        endpoint_.link.flush();
     }
 
     std::string local_address() const override { return to_text(endpoint_.link.local()); }
@@ -122,7 +126,7 @@ private:
         auto connection =
             Connection::dial(endpoint_, peer, endpoint_.link.remote(), def.address, patience(def));
         if (!connection) return connection.error();
-        connections_[peer] = *std::move(connection);
+        connections_[peer.value] = *std::move(connection);
         dialling_->hurry_at =
             addresses.is_hurried() ? now() + from_seconds(1 + 2 * def.lag) : never;
         flush();
@@ -146,7 +150,7 @@ private:
     }
 
     Connection* find(PeerId peer) const {
-        const auto found = connections_.find(peer);
+        const auto found = connections_.find(peer.value);
         return found != connections_.end() ? found->second.get() : nullptr;
     }
 
@@ -200,7 +204,7 @@ private:
         if (!(*connection)->is_handshaking()) return;
         ++load_->peers;
         ++load_->handshakes;
-        connections_.emplace(peer, *std::move(connection));
+        connections_.emplace(peer.value, *std::move(connection));
     }
 
     Admission::Load count_load() const {
@@ -213,7 +217,7 @@ private:
     }
 
     Endpoint endpoint_;
-    std::map<PeerId, std::unique_ptr<Connection>> connections_;
+    std::unordered_map<std::uint32_t, std::unique_ptr<Connection>> connections_;
     std::optional<Dialling> dialling_;
     std::optional<Admission> admission_;   // Only a server has one.
     std::optional<Admission::Load> load_;  // Counted once in a poll, however many strangers call.

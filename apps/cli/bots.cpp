@@ -28,8 +28,12 @@ public:
     }
 
     Result<console::Fields> run() {
+        if (def_.light >= def_.count)
+            return Error{.message = "--light must be less than --count, so that one bot checks hashes"};
         if (Result<> joined = join(); !joined) return joined.error();
         log_line(fmt::format("{} bots have joined, and dig for {} s", bots_.size(), def_.seconds));
+        const Result<game::Report> first = first_report();
+        if (!first) return first.error();
         const std::int64_t received = sum_of("received_bytes");
         const double start = now_;
         const double end = start + def_.seconds;
@@ -52,6 +56,8 @@ public:
         if (!played) return played.error();
         const double rate =
             static_cast<double>(sum_of("received_bytes") - received) / (now_ - start) / def_.count;
+        const double processor_share =
+            (last->processor_seconds - first->processor_seconds) / (now_ - start) / def_.count;
         if (Result<> audited = audit(); !audited) return audited.error();
 
         std::ranges::sort(tally_.delays);
@@ -69,6 +75,8 @@ public:
                                {"tick_median_ms", 1000 * last->median_tick},
                                {"tick_p99_ms", 1000 * last->slow_tick},
                                {"tick_worst_ms", 1000 * last->worst_tick},
+                               {"backlog_worst_ms", 1000 * last->worst_backlog},
+                               {"server_cpu_ms_each", 1000 * processor_share},
                                {"delay_median_ms", delay(50)},
                                {"delay_p99_ms", delay(99)},
                                {"bytes_per_second_each", rate},
@@ -83,10 +91,11 @@ private:
                 std::ranges::count_if(bots_, [](Bot& bot) { return !bot.player().has_arrived(); });
             if (!join_.password.empty() && joining >= most_joining_with_password) return false;
             for (int i = 0; i < joins_in_frame && std::ssize(bots_) < def_.count && !failure; ++i) {
+                join_.keeps_ground = std::ssize(bots_) < def_.count - def_.light;
                 Result<std::unique_ptr<game::ClientSession>> player =
                     game::ClientSession::connect(join_);
                 if (player) {
-                    bots_.emplace_back(*std::move(player), def_.seed * 1'000'003 + bots_.size());
+                    bots_.emplace_back(*std::move(player), def_.seed * 1'000'003 + bots_.size(), !join_.keeps_ground);
                 } else {
                     failure = player.error();
                 }
@@ -99,6 +108,15 @@ private:
         return failure ? *failure : ran;
     }
 
+    Result<game::Report> first_report() {
+        std::optional<game::Report> report;
+        const Result<> ran = run_frames(patience_seconds, [&](double /*seconds*/) {
+            return (report = bots_[0].audit(now_, 0)).has_value();
+        });
+        bots_[0].forget_report(now_);
+        return ran ? Result(*report) : ran.error();
+    }
+
     Result<> audit() {
         if (Result<> quiet = run_frames(
                 patience_seconds,
@@ -109,7 +127,7 @@ private:
         return run_frames(patience_seconds + def_.count, [&](double /*seconds*/) {
             int waiting = 0;
             for (auto bot = bots_.begin(); bot != bots_.end() && waiting < 8; ++bot)
-                waiting += bot->audit(now_, 0) ? 0 : 1;
+                waiting += bot->is_light() || bot->audit(now_, 0) ? 0 : 1;
             return waiting == 0;
         });
     }

@@ -44,6 +44,9 @@ void add_bots(CLI::App& app, BotsDef& bots) {
     app.add_option("--count", bots.count, "How many")
         ->capture_default_str()
         ->check(between(1, 10'000, "from 1 to 10000"));
+    app.add_option("--light", bots.light, "How many of them keep no world")
+        ->capture_default_str()
+        ->check(between(0, 10'000, "from 0 to 10000"));
     app.add_option("--seconds", bots.seconds, "For how long they dig")
         ->capture_default_str()
         ->check(between(0, 86'400, "from 0 to 86400"));

@@ -15,6 +15,7 @@ enum class CacheVerb { show, prune };
 
 struct BotsDef {
     int count = 10;
+    int light = 0;  ///< Of those, how many keep no world.
     double seconds = 60, digs_per_second = 2;
     std::uint64_t seed = 0;
 };

@@ -14,6 +14,9 @@ namespace {
 
 using game::Role;
 
+/// A ray takes one for each edited cell on its way.
+constexpr int most_fetches = 1000;
+
 /// Why a command cannot run in this role; empty if it can.
 std::string_view obstacle(Needs needs, Role role) {
     if (needs == Needs::authority && role == Role::client) {
@@ -72,10 +75,24 @@ struct Console::Parts {
                                                                       : ErrorCode::not_allowed;
             return Error{code, fmt::format("{} {}", command->name(), why)};
         }
-        Result<Arguments> arguments = Arguments::parse(
-            {command->usage, !command->settings.empty(), command->more}, words.subspan(1));
+        // A client's command that lacks ground has changed nothing, and runs again when it is here.
+        int idle_rounds = 0;
+        for (int round = 0;; ++round) {
+            Result<Fields> fields = run_once(*command, words.subspan(1));
+            if (fields || fields.error().code != ErrorCode::not_loaded ||
+                session.role() != Role::client || idle_rounds > 1 || round == most_fetches)
+                return fields;
+            const Result<bool> has_fetched = session.fetch();
+            if (!has_fetched) return has_fetched.error();
+            idle_rounds = *has_fetched ? 0 : idle_rounds + 1;
+        }
+    }
+
+    Result<Fields> run_once(const Command& command, std::span<const std::string> words) {
+        Result<Arguments> arguments =
+            Arguments::parse({command.usage, !command.settings.empty(), command.more}, words);
         if (!arguments) return arguments.error();
-        return command->run(session, *arguments);
+        return command.run(session, *arguments);
     }
 
     Error unknown(std::string_view word) const {

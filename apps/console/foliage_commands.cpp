@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "console/ask.hpp"
 #include "console/command.hpp"
 #include "scene/user_text.hpp"
 
@@ -36,7 +37,7 @@ Fields fields_of(const Plant& plant, const World& world) {
 
 Result<Fields> plants(game::Session& session, const Arguments& arguments) {
     const World& world = session.world();
-    const auto found = world.plants(arguments.bounds(0), arguments.has(6) ? arguments.text(6) : "");
+    const auto found = ask(session, [&](const WorldQueries& rock) { return rock.plants(arguments.bounds(0), arguments.has(6) ? arguments.text(6) : ""); });
     if (!found) return found.error();
     if (found->size() > max_rows) {
         return Error{

@@ -29,8 +29,9 @@ public:
         if (const Result<> finished = arguments.finish(); !finished) return finished.error();
         if (const Result<> placed = place(session.world(), def); !placed) return placed.error();
         def_ = def;
-        if (wait) session.world().finish_meshing();
-        return Fields{};
+        if (!wait) return Fields{};
+        session.world().finish_meshing();
+        return no_fields(session.catch_up());
     }
 
 private:

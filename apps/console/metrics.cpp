@@ -19,12 +19,15 @@ std::string metrics_of(game::Session& session) {
           Counter{"edits_sent", "Commands and deltas sent"}, Counter{"chunks_sent", "Chunks sent"},
           Counter{"requests", "Uses of tools that clients asked for"},
           Counter{"refusals", "Uses that were refused"},
-          Counter{"repairs", "Times that a client asked for chunks"}}) {
+          Counter{"repairs", "Times that a client asked for chunks"},
+          Counter{"fetches", "Cells of far ground that clients asked for"}}) {
         add(name + "_total", "counter", help, stats[name]);
     }
     std::int64_t chunks = 0;
     for (const Volume& volume : session.world().volumes()) chunks += volume.stats().chunks;
     add("players", "gauge", "Players who have joined", stats["clients"]);
+    add("backlog_age_seconds", "gauge", "Age of the oldest near chunk that a client is owed",
+        static_cast<double>(stats["backlog_age_ms"]) / 1000);
     add("edited_chunks", "gauge", "Chunks that differ from the base", chunks);
     add("unsaved", "gauge", "1 while a change has yet to reach the save",
         session.world().stats().unsaved ? 1 : 0);

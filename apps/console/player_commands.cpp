@@ -19,7 +19,9 @@ Result<ToolRequest> read_request(Arguments& arguments) {
     ToolRequest request{.tool = static_cast<Tool>(*tool)};
     if (arguments.has(1)) {
         request.aim = arguments.vector(1);
-    } else if (is_aimed(request.tool)) {
+    }
+    if (is_aimed(request.tool)) arguments.settings().read("at", request.point);
+    if (is_aimed(request.tool) && !arguments.has(1) && !request.point) {
         return Error{.message = fmt::format("{} needs a direction: DX DY DZ after it",
                                             game::tool_names[*tool])};
     }
@@ -97,9 +99,9 @@ Result<Fields> walk(game::Session& session, const Arguments& arguments) {
 std::vector<Command> player_commands() {
     return {
         {"use TOOL [DX DY DZ] [MATERIAL]", "Use the player's tool along a direction", Needs::player,
-         use, "brush wait reply interior owner"},
+         use, "at brush wait reply interior owner"},
         {"target TOOL DX DY DZ [MATERIAL]", "Tell what the player's tool would hit",
-         Needs::authority, target, "brush player"},
+         Needs::authority, target, "at brush player"},
         {"walk DX DZ", "Walk that many metres, as far as rock allows", Needs::player, walk},
         {"where", "Tell where the player is", Needs::player, where},
     };

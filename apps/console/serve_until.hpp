@@ -7,10 +7,11 @@
 
 namespace karst::console {
 
-/// Keeps a server's players playing while a command waits for the save. It asks `is_done` after
+/// Keeps a server's players playing while a command waits for the save or a query. It asks `is_done` after
 /// each update of the world.
-inline Result<> serve_until(game::Session& session, const std::function<bool()>& is_done) {
-    constexpr double turn_seconds = 0.003, longest_wait_seconds = 90;
+inline Result<> serve_until(game::Session& session, const std::function<bool()>& is_done,
+                            double longest_wait_seconds = 90) {
+    constexpr double turn_seconds = 0.003;
     game::Authority& authority = *session.authority();
     game::Stopwatch clock;
     for (double waited = 0; !is_done();) {

@@ -58,9 +58,13 @@ void add_amounts(Amounts& sum, const Amounts& more) {
 }
 
 /// Digging is much faster than saving, so it waits here whenever memory has passed its budget.
-Result<> let_world_catch_up(game::Session& session) {
+/// A server's players play on meanwhile.
+Result<> let_world_catch_up(game::Session& session, game::Stopwatch& clock) {
     game::Authority& authority = *session.authority();
     while (true) {
+        if (auto served = session.hosting() != nullptr ? session.step({}, clock.lap()) : Result<>{};
+            !served)
+            return served;
         authority.update();
         if (Result<> going = authority.check_interruption(); !going) return going;
         if (!session.world().stats().over_budget) return {};
@@ -93,6 +97,7 @@ Result<Fields> stress(game::Session& session, Arguments& arguments) {
         return between(std::max(volume->bounds().min.*axis, middle - reach),
                        std::min(volume->bounds().max.*axis, middle + reach));
     };
+    game::Stopwatch clock;
     EditResult sum;
     std::int64_t holes = 0;
     for (int tries = 0; holes < *count && tries < 4 * *count + 100; ++tries) {
@@ -108,7 +113,7 @@ Result<Fields> stress(game::Session& session, Arguments& arguments) {
         add_amounts(sum.dug, dug->dug);
         add_amounts(sum.fell, dug->fell);
         if (++holes % 100 != 0) continue;
-        if (const Result<> caught_up = let_world_catch_up(session); !caught_up) {
+        if (const Result<> caught_up = let_world_catch_up(session, clock); !caught_up) {
             return Error{caught_up.error().code, fmt::format("stopped after {} holes: {}", holes,
                                                              caught_up.error().message)};
         }

@@ -7,6 +7,8 @@ add_library(karst_game STATIC
     default_save.cpp
     event_log.cpp
     generators.cpp
+    keep_alive.cpp
+    player_view.cpp
     guess_limiter.cpp
     remote_walker.cpp
     remote_players.cpp

@@ -13,8 +13,8 @@ namespace {
 
 constexpr double strides_interval = 0.05;
 constexpr double retry_interval = 0.5;
-/// Metres around the player that must be here before they move, or they would walk on the base.
-constexpr double arrival_distance = 40;
+/// Metres around the player that are here before they move: their reach, and a few steps.
+constexpr double arrival_distance = 10;
 constexpr double glide_per_second = 10;
 constexpr double leap_metres = 10;
 
@@ -27,7 +27,7 @@ Result<std::unique_ptr<ClientSession>> ClientSession::connect(const JoinDef& def
     std::unique_ptr<Storage> cache;
     if (auto opened = def.cache.empty() ? Error{} : open_sqlite(def.cache))
         cache = *std::move(opened);
-    ClientDef own{.world = def.options, .cache = cache.get()};
+    ClientDef own{.world = def.options, .cache = cache.get(), .keeps_ground = def.keeps_ground};
     own.world.generators = built_in_generators();
     auto physics = def.options.debris ? std::make_unique<BulletPhysics>() : nullptr;
     own.world.physics = physics.get();
@@ -85,11 +85,16 @@ std::vector<OtherPlayer> ClientSession::others() const {
 }
 
 void ClientSession::walk(const MoverInput& input, double seconds) {
-    if (has_arrived_) walker_->step(land(), input, seconds);
+    if (!has_arrived_) return;
+    def_.keeps_ground ? walker_->step(land(), input, seconds) : walker_->ask(input, seconds);
 }
 
 Result<RequestId> ClientSession::use(const ToolRequest& request) {
     if (!has_arrived_) return loss_.value_or(Error{ErrorCode::io, "the player is joining again"});
+    if (!def_.keeps_ground) {
+        const Result<> sent = send_strides();
+        return sent ? client_.use(request) : sent.error();
+    }
     std::vector<Capsule> bodies;
     bodies.reserve(figures_.size());
     for (const Figure& figure : figures_) bodies.push_back(Walker(figure.seen).body());
@@ -158,6 +163,10 @@ Result<> ClientSession::see(const PlayerSnapshot& sighting) {
     // The first is reliable, and follows the ground. Later ones may overtake it and each other.
     if (serial_ ? sighting.serial <= *serial_ : sighting.serial != 0) return {};
     serial_ = sighting.serial;
+    if (!def_.keeps_ground && sighting.serial > 0) {
+        walker_->follow(sighting);
+        return {};
+    }
     std::vector<Figure> figures;
     figures.reserve(sighting.others.size());
     for (const auto& [author, feet] : sighting.others) {

@@ -21,6 +21,7 @@ struct JoinDef {
     bool predicts = true;
     std::filesystem::path cache;  ///< Empty, or in use by another program: none.
     Log log = [](std::string_view) {};
+    bool keeps_ground = true;  ///< If not, the player is only where the server says.
 };
 
 /// A player on a server. No call waits. If the connection is lost after the player has arrived, it
@@ -50,6 +51,7 @@ public:
     const std::vector<Projectile>& projectiles() const { return flights_.projectiles; }
     const DiggerDef& rules() const { return client_.rules(); }
     double supply() const { return client_.supply(); }
+    bool is_fetching() const { return client_.stats().is_fetching; }
 
     /// It stands still while there is no server.
     void walk(const MoverInput& input, double seconds);

@@ -11,6 +11,8 @@ namespace {
 constexpr double patience_seconds = 5;
 /// Of the time that the rate cap asks for, to spare for a clock that is being set right.
 constexpr double cap_margin = 1.1;
+/// Each may bring a finer level of what is far. In a busy world there is always more.
+constexpr int most_rounds_of_meshing = 12;
 
 class JoinedSession final : public Session {
 public:
@@ -94,7 +96,22 @@ public:
     std::vector<Projectile> projectiles() const override { return remote_->projectiles(); }
 
     Result<> catch_up() override {
-        return catch_up_within(std::numeric_limits<double>::infinity());
+        Result<> done = catch_up_within(std::numeric_limits<double>::infinity());
+        for (int round = 0; done && round < most_rounds_of_meshing; ++round) {
+            world().finish_meshing();
+            if (!remote_->is_fetching()) break;
+            done = finish_fetching();
+        }
+        return done;
+    }
+
+    Result<bool> fetch() override {
+        // With nothing to ask for, it has yet to hear where the edits are, or may not fetch.
+        const bool was_fetching = remote_->is_fetching();
+        const Result<> done = was_fetching ? finish_fetching()
+                                           : catch_up_within(std::numeric_limits<double>::infinity());
+        if (!done) return done.error();
+        return was_fetching;
     }
 
     std::map<std::string, std::int64_t> stats() const override { return remote_->stats(); }
@@ -103,6 +120,12 @@ private:
     void update_world(double seconds) override {
         world().update(seconds);
         pathfinder().update(world());
+    }
+
+    Result<> finish_fetching() {
+        for (;; remote_->wait(tick_seconds)) {
+            if (Result<> arrived = arrive(); !arrived || !remote_->is_fetching()) return arrived;
+        }
     }
 
     Result<> catch_up_within(double distance) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <type_traits>
+#include <utility>
 
 namespace karst::game {
 namespace {
@@ -22,8 +23,9 @@ struct Encoder {
     template <class T>
     void number(const T& value, double /*most*/ = 0) {
         const auto word = std::bit_cast<Word<T>>(value);
-        for (std::size_t i = 0; i < sizeof word; ++i)
-            bytes.push_back(static_cast<std::byte>(word >> 8 * i));
+        if (size + sizeof word > bytes.size()) bytes.resize(2 * size + 64);
+        std::byte* const next = &bytes[std::exchange(size, size + sizeof word)];
+        for (std::size_t i = 0; i < sizeof word; ++i) next[i] = static_cast<std::byte>(word >> 8 * i);
     }
     void flag(const bool& value) { number(static_cast<std::uint8_t>(value)); }
     template <class Enum>
@@ -31,7 +33,8 @@ struct Encoder {
         number(static_cast<std::uint8_t>(value));
     }
     void offset(const double& value, double from) {
-        number(static_cast<std::int16_t>(std::lround((value - from) / offset_unit)));
+        const double steps = (value - from) / offset_unit;
+        number(static_cast<std::int16_t>(steps + std::copysign(0.5, steps)));
     }
     template <class List, class Each>
     void rest(List& list, Each&& each) {
@@ -39,6 +42,7 @@ struct Encoder {
     }
 
     Bytes bytes;
+    std::size_t size = 0;  ///< Of those that are written.
 };
 
 struct Decoder {
@@ -123,6 +127,8 @@ void visit_fields(auto& coder, Report& message) {
     for (double* seconds : {&message.median_tick, &message.slow_tick, &message.worst_tick})
         coder.number(*seconds, 1e9);
     coder.number(message.memory);
+    coder.number(message.worst_backlog, 1e12);
+    coder.number(message.processor_seconds, 1e12);
 }
 
 void visit_fields(auto& coder, ActionMessage& message) {
@@ -148,10 +154,11 @@ void visit_fields(auto& coder, ActionReply& message) {
 
 }  // namespace
 
-Bytes encode(const Message& message) {
+Bytes encode(Message message) {
     Encoder out;
     out.number(static_cast<std::uint8_t>(message.index()));
-    std::visit([&](auto fields) { visit_fields(out, fields); }, message);
+    std::visit([&](auto& fields) { visit_fields(out, fields); }, message);
+    out.bytes.resize(out.size);
     return std::move(out.bytes);
 }
 

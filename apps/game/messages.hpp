@@ -65,6 +65,7 @@ struct Report {
     double median_tick = 0, slow_tick = 0,
            worst_tick = 0;  ///< Seconds; slow is the 99th percentile.
     std::uint64_t memory = 0;
+    double worst_backlog = 0, processor_seconds = 0;
 };
 
 /// A player's act.
@@ -90,7 +91,7 @@ struct ActionReply {
 using Message = std::variant<InputHistory, ReportRequest, PlayerSnapshot, GroundPart, Report,
                              ActionMessage, ProjectileSnapshot, ActionReply>;
 
-Bytes encode(const Message& message);
+Bytes encode(Message message);
 /// None unless the bytes are one whole message, with numbers in range.
 std::optional<Message> decode(ByteView bytes);
 

@@ -8,6 +8,11 @@ namespace {
 
 constexpr double tolerance_metres = 0.005;
 
+InputStep next_stride(const MoverInput& input, double seconds) {
+    return {std::min(static_cast<float>(seconds), InputStep::longest),
+            static_cast<float>(input.velocity.x), static_cast<float>(input.velocity.z), input.jump};
+}
+
 }  // namespace
 
 PredictedWalker::PredictedWalker(const PlayerSnapshot& first)
@@ -17,15 +22,18 @@ PredictedWalker::PredictedWalker(const PlayerSnapshot& first)
 
 void PredictedWalker::step(const WalkableGround& land, const MoverInput& input, double seconds) {
     for (; seconds > 1e-6; seconds -= InputStep::longest) {
-        const InputStep stride{std::min(static_cast<float>(seconds), InputStep::longest),
-                               static_cast<float>(input.velocity.x),
-                               static_cast<float>(input.velocity.z), input.jump};
+        const InputStep stride = next_stride(input, seconds);
         const MoverState before = walker_.state();
         walker_.walk(land, stride.input(), stride.seconds);
         if (walker_.state() == before) continue;
         pending_.push_back({stride, walker_.state()});
         unsent_.strides.push_back(stride);
     }
+}
+
+void PredictedWalker::ask(const MoverInput& input, double seconds) {
+    for (; seconds > 1e-6; seconds -= InputStep::longest)
+        unsent_.strides.push_back(next_stride(input, seconds));
 }
 
 void PredictedWalker::correct(const WalkableGround& land, const PlayerSnapshot& sighting) {

@@ -23,6 +23,10 @@ public:
     /// Goes on from the server's state with the strides that it had yet to run.
     void correct(const WalkableGround& land, const PlayerSnapshot& sighting);
 
+    // For a player with no ground to predict on.
+    void ask(const MoverInput& input, double seconds);
+    void follow(const PlayerSnapshot& sighting) { walker_.set_state(sighting.state); }
+
 private:
     struct Pending {
         InputStep stride;

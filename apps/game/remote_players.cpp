@@ -15,8 +15,8 @@ namespace karst::game {
 namespace {
 
 constexpr std::uint32_t ticks_between_sightings = 3;
-/// One that says nothing new still goes now and then, in case the last was lost.
-constexpr int sightings_between_repeats = 10;
+/// Enough to be worth a worker's waking.
+constexpr std::size_t guests_in_job = 16;
 /// Seconds that an act costs, and that a player may be in debt.
 constexpr double shot_cost = 0.1, throw_cost = 0.5, act_credit = 2;
 /// Seconds that a joiner waits for the ground where they start.
@@ -24,6 +24,14 @@ constexpr double longest_join = 20;
 constexpr int most_tries_to_start = 32;
 constexpr std::size_t ground_part_bytes = 50'000;
 constexpr std::size_t max_ground_bytes = 12'000'000;
+
+void for_each_in_parallel(const World& world, std::size_t count,
+                          const std::function<void(std::size_t)>& work) {
+    world.run_parallel((count + guests_in_job - 1) / guests_in_job, [&](std::size_t job) {
+        for (std::size_t i = job * guests_in_job; i < std::min(count, (job + 1) * guests_in_job); ++i)
+            work(i);
+    });
+}
 
 }  // namespace
 
@@ -57,8 +65,12 @@ RemotePlayers::RemotePlayers(World& world, const WalkableGround& land, Throwable
       logs_requests_(def.logs_requests),
       log_(host.log) {}
 
-void RemotePlayers::handle_events(const TickMeter& meter) {
-    follow_teleports();
+void RemotePlayers::handle_events(const TickMeter& meter, double ticked) {
+    for (auto& [peer, guest] : guests_) {
+        if (ticked == 0) break;
+        follow_teleport(peer, guest);
+        guest.body.pass(ticked);
+    }
     for (const ServerEvent& event : server_.events()) {
         const auto found = guests_.find(event.peer);
         Guest* guest = found != guests_.end() ? &found->second : nullptr;
@@ -74,28 +86,65 @@ void RemotePlayers::handle_events(const TickMeter& meter) {
                 if (guest != nullptr) receive(event.peer, *guest, event, meter);
                 break;
             case ServerEvent::Kind::used:
+                if (guest != nullptr) follow_teleport(event.peer, *guest);
                 if (guest != nullptr && logs_requests_) log_use(*guest, event);
                 break;
         }
     }
+    move_all();
     admit_joiners();
 }
 
-void RemotePlayers::tick(double seconds, std::span<const OtherPlayer> residents) {
-    follow_teleports();
-    everyone_.assign(residents.begin(), residents.end());
+void RemotePlayers::move(PeerId peer, Guest& guest) {
+    if (!guest.body.has_steps()) return;
+    if (!can_walk(world_, guest.body.walker().feet())) return guest.body.skip_steps();
+    guest.body.take_steps(land_);
+    place(peer, guest);
+}
+
+void RemotePlayers::move_all() {
+    std::vector<std::pair<PeerId, Guest*>> walking;
     for (auto& [peer, guest] : guests_) {
-        const WorldPos before = guest.body.walker().feet();
-        if (can_walk(world_, before)) guest.body.pass(land_, seconds);
-        if (guest.body.walker().feet() != before) place(peer, guest);
-        everyone_.push_back({guest.author, guest.body.walker().feet()});
+        if (!guest.body.has_steps()) continue;
+        const Walker& walker = guest.body.walker();
+        if (walker.is_plunging() || !can_walk(world_, walker.feet())) {
+            move(peer, guest);
+        } else {
+            walking.emplace_back(peer, &guest);
+        }
     }
+    if (walking.empty()) return;
+    const WorldView view = world_.view();
+    const WalkableGround land = land_.on(view);
+    for_each_in_parallel(world_, walking.size(),
+                         [&](std::size_t i) { walking[i].second->body.take_steps(land); });
+    for (const auto& [peer, guest] : walking) place(peer, *guest);
+}
+
+void RemotePlayers::show(std::span<const OtherPlayer> residents) {
+    everyone_.assign(residents.begin(), residents.end());
     ++ticks_;
     const std::vector<Projectile> projectiles = throwables_.projectiles();
     for (auto& [peer, guest] : guests_) {
+        everyone_.push_back({guest.author, guest.body.walker().feet()});
         show_flights(peer, guest, projectiles);
-        if ((ticks_ + peer.value) % ticks_between_sightings == 0)
-            show(peer, guest, Delivery::unreliable);
+    }
+    show_players();
+}
+
+void RemotePlayers::show_players() {
+    std::vector<std::pair<PeerId, Guest*>> due;
+    for (auto& [peer, guest] : guests_) {
+        if ((ticks_ + peer.value) % ticks_between_sightings == 0) due.emplace_back(peer, &guest);
+    }
+    std::vector<std::optional<Bytes>> snapshots(due.size());
+    for_each_in_parallel(world_, due.size(), [&](std::size_t i) {
+        Guest& guest = *due[i].second;
+        snapshots[i] = guest.view.next(guest.author, guest.body, everyone_, sight_, false);
+    });
+    for (std::size_t i = 0; i < due.size(); ++i) {
+        if (snapshots[i])
+            static_cast<void>(server_.send(due[i].first, *snapshots[i], Delivery::unreliable));
     }
 }
 
@@ -147,7 +196,7 @@ void RemotePlayers::welcome(PeerId peer, const std::string& identity, WorldPos f
     log_(fmt::format("player {} joined as {}", guest.author.value, identity));
     for (const Bytes& message : ground_messages_) static_cast<void>(server_.send(peer, message));
     place(peer, guest);
-    show(peer, guest, Delivery::reliable);
+    show_now(peer, guest);
 }
 
 void RemotePlayers::see_off(PeerId peer, std::string_view reason) {
@@ -157,15 +206,13 @@ void RemotePlayers::see_off(PeerId peer, std::string_view reason) {
     log_(fmt::format("player {} left: {}", guest.mapped().author.value, reason));
 }
 
-void RemotePlayers::follow_teleports() {
-    for (auto& [peer, guest] : guests_) {
-        const Digger* tool = server_.digger(peer);
-        if (tool == nullptr || tool->interior() == guest.interior) continue;
-        guest.interior = tool->interior();
-        guest.body.move_to(feet_of(tool->body().value_or(Capsule{})));
-        place(peer, guest);
-        show(peer, guest, Delivery::reliable);
-    }
+void RemotePlayers::follow_teleport(PeerId peer, Guest& guest) {
+    const Digger* tool = server_.digger(peer);
+    if (tool == nullptr || tool->interior() == guest.interior) return;
+    guest.interior = tool->interior();
+    guest.body.move_to(feet_of(tool->body().value_or(Capsule{})));
+    place(peer, guest);
+    show_now(peer, guest);
 }
 
 void RemotePlayers::receive(PeerId peer, Guest& guest, const ServerEvent& event,
@@ -173,12 +220,12 @@ void RemotePlayers::receive(PeerId peer, Guest& guest, const ServerEvent& event,
     const std::optional<Message> message =
         event.delivery == Delivery::reliable ? decode(event.bytes) : std::nullopt;
     if (const auto* strides = message ? std::get_if<InputHistory>(&*message) : nullptr) {
-        for (const InputStep& stride : strides->strides) {
-            can_walk(world_, guest.body.walker().feet()) ? guest.body.take(land_, stride)
-                                                         : guest.body.skip();
-        }
-        return place(peer, guest);
+        // Or their place outside would be taken for one in an interior that they have just entered.
+        if (!guest.body.has_steps()) follow_teleport(peer, guest);
+        for (const InputStep& stride : strides->strides) guest.body.add(stride);
+        return;
     }
+    move(peer, guest);
     if (const auto* deed = message ? std::get_if<ActionMessage>(&*message) : nullptr)
         return act(peer, guest, *deed);
     const auto* audit = message ? std::get_if<ReportRequest>(&*message) : nullptr;
@@ -193,7 +240,8 @@ void RemotePlayers::receive(PeerId peer, Guest& guest, const ServerEvent& event,
                                            : Error{};
     const auto [median, slow, worst] = meter.times(audit->ticks);
     static_cast<void>(server_.send(
-        peer, encode(Report{feet, hash ? *hash : 0, median, slow, worst, resident_memory()})));
+        peer, encode(Report{feet, hash ? *hash : 0, median, slow, worst, resident_memory(),
+                            meter.worst_backlog(audit->ticks), processor_seconds()})));
 }
 
 Result<> RemotePlayers::try_act(PeerId peer, Guest& guest, const ActionMessage& deed) {
@@ -241,7 +289,7 @@ void RemotePlayers::show_flights(PeerId peer, Guest& guest, std::vector<Projecti
 }
 
 void RemotePlayers::log_use(const Guest& guest, const ServerEvent& event) const {
-    const auto& [tool, aim, material, brush, interior, owner] = event.request;
+    const auto& [tool, aim, material, brush, interior, owner, point] = event.request;
     const Result<EditResult>& outcome = event.outcome;
     const std::string result = outcome ? fmt::format("dug {}, built {}", total_voxels(outcome->dug),
                                                      total_voxels(outcome->built))
@@ -260,27 +308,9 @@ void RemotePlayers::place(PeerId peer, const Guest& guest) {
     static_cast<void>(server_.kick(peer, "the server has no place for the player"));
 }
 
-void RemotePlayers::show(PeerId peer, Guest& guest, Delivery delivery) {
-    PlayerSnapshot sighting{0, guest.body.strides_done(), guest.body.walker().state()};
-    const auto distance_squared = [&](const OtherPlayer& other) {
-        const Vec3 offset = other.feet - sighting.state.feet;
-        return dot(offset, offset);
-    };
-    std::vector<OtherPlayer>& others = sighting.others;
-    std::ranges::copy_if(everyone_, std::back_inserter(others), [&](const OtherPlayer& other) {
-        return other.author != guest.author && distance_squared(other) <= sight_ * sight_;
-    });
-    if (others.size() > PlayerSnapshot::max_others) {
-        std::ranges::nth_element(others, others.begin() + PlayerSnapshot::max_others, {},
-                                 distance_squared);
-        others.resize(PlayerSnapshot::max_others);
-    }
-    Bytes seen = encode(sighting);
-    guest.repeats = seen == guest.last_seen ? guest.repeats + 1 : 0;
-    guest.last_seen = std::move(seen);
-    if (delivery == Delivery::unreliable && guest.repeats % sightings_between_repeats != 0) return;
-    sighting.serial = guest.serial++;
-    static_cast<void>(server_.send(peer, encode(sighting), delivery));
+void RemotePlayers::show_now(PeerId peer, Guest& guest) {
+    static_cast<void>(
+        server_.send(peer, *guest.view.next(guest.author, guest.body, everyone_, sight_, true)));
 }
 
 Vec3 RemotePlayers::random_offset() {

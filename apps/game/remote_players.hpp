@@ -8,7 +8,7 @@
 
 #include "game/hosted_world.hpp"
 #include "game/hosting.hpp"
-#include "game/remote_walker.hpp"
+#include "game/player_view.hpp"
 
 namespace karst::game {
 
@@ -19,10 +19,11 @@ public:
                                         Throwables& throwables, Server& server, const HostDef& host,
                                         const ServeDef& def);
 
-    /// After each update of the server. A report says what the meter does.
-    void handle_events(const TickMeter& meter);
-    /// Once a tick. `residents` are the server's own player and its creatures.
-    void tick(double seconds, std::span<const OtherPlayer> residents);
+    /// After each update of the server. A report says what the meter does. `ticked` is the seconds
+    /// of the ticks that are due.
+    void handle_events(const TickMeter& meter, double ticked);
+    /// Once a tick, after that. `residents` are the server's own player and its creatures.
+    void show(std::span<const OtherPlayer> residents);
 
     std::size_t size() const { return guests_.size(); }
     std::vector<Hosting::Player> players() const;
@@ -37,9 +38,7 @@ private:
         RemoteWalker body;
         ViewerId viewer;    ///< Keeps the edited chunks around the player in memory.
         VolumeId interior;  ///< That the body is in.
-        std::uint32_t serial = 0;
-        Bytes last_seen;  ///< The last sighting, less its serial.
-        int repeats = 0;
+        PlayerView view;
         double audited_at = -1;
         double rested_at = 0;  ///< When their acts so far are paid for, on the server's clock.
         bool sees_flights = false;
@@ -59,14 +58,18 @@ private:
     void admit_joiners();
     void welcome(PeerId peer, const std::string& identity, WorldPos feet);
     void see_off(PeerId peer, std::string_view reason);
-    void follow_teleports();
+    void follow_teleport(PeerId peer, Guest& guest);
+    /// Takes the steps that have been noted.
+    void move(PeerId peer, Guest& guest);
+    void move_all();
     void receive(PeerId peer, Guest& guest, const ServerEvent& event, const TickMeter& meter);
     Result<> try_act(PeerId peer, Guest& guest, const ActionMessage& deed);
     void act(PeerId peer, Guest& guest, const ActionMessage& deed);
     void show_flights(PeerId peer, Guest& guest, std::vector<Projectile> projectiles);
     void log_use(const Guest& guest, const ServerEvent& event) const;
     void place(PeerId peer, const Guest& guest);
-    void show(PeerId peer, Guest& guest, Delivery delivery);
+    void show_now(PeerId peer, Guest& guest);
+    void show_players();
     /// None while the ground there is being read.
     std::optional<WorldPos> find_start(Joiner& joiner, const Digger& tool);
     Vec3 random_offset();

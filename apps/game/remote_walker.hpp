@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "game/messages.hpp"
 
 namespace karst::game {
@@ -16,18 +18,23 @@ public:
     const Walker& walker() const { return walker_; }
     std::uint32_t strides_done() const { return done_; }
 
+    // These two only note the steps to take.
     /// One who sends nothing still falls.
-    void pass(const WalkableGround& land, double seconds);
+    void pass(double seconds);
     /// One that there is no time for counts as done, and moves nothing.
-    void take(const WalkableGround& land, const InputStep& stride);
-    /// Counts one as done that there is no ground for.
-    void skip() { ++done_; }
+    void add(const InputStep& stride);
+
+    bool has_steps() const { return !steps_.empty(); }
+    void take_steps(const WalkableGround& land);
+    /// There is no ground for them.
+    void skip_steps() { steps_.clear(); }
     void move_to(WorldPos feet) { walker_.move_to(feet); }
 
 private:
     Walker walker_;
     double saved_seconds_ = 1, silent_seconds_ = 0;
     std::uint32_t done_ = 0;
+    std::vector<InputStep> steps_;
 };
 
 }  // namespace karst::game

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "game/admission.hpp"
+#include "game/keep_alive.hpp"
 #include "game/local_session.hpp"
 #include "game/password_gate.hpp"
 #include "game/remote_players.hpp"
@@ -15,6 +16,7 @@ constexpr double longest_backlog_seconds = 0.25;
 /// With few players each message is answered at once. With many, each exchange is a packet for
 /// each of them, so they come further apart, up to a tick.
 constexpr double exchange_seconds_for_each = 0.0005;
+constexpr std::int64_t ticks_between_backlog_checks = 8;
 constexpr std::string_view known_players_data = "known-players";
 
 class ServedSession final : public LocalSession, public Hosting {
@@ -71,8 +73,10 @@ public:
             update_world(due);
         }
         backlog_ -= due;
+        if (due > 0 && meter_.ticks() % ticks_between_backlog_checks == 0)
+            backlog_age_ = server_->stats().backlog_age;
         meter_.add_work(work.lap());
-        if (due > 0) meter_.end_tick();
+        if (due > 0) meter_.end_tick(backlog_age_);
         return {};
     }
 
@@ -107,6 +111,8 @@ public:
                 {"requests", server.requests},
                 {"refusals", server.refusals},
                 {"repairs", server.repairs},
+                {"fetches", server.fetches},
+                {"backlog_age_ms", std::llround(server.backlog_age * 1000)},
                 {"ticks", meter_.ticks()}};
     }
 
@@ -117,27 +123,28 @@ private:
 
     /// `ticked` is the seconds of the ticks that are due.
     void exchange(double ticked) {
+        transport_->skip_next_flush();
         server_->update(std::exchange(unexchanged_, 0));
         if (transport_->take_news())
             shard_data().write(known_players_data, transport_->known_players().to_text());
         const bool has_news = !server_->events().empty();
-        guests_->handle_events(meter_);
+        guests_->handle_events(meter_, ticked);
         if (ticked > 0) {
             std::vector<OtherPlayer> residents = LocalSession::others();
             if (const auto own = own_player()) residents.push_back(*own);
-            guests_->tick(ticked, residents);
+            guests_->show(residents);
         }
-        if (!has_news && ticked == 0) return;
+        if (!has_news && ticked == 0) return transport_->flush();
         // A second round runs the requests that waited behind strides, and sends what came of it.
         server_->update(0);
-        guests_->handle_events(meter_);
+        guests_->handle_events(meter_, 0);
     }
 
     std::unique_ptr<PasswordGate> transport_;
     std::optional<Server> server_;
     std::optional<RemotePlayers> guests_;
     TickMeter meter_;
-    double backlog_ = 0, unexchanged_ = 0;
+    double backlog_ = 0, unexchanged_ = 0, backlog_age_ = 0;
 };
 
 }  // namespace
@@ -153,7 +160,7 @@ Result<std::unique_ptr<Session>> serve(const HostDef& def, ServeDef serving,
     if (!hosted) return hosted.error();
     auto session = std::make_unique<ServedSession>(
         *std::move(hosted), def,
-        std::make_unique<PasswordGate>(std::move(transport), serving.password, def.log));
+        std::make_unique<PasswordGate>(keep_alive(std::move(transport)), serving.password, def.log));
     if (const Result<> started = session->start(def, serving); !started) return started.error();
     return std::unique_ptr<Session>(std::move(session));
 }

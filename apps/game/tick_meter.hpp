@@ -16,19 +16,23 @@ public:
     };
 
     void add_work(double seconds) { busy_ += seconds; }
-    void end_tick();
+    /// See ServerStats::backlog_age.
+    void end_tick(double backlog_age);
 
     std::int64_t ticks() const { return ticks_; }
     double total_seconds() const { return total_; }
     Times times(std::size_t last_ticks = capacity) const;
+    double worst_backlog(std::size_t last_ticks) const;
 
 private:
     double busy_ = 0, total_ = 0;
     std::int64_t ticks_ = 0;
-    std::deque<float> latest_;
+    std::deque<float> latest_, backlogs_;
 };
 
 /// Of this program, in bytes; 0 where the system does not say.
 std::uint64_t resident_memory();
+/// That all threads of this program have used.
+double processor_seconds();
 
 }  // namespace karst::game

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include <karst/quic.hpp>
 
 namespace karst::game {
@@ -18,7 +20,11 @@ public:
         quic_->send(peer, channel, message);
     }
     std::size_t max_unreliable_bytes() const override { return quic_->max_unreliable_bytes(); }
-    void flush() override { quic_->flush(); }
+    void flush() override {
+        if (!std::exchange(skips_flush_, false)) quic_->flush();
+    }
+    /// So that what two updates send goes in one packet.
+    void skip_next_flush() { skips_flush_ = true; }
     std::size_t queued_bytes(PeerId peer, Channel channel) const override {
         return quic_->queued_bytes(peer, channel);
     }
@@ -26,6 +32,7 @@ public:
 
 private:
     std::unique_ptr<QuicTransport> quic_;
+    bool skips_flush_ = false;
 };
 
 }  // namespace karst::game

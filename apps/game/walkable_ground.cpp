@@ -46,6 +46,7 @@ bool WalkableGround::is_in_interior(WorldPos point) const {
 
 bool WalkableGround::is_under_all(WorldPos point) const {
     constexpr double depth = 50;
+    if (view_ != nullptr) return false;
     if (ground_ != nullptr && point.y >= ground_->bounds().min.y - depth) return false;
     const auto is_above = [&](const Volume& volume) {
         return is_interior(volume) || point.y < volume.bounds().min.y - depth;

@@ -14,6 +14,15 @@ public:
         : world_(world), ground_(ground) {}
 
     const World& world() const { return world_; }
+    /// The same for any thread, for as long as the view lives. Nobody falls off it.
+    WalkableGround on(const WorldView& view) const {
+        WalkableGround land = *this;
+        land.view_ = &view;
+        return land;
+    }
+    const WorldQueries& rock() const {
+        return view_ != nullptr ? static_cast<const WorldQueries&>(*view_) : world_;
+    }
     const MeshGround* ground() const { return ground_; }
 
     /// A hit on the game's own ground has no volume.
@@ -28,6 +37,7 @@ public:
 private:
     const World& world_;
     const MeshGround* ground_;
+    const WorldView* view_ = nullptr;
 };
 
 }  // namespace karst::game

@@ -14,8 +14,8 @@ void Walker::walk(const WalkableGround& land, const MoverInput& input, double se
 
     const MoverObstacles obstacles = land.obstacles();
     for (double left = seconds; left > 0; left -= longest_step) {
-        if (!step(land.world(), input, std::min(left, longest_step), obstacles)) return;
-        if (!on_ground() && land.is_under_all(feet())) move_to(starting_place(land, home_));
+        if (!step(land.rock(), input, std::min(left, longest_step), obstacles)) return;
+        if (is_plunging() && land.is_under_all(feet())) move_to(starting_place(land, home_));
         if (is_idle && on_ground()) return;
     }
 }

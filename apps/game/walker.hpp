@@ -17,6 +17,8 @@ class Walker : public Mover {
 public:
     explicit Walker(WorldPos home) : Mover(home, player_body), home_(home) {}
 
+    /// Whether it falls faster than from a jump, and so may be falling off the world.
+    bool is_plunging() const { return state().fall_speed > 12; }
     /// Where the ground cannot be read, it stays as it is.
     void walk(const WalkableGround& land, const MoverInput& input, double seconds);
 

@@ -21,6 +21,8 @@ struct ClientDef {
     Storage* cache = nullptr;
     /// The cache's size limit. Past it, the least recently used entries are erased.
     std::int64_t cache_bytes = std::int64_t{512} << 20;
+    /// False makes a client for load tests: it receives every byte, and its world stays empty.
+    bool keeps_ground = true;
 };
 
 /// The server's answer to a request. The client's world already shows what the request changed.
@@ -41,9 +43,12 @@ struct ClientStats {
     std::int64_t map_parts_left = 0;
     std::int64_t predictions = 0;  ///< Predicted edits that the server has not yet answered.
     double round_trip = 0;         ///< The shortest recent ping time, in seconds.
+    /// Whether it waits for ground that a query or a viewer has needed.
+    bool is_fetching = false;
 };
 
-/// Keeps a copy of a server's world around one player. The transport must outlive the client.
+/// Keeps a copy of a server's world around one player. A query of edited ground that it lacks fails
+/// with not_loaded, and has that fetched. The transport must outlive the client.
 class KARST_API Client {
 public:
     /// Starts to join the server at the transport's other end. `update` completes the join.

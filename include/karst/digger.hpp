@@ -98,6 +98,8 @@ struct DiggerDef {
     /// Metres from the eye within which a thing that the player throws may change the ground. The
     /// game must enforce it. It is not sent to clients.
     double throw_reach = 30;
+    /// Whether the player may give ToolRequest::point, and so work on rock that they cannot see.
+    bool may_pick_point = false;
 };
 
 /// One use of a player's tool, for Digger::use or Client::use.
@@ -114,6 +116,9 @@ struct ToolRequest {
     /// The owner id of the interior to enter. Empty: the player's own, which is created on first
     /// use.
     std::string owner;
+    /// Where to dig, build, paint or sculpt, in place of where the aim meets the ground. It must be
+    /// within reach, and needs DiggerDef::may_pick_point.
+    std::optional<WorldPos> point;
 };
 
 /// Something that the game does for a player, such as throwing a grenade or dropping a boulder, to

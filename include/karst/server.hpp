@@ -28,10 +28,17 @@ struct ServerDef {
     /// A client gets the volumes within this many metres of its digger, or of the origin until the
     /// digger is placed.
     double volume_distance = 300;
-    /// A client gets full detail within this many metres, or 64 voxels if that is more. Detail
-    /// halves each time that the distance doubles.
+    /// A client gets full detail unasked within this many metres, or 64 voxels if that is more.
+    /// Detail halves each time that the distance doubles.
     double detail_distance = 70;
     double bytes_per_second = 60'000;  ///< The bandwidth limit for each client; 1,000 or more.
+    double join_burst = 8;  ///< Seconds' worth of that which a joiner may get at once.
+    /// The chunks per second that a client may fetch from further away, for its queries and its
+    /// viewers. 0 forbids that: its queries there then fail, and it draws what it gets unasked.
+    double fetches_per_second = 500;
+    /// The most chunks of one volume that a client keeps. Past that it drops the furthest.
+    int kept_chunks = 50'000;
+    int max_interests = 4;  ///< The most points of interest of one player, up to 64.
 
     /// Seconds that an update of 1/30 s or more may spend on streaming ground to clients. A shorter
     /// update gets its share, and at least a quarter. Infinity is allowed.
@@ -64,7 +71,7 @@ struct ServerEvent {
     Result<EditResult> outcome = {};  ///< For `used`: what the tool did, or why it was refused.
 };
 
-/// Network counters. All except `clients` are totals since the server was created.
+/// Network counters. All except `clients` and `backlog_age` are totals since the server was created.
 struct ServerStats {
     std::int64_t clients = 0;                 ///< Players who are in the game now.
     std::int64_t edits_sent = 0;              ///< Edits sent, as commands or as voxel deltas.
@@ -72,6 +79,9 @@ struct ServerStats {
     std::int64_t bytes_sent = 0;              ///< Message bytes, without the transport's overhead.
     std::int64_t requests = 0, refusals = 0;  ///< Uses of tools asked for, and those refused.
     std::int64_t repairs = 0;                 ///< Times that a client asked for chunks again.
+    std::int64_t fetches = 0;                 ///< Cells of far ground that clients asked for.
+    /// Seconds since the oldest chunk was due that any client is owed within its detail distance.
+    double backlog_age = 0;
 };
 
 /// Replicates one world to clients, around each one's player, and runs their requests. The
@@ -102,6 +112,11 @@ public:
 
     /// Ends the connection. The client's update then fails with not_allowed and the reason.
     Result<> kick(PeerId peer, std::string_view reason);
+
+    /// Replaces a player's points of interest, such as where their scope looks or their drone
+    /// flies. The client gets the volumes, full detail and cues in each sphere, but no interior.
+    /// invalid_argument past ServerDef::max_interests, or for a radius above `detail_distance`.
+    Result<> set_interests(PeerId peer, std::span<const Sphere> interests);
 
     /// The clock that clients follow: the sum of the seconds given to `update`.
     double time() const;

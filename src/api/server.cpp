@@ -37,6 +37,7 @@ Result<Server> Server::create(World& world, Transport& transport, const ServerDe
     };
     parts.servers.push_back(std::make_unique<ServerSide>(
         parts.volumes, parts.clouds, ServerSide::Rules{parts.diggers, parts.interiors, make_digger},
+        ServerSide::Services{parts.workers, [&parts] { return parts.saver.will_save_soon(); }},
         transport, def));
     return Server(std::make_unique<Parts>(parts.self, *parts.servers.back()));
 }
@@ -64,6 +65,10 @@ Result<> Server::send(PeerId peer, ByteView message, Delivery delivery) {
 
 Result<> Server::kick(PeerId peer, std::string_view reason) {
     return parts_->with_side([&](ServerSide& side) { return side.kick(peer, reason); });
+}
+
+Result<> Server::set_interests(PeerId peer, std::span<const Sphere> interests) {
+    return parts_->with_side([&](ServerSide& side) { return side.set_interests(peer, interests); });
 }
 
 double Server::time() const {

@@ -2,6 +2,7 @@
 
 #include "api/world_parts.hpp"
 #include "core/checks.hpp"
+#include "core/parallel_for.hpp"
 #include "volume/queries.hpp"
 
 namespace karst {
@@ -28,6 +29,10 @@ WorldView World::view() const {
     WorldView view;
     view.tree_ = std::make_shared<const detail::VolumeTree>(tree());
     return view;
+}
+
+void World::run_parallel(std::size_t count, const std::function<void(std::size_t)>& work) const {
+    detail::parallel_for(workers(), count, work);
 }
 
 Result<Loading> World::prefetch(const Bounds& region) {
@@ -77,6 +82,7 @@ Result<bool> World::is_ready(const Sphere& region) const {
 }
 
 Result<> World::make_ready(ViewerId id) {
+    const detail::Pager::AsIsScope as_is(parts_->pager);
     return parts_->read([&] { return parts_->streamer.make_ready(id); });
 }
 
@@ -88,6 +94,7 @@ const Events& World::events() const {
 }
 
 void World::finish_meshing() {
+    const detail::Pager::AsIsScope as_is(parts_->pager);
     parts_->bodies.finish();
     parts_->streamer.finish();
     parts_->foliage.update(parts_->streamer.viewers(), detail::Deadline::never());

@@ -5,6 +5,7 @@
 namespace karst::detail {
 
 Result<> WorldParts::commit(Commit& commit) {
+    const Pager::AsIsScope as_is(pager);
     if (auto room = evictor.make_room(commit, streamer.viewers()); !room) return room;
     if (auto pinned = VolumeSet::pin(commit); !pinned) return pinned;
     // Nothing fails from here on.

@@ -95,6 +95,7 @@ WorldParts::~WorldParts() {
 void WorldParts::update(double seconds) {
     if (!(seconds > 0 && std::isfinite(seconds))) seconds = 0;
     const Pager::WaitScope scope(pager, false);
+    const Pager::AsIsScope as_is(pager);
     const Viewers& viewers = streamer.viewers();
     const Deadline start(0);
     timings = {};

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstring>
+#include <tuple>
 
 namespace karst::detail {
 namespace {
@@ -20,6 +21,12 @@ bool is_one_value(const Array& values) {
 std::array<std::atomic<const Chunk*>, 256> uniform_chunks;
 
 }  // namespace
+
+void KeptEncoding::set(Value value) const {
+    auto own = std::make_unique<const Value>(std::move(value));
+    const Value* none = nullptr;
+    if (value_.compare_exchange_strong(none, own.get())) std::ignore = own.release();
+}
 
 bool operator==(const Chunk& a, const Chunk& b) {
     return &a == &b || (same_bytes(a.distance, b.distance) && same_bytes(a.material, b.material) &&

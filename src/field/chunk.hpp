@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <cstdint>
 #include <memory>
@@ -38,6 +39,31 @@ struct Blend {
     friend bool operator==(const Blend&, const Blend&) = default;
 };
 
+/// The bytes of a shared chunk, so that it is encoded once for saves and for all clients. Any thread
+/// may set them. A copy of a chunk is made to be changed, and so has none.
+class KeptEncoding {
+public:
+    struct Value {
+        std::uint64_t palette = 0;  ///< See Palette::key.
+        std::vector<std::byte> bytes;
+    };
+
+    KeptEncoding() = default;
+    KeptEncoding(const KeptEncoding& /*other*/) {}
+    KeptEncoding& operator=(const KeptEncoding& other) {
+        if (&other != this) delete value_.exchange(nullptr);
+        return *this;
+    }
+    ~KeptEncoding() { delete value_.load(); }
+
+    const Value* get() const { return value_; }
+    /// Unless it has any.
+    void set(Value value) const;
+
+private:
+    mutable std::atomic<const Value*> value_ = nullptr;
+};
+
 /// 16³ voxels, along X, then Y, then Z. A voxel has a material exactly if its distance is negative.
 struct Chunk {
     std::array<Steps, chunk_voxels> distance;
@@ -49,6 +75,7 @@ struct Chunk {
     /// 1 where a brush was the last to move the distance, unless that is deep or the base's. By it
     /// foliage tells ground to follow from a crater. No hash rests on it. Empty if all are 0.
     std::vector<std::uint8_t> sculpted;
+    KeptEncoding encoding;
 
     std::uint8_t wear_at(std::size_t i) const { return wear.empty() ? std::uint8_t{0} : wear[i]; }
     Blend blend_at(std::size_t i) const { return blend.empty() ? Blend{} : blend[i]; }

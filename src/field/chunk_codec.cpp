@@ -292,6 +292,10 @@ ChunkPos read_chunk_position(ByteReader& in, const ChunkBox& box) {
 }
 
 void write_chunk(ByteWriter& out, const Chunk& chunk, const Palette& palette) {
+    if (const auto* kept = chunk.encoding.get(); kept != nullptr && kept->palette == palette.key()) {
+        out.raw(kept->bytes);
+        return;
+    }
     Chunk local = chunk;
     std::vector<std::uint8_t> used;
     std::array<Label, Palette::max_materials + 1> places;
@@ -310,6 +314,19 @@ void write_chunk(ByteWriter& out, const Chunk& chunk, const Palette& palette) {
     code_voxels(encoder, local, used.size());
     encoder.finish();
 }
+
+void keep_encoding(const ChunkRef& chunk, const Palette& palette) {
+    if (has_encoding(*chunk)) return;
+    ByteWriter out;
+    write_chunk(out, *chunk, palette);
+    keep_encoding(chunk, palette, out.bytes());
+}
+
+void keep_encoding(const ChunkRef& chunk, const Palette& palette, ByteView bytes) {
+    chunk->encoding.set({palette.key(), {bytes.begin(), bytes.end()}});
+}
+
+bool has_encoding(const Chunk& chunk) { return chunk.encoding.get() != nullptr; }
 
 Result<ChunkRef> read_chunk(ByteReader& in, const Palette& palette) {
     std::vector<std::uint8_t> used(in.natural(Palette::max_materials));

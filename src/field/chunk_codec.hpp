@@ -12,6 +12,12 @@ void write_chunk_position(ByteWriter& out, ChunkPos position);
 ChunkPos read_chunk_position(ByteReader& in, const ChunkBox& box);
 
 void write_chunk(ByteWriter& out, const Chunk& chunk, const Palette& palette);
+/// From then on `write_chunk` only copies bytes.
+void keep_encoding(const ChunkRef& chunk, const Palette& palette);
+/// The same with the bytes that it was read from.
+void keep_encoding(const ChunkRef& chunk, const Palette& palette, ByteView bytes);
+/// Whether `keep_encoding` has nothing to do.
+bool has_encoding(const Chunk& chunk);
 
 /// Any bytes give a valid chunk or an error.
 Result<ChunkRef> read_chunk(ByteReader& in, const Palette& palette);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "core/bytes.hpp"
 #include "core/checks.hpp"
+#include "core/hash.hpp"
 #include "schema/field_checks.hpp"
 
 namespace karst::detail {
@@ -22,6 +24,7 @@ Result<Palette> Palette::create(std::vector<MaterialDef> materials) {
             return Error{ErrorCode::invalid_argument,
                          "two materials are called " + in_quotes(name)};
         }
+        palette.key_ = hash_bytes(bytes_of(name), palette.key_);
         palette.hardness_[i + 1] = static_cast<std::uint8_t>(materials[i].hardness);
         palette.hardest_ = std::max(palette.hardest_, materials[i].hardness);
         palette.has_bedrock_ = palette.has_bedrock_ || materials[i].hardness == 0;

@@ -29,6 +29,9 @@ public:
     /// A material's place in the order of names, from 1: what stays when a palette is reordered.
     std::uint8_t rank(std::uint8_t id) const { return ranks_[id]; }
 
+    /// Equal for palettes that have the same names in the same order.
+    std::uint64_t key() const { return key_; }
+
     /// As in MaterialDef; 1 for air.
     std::uint8_t hardness(std::uint8_t id) const { return hardness_[id]; }
     bool is_bedrock(std::uint8_t id) const { return hardness_[id] == 0; }
@@ -48,6 +51,7 @@ private:
     std::vector<MaterialDef> materials_;
     std::array<std::uint8_t, max_materials + 1> ranks_{};
     std::array<std::uint8_t, max_materials + 1> hardness_{1};
+    std::uint64_t key_ = 0;
     int hardest_ = 1;
     bool has_bedrock_ = false, has_strength_ = false;
 };

@@ -36,6 +36,7 @@ bool FoliageStream::is_behind(const Viewers& viewers) const {
 
 void FoliageStream::follow(const Commit& commit) {
     for (const auto& [volume, box] : commit.rebased) spoil(volume, box);
+    for (const auto& [volume, box] : commit.missing) spoil(volume, box);
     for (const Commit::Chunks& chunks : commit.chunks) spoil(chunks.volume, chunks.changes);
     for (const auto& [id, listing] : commit.plants) spoil(id);
 }

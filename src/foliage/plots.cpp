@@ -69,7 +69,7 @@ Result<> Plots::step() {
         // So that a worker reads it all at once, and not a chunk in each update.
         const VolumeView& volume = plot.species->volume();
         const VoxelBox read = roaming_range(volume, voxels_of(plot.stale)).grown(2 * band);
-        if (auto loaded = volume.edits().load(chunks_of(read)); !loaded) return loaded;
+        if (auto loaded = volume.edits().load_to_draw(chunks_of(read)); !loaded) return loaded;
         plot.sowing.emplace(*plot.species, std::exchange(plot.stale, {}));
     }
     return plot.sowing->step();

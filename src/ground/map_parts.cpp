@@ -45,10 +45,10 @@ Heightmap MapParts::cut(const Heightmap& map, PartPos part) const {
     return piece;
 }
 
-bool goes_in_parts(const Heightmap& map) { return map.samples.size() > std::size_t{1025} * 1025; }
+bool goes_in_parts(const Heightmap& map) { return map.samples.size() > std::size_t{257} * 257; }
 
 Heightmap rough_copy(const Heightmap& map) {
-    const int step = std::max(8, (std::max(map.columns, map.rows) - 2) / 256 + 1);
+    const int step = std::max(8, (std::max(map.columns, map.rows) - 2) / 128 + 1);
     Heightmap rough{(map.columns - 2) / step + 2, (map.rows - 2) / step + 2};
     for (int row = 0; row < rough.rows; ++row) {
         const std::size_t first =

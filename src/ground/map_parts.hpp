@@ -45,7 +45,7 @@ private:
 };
 
 bool goes_in_parts(const Heightmap& map);
-/// Of 257 samples a side at most.
+/// Of 129 samples a side at most.
 Heightmap rough_copy(const Heightmap& map);
 
 /// The heights of a map whose parts are still coming; rough where one has not. So this alone is no

@@ -13,10 +13,10 @@
 namespace karst::detail {
 namespace {
 
-/// Metres that the player moves before the volumes are chosen again.
-constexpr double choice_step = 4;
-/// Of each volume, how many changed coarse chunks are sent again in a second.
-constexpr double far_chunks_per_second = 8;
+/// How many changed coarse chunks are sent again in a second, and at once.
+constexpr double far_chunks_per_second = 8, most_far_chunks = 512;
+/// Seconds of fetching that a client may save up.
+constexpr double fetch_burst = 2;
 constexpr std::size_t replies_at_a_time = 16;
 
 }  // namespace
@@ -27,45 +27,51 @@ VolumeReplicator* ClientReplicator::find(VolumeId volume) {
 }
 
 void ClientReplicator::follow(const VolumeState& volume, VolumeChange change) {
-    if (change == VolumeChange::posed) {
-        if (distance_if_wanted(volume).has_value() != feeds_.contains(volume.id()))
-            chosen_at_.reset();
-        return;
-    }
-    if (change != VolumeChange::retooled) chosen_at_.reset();
+    if (change != VolumeChange::retooled) chooser_.doubt(volume.id());
+    is_offer_outdated_ = is_offer_outdated_ || sender_.volume() == &volume;
     VolumeReplicator* feed = find(volume.id());
-    if (feed == nullptr) return;
-    change == VolumeChange::removed ? withdraw(volume.id()) : feed->mark_misplaced();
+    if (feed == nullptr || change == VolumeChange::posed) return;
+    if (change != VolumeChange::removed) return feed->mark_misplaced();
+    feeds_.erase(volume.id());
+    client_.busy.erase(volume.id());
+    connection_.bulk(message(ToClient::place).natural(volume.id().value).bytes());
+}
+
+bool ClientReplicator::add_fetch(VolumeId volume, LevelCell cell, ChunkMask chunks) {
+    // It stops waiting for those of a volume that is withdrawn.
+    if (fetches_.size() >= 4 * max_open_fetches) return false;
+    fetches_.push_back({volume, cell, chunks});
+    return true;
 }
 
 void ClientReplicator::tell(const EditBroadcast& broadcast) {
-    VolumeReplicator* feed = find(broadcast.volume().id());
-    if (feed == nullptr) return;
-    ClientChunkState& client_chunks = feed->client_chunks();
-
-    const bool is_concerned = client_chunks.is_concerned(broadcast);
-    if (const auto after = is_concerned ? feed->can_replay(broadcast) : std::nullopt) {
+    VolumeReplicator& feed = *find(broadcast.volume().id());
+    if (const auto after = feed.can_replay(broadcast)) {
         const bool is_predicted = request_ && request_->is_predicted;
         if (is_predicted)
             connection_.live(message(ToClient::settle).natural(request_->id.value).bytes(), *after);
         if (!broadcast.preface().empty()) connection_.live(broadcast.preface(), *after);
         connection_.live(broadcast.message(!is_predicted), *after);
-        client_chunks.note_replayed(broadcast);
+        feed.client_chunks().note_replayed(broadcast);
         ++connection_.stats().edits_sent;
         return;
     }
     if (broadcast.cue()) tell(*broadcast.cue());
-    const double turn = is_concerned ? client_chunks.mark_stale(broadcast.record()) : 0;
-    if (request_ && is_concerned)
-        request_->stale_within = std::max(request_->stale_within.value_or(0), turn);
+    const std::optional<double> turn = feed.client_chunks().mark_stale(broadcast);
+    if (request_) request_->stale_within = std::max(request_->stale_within, turn);
+}
+
+bool ClientReplicator::is_near(WorldPos place, double range) const {
+    const auto holds = [&](const Sphere& it) { return length(place - it.centre) <= it.radius; };
+    return holds({client_.player.position, range}) ||
+           std::ranges::any_of(client_.player.interests, holds);
 }
 
 void ClientReplicator::tell(const Cue& cue) {
-    const VolumeReplicator* feed = find(cue.volume);
     const double range = cue.kind == Cue::Kind::blast ? def_.volume_distance : def_.detail_distance;
-    if ((request_ && request_->is_predicted) || (cue.volume && feed == nullptr) ||
-        length(cue.place - player_.position) > range || !connection_.keeps_up())
-        return;
+    if ((request_ && request_->is_predicted) || !is_near(cue.place, range)) return;
+    const VolumeReplicator* feed = find(cue.volume);
+    if ((cue.volume && feed == nullptr) || !connection_.keeps_up()) return;
     ByteWriter out = message(ToClient::cue);
     write_position(out.natural(cue.volume.value), cue.place);
     write_cue(out, cue);
@@ -76,8 +82,7 @@ void ClientReplicator::tell(std::span<const Impact> impacts) {
     ByteWriter out = message(ToClient::impacts);
     std::size_t count = 0;
     for (const Impact& impact : impacts) {
-        const bool is_near = length(impact.place - player_.position) <= def_.detail_distance;
-        if (!is_near || (find(impact.body) == nullptr && find(impact.other) == nullptr)) continue;
+        if (!is_near(impact.place, def_.detail_distance) || (find(impact.body) == nullptr && find(impact.other) == nullptr)) continue;
         write_impact(out, impact);
         if (++count == most_impacts_sent) break;
     }
@@ -85,8 +90,7 @@ void ClientReplicator::tell(std::span<const Impact> impacts) {
 }
 
 void ClientReplicator::tell(const StressEvent& event) {
-    const bool is_near = length(event.place - player_.position) <= def_.detail_distance;
-    if (!is_near || find(event.volume) == nullptr || !connection_.keeps_up()) return;
+    if (!is_near(event.place, def_.detail_distance) || find(event.volume) == nullptr || !connection_.keeps_up()) return;
     ByteWriter out = message(ToClient::stress);
     write_stress_event(out, event);
     connection_.live(out.bytes());
@@ -111,17 +115,25 @@ void ClientReplicator::reply(const Result<EditResult>& result, std::optional<dou
     write_result(out.natural(request.id.value), result);
     distance = std::max(distance, request.stale_within);
     if (!distance) return connection_.live(out.bytes());
-    replies_.push_back({epoch_++, *distance, out.take()});
-    for (auto& [id, feed] : feeds_) feed.client_chunks().set_epoch(epoch_);
+    // The coarse chunks that it is owed are known once those of all edits so far are published.
+    if (*distance > def_.detail_distance) {
+        replies_.push_back(
+            {*distance, out.take(), shared_.hurry(), fetches_admitted_ + fetches_.size()});
+    } else {
+        replies_.push_back({.distance = *distance, .bytes = out.take(), .epoch = client_.epoch++});
+    }
 }
 
-void ClientReplicator::send_poses(double time, double seconds) {
+void ClientReplicator::send_poses(const std::set<VolumeId>& posed, double time, double seconds) {
     constexpr std::size_t longest_pose = 32;
     pose_time_ = time;
+    moving_.insert(posed.begin(), posed.end());
     std::vector<VolumeReplicator*> moving;
-    for (auto& [id, feed] : feeds_) {
-        if (feed.review_pose(time, seconds)) moving.push_back(&feed);
-    }
+    std::erase_if(moving_, [&](VolumeId id) {
+        VolumeReplicator* feed = find(id);
+        if (feed != nullptr && feed->review_pose(seconds)) moving.push_back(feed);
+        return feed == nullptr || feed->has_exact_pose();
+    });
     until_poses_ -= seconds;
     if (moving.empty() || until_poses_ > 1e-6) return;
     until_poses_ = pose_interval;
@@ -144,119 +156,113 @@ void ClientReplicator::send_poses(double time, double seconds) {
     }
 }
 
-void ClientReplicator::send_backlog(const Whereabouts& player, double seconds,
-                                    const Deadline& deadline) {
-    player_ = player;
-    if (!chosen_at_ || chosen_at_->interior != player.interior ||
-        length(chosen_at_->position - player.position) > choice_step)
-        choose_volumes();
-    for (auto& [id, feed] : feeds_) follow(feed, deadline);
-    admit_changed(seconds);
+void ClientReplicator::follow_player(WorldPos position, VolumeId interior, double now,
+                                     const Deadline& deadline) {
+    client_.player.position = position;
+    client_.player.interior = interior;
+    const double seconds = now - std::exchange(client_.now, now);
+    choose_volumes();
+    std::erase_if(client_.busy, [&](VolumeId id) {
+        VolumeReplicator& feed = *find(id);
+        feed.client_chunks().follow(deadline);
+        return feed.is_idle();
+    });
+    fetch_credit_ = std::min(fetch_credit_ + seconds * def_.fetches_per_second,
+                             fetch_burst * def_.fetches_per_second);
+    admit_fetches();
+    far_credit_ = std::min(far_credit_ + seconds * far_chunks_per_second, most_far_chunks);
+    admit_deferred(far_credit_);
+}
 
+void ClientReplicator::send_backlog(double last_turn, const Deadline& deadline) {
     for (bool goes_on = true; goes_on;) {
+        take_delivered(deadline);
         // Between any two messages, so that a reply waits for nothing that lies further.
         send_due_replies();
-        goes_on = connection_.has_room() && !deadline.passed() && send_next(deadline);
+        goes_on = send_next(last_turn, deadline);
     }
 }
 
-std::optional<double> ClientReplicator::distance_to(const VolumeState& volume) const {
-    if (const std::optional<bool> is_own = is_own_(volume.id())) {
-        if (volume.id() == player_.interior) return 0;
-        return *is_own ? std::optional(def_.volume_distance) : std::nullopt;
+double ClientReplicator::backlog_age() const {
+    double age = 0;
+    for (const VolumeId id : client_.busy) {
+        const std::optional<double> since = feeds_.at(id).client_chunks().owed_since();
+        age = std::max(age, client_.now - since.value_or(client_.now));
     }
-    const Frame& frame = volume.frame();
-    return detail::distance_to(volume.base().room(), frame.to_voxels(player_.position)) *
-           frame.voxel_size();
-}
-
-std::optional<double> ClientReplicator::distance_if_wanted(const VolumeState& volume) const {
-    const std::optional<double> distance = distance_to(volume);
-    const double range =
-        def_.volume_distance * (feeds_.contains(volume.id()) ? 1.1 : 1) + choice_step;
-    return distance && *distance <= range ? distance : std::nullopt;
+    return age;
 }
 
 void ClientReplicator::choose_volumes() {
-    chosen_at_ = player_;
-    lacking_.clear();
-    for (const VolumeState& volume : volumes_.all()) {
-        const std::optional<double> distance = distance_if_wanted(volume);
-        const bool is_held = feeds_.contains(volume.id());
-        if (is_held && !distance) withdraw(volume.id());
-        if (!is_held && distance && sender_.volume() != &volume)
-            lacking_.emplace_back(*distance, volume.id());
+    for (const VolumeId id : chooser_.update()) {
+        if (sender_.volume() != nullptr && sender_.volume()->id() == id) is_offer_unwanted_ = true;
+        client_.busy.erase(id);
+        if (feeds_.erase(id) > 0) connection_.bulk(message(ToClient::place).natural(id.value).bytes());
     }
-    std::ranges::sort(lacking_, std::greater{});
 }
 
-void ClientReplicator::withdraw(VolumeId volume) {
-    feeds_.erase(volume);
-    connection_.bulk(message(ToClient::place).natural(volume.value).bytes());
-}
-
-void ClientReplicator::follow(VolumeReplicator& feed, const Deadline& deadline) {
-    const VolumeState& volume = feed.volume();
-    const bool is_from_afar = volume.id() != player_.interior && is_own_(volume.id()).has_value();
-    feed.follow(is_from_afar ? volume.def().position : player_.position, deadline);
-}
-
-void ClientReplicator::admit_changed(double seconds) {
-    far_credit_ += seconds * far_chunks_per_second;
-    const double whole = std::floor(std::min(far_credit_, 1e6));
-    far_credit_ = std::fmod(far_credit_, 1);
-    const bool is_awaited = std::ranges::any_of(
-        replies_, [&](const Reply& reply) { return reply.distance > def_.detail_distance; });
-    for (auto& [id, feed] : feeds_)
-        feed.client_chunks().admit_changed(is_awaited ? SIZE_MAX : static_cast<std::size_t>(whole));
-}
-
-bool ClientReplicator::send_next(const Deadline& deadline) {
-    if (std::optional<VolumeSender::Delivered> delivered = sender_.take_delivered()) {
-        const VolumeId id = delivered->volume->id();
-        VolumeReplicator& feed = feeds_
-                                     .try_emplace(id, delivered->volume, delivered->need,
-                                                  connection_, chunk_cache_, def_)
-                                     .first->second;
-        feed.client_chunks().set_epoch(epoch_);
-        feed.review_pose(pose_time_, 0);
-        // It may have gone, or the player may have, while it was on its way.
-        if (volumes_.find(id) == nullptr) {
-            chunk_cache_.forget(id);
-            withdraw(id);
-        } else {
-            follow(feed, deadline);
-        }
-        choose_volumes();
+void ClientReplicator::take_delivered(const Deadline& deadline) {
+    const std::optional<VolumeSender::Delivered> delivered = sender_.take_delivered();
+    if (!delivered) return;
+    const VolumeId id = delivered->volume->id();
+    // It may have gone, or the player may have, while it was on its way.
+    if (is_offer_unwanted_) {
+        if (volumes_.find(id) == nullptr) shared_.forget(id);
+        connection_.bulk(message(ToClient::place).natural(id.value).bytes());
+        return;
     }
-    if (sender_.volume() == nullptr && !lacking_.empty()) {
-        sender_.begin(volumes_.share(lacking_.back().second));
-        lacking_.pop_back();
+    VolumeReplicator& feed = feeds_.try_emplace(id, *delivered, shared_, client_).first->second;
+    if (is_offer_outdated_) feed.mark_misplaced();
+    feed.client_chunks().follow(deadline);
+    if (!feed.is_idle()) client_.busy.insert(id);
+}
+
+void ClientReplicator::admit_fetches() {
+    for (; !fetches_.empty() && fetch_credit_ > 0; fetches_.pop_front(), ++fetches_admitted_) {
+        const auto& [volume, cell, chunks] = fetches_.front();
+        VolumeReplicator* feed = find(volume);
+        if (feed == nullptr || !has_cell(feed->volume(), cell)) continue;
+        const std::optional<int> owed = feed->fetch(cell, chunks);
+        if (!owed) return;
+        fetch_credit_ -= 1 + *owed;
+    }
+}
+
+void ClientReplicator::admit_deferred(double& count) {
+    for (const VolumeId id : client_.busy) find(id)->client_chunks().admit_deferred(count);
+}
+
+bool ClientReplicator::send_next(double last_turn, const Deadline& deadline) {
+    if (sender_.volume() == nullptr && chooser_.next_distance()) {
+        sender_.begin(volumes_.share(chooser_.take_next()));
+        is_offer_unwanted_ = is_offer_outdated_ = false;
     }
 
     VolumeReplicator* nearest = nullptr;
     double least = std::numeric_limits<double>::infinity();
-    if (sender_.has_next()) least = distance_to(*sender_.volume()).value_or(0);
-    for (auto& [id, feed] : feeds_) {
+    if (sender_.has_next()) least = chooser_.distance_to(*sender_.volume()).value_or(0);
+    for (const VolumeId id : client_.busy) {
+        VolumeReplicator& feed = *find(id);
         const double turn = feed.next_turn().value_or(least);
         if (least <= turn) continue;
         least = turn;
         nearest = &feed;
     }
-    if (nearest != nullptr) return nearest->send_next(handled_, deadline);
-    if (!sender_.has_next()) return send_sculpting();
+    if (least > last_turn) return false;
+    if (nearest == nullptr && !sender_.has_next()) return send_sculpting();
+    if (!connection_.has_room() || deadline.passed()) return false;
+    if (nearest != nullptr) return nearest->send_next({handled_, pose_time_, last_turn}, deadline);
     sender_.send_next();
     return true;
 }
 
 // It goes last, since it only spares the client's next join those chunks.
 bool ClientReplicator::send_sculpting() {
-    for (auto& [id, feed] : feeds_) {
+    for (const VolumeId id : client_.busy) {
         if (!sculpting_.is_sent()) break;
-        if (const auto name = feed.take_wanted_sculpting())
-            sculpting_ = {chunk_cache_.asset(feed.volume(), *name)};
+        if (const auto name = find(id)->take_wanted_sculpting())
+            sculpting_ = {shared_.offers.asset(volumes_[id], *name)};
     }
-    if (sculpting_.is_sent()) return false;
+    if (sculpting_.is_sent() || !connection_.has_room()) return false;
     connection_.bulk(sculpting_, LargeMessageSlot::sculpting);
     return true;
 }
@@ -273,13 +279,21 @@ void ClientReplicator::send_due_replies() {
     }
 }
 
-bool ClientReplicator::is_due(const Reply& reply) {
-    const double range = reply.distance + choice_step;
-    if (!lacking_.empty() && lacking_.back().first <= range) return false;
-    if (sender_.volume() != nullptr && distance_to(*sender_.volume()).value_or(0) <= range)
+bool ClientReplicator::is_due(Reply& reply) {
+    if (!reply.epoch) {
+        if (!ServedVolumes::has_published(reply.awaited) || fetches_admitted_ < reply.fetches)
+            return false;
+        double all = std::numeric_limits<double>::infinity();
+        admit_deferred(all);
+        reply.epoch = client_.epoch++;
+    }
+    const double range = reply.distance + VolumeChooser::step;
+    if (const std::optional<double> next = chooser_.next_distance(); next && *next <= range)
+        return false;
+    if (sender_.volume() != nullptr && chooser_.distance_to(*sender_.volume()).value_or(0) <= range)
         return false;
     return std::ranges::none_of(
-        feeds_, [&](auto& it) { return it.second.owes(reply.epoch, reply.distance); });
+        client_.busy, [&](VolumeId id) { return find(id)->owes(*reply.epoch, reply.distance); });
 }
 
 }  // namespace karst::detail

@@ -1,40 +1,38 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <map>
 
+#include "net/volume_chooser.hpp"
 #include "net/volume_replicator.hpp"
 #include "net/volume_sender.hpp"
 
 namespace karst::detail {
 
-/// All that the server sends to keep one client's world equal to its own around the player. A
-/// change that reads only chunks which the client has goes as a command or as deltas; any other
-/// makes its chunks stale, to be sent whole and nearest first.
+/// All that the server sends to keep one client's world equal to its own. A change that reads only
+/// chunks which the client has goes as a command or as deltas; any other makes its chunks stale, to
+/// be sent whole and nearest first.
 class ClientReplicator {
 public:
-    /// Where the server says that the player is.
-    struct Whereabouts {
-        WorldPos position;
-        VolumeId interior;
-    };
-    /// Of a volume: none unless it is someone's interior, and else whether it is this player's.
-    using IsOwn = std::function<std::optional<bool>(VolumeId)>;
-
-    ClientReplicator(const VolumeSet& volumes, MessageSender& connection,
-                     EncodedChunkCache& chunk_cache, const ServerDef& def, IsOwn is_own)
+    ClientReplicator(PeerId peer, const VolumeSet& volumes, MessageSender& connection,
+                     ServedVolumes& shared, const ServerDef& def, VolumeChooser::IsOwn is_own)
         : volumes_(volumes),
           connection_(connection),
-          chunk_cache_(chunk_cache),
+          shared_(shared),
           def_(def),
-          is_own_(std::move(is_own)),
-          sender_(connection, chunk_cache) {}
+          client_{peer, connection, def},
+          chooser_(volumes, def, client_.player, std::move(is_own)),
+          sender_(connection, shared.offers) {}
 
     /// Null unless the client has the volume.
     VolumeReplicator* find(VolumeId volume);
     void follow(const VolumeState& volume, VolumeChange change);
     bool answer(AssetRequest need) { return sender_.answer(std::move(need)); }
+    /// Gives false if the client has too many open.
+    bool add_fetch(VolumeId volume, LevelCell cell, ChunkMask chunks);
+    void set_interests(std::span<const Sphere> interests) {
+        client_.player.interests.assign(interests.begin(), interests.end());
+    }
 
     void tell(const EditBroadcast& broadcast);
     void tell(const Cue& cue);
@@ -52,10 +50,15 @@ public:
     void reply(const Result<EditResult>& result, std::optional<double> distance);
     std::size_t waiting_replies() const { return replies_.size(); }
 
-    /// Of the bodies that move, as they were at that time.
-    void send_poses(double time, double seconds);
-    /// Sends what the rate and the deadline leave room for.
-    void send_backlog(const Whereabouts& player, double seconds, const Deadline& deadline);
+    // Once in each update, in this order.
+    void follow_player(WorldPos position, VolumeId interior, double now, const Deadline& deadline);
+    /// Of the bodies that move, as they were at that time. Those `posed` have since the last call.
+    void send_poses(const std::set<VolumeId>& posed, double time, double seconds);
+    /// Sends what the rate and the deadline leave room for, up to a turn.
+    void send_backlog(double last_turn, const Deadline& deadline);
+
+    /// Seconds for which it has owed anything within the detail distance.
+    double backlog_age() const;
 
 private:
     struct Request {
@@ -64,39 +67,48 @@ private:
         std::optional<double> stale_within;
     };
     struct Reply {
-        ClientChunkState::Epoch epoch;
         double distance;
         Bytes bytes;
+        ServedVolumes::Awaited awaited;
+        std::uint64_t fetches = 0;  ///< That had come before it.
+        std::optional<ChunkQueue::Epoch> epoch;
+    };
+    struct Fetch {
+        VolumeId volume;
+        LevelCell cell;
+        ChunkMask chunks;
     };
 
-    /// Metres; none for an interior that the player may not see.
-    std::optional<double> distance_to(const VolumeState& volume) const;
-    /// None for one that is out of range.
-    std::optional<double> distance_if_wanted(const VolumeState& volume) const;
+    bool is_near(WorldPos place, double range) const;
     void choose_volumes();
-    void withdraw(VolumeId volume);
-    void follow(VolumeReplicator& feed, const Deadline& deadline);
-    void admit_changed(double seconds);
-    bool send_next(const Deadline& deadline);
+    void take_delivered(const Deadline& deadline);
+    void admit_fetches();
+    void admit_deferred(double& count);
+    bool send_next(double last_turn, const Deadline& deadline);
     bool send_sculpting();
     void send_due_replies();
-    bool is_due(const Reply& reply);
+    bool is_due(Reply& reply);
 
     const VolumeSet& volumes_;
     MessageSender& connection_;
-    EncodedChunkCache& chunk_cache_;
+    ServedVolumes& shared_;
     const ServerDef& def_;
-    IsOwn is_own_;
+    Recipient client_;
+    VolumeChooser chooser_;
     VolumeSender sender_;
+    /// Of the volume that is on its way.
+    bool is_offer_unwanted_ = false, is_offer_outdated_ = false;
     std::map<VolumeId, VolumeReplicator> feeds_;
-    std::vector<std::pair<double, VolumeId>> lacking_;  ///< The nearest is last.
-    Whereabouts player_;
-    std::optional<Whereabouts> chosen_at_;
-    double far_credit_ = 0, until_poses_ = 0, pose_time_ = 0;
+    /// They begin at their limits.
+    double far_credit_ = 1e9, fetch_credit_ = 1e9;
+    std::deque<Fetch> fetches_;
+    std::uint64_t fetches_admitted_ = 0;
+
+    std::set<VolumeId> moving_;  ///< Whose exact place the client lacks.
+    double until_poses_ = 0, pose_time_ = 0;
     VolumeId next_posed_;  ///< Whose turn it is, if not all fit.
     LargeMessage sculpting_;
 
-    ClientChunkState::Epoch epoch_ = 0;
     RequestId handled_;
     std::optional<Request> request_;
     std::deque<Reply> replies_;

@@ -6,8 +6,8 @@
 namespace karst::detail {
 namespace {
 
-/// Seconds from one message that asks for repairs to the next, to stay within the server's rate.
-constexpr double repair_interval = 0.1;
+/// Seconds from one message that asks for chunks to the next, to stay within the server's rate.
+constexpr double repair_interval = 0.1, fetch_interval = 0.025;
 /// Metres beyond a player's reach in which a use may have changed something.
 constexpr double tool_margin = 40;
 
@@ -24,12 +24,14 @@ Result<> ClientSide::update(double seconds) {
     if (link_.ended) {
         replica_.reset();
     } else if (replica_) {
+        const Pager::AsIsScope as_is(parts_->volumes.pager());
         replica_->predictor().restore();
         parts_->clouds.set_time(time(), Clouds::Clock::network);
         // Far enough back that the next pose has mostly come, even if one is lost.
         replica_->tracks().show(time() - link_.clock.round_trip() / 2 - 2.5 * pose_interval);
         for (const Bytes& answer : replica_->take_answers()) post(answer);
         if (link_.clock.own_time() >= link_.repaired_at + repair_interval) post_repairs();
+        if (link_.clock.own_time() >= link_.fetched_at + fetch_interval) post_fetches();
         if (link_.clock.take_due()) {
             ByteWriter out = message(ToServer::ping);
             write_time(out, link_.clock.own_time());
@@ -70,6 +72,7 @@ Result<RequestId> ClientSide::catch_up(double distance) {
                          "the distance is " + text_of(distance) + " m; it must be 0 or more"};
     ++last_request_.value;
     post_catch_up(last_request_, distance);
+    link_.requests[last_request_].is_catch_up = true;
     return last_request_;
 }
 
@@ -88,6 +91,7 @@ ClientStats ClientSide::stats() const {
     stats.round_trip = link_.clock.round_trip();
     if (!replica_) return stats;
     stats.map_parts_left = replica_->arrivals().map_parts_left();
+    stats.is_fetching = replica_->chunks().is_fetching();
     stats.predictions = static_cast<std::int64_t>(replica_->predictor().size());
     return stats;
 }
@@ -132,6 +136,7 @@ Result<> ClientSide::handle(ByteReader in) {
         messages_.emplace_back(bytes.begin(), bytes.end());
         return {};
     }
+    const Pager::AsIsScope as_is(parts_->volumes.pager());
     if (auto handled = replica_->handle(kind, in); !handled) return handled;
     return in.done() ? Result<>{} : not_from_a_server();
 }
@@ -155,6 +160,7 @@ Result<> ClientSide::handle_unreliable(ByteReader in) {
 Result<> ClientSide::receive_welcome(ByteReader& in) {
     const auto author = read_id<AuthorId>(in);
     link_.clock.note(link_.greeted_at, read_time(in));
+    const bool may_fetch = in.natural(1) != 0;
     const Settings palette = read_settings(in);
     if (in.failed() || !author) return not_from_a_server();
     if (parts_ && palette != palette_)
@@ -166,7 +172,7 @@ Result<> ClientSide::receive_welcome(ByteReader& in) {
         parts_.emplace(*parts);
         palette_ = palette;
     }
-    return replica_.emplace(*parts_, author, cache_, link_.identity, stats_).receive_rules(in);
+    return replica_.emplace(*parts_, Replica::Terms{author, link_.identity, may_fetch, keeps_ground_}, cache_, stats_).receive_rules(in);
 }
 
 Result<> ClientSide::receive_reply(ByteReader& in) {
@@ -183,6 +189,7 @@ Result<> ClientSide::receive_reply(ByteReader& in) {
         post_catch_up(id, request.distance);
         return {};
     }
+    if (request.is_catch_up) replica_->tracks().finish_drives();
     replies_.push_back({id, std::move(*request.result)});
     link_.requests.erase(found);
     return {};
@@ -199,8 +206,16 @@ void ClientSide::post_repairs() {
     for (const Bytes& repair : replica_->take_repairs()) post(repair);
 }
 
+void ClientSide::post_fetches() {
+    const std::optional<Bytes> fetches = replica_->chunks().take_fetches();
+    if (!fetches) return;
+    link_.fetched_at = link_.clock.own_time();
+    post(*fetches);
+}
+
 void ClientSide::post_catch_up(RequestId id, double distance) {
     post_repairs();
+    post_fetches();
     post(message(ToServer::catch_up).natural(id.value).real(distance).bytes());
     Request& request = link_.requests[id];
     request.distance = distance;

@@ -18,6 +18,7 @@ public:
 
     ClientSide(Transport& transport, const ClientDef& def, WorldSource make_world)
         : credentials_(def.credentials),
+          keeps_ground_(def.keeps_ground),
           make_world_(std::move(make_world)),
           cache_(def.cache, def.cache_bytes),
           link_{&transport} {}
@@ -44,6 +45,7 @@ private:
         double distance = 0;       ///< Metres within which a repair holds up its reply.
         std::int64_t repairs = 0;  ///< How many there had been when it was sent.
         std::optional<Result<EditResult>> result;
+        bool is_catch_up = false;
     };
 
     /// All that lasts as long as one connection.
@@ -53,7 +55,7 @@ private:
         std::string identity;
         MessageReceiver receiver;
         SharedClock clock;
-        double greeted_at = 0, repaired_at = -1;
+        double greeted_at = 0, repaired_at = -1, fetched_at = -1;
         std::map<RequestId, Request> requests;
         std::optional<Error> ended;
     };
@@ -67,11 +69,13 @@ private:
     void leave(const Error& reason);
     std::int64_t repairs() const { return stats_.repairs + stats_.smoke_repairs; }
     void post_repairs();
+    void post_fetches();
     void post_catch_up(RequestId id, double distance);
     void post(ByteView bytes) const { link_.transport->send(link_.server, Channel::live, bytes); }
     Result<> check_joined() const;
 
     std::string credentials_;
+    bool keeps_ground_;
     WorldSource make_world_;
     AssetCache cache_;
     Link link_;

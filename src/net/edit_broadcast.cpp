@@ -14,6 +14,15 @@ namespace {
 constexpr std::size_t max_delta_chunks = 256;
 constexpr std::size_t max_delta_bytes = 16'384;
 
+using PartsByCell = std::map<CellPos, EditBroadcast::Part>;
+
+std::vector<EditBroadcast::Part> listed(const PartsByCell& parts) {
+    std::vector<EditBroadcast::Part> list;
+    list.reserve(parts.size());
+    for (const auto& [cell, part] : parts) list.emplace_back(part).cell = cell;
+    return list;
+}
+
 }  // namespace
 
 EditBroadcast::EditBroadcast(std::span<const Commit::Chunks> changes, const std::optional<Cue>& cue,
@@ -24,7 +33,13 @@ EditBroadcast::EditBroadcast(std::span<const Commit::Chunks> changes, const std:
       edit_(changes[0].edit != nullptr && can_write(*changes[0].edit) ? changes[0].edit : nullptr),
       cue_(cue),
       preface_(std::move(preface)) {
-    for (const ChangedChunk& change : record_) box_ = box_ | ChunkBox::of(change.position);
+    const CellGrid grid = volume_.edits().grid();
+    PartsByCell parts;
+    for (const ChangedChunk& change : record_) {
+        box_ = box_ | ChunkBox::of(change.position);
+        parts[grid.cell_of(change.position)].changed |= grid.bit_of(change.position);
+    }
+    changed_ = listed(parts);
 }
 
 bool EditBroadcast::was_edited(ChunkPos position) const {
@@ -36,17 +51,25 @@ bool EditBroadcast::was_edited(ChunkPos position) const {
     return volume_.edits().may_have(ChunkBox::of(position));
 }
 
-const std::vector<EditBroadcast::Read>& EditBroadcast::reads() const {
+const std::vector<EditBroadcast::Part>& EditBroadcast::reads() const {
     if (!reads_.empty()) return reads_;
-    for (const ChangedChunk& change : record_)
-        reads_.push_back({change.position, *change.before != *volume_.base_chunk(change.position)});
-    if (edit_ == nullptr) return reads_;
-    for (const ChunkPart& part : parts_read(*edit_, volume_.extent())) {
-        if (std::ranges::binary_search(record_, part.position, {}, &ChangedChunk::position))
-            continue;
-        reads_.push_back({part.position, was_edited(part.position)});
+    const CellGrid grid = volume_.edits().grid();
+    PartsByCell parts;
+    for (const Part& part : changed_) parts[part.cell] = {{}, part.changed, part.changed};
+    if (edit_ == nullptr) return reads_ = listed(parts);
+    for (const ChunkPart& read : parts_read(*edit_, volume_.extent())) {
+        Part& part = parts[grid.cell_of(read.position)];
+        const ChunkMask bit = grid.bit_of(read.position);
+        part.read |= bit;
+        if ((part.changed & bit) == 0 && was_edited(read.position)) part.edited |= bit;
     }
-    return reads_;
+    return reads_ = listed(parts);
+}
+
+ChunkBox EditBroadcast::box_read() const {
+    ChunkBox box;
+    for (const Part& part : reads()) box = box | volume_.edits().grid().box_around(part.cell, part.read);
+    return box;
 }
 
 const Bytes& EditBroadcast::message(bool with_cue) const {

@@ -4,7 +4,6 @@
 
 #include <vector>
 
-#include "net/interest_area.hpp"
 #include "net/protocol.hpp"
 
 namespace karst::detail {
@@ -13,9 +12,10 @@ namespace karst::detail {
 /// them needs it.
 class EditBroadcast {
 public:
-    struct Read {
-        ChunkPos position;
-        bool was_edited;
+    /// The chunks of one cell that it changes, that it reads, and the edited ones that it only reads.
+    struct Part {
+        CellPos cell;
+        ChunkMask changed = 0, read = 0, edited = 0;
     };
 
     /// Of the first of a commit's changes that are left. All of them have been stored.
@@ -31,8 +31,11 @@ public:
     /// Holds those that changed.
     const ChunkBox& box() const { return box_; }
 
-    /// The chunks that a client must have to make the change from `message`.
-    const std::vector<Read>& reads() const;
+    /// Only `changed` is set in these.
+    const std::vector<Part>& changed() const { return changed_; }
+    /// With the chunks that a client must have to make the change from `message`.
+    const std::vector<Part>& reads() const;
+    ChunkBox box_read() const;
     /// A command, or else deltas. Empty if those would be too long.
     const Bytes& message(bool with_cue) const;
 
@@ -48,7 +51,8 @@ private:
     std::optional<Cue> cue_;
     Bytes preface_;
     ChunkBox box_;
-    mutable std::vector<Read> reads_;
+    std::vector<Part> changed_;
+    mutable std::vector<Part> reads_;
     mutable std::optional<Bytes> plain_, cued_;
 };
 

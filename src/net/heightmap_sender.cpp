@@ -22,13 +22,9 @@ HeightmapSender::HeightmapSender(const VolumeState& volume, const Heightmap& map
 }
 
 std::optional<PartPos> HeightmapSender::lacking_under(const VoxelBox& box) const {
-    // The voxels either side give the slopes.
     if (is_done()) return {};
-    const LevelScale gauge{volume_.frame().centre(), volume_.frame().voxel_size()};
-    const Vec3 low = gauge.metres_at(box.min - 1);
-    const Vec3 high = gauge.metres_at(box.max);
     std::optional<PartPos> found;
-    parts_.in({low.x, low.z, high.x, high.z}).for_each([&](PartPos part) {
+    parts_under(volume_.frame(), parts_, box).for_each([&](PartPos part) {
         if (!is_sent_[parts_.all().index(part)]) found = part;
     });
     return found;
@@ -59,6 +55,14 @@ Bytes HeightmapSender::message_of(PartPos part) {
     write_heightmap(out.natural(volume_.id().value).natural(part.x).natural(part.z),
                     parts_.cut(map_, part));
     return out.take();
+}
+
+PartBox parts_under(const Frame& frame, const MapParts& parts, const VoxelBox& box) {
+    // The voxels either side give the slopes.
+    const LevelScale gauge{frame.centre(), frame.voxel_size()};
+    const Vec3 low = gauge.metres_at(box.min - 1);
+    const Vec3 high = gauge.metres_at(box.max);
+    return parts.in({low.x, low.z, high.x, high.z});
 }
 
 VoxelBox voxels_over(const VolumeState& volume, const MapParts& parts, PartPos part) {

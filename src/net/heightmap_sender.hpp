@@ -31,6 +31,8 @@ private:
     int ring_ = 0;
 };
 
+/// Those that the base of the voxels rests on.
+PartBox parts_under(const Frame& frame, const MapParts& parts, const VoxelBox& box);
 /// The voxels whose base rests on a part.
 VoxelBox voxels_over(const VolumeState& volume, const MapParts& parts, PartPos part);
 

@@ -6,53 +6,55 @@
 
 namespace karst::detail {
 
-/// A chunk of one level of detail.
-struct LevelPos {
-    int level = 0;
-    ChunkPos position;
-    friend auto operator<=>(const LevelPos&, const LevelPos&) = default;
+/// What the server says that a player needs ground for.
+struct Whereabouts {
+    WorldPos position;
+    VolumeId interior;
+    std::vector<Sphere> interests;
 };
 
-struct LevelHash {
-    std::size_t operator()(LevelPos chunk) const noexcept {
-        return GridHash()(chunk.position) + static_cast<std::size_t>(chunk.level);
-    }
-};
-
-/// Which chunks of a volume a client gets: a ball of full detail about a centre, and around that a
-/// ring of each coarser level. It makes the coarse chunks inside a ring from its finer ones.
+/// Which chunks of a volume a client gets unasked: those of each level within a ball about the
+/// player, twice as large as that of the level before; and full detail at their points of interest.
+/// It makes the coarse chunks within the first ball itself.
 class InterestArea {
 public:
-    InterestArea(const VolumeState& volume, const ServerDef& def, Vec3 centre);
+    InterestArea(const VolumeState& volume, const ServerDef& def, const Whereabouts& player);
 
-    int last_level() const { return last_level_; }
-    /// Whether they still reach far enough for a player at that point of the volume's space.
-    bool serves(Vec3 point) const;
+    int last_level() const { return static_cast<int>(centres_.size()) - 1; }
+    /// Moves the balls whose middle the player has left, and gives a bit for each level that has
+    /// changed.
+    unsigned follow(const Whereabouts& player);
+    /// Metres from the centre of the first ball to the player.
+    double offset() const { return offset_; }
 
-    /// Metres from the centre to that point.
-    double offset_of(Vec3 point) const { return length(point - centre_) * voxel_size_; }
+    bool wants(LevelPos chunk) const;
+    /// Whether it may want any of them. With `slack` its balls count as so many times as large.
+    bool meets(int level, const ChunkBox& chunks, double slack = 1) const;
+    /// Each holds what it wants of the level for one ball. The first is the player's.
+    std::vector<ChunkBox> boxes(int level) const;
 
-    bool wants(LevelPos chunk) const { return holds(chunk, 1); }
-    /// A little more, so that a player who paces gets nothing twice.
-    bool keeps(LevelPos chunk) const { return holds(chunk, 1.2); }
-    /// Holds all that it wants of the level.
-    ChunkBox box(int level) const;
-
-    /// Metres from the centre to its nearest point.
-
-    double distance_to(LevelPos chunk) const;
-    /// Metres from the centre to its furthest corner.
-    double far_distance_to(LevelPos chunk) const;
+    /// Metres that decide when it is sent. Coarse chunks come after all of the first ball.
+    double turn_of(LevelPos chunk) const;
+    /// Metres from the player's ball's centre to their nearest point.
+    double distance_to(int level, const ChunkBox& chunks) const;
 
 private:
-    double radius(int level) const;
-    bool holds(LevelPos chunk, double slack) const;
+    /// In voxels of full detail.
+    struct Ball {
+        Vec3 centre;
+        double radius = 0;
+    };
 
-    Vec3 centre_;
-    VoxelBox extent_;
+    Vec3 in_volume(WorldPos point) const;
+    Ball ball_of(int level) const;
+    bool follow_interests(const std::vector<Sphere>& interests);
+
+    const VolumeState& volume_;
     double voxel_size_;
     double detail_, whole_;  ///< In voxels.
-    int last_level_;
+    std::vector<Vec3> centres_;
+    std::vector<Ball> interests_;
+    double offset_ = 0;
 };
 
 }  // namespace karst::detail

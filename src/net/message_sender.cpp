@@ -14,11 +14,15 @@ constexpr std::size_t message_part_bytes = 4096;
 }  // namespace
 
 void MessageSender::pass(double seconds) {
-    allowance_ = std::min(allowance_ + rate_ * seconds, burst());
+    // What a joiner has above that slowly runs out, if it is not used.
+    allowance_ = std::clamp(burst(), allowance_ - rate_ * seconds / 4, allowance_ + rate_ * seconds);
 }
 
-bool MessageSender::has_room() const {
-    return allowance_ > 0 && transport_.queued_bytes(peer_, Channel::bulk) < bulk_window;
+bool MessageSender::has_room() {
+    if (allowance_ <= 0) return false;
+    const std::size_t queued = transport_.queued_bytes(peer_, Channel::bulk);
+    if (queued == 0) confirmed_ = marks_;
+    return queued < bulk_window;
 }
 
 bool MessageSender::keeps_up() const {
@@ -48,6 +52,7 @@ void MessageSender::bulk(LargeMessage& large_message, LargeMessageSlot lane) {
     const ByteView rest = ByteView(*large_message.bytes).subspan(large_message.sent);
     const ByteView part = rest.first(std::min(rest.size(), message_part_bytes));
     large_message.sent += part.size();
+    if (part.size() == large_message.bytes->size()) return static_cast<void>(bulk(part));
     bulk(message(ToClient::large_message)
              .natural(static_cast<std::uint64_t>(lane))
              .natural(rest.size() - part.size())

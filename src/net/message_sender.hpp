@@ -26,17 +26,17 @@ public:
     /// Counts the messages on the bulk channel, from 1.
     using Mark = std::uint64_t;
 
-    MessageSender(Transport& transport, PeerId peer, double bytes_per_second, ServerStats& stats)
+    MessageSender(Transport& transport, PeerId peer, const ServerDef& def, ServerStats& stats)
         : transport_(transport),
           peer_(peer),
-          rate_(bytes_per_second),
-          allowance_(burst()),
+          rate_(def.bytes_per_second),
+          allowance_(std::max(burst(), rate_ * def.join_burst)),
           stats_(stats) {}
 
     void pass(double seconds);
 
     /// Whether the rate and the connection leave room to catch up.
-    bool has_room() const;
+    bool has_room();
     /// Whether they do for live edits, which may overdraw the rate by a second.
     bool keeps_up() const;
 
@@ -53,6 +53,8 @@ public:
 
     std::size_t max_unreliable_bytes() const { return transport_.max_unreliable_bytes(); }
     Mark last_mark() const { return marks_; }
+    /// All up to it are known to have arrived.
+    Mark confirmed_mark() const { return confirmed_; }
     ServerStats& stats() { return stats_; }
 
 private:
@@ -63,7 +65,7 @@ private:
     PeerId peer_;
     double rate_, allowance_;
     ServerStats& stats_;
-    Mark marks_ = 0, awaited_ = 0;
+    Mark marks_ = 0, awaited_ = 0, confirmed_ = 0;
     std::uint64_t live_since_bulk_ = 0;
 };
 

@@ -5,7 +5,7 @@
 
 #include "core/checks.hpp"
 #include "core/maths.hpp"
-#include "net/protocol.hpp"
+#include "net/volume_receiver.hpp"
 #include "save/catalogue.hpp"
 
 namespace karst::detail {
@@ -13,6 +13,8 @@ namespace {
 
 constexpr double steps_per_metre = 1000, steps_per_unit = 8191;
 constexpr std::size_t max_track = 64;
+/// A move that comes so many seconds after the last, or is faster, is a leap.
+constexpr double longest_drive_step = 0.5, fastest_drive = 200;
 
 enum class MotionForm : std::uint8_t { none, moving, resting, held, held_body };
 
@@ -47,9 +49,8 @@ void write_pose(ByteWriter& out, const VolumeState& volume) {
 void write_motion(ByteWriter& out, const VolumeState& volume, double time) {
     const std::optional<Motion>& motion = volume.motion();
     out.natural(static_cast<std::uint64_t>(form_of(volume)));
-    if (!motion) return;
     write_time(out, time);
-    write_place(out, motion->state.transform);
+    if (motion) write_place(out, motion->state.transform);
 }
 
 void PoseTracks::receive_poses(ByteReader& in) {
@@ -79,29 +80,85 @@ void PoseTracks::receive_poses(ByteReader& in) {
     }
 }
 
-void PoseTracks::receive_motion(ByteReader& in, const VolumeState& volume) {
+Result<> PoseTracks::move_home(const VolumeState& volume, const Transform& home, double time,
+                               bool glides) {
+    const auto is_at = [&](WorldPos position, Rotation rotation) {
+        return home.position == position && home.rotation == rotation;
+    };
+    if (const auto found = drives_.find(volume.id()); found != drives_.end() && glides) {
+        Drive& drive = found->second;
+        const auto [then, last] = *drive.places.rbegin();
+        if (is_at(last.position, last.rotation)) return {};
+        if (time > then && time - then <= longest_drive_step &&
+            length(home.position - last.position) <= fastest_drive * (time - then)) {
+            drive.places[time] = home;
+            drive.is_shown = false;
+            if (drive.places.size() > max_track) drive.places.erase(drive.places.begin());
+            return {};
+        }
+    }
+    drives_.erase(volume.id());
+    if (is_at(volume.def().position, volume.def().rotation)) return {};
+    if (volume.traits().has_parent) return not_from_a_server();
+    if (glides) drives_[volume.id()].places[time] = home;
+    if (volume.motion()) volumes_.pose(volume.id(), {});
+    return volumes_.move(volume.id(), home);
+}
+
+Result<> PoseTracks::receive_motion(ByteReader& in, const VolumeState& volume,
+                                    const Transform& home) {
     const MotionForm form = in.choice(MotionForm::held_body);
+    const double time = read_time(in);
     const bool is_body = form != MotionForm::none && form != MotionForm::held;
-    if ((form != MotionForm::none && !volume.traits().is_object) ||
+    if (in.failed() || (form != MotionForm::none && !volume.traits().is_object) ||
         (!is_body && volume.traits().has_parent))
-        return in.fail();
+        return not_from_a_server();
+    if (auto moved = move_home(volume, home, time, !is_body && !volume.motion()); !moved)
+        return moved;
     volumes_.set_held(volume.id(), form == MotionForm::held || form == MotionForm::held_body);
     if (!is_body) {
         tracks_.erase(volume.id());
         if (volume.motion()) volumes_.pose(volume.id(), {});
-        return;
+        return {};
     }
-    tracks_[volume.id()] = {read_time(in)};
+    tracks_[volume.id()] = {time};
     const BodyState state{
         .id = volume.id(),
         .transform = read_place(in),
         .mode = form == MotionForm::moving ? BodyState::Mode::moving : BodyState::Mode::resting};
     if (!in.failed())
         volumes_.pose(volume.id(), Motion{state, volume.motion().value_or(Motion{}).centre});
+    return {};
+}
+
+void PoseTracks::forget(VolumeId volume) {
+    tracks_.erase(volume);
+    drives_.erase(volume);
+}
+
+void PoseTracks::finish_drives() {
+    for (auto& [id, drive] : drives_) {
+        drive.places.erase(drive.places.begin(), std::prev(drive.places.end()));
+        if (!std::exchange(drive.is_shown, true))
+            static_cast<void>(volumes_.move(id, drive.places.begin()->second));
+    }
 }
 
 void PoseTracks::show(double time) {
-    std::erase_if(tracks_, [&](const auto& it) { return volumes_.find(it.first) == nullptr; });
+    std::erase_if(drives_, [&](const auto& it) {
+        return it.second.is_shown && time > it.second.places.rbegin()->first + longest_drive_step;
+    });
+    for (auto& [id, drive] : drives_) {
+        auto& places = drive.places;
+        while (places.size() > 1 && std::next(places.begin())->first <= time)
+            places.erase(places.begin());
+        const auto& [then, from] = *places.begin();
+        if (drive.is_shown || time < then) continue;
+        drive.is_shown = places.size() == 1;
+        const auto& [later, to] = *std::next(places.begin(), drive.is_shown ? 0 : 1);
+        static_cast<void>(volumes_.move(
+            id, drive.is_shown ? from : between(from, to, (time - then) / (later - then))));
+    }
     for (auto& [id, track] : tracks_) {
         auto& poses = track.poses;
         while (poses.size() > 2 && std::next(poses.begin())->first <= time)

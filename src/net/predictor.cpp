@@ -31,8 +31,8 @@ Result<> Predictor::begin(RequestId id, ToolUse& use, bool predicts) {
         for (const Guess& earlier : guesses_) pending += earlier.supply_change;
         Guess guess{id, request, *stance, pace_.advance(stance->eye, def, use.time)};
         const Result<Diggers::Allowed> allowed = rehearse(guess);
-        // Digs that are on their way may pay for it.
-        if (!allowed && (allowed.error().code != ErrorCode::no_supply || pending <= 0))
+        // Digs that are on their way may pay for it. Of ground that is missing, the server decides.
+        if (!allowed && allowed.error().code != ErrorCode::not_loaded && (allowed.error().code != ErrorCode::no_supply || pending <= 0))
             return allowed.error();
         if (allowed && allowed->supply_change < 0 &&
             diggers_.supply(author_) + pending + allowed->supply_change < -1e-9) {
@@ -44,8 +44,9 @@ Result<> Predictor::begin(RequestId id, ToolUse& use, bool predicts) {
             if (guess.seen) use.distance = guess.seen->distance;
             guess.supply_change = allowed->supply_change;
             auto cues = cues_of(allowed->edit, author_, allowed->plan.edits, volumes_);
-            if (!cues) return cues.error();
-            show(guesses_.emplace_back(std::move(guess)), allowed->plan, *std::move(cues));
+            if (!cues && cues.error().code != ErrorCode::not_loaded) return cues.error();
+            show(guesses_.emplace_back(std::move(guess)), allowed->plan,
+                 cues ? *std::move(cues) : std::vector<Cue>{});
         }
     }
     pace_.note_use(request.tool, def, use.time);
@@ -72,6 +73,7 @@ void Predictor::make_way(const ChunkKey& key) {
 
 void Predictor::make_way() {
     if (!std::exchange(is_shown_, false)) return;
+    const Pager::AsIsScope as_is(volumes_.pager());
     // A client's storage is its own memory, and what cannot be read there is repaired later.
     Commit commit;
     for (const VolumeId id : std::exchange(guessed_, {})) {

@@ -38,6 +38,8 @@ void write_use(ByteWriter& out, const ToolUse& use) {
     out.natural(static_cast<std::uint64_t>(request.brush));
     for (const std::string* name : {&request.material, &request.interior, &request.owner})
         out.text(std::string_view(*name).substr(0, max_name_sent));
+    out.natural(request.point ? 1 : 0);
+    if (request.point) out.real(request.point->x).real(request.point->y).real(request.point->z);
     write_time(out, use.time);
     write_time(out, use.lag);
     const Seen seen = !use.eye            ? Seen::nothing
@@ -59,6 +61,7 @@ ToolUse read_use(ByteReader& in) {
         *name = in.text();
         if (name->size() > max_name_sent) in.fail();
     }
+    if (in.natural(1) != 0) request.point = WorldPos{in.real(), in.real(), in.real()};
     use.time = read_time(in);
     use.lag = read_time(in);
     const Seen seen = in.choice(Seen::rock);

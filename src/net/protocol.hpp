@@ -23,8 +23,8 @@ inline constexpr std::size_t max_chunks_in_repair = 2048;
 /// A reason for closing that begins with this will hold for a new connection too.
 inline constexpr std::string_view refusal_prefix = "refused: ";
 
-enum class ToServer : std::uint8_t { hello, need, use, catch_up, repair, game, ping, smoke_walls };
-inline constexpr ToServer last_to_server = ToServer::smoke_walls;
+enum class ToServer : std::uint8_t { hello, need, use, catch_up, repair, game, ping, smoke_walls, fetch };
+inline constexpr ToServer last_to_server = ToServer::fetch;
 enum class ToClient : std::uint8_t {
     welcome,
     edit,
@@ -50,9 +50,10 @@ enum class ToClient : std::uint8_t {
     spread,
     hole,
     impacts,
-    stress
+    stress,
+    cells
 };
-inline constexpr ToClient last_to_client = ToClient::stress;
+inline constexpr ToClient last_to_client = ToClient::cells;
 
 /// What follows the key of a chunk.
 enum class ChunkForm : std::uint8_t { base, whole, authored, runs };

@@ -13,37 +13,24 @@
 #include "volume/plant_codec.hpp"
 
 namespace karst::detail {
-namespace {
 
-Result<> give_coarse(const ReplicaParts& parts, const VolumeState& volume, int level,
-                     ChunkPos position, ByteView encoded) {
-    if (!volume.coarse_levels().give(level, position, encoded)) return {};
-    Commit commit{.coarsened = {{volume, finer<VoxelSpace>(voxels_of(position), level)}}};
-    return parts.commit(commit);
-}
-
-/// With a null chunk, the base shows again.
-Result<> replace_chunk(const ReplicaParts& parts, const VolumeState& volume, ChunkPos position,
-                       const ChunkRef& chunk) {
-    Commit commit;
-    Result<> added =
-        add_replacement(commit, volume, position, chunk ? chunk : volume.base_chunk(position));
-    return added ? parts.commit(commit) : added;
-}
-
-}  // namespace
-
-Replica::Replica(const ReplicaParts& parts, AuthorId author, AssetCache& cache, std::string server,
-                 ClientStats& stats)
+Replica::Replica(const ReplicaParts& parts, const Terms& terms, AssetCache& cache, ClientStats& stats)
     : parts_(parts),
       stats_(stats),
-      predictor_(parts.volumes, parts.commit, parts.diggers, author),
-      arrivals_(parts.volumes, parts.commit, parts.loader, cache, std::move(server)) {
+      keeps_ground_(terms.keeps_ground),
+      wishes_(std::make_shared<ChunkWishes>(terms.may_fetch)),
+      predictor_(parts.volumes, parts.commit, parts.diggers, terms.author),
+      arrivals_(parts.volumes, parts.commit, parts.loader, cache, terms.server, wishes_),
+      chunks_(parts.volumes, parts.commit, predictor_, arrivals_, wishes_, stats) {
     while (!parts_.volumes.all().empty())
         static_cast<void>(arrivals_.remove(parts_.volumes.all().back().id()));
 }
 
 Result<> Replica::handle(ToClient kind, ByteReader& in) {
+    if (!keeps_ground_ && kind != ToClient::offer && kind != ToClient::rules) {
+        in.rest();
+        return {};
+    }
     switch (kind) {
         case ToClient::offer: return receive_offer(in);
         case ToClient::asset: return arrivals_.receive_asset(in);
@@ -73,7 +60,8 @@ Result<> Replica::handle(ToClient kind, ByteReader& in) {
     switch (kind) {
         case ToClient::edit: return replay_edit(in, *volume);
         case ToClient::delta: return replay_deltas(in, *volume);
-        case ToClient::chunks: return receive_chunks(in, *volume);
+        case ToClient::chunks: return chunks_.receive_chunks(in, *volume);
+        case ToClient::cells: return chunks_.receive_notices(in, *volume);
         case ToClient::plants: return receive_plants(in, *volume);
         case ToClient::place: return receive_place(in, *volume);
         default: return not_from_a_server();
@@ -107,7 +95,8 @@ std::vector<Bytes> Replica::take_repairs() {
 }
 
 Result<> Replica::receive_offer(ByteReader& in) {
-    const Result<std::optional<AssetRequest>> need = arrivals_.receive_offer(in);
+    const Result<std::optional<AssetRequest>> need =
+        keeps_ground_ ? arrivals_.receive_offer(in) : arrivals_.pass_over_offer(in);
     if (!need || !*need) return need ? Result<>{} : need.error();
     ByteWriter out = message(ToServer::need);
     write_need(out, **need);
@@ -118,7 +107,11 @@ Result<> Replica::receive_offer(ByteReader& in) {
 Result<> Replica::receive_place(ByteReader& in, const VolumeState& volume) {
     VolumeSet& volumes = parts_.volumes;
     predictor_.make_way();
-    if (in.at_end()) return arrivals_.remove(volume.id());
+    if (in.at_end()) {
+        chunks_.forget(volume.id());
+        tracks_.forget(volume.id());
+        return arrivals_.remove(volume.id());
+    }
     const Transform place = read_place(in);
     const ToolShape tool = read_tool(in);
     const Result<SharedTiles> tiles =
@@ -128,43 +121,7 @@ Result<> Replica::receive_place(ByteReader& in, const VolumeState& volume) {
         Commit commit{.tiles = {{volume, *tiles}}};
         if (auto made = parts_.commit(commit); !made) return made;
     }
-    const bool has_moved =
-        place.position != volume.def().position || place.rotation != volume.def().rotation;
-    if (has_moved && volume.traits().has_parent) return not_from_a_server();
-    if (has_moved && volume.motion()) volumes.pose(volume.id(), {});
-    if (auto moved = has_moved ? volumes.move(volume.id(), place) : Result<>{}; !moved)
-        return moved;
-    tracks_.receive_motion(in, volume);
-    return {};
-}
-
-Result<> Replica::receive_chunks(ByteReader& in, const VolumeState& volume) {
-    const auto handled = read_id<RequestId>(in);
-    while (!in.at_end()) {
-        const auto level =
-            static_cast<int>(in.natural(CoarseLevels::coarsest_for(volume.bounds())));
-        const ChunkBox extent = volume.edits().extent();
-        const ChunkPos position = read_chunk_position(
-            in, level == 0 ? extent : coarser<ChunkSpace>(extent, level).grown(1));
-        if (level > 0) {
-            const ByteView encoded = in.block();
-            if (in.failed()) break;
-            stats_.chunks_received += encoded.empty() ? 0 : 1;
-            if (auto made = give_coarse(parts_, volume, level, position, encoded); !made)
-                return made;
-            continue;
-        }
-        const ChunkForm form = in.choice(ChunkForm::authored);
-        Result<ChunkRef> chunk = ChunkRef{};
-        if (form == ChunkForm::whole) chunk = read_chunk(in, volume.palette());
-        if (form == ChunkForm::authored) chunk = arrivals_.authored(volume, position);
-        if (in.failed() || !chunk) return not_from_a_server();
-        stats_.chunks_received += *chunk ? 1 : 0;
-
-        predictor_.settle(handled, {volume.id(), position});
-        if (auto made = replace_chunk(parts_, volume, position, *chunk); !made) return made;
-    }
-    return {};
+    return tracks_.receive_motion(in, volume, place);
 }
 
 Result<> Replica::receive_plants(ByteReader& in, const VolumeState& volume) {

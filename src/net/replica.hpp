@@ -6,10 +6,9 @@
 #include <karst/client.hpp>
 
 #include "bodies/fragment_set.hpp"
+#include "net/chunk_receiver.hpp"
 #include "net/poses.hpp"
-#include "net/predictor.hpp"
 #include "net/smoke_replicator.hpp"
-#include "net/volume_receiver.hpp"
 
 namespace karst::detail {
 
@@ -27,13 +26,21 @@ struct ReplicaParts {
 /// Applies one connection's messages to a client's world.
 class Replica {
 public:
+    struct Terms {
+        AuthorId author;
+        std::string server;  ///< Its identity.
+        bool may_fetch = true;
+        bool keeps_ground = true;  ///< See ClientDef.
+    };
+
     /// The world loses the volumes that it has.
-    Replica(const ReplicaParts& parts, AuthorId author, AssetCache& cache, std::string server,
-            ClientStats& stats);
+    Replica(const ReplicaParts& parts, const Terms& terms, AssetCache& cache, ClientStats& stats);
 
     Predictor& predictor() { return predictor_; }
     const Predictor& predictor() const { return predictor_; }
     PoseTracks& tracks() { return tracks_; }
+    ChunkReceiver& chunks() { return chunks_; }
+    const ChunkReceiver& chunks() const { return chunks_; }
     const VolumeReceiver& arrivals() const { return arrivals_; }
 
     /// An error is the reason to leave.
@@ -49,7 +56,6 @@ public:
 private:
     Result<> receive_offer(ByteReader& in);
     Result<> receive_place(ByteReader& in, const VolumeState& volume);
-    Result<> receive_chunks(ByteReader& in, const VolumeState& volume);
     Result<> receive_plants(ByteReader& in, const VolumeState& volume);
     Result<> receive_cue(ByteReader& in);
     Result<> receive_crumble(ByteReader& in);
@@ -63,8 +69,11 @@ private:
 
     ReplicaParts parts_;
     ClientStats& stats_;
+    bool keeps_ground_;
+    std::shared_ptr<ChunkWishes> wishes_;
     Predictor predictor_;
     VolumeReceiver arrivals_;
+    ChunkReceiver chunks_;
     PoseTracks tracks_{parts_.volumes};
     SmokeReplica smoke_{parts_.clouds};
     bool crumbles_ = false;  ///< Whether what the next change takes away falls as debris.

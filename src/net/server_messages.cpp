@@ -10,7 +10,7 @@ namespace {
 
 // What one client may make the server hold.
 constexpr double burst_seconds = 5;
-constexpr std::size_t max_inbox = 1024;
+constexpr double max_inbox = 1024;
 constexpr std::size_t max_waiting_replies = 1024;
 
 /// Seconds that a player waits for ground or an interior to be read, before that is refused.
@@ -45,13 +45,15 @@ void ServerSide::receive(Transport::Event event) {
     Peer& peer = found->second;
     if (event.kind == Transport::Event::Kind::disconnected) {
         if (peer.player) events_.push_back({ServerEvent::Kind::left, event.peer, {}, event.text});
+        retire(event.peer, peer);
         peers_.erase(found);
         return;
     }
     if (peer.is_dropped) return;
     peer.last_heard = time_;
+    peer.stall_allowance = std::max(stall_allowance_, peer.inbox.empty() ? 0 : peer.stall_allowance);
     if (++peer.messages_owed > def_.messages_per_second * burst_seconds ||
-        peer.inbox.size() >= max_inbox) {
+        static_cast<double>(peer.inbox.size()) >= max_inbox + peer.stall_allowance) {
         drop(event.peer, peer,
              fault("the client sends more than " + text_of(def_.messages_per_second) +
                    " messages a second, or 1024 at once"));
@@ -117,16 +119,18 @@ bool ServerSide::welcome(PeerId id, Peer& peer) {
             drop(other_id, other, {ErrorCode::io, "the player has joined again"});
         if (!other.is_dropped || time_ - peer.since < 2 * longest_silence) return false;
     }
-    if (stats().clients >= def_.max_players) {
+    if (std::ssize(players_) >= def_.max_players) {
         drop(id, peer,
              {ErrorCode::io,
               "the server is full; its limit of players is " + std::to_string(def_.max_players)});
         return false;
     }
     peer.player = std::make_unique<Player>(*this, id, *peer.owner);
+    players_.push_back(peer.player.get());
+    players_by_peer_[id.value] = players_by_author_[peer.player->author.value] = peer.player.get();
     ByteWriter out = message(ToClient::welcome);
-    write_time(out.natural(peer.player->digger.author().value), time_);
-
+    write_time(out.natural(peer.player->author.value), time_);
+    out.natural(def_.fetches_per_second > 0 ? 1 : 0);
     write_settings(out, store_palette(volumes_.shared_defs().palette->materials()));
     write_rules(out.real(peer.player->digger.supply()), peer.player->digger.def());
     // A palette may be longer than a message.
@@ -144,6 +148,7 @@ Result<> ServerSide::handle(PeerId id, Player& player, ByteReader in) {
         case ToServer::use:
         case ToServer::catch_up: return handle_request(id, player, kind, in);
         case ToServer::repair: return handle_repair(player, in);
+        case ToServer::fetch: return handle_fetch(player, in);
         case ToServer::need: {
             AssetRequest need = read_need(in);
             return in.done() && player.feed.answer(std::move(need)) ? Result<>{} : malformed();
@@ -189,7 +194,6 @@ Result<> ServerSide::handle_request(PeerId id, Player& player, ToServer kind, By
         const double distance = in.real();
         if (!in.done() || !(distance >= 0)) return malformed();
         send_rules(player);
-        if (distance > def_.detail_distance) mark_stale(far_changes_.take_all());
         clouds_.spread_new();
         player.smoke.send_all(player.digger.body().value_or(Capsule{}).from);
         player.feed.begin_request(request, false);
@@ -236,13 +240,28 @@ Result<> ServerSide::handle_repair(Player& player, ByteReader& in) {
     for (std::size_t count = 0; !in.at_end(); ++count) {
         const ChunkPos position = read_chunk_position(in, feed->volume().edits().extent());
         if (in.failed() || count == max_chunks_in_repair) return malformed();
-        if (!feed->client_chunks().mark_for_repair(position))
-            return fault("the client asks to have over 131,072 chunks repaired");
+        feed->client_chunks().mark_for_repair(position);
+    }
+    return {};
+}
+
+Result<> ServerSide::handle_fetch(Player& player, ByteReader& in) {
+    if (def_.fetches_per_second <= 0) return fault("the server does not let clients fetch ground");
+    while (!in.at_end()) {
+        const auto volume = read_id<VolumeId>(in);
+        const LevelCell cell = read_cell(in);
+        const ChunkMask chunks = in.natural();
+        if (in.failed()) return malformed();
+        if (!player.feed.add_fetch(volume, cell, chunks))
+            return fault("the client has more than 1024 fetches waiting");
+        ++stats_.fetches;
     }
     return {};
 }
 
 void ServerSide::send_rules(Player& player) {
+    const std::uint64_t revision = rules_.diggers.revision(player.author);
+    if (std::exchange(player.rules_revision, revision) == revision) return;
     Bytes rules = rules_message(player.digger);
     if (rules == player.rules_sent) return;
     player.connection.live(rules);

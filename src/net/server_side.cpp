@@ -12,6 +12,8 @@ namespace {
 
 constexpr double hello_seconds = 60;
 constexpr std::size_t max_queued_bytes = 16 << 20;
+// Of an update's budget.
+constexpr double share_for_coarse = 0.25, share_for_encoding = 0.25, share_for_far = 0.25;
 
 }  // namespace
 
@@ -21,6 +23,10 @@ Result<> check(const ServerDef& def) {
         .length("volume_distance", def.volume_distance)
         .length("detail_distance", def.detail_distance)
         .range("bytes_per_second", def.bytes_per_second, 1000, 1e12)
+        .range("join_burst", def.join_burst, 0, 3600, "s")
+        .range("fetches_per_second", def.fetches_per_second, 0, 1e9)
+        .range("kept_chunks", def.kept_chunks, 0, 1e9)
+        .range("max_interests", def.max_interests, 0, 64)
         .range("catch_up_budget", def.catch_up_budget, 1e-4,
                std::numeric_limits<double>::infinity(), "s")
         .range("origin_tolerance", def.origin_tolerance, 0, 1000, "m")
@@ -31,8 +37,9 @@ Result<> check(const ServerDef& def) {
 
 ServerSide::Player::Player(ServerSide& server, PeerId id, const std::string& owner)
     : digger(server.rules_.make_digger(owner)),
-      connection(server.transport_, id, server.def_.bytes_per_second, server.stats_),
-      feed(server.volumes_, connection, server.chunk_cache_, server.def_,
+      author(digger.author()),
+      connection(server.transport_, id, server.def_, server.stats_),
+      feed(id, server.volumes_, connection, server.shared_, server.def_,
            [&interiors = server.rules_.interiors, owner](VolumeId volume) {
                const Interiors::Home* home = interiors.find(volume);
                return home != nullptr ? std::optional(home->owner == owner) : std::nullopt;
@@ -40,14 +47,16 @@ ServerSide::Player::Player(ServerSide& server, PeerId id, const std::string& own
       smoke(server.clouds_, connection, server.def_.volume_distance),
       validator(digger.author(), server.rules_.diggers, server.past_, server.def_) {}
 
-ServerSide::ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Transport& transport,
+ServerSide::ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Services services, Transport& transport,
                        ServerDef def)
     : volumes_(volumes),
       clouds_(clouds),
       rules_(std::move(rules)),
       transport_(transport),
       def_(std::move(def)),
-      past_(volumes, def_.rewind) {
+      will_save_soon_(std::move(services.will_save_soon)),
+      past_(volumes, def_.rewind),
+      shared_(services.workers) {
     clouds_.set_time(time_, Clouds::Clock::network);
     clouds_.watch([this](const CloudState& cloud) {
         for_each_player([&](Player& player) { player.smoke.send(cloud); });
@@ -61,15 +70,17 @@ void ServerSide::update(double seconds) {
     if (!(seconds > 0 && std::isfinite(seconds))) seconds = 0;
     past_.advance_to(time_ += seconds);
     clouds_.set_time(time_, Clouds::Clock::network);
+    // All that was sent during a stall arrives at once.
+    stall_allowance_ = seconds * def_.messages_per_second;
     for (auto& [id, peer] : peers_) {
-        peer.messages_owed = std::max(0.0, peer.messages_owed - seconds * def_.messages_per_second);
+        peer.messages_owed = std::max(0.0, peer.messages_owed) - stall_allowance_;
         if (peer.player) peer.player->connection.pass(seconds);
         if (!peer.player && time_ - peer.since > hello_seconds)
             drop(id, peer, {ErrorCode::io, "the client did not say hello"});
     }
     for (Transport::Event& event : transport_.poll()) receive(std::move(event));
     for (auto& [id, peer] : peers_) read_inbox(id, peer);
-    mark_stale(far_changes_.take(seconds));
+    drop_those_behind();
     send_backlogs(seconds);
     volumes_.pager().exchange();
     transport_.flush();
@@ -96,43 +107,69 @@ Result<> ServerSide::kick(PeerId id, std::string_view reason) {
     return {};
 }
 
+Result<> ServerSide::set_interests(PeerId id, std::span<const Sphere> interests) {
+    Checks checks;
+    checks.range("the number of points of interest", static_cast<double>(interests.size()), 0,
+                 def_.max_interests);
+    for (const Sphere& interest : interests) {
+        checks.position("a point of interest", interest.centre)
+            .range("its radius", interest.radius, 0, def_.detail_distance, "m");
+    }
+    const Result<Peer*> peer = checks.failed() ? checks.error() : find_player(id);
+    if (!peer) return peer.error();
+    (*peer)->player->feed.set_interests(interests);
+    return {};
+}
+
 ServerStats ServerSide::stats() const {
     ServerStats stats = stats_;
-    stats.clients = std::ranges::count_if(
-        peers_, [](const auto& it) { return it.second.player && !it.second.is_dropped; });
+    stats.clients = std::ssize(players_);
+    for (const Player* player : players_)
+        stats.backlog_age = std::max(stats.backlog_age, player->feed.backlog_age());
     return stats;
 }
 
 void ServerSide::follow(const Commit& commit) {
     past_.follow(commit);
-    if (peers_.empty() || !commit.rebased.empty()) chunk_cache_.forget_chunks();
     if (peers_.empty()) return;
-    for (const Commit::Region& region : commit.rebased) {
-        for_each_player([&](Player& player) {
-            player.feed.follow(region.volume, VolumeChange::moved);
-            if (VolumeReplicator* feed = player.feed.find(region.volume.id())) feed->mark_retiled();
+    for (const auto& [volume, box] : commit.rebased) {
+        if (ServedVolume* shared = shared_.change(volume.id())) shared->coarse.follow_rebase();
+        for_each_player([&, &volume = volume](Player& player) {
+            player.feed.follow(volume, VolumeChange::moved);
+            if (VolumeReplicator* feed = player.feed.find(volume.id())) feed->mark_retiled();
         });
     }
     std::vector<Cue> cues = commit.cues;
     for (std::span left(commit.chunks); !left.empty(); left = left.subspan(1))
         send_change(left, commit, cues);
-    for_each_player([&](Player& player) {
-        for (const auto& [plant, listing] : commit.plants) {
+    for (const auto& [plant, listing] : commit.plants) {
+        for_each_player([&, &plant = plant](Player& player) {
             if (VolumeReplicator* feed = player.feed.find(plant.volume)) feed->mark_stale(plant);
-        }
-        for (const Cue& cue : cues) player.feed.tell(cue);
-        for (const Edited& edited : commit.edited) {
-            if (player.digger.author() == edited.author) player.feed.tell(edited);
-        }
-    });
+        });
+    }
+    for (const Cue& cue : cues) tell(cue);
+    for (const Edited& edited : commit.edited) {
+        const auto found = players_by_author_.find(edited.author.value);
+        if (found != players_by_author_.end()) found->second->feed.tell(edited);
+    }
+}
+
+void ServerSide::tell(const Cue& cue) {
+    const auto tell_player = [&](Player& player) { player.feed.tell(cue); };
+    ServedVolume* shared = cue.kind != Cue::Kind::blast ? shared_.find(cue.volume) : nullptr;
+    if (shared == nullptr) return for_each_player(tell_player);
+    // All who are near an edited cell subscribe to it.
+    const ChunkPos chunk = chunk_of(voxel_at(shared->volume->frame().to_voxels(cue.place)));
+    const InterestCells::Cell* cell = shared->cells.find({0, shared->cells.grid().cell_of(chunk)});
+    for_each_player(cell != nullptr ? cell->subscribers : shared->cells.clients(), tell_player);
 }
 
 void ServerSide::send_change(std::span<const Commit::Chunks> changes, const Commit& commit,
                              std::vector<Cue>& cues) {
     const auto& [volume, record, edit, crumbles] = changes[0];
-    for (const ChangedChunk& change : record)
-        chunk_cache_.forget(volume.id(), {0, change.position});
-    far_changes_.add(volume, record);
+    ServedVolume* shared = shared_.change(volume.id());
+    if (shared == nullptr) return;
+    shared->coarse.follow(record);
     std::optional<Cue> cue;
     if (!cues.empty() && edit != nullptr && goes_with(cues.back(), *edit, volume)) {
         cue = cues.back();
@@ -142,13 +179,21 @@ void ServerSide::send_change(std::span<const Commit::Chunks> changes, const Comm
     if (crumbles && commit.blast)
         write_position(preface.real(commit.blast->speed), commit.blast->centre);
     const EditBroadcast broadcast(changes, cue, preface.take());
-    for_each_player([&](Player& player) { player.feed.tell(broadcast); });
+    const std::vector<ClientChunkState*> concerned = shared->cells.follow(record);
+    for_each_player(concerned, [&](Player& player) { player.feed.tell(broadcast); });
+    if (!cue || cue->kind != Cue::Kind::blast) return;
+    // It is heard further than its chunks are sent.
+    std::vector<ClientChunkState*> others = shared->cells.clients();
+    const std::set<ClientChunkState*> told(concerned.begin(), concerned.end());
+    std::erase_if(others, [&](ClientChunkState* client) { return told.contains(client); });
+    for_each_player(others, [&](Player& player) { player.feed.tell(*cue); });
 }
 
 void ServerSide::follow(const VolumeState& volume, VolumeChange change) {
     constexpr double metres_between_range_checks = 1;
+    if (change == VolumeChange::posed || change == VolumeChange::moved) posed_at_ = time_;
     if (change == VolumeChange::posed) {
-        posed_at_ = time_;
+        posed_.insert(volume.id());
         const WorldPos place = volume.frame().transform().position;
         const auto [last, is_new] = range_checked_at_.try_emplace(volume.id(), place);
         if (!is_new && length(place - last->second) < metres_between_range_checks) return;
@@ -157,7 +202,7 @@ void ServerSide::follow(const VolumeState& volume, VolumeChange change) {
         range_checked_at_.erase(volume.id());
     }
     for_each_player([&](Player& player) { player.feed.follow(volume, change); });
-    if (change == VolumeChange::removed) chunk_cache_.forget(volume.id());
+    if (change == VolumeChange::removed) shared_.forget(volume.id());
 }
 
 void ServerSide::tell(std::span<const Impact> impacts) {
@@ -173,49 +218,59 @@ void ServerSide::tell(std::span<const StressEvent> stress) {
         for_each_player([&](Player& player) { player.feed.tell(event); });
 }
 
-void ServerSide::for_each_player(const std::function<void(Player&)>& visit) {
+void ServerSide::drop_those_behind() {
+    if (time_ - checked_at_ < 0.25) return;
+    checked_at_ = time_;
     for (auto& [id, peer] : peers_) {
-        if (peer.player && !peer.is_dropped) visit(*peer.player);
+        if (std::max(transport_.queued_bytes(id, Channel::live),
+                     transport_.queued_bytes(id, Channel::bulk)) > max_queued_bytes)
+            drop(id, peer, {ErrorCode::io, "the client is more than 16 MB behind"});
     }
-}
-
-void ServerSide::mark_stale(const CoarseChanges::Chunks& changed) {
-    for (const auto& [volume, chunks] : changed) {
-        for (const LevelPos chunk : chunks) chunk_cache_.forget(volume, chunk);
-    }
-    if (changed.empty()) return;
-    for_each_player([&](Player& player) {
-        for (const auto& [volume, chunks] : changed) {
-            VolumeReplicator* feed = player.feed.find(volume);
-            for (std::size_t i = 0; feed != nullptr && i < chunks.size(); ++i)
-                feed->client_chunks().mark_stale(chunks[i]);
-        }
-    });
 }
 
 void ServerSide::send_backlogs(double seconds) {
-    const Deadline deadline(def_.catch_up_budget * std::clamp(seconds * 30, 0.25, 1.0));
-    std::optional<PeerId> first_late;
-    auto next = peers_.lower_bound(first_served_);
-    for (std::size_t left = peers_.size(); left > 0; --left, ++next) {
-        if (next == peers_.end()) next = peers_.begin();
-        auto& [id, peer] = *next;
-        if (!peer.player || peer.is_dropped || std::exchange(peer.player->is_new, false)) continue;
-        if (std::max(transport_.queued_bytes(id, Channel::live),
-                     transport_.queued_bytes(id, Channel::bulk)) > max_queued_bytes) {
-            drop(id, peer, {ErrorCode::io, "the client is more than 16 MB behind"});
-            continue;
-        }
-        if (!first_late && deadline.passed()) first_late = id;
-        Player& player = *peer.player;
+    const double budget = def_.catch_up_budget * std::clamp(seconds * 30, 0.25, 1.0);
+    const Deadline deadline(budget);
+    shared_.will_save = will_save_soon_();
+    shared_.publish(seconds, Deadline(budget * share_for_coarse));
+    shared_.encoder.begin_update(budget * share_for_encoding);
+
+    // What is near any player goes before what is far from another.
+    const Deadline near(std::max(deadline.seconds_left(), budget / 2) * (1 - share_for_far));
+    take_turns(first_near_, near, [&](Player& player) {
         send_rules(player);
-        player.feed.send_poses(posed_at_, seconds);
-        player.smoke.send_all(player.digger.body().value_or(Capsule{}).from);
-        player.feed.send_backlog(
-            {player.digger.body().value_or(Capsule{}).from, player.digger.interior()}, seconds,
-            deadline);
+        const std::optional<PlayerPose>& stance = rules_.diggers.stance(player.author);
+        const WorldPos place = stance ? stance->body.from : WorldPos{};
+        player.feed.follow_player(place, rules_.diggers.interior(player.author), time_, near);
+        player.feed.send_poses(posed_, posed_at_, seconds);
+        player.smoke.send_all(place);
+        player.feed.send_backlog(def_.detail_distance, near);
+    });
+    const Deadline far(std::max(deadline.seconds_left(), budget * share_for_far));
+    take_turns(first_far_, far, [&](Player& player) {
+        player.feed.send_backlog(std::numeric_limits<double>::infinity(), far);
+    });
+    for (Player* player : players_) player->is_new = false;
+    posed_.clear();
+    shared_.encoder.end_update();
+}
+
+void ServerSide::take_turns(std::size_t& first, const Deadline& deadline,
+                            const std::function<void(Player&)>& visit) {
+    std::optional<std::size_t> first_late;
+    for (std::size_t i = 0; i < players_.size(); ++i) {
+        const std::size_t turn = (first + i) % players_.size();
+        if (!first_late && i > 0 && deadline.passed()) first_late = turn;
+        if (!players_[turn]->is_new) visit(*players_[turn]);
     }
-    first_served_ = first_late.value_or(first_served_);
+    // The first may encode on this thread, so one who waits for busy workers comes to be that.
+    first = first_late.value_or(first + 1);
+}
+
+void ServerSide::retire(PeerId id, Peer& peer) {
+    if (players_by_peer_.erase(id.value) == 0) return;
+    players_by_author_.erase(peer.player->author.value);
+    std::erase(players_, peer.player.get());
 }
 
 Result<ServerSide::Peer*> ServerSide::find_player(PeerId id) {
@@ -228,6 +283,7 @@ Result<ServerSide::Peer*> ServerSide::find_player(PeerId id) {
 void ServerSide::drop(PeerId id, Peer& peer, const Error& reason) {
     if (std::exchange(peer.is_dropped, true)) return;
     peer.inbox.clear();
+    retire(id, peer);
     if (!peer.player) events_.push_back({ServerEvent::Kind::turned_away, id, {}, reason.message});
     transport_.close(id, reason.code == ErrorCode::io
                              ? reason.message

@@ -3,9 +3,9 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <unordered_map>
 
 #include "net/client_replicator.hpp"
-#include "net/coarse_changes.hpp"
 #include "net/request_validator.hpp"
 #include "net/smoke_replicator.hpp"
 
@@ -22,8 +22,13 @@ public:
         Interiors& interiors;
         DiggerSource make_digger;
     };
+    /// What else it needs of its world.
+    struct Services {
+        JobSystem* workers;
+        std::function<bool()> will_save_soon;
+    };
 
-    ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Transport& transport,
+    ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Services services, Transport& transport,
                ServerDef def);
     ServerSide(const ServerSide&) = delete;
     ServerSide& operator=(const ServerSide&) = delete;
@@ -39,6 +44,7 @@ public:
     Digger* digger(PeerId id);
     Result<> send(PeerId id, ByteView bytes, Delivery delivery);
     Result<> kick(PeerId id, std::string_view reason);
+    Result<> set_interests(PeerId id, std::span<const Sphere> interests);
     double time() const { return time_; }
     const VoxelHistory& past() const { return past_; }
     ServerStats stats() const;
@@ -49,11 +55,13 @@ private:
         Player(ServerSide& server, PeerId id, const std::string& owner);
 
         Digger digger;
+        AuthorId author;
         MessageSender connection;
         ClientReplicator feed;
         SmokeReplicator smoke;
         RequestValidator validator;
         Bytes rules_sent;
+        std::uint64_t rules_revision = 0;
         std::optional<double> waiting_since;  ///< For what their next request needs to be read.
         bool is_new = true;                   ///< Until the game has had its turn to place them.
     };
@@ -63,6 +71,7 @@ private:
         double since = 0, last_heard = 0;
         std::optional<std::string> owner;  ///< Once it has been admitted.
         double messages_owed = 0;          ///< That the rate has yet to pay off.
+        double stall_allowance = 0;        ///< Of its inbox, until that is empty again.
         bool is_dropped = false;
         std::deque<Bytes> inbox;
         std::unique_ptr<Player> player;  ///< It outlasts a drop, until the transport confirms that.
@@ -71,8 +80,21 @@ private:
     /// The first of those. It takes a cue along if one goes with it.
     void send_change(std::span<const Commit::Chunks> changes, const Commit& commit,
                      std::vector<Cue>& cues);
-    void for_each_player(const std::function<void(Player&)>& visit);
-    void mark_stale(const CoarseChanges::Chunks& changed);
+    template <class Visit>
+    void for_each_player(Visit&& visit) {
+        for (Player* player : players_) visit(*player);
+    }
+    /// Those of the clients who are still in the game.
+    template <class Visit>
+    void for_each_player(const std::vector<ClientChunkState*>& clients, Visit&& visit) {
+        for (const ClientChunkState* client : clients) {
+            const auto found = players_by_peer_.find(client->client().peer.value);
+            if (found != players_by_peer_.end()) visit(*found->second);
+        }
+    }
+    void tell(const Cue& cue);
+    /// It gets nothing more.
+    void retire(PeerId id, Peer& peer);
 
     void receive(Transport::Event event);
     void read_inbox(PeerId id, Peer& peer);
@@ -87,8 +109,13 @@ private:
     /// It sets `waiting_since` in place of an answer while a worker reads what the use needs.
     void handle_use(PeerId id, Player& player, RequestId request, const ToolUse& use);
     Result<> handle_repair(Player& player, ByteReader& in);
+    Result<> handle_fetch(Player& player, ByteReader& in);
     void send_rules(Player& player);
+    void drop_those_behind();
     void send_backlogs(double seconds);
+    /// Visits all players, from where the last call with that `first` ran out of time.
+    void take_turns(std::size_t& first, const Deadline& deadline,
+                    const std::function<void(Player&)>& visit);
     Result<Peer*> find_player(PeerId id);
     void drop(PeerId id, Peer& peer, const Error& reason);
 
@@ -97,14 +124,19 @@ private:
     Rules rules_;
     Transport& transport_;
     ServerDef def_;
-    double time_ = 0, posed_at_ = 0;
+    std::function<bool()> will_save_soon_;
+    double time_ = 0, posed_at_ = 0, checked_at_ = 0;
+    double stall_allowance_ = 0;  ///< Messages that the last update's length accounts for.
     std::map<VolumeId, WorldPos> range_checked_at_;  ///< Of each body.
+    std::set<VolumeId> posed_;                       ///< Since the last update.
     VoxelHistory past_;
-    EncodedChunkCache chunk_cache_;
+    ServedVolumes shared_;
     ServerStats stats_;
     std::map<PeerId, Peer> peers_;
-    PeerId first_served_;
-    CoarseChanges far_changes_;
+    // Those who are in the game.
+    std::vector<Player*> players_;
+    std::unordered_map<std::uint32_t, Player*> players_by_peer_, players_by_author_;
+    std::size_t first_near_ = 0, first_far_ = 0;  ///< See take_turns.
     std::vector<ServerEvent> events_;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <list>
 #include <set>
 
 namespace karst::detail {
@@ -26,7 +26,7 @@ public:
 
 private:
     std::set<Key> keys_;
-    std::deque<Key> queue_;
+    std::list<Key> queue_;
 };
 
 }  // namespace karst::detail

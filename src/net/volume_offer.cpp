@@ -19,28 +19,83 @@ std::vector<bool> read_flags(ByteReader& in) {
     return flags;
 }
 
-}  // namespace
+/// Of a change of one setting. From `shared_start` on, it says how much of the value stays.
+constexpr std::size_t setting_removed = 0, shared_start = 1;
 
-void write_offer(ByteWriter& out, const VolumeOffer& offer) {
-    write_settings(out.natural(offer.id.value), offer.definition.ground);
-    write_settings(out, offer.definition.rules);
-    out.text(offer.sculpting)
-        .text(offer.generator_check)
-        .natural(offer.map ? offer.map->columns : 0);
-    if (offer.map) out.natural(offer.map->rows).text(offer.map->name);
+/// The parts of an offer that it has.
+constexpr unsigned with_edits = 1, with_sculpting = 2, with_generator = 4, with_map = 8;
+
+void write_setting_changes(ByteWriter& out, const Settings& before, const Settings& now) {
+    ByteWriter changes;
+    std::size_t count = 0, number = 0;
+    for (const auto& [key, old] : before) {
+        ++number;
+        const auto found = now.find(key);
+        if (found != now.end() && found->second == old) continue;
+        ++count;
+        if (found == now.end()) {
+            changes.natural(number).natural(setting_removed);
+            continue;
+        }
+        const std::string_view value = found->second;
+        const auto same = std::ranges::mismatch(value, old).in1 - value.begin();
+        changes.natural(number).natural(shared_start + same).text(value.substr(same));
+    }
+    for (const auto& [key, value] : now) {
+        if (before.contains(key)) continue;
+        ++count;
+        changes.natural(0).text(key).text(value);
+    }
+    out.natural(count).raw(changes.bytes());
 }
 
-VolumeOffer read_offer(ByteReader& in) {
-    VolumeOffer offer{.id = read_id<VolumeId>(in),
-                      .definition = {read_settings(in), read_settings(in)},
-                      .sculpting = in.text(),
-                      .generator_check = in.text()};
-    if (!offer.id || offer.definition.ground.contains("sculpting")) in.fail();
-    const auto columns = static_cast<int>(in.natural(Heightmap::max_side));
-    if (columns == 0) return offer;
-    offer.map = {columns, static_cast<int>(in.natural(Heightmap::max_side)), in.text()};
-    if (!offer.definition.ground.contains("heightmap") || columns < 2 || offer.map->rows < 2)
-        in.fail();
+void read_setting_changes(ByteReader& in, Settings& settings) {
+    std::vector<std::string> keys;
+    for (const auto& [key, value] : settings) keys.push_back(key);
+    for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
+        const std::size_t number = in.natural(keys.size());
+        const std::string key = number > 0 ? keys[number - 1] : in.text();
+        std::string& value = settings[key];
+        const std::size_t change = number > 0 ? in.natural(shared_start + value.size()) : shared_start;
+        if (change == setting_removed) {
+            settings.erase(key);
+        } else {
+            value = value.substr(0, change - shared_start) + in.text();
+        }
+    }
+}
+
+}  // namespace
+
+void OfferCodec::write(ByteWriter& out, const VolumeOffer& offer) {
+    out.integer(offer.id.value - std::exchange(last_id_, offer.id.value));
+    const std::array now{offer.definition.ground, offer.definition.rules, offer.tool};
+    for (std::size_t i = 0; i < now.size(); ++i) write_setting_changes(out, last_[i], now[i]);
+    last_ = now;
+    const auto flag = [](bool has, unsigned part) { return has ? part : 0U; };
+    out.natural(flag(offer.has_edits, with_edits) | flag(!offer.sculpting.empty(), with_sculpting) |
+                flag(!offer.generator_check.empty(), with_generator) |
+                flag(offer.map.has_value(), with_map));
+    if (!offer.sculpting.empty()) out.text(offer.sculpting);
+    if (!offer.generator_check.empty()) out.text(offer.generator_check);
+    if (offer.map) out.natural(offer.map->columns).natural(offer.map->rows).text(offer.map->name);
+}
+
+VolumeOffer OfferCodec::read(ByteReader& in) {
+    last_id_ += in.integer(UINT32_MAX);
+    for (Settings& settings : last_) read_setting_changes(in, settings);
+    const std::uint64_t has = in.natural(2 * with_map - 1);
+    VolumeOffer offer{.id = {static_cast<std::uint32_t>(last_id_)},
+                      .definition = {last_[0], last_[1]},
+                      .sculpting = (has & with_sculpting) != 0 ? in.text() : "",
+                      .generator_check = (has & with_generator) != 0 ? in.text() : "",
+                      .tool = last_[2],
+                      .has_edits = (has & with_edits) != 0};
+    if (last_id_ <= 0 || last_id_ > UINT32_MAX || last_[0].contains("sculpting")) in.fail();
+    if ((has & with_map) == 0) return offer;
+    const auto side = [&] { return static_cast<int>(in.natural(Heightmap::max_side)); };
+    offer.map = {side(), side(), in.text()};
+    if (!last_[0].contains("heightmap") || offer.map->columns < 2 || offer.map->rows < 2) in.fail();
     return offer;
 }
 

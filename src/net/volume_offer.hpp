@@ -23,6 +23,8 @@ struct VolumeOffer {
     std::optional<PartedMap> map;
     std::string sculpting;  ///< Its name, or empty.
     std::string generator_check;
+    Settings tool;  ///< As it is now, where that is not the default.
+    bool has_edits = false;
 
     /// `skins` are those of the connection's earlier offers, which a client keeps. So a fragment
     /// takes no round trip.
@@ -42,8 +44,17 @@ struct AssetRequest {
     Sculpting sculpting = Sculpting::unwanted;
 };
 
-void write_offer(ByteWriter& out, const VolumeOffer& offer);
-VolumeOffer read_offer(ByteReader& in);
+/// One end of a connection's offers. Each says only how it differs from the one before, so one of
+/// many like volumes takes a few bytes.
+class OfferCodec {
+public:
+    void write(ByteWriter& out, const VolumeOffer& offer);
+    VolumeOffer read(ByteReader& in);
+
+private:
+    std::int64_t last_id_ = 0;
+    std::array<Settings, 3> last_;  ///< Of the ground, the rules and the tool.
+};
 
 void write_need(ByteWriter& out, const AssetRequest& need);
 AssetRequest read_need(ByteReader& in);

@@ -8,18 +8,39 @@
 #include "field/chunk_codec.hpp"
 #include "ground/heightmap_codec.hpp"
 #include "ground/volume_defaults.hpp"
+#include "net/cell_notice.hpp"
 #include "net/generator_check.hpp"
 #include "net/heightmap_sender.hpp"
 #include "persist/edits_codec.hpp"
+#include "save/settings.hpp"
 
 namespace karst::detail {
+namespace {
+
+MissingChunks::RoughPart rough_part_of(std::shared_ptr<const ArrivingHeights> heights,
+                                       const Frame& frame) {
+    return [heights = std::move(heights), frame](const ChunkBox& box) {
+        std::optional<ChunkPos> found;
+        const auto lacks_any = [&](const ChunkBox& chunks) {
+            bool lacks = false;
+            parts_under(frame, heights->parts(), voxels_of(chunks))
+                .descend([&](const PartBox& /*parts*/) { return !lacks && !found; },
+                         [&](PartPos part) { lacks = !heights->has(part); });
+            return lacks;
+        };
+        box.descend(lacks_any, [&](ChunkPos chunk) { found = chunk; });
+        return found ? ChunkBox::of(*found) : ChunkBox{};
+    };
+}
+
+}  // namespace
 
 Error not_from_a_server() {
     return {ErrorCode::corrupt_data, "the server sent a message that is not Karst's"};
 }
 
 Result<std::optional<AssetRequest>> VolumeReceiver::receive_offer(ByteReader& in) {
-    VolumeOffer offer = read_offer(in);
+    VolumeOffer offer = codec_.read(in);
     if (!in.done() || offer_ || offer.id >= VolumeSet::first_debris ||
         volumes_.find(offer.id) != nullptr)
         return not_from_a_server();
@@ -55,6 +76,15 @@ Result<std::optional<AssetRequest>> VolumeReceiver::receive_offer(ByteReader& in
     return needs_answer ? std::optional(std::move(need)) : std::nullopt;
 }
 
+Result<std::optional<AssetRequest>> VolumeReceiver::pass_over_offer(ByteReader& in) {
+    const VolumeOffer offer = codec_.read(in);
+    if (!in.done()) return not_from_a_server();
+    const bool needs_answer = offer.needs_answer(skin_names_);
+    if (const std::string skin = skin_of(offer.definition); !skin.empty()) skin_names_.insert(skin);
+    const AssetRequest need{offer.id, std::vector(assets_of(offer.definition).size(), true)};
+    return needs_answer ? std::optional(need) : std::nullopt;
+}
+
 Result<> VolumeReceiver::receive_asset(ByteReader& in) {
     const ByteView encoded = ByteReader(in).rest();
     const bool is_sculpting = ByteReader(in).natural() == sculpting_mark;
@@ -82,6 +112,12 @@ Result<> VolumeReceiver::build_when_whole() {
     const Result<VolumeId> added =
         layout ? loader_.add(layout->volumes[0], offer.id) : layout.error();
     if (!added) return within("the client cannot build the server's layout", added.error());
+    VolumeState& volume = volumes_.change(offer.id);
+    volume.expect_chunks(wishes_);
+    if (!offer.has_edits) volume.change_missing().set_listed(cells_at(volume, 0));
+    ToolShape tool;
+    if (!restore_fields(tool, offer.tool).empty() || !volumes_.set_tool(offer.id, tool))
+        return not_from_a_server();
     if (generator_check_of(volumes_[offer.id]) != offer.generator_check) {
         const std::string name = in_quotes(volumes_[offer.id].name());
         static_cast<void>(remove(offer.id));
@@ -90,13 +126,13 @@ Result<> VolumeReceiver::build_when_whole() {
     }
     if (!offer.map) return {};
 
-    VolumeState& volume = volumes_.change(offer.id);
     const auto* terrain = std::get_if<Terrain>(&volume.def().base);
     if (terrain == nullptr || !terrain->heightmap) return not_from_a_server();
     std::shared_ptr<ArrivingHeights>& heights = sources_[offer.id].heights;
     heights = std::make_shared<ArrivingHeights>(*terrain, volume.def().size, offer.map->columns,
                                                 offer.map->rows);
     volume.set_heights(heights, offer.map->name);
+    volume.change_missing().set_rough(rough_part_of(heights, volume.frame()));
     for (auto& [part, samples] : std::exchange(cached_parts_, {})) {
         if (auto taken = add_part(offer.id, part, std::move(samples)); !taken) return taken;
     }
@@ -124,6 +160,7 @@ Result<> VolumeReceiver::add_part(VolumeId volume, PartPos part, Heightmap sampl
         !check_heights(samples, std::get<Terrain>(volumes_[volume].def().base)))
         return not_from_a_server();
     heights.add(part, std::move(samples));
+    if (heights.parts_left() == 0) volumes_.change(volume).change_missing().set_rough({});
     return {};
 }
 

@@ -16,15 +16,18 @@ class VolumeReceiver {
 public:
     /// `server` is its identity.
     VolumeReceiver(VolumeSet& volumes, Committer commit, VolumeLoader& loader, AssetCache& cache,
-                   std::string server)
+                   std::string server, std::shared_ptr<ChunkWishes> wishes)
         : volumes_(volumes),
           commit_(std::move(commit)),
           loader_(loader),
           cache_(cache),
-          server_(std::move(server)) {}
+          server_(std::move(server)),
+          wishes_(std::move(wishes)) {}
 
     /// Gives the answer, if the offer needs one.
     Result<std::optional<AssetRequest>> receive_offer(ByteReader& in);
+    /// The same for a client that makes no volume, and asks for all that it takes.
+    Result<std::optional<AssetRequest>> pass_over_offer(ByteReader& in);
     Result<> receive_asset(ByteReader& in);
     Result<> receive_heights(ByteReader& in);
     Result<> remove(VolumeId volume);
@@ -53,6 +56,8 @@ private:
     VolumeLoader& loader_;
     AssetCache& cache_;
     std::string server_;
+    std::shared_ptr<ChunkWishes> wishes_;
+    OfferCodec codec_;
     std::optional<VolumeOffer> offer_;
     Assets assets_, skins_;
     std::set<std::string> skin_names_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/hash.hpp"
 #include "field/chunk_codec.hpp"
 #include "net/poses.hpp"
 #include "net/rules_codec.hpp"
@@ -15,95 +14,136 @@ namespace {
 
 constexpr std::size_t bytes_in_message = 1024;
 constexpr double anywhere = 4 * max_coordinate;
+/// Chunks that are read or encoded ahead, so that the next update finds them ready.
+constexpr int look_ahead = 48;
+/// Metres of a heightmap that go before all else.
+constexpr double first_heights = 4;
 
 }  // namespace
 
-VolumeReplicator::VolumeReplicator(std::shared_ptr<const VolumeState> volume,
-                                   const AssetRequest& need, MessageSender& connection,
-                                   EncodedChunkCache& chunk_cache, const ServerDef& def)
-    : volume_(std::move(volume)),
-      connection_(connection),
-      chunk_cache_(chunk_cache),
-      def_(def),
-      client_chunks_(*volume_),
-      sculpting_(volume_->def().sculpting ? need.sculpting : AssetRequest::Sculpting::unwanted),
-      based_at_(connection.last_mark()) {
+VolumeReplicator::VolumeReplicator(const VolumeSender::Delivered& delivered, ServedVolumes& shared,
+                                   Recipient& client)
+    : own_(shared.share(delivered.volume)),
+      volume_(delivered.volume.get()),
+      shared_(shared),
+      client_(client),
+      connection_(client.connection),
+      client_chunks_(own_->cells, client, !delivered.had_edits),
+      sculpting_(volume_->def().sculpting ? delivered.need.sculpting
+                                          : AssetRequest::Sculpting::unwanted),
+      is_misplaced_(volume_->motion() || volume_->is_held() || volume_->traits().has_tiles),
+      is_retiled_(is_misplaced_),
+      based_at_(connection_.last_mark()),
+      pose_sent_(volume_->pose_revision()),
+      pose_placed_(pose_sent_) {
     if (const Heightmap* map = parted_map_of(*volume_))
-        map_.emplace(*volume_, *map, need.cached_parts);
+        map_.emplace(*volume_, *map, delivered.need.cached_parts);
     for (const auto& listed : volume_->plants().all()) plants_.add(listed.first);
 }
 
-void VolumeReplicator::follow(WorldPos player, const Deadline& deadline) {
-    player_ = player;
-    client_chunks_.follow(volume_->traits().is_object ? Vec3{} : volume_->frame().to_voxels(player),
-                          def_, deadline);
-}
-
-bool VolumeReplicator::review_pose(double time, double seconds) {
-    constexpr double longest_stillness = 0.5;
-    pose_time_ = time;
-    if (volume_->pose_revision() == pose_placed_) return false;
-    const std::optional<Motion>& motion = volume_->motion();
-    const bool has_news = volume_->pose_revision() != pose_sent_;
-    still_for_ = has_news ? 0 : still_for_ + seconds;
-    is_misplaced_ = is_misplaced_ || !motion || !was_free_ || motion->is_resting() ||
-                    still_for_ > longest_stillness;
-    return has_news && !is_misplaced_;
+void VolumeReplicator::mark_misplaced() {
+    is_misplaced_ = true;
+    client_.busy.insert(volume_->id());
 }
 
 void VolumeReplicator::mark_retiled() {
-    is_misplaced_ = is_retiled_ = true;
-    client_chunks_.mark_coarse_stale();
+    is_retiled_ = true;
+    mark_misplaced();
+}
+
+void VolumeReplicator::mark_stale(const PlantId& id) {
+    plants_.add(id);
+    client_.busy.insert(volume_->id());
+}
+
+std::optional<int> VolumeReplicator::fetch(LevelCell cell, ChunkMask chunks) {
+    if (map_ && cell.level == 0 && rough_cells_.size() < max_open_fetches)
+        rough_cells_.insert(cell.position);
+    return client_chunks_.ask(cell, chunks);
+}
+
+bool VolumeReplicator::is_idle() const {
+    return !is_misplaced_ && plants_.empty() && (!map_ || map_->is_done()) &&
+           sculpting_ != AssetRequest::Sculpting::wanted && client_chunks_.is_idle();
+}
+
+bool VolumeReplicator::review_pose(double seconds) {
+    constexpr double longest_stillness = 0.5;
+    if (has_exact_pose()) return false;
+    const std::optional<Motion>& motion = volume_->motion();
+    const bool has_news = volume_->pose_revision() != pose_sent_;
+    still_for_ = has_news ? 0 : still_for_ + seconds;
+    if (!motion || !was_free_ || motion->is_resting() || still_for_ > longest_stillness)
+        mark_misplaced();
+    return has_news && !is_misplaced_;
 }
 
 std::optional<MessageSender::Mark> VolumeReplicator::can_replay(
     const EditBroadcast& broadcast) const {
-    if (is_retiled_ || !connection_.keeps_up() || broadcast.message(false).empty()) return {};
-    const auto lacks_heights = [&](const EditBroadcast::Read& read) {
-        return map_->lacking_under(voxels_of(read.position)).has_value();
-    };
-    if (map_ && std::ranges::any_of(broadcast.reads(), lacks_heights)) return {};
-    const std::optional<MessageSender::Mark> after = client_chunks_.can_replay(broadcast);
-    return after ? std::max(*after, based_at_) : after;
+    const std::optional<MessageSender::Mark> after =
+        is_retiled_ ? std::nullopt : client_chunks_.can_replay(broadcast);
+    if (!after || !connection_.keeps_up() || broadcast.message(false).empty() ||
+        (map_ && map_->lacking_under(voxels_of(broadcast.box_read()))))
+        return {};
+    return std::max(*after, based_at_);
 }
 
 std::optional<double> VolumeReplicator::next_own_turn() const {
     if (is_misplaced_) return -1;
-    const auto* next = client_chunks_.next();
-    if (!plants_.empty())
-        return std::min(def_.detail_distance, next != nullptr ? next->first : anywhere);
-    return next != nullptr ? std::optional(next->first) : std::nullopt;
+    std::optional<double> turn = client_chunks_.notice_turn();
+    const auto& order = client_chunks_.queue().order();
+    if (!order.empty()) turn = std::min(turn.value_or(anywhere), order.begin()->first);
+    if (!plants_.empty()) turn = std::min(turn.value_or(anywhere), client_.def.detail_distance);
+    return turn;
+}
+
+std::optional<PartPos> VolumeReplicator::fetched_part() {
+    for (; !rough_cells_.empty(); rough_cells_.erase(rough_cells_.begin())) {
+        const ChunkBox chunks = own_->cells.grid().chunks_in(*rough_cells_.begin());
+        if (const std::optional<PartPos> part = map_->lacking_under(voxels_of(chunks))) return part;
+    }
+    return {};
 }
 
 std::optional<double> VolumeReplicator::next_turn() {
     const std::optional<double> own = next_own_turn();
     if (!map_ || map_->is_done()) return own;
-    double metres = def_.detail_distance / 2;
-    while (metres < anywhere && !map_->lacking_near(player_, metres)) metres *= 2;
+    double metres = first_heights;
+    while (metres < anywhere && !map_->lacking_near(client_.player.position, metres)) metres *= 2;
+    if (fetched_part()) metres = std::min(metres, 2 * client_.def.detail_distance);
     return std::min(own.value_or(anywhere), metres / 2);
 }
 
-bool VolumeReplicator::send_next(RequestId handled, const Deadline& deadline) {
+bool VolumeReplicator::send_next(const Moment& moment, const Deadline& deadline) {
     const std::optional<double> turn = next_own_turn();
-    const auto* next = client_chunks_.next();
+    std::optional<PartPos> part;
+    if (const double metres = turn.value_or(anywhere); map_ && metres >= 0) {
+        const double near = client_.def.detail_distance;
+        part = map_->lacking_near(client_.player.position, std::min(metres, near));
+        if (!part && metres >= near) part = fetched_part();
+        if (!part) part = map_->lacking_near(client_.player.position, metres);
+    }
+    const auto& order = client_chunks_.queue().order();
     if (is_misplaced_) {
-        send_place();
-    } else if (const auto part =
-                   map_ ? map_->lacking_near(player_, turn.value_or(anywhere)) : std::nullopt) {
+        send_place(moment.pose_time);
+    } else if (part) {
         send_part(*part);
-    } else if (next == nullptr || next->first != turn) {
+    } else if (turn && client_chunks_.notice_turn() == turn) {
+        client_chunks_.send_notices();
+    } else if (order.empty() || order.begin()->first != turn) {
         send_plants();
     } else {
-        return send_chunks(handled, deadline);
+        return send_chunks(moment, deadline);
     }
     return true;
 }
 
-bool VolumeReplicator::owes(ClientChunkState::Epoch epoch, double distance) {
-    return is_misplaced_ || client_chunks_.is_behind() ||
-           client_chunks_.owes(epoch, distance, distance > def_.detail_distance) ||
-           (!plants_.empty() && distance >= def_.detail_distance) ||
-           (map_ && map_->lacking_near(player_, std::min(distance, def_.volume_distance)));
+bool VolumeReplicator::owes(ChunkQueue::Epoch epoch, double distance) {
+    const ServerDef& def = client_.def;
+    return is_misplaced_ || client_chunks_.owes(epoch, distance) ||
+           (!plants_.empty() && distance >= def.detail_distance) ||
+           (map_ && distance > def.detail_distance && fetched_part()) ||
+           (map_ && map_->lacking_near(client_.player.position, std::min(distance, def.volume_distance)));
 }
 
 std::optional<std::string> VolumeReplicator::take_wanted_sculpting() {
@@ -112,13 +152,13 @@ std::optional<std::string> VolumeReplicator::take_wanted_sculpting() {
     return volume_->checked_def().stored.ground.at("sculpting");
 }
 
-void VolumeReplicator::send_place() {
+void VolumeReplicator::send_place(double time) {
     const VolumeDef& def = volume_->def();
     ByteWriter out = message(ToClient::place);
     write_place(out.natural(volume_->id().value), {def.position, def.rotation});
     write_tool(out, def.tool);
     if (volume_->traits().has_tiles) write_tiles(out, volume_->tiled()->tiles());
-    write_motion(out, *volume_, pose_time_);
+    write_motion(out, *volume_, time);
     pose_sent_ = pose_placed_ = volume_->pose_revision();
     was_free_ = volume_->motion() && !volume_->is_held();
     const MessageSender::Mark mark = connection_.bulk(out.bytes());
@@ -141,60 +181,56 @@ void VolumeReplicator::send_part(PartPos part) {
     based_at_ = connection_.bulk(map_->message_of(part));
 }
 
-bool VolumeReplicator::send_chunks(RequestId handled, const Deadline& deadline) {
+bool VolumeReplicator::send_chunks(const Moment& moment, const Deadline& deadline) {
     ByteWriter out = message(ToClient::chunks);
     const std::size_t header =
-        out.natural(volume_->id().value).natural(handled.value).bytes().size();
+        out.natural(volume_->id().value).natural(moment.handled.value).bytes().size();
+    const auto& order = client_chunks_.queue().order();
     std::optional<PartPos> part;
-    bool is_at_hand = true;
-    while (is_at_hand && client_chunks_.next() != nullptr &&
-           out.bytes().size() < bytes_in_message) {
-        const LevelPos chunk = client_chunks_.next()->second;
+    int waiting = 0;
+    // One that is not ready holds up none of those behind it.
+    for (auto next = order.begin(); next != order.end() && next->first <= moment.last_turn &&
+                                    out.bytes().size() < bytes_in_message && waiting < look_ahead;) {
+        const LevelPos chunk = next++->second;
         // The client tells an edited chunk from the base, so it needs that first.
         part = map_ && chunk.level == 0 ? map_->lacking_under(voxels_of(chunk.position))
                                         : std::nullopt;
         if (part) break;
-        is_at_hand = write_next_chunk(out, deadline) && !deadline.passed();
+        if (write_chunk_at(out, chunk, deadline)) {
+            client_chunks_.note_sent(chunk, connection_.last_mark() + 1);
+        } else {
+            ++waiting;
+        }
+        if (deadline.passed()) break;
     }
-    if (out.bytes().size() > header) connection_.bulk(out.bytes());
+    const bool has_any = out.bytes().size() > header;
+    if (has_any) connection_.bulk(out.bytes());
     if (part) send_part(*part);
-    return is_at_hand;
+    return has_any || part;
 }
 
-void VolumeReplicator::write_chunk_at(ByteWriter& out, LevelPos at, ByteView encoded) {
+bool VolumeReplicator::write_chunk_at(ByteWriter& out, LevelPos at, const Deadline& deadline) {
+    const Bytes* coarse = at.level > 0 ? own_->coarse.message(at, deadline) : nullptr;
+    std::optional<ChunkRef> fine =
+        at.level == 0 ? shared_.encoder.prepare(*volume_, at.position) : std::nullopt;
+    if (coarse == nullptr && !fine) return false;
     write_chunk_position(out.natural(at.level), at.position);
-    const auto form = [&](ChunkForm which) -> ByteWriter& {
-        return out.natural(static_cast<std::uint64_t>(which));
-    };
-    if (at.level > 0) {
-        out.block(encoded);
-    } else if (encoded.empty()) {
-        form(ChunkForm::base);
-    } else if (sculpting_ == AssetRequest::Sculpting::cached &&
-               chunk_cache_.is_authored(*volume_, at.position, encoded)) {
-        form(ChunkForm::authored);
-    } else {
-        form(ChunkForm::whole).raw(encoded);
+    if (coarse != nullptr) {
+        // Two bytes say that it has no losses and shows the base.
+        connection_.stats().chunks_sent += coarse->size() > 2 ? 1 : 0;
+        out.raw(*coarse);
+        return true;
     }
-}
-
-bool VolumeReplicator::write_next_chunk(ByteWriter& out, const Deadline& deadline) {
-    const LevelPos at = client_chunks_.next()->second;
-    const ClientChunkState::Entry& entry = client_chunks_[at];
-    const std::optional<ByteView> cached =
-        client_chunks_.keeps(at) ? chunk_cache_.encoded(*volume_, at, deadline) : ByteView();
-    if (!cached) return false;
-    ByteWriter base;
-    if (cached->empty() && entry.is_repair && client_chunks_.keeps(at))
-        write_chunk(base, *volume_->base_chunk(at.position), volume_->palette());
-    const ByteView bytes = cached->empty() ? ByteView(base.bytes()) : *cached;
-    const std::uint64_t held = bytes.empty() ? 0 : hash_bytes(bytes) | 1;
-    const bool is_news = held != entry.held || (held != 0 && at.level == 0);
-    if (is_news) {
-        write_chunk_at(out, at, bytes);
-        connection_.stats().chunks_sent += held != 0 ? 1 : 0;
-    }
-    client_chunks_.note_sent(held, connection_.last_mark() + (is_news ? 1 : 0));
+    if (!*fine && client_chunks_.is_repair(at.position)) fine = volume_->base_chunk(at.position);
+    ByteWriter encoded;
+    if (*fine) write_chunk(encoded, **fine, volume_->palette());
+    ChunkForm form = *fine ? ChunkForm::whole : ChunkForm::base;
+    if (*fine && sculpting_ == AssetRequest::Sculpting::cached &&
+        shared_.offers.is_authored(*volume_, at.position, encoded.bytes()))
+        form = ChunkForm::authored;
+    out.natural(static_cast<std::uint64_t>(form));
+    if (form == ChunkForm::whole) out.raw(encoded.bytes());
+    connection_.stats().chunks_sent += *fine ? 1 : 0;
     return true;
 }
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "net/encoded_chunk_cache.hpp"
+#include "net/offer_cache.hpp"
 #include "net/message_sender.hpp"
 
 namespace karst::detail {
@@ -15,10 +15,11 @@ public:
     struct Delivered {
         std::shared_ptr<const VolumeState> volume;
         AssetRequest need;
+        bool had_edits = false;  ///< When it was offered.
     };
 
-    VolumeSender(MessageSender& connection, EncodedChunkCache& chunk_cache)
-        : connection_(connection), chunk_cache_(chunk_cache) {}
+    VolumeSender(MessageSender& connection, OfferCache& offers)
+        : connection_(connection), offers_(offers) {}
 
     /// Null unless it is on its way with one.
     const VolumeState* volume() const { return volume_.get(); }
@@ -33,10 +34,12 @@ public:
 
 private:
     MessageSender& connection_;
-    EncodedChunkCache& chunk_cache_;
+    OfferCache& offers_;
     std::shared_ptr<const VolumeState> volume_;
     std::vector<std::string> assets_;
+    bool had_edits_ = false;
     std::set<std::string> skins_;
+    OfferCodec codec_;
     std::optional<AssetRequest> need_;
     std::deque<LargeMessage> large_messages_;
 };

@@ -172,7 +172,7 @@ Result<> BatchWriter::begin_volume(const SaveBatch::Volume& volume) {
                                     ? EditTotals{}
                                     : totals_in(*blob, *pager_, keys, volume.state->palette());
     if (!totals) return totals.error();
-    chunks_.emplace(*pager_, volume, *std::move(totals), notes);
+    chunks_.emplace(*pager_, volume, *std::move(totals), batch_.follows_failure, notes);
     return {};
 }
 

@@ -44,10 +44,11 @@ ChunkWriter::Region::Region(Pager& pager, const SaveBatch::Volume& volume, const
       levels(volume.base, chunks) {}
 
 ChunkWriter::ChunkWriter(Pager& pager, const SaveBatch::Volume& volume, EditTotals totals,
-                         std::vector<IndexNote>& notes)
+                         bool follows_failure, std::vector<IndexNote>& notes)
     : pager_(pager),
       volume_(volume),
       totals_(std::move(totals)),
+      follows_failure_(follows_failure),
       notes_(notes),
       is_done_(totals_.has_index ? !volume.has_voxels() : volume.chunks.items.empty()) {
     for (const Item& item : volume.chunks.items) left_.push_back(&item);
@@ -55,26 +56,61 @@ ChunkWriter::ChunkWriter(Pager& pager, const SaveBatch::Volume& volume, EditTota
 }
 
 Result<> ChunkWriter::step() {
-    Region& region = region_ ? *region_ : region_.emplace(pager_, volume_, totals_);
-    if (region.is_complete) {
-        return region.levels.has_writes() ? region.levels.add_next_write(region.writes, notes_)
-                                          : end_region(region);
-    }
+    Region& region = region_ ? *region_ : begin_region();
+    if (region.is_complete)
+        return region.levels.has_writes() ? add_coarse_write(region) : end_region(region);
     if (!left_.empty() && region.items_in_group < most_in_group) return add_item(region);
     return region.levels.has_changes() ? region.levels.make_next_change() : end_group(region);
+}
+
+ChunkWriter::Region& ChunkWriter::begin_region() {
+    Region& region = region_.emplace(pager_, volume_, totals_);
+    for (int level = 0; level <= region.levels.coarsest(); ++level) {
+        ChunkIndex& index = level == 0 ? region.index : region.levels.stored(level);
+        index.set_known([this, level](ChunkPos at) { return known({level, at}); });
+    }
+    return region;
+}
+
+// A neighbour that has changed too comes as it will be, which only does some of its work early.
+const Blob* ChunkWriter::known(LevelPos at) {
+    const Blob* blob = nullptr;
+    const auto index = volume_.chunks.loaded.find(at.level);
+    if (const auto own = rewritten_.find(at); own != rewritten_.end()) {
+        if (const std::optional<Blob>& noted = notes_[own->second].blob) blob = &*noted;
+    } else if (index != volume_.chunks.loaded.end() && (at.level == 0 || !follows_failure_)) {
+        if (const ChunkIndex::Page* page = index->second.page(at.position)) blob = &page->blob;
+    }
+    if (blob == nullptr || !blob->chunk) return nullptr;
+    region_->item_bytes += memory_of(blob->chunk);
+    return blob;
+}
+
+Result<> ChunkWriter::add_coarse_write(Region& region) {
+    const std::size_t first = notes_.size();
+    if (auto added = region.levels.add_next_write(region.writes, notes_); !added) return added;
+    IndexNote& note = notes_[first];
+    if (note.is_rewritten) rewritten_[{note.level, note.position}] = first;
+    note.is_rewritten = note.is_rewritten || follows_failure_;
+    // Only for a world that uses its coarse levels, and never much more than the batch holds.
+    const bool is_wanted = volume_.chunks.loaded.contains(note.level) &&
+                           blobs_noted_ < volume_.chunks.items.size() + most_in_group;
+    if (!is_wanted) note.blob.reset();
+    if (note.blob) ++blobs_noted_;
+    return {};
 }
 
 Result<> ChunkWriter::add_item(Region& region) {
     const auto& [position, chunk, changed] = *left_.back();
     left_.pop_back();
-    const std::int64_t bytes = region.chunks.bytes();
+    const std::int64_t bytes = region.chunks.bytes() - region.item_bytes;
     // If the one before is damaged, this finds that out and keeps its bytes.
     if (auto loaded = region.index.load(ChunkBox::of(position)); !loaded) return loaded;
     region.chunks.set(position, chunk, changed);
     region.chunks.add_writes(region.writes, notes_);
     region.levels.add_change(changed);
     if (chunk) add_materials(totals_, *chunk, *region.index.palette());
-    region.item_bytes += region.chunks.bytes() - bytes;
+    region.item_bytes = region.chunks.bytes() - bytes;
     ++region.items;
     ++region.items_in_group;
     return {};

@@ -28,9 +28,10 @@ private:
 /// starts from what those before it have written. So what it holds decoded stays small.
 class ChunkWriter {
 public:
-    /// The pager reads a StagedStorage, which gets the writes.
+    /// The pager reads a StagedStorage, which gets the writes. After a save that failed, and yet may
+    /// have landed, the world does not know what the storage has.
     ChunkWriter(Pager& pager, const SaveBatch::Volume& volume, EditTotals totals,
-                std::vector<IndexNote>& notes);
+                bool follows_failure, std::vector<IndexNote>& notes);
 
     bool is_done() const { return is_done_; }
     Result<> step();
@@ -47,11 +48,15 @@ private:
         CoarseLevels levels;
         std::vector<Storage::Write> writes;
         int items = 0;
-        std::int64_t item_bytes = 0;  ///< Of `chunks`, which the batch holds in any case.
+        std::int64_t item_bytes = 0;  ///< Of its chunks, which the batch holds in any case.
         int items_in_group = 0;       ///< Whose coarse levels are made together.
         bool is_complete = false;
     };
 
+    Region& begin_region();
+    /// Null unless it is in memory.
+    const Blob* known(LevelPos at);
+    Result<> add_coarse_write(Region& region);
     Result<> add_item(Region& region);
     Result<> end_group(Region& region);
     Result<> end_region(Region& region);
@@ -59,7 +64,10 @@ private:
     Pager& pager_;
     const SaveBatch::Volume& volume_;
     EditTotals totals_;
+    bool follows_failure_;
     std::vector<IndexNote>& notes_;
+    std::unordered_map<LevelPos, std::size_t, LevelHash> rewritten_;  ///< With its latest note.
+    std::size_t blobs_noted_ = 0;
     std::vector<const Item*> left_;  ///< Neighbours are near each other, and the next is last.
     std::optional<Region> region_;
     bool is_done_;

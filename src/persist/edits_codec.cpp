@@ -156,6 +156,8 @@ Result<Bytes> write_edits(const VolumeState& volume, TileId tile) {
     if (tile) store_tiles(stored, {.tiles = near});
     const auto is_wanted = [&](ChunkPos at) { return !tile || owner_of(at, *tiles, near) == tile; };
 
+    if (auto known = volume.edits().require_known(volume.edits().extent()); !known)
+        return known.error();
     Result<std::vector<ChunkPos>> edited = volume.chunks().positions();
     if (!edited) return edited.error();
     std::vector<ChunkPos>& positions = *edited;

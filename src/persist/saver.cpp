@@ -169,6 +169,8 @@ bool Saver::has_changes() const {
            tracker_.has_changes();
 }
 
+bool Saver::will_save_soon() const { return interval_ <= longest_retry && !has_failed_; }
+
 Result<> Saver::catch_up(std::size_t most_chunks) {
     if (jobs() != nullptr && !pager_.may_wait())
         return Error{ErrorCode::not_loaded, "too many edits are still being saved"};

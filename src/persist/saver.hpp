@@ -49,6 +49,8 @@ public:
     /// Until no worker writes to the storage.
     void wait();
     bool has_changes() const;
+    /// Whether a change will be in the storage within seconds.
+    bool will_save_soon() const;
     std::size_t unsaved_chunks() const { return tracker_.unsaved_chunks(); }
     /// For an edit, when more than so many chunks are unsaved: waits for the save under way, or
     /// fails if it may not. It begins no durable save, so it may succeed and leave more.

@@ -85,7 +85,7 @@ SaveBatch::Volume UnsavedChanges::snapshot(std::uint64_t run, std::size_t most) 
     if (lacks_assets_ && (!standing_.is_removed() || volume_->appearance()))
         part.assets = volume_->checked_def().assets;
     if (standing_.is_removed()) return part;
-    part.chunks = volume_->chunks().snapshot(most);
+    part.chunks = volume_->snapshot_chunks(most);
     for (const auto& changed : plants_)
         part.plants.emplace_back(changed.first, volume_->plants().find(changed.first));
     part.plant_count = std::ssize(volume_->plants().all());

@@ -37,6 +37,23 @@ Result<Target> target_against(const Capsule& body, Vec3 aim, const VolumeSet& vo
     return Error{ErrorCode::out_of_reach, "there is no volume against the body that way"};
 }
 
+Result<Target> target_at(WorldPos point, WorldPos eye, Vec3 aim, const DiggerDef& def,
+                         const VolumeSet& volumes) {
+    if (!def.may_pick_point)
+        return Error{ErrorCode::not_allowed, "the player may not pick the point for their tool"};
+    if (auto checked = Checks().position("the point", point).result(); !checked)
+        return checked.error();
+    if (length(point - eye) > def.reach) {
+        return Error{ErrorCode::out_of_reach,
+                     "the point is beyond the player's reach of " + text_of(def.reach) + " m"};
+    }
+    const auto sample = sample_world(volumes.finder(), point);
+    if (!sample) return sample.error();
+    if (!sample->volume) return Error{ErrorCode::out_of_reach, "there is no volume at the point"};
+    return Target{sample->volume, sample->material, point,
+                  sample->normal != Vec3{} ? sample->normal : -aim};
+}
+
 double default_width(double voxel_size) { return std::max(2.0, 2 * band * voxel_size); }
 
 const ToolShape& tool_for(const DiggerDef& def, const VolumeState& volume) {
@@ -137,10 +154,11 @@ Result<Target> find_target(const ToolRequest& request, const DiggerDef& def, con
     checks.choice("the tool", request.tool, Tool::sculpt).direction("the aim", request.aim);
     if (checks.failed()) return checks.error();
     const Vec3 aim = raised(normalized(request.aim), def.pitch_offset);
-    auto target = def.targeting == Targeting::aim
+    auto target = request.point ? target_at(*request.point, stance.eye, aim, def, volumes)
+                  : def.targeting == Targeting::aim
                       ? target_of_aim(stance.eye, aim, def.reach, volumes, player.cast)
                       : target_against(stance.body, aim, volumes);
-    if (request.tool == Tool::dig && def.targeting == Targeting::aim && is_walkable(aim) &&
+    if (request.tool == Tool::dig && def.targeting == Targeting::aim && !request.point && is_walkable(aim) &&
         (target || target.error().code == ErrorCode::out_of_reach)) {
         auto tunnel = tunnel_target(target, aim, def, player, volumes);
         if (!tunnel) return tunnel.error();

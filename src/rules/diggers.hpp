@@ -42,6 +42,8 @@ public:
     Result<> set_def(AuthorId author, const DiggerDef& def);
     double supply(AuthorId author) const { return players_.at(author).supply; }
     Result<> set_supply(AuthorId author, double supply);
+    /// Grows with each change of the player's rules or supply.
+    std::uint64_t revision(AuthorId author) const { return players_.at(author).revision; }
     Result<> place(AuthorId author, const Capsule& body, WorldPos eye);
     const std::optional<PlayerPose>& stance(AuthorId author) const {
         return players_.at(author).stance;
@@ -102,6 +104,7 @@ private:
         DiggerDef usual;  ///< What it was added with.
         std::optional<PlayerPose> stance;
         double supply = 0;
+        std::uint64_t revision = 0;
         ToolCooldown pace;
         std::function<double()> clock;
         std::string owner;

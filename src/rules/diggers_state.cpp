@@ -121,6 +121,7 @@ void Diggers::apply_def(AuthorId author, DiggerDef def) {
     if (player.def.supply.has_value() != def.supply.has_value())
         editor_.history().forget([&](const History::Step& step) { return step.author == author; });
     player.def = std::move(def);
+    ++player.revision;
 }
 
 void Diggers::change_supply(AuthorId author, double supply) {
@@ -139,6 +140,7 @@ void Diggers::change_supply(AuthorId author, double supply) {
         if (share == other.supply) continue;
         events_.gathering().supplies.push_back({sharer, share, share - other.supply});
         other.supply = share;
+        ++other.revision;
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/bytes.hpp"
 #include "core/copy_on_write.hpp"
+#include "save/missing_chunks.hpp"
 
 namespace karst::detail {
 namespace {
@@ -40,18 +41,9 @@ ChunkIndex::Place ChunkIndex::Place::child(int way) const {
     return {tier - 1, corner + ChunkPos{way % 4 * side, way / 4 % 4 * side, way / 16 * side}};
 }
 
-// The product spreads the bits of a row over the rows and the slices, with no carry.
 std::uint64_t ChunkIndex::Place::ways_into(const ChunkBox& other) const {
     const ChunkBox part = other & box();
-    const ChunkBox steps =
-        coarser<ChunkSpace>(ChunkBox{part.min - corner, part.max - corner}, 2 * tier);
-    std::uint64_t mask = 1;
-    for (int axis = 0; axis < 3; ++axis) {
-        std::uint64_t along = 0;
-        for (int i = steps.min[axis]; i < steps.max[axis]; ++i) along |= bit_of(i << 2 * axis);
-        mask *= along;
-    }
-    return mask;
+    return mask_of(coarser<ChunkSpace>(ChunkBox{part.min - corner, part.max - corner}, 2 * tier));
 }
 
 ChunkIndex::ChunkIndex(Pager& pager, VolumeKeys keys, int level,
@@ -73,16 +65,19 @@ ChunkIndex ChunkIndex::snapshot() const {
 }
 
 Result<> ChunkIndex::load(const ChunkBox& box, Depth depth) const {
+    if (missing_ && depth == Depth::chunks) {
+        if (auto known = require_known(box); !known) return known;
+    }
     if (is_all_loaded_) return {};
     const ChunkBox part = box & extent();
     const auto is_loaded = [&](const Slot& slot, ChunkPos /*position*/) {
-        if (depth == Depth::nodes || !slot.page) return true;
+        if (depth != Depth::chunks || !slot.page) return true;
         // Or a box that takes several updates to read would lose its first chunks meanwhile.
         if (const std::int64_t now = source().clock(); slot.page->used != now)
             slot.page->used = now;
         return bool{slot.page->is_loaded};
     };
-    if (part.empty() || walk(*root_, top_, part, leave_unread, is_loaded)) return {};
+    if (part.empty() || walk(*root_, top_, part, depth, leave_unread, is_loaded)) return {};
     std::int64_t no_limit = INT64_MAX;
     if (pager_ == nullptr || pager_->may_wait()) return read(part, depth, no_limit);
     return pager_->request(part.count(), [index = snapshot(), part, depth](std::int64_t& left) {
@@ -90,7 +85,26 @@ Result<> ChunkIndex::load(const ChunkBox& box, Depth depth) const {
     });
 }
 
+Result<> ChunkIndex::require_known(const ChunkBox& box) const {
+    const bool is_as_is = pager_ != nullptr && pager_->takes_as_is();
+    return missing_ && !is_as_is ? missing_->require(box) : Result<>{};
+}
+
+Result<> ChunkIndex::load_to_draw(const ChunkBox& box) const {
+    if (missing_) missing_->wish_for(box);
+    return load(box);
+}
+
+bool ChunkIndex::is_unknown(const ChunkBox& box) const {
+    const bool is_as_is = pager_ != nullptr && pager_->takes_as_is();
+    return missing_->any_in(box) ||
+           (!is_as_is && (!missing_->is_listed(box) || missing_->is_rough(box & extent())));
+}
+
+MissingChunks& ChunkIndex::change_missing() { return writable(missing_); }
+
 Result<bool> ChunkIndex::any_in(const ChunkBox& box) const {
+    if (missing_ && is_unknown(box)) return true;
     if (const std::optional<bool> known = search(box)) return *known;
     if (auto loaded = load(box, Depth::nodes); !loaded) return loaded.error();
     return may_have(box);
@@ -99,11 +113,25 @@ Result<bool> ChunkIndex::any_in(const ChunkBox& box) const {
 Result<std::vector<ChunkPos>> ChunkIndex::positions_in(const ChunkBox& box) const {
     std::vector<ChunkPos> positions;
     if (auto loaded = load(box, Depth::nodes); !loaded) return loaded.error();
-    walk(*root_, top_, box & extent(), leave_unread, [&](const Slot& /*slot*/, ChunkPos position) {
-        positions.push_back(position);
-        return true;
-    });
+    walk(*root_, top_, box & extent(), Depth::nodes, leave_unread,
+         [&](const Slot& /*slot*/, ChunkPos position) {
+             positions.push_back(position);
+             return true;
+         });
     return positions;
+}
+
+Result<std::vector<CellPos>> ChunkIndex::cells_in(const ChunkBox& box) const {
+    std::vector<CellPos> cells;
+    const ChunkBox whole = grid().chunks_in(grid().cells_of(box));
+    if (auto loaded = load(whole, Depth::cells); !loaded) return loaded.error();
+    walk(*root_, top_, whole & extent(), Depth::cells, leave_unread,
+         [&](const Slot& /*slot*/, ChunkPos position) {
+             const CellPos cell = grid().cell_of(position);
+             if (cells.empty() || cells.back() != cell) cells.push_back(cell);
+             return true;
+         });
+    return cells;
 }
 
 Result<ChunkRef> ChunkIndex::chunk(ChunkPos position) const {
@@ -112,6 +140,8 @@ Result<ChunkRef> ChunkIndex::chunk(ChunkPos position) const {
 }
 
 Result<ChunkRef> ChunkIndex::peek(ChunkPos position) const {
+    if (auto known = missing_ ? missing_->require(ChunkBox::of(position), {}) : Result<>{}; !known)
+        return known.error();
     if (auto loaded = snapshot().load(ChunkBox::of(position), Depth::nodes); !loaded)
         return loaded.error();
     const Slot* slot = *find(position);
@@ -125,7 +155,9 @@ ChunkRef ChunkIndex::pinned(ChunkPos position) const {
     if (!slot || !(*slot)->page->is_loaded) {
         // The caller has pinned too little. It must never get the base in the chunk's place.
         assert(false);
-        const Result<ChunkRef> late = snapshot().chunk(position);
+        ChunkIndex as_is = snapshot();
+        as_is.missing_.reset();
+        const Result<ChunkRef> late = as_is.chunk(position);
         if (!late) std::abort();
         return *late;
     }
@@ -205,7 +237,7 @@ std::int64_t ChunkIndex::drop_nodes(std::shared_ptr<Node>& node, const Place& pl
     return 0;
 }
 
-void ChunkIndex::note_saved(ChunkPos position, Value value) {
+void ChunkIndex::note_saved(ChunkPos position, Value value, std::optional<Blob> blob) {
     is_all_loaded_ = false;
     std::shared_ptr<Node>* node = &root_;
     for (Place place = top_;; place = place.child(place.way_to(position))) {
@@ -218,6 +250,9 @@ void ChunkIndex::note_saved(ChunkPos position, Value value) {
         Slot& slot = writable(*node).add(place.way_to(position));
         if (place.tier == 0) {
             slot = unloaded_slot(0, value);
+            if (!slot.page || !blob) return;
+            slot.page->blob = *std::move(blob);
+            slot.page->is_loaded = true;
             return;
         }
         node = &slot.node;

@@ -3,10 +3,13 @@
 #include <bit>
 #include <set>
 
+#include "core/cells.hpp"
 #include "save/format.hpp"
 #include "save/pager.hpp"
 
 namespace karst::detail {
+
+class MissingChunks;
 
 /// The chunks that one level of a volume has, each with a number. It is a tree of 4 × 4 × 4 ways
 /// whose nodes and chunks are read when they are first needed, so a large save opens as fast as a
@@ -22,7 +25,10 @@ public:
     using Value = std::uint64_t;
     /// Above level 0, the bit of a value which says that a chunk is stored.
     static constexpr Value has_blob = 1;
-    enum class Depth { nodes, chunks };
+    /// How far down to read: until it is known which cells have any, or which chunks, or all.
+    enum class Depth { cells, nodes, chunks };
+    /// Gives what need not be read and decoded, or null.
+    using Known = std::function<const Blob*(ChunkPos)>;
 
     struct Page {
         std::atomic<bool> is_loaded = false;
@@ -39,13 +45,25 @@ public:
     const std::shared_ptr<const Palette>& palette() const { return stored_->palette; }
     const ChunkBox& extent() const { return stored_->extent; }
     ChunkSource& source() const { return *stored_->source; }
+    CellGrid grid() const { return {extent().min}; }
+    /// Null but on a client.
+    const MissingChunks* missing() const { return missing_.get(); }
 
     /// Brings what lies in the box into memory, where it stays until the world's next update.
     Result<> load(const ChunkBox& box, Depth depth = Depth::chunks) const;
+    /// On a client it fails, as `load` does, if the server has more there.
+    Result<> require_known(const ChunkBox& box) const;
+    /// Loads what is about to be drawn. A client asks the server for what it lacks of that.
+    Result<> load_to_draw(const ChunkBox& box) const;
+    /// On a client, also those that are missing count.
     Result<bool> any_in(const ChunkBox& box) const;
     /// The same without a read, and so true where it cannot tell.
-    bool may_have(const ChunkBox& box) const { return search(box).value_or(true); }
+    bool may_have(const ChunkBox& box) const {
+        return search(box).value_or(true) || (missing_ && is_unknown(box));
+    }
     Result<std::vector<ChunkPos>> positions_in(const ChunkBox& box) const;
+    /// Those that meet the box and have any chunk. It reads only a sixty-fourth of the nodes.
+    Result<std::vector<CellPos>> cells_in(const ChunkBox& box) const;
     /// Null if there is none.
     Result<ChunkRef> chunk(ChunkPos position) const;
     /// The same, but it waits in any case, and one that has to be read does not stay in memory.
@@ -70,8 +88,13 @@ public:
     /// Drops the nodes that have no loaded page under them, and were last loaded before `recent`.
     /// The storage must have what they have, but on the way to the `kept` positions.
     void drop_nodes(std::int64_t recent, std::span<const ChunkPos> kept = {});
-    /// Catches up with a value and a chunk that a save has stored, and reads nothing.
-    void note_saved(ChunkPos position, Value value);
+    /// Catches up with a value that a save has stored, and reads nothing. Its page has the blob, if
+    /// there is one.
+    void note_saved(ChunkPos position, Value value, std::optional<Blob> blob);
+    /// For a save's own index.
+    void set_known(Known known) { stored_->known = std::move(known); }
+    void set_missing(std::shared_ptr<MissingChunks> missing) { missing_ = std::move(missing); }
+    MissingChunks& change_missing();
     /// Where pages have been loaded since the last call. Their nodes may have been dropped.
     std::vector<ChunkPos> take_loaded() const;
 
@@ -146,13 +169,15 @@ private:
         std::atomic<bool> has_loaded = false;
         std::atomic<std::int64_t> slots = 0;  ///< In memory, or a few more.
         std::set<Place> emptied;              ///< For the host's thread.
+        Known known;
     };
 
     /// Visits the slots of tier 0 in the box, and gives false as soon as `visit` does. It gives
-    /// `enter` the nodes that are not loaded, and leaves off likewise.
+    /// `enter` the nodes that are not loaded, and leaves off likewise. For cells it stops at tier 1.
     template <class Enter, class Visit>
-    bool walk(Node& node, const Place& place, const ChunkBox& box, Enter&& enter,
+    bool walk(Node& node, const Place& place, const ChunkBox& box, Depth depth, Enter&& enter,
               Visit&& visit) const;
+    bool is_unknown(const ChunkBox& box) const;
     /// None if it takes a read to tell.
     std::optional<bool> search(const ChunkBox& box) const;
     static std::optional<bool> search(const Node& node, const Place& place, const ChunkBox& box);
@@ -186,20 +211,22 @@ private:
     Place top_;
     std::shared_ptr<Node> root_;
     std::shared_ptr<Dropped> dropped_ = std::make_shared<Dropped>();
+    std::shared_ptr<MissingChunks> missing_;
     bool is_all_loaded_;  ///< Since nothing was ever left to the storage.
 };
 
 template <class Enter, class Visit>
-bool ChunkIndex::walk(Node& node, const Place& place, const ChunkBox& box, Enter&& enter,
-                      Visit&& visit) const {
+bool ChunkIndex::walk(Node& node, const Place& place, const ChunkBox& box, Depth depth,
+                      Enter&& enter, Visit&& visit) const {
+    const bool is_last = place.tier <= (depth == Depth::cells ? 1 : 0);
     if (!node.is_loaded && !enter(node, place)) return false;
     if (const std::int64_t now = source().clock(); node.used != now) node.used = now;
     for (std::uint64_t left = node.mask & place.ways_into(box); left != 0; left &= left - 1) {
         const int way = std::countr_zero(left);
         const Slot& slot = node.slots[node.place_of(way)];
         const Place child = place.child(way);
-        if (!(place.tier == 0 ? visit(slot, child.corner)
-                              : walk(*slot.node, child, box, enter, visit)))
+        if (!(is_last ? visit(slot, child.corner)
+                      : walk(*slot.node, child, box, depth, enter, visit)))
             return false;
     }
     return true;

@@ -16,8 +16,8 @@ Result<> ChunkIndex::read(const ChunkBox& box, Depth depth, std::int64_t& reads_
     const auto enter = [&](Node& node, const Place& place) {
         return may_read() && bool{outcome = read_node(node, place)};
     };
-    walk(*root_, top_, box, enter, [&](const Slot& slot, ChunkPos position) {
-        if (depth == Depth::nodes || !slot.page || slot.page->is_loaded) return true;
+    walk(*root_, top_, box, depth, enter, [&](const Slot& slot, ChunkPos position) {
+        if (depth != Depth::chunks || !slot.page || slot.page->is_loaded) return true;
         if (!may_read()) return false;
         if (const auto chunk = read_page(*slot.page, position, true); !chunk)
             outcome = chunk.error();
@@ -94,6 +94,7 @@ Result<ChunkIndex::Ways> ChunkIndex::rebuild(const Place& place) const {
 }
 
 Result<Blob> ChunkIndex::read_chunk_blob(ChunkPos position) const {
+    if (const Blob* known = stored_->known ? stored_->known(position) : nullptr) return *known;
     return source().read(keys().chunk_key(stored_->level, position), palette().get());
 }
 

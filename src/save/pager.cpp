@@ -25,6 +25,7 @@ Result<Blob> read_blob(Storage& storage, const std::string& key, const Palette* 
     const Result<ChunkRef> chunk = palette != nullptr ? read_chunk(in, *palette) : ChunkRef{};
     if (!content || !chunk) return Blob{Blob::State::damaged, {}, **std::move(found)};
     const ByteView rest = in.rest();
+    if (*chunk) keep_encoding(*chunk, *palette, content->first(content->size() - rest.size()));
     return Blob{Blob::State::sound, *chunk, {rest.begin(), rest.end()}};
 }
 

@@ -72,6 +72,21 @@ public:
         bool before_;
     };
 
+    /// For as long as it lives, the host's thread takes a client's ground as it is: a pin does not
+    /// fail for chunks that have yet to come from the server.
+    class AsIsScope {
+    public:
+        explicit AsIsScope(Pager& pager)
+            : pager_(pager), before_(std::exchange(pager.takes_as_is_, true)) {}
+        AsIsScope(const AsIsScope&) = delete;
+        AsIsScope& operator=(const AsIsScope&) = delete;
+        ~AsIsScope() { pager_.takes_as_is_ = before_; }
+
+    private:
+        Pager& pager_;
+        bool before_;
+    };
+
     /// Brings something into memory, and counts down the reads that it may still make.
     using Load = std::function<Result<>(std::int64_t& reads_left)>;
 
@@ -86,6 +101,7 @@ public:
     std::vector<SaveEvent> take_events() const { return source_->take_events(); }
 
     bool may_wait() const { return may_wait_; }
+    bool takes_as_is() const { return takes_as_is_; }
     /// For a thread that may not wait. It leaves the load to a worker and fails with not_loaded, so
     /// ask again in the next update. With no workers it loads now. Smaller ones go first.
     Result<> request(double size, Load load);
@@ -101,7 +117,7 @@ private:
     Storage& storage_;
     JobSystem* jobs_;
     std::shared_ptr<ChunkSource> source_ = std::make_shared<ChunkSource>(storage_);
-    bool may_wait_ = true;
+    bool may_wait_ = true, takes_as_is_ = false;
     /// Of a recent load. Requests fail with it, so that an outage costs an update one read.
     std::optional<Error> failure_;
     int exchanges_since_failure_ = 0;

@@ -334,6 +334,8 @@ constexpr FieldRow digger_rows[] = {
     row<&DiggerDef::may_carve>("may_carve", "Whether they may change objects and fragments."),
     row<&DiggerDef::may_undo>("may_undo", "Whether they may undo and redo their own steps."),
     row<&DiggerDef::may_enter>("may_enter", "Whether they may go into an interior."),
+    row<&DiggerDef::may_pick_point>("may_pick_point",
+                                    "Whether they may use a tool at any point within reach."),
     row<&DiggerDef::build_materials>(
         "build_materials", "The first is used when they name none. Empty: any.", material),
     row<&DiggerDef::paint_materials>("paint_materials", "The same, for painting.", material),

@@ -54,7 +54,7 @@ void LodSelection::mark(std::span<const ChangedRegion> touches) {
     touches_.insert(touches_.end(), touches.begin(), touches.end());
     VoxelBox whole;
     for (const ChangedRegion& touch : touches) {
-        if (touch.spread == 0) whole = whole | touch.box;
+        if (touch.spread == 0) whole = whole | finer<VoxelSpace>(touch.box, touch.level);
     }
     is_sight_stale_ = is_sight_stale_ || (!whole.empty() && sight_.rests_on(whole));
 }

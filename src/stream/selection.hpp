@@ -29,6 +29,7 @@ struct ChangedRegion {
     /// For a change that reaches the pieces through other volumes: at a coarse level it counts for
     /// this many of that level's voxels further. It alters none of the volume's own.
     int spread = 0;
+    int level = 0;  ///< Above 0 the change is to that level alone, and the box is of its voxels.
 };
 
 /// Chooses one kind of piece of one volume, in small steps toward what the viewers want. After any
@@ -74,7 +75,7 @@ protected:
         Result<> outcome;
         for (const PieceId& id : pieces) {
             const VoxelBox read = PieceRequest{id}.shape(volume_.style().style).grid_box();
-            if (auto loaded = volume_.edits().load(chunks_of(read)); !loaded) outcome = loaded;
+            if (auto loaded = volume_.edits().load_to_draw(chunks_of(read)); !loaded) outcome = loaded;
             if (!may_go_on(outcome)) break;
         }
         return outcome;

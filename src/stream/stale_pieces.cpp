@@ -42,10 +42,32 @@ void search(const DrawnNodes& tree, const VoxelBox& box, Reach&& reach, Visit&& 
     }
 }
 
+/// A level is read by its own pieces, and by the seams of the next finer and coarser.
+void find_reading_level(const Selection& owner, const DrawnNodes& tree, const ChangedRegion& touch,
+                        std::vector<PieceId>& pieces) {
+    const VoxelBox space = finer<VoxelSpace>(touch.box.grown(chunk_side), touch.level);
+    const auto look_at = [&](const PieceId& id) {
+        bool reads = false;
+        PieceRequest{id, tree.tree.neighbours_of(id.level, voxels_of(id))}
+            .shape(owner.volume().style().style)
+            .for_each_read([&](int level, const VoxelBox& box) {
+                reads = reads || (level == touch.level && overlap(touch.box, box));
+            });
+        if (reads) pieces.push_back(id);
+    };
+    const int last = std::min(touch.level + 1, tree.tree.root_level());
+    for (int level = touch.level - 1; level <= last; ++level) {
+        tree.drawn.for_each_in(level, nodes_of(space, level), [&](const Node& node) {
+            node.for_each_piece(owner.volume().id(), look_at);
+        });
+    }
+}
+
 }  // namespace
 
 void find_touched(const Selection& owner, const DrawnNodes& tree, const ChangedRegion& touch,
                   std::vector<PieceId>& pieces) {
+    if (touch.level > 0) return find_reading_level(owner, tree, touch, pieces);
     const Style style = owner.volume().style().style;
     const ChunkBox reading = pieces_reading(touch.box, style);
     const auto under = [&](int level, const VoxelBox& box) {

@@ -118,13 +118,20 @@ Result<> Streamer::make_ready(ViewerId viewer) {
 }
 
 void Streamer::follow(const Commit& commit) {
-    for (const auto* regions : {&commit.rebased, &commit.coarsened}) {
+    for (const auto* regions : {&commit.rebased, &commit.missing}) {
         for (const auto& [volume, box] : *regions) {
             if (box.empty()) continue;
             for (MeshQueue* queue : queues())
                 queue->mark(volume.id(), std::array{ChangedRegion{box}});
             mark(neighbours_.of_voxels(volume, box));
         }
+    }
+    for (const auto& [volume, chunk] : commit.received) {
+        const VoxelBox box = voxels_of(chunk.position);
+        visuals().mark(volume.id(), std::array{ChangedRegion{.box = box, .level = chunk.level}});
+        const NeighbourChanges::Regions others =
+            neighbours_.of_voxels(volume, finer<VoxelSpace>(box, chunk.level));
+        for (const auto& [other, region] : others) visuals().mark(other, {&region, 1});
     }
     for (const Commit::Chunks& chunks : commit.chunks) mark(chunks.volume, chunks.changes);
 }

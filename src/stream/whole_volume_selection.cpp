@@ -4,7 +4,7 @@ namespace karst::detail {
 
 void WholeVolumeSelection::mark(std::span<const ChangedRegion> touches) {
     for (const ChangedRegion& touch : touches) {
-        if (is_all_stale_ && touch.spread > 0) continue;
+        if (touch.level > 0 || (is_all_stale_ && touch.spread > 0)) continue;
         const ChunkBox turned = pieces_reading(touch.turned, volume().style().style);
         pieces_reading(touch.box & volume().extent(), volume().def().style.style)
             .for_each([&](ChunkPos at) {

@@ -92,7 +92,8 @@ std::uint64_t ChunkStore::hash() const {
 }
 
 ChunkStore::Snapshot ChunkStore::snapshot(std::size_t most) const {
-    Snapshot snapshot{.revision = revision_};
+    settle();
+    Snapshot snapshot{.revision = revision_, .is_complete = most >= unsaved_.size()};
     snapshot.items.reserve(std::min(most, unsaved_.size()));
     for (std::size_t i = 0; i < std::min(most, unsaved_.size()); ++i) {
         const Entry& entry = entries_.at(unsaved_[i]);
@@ -107,8 +108,10 @@ void ChunkStore::saved(const Snapshot& snapshot, std::span<const IndexNote> note
     const auto is_current = [&](ChunkPos at) {
         return entries_.at(at).last_revision <= snapshot.revision;
     };
-    for (const auto& [level, position, hash] : notes) {
-        if (level == 0 && is_current(position)) set_hash(position, entries_.at(position), hash);
+    if (snapshot.is_complete) complete_revision_ = snapshot.revision;
+    for (const IndexNote& note : notes) {
+        if (note.level == 0 && is_current(note.position))
+            set_hash(note.position, entries_.at(note.position), note.value);
     }
     const auto end = unsaved_.begin() + std::ssize(snapshot.items);
     const auto first_saved = std::stable_partition(unsaved_.begin(), end, std::not_fn(is_current));
@@ -124,7 +127,9 @@ void ChunkStore::saved(const Snapshot& snapshot, std::span<const IndexNote> note
 std::uint64_t ChunkStore::saved_revision() const {
     const std::uint64_t chunks =
         unsaved_.empty() ? revision_ : entries_.at(unsaved_.front()).first_revision - 1;
-    return rebased_.empty() ? chunks : std::min(chunks, rebased_.begin()->first - 1);
+    // A chunk that is dug during every save stays unsaved since its first change.
+    return std::max(complete_revision_,
+                    rebased_.empty() ? chunks : std::min(chunks, rebased_.begin()->first - 1));
 }
 
 void ChunkStore::add_writes(std::vector<Storage::Write>& writes, std::vector<IndexNote>& notes) {
@@ -141,6 +146,7 @@ void ChunkStore::add_writes(std::vector<Storage::Write>& writes, std::vector<Ind
             writes.push_back({std::move(key), std::nullopt});
             continue;
         }
+        keep_encoding(chunk, *index_.palette());
         ByteWriter out;
         write_chunk(out, *chunk, *index_.palette());
         writes.push_back(sealed(std::move(key), out.take()));

@@ -35,6 +35,9 @@ struct IndexNote {
     int level = 0;
     ChunkPos position;
     ChunkIndex::Value value = 0;
+    // Above level 0.
+    bool is_rewritten = false;  ///< Whether it has another blob, or may have.
+    std::optional<Blob> blob;   ///< As it is stored, if the save has it to give.
 };
 
 /// Keeps the books on a volume's edited chunks: which are not saved, which are in memory, and their
@@ -52,6 +55,10 @@ public:
         std::vector<Item> items;
         std::vector<VoxelBox> rebased;
         std::uint64_t revision = 0;
+        bool is_complete = false;  ///< Whether it has all that was unsaved.
+        /// The indexes by level, whose loaded pages a save need not read. Those of level 0 are as
+        /// the world has them, and the others as the storage does.
+        std::map<int, ChunkIndex> loaded;
     };
 
     ChunkStore(Pager& pager, ChunkIndex& index, const EditTotals& totals)
@@ -90,6 +97,8 @@ public:
     bool is_saved() const { return unsaved_.empty() && rebased_.empty(); }
     /// Up to so many of the chunks that are not saved, the first to change first.
     Snapshot snapshot(std::size_t most = SIZE_MAX) const;
+    /// A save has to read those again, to keep their bytes.
+    bool has_met_damage() const { return !damaged_.empty(); }
     /// The latest snapshot has been stored.
     void saved(const Snapshot& snapshot, std::span<const IndexNote> notes);
     /// The revision up to which all changes are saved.
@@ -126,6 +135,7 @@ private:
     ChunkIndex& index_;
     bool is_stored_;
     std::uint64_t revision_ = 0;
+    std::uint64_t complete_revision_ = 0;        ///< Of the last complete snapshot that was saved.
     std::deque<ChunkPos> unsaved_;               ///< In order of their first revision.
     std::map<std::uint64_t, VoxelBox> rebased_;  ///< By revision; not yet saved.
 

@@ -33,6 +33,7 @@ CoarseLevels::CoarseLevels(const std::shared_ptr<const Base>& base, const ChunkS
         levels_.push_back({{chunks.pager(), fine.keys(), level, fine.palette(), chunks_of(extent),
                             chunks.is_stored()}});
     }
+    if (fine.missing() != nullptr) received_.emplace(fine, coarsest());
     const ChunkStore::Snapshot unsaved = chunks.snapshot();
     for (const ChunkStore::Snapshot::Item& item : unsaved.items) mark_changed(item.changed);
     for (const VoxelBox& box : unsaved.rebased) mark_rebased(box);
@@ -57,19 +58,14 @@ VoxelBox CoarseLevels::resting_on(const VoxelBox& box) {
     return coarser<VoxelSpace>(box, 1).grown(coarsen_margin);
 }
 
-bool CoarseLevels::give(int level, ChunkPos position, ByteView chunk) {
-    if (at(level).given.erase(position) == 0 && chunk.empty()) return false;
-    if (!chunk.empty()) at(level).given[position] = {{chunk.begin(), chunk.end()}};
-    was_given_ = true;
-    add_entry(level, position);
-    mark_above(level, voxels_of(position));
-    return true;
-}
-
 Result<std::vector<ChunkPos>> CoarseLevels::edited_in(int level, const ChunkBox& box) const {
     if (auto loaded = at(level).stored.load(box, ChunkIndex::Depth::nodes); !loaded)
         return loaded.error();
     std::vector<ChunkPos> positions;
+    if (lacks_fine_under(level, box)) {
+        box.for_each([&](ChunkPos position) { positions.push_back(position); });
+        return positions;
+    }
     const int shift = std::min(2, coarsest() + 1 - level);
     coarser<ChunkSpace>(box, shift).for_each([&](ChunkPos group) {
         if (!may_have_edits(level + shift, group)) return;
@@ -111,7 +107,8 @@ void CoarseLevels::mark(int level, ChunkPos position, const VoxelBox& box) {
 }
 
 Result<bool> CoarseLevels::has_edits(int level, ChunkPos position) const {
-    if (at(level).entries.contains(position)) return true;
+    if (at(level).entries.contains(position) || lacks_fine_under(level, ChunkBox::of(position)))
+        return true;
     return chunks_.is_stored() ? at(level).stored.any_in(ChunkBox::of(position)) : false;
 }
 
@@ -120,9 +117,13 @@ bool CoarseLevels::may_have_edits(int level, ChunkPos position) const {
            (chunks_.is_stored() && at(level).stored.may_have(ChunkBox::of(position)));
 }
 
-// Every chunk has an entry at the next level too, where there are fewer to look for.
 bool CoarseLevels::may_have_edits(int level, const VoxelBox& box) const {
-    if (!has_edits()) return false;
+    return may_have_own_edits(level, box) || lacks_fine_under(level, chunks_of(box));
+}
+
+// Every chunk has an entry at the next level too, where there are fewer to look for.
+bool CoarseLevels::may_have_own_edits(int level, const VoxelBox& box) const {
+    if (!chunks_.is_stored() && chunks_.revision() == 0) return false;
     const int coarse = std::min(level + 2, coarsest() + 1);
     bool any = false;
     chunks_of(coarser<VoxelSpace>(box, coarse - level)).for_each([&](ChunkPos position) {
@@ -132,25 +133,52 @@ bool CoarseLevels::may_have_edits(int level, const VoxelBox& box) const {
 }
 
 ChunkRef CoarseLevels::find(int level, ChunkPos position) const {
+    const bool is_received = received_ && level > 0 && received_->shown({level, position}) != nullptr;
+    return is_received ? received_->chunk({level, position}) : find_own(level, position);
+}
+
+ChunkRef CoarseLevels::find_own(int level, ChunkPos position) const {
     if (level == 0) return chunks_.index().pinned(position);
-    if (const auto given = at(level).given.find(position); given != at(level).given.end()) {
-        const Bytes encoded = std::exchange(given->second.encoded, {});
-        if (encoded.empty()) return given->second.chunk;
-        ByteReader in(encoded);
-        if (const Result<ChunkRef> chunk = read_chunk(in, *chunks_.index().palette()))
-            given->second.chunk = *chunk;
-        return given->second.chunk;
-    }
     const auto found = at(level).entries.find(position);
     return found != at(level).entries.end() ? found->second.chunk : nullptr;
 }
 
 Result<unsigned> CoarseLevels::losses_in(int level, const VoxelBox& box) const {
+    if (!received_) return own_losses_in(level, chunks_of(box));
+    Result<unsigned> losses = 0U;
+    chunks_of(box).for_each([&](ChunkPos position) {
+        const ReceivedLevels::Content* shown = received_->shown({level, position});
+        const Result<unsigned> one =
+            shown != nullptr ? shown->losses : own_losses_in(level, ChunkBox::of(position));
+        if (losses) losses = one ? *losses | *one : one;
+    });
+    return losses;
+}
+
+Result<CoarseLevels::Content> CoarseLevels::current(LevelPos at, const Deadline& deadline) {
+    if (auto made = fetch(at.level, voxels_of(at.position), deadline); !made) return made.error();
+    const Result<unsigned> losses = losses_in(at.level, voxels_of(at.position));
+    if (!losses) return losses.error();
+    return Content{find(at.level, at.position), *losses};
+}
+
+Result<CoarseLevels::Content> CoarseLevels::last_saved(LevelPos at, const Deadline& deadline) {
+    const ChunkIndex& index = stored(at.level);
+    if (auto loaded = index.load(ChunkBox::of(at.position)); !loaded) return loaded.error();
+    // Its entry says that it is in use.
+    if (const Result<Entry*> entry = read(at.level, at.position); !entry) return entry.error();
+    const ChunkIndex::Page* page = index.page(at.position);
+    if (page != nullptr && !page->blob.chunk) return current(at, deadline);
+    return Content{page != nullptr ? page->blob.chunk : nullptr,
+                   static_cast<unsigned>(index.value(at.position).value_or(0)) & ~has_blob};
+}
+
+Result<unsigned> CoarseLevels::own_losses_in(int level, const ChunkBox& box) const {
     unsigned losses = 0;
     if (level == 0) return losses;
-    if (auto loaded = at(level).stored.load(chunks_of(box), ChunkIndex::Depth::nodes); !loaded)
+    if (auto loaded = at(level).stored.load(box, ChunkIndex::Depth::nodes); !loaded)
         return loaded.error();
-    chunks_of(box).for_each([&](ChunkPos position) {
+    box.for_each([&](ChunkPos position) {
         const auto found = at(level).entries.find(position);
         losses |= found != at(level).entries.end() && found->second.is_read
                       ? found->second.losses
@@ -160,8 +188,25 @@ Result<unsigned> CoarseLevels::losses_in(int level, const VoxelBox& box) const {
 }
 
 void CoarseLevels::saved(std::span<const IndexNote> notes) {
-    for (const auto& [level, position, value] : notes) {
-        if (level > 0) at(level).stored.note_saved(position, value);
+    const std::uint64_t saved = chunks_.saved_revision();
+    for (const auto& [level, position, value, is_rewritten, blob] : notes) {
+        if (level == 0) continue;
+        ChunkIndex& index = stored(level);
+        const ChunkIndex::Page* page = is_rewritten ? nullptr : index.page(position);
+        if (is_rewritten || index.value(position) != value)
+            index.note_saved(position, value, page != nullptr ? page->blob : blob);
+
+        // What is stale of one that was never made here is still so of what is stored now.
+        const auto found = at(level).entries.find(position);
+        Entry* entry = found != at(level).entries.end() ? &found->second : nullptr;
+        const bool is_saved = entry != nullptr && entry->revision <= saved;
+        if (entry != nullptr && (!entry->is_refreshed || (is_saved && !entry->stale.empty()))) {
+            hold(*entry, nullptr, {});
+            *entry = {.stale = is_saved ? VoxelBox{} : entry->stale,
+                      .revision = entry->revision,
+                      .used = entry->used};
+        }
+        if (index.page(position) != nullptr) static_cast<void>(read(level, position));
     }
 }
 
@@ -182,7 +227,6 @@ std::int64_t CoarseLevels::index_bytes() const {
 }
 
 void CoarseLevels::list_spare(double share, std::vector<EvictableChunk>& spare) const {
-    if (was_given_) return;  // The storage knows nothing of those.
     const std::uint64_t saved = chunks_.saved_revision();
     for (int level = 1; level <= coarsest() + 1; ++level) {
         visit_share(at(level).entries, share, at(level).listed_bucket,
@@ -199,6 +243,7 @@ void CoarseLevels::drop_nodes(std::int64_t recent) {
 void CoarseLevels::drop(int level, ChunkPos position) {
     hold(at(level).entries.extract(position).mapped(), nullptr, {});
     bytes_ -= entry_bytes;
+    if (stored(level).page(position) != nullptr) stored(level).unload(position);
 }
 
 CoarseLevels::Entry& CoarseLevels::add_entry(int level, ChunkPos position) {
@@ -207,11 +252,32 @@ CoarseLevels::Entry& CoarseLevels::add_entry(int level, ChunkPos position) {
     return found->second;
 }
 
+Result<> CoarseLevels::prepare(int level, const VoxelBox& box, const Deadline& deadline,
+                               bool reads_all) {
+    if (level == 0) return chunks_.index().load_to_draw(chunks_of(box));
+    if (!received_) return update(level, box, deadline, reads_all);
+    const MissingChunks& missing = *chunks_.index().missing();
+    const ChunkBox fine = ReceivedLevels::fine_under(level, chunks_of(box));
+    bool is_known = missing.is_listed(fine);
+    Result<> outcome;
+    if (missing.any_in(fine)) {
+        chunks_of(box).for_each([&](ChunkPos position) {
+            if (received_->wish_for({level, position})) is_known = false;
+            // Until one comes, what the client can make is better than the base.
+            if (received_->shown({level, position}) == nullptr && outcome)
+                outcome = update(level, box & voxels_of(position), deadline, reads_all);
+        });
+    } else {
+        outcome = update(level, box, deadline, reads_all);
+    }
+    return is_known || chunks_.pager().takes_as_is() ? outcome : missing.failure();
+}
+
 Result<> CoarseLevels::update(int level, const VoxelBox& box, const Deadline& deadline,
                               bool reads_all) {
     if (level == 0) return chunks_.index().load(chunks_of(box));
     if (auto marked = mark_rebased_chunks(); !marked) return marked;
-    if (!may_have_edits(level, box)) return {};
+    if (!may_have_own_edits(level, box)) return {};
     Result<> outcome;
     bool in_time = true;
     chunks_of(box).for_each([&](ChunkPos position) {
@@ -231,10 +297,12 @@ Result<> CoarseLevels::update_chunk(int level, ChunkPos position, const VoxelBox
     if (!found) return found.error();
     if (*found == nullptr || ((*found)->stale & box).empty()) return {};
     Entry& entry = **found;
-    auto has_finer = fetch(level - 1, fine_voxels_read(entry.stale), deadline);
-    const Result<unsigned> losses = losses_in(level - 1, finer<VoxelSpace>(voxels_of(position), 1));
+    auto has_finer = update(level - 1, fine_voxels_read(entry.stale), deadline, true);
+    const Result<unsigned> losses =
+        own_losses_in(level - 1, finer<ChunkSpace>(ChunkBox::of(position), 1));
     if (!has_finer || !losses) return has_finer ? losses.error() : has_finer.error();
     const VoxelBox part = std::exchange(entry.stale, {});
+    entry.is_refreshed = true;
     write(level, part, coarsen(level, part), entry);
     entry.losses = *losses | (entry.lost ? 1U << level : 0);
     return {};
@@ -249,21 +317,17 @@ Result<CoarseLevels::Entry*> CoarseLevels::read(int level, ChunkPos position) {
     const bool is_read = is_marked && found->second.is_read;
     if (auto loaded = is_read ? Result<>{} : stored.load(ChunkBox::of(position)); !loaded)
         return loaded.error();
-    // The entry has it from here on.
-    std::optional<Blob> blob;
-    if (const ChunkIndex::Page* page = stored.page(position)) {
-        blob = page->blob;
-        stored.unload(position);
-    }
     if (is_read) return &found->second;
-    if (!is_marked && !blob) return nullptr;
+    const ChunkIndex::Page* page = stored.page(position);
+    const Blob* blob = page != nullptr ? &page->blob : nullptr;
+    if (!is_marked && blob == nullptr) return nullptr;
 
     Entry& entry = add_entry(level, position);
     entry.is_read = true;
     entry.used = pager.clock();
     entry.losses = static_cast<unsigned>(stored.value(position).value_or(0)) & ~has_blob;
-    if (blob && blob->chunk) hold(entry, blob->chunk, read_lost(ByteReader(blob->bytes)));
-    if (!blob || blob->chunk) return &entry;
+    if (blob != nullptr && blob->chunk) hold(entry, blob->chunk, read_lost(ByteReader(blob->bytes)));
+    if (blob == nullptr || blob->chunk) return &entry;
     entry.stale = voxels_of(position);
     entry.is_as_stored = false;
     if (blob->state == Blob::State::damaged) {
@@ -284,7 +348,7 @@ CoarseVoxels CoarseLevels::coarsen(int level, const VoxelBox& part) {
     bases_[level - 1]->sample(fine_base.view());
     fine.assign(fine_base);
     chunks_of(fine_base.box()).for_each([&](ChunkPos finer_at) {
-        const ChunkRef chunk = find(level - 1, finer_at);
+        const ChunkRef chunk = find_own(level - 1, finer_at);
         if (!chunk) return;
         scratch_.fine.view().copy_from(finer_at, *chunk);
         scratch_.fine.copy_blend_from(finer_at, *chunk);

@@ -8,12 +8,13 @@
 #include "field/base.hpp"
 #include "field/coarsen.hpp"
 #include "volume/chunk_store.hpp"
+#include "volume/received_levels.hpp"
 
 namespace karst::detail {
 
 /// A volume in voxels 2, 4 and up to 256 times as large: for each level a base, and chunks where
 /// there are edits. An edit only marks those; they are made again when someone needs them. A save
-/// makes its own, so what is in memory here is never written, and can go once its edits are saved.
+/// makes its own on its worker, and they then take the place of these.
 class CoarseLevels {
 public:
     static constexpr int max_level = 8;
@@ -34,29 +35,37 @@ public:
     Result<bool> has_edits(int level, ChunkPos position) const;
     /// The same of a box, without a read, and so true where it cannot tell.
     bool may_have_edits(int level, const VoxelBox& box) const;
-    bool has_edits() const { return chunks_.is_stored() || chunks_.revision() > 0 || was_given_; }
+    bool has_edits() const { return chunks_.is_stored() || chunks_.revision() > 0 || lacks_any(); }
     /// Those of a box of such a level.
     Result<std::vector<ChunkPos>> edited_in(int level, const ChunkBox& box) const;
     /// The voxels of the next level that change with a box.
     static VoxelBox resting_on(const VoxelBox& box);
 
-    /// For a client that lacks the finer chunks: this encoded one stands in for what would be made
-    /// of them, until no bytes are given. Gives whether anything has changed.
-    bool give(int level, ChunkPos position, ByteView chunk);
+    /// Null but on a client.
+    ReceivedLevels* received() { return received_ ? &*received_ : nullptr; }
 
     /// Brings a box of a level up to date, for `losses_in`. If the deadline or a read stops it, it
-    /// fails, and the next call goes on.
+    /// fails, and the next call goes on. A client asks the server for what it cannot make.
     Result<> refresh(int level, const VoxelBox& box, const Deadline& deadline) {
-        return update(level, box, deadline, false);
+        return prepare(level, box, deadline, false);
     }
     /// The same, and into memory, for `find`.
     Result<> fetch(int level, const VoxelBox& box, const Deadline& deadline) {
-        return update(level, box, deadline, true);
+        return prepare(level, box, deadline, true);
     }
     /// Null where the base shows.
     ChunkRef find(int level, ChunkPos position) const;
     /// Bit n is set if level n lacks a wall or an opening that level n − 1 has in the box.
     Result<unsigned> losses_in(int level, const VoxelBox& box) const;
+
+    struct Content {
+        ChunkRef chunk;
+        unsigned losses = 0;
+    };
+    Result<Content> current(LevelPos at, const Deadline& deadline);
+    /// As of the last save, which takes no work but a read.
+    Result<Content> last_saved(LevelPos at, const Deadline& deadline);
+    ChunkIndex& stored(int level) { return at(level).stored; }
 
     // For a save's own copy, in this order. It has all that the storage has, so it follows a change
     // only up to the first level at which no voxel changes. Each `next` call is a short step.
@@ -88,20 +97,14 @@ private:
         unsigned losses = 0;
         bool is_read = false;        ///< Whether it has taken in what the storage has.
         bool is_as_stored = true;    ///< Whether its chunk and its lost voxels still are.
+        bool is_refreshed = false;   ///< Whether `stale` has shrunk since it was read.
         std::uint64_t revision = 0;  ///< Of the last edit that marked it.
         std::int64_t used = 0;
-    };
-    /// It is decoded when it is first needed, as most lie out of sight. A damaged one shows the
-    /// base.
-    struct Given {
-        mutable Bytes encoded;
-        mutable ChunkRef chunk;
     };
 
     struct Level {
         ChunkIndex stored;  ///< Of each entry, its losses and whether it has a blob.
         std::unordered_map<ChunkPos, Entry, GridHash> entries;
-        std::unordered_map<ChunkPos, Given, GridHash> given;
         std::vector<VoxelBox> changes;  ///< That a save has yet to make.
         mutable std::size_t listed_bucket = 0;
     };
@@ -119,6 +122,16 @@ private:
 
     Result<> mark_rebased_chunks();
 
+    bool lacks_any() const { return lacks_fine_under(0, chunks_.index().extent()); }
+    bool lacks_fine_under(int level, const ChunkBox& box) const {
+        return received_ && received_->lacks_fine_under(level, box);
+    }
+    // These know nothing of what a client has received.
+    ChunkRef find_own(int level, ChunkPos position) const;
+    Result<unsigned> own_losses_in(int level, const ChunkBox& box) const;
+    bool may_have_own_edits(int level, const VoxelBox& box) const;
+
+    Result<> prepare(int level, const VoxelBox& box, const Deadline& deadline, bool reads_all);
     Result<> update(int level, const VoxelBox& box, const Deadline& deadline, bool reads_all);
     Result<> update_chunk(int level, ChunkPos position, const VoxelBox& box,
                           const Deadline& deadline);
@@ -140,7 +153,7 @@ private:
     std::vector<std::pair<int, ChunkPos>> unwritten_;  ///< By level, the lowest last.
     LevelPair scratch_;
     std::int64_t bytes_ = 0;
-    bool was_given_ = false;
+    std::optional<ReceivedLevels> received_;
 };
 
 }  // namespace karst::detail

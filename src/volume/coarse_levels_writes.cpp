@@ -120,20 +120,22 @@ Result<> CoarseLevels::add_next_write(std::vector<Storage::Write>& writes,
     if (!value) return value.error();
     ChunkIndex& stored = at(level).stored;
     stored.set(position, *value);
-    notes.push_back({level, position, *value});
+    const Entry& entry = at(level).entries.at(position);
+    IndexNote& note = notes.emplace_back(IndexNote{level, position, *value, !entry.is_as_stored});
     if (unwritten_.empty() || unwritten_.back().first != level) stored.add_writes(writes);
 
-    const Entry& entry = at(level).entries.at(position);
     if (entry.is_as_stored) return {};
     std::string key = stored.keys().chunk_key(level, position);
     if (!entry.chunk) {
         writes.push_back({std::move(key), std::nullopt});
         return {};
     }
-    ByteWriter out;
+    ByteWriter out, lost;
+    keep_encoding(entry.chunk, *stored.palette());
     write_chunk(out, *entry.chunk, *stored.palette());
-    if (entry.lost) write_lost(out, *entry.lost);
-    writes.push_back(sealed(std::move(key), out.take()));
+    if (entry.lost) write_lost(lost, *entry.lost);
+    writes.push_back(sealed(std::move(key), out.raw(lost.bytes()).take()));
+    note.blob = {Blob::State::sound, entry.chunk, lost.take()};
     return {};
 }
 

@@ -44,6 +44,10 @@ struct Commit {
         const VolumeState& volume;
         VoxelBox box;
     };
+    struct Received {
+        const VolumeState& volume;
+        LevelPos chunk;
+    };
     struct Tiles {
         const VolumeState& volume;
         SharedTiles tiles;
@@ -55,8 +59,10 @@ struct Commit {
     std::vector<Region> rebased;
     std::vector<Chunks> chunks;  ///< Each begins where the last of its volume ends.
     std::vector<std::pair<PlantId, Listing>> plants;
-    /// On a client: where the server has sent a coarse chunk, in voxels of full detail.
-    std::vector<Region> coarsened;
+    // On a client: the coarse chunks from the server that have changed, and where chunks of full
+    // detail have gone missing.
+    std::vector<Received> received;
+    std::vector<Region> missing;
 
     Cause cause;
     bool is_crack = false;            ///< Whether it is a later consequence of that act.

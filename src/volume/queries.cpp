@@ -40,7 +40,8 @@ Result<MaterialCounts> count_volume(const VolumeFinder& volumes, const VolumeVie
     MaterialCounts counts{};
     // Not through the volume's caches, which this would only sweep clean.
     const auto sampled = make_blank_chunk();
-    Result<> status = volume.load_index(box_to_count(volume, region));
+    Result<> status = volume.edits().require_known(chunks_of(box_to_count(volume, region)));
+    if (status) status = volume.load_index(box_to_count(volume, region));
     const auto has_rock = [&](const ChunkBox& box) {
         return status && volume.side(voxels_of(box)) != Side::air;
     };
@@ -93,8 +94,11 @@ Result<std::uint64_t> hash_volume(const VolumeView& volume, Vec3 centre, double 
         if (is_touched(at)) hash += confirmed_share(volume, at, chunk);
     }
     const Vec3 reach = Vec3{1, 1, 1} * (radius + 1);
-    const auto positions = volume.edits().positions_in(
-        chunks_of({voxel_at(centre - reach), voxel_at(centre + reach) + 1}));
+    const ChunkBox box = chunks_of({voxel_at(centre - reach), voxel_at(centre + reach) + 1});
+    if (const MissingChunks* missing = volume.edits().missing()) {
+        if (auto known = missing->require(box, is_touched); !known) return known.error();
+    }
+    const auto positions = volume.edits().positions_in(box);
     if (!positions) return positions.error();
     for (const ChunkPos at : *positions) {
         if (!is_touched(at) || volume.confirmed().contains(at)) continue;

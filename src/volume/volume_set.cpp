@@ -136,7 +136,6 @@ void VolumeSet::store(Commit& commit) {
         change(chunks.volume.id()).take(chunks.changes);
         edited_.insert(chunks.volume.id());
     }
-    for (const Commit::Region& region : commit.coarsened) edited_.insert(region.volume.id());
     for (const auto& [id, listing] : commit.plants) change(id.volume).list_plant(id, listing);
 }
 

@@ -162,6 +162,21 @@ void VolumeState::take(const ChunkChanges& changes) {
     for (const VoxelBox& box : boxes_around(changes)) coarse_levels_->mark_changed(box);
 }
 
+void VolumeState::expect_chunks(std::shared_ptr<ChunkWishes> wishes) {
+    edits_.set_missing(
+        std::make_shared<MissingChunks>(chunks_.pager(), edits_, id_, std::move(wishes)));
+}
+
+ChunkStore::Snapshot VolumeState::snapshot_chunks(std::size_t most) const {
+    ChunkStore::Snapshot snapshot = chunks_.snapshot(most);
+    if (snapshot.items.empty()) return snapshot;
+    if (snapshot.is_complete && !chunks_.has_met_damage())
+        snapshot.loaded.emplace(0, edits_.snapshot());
+    for (int level = 1; coarse_levels_ && level <= coarse_levels_->coarsest(); ++level)
+        snapshot.loaded.emplace(level, coarse_levels_->stored(level).snapshot());
+    return snapshot;
+}
+
 void VolumeState::saved(const ChunkStore::Snapshot& snapshot, std::span<const IndexNote> notes) {
     chunks_.saved(snapshot, notes);
     if (coarse_levels_) coarse_levels_->saved(notes);

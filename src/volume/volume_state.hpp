@@ -58,6 +58,12 @@ public:
     void take(const ChunkChanges& changes);
     void list_plant(const PlantId& id, const Listing& listing) { plants_.set(id, listing); }
 
+    /// On a client, for a volume that is new.
+    void expect_chunks(std::shared_ptr<ChunkWishes> wishes);
+    MissingChunks& change_missing() { return edits_.change_missing(); }
+
+    /// See ChunkStore::snapshot.
+    ChunkStore::Snapshot snapshot_chunks(std::size_t most) const;
     /// A snapshot of its chunks has been stored.
     void saved(const ChunkStore::Snapshot& snapshot, std::span<const IndexNote> notes);
     /// Of its edited chunks in memory, at all levels.
