@@ -29,6 +29,14 @@ function(karst_test name)
         PROPERTIES TIMEOUT ${longest_test} ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
+# The programs' own decoders need none of their libraries.
+add_library(karst_program_decoders STATIC fuzz/program_decoders.cpp
+    ../adapters/quic/framing.cpp ../adapters/scene/src/mesh_bytes.cpp ../apps/game/messages.cpp)
+karst_target(karst_program_decoders)
+target_include_directories(karst_program_decoders PRIVATE
+    . ../adapters/quic ../adapters/scene/include ../adapters/scene/private ../apps)
+target_link_libraries(karst_program_decoders PRIVATE Karst::karst)
+
 set(library_tests support/meshes.cpp support/property.cpp support/worlds.cpp fuzz/decoders.cpp)
 foreach(folder IN ITEMS
         core schema field ground edit mesh volume stream persist foliage bodies smoke rules net c
@@ -36,7 +44,8 @@ foreach(folder IN ITEMS
     file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*_test.cpp)
     list(APPEND library_tests ${found})
 endforeach()
-karst_test(karst-tests SOURCES ${library_tests} LIBRARIES karst_private rapidcheck)
+karst_test(karst-tests SOURCES ${library_tests}
+    LIBRARIES karst_private karst_program_decoders rapidcheck)
 
 # Tests join and search meshes of a million triangles.
 set_source_files_properties(support/meshes.cpp PROPERTIES
@@ -46,7 +55,7 @@ if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
     add_executable(karst-fuzz fuzz/decoders.cpp fuzz/fuzzer.cpp support/worlds.cpp)
     karst_target(karst-fuzz)
     target_include_directories(karst-fuzz PRIVATE .)
-    target_link_libraries(karst-fuzz PRIVATE karst_private GTest::gmock)
+    target_link_libraries(karst-fuzz PRIVATE karst_private karst_program_decoders GTest::gmock)
     target_link_options(karst-fuzz PRIVATE -fsanitize=fuzzer)
     # Clang takes over ten minutes to instrument this kernel, which decodes nothing.
     set_source_files_properties(${PROJECT_SOURCE_DIR}/src/mesh/contour.cpp TARGET_DIRECTORY karst

@@ -23,7 +23,8 @@ class Connection;
 struct Endpoint {
     OwnKey key;
     Link link;
-    std::unordered_map<std::string, Connection*> by_id;  ///< Each connection enters and removes its own ids.
+    std::unordered_map<std::string, Connection*>
+        by_id;  ///< Each connection enters and removes its own ids.
     std::vector<Transport::Event> events;
     std::filesystem::path known_servers;
 
@@ -112,7 +113,7 @@ private:
     Time refused_since_ = never;  // With no word from the peer since.
     /// While nothing has happened since it last sent all that it had: when its timers are due.
     std::optional<Time> idle_until_;
-    std::string fault_;           // Why a callback failed.
+    std::string fault_;              // Why a callback failed.
     bool is_fault_private_ = false;  // So the peer is not told.
     std::optional<Datagram> farewell_;
     unsigned strays_ = 0;  // Packets since the end.

@@ -68,7 +68,8 @@ void Link::wait_until(Time deadline) const {
 void Link::release(Time time) {
     unreleased_ = 0;
     std::vector<Datagram> due;
-    while (std::optional<Datagram> datagram = outward_.take(time)) due.push_back(*std::move(datagram));
+    while (std::optional<Datagram> datagram = outward_.take(time))
+        due.push_back(*std::move(datagram));
     socket_.send(due);
 }
 

@@ -148,16 +148,19 @@ void UdpSocket::send(std::span<const Datagram> datagrams) {
     std::array<Envelope, batch_size> envelopes;
     std::array<mmsghdr, batch_size> headers;
     while (!datagrams.empty()) {
-        const auto count = static_cast<unsigned>(std::min<std::size_t>(datagrams.size(), batch_size));
+        const auto count =
+            static_cast<unsigned>(std::min<std::size_t>(datagrams.size(), batch_size));
         for (unsigned i = 0; i < count; ++i) {
             const Route& route = datagrams[i].route;
             envelopes[i].address(route.remote, datagrams[i].bytes);
             if (is_ipv6(route.local)) {
-                envelopes[i].attach(IPPROTO_IPV6, IPV6_PKTINFO,
-                                    in6_pktinfo{.ipi6_addr = as<sockaddr_in6>(route.local)->sin6_addr});
+                envelopes[i].attach(
+                    IPPROTO_IPV6, IPV6_PKTINFO,
+                    in6_pktinfo{.ipi6_addr = as<sockaddr_in6>(route.local)->sin6_addr});
             } else {
-                envelopes[i].attach(IPPROTO_IP, IP_PKTINFO,
-                                    in_pktinfo{.ipi_spec_dst = as<sockaddr_in>(route.local)->sin_addr});
+                envelopes[i].attach(
+                    IPPROTO_IP, IP_PKTINFO,
+                    in_pktinfo{.ipi_spec_dst = as<sockaddr_in>(route.local)->sin_addr});
             }
             headers[i] = {envelopes[i].header, 0};
         }
@@ -182,7 +185,8 @@ bool UdpSocket::receive(std::vector<Datagram>& datagrams) {
     }
     int count = 0;
     // A refusal jumps the queue, and the server's last words may be waiting behind it.
-    while ((count = recvmmsg(handle_, headers.data(), most, 0, nullptr)) < 0 && errno == ECONNREFUSED)
+    while ((count = recvmmsg(handle_, headers.data(), most, 0, nullptr)) < 0 &&
+           errno == ECONNREFUSED)
         refused_ = true;
 
     for (int i = 0; i < count; ++i) {

@@ -29,7 +29,8 @@ void Bot::play(double now, double seconds, double digs_per_second, Tally& tally)
 bool Bot::is_stuck(double now) {
     // A light one hears where it is ten times a second.
     const WorldPos feet = player_->walker().feet();
-    if (is_light_ && feet == last_feet_ && now - moved_at_ < longest_snapshot_gap) return was_stuck_;
+    if (is_light_ && feet == last_feet_ && now - moved_at_ < longest_snapshot_gap)
+        return was_stuck_;
     const double seconds = now - std::exchange(moved_at_, now);
     return was_stuck_ = length(feet - std::exchange(last_feet_, feet)) < bot_speed * seconds / 4;
 }

@@ -29,7 +29,8 @@ public:
 
     Result<console::Fields> run() {
         if (def_.light >= def_.count)
-            return Error{.message = "--light must be less than --count, so that one bot checks hashes"};
+            return Error{.message =
+                             "--light must be less than --count, so that one bot checks hashes"};
         if (Result<> joined = join(); !joined) return joined.error();
         log_line(fmt::format("{} bots have joined, and dig for {} s", bots_.size(), def_.seconds));
         const Result<game::Report> first = first_report();
@@ -95,7 +96,8 @@ private:
                 Result<std::unique_ptr<game::ClientSession>> player =
                     game::ClientSession::connect(join_);
                 if (player) {
-                    bots_.emplace_back(*std::move(player), def_.seed * 1'000'003 + bots_.size(), !join_.keeps_ground);
+                    bots_.emplace_back(*std::move(player), def_.seed * 1'000'003 + bots_.size(),
+                                       !join_.keeps_ground);
                 } else {
                     failure = player.error();
                 }

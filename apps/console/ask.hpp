@@ -12,8 +12,8 @@ namespace karst::console {
 template <class Query>
 auto ask(game::Session& session, const Query& query) -> decltype(query(session.world())) {
     if (session.hosting() == nullptr) return query(session.world());
-    auto answer =
-        std::async(std::launch::async, [&query, view = session.world().view()] { return query(view); });
+    auto answer = std::async(std::launch::async,
+                             [&query, view = session.world().view()] { return query(view); });
     const auto is_done = [&] {
         return answer.wait_for(std::chrono::milliseconds(1)) == std::future_status::ready;
     };

@@ -37,7 +37,9 @@ Fields fields_of(const Plant& plant, const World& world) {
 
 Result<Fields> plants(game::Session& session, const Arguments& arguments) {
     const World& world = session.world();
-    const auto found = ask(session, [&](const WorldQueries& rock) { return rock.plants(arguments.bounds(0), arguments.has(6) ? arguments.text(6) : ""); });
+    const auto found = ask(session, [&](const WorldQueries& rock) {
+        return rock.plants(arguments.bounds(0), arguments.has(6) ? arguments.text(6) : "");
+    });
     if (!found) return found.error();
     if (found->size() > max_rows) {
         return Error{

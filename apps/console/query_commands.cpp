@@ -12,14 +12,16 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr int longest_map_side = 256;
 
 Result<Fields> solid(game::Session& session, const Arguments& arguments) {
-    const Result<Sample> sample = ask(session, [&](const WorldQueries& rock) { return rock.sample(arguments.position(0)); });
+    const Result<Sample> sample =
+        ask(session, [&](const WorldQueries& rock) { return rock.sample(arguments.position(0)); });
     if (!sample) return sample.error();
     if (!sample->solid()) return Fields{{"solid", false}};
     return with_material({{"solid", true}}, session.world(), sample->volume, sample->material);
 }
 
 Result<Fields> density(game::Session& session, const Arguments& arguments) {
-    const Result<Sample> sample = ask(session, [&](const WorldQueries& rock) { return rock.sample(arguments.position(0)); });
+    const Result<Sample> sample =
+        ask(session, [&](const WorldQueries& rock) { return rock.sample(arguments.position(0)); });
     if (!sample) return sample.error();
     if (!sample->volume) return Fields{{"solid", false}};
     return with_material(
@@ -78,7 +80,9 @@ Result<Fields> ray(game::Session& session, Arguments& arguments) {
     const World& world = session.world();
     const Result<QueryFilter> filter = finish_with_filter(world, arguments);
     if (!filter) return filter.error();
-    return hit_fields(world, ask(session, [&](const WorldQueries& rock) { return rock.ray(read_ray(arguments), *filter); }));
+    return hit_fields(world, ask(session, [&](const WorldQueries& rock) {
+                          return rock.ray(read_ray(arguments), *filter);
+                      }));
 }
 
 Result<Fields> pierce(game::Session& session, Arguments& arguments) {
@@ -87,7 +91,9 @@ Result<Fields> pierce(game::Session& session, Arguments& arguments) {
     arguments.settings().read("thickness", thickness);
     const Result<QueryFilter> filter = finish_with_filter(world, arguments);
     if (!filter) return filter.error();
-    const auto passages = ask(session, [&](const WorldQueries& rock) { return rock.pierce(read_ray(arguments), thickness, *filter); });
+    const auto passages = ask(session, [&](const WorldQueries& rock) {
+        return rock.pierce(read_ray(arguments), thickness, *filter);
+    });
     if (!passages) return passages.error();
     Rows rows;
     for (const Passage& passage : *passages) {
@@ -107,7 +113,9 @@ Result<Fields> height(game::Session& session, Arguments& arguments) {
     const World& world = session.world();
     const Result<QueryFilter> filter = finish_with_filter(world, arguments);
     if (!filter) return filter.error();
-    const auto found = ask(session, [&](const WorldQueries& rock) { return rock.ground_height(arguments.number(0), arguments.number(1), *filter); });
+    const auto found = ask(session, [&](const WorldQueries& rock) {
+        return rock.ground_height(arguments.number(0), arguments.number(1), *filter);
+    });
     if (!found) return found.error();
     if (!*found) return Fields{{"hit", false}};
     return Fields{{"hit", true}, {"height", **found}};
@@ -121,7 +129,9 @@ Result<Fields> top_down_map(game::Session& session, Arguments& arguments) {
     if (!columns) return columns.error();
     const Result<int> rows = arguments.count(7, longest_map_side);
     if (!rows) return rows.error();
-    const auto map = ask(session, [&](const WorldQueries& rock) { return rock.top_down_map(arguments.bounds(0), *columns, *rows, *filter); });
+    const auto map = ask(session, [&](const WorldQueries& rock) {
+        return rock.top_down_map(arguments.bounds(0), *columns, *rows, *filter);
+    });
     if (!map) return map.error();
     Rows cells;
     for (const MapCell& cell : *map) {
@@ -144,7 +154,9 @@ Result<Fields> sweep(game::Session& session, Arguments& arguments) {
     const Capsule body = read_body(arguments);
     const Result<QueryFilter> filter = finish_with_filter(world, arguments);
     if (!filter) return filter.error();
-    return hit_fields(world, ask(session, [&](const WorldQueries& rock) { return rock.sweep(body, arguments.vector(4), *filter); }));
+    return hit_fields(world, ask(session, [&](const WorldQueries& rock) {
+                          return rock.sweep(body, arguments.vector(4), *filter);
+                      }));
 }
 
 Result<Fields> overlap(game::Session& session, Arguments& arguments) {
@@ -152,7 +164,8 @@ Result<Fields> overlap(game::Session& session, Arguments& arguments) {
     const Capsule body = read_body(arguments);
     const Result<QueryFilter> filter = finish_with_filter(world, arguments);
     if (!filter) return filter.error();
-    const auto found = ask(session, [&](const WorldQueries& rock) { return rock.overlap(body, *filter); });
+    const auto found =
+        ask(session, [&](const WorldQueries& rock) { return rock.overlap(body, *filter); });
     if (!found) return found.error();
     if (!*found) return Fields{{"hit", false}};
     const Overlap& deepest = **found;
@@ -166,15 +179,16 @@ Result<Fields> overlap(game::Session& session, Arguments& arguments) {
 Result<Fields> count(game::Session& session, const Arguments& arguments) {
     std::optional<Bounds> region;
     if (arguments.has(0)) region = arguments.bounds(0);
-    const Result<Amounts> amounts = ask(session, [&](const WorldQueries& rock) { return rock.count(region); });
+    const Result<Amounts> amounts =
+        ask(session, [&](const WorldQueries& rock) { return rock.count(region); });
     if (!amounts) return amounts.error();
     return Fields{{"voxels", counts_by_name(*amounts)}};
 }
 
 Result<Fields> hash(game::Session& session, const Arguments& arguments) {
     const bool is_whole = !arguments.has(0);
-    const Sphere region = is_whole ? Sphere{{}, max_coordinate}
-                                   : Sphere{arguments.position(0), arguments.number(3)};
+    const Sphere region =
+        is_whole ? Sphere{{}, max_coordinate} : Sphere{arguments.position(0), arguments.number(3)};
     Result<std::uint64_t> value = std::uint64_t{0};
     // For the whole, a client has to have all chunks first.
     if (!is_whole || session.role() == game::Role::client)

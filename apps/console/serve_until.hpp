@@ -7,8 +7,8 @@
 
 namespace karst::console {
 
-/// Keeps a server's players playing while a command waits for the save or a query. It asks `is_done` after
-/// each update of the world.
+/// Keeps a server's players playing while a command waits for the save or a query. It asks
+/// `is_done` after each update of the world.
 inline Result<> serve_until(game::Session& session, const std::function<bool()>& is_done,
                             double longest_wait_seconds = 90) {
     constexpr double turn_seconds = 0.003;

@@ -11,7 +11,9 @@
 namespace karst::game {
 
 struct ServeDef {
-    ServerDef server;  ///< But for its digger, which is the scene's, and who may join.
+    /// But for its digger, which is the scene's, and who may join. A third of a tick may go to
+    /// catching clients up.
+    ServerDef server = {.catch_up_budget = 0.011};
     std::string password;
     std::filesystem::path allow_list;
     bool logs_requests = false;

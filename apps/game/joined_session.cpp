@@ -108,8 +108,9 @@ public:
     Result<bool> fetch() override {
         // With nothing to ask for, it has yet to hear where the edits are, or may not fetch.
         const bool was_fetching = remote_->is_fetching();
-        const Result<> done = was_fetching ? finish_fetching()
-                                           : catch_up_within(std::numeric_limits<double>::infinity());
+        const Result<> done = was_fetching
+                                  ? finish_fetching()
+                                  : catch_up_within(std::numeric_limits<double>::infinity());
         if (!done) return done.error();
         return was_fetching;
     }

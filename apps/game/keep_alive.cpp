@@ -72,7 +72,8 @@ private:
 
     void hold_events() {
         for (Event& event : transport_->poll()) {
-            if (event.kind == Event::Kind::message && event.channel == Channel::unreliable) continue;
+            if (event.kind == Event::Kind::message && event.channel == Channel::unreliable)
+                continue;
             held_bytes_ += sizeof event + event.bytes.size();
             held_.push_back(std::move(event));
         }

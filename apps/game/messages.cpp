@@ -25,7 +25,8 @@ struct Encoder {
         const auto word = std::bit_cast<Word<T>>(value);
         if (size + sizeof word > bytes.size()) bytes.resize(2 * size + 64);
         std::byte* const next = &bytes[std::exchange(size, size + sizeof word)];
-        for (std::size_t i = 0; i < sizeof word; ++i) next[i] = static_cast<std::byte>(word >> 8 * i);
+        for (std::size_t i = 0; i < sizeof word; ++i)
+            next[i] = static_cast<std::byte>(word >> 8 * i);
     }
     void flag(const bool& value) { number(static_cast<std::uint8_t>(value)); }
     template <class Enum>

@@ -28,7 +28,8 @@ constexpr std::size_t max_ground_bytes = 12'000'000;
 void for_each_in_parallel(const World& world, std::size_t count,
                           const std::function<void(std::size_t)>& work) {
     world.run_parallel((count + guests_in_job - 1) / guests_in_job, [&](std::size_t job) {
-        for (std::size_t i = job * guests_in_job; i < std::min(count, (job + 1) * guests_in_job); ++i)
+        for (std::size_t i = job * guests_in_job; i < std::min(count, (job + 1) * guests_in_job);
+             ++i)
             work(i);
     });
 }

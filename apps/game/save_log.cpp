@@ -15,6 +15,10 @@ bool SaveLog::add(std::span<const SaveEvent> events) {
             told_.clear();
             continue;
         }
+        // A save that only takes long goes to the journal too, and on a busy server each does.
+        if (event.kind == Kind::journaled && !is_in_outage_ &&
+            std::exchange(has_told_of_slow_, true))
+            continue;
         has_trouble = true;
         if (event.kind == Kind::write_failed) {
             is_in_outage_ = true;

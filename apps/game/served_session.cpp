@@ -160,7 +160,8 @@ Result<std::unique_ptr<Session>> serve(const HostDef& def, ServeDef serving,
     if (!hosted) return hosted.error();
     auto session = std::make_unique<ServedSession>(
         *std::move(hosted), def,
-        std::make_unique<PasswordGate>(keep_alive(std::move(transport)), serving.password, def.log));
+        std::make_unique<PasswordGate>(keep_alive(std::move(transport)), serving.password,
+                                       def.log));
     if (const Result<> started = session->start(def, serving); !started) return started.error();
     return std::unique_ptr<Session>(std::move(session));
 }

@@ -73,10 +73,11 @@ public:
     /// On a client, those near the player.
     virtual std::vector<Projectile> projectiles() const = 0;
 
-    /// On a client, waits until the world has all that the server has now for the player and for its
-    /// viewers.
+    /// On a client, waits until the world has all that the server has now for the player and for
+    /// its viewers.
     virtual Result<> catch_up() = 0;
-    /// On a client, waits for the ground that a query has lacked. Gives whether it had asked for any.
+    /// On a client, waits for the ground that a query has lacked. Gives whether it had asked for
+    /// any.
     virtual Result<bool> fetch() { return false; }
 
     /// For a debug view. Null until a creature or a path has needed it.

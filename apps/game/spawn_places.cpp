@@ -5,8 +5,7 @@
 namespace karst::game {
 
 std::optional<WorldPos> standing_place(const WalkableGround& land, WorldPos feet) {
-    const auto place =
-        Mover(feet, player_body).standing_place(land.rock(), feet, land.obstacles());
+    const auto place = Mover(feet, player_body).standing_place(land.rock(), feet, land.obstacles());
     return place ? *place : std::nullopt;
 }
 

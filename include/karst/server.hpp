@@ -32,13 +32,6 @@ struct ServerDef {
     /// Detail halves each time that the distance doubles.
     double detail_distance = 70;
     double bytes_per_second = 60'000;  ///< The bandwidth limit for each client; 1,000 or more.
-    double join_burst = 8;  ///< Seconds' worth of that which a joiner may get at once.
-    /// The chunks per second that a client may fetch from further away, for its queries and its
-    /// viewers. 0 forbids that: its queries there then fail, and it draws what it gets unasked.
-    double fetches_per_second = 500;
-    /// The most chunks of one volume that a client keeps. Past that it drops the furthest.
-    int kept_chunks = 50'000;
-    int max_interests = 4;  ///< The most points of interest of one player, up to 64.
 
     /// Seconds that an update of 1/30 s or more may spend on streaming ground to clients. A shorter
     /// update gets its share, and at least a quarter. Infinity is allowed.
@@ -49,6 +42,14 @@ struct ServerDef {
     double rewind = 2;  ///< Seconds of past ground kept for lag compensation, up to 60.
     /// A client that exceeds this rate by more than 5 s worth of messages is disconnected.
     double messages_per_second = 200;
+
+    double join_burst = 8;  ///< Seconds' worth of `bytes_per_second` that a joiner may get at once.
+    /// The chunks per second that a client may fetch from further away, for its queries and its
+    /// viewers. 0 forbids that: its queries there then fail, and it draws what it gets unasked.
+    double fetches_per_second = 500;
+    /// The most chunks of one volume that a client keeps. Past that it drops the furthest.
+    int kept_chunks = 50'000;
+    int max_interests = 4;  ///< The most points of interest of one player, up to 64.
 };
 
 /// Something that a client did, from Server::events.
@@ -71,7 +72,8 @@ struct ServerEvent {
     Result<EditResult> outcome = {};  ///< For `used`: what the tool did, or why it was refused.
 };
 
-/// Network counters. All except `clients` and `backlog_age` are totals since the server was created.
+/// Network counters. All except `clients` and `backlog_age` are totals since the server was
+/// created.
 struct ServerStats {
     std::int64_t clients = 0;                 ///< Players who are in the game now.
     std::int64_t edits_sent = 0;              ///< Edits sent, as commands or as voxel deltas.

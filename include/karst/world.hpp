@@ -213,8 +213,8 @@ public:
     /// The world as it is now, for any thread. It costs in proportion to the volumes that have
     /// changed since the last view or query.
     WorldView view() const;
-    /// Calls `work` once for each index below `count`, on this thread and on the workers, and returns
-    /// when all have. The calls may query a view, but must not touch the world itself.
+    /// Calls `work` once for each index below `count`, on this thread and on the workers, and
+    /// returns when all have. The calls may query a view, but must not touch the world itself.
     void run_parallel(std::size_t count, const std::function<void(std::size_t)>& work) const;
     /// Has a worker read the edited ground in a box, so that queries and edits there do not wait
     /// for the storage. Ask again after each update until it is `ready`; that lasts until the next.

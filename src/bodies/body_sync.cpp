@@ -136,16 +136,18 @@ void BodySync::finish() {
 std::vector<Fragment> BodySync::fragments() {
     std::vector<Fragment> fragments;
     for (auto& [id, entry] : entries_) {
-        if (!entry.volume.traits().has_parent || !entry.shape.finish()) continue;
+        if (!entry.volume.traits().has_parent) continue;
+        const bool is_read = bool{entry.shape.finish()};
         const BuiltShape& shape = entry.shape.built();
-        if (shape.voxels == 0) continue;
+        if (is_read && shape.voxels == 0) continue;
         const Motion& motion = *entry.volume.motion();
-        const WorldPos centre = motion.state.transform.to_world(shape.body.centre);
+        const WorldPos centre =
+            motion.state.transform.to_world(is_read ? shape.body.centre : motion.centre);
         fragments.push_back({.id = id,
                              .mass = shape.body.mass,
                              .centre = centre,
                              .velocity = motion.velocity_at(centre),
-                             .is_cosmetic = shape.body.is_cosmetic,
+                             .is_cosmetic = !entry.volume.traits().is_replicated,
                              .is_resting = motion.is_resting()});
         entry.volume.report(shape.census, fragments.back().amounts);
     }

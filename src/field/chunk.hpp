@@ -39,8 +39,8 @@ struct Blend {
     friend bool operator==(const Blend&, const Blend&) = default;
 };
 
-/// The bytes of a shared chunk, so that it is encoded once for saves and for all clients. Any thread
-/// may set them. A copy of a chunk is made to be changed, and so has none.
+/// The bytes of a shared chunk, so that it is encoded once for saves and for all clients. Any
+/// thread may set them. A copy of a chunk is made to be changed, and so has none.
 class KeptEncoding {
 public:
     struct Value {

@@ -292,7 +292,8 @@ ChunkPos read_chunk_position(ByteReader& in, const ChunkBox& box) {
 }
 
 void write_chunk(ByteWriter& out, const Chunk& chunk, const Palette& palette) {
-    if (const auto* kept = chunk.encoding.get(); kept != nullptr && kept->palette == palette.key()) {
+    if (const auto* kept = chunk.encoding.get();
+        kept != nullptr && kept->palette == palette.key()) {
         out.raw(kept->bytes);
         return;
     }

@@ -43,8 +43,11 @@ public:
             vertex.is_buried =
                 distance <= -1 ||
                 (distance <= touching && other.distance_at(point + normal) <= safely_inside);
-            if (!vertex.is_buried && !vertex.is_replaced && other.volume().precedes)
-                move = give_way(vertex, other, point, normal).value_or(move);
+            if (vertex.is_buried || vertex.is_replaced || !other.volume().precedes) continue;
+            move = give_way(vertex, other, point, normal).value_or(move);
+            // Across a side that two volumes share, their flanges may make the very same triangle.
+            if (move == Vec3{} && is_on_shared_side(volumes[0], vertex.point, other, point))
+                move = vertex.normal * -nudge;
         }
         return move;
     }
@@ -81,6 +84,17 @@ private:
         const NearbyVolume& volume = other.volume();
         return volume.has_rock && (volume.has_own_layers || !for_collision_) &&
                (!volume.shows_only_changes || other.is_changed_at(point));
+    }
+
+    static bool is_on_shared_side(NearbyVoxels& own, Vec3 own_point, NearbyVoxels& other,
+                                  Vec3 point) {
+        const auto is_on_side = [](NearbyVoxels& voxels, Vec3 at) {
+            constexpr Vec3 half{0.5, 0.5, 0.5};
+            const Sides sides = voxels.sides_at(at);
+            return voxels.volume().joins && Sides{sides.min - half, sides.max + half}.hold(at) &&
+                   !Sides{sides.min + half, sides.max - half}.hold(at);
+        };
+        return is_on_side(own, own_point) && is_on_side(other, point);
     }
 
     const NearbyVoxels* rock_at(int level, Vec3 own_point) {

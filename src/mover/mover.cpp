@@ -39,7 +39,9 @@ Vec3 level_velocity(Vec3 wanted, double max_speed) {
 class MoverStep {
 public:
     MoverStep(MoverQueries& land, const MoverDef& def, const MoverState& state)
-        : land_(land), probe_(land, def), def_(def), state_(state) {}
+        : land_(land), probe_(land, def), def_(def), state_(state) {
+        land.set_least_drop(def.step_height + step_down());
+    }
 
     const MoverState& state() const { return state_; }
 

@@ -16,8 +16,21 @@ bool is_in_range(WorldPos point) { return contains(bounds_around({}, max_coordin
 
 std::optional<Hit> MoverQueries::cast(WorldPos origin, Vec3 direction, double distance) {
     if (failure_ || !is_in_range(origin)) return {};
-    const Ray ray{origin, direction, distance};
-    return nearer_own(ray, value_of(cast_world_ray(volumes_, ray, obstacles_.filter)));
+    const auto cast_anew = [&](const Ray& ray) {
+        return nearer_own(ray, value_of(cast_world_ray(volumes_, ray, obstacles_.filter)));
+    };
+    if (direction.x != 0 || direction.z != 0) return cast_anew({origin, direction, distance});
+    const std::span<Upright> uprights(uprights_);
+    auto known = std::ranges::find_if(uprights, [&](const Upright& it) {
+        return it.ray.origin == origin && it.ray.direction == direction &&
+               it.ray.max_distance >= distance;
+    });
+    if (known == uprights.end()) {
+        known = uprights.begin() + next_upright_++ % std::ssize(uprights);
+        known->ray = {origin, direction, std::max(distance, direction.y < 0 ? least_drop_ : 0)};
+        known->hit = cast_anew(known->ray);
+    }
+    return known->hit && known->hit->distance <= distance ? known->hit : std::nullopt;
 }
 
 std::optional<Hit> MoverQueries::cast_with_plants(WorldPos origin, Vec3 direction,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -20,7 +21,9 @@ public:
 
     /// Meets rock and the game's ground, whose hits have no volume. The direction has unit length.
     std::optional<Hit> cast(WorldPos origin, Vec3 direction, double distance);
-    /// The same, and it meets the plants too.
+    /// Has rays that go down cast at least this far, since the next mostly asks for that.
+    void set_least_drop(double metres) { least_drop_ = metres; }
+    /// The same as `cast`, and it meets the plants too.
     std::optional<Hit> cast_with_plants(WorldPos origin, Vec3 direction, double distance);
     /// As `cast`, through one volume.
     std::optional<Hit> cast_past(VolumeId passed, const Ray& ray);
@@ -33,6 +36,12 @@ public:
     const VolumeView* volume(VolumeId id, WorldPos guess) const;
 
 private:
+    /// A step asks several times for the floor and the ceiling of one place.
+    struct Upright {
+        Ray ray{.max_distance = -1};
+        std::optional<Hit> hit;
+    };
+
     template <class T>
     T value_of(Result<T> result) {
         if (result) return *std::move(result);
@@ -44,6 +53,9 @@ private:
     const VolumeFinder& volumes_;
     const MoverObstacles& obstacles_;
     std::optional<Error> failure_;
+    double least_drop_ = 0;
+    std::array<Upright, 8> uprights_;
+    std::ptrdiff_t next_upright_ = 0;
     std::optional<Bounds> planted_;  ///< The box of `plants_`.
     std::vector<PlantCollider> plants_;
 };

@@ -25,8 +25,8 @@ bool has_mask(CellNotice::Kind kind) {
 
 CellBox cells_at(const VolumeView& volume, int level) {
     const ChunkBox& extent = volume.edits().extent();
-    return volume.edits().grid().cells_of(
-        level == 0 ? extent : coarser<ChunkSpace>(extent, level).grown(1));
+    return volume.edits().grid().cells_of(level == 0 ? extent
+                                                     : coarser<ChunkSpace>(extent, level).grown(1));
 }
 
 void write_cell(ByteWriter& out, LevelCell cell) {

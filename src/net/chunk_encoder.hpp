@@ -8,8 +8,8 @@
 
 namespace karst::detail {
 
-/// Has the chunks of full detail that clients are owed encoded: on the host's thread while an update
-/// has time for that, and the rest on workers. A chunk keeps its bytes, for saves too.
+/// Has the chunks of full detail that clients are owed encoded: on the host's thread while an
+/// update has time for that, and the rest on workers. A chunk keeps its bytes, for saves too.
 class ChunkEncoder {
 public:
     explicit ChunkEncoder(JobSystem* jobs) : jobs_(jobs) {}

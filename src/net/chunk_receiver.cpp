@@ -10,7 +10,9 @@ namespace {
 /// Of the open fetches, so that a query never waits behind many.
 constexpr std::size_t most_open_for_drawing = 48;
 
-ReceivedLevels& received_of(const VolumeState& volume) { return *volume.coarse_levels().received(); }
+ReceivedLevels& received_of(const VolumeState& volume) {
+    return *volume.coarse_levels().received();
+}
 
 }  // namespace
 

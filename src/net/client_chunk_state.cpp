@@ -9,6 +9,7 @@ namespace {
 constexpr double replay_slack = 1.2;
 /// Seconds for which they are in a cell that the client has asked for.
 constexpr double watch_seconds = 30;
+constexpr int max_repairs = 1 << 17;
 
 }  // namespace
 
@@ -62,10 +63,12 @@ bool ClientChunkState::scan(int level) {
         is_complete = is_complete && found;
         if (!found) return;
         Subscription& own = **found;
-        cells_.grid().for_each(position, own.lacking & ~own.queued & ~own.deferred, [&](ChunkPos at) {
-            // They count as stale all along, for the requests that have waited for this.
-            if (area_->wants({level, at})) enqueue({level, at}, own, 0);
-        });
+        cells_.grid().for_each(position, own.lacking & ~own.queued & ~own.deferred,
+                               [&](ChunkPos at) {
+                                   // They count as stale all along, for the requests that have
+                                   // waited for this.
+                                   if (area_->wants({level, at})) enqueue({level, at}, own, 0);
+                               });
     };
     const std::vector<ChunkBox> boxes = area_->boxes(level);
     for (const ChunkBox& box : boxes) {
@@ -78,7 +81,8 @@ bool ClientChunkState::scan(int level) {
         std::ranges::for_each(*edited, take);
         if (&box != boxes.data() || listed_ == cells_at(volume(), 0)) continue;
         // The client need not wait for the whole list to know these.
-        for (const CellPos position : *edited) is_complete = subscribe({0, position}) && is_complete;
+        for (const CellPos position : *edited)
+            is_complete = subscribe({0, position}) && is_complete;
         if (is_complete) listed_ = cells_.grid().cells_of(box);
     }
     return is_complete;
@@ -94,7 +98,7 @@ void ClientChunkState::requeue(int level) {
         const ChunkMask bit = cells_.grid().bit_of(chunk.position);
         Subscription& own = *find(cell);
         if (((own.asked | own.repairs) & bit) != 0 || area_->wants(chunk)) {
-            enqueue(chunk, own, 0);
+            if (level == 0) enqueue(chunk, own, 0);
             continue;
         }
         queue_.erase(chunk);
@@ -168,16 +172,23 @@ void ClientChunkState::mark_stale(LevelPos coarse_chunk) {
     wake();
 }
 
-void ClientChunkState::mark_for_repair(ChunkPos position) {
+bool ClientChunkState::mark_for_repair(ChunkPos position) {
     const CellPos cell = cells_.grid().cell_of(position);
     Subscription* own = find({0, cell});
-    if (own == nullptr && !cells_.is_listed(cell) && listed_.contains(cell) &&
-        area().meets(0, ChunkBox::of(position), replay_slack))
+    // A repair is no way around the limits of fetching.
+    const bool is_near = area().meets(0, ChunkBox::of(position).grown(1), replay_slack);
+    if (own == nullptr && is_near && !cells_.is_listed(cell) && listed_.contains(cell))
         own = &subscribe_to_unedited(cell);
-    if (own == nullptr) return;
-    own->lacking |= cells_.grid().bit_of(position);
-    own->repairs |= cells_.grid().bit_of(position);
-    enqueue({0, position}, *own, client_.epoch);
+    if (own == nullptr) return true;
+    const ChunkMask bit = cells_.grid().bit_of(position);
+    own->lacking |= bit;
+    if (is_near) {
+        repairs_ += (own->repairs & bit) == 0 ? 1 : 0;
+        own->repairs |= bit;
+        enqueue({0, position}, *own, client_.epoch);
+    }
+    review({0, cell}, *own);
+    return repairs_ <= max_repairs;
 }
 
 std::optional<int> ClientChunkState::ask(LevelCell cell, ChunkMask chunks) {
@@ -217,7 +228,8 @@ void ClientChunkState::admit_deferred(double& count) {
 }
 
 bool ClientChunkState::is_repair(ChunkPos position) const {
-    return (find({0, cells_.grid().cell_of(position)})->repairs & cells_.grid().bit_of(position)) != 0;
+    return (find({0, cells_.grid().cell_of(position)})->repairs & cells_.grid().bit_of(position)) !=
+           0;
 }
 
 void ClientChunkState::note_sent(LevelPos chunk, MessageSender::Mark mark) {
@@ -225,6 +237,7 @@ void ClientChunkState::note_sent(LevelPos chunk, MessageSender::Mark mark) {
     const ChunkMask bit = cells_.grid().bit_of(chunk.position);
     Subscription& own = *find(cell);
     queue_.erase(chunk);
+    repairs_ -= (own.repairs & bit) != 0 ? 1 : 0;
     for (ChunkMask* mask : {&own.lacking, &own.told, &own.queued, &own.asked, &own.repairs})
         *mask &= ~bit;
     hold(own, bit);

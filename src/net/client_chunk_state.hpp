@@ -28,8 +28,8 @@ struct Recipient {
 /// What one client has of one volume's chunks, by the cells that it subscribes to.
 ///
 /// An edited chunk that it does not have as it is now is *lacking*. Within its interest area, or
-/// once it has asked, that is sent; elsewhere the client is only told that it is missing. So what it
-/// has left behind stays until it changes, and it never takes edited ground for the base.
+/// once it has asked, that is sent; elsewhere the client is only told that it is missing. So what
+/// it has left behind stays until it changes, and it never takes edited ground for the base.
 class ClientChunkState {
 public:
     /// `takes_for_unedited` is whether the volume's offer said so.
@@ -53,7 +53,8 @@ public:
     /// Gives the turn of the last of them that will be sent.
     std::optional<double> mark_stale(const EditBroadcast& broadcast);
     void mark_stale(LevelPos coarse_chunk);
-    void mark_for_repair(ChunkPos position);
+    /// Gives false if the client has asked for too many.
+    bool mark_for_repair(ChunkPos position);
     /// Gives how many chunks that adds to those owed; none while it takes a read.
     std::optional<int> ask(LevelCell cell, ChunkMask chunks);
     /// Coarse chunks that the client has an older version of wait apart, since a busy world changes
@@ -120,6 +121,7 @@ private:
     double unscanned_since_ = 0;
     std::unordered_map<LevelCell, Subscription, LevelHash> subscriptions_;
     ChunkQueue queue_;
+    int repairs_ = 0;  ///< Among those.
     StaleQueue<LevelCell> deferred_;
     std::set<LevelCell> untold_;  ///< One that has no subscription is owed an answer.
     /// The cells within which the client knows, or is about to know, all that have edits.

@@ -82,7 +82,9 @@ void ClientReplicator::tell(std::span<const Impact> impacts) {
     ByteWriter out = message(ToClient::impacts);
     std::size_t count = 0;
     for (const Impact& impact : impacts) {
-        if (!is_near(impact.place, def_.detail_distance) || (find(impact.body) == nullptr && find(impact.other) == nullptr)) continue;
+        if (!is_near(impact.place, def_.detail_distance) ||
+            (find(impact.body) == nullptr && find(impact.other) == nullptr))
+            continue;
         write_impact(out, impact);
         if (++count == most_impacts_sent) break;
     }
@@ -90,7 +92,9 @@ void ClientReplicator::tell(std::span<const Impact> impacts) {
 }
 
 void ClientReplicator::tell(const StressEvent& event) {
-    if (!is_near(event.place, def_.detail_distance) || find(event.volume) == nullptr || !connection_.keeps_up()) return;
+    if (!is_near(event.place, def_.detail_distance) || find(event.volume) == nullptr ||
+        !connection_.keeps_up())
+        return;
     ByteWriter out = message(ToClient::stress);
     write_stress_event(out, event);
     connection_.live(out.bytes());
@@ -196,7 +200,8 @@ void ClientReplicator::choose_volumes() {
     for (const VolumeId id : chooser_.update()) {
         if (sender_.volume() != nullptr && sender_.volume()->id() == id) is_offer_unwanted_ = true;
         client_.busy.erase(id);
-        if (feeds_.erase(id) > 0) connection_.bulk(message(ToClient::place).natural(id.value).bytes());
+        if (feeds_.erase(id) > 0)
+            connection_.bulk(message(ToClient::place).natural(id.value).bytes());
     }
 }
 

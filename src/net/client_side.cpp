@@ -172,7 +172,10 @@ Result<> ClientSide::receive_welcome(ByteReader& in) {
         parts_.emplace(*parts);
         palette_ = palette;
     }
-    return replica_.emplace(*parts_, Replica::Terms{author, link_.identity, may_fetch, keeps_ground_}, cache_, stats_).receive_rules(in);
+    return replica_
+        .emplace(*parts_, Replica::Terms{author, link_.identity, may_fetch, keeps_ground_}, cache_,
+                 stats_)
+        .receive_rules(in);
 }
 
 Result<> ClientSide::receive_reply(ByteReader& in) {

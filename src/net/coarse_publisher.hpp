@@ -7,8 +7,8 @@
 namespace karst::detail {
 
 /// Decides when clients get a volume's coarse chunks anew. Many edits share one, so those of small
-/// edits wait for the next save, which makes and encodes them on its worker anyway. Only what cannot
-/// wait is made here.
+/// edits wait for the next save, which makes and encodes them on its worker anyway. Only what
+/// cannot wait is made here.
 class CoarsePublisher {
 public:
     /// `will_save` says whether a save is soon to come.

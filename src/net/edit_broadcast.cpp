@@ -68,7 +68,8 @@ const std::vector<EditBroadcast::Part>& EditBroadcast::reads() const {
 
 ChunkBox EditBroadcast::box_read() const {
     ChunkBox box;
-    for (const Part& part : reads()) box = box | volume_.edits().grid().box_around(part.cell, part.read);
+    for (const Part& part : reads())
+        box = box | volume_.edits().grid().box_around(part.cell, part.read);
     return box;
 }
 

@@ -12,7 +12,8 @@ namespace karst::detail {
 /// them needs it.
 class EditBroadcast {
 public:
-    /// The chunks of one cell that it changes, that it reads, and the edited ones that it only reads.
+    /// The chunks of one cell that it changes, that it reads, and the edited ones that it only
+    /// reads.
     struct Part {
         CellPos cell;
         ChunkMask changed = 0, read = 0, edited = 0;

@@ -76,8 +76,9 @@ std::vector<ClientChunkState*> InterestCells::follow(const ChunkChanges& record)
         Cell* cell = find({0, position});
         if (cell == nullptr) continue;
         cell->edited |= chunks;
-        std::ranges::copy_if(cell->subscribers, std::back_inserter(concerned),
-                             [](ClientChunkState* it) { return !std::exchange(it->is_found, true); });
+        std::ranges::copy_if(
+            cell->subscribers, std::back_inserter(concerned),
+            [](ClientChunkState* it) { return !std::exchange(it->is_found, true); });
     }
     for (ClientChunkState* client : concerned) client->is_found = false;
     return concerned;

@@ -26,7 +26,9 @@ public:
     const VolumeState& volume() const { return volume_; }
     CellGrid grid() const { return volume_.edits().grid(); }
     /// Whether it ever had any.
-    bool has_edits() const { return volume_.chunks().is_stored() || volume_.chunks().revision() > 0; }
+    bool has_edits() const {
+        return volume_.chunks().is_stored() || volume_.chunks().revision() > 0;
+    }
 
     /// Every client that has the volume.
     void join(ClientChunkState& client) { clients_.push_back(&client); }

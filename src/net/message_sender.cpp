@@ -15,7 +15,8 @@ constexpr std::size_t message_part_bytes = 4096;
 
 void MessageSender::pass(double seconds) {
     // What a joiner has above that slowly runs out, if it is not used.
-    allowance_ = std::clamp(burst(), allowance_ - rate_ * seconds / 4, allowance_ + rate_ * seconds);
+    allowance_ =
+        std::clamp(burst(), allowance_ - rate_ * seconds / 4, allowance_ + rate_ * seconds);
 }
 
 bool MessageSender::has_room() {

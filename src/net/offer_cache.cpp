@@ -35,8 +35,7 @@ VolumeOffer OfferCache::offer_of(const VolumeState& volume) {
     return offer;
 }
 
-OfferCache::Shared OfferCache::asset(const VolumeState& volume,
-                                                   const std::string& name) {
+OfferCache::Shared OfferCache::asset(const VolumeState& volume, const std::string& name) {
     OfVolume& own = volumes_[volume.id()];
     Shared& bytes = own.assets[name];
     if (bytes) return bytes;

@@ -32,7 +32,8 @@ Result<> Predictor::begin(RequestId id, ToolUse& use, bool predicts) {
         Guess guess{id, request, *stance, pace_.advance(stance->eye, def, use.time)};
         const Result<Diggers::Allowed> allowed = rehearse(guess);
         // Digs that are on their way may pay for it. Of ground that is missing, the server decides.
-        if (!allowed && allowed.error().code != ErrorCode::not_loaded && (allowed.error().code != ErrorCode::no_supply || pending <= 0))
+        if (!allowed && allowed.error().code != ErrorCode::not_loaded &&
+            (allowed.error().code != ErrorCode::no_supply || pending <= 0))
             return allowed.error();
         if (allowed && allowed->supply_change < 0 &&
             diggers_.supply(author_) + pending + allowed->supply_change < -1e-9) {

@@ -23,7 +23,17 @@ inline constexpr std::size_t max_chunks_in_repair = 2048;
 /// A reason for closing that begins with this will hold for a new connection too.
 inline constexpr std::string_view refusal_prefix = "refused: ";
 
-enum class ToServer : std::uint8_t { hello, need, use, catch_up, repair, game, ping, smoke_walls, fetch };
+enum class ToServer : std::uint8_t {
+    hello,
+    need,
+    use,
+    catch_up,
+    repair,
+    game,
+    ping,
+    smoke_walls,
+    fetch
+};
 inline constexpr ToServer last_to_server = ToServer::fetch;
 enum class ToClient : std::uint8_t {
     welcome,

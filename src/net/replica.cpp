@@ -14,7 +14,8 @@
 
 namespace karst::detail {
 
-Replica::Replica(const ReplicaParts& parts, const Terms& terms, AssetCache& cache, ClientStats& stats)
+Replica::Replica(const ReplicaParts& parts, const Terms& terms, AssetCache& cache,
+                 ClientStats& stats)
     : parts_(parts),
       stats_(stats),
       keeps_ground_(terms.keeps_ground),

@@ -51,7 +51,8 @@ void ServerSide::receive(Transport::Event event) {
     }
     if (peer.is_dropped) return;
     peer.last_heard = time_;
-    peer.stall_allowance = std::max(stall_allowance_, peer.inbox.empty() ? 0 : peer.stall_allowance);
+    peer.stall_allowance =
+        std::max(stall_allowance_, peer.inbox.empty() ? 0 : peer.stall_allowance);
     if (++peer.messages_owed > def_.messages_per_second * burst_seconds ||
         static_cast<double>(peer.inbox.size()) >= max_inbox + peer.stall_allowance) {
         drop(event.peer, peer,
@@ -240,7 +241,8 @@ Result<> ServerSide::handle_repair(Player& player, ByteReader& in) {
     for (std::size_t count = 0; !in.at_end(); ++count) {
         const ChunkPos position = read_chunk_position(in, feed->volume().edits().extent());
         if (in.failed() || count == max_chunks_in_repair) return malformed();
-        feed->client_chunks().mark_for_repair(position);
+        if (!feed->client_chunks().mark_for_repair(position))
+            return fault("the client asks to have over 131,072 chunks repaired");
     }
     return {};
 }

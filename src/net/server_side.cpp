@@ -47,8 +47,8 @@ ServerSide::Player::Player(ServerSide& server, PeerId id, const std::string& own
       smoke(server.clouds_, connection, server.def_.volume_distance),
       validator(digger.author(), server.rules_.diggers, server.past_, server.def_) {}
 
-ServerSide::ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Services services, Transport& transport,
-                       ServerDef def)
+ServerSide::ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Services services,
+                       Transport& transport, ServerDef def)
     : volumes_(volumes),
       clouds_(clouds),
       rules_(std::move(rules)),
@@ -231,13 +231,19 @@ void ServerSide::drop_those_behind() {
 void ServerSide::send_backlogs(double seconds) {
     const double budget = def_.catch_up_budget * std::clamp(seconds * 30, 0.25, 1.0);
     const Deadline deadline(budget);
+    // A game may update again at once, to run the requests that waited for it. That only answers.
+    const bool is_repeat = std::exchange(has_time_passed_, seconds > 0) && seconds == 0;
+    const auto is_due = [&](const Player& player) {
+        return !is_repeat || player.feed.waiting_replies() > 0;
+    };
     shared_.will_save = will_save_soon_();
-    shared_.publish(seconds, Deadline(budget * share_for_coarse));
+    if (!is_repeat) shared_.publish(seconds, Deadline(budget * share_for_coarse));
     shared_.encoder.begin_update(budget * share_for_encoding);
 
     // What is near any player goes before what is far from another.
     const Deadline near(std::max(deadline.seconds_left(), budget / 2) * (1 - share_for_far));
     take_turns(first_near_, near, [&](Player& player) {
+        if (!is_due(player)) return;
         send_rules(player);
         const std::optional<PlayerPose>& stance = rules_.diggers.stance(player.author);
         const WorldPos place = stance ? stance->body.from : WorldPos{};
@@ -248,10 +254,10 @@ void ServerSide::send_backlogs(double seconds) {
     });
     const Deadline far(std::max(deadline.seconds_left(), budget * share_for_far));
     take_turns(first_far_, far, [&](Player& player) {
-        player.feed.send_backlog(std::numeric_limits<double>::infinity(), far);
+        if (is_due(player)) player.feed.send_backlog(std::numeric_limits<double>::infinity(), far);
     });
     for (Player* player : players_) player->is_new = false;
-    posed_.clear();
+    if (!is_repeat) posed_.clear();
     shared_.encoder.end_update();
 }
 

@@ -28,8 +28,8 @@ public:
         std::function<bool()> will_save_soon;
     };
 
-    ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Services services, Transport& transport,
-               ServerDef def);
+    ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Services services,
+               Transport& transport, ServerDef def);
     ServerSide(const ServerSide&) = delete;
     ServerSide& operator=(const ServerSide&) = delete;
     ~ServerSide() { clouds_.watch({}); }
@@ -126,7 +126,8 @@ private:
     ServerDef def_;
     std::function<bool()> will_save_soon_;
     double time_ = 0, posed_at_ = 0, checked_at_ = 0;
-    double stall_allowance_ = 0;  ///< Messages that the last update's length accounts for.
+    bool has_time_passed_ = false;  ///< In the last update.
+    double stall_allowance_ = 0;    ///< Messages that the last update's length accounts for.
     std::map<VolumeId, WorldPos> range_checked_at_;  ///< Of each body.
     std::set<VolumeId> posed_;                       ///< Since the last update.
     VoxelHistory past_;

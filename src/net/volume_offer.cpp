@@ -56,7 +56,8 @@ void read_setting_changes(ByteReader& in, Settings& settings) {
         const std::size_t number = in.natural(keys.size());
         const std::string key = number > 0 ? keys[number - 1] : in.text();
         std::string& value = settings[key];
-        const std::size_t change = number > 0 ? in.natural(shared_start + value.size()) : shared_start;
+        const std::size_t change =
+            number > 0 ? in.natural(shared_start + value.size()) : shared_start;
         if (change == setting_removed) {
             settings.erase(key);
         } else {

@@ -143,7 +143,8 @@ bool VolumeReplicator::owes(ChunkQueue::Epoch epoch, double distance) {
     return is_misplaced_ || client_chunks_.owes(epoch, distance) ||
            (!plants_.empty() && distance >= def.detail_distance) ||
            (map_ && distance > def.detail_distance && fetched_part()) ||
-           (map_ && map_->lacking_near(client_.player.position, std::min(distance, def.volume_distance)));
+           (map_ &&
+            map_->lacking_near(client_.player.position, std::min(distance, def.volume_distance)));
 }
 
 std::optional<std::string> VolumeReplicator::take_wanted_sculpting() {
@@ -190,7 +191,8 @@ bool VolumeReplicator::send_chunks(const Moment& moment, const Deadline& deadlin
     int waiting = 0;
     // One that is not ready holds up none of those behind it.
     for (auto next = order.begin(); next != order.end() && next->first <= moment.last_turn &&
-                                    out.bytes().size() < bytes_in_message && waiting < look_ahead;) {
+                                    out.bytes().size() < bytes_in_message &&
+                                    waiting < look_ahead;) {
         const LevelPos chunk = next++->second;
         // The client tells an edited chunk from the base, so it needs that first.
         part = map_ && chunk.level == 0 ? map_->lacking_under(voxels_of(chunk.position))

@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "net/offer_cache.hpp"
 #include "net/message_sender.hpp"
+#include "net/offer_cache.hpp"
 
 namespace karst::detail {
 

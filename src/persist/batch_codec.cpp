@@ -51,7 +51,9 @@ void add_volume_blobs(const SaveBatch::Volume& volume, std::map<std::string, Bat
         write_voxel_box(changed, item.changed);
         blobs[key + text_in(position.bytes())] = {
             item.chunk, changed.take(), [&item, &volume](ByteWriter& out) {
-                if (item.chunk) write_chunk(out, *item.chunk, volume.state->palette());
+                if (!item.chunk) return;
+                keep_encoding(item.chunk, volume.state->palette());
+                write_chunk(out, *item.chunk, volume.state->palette());
             }};
     }
 }

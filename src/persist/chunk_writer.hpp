@@ -28,8 +28,8 @@ private:
 /// starts from what those before it have written. So what it holds decoded stays small.
 class ChunkWriter {
 public:
-    /// The pager reads a StagedStorage, which gets the writes. After a save that failed, and yet may
-    /// have landed, the world does not know what the storage has.
+    /// The pager reads a StagedStorage, which gets the writes. After a save that failed, and yet
+    /// may have landed, the world does not know what the storage has.
     ChunkWriter(Pager& pager, const SaveBatch::Volume& volume, EditTotals totals,
                 bool follows_failure, std::vector<IndexNote>& notes);
 

@@ -128,7 +128,7 @@ private:
 
     std::shared_ptr<SaveBatch> held_;  ///< It waits for the game's data.
     bool is_held_for_journal_ = false;
-    bool is_held_behind_ = false;  ///< Whether it lacks a change.
+    bool is_held_behind_ = false;            ///< Whether it lacks a change.
     std::vector<std::string> paid_records_;  ///< That it gets unless this call makes an edit.
     std::shared_ptr<const SaveBatch>
         unsaved_;                             ///< The latest that is complete, until it is stored.

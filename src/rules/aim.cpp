@@ -158,8 +158,8 @@ Result<Target> find_target(const ToolRequest& request, const DiggerDef& def, con
                   : def.targeting == Targeting::aim
                       ? target_of_aim(stance.eye, aim, def.reach, volumes, player.cast)
                       : target_against(stance.body, aim, volumes);
-    if (request.tool == Tool::dig && def.targeting == Targeting::aim && !request.point && is_walkable(aim) &&
-        (target || target.error().code == ErrorCode::out_of_reach)) {
+    if (request.tool == Tool::dig && def.targeting == Targeting::aim && !request.point &&
+        is_walkable(aim) && (target || target.error().code == ErrorCode::out_of_reach)) {
         auto tunnel = tunnel_target(target, aim, def, player, volumes);
         if (!tunnel) return tunnel.error();
         if (*tunnel) return **std::move(tunnel);

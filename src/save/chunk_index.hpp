@@ -173,7 +173,8 @@ private:
     };
 
     /// Visits the slots of tier 0 in the box, and gives false as soon as `visit` does. It gives
-    /// `enter` the nodes that are not loaded, and leaves off likewise. For cells it stops at tier 1.
+    /// `enter` the nodes that are not loaded, and leaves off likewise. For cells it stops at
+    /// tier 1.
     template <class Enter, class Visit>
     bool walk(Node& node, const Place& place, const ChunkBox& box, Depth depth, Enter&& enter,
               Visit&& visit) const;

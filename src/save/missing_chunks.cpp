@@ -52,7 +52,7 @@ void MissingChunks::for_each_cell(const ChunkBox& box, Visit&& visit) const {
     const Result<std::vector<ChunkPos>> found = cells_.positions_in(keys);
     for (const ChunkPos key : *found) {
         const CellPos cell = coarser<CellSpace>(key, 0);
-        if (const ChunkMask chunks = in(cell) & grid_.part_of(cell, box)) visit(cell, chunks);
+        if (const ChunkMask chunks = in(cell)&grid_.part_of(cell, box)) visit(cell, chunks);
     }
 }
 

@@ -37,8 +37,8 @@ Result<> hold(const VolumeView& volume, VoxelBox box, const Deadline& deadline,
     box = box & nearby.base->bounds().grown(band);
     if (!box.empty() && (levels == nullptr || levels->has_edits())) {
         const ChunkBox chunks = chunks_of(box);
-        Result<> loaded =
-            levels != nullptr ? levels->fetch(level, box, deadline) : volume.edits().load_to_draw(chunks);
+        Result<> loaded = levels != nullptr ? levels->fetch(level, box, deadline)
+                                            : volume.edits().load_to_draw(chunks);
         if (!loaded) return loaded;
         const auto positions = levels != nullptr ? levels->edited_in(level, chunks)
                                                  : volume.edits().positions_in(chunks);

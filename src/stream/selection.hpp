@@ -75,7 +75,8 @@ protected:
         Result<> outcome;
         for (const PieceId& id : pieces) {
             const VoxelBox read = PieceRequest{id}.shape(volume_.style().style).grid_box();
-            if (auto loaded = volume_.edits().load_to_draw(chunks_of(read)); !loaded) outcome = loaded;
+            if (auto loaded = volume_.edits().load_to_draw(chunks_of(read)); !loaded)
+                outcome = loaded;
             if (!may_go_on(outcome)) break;
         }
         return outcome;

@@ -133,7 +133,8 @@ bool CoarseLevels::may_have_own_edits(int level, const VoxelBox& box) const {
 }
 
 ChunkRef CoarseLevels::find(int level, ChunkPos position) const {
-    const bool is_received = received_ && level > 0 && received_->shown({level, position}) != nullptr;
+    const bool is_received =
+        received_ && level > 0 && received_->shown({level, position}) != nullptr;
     return is_received ? received_->chunk({level, position}) : find_own(level, position);
 }
 
@@ -326,7 +327,8 @@ Result<CoarseLevels::Entry*> CoarseLevels::read(int level, ChunkPos position) {
     entry.is_read = true;
     entry.used = pager.clock();
     entry.losses = static_cast<unsigned>(stored.value(position).value_or(0)) & ~has_blob;
-    if (blob != nullptr && blob->chunk) hold(entry, blob->chunk, read_lost(ByteReader(blob->bytes)));
+    if (blob != nullptr && blob->chunk)
+        hold(entry, blob->chunk, read_lost(ByteReader(blob->bytes)));
     if (blob == nullptr || blob->chunk) return &entry;
     entry.stale = voxels_of(position);
     entry.is_as_stored = false;

@@ -108,7 +108,8 @@ TEST_F(Hosting, ADigShowsBeforeItsReplyAndAllConvergeThroughLagAndLoss) {
 
 TEST_F(Hosting, BotsDigAndAgreeAndMetricsCountThem) {
     start({"--metrics", "127.0.0.1:0"});
-    const Transcript bots = karst({"bots", address, "--count", "6", "--seconds", "2"});
+    const Transcript bots =
+        karst({"bots", address, "--count", "6", "--light", "3", "--seconds", "2"});
     ASSERT_EQ(bots.status, 0) << bots.errors;
     EXPECT_EQ(bots.last().at("hashes_agree"), true);
     EXPECT_GT(bots.last().at("digs"), 6);
@@ -118,8 +119,18 @@ TEST_F(Hosting, BotsDigAndAgreeAndMetricsCountThem) {
     const auto port =
         static_cast<std::uint16_t>(std::stoi(log.substr(log.find("127.0.0.1:") + 10)));
     EXPECT_THAT(http_get(port, "/metrics"), testing::ContainsRegex("karst_requests_total [1-9]"));
+    EXPECT_THAT(http_get(port, "/metrics"), HasSubstr("karst_backlog_age_seconds 0"));
     EXPECT_THAT(http_get(port, "/"), HasSubstr("404"));
     EXPECT_THAT(server->order("metrics").dump(), HasSubstr("karst_tick_seconds_count"));
+}
+
+TEST_F(Hosting, AClientsQueriesFetchFarGroundAndAnswerAsTheServersDo) {
+    write_file(folder, "flat.toml", "[[volume]]\nname = 'plain'\nsize = [700, 64, 100]\n");
+    start();
+    server->order("build 210 10 0 1 stone shape=box scale=0.5,10,20");
+    for (const char* query : {"ray 0 5 0 1 0 0", "height 210 0", "solid 210 5 0",
+                              "count 200 0 -30 220 30 30", "hash 210 5 0 20", "hash"})
+        EXPECT_EQ(join()->order(query), server->order(query)) << query;
 }
 
 TEST_F(Hosting, StressDigsTheSameHolesForASeed) {

@@ -31,15 +31,17 @@ TEST(GameMessages, OnlyAWholeOneWithNumbersInRangeDecodes) {
 TEST(RemoteWalker, NoStridesOutrunTheClockOrPassAWall) {
     const World world = walled_field();
     RemoteWalker guest({});
-    guest.pass(world, 3600);
-    for (int i = 0; i < 1000; ++i) guest.take(world, {0.1F, 1000, 0});
+    guest.pass(3600);
+    for (int i = 0; i < 1000; ++i) guest.add({0.1F, 1000, 0});
+    guest.take_steps(world);
     EXPECT_LE(guest.walker().feet().x,
               player_body.max_speed * RemoteWalker::most_saved_seconds + 0.01);
     EXPECT_EQ(guest.strides_done(), 1000U);
 
     guest.move_to({});
-    guest.pass(world, 4);
-    for (int i = 0; i < 30; ++i) guest.take(world, {0.1F, 0, -12, true});
+    guest.pass(4);
+    for (int i = 0; i < 30; ++i) guest.add({0.1F, 0, -12, true});
+    guest.take_steps(world);
     EXPECT_GT(guest.walker().feet().z, -9.5);
 }
 
@@ -47,8 +49,9 @@ TEST(RemoteWalker, OneWhoHardlySendsAnythingStillFalls) {
     const World world = walled_field();
     RemoteWalker guest({0, 10, 0});
     for (int tick = 0; tick < 90; ++tick) {
-        guest.pass(world, 1.0 / 30);
-        guest.take(world, {0.0001F});
+        guest.pass(1.0 / 30);
+        guest.add({0.0001F});
+        guest.take_steps(world);
     }
     EXPECT_NEAR(guest.walker().feet().y, 0, 0.02);
 }
@@ -61,7 +64,8 @@ TEST(PredictedWalker, IsCorrectedOnlyWhereTheServerDiffersAndKeepsItsLaterStride
         for (int i = 0; i < 10; ++i) own.step(world, {{4, 0, 0}}, 0.025);
     };
     walk();
-    for (const InputStep& stride : own.take_strides().strides) guest.take(world, stride);
+    for (const InputStep& stride : own.take_strides().strides) guest.add(stride);
+    guest.take_steps(world);
     walk();
     own.correct(world, {1, guest.strides_done(), guest.walker().state()});
     EXPECT_EQ(own.corrections(), 0);

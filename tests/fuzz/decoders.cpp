@@ -249,6 +249,10 @@ struct Talk : Match {
         must(world.smoke().remove(cloud));
         move(player, {0, 120, 0});
         hash_of(player);
+        dig(world, {-2, 0, -2}, 0.5);
+        step(2);
+        static_cast<void>(player.world().count());
+        hash_of(player);
         must(world.remove_volume(id));
         step();
     }
@@ -286,18 +290,23 @@ std::vector<Bytes> message_samples() {
     return talk.*messages;
 }
 
+std::vector<Decoder> with_those_of_programs(std::vector<Decoder> decoders) {
+    std::ranges::copy(program_decoders(), std::back_inserter(decoders));
+    return decoders;
+}
+
 }  // namespace
 
 const std::vector<Decoder>& all_decoders() {
-    static const std::vector<Decoder> decoders = {
-        {"chunk", run_chunk, chunk_samples},
-        {"heightmap", run_heightmap, heightmap_samples},
-        {"edit", run_edit, edit_samples},
-        {"edits_file", run_edits_file, edits_file_samples},
-        {"pack", run_pack, pack_samples},
-        {"save", run_save, save_samples},
-        {"to_client", run_to_client, message_samples<&Talk::to_client>},
-        {"to_server", run_to_server, message_samples<&Talk::to_server>}};
+    static const std::vector<Decoder> decoders =
+        with_those_of_programs({{"chunk", run_chunk, chunk_samples},
+                                {"heightmap", run_heightmap, heightmap_samples},
+                                {"edit", run_edit, edit_samples},
+                                {"edits_file", run_edits_file, edits_file_samples},
+                                {"pack", run_pack, pack_samples},
+                                {"save", run_save, save_samples},
+                                {"to_client", run_to_client, message_samples<&Talk::to_client>},
+                                {"to_server", run_to_server, message_samples<&Talk::to_server>}});
     return decoders;
 }
 

@@ -16,5 +16,7 @@ struct Decoder {
 };
 
 const std::vector<Decoder>& all_decoders();
+/// The last of those.
+std::vector<Decoder> program_decoders();
 
 }  // namespace karst::test

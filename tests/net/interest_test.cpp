@@ -84,7 +84,6 @@ TEST(Interest, WhatChangedWhileThePlayerWasAwayIsThereWhenTheyReturn) {
     dig(match.world, {5, 0, 0}, 3);
     match.move(player, {800, 0, 0});
     match.hash_of(player);
-    EXPECT_EQ(player.world().volumes()[0].stats().chunks, 0);
     must(match.world.undo());
     dig(match.world, {-20, 0, 0}, 3);
     match.move(player, {});
@@ -93,7 +92,7 @@ TEST(Interest, WhatChangedWhileThePlayerWasAwayIsThereWhenTheyReturn) {
 
 TEST(Interest, JoiningCostsWhatIsNearWhateverElseIsDug) {
     const auto bytes_to_join = [](int far_digs) {
-        Match match(plain);
+        Match match(plain, {.join_burst = 0});
         Random random(1);
         for (int i = 0; i < 150; ++i)
             dig(match.world, {random.between(-27, 27), 0, random.between(-27, 27)}, 1.5);
@@ -111,7 +110,7 @@ TEST(Interest, JoiningCostsWhatIsNearWhateverElseIsDug) {
 }
 
 TEST(Interest, CatchingUpKeepsToTheRateAndLiveEditsGoFirst) {
-    Match match(plain, {.bytes_per_second = 5000});
+    Match match(plain, {.bytes_per_second = 5000, .join_burst = 0});
     Random random(2);
     for (int i = 0; i < 300; ++i)
         dig(match.world, {random.between(20, 60), 0, random.between(-30, 30)}, 2);

@@ -25,7 +25,7 @@ Layout large_map() {
 
 TEST(MapParts, TheGroundNearThePlayerComesFirstAndAllOfItInTheEnd) {
     TestStorage cache;
-    Match match(large_map());
+    Match match(large_map(), {.join_burst = 0});
 
     Player& player = match.let_in(match.connect({.cache = &cache}));
     must(match.await(player, player.client.catch_up(100)));
@@ -34,8 +34,11 @@ TEST(MapParts, TheGroundNearThePlayerComesFirstAndAllOfItInTheEnd) {
     screen.finish(player.world());
     EXPECT_GT(player.client.stats().map_parts_left, 200);
     EXPECT_EQ(ground_height(player.world(), 60.3, -70.1), ground_height(match.world, 60.3, -70.1));
-    EXPECT_NE(ground_height(player.world(), 600.3, -500.1),
+    EXPECT_TRUE(fails(player.world().ground_height(600.3, -500.1), ErrorCode::not_loaded));
+    match.step(15);
+    EXPECT_EQ(ground_height(player.world(), 600.3, -500.1),
               ground_height(match.world, 600.3, -500.1));
+    EXPECT_GT(player.client.stats().map_parts_left, 200);
 
     dig(match.world, {40, -5, 30}, 5);
     for (int i = 0; i < 5000 && player.client.stats().map_parts_left > 0; ++i) match.step();

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "field/chunk_codec.hpp"
+#include "net/cell_notice.hpp"
 #include "net/protocol.hpp"
 #include "support/match.hpp"
 
@@ -67,7 +68,7 @@ TEST(Trust, ARepairShowsNothingBeyondThePlayersRange) {
     write_chunk_position(out.natural(1), detail::ChunkPos{100, -1, 0});
     player.pipe.send(player.pipe.id, Channel::live, out.bytes());
     match.hash_of(player);
-    EXPECT_TRUE(is_solid(player.world(), {804, -1, 4}));
+    EXPECT_EQ(player.world().volumes()[0].stats().chunks, 0);
 }
 
 TEST(Trust, AClientThatAsksForEveryChunkIsDropped) {
@@ -82,6 +83,21 @@ TEST(Trust, AClientThatAsksForEveryChunkIsDropped) {
     }
     match.step(2);
     EXPECT_TRUE(fails(player.state, ErrorCode::not_allowed, "repaired"));
+}
+
+TEST(Trust, AClientThatFetchesTooMuchAtOnceOrWhenItMayNotIsDropped) {
+    for (const auto& [rate, words] : {std::pair(0.0, "does not let"), std::pair(1.0, "1024")}) {
+        Match match({.volumes = {flat_ground()}}, {.fetches_per_second = rate});
+        Player& player = match.join();
+        detail::ByteWriter out = detail::message(ToServer::fetch);
+        for (int i = 0; i < 1100; ++i) {
+            detail::write_cell(out.natural(1), {0, {i, 0, 0}});
+            out.natural(1);
+        }
+        player.pipe.send(player.pipe.id, Channel::live, out.bytes());
+        match.step(2);
+        EXPECT_TRUE(fails(player.state, ErrorCode::not_allowed, words));
+    }
 }
 
 TEST(Trust, AFloodDropsOnlyItsSender) {

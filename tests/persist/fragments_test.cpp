@@ -87,6 +87,20 @@ TEST_F(SavedFragments, AreInASaveThatWaitedForTheGameWhileAResetRemovedThem) {
     EXPECT_THAT(saved.fragments(), SizeIs(1));
 }
 
+TEST_F(SavedFragments, AreListedAlsoWhileTheirVoxelsCannotBeRead) {
+    {
+        World world = open();
+        cut_pillar(world);
+        dig(world, {0.5, 5, 0.5}, 0.4);
+    }
+    World world = open();
+    storage.gate = [](TestStorage::Step, std::string_view) { return false; };
+    ASSERT_THAT(world.fragments(), SizeIs(1));
+    EXPECT_THAT(world.fragments()[0].amounts, IsEmpty());
+    storage.gate = {};
+    EXPECT_GT(total_voxels(world.fragments().at(0).amounts), 0);
+}
+
 TEST_F(SavedFragments, KeepTheirMotion) {
     Fragment flying;
     {

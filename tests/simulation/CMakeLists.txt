@@ -23,6 +23,7 @@ add_executable(karst-simulate
     laws/nothing_hangs.cpp
     laws/nothing_lost.cpp
     laws/one_surface.cpp
+    laws/one_truth.cpp
     laws/one_world.cpp
     laws/rules_hold.cpp
     operations/edits.cpp

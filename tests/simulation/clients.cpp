@@ -11,7 +11,22 @@ namespace {
 constexpr int arrivals_in_update = 4;
 constexpr double acts_per_second = 1.8;
 
-void act_once(RemotePlayer& player, Digger& digger, Choices& choose) {
+/// So that far ground is fetched, granted, left behind and dropped while the world changes.
+void look_afar(RemotePlayer& player, Server& server, WorldPos feet, int choice) {
+    const WorldPos far{choice % 2 == 0 ? -feet.x : 0, 0, feet.z};
+    if (choice < 8) {
+        comment("  ", player.name, " asks for the height at ", far);
+        static_cast<void>(player.client.world()->ground_height(far.x, far.z));
+    } else if (choice < 11) {
+        comment("  ", player.name,
+                choice < 10 ? " gets a point of interest at " : " loses that at ", far);
+        const Sphere interest{far, 10};
+        static_cast<void>(
+            server.set_interests(player.pipe->id, {&interest, choice < 10 ? 1U : 0U}));
+    }
+}
+
+void act_once(RemotePlayer& player, Server& server, Digger& digger, Choices& choose) {
     const int choice = choose.below(24);
     if (choice == 0) {
         comment("  ", player.name, " leaves");
@@ -25,7 +40,9 @@ void act_once(RemotePlayer& player, Digger& digger, Choices& choose) {
     }
     const WorldPos feet = digger.body()->from - Vec3{.y = 0.4};
     test::must(player.client.place(test::body_at(feet), test::eye_at(feet)));
-    const ToolRequest request = choose.request();
+    look_afar(player, server, feet, choice);
+    ToolRequest request = choose.request();
+    if (choice == 23) request.point = feet + request.aim;
     comment("  ", player.name, " asks: use ", command_of(request));
     if (const Result<RequestId> asked = player.client.use(request))
         player.unanswered.insert(*asked);
@@ -44,7 +61,8 @@ void Clients::act(Choices& choose, double seconds, Server& server, test::PipeEnd
     for (RemotePlayer& player : players_) {
         Digger* digger = server.digger(player.pipe->id);
         if (digger == nullptr || !player.client.author()) continue;
-        if (choose.between(0, 1) < acts_per_second * seconds) act_once(player, *digger, choose);
+        if (choose.between(0, 1) < acts_per_second * seconds)
+            act_once(player, server, *digger, choose);
     }
 }
 

@@ -213,7 +213,8 @@ void Game::start() {
     const ServerDef def{.digger = all_tools(),
                         .volume_distance = 50,
                         .detail_distance = client_range,
-                        .catch_up_budget = std::numeric_limits<double>::infinity()};
+                        .catch_up_budget = std::numeric_limits<double>::infinity(),
+                        .kept_chunks = 200};
     program->server = test::must(Server::create(world(), program->pipe, def));
     clients.reconnect(program->pipe);
     outcome.has_restarted = true;

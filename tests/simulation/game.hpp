@@ -29,7 +29,7 @@ struct Program {
     std::int64_t ore = 0;
     bool has_unseen_events = false;
     std::int64_t unseen_ore = 0;  ///< That the results of those calls have.
-    int steps_undone = 0;  ///< Less those that were redone, or tried to be.
+    int steps_undone = 0;         ///< Less those that were redone, or tried to be.
 };
 
 /// A view, and what its world said when it was taken.

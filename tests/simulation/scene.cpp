@@ -104,7 +104,11 @@ Generators generators() {
 }
 
 DiggerDef all_tools() {
-    return {.may_build = true, .may_paint = true, .may_sculpt = true, .may_undo = true};
+    return {.may_build = true,
+            .may_paint = true,
+            .may_sculpt = true,
+            .may_undo = true,
+            .may_pick_point = true};
 }
 
 }  // namespace karst::simulation

@@ -175,6 +175,7 @@ std::string command_of(const ToolRequest& request) {
     if (request.tool <= Tool::sculpt) line += text(' ', request.aim);
     if (request.tool == Tool::build || request.tool == Tool::paint) line += " " + request.material;
     if (request.tool == Tool::sculpt) line += text(" brush=", word_for(request.brush, brush_names));
+    if (const auto& at = request.point) line += text(" at=", at->x, ',', at->y, ',', at->z);
     if (request.tool == Tool::enter && !request.owner.empty()) line += " owner=" + request.owner;
     return line;
 }

@@ -171,13 +171,14 @@ struct Relay {
         : back(*quic::UdpSocket::connect(address_of(server.transport->local_address()))) {}
 
     void pass() {
-        while (const auto datagram = front ? front->receive() : std::nullopt) {
-            client = datagram->route;
-            back.send({back.local(), back.remote()}, datagram->bytes);
-        }
-        while (const auto datagram = back.receive()) {
-            if (front) front->send(client, datagram->bytes);
-        }
+        std::vector<quic::Datagram> asked, answered;
+        if (front) front->receive(asked);
+        for (quic::Datagram& datagram : asked)
+            client = std::exchange(datagram.route, {back.local(), back.remote()});
+        back.send(asked);
+        back.receive(answered);
+        for (quic::Datagram& datagram : answered) datagram.route = client;
+        if (front) front->send(answered);
     }
 
     std::optional<quic::UdpSocket> front = *quic::UdpSocket::bind(address_of("127.0.0.1:0"));
@@ -222,7 +223,7 @@ TEST(QuicConnecting, StrayDatagramsDisturbNobody) {
     for (const std::size_t size : {0, 1, 6, 17, 100, 1200, 4000}) {
         std::vector<std::uint8_t> bytes = start;
         bytes.resize(size, 0x55);
-        stranger->send({stranger->local(), address}, bytes);
+        stranger->send(std::array{quic::Datagram{{stranger->local(), address}, bytes}});
     }
     pair.client.transport->send(pair.client.peer(), Channel::live, pattern(8));
     pair.run_until([&] { return pair.server.count(Kind::message) == 1; });

@@ -125,6 +125,27 @@ TEST_F(Screenshot, APlayerWhoJoinsSeesTheServersDig) {
     EXPECT_TRUE(joined.rgb == shoot({"field.toml"}, overlook + "dig 0 0 0 2.5\n").rgb);
 }
 
+TEST_F(Screenshot, APlayerWhoJoinsSeesAThinWallAndATunnelFarAway) {
+    write("plain.toml", "[[volume]]\nname = 'plain'\nsize = [700, 64, 100]\n");
+    const std::string edits =
+        "build 110 10 0 1 stone shape=box scale=0.5,10,20\n"
+        "dig 10 0 25 0.8 shape=capsule to=310,-1,25\n";
+    const std::string view = "camera 0 12 0\nlook 1 0 0\n";
+    ChildProcess server(
+        {test::program_path(), "serve", "plain.toml", "--listen", "127.0.0.1:0", "--json"},
+        folder());
+    const std::string first_line = server.read_line().value_or("");
+    const std::size_t start = first_line.find("127.0.0.1:");
+    ASSERT_NE(start, std::string::npos) << server.errors();
+    server.write(edits);
+    for (int i = 0; i < 2; ++i) ASSERT_THAT(server.read_line().value_or(""), HasSubstr("dug"));
+
+    const Shot joined =
+        shoot({"--join", first_line.substr(start, first_line.find('"', start) - start)}, view);
+    EXPECT_TRUE(joined.rgb == shoot({"plain.toml"}, edits + view).rgb);
+    EXPECT_FALSE(joined.rgb == shoot({"plain.toml"}, view).rgb);
+}
+
 TEST_F(Screenshot, AGuestSeesThePlayerOfAListenServer) {
     // The host walks against a post for as long as the test takes.
     write("host.karst", "walk 1000 0\n");

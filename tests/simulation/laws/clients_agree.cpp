@@ -1,10 +1,11 @@
 // No client is dropped or needs a repair, and each that has caught up has the server's ground
-// around its player.
+// around its player. One of them is also checked for what it draws and answers from afar.
 
 #include <algorithm>
 
 #include "simulation/fork.hpp"
 #include "simulation/laws/law.hpp"
+#include "simulation/laws/one_truth.hpp"
 #include "simulation/script.hpp"
 
 namespace karst::simulation {
@@ -74,6 +75,12 @@ void compare_with_server(Game& game) {
                 player.name + differences(game.world(), *player.client.world()));
         require(player.client.stats().predictions == 0, "no prediction is left over", player.name);
     }
+    if (game.clients.all().empty()) return;
+    RemotePlayer& first = game.clients.all().front();
+    check_one_truth(game, first, [&] {
+        first.unanswered.insert(test::must(first.client.catch_up()));
+        tick_until_all_is_answered(game);
+    });
 }
 
 /// Otherwise they could agree only because nothing happened.

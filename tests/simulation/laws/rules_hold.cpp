@@ -17,6 +17,8 @@ constexpr double reach_tolerance = 1 + 2 + surface_tolerance;
 constexpr double pace_tolerance = 1;
 
 bool is_switched_on(const Act& act) {
+    if (act.request.point && act.request.tool <= Tool::sculpt && !act.rules.may_pick_point)
+        return false;
     switch (act.request.tool) {
         case Tool::build: return act.rules.may_build;
         case Tool::paint: return act.rules.may_paint;
