@@ -41,8 +41,8 @@ void dig_pits(World& world, double radius, std::int64_t chunks) {
 
 }  // namespace
 
-// The time is that of a link at the default rate, until the client has the ground within 40 m.
-void join_dug_world(benchmark::State& state, double dug_radius) {
+// The time is that of a link at the default rate, until the client has the ground within `reach`.
+void join_dug_world(benchmark::State& state, double dug_radius, double reach) {
     constexpr double tick = 1.0 / 30;
     auto world = World::create(make_horizon(8000), {.visuals = false});
     const WorldPos feet{0, world->ground_height(0, 0)->value(), 0};
@@ -59,10 +59,10 @@ void join_dug_world(benchmark::State& state, double dug_radius) {
             const bool is_new = client->world() == nullptr;
             if (!client->update(tick)) return state.SkipWithError("no server");
             if (!is_new || client->world() == nullptr) continue;
-            if (!server->digger({1})->place({feet, feet}, feet) || !client->catch_up(40))
+            if (!server->digger({1})->place({feet, feet}, feet) || !client->catch_up(reach))
                 return state.SkipWithError("no player");
         }
-        if (*client->world()->hash({feet, 40}) != *world->hash({feet, 40}))
+        if (*client->world()->hash({feet, reach}) != *world->hash({feet, reach}))
             return state.SkipWithError("other ground");
         state.SetIterationTime(server->time());
         state.counters["KB"] = static_cast<double>(client->stats().bytes_received) / 1000;

@@ -130,8 +130,10 @@ void add_all() {
         add("save/open/" + size, open_dug_save, chunks)->UseManualTime();
     }
     add_scattered();
-    add("join/near_only", join_dug_world, 40.0)->UseManualTime()->Iterations(1);
-    add("join/50000", join_dug_world, 1e9)->UseManualTime()->Iterations(1);
+    add("join/near_only/10_m", join_dug_world, 40.0, 10.0)->UseManualTime()->Iterations(1);
+    add("join/near_only/40_m", join_dug_world, 40.0, 40.0)->UseManualTime()->Iterations(1);
+    add("join/50000/10_m", join_dug_world, 1e9, 10.0)->UseManualTime()->Iterations(1);
+    add("join/50000/40_m", join_dug_world, 1e9, 40.0)->UseManualTime()->Iterations(1);
     for (const int cells : {48, 256})
         add("carve/" + std::to_string(cells), carve_object, cells)
             ->UseManualTime()

@@ -75,7 +75,7 @@ void voxelize_with_openvdb(benchmark::State& state);
 void open_heightmap(benchmark::State& state, int side);
 void save_digs(benchmark::State& state, const Digs& digs);
 /// With pits out to that radius, or until 50,000 chunks are dug.
-void join_dug_world(benchmark::State& state, double dug_radius);
+void join_dug_world(benchmark::State& state, double dug_radius, double reach);
 
 void carve_object(benchmark::State& state, int cells);
 /// The first dig into an object with no anchor, and the updates until it falls.

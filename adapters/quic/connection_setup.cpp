@@ -139,6 +139,7 @@ Result<std::unique_ptr<Connection>> Connection::accept(Endpoint& endpoint, PeerI
     const ngtcp2_callbacks calls = callbacks();
     ngtcp2_settings options = settings();
     ngtcp2_transport_params params = transport_params();
+    params.max_ack_delay = 100 * millisecond;  // See QuicTransport::hold.
     set_original_id(params, applicant.id_before_retry.value_or(header.dcid));
     endpoint.write_reset_token(own_id, params.stateless_reset_token);
     params.stateless_reset_token_present = 1;

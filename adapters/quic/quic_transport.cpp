@@ -75,9 +75,15 @@ public:
     std::size_t max_unreliable_bytes() const override { return Connection::max_datagram_bytes; }
 
     void flush() override {
-        for (const auto& [peer, connection] : connections_) connection->transmit();
+        std::ranges::sort(held_);
+        for (const auto& [peer, connection] : connections_) {
+            if (!std::ranges::binary_search(held_, PeerId{peer})) connection->transmit();
+        }
+        held_.clear();
         endpoint_.link.flush();
     }
+
+    void hold(PeerId peer) override { held_.push_back(peer); }
 
     std::size_t queued_bytes(PeerId peer, Channel channel) const override {
         const Connection* connection = find(peer);
@@ -218,6 +224,7 @@ private:
 
     Endpoint endpoint_;
     std::unordered_map<std::uint32_t, std::unique_ptr<Connection>> connections_;
+    std::vector<PeerId> held_;
     std::optional<Dialling> dialling_;
     std::optional<Admission> admission_;   // Only a server has one.
     std::optional<Admission::Load> load_;  // Counted once in a poll, however many strangers call.

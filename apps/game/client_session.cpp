@@ -11,7 +11,7 @@
 namespace karst::game {
 namespace {
 
-constexpr double strides_interval = 0.05;
+constexpr double strides_interval = 0.05, strides_interval_in_crowd = 0.09;
 constexpr double retry_interval = 0.5;
 /// Metres around the player that are here before they move: their reach, and a few steps.
 constexpr double arrival_distance = 10;
@@ -51,8 +51,9 @@ ClientSession::ClientSession(JoinDef def, std::unique_ptr<Storage> cache,
 Result<> ClientSession::exchange() {
     const double seconds = clock_.lap();
     since_strides_ += seconds;
+    const double interval = is_in_crowd_ ? strides_interval_in_crowd : strides_interval;
     // A failure to send shows in the update.
-    if (since_strides_ >= strides_interval && has_arrived_) static_cast<void>(send_strides());
+    if (since_strides_ >= interval && has_arrived_) static_cast<void>(send_strides());
     const Result<> updated = client_.update(seconds);
     world_ = client_.world();
     for (const Bytes& bytes : client_.messages()) {
@@ -163,6 +164,7 @@ Result<> ClientSession::see(const PlayerSnapshot& sighting) {
     // The first is reliable, and follows the ground. Later ones may overtake it and each other.
     if (serial_ ? sighting.serial <= *serial_ : sighting.serial != 0) return {};
     serial_ = sighting.serial;
+    is_in_crowd_ = sighting.others.size() >= PlayerSnapshot::crowd;
     if (!def_.keeps_ground && sighting.serial > 0) {
         walker_->follow(sighting);
         return {};

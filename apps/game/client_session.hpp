@@ -93,7 +93,7 @@ private:
     std::optional<std::uint32_t> serial_;  ///< Of this connection's latest sighting.
     ProjectileSnapshot flights_;
     RequestId arrival_;
-    bool has_arrived_ = false, may_reconnect_ = false;
+    bool has_arrived_ = false, may_reconnect_ = false, is_in_crowd_ = false;
     double since_strides_ = 0, since_loss_ = 0;
     std::optional<Error> loss_;
     std::string logged_loss_;

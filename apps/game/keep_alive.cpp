@@ -50,6 +50,10 @@ public:
         const std::lock_guard lock(mutex_);
         if (held_.empty()) transport_->wait(seconds);
     }
+    void hold(PeerId peer) override {
+        const std::lock_guard lock(mutex_);
+        transport_->hold(peer);
+    }
     QuicStats stats() const override {
         const std::lock_guard lock(mutex_);
         return transport_->stats();

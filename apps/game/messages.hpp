@@ -45,6 +45,8 @@ struct PlayerSnapshot {
     /// As many as fit into a packet, and as far as their offsets reach.
     static constexpr std::size_t max_others = 100;
     static constexpr double max_distance = 600;
+    /// Among more players than this, server and client send each other ten packets a second.
+    static constexpr std::size_t crowd = 64;
 
     std::uint32_t serial = 0;
     std::uint32_t strides_done = 0;

@@ -69,8 +69,8 @@ RemotePlayers::RemotePlayers(World& world, const WalkableGround& land, Throwable
 void RemotePlayers::handle_events(const TickMeter& meter, double ticked) {
     for (auto& [peer, guest] : guests_) {
         if (ticked == 0) break;
-        follow_teleport(peer, guest);
         guest.body.pass(ticked);
+        if (guest.body.has_steps() || guest.interior || is_due(peer)) follow_teleport(peer, guest);
     }
     for (const ServerEvent& event : server_.events()) {
         const auto found = guests_.find(event.peer);
@@ -136,7 +136,7 @@ void RemotePlayers::show(std::span<const OtherPlayer> residents) {
 void RemotePlayers::show_players() {
     std::vector<std::pair<PeerId, Guest*>> due;
     for (auto& [peer, guest] : guests_) {
-        if ((ticks_ + peer.value) % ticks_between_sightings == 0) due.emplace_back(peer, &guest);
+        if (is_due(peer)) due.emplace_back(peer, &guest);
     }
     std::vector<std::optional<Bytes>> snapshots(due.size());
     for_each_in_parallel(world_, due.size(), [&](std::size_t i) {
@@ -147,6 +147,19 @@ void RemotePlayers::show_players() {
         if (snapshots[i])
             static_cast<void>(server_.send(due[i].first, *snapshots[i], Delivery::unreliable));
     }
+}
+
+bool RemotePlayers::is_due(PeerId peer) const {
+    return (ticks_ + peer.value) % ticks_between_sightings == 0;
+}
+
+std::vector<PeerId> RemotePlayers::patient() const {
+    std::vector<PeerId> peers;
+    for (const auto& [peer, guest] : guests_) {
+        if (guests_.size() > PlayerSnapshot::crowd && !is_due(peer) && !guest.sees_flights)
+            peers.push_back(peer);
+    }
+    return peers;
 }
 
 std::vector<Hosting::Player> RemotePlayers::players() const {

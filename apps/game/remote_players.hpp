@@ -25,6 +25,10 @@ public:
     /// Once a tick, after that. `residents` are the server's own player and its creatures.
     void show(std::span<const OtherPlayer> residents);
 
+    /// In a crowd: those whose packet can wait for their next snapshot, which is most of the cost
+    /// of serving them.
+    std::vector<PeerId> patient() const;
+
     std::size_t size() const { return guests_.size(); }
     std::vector<Hosting::Player> players() const;
 
@@ -55,6 +59,7 @@ private:
     RemotePlayers(World& world, const WalkableGround& land, Throwables& throwables, Server& server,
                   const HostDef& host, const ServeDef& def);
 
+    bool is_due(PeerId peer) const;
     void admit_joiners();
     void welcome(PeerId peer, const std::string& identity, WorldPos feet);
     void see_off(PeerId peer, std::string_view reason);

@@ -48,8 +48,10 @@ public:
     }
 
     void wait(double seconds) override {
-        const double until_tick = tick_seconds - backlog_;
-        const double rest = std::min({seconds, until_tick, exchange_interval() - unexchanged_});
+        // The next step is given the time that the last one took, too.
+        const double until_tick = tick_seconds - backlog_ - last_work_;
+        const double rest =
+            std::min({seconds, until_tick, exchange_interval() - unexchanged_ - last_work_});
         if (rest > 0) return std::this_thread::sleep_for(std::chrono::duration<double>(rest));
         transport_->quic().wait(std::min(seconds, until_tick));
     }
@@ -75,7 +77,7 @@ public:
         backlog_ -= due;
         if (due > 0 && meter_.ticks() % ticks_between_backlog_checks == 0)
             backlog_age_ = server_->stats().backlog_age;
-        meter_.add_work(work.lap());
+        meter_.add_work(last_work_ = work.lap());
         if (due > 0) meter_.end_tick(backlog_age_);
         return {};
     }
@@ -135,6 +137,8 @@ private:
             guests_->show(residents);
         }
         if (!has_news && ticked == 0) return transport_->flush();
+        for (const PeerId peer : ticked > 0 ? guests_->patient() : std::vector<PeerId>{})
+            transport_->quic().hold(peer);
         // A second round runs the requests that waited behind strides, and sends what came of it.
         server_->update(0);
         guests_->handle_events(meter_, 0);
@@ -144,7 +148,7 @@ private:
     std::optional<Server> server_;
     std::optional<RemotePlayers> guests_;
     TickMeter meter_;
-    double backlog_ = 0, unexchanged_ = 0, backlog_age_ = 0;
+    double backlog_ = 0, unexchanged_ = 0, backlog_age_ = 0, last_work_ = 0;
 };
 
 }  // namespace

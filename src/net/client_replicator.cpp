@@ -252,7 +252,9 @@ bool ClientReplicator::send_next(double last_turn, const Deadline& deadline) {
         least = turn;
         nearest = &feed;
     }
-    if (least > last_turn) return false;
+    was_done_ = nearest == nullptr && sender_.volume() == nullptr && sculpting_.is_sent() &&
+                fetches_.empty();
+    if (least > last_turn && !was_done_) return false;
     if (nearest == nullptr && !sender_.has_next()) return send_sculpting();
     if (!connection_.has_room() || deadline.passed()) return false;
     if (nearest != nullptr) return nearest->send_next({handled_, pose_time_, last_turn}, deadline);

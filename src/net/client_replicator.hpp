@@ -57,6 +57,8 @@ public:
     /// Sends what the rate and the deadline leave room for, up to a turn.
     void send_backlog(double last_turn, const Deadline& deadline);
 
+    /// Whether the last of those left nothing to send, and no body is on its way.
+    bool was_done() const { return was_done_ && moving_.empty() && replies_.empty(); }
     /// Seconds for which it has owed anything within the detail distance.
     double backlog_age() const;
 
@@ -109,6 +111,7 @@ private:
     VolumeId next_posed_;  ///< Whose turn it is, if not all fit.
     LargeMessage sculpting_;
 
+    bool was_done_ = false;
     RequestId handled_;
     std::optional<Request> request_;
     std::deque<Reply> replies_;

@@ -12,6 +12,9 @@ namespace {
 
 constexpr double hello_seconds = 60;
 constexpr std::size_t max_queued_bytes = 16 << 20;
+/// Among more players than this, one who was owed nothing is looked at again after so many seconds.
+constexpr std::size_t crowd = 64;
+constexpr double rest_in_crowd = 0.09;
 // Of an update's budget.
 constexpr double share_for_coarse = 0.25, share_for_encoding = 0.25, share_for_far = 0.25;
 
@@ -234,8 +237,10 @@ void ServerSide::send_backlogs(double seconds) {
     // A game may update again at once, to run the requests that waited for it. That only answers.
     const bool is_repeat = std::exchange(has_time_passed_, seconds > 0) && seconds == 0;
     const auto is_due = [&](const Player& player) {
-        return !is_repeat || player.feed.waiting_replies() > 0;
+        if (is_repeat) return player.feed.waiting_replies() > 0;
+        return time_ >= player.rests_until || !player.feed.was_done() || !posed_.empty();
     };
+    const double rest = players_.size() > crowd ? rest_in_crowd : 0;
     shared_.will_save = will_save_soon_();
     if (!is_repeat) shared_.publish(seconds, Deadline(budget * share_for_coarse));
     shared_.encoder.begin_update(budget * share_for_encoding);
@@ -244,6 +249,7 @@ void ServerSide::send_backlogs(double seconds) {
     const Deadline near(std::max(deadline.seconds_left(), budget / 2) * (1 - share_for_far));
     take_turns(first_near_, near, [&](Player& player) {
         if (!is_due(player)) return;
+        player.rests_until = time_ + rest;
         send_rules(player);
         const std::optional<PlayerPose>& stance = rules_.diggers.stance(player.author);
         const WorldPos place = stance ? stance->body.from : WorldPos{};
@@ -254,7 +260,8 @@ void ServerSide::send_backlogs(double seconds) {
     });
     const Deadline far(std::max(deadline.seconds_left(), budget * share_for_far));
     take_turns(first_far_, far, [&](Player& player) {
-        if (is_due(player)) player.feed.send_backlog(std::numeric_limits<double>::infinity(), far);
+        if (is_due(player) && !player.feed.was_done())
+            player.feed.send_backlog(std::numeric_limits<double>::infinity(), far);
     });
     for (Player* player : players_) player->is_new = false;
     if (!is_repeat) posed_.clear();

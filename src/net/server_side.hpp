@@ -62,6 +62,7 @@ private:
         RequestValidator validator;
         Bytes rules_sent;
         std::uint64_t rules_revision = 0;
+        double rests_until = 0;               ///< If its feed had nothing left to send.
         std::optional<double> waiting_since;  ///< For what their next request needs to be read.
         bool is_new = true;                   ///< Until the game has had its turn to place them.
     };

@@ -7,7 +7,9 @@ karst_test(apps_test
         foliage_commands_test.cpp
         ground_commands_test.cpp
         host_test.cpp
-        level_test.cpp mesh_commands_test.cpp
+        keep_alive_test.cpp
+        level_test.cpp
+        mesh_commands_test.cpp
         password_test.cpp
         path_commands_test.cpp
         player_commands_test.cpp

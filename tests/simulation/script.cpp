@@ -197,6 +197,7 @@ std::string settings_of(const DiggerDef& rules) {
                 " may_build=", rules.may_build, " may_paint=", rules.may_paint,
                 " may_sculpt=", rules.may_sculpt, " may_undo=", rules.may_undo,
                 " may_carve=", rules.may_carve, " may_enter=", rules.may_enter,
+                " may_pick_point=", rules.may_pick_point,
                 " build_materials=", joined(rules.build_materials),
                 " paint_materials=", joined(rules.paint_materials), supply);
 }

@@ -129,6 +129,18 @@ TEST(QuicMessages, WaitSleepsWhenIdleAndWakesForAMessage) {
     EXPECT_LT(elapsed(), 2s);
 }
 
+TEST(QuicMessages, APeerThatIsHeldIsSentNothingUntilTheFlushAfterTheNext) {
+    Pair pair;
+    QuicTransport& server = *pair.server.transport;
+    const std::uint64_t before = server.stats().sent_bytes;
+    server.send(pair.server.peer(), Channel::live, pattern(100));
+    server.hold(pair.server.peer());
+    server.flush();
+    EXPECT_EQ(server.stats().sent_bytes, before);
+    pair.run_until([&] { return pair.client.count(Kind::message) == 1; });
+    EXPECT_EQ(pair.client.messages(Channel::live)[0], pattern(100));
+}
+
 TEST(QuicDatagrams, OneOfUpToAPacketArrivesWholeAndALongerOneIsDropped) {
     Pair pair;
     const std::size_t most = pair.client.transport->max_unreliable_bytes();

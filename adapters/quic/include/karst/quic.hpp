@@ -46,6 +46,9 @@ public:
     virtual std::string local_address() const = 0;
     /// Sleeps until there is work for `poll`, or for `seconds` at most.
     virtual void wait(double seconds) = 0;
+    /// Leaves a peer out of the next `flush`, so that what it is sent shares packets with what
+    /// follows. A server may hold a peer for up to 0.1 s in a row.
+    virtual void hold(PeerId peer) = 0;
     /// Sums over all peers.
     virtual QuicStats stats() const = 0;
 
