@@ -40,9 +40,9 @@ void DisturbanceQueue::add(const Disturbance& disturbance) {
     best->warning_seconds = std::max(best->warning_seconds, disturbance.warning_seconds);
 }
 
-Disturbance DisturbanceQueue::take() {
-    Disturbance next = waiting_.front();
-    waiting_.pop_front();
+Disturbance DisturbanceQueue::take(const std::deque<Disturbance>::const_iterator& which) {
+    Disturbance next = *which;
+    waiting_.erase(which);
     while (!next.landing && longest_edge_of(next.box) > longest_edge) {
         const Vec3 size = next.box.max - next.box.min;
         const double edge = longest_edge_of(next.box);

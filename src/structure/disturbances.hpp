@@ -27,8 +27,8 @@ public:
     void add(const Disturbance& disturbance);
     /// Ahead of all others, and as it is.
     void add_first(const Disturbance& disturbance) { waiting_.push_front(disturbance); }
-    /// The next, or a part of it that is small enough for one solve.
-    Disturbance take();
+    /// One of `all`, or a part of it that is small enough for one solve.
+    Disturbance take(const std::deque<Disturbance>::const_iterator& which);
 
     bool empty() const { return waiting_.empty(); }
     const std::deque<Disturbance>& all() const { return waiting_; }

@@ -236,7 +236,16 @@ bool StructureSolver::begin_job() {
     std::optional<Disturbance> disturbance;
     LoadCase load_case;
     if (!queue_.empty()) {
-        disturbance = queue_.take();
+        // A break that comes first, and beside it, would make its solve stale again.
+        const auto must_wait = [&](const Disturbance& waiting) {
+            return waiting.due && std::ranges::any_of(pending_, [&](const PendingBreak& pending) {
+                       return pending.disturbance.due <= std::max(*waiting.due, now_) &&
+                              bounds_meet(pending.region, waiting.box);
+                   });
+        };
+        const auto next = std::ranges::find_if_not(queue_.all(), must_wait);
+        if (next == queue_.all().end()) return false;
+        disturbance = queue_.take(next);
         load_case = {disturbance->box, true, disturbance->landing};
         if (const VolumeState* body = volumes_.find(load_case.landing.value_or(Landing{}).body))
             load_case.around = place_of(*body);
