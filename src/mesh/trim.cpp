@@ -33,6 +33,7 @@ public:
     Vec3 classify(Vertex& vertex) {
         std::vector<NearbyVoxels>& volumes = nearby_[vertex.level];
         Vec3 move;
+        int sharers = 0;
         for (std::size_t i = 1; i < volumes.size() && !vertex.is_buried; ++i) {
             NearbyVoxels& other = volumes[i];
             const Vec3 point = other.from_own(vertex.point);
@@ -43,13 +44,12 @@ public:
             vertex.is_buried =
                 distance <= -1 ||
                 (distance <= touching && other.distance_at(point + normal) <= safely_inside);
-            if (vertex.is_buried || vertex.is_replaced || !other.volume().precedes) continue;
-            move = give_way(vertex, other, point, normal).value_or(move);
-            // Across a side that two volumes share, their flanges may make the very same triangle.
-            if (move == Vec3{} && is_on_shared_side(volumes[0], vertex.point, other, point))
-                move = vertex.normal * -nudge;
+            if (vertex.is_buried || !other.volume().precedes) continue;
+            if (!vertex.is_replaced) move = give_way(vertex, other, point, normal).value_or(move);
+            if (is_on_shared_side(volumes[0], vertex.point, other, point)) ++sharers;
         }
-        return move;
+        // Across a side that volumes share, their flanges may make the very same triangle.
+        return move != Vec3{} || vertex.is_buried ? move : vertex.normal * (sharers * -nudge / 4);
     }
 
     /// Its corners may be in the rock of a finer volume, and yet not all that lies between them.

@@ -75,7 +75,9 @@ void check_hit(const World& world, const std::vector<Facet>& facets, const Ray& 
     const Crossing& second = crossings[1];
     require(first.volume == second.volume || second.distance - first.distance > least_depth ||
                 dot(first.normal, second.normal) < 0.99999,
-            "no surface is in the meshes of two volumes", text("at ", hit.point));
+            "no surface is in the meshes of two volumes",
+            text("at ", hit.point, ", of ", world.volume(first.volume).value().def().name, " and ",
+                 world.volume(second.volume).value().def().name, ", facing ", first.normal));
 }
 
 }  // namespace
