@@ -69,7 +69,11 @@ public:
     }
 
     void send(PeerId peer, Channel channel, ByteView message) override {
-        if (Connection* connection = find(peer)) connection->queue(channel, message);
+        Connection* connection = find(peer);
+        if (connection == nullptr) return;
+        connection->queue(channel, message);
+        // It has closed for that message, and says why at once.
+        if (!connection->is_open()) endpoint_.link.flush();
     }
 
     std::size_t max_unreliable_bytes() const override { return Connection::max_datagram_bytes; }

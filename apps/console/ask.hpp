@@ -17,8 +17,9 @@ auto ask(game::Session& session, const Query& query) -> decltype(query(session.w
     const auto is_done = [&] {
         return answer.wait_for(std::chrono::milliseconds(1)) == std::future_status::ready;
     };
-    const Result<> served = serve_until(session, is_done, std::numeric_limits<double>::infinity());
-    return served ? answer.get() : served.error();
+    // The answer holds even if the server must stop, which its next step finds again.
+    static_cast<void>(serve_until(session, is_done, std::numeric_limits<double>::infinity()));
+    return answer.get();
 }
 
 }  // namespace karst::console

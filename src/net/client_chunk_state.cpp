@@ -7,7 +7,7 @@ namespace {
 
 /// Edits are replayed this much beyond the area, so that a player who paces gets nothing twice.
 constexpr double replay_slack = 1.2;
-/// Seconds for which they are in a cell that the client has asked for.
+/// Seconds for which a cell that the client has asked for is kept, and its edits replayed.
 constexpr double watch_seconds = 30;
 constexpr int max_repairs = 1 << 17;
 
@@ -119,12 +119,12 @@ void ClientChunkState::note_first_edit(CellPos cell) {
 
 std::optional<MessageSender::Mark> ClientChunkState::can_replay(
     const EditBroadcast& broadcast) const {
-    const auto is_watched = [&](const EditBroadcast::Part& part) {
+    const auto is_in_watched_cell = [&](const EditBroadcast::Part& part) {
         const Subscription* own = part.changed != 0 ? find({0, part.cell}) : nullptr;
-        return own != nullptr && own->asked_at && client_.now - *own->asked_at < watch_seconds;
+        return own != nullptr && is_watched(*own);
     };
     if (!area_->meets(0, broadcast.box(), replay_slack) &&
-        std::ranges::none_of(broadcast.changed(), is_watched))
+        std::ranges::none_of(broadcast.changed(), is_in_watched_cell))
         return {};
     MessageSender::Mark after = dropped_at_;
     for (const EditBroadcast::Part& part : broadcast.reads()) {
@@ -311,6 +311,10 @@ double ClientChunkState::enqueue(LevelPos chunk, Subscription& subscription,
     queue_.add(chunk, {turn, epoch, client_.now});
     wake();
     return turn;
+}
+
+bool ClientChunkState::is_watched(const Subscription& subscription) const {
+    return subscription.asked_at && client_.now - *subscription.asked_at < watch_seconds;
 }
 
 void ClientChunkState::hold(Subscription& subscription, ChunkMask chunks) {

@@ -104,6 +104,7 @@ private:
     bool scan(int level);
     void requeue(int level);
     double enqueue(LevelPos chunk, Subscription& subscription, ChunkQueue::Epoch epoch);
+    bool is_watched(const Subscription& subscription) const;
     void hold(Subscription& subscription, ChunkMask chunks);
     /// Has the client told of it, if need be.
     void review(LevelCell cell, const Subscription& subscription);

@@ -45,7 +45,9 @@ void ClientChunkState::write_forgotten(ByteWriter& out) {
     std::vector<std::pair<double, LevelCell>> spare;
     for (const auto& [cell, own] : subscriptions_) {
         const ChunkBox box = cells_.grid().chunks_in(cell.position);
-        if (own.queued == 0 && !own.owes_answer && !area_->meets(cell.level, box))
+        // Or a query that needs more than the limit would never have it all at once.
+        if (own.queued == 0 && !own.owes_answer && !is_watched(own) &&
+            !area_->meets(cell.level, box))
             spare.emplace_back(area_->distance_to(cell.level, box) / (1 << cell.level), cell);
     }
     std::ranges::sort(spare, std::greater{});

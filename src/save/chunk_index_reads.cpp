@@ -83,6 +83,7 @@ Result<ChunkIndex::Ways> ChunkIndex::rebuild(const Place& place) const {
             ways.add(way) = unloaded_slot(0, has_blob);
             continue;
         }
+        // Not a chunk that is known, since that may be one that has yet to be stored.
         const Result<Blob> blob =
             place.tier == 0 ? read_chunk_blob(child.corner) : source().read(key_of(child), nullptr);
         if (!blob) return blob.error();
@@ -94,12 +95,12 @@ Result<ChunkIndex::Ways> ChunkIndex::rebuild(const Place& place) const {
 }
 
 Result<Blob> ChunkIndex::read_chunk_blob(ChunkPos position) const {
-    if (const Blob* known = stored_->known ? stored_->known(position) : nullptr) return *known;
     return source().read(keys().chunk_key(stored_->level, position), palette().get());
 }
 
 Result<ChunkRef> ChunkIndex::read_page(Page& page, ChunkPos position, bool keeps) const {
-    Result<Blob> blob = read_chunk_blob(position);
+    const Blob* known = stored_->known ? stored_->known(position) : nullptr;
+    Result<Blob> blob = known != nullptr ? Result<Blob>(*known) : read_chunk_blob(position);
     if (!blob) return blob.error();
     const std::lock_guard lock(stored_->mutex);
     if (page.is_loaded) return page.blob.chunk;

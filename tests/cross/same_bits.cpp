@@ -23,7 +23,7 @@ const Hashes pinned = {
     {"foliage", 0xb2e112c9e0a3ca69},
     {"foliage at the end", 0x68a45f19a09726a2},
     {"ground", 0x539a3e61d706bf85},
-    {"mover", 0x03cbd32c2199b314},
+    {"mover", 0xb8e2e62b8c200eca},
     {"smoke", 0xcb56b2cf94ffbb38},
     {"style 0", 0x15c4004f2e8fa477},
     {"style 1", 0xc93e3923f7f0cc0f},

@@ -122,6 +122,14 @@ TEST(FarQueries, SayThatTheyDoNotKnowAndThenGiveTheServersAnswer) {
     EXPECT_FALSE(fetched(match, [&] { return own.ray(at_the_wall); }));
 }
 
+TEST(FarQueries, GetAllThatTheyNeedThoughTheClientKeepsLess) {
+    Match match(wide_plain, {.kept_chunks = 10});
+    dig_long_tunnel(match.world);
+    Player& player = match.join();
+    EXPECT_EQ(fetched(match, [&] { return player.world().export_edits({1}); }),
+              must(match.world.export_edits({1})));
+}
+
 TEST(FarQueries, KnowOfEditsThatWereSavedBeforeTheServerStarted) {
     TestStorage storage;
     {
