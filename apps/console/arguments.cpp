@@ -60,6 +60,12 @@ Result<Arguments> Arguments::parse_part(const Syntax& syntax, std::span<const st
     part.names_.assign(usage_words->begin() + 1, usage_words->end());
 
     const auto [count, end] = measure(syntax, part.names_, words);
+    // Text in the place of numbers that may be left out is the text that follows them.
+    if (count > 0 && count < part.names_.size() && part.names_[count - 1].starts_with('[') &&
+        part.names_.back() == "[MATERIAL]" && !parse_number(words[count - 1])) {
+        part.names_[count - 1] = part.names_.back();
+        part.names_.resize(count);
+    }
     const bool complete = count == part.names_.size() ||
                           (count < part.names_.size() && part.names_[count].starts_with('['));
     if (!complete) {

@@ -13,7 +13,8 @@ namespace karst::console {
 /// The form of a command.
 struct Syntax {
     /// In a usage such as "export FILE [X Y Z]", each bracket opens a group that may be left out
-    /// with all that follows it. A few names, such as FILE, are text; all else is a finite number.
+    /// with all that follows it; and "[DX DY DZ] [MATERIAL]" takes the text alone too. A few names,
+    /// such as FILE, are text; all else is a finite number.
     std::string_view usage;
     bool has_settings = false;  ///< Whether KEY=VALUE words may follow the arguments.
     std::string_view more;      ///< The usage of further parts, each begun by "and"; or empty.

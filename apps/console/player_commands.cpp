@@ -17,15 +17,11 @@ Result<ToolRequest> read_request(Arguments& arguments) {
     const Result<std::size_t> tool = find_word("tool", arguments.text(0), game::tool_names);
     if (!tool) return tool.error();
     ToolRequest request{.tool = static_cast<Tool>(*tool)};
-    if (arguments.has(1)) {
-        request.aim = arguments.vector(1);
-    }
+    const bool has_direction = arguments.has(3);
+    if (has_direction) request.aim = arguments.vector(1);
     if (is_aimed(request.tool)) arguments.settings().read("at", request.point);
-    if (is_aimed(request.tool) && !arguments.has(1) && !request.point) {
-        return Error{.message = fmt::format("{} needs a direction: DX DY DZ after it",
-                                            game::tool_names[*tool])};
-    }
-    if (arguments.has(4)) request.material = arguments.text(4);
+    if (const std::size_t last = has_direction ? 4 : 1; arguments.has(last))
+        request.material = arguments.text(last);
     if (request.tool == Tool::enter) {
         arguments.settings().read("interior", request.interior);
         arguments.settings().read("owner", request.owner);
@@ -35,6 +31,10 @@ Result<ToolRequest> read_request(Arguments& arguments) {
         if (brush) request.brush = static_cast<Brush>(*brush);
     }
     if (const Result<> finished = arguments.finish(); !finished) return finished.error();
+    if (is_aimed(request.tool) && !has_direction && !request.point) {
+        return Error{.message = fmt::format("{} needs a direction: DX DY DZ after it",
+                                            game::tool_names[*tool])};
+    }
     return request;
 }
 
@@ -100,7 +100,7 @@ std::vector<Command> player_commands() {
     return {
         {"use TOOL [DX DY DZ] [MATERIAL]", "Use the player's tool along a direction", Needs::player,
          use, "at brush wait reply interior owner"},
-        {"target TOOL DX DY DZ [MATERIAL]", "Tell what the player's tool would hit",
+        {"target TOOL [DX DY DZ] [MATERIAL]", "Tell what the player's tool would hit",
          Needs::authority, target, "at brush player"},
         {"walk DX DZ", "Walk that many metres, as far as rock allows", Needs::player, walk},
         {"where", "Tell where the player is", Needs::player, where},

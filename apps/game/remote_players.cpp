@@ -177,7 +177,7 @@ Result<PeerId> RemotePlayers::find(AuthorId player) const {
         players += fmt::format("{}{}", players.empty() ? "" : ", ", guest.author.value);
     }
     if (players.empty()) return Error{ErrorCode::not_found, "no player is here"};
-    return Error{ErrorCode::not_found, "the player's NUMBER must be one of these: " + players};
+    return Error{ErrorCode::not_found, "player=NUMBER must be one of these: " + players};
 }
 
 void RemotePlayers::admit_joiners() {

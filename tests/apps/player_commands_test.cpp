@@ -15,6 +15,18 @@ TEST_F(PlayerCommands, AScenesPlayerHasEveryToolButUndo) {
     EXPECT_EQ(refusal("use dig"), "invalid_argument");
 }
 
+TEST_F(PlayerCommands, AToolAtAPointNeedsTheRuleAndNoDirection) {
+    EXPECT_EQ(refusal("use dig at=2,0,0"), "not_allowed");
+    order("equip may_pick_point=true");
+    EXPECT_TRUE(order("target dig at=2,0,0").at("allowed"));
+    EXPECT_TRUE(order("use build gold at=3,0,0").at("built").contains("gold"));
+    order("use dig at=-2,0,0");
+    EXPECT_FALSE(solid("-2 -0.3 0"));
+    EXPECT_EQ(refusal("use build gold"), "invalid_argument");
+    EXPECT_EQ(refusal("use build 1 at=3,0,0"), "invalid_argument");
+    EXPECT_TRUE(ask("use dig at=1,2").at("error").get<std::string>().starts_with("at "));
+}
+
 TEST_F(PlayerCommands, DiggingAndWalkingInTurnTakesThePlayerThroughACliff) {
     open(
         "[[volume]]\nname = 'cliff'\nkind = 'block'\nposition = [14, 0, 0]\nsize = [16, 20, 16]\n"

@@ -46,10 +46,12 @@ Question edits_of(VolumeId volume) {
 }  // namespace
 
 void check_one_truth(Game& game, RemotePlayer& player, const std::function<void()>& catch_up) {
-    const World& own = *player.client.world();
+    World& own = *player.client.world();
     const std::optional<Volume> land = own.volume("land");
     if (!land || !game.world().volume(land->id())) return;
     const VolumeId id = land->id();
+    // Each machine has a style of its own.
+    test::must(own.set_style(id, game.world().volume(id)->def().style));
     const WorldPos middle = land->transform().position;
     // Each needs finer ground than the one before.
     for (const Question& ask :
