@@ -15,7 +15,8 @@ using test::must;
 
 /// Whether a point is below the box of a terrain that is straight over it, with nothing under it.
 bool is_under_a_terrain(const World& world, WorldPos point) {
-    const auto roof = must(world.ray({point, {0, 1, 0}}));
+    // Not from an interior, 1,000 m down. It is unloaded under a mover that is no player's.
+    const auto roof = must(world.ray({point, {0, 1, 0}, 500}));
     if (!roof || must(world.ray({point}))) return false;
     const std::optional<Volume> volume = world.volume(roof->volume);
     return volume && std::holds_alternative<Terrain>(volume->def().base) && !volume->def().object &&
