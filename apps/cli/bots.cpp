@@ -128,8 +128,13 @@ private:
         // A few at a time, since each costs the server a hash.
         return run_frames(patience_seconds + def_.count, [&](double /*seconds*/) {
             int waiting = 0;
-            for (auto bot = bots_.begin(); bot != bots_.end() && waiting < 8; ++bot)
-                waiting += bot->is_light() || bot->audit(now_, 0) ? 0 : 1;
+            for (auto bot = bots_.begin(); bot != bots_.end() && waiting < 8; ++bot) {
+                if (bot->is_light()) continue;
+                const std::optional<game::Report>& report = bot->audit(now_, 0);
+                // The server has no hash until it has read that ground.
+                if (report && report->hash == 0) bot->forget_report(now_);
+                waiting += report ? 0 : 1;
+            }
             return waiting == 0;
         });
     }
