@@ -17,6 +17,10 @@ bool is_text(std::string_view name) {
     return std::ranges::find(names, name) != names.end();
 }
 
+bool is_optional_text(std::string_view name) {
+    return name.starts_with('[') && name.ends_with(']') && is_text(name.substr(1, name.size() - 2));
+}
+
 bool is_setting(std::string_view word) { return word.find('=') != std::string_view::npos; }
 
 /// How many of the words are arguments, and how many are those and settings. Text that a command
@@ -62,7 +66,7 @@ Result<Arguments> Arguments::parse_part(const Syntax& syntax, std::span<const st
     const auto [count, end] = measure(syntax, part.names_, words);
     // Text in the place of numbers that may be left out is the text that follows them.
     if (count > 0 && count < part.names_.size() && part.names_[count - 1].starts_with('[') &&
-        part.names_.back() == "[MATERIAL]" && !parse_number(words[count - 1])) {
+        is_optional_text(part.names_.back()) && !parse_number(words[count - 1])) {
         part.names_[count - 1] = part.names_.back();
         part.names_.resize(count);
     }
