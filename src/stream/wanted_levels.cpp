@@ -41,7 +41,8 @@ public:
             if (is_edited) keep_detail(node, node.level - most_finer);
             return;
         }
-        if (node.level >= least_pruned && !was_near && !is_edited && !base_has_surface(node))
+        if (node.level >= least_pruned && !was_near && !base_has_surface(node) &&
+            !(is_edited && has_edited_chunks(node)))
             return;
         sight_.near_.insert(node);
         split(node);
@@ -74,6 +75,12 @@ private:
     bool has_edits(const Node& node) {
         const Result<bool> any =
             levels_.has_edits(node.level + 1, {node.position.x, node.position.y, node.position.z});
+        return take(any) && *any;
+    }
+    /// Unlike `has_edits` it forgets an edit that was undone, so equal ground gets equal levels.
+    bool has_edited_chunks(const Node& node) {
+        const Result<bool> any =
+            sight_.volume_->edits().any_in(chunks_of(node.space().grown(band)));
         return take(any) && *any;
     }
     template <class T>

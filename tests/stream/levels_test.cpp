@@ -150,6 +150,20 @@ TEST(Levels, HalveAsTheDistanceDoublesAndDoNotFlickerAtABorder) {
     }
 }
 
+TEST(Levels, AnEditThatIsUndoneLeavesThemAsTheyWere) {
+    VolumeDef def = hills({200, 40, 24});
+    def.position = {0, 12, 0};
+    def.base = Terrain{.preset = Preset::hills, .base_level = -12, .relief = 3};
+    World world = must(World::create({.volumes = {def}}));
+    const Volume land = *world.volume("hills");
+    const WorldPos viewer{0, 212, 0};
+    must(world.edit(Dig{{Sphere{{52, 0, 0}, 2}}}));
+    const Surface before = must(land.closed_surface(viewer));
+    must(world.edit(Dig{{Sphere{{-52, 0, 0}, 4}}}));
+    must(world.undo());
+    EXPECT_TRUE(must(land.closed_surface(viewer)).positions == before.positions);
+}
+
 TEST(Levels, CanBeOff) {
     VolumeDef def = hills({300, 32, 40});
     def.levels_of_detail = false;
