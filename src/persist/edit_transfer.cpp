@@ -82,8 +82,13 @@ void EditTransfer::lay(VoxelPos voxel, Source& source, Chunk& chunk) const {
     if (const double before = was.distance_at(point); distance != before) {
         const auto base = static_cast<float>(to_voxels(chunk.distance[i]));
         const Steps steps = to_steps(laid_over(base, rescaled(before), rescaled(distance)));
-        // Bedrock stays, but rock that was built against it has buried it deeper.
-        if (is_bedrock && steps > chunk.distance[i]) return;
+        // Bedrock stays. Rock that was built against it has buried it deeper, and a dig that it
+        // stopped has bared it.
+        const VoxelPos old = voxel_at(point);
+        const bool has_held =
+            steps < 0 &&
+            from_.palette().is_bedrock(source.now.chunk_at(old).material[index_in_chunk(old)]);
+        if (is_bedrock && steps > chunk.distance[i] && !has_held) return;
         chunk.distance[i] = to_.bounds().contains(voxel) ? steps : std::max(steps, Steps{0});
     }
     if (chunk.distance[i] >= 0) chunk.material[i] = 0;

@@ -139,7 +139,7 @@ TEST_F(LayoutChanges, MigratingLaysOnlyThePlayersChangesOverNewGround) {
 }
 
 TEST_F(LayoutChanges, MigratingAVolumeThatOnlyMovedChangesNoVoxelAndNoPlant) {
-    for_all_seeds(8, [&](Random& random) {
+    const auto check = [&](Random& random) {
         layout = random_garden(random);
         layout.volumes.resize(1);
         storage.blobs.clear();
@@ -155,7 +155,10 @@ TEST_F(LayoutChanges, MigratingAVolumeThatOnlyMovedChangesNoVoxelAndNoPlant) {
         must(world.move_volume({1}, {home, ground().rotation}));
         EXPECT_EQ(world.hash(), hash);
         EXPECT_EQ(plants_of(world).size(), plants.size());
-    });
+    };
+    for_all_seeds(8, check);
+    Random bares_bedrock(480247295725609028);
+    check(bares_bedrock);
 }
 
 TEST_F(LayoutChanges, MigratingKeepsRockThatWasBuiltAgainstBedrock) {
