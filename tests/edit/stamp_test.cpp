@@ -250,8 +250,15 @@ TEST(Voxelize, InsideIsWhereThePlainWindingNumberIsBeyondAHalf) {
         int wrong = 0;
         VoxelBox{{-9, -9, -9}, {9, 9, 9}}.for_each([&](VoxelPos v) {
             const double distance = model.sample(corner_of(v)).distance;
-            const double excess = std::abs(plain_winding(mesh, corner_of(v) - nudge)) - 0.5;
-            const bool clear = std::abs(distance) > 0.01 && std::abs(excess) > 0.02;
+            const Vec3 point = corner_of(v) - nudge;
+            const double winding = plain_winding(mesh, point);
+            const double excess = std::abs(winding) - 0.5;
+            // On a face or an edge that lies along the nudge, the winding number has no value.
+            const bool on_face = std::ranges::any_of(all_ways, [&](AxisStep way) {
+                const Vec3 beside = point + corner_of(way.from(VoxelPos{})) * 1e-5;
+                return std::abs(plain_winding(mesh, beside) - winding) > 0.25;
+            });
+            const bool clear = std::abs(distance) > 0.01 && std::abs(excess) > 0.02 && !on_face;
             wrong += clear && (distance < 0) != (excess > 0) ? 1 : 0;
         });
         EXPECT_EQ(wrong, 0);
