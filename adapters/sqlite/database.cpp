@@ -53,7 +53,7 @@ Error damaged(std::string_view finding) {
 }
 
 Result<Database> Database::open(const std::filesystem::path& file, Mode mode) {
-    assert(file.is_absolute());
+    assert(file.is_absolute() || file.empty());
     int flags = SQLITE_OPEN_READWRITE | (mode == Mode::create ? SQLITE_OPEN_CREATE : 0);
     if (mode == Mode::unchanging) flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI;
     const std::string name = mode == Mode::unchanging ? unchanging_uri(file) : utf8(file);

@@ -46,7 +46,8 @@ public:
     /// Gives whether it wants another row.
     using RowVisitor = std::function<bool(const Row&)>;
 
-    /// `file` is absolute, so that SQLite cannot take it for a URI or for ":memory:".
+    /// `file` is absolute, so that SQLite cannot take it for a URI or for ":memory:". If it is
+    /// empty, the database is a temporary one.
     static Result<Database> open(const std::filesystem::path& file, Mode mode);
 
     Result<> execute(const char* sql);

@@ -7,6 +7,23 @@
 #include "writer_lock.hpp"
 
 namespace karst::sqlite {
+namespace {
+
+/// Ends the transaction that has begun.
+Result<> apply(Database& database, std::span<const Storage::Write> writes) {
+    constexpr const char* put =
+        "INSERT INTO blobs VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET value = ?2";
+    constexpr const char* erase = "DELETE FROM blobs WHERE key = ?";
+    for (const Storage::Write& write : writes) {
+        const ByteView key = bytes_of(write.key);
+        Result<> done =
+            write.value ? database.query(put, {key, *write.value}) : database.query(erase, {key});
+        if (!done) return done;
+    }
+    return database.query("COMMIT", {});
+}
+
+}  // namespace
 
 Result<std::unique_ptr<OpenSave>> OpenSave::open(const SaveName& name) {
     // Asked first, so that another writer's file gets no second log. It is not kept meanwhile,
@@ -32,7 +49,11 @@ OpenSave::OpenSave(const SaveName& name, Database writer, Database reader, Datab
       overwrite_check_(writer_, file_) {}
 
 OpenSave::~OpenSave() {
-    if (is_damaged() || state() == State::overwritten) spare_on_close(writer_, file_);
+    if (state() == State::overwritten) {
+        sqlite3_db_config(writer_.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+    } else if (is_damaged()) {
+        spare_on_close(writer_, file_);
+    }
 }
 
 OpenSave::State OpenSave::state() {
@@ -45,10 +66,23 @@ OpenSave::State OpenSave::state() {
 
 Result<> OpenSave::write(std::span<const Storage::Condition> conditions,
                          std::span<const Storage::Write> writes) {
+    Result<> done = commit(conditions, writes);
+    if (!mirror_ || !*mirror_) return done;
+    // The room that the mirror takes may be what the save lacks.
+    if (!done && done.error().code == ErrorCode::io && state() != State::overwritten) {
+        mirror_->reset();
+        return done;
+    }
+    Database* copy = done ? (*mirror_)->whole() : nullptr;
+    if (copy != nullptr && !(copy->query("BEGIN", {}) && apply(*copy, writes))) mirror_->reset();
+    return done;
+}
+
+Result<> OpenSave::commit(std::span<const Storage::Condition> conditions,
+                          std::span<const Storage::Write> writes) {
     Result<> done = writer_.query("BEGIN IMMEDIATE", {});
     if (done) done = check(conditions);
-    if (done) done = apply(writes);
-    if (done) done = writer_.query("COMMIT", {});
+    if (done) done = apply(writer_, writes);
     if (done) return done;
     // This fails only where SQLite has rolled back by itself.
     static_cast<void>(writer_.execute("ROLLBACK"));
@@ -71,17 +105,20 @@ Result<> OpenSave::check(std::span<const Storage::Condition> conditions) {
     return {};
 }
 
-Result<> OpenSave::apply(std::span<const Storage::Write> writes) {
-    constexpr const char* put =
-        "INSERT INTO blobs VALUES (?1, ?2) ON CONFLICT (key) DO UPDATE SET value = ?2";
-    constexpr const char* erase = "DELETE FROM blobs WHERE key = ?";
-    for (const Storage::Write& write : writes) {
-        const ByteView key = bytes_of(write.key);
-        Result<> done =
-            write.value ? writer_.query(put, {key, *write.value}) : writer_.query(erase, {key});
-        if (!done) return done;
+void OpenSave::advance_mirror() {
+    if (mirror_ && (!*mirror_ || (*mirror_)->whole() != nullptr)) return;
+    if (!mirror_) {
+        mirror_ = Mirror::start(writer_);
+    } else if (!(*mirror_)->advance()) {
+        mirror_->reset();
     }
-    return {};
+    // It may have copied some of the other content.
+    if (state() == State::overwritten) mirror_->reset();
+}
+
+Database* OpenSave::whole() {
+    if (state() != State::overwritten) return &writer_;
+    return mirror_ && *mirror_ ? (*mirror_)->whole() : nullptr;
 }
 
 Result<> OpenSave::fold_log() {
@@ -117,8 +154,10 @@ Result<> OpenSave::copy_to(const std::filesystem::path& file) {
         auto target = Database::open(draft, Database::Mode::create);
         if (!target) return target.error();
         if (Result<> set = target->execute(draft_settings); !set) return set;
+        Database* source = whole();
+        if (source == nullptr) return Error{ErrorCode::corrupt_data, "it has been written over"};
         sqlite3_backup* backup =
-            sqlite3_backup_init(target->handle(), "main", writer_.handle(), "main");
+            sqlite3_backup_init(target->handle(), "main", source->handle(), "main");
         if (backup == nullptr) return target->error(sqlite3_errcode(target->handle()));
         const int status = sqlite3_backup_step(backup, -1);
         sqlite3_backup_finish(backup);

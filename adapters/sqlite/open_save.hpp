@@ -2,6 +2,7 @@
 
 #include "blob_reader.hpp"
 #include "disk/platform.hpp"
+#include "mirror.hpp"
 #include "overwrite_check.hpp"
 
 namespace karst::sqlite {
@@ -33,12 +34,18 @@ public:
     Result<> compact();
     /// Takes their names from the log and its index, lest they be applied to another file.
     Result<> unlink_log() const;
+    /// Starts its mirror, or goes on with it. One that has failed is not started again.
+    void advance_mirror();
+    /// Whether `copy_to` can give all of it.
+    bool is_whole() { return whole() != nullptr; }
     /// Writes all of it to a new file.
     Result<> copy_to(const std::filesystem::path& file);
 
 private:
     Result<> check(std::span<const Storage::Condition> conditions);
-    Result<> apply(std::span<const Storage::Write> writes);
+    Result<> commit(std::span<const Storage::Condition> conditions,
+                    std::span<const Storage::Write> writes);
+    Database* whole();
 
     std::filesystem::path file_;
     // In this order, so that the writer closes last, alone, and folds the log in.
@@ -48,6 +55,7 @@ private:
     Database reserved_;
     std::optional<disk::FileId> log_, index_;
     OverwriteCheck overwrite_check_;
+    std::optional<std::unique_ptr<Mirror>> mirror_;  ///< Null once it has failed.
     bool writer_met_damage_ = false;
 };
 

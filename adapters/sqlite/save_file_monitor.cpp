@@ -16,6 +16,7 @@ SaveFileMonitor::SaveFileMonitor(SaveName name, std::unique_ptr<WriterLock> lock
                                  std::unique_ptr<OpenSave> save, SaveFileLog log)
     : log_(std::move(log)), name_(std::move(name)), save_(std::move(save)) {
     locks_.push_back(std::move(lock));
+    save_->advance_mirror();
     watcher_ = std::thread([this] { watch_until_stopped(); });
 }
 
@@ -50,6 +51,7 @@ void SaveFileMonitor::watch_until_stopped() {
     while (!stopped_.wait_for(lock, pause, [this] { return stopping_; })) {
         const bool is_idle = !std::exchange(was_written_, false);
         const bool is_kept = static_cast<bool>(keep_on_disk());
+        if (is_kept) save_->advance_mirror();
         if (is_kept && is_idle) fold_log();
         pause = is_kept ? between_looks : after_failure;
     }
@@ -76,7 +78,7 @@ Result<> SaveFileMonitor::mend() {
     if (!save_) return closed_.code == ErrorCode::corrupt_data ? closed_ : reopen(name_.file);
     const OpenSave::State state = save_->state();
     if (state == OpenSave::State::moved) return write_again();
-    if (state == OpenSave::State::overwritten) return give_up();
+    if (state == OpenSave::State::overwritten) return save_->is_whole() ? write_again() : give_up();
     renew_lock();
     if (state == OpenSave::State::in_place) return {};
     if (save_->is_damaged()) return damaged("a page cannot be read");
@@ -90,7 +92,8 @@ Result<> SaveFileMonitor::mend() {
 
 Result<> SaveFileMonitor::write_again() {
     // A file that was only renamed stays behind as a whole save.
-    if (!save_->is_damaged()) static_cast<void>(save_->fold_log());
+    if (!save_->is_damaged() && save_->state() == OpenSave::State::moved)
+        static_cast<void>(save_->fold_log());
     if (Result<> unlinked = save_->unlink_log(); !unlinked) return unlinked;
     std::error_code ignored;
     create_directories(name_.file.parent_path(), ignored);
@@ -122,6 +125,7 @@ Result<> SaveFileMonitor::reopen(const std::filesystem::path& file) {
     auto opened = OpenSave::open(name_);
     if (!opened) return closed_ = {ErrorCode::io, opened.error().message};
     save_ = *std::move(opened);
+    save_->advance_mirror();
     return {};
 }
 

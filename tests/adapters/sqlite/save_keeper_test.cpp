@@ -96,14 +96,46 @@ TEST_F(OpenSaveFile, OneThatIsReplacedGoesOnUnderAnotherNameAndSparesTheNewFile)
     EXPECT_THAT(names_in(folder.path()), ElementsAre("world.save", "world.save.recovered"));
 }
 
-TEST_F(OpenSaveFile, OneThatIsWrittenOverTakesNoMoreAndSparesTheNewContent) {
+TEST_F(OpenSaveFile, OneThatIsWrittenOverGoesOnUnderAnotherNameAndSparesTheNewContent) {
+    ASSERT_TRUE(put(*storage, {{"erased", "1"}}));
     await_folding();
-    ASSERT_TRUE(put(*storage, {{"in", "the log"}}));
+    ASSERT_TRUE(storage->commit(std::array{Storage::Write{"erased", std::nullopt}}, {}));
     const std::string backup = read_whole(other);
     write_whole(file, backup);
-    EXPECT_EQ(failure_of(put(*storage, {{"later", "1"}})), ErrorCode::corrupt_data);
+    expect_all_in_after_a_commit(file.string() + ".recovered");
+    EXPECT_THAT(log(), HasSubstr("world.save.recovered"));
+    EXPECT_TRUE(read_whole(file) == backup);
+    EXPECT_THAT(names_in(folder.path()),
+                ElementsAre("other", "world.save", "world.save.recovered"));
+}
+
+/// A save that takes several steps to mirror, and is opened anew.
+class LargeSaveFile : public OpenSaveFile {
+protected:
+    LargeSaveFile() {
+        EXPECT_TRUE(put(*storage, {{"large", std::string(20'000'000, 'x')}}));
+        storage.reset();
+        storage = must_open(file);
+    }
+};
+
+TEST_F(LargeSaveFile, OneThatIsWrittenOverHasTheCommitsFromWhileItWasMirrored) {
+    // The log is folded in only by a look that finds no commit, and each look takes one step.
+    for (const char* key : {"first", "second", "third"}) {
+        ASSERT_TRUE(put(*storage, {{key, "1"}}));
+        await_folding();
+    }
+    const Entries all = entries_of(*storage);
+    write_whole(file, read_whole(other));
+    storage.reset();
+    EXPECT_TRUE(entries_of(*must_open(file.string() + ".recovered")) == all);
+}
+
+TEST_F(LargeSaveFile, OneThatIsWrittenOverBeforeItIsMirroredTakesNoMoreAndSparesTheNewContent) {
+    const std::string backup = read_whole(other);
+    write_whole(file, backup);
+    EXPECT_THAT(put(*storage, {{"later", "1"}}).error().message, HasSubstr("written over"));
     EXPECT_EQ(failure_of(storage->get("of")), ErrorCode::corrupt_data);
-    EXPECT_THAT(log(), HasSubstr("written over"));
     storage.reset();
     EXPECT_TRUE(read_whole(file) == backup);
     EXPECT_EQ(entries_of(*must_open(file)), (Entries{{"of", "the backup"}}));
