@@ -29,13 +29,16 @@ function(karst_test name)
         PROPERTIES TIMEOUT ${longest_test} ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
-# The programs' own decoders need none of their libraries.
+# The programs' own decoders, which are tested without the programs too.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 add_library(karst_program_decoders STATIC fuzz/program_decoders.cpp
-    ../adapters/quic/framing.cpp ../adapters/scene/src/mesh_bytes.cpp ../apps/game/messages.cpp)
+    ../adapters/quic/framing.cpp ../adapters/scene/src/mesh_bytes.cpp ../apps/game/messages.cpp
+    ../apps/game/password_exchange.cpp)
 karst_target(karst_program_decoders)
 target_include_directories(karst_program_decoders PRIVATE
     . ../adapters/quic ../adapters/scene/include ../adapters/scene/private ../apps)
-target_link_libraries(karst_program_decoders PRIVATE Karst::karst)
+target_link_libraries(karst_program_decoders PRIVATE Karst::karst PkgConfig::sodium)
 
 set(library_tests support/meshes.cpp support/property.cpp support/worlds.cpp fuzz/decoders.cpp)
 foreach(folder IN ITEMS

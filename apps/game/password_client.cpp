@@ -36,15 +36,10 @@ void PasswordClient::offer(PeerId server, ByteView nonce) {
 }
 
 void PasswordClient::confirm(PeerId server, ByteView answer) {
-    using Side = PasswordExchange::Side;
-    constexpr std::size_t share_bytes = PasswordExchange::share_bytes;
     is_done_ = true;
-    if (answer.size() < share_bytes ||
-        !exchange_->accept(Side::client, answer.first(share_bytes)) ||
-        !exchange_->is_proof_of(Side::server, answer.subspan(share_bytes)))
-        return give_up(server, "the password is wrong");
-    send(server, Channel::live,
-         password_message(PasswordStep::confirm, exchange_->proof_of(Side::client)));
+    if (!exchange_->accept_answer(answer)) return give_up(server, "the password is wrong");
+    const Bytes proof = exchange_->proof_of(PasswordExchange::Side::client);
+    send(server, Channel::live, password_message(PasswordStep::confirm, proof));
 }
 
 void PasswordClient::give_up(PeerId server, std::string_view reason) {

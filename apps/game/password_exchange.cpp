@@ -86,6 +86,17 @@ bool PasswordExchange::accept(Side own, ByteView other_share) {
     return true;
 }
 
+bool PasswordExchange::accept_answer(ByteView answer) {
+    return answer.size() >= share_bytes && accept(Side::client, answer.first(share_bytes)) &&
+           is_proof_of(Side::server, answer.subspan(share_bytes));
+}
+
+Bytes PasswordExchange::answer() const {
+    Bytes bytes = proof_of(Side::server);
+    bytes.insert(bytes.begin(), share().begin(), share().end());
+    return bytes;
+}
+
 Bytes PasswordExchange::proof_of(Side side) const {
     const Digest digest =
         digest_of({bytes_in(side == Side::client ? "karst client proof" : "karst server proof"),

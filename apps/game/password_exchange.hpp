@@ -35,8 +35,12 @@ public:
     ByteView share() const { return std::as_bytes(std::span(share_)); }
     /// Takes the other side's share. False if it is none.
     bool accept(Side own, ByteView other_share);
+    /// For a client. False unless it is the `answer` of a server that has the password.
+    bool accept_answer(ByteView answer);
 
     // These need an accepted share.
+    /// A server's share, and then its proof.
+    Bytes answer() const;
     Bytes proof_of(Side side) const;
     bool is_proof_of(Side side, ByteView proof) const;
 

@@ -111,14 +111,11 @@ void PasswordGate::answer_those_due() {
 
 // The server proves itself first. So a client learns of a server that guesses, and leaves for good.
 void PasswordGate::answer(PeerId peer, Applicant& applicant) {
-    constexpr auto own = PasswordExchange::Side::server;
     PasswordExchange& exchange = applicant.exchange.emplace(password_, applicant.identity,
                                                             quic().identity(), applicant.nonce);
-    if (!exchange.accept(own, *applicant.offer))
+    if (!exchange.accept(PasswordExchange::Side::server, *applicant.offer))
         return turn_away(peer, refused("the password is wrong"));
-    Bytes message = password_message(PasswordStep::answer, exchange.share());
-    std::ranges::copy(exchange.proof_of(own), std::back_inserter(message));
-    send(peer, Channel::live, message);
+    send(peer, Channel::live, password_message(PasswordStep::answer, exchange.answer()));
 }
 
 void PasswordGate::turn_away(PeerId peer, std::string_view reason) {

@@ -5,6 +5,7 @@
 #include "framing.hpp"
 #include "fuzz/decoders.hpp"
 #include "game/messages.hpp"
+#include "game/password_exchange.hpp"
 #include "scene/mesh_bytes.hpp"
 
 namespace karst::test {
@@ -51,10 +52,39 @@ std::vector<Bytes> stream_samples() {
     return {{std::byte{2}, std::byte{2}, std::byte{7}, std::byte{7}, std::byte{1}, std::byte{9}}};
 }
 
+// Each step as its receiver takes it.
+bool run_password(ByteView bytes) {
+    using namespace game;
+    using enum PasswordExchange::Side;
+    const std::optional<ByteView> nonce = content_of(PasswordStep::ask, bytes);
+    PasswordExchange exchange("secret", "client", "server", nonce.value_or(ByteView{}));
+    if (const auto share = content_of(PasswordStep::offer, bytes))
+        return exchange.accept(server, *share);
+    const auto answer = content_of(PasswordStep::answer, bytes);
+    const auto proof = content_of(PasswordStep::confirm, bytes);
+    if ((answer && exchange.accept_answer(*answer)) ||
+        (proof && exchange.accept(server, exchange.share()) &&
+         exchange.is_proof_of(client, *proof)))
+        throw std::logic_error("no bytes prove a password without the exchange's secret");
+    return nonce.has_value();
+}
+
+std::vector<Bytes> password_samples() {
+    using namespace game;
+    const Bytes nonce(PasswordExchange::nonce_bytes);
+    const PasswordExchange other("guess", "client", "server", nonce);
+    return {
+        password_message(PasswordStep::ask, nonce),
+        password_message(PasswordStep::offer, other.share()),
+        password_message(PasswordStep::answer, other.answer()),
+        password_message(PasswordStep::confirm, other.proof_of(PasswordExchange::Side::client))};
+}
+
 }  // namespace
 
 std::vector<Decoder> program_decoders() {
     return {{"game_message", run_game_message, game_message_samples},
+            {"password", run_password, password_samples},
             {"stream", run_stream, stream_samples}};
 }
 
