@@ -111,7 +111,7 @@ Result<HostedWorld> HostedWorld::open(const HostDef& def) {
     // Each try chooses anew, since a server that has ended meanwhile may have left its changes.
     const auto create = [&]() -> Result<World> {
         journal.reset();
-        Result<Journal> opened = open_journal(*place, options.saves.shard, notice);
+        Result<Journal> opened = open_journal(*place, **storage, options.saves.shard, notice);
         if (!opened) return opened.error();
         journal = std::move(opened->storage);
         options.saves.journal = journal.get();

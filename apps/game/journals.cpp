@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <karst/saves.hpp>
+
 #include "disk/platform.hpp"
 #include "game/own_files.hpp"
 #include "scene/user_text.hpp"
@@ -113,10 +115,24 @@ Result<Journal> open_journal_file(const SavePlace& save, const fs::path& file,
     return Journal{std::move(journal), file};
 }
 
+/// The other journal stays, as the save may be a copy.
+Result<> adopt_from_another_path(Storage& save, std::string_view shard, const Journal& own) {
+    for (const fs::path& file : journals_named({})) {
+        if (file == own.file || printable_path(file).find(digest_of(shard)) == std::string::npos)
+            continue;
+        const Result<std::unique_ptr<Storage>> other = open_sqlite_snapshot(file);
+        const Result<bool> adopted = other ? adopt_journal(save, **other, *own.storage) : false;
+        // Another save's damage does not concern this one.
+        if (!adopted && adopted.error().code != ErrorCode::corrupt_data) return adopted.error();
+        if (adopted && *adopted) break;
+    }
+    return {};
+}
+
 }  // namespace
 
 // A server that hangs keeps its journal locked, so one that replaces it takes the next number.
-Result<Journal> open_journal(const SavePlace& save, std::string_view shard,
+Result<Journal> open_journal(const SavePlace& save, Storage& storage, std::string_view shard,
                              const SaveFileLog& log) {
     constexpr int most_of_a_shard = 8;
     const Result<fs::path> state = state_folder();
@@ -135,7 +151,9 @@ Result<Journal> open_journal(const SavePlace& save, std::string_view shard,
         journal = open_journal_file(save, file, log);
         if (journal || journal.error().code != ErrorCode::in_use) break;
     }
-    return journal;
+    if (!journal || save.is_database() || is_pending(journal->file)) return journal;
+    const Result<> adopted = adopt_from_another_path(storage, shard, *journal);
+    return adopted ? std::move(journal) : adopted.error();
 }
 
 Result<Journal> open_journal(const SavePlace& save, const fs::path& file) {

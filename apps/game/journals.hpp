@@ -13,8 +13,10 @@ struct Journal {
 };
 
 /// That of one shard of a save which is open. For a file save it is on the disk only while it holds
-/// something, and is null if there is no state folder.
-Result<Journal> open_journal(const SavePlace& save, std::string_view shard, const SaveFileLog& log);
+/// something, and is null if there is no state folder. It takes over the unsaved changes of a file
+/// that had another path.
+Result<Journal> open_journal(const SavePlace& save, Storage& storage, std::string_view shard,
+                             const SaveFileLog& log);
 
 /// One that `find_journals` has given. It is removed at the end if it is a file save's, and empty.
 Result<Journal> open_journal(const SavePlace& save, const std::filesystem::path& file);

@@ -119,6 +119,10 @@ KARST_API Result<> restore_save(Storage& save, Storage& backup);
 /// Erases parts of a save for good. in_use if a world has a volume that `options` names.
 KARST_API Result<Pruned> prune_save(Storage& save, const PruneOptions& options);
 
+/// Copies a journal's unsaved changes into an empty one, if they come after what the save has, and
+/// gives whether it did. By this a program finds the journal of a save that was moved or copied.
+KARST_API Result<bool> adopt_journal(Storage& save, Storage& from, Storage& to);
+
 /// Lists the kept changes in a journal. For a world that has no journal, pass its save.
 KARST_API Result<std::vector<KeptChanges>> list_kept(Storage& journal);
 

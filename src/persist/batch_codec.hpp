@@ -28,6 +28,11 @@ public:
     static Result<std::optional<StoredBatch>> read(Storage& storage, const std::string& prefix);
 
     const SaveStamp& mark() const { return blank_.mark; }
+    /// Whether it was written on top of a save that has this stamp, or on a later one of that run.
+    bool follows(const SaveStamp& last) const {
+        return last.run == mark().run ? last.save < mark().save
+                                      : last.run != 0 && last.run == blank_.stored_run;
+    }
     KeptChanges describe() const;
     /// Of all that it holds.
     std::uint64_t hash() const;

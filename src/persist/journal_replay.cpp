@@ -104,3 +104,23 @@ Result<> replay_journal(const SaveTarget& to, const std::string& shard, Pager& p
 }
 
 }  // namespace karst::detail
+
+namespace karst {
+
+Result<bool> adopt_journal(Storage& save, Storage& from, Storage& to) {
+    const auto stored = detail::StoredBatch::read(from, detail::pending_prefix);
+    if (!stored) return stored.error();
+    if (!*stored) return false;
+    const Result<detail::SaveStamp> last = detail::read_mark(save, (*stored)->mark().shard);
+    if (!last) return last.error();
+    if (!(*stored)->follows(*last)) return false;
+    std::vector<Storage::Write> writes;
+    Result<> done = from.scan(detail::pending_prefix, [&](std::string_view key, ByteView value) {
+        writes.push_back({std::string(key), Bytes(value.begin(), value.end())});
+        return Result<>{};
+    });
+    if (done) done = to.commit(writes, {});
+    return done ? Result<bool>(true) : done.error();
+}
+
+}  // namespace karst

@@ -173,6 +173,17 @@ TEST_F(DamagedSave, ALocalWorldGoesOnPastADamagedPageAndJournalsItsDigs) {
     EXPECT_EQ(survey("bad.db").answers.at(0), run.last());
 }
 
+TEST_F(DamagedSave, ASaveThatIsMovedFindsItsJournalAndAnotherSaveDoesNot) {
+    tear_a_page_of_chunks();
+    const std::string untouched = play("other.db");
+    const Transcript run = karst({"run", "flat.toml", "--save", "bad.db"}, "dig 0 0 110 3\ncount");
+    salvage();
+    fs::rename(folder.path() / "bad.db", folder.path() / "moved.db");
+    EXPECT_EQ(play("other.db"), untouched);
+    EXPECT_EQ(play("new.db"), untouched);
+    EXPECT_EQ(survey("moved.db").answers.at(0), run.last());
+}
+
 TEST_F(DamagedSave, ACopySalvagesAllButADamagedPageAndABackupRefuses) {
     const auto stone = [](const Json& count) { return count.at("voxels").at("stone").get<int>(); };
     const int untouched = stone(karst({"run", "flat.toml"}, "count").last());
