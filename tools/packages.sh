@@ -10,7 +10,7 @@ program_packages=(
     libtiff-dev libopenexr-dev libmicrohttpd-dev libbullet-dev librecast-dev libjpeg-dev
     libimgui-dev libstb-dev libsodium-dev
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libsodium-dev pkg-config)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libsodium-dev)
 window_test_packages=(xvfb xauth xdotool)
 database_test_packages=(postgresql pgbouncer)
 lint_packages=(shellcheck python3 flake8 mypy)
