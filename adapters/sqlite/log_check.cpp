@@ -60,6 +60,7 @@ struct Frame {
 
     std::string_view start() const { return std::string_view(bytes).substr(0, 8); }
     std::string_view page() const { return std::string_view(bytes).substr(frame_header_bytes); }
+    bool has_first_page() const { return word_at(bytes, 0) == 1; }
     bool ends_commit() const { return word_at(bytes, 4) != 0; }
     Pair salt() const { return pair_at(bytes, 8); }
     Pair checksum() const { return pair_at(bytes, 16); }
@@ -136,6 +137,30 @@ Result<> check_log(const std::filesystem::path& log) {
                      "; restore a backup, or to give up the saves from there on, keep a copy of "
                      "both files, cut the log to " +
                      offset + " bytes and run `karst save verify`"};
+}
+
+std::uint32_t next_commit_mark(std::uint32_t last) {
+    std::uint16_t fresh = 0;
+    sqlite3_randomness(sizeof fresh, &fresh);
+    return last << 16 | fresh;
+}
+
+bool is_log_of(const std::filesystem::path& log, std::uint32_t mark) {
+    std::ifstream in(log, std::ios::binary);
+    LogHeader header;
+    if (!fill(in, header.bytes) || !header.is_sound()) return true;
+    Frame frame{std::string(frame_header_bytes + header.page_bytes(), '\0')};
+    bool has_marks = false;
+    for (Pair sum = header.checksum(); fill(in, frame.bytes) && frame.follows(header, sum);
+         sum = frame.checksum()) {
+        if (!frame.has_first_page()) continue;
+        const std::uint32_t own = word_at(frame.page(), commit_mark_offset);
+        // VACUUM adds 1 to the cookie.
+        if (own == mark || (!has_marks && (own >> 16 == (mark & 0xffff) || own == mark + 1)))
+            return true;
+        has_marks = true;
+    }
+    return !has_marks;
 }
 
 }  // namespace karst::sqlite

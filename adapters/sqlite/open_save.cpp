@@ -82,6 +82,7 @@ Result<> OpenSave::commit(std::span<const Storage::Condition> conditions,
                           std::span<const Storage::Write> writes) {
     Result<> done = writer_.query("BEGIN IMMEDIATE", {});
     if (done) done = check(conditions);
+    if (done && !writes.empty()) done = mark_commit(writer_);
     if (done) done = apply(writer_, writes);
     if (done) return done;
     // This fails only where SQLite has rolled back by itself.

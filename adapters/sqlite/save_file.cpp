@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdint>
 
 #include "disk/atomic_file.hpp"
@@ -32,11 +33,34 @@ struct Header {
     std::uintmax_t file_size() const {
         return std::uintmax_t{big_endian(16, 2)} * big_endian(28, 4);
     }
+    std::uint32_t commit_mark() const { return big_endian(commit_mark_offset, 4); }
     std::uint32_t user_version() const { return big_endian(60, 4); }
     std::uint32_t application() const { return big_endian(68, 4); }
 };
 
 Error corrupt(std::string cause) { return {ErrorCode::corrupt_data, std::move(cause)}; }
+
+/// Zeros stand for what a short file lacks.
+Result<Header> read_header(const Database& database) {
+    sqlite3_file* raw = database.raw_file();
+    Header header;
+    const int status = raw->pMethods->xRead(raw, header.bytes.data(), header.bytes.size(), 0);
+    if (status == SQLITE_OK || status == SQLITE_IOERR_SHORT_READ) return header;
+    return Error{ErrorCode::io, sqlite3_errstr(status)};
+}
+
+/// As a crash leaves it, if the file is then replaced. Any other fault is left for `connect`.
+bool has_foreign_log(const fs::path& file) {
+    if (!has_log(file) || !check_log(beside(file, "-wal"))) return false;
+    const auto database = Database::open(file, Database::Mode::existing);
+    const Result<Header> header = database ? read_header(*database) : database.error();
+    if (!header || header->application() != application_id ||
+        is_log_of(beside(file, "-wal"), header->commit_mark()))
+        return false;
+    // A writer may have folded its log in meanwhile, and begun the next.
+    const Result<Header> again = read_header(*database);
+    return again && again->commit_mark() == header->commit_mark();
+}
 
 // Before any statement, since SQLite takes an empty file for a database, and folds the log into
 // another program's database just by reading and closing it.
@@ -46,19 +70,20 @@ Result<> check_header(Database& database, const fs::path& file) {
     if (failure) return Error{ErrorCode::io, failure.message()};
     if (size == 0) return corrupt("it is empty; restore a backup, or remove it to start afresh");
 
-    sqlite3_file* raw = database.raw_file();
-    Header header;
-    const auto length = static_cast<int>(std::min<std::uintmax_t>(size, header.bytes.size()));
-    const int status = raw->pMethods->xRead(raw, header.bytes.data(), length, 0);
-    if (status != SQLITE_OK) return Error{ErrorCode::io, sqlite3_errstr(status)};
-    const std::string_view start(header.bytes.data(), static_cast<std::size_t>(length));
+    const Result<Header> read = read_header(database);
+    if (!read) return read.error();
+    const Header& header = *read;
+    const std::string_view start(header.bytes.data(),
+                                 std::min<std::uintmax_t>(size, header.bytes.size()));
     if (!Header::magic.starts_with(start.substr(0, Header::magic.size()))) {
         return corrupt("it is not a Karst save; name a save, or a file that does not exist yet");
     }
 
     // After a crash, the pages that the file lacks may be waiting in the log.
     if (size < header.bytes.size() || (size < header.file_size() && !has_log(file))) {
-        return corrupt("it is cut off after " + std::to_string(size) + " bytes; restore a backup");
+        return corrupt("it is cut off after " + std::to_string(size) +
+                       " bytes; if it was moved after a crash, move its -wal file too, or else "
+                       "restore a backup");
     }
     if (header.application() != application_id) {
         return corrupt("it is another program's SQLite database, not a Karst save");
@@ -125,6 +150,25 @@ Result<> start_save_file(const fs::path& file) {
     return disk::write_atomically(file, disk::IfExists::refuse, write_tables);
 }
 
+Result<std::optional<fs::path>> set_foreign_log_aside(const fs::path& file) {
+    if (!has_foreign_log(file)) return std::optional<fs::path>();
+    const fs::path orphan = beside(free_save_name(file, ".orphan"), "-wal");
+    if (Result<> moved = set_companions_aside(file); !moved) return moved.error();
+    return std::optional(orphan);
+}
+
+Result<> mark_commit(Database& database) {
+    std::int32_t last = 0;
+    const auto take = [&](const Row& row) {
+        const std::string_view text = row.text(0);
+        std::from_chars(text.data(), text.data() + text.size(), last);
+        return false;
+    };
+    if (Result<> read = database.query("PRAGMA schema_version", {}, take); !read) return read;
+    const auto next = static_cast<std::int32_t>(next_commit_mark(static_cast<std::uint32_t>(last)));
+    return database.execute(("PRAGMA schema_version = " + std::to_string(next)).c_str());
+}
+
 Result<Database> open_save_file(const fs::path& file) {
     auto database = connect(file, Database::Mode::existing);
     if (!database) return database;
@@ -142,7 +186,8 @@ Result<Database> open_snapshot(const fs::path& file) {
         return Error{ErrorCode::not_found, "there is no such file"};
     }
     // SQLite's read-only mode would make a log, and leave it behind.
-    auto database = connect(file, Database::Mode::existing);
+    auto database = connect(
+        file, has_foreign_log(file) ? Database::Mode::unchanging : Database::Mode::existing);
     if (database && database->is_read_only() && !fs::exists(beside(file, "-wal"), failure)) {
         database = connect(file, Database::Mode::unchanging);
     }

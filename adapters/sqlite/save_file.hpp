@@ -13,6 +13,14 @@ inline constexpr const char* draft_settings = "PRAGMA journal_mode = OFF; PRAGMA
 /// WriterLock.
 Result<> start_save_file(const std::filesystem::path& file);
 
+/// If the log beside it is another file's, this gives the new name of that. The caller holds the
+/// WriterLock.
+Result<std::optional<std::filesystem::path>> set_foreign_log_aside(
+    const std::filesystem::path& file);
+
+/// Within a transaction that writes. See next_commit_mark.
+Result<> mark_commit(Database& database);
+
 /// Opens a save for durable commits. Writes nothing to a file that it refuses.
 Result<Database> open_save_file(const std::filesystem::path& file);
 

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "blob_reader.hpp"
+#include "disk/atomic_file.hpp"
 #include "save_file.hpp"
 #include "save_file_monitor.hpp"
 
@@ -91,6 +92,21 @@ Result<SaveName> name_of(const fs::path& file) {
     return SaveName{utf8(file), *full};
 }
 
+/// The caller holds the WriterLock.
+Result<std::unique_ptr<OpenSave>> open_to_write(const SaveName& name, const SaveFileLog& log) {
+    const auto orphan = set_foreign_log_aside(name.file);
+    if (!orphan) return orphan.error();
+    if (*orphan && log) {
+        log("the log beside the save \"" + name.given +
+            "\" was written for another file, and is set aside as \"" + utf8(**orphan) + '"');
+    }
+    if (const fs::path recovered = beside(name.file, ".recovered");
+        log && disk::is_taken(recovered))
+        log("the save \"" + name.given + "\" has replaced a world in play, which is in \"" +
+            utf8(recovered) + "\"; go back to that with `karst save restore`, or delete it");
+    return OpenSave::open(name);
+}
+
 }  // namespace
 }  // namespace sqlite
 
@@ -101,7 +117,7 @@ Result<std::unique_ptr<Storage>> open_sqlite(const std::filesystem::path& file, 
     if (!lock) return name->failed_to("open", lock.error());
     const Result<> started = sqlite::start_save_file(name->file);
     if (!started) return name->failed_to("make", started.error());
-    auto save = sqlite::OpenSave::open(*name);
+    auto save = sqlite::open_to_write(*name, log);
     if (!save) return name->failed_to("open", save.error());
     return {std::make_unique<sqlite::SqliteStorage>(*name, *std::move(lock), *std::move(save),
                                                     std::move(log))};
@@ -127,7 +143,7 @@ Result<> compact_sqlite(const std::filesystem::path& file) {
     const auto name = sqlite::name_of(file);
     if (!name) return name.error();
     const auto lock = sqlite::WriterLock::take(name->file);
-    const auto save = lock ? sqlite::OpenSave::open(*name) : lock.error();
+    const auto save = lock ? sqlite::open_to_write(*name, {}) : lock.error();
     const Result<> done = save ? (*save)->compact() : save.error();
     return done ? done : name->failed_to("compact", done.error());
 }

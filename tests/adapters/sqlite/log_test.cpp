@@ -92,6 +92,35 @@ TEST_F(SqliteLog, CutWhereTheErrorSaysItGivesTheCommitsBeforeTheDamage) {
     EXPECT_EQ(entries_of(*must_open(file)), (Entries{{"a", "1"}}));
 }
 
+TEST_F(SqliteLog, OneThatACrashLeftIsNotAppliedToAnEarlierOrALaterFile) {
+    const Entries first{{"a", "1"}}, crashed_with{{"a", "2"}}, later{{"a", "1"}, {"b", "4"}};
+    ASSERT_TRUE(put(*must_open(file), {{"a", "0"}}));
+    const std::string earlier = read_whole(file);
+    ASSERT_TRUE(put(*must_open(file), first));
+    Unfolded storage(file);
+    const Remains crashed = commit(*storage, crashed_with);
+    storage.reset();
+    const std::string folded = read_whole(file);
+    write_whole(file, crashed.file);
+    ASSERT_TRUE(put(*must_open(file), {{"b", "4"}}));
+
+    for (const auto& [content, entries] : {std::pair(read_whole(file), later),
+                                           {earlier, {{"a", "0"}}},
+                                           {crashed.file, crashed_with},
+                                           {folded, crashed_with}}) {
+        put_in_place({content, crashed.log});
+        EXPECT_EQ(entries_of(*opened(open_sqlite_snapshot(file))), entries);
+        put_in_place({content, crashed.log});
+        std::string told;
+        const auto tell = [&](std::string_view line) { told += line; };
+        EXPECT_EQ(entries_of(*opened(open_sqlite(file, tell))), entries);
+        const fs::path orphan = file.string() + ".orphan-wal";
+        EXPECT_EQ(told.find("orphan-wal") != std::string::npos, entries != crashed_with);
+        EXPECT_TRUE(entries == crashed_with || read_whole(orphan) == crashed.log);
+        fs::remove(orphan);
+    }
+}
+
 TEST_F(SqliteLog, PowerCutsInARowEachLoseOnlyTheCommitUnderWay) {
     std::mt19937 random(5);
     Unfolded storage(file);

@@ -94,6 +94,9 @@ TEST_F(OpenSaveFile, OneThatIsReplacedGoesOnUnderAnotherNameAndSparesTheNewFile)
     EXPECT_THAT(log(), HasSubstr("world.save.recovered"));
     EXPECT_TRUE(read_whole(file) == backup);
     EXPECT_THAT(names_in(folder.path()), ElementsAre("world.save", "world.save.recovered"));
+    std::string at_next_start;
+    ASSERT_TRUE(open_sqlite(file, [&](std::string_view line) { at_next_start += line; }));
+    EXPECT_THAT(at_next_start, HasSubstr("world.save.recovered"));
 }
 
 TEST_F(OpenSaveFile, OneThatIsWrittenOverGoesOnUnderAnotherNameAndSparesTheNewContent) {
