@@ -23,7 +23,7 @@ public:
 private:
     Log log_;
     std::set<std::string> told_;  ///< Since the last good save.
-    bool is_in_outage_ = false, has_told_of_slow_ = false;
+    bool is_in_outage_ = false, is_slow_ = false, has_told_of_slow_ = false;
     int failures_ = 0;
     std::string last_failure_;
 };

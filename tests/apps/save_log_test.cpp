@@ -22,5 +22,13 @@ TEST(SaveLog, EachOutageIsToldOnceAndSoIsItsEnd) {
     EXPECT_THAT(lines, testing::ElementsAre("away", "kept", "saving works again", "away"));
 }
 
+TEST(SaveLog, TheFirstSlowSaveIsToldAndSoIsItsArrival) {
+    std::vector<std::string> lines;
+    SaveLog log([&](std::string_view line) { lines.emplace_back(line); });
+    const std::vector<SaveEvent> slow = {{SaveEvent::Kind::journaled, {}, "kept"}, {}};
+    for (int interval = 0; interval < 3; ++interval) log.add(slow);
+    EXPECT_THAT(lines, testing::ElementsAre("kept", testing::HasSubstr("has arrived")));
+}
+
 }  // namespace
 }  // namespace karst::game
