@@ -33,11 +33,11 @@ std::string text_of(double value) {
     return {text.data(), end};
 }
 
-std::string in_quotes(std::string_view text) {
+std::string in_quotes(std::string_view text, bool is_utf8) {
     std::string out = "\"";
     for (const char c : text.substr(0, max_name_bytes)) {
         const auto byte = static_cast<unsigned char>(c);
-        if (byte >= 0x20 && byte != 0x7f) {
+        if (byte >= 0x20 && byte != 0x7f && (is_utf8 || byte < 0x80)) {
             out += c;
         } else {
             constexpr std::string_view digits = "0123456789abcdef";

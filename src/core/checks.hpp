@@ -11,8 +11,9 @@ namespace karst::detail {
 
 /// The shortest text that reads back as the same number.
 std::string text_of(double value);
-/// A user's text in quotes, with what could break a line of a log escaped.
-std::string in_quotes(std::string_view text);
+/// A user's text in quotes, with what could break a line of a log escaped. Bytes that need not be
+/// UTF-8 have all but ASCII escaped.
+std::string in_quotes(std::string_view text, bool is_utf8 = true);
 
 /// `error`, with what it is about in front of its message.
 Error within(std::string_view subject, const Error& error);

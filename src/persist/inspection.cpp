@@ -58,7 +58,8 @@ private:
                 if (key.starts_with(prefix)) names_.emplace(key.substr(prefix.size()));
             }
             if (key.starts_with(damaged_prefix) || unsealed(key, value)) return {};
-            faults_.push_back(damaged_save(in_quotes(key) + " has the wrong checksum").message);
+            faults_.push_back(
+                damaged_save(in_quotes(key, false) + " has the wrong checksum").message);
             return {};
         });
     }

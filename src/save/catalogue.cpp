@@ -7,7 +7,9 @@ namespace {
 constexpr std::uint64_t has_tiles = 8, has_pose = 16, has_flight = 32, has_run = 64,
                         has_parent = 128, is_released = 256, is_held = 512;
 
-Error unreadable(std::string_view key) { return damaged_save(in_quotes(key) + " cannot be read"); }
+Error unreadable(std::string_view key) {
+    return damaged_save(in_quotes(key, false) + " cannot be read");
+}
 
 Result<Asset> load_asset(Storage& storage, const std::string& hash) {
     const auto content = read_sealed(storage, asset_prefix + hash);
