@@ -19,7 +19,6 @@ public:
     // The stride halves where the bounds cannot tell air from rock, and grows again where they can.
     // Doubling it at once would make every other question a wasted one.
     Result<std::vector<RockSpan>> cast() && {
-        constexpr double longest_walk = 8;
         constexpr double longest_stride = 256;  // A longer one costs more than it could skip.
         const VoxelBox extent = rock_.field().extent();
         const RayStretch whole = part_within(corner_of(extent.min), corner_of(extent.max), ray_);
@@ -28,8 +27,8 @@ public:
             const RayStretch stretch{from, std::min(from + stride, whole.to)};
             const VoxelBox voxels = voxels_along(stretch);
             const Side side = rock_.field().side(voxels);
-            if (side == Side::either && stretch.to - from > longest_walk + hair) {
-                stride = std::max(longest_walk, (stretch.to - from) / 2);
+            if (side == Side::either && stretch.to - from > longest_ray_walk + hair) {
+                stride = std::max(longest_ray_walk, (stretch.to - from) / 2);
                 continue;
             }
             if (side != Side::air) {

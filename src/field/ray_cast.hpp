@@ -6,6 +6,9 @@
 
 namespace karst::detail {
 
+/// Voxels that a ray walks with one pin.
+inline constexpr double longest_ray_walk = 8;
+
 /// In voxels, in a volume's space.
 struct VoxelRay {
     Vec3 origin;

@@ -82,6 +82,7 @@ Vec3 BodyProbe::rock_push(WorldPos feet) {
     double deepest = 0;
     for (int ring = 0; ring <= gaps; ++ring) {
         const WorldPos middle = above(feet, def_.step_height + span * ring / gaps);
+        if (land_.is_clear_around(middle, feeler)) continue;
         for (const Vec3 side : compass) {
             const auto hit = land_.cast(middle, side, feeler);
             if (!hit) continue;

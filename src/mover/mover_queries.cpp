@@ -16,9 +16,7 @@ bool is_in_range(WorldPos point) { return contains(bounds_around({}, max_coordin
 
 std::optional<Hit> MoverQueries::cast(WorldPos origin, Vec3 direction, double distance) {
     if (failure_ || !is_in_range(origin)) return {};
-    const auto cast_anew = [&](const Ray& ray) {
-        return nearer_own(ray, value_of(cast_world_ray(volumes_, ray, obstacles_.filter)));
-    };
+    const auto cast_anew = [&](const Ray& ray) { return nearer_own(ray, cast_at_rock(ray)); };
     if (direction.x != 0 || direction.z != 0) return cast_anew({origin, direction, distance});
     const std::span<Upright> uprights(uprights_);
     auto known = std::ranges::find_if(uprights, [&](const Upright& it) {
@@ -61,6 +59,26 @@ std::optional<Hit> MoverQueries::cast_past(VolumeId passed, const Ray& ray) {
     return nearer_own(ray, value_of(cast_world_ray(volumes_, ray, others)));
 }
 
+NearRock* MoverQueries::near_rock(const Bounds& box) {
+    // Enough for the rest of a usual step.
+    constexpr double spare = 1;
+    if (!near_ || !contains(*near_, box))
+        near_rock_ =
+            NearRock::around(volumes_, near_.emplace(grown(box, spare)), obstacles_.filter);
+    return near_rock_.get();
+}
+
+std::optional<Hit> MoverQueries::cast_at_rock(const Ray& ray) {
+    constexpr double longest_near = 4;
+    const WorldPos end = ray.origin + ray.direction * std::min(ray.max_distance, longest_near);
+    NearRock* near = ray.max_distance >= 0 && ray.max_distance <= longest_near
+                         ? near_rock(joined({ray.origin, ray.origin}, {end, end}))
+                         : nullptr;
+    if (near != nullptr && near->takes(ray.max_distance))
+        return near->cast({ray.origin, normalized(ray.direction), ray.max_distance});
+    return value_of(cast_world_ray(volumes_, ray, obstacles_.filter));
+}
+
 std::optional<Hit> MoverQueries::nearer_own(const Ray& ray, const std::optional<Hit>& rock) {
     if (!obstacles_.own_ground) return rock;
     std::optional<Hit> own = obstacles_.own_ground(
@@ -72,11 +90,21 @@ std::optional<Hit> MoverQueries::nearer_own(const Ray& ray, const std::optional<
 
 bool MoverQueries::is_clear(const Capsule& space) {
     if (failure_ || !is_in_range(space.from) || !is_in_range(space.to)) return true;
-    if (obstacles_.own_ground) return false;
+    // With the rock at hand, the rays cost less than this.
+    const Bounds axis = joined({space.from, space.from}, {space.to, space.to});
+    if (obstacles_.own_ground || near_rock(grown(axis, space.radius)) != nullptr) return false;
     // A little wider, since an overlap takes curved rock for flat facets.
     const auto rock =
         overlap_world(volumes_, {space.from, space.to, space.radius * 1.1}, obstacles_.filter);
     return rock && !*rock;
+}
+
+bool MoverQueries::is_clear_around(WorldPos middle, double radius) {
+    if (failure_ || obstacles_.own_ground) return false;
+    const Vec3 reach{radius, 0, radius};
+    const Bounds disc{middle - reach, middle + reach};
+    NearRock* near = near_rock(disc);
+    return near != nullptr && near->is_air(disc);
 }
 
 const std::vector<PlantCollider>& MoverQueries::plants_in(const Bounds& box) {

@@ -6,7 +6,7 @@
 
 #include <karst/mover.hpp>
 
-#include "volume/volume_tree.hpp"
+#include "volume/near_rock.hpp"
 
 namespace karst::detail {
 
@@ -29,6 +29,8 @@ public:
     std::optional<Hit> cast_past(VolumeId passed, const Ray& ray);
     /// If so, `cast` hits nothing within the capsule. It is much cheaper than a few rays.
     bool is_clear(const Capsule& space);
+    /// The same for the level rays from one point. It is cheaper still, and often cannot tell.
+    bool is_clear_around(WorldPos middle, double radius);
     /// At least the colliders that meet the box. They last until the next call.
     const std::vector<PlantCollider>& plants_in(const Bounds& box);
 
@@ -48,6 +50,9 @@ private:
         if (!failure_) failure_ = result.error();
         return {};
     }
+    /// Null where the world must be asked.
+    NearRock* near_rock(const Bounds& box);
+    std::optional<Hit> cast_at_rock(const Ray& ray);
     std::optional<Hit> nearer_own(const Ray& ray, const std::optional<Hit>& rock);
 
     const VolumeFinder& volumes_;
@@ -56,6 +61,8 @@ private:
     double least_drop_ = 0;
     std::array<Upright, 8> uprights_;
     std::ptrdiff_t next_upright_ = 0;
+    std::optional<Bounds> near_;  ///< The box of `near_rock_`.
+    std::unique_ptr<NearRock> near_rock_;
     std::optional<Bounds> planted_;  ///< The box of `plants_`.
     std::vector<PlantCollider> plants_;
 };

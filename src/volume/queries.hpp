@@ -6,6 +6,7 @@
 #include <karst/query.hpp>
 #include <karst/shapes.hpp>
 
+#include "field/rock_view.hpp"
 #include "volume/volume_set.hpp"
 
 // Questions about all the volumes, in world space. They need no mesh. Each checks its arguments.
@@ -17,6 +18,8 @@ using FieldOf = std::function<const PagedField&(const PinnedVoxels& own)>;
 Result<Sample> sample_world(const VolumeFinder& volumes, WorldPos point,
                             const FieldOf& field_of = {});
 
+/// The ray's direction has unit length.
+Result<std::optional<Hit>> first_hit_in(const VolumeView& volume, RockView& rock, const Ray& ray);
 Result<std::optional<Hit>> cast_world_ray(const VolumeFinder& volumes, const Ray& ray,
                                           const QueryFilter& filter = {},
                                           const FieldOf& field_of = {});

@@ -36,17 +36,11 @@ Result<std::optional<Hit>> first_hit(const VolumeFinder& volumes, Ray ray,
         if (!lets_meet(filter, *volume)) continue;
         const PinnedVoxels own(*volume);
         JoinedRock rock(volumes, *volume, field_of ? field_of(own) : own, filter);
-        const Frame& frame = volume->frame();
-        const VoxelRay local = to_voxels(ray, frame);
-        const Result<std::vector<RockSpan>> spans = cast_ray(rock, local, 0);
-        if (!spans) return spans.error();
-        if (spans->empty()) continue;
-        const RockSpan& first = spans->front();
-        const Vec3 normal = rock.normal_met(local.at(first.from), local.direction);
-        ray.max_distance = first.from * frame.voxel_size();
-        nearest = {ray.origin + ray.direction * ray.max_distance,
-                   frame.transform().rotation * normal, ray.max_distance, volume->id(),
-                   first.material};
+        const Result<std::optional<Hit>> hit = first_hit_in(*volume, rock, ray);
+        if (!hit) return hit;
+        if (!*hit) continue;
+        nearest = *hit;
+        ray.max_distance = nearest->distance;
     }
     return nearest;
 }
@@ -110,6 +104,20 @@ Vec3 normal_at(const Hit& hit, Vec3 direction, MetVolume& met) {
 }
 
 }  // namespace
+
+Result<std::optional<Hit>> first_hit_in(const VolumeView& volume, RockView& rock, const Ray& ray) {
+    const Frame& frame = volume.frame();
+    const VoxelRay local = to_voxels(ray, frame);
+    const Result<std::vector<RockSpan>> spans = cast_ray(rock, local, 0);
+    if (!spans) return spans.error();
+    if (spans->empty()) return std::optional<Hit>();
+    const RockSpan& first = spans->front();
+    const Vec3 normal = rock.normal_met(local.at(first.from), local.direction);
+    const double distance = first.from * frame.voxel_size();
+    return std::optional(Hit{ray.origin + ray.direction * distance,
+                             frame.transform().rotation * normal, distance, volume.id(),
+                             first.material});
+}
 
 Result<std::optional<Hit>> cast_world_ray(const VolumeFinder& volumes, const Ray& ray,
                                           const QueryFilter& filter, const FieldOf& field_of) {
