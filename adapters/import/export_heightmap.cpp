@@ -23,7 +23,7 @@ public:
     };
 
     Overhead(const World& world, const Volume& volume)
-        : world_(world),
+        : world_(world.view()),
           transform_(volume.transform()),
           half_(volume.def().size / 2),
           margin_(std::min({1.5 * volume.def().voxel_size, half_.x / 2, half_.z / 2})),
@@ -53,7 +53,7 @@ private:
         return *hit ? Top{start.y - (*hit)->distance, (*hit)->material} : Top{-half_.y, {}};
     }
 
-    const World& world_;
+    WorldView world_;
     Transform transform_;
     Vec3 half_;
     double margin_;
@@ -104,11 +104,12 @@ fs::path weight_file(fs::path heightmap, MaterialId id, std::string_view materia
     return heightmap.replace_extension() += suffix + ".png";
 }
 
-Result<> write_weights(const TopSurface& surface, const Volume& volume, const fs::path& heightmap,
-                       HeightmapExport& result) {
+Result<> write_weights(const TopSurface& surface, std::span<const MaterialDef> materials,
+                       const fs::path& heightmap, HeightmapExport& result) {
     std::vector<std::uint8_t> weights(surface.materials.size());
-    for (const MaterialDef& material : volume.materials()) {
-        const MaterialId id = volume.find_material(material.name);
+    MaterialId id;
+    for (const MaterialDef& material : materials) {
+        ++id.value;
         if (std::ranges::find(surface.materials, id) == surface.materials.end()) continue;
         std::ranges::transform(surface.materials, weights.begin(),
                                [&](MaterialId top) -> std::uint8_t { return top == id ? 255 : 0; });
@@ -121,33 +122,52 @@ Result<> write_weights(const TopSurface& surface, const Volume& volume, const fs
     return {};
 }
 
-Result<HeightmapExport> write_maps(const World& world, VolumeId id, const fs::path& file,
-                                   const HeightmapExportOptions& options) {
-    const std::optional<Volume> volume = world.volume(id);
-    if (!volume) return Error{ErrorCode::not_found, "the world has no such volume"};
+Result<HeightmapExport> write_maps(const Overhead& overhead, std::span<const MaterialDef> materials,
+                                   const fs::path& file, const HeightmapExportOptions& options) {
     if (formats::lower_case_extension(file) != u8".png")
         return Error{.message = "its name must end in .png"};
-    const auto side = [&](int stated, double metres) {
-        const double corners = std::round(metres / volume->def().voxel_size) + 1;
-        return stated != 0 ? stated : static_cast<int>(std::min(corners, max_default_side));
-    };
-    const Vec3 size = volume->def().size;
-    const auto surface =
-        measure({world, *volume}, side(options.columns, size.x), side(options.rows, size.z));
+    const auto surface = measure(overhead, options.columns, options.rows);
     if (!surface) return surface.error();
     Result<HeightmapExport> result = write_heights(surface->heights, file);
     if (!result || !options.weights) return result;
-    if (auto done = write_weights(*surface, *volume, file, *result); !done) return done.error();
+    if (auto done = write_weights(*surface, materials, file, *result); !done) return done.error();
     return result;
+}
+
+HeightmapExportOptions with_sides(HeightmapExportOptions options, const VolumeDef& def) {
+    const auto side = [&](int stated, double metres) {
+        const double corners = std::round(metres / def.voxel_size) + 1;
+        return stated != 0 ? stated : static_cast<int>(std::min(corners, max_default_side));
+    };
+    options.columns = side(options.columns, def.size.x);
+    options.rows = side(options.rows, def.size.z);
+    return options;
 }
 
 }  // namespace
 
 Result<HeightmapExport> export_heightmap(const World& world, VolumeId volume, const fs::path& file,
                                          const HeightmapExportOptions& options) {
-    Result<HeightmapExport> result = write_maps(world, volume, file, options);
-    if (result) return result;
-    return formats::export_failure(file, result.error());
+    return export_heightmap_task(world, volume, file, options)();
+}
+
+Task<HeightmapExport> export_heightmap_task(const World& world, VolumeId volume,
+                                            const fs::path& file,
+                                            const HeightmapExportOptions& options) {
+    const std::optional<Volume> found = world.volume(volume);
+    if (!found) {
+        return [file] {
+            return formats::export_failure(file,
+                                           {ErrorCode::not_found, "the world has no such volume"});
+        };
+    }
+    return [file, overhead = Overhead(world, *found), sized = with_sides(options, found->def()),
+            materials = std::vector(found->materials().begin(),
+                                    found->materials().end())]() -> Result<HeightmapExport> {
+        Result<HeightmapExport> result = write_maps(overhead, materials, file, sized);
+        if (result) return result;
+        return formats::export_failure(file, result.error());
+    };
 }
 
 }  // namespace karst

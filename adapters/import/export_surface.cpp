@@ -6,8 +6,11 @@
 namespace karst {
 namespace {
 
-Result<std::int64_t> write_surface(const World& world, const std::filesystem::path& file,
-                                   std::optional<WorldPos> viewer) {
+/// Each with the task that gives its surface.
+using UnmeshedVolumes = std::vector<std::pair<formats::MeshedVolume, Task<Surface>>>;
+
+Result<std::int64_t> write_surface(const UnmeshedVolumes& unmeshed,
+                                   const std::filesystem::path& file) {
     const std::u8string extension = formats::lower_case_extension(file);
     if (extension != u8".obj" && extension != u8".glb") {
         return Error{ErrorCode::invalid_argument, "its name must end in .obj or .glb"};
@@ -18,11 +21,12 @@ Result<std::int64_t> write_surface(const World& world, const std::filesystem::pa
     // Meshing starts once the file is open, so that a wrong path costs no time.
     const auto done = formats::replace_file(file, [&](std::ostream& out) -> Result<> {
         std::vector<formats::MeshedVolume> volumes;
-        for (const Volume& volume : world.volumes()) {
-            auto surface = volume.closed_surface(viewer);
+        for (const auto& [volume, mesh] : unmeshed) {
+            auto surface = mesh();
             if (!surface) return surface.error();
             triangles += std::ssize(surface->indices) / 3;
-            if (!surface->indices.empty()) volumes.push_back({volume, *std::move(surface)});
+            if (!surface->indices.empty())
+                volumes.emplace_back(volume).surface = *std::move(surface);
         }
         return write(volumes, out);
     });
@@ -34,9 +38,23 @@ Result<std::int64_t> write_surface(const World& world, const std::filesystem::pa
 
 Result<std::int64_t> export_surface(const World& world, const std::filesystem::path& file,
                                     std::optional<WorldPos> viewer) {
-    auto triangles = write_surface(world, file, viewer);
-    if (triangles) return triangles;
-    return formats::export_failure(file, triangles.error());
+    return export_surface_task(world, file, viewer)();
+}
+
+Task<std::int64_t> export_surface_task(const World& world, const std::filesystem::path& file,
+                                       std::optional<WorldPos> viewer) {
+    UnmeshedVolumes volumes;
+    for (const Volume& volume : world.volumes()) {
+        const std::span<const MaterialDef> materials = volume.materials();
+        volumes.push_back(
+            {{volume.def().name, volume.transform().position, {materials.begin(), materials.end()}},
+             volume.closed_surface_task(viewer)});
+    }
+    return [file, volumes = std::move(volumes)]() -> Result<std::int64_t> {
+        auto triangles = write_surface(volumes, file);
+        if (triangles) return triangles;
+        return formats::export_failure(file, triangles.error());
+    };
 }
 
 }  // namespace karst

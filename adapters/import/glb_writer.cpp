@@ -16,9 +16,8 @@ aiVector3D to_floats(Vec3 v) {
 
 /// glTF has only floats, so vertices are relative to a nearby point that floats hold exactly. For a
 /// volume near the world's origin it is the origin, and the node has no transform.
-WorldPos local_origin(const Volume& volume) {
+WorldPos local_origin(WorldPos centre) {
     const auto snap = [](double metres) { return std::trunc(metres / 1024) * 1024; };
-    const WorldPos centre = volume.transform().position;
     return {snap(centre.x), snap(centre.y), snap(centre.z)};
 }
 
@@ -33,9 +32,9 @@ aiColor4D linear_colour(const Look& look) {
 // One mesh for all materials, because Assimp gives each mesh vertices of its own, and a mesh for
 // each material would be open along their borders.
 aiMesh* new_mesh(const MeshedVolume& meshed, WorldPos origin) {
-    const auto& [volume, surface] = meshed;
+    const Surface& surface = meshed.surface;
     auto* mesh = new aiMesh;
-    mesh->mName = volume.def().name;
+    mesh->mName = meshed.name;
     mesh->mPrimitiveTypes = aiPrimitiveType_TRIANGLE;
     mesh->mNumVertices = static_cast<unsigned>(surface.positions.size());
     mesh->mVertices = new aiVector3D[mesh->mNumVertices];
@@ -46,7 +45,7 @@ aiMesh* new_mesh(const MeshedVolume& meshed, WorldPos origin) {
         mesh->mNormals[i] = {surface.normals[i].x, surface.normals[i].y, surface.normals[i].z};
     }
     for (const Section& section : surface.sections) {
-        const aiColor4D colour = linear_colour(volume.material(section.material).look);
+        const aiColor4D colour = linear_colour(meshed.material_of(section).look);
         for (std::uint32_t i = 0; i < section.index_count; ++i) {
             mesh->mColors[0][surface.indices[section.first_index + i]] = colour;
         }
@@ -80,8 +79,8 @@ Result<> write_glb(std::span<const MeshedVolume> volumes, std::ostream& out) {
     scene.mMaterials[0] = new_matte_material();
     if (!volumes.empty()) scene.mMeshes = new aiMesh*[volumes.size()];
     for (const MeshedVolume& meshed : volumes) {
-        const WorldPos origin = local_origin(meshed.volume);
-        auto* node = new aiNode(meshed.volume.def().name);
+        const WorldPos origin = local_origin(meshed.centre);
+        auto* node = new aiNode(meshed.name);
         aiMatrix4x4::Translation(to_floats(origin - WorldPos{}), node->mTransformation);
         node->mNumMeshes = 1;
         node->mMeshes = new unsigned[1]{scene.mNumMeshes};

@@ -58,6 +58,12 @@ Result<> export_edits(const World& world, VolumeId volume, const std::filesystem
     return export_bytes(file, edits_kind, [&] { return world.export_edits(volume); });
 }
 
+Task<> export_edits_task(const World& world, VolumeId volume, const std::filesystem::path& file) {
+    return [file, make = world.export_edits_task(volume)] {
+        return export_bytes(file, edits_kind, make);
+    };
+}
+
 Result<> export_pack(const World& world, const std::filesystem::path& file,
                      const BakeOptions& options) {
     return export_bytes(file, pack_kind, [&] { return world.bake(options); });

@@ -9,8 +9,14 @@ namespace karst::formats {
 
 /// A volume with at least one triangle.
 struct MeshedVolume {
-    Volume volume;
+    std::string name;
+    WorldPos centre;
+    std::vector<MaterialDef> materials;
     Surface surface;
+
+    const MaterialDef& material_of(const Section& section) const {
+        return materials.at(section.material.value - 1U);
+    }
 };
 
 /// One object for each volume, with a `usemtl` for each material. Positions lose no bit.

@@ -33,13 +33,14 @@ void write_line(std::ostream& out, char keyword, const std::array<Number, 3>& nu
 Result<> write_obj(std::span<const MeshedVolume> volumes, std::ostream& out) {
     out << "# Karst surface: metres, Y up\n";
     std::uint64_t first_vertex = 1;
-    for (const auto& [volume, surface] : volumes) {
-        out << "o " << one_word(volume.def().name) << '\n';
+    for (const MeshedVolume& volume : volumes) {
+        const Surface& surface = volume.surface;
+        out << "o " << one_word(volume.name) << '\n';
         for (const WorldPos& at : surface.positions)
             write_line<double>(out, 'v', {at.x, at.y, at.z});
         out << "s 1\n";
         for (const Section& section : surface.sections) {
-            out << "usemtl " << one_word(volume.material(section.material).name) << '\n';
+            out << "usemtl " << one_word(volume.material_of(section).name) << '\n';
             const auto indices =
                 std::span(surface.indices).subspan(section.first_index, section.index_count);
             for (std::size_t i = 0; i < indices.size(); i += 3) {

@@ -37,18 +37,26 @@ void add_outside(const Triangle& triangle, const Box& box, std::vector<Triangle>
 
 }  // namespace
 
-std::vector<Box> patches_in(const World& world, const Bounds& region) {
-    std::vector<Box> patches;
+WorldGround::WorldGround(const World& world, bool needs_patches) : view(world.view()) {
+    if (!needs_patches) return;
     for (const Volume& volume : world.volumes()) {
         const auto* terrain = std::get_if<Terrain>(&volume.def().base);
-        if (terrain == nullptr || !terrain->patch || !overlap(volume.bounds(), region)) continue;
+        if (terrain == nullptr || !terrain->patch) continue;
         // A patch's rim is rounded off. The ground covers that, within the margin that no edit
         // changes.
         const Vec3 rims = Vec3{3, 0, 3} * volume.def().voxel_size;
         const Transform place = volume.transform();
-        patches.push_back({place.position, volume.def().size - rims, place.rotation});
+        patches.push_back(
+            {volume.bounds(), {place.position, volume.def().size - rims, place.rotation}});
     }
-    return patches;
+}
+
+std::vector<Box> WorldGround::patches_in(const Bounds& region) const {
+    std::vector<Box> found;
+    for (const auto& [bounds, patch] : patches) {
+        if (overlap(bounds, region)) found.push_back(patch);
+    }
+    return found;
 }
 
 GameGeometry::GameGeometry(std::shared_ptr<const TriangleMesh> mesh) : mesh_(std::move(mesh)) {

@@ -10,8 +10,17 @@ namespace karst::recast {
 
 using Triangle = std::array<WorldPos, 3>;
 
-/// The boxes in which the world's patches take the place of the game's ground.
-std::vector<Box> patches_in(const World& world, const Bounds& region);
+/// What tiles are built from, for any thread.
+struct WorldGround {
+    /// The patches matter only if the game has ground of its own.
+    WorldGround(const World& world, bool needs_patches);
+
+    /// The boxes in which the world's patches take the place of the game's ground.
+    std::vector<Box> patches_in(const Bounds& region) const;
+
+    WorldView view;
+    std::vector<std::pair<Bounds, Box>> patches;
+};
 
 /// The game's own ground. It is safe on any thread.
 class GameGeometry {

@@ -54,8 +54,8 @@ Result<> check_ground(const TriangleMesh& mesh) {
     return {};
 }
 
-Result<Path> widen_and_find(recast::TileScheduler& tiles, const World& world, WorldPos from,
-                            WorldPos to, double max_detour) {
+Result<Path> widen_and_find(recast::TileScheduler& tiles, const recast::WorldGround& world,
+                            WorldPos from, WorldPos to, double max_detour) {
     const std::vector<Bounds> areas = tiles.areas();
     Path path;
     for (double detour = std::min(first_detour, max_detour);;
@@ -76,6 +76,17 @@ Result<Path> widen_and_find(recast::TileScheduler& tiles, const World& world, Wo
             !tiles.mesh().leads_out(to, inner))
             return path;
     }
+}
+
+Result<Path> search_in(recast::TileScheduler& tiles, const recast::WorldGround& world,
+                       WorldPos from, WorldPos to, double max_detour) {
+    Result<> ok = check_points("a coordinate of the path", {from, to});
+    if (ok) ok = check_limits({{"max_detour", max_detour, 0, Navigation::max_spread}});
+    if (!ok) return ok.error();
+    std::vector<Bounds> kept = tiles.areas();
+    Result<Path> path = widen_and_find(tiles, world, from, to, max_detour);
+    ok = tiles.keep(std::move(kept));
+    return ok ? path : ok.error();
 }
 
 }  // namespace
@@ -113,7 +124,7 @@ Result<> Navigation::keep(std::span<const Bounds> areas) {
 
 Result<> Navigation::update(const World& world) { return tiles_->update(world); }
 
-Result<> Navigation::finish(const World& world) { return tiles_->finish(world); }
+Result<> Navigation::finish(const World& world) { return tiles_->finish(tiles_->ground_of(world)); }
 
 Result<Path> Navigation::find_path(WorldPos from, WorldPos to) const {
     if (const Result<> ok = check_points("a coordinate of the path", {from, to}); !ok)
@@ -122,13 +133,15 @@ Result<Path> Navigation::find_path(WorldPos from, WorldPos to) const {
 }
 
 Result<Path> Navigation::search(const World& world, WorldPos from, WorldPos to, double max_detour) {
-    Result<> ok = check_points("a coordinate of the path", {from, to});
-    if (ok) ok = check_limits({{"max_detour", max_detour, 0, max_spread}});
-    if (!ok) return ok.error();
-    std::vector<Bounds> kept = tiles_->areas();
-    Result<Path> path = widen_and_find(*tiles_, world, from, to, max_detour);
-    ok = tiles_->keep(std::move(kept));
-    return ok ? path : ok.error();
+    return search_in(*tiles_, tiles_->ground_of(world), from, to, max_detour);
+}
+
+Task<Path> Navigation::search_task(const NavigationDef& def, const World& world, WorldPos from,
+                                   WorldPos to, double max_detour) {
+    return [=, ground = recast::WorldGround(world, def.ground != nullptr)]() -> Result<Path> {
+        const Result<Navigation> own = create(def);
+        return own ? search_in(*own->tiles_, ground, from, to, max_detour) : own.error();
+    };
 }
 
 std::vector<std::vector<WorldPos>> Navigation::polygons() const {

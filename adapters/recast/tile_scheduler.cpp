@@ -158,14 +158,14 @@ Result<> TileScheduler::update(const World& world) {
     }
     for (const TilePos tile : has_time ? startable() : std::vector<TilePos>()) {
         if (jobs_ != nullptr && under_way++ >= jobs_for_each_worker * jobs_->worker_count()) break;
-        start(world, tile);
+        start(ground_of(world), tile);
         if (jobs_ != nullptr ? is_over() : !work_on(*columns_.at(tile).job)) break;
     }
     if (jobs_ == nullptr) land_finished(outcome);
     return outcome;
 }
 
-Result<> TileScheduler::finish(const World& world) {
+Result<> TileScheduler::finish(const WorldGround& world) {
     Result<> outcome;
     while (true) {
         // This thread takes what no worker has begun, so a busy host cannot keep it waiting.
@@ -240,17 +240,12 @@ std::vector<TilePos> TileScheduler::startable() const {
     return tiles;
 }
 
-void TileScheduler::start(const World& world, TilePos tile) {
+void TileScheduler::start(const WorldGround& world, TilePos tile) {
     Column& column = columns_.at(tile);
     column.is_stale = false;
     const Bounds region = mesh_->grid().region(tile, column.extent.bottom, column.extent.top);
     column.job = std::make_shared<Job>(
-        world.view(), TileInput{mesh_->grid(),
-                                tile,
-                                region,
-                                {},
-                                ground_,
-                                ground_ ? patches_in(world, region) : std::vector<Box>()});
+        world.view, TileInput{mesh_->grid(), tile, region, {}, ground_, world.patches_in(region)});
     if (jobs_ == nullptr) return;
     jobs_->submit([job = std::weak_ptr(column.job)] {
         if (const std::shared_ptr<Job> wanted = job.lock()) wanted->run();

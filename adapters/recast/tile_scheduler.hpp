@@ -22,7 +22,8 @@ public:
 
     Result<> keep(std::vector<Bounds> areas);
     Result<> update(const World& world);
-    Result<> finish(const World& world);
+    Result<> finish(const WorldGround& world);
+    WorldGround ground_of(const World& world) const { return {world, ground_ != nullptr}; }
 
 private:
     class Job;
@@ -44,7 +45,7 @@ private:
     void centre_on(WorldPos point);
     void drop_spare(bool stale_only);
     std::vector<TilePos> startable() const;
-    void start(const World& world, TilePos tile);
+    void start(const WorldGround& world, TilePos tile);
     /// Returns how many jobs are still under way. `outcome` gets the failure of any other.
     int land_finished(Result<>& outcome);
 

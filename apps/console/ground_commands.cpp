@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <karst/import.hpp>
 
+#include "console/ask.hpp"
 #include "console/command.hpp"
 #include "scene/user_text.hpp"
 
@@ -19,7 +20,8 @@ Result<Fields> write_heightmap(game::Session& session, Arguments& arguments) {
     settings.read("weights", options.weights);
     if (const Result<> finished = arguments.finish(); !finished) return finished.error();
     const Result<HeightmapExport> written =
-        export_heightmap(session.world(), volume->id(), portable_path(arguments.text(1)), options);
+        run(session, export_heightmap_task(session.world(), volume->id(),
+                                           portable_path(arguments.text(1)), options));
     if (!written) return written.error();
     Rows maps;
     for (const auto& [material, file] : written->weight_maps) {

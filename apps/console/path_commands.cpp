@@ -1,3 +1,4 @@
+#include "console/ask.hpp"
 #include "console/command.hpp"
 
 namespace karst::console {
@@ -9,7 +10,11 @@ Result<Fields> find_path(game::Session& session, Arguments& arguments) {
     double detour = Navigation::usual_detour;
     arguments.settings().read("detour", detour, {0, longest_detour});
     if (const Result<> finished = arguments.finish(); !finished) return finished.error();
-    Result<Path> path = session.find_path(arguments.position(0), arguments.position(3), detour);
+    const WorldPos from = arguments.position(0), to = arguments.position(3);
+    Result<Path> path =
+        session.hosting() != nullptr
+            ? run(session, game::Pathfinder::search_task(session.land(), from, to, detour))
+            : session.find_path(from, to, detour);
     if (!path) return path.error();
     return Fields{{"found", path->reaches_goal}, {"points", std::move(path->points)}};
 }

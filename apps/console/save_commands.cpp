@@ -2,6 +2,7 @@
 
 #include <karst/import.hpp>
 
+#include "console/ask.hpp"
 #include "console/command.hpp"
 #include "console/serve_until.hpp"
 #include "scene/user_text.hpp"
@@ -83,7 +84,8 @@ Result<Fields> get_data(game::Session& session, const Arguments& arguments) {
 Result<Fields> write_edits(game::Session& session, const Arguments& arguments) {
     const Result<Volume> volume = find_volume(session.world(), arguments.text(0));
     if (!volume) return volume.error();
-    return no_fields(export_edits(session.world(), volume->id(), portable_path(arguments.text(1))));
+    return no_fields(run(session, export_edits_task(session.world(), volume->id(),
+                                                    portable_path(arguments.text(1)))));
 }
 
 Result<Fields> read_edits(game::Session& session, const Arguments& arguments) {

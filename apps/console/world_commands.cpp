@@ -2,6 +2,7 @@
 
 #include <karst/import.hpp>
 
+#include "console/ask.hpp"
 #include "console/command.hpp"
 #include "scene/user_text.hpp"
 
@@ -12,8 +13,8 @@ constexpr double longest_tick_seconds = 3600;
 
 Result<Fields> export_file(game::Session& session, const Arguments& arguments) {
     const auto viewer = arguments.has(1) ? std::optional(arguments.position(1)) : std::nullopt;
-    const Result<std::int64_t> triangles =
-        export_surface(session.world(), portable_path(arguments.text(0)), viewer);
+    const Result<std::int64_t> triangles = run(
+        session, export_surface_task(session.world(), portable_path(arguments.text(0)), viewer));
     if (!triangles) return triangles.error();
     return Fields{{"triangles", *triangles}};
 }

@@ -21,6 +21,9 @@ public:
     void update(const World& world);
     void finish(const World& world);
     Result<Path> search(const WalkableGround& land, WorldPos from, WorldPos to, double max_detour);
+    /// It takes one thread, and leaves the rest to the players.
+    static Task<Path> search_task(const WalkableGround& land, WorldPos from, WorldPos to,
+                                  double max_detour);
 
 private:
     int threads_;

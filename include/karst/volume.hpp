@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <karst/export.h>
+#include <karst/jobs.hpp>
 #include <karst/layout.hpp>
 #include <karst/mesh.hpp>
 #include <karst/result.hpp>
@@ -80,6 +81,8 @@ public:
     Result<Surface> surface(std::optional<WorldPos> viewer = {}) const;
     /// The same as if it were the only volume, and so always closed.
     Result<Surface> closed_surface(std::optional<WorldPos> viewer = {}) const;
+    /// The same, for another thread. The LODs for a viewer are chosen on this one.
+    Task<Surface> closed_surface_task(std::optional<WorldPos> viewer = {}) const;
 
 private:
     friend class World;

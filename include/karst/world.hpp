@@ -284,6 +284,8 @@ public:
     /// All that has been changed in a volume, or in one of its tiles: voxels and plants. It is
     /// empty for a tile that has no edits.
     Result<Bytes> export_edits(VolumeId volume, TileId tile = {}) const;
+    /// The same, for another thread.
+    Task<Bytes> export_edits_task(VolumeId volume, TileId tile = {}) const;
     /// Replaces a volume's edits with exported ones; one undo restores the voxels. incompatible
     /// unless the ground is the same except for name, place and tiles. too_large past 262,144
     /// chunks.

@@ -77,6 +77,13 @@ Result<Surface> Volume::closed_surface(std::optional<WorldPos> viewer) const {
     });
 }
 
+Task<Surface> Volume::closed_surface_task(std::optional<WorldPos> viewer) const {
+    return detail::as_task(with_world(world_, [&](WorldParts& world) {
+        const Result<> found = world.volumes.require(id());
+        return found ? detail::closed_surface_task(*state_, viewer) : found.error();
+    }));
+}
+
 Result<Surface> Volume::surface(std::optional<WorldPos> viewer) const {
     return with_world(world_, [&](WorldParts& world) {
         const Result<> found = world.volumes.require(id());

@@ -121,7 +121,14 @@ auto with_world(const std::weak_ptr<WorldParts>& link, Use&& use) {
     }
 }
 
-/// The same for a change, which only the authority may make.
+/// Its failure comes when it is run.
+template <class T>
+Task<T> as_task(Result<Task<T>> task) {
+    if (task) return *std::move(task);
+    return [error = task.error()] { return error; };
+}
+
+/// As `with_world`, for a change, which only the authority may make.
 template <class Use>
 auto with_authority(const std::weak_ptr<WorldParts>& link, Use&& use) {
     return with_world(

@@ -30,6 +30,12 @@ Result<Bytes> World::export_edits(VolumeId volume, TileId tile) const {
     return parts_->read([&] { return detail::write_edits(parts_->volumes[volume], tile); });
 }
 
+Task<Bytes> World::export_edits_task(VolumeId volume, TileId tile) const {
+    const Result<> found = parts_->volumes.require(volume);
+    return detail::as_task<Bytes>(found ? detail::write_edits_task(parts_->volumes[volume], tile)
+                                        : Result<Task<Bytes>>(found.error()));
+}
+
 Bytes join_edits(std::span<const Bytes> parts) { return detail::write_joined(parts); }
 
 Result<EditResult> World::import_edits(VolumeId volume, ByteView edits) {

@@ -146,21 +146,23 @@ std::vector<Tile> tiles_around(TileId id, const TiledBase& tiles) {
 
 }  // namespace
 
-Result<Bytes> write_edits(const VolumeState& volume, TileId tile) {
-    StoredLayout::Volume stored = volume.checked_def().stored;
-    const SharedTiles tiles = volume.tiled();
+namespace {
+
+Result<Bytes> write_edits(const VolumeView& volume, StoredLayout::Volume stored,
+                          const SharedTiles& tiles, TileId tile) {
     const std::vector<Tile> near = tile && tiles ? tiles_around(tile, *tiles) : std::vector<Tile>();
     if (tile && near.empty())
-        return Error{ErrorCode::not_found, "volume " + in_quotes(volume.def().name) +
-                                               " has no tile " + std::to_string(tile.value)};
+        return Error{ErrorCode::not_found, "volume " + in_quotes(volume.name()) + " has no tile " +
+                                               std::to_string(tile.value)};
     if (tile) store_tiles(stored, {.tiles = near});
     const auto is_wanted = [&](ChunkPos at) { return !tile || owner_of(at, *tiles, near) == tile; };
 
     if (auto known = volume.edits().require_known(volume.edits().extent()); !known)
         return known.error();
-    Result<std::vector<ChunkPos>> edited = volume.chunks().positions();
+    Result<std::vector<ChunkPos>> edited = volume.edits().positions_in(volume.edits().extent());
     if (!edited) return edited.error();
     std::vector<ChunkPos>& positions = *edited;
+    std::ranges::sort(positions);
     std::erase_if(positions, std::not_fn(is_wanted));
     if (positions.size() > VolumeEdits::max_chunks) return too_many(positions.size());
     ByteWriter chunks;
@@ -185,6 +187,19 @@ Result<Bytes> write_edits(const VolumeState& volume, TileId tile) {
         write_listing(out, listing);
     }
     return sealed(magic, out.take()).value.value_or(Bytes{});
+}
+
+}  // namespace
+
+Result<Bytes> write_edits(const VolumeState& volume, TileId tile) {
+    volume.chunks().settle();
+    return write_edits(volume, volume.checked_def().stored, volume.tiled(), tile);
+}
+
+Task<Bytes> write_edits_task(const VolumeState& volume, TileId tile) {
+    volume.chunks().settle();
+    return [view = volume.snapshot(), stored = volume.checked_def().stored, tiles = volume.tiled(),
+            tile] { return write_edits(*view, stored, tiles, tile); };
 }
 
 Bytes write_joined(std::span<const Bytes> parts) {

@@ -14,6 +14,7 @@ struct VolumeEdits {
 
 /// With a tile, only what lies in that; a chunk that several touch goes with the first.
 Result<Bytes> write_edits(const VolumeState& volume, TileId tile = {});
+Task<Bytes> write_edits_task(const VolumeState& volume, TileId tile);
 Bytes write_joined(std::span<const Bytes> parts);
 /// For the volume that they are to go into.
 Result<VolumeEdits> read_edits(ByteView bytes, const VolumeState& volume);

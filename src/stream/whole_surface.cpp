@@ -14,19 +14,19 @@ constexpr std::size_t max_triangles = 50'000'000;
 constexpr std::size_t max_pieces = 300'000;
 
 /// In voxels, which floats hold exactly.
-MeshSettings settings_to_weld(const VolumeState& volume) {
-    MeshSettings settings{.style = volume.def().style};
+MeshSettings settings_to_weld(const VolumeView& volume) {
+    MeshSettings settings{.style = volume.style()};
     settings.style.shading = Shading::smooth;
     return settings;
 }
 
-Error too_large(const VolumeState& volume) {
+Error too_large(const VolumeView& volume) {
     return {ErrorCode::too_large, "the surface of volume " + in_quotes(volume.name()) +
                                       " is too large for one mesh; the limit is " +
                                       std::to_string(max_triangles) + " triangles"};
 }
 
-Result<std::vector<PieceRequest>> all_at_full_detail(const VolumeState& volume) {
+Result<std::vector<PieceRequest>> all_at_full_detail(const VolumeView& volume) {
     if (auto loaded = volume.edits().load(volume.edits().extent()); !loaded) return loaded.error();
     std::vector<PieceRequest> orders;
     for_each_piece(volume, volume.base().room(), [&](const PieceId& id) {
@@ -48,29 +48,69 @@ Result<std::vector<PieceRequest>> all_for(const Viewers& viewers, const VolumeSt
     return selection.orders();
 }
 
+/// None if it is all of full detail.
+Result<std::optional<std::vector<PieceRequest>>> levels_for(std::optional<WorldPos> viewer,
+                                                            const VolumeState& volume) {
+    Viewers viewers;
+    if (auto added = viewers.add({viewer.value_or(WorldPos{})}); !added) return added.error();
+    if (!viewer || !volume.traits().has_levels) return std::optional<std::vector<PieceRequest>>();
+    Result<std::vector<PieceRequest>> orders = all_for(viewers, volume);
+    if (!orders) return orders.error();
+    return std::optional(*std::move(orders));
+}
+
+/// `source_of` gives the PieceSource of an item, or an error.
+template <class Items, class SourceOf>
+Result<Surface> weld(const VolumeView& volume, const Items& items, const SourceOf& source_of) {
+    Mesher mesher;
+    MeshWelder welder(volume.frame());
+    for (const auto& item : items) {
+        const Result<PieceSource> source = source_of(item);
+        if (!source) return source.error();
+        welder.add(source->id(), source->mesh(mesher));
+        if (welder.triangles() > max_triangles) return too_large(volume);
+    }
+    return welder.finish();
+}
+
 }  // namespace
 
 Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos> viewer,
                               const VolumeFinder* others) {
-    Viewers viewers;
-    if (auto added = viewers.add({viewer.value_or(WorldPos{})}); !added) return added.error();
-    const auto orders = viewer && volume.traits().has_levels ? all_for(viewers, volume)
-                                                             : all_at_full_detail(volume);
+    const auto levels = levels_for(viewer, volume);
+    if (!levels) return levels.error();
+    const Result<std::vector<PieceRequest>> orders =
+        *levels ? **levels : all_at_full_detail(volume);
     if (!orders) return orders.error();
-
-    Mesher mesher;
-    MeshWelder welder(volume.frame());
-    for (const PieceRequest& order : *orders) {
+    return weld(volume, *orders, [&](const PieceRequest& order) -> Result<PieceSource> {
         PieceSource source(volume, order, settings_to_weld(volume));
-        if (others != nullptr) {
-            auto nearby = find_nearby(*others, volume, order.shape(volume.style().style), true);
-            if (!nearby) return nearby.error();
-            source.set_nearby(*std::move(nearby));
-        }
-        welder.add(order.id, source.mesh(mesher));
-        if (welder.triangles() > max_triangles) return too_large(volume);
+        if (others == nullptr) return source;
+        auto nearby = find_nearby(*others, volume, order.shape(volume.style().style), true);
+        if (!nearby) return nearby.error();
+        source.set_nearby(*std::move(nearby));
+        return source;
+    });
+}
+
+Result<Task<Surface>> closed_surface_task(const VolumeState& volume,
+                                          std::optional<WorldPos> viewer) {
+    const auto levels = levels_for(viewer, volume);
+    if (!levels) return levels.error();
+    if (*levels) {
+        std::vector<PieceSource> sources;
+        for (const PieceRequest& order : **levels)
+            sources.emplace_back(volume, order, settings_to_weld(volume));
+        return Task<Surface>([view = volume.snapshot(), sources = std::move(sources)] {
+            return weld(*view, sources, std::identity{});
+        });
     }
-    return welder.finish();
+    return Task<Surface>([view = volume.snapshot()]() -> Result<Surface> {
+        const auto orders = all_at_full_detail(*view);
+        if (!orders) return orders.error();
+        return weld(*view, *orders, [&](const PieceRequest& order) {
+            return PieceSource(*view, nullptr, order, settings_to_weld(*view));
+        });
+    });
 }
 
 Result<std::vector<std::pair<PieceSource, Piece>>> sources_in(const VolumeFinder& volumes,

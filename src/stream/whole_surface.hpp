@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include <karst/jobs.hpp>
 #include <karst/mesh.hpp>
 #include <karst/result.hpp>
 
@@ -16,6 +17,8 @@ namespace karst::detail {
 /// With no live `others` it is closed.
 Result<Surface> whole_surface(const VolumeState& volume, std::optional<WorldPos> viewer,
                               const VolumeFinder* others);
+Result<Task<Surface>> closed_surface_task(const VolumeState& volume,
+                                          std::optional<WorldPos> viewer);
 
 /// The pieces of collision of all obstacles in a box, each placed and yet to be meshed.
 Result<std::vector<std::pair<PieceSource, Piece>>> sources_in(const VolumeFinder& volumes,

@@ -18,8 +18,8 @@ bool is_sound(const PlantPlacement& root, ChunkPos chunk) {
 
 }  // namespace
 
-void write_plant_id(ByteWriter& out, const PlantId& id, const VolumeState& volume) {
-    out.text(volume.def().foliage[id.type.value - 1U].name);
+void write_plant_id(ByteWriter& out, const PlantId& id, const VolumeView& volume) {
+    out.text(volume.foliage()[id.type.value - 1U].name);
     out.integer(id.x).integer(id.y).integer(id.z).natural(id.number);
 }
 

@@ -7,7 +7,7 @@
 namespace karst::detail {
 
 /// All of the id but its volume.
-void write_plant_id(ByteWriter& out, const PlantId& id, const VolumeState& volume);
+void write_plant_id(ByteWriter& out, const PlantId& id, const VolumeView& volume);
 /// incompatible if the volume has no such type.
 Result<PlantId> read_plant_id(ByteReader& in, const VolumeState& volume);
 

@@ -133,6 +133,29 @@ TEST_F(Hosting, AClientsQueriesFetchFarGroundAndAnswerAsTheServersDo) {
         EXPECT_EQ(join()->order(query), server->order(query)) << query;
 }
 
+TEST_F(Hosting, AServersExportsAndPathsAreThoseOfALocalWorld) {
+    const auto commands = [](const std::string& name) {
+        return Words{"dig 0 0 0 3",
+                     "export " + name + ".obj",
+                     "export " + name + ".glb 0 40 0",
+                     "export-heightmap ground " + name + ".png",
+                     "export-edits ground " + name + ".edits",
+                     "path -8 0 0 8 0 0"};
+    };
+    write_file(folder, "flat.toml", "[[volume]]\nname = 'ground'\nsize = [64, 16, 64]\n");
+    start();
+    Json path;
+    for (const std::string& command : commands("served")) path = server->order(command);
+    std::string script;
+    for (const std::string& command : commands("local")) script += command + '\n';
+    EXPECT_EQ(karst({"run", "flat.toml"}, script).last(), path);
+    EXPECT_EQ(path.at("found"), true);
+    for (const std::string kind : {".obj", ".glb", ".png", ".edits"}) {
+        EXPECT_FALSE(content("served" + kind).empty()) << kind;
+        EXPECT_TRUE(content("served" + kind) == content("local" + kind)) << kind;
+    }
+}
+
 TEST_F(Hosting, StressDigsTheSameHolesForASeed) {
     EXPECT_EQ(play("a.db", "stress 20 7"), play("b.db", "stress 20 7"));
     EXPECT_NE(play("a.db"), play("c.db", "stress 20 8"));

@@ -77,6 +77,10 @@ struct HeightmapExport {
 Result<HeightmapExport> export_heightmap(const World& world, VolumeId volume,
                                          const std::filesystem::path& file,
                                          const HeightmapExportOptions& options = {});
+/// The same, for another thread.
+Task<HeightmapExport> export_heightmap_task(const World& world, VolumeId volume,
+                                            const std::filesystem::path& file,
+                                            const HeightmapExportOptions& options = {});
 
 /// Reads the triangles of an OBJ, STL, PLY, glTF, GLB or FBX file, by its extension, as one mesh
 /// with node transforms applied. Lengths are as stored, except that an FBX's unit becomes metres.
@@ -118,9 +122,14 @@ Result<Bytes> read_image_bytes(const std::filesystem::path& file);
 /// triangles.
 Result<std::int64_t> export_surface(const World& world, const std::filesystem::path& file,
                                     std::optional<WorldPos> viewer = {});
+/// The same, for another thread.
+Task<std::int64_t> export_surface_task(const World& world, const std::filesystem::path& file,
+                                       std::optional<WorldPos> viewer = {});
 
 /// World::export_edits into a file. It overwrites only a file of edits.
 Result<> export_edits(const World& world, VolumeId volume, const std::filesystem::path& file);
+/// The same, for another thread.
+Task<> export_edits_task(const World& world, VolumeId volume, const std::filesystem::path& file);
 /// World::import_edits from a file.
 Result<EditResult> import_edits(World& world, VolumeId volume, const std::filesystem::path& file);
 /// Reads a file of exported edits, for VolumeDef::sculpting.

@@ -88,6 +88,9 @@ public:
     /// While there is no path it widens the area, up to `max_detour` metres beyond their box.
     Result<Path> search(const World& world, WorldPos from, WorldPos to,
                         double max_detour = usual_detour);
+    /// The same for another thread, with a navmesh of its own. That thread calls `def.jobs`.
+    static Task<Path> search_task(const NavigationDef& def, const World& world, WorldPos from,
+                                  WorldPos to, double max_detour = usual_detour);
 
     /// The outline of each convex polygon, for a debug view.
     std::vector<std::vector<WorldPos>> polygons() const;
