@@ -2,7 +2,7 @@
 
 #include "field/channels.hpp"
 #include "field/chunk_codec.hpp"
-#include "save/stored_layout.hpp"
+#include "save/released_imports.hpp"
 #include "volume/plant_codec.hpp"
 #include "volume/retile.hpp"
 
@@ -38,9 +38,12 @@ bool is_of_tiles(const Settings::value_type& setting) {
 Result<> check_ground(Settings ground, Settings now) {
     std::erase_if(ground, is_of_tiles);
     std::erase_if(now, is_of_tiles);
-    const auto how = difference_of(bare(ground, now.at("name")), bare(now, now.at("name")));
-    if (how) return Error{ErrorCode::incompatible, "the edits are of other ground: " + *how};
-    return {};
+    const bool is_released = ground.erase(imports_key) == 0;
+    ground = bare(ground, now.at("name"));
+    now = bare(now, now.at("name"));
+    const auto how = difference_of(ground, now);
+    if (!how || (is_released && are_nearly_equal(ground, now))) return {};
+    return Error{ErrorCode::incompatible, "the edits are of other ground: " + *how};
 }
 
 Result<> read_chunks(ByteReader& in, const VolumeState& volume, VolumeEdits& edits) {
@@ -179,8 +182,10 @@ Result<Bytes> write_edits(const VolumeView& volume, StoredLayout::Volume stored,
     std::erase_if(plants, [&](const auto& it) { return !is_wanted(chunk_of(it.first)); });
     if (tile && count == 0 && plants.empty()) return Bytes();
 
+    Settings ground = bare(stored.ground, {});
+    mark_imports(stored.ground, ground);
     ByteWriter out;
-    write_settings(out.text(magic).natural(file_version), bare(stored.ground, {}));
+    write_settings(out.text(magic).natural(file_version), ground);
     out.natural(count).raw(chunks.bytes()).natural(plants.size());
     for (const auto& [id, listing] : plants) {
         write_plant_id(out, id, volume);

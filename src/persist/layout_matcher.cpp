@@ -1,6 +1,7 @@
 #include "persist/layout_matcher.hpp"
 
 #include "persist/migration.hpp"
+#include "save/released_imports.hpp"
 #include "save/set_aside.hpp"
 
 namespace karst::detail {
@@ -25,7 +26,9 @@ Result<> LayoutMatcher::define(std::span<const VolumeDef> layout) {
 }
 
 StoredLayout LayoutMatcher::definition_of(const CheckedVolumeDef& checked_def) const {
-    return {store_palette(volumes_.shared_defs().palette->materials()), {checked_def.stored}};
+    Settings shared = store_palette(volumes_.shared_defs().palette->materials());
+    mark_imports(checked_def.stored.ground, shared);
+    return {std::move(shared), {checked_def.stored}};
 }
 
 Result<Candidate> LayoutMatcher::read(const std::string& name) const {
@@ -34,7 +37,7 @@ Result<Candidate> LayoutMatcher::read(const std::string& name) const {
     if (!*head) return Candidate{name};
     StoredVolume stored{**std::move(head)};
     if (stored.head.standing.is_removed()) return Candidate{name, std::move(stored)};
-    if (!is_of_layout(name, &stored.head)) {
+    if (!is_of_layout(name, &stored.head) || keeps_its_ground(name, stored.head)) {
         for (const std::string& hash : assets_of(stored.head.definition.volumes[0])) {
             if (const auto found = assets_at_hand_.find(hash); found != assets_at_hand_.end())
                 stored.assets.insert(*found);
@@ -57,7 +60,10 @@ Result<> LayoutMatcher::match(std::vector<Candidate>& candidates, bool is_all) {
         }
         const auto first =
             std::ranges::find_if(candidates, [](const auto& c) { return c.misfit.has_value(); });
-        if (first == candidates.end()) return {};
+        if (first == candidates.end()) {
+            for (const Candidate& candidate : candidates) report_kept_ground(candidate);
+            return {};
+        }
         if (!may_write) {
             return Error{ErrorCode::incompatible,
                          "the save is of another layout: " + first->misfit.value_or("")};
@@ -77,14 +83,55 @@ bool LayoutMatcher::is_of_layout(const std::string& name, const VolumeHeader* he
            (head == nullptr || head->standing.origin != SavedVolumeState::Origin::replacement);
 }
 
+bool LayoutMatcher::keeps_its_ground(const std::string& name, const VolumeHeader& head) const {
+    return options_.on_layout_change == LayoutChange::refuse && is_of_layout(name, &head) &&
+           !head.standing.is_removed() && !head.definition.shared.contains(imports_key) &&
+           differ_as_imports(head.definition.volumes[0].ground, layout_.at(name).stored.ground);
+}
+
+Result<CheckedVolumeDef> LayoutMatcher::with_saved_ground(const std::string& name,
+                                                          const StoredVolume& stored) const {
+    const StoredLayout::Volume& saved = stored.head.definition.volumes[0];
+    StoredLayout::Volume merged{saved.ground, layout_.at(name).stored.rules};
+    // The layout's skin may not lie on the saved mesh.
+    merged.rules.erase("skin");
+    if (const std::string skin = skin_of(saved); !skin.empty()) merged.rules["skin"] = skin;
+    const Result<Layout> layout = restore_layout({{}, {merged}}, stored.assets);
+    return layout ? CheckedVolumeDef::of(layout->volumes[0], volumes_.shared_defs())
+                  : layout.error();
+}
+
+void LayoutMatcher::report_kept_ground(const Candidate& candidate) const {
+    if (!candidate.volume || !candidate.stored ||
+        !keeps_its_ground(candidate.name, candidate.stored->head))
+        return;
+    const CheckedVolumeDef &then = candidate.volume->checked_def(),
+                           &now = layout_.at(candidate.name);
+    const auto* was = std::get_if<MeshSolid>(&then.def.base);
+    const auto* is = std::get_if<MeshSolid>(&now.def.base);
+    if (are_nearly_equal(then.stored.ground, now.stored.ground) &&
+        (was == nullptr || is == nullptr || are_nearly_equal(*was->mesh, *is->mesh)))
+        return;
+    volumes_.pager().report(
+        {SaveEvent::Kind::layout_changed, candidate.name,
+         "volume " + in_quotes(candidate.name) +
+             " keeps the ground that an earlier release made from its file, which now gives other "
+             "ground; to move its edits there, open the save once with LayoutChange::migrate, "
+             "which "
+             "is --on-layout-change migrate"});
+}
+
 Result<> LayoutMatcher::examine(Candidate& candidate) const {
     using Origin = SavedVolumeState::Origin;
     const VolumeHeader* head = candidate.stored ? &candidate.stored->head : nullptr;
     const bool is_layouts = is_of_layout(candidate.name, head);
     if (head != nullptr ? head->standing.is_removed() : !is_layouts) return {};
 
+    const bool is_kept = head != nullptr && keeps_its_ground(candidate.name, *head);
     Result<CheckedVolumeDef> checked_def =
-        is_layouts ? layout_.at(candidate.name) : checked_def_of(*candidate.stored);
+        is_kept      ? with_saved_ground(candidate.name, *candidate.stored)
+        : is_layouts ? layout_.at(candidate.name)
+                     : checked_def_of(*candidate.stored);
     if (!checked_def) return checked_def.error();
     if (head != nullptr && is_layouts) {
         const auto how =
@@ -99,6 +146,7 @@ Result<> LayoutMatcher::examine(Candidate& candidate) const {
         candidate.origin = origin == Origin::layout ? Origin::borrowed : origin;
     }
     candidate.definition = definition_of(*checked_def);
+    if (is_kept) candidate.definition.shared.erase(imports_key);
     Pager& pager = volumes_.pager();
     Result<SharedVolume> volume = head != nullptr
                                       ? open_volume(candidate.id, *checked_def, pager,

@@ -41,6 +41,11 @@ public:
 private:
     Storage& storage() const { return volumes_.pager().storage(); }
     bool is_of_layout(const std::string& name, const VolumeHeader* head) const;
+    /// Whether release 1 has saved it, from a file that gives other ground now.
+    bool keeps_its_ground(const std::string& name, const VolumeHeader& head) const;
+    Result<CheckedVolumeDef> with_saved_ground(const std::string& name,
+                                               const StoredVolume& stored) const;
+    void report_kept_ground(const Candidate& candidate) const;
     Result<> examine(Candidate& candidate) const;
     Result<CheckedVolumeDef> checked_def_of(const StoredVolume& stored) const;
     Result<> check_room_aside() const;

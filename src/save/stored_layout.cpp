@@ -1,6 +1,7 @@
 #include "save/stored_layout.hpp"
 
 #include "core/hash.hpp"
+#include "save/released_imports.hpp"
 
 namespace karst::detail {
 namespace {
@@ -99,7 +100,8 @@ Tiling restore_tiles(const Settings& ground) {
 
 Result<Layout> restore_layout(const StoredLayout& stored, const Assets& assets) {
     VolumeDef shared;
-    const Settings unread = restore_fields(*FieldRef(shared).find("material"), stored.shared);
+    Settings unread = restore_fields(*FieldRef(shared).find("material"), stored.shared);
+    unread.erase(imports_key);
     if (!unread.empty()) return unknown_setting(unread);
     Layout layout{.materials = std::move(shared.materials)};
     for (const StoredLayout::Volume& volume : stored.volumes) {

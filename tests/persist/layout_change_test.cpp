@@ -1,3 +1,5 @@
+#include "save/catalogue.hpp"
+#include "save/released_imports.hpp"
 #include "support/foliage.hpp"
 #include "support/meshes.hpp"
 #include "support/property.hpp"
@@ -159,6 +161,36 @@ TEST_F(LayoutChanges, MigratingAVolumeThatOnlyMovedChangesNoVoxelAndNoPlant) {
     for_all_seeds(8, check);
     Random bares_bedrock(480247295725609028);
     check(bares_bedrock);
+}
+
+TEST_F(LayoutChanges, AReleasedSaveKeepsTheGroundThatItsFileGaveUntilItIsMigrated) {
+    const auto from_file = [&](float height) {
+        ground().base = Terrain{
+            .heightmap = std::make_shared<const Heightmap>(Heightmap{2, 2, {0, 0, 0, height}}),
+            .height_scale = 1};
+    };
+    from_file(1);
+    const std::uint64_t hash = save_a_crater();
+    from_file(2);
+    EXPECT_TRUE(fails(open(), ErrorCode::incompatible, "heightmap"));
+
+    detail::StoredLayout released =
+        must(detail::read_head(storage, ground().name)).value().definition;
+    ASSERT_EQ(released.shared.erase(detail::imports_key), 1U);
+    must(storage.commit(std::array{detail::definition_write(ground().name, released)}, {}));
+    for (int start = 0; start < 2; ++start) {
+        World world = must(open());
+        EXPECT_EQ(world.hash(), hash);
+        world.update(0);
+        EXPECT_THAT(world.events().saves,
+                    testing::Contains(testing::Field(&SaveEvent::message, HasSubstr("migrate"))));
+        must(world.set_data("bag", bytes_from(std::to_string(start))));
+    }
+    const std::uint64_t corrected = must(open(LayoutChange::migrate)).hash();
+    EXPECT_NE(corrected, hash);
+    EXPECT_EQ(must(open()).hash(), corrected);
+    from_file(3);
+    EXPECT_TRUE(fails(open(), ErrorCode::incompatible, "heightmap"));
 }
 
 TEST_F(LayoutChanges, MigratingKeepsRockThatWasBuiltAgainstBedrock) {
