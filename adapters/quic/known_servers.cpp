@@ -3,6 +3,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "disk/text.hpp"
+
 namespace karst::quic {
 
 Result<> check_pin(const std::filesystem::path& file, std::string_view address,
@@ -14,8 +16,9 @@ Result<> check_pin(const std::filesystem::path& file, std::string_view address,
     for (std::string line; std::getline(in, line); ends_in_line = in.eof()) {
         std::string known_address;
         std::string known;
-        std::istringstream(line.starts_with("\xEF\xBB\xBF") ? line.substr(3) : line) >>
-            known_address >> known;
+        const Result<std::string_view> text = disk::as_text(line);
+        if (!text) return Error{ErrorCode::not_allowed, name + ": " + text.error().message};
+        std::istringstream(std::string(*text)) >> known_address >> known;
         if (known_address != address) continue;
         if (known == identity) return {};
         return Error{ErrorCode::not_allowed,

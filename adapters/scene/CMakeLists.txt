@@ -17,6 +17,7 @@ add_library(karst_scene STATIC
     src/user_text.cpp
     src/volume_keys.cpp)
 karst_library(scene REQUIRES karst-import fmt tomlplusplus)
+target_include_directories(karst_scene PRIVATE ../disk/private)
 target_link_libraries(karst_scene PRIVATE Karst::import fmt::fmt tomlplusplus::tomlplusplus)
 # Karst's programs share these. They are not installed, and no part of the API.
 target_include_directories(karst_scene PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/private>)

@@ -5,16 +5,16 @@
 #include <fmt/format.h>
 
 #include "console/console.hpp"
+#include "disk/text.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::console {
 namespace {
 
-/// The bytes of the space that `text` begins with, or zero. The last two are invisible in an
-/// editor: a no-break space from a web page, and a byte-order mark.
+/// The bytes of the space that `text` begins with, or zero. The last is a no-break space, as from a
+/// web page.
 std::size_t leading_space(std::string_view text) {
-    constexpr std::array<std::string_view, 6> spaces = {" ",  "\t",       "\r",
-                                                        "\n", "\xc2\xa0", "\xef\xbb\xbf"};
+    constexpr std::array<std::string_view, 5> spaces = {" ", "\t", "\r", "\n", "\xc2\xa0"};
     for (const std::string_view space : spaces) {
         if (text.starts_with(space)) return space.size();
     }
@@ -36,9 +36,9 @@ Result<std::vector<std::string>> split_words(std::string_view line) {
         return Error{ErrorCode::too_large,
                      fmt::format("the line is longer than {} bytes", max_line_bytes)};
     }
-    if (line.find('\0') != std::string_view::npos) {
-        return Error{.message = "the line is binary or UTF-16; commands are text, saved as UTF-8"};
-    }
+    const Result<std::string_view> text = disk::as_text(line);
+    if (!text) return Error{.message = text.error().message};
+    line = *text;
     std::vector<std::string> words;
     while (!line.empty() && line.front() != '#') {
         if (const std::size_t space = leading_space(line); space > 0) {

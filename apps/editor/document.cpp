@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <span>
 
+#include "disk/text.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::editor {
@@ -78,8 +79,8 @@ struct Source {
 
     /// Past the comment that the file opens with, if an empty line parts it from the rest.
     std::size_t after_preface() const {
-        constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-        const std::size_t first = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
+        const Result<std::string_view> plain = disk::as_text(text);
+        const std::size_t first = plain ? text.size() - plain->size() : 0;
         std::size_t at = first;
         while (at < text.size() && text[at] == '#') at = next_line(at);
         return at < text.size() && line_end(at) == at ? next_line(at) : first;

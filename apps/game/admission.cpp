@@ -3,17 +3,21 @@
 #include <fstream>
 #include <sstream>
 
+#include "disk/text.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::game {
 namespace {
 
-bool is_listed(std::string_view identity, const std::filesystem::path& file) {
+Result<bool> is_listed(std::string_view identity, const std::filesystem::path& file) {
     std::ifstream in(file, std::ios::binary);
     for (std::string line; std::getline(in, line);) {
+        const Result<std::string_view> text = disk::as_text(line);
+        if (!text) return text.error();
         std::string first;
-        std::istringstream(line.starts_with("\xEF\xBB\xBF") ? line.substr(3) : line) >> first;
-        if (!first.empty() && lower_case(first.substr(0, first.find('#'))) == identity) return true;
+        std::istringstream(std::string(*text)) >> first;
+        first = lower_case(first.substr(0, first.find('#')));
+        if (!first.empty() && first == identity) return true;
     }
     return false;
 }
@@ -39,9 +43,13 @@ Result<Admit> make_admission(const ServeDef& def, std::string_view address) {
         return Error{ErrorCode::not_found,
                      "cannot read the allow list " + printable_path(allow_list)};
     }
+    if (const Result<bool> read = is_listed({}, allow_list); !read)
+        return Error{.message = "the allow list " + printable_path(allow_list) + ": " +
+                                read.error().message};
     return Admit([allow_list](std::string_view identity,
                               std::string_view /*credentials*/) -> Result<std::string> {
-        if (allow_list.empty() || is_listed(identity, allow_list)) return std::string(identity);
+        const Result<bool> is_let_in = allow_list.empty() ? true : is_listed(identity, allow_list);
+        if (is_let_in && *is_let_in) return std::string(identity);
         return Error{ErrorCode::not_allowed,
                      "the server's allow list lacks the identity " + std::string(identity)};
     });

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "disk/text.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::game {
@@ -20,8 +21,10 @@ Result<std::string> read_password(const std::filesystem::path& file) {
         return Error{ErrorCode::io, fmt::format("cannot read {}: {}", printable_path(file),
                                                 std::generic_category().message(errno))};
     }
-    std::string_view password = line.data();
-    if (password.starts_with("\xEF\xBB\xBF")) password.remove_prefix(3);
+    const auto length = static_cast<std::size_t>(in.gcount() - (in.good() ? 1 : 0));
+    const Result<std::string_view> text = disk::as_text({line.data(), length});
+    if (!text) return Error{.message = printable_path(file) + ": " + text.error().message};
+    std::string_view password = *text;
     if (password.ends_with('\r')) password.remove_suffix(1);
     if (!in.fail() && !password.empty()) return std::string(password);
     return Error{.message = fmt::format("the first line of {} must be a password of 1 to {} bytes",

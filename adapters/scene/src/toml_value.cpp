@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include "disk/text.hpp"
 #include "scene/toml_value.hpp"
 #include "scene/user_text.hpp"
 
@@ -16,8 +17,8 @@ constexpr std::ptrdiff_t most_dots_in_a_line = 4096;
 /// Finds the bytes at the parser's positions, whose columns count code points.
 class Lines {
 public:
-    explicit Lines(std::string_view text)
-        : text_(text), starts_{text.starts_with("\xEF\xBB\xBF") ? 3U : 0U} {
+    /// The first begins at `start`.
+    Lines(std::string_view text, std::size_t start) : text_(text), starts_{start} {
         for (std::size_t at = text.find('\n'); at != std::string_view::npos;
              at = text.find('\n', at + 1))
             starts_.push_back(at + 1);
@@ -97,18 +98,16 @@ std::string_view advice_for(std::string_view description) {
 }  // namespace
 
 Result<TomlValue> parse_toml(std::string_view text, std::string_view file_name) {
-    if (text.find('\0') != std::string_view::npos) {
-        return Error{
-            ErrorCode::corrupt_data,
-            fmt::format("{} is binary or UTF-16; a scene is TOML text, saved as UTF-8", file_name)};
-    }
+    const Result<std::string_view> plain = disk::as_text(text);
+    if (!plain)
+        return Error{plain.error().code, fmt::format("{}: {}", file_name, plain.error().message)};
     if (const std::size_t line = find_overlong_key(text)) {
         return Error{ErrorCode::too_large,
                      fmt::format("{}:{}: the line has more than {} dots; split it", file_name, line,
                                  most_dots_in_a_line)};
     }
     try {
-        return convert(toml::parse(text), "", Lines(text));
+        return convert(toml::parse(*plain), "", Lines(text, text.size() - plain->size()));
     } catch (const toml::parse_error& error) {
         return Error{
             ErrorCode::corrupt_data,
