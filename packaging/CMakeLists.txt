@@ -34,6 +34,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# It is loaded at run time, where dpkg-shlibdeps does not see it.
+string(REPLACE ".so." "" CPACK_DEBIAN_PACKAGE_DEPENDS "${KARST_GDAL_NAME}")
 # The sandbox loads these as it starts, so no scan finds them.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1, libegl1, libgl1-mesa-dri")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS libhwy-dev)

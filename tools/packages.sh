@@ -7,8 +7,9 @@ program_packages=(
     libpng-dev libassimp-dev libtomlplusplus-dev libcli11-dev nlohmann-json3-dev libfmt-dev
     libedit-dev libsqlite3-dev libpq-dev libngtcp2-dev libngtcp2-crypto-gnutls-dev libgnutls28-dev
     libsdl2-dev libepoxy-dev libglm-dev libgl1 libglx-mesa0 libegl1 libegl-mesa0 libgl1-mesa-dri
-    libtiff-dev libopenexr-dev libmicrohttpd-dev libbullet-dev librecast-dev libjpeg-dev
-    libimgui-dev libstb-dev libsodium-dev
+    libgdal-dev libopenexr-dev libmicrohttpd-dev libbullet-dev librecast-dev libjpeg-dev
+    libimgui-dev libstb-dev libsodium-dev libtinygltf-dev libtinyobjloader-dev libdraco-dev
+    libmeshoptimizer-dev
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libsodium-dev)
 window_test_packages=(xvfb xauth xdotool)

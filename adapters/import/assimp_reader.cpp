@@ -1,183 +1,204 @@
-#include "assimp_reader.hpp"
-
-#include <assimp/MemoryIOWrapper.h>
-#include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 
-#include <algorithm>
-#include <list>
-#include <numeric>
-#include <span>
-#include <tuple>
-#include <utility>
+#include <glm/gtc/type_ptr.hpp>
 
-#include "files.hpp"
-#include "mesh_validation.hpp"
-#include "skin_builder.hpp"
+#include "disk/text.hpp"
+#include "model_readers.hpp"
+#include "text_cursor.hpp"
 
 namespace karst::formats {
 namespace {
 
-/// The files that a mesh names. Assimp's own would wait for ever on a pipe.
-class FilesBeside : public Assimp::IOSystem {
+/// So that Assimp reads nothing but what it is given.
+class NoFiles : public Assimp::IOSystem {
 public:
-    explicit FilesBeside(std::filesystem::path folder) : folder_(std::move(folder)) {}
-
     // NOLINTBEGIN(readability-identifier-naming)
-    bool Exists(const char* name) const override { return bool{open_to_read(path_of(name))}; }
+    bool Exists(const char* /*name*/) const override { return false; }
     char getOsSeparator() const override { return '/'; }
-    Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
-        auto content = read_file(path_of(name));
-        if (!content) return nullptr;
-        const std::string& kept = contents_.emplace_back(*std::move(content));
-        return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(kept.data()),
-                                          kept.size());
-    }
-    void Close(Assimp::IOStream* stream) override { delete stream; }
+    Assimp::IOStream* Open(const char* /*name*/, const char* /*mode*/) override { return nullptr; }
+    void Close(Assimp::IOStream* /*stream*/) override {}
     // NOLINTEND(readability-identifier-naming)
+};
+
+glm::dmat4 matrix_of(const aiMatrix4x4& rows) {
+    return glm::transpose(glm::dmat4(glm::make_mat4(&rows.a1)));
+}
+glm::dvec3 vector_of(const aiVector3D& v) { return {v.x, v.y, v.z}; }
+
+/// From an FBX's own axes and unit. Assimp puts this into the root only from version 5.4 on.
+glm::dmat4 upright_in_metres(const aiScene& scene) {
+    const auto setting = [&]<class Number>(const std::string& key, Number usual) {
+        if (scene.mMetaData != nullptr) scene.mMetaData->Get(key, usual);
+        return usual;
+    };
+    // Versions differ in its type.
+    const double unit = setting("UnitScaleFactor", double{setting("UnitScaleFactor", 1.0F)}) / 100;
+    glm::dmat4 matrix(0);
+    int row = 0;
+    for (const std::string axis : {"CoordAxis", "UpAxis", "FrontAxis"}) {
+        matrix[std::clamp(setting(axis, row), 0, 2)][row] =
+            setting(axis + "Sign", 1) < 0 ? -unit : unit;
+        ++row;
+    }
+    matrix[3][3] = 1;
+    return matrix;
+}
+
+/// Its name is empty if the material has none.
+aiString image_named_by(const aiMaterial& material, unsigned* channel = nullptr) {
+    aiString name;
+    if (material.GetTexture(aiTextureType_BASE_COLOR, 0, &name, nullptr, channel) != AI_SUCCESS)
+        material.GetTexture(aiTextureType_DIFFUSE, 0, &name, nullptr, channel);
+    return name;
+}
+
+class AssimpReader {
+public:
+    AssimpReader(const aiScene& scene, const glm::dmat4& root, ModelBuilder& model)
+        : scene_(scene), model_(model), nodes_{{scene.mRootNode, root}} {
+        for (std::size_t i = 0; i < nodes_.size(); ++i) {
+            const auto [node, place] = nodes_[i];
+            places_.try_emplace(node->mName.C_Str(), place);
+            for (const aiNode* child : std::span(node->mChildren, node->mNumChildren))
+                nodes_.emplace_back(child, place * matrix_of(child->mTransformation));
+        }
+    }
+
+    Result<> read() {
+        for (const auto& [node, place] : nodes_) {
+            for (const unsigned index : std::span(node->mMeshes, node->mNumMeshes)) {
+                if (Result<> added = add(*scene_.mMeshes[index], place); !added) return added;
+            }
+        }
+        return {};
+    }
 
 private:
-    std::filesystem::path path_of(std::string_view name) const {
-        return folder_ / std::u8string(name.begin(), name.end());
-    }
-
-    std::filesystem::path folder_;
-    std::list<std::string> contents_;
-};
-
-struct Instance {
-    const aiMesh* mesh;
-    aiMatrix4x4t<double> transform;
-};
-
-std::vector<Instance> instances_of(const aiScene& scene) {
-    std::vector<Instance> instances;
-    std::vector<std::pair<const aiNode*, aiMatrix4x4t<double>>> waiting = {{scene.mRootNode, {}}};
-    for (std::size_t i = 0; i < waiting.size(); ++i) {
-        const aiNode& node = *waiting[i].first;
-        const auto transform = waiting[i].second * aiMatrix4x4t<double>(node.mTransformation);
-        for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
-            instances.push_back({scene.mMeshes[index], transform});
+    Result<> add(const aiMesh& mesh, const glm::dmat4& place) {
+        const aiMaterial& material = *scene_.mMaterials[mesh.mMaterialIndex];
+        unsigned channel = 0;
+        image_named_by(material, &channel);
+        Part part;
+        for (unsigned i = 0; i < mesh.mNumVertices; ++i) {
+            part.positions.push_back(morphed(mesh, i));
+            if (mesh.HasTextureCoords(channel))
+                part.uvs.push_back(to_uv(mesh.mTextureCoords[channel][i].x,
+                                         1 - mesh.mTextureCoords[channel][i].y));
+            if (!mesh.HasVertexColors(0)) continue;
+            const aiColor4D& colour = mesh.mColors[0][i];
+            part.colours.push_back(
+                {to_byte(colour.r), to_byte(colour.g), to_byte(colour.b), to_byte(colour.a)});
         }
-        for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-            waiting.emplace_back(child, transform);
+        if (mesh.HasBones()) pose(mesh, glm::inverse(place), part);
+        for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+            if (Result<> added = part.add_polygon({face.mIndices, face.mNumIndices}); !added)
+                return added;
         }
+        return model_.add(part, place, mesh.mMaterialIndex, [&] { return finish_of(material); });
     }
-    return instances;
-}
 
-/// Assimp aborts, or reads past its arrays, if it triangulates faces that fail this.
-Result<> check_faces(const aiMesh& mesh) {
-    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-        if (face.mNumIndices == 0 || face.mIndices == nullptr)
-            return damaged("a face has no vertices");
-        for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
-            if (index < mesh.mNumVertices) continue;
-            return damaged("a face has the index " + std::to_string(index) +
-                           ", but there are only " + std::to_string(mesh.mNumVertices) +
-                           " vertices");
+    static glm::dvec3 morphed(const aiMesh& mesh, unsigned i) {
+        const glm::dvec3 rest = vector_of(mesh.mVertices[i]);
+        glm::dvec3 position = rest;
+        for (const aiAnimMesh* target : std::span(mesh.mAnimMeshes, mesh.mNumAnimMeshes)) {
+            if (target->HasPositions() && i < target->mNumVertices)
+                position += double{target->mWeight} * (vector_of(target->mVertices[i]) - rest);
         }
+        return position;
     }
-    for (const aiVector3D& p : std::span(mesh.mVertices, mesh.mNumVertices)) {
-        if (!std::isfinite(double{p.x} + p.y + p.z)) return damaged("a vertex is not finite");
-    }
-    return {};
-}
 
-Result<> check_scene(const aiScene& scene) {
-    for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
-        if (auto checked = check_faces(*mesh); !checked) return checked;
-    }
-    std::uint64_t triangles = 0;
-    for (const auto& [mesh, transform] : instances_of(scene)) {
-        for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {
-            triangles += std::max(face.mNumIndices, 2U) - 2;
-        }
-        if (triangles > TriangleMesh::max_triangles) break;
-    }
-    return check_triangle_count(triangles);
-}
-
-Result<> append(const Instance& instance, TriangleMesh& whole, std::optional<SkinBuilder>& skin) {
-    constexpr std::uint32_t unused = UINT32_MAX;
-    std::vector<std::uint32_t> places(instance.mesh->mNumVertices, unused);
-    // A mirrored copy would be inside out, and cancel the shells that it overlaps.
-    const bool mirrored = instance.transform.Determinant() < 0;
-    for (const aiFace& face : std::span(instance.mesh->mFaces, instance.mesh->mNumFaces)) {
-        if (face.mNumIndices != 3) continue;
-        if (skin) skin->add_triangle(*instance.mesh, face);
-        for (int corner = 0; corner < 3; ++corner) {
-            const unsigned index = face.mIndices[mirrored ? 2 - corner : corner];
-            if (places[index] == unused) {
-                const auto p =
-                    instance.transform * aiVector3t<double>(instance.mesh->mVertices[index]);
-                if (!std::isfinite(p.x + p.y + p.z)) return damaged("a transform is not finite");
-                places[index] = static_cast<std::uint32_t>(whole.positions.size());
-                whole.positions.push_back({p.x, p.y, p.z});
-                if (skin) skin->add_vertex(*instance.mesh, index, whole.positions.back());
+    void pose(const aiMesh& mesh, const glm::dmat4& to_mesh, Part& part) const {
+        std::vector<glm::dvec4> sums(part.positions.size(), glm::dvec4(0));
+        for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
+            const auto joint = places_.find(bone->mName.C_Str());
+            if (joint == places_.end()) continue;
+            const glm::dmat4 moved = to_mesh * joint->second * matrix_of(bone->mOffsetMatrix);
+            for (const auto& [vertex, weight] : std::span(bone->mWeights, bone->mNumWeights)) {
+                if (vertex < sums.size())
+                    sums[vertex] +=
+                        double{weight} * (moved * glm::dvec4(part.positions[vertex], 1));
             }
-            whole.indices.push_back(places[index]);
+        }
+        for (std::size_t i = 0; i < sums.size(); ++i) {
+            if (sums[i].w > 0) part.positions[i] = glm::dvec3(sums[i]) / sums[i].w;
         }
     }
-    return {};
-}
 
-/// Assimp's own joining leaves vertices apart that differ in their normals or texture coordinates.
-template <class Vertex, class Key>
-void weld(std::vector<Vertex>& vertices, std::vector<std::uint32_t>& indices, Key key) {
-    const std::vector<Vertex> loose = std::exchange(vertices, {});
-    std::vector<std::uint32_t> order(loose.size());
-    std::iota(order.begin(), order.end(), 0U);
-    std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return key(loose[i]); });
-    std::vector<std::uint32_t> places(loose.size());
-    for (const std::uint32_t i : order) {
-        if (vertices.empty() || vertices.back() != loose[i]) vertices.push_back(loose[i]);
-        places[i] = static_cast<std::uint32_t>(vertices.size() - 1);
+    Finish finish_of(const aiMaterial& material) {
+        aiString name;
+        material.Get(AI_MATKEY_NAME, name);
+        Finish finish{name.C_Str()};
+        if (const aiString file = image_named_by(material); file.length > 0) {
+            const aiTexture* own = scene_.GetEmbeddedTexture(file.C_Str());
+            // Only one that is still in its file's form has no height.
+            finish.image = own == nullptr
+                               ? model_.finishes().image_in(file.C_Str())
+                               : model_.finishes().image_of(
+                                     file.C_Str(), {reinterpret_cast<const std::byte*>(own->pcData),
+                                                    own->mHeight == 0 ? own->mWidth : 0});
+        }
+        // An image takes the place of a diffuse colour, but multiplies a base colour.
+        aiColor4D colour(1, 1, 1, 1);
+        if (material.Get(AI_MATKEY_BASE_COLOR, colour) != AI_SUCCESS && !finish.image)
+            material.Get(AI_MATKEY_COLOR_DIFFUSE, colour);
+        finish.colour = {colour.r, colour.g, colour.b};
+        return finish;
     }
-    for (std::uint32_t& index : indices) index = places[index];
+
+    const aiScene& scene_;
+    ModelBuilder& model_;
+    std::vector<std::pair<const aiNode*, glm::dmat4>> nodes_;
+    std::map<std::string, glm::dmat4> places_;
+};
+
+Result<> read_with_assimp(std::string_view content, const std::string& format,
+                          ModelBuilder& model) {
+    Assimp::Importer importer;
+    importer.SetIOHandler(new NoFiles);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    const aiScene* scene =
+        importer.ReadFileFromMemory(content.data(), content.size(), 0, format.c_str());
+    if (scene == nullptr || scene->mRootNode == nullptr)
+        return damaged("it is damaged, cut off or of another kind (" +
+                       in_one_line(importer.GetErrorString()) + ")");
+    const glm::dmat4 root =
+        format == "fbx" ? upright_in_metres(*scene) : matrix_of(scene->mRootNode->mTransformation);
+    // Assimp gives an FBX's blend shapes the weight 1, whatever the file says.
+    for (aiMesh* mesh : std::span(scene->mMeshes, format == "fbx" ? scene->mNumMeshes : 0)) {
+        for (aiAnimMesh* target : std::span(mesh->mAnimMeshes, mesh->mNumAnimMeshes))
+            target->mWeight = 0;
+    }
+    return AssimpReader(*scene, root, model).read();
 }
 
-Error refusal(const Assimp::Importer& importer) {
-    std::string cause = std::string(importer.GetErrorString()).substr(0, 200);
-    std::ranges::replace_if(cause, [](char c) { return c < ' ' || c > '~'; }, ' ');
-    return damaged("it is damaged, cut off or of another kind (" + cause + ")");
+/// Such as 7400.
+std::optional<std::uint32_t> fbx_version(std::string_view content) {
+    constexpr std::size_t in_binary = 23;
+    if (content.starts_with("Kaydara FBX Binary") && content.size() >= in_binary + 4)
+        return little_endian_at(content, in_binary);
+    content.remove_prefix(std::min(content.find("FBXVersion:"), content.size()));
+    take_word(content);
+    return to_number<std::uint32_t>(take_word(content));
 }
 
 }  // namespace
 
-Result<SkinFile> read_with_assimp(const std::string& content, const std::string& format,
-                                  const std::filesystem::path& folder,
-                                  const MeshMaterials* trimmings) {
-    Assimp::Importer importer;
-    importer.SetIOHandler(new FilesBeside(folder));
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    const aiScene* scene =
-        importer.ReadFileFromMemory(content.data(), content.size(), 0, format.c_str());
-    if (scene == nullptr || scene->mRootNode == nullptr) return refusal(importer);
-    if (auto checked = check_scene(*scene); !checked) return checked.error();
-    scene = importer.ApplyPostProcessing(aiProcess_Triangulate | aiProcess_GlobalScale);
-    if (scene == nullptr) return refusal(importer);
+Result<> read_fbx(std::string_view content, ModelBuilder& model) {
+    if (const std::optional<std::uint32_t> version = fbx_version(content);
+        version && *version < 7100) {
+        return Error{ErrorCode::incompatible,
+                     "it is FBX " + std::to_string(*version / 1000) + '.' +
+                         std::to_string(*version / 100 % 10) +
+                         "; export it as FBX 7.1 (2011) or later, or as glTF"};
+    }
+    const Result<std::string_view> text = disk::as_text(content);
+    return read_with_assimp(text ? *text : content, "fbx", model);
+}
 
-    SkinFile file;
-    FinishReader reader(folder, file.warnings);
-    std::optional<SkinBuilder> skin;
-    if (trimmings != nullptr) skin.emplace(*scene, *trimmings, format.starts_with("gl"), reader);
-    TriangleMesh& mesh = file.mesh;
-    for (const Instance& instance : instances_of(*scene)) {
-        if (auto appended = append(instance, mesh, skin); !appended) return appended.error();
-    }
-    if (auto counted = check_triangle_count(mesh.indices.size() / 3); !counted)
-        return counted.error();
-    if (skin) {
-        file.skin = skin->take();
-        file.skin.indices = mesh.indices;
-        weld(file.skin.vertices, file.skin.indices, [](const Skin::Vertex& v) {
-            return std::tie(v.position.x, v.position.y, v.position.z, v.uv.x, v.uv.y, v.colour);
-        });
-    }
-    weld(mesh.positions, mesh.indices, [](const Vec3& p) { return std::tie(p.x, p.y, p.z); });
-    return file;
+Result<> read_collada(std::string_view content, ModelBuilder& model) {
+    return read_with_assimp(content, "dae", model);
 }
 
 }  // namespace karst::formats

@@ -1,5 +1,7 @@
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
-find_package(TIFF 4.5 REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(assimp REQUIRED)
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(tinyobjloader REQUIRED)

@@ -101,7 +101,7 @@ std::string choose_channel(const Imf::ChannelList& channels) {
     return names.empty() ? "" : std::ranges::min(names, {}, rank);
 }
 
-Result<StoredHeights> decode(std::istream& file) {
+Result<HeightmapFile> decode(std::istream& file, const std::optional<Crop>& crop) {
     Source source(file);
     Imf::InputFile image(source, 0);
     if (!image.isComplete()) return cut_off();
@@ -111,28 +111,38 @@ Result<StoredHeights> decode(std::istream& file) {
     const Imath::Box2i box = image.header().dataWindow();
     const std::int64_t columns = std::int64_t{box.max.x} - box.min.x + 1;
     const std::int64_t rows = std::int64_t{box.max.y} - box.min.y + 1;
-    if (auto fits = check_sides(columns, rows); !fits) return fits.error();
+    const Result<Crop> window = window_in(columns, rows, crop);
+    if (!window) return window.error();
 
-    Heightmap map = reserve_map(columns, rows);
+    HeightmapFile map{reserve_map(window->columns, window->rows), "exr",
+                      channel->type == Imf::HALF ? 16 : 32};
     // No compression packs more rows into one block.
     constexpr int band = 256;
-    for (int top = 0; top < map.rows; top += band) {
-        const int end = std::min(top + band, map.rows);
-        map.samples.resize(end * columns);
+    std::vector<float> values;
+    const int bottom = box.min.y + window->row + window->rows - 1;
+    for (std::int64_t top = box.min.y + window->row; top <= bottom; top += band) {
+        const Imath::Box2i part{
+            {box.min.x, static_cast<int>(top)},
+            {box.max.x, static_cast<int>(std::min<std::int64_t>(top + band - 1, bottom))}};
+        values.resize((part.size().y + 1) * columns);
         Imf::FrameBuffer buffer;
-        buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, map.samples.data(), box));
+        buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, values.data(), part));
         image.setFrameBuffer(buffer);
-        image.readPixels(box.min.y + top, box.min.y + end - 1);
+        image.readPixels(part.min.y, part.max.y);
+        for (auto row = values.begin(); row != values.end(); row += columns) {
+            std::transform(row + window->column, row + window->column + window->columns,
+                           std::back_inserter(map.samples), to_sample);
+        }
     }
-    return StoredHeights{std::move(map), "exr", channel->type == Imf::HALF ? 16 : 32};
+    return map;
 }
 
 }  // namespace
 
-Result<StoredHeights> read_exr(std::istream& file) {
+Result<HeightmapFile> read_exr(std::istream& file, const std::optional<Crop>& crop) {
     if (auto sound = HeaderScreen(file).run(); !sound) return sound.error();
     try {
-        return decode(file.seekg(0));
+        return decode(file.seekg(0), crop);
     } catch (const std::exception& failure) {
         return damaged(std::string("the EXR is cut off or damaged (") + failure.what() + ")");
     }

@@ -15,9 +15,30 @@ Error not_a_file() {
 
 }  // namespace
 
-std::string in_quotes(const fs::path& file) {
+std::string utf8(const fs::path& file) {
     const std::u8string text = file.u8string();
-    return '"' + std::string(text.begin(), text.end()) + '"';
+    return {text.begin(), text.end()};
+}
+
+fs::path path_of(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
+std::string in_quotes(const fs::path& file) {
+    std::string text = utf8(file);
+    std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+    return '"' + text + '"';
+}
+
+std::string in_one_line(std::string_view text) {
+    std::string line(text.substr(0, 200));
+    std::ranges::replace_if(line, [](char c) { return c < ' ' || c > '~'; }, ' ');
+    return line.erase(line.find_last_not_of(' ') + 1);
+}
+
+std::string lower_case(std::string text) {
+    for (char& letter : text) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return text;
 }
 
 Error damaged(std::string cause) { return {ErrorCode::corrupt_data, std::move(cause)}; }
@@ -27,11 +48,8 @@ Error export_failure(const fs::path& file, const Error& error) {
 }
 
 std::u8string lower_case_extension(const fs::path& file) {
-    std::u8string extension = file.extension().u8string();
-    for (char8_t& letter : extension) {
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char8_t>(letter - 'A' + 'a');
-    }
-    return extension;
+    const std::string extension = lower_case(utf8(file.extension()));
+    return {extension.begin(), extension.end()};
 }
 
 Result<std::ifstream> open_to_read(const fs::path& file) {

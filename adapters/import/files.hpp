@@ -10,8 +10,15 @@
 // Errors here give the cause only; the caller knows what to call the file.
 namespace karst::formats {
 
+inline constexpr std::string_view model_kinds = ".obj, .stl, .ply, .gltf, .glb, .fbx, .dae or .vox";
+
+std::string utf8(const std::filesystem::path& file);
+std::filesystem::path path_of(std::string_view utf8);
 /// The path in double quotes, as UTF-8.
 std::string in_quotes(const std::filesystem::path& file);
+/// The start of what a file or a library says, fit for a line of a log.
+std::string in_one_line(std::string_view text);
+std::string lower_case(std::string text);
 
 Error damaged(std::string cause);
 /// `error`, with the name of the file.

@@ -5,8 +5,6 @@
 #include <map>
 #include <string_view>
 
-#include "mesh_materials.hpp"
-
 namespace karst::formats {
 
 /// Finds the images and the MTL files that a model names. What is missing becomes a warning.
@@ -15,15 +13,14 @@ public:
     FinishReader(std::filesystem::path folder, std::vector<std::string>& warnings)
         : folder_(std::move(folder)), warnings_(warnings) {}
 
-    /// One for each of its materials.
-    std::vector<Finish> finishes_of(const MeshMaterials& trimmings);
+    /// Of an MTL file.
+    std::string text_in(std::string_view file);
     std::shared_ptr<const Bytes> image_in(std::string_view file);
     /// For one that lies in the model's own file.
     std::shared_ptr<const Bytes> image_of(std::string_view name, ByteView content);
 
 private:
     std::filesystem::path find(std::string_view file) const;
-    void read_library(std::string_view file, std::vector<Finish>& finishes);
 
     std::filesystem::path folder_;
     std::vector<std::string>& warnings_;

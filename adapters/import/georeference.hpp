@@ -1,23 +1,36 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include <karst/import.hpp>
 
+#include "gdal.hpp"
+
 namespace karst::formats {
 
-/// How the samples of an elevation file lie on a planet: by default, the Earth of WGS 84.
+/// How the samples of an elevation file lie on a map.
 struct Georeference {
-    enum class Grid { metres, degrees, web_mercator };
+    /// None if the dataset does not say. It must outlast this.
+    static std::optional<Georeference> of(GDALDatasetH dataset);
+    /// Of an SRTM tile whose name holds its corner anywhere, and which has any size.
+    static std::optional<Georeference> of_tile(std::string_view name, int side);
 
-    Grid grid = Grid::metres;
-    double column_step = 0, row_step = 0;  ///< Eastward and southward, in the grid's units.
-    double first_row = 0;                  ///< How far north it is, in the same.
-    double height_unit = 1;                ///< In metres.
-    double radius = 6378137, flattening = 1 / 298.257223563;
+    /// Whether its columns run westward, and whether the ground would be mirrored after those are
+    /// put right.
+    bool runs_west() const { return column_step.x < 0; }
+    bool runs_north() const { return (cross(column_step, row_step).z > 0) != runs_west(); }
+
+    /// The column and row of another file's first sample. None unless both have one grid.
+    std::optional<std::array<std::int64_t, 2>> place_of(const Georeference& other) const;
+    /// Once it is not mirrored. None if its numbers are those of no real place.
+    std::optional<TrueScale> scale_at(double column, double row) const;
+
+    /// X is east and Y north, in the map's units. `first` is the middle of the first sample.
+    Vec3 first, column_step, row_step;
+    OGRSpatialReferenceH system = nullptr;  ///< Null if it names none.
+    double height_unit = 1;                 ///< In metres.
+    bool is_in_degrees = false;
 };
-
-/// The scale along one row. None if the survey's numbers are those of no real place.
-std::optional<TrueScale> scale_at(const Georeference& survey, double row);
 
 }  // namespace karst::formats

@@ -1,18 +1,13 @@
-#include <assimp/material.h>
-#include <assimp/scene.h>
-#include <assimp/Exporter.hpp>
-
+#include <algorithm>
 #include <cmath>
 
+#include "gltf_library.hpp"
 #include "mesh_writers.hpp"
 
-// Assimp's scene owns what its raw pointers point to, and frees it with delete.
 namespace karst::formats {
 namespace {
 
-aiVector3D to_floats(Vec3 v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
+using Triple = std::array<float, 3>;
 
 /// glTF has only floats, so vertices are relative to a nearby point that floats hold exactly. For a
 /// volume near the world's origin it is the origin, and the node has no transform.
@@ -21,79 +16,99 @@ WorldPos local_origin(WorldPos centre) {
     return {snap(centre.x), snap(centre.y), snap(centre.z)};
 }
 
-aiColor4D linear_colour(const Look& look) {
-    const auto linear = [](double srgb) {
-        return static_cast<float>(srgb <= 0.04045 ? srgb / 12.92
-                                                  : std::pow((srgb + 0.055) / 1.055, 2.4));
-    };
-    return {linear(look.colour[0]), linear(look.colour[1]), linear(look.colour[2]), 1};
+Triple to_floats(Vec3 v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
-// One mesh for all materials, because Assimp gives each mesh vertices of its own, and a mesh for
-// each material would be open along their borders.
-aiMesh* new_mesh(const MeshedVolume& meshed, WorldPos origin) {
+Triple linear_colour(const Look& look) {
+    const auto linear = [](double srgb) {
+        return srgb <= 0.04045 ? srgb / 12.92
+                               : std::min(1.0, std::pow((srgb + 0.055) / 1.055, 2.4));
+    };
+    return to_floats({linear(look.colour[0]), linear(look.colour[1]), linear(look.colour[2])});
+}
+
+/// Gives its number.
+template <class Value>
+int add_accessor(tinygltf::Model& file, const std::vector<Value>& values) {
+    constexpr bool is_index = std::is_integral_v<Value>;
+    if (file.buffers.empty()) file.buffers.emplace_back();
+    std::vector<unsigned char>& bytes = file.buffers[0].data;
+    tinygltf::BufferView& view = file.bufferViews.emplace_back();
+    view.buffer = 0;
+    view.byteOffset = bytes.size();
+    view.byteLength = values.size() * sizeof(Value);
+    view.target = is_index ? TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER : TINYGLTF_TARGET_ARRAY_BUFFER;
+    const auto* first = reinterpret_cast<const unsigned char*>(values.data());
+    bytes.insert(bytes.end(), first, first + view.byteLength);
+    tinygltf::Accessor& accessor = file.accessors.emplace_back();
+    accessor.count = values.size();
+    accessor.type = is_index ? TINYGLTF_TYPE_SCALAR : TINYGLTF_TYPE_VEC3;
+    accessor.componentType =
+        is_index ? TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT : TINYGLTF_COMPONENT_TYPE_FLOAT;
+    return accessor.bufferView = static_cast<int>(file.bufferViews.size()) - 1;
+}
+
+// One for all materials, because one for each would be open along their borders.
+tinygltf::Primitive add_primitive(tinygltf::Model& file, const MeshedVolume& meshed,
+                                  WorldPos origin) {
     const Surface& surface = meshed.surface;
-    auto* mesh = new aiMesh;
-    mesh->mName = meshed.name;
-    mesh->mPrimitiveTypes = aiPrimitiveType_TRIANGLE;
-    mesh->mNumVertices = static_cast<unsigned>(surface.positions.size());
-    mesh->mVertices = new aiVector3D[mesh->mNumVertices];
-    mesh->mNormals = new aiVector3D[mesh->mNumVertices];
-    mesh->mColors[0] = new aiColor4D[mesh->mNumVertices];
-    for (unsigned i = 0; i < mesh->mNumVertices; ++i) {
-        mesh->mVertices[i] = to_floats(surface.positions[i] - origin);
-        mesh->mNormals[i] = {surface.normals[i].x, surface.normals[i].y, surface.normals[i].z};
+    std::vector<Triple> positions, normals, colours(surface.positions.size());
+    for (const WorldPos position : surface.positions)
+        positions.push_back(to_floats(position - origin));
+    for (const Float3 normal : surface.normals) {
+        const Vec3 unit = normalized({normal.x, normal.y, normal.z});
+        normals.push_back(to_floats(unit != Vec3{} ? unit : Vec3{0, 1, 0}));
     }
     for (const Section& section : surface.sections) {
-        const aiColor4D colour = linear_colour(meshed.material_of(section).look);
-        for (std::uint32_t i = 0; i < section.index_count; ++i) {
-            mesh->mColors[0][surface.indices[section.first_index + i]] = colour;
-        }
+        const Triple colour = linear_colour(meshed.material_of(section).look);
+        for (std::uint32_t i = 0; i < section.index_count; ++i)
+            colours[surface.indices[section.first_index + i]] = colour;
     }
-    mesh->mNumFaces = static_cast<unsigned>(surface.indices.size() / 3);
-    mesh->mFaces = new aiFace[mesh->mNumFaces];
-    for (std::size_t i = 0; i < mesh->mNumFaces; ++i) {
-        const std::uint32_t* corners = &surface.indices[3 * i];
-        mesh->mFaces[i].mNumIndices = 3;
-        mesh->mFaces[i].mIndices = new unsigned[3]{corners[0], corners[1], corners[2]};
+    tinygltf::Primitive primitive;
+    primitive.mode = TINYGLTF_MODE_TRIANGLES;
+    primitive.material = 0;
+    primitive.attributes["POSITION"] = add_accessor(file, positions);
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto [least, most] =
+            std::ranges::minmax(positions, {}, [&](const Triple& p) { return p[axis]; });
+        file.accessors.back().minValues.push_back(least[axis]);
+        file.accessors.back().maxValues.push_back(most[axis]);
     }
-    return mesh;
-}
-
-aiMaterial* new_matte_material() {
-    auto* material = new aiMaterial;
-    const aiString name("ground");
-    const float metallic = 0;  // glTF's default is polished metal.
-    material->AddProperty(&name, AI_MATKEY_NAME);
-    material->AddProperty(&metallic, 1, AI_MATKEY_METALLIC_FACTOR);
-    return material;
+    primitive.attributes["NORMAL"] = add_accessor(file, normals);
+    primitive.attributes["COLOR_0"] = add_accessor(file, colours);
+    primitive.indices = add_accessor(file, surface.indices);
+    return primitive;
 }
 
 }  // namespace
 
 Result<> write_glb(std::span<const MeshedVolume> volumes, std::ostream& out) {
-    aiScene scene;
-    scene.mRootNode = new aiNode("world");
-    scene.mNumMaterials = 1;
-    scene.mMaterials = new aiMaterial*[1];
-    scene.mMaterials[0] = new_matte_material();
-    if (!volumes.empty()) scene.mMeshes = new aiMesh*[volumes.size()];
+    tinygltf::Model file;
+    file.asset.generator = "Karst";
+    file.defaultScene = 0;
+    file.scenes.emplace_back().name = "world";
+    if (!volumes.empty()) {
+        file.materials.emplace_back().name = "ground";
+        file.materials[0].pbrMetallicRoughness.metallicFactor =
+            0;  // The default is polished metal.
+    }
     for (const MeshedVolume& meshed : volumes) {
         const WorldPos origin = local_origin(meshed.centre);
-        auto* node = new aiNode(meshed.name);
-        aiMatrix4x4::Translation(to_floats(origin - WorldPos{}), node->mTransformation);
-        node->mNumMeshes = 1;
-        node->mMeshes = new unsigned[1]{scene.mNumMeshes};
-        scene.mRootNode->addChildren(1, &node);
-        scene.mMeshes[scene.mNumMeshes++] = new_mesh(meshed, origin);
+        tinygltf::Node& node = file.nodes.emplace_back();
+        node.name = meshed.name;
+        if (origin != WorldPos{}) node.translation = {origin.x, origin.y, origin.z};
+        node.mesh = static_cast<int>(file.meshes.size());
+        file.scenes[0].nodes.push_back(node.mesh);
+        file.meshes.emplace_back().name = meshed.name;
+        file.meshes.back().primitives = {add_primitive(file, meshed, origin)};
     }
-
-    // To memory, because Assimp's own files do not report a full disk. The id "glb" is glTF 1.
-    Assimp::Exporter exporter;
-    const aiExportDataBlob* blob = exporter.ExportToBlob(&scene, "glb2");
-    if (blob == nullptr) return Error{ErrorCode::io, exporter.GetErrorString()};
-    out.write(static_cast<const char*>(blob->data), static_cast<std::streamsize>(blob->size));
-    return {};
+    try {
+        if (tinygltf::TinyGLTF().WriteGltfSceneToStream(&file, out, false, true)) return {};
+    } catch (const std::exception&) {
+        return Error{.message = "the name of a volume is not UTF-8"};
+    }
+    return Error{ErrorCode::io, "it could not be written"};
 }
 
 }  // namespace karst::formats

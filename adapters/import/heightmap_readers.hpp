@@ -1,37 +1,35 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <istream>
 #include <limits>
-#include <optional>
-#include <string_view>
+#include <span>
 
 #include <karst/import.hpp>
 
-#include "georeference.hpp"
-
+// Each gives the samples of the crop, with `void_sample` where the file has no data.
 namespace karst::formats {
 
 inline constexpr float void_sample = std::numeric_limits<float>::quiet_NaN();
 
-/// The grey, Y or red samples of a file as stored: no gamma, no scaling, alpha ignored.
-struct StoredHeights {
-    Heightmap map;  ///< With `void_sample` where the file declares no data.
-    std::string_view format;
-    int bits = 0;
-    std::optional<Georeference> survey;
-};
+/// Many files have SRTM's void, or the least float, and do not say so.
+inline float to_sample(double value) {
+    return value != -32768 && std::abs(value) <= 1e12 ? static_cast<float>(value) : void_sample;
+}
 
-// Each takes a file that is not empty, at its start.
-Result<StoredHeights> read_png(std::istream& file);
-Result<StoredHeights> read_tiff(std::istream& file);
-Result<StoredHeights> read_exr(std::istream& file);
-/// `bits` is 8 or 16 for whole numbers, or 32 for floats.
-Result<StoredHeights> read_raw(std::istream& file, int bits, const RawLayout& layout);
-/// `name` is the file's, which tells where the tile lies.
-Result<StoredHeights> read_hgt(std::istream& file, std::u8string_view name);
+/// All that GDAL reads, as one map. None if it does not know a file.
+Result<std::optional<HeightmapFile>> read_rasters(std::span<const std::filesystem::path> files,
+                                                  const HeightmapOptions& options);
+Result<HeightmapFile> read_exr(std::istream& file, const std::optional<Crop>& crop);
+
+enum class RawSample { unsigned8, unsigned16, signed16, float32 };
+Result<HeightmapFile> read_raw(std::istream& file, RawSample sample, const RawLayout& layout,
+                               const std::optional<Crop>& crop);
 
 Result<> check_sides(std::int64_t columns, std::int64_t rows);
+/// The crop, or else the whole of a file of that size.
+Result<Crop> window_in(std::int64_t columns, std::int64_t rows, const std::optional<Crop>& crop);
 
 /// A map with no samples yet. Their memory is only reserved: pages are touched as rows arrive, so
 /// damage is found before they are used.

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "files.hpp"
+#include "georeference.hpp"
 #include "heightmap_readers.hpp"
 #include "repair_heights.hpp"
 
@@ -20,6 +21,23 @@ Result<> check_sides(std::int64_t columns, std::int64_t rows) {
                      std::to_string(Heightmap::max_side)};
 }
 
+Result<Crop> window_in(std::int64_t columns, std::int64_t rows, const std::optional<Crop>& crop) {
+    using std::to_string;
+    if (crop && (crop->column < 0 || crop->row < 0 || crop->columns < 2 || crop->rows < 2 ||
+                 crop->columns > columns - crop->column || crop->rows > rows - crop->row)) {
+        return Error{.message = "the crop is " + to_string(crop->columns) + " by " +
+                                to_string(crop->rows) + " samples from column " +
+                                to_string(crop->column) + ", row " + to_string(crop->row) +
+                                "; it must be at least 2 by 2, and within the file's " +
+                                to_string(columns) + " by " + to_string(rows)};
+    }
+    const Result<> fits =
+        crop ? check_sides(crop->columns, crop->rows) : check_sides(columns, rows);
+    if (fits) return crop.value_or(Crop{0, 0, static_cast<int>(columns), static_cast<int>(rows)});
+    const bool can_crop = !crop && fits.error().code == ErrorCode::too_large;
+    return Error{fits.error().code, fits.error().message + (can_crop ? ", so give a crop" : "")};
+}
+
 Heightmap reserve_map(std::int64_t columns, std::int64_t rows) {
     Heightmap map{.columns = static_cast<int>(columns), .rows = static_cast<int>(rows)};
     map.samples.reserve(columns * rows);
@@ -30,106 +48,117 @@ Heightmap reserve_map(std::int64_t columns, std::int64_t rows) {
 
 namespace {
 
-using formats::StoredHeights;
+namespace fs = std::filesystem;
+using formats::RawSample;
 
-struct Signature {
-    std::string_view signature;
-    Result<StoredHeights> (*read)(std::istream& file);
-};
+constexpr std::string_view png_end{"\0\0\0\0IEND\xae\x42\x60\x82", 12};
 
-constexpr std::array<Signature, 6> images = {{{"\x89PNG", &formats::read_png},
-                                              {"II*", &formats::read_tiff},
-                                              {"II+", &formats::read_tiff},
-                                              {{"MM\0*", 4}, &formats::read_tiff},
-                                              {{"MM\0+", 4}, &formats::read_tiff},
-                                              {"v/1\x01", &formats::read_exr}}};
-
-/// Zero unless it is the extension of a RAW file.
-int raw_bits(std::u8string_view extension) {
-    if (extension == u8".r8") return 8;
-    if (extension == u8".r32") return 32;
-    return extension == u8".raw" || extension == u8".r16" ? 16 : 0;
-}
-
-Result<StoredHeights> read_stored(const std::filesystem::path& file,
-                                  const std::optional<RawLayout>& raw) {
-    auto stream = formats::open_to_read(file);
-    if (!stream) return stream.error();
-    std::string start(std::min<std::streamoff>(formats::length_of(*stream), 4), '\0');
-    if (start.empty()) return formats::damaged("it is empty");
-    const std::u8string extension = formats::lower_case_extension(file);
-    if (const int bits = raw_bits(extension)) {
-        return formats::read_raw(*stream, bits, raw.value_or(RawLayout{}));
-    }
-    if (raw) return Error{.message = "only a .raw, .r8, .r16 or .r32 file takes a raw layout"};
-    if (extension == u8".hgt") return formats::read_hgt(*stream, file.filename().u8string());
-    stream->read(start.data(), std::ssize(start)).seekg(0);
-    for (const Signature& image : images) {
-        if (start.starts_with(image.signature.substr(0, start.size()))) return image.read(*stream);
-    }
-    return formats::damaged(
-        "it is not a PNG, TIFF or EXR image, and its name does not end in .raw, .r8, .r16, .r32 or "
-        ".hgt");
-}
-
-Result<> crop(Heightmap& map, const Crop& part) {
-    if (part.column < 0 || part.row < 0 || part.columns < 2 || part.rows < 2 ||
-        part.columns > map.columns - part.column || part.rows > map.rows - part.row) {
-        using std::to_string;
-        return Error{.message = "the crop is " + to_string(part.columns) + " by " +
-                                to_string(part.rows) + " samples from column " +
-                                to_string(part.column) + ", row " + to_string(part.row) +
-                                "; it must be at least 2 by 2, and within the file's " +
-                                to_string(map.columns) + " by " + to_string(map.rows)};
-    }
-    Heightmap cropped = formats::reserve_map(part.columns, part.rows);
-    for (std::ptrdiff_t row = part.row; row < part.row + part.rows; ++row) {
-        const auto first = map.samples.begin() + row * map.columns + part.column;
-        cropped.samples.insert(cropped.samples.end(), first, first + part.columns);
-    }
-    map = std::move(cropped);
+std::optional<RawSample> raw_sample_of(std::u8string_view extension) {
+    if (extension == u8".r8") return RawSample::unsigned8;
+    if (extension == u8".r32") return RawSample::float32;
+    if (extension == u8".raw" || extension == u8".r16") return RawSample::unsigned16;
     return {};
 }
 
-/// Counts the voids. Many files have SRTM's, or the least float, and do not say so.
-std::int64_t mark_voids(Heightmap& map) {
-    std::int64_t voids = 0;
-    for (float& sample : map.samples) {
-        if (sample != -32768 && std::abs(sample) <= 1e12F) continue;
-        sample = formats::void_sample;
-        ++voids;
-    }
-    return voids;
+/// Its first and its last bytes.
+Result<std::array<std::string, 2>> ends_of(const fs::path& file) {
+    auto stream = formats::open_to_read(file);
+    if (!stream) return stream.error();
+    const std::streamoff length = formats::length_of(*stream);
+    if (length == 0) return formats::damaged("it is empty");
+    std::string start(std::min<std::streamoff>(length, 4), '\0');
+    std::string end(std::min<std::streamoff>(length, 4096), '\0');
+    stream->read(start.data(), std::ssize(start)).seekg(length - std::ssize(end));
+    stream->read(end.data(), std::ssize(end));
+    return std::array{start, end};
 }
 
-Result<HeightmapFile> read_mended(const std::filesystem::path& file,
+/// GDAL takes only those of SRTM's own sizes, whose names begin with their corners.
+Result<HeightmapFile> read_other_tile(std::istream& stream, const fs::path& file,
+                                      const std::optional<Crop>& crop) {
+    const auto side = static_cast<int>(
+        std::lround(std::sqrt(static_cast<double>(formats::length_of(stream)) / 2)));
+    Result<HeightmapFile> map =
+        formats::read_raw(stream, RawSample::signed16, {.big_endian = true}, crop);
+    const auto place = formats::Georeference::of_tile(formats::utf8(file.filename()), side);
+    if (map && place)
+        map->true_scale = place->scale_at(0, crop.value_or(Crop{}).row + (map->rows - 1) / 2.0);
+    return map;
+}
+
+Result<HeightmapFile> read_stored(std::span<const fs::path> files,
                                   const HeightmapOptions& options) {
-    Result<StoredHeights> stored = read_stored(file, options.raw);
-    if (!stored) return stored.error();
-    HeightmapFile map{std::move(stored->map), std::string(stored->format), stored->bits};
-    if (options.crop) {
-        if (auto cropped = crop(map, *options.crop); !cropped) return cropped.error();
+    if (files.empty() || files.size() > HeightmapOptions::max_tiles)
+        return Error{.message =
+                         "give 1 to " + std::to_string(HeightmapOptions::max_tiles) + " files"};
+    bool is_exr = false;
+    for (const fs::path& file : files) {
+        const auto ends = ends_of(file);
+        if (!ends)
+            return files.size() == 1 ? ends.error()
+                                     : Error{ends.error().code, formats::in_quotes(file) + ": " +
+                                                                    ends.error().message};
+        const auto& [start, end] = *ends;
+        if (raw_sample_of(formats::lower_case_extension(file))) continue;
+        // GDAL stops at the last row, which has no checksum of its own.
+        if (std::string_view("\x89PNG").starts_with(start) &&
+            end.find(png_end) == std::string::npos)
+            return formats::damaged("it is cut off or damaged: the PNG has no end");
+        is_exr = std::string_view("v/1\x01").starts_with(start);
     }
-    if (stored->survey) {
-        const double middle = options.crop.value_or(Crop{}).row + (map.rows - 1) / 2.0;
-        map.true_scale = formats::scale_at(*stored->survey, middle);
+    const std::u8string extension = formats::lower_case_extension(files[0]);
+    const std::optional<RawSample> raw = raw_sample_of(extension);
+    if (options.raw && !raw)
+        return Error{.message = "only a .raw, .r8, .r16 or .r32 file takes a raw layout"};
+    if (!raw && !is_exr) {
+        Result<std::optional<HeightmapFile>> map = formats::read_rasters(files, options);
+        if (!map) return map.error();
+        if (*map) return **std::move(map);
     }
-    map.voids = mark_voids(map);
-    if (map.voids == std::ssize(map.samples))
+    if (files.size() > 1)
+        return Error{.message = "each of several tiles must be an elevation file"};
+    if (options.encoding.value_or(ColourEncoding::red) != ColourEncoding::red && (raw || is_exr))
+        return Error{.message = "that encoding is for red, green and blue of 8 bits each"};
+    auto stream = formats::open_to_read(files[0]);
+    if (!stream) return stream.error();
+    if (raw)
+        return formats::read_raw(*stream, *raw, options.raw.value_or(RawLayout{}), options.crop);
+    if (is_exr) return formats::read_exr(*stream, options.crop);
+    if (extension == u8".hgt") return read_other_tile(*stream, files[0], options.crop);
+    return formats::damaged(
+        "it is not a PNG, JPEG, TIFF, EXR or ESRI ASCII grid, and its name does not end in .hgt, "
+        ".zip, .raw, .r8, .r16 or .r32; a model's must end in " +
+        std::string(formats::model_kinds));
+}
+
+Result<HeightmapFile> read_mended(std::span<const fs::path> files,
+                                  const HeightmapOptions& options) {
+    Result<HeightmapFile> map = read_stored(files, options);
+    if (!map) return map;
+    map->voids =
+        std::ranges::count_if(map->samples, [](float sample) { return std::isnan(sample); });
+    if (map->voids == std::ssize(map->samples))
         return Error{.message = "all of its samples are voids"};
-    if (options.smooth_steps && map.bits <= 8) formats::smooth_steps(map);
-    if (map.voids > 0) formats::fill_voids(map);
+    if (options.smooth_steps && map->bits <= 8) formats::smooth_steps(*map);
+    if (map->voids > 0) formats::fill_voids(*map);
     return map;
 }
 
 }  // namespace
 
-Result<HeightmapFile> read_heightmap(const std::filesystem::path& file,
-                                     const HeightmapOptions& options) {
-    Result<HeightmapFile> map = read_mended(file, options);
+Result<HeightmapFile> read_heightmap(const fs::path& file, const HeightmapOptions& options) {
+    return read_heightmap_tiles({&file, 1}, options);
+}
+
+Result<HeightmapFile> read_heightmap_tiles(std::span<const fs::path> files,
+                                           const HeightmapOptions& options) {
+    Result<HeightmapFile> map = read_mended(files, options);
     if (map) return map;
-    return Error{map.error().code, "cannot read the heightmap " + formats::in_quotes(file) + ": " +
-                                       map.error().message};
+    const std::string name = files.empty() ? "of no file"
+                                           : formats::in_quotes(files[0]) +
+                                                 (files.size() > 1 ? " and its neighbours" : "");
+    return Error{map.error().code,
+                 "cannot read the heightmap " + name + ": " + map.error().message};
 }
 
 }  // namespace karst

@@ -3,44 +3,40 @@
 #include <algorithm>
 #include <array>
 
-#include "assimp_reader.hpp"
-#include "files.hpp"
-#include "mesh_validation.hpp"
+#include "model_readers.hpp"
 
 namespace karst {
 namespace {
 
 struct Format {
     std::u8string_view extension;
-    Result<> (*screen)(std::string& content, formats::MeshMaterials* kept);
+    Result<> (*read)(std::string_view content, formats::ModelBuilder& model);
+    bool may_crash = false;
 };
 
-/// For a format whose looks Assimp reads.
-template <Result<> (*Screen)(std::string&)>
-Result<> untrimmed(std::string& content, formats::MeshMaterials* /*kept*/) {
-    return Screen(content);
-}
+constexpr std::array<Format, 8> mesh_formats = {{{u8".obj", &formats::read_obj},
+                                                 {u8".stl", &formats::read_stl},
+                                                 {u8".ply", &formats::read_ply},
+                                                 {u8".vox", &formats::read_vox},
+                                                 {u8".gltf", &formats::read_gltf, true},
+                                                 {u8".glb", &formats::read_gltf, true},
+                                                 {u8".fbx", &formats::read_fbx, true},
+                                                 {u8".dae", &formats::read_collada, true}}};
 
-constexpr std::array<Format, 6> mesh_formats = {{{u8".obj", &formats::screen_obj},
-                                                 {u8".stl", &untrimmed<formats::screen_stl>},
-                                                 {u8".ply", &formats::screen_ply},
-                                                 {u8".gltf", &untrimmed<formats::screen_gltf>},
-                                                 {u8".glb", &untrimmed<formats::screen_glb>},
-                                                 {u8".fbx", &untrimmed<formats::screen_fbx>}}};
-
-Result<SkinFile> read_triangles(const std::filesystem::path& file, formats::MeshMaterials* kept) {
-    auto content = formats::read_file(file);
+Result<SkinFile> read_model(const std::filesystem::path& file, bool wants_skin) {
+    const Result<std::string> content = formats::read_file(file);
     if (!content) return content.error();
-    const std::u8string extension = formats::lower_case_extension(file);
-    const auto format = std::ranges::find(mesh_formats, extension, &Format::extension);
-    if (format == mesh_formats.end()) {
-        return Error{ErrorCode::invalid_argument,
-                     "its name must end in .obj, .stl, .ply, .gltf, .glb or .fbx"};
-    }
+    const auto format =
+        std::ranges::find(mesh_formats, formats::lower_case_extension(file), &Format::extension);
+    if (format == mesh_formats.end())
+        return Error{.message = "its name must end in " + std::string(formats::model_kinds)};
     if (content->empty()) return formats::damaged("it is empty");
-    if (auto screened = format->screen(*content, kept); !screened) return screened.error();
-    return formats::read_with_assimp(*content, {extension.begin() + 1, extension.end()},
-                                     file.parent_path(), kept);
+    const auto read = [&] {
+        formats::ModelBuilder model(file.parent_path(), wants_skin);
+        const Result<> done = format->read(*content, model);
+        return done ? model.finish() : done.error();
+    };
+    return format->may_crash ? formats::read_in_child(content->size(), read) : read();
 }
 
 Error mesh_failure(const std::filesystem::path& file, const Error& error) {
@@ -55,14 +51,13 @@ bool is_mesh_file(const std::filesystem::path& file) {
 }
 
 Result<TriangleMesh> read_mesh(const std::filesystem::path& file) {
-    auto read = read_triangles(file, nullptr);
+    auto read = read_model(file, false);
     if (!read) return mesh_failure(file, read.error());
     return std::move(read->mesh);
 }
 
 Result<SkinFile> read_skin(const std::filesystem::path& file) {
-    formats::MeshMaterials kept;
-    auto read = read_triangles(file, &kept);
+    auto read = read_model(file, true);
     if (!read) return mesh_failure(file, read.error());
     for (std::string& warning : read->warnings) warning.insert(0, formats::in_quotes(file) + ": ");
     return read;

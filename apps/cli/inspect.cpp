@@ -17,8 +17,12 @@ using console::Fields;
 using console::Lines;
 using namespace std::string_literals;
 
-Result<Fields> inspect_heightmap(const fs::path& file) {
-    const Result<HeightmapFile> map = read_heightmap(file, {.smooth_steps = false});
+Result<Fields> inspect_heightmap(const fs::path& file, std::string_view encoding) {
+    HeightmapOptions options{.smooth_steps = false};
+    if (encoding == "red") options.encoding = ColourEncoding::red;
+    if (encoding == "terrain-rgb") options.encoding = ColourEncoding::terrain_rgb;
+    if (encoding == "terrarium") options.encoding = ColourEncoding::terrarium;
+    const Result<HeightmapFile> map = read_heightmap(file, options);
     if (!map) return map.error();
     const auto [least, most] = std::ranges::minmax(map->samples);
     Fields fields{{"kind", "heightmap"s},
@@ -169,17 +173,17 @@ bool is_pack_file(const fs::path& file) {
     return is_pack(std::as_bytes(std::span(start)));
 }
 
-Result<Fields> inspect(const fs::path& file) {
+Result<Fields> inspect(const fs::path& file, std::string_view encoding) {
     if (is_pack_file(file)) return inspect_scene(file, "pack");
     if (lower_case(printable_path(file.extension())) == ".toml")
         return inspect_scene(file, "scene");
-    return is_mesh_file(file) ? inspect_mesh(file) : inspect_heightmap(file);
+    return is_mesh_file(file) ? inspect_mesh(file) : inspect_heightmap(file, encoding);
 }
 
 }  // namespace
 
 ExitStatus run_inspect(const Options& options) {
-    const Result<Fields> fields = inspect(path_from_text(options.inspected));
+    const Result<Fields> fields = inspect(path_from_text(options.inspected), options.encoding);
     print_answer(fields, options.json);
     return fields ? ExitStatus::success : ExitStatus::could_not_start;
 }

@@ -8,6 +8,7 @@
 #include "cli/platform.hpp"
 #include "console/flags.hpp"
 #include "game/default_save.hpp"
+#include "game/hosted_scene.hpp"
 #include "game/own_files.hpp"
 #include "game/resource_guard.hpp"
 
@@ -220,6 +221,8 @@ std::variant<Options, ExitStatus> parse_options(int count, const char* const* ar
     CLI::App& inspect =
         *app.add_subcommand("inspect", "Say what a scene, pack, heightmap or mesh holds");
     add_path(inspect, "FILE", options.inspected, "Its extension tells which it is")->required();
+    inspect.add_option("--encoding", options.encoding, "How a colour image holds heights")
+        ->check(CLI::IsMember({"red", "terrain-rgb", "terrarium"}));
     add_json(inspect, options);
 
     add_save_verbs(*app.add_subcommand("save", "Inspect, mend and copy saves"), options);
@@ -240,7 +243,7 @@ std::variant<Options, ExitStatus> parse_options(int count, const char* const* ar
 
 Result<game::HostDef> host_of(const Options& options) {
     const std::filesystem::path file = path_from_text(options.scene);
-    Result<Scene> scene = read_scene(file);
+    Result<Scene> scene = game::read_scene_for(options.save, file);
     if (!scene) return scene.error();
     for (const std::string& warning : scene->warnings) log_line(warning);
     game::SaveDef save = options.save;

@@ -28,6 +28,7 @@ struct Options {
     bool json = false;
     std::string scene, script, identity;
     std::string inspected;  ///< Of `karst inspect`, which has no role.
+    std::string encoding;   ///< Likewise.
     std::string pack;       ///< What `karst bake` writes.
     game::SaveDef save;
     bool has_default_save = false;  ///< In place of `save.place`.

@@ -12,6 +12,7 @@ add_library(karst_game STATIC
     guess_limiter.cpp
     remote_walker.cpp
     remote_players.cpp
+    hosted_scene.cpp
     hosted_world.cpp
     joined_session.cpp
     known_players.cpp

@@ -43,10 +43,10 @@ SceneChoice SceneChoice::valley() {
     return *std::ranges::find(scenes, "valley", &SceneChoice::name);
 }
 
-Result<Scene> SceneChoice::read() const {
+Result<Scene> SceneChoice::read(const game::SaveDef& save) const {
     if (file.empty()) return parse_scene(text, name + ".toml");
     if (auto finished = editor::finish_interrupted_save(file); !finished) return finished.error();
-    return read_scene(file);
+    return game::read_scene_for(save, file);
 }
 
 std::string SceneChoice::about() const {

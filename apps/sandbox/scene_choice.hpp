@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "game/hosted_scene.hpp"
+
 namespace karst::sandbox {
 
 /// A scene that can be opened: one in the program, or a file.
@@ -12,7 +14,7 @@ struct SceneChoice {
     static SceneChoice of_file(const std::filesystem::path& file);
     static SceneChoice valley();
 
-    Result<Scene> read() const;
+    Result<Scene> read(const game::SaveDef& save = {}) const;
     /// The comment with which it opens.
     std::string about() const;
     /// Its file; for one that is built in, a name that is free among the user's own scenes.

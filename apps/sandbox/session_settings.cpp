@@ -30,7 +30,7 @@ Result<std::unique_ptr<game::Session>> open_hosted(const game::HostDef& host,
 
 Result<SessionSettings> SessionSettings::prepare(Options options, SceneChoice choice,
                                                  const game::Log& log) {
-    Result<Scene> scene = options.join.empty() ? choice.read() : Scene{};
+    Result<Scene> scene = options.join.empty() ? choice.read(options.save) : Scene{};
     if (!scene) return scene.error();
     for (const std::string& warning : scene->warnings) log(warning);
     return SessionSettings{std::move(options), std::move(choice), *std::move(scene)};

@@ -2,17 +2,24 @@ find_package(assimp REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(SQLite3 REQUIRED)
 
+foreach(package IN ITEMS draco GDAL meshoptimizer nlohmann_json)
+    find_package(${package} REQUIRED)
+endforeach()
 karst_test(import_tests
     SOURCES
+        import/elevation_test.cpp
         import/export_heightmap_test.cpp
         import/export_test.cpp
         import/exr_test.cpp
         import/mesh_test.cpp
+        import/model_kinds_test.cpp
         import/png_test.cpp
         import/raw_test.cpp
         import/skin_test.cpp
         import/tiff_test.cpp
-    LIBRARIES Karst::import assimp::assimp OpenEXR::OpenEXR)
+    LIBRARIES Karst::import assimp::assimp draco::draco GDAL::GDAL meshoptimizer::meshoptimizer
+        nlohmann_json::nlohmann_json OpenEXR::OpenEXR)
+target_include_directories(import_tests PRIVATE ${PROJECT_SOURCE_DIR}/adapters/import)
 
 karst_test(quic_tests
     SOURCES quic/connecting_test.cpp quic/framing_test.cpp quic/messages_test.cpp

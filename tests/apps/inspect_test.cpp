@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "adapters/import/table_file.hpp"
 #include "apps/program.hpp"
+#include "support/paths.hpp"
 
 namespace karst::test {
 namespace {
@@ -34,6 +36,27 @@ TEST_F(KarstInspect, ListsObjectsByTheirCellsAndProtectedRegions) {
                 "[[protected]]\nname = 'spawn'\nposition = [0, 0, 0]\nsize = [2, 2, 2]\n");
     EXPECT_EQ(scene.at("volumes").at(0).at("cells"), 16);
     EXPECT_EQ(scene.at("protected"), Json::array({"spawn"}));
+}
+
+TEST_F(KarstInspect, GivesTheTrueValuesOfTheAwkwardFilesOfTheCorpus) {
+    const std::filesystem::path corpus = source_path("../shared/corpus");
+    if (!exists(corpus)) GTEST_SKIP() << "there is no corpus at " << corpus;
+    const auto rows = read_table(corpus / "awkward.tsv");
+    EXPECT_GE(rows.size(), 14U);
+    for (const auto& row : rows) {
+        std::vector<std::string> words = {"inspect", corpus / row.at("file"), "--json"};
+        if (!row.at("encoding").empty())
+            words.insert(words.end(), {"--encoding", row.at("encoding")});
+        const Json found = Program(folder, words).read_json().flatten();
+        const Json listed = Json::parse(row.at("true")).flatten();
+        for (const auto& [key, value] : listed.items()) {
+            // The listed spacing of a projection is on a sphere, and Karst's on the ellipsoid.
+            const double share = key.starts_with("/spacing") ? 0.003 : 0.0003;
+            EXPECT_NEAR(found.at(key).get<double>(), value.get<double>(),
+                        share * value.get<double>())
+                << row.at("file") << key;
+        }
+    }
 }
 
 TEST_F(KarstInspect, GivesAHeightmapsRangeVoidsAndScale) {

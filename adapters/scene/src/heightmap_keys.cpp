@@ -28,23 +28,29 @@ HeightmapOptions read_heightmap_options(Table& table) {
     HeightmapOptions options;
     table.nest("raw", options.raw, read_raw);
     table.nest("crop", options.crop, read_crop);
+    using enum ColourEncoding;
+    table.choose<std::optional<ColourEncoding>>(
+        "encoding", options.encoding,
+        {{"red", red}, {"terrain-rgb", terrain_rgb}, {"terrarium", terrarium}});
     return options;
 }
 
 std::shared_ptr<const HeightmapFile> load_heightmap(Table& table, std::string_view key,
-                                                    const std::filesystem::path& file,
+                                                    std::span<const std::filesystem::path> files,
                                                     const HeightmapOptions& options) {
     if (table.failed()) return nullptr;
-    Result<HeightmapFile> map = read_heightmap(file, options);
+    Result<HeightmapFile> map = read_heightmap_tiles(files, options);
     if (map) return std::make_shared<const HeightmapFile>(*std::move(map));
-    table.fail(key, map.error());
-    return nullptr;
+    if (!table.fail_or_stand_in(key, map.error())) return nullptr;
+    return std::make_shared<const HeightmapFile>(
+        HeightmapFile{{.columns = 2, .rows = 2, .samples = {0, 0, 0, 0}}});
 }
 
 void take_true_scale(VolumeDef& volume, const HeightmapFile& map) {
     auto& terrain = std::get<Terrain>(volume.base);
     const TrueScale& scale = *map.true_scale;
-    if (!terrain.height_scale && !terrain.height_offset) terrain.height_scale = scale.height;
+    if (!terrain.height_scale && (!terrain.height_offset || scale.height != 1))
+        terrain.height_scale = scale.height;
     const auto from_centre = [&](double sample) {
         return std::abs(terrain.base_level + terrain.height_offset.value_or(0) +
                         terrain.height_scale.value_or(1) * sample);

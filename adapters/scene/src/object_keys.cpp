@@ -37,7 +37,10 @@ void read_model(Table& table, const std::filesystem::path& file, VolumeDef& volu
     table.finish("an object with a mesh");
     if (table.failed()) return;
     Result<SkinFile> model = read_skin(file);
-    if (!model) return table.fail("mesh", model.error());
+    if (!model) {
+        if (table.fail_or_stand_in("mesh", model.error())) solid.mesh = TriangleMesh::box();
+        return;
+    }
     for (std::string& warning : model->warnings) table.warn(std::move(warning));
     solid.mesh = std::make_shared<const TriangleMesh>(std::move(model->mesh));
     if (!texture.empty()) add_texture(table, texture, model->skin);

@@ -11,6 +11,7 @@
 #include "effect_keys.hpp"
 #include "keys.hpp"
 #include "scene/mesh_bytes.hpp"
+#include "scene/stand_ins.hpp"
 #include "scene/tool_keys.hpp"
 #include "scene/user_text.hpp"
 
@@ -184,22 +185,10 @@ Result<Scene> unpack_scene(ByteView bytes) {
     return result;
 }
 
-}  // namespace
-
-Result<Scene> read_scene(const std::filesystem::path& file) {
-    const Result<std::string> text = read_text(file);
-    if (!text) return text.error();
-    if (!is_pack(bytes_of(*text))) return parse_scene(*text, file);
-    Result<Scene> packed = unpack_scene(bytes_of(*text));
-    if (packed) return packed;
-    return Error{packed.error().code, printable_path(file) + ": " + packed.error().message};
-}
-
-Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& file) {
-    const Result<scene::TomlValue> top = scene::parse_toml(text, printable_path(file));
+Result<Scene> parse_document(std::string_view text, scene::Document document) {
+    const Result<scene::TomlValue> top = scene::parse_toml(text, printable_path(document.file));
     if (!top) return top.error();
 
-    scene::Document document{.file = file};
     scene::Table root(*top, document);
     Scene result{.text = std::string(text)};
     std::optional<scene::Table> world = root.table("world");
@@ -225,6 +214,28 @@ Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& fi
     if (document.error) return *document.error;
     result.warnings = std::move(document.warnings);
     return result;
+}
+
+}  // namespace
+
+Result<Scene> read_scene(const std::filesystem::path& file) {
+    const Result<std::string> text = read_text(file);
+    if (!text) return text.error();
+    if (!is_pack(bytes_of(*text))) return parse_scene(*text, file);
+    Result<Scene> packed = unpack_scene(bytes_of(*text));
+    if (packed) return packed;
+    return Error{packed.error().code, printable_path(file) + ": " + packed.error().message};
+}
+
+Result<Scene> parse_scene(std::string_view text, const std::filesystem::path& file) {
+    return parse_document(text, {.file = file});
+}
+
+Result<Scene> scene::read_scene_for_saved(const std::filesystem::path& file,
+                                          std::set<std::string> volumes) {
+    const Result<std::string> text = read_text(file);
+    if (!text || is_pack(bytes_of(*text))) return read_scene(file);
+    return parse_document(*text, {.file = file, .saved_volumes = std::move(volumes)});
 }
 
 std::map<std::string, Bytes> pack_data(const Scene& scene) {

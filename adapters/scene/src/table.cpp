@@ -285,4 +285,18 @@ bool Table::convert(const TomlValue& value, std::vector<std::string>& target) {
     return convert_list(value, target);
 }
 
+bool Table::convert(const TomlValue& value, std::vector<std::filesystem::path>& target) {
+    if (value.type == Type::list && !value.bare) return convert_list(value, target);
+    target.resize(1);
+    return convert(value, target[0]);
+}
+
+bool Table::fail_or_stand_in(std::string_view key, const Error& error) {
+    std::string name;
+    const bool stands_in = error.code == ErrorCode::incompatible && read("name", name) &&
+                           document_->saved_volumes.contains(name);
+    stands_in ? warn(error.message) : fail(key, error);
+    return stands_in;
+}
+
 }  // namespace karst::scene

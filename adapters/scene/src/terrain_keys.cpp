@@ -18,8 +18,9 @@ void read_weight_maps(Table& owner, VolumeDef& volume, Names materials) {
         table.require("file", file);
         HeightmapOptions options = read_heightmap_options(table);
         options.smooth_steps = false;
+        options.encoding = options.encoding.value_or(ColourEncoding::red);
         table.finish(list.field().noun);
-        map.weights = load_heightmap(table, "file", file, options);
+        map.weights = load_heightmap(table, "file", {&file, 1}, options);
     }
 }
 
@@ -36,7 +37,7 @@ void check_source(Table& table) {
     }
     for (const auto& [key, needed] :
          {Pair{"height_scale", "heightmap"}, Pair{"height_offset", "heightmap"},
-          Pair{"raw", "heightmap"}, Pair{"crop", "heightmap"},
+          Pair{"raw", "heightmap"}, Pair{"crop", "heightmap"}, Pair{"encoding", "heightmap"},
           Pair{"generator_settings", "generator"}}) {
         if (!table.has(key) || table.has(needed)) continue;
         table.fail(key,
@@ -48,8 +49,8 @@ void check_source(Table& table) {
 
 void read_terrain(Table& table, VolumeDef& volume, Names materials) {
     read_part(table, volume, "terrain", materials, {"patch", "weight_maps"});
-    std::filesystem::path file;
-    const bool has_heightmap = table.read("heightmap", file);
+    std::vector<std::filesystem::path> files;
+    const bool has_heightmap = table.read("heightmap", files);
     const HeightmapOptions options = read_heightmap_options(table);
     std::filesystem::path mesh_file;
     const bool has_mesh = table.read("mesh", mesh_file);
@@ -59,9 +60,12 @@ void read_terrain(Table& table, VolumeDef& volume, Names materials) {
     if (const auto mesh = has_mesh ? load_mesh(table, mesh_file) : nullptr)
         copy_terrain(table, "mesh", *mesh, volume);
     if (!has_heightmap) return;
-    const auto map = load_heightmap(table, "heightmap", file, options);
+    const auto map = load_heightmap(table, "heightmap", files, options);
     std::get<Terrain>(volume.base).heightmap = map;
-    if (map && map->true_scale && !table.has("size")) take_true_scale(volume, *map);
+    if (!map || !map->true_scale || table.has("size")) return;
+    take_true_scale(volume, *map);
+    if (map->true_scale->turn != 0 && !table.has("rotation"))
+        volume.rotation = Rotation::about({0, 1, 0}, map->true_scale->turn);
 }
 
 void read_patch(Table& table, VolumeDef& volume, Names materials) {

@@ -94,8 +94,7 @@ std::shared_ptr<const TriangleMesh> load_mesh(Table& table, const std::filesyste
     if (table.failed()) return nullptr;
     Result<TriangleMesh> mesh = read_mesh(file);
     if (mesh) return std::make_shared<const TriangleMesh>(*std::move(mesh));
-    table.fail("mesh", mesh.error());
-    return nullptr;
+    return table.fail_or_stand_in("mesh", mesh.error()) ? TriangleMesh::box() : nullptr;
 }
 
 void read_volume(Table& table, VolumeDef& volume, std::span<const MaterialDef> materials) {

@@ -32,6 +32,14 @@ TEST_F(ReadPng, DoesNotScaleSamplesOfFewBits) {
     EXPECT_THAT(read(grey_png(2, 2, 4, "\0\x1f\0\x70"s))->samples, ElementsAre(1, 15, 7, 0));
 }
 
+TEST_F(ReadPng, ReadsSixteenBitsThatAreInterlaced) {
+    // Of two by two pixels, the first, sixth and seventh passes have any.
+    std::string png = grey_png(2, 2, 16, "\0\0\x01\0\0\x02\0\0\x03\x01\0"s);
+    constexpr std::size_t header = 8, header_bytes = 25;
+    png.replace(header, header_bytes, png_chunk("IHDR", png.substr(header + 8, 12) + '\1'));
+    EXPECT_THAT(must(read(png)).samples, ElementsAre(1, 2, 3, 256));
+}
+
 TEST_F(ReadPng, IgnoresGamma) {
     constexpr std::size_t after_header = 33;
     small_png.insert(after_header, png_chunk("gAMA", big_endian(45455)));
@@ -63,12 +71,14 @@ TEST_F(ReadPng, RefusesEveryChangedByteThatMatters) {
 
 TEST_F(ReadPng, RefusesSizesOutsideTheLimits) {
     expect_refused(grey_png(16386, 2, 8, "x"), ErrorCode::too_large, "16386 by 2 samples");
-    expect_refused(grey_png(2, 2'000'000'000, 16, "x"), ErrorCode::too_large, "2 to 16385");
+    expect_refused(grey_png(2, 1'000'000, 16, "x"), ErrorCode::too_large, "2 to 16385");
+    expect_refused(grey_png(2, 2'000'000'000, 16, "x"), ErrorCode::corrupt_data, "IHDR");
     expect_refused(grey_png(1, 2, 8, "\0a\0b"s), ErrorCode::invalid_argument, "1 by 2 samples");
 }
 
 TEST_F(ReadPng, RefusesAHeaderThatClaimsMoreThanTheFileHolds) {
-    expect_refused(grey_png(16385, 16385, 16, "x"), ErrorCode::corrupt_data, "cannot hold");
+    expect_refused(grey_png(16385, 16385, 16, "x"), ErrorCode::corrupt_data,
+                   "Not enough image data");
     expect_refused(grey_png(2, 3, 8, "\0ab\0cd"s), ErrorCode::corrupt_data, "damaged");
 }
 

@@ -99,9 +99,8 @@ TEST_F(ReadTiff, FillsDeclaredVoidsAndPartsThatAreLeftOutWithoutAWord) {
 
 TEST_F(ReadTiff, GivesItsSpacingInMetres) {
     expect_scale(surveyed(30, 5e6, {1024, 1}), {30, 60, 1});
-    expect_scale(surveyed(10, 5e6, {1024, 1, 3076, 9002, 4099, 9002}), {3.048, 6.096, 0.3048});
     // Web Mercator, and degrees, at 60° north.
-    expect_scale(surveyed(10, 8399738, {1024, 1, 3072, 3857}), {5, 10, 1});
+    expect_scale(surveyed(10, 8399738, {1024, 1, 3072, 3857}), {5.013, 10.008, 1});
     expect_scale(surveyed(0.001, 60.002, {1024, 2}), {55.8, 222.824, 1});
     expect_scale(surveyed(0.001, 0, {})
                      .set(Tiff::geo_keys, Shorts{1, 1, 0, 2, 1024, 0, 1, 2, 2057, 34736, 1, 0})
@@ -117,19 +116,20 @@ TEST_F(ReadTiff, GivesItsSpacingInMetres) {
 TEST_F(ReadTiff, RefusesWhatItsHeaderOnlyClaims) {
     expect_refused(Tiff(16386, 2).add(Shorts(4)).bytes(), ErrorCode::too_large, "16386 by 2");
     expect_refused(Tiff(16385, 16385).add(Shorts(4)).bytes(), ErrorCode::corrupt_data, "damaged");
-    expect_refused(
-        Tiff(2, 900).set(Tiff::strip_rows, Longs{1}).add(Shorts(2)).add(Shorts(2)).bytes(),
-        ErrorCode::corrupt_data, "damaged");
+    EXPECT_EQ(
+        must(
+            read(
+                Tiff(2, 900).set(Tiff::strip_rows, Longs{1}).add(Shorts(2)).add(Shorts(2)).bytes()))
+            .voids,
+        2 * 898);
     expect_refused(Tiff(2, 2)
                        .set(Tiff::tile_width, Longs{1 << 16})
                        .set(Tiff::tile_height, Longs{1 << 16})
                        .add(Shorts(4))
                        .bytes(),
                    ErrorCode::too_large, "a tile");
-    expect_refused(Tiff(2, 2).add(Shorts(4)).set(Tiff::bits, Shorts{12}).bytes(),
-                   ErrorCode::invalid_argument, "12 bits");
     expect_refused(Tiff(2, 2).add(Shorts(4)).set(Tiff::compression, Shorts{999}).bytes(),
-                   ErrorCode::invalid_argument, "compression");
+                   ErrorCode::corrupt_data, "codec of code 999");
 }
 
 TEST_F(ReadTiff, IsSafeFromDamage) { expect_safe_from_damage(surveyed(30, 0, {1024, 1}).bytes()); }

@@ -106,6 +106,16 @@ TEST_F(Corpus, ElevationFilesHaveTheirTrueSize) {
     }
 }
 
+TEST_F(Corpus, AListOfTilesAndAnEncodingAreKeysOfATerrain) {
+    const auto samples = [&](const std::string& keys) {
+        return std::get<Terrain>(world(keys).volumes().at(0).def().base).heightmap->samples;
+    };
+    EXPECT_EQ(samples("heightmap = ['awkward/south_up.tif']"),
+              samples("heightmap = 'awkward/north_up.tif'"));
+    EXPECT_EQ(std::ranges::max(samples("heightmap = 'awkward/fuji.png'\nencoding = 'terrain-rgb'")),
+              3751);
+}
+
 TEST_F(Corpus, EveryMeshIsASolidOfItsListedVolume) {
     const auto rows = read_table(folder / "meshes.tsv");
     EXPECT_GE(rows.size(), 13U);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,13 +23,24 @@ struct Crop {
     int column = 0, row = 0, columns = 0, rows = 0;  ///< Its first sample, from 0, and its size.
 };
 
+/// How a colour image holds heights.
+enum class ColourEncoding {
+    red,          ///< The red value, as stored.
+    terrain_rgb,  ///< Mapbox's: −10,000 + 0.1 × (65,536 R + 256 G + B) metres.
+    terrarium,    ///< Mapzen's: 256 R + G + B / 256 − 32,768 metres.
+};
+
 /// Settings for read_heightmap.
 struct HeightmapOptions {
+    static constexpr std::size_t max_tiles = 256;  ///< The most files for read_heightmap_tiles.
+
     std::optional<RawLayout> raw;  ///< For RAW files. Unset: square and little-endian.
     std::optional<Crop> crop;      ///< Unset: the whole file.
     /// Turns the terraces of a file of 8 bits or fewer into slopes. Samples move by under half a
     /// unit.
     bool smooth_steps = true;
+    /// Unset: red, but an image whose colours clearly differ is refused.
+    std::optional<ColourEncoding> encoding;
 };
 
 /// The real-world scale of an elevation file.
@@ -36,21 +48,27 @@ struct TrueScale {
     /// The metres from one column to the next, from one row to the next, and in one unit of a
     /// sample.
     double column = 1, row = 1, height = 1;
+    /// The degrees about Y that turn the map so that north is −Z, from −90 to 90.
+    double turn = 0;
 };
 
 /// A heightmap, with what its file says about it.
 struct HeightmapFile : Heightmap {
-    std::string format;      ///< "png", "tiff", "exr", "hgt" or "raw".
+    std::string format;      ///< "png", "jpeg", "tiff", "exr", "asc", "hgt" or "raw".
     int bits = 0;            ///< The size of one sample in the file.
     std::int64_t voids = 0;  ///< Samples that had no data, and were filled from their neighbours.
-    /// Set for an elevation file; measured along its middle row.
+    /// Set for an elevation file; measured at its middle.
     std::optional<TrueScale> true_scale;
 };
 
-/// Reads a PNG, TIFF, GeoTIFF or EXR; or by its extension an SRTM .hgt, or a .raw, .r8, .r16 or
-/// .r32. Samples are the grey, Y or red values as stored.
+/// Reads a PNG, JPEG, TIFF, GeoTIFF, ESRI ASCII grid or EXR; or by its extension an SRTM .hgt, a
+/// .zip of tiles, or a .raw, .r8, .r16 or .r32. Samples have the file's scale and offset applied,
+/// and those of an elevation file run from the north-west.
 Result<HeightmapFile> read_heightmap(const std::filesystem::path& file,
                                      const HeightmapOptions& options = {});
+/// Reads neighbouring elevation files of one grid as one map. A gap between them is a void.
+Result<HeightmapFile> read_heightmap_tiles(std::span<const std::filesystem::path> files,
+                                           const HeightmapOptions& options = {});
 
 /// Settings for export_heightmap.
 struct HeightmapExportOptions {
@@ -82,15 +100,18 @@ Task<HeightmapExport> export_heightmap_task(const World& world, VolumeId volume,
                                             const std::filesystem::path& file,
                                             const HeightmapExportOptions& options = {});
 
-/// Reads the triangles of an OBJ, STL, PLY, glTF, GLB or FBX file, by its extension, as one mesh
-/// with node transforms applied. Lengths are as stored, except that an FBX's unit becomes metres.
+/// Reads the triangles of an OBJ, STL, PLY, glTF, GLB, FBX, Collada or MagicaVoxel file, by its
+/// extension, as one mesh in its default pose. The last five have Y up and are in metres; the
+/// others are as stored.
 Result<TriangleMesh> read_mesh(const std::filesystem::path& file);
 /// Whether the file's extension is one that read_mesh reads.
 bool is_mesh_file(const std::filesystem::path& file);
 
 /// A model for a destructible object, from read_skin.
 struct SkinFile {
-    TriangleMesh mesh;                  ///< As read_mesh gives it.
+    /// As read_mesh gives it. One that lies so far out that floats would deform it is moved to the
+    /// origin.
+    TriangleMesh mesh;
     Skin skin;                          ///< The same triangles, for Object::skin.
     std::vector<std::string> warnings;  ///< A line for each missing image or MTL file.
 };

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <initializer_list>
 #include <optional>
+#include <set>
 #include <span>
 #include <utility>
 
@@ -25,6 +26,7 @@ struct Document {
     std::filesystem::path file;  ///< Empty for a command.
     std::optional<Error> error;  ///< The first one; later ones often only follow from it.
     std::vector<std::string> warnings;
+    std::set<std::string> saved_volumes;  ///< See read_scene_for_saved.
 };
 
 /// Reads the keys of one table into definitions. A fault goes to the document and reading goes on,
@@ -107,6 +109,9 @@ public:
 
     /// Reports a fault on the line of `key`.
     void fail(std::string_view key, const Error& error);
+    /// The same for a volume's file that cannot be read. It gives true, and only warns, if another
+    /// shape may stand in.
+    bool fail_or_stand_in(std::string_view key, const Error& error);
     void warn(std::string warning) { document_->warnings.push_back(std::move(warning)); }
     bool failed() const { return document_->error.has_value(); }
 
@@ -133,6 +138,8 @@ private:
     bool convert(const TomlValue& value, Rotation& target);
     bool convert(const TomlValue& value, std::vector<double>& target);
     bool convert(const TomlValue& value, std::vector<std::string>& target);
+    /// One file, or a list of them.
+    bool convert(const TomlValue& value, std::vector<std::filesystem::path>& target);
     template <class T>
     bool convert_whole(const TomlValue& value, T& target);
     template <class T>

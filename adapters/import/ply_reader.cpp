@@ -2,11 +2,11 @@
 #include <bit>
 #include <vector>
 
-#include "mesh_validation.hpp"
+#include "disk/text.hpp"
+#include "model_readers.hpp"
 #include "text_cursor.hpp"
 
-// Only a walk over every value tells whether a PLY is whole. The walk keeps the positions and the
-// faces, and gives Assimp those in one plain layout.
+// Assimp reads a PLY's numbers as floats, and takes one that is cut off for whole.
 namespace karst::formats {
 namespace {
 
@@ -69,6 +69,10 @@ struct Header {
 };
 
 Result<Header> take_header(std::string_view& text) {
+    const std::string_view first_line = text.substr(0, text.find('\n'));
+    const Result<std::string_view> start = disk::as_text(first_line);
+    if (!start) return damaged("it is not a PLY file, or is UTF-16");
+    text.remove_prefix(first_line.size() - start->size());
     if (take_word(text) != "ply") return damaged("it is not a PLY file");
     take_line(text);
     Header header;
@@ -120,77 +124,50 @@ private:
     bool is_text_, is_big_;
 };
 
-void append_word(std::string& bytes, std::uint32_t word) {
-    for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(word >> shift);
-}
+struct PlyModel {
+    Part part;
+    /// The count of each, and then its corners. They may come before the vertices.
+    std::vector<std::uint32_t> faces;
 
-void trim_vertex(const Property& property, double value, MeshMaterials::Vertex& vertex) {
-    constexpr std::array<std::string_view, 4> parts = {"red", "green", "blue", "alpha"};
-    const std::string_view name = property.name;
-    if (const auto part = std::ranges::find(parts, name) - parts.begin(); part < 4) {
-        const double whole = property.type->bytes == 2 ? UINT16_MAX : UINT8_MAX;
-        vertex.colour[part] = to_byte(property.type->is_float ? value : value / whole);
-    }
-    if (name == "s" || name == "u" || name == "texture_u") vertex.uv.x = to_uv(value, 0).x;
-    if (name == "t" || name == "v" || name == "texture_v") vertex.uv.y = to_uv(0, value).y;
-}
-
-struct PlainPly {
-    MeshMaterials* kept;
-    std::string vertex_bytes, face_bytes;
-    std::uint64_t vertices = 0, faces = 0, triangles = 0;
-
-    void add_vertex(const std::array<double, 3>& position) {
-        vertex_bytes += char{0};
-        for (const double part : position) {
-            append_word(vertex_bytes, std::bit_cast<std::uint32_t>(static_cast<float>(part)));
-        }
-        ++vertices;
-    }
-
-    void add_face(const std::vector<double>& indices) {
-        if (indices.size() < 3) return;
-        append_word(face_bytes, static_cast<std::uint32_t>(indices.size()));
-        for (const double index : indices) {
-            const bool fits = index >= 0 && index < UINT32_MAX;
-            append_word(face_bytes, fits ? static_cast<std::uint32_t>(index) : UINT32_MAX);
-        }
-        ++faces;
-        triangles += indices.size() - 2;
+    void set_on_vertex(const Property& property, double value) {
+        constexpr std::array<std::string_view, 7> names = {"x",     "y",    "z",    "red",
+                                                           "green", "blue", "alpha"};
+        const std::string_view name = property.name;
+        const auto at = static_cast<int>(std::ranges::find(names, name) - names.begin());
+        const double whole = property.type->is_float     ? 1
+                             : property.type->bytes == 2 ? UINT16_MAX
+                                                         : UINT8_MAX;
+        if (at < 3) part.positions.back()[at] = value;
+        if (at >= 3 && at < 7) part.colours.back()[at - 3] = to_byte(value / whole);
+        if (name == "s" || name == "u" || name == "texture_u")
+            part.uvs.back().x = to_uv(value, 0).x;
+        if (name == "t" || name == "v" || name == "texture_v")
+            part.uvs.back().y = to_uv(0, 1 - value).y;
     }
 
     bool take_one(const Element& element, Values& body, std::vector<double>& values) {
-        std::array<double, 3> position{};
-        const bool is_trimmed = kept != nullptr && element.name == "vertex";
-        if (is_trimmed) kept->vertices.emplace_back();
+        const bool is_vertex = element.name == "vertex";
+        if (is_vertex) {
+            part.positions.emplace_back(0);
+            part.uvs.emplace_back();
+            part.colours.push_back(white);
+        }
         for (const Property& property : element.properties) {
             if (!body.take(property, values)) return false;
-            const std::size_t axis = std::string_view("xyz").find(property.name);
-            if (property.name.size() == 1 && axis < 3 && !values.empty())
-                position[axis] = values[0];
-            if (is_trimmed && !values.empty())
-                trim_vertex(property, values[0], kept->vertices.back());
-            if (element.name == "face" && property.name.starts_with("vertex_ind")) add_face(values);
+            if (is_vertex && !values.empty()) set_on_vertex(property, values[0]);
+            if (element.name != "face" || !property.name.starts_with("vertex_ind")) continue;
+            faces.push_back(static_cast<std::uint32_t>(values.size()));
+            for (const double index : values)
+                faces.push_back(index >= 0 && index < UINT32_MAX ? static_cast<std::uint32_t>(index)
+                                                                 : UINT32_MAX);
         }
-        if (element.name == "vertex") add_vertex(position);
         return true;
-    }
-
-    // The blank is there because Assimp would skip a first byte of data that looks like a line's
-    // end.
-    std::string file() const {
-        return "ply\nformat binary_little_endian 1.0\nelement vertex " + std::to_string(vertices) +
-               "\nproperty uchar blank\nproperty float x\nproperty float y\nproperty float "
-               "z\nelement face " +
-               std::to_string(faces) + "\nproperty list uint uint vertex_indices\nend_header\n" +
-               vertex_bytes + face_bytes;
     }
 };
 
 }  // namespace
 
-Result<> screen_ply(std::string& content, MeshMaterials* kept) {
-    if (auto dropped = drop_mark(content); !dropped) return dropped;
+Result<> read_ply(std::string_view content, ModelBuilder& model) {
     std::string_view rest = content;
     const auto header = take_header(rest);
     if (!header) return header.error();
@@ -200,20 +177,24 @@ Result<> screen_ply(std::string& content, MeshMaterials* kept) {
     }
 
     Values body(rest, header->encoding);
-    PlainPly plain{kept};
-    if (kept != nullptr) kept->image = header->image;
+    PlyModel ply;
     std::vector<double> values;
     for (const Element& element : header->elements) {
         for (std::uint64_t i = 0; i < element.count && !element.properties.empty(); ++i) {
-            if (plain.take_one(element, body, values)) continue;
+            if (ply.take_one(element, body, values)) continue;
             return damaged("it is cut off or damaged: its header claims " +
                            std::to_string(element.count) + " of an element, and it holds " +
                            std::to_string(i));
         }
     }
-    if (plain.vertices == 0) return damaged("it has no vertices");
-    content = plain.file();
-    return check_triangle_count(plain.triangles);
+    for (std::span<const std::uint32_t> left = ply.faces; !left.empty();
+         left = left.subspan(1 + left[0])) {
+        if (Result<> added = ply.part.add_polygon(left.subspan(1, left[0])); !added) return added;
+    }
+    return model.add(ply.part, glm::dmat4(1), 0, [&] {
+        return Finish{.image = header->image.empty() ? nullptr
+                                                     : model.finishes().image_in(header->image)};
+    });
 }
 
 }  // namespace karst::formats
