@@ -26,7 +26,7 @@
     X(OCTDestroyCoordinateTransformation) X(OCTNewCoordinateTransformation) X(OCTTransform) \
     X(OSRCloneGeogCS) X(OSRGetAngularUnits) X(OSRGetInvFlattening) X(OSRGetLinearUnits) \
     X(OSRGetSemiMajor) X(OSRGetTargetLinearUnits) X(OSRIsCompound) X(OSRIsGeographic) \
-    X(OSRIsProjected) X(OSRIsSame) X(OSRRelease) X(OSRSetAxisMappingStrategy) \
+    X(OSRIsProjected) X(OSRIsSameEx) X(OSRRelease) X(OSRSetAxisMappingStrategy) \
     X(GDALGetDescription) X(VSIFOpenL) X(VSIFReadL) \
     X(VSIFCloseL) X(VSIFileFromMemBuffer) X(VSIReadDirRecursive) X(VSIRmdirRecursive)
 // clang-format on

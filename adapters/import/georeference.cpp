@@ -151,9 +151,13 @@ std::optional<Georeference> Georeference::of_tile(std::string_view name, int sid
 
 std::optional<std::array<std::int64_t, 2>> Georeference::place_of(const Georeference& other) const {
     const auto is_alike = [](Vec3 a, Vec3 b) { return length(a - b) <= 1e-6 * length(a); };
-    const bool is_same_system = system != nullptr && other.system != nullptr
-                                    ? gdal().OSRIsSame(system, other.system) != 0
-                                    : system == other.system;
+    constexpr std::array<const char*, 3> in_any_axis_order = {
+        "IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES",
+        "CRITERION=EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS", nullptr};
+    const bool is_same_system =
+        system != nullptr && other.system != nullptr
+            ? gdal().OSRIsSameEx(system, other.system, in_any_axis_order.data()) != 0
+            : system == other.system;
     if (!is_same_system || height_unit != other.height_unit ||
         !is_alike(column_step, other.column_step) || !is_alike(row_step, other.row_step))
         return {};

@@ -68,6 +68,12 @@ Result<std::vector<Raster>> open_zipped(const std::string& zip, const GdalScope&
         if (rasters.emplace_back(open_one(zip + '/' + utf8(file), files))) continue;
         return scope.has_fault() ? scope.fault() : damaged(in_quotes(file) + " in it is damaged");
     }
+    // Downloads come with previews.
+    const auto is_picture = [](const Raster& raster) {
+        std::array<double, 6> place{};
+        return gdal().GDALGetGeoTransform(raster.get(), place.data()) != CE_None;
+    };
+    if (!std::ranges::all_of(rasters, is_picture)) std::erase_if(rasters, is_picture);
     return rasters;
 }
 
@@ -76,7 +82,9 @@ Result<Raster> open_grid(const fs::path& file) {
     static std::atomic<unsigned> copies = 0;
     const std::string folder = "/vsimem/karst-" + std::to_string(++copies) + '/';
     const auto contents = std::make_shared<std::array<std::string, 2>>();
-    const auto put = [&](const fs::path& from, const char* name, std::string& content) -> Result<> {
+    const std::string stem = utf8(file.stem());
+    const auto put = [&](const fs::path& from, const std::string& name,
+                         std::string& content) -> Result<> {
         Result<std::string> bytes = read_file(from);
         const Result<std::string_view> text = bytes ? disk::as_text(*bytes) : bytes.error();
         if (!text) return text.error();
@@ -85,12 +93,12 @@ Result<Raster> open_grid(const fs::path& file) {
             (folder + name).c_str(), reinterpret_cast<GByte*>(content.data()), content.size(), 0));
         return {};
     };
-    if (Result<> done = put(file, "grid.asc", (*contents)[0]); !done) return done.error();
+    if (Result<> done = put(file, stem + ".asc", (*contents)[0]); !done) return done.error();
     for (const fs::path& side : side_files_of(file)) {
         if (lower_case_extension(side) == u8".prj")
-            static_cast<void>(put(side, "grid.prj", (*contents)[1]));
+            static_cast<void>(put(side, stem + ".prj", (*contents)[1]));
     }
-    Raster raster = open_one(folder + "grid.asc", {});
+    Raster raster = open_one(folder + stem + ".asc", {});
     void* const dataset = raster.get();
     return Raster(dataset,
                   [raster = std::move(raster), folder, contents](void* /*dataset*/) mutable {

@@ -26,6 +26,9 @@ struct Tile {
     GDALRasterBandH band(int number = 1) const {
         return gdal().GDALGetRasterBand(raster.get(), number);
     }
+    std::string name() const {
+        return in_quotes(path_of(gdal().GDALGetDescription(raster.get())).filename());
+    }
     int columns() const { return gdal().GDALGetRasterXSize(raster.get()); }
     int rows() const { return gdal().GDALGetRasterYSize(raster.get()); }
     std::string_view structure(const char* key) const {
@@ -224,17 +227,42 @@ private:
     ColourCount colours_;
 };
 
+/// Two that cover the same ground are layers, such as heights and their quality, and no neighbours.
+Result<> check_overlaps(std::span<const Tile> tiles) {
+    const auto share_most = [](std::int64_t a, int a_size, std::int64_t b, int b_size) {
+        return 2 * (std::min(a + a_size, b + b_size) - std::max(a, b)) > std::min(a_size, b_size);
+    };
+    for (const Tile& a : tiles) {
+        for (const Tile& b : std::span(tiles.data(), &a)) {
+            if (share_most(a.column, a.columns(), b.column, b.columns()) &&
+                share_most(a.row, a.rows(), b.row, b.rows()))
+                return Error{.message =
+                                 b.name() + " and " + a.name() +
+                                 " cover the same ground; give only the one with the heights"};
+        }
+    }
+    return {};
+}
+
 /// Moves the tiles, and `map`, so that they begin at column and row 0.
 Result<> lay_out(std::vector<Tile>& tiles, std::optional<Georeference>& map) {
     for (Tile& tile : std::span(tiles).subspan(1)) {
         const std::optional<Georeference> own = Georeference::of(tile.raster.get());
-        if (!map || !own) return Error{.message = "each of several tiles must say where it lies"};
+        if (!map || !own)
+            return Error{.message = "the tile " + (map ? tile : tiles[0]).name() +
+                                    " does not say where it lies"};
         const auto place = map->place_of(*own);
-        if (!place)
-            return Error{.message = "the tiles must have one projection, spacing, unit and grid"};
+        if (!place) {
+            return Error{.message = "the tile " + tile.name() +
+                                    " has another projection, spacing, unit or grid than " +
+                                    tiles[0].name()};
+        }
         tile.column = (*place)[0];
         tile.row = (*place)[1];
     }
+    if (Result<> apart = check_overlaps(tiles); !apart) return apart;
+    // So that the same one counts where two share their rims, whatever their order was.
+    std::ranges::sort(tiles, {}, [](const Tile& tile) { return std::pair(tile.row, tile.column); });
     const std::int64_t column = std::ranges::min(tiles, {}, &Tile::column).column;
     const std::int64_t row = std::ranges::min(tiles, {}, &Tile::row).row;
     for (Tile& tile : tiles) {

@@ -16,9 +16,16 @@ namespace {
 constexpr std::chrono::milliseconds between_tries{100};
 
 /// Tries the scene with no storage, so that a wrong one leaves no new save behind.
-Result<> check_scene(const HostDef& def, WorldOptions options) {
+Result<> check_scene(const HostDef& def, const SavePlace& place, WorldOptions options) {
     options.physics = nullptr;
-    Result<World> world = World::create(def.scene.layout, options);
+    Layout layout = def.scene.layout;
+    // A save from release 1 may keep the only ground that its sculpting fits.
+    std::error_code ignored;
+    if (def.save.on_layout_change == LayoutChange::refuse &&
+        (place.is_database() || exists(place.file(), ignored))) {
+        for (VolumeDef& volume : layout.volumes) volume.sculpting = nullptr;
+    }
+    Result<World> world = World::create(layout, options);
     if (!world) return world.error();
     if (const Result<Digger> digger = world->add_digger(def.scene.digger); !digger) {
         return digger.error();
@@ -101,7 +108,8 @@ Result<HostedWorld> HostedWorld::open(const HostDef& def) {
     if (!place) return place.error();
     options.saves = {def.save.interval, def.save.on_layout_change, shard_of(def, *place)};
     options.saves.max_interiors = def.save.max_interiors;
-    if (const Result<> checked = check_scene(def, options); !checked) return checked.error();
+    if (const Result<> checked = check_scene(def, *place, options); !checked)
+        return checked.error();
     const auto notices = std::make_shared<SaveNotices>(place->argument());
     const SaveFileLog notice = [notices](std::string_view line) { notices->add(line); };
     Result<std::unique_ptr<Storage>> storage = place->open(def.save.lease_time, notice);

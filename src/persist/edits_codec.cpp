@@ -43,7 +43,12 @@ Result<> check_ground(Settings ground, Settings now) {
     now = bare(now, now.at("name"));
     const auto how = difference_of(ground, now);
     if (!how || (is_released && are_nearly_equal(ground, now))) return {};
-    return Error{ErrorCode::incompatible, "the edits are of other ground: " + *how};
+    const bool may_be_misread = is_released && differ_as_imports(ground, now);
+    return Error{ErrorCode::incompatible,
+                 "the edits are of other ground: " + *how +
+                     (may_be_misread ? "; if release 1 misread the file, see \"Saves from release "
+                                       "1\" in docs/heightmaps.md"
+                                     : "")};
 }
 
 Result<> read_chunks(ByteReader& in, const VolumeState& volume, VolumeEdits& edits) {

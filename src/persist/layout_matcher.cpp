@@ -84,7 +84,7 @@ bool LayoutMatcher::is_of_layout(const std::string& name, const VolumeHeader* he
 }
 
 bool LayoutMatcher::keeps_its_ground(const std::string& name, const VolumeHeader& head) const {
-    return options_.on_layout_change == LayoutChange::refuse && is_of_layout(name, &head) &&
+    return options_.on_layout_change != LayoutChange::migrate && is_of_layout(name, &head) &&
            !head.standing.is_removed() && !head.definition.shared.contains(imports_key) &&
            differ_as_imports(head.definition.volumes[0].ground, layout_.at(name).stored.ground);
 }
@@ -115,10 +115,9 @@ void LayoutMatcher::report_kept_ground(const Candidate& candidate) const {
     volumes_.pager().report(
         {SaveEvent::Kind::layout_changed, candidate.name,
          "volume " + in_quotes(candidate.name) +
-             " keeps the ground that an earlier release made from its file, which now gives other "
-             "ground; to move its edits there, open the save once with LayoutChange::migrate, "
-             "which "
-             "is --on-layout-change migrate"});
+             " keeps the ground that release 1 made from its file, which is read otherwise now; to "
+             "move its edits to the right ground, mend any fault in the scene and open the save "
+             "once with on-layout-change set to migrate"});
 }
 
 Result<> LayoutMatcher::examine(Candidate& candidate) const {

@@ -188,7 +188,17 @@ TEST_F(Elevation, NeighbouringTilesAreOneMapInAnyOrder) {
     EXPECT_EQ(must(read_heightmap_tiles(std::array{at("south.tif"), both[0], both[1]})).voids, 4);
     EXPECT_TRUE(fails(read_heightmap_tiles(std::array{both[1], at("fine.tif")}),
                       ErrorCode::invalid_argument, "spacing"));
-    for (const fs::path& tile : both) zip("all.zip", tile.filename(), read_whole(tile));
+    write({}, at("quality.tif"));
+    EXPECT_TRUE(fails(read_heightmap_tiles(std::array{both[1], at("quality.tif")}),
+                      ErrorCode::invalid_argument, "\"quality.tif\" cover the same ground"));
+    write({.place = {{7, 0.5, 0, 46, 0, -0.5}}, .system = "EPSG:4326"}, at("a.tif"));
+    write({.place = {{8, 0.5, 0, 46, 0, -0.5}}, .system = "EPSG:4326", .driver = "AAIGrid"},
+          at("b.asc"));
+    EXPECT_EQ(must(read_heightmap_tiles(std::array{at("a.tif"), at("b.asc")})).columns, 4);
+
+    write({.type = GDT_Byte, .place = {}, .driver = "PNG"}, at("preview.png"));
+    for (const fs::path& tile : {both[0], both[1], at("preview.png")})
+        zip("all.zip", tile.filename(), read_whole(tile));
     EXPECT_EQ(must(read_heightmap(at("all.zip"))).columns, 4);
 }
 
