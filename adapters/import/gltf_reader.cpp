@@ -90,9 +90,8 @@ public:
                 if (!primitive.attributes.contains("POSITION")) continue;
                 const Part part = part_of(node, primitive);
                 for (const glm::dmat4& copy : copies) {
-                    const Result<> added = model_.add(part, copy, primitive.material, [&] {
-                        return finish_of(primitive.material);
-                    });
+                    Result<> added = model_.add(part, copy, primitive.material,
+                                                [&] { return finish_of(primitive.material); });
                     if (!added) return added;
                 }
             }

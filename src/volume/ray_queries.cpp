@@ -36,7 +36,7 @@ Result<std::optional<Hit>> first_hit(const VolumeFinder& volumes, Ray ray,
         if (!lets_meet(filter, *volume)) continue;
         const PinnedVoxels own(*volume);
         JoinedRock rock(volumes, *volume, field_of ? field_of(own) : own, filter);
-        const Result<std::optional<Hit>> hit = first_hit_in(*volume, rock, ray);
+        Result<std::optional<Hit>> hit = first_hit_in(*volume, rock, ray);
         if (!hit) return hit;
         if (!*hit) continue;
         nearest = *hit;

@@ -116,7 +116,9 @@ TEST_F(OpenSaveFile, OneThatIsWrittenOverGoesOnUnderAnotherNameAndSparesTheNewCo
 class LargeSaveFile : public OpenSaveFile {
 protected:
     LargeSaveFile() {
-        EXPECT_TRUE(put(*storage, {{"large", std::string(20'000'000, 'x')}}));
+        std::string large;
+        large.resize(20'000'000, 'x');
+        EXPECT_TRUE(put(*storage, {{"large", large}}));
         storage.reset();
         storage = must_open(file);
     }
