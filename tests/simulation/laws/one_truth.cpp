@@ -16,12 +16,30 @@ std::size_t hash_of_all(const std::vector<T>& values) {
     return std::hash<std::string>{}(text_in(std::as_bytes(std::span(values))));
 }
 
+/// In an order of their own, since that of a mesh follows how its empty pieces are split.
+std::vector<std::array<double, 9>> triangles_of(const Surface& surface) {
+    std::vector<std::array<double, 9>> triangles;
+    for (std::size_t i = 0; i < surface.indices.size(); i += 3) {
+        std::array<double, 9> least{}, turned{};
+        for (std::size_t first = 0; first < 3; ++first) {
+            for (std::size_t k = 0; k < 3; ++k) {
+                const WorldPos corner = surface.positions[surface.indices[i + (first + k) % 3]];
+                std::ranges::copy(std::array{corner.x, corner.y, corner.z}, &turned[3 * k]);
+            }
+            least = first == 0 ? turned : std::min(least, turned);
+        }
+        triangles.push_back(least);
+    }
+    std::ranges::sort(triangles);
+    return triangles;
+}
+
 Question mesh_from(VolumeId volume, WorldPos viewer) {
     return [=](const World& world) -> Result<std::string> {
         const Result<Surface> surface = world.volume(volume)->closed_surface(viewer);
         if (!surface) return surface.error();
         return text("from ", viewer, ", ", surface->indices.size() / 3, " triangles with hash ",
-                    hash_of_all(surface->positions));
+                    hash_of_all(triangles_of(*surface)));
     };
 }
 
