@@ -36,6 +36,8 @@ public:
 
     std::stringstream text{"mtllib all\n", std::ios::in | std::ios::out | std::ios::ate};
     std::vector<std::string> materials, libraries;
+    /// The corners of each face, which tinyobjloader counts in only one byte.
+    std::vector<std::size_t> face_sizes;
 
 private:
     Result<> add(std::string_view statement) {
@@ -57,6 +59,8 @@ private:
             return damaged("the " + std::string(kind == "v" ? "vertex" : "face") + " on line " +
                            std::to_string(line_) + " is not finite, or lacks three numbers");
         }
+        if (kind == "f") face_sizes.push_back(3);
+        while (kind == "f" && !take_word(words).empty()) ++face_sizes.back();
         text << trimmed(statement) << '\n';
         return {};
     }
@@ -129,12 +133,14 @@ Result<> read_obj(std::string_view content, ModelBuilder& model) {
     const auto known = read_libraries(
         model.wants_skin() ? statements.libraries : std::vector<std::string>(), model.finishes());
     std::vector<std::uint32_t> corners;
+    std::size_t face = 0;
     for (const tinyobj::shape_t& shape : shapes) {
         const tinyobj::mesh_t& mesh = shape.mesh;
         std::span<const tinyobj::index_t> rest = mesh.indices;
         Part part;
         for (std::size_t i = 0; i < mesh.num_face_vertices.size(); ++i) {
-            const std::size_t count = mesh.num_face_vertices[i];
+            const std::size_t count = statements.face_sizes.at(face++);
+            if (count > rest.size()) return damaged("a face has a corner that is no index");
             if (Result<> added = add_face(file, rest.first(count), part, corners); !added)
                 return added;
             rest = rest.subspan(count);
@@ -153,9 +159,7 @@ Result<> read_obj(std::string_view content, ModelBuilder& model) {
                 !added)
                 return added;
         }
-        // It counts a face's corners in one byte.
-        if (!rest.empty())
-            return Error{ErrorCode::too_large, "a face has more than the limit of 255 corners"};
+        if (!rest.empty()) return damaged("a face has a corner that is no index");
     }
     return {};
 }

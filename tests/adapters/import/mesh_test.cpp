@@ -197,6 +197,17 @@ TEST_F(ReadMesh, CutsAConcavePolygonIntoTrianglesWithinIt) {
     EXPECT_DOUBLE_EQ(area, 10);
 }
 
+TEST_F(ReadMesh, AFaceMayHaveHundredsOfCorners) {
+    std::string vertices, face = "f";
+    for (int i = 1; i <= 300; ++i) {
+        vertices += "v " + std::to_string(i) + ' ' + std::to_string(i * i) + " 0\n";
+        face += ' ' + std::to_string(i);
+    }
+    const auto mesh = read("obj", vertices + face + "\nf 1 2 300\n");
+    ASSERT_TRUE(mesh) << mesh.error().message;
+    EXPECT_EQ(mesh->indices.size(), 3U * 299);
+}
+
 TEST_F(ReadMesh, ReadsBinaryFilesThatAssimpAloneGetsWrong) {
     expect_tetrahedron("stl", binary_stl() + "\n");
     std::string starts_with_line_feed = ply("binary_little_endian");
