@@ -1,6 +1,7 @@
 #include "gdal.hpp"
 
 #include <array>
+#include <cstring>
 
 #ifdef _WIN32
 #include <windows.h>
@@ -13,7 +14,8 @@
 namespace karst::formats {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 4> settings = {{
+constexpr std::array<std::pair<const char*, const char*>, 5> settings = {{
+    {"GTIFF_USE_DEFER_STRILE_LOADING", "NO"},  // Or unlisted strips pass for sparse ones.
     {"GDAL_ERROR_ON_LIBJPEG_WARNING", "YES"},  // Or one that is cut off ends in grey.
     {"GTIFF_REPORT_COMPD_CS", "YES"},          // For the unit of heights.
     {"AAIGRID_DATATYPE", "Float64"},           // Or it is guessed from the numbers.
@@ -72,9 +74,10 @@ Error GdalScope::fault() const { return damaged("it is cut off or damaged (" + f
 
 void CPL_STDCALL GdalScope::note(CPLErr kind, CPLErrorNum /*number*/, const char* message) {
     std::string& fault = static_cast<GdalScope*>(gdal().CPLGetErrorHandlerUserData())->fault_;
-    // libtiff only warns of a tag that lies past the file's end.
+    // libtiff only warns of a tag that lies past the file's end, and of too few strips or tiles.
+    const auto says = [&](const char* words) { return std::strstr(message, words) != nullptr; };
     const bool is_fault =
-        kind >= CE_Failure || std::string_view(message).find("IO error") != std::string_view::npos;
+        kind >= CE_Failure || says("IO error") || (says("Incorrect count") && says("Offsets"));
     if (is_fault && fault.empty()) fault = in_one_line(message);
 }
 

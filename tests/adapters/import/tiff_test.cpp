@@ -116,12 +116,9 @@ TEST_F(ReadTiff, GivesItsSpacingInMetres) {
 TEST_F(ReadTiff, RefusesWhatItsHeaderOnlyClaims) {
     expect_refused(Tiff(16386, 2).add(Shorts(4)).bytes(), ErrorCode::too_large, "16386 by 2");
     expect_refused(Tiff(16385, 16385).add(Shorts(4)).bytes(), ErrorCode::corrupt_data, "damaged");
-    EXPECT_EQ(
-        must(
-            read(
-                Tiff(2, 900).set(Tiff::strip_rows, Longs{1}).add(Shorts(2)).add(Shorts(2)).bytes()))
-            .voids,
-        2 * 898);
+    expect_refused(
+        Tiff(2, 900).set(Tiff::strip_rows, Longs{1}).add(Shorts(2)).add(Shorts(2)).bytes(),
+        ErrorCode::corrupt_data, "damaged");
     expect_refused(Tiff(2, 2)
                        .set(Tiff::tile_width, Longs{1 << 16})
                        .set(Tiff::tile_height, Longs{1 << 16})
