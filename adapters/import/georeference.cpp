@@ -61,8 +61,8 @@ double degrees_in_unit(OGRSpatialReferenceH system) {
                              : 1;
 }
 
-/// None if the projection cannot be undone there.
-std::optional<Spacing> ground_spacing(const Georeference& map, Vec3 at) {
+/// To the next column and row, in metres. None if the projection cannot be undone there.
+std::optional<std::array<Vec3, 2>> ground_steps(const Georeference& map, Vec3 at) {
     const std::unique_ptr<void, decltype(gdal().OSRRelease)> globe(
         gdal().OSRCloneGeogCS(map.system), gdal().OSRRelease);
     if (!globe) return {};
@@ -78,8 +78,7 @@ std::optional<Spacing> ground_spacing(const Georeference& map, Vec3 at) {
     const Ellipsoid planet(map.system);
     const double unit = degrees_in_unit(globe.get());
     const auto point = [&](int i) { return planet.point_at(xs[i] * unit, ys[i] * unit); };
-    return Spacing{to_five_digits(length(point(1) - point(0))),
-                   to_five_digits(length(point(2) - point(0)))};
+    return std::array{point(1) - point(0), point(2) - point(0)};
 }
 
 /// ESRI grids often come without their system. One in metres that is so fine starts at its origin.
@@ -101,7 +100,9 @@ Spacing spacing_at(const Georeference& map, Vec3 at) {
     const double unit = map.system != nullptr ? gdal().OSRGetLinearUnits(map.system, nullptr) : 1;
     const Spacing stated{length(map.column_step) * unit, length(map.row_step) * unit};
     if (map.system == nullptr || gdal().OSRIsProjected(map.system) == 0) return stated;
-    const Spacing ground = ground_spacing(map, at).value_or(stated);
+    const auto steps = ground_steps(map, at);
+    if (!steps) return stated;
+    const Spacing ground{to_five_digits(length((*steps)[0])), to_five_digits(length((*steps)[1]))};
     // A map that is made for its place, such as one in UTM, keeps its round numbers.
     const auto is_true = [&](int i) { return std::abs(ground[i] / stated[i] - 1) < 0.002; };
     return is_true(0) && is_true(1) ? stated : ground;
@@ -169,6 +170,14 @@ std::optional<std::array<std::int64_t, 2>> Georeference::place_of(const Georefer
     };
     if (!is_whole(column) || !is_whole(row)) return {};
     return std::array<std::int64_t, 2>{std::llround(column), std::llround(row)};
+}
+
+bool Georeference::is_sheared_at(double column, double row) const {
+    constexpr double sine_of_five_degrees = 0.087;
+    if (system == nullptr || gdal().OSRIsProjected(system) == 0) return false;
+    const auto steps = ground_steps(*this, first + column_step * column + row_step * row);
+    return steps &&
+           std::abs(dot(normalized((*steps)[0]), normalized((*steps)[1]))) > sine_of_five_degrees;
 }
 
 std::optional<TrueScale> Georeference::scale_at(double column, double row) const {

@@ -23,6 +23,8 @@ struct Georeference {
 
     /// The column and row of another file's first sample. None unless both have one grid.
     std::optional<std::array<std::int64_t, 2>> place_of(const Georeference& other) const;
+    /// Whether its columns and rows are far from square on the ground there.
+    bool is_sheared_at(double column, double row) const;
     /// Once it is not mirrored. None if its numbers are those of no real place.
     std::optional<TrueScale> scale_at(double column, double row) const;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Draco's and Assimp's libraries export other versions of tinygltf, whose functions would be called
+// Draco's library exports another version of tinygltf, whose functions would be called
 // in place of this one's. So it is compiled here, under another name.
 #define tinygltf karst_tinygltf
 #define TINYGLTF_NO_STB_IMAGE

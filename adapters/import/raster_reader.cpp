@@ -305,8 +305,12 @@ Result<HeightmapFile> read_tiles(std::vector<Tile> tiles, const HeightmapOptions
     }
     map.samples.resize(std::size_t{1} * map.columns * map.rows, void_sample);
     if (!place) return map;
-    map.true_scale = place->scale_at(window->column + (map.columns - 1) / 2.0,
-                                     window->row + (map.rows - 1) / 2.0);
+    const double column = window->column + (map.columns - 1) / 2.0;
+    const double row = window->row + (map.rows - 1) / 2.0;
+    if (place->is_sheared_at(column, row))
+        return Error{ErrorCode::incompatible,
+                     "its projection shears the ground; reproject it, as with gdalwarp to UTM"};
+    map.true_scale = place->scale_at(column, row);
     if (map.true_scale) unmirror(*place, map);
     return map;
 }

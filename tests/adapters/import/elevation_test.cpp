@@ -103,6 +103,12 @@ TEST_F(Elevation, HasTheGroundSpacingOfAnyProjection) {
     expect_scale({.place = {{-10, 10, 0, 10, 0, -10}}, .system = "EPSG:3031"}, {10.28, 10.28});
 }
 
+TEST_F(Elevation, AProjectionThatShearsTheGroundIsRefused) {
+    EXPECT_TRUE(written({.place = {{0, 10, 0, 5e6, 0, -10}}, .system = "ESRI:54008"}));
+    EXPECT_TRUE(fails(written({.place = {{-5e6, 10, 0, 5e6, 0, -10}}, .system = "ESRI:54008"}),
+                      ErrorCode::incompatible, "shears"));
+}
+
 TEST_F(Elevation, RunsFromTheNorthWestHoweverItIsStored) {
     for (const auto& [east, north, values] :
          {std::tuple(10.0, 10.0, std::vector<double>{3, 4, 1, 2}),
