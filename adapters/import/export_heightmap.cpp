@@ -14,12 +14,27 @@ namespace fs = std::filesystem;
 
 constexpr double max_default_side = 4097;
 
+/// The materials of one place.
+struct Mix {
+    MaterialId heaviest;
+    SoftPaint others = {};
+
+    std::uint8_t weight_of(MaterialId material) const {
+        int own = UINT8_MAX;
+        for (std::size_t i = 0; i < others.weights.size(); ++i) {
+            if (others.materials[i] == material) return others.weights[i];
+            own -= others.weights[i];
+        }
+        return static_cast<std::uint8_t>(material == heaviest ? own : 0);
+    }
+};
+
 /// Looks down on one volume, along its own axes.
 class Overhead {
 public:
     struct Top {
         double height;
-        MaterialId material;
+        std::optional<Hit> hit;
     };
 
     Overhead(const World& world, const Volume& volume)
@@ -43,6 +58,25 @@ public:
         return found;
     }
 
+    /// Those of the nearest voxel that has the material which the ray met.
+    Result<Mix> mix_at(const Hit& hit) const {
+        const auto grid = world_.voxel_grid(hit.volume);
+        if (!grid) return grid.error();
+        const Vec3 half = transform_.rotation * (Vec3{1, 1, 1} * (grid->voxel_size / 2));
+        const auto voxels =
+            world_.read_voxels(hit.volume, {grid->index_at(hit.point - half), {2, 2, 2}});
+        if (!voxels) return voxels.error();
+        Mix mix{hit.material};
+        double nearest = INFINITY;
+        for (std::size_t i = 0; i < voxels->paint.size(); ++i) {
+            const double distance = length(grid->centre_of(voxels->range.index_at(i)) - hit.point);
+            if (voxels->materials[i] != hit.material || distance >= nearest) continue;
+            nearest = distance;
+            mix.others = voxels->paint[i];
+        }
+        return mix;
+    }
+
 private:
     Result<Top> cast(Vec3 point) const {
         const Vec3 start{point.x, half_.y + margin_, point.z};
@@ -50,7 +84,7 @@ private:
             {transform_.to_world(start), transform_.rotation * Vec3{0, -1, 0}, 2 * start.y},
             filter_);
         if (!hit) return hit.error();
-        return *hit ? Top{start.y - (*hit)->distance, (*hit)->material} : Top{-half_.y, {}};
+        return Top{*hit ? start.y - (*hit)->distance : -half_.y, *hit};
     }
 
     WorldView world_;
@@ -62,10 +96,12 @@ private:
 
 struct TopSurface {
     Heightmap heights;
-    std::vector<MaterialId> materials;
+    std::vector<Mix> materials;
 };
 
-Result<TopSurface> measure(const Overhead& overhead, int columns, int rows) {
+Result<TopSurface> measure(const Overhead& overhead, const HeightmapExportOptions& options) {
+    const int columns = options.columns;
+    const int rows = options.rows;
     if (auto fits = formats::check_sides(columns, rows); !fits) return fits.error();
     TopSurface surface{formats::reserve_map(columns, rows)};
     for (int row = 0; row < rows; ++row) {
@@ -74,7 +110,10 @@ Result<TopSurface> measure(const Overhead& overhead, int columns, int rows) {
                 overhead.top(2.0 * column / (columns - 1) - 1, 2.0 * row / (rows - 1) - 1);
             if (!top) return top.error();
             surface.heights.samples.push_back(static_cast<float>(top->height));
-            surface.materials.push_back(top->material);
+            if (!options.weights) continue;
+            const Result<Mix> mix = top->hit ? overhead.mix_at(*top->hit) : Mix{};
+            if (!mix) return mix.error();
+            surface.materials.push_back(*mix);
         }
     }
     return surface;
@@ -110,9 +149,9 @@ Result<> write_weights(const TopSurface& surface, std::span<const MaterialDef> m
     MaterialId id;
     for (const MaterialDef& material : materials) {
         ++id.value;
-        if (std::ranges::find(surface.materials, id) == surface.materials.end()) continue;
         std::ranges::transform(surface.materials, weights.begin(),
-                               [&](MaterialId top) -> std::uint8_t { return top == id ? 255 : 0; });
+                               [&](const Mix& mix) { return mix.weight_of(id); });
+        if (std::ranges::max(weights) == 0) continue;
         const fs::path file = weight_file(heightmap, id, material.name);
         if (auto done = formats::write_png(file, result.columns, weights); !done) {
             return Error{done.error().code, formats::in_quotes(file) + ": " + done.error().message};
@@ -126,7 +165,7 @@ Result<HeightmapExport> write_maps(const Overhead& overhead, std::span<const Mat
                                    const fs::path& file, const HeightmapExportOptions& options) {
     if (formats::lower_case_extension(file) != u8".png")
         return Error{.message = "its name must end in .png"};
-    const auto surface = measure(overhead, options.columns, options.rows);
+    const auto surface = measure(overhead, options);
     if (!surface) return surface.error();
     Result<HeightmapExport> result = write_heights(surface->heights, file);
     if (!result || !options.weights) return result;

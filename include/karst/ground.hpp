@@ -45,11 +45,14 @@ struct Cover {
     double thickness = 1;                          ///< Metres; raised to 1.5 voxels if less.
 };
 
-/// A splat map: its material is a terrain's top layer wherever its weight is the greatest, and
-/// above 0.
+/// A splat map. A terrain's maps mix its top layer, as soft paint does. The greatest sample of any
+/// of them is a whole weight; where they add up to less, the cover or the layers have the rest.
 struct WeightMap {
     std::string material;                      ///< A name in the volume's palette.
     std::shared_ptr<const Heightmap> weights;  ///< Stretched over the volume; of any size.
+    /// If false, its material is all of the top layer where its weight is the greatest and above 0,
+    /// and none of it elsewhere.
+    bool blend = true;
 };
 
 /// Small bumps, for ground whose heightmap is too coarse to have any.

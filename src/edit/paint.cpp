@@ -4,37 +4,24 @@
 
 #include "edit/hardness.hpp"
 #include "field/channels.hpp"
+#include "field/shares.hpp"
 
 namespace karst::detail {
 namespace {
 
-struct Share {
-    std::uint8_t material = 0;
-    int weight = 0;
-};
-
-/// A voxel's own material, then the others of its blend.
-using Shares = std::array<Share, 4>;
-
-Shares shares_of(std::uint8_t own, const Blend& blend) {
-    Shares shares{{{own, blend.own_weight()}}};
-    for (int i = 0; i < 3; ++i) shares[i + 1] = {blend.material[i], blend.weight[i]};
-    return shares;
-}
-
 /// Adds to one material's weight and shrinks the rest to fit. A fifth replaces the lightest.
 void add_weight(Shares& shares, std::uint8_t material, int weight) {
-    auto* gaining = std::ranges::find(shares, material, &Share::material);
+    auto* gaining = std::ranges::find(shares, material, &MaterialShare::material);
     if (gaining == shares.end()) {
         gaining = &shares.back();
         *gaining = {material, 0};
     }
     int others = 0;
-    for (const Share& share : shares) others += &share != gaining ? share.weight : 0;
+    for (const MaterialShare& share : shares) others += &share != gaining ? share.weight : 0;
     gaining->weight = std::min(255, gaining->weight + weight);
     // Each takes its part of what is left, so that rounding loses nothing.
     int left = 255 - gaining->weight;
-    for (Share& share : shares) {
+    for (MaterialShare& share : shares) {
         if (&share == gaining || share.weight == 0) continue;
         const int scaled = (share.weight * left + others / 2) / others;
         others -= share.weight;
@@ -43,20 +30,29 @@ void add_weight(Shares& shares, std::uint8_t material, int weight) {
     }
 }
 
-void paint_voxel(std::uint8_t material, int weight, const Palette& palette, std::size_t i,
+/// Gives each material that lacks any of its wanted weight up to `weight` more.
+void approach(Shares& shares, const Shares& wanted, int weight) {
+    int lacking = 0;
+    for (const MaterialShare& share : wanted) {
+        const auto found = std::ranges::find(shares, share.material, &MaterialShare::material);
+        const int lack = share.weight - (found != shares.end() ? found->weight : 0);
+        if (lack <= 0) continue;
+        lacking += lack;
+        add_weight(shares, share.material, std::min(lack, weight));
+    }
+    if (lacking <= weight) shares = wanted;
+}
+
+void paint_voxel(const Shares& wanted, int weight, const Palette& palette, std::size_t i,
                  Chunk& chunk) {
     const std::uint8_t own = chunk.material[i];
     Shares shares = shares_of(own, chunk.blend[i]);
-    add_weight(shares, material, weight);
-    std::ranges::sort(shares, {}, [&](const Share& share) {
+    approach(shares, wanted, weight);
+    std::ranges::sort(shares, {}, [&](const MaterialShare& share) {
         return std::tuple(-share.weight, share.material != own, palette.rank(share.material));
     });
     chunk.material[i] = shares[0].material;
-    for (int n = 0; n < 3; ++n) {
-        const Share& share = shares[n + 1];
-        chunk.blend[i].material[n] = share.weight > 0 ? share.material : std::uint8_t{0};
-        chunk.blend[i].weight[n] = static_cast<std::uint8_t>(share.weight);
-    }
+    chunk.blend[i] = blend_of(shares);
     if (chunk.material[i] != own && !chunk.wear.empty()) chunk.wear[i] = 0;
 }
 
@@ -88,19 +84,16 @@ void paint(const Repaint& repaint, const ChunkBits& inside, const Base& base,
     const ChunkBits painted =
         (inside & ChunkBits::of_signs(chunk.distance)) - bedrock_in(chunk, palette);
     if (!painted.any()) return;
-    const auto wanted = make_blank_chunk();
-    if (repaint.material) {
-        wanted->material.fill(repaint.material.value);
-    } else {
-        base.sample(view_of(position, *wanted));
-    }
+    const ChunkRef wanted =
+        repaint.material ? uniform_chunk(repaint.material.value) : base.chunk(position);
     chunk.blend.resize(chunk_voxels);
     painted.for_each([&](std::size_t i) {
         const MaterialId cover =
             repaint.is_automatic ? cover_at(base, position, chunk, i) : MaterialId{};
         const std::uint8_t material = cover ? cover.value : wanted->material[i];
         if (material == 0 || palette.is_bedrock(material)) return;
-        paint_voxel(material, repaint.weight, palette, i, chunk);
+        const Blend others = material == wanted->material[i] ? wanted->blend_at(i) : Blend{};
+        paint_voxel(shares_of(material, others), repaint.weight, palette, i, chunk);
     });
     drop_unused_channels(chunk);
 }

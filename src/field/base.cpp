@@ -1,5 +1,7 @@
 #include "field/base.hpp"
 
+#include "field/channels.hpp"
+
 namespace karst::detail {
 
 Side Base::side(const VoxelBox& box) const {
@@ -13,6 +15,9 @@ void Base::sample(const GridView& out) const {
     if ((out.box & bounds_.grown(band)).empty()) return out.fill(deep_air, 0);
     sample_unbounded(out);
     clip_distances(sides_, out.box, out.distance);
+    for (std::size_t i = 0; out.blend != nullptr && i < out.blend->size(); ++i) {
+        if (out.distance[i] >= 0) (*out.blend)[i] = {};
+    }
     if (bounds_.contains(out.box)) return;
     const Steps* const distance = out.distance;
     std::uint8_t* const material = out.material;
@@ -28,7 +33,8 @@ ChunkRef Base::chunk(ChunkPos position) const {
     if (material && (material == 0 || bounds_.grown(-band).contains(box)))
         return uniform_chunk(*material);
     auto sampled = make_blank_chunk();
-    sample(view_of(position, *sampled));
+    sample({box, sampled->distance.data(), sampled->material.data(), &sampled->blend});
+    drop_unused_channels(*sampled);
     return sampled;
 }
 

@@ -35,7 +35,7 @@ public:
             is_same &= std::memcmp(grid_.material() + i, other.grid_.material() + i, 2) == 0;
         }
         for (int i = 0; i < 8 && grid_.blend() != nullptr; ++i)
-            is_same &= grid_.blend()[index(i)] == Blend{};
+            is_same &= grid_.blend_at(index(i)) == other.grid_.blend_at(index(i));
         return is_same;
     }
     bool any_clamped() const {
@@ -111,7 +111,8 @@ public:
             const bool is_lost = marks_[i].is_edited && std::abs(distances_[i]) < far &&
                                  loses_detail(levels_, distances_, voxel);
             if (is_lost || steps != levels_.coarse_base.distance()[i] ||
-                material != levels_.coarse_base.material()[i] || blend != Blend{})
+                material != levels_.coarse_base.material()[i] ||
+                blend != levels_.coarse_base.blend_at(i))
                 voxels.push_back({voxel, steps, material, blend, is_lost});
         }
         return voxels;
@@ -121,6 +122,8 @@ private:
     struct Paintwork {
         std::uint8_t material = 0;
         Blend blend;
+
+        friend bool operator==(const Paintwork&, const Paintwork&) = default;
     };
     struct Marks {
         bool is_touched = false;
@@ -134,8 +137,11 @@ private:
         const Grid& was = levels_.fine_base;
         const std::size_t i = now.box().index(voxel + voxel + VoxelPos{0, 0, z});
         const std::size_t size = rows * now.box().size().x;
-        return now.blend() == nullptr &&
-               std::memcmp(now.distance() + i, was.distance() + i, size) == 0 &&
+        const bool has_same_blend =
+            now.blend() == nullptr ||
+            (was.blend() != nullptr &&
+             std::memcmp(now.blend() + i, was.blend() + i, size * sizeof(Blend)) == 0);
+        return has_same_blend && std::memcmp(now.distance() + i, was.distance() + i, size) == 0 &&
                std::memcmp(now.material() + i, was.material() + i, size) == 0;
     }
 
@@ -227,15 +233,16 @@ private:
 
     Paintwork paint_of(VoxelPos voxel) const {
         const Grid& fine = levels_.fine;
-        const std::uint8_t own = levels_.coarse_base.material()[box_.index(voxel)];
+        const auto paint_in = [](const Grid& grid, std::size_t i) {
+            return Paintwork{grid.material()[i], grid.blend_at(i)};
+        };
+        const Paintwork own = paint_in(levels_.coarse_base, box_.index(voxel));
         const auto now = Children(fine, voxel).outermost_rock();
-        if (!now) return {own};
-        const Paintwork paint{fine.material()[*now],
-                              fine.blend() != nullptr ? fine.blend()[*now] : Blend{}};
+        if (!now) return own;
+        const Paintwork paint = paint_in(fine, *now);
         const auto was = Children(levels_.fine_base, voxel).outermost_rock();
-        const bool as_base =
-            was && paint.material == levels_.fine_base.material()[*was] && paint.blend == Blend{};
-        return as_base && own != 0 ? Paintwork{own} : paint;
+        const bool as_base = was && paint == paint_in(levels_.fine_base, *was);
+        return as_base && own.material != 0 ? own : paint;
     }
 
     const LevelPair& levels_;
@@ -258,12 +265,14 @@ bool CoarseVoxels::are_base_in(const VoxelBox& part) const {
 
 void CoarseVoxels::write(const VoxelBox& part, Chunk& chunk, ChunkBits& lost) const {
     const std::size_t width = part.size().x;
+    if (base_.blend() != nullptr) chunk.blend.resize(chunk_voxels);
     VoxelBox{part.min, {part.min.x + 1, part.max.y, part.max.z}}.for_each([&](VoxelPos row) {
         const std::size_t from = base_.box().index(row);
         const std::size_t to = index_in_chunk(row);
         std::memcpy(&chunk.distance[to], base_.distance() + from, width);
         std::memcpy(&chunk.material[to], base_.material() + from, width);
-        if (!chunk.blend.empty()) std::fill_n(&chunk.blend[to], width, Blend{});
+        for (std::size_t i = 0; i < width && !chunk.blend.empty(); ++i)
+            chunk.blend[to + i] = base_.blend_at(from + i);
     });
     lost = lost - ChunkBits::of_box(chunk_of(part.min), part);
     for (const Voxel& voxel : edited_) {

@@ -67,13 +67,14 @@ void Grid::assign(const Grid& other) {
     reset(other.box_);
     std::copy_n(other.distance(), view().size(), distance_.data());
     std::copy_n(other.material(), view().size(), material_.data());
+    blend_ = other.blend_;
 }
 
 void Grid::copy_blend_from(ChunkPos position, const Chunk& chunk) {
-    if (chunk.blend.empty()) return;
+    if (chunk.blend.empty() && blend_.empty()) return;
     blend_.resize(static_cast<std::size_t>(box_.count()));
     (box_ & voxels_of(position)).for_each([&](VoxelPos voxel) {
-        blend_[box_.index(voxel)] = chunk.blend[index_in_chunk(voxel)];
+        blend_[box_.index(voxel)] = chunk.blend_at(index_in_chunk(voxel));
     });
 }
 

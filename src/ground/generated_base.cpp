@@ -35,7 +35,7 @@ void GeneratedBase::sample_unbounded(const GridView& out) const {
     source_.generator->generate({gauge_.along(0, wide), gauge_.along(1, wide, 1, -source_.level),
                                  gauge_.along(2, wide), density, chosen});
     std::ranges::transform(density, density.begin(), tamed);
-    const std::vector<std::uint8_t> mapped =
+    const std::vector<Shares> mapped =
         dressing_.mapped(gauge_.along(0, out.box), gauge_.along(2, out.box));
 
     const std::ptrdiff_t row = wide.size().x;
@@ -49,24 +49,23 @@ void GeneratedBase::sample_unbounded(const GridView& out) const {
         const float slope = std::max(std::sqrt(x * x + y * y + z * z), 1e-18F);
         const float distance = std::max(2 * std::abs(*at) / slope, 1e-6F);
         out.distance[i] = to_steps(*at < 0 ? -distance : distance);
-        std::uint8_t material = chosen[wide.index(voxel)].value;
-        if (*at < 0 && (material == 0 || material > source_.materials)) {
+        SurfaceLayer rock{*at < 0 ? chosen[wide.index(voxel)].value : std::uint8_t{0}};
+        if (*at < 0 && (rock.material == 0 || rock.material > source_.materials)) {
             const VoxelPos column = voxel - out.box.min;
             const std::size_t place =
                 static_cast<std::size_t>(column.z) * out.box.size().x + column.x;
-            material = dress(mapped.empty() ? std::uint8_t{0} : mapped[place], voxel.y, distance,
-                             y / slope);
+            rock = dress(mapped.empty() ? nullptr : &mapped[place], voxel.y, distance, y / slope);
         }
-        out.material[i++] = *at < 0 ? material : std::uint8_t{0};
+        out.paint(i++, rock.material, rock.blend);
     });
 }
 
-std::uint8_t GeneratedBase::dress(std::uint8_t mapped, std::int32_t y, float depth,
+SurfaceLayer GeneratedBase::dress(const Shares* mapped, std::int32_t y, float depth,
                                   float rise) const {
     const SurfaceLayer coat =
-        dressing_.coat(rise > 0 ? mapped : std::uint8_t{0}, gauge_.metres_at(1, y), rise);
-    if (coat.material != 0 && depth <= coat.depth) return coat.material;
-    return rise > 0 ? dressing_.strata().at(depth / rise) : dressing_.strata().fill;
+        dressing_.coat(rise > 0 ? mapped : nullptr, gauge_.metres_at(1, y), rise);
+    if (coat.material != 0 && depth <= coat.depth) return coat;
+    return {rise > 0 ? dressing_.strata().at(depth / rise) : dressing_.strata().fill};
 }
 
 }  // namespace karst::detail

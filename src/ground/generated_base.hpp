@@ -30,7 +30,7 @@ private:
     Side unbounded_side(const VoxelBox& box) const override;
     void sample_unbounded(const GridView& out) const override;
     /// `depth` is in voxels from the surface.
-    std::uint8_t dress(std::uint8_t mapped, std::int32_t y, float depth, float rise) const;
+    SurfaceLayer dress(const Shares* mapped, std::int32_t y, float depth, float rise) const;
 
     LevelScale gauge_;
     Source source_;

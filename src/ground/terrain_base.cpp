@@ -76,21 +76,20 @@ void TerrainBase::sample_unbounded(const GridView& out) const {
 
 void TerrainBase::add_coats(const float* heights, const float* rises, const GridView& out) const {
     const VoxelBox& box = out.box;
-    const std::vector<std::uint8_t> mapped =
-        dressing_.mapped(gauge_.along(0, box), gauge_.along(2, box));
+    const std::vector<Shares> mapped = dressing_.mapped(gauge_.along(0, box), gauge_.along(2, box));
     std::size_t column = 0;
     for (std::int32_t z = box.min.z; z < box.max.z; ++z) {
         for (std::int32_t x = box.min.x; x < box.max.x; ++x, ++column) {
             const float top = heights[column];
             const SurfaceLayer coat =
-                dressing_.coat(mapped.empty() ? std::uint8_t{0} : mapped[column],
+                dressing_.coat(mapped.empty() ? nullptr : &mapped[column],
                                (top - gauge_.centre.y) * gauge_.voxel_size, rises[column]);
             if (coat.material == 0) continue;
             const std::int32_t first = floor_to_grid(top - coat.depth / rises[column] + 0.5F);
             const std::int32_t end = std::min(box.max.y, floor_to_grid(top) + 1);
             for (std::int32_t y = std::max(box.min.y, first); y < end; ++y) {
-                std::uint8_t& material = out.material[box.index({x, y, z})];
-                if (material != 0) material = coat.material;
+                const std::size_t i = box.index({x, y, z});
+                if (out.material[i] != 0) out.paint(i, coat.material, coat.blend);
             }
         }
     }

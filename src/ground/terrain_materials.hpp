@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "field/palette.hpp"
+#include "field/shares.hpp"
 #include "ground/heights.hpp"
 
 namespace karst::detail {
@@ -30,11 +31,14 @@ struct SurfaceLayer {
 
     std::uint8_t material = 0;  ///< 0 if nothing does.
     float depth = 0;            ///< In voxels, from the surface.
+    Blend blend;
 };
 
 /// All that decides a terrain's materials, in the voxels of one level.
 class TerrainMaterials {
 public:
+    static constexpr std::size_t max_maps = 16;
+
     /// `def` is complete.
     TerrainMaterials(const Terrain& terrain, const VolumeDef& def, const Palette& palette);
 
@@ -47,10 +51,11 @@ public:
     /// surface is at most `stretch` times as long when measured straight down.
     double depth_of_fill(double stretch) const;
 
-    /// The heaviest weight map's material at each (x, z), or 0. Empty if there are no maps.
-    std::vector<std::uint8_t> mapped(std::span<const double> xs, std::span<const double> zs) const;
-    /// `rise` is the Y of the surface's normal, and `height` is in metres.
-    SurfaceLayer coat(std::uint8_t mapped, double height, float rise) const;
+    /// What the weight maps give each (x, z), heaviest first. Material 0 is what lies under them.
+    /// Empty if there are no maps.
+    std::vector<Shares> mapped(std::span<const double> xs, std::span<const double> zs) const;
+    /// `rise` is the Y of the surface's normal, and `height` is in metres. `mapped` may be null.
+    SurfaceLayer coat(const Shares* mapped, double height, float rise) const;
     /// The material of a surface that is at this point, in metres.
     MaterialId on_surface(Vec3 point, float rise) const;
 
@@ -62,11 +67,18 @@ private:
     struct Map {
         std::uint8_t material;
         std::shared_ptr<const Heights> weights;
+        bool blends;
     };
+
+    SurfaceLayer cover(double height, float rise) const;
+    /// `weights` has one for each map.
+    Shares shares_from(std::span<const float> weights) const;
 
     Strata strata_;
     std::vector<Rule> rules_;  ///< The last of the cover is first.
     std::vector<Map> maps_;
+    float whole_weight_ = 0;
+    std::array<std::uint8_t, Palette::max_materials + 1> ranks_{};  ///< See Palette::rank.
 };
 
 }  // namespace karst::detail

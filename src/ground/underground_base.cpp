@@ -27,6 +27,15 @@ void UndergroundBase::sample_unbounded(const GridView& out) const {
     if (std::all_of(out.distance, out.distance + out.size(),
                     [](Steps steps) { return steps == deep_air; }))
         return;
+    const std::size_t blended = out.blend != nullptr ? out.blend->size() : 0;
+    const std::vector<std::uint8_t> before(out.material, out.material + blended);
+    add_features(out);
+    for (std::size_t i = 0; i < blended; ++i) {
+        if (out.material[i] != before[i]) (*out.blend)[i] = {};
+    }
+}
+
+void UndergroundBase::add_features(const GridView& out) const {
     for (const Ore& ore : features_.ores) ore.add(*ground_, gauge_, out);
     VoxelBox bottom = bounds();
     bottom.max.y = bottom.min.y + bottom_voxels;

@@ -32,6 +32,7 @@ public:
 private:
     Side unbounded_side(const VoxelBox& box) const override;
     void sample_unbounded(const GridView& out) const override;
+    void add_features(const GridView& out) const;
 
     std::shared_ptr<const Base> ground_;
     LevelScale gauge_;

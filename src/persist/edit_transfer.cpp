@@ -91,7 +91,10 @@ void EditTransfer::lay(VoxelPos voxel, Source& source, Chunk& chunk) const {
         if (is_bedrock && steps > chunk.distance[i] && !has_held) return;
         chunk.distance[i] = to_.bounds().contains(voxel) ? steps : std::max(steps, Steps{0});
     }
-    if (chunk.distance[i] >= 0) chunk.material[i] = 0;
+    if (chunk.distance[i] >= 0) {
+        chunk.material[i] = 0;
+        if (!chunk.blend.empty()) chunk.blend[i] = {};
+    }
     if (!is_bedrock) paint(point, source, i, chunk);
 }
 
@@ -111,7 +114,9 @@ void EditTransfer::paint(Vec3 point, Source& source, std::size_t index, Chunk& c
 
     std::uint8_t& material = chunk.material[index];
     const std::uint8_t old = materials_[now.material[i]];
-    const bool is_players = now.material[i] != source.was.chunk_at(nearest).material[i];
+    const Chunk& was = source.was.chunk_at(nearest);
+    const bool is_players = now.material[i] != was.material[i];
+    const bool is_painted = is_players || now.blend_at(i) != was.blend_at(i);
     if (old != 0 && (is_players || material == 0)) material = old;
     if (material == 0) material = to_.palette().find(to_.def().fill).value;
     if (material != old) return;
@@ -119,6 +124,8 @@ void EditTransfer::paint(Vec3 point, Source& source, std::size_t index, Chunk& c
         chunk.wear.resize(chunk_voxels);
         chunk.wear[index] = now.wear[i];
     }
+    if (!is_painted) return;
+    if (!chunk.blend.empty()) chunk.blend[index] = {};
     Blend blend = now.blend_at(i);
     for (int n = 0; n < 3 && blend.weight[n] > 0; ++n) {
         blend.material[n] = materials_[blend.material[n]];

@@ -42,7 +42,7 @@ Result<> check_ground(Settings ground, Settings now) {
     ground = bare(ground, now.at("name"));
     now = bare(now, now.at("name"));
     const auto how = difference_of(ground, now);
-    if (!how || (is_released && are_nearly_equal(ground, now))) return {};
+    if (!how || (is_released && are_nearly_equal(ground, without_blending(now)))) return {};
     const bool may_be_misread = is_released && differ_as_imports(ground, now);
     return Error{ErrorCode::incompatible,
                  "the edits are of other ground: " + *how +

@@ -18,7 +18,8 @@ bool is_from_file(const Settings& ground) {
 bool is_decided_by_reader(std::string_view key) {
     const std::string_view field = key.substr(0, key.find('.'));
     return field == "heightmap" || field == "mesh" || key.ends_with(".weights") ||
-           field == "size" || field == "height_scale" || field == "rotation";
+           key.ends_with(".blend") || field == "size" || field == "height_scale" ||
+           field == "rotation";
 }
 
 std::optional<double> number_in(const std::string& text) {
@@ -39,6 +40,11 @@ bool differ_as_imports(const Settings& then, const Settings& now) {
     return is_from_file(then) && is_from_file(now) &&
            std::ranges::any_of(differing,
                                [](const auto& it) { return is_decided_by_reader(it.first); });
+}
+
+Settings without_blending(Settings ground) {
+    std::erase_if(ground, [](const auto& it) { return it.first.ends_with(".blend"); });
+    return ground;
 }
 
 bool are_nearly_equal(Settings then, Settings now) {

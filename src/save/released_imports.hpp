@@ -15,6 +15,8 @@ void mark_imports(const Settings& ground, Settings& settings);
 
 /// Whether the ground is from a file, and the two differ in that, or in what its reader decides.
 bool differ_as_imports(const Settings& then, const Settings& now);
+/// With weight maps that have hard edges, as all had then.
+Settings without_blending(Settings ground);
 /// Whether they differ only in the last digits of numbers, and in the hash of a mesh.
 bool are_nearly_equal(Settings then, Settings now);
 bool are_nearly_equal(const TriangleMesh& then, const TriangleMesh& now);

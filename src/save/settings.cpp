@@ -59,8 +59,11 @@ struct Writer {
         bool is_written = false;
         for (const FieldView& field : record.fields()) {
             const Saved saved = only_changes ? Saved::if_changed : FieldRow::of(field).saved;
-            if (saved != Saved::with_previous)
+            if (saved == Saved::if_true) {
+                is_written = field.get() == FieldValue(true);
+            } else if (saved != Saved::with_previous) {
                 is_written = saved == Saved::always || is_changed(field);
+            }
             if (is_written) write(field, key, out);
         }
     }
@@ -108,6 +111,7 @@ void read(const FieldRef& field, const std::string& owner, Settings& unread) {
             return;
         unread.erase(found);
     } else if (row.type != FieldType::record) {
+        if (FieldRow::of(field).saved == Saved::if_true) FieldRow::overwrite(field, false);
         return read_value(field, key, unread);
     } else if (row.count != FieldCount::one) {
         const auto next = unread.lower_bound(key + ".");

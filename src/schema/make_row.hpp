@@ -176,6 +176,7 @@ inline constexpr auto limited_by = [](FieldRow& it) {
     };
 };
 
+inline constexpr auto if_true = [](FieldRow& it) { it.saved = Saved::if_true; };
 inline constexpr auto in_ground = [](FieldRow& it) { it.saved_in = SavedIn::ground; };
 inline constexpr auto in_rules = [](FieldRow& it) { it.saved_in = SavedIn::rules; };
 inline constexpr auto always = [](FieldRow& it) { it.saved = Saved::always; };

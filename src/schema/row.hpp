@@ -11,6 +11,7 @@ enum class Saved {
     if_changed,  ///< So a new field leaves the settings and the hash of older volumes as they were.
     always,
     with_previous,  ///< Whenever it holds the field in the row before.
+    if_true,        ///< For a flag that is true by default, and false in older volumes.
 };
 
 /// Which settings of a volume a field is among. A save fits only a volume with the same ground.

@@ -109,7 +109,8 @@ constexpr FieldRow cover_rows[] = {
     row<&Cover::thickness>("thickness", "At least 1.5 voxels count.", lengths, always)};
 
 constexpr FieldRow weight_map_rows[] = {
-    row<&WeightMap::material>("material", "What it weighs.", material, required, always)};
+    row<&WeightMap::material>("material", "What it weighs.", material, required, always),
+    row<&WeightMap::blend>("blend", "Whether it fades. If not, it has a hard edge.", if_true)};
 
 constexpr FieldRow detail_rows[] = {
     row<&Detail::height>("height", "Up and down, at most.", depths),
@@ -163,8 +164,7 @@ constexpr FieldRow terrain_rows[] = {
     row<&Terrain::cover>("cover",
                          "What lies on ground of some slope and height. The later of two wins.",
                          cover_rows, noun("a cover"), up_to(16)),
-    row<&Terrain::weight_maps>("weight_maps",
-                               "The heaviest is the top layer, and wins over the cover.",
+    row<&Terrain::weight_maps>("weight_maps", "They mix the top layer, and lie over the cover.",
                                weight_map_rows, noun("a weight map"), up_to(16)),
     row<&Terrain::caves>("caves", "Winding tunnels.", cave_rows),
     row<&Terrain::tiling>("tiling", "Cuts it into squares that can come and go.", tiling_rows),

@@ -139,7 +139,8 @@ void PieceSource::read(int level, Grid& grid) const {
         return held.level == level && chunks.contains(held.position);
     };
     if (static_cast<double>(std::ranges::count_if(chunks_, is_in_box)) < chunks.count()) {
-        bases_[level - shape_.level + 1]->sample(grid.view());
+        bases_[level - shape_.level + 1]->sample(reads_blend_ ? grid.view_with_blend()
+                                                              : grid.view());
     }
 
     for (const Held& held : chunks_) {

@@ -345,9 +345,9 @@ Result<CoarseLevels::Entry*> CoarseLevels::read(int level, ChunkPos position) {
 CoarseVoxels CoarseLevels::coarsen(int level, const VoxelBox& part) {
     auto& [fine, fine_base, coarse_base] = scratch_;
     coarse_base.reset(part.grown(coarsen_margin));
-    bases_[level]->sample(coarse_base.view());
+    bases_[level]->sample(coarse_base.view_with_blend());
     fine_base.reset(fine_voxels_read(part));
-    bases_[level - 1]->sample(fine_base.view());
+    bases_[level - 1]->sample(fine_base.view_with_blend());
     fine.assign(fine_base);
     chunks_of(fine_base.box()).for_each([&](ChunkPos finer_at) {
         const ChunkRef chunk = find_own(level - 1, finer_at);

@@ -10,7 +10,7 @@ Result<VoxelDifference> changes_in(const VolumeView& volume, const VoxelBox& box
     if (auto pinned = volume.edits().load(chunks_of(box)); !pinned) return pinned.error();
     Grid now;
     now.reset(box);
-    volume.base().sample(now.view());
+    volume.base().sample(now.view_with_blend());
     chunks_of(box).for_each([&](ChunkPos at) {
         const ChunkRef chunk = volume.edits().pinned(at);
         if (!chunk) return;
@@ -36,11 +36,11 @@ Result<bool> holds(const VolumeView& patch, VoxelPos voxel) {
 VoxelDifference::VoxelDifference(const Grid& now, const Base& base)
     : marks_(static_cast<std::size_t>(now.box().count())) {
     base_.reset(now.box());
-    base.sample(base_.view());
+    base.sample(base_.view_with_blend());
     for (std::size_t i = 0; i < marks_.size(); ++i) {
         const bool differs = now.distance()[i] != base_.distance()[i] ||
                              now.material()[i] != base_.material()[i] ||
-                             (now.blend() != nullptr && now.blend()[i] != Blend{});
+                             now.blend_at(i) != base_.blend_at(i);
         marks_[i] = differs ? 1 : 0;
     }
 }

@@ -130,8 +130,8 @@ TEST(Terrain, CoverGoesBySlopeAndHeightAndWeightMapsGoOverIt) {
     Terrain terrain{.heightmap = map_of({0, 0, 0, 20, 20, 20}), .height_scale = 1};
     terrain.cover = {{.material = "snow", .min_height = 15},
                      {.material = "stone", .min_slope = 45}};
-    terrain.weight_maps = {{"path", map_of({9, 0, 0, 0, 0, 0})},
-                           {"dirt", map_of({1, 0, 0, 0, 0, 1})}};
+    terrain.weight_maps = {{"path", map_of({9, 0, 0, 0, 0, 0}), false},
+                           {"dirt", map_of({1, 0, 0, 0, 0, 1}), false}};
     layout.volumes = {{.name = "step", .base = terrain, .size = {50, 60, 10}}};
     TestStorage storage;
     World world = must(World::create({layout.materials}, {.storage = &storage}));

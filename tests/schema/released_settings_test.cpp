@@ -18,7 +18,7 @@ std::vector<VolumeDef> released_volumes() {
                           .feature_size = 5,
                           .detail = {.height = 1},
                           .cover = {{"dirt", 1, 2, 3, 4, 5}, {"gold"}},
-                          .weight_maps = {{"gold"}},
+                          .weight_maps = {{.material = "gold", .blend = false}},
                           .caves = Caves{},
                           .bottom = "gold",
                           .generator = "dunes",

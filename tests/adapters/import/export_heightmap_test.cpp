@@ -62,6 +62,16 @@ TEST_F(ExportHeightmap, ImportingItGivesTheGroundBack) {
     EXPECT_EQ(top(copy, -10, 5).material, MaterialId{1});
 }
 
+TEST_F(ExportHeightmap, F8WeightMapsHaveTheTrueWeightsOfSoftPaint) {
+    World world = world_of(hills);
+    must(world.edit(Paint{{Sphere{hills.position, 40}}, "gold", 60}));
+    const HeightmapExport written =
+        must(export_heightmap(world, VolumeId{1}, file, {.weights = true}));
+    ASSERT_EQ(written.weight_maps.size(), 2U);
+    EXPECT_THAT(must(read_heightmap(written.weight_maps[0].file)).samples, testing::Each(195));
+    EXPECT_THAT(must(read_heightmap(written.weight_maps[1].file)).samples, testing::Each(60));
+}
+
 TEST_F(ExportHeightmap, FlatGroundIsOneValue) {
     hills.base = Terrain{.base_level = 2};
     const HeightmapExport written =
