@@ -1,0 +1,141 @@
+#include "nodes/stage.hpp"
+
+#include "fields/assets.hpp"
+#include "nodes/world_node.hpp"
+
+namespace karst::godot {
+namespace {
+
+/// The game's own walls stop smoke.
+SmokeObstacles static_bodies(const gd::Node3D& node) {
+    const auto ray = gd::make<gd::PhysicsRayQueryParameters3D>();
+    ray.set_hit_from_inside(true);
+    return [node, ray](WorldPos from, WorldPos to) {
+        ray.set_from(gd::narrowed(from));
+        ray.set_to(gd::narrowed(from == to ? to + Vec3{0, 0.01, 0} : to));
+        const auto hit = node.get_world_3d().get_direct_space_state().intersect_ray(ray);
+        const auto collider = hit.get("collider").as<gd::Object>();
+        return collider && (collider.is_a("StaticBody3D") || collider.is_a("CSGShape3D") ||
+                            collider.is_a("GridMap"));
+    };
+}
+
+}  // namespace
+
+Stage::Stage(WorldNode& node)
+    : node_(node),
+      physics_(
+          node.self<gd::Node3D>(),
+          [this](VolumeId id) {
+              return gd::Conversion<VolumeNode*>::to_godot(node_.volumes().node_of(*world(), id));
+          }),
+      pieces_(node, node.volumes()),
+      foliage_(node.self<gd::Node3D>(), node.volumes()),
+      smoke_(node.self<gd::Node3D>()),
+      patches_(node.volumes()),
+      effects_(node, node.volumes()),
+      navigation_(node, node.jobs()),
+      is_drawn_(!gd::singleton<gd::OS>().has_feature("dedicated_server")) {}
+
+Stage::~Stage() {
+    if (!own_) return;
+    node_.volumes().attach(nullptr);
+    if (!save_.storage) return;
+    if (const Result<> saved = own_->save(); !saved)
+        gd::print_error("KarstWorld cannot save " + save_.path + ": " + saved.error().message);
+}
+
+WorldOptions Stage::options() {
+    // The editor reloads a script without asking who runs it.
+    const bool has_workers = !gd::is_editor() || !node_.volumes().has_generator();
+    return {.jobs = has_workers ? &node_.jobs() : nullptr,
+            .saves = {.on_layout_change = LayoutChange::migrate},
+            .mesh_output = {.materials = Materials::needs_sections(node_, node_.volumes())
+                                             ? MeshMaterials::sections
+                                             : MeshMaterials::weights,
+                            .winding = Winding::clockwise},
+            .visuals = is_drawn_,
+            .collision = !gd::is_editor(),
+            .generators = node_.volumes().generators(),
+            .physics = gd::is_editor() ? nullptr : &physics_,
+            .debris = is_drawn_};
+}
+
+Result<> Stage::open(bool saves) {
+    const auto materials = materials_of(node_.get<Instance*>("palette"));
+    if (!materials) return materials.error();
+    if (saves) {
+        Result<OpenSave> save = open_save(node_);
+        if (save) save_ = *std::move(save);
+        if (!save) gd::print_error("KarstWorld cannot open its save: " + save.error().message);
+    }
+    WorldOptions wanted = options();
+    wanted.storage = save_.storage.get();
+    Result<World> made = node_.volumes().create(*materials, wanted);
+    if (!made) return made.error();
+    if (wanted.storage == nullptr) save_ = {};
+    if (saves && wanted.storage == nullptr)
+        gd::print_error(
+            "KarstWorld saves no digs until that is mended. Its save is left as it is.");
+    own_ = *std::move(made);
+    node_.volumes().attach(&*own_);
+    return {};
+}
+
+Result<> Stage::join(Transport& transport, const std::string& credentials) {
+    Result<Client> made =
+        Client::create(transport, {.world = options(), .credentials = credentials});
+    if (!made) return made.error();
+    client_ = *std::move(made);
+    return {};
+}
+
+bool Stage::move_viewers() { return viewers_.update(*world(), node_, node_.scene()); }
+
+void Stage::update(double seconds) {
+    World& running = *world();
+    if (is_new_ && !gd::is_editor())
+        running.smoke().set_obstacles(static_bodies(node_.self<gd::Node3D>()));
+    running.update(seconds);
+    if (std::exchange(is_new_, false) || !running.events().volumes.empty()) patches_.find(running);
+    draw(running, seconds);
+    if (gd::is_editor()) return;
+    physics_.wake(node_.scene().rigid_bodies());
+    if (node_.get<bool>("navigation")) navigation_.update(running, node_.scene().agents());
+    if (is_drawn_) effects_.play(running);
+    follow_bodies(running);
+}
+
+void Stage::draw(World& world, double seconds) {
+    pieces_.fade(world, seconds);
+    for (const MeshBatch& batch : world.take_batches()) {
+        pieces_.apply(world, batch);
+        for (const Holes& holes : batch.holes) patches_.apply(holes);
+    }
+    const FoliageBatch plants = world.take_foliage();
+    for (const PlotId& id : plants.removed) {
+        foliage_.remove_plot(id);
+        physics_.remove_plot(id);
+    }
+    for (const Plot& plot : plants.plots) {
+        const std::optional<Volume> volume = world.volume(plot.id.volume);
+        if (!volume) continue;
+        foliage_.set_plot(*volume, plot);
+        physics_.set_plot(plot, volume->def().foliage.at(plot.id.type.value - 1),
+                          volume->def().collision_layer);
+    }
+    if (!is_drawn_) return;
+    const std::vector<gd::DirectionalLight3D> suns = node_.scene().suns();
+    smoke_.update(world.smoke(), suns.empty() ? gd::DirectionalLight3D() : suns.front());
+}
+
+void Stage::follow_bodies(const World& world) {
+    for (const VolumeId id : physics_.take_moved()) {
+        const std::optional<Volume> volume = world.volume(id);
+        if (!volume || std::holds_alternative<Remnant>(volume->def().base)) continue;
+        if (VolumeNode* const node = node_.volumes().node_of(*volume))
+            node->follow(volume->transform());
+    }
+}
+
+}  // namespace karst::godot

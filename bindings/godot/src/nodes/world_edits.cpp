@@ -1,0 +1,270 @@
+#include "nodes/digger_node.hpp"
+#include "nodes/shapes.hpp"
+#include "nodes/world_node.hpp"
+
+// The methods of a KarstWorld that change it.
+namespace karst::godot {
+namespace {
+
+struct RecordObject : Instance {
+    static constexpr const char* class_name = "KarstRecord";
+    EditRecord record;
+};
+
+ParameterInfo no_options() { return {"options", gd::Dictionary()}; }
+
+/// Reads the options that every edit has, and makes or previews it.
+gd::Dictionary make_edit(WorldNode& node, const Edit& edit, Options& options) {
+    gd::Node volume;
+    DiggerNode* digger = nullptr;
+    bool is_preview = false;
+    options.read("volume", volume).read("digger", digger).read("preview", is_preview);
+    if (const Result<> read = options.finish(); !read) return reply_of(read);
+    return node.with_authority([&](World& world) {
+        if (digger != nullptr) digger->serve();
+        const EditOptions where{node.id_of(volume),
+                                digger != nullptr ? digger->author() : AuthorId()};
+        if ((volume && !where.volume) || (digger != nullptr && !where.author))
+            return reply_of(Error{ErrorCode::not_found, "the world lacks that volume or digger"});
+        return reply_of(is_preview ? world.preview(edit, where) : world.edit(edit, where));
+    });
+}
+
+gd::Dictionary dig(WorldNode& node, const Result<Shape>& shape, const gd::Dictionary& given) {
+    if (!shape) return reply_of(shape.error());
+    Dig edit{{*shape}};
+    Options options(given);
+    options.read("power", edit.power).read("smoothing", edit.smoothing.radius);
+    return make_edit(node, edit, options);
+}
+
+gd::Dictionary build(WorldNode& node, const Result<Shape>& shape, const std::string& material,
+                     const gd::Dictionary& given) {
+    Options options(given);
+    return shape ? make_edit(node, Build{{*shape}, material}, options) : reply_of(shape.error());
+}
+
+gd::Dictionary paint(WorldNode& node, const Result<Shape>& shape, const std::string& material,
+                     const gd::Dictionary& given) {
+    if (!shape) return reply_of(shape.error());
+    Paint edit{{*shape}, material};
+    Options options(given);
+    options.read("weight", edit.weight).read("automatic", edit.automatic);
+    return make_edit(node, edit, options);
+}
+
+gd::Dictionary sculpt(WorldNode& node, WorldPos centre, double radius, std::size_t brush,
+                      const gd::Dictionary& given) {
+    Sculpt edit{static_cast<Brush>(brush % brush_names.size()), centre, radius};
+    Options options(given);
+    if (brush >= brush_names.size()) options.fail("the brush must be one of KarstWorld.Brush");
+    options.read("strength", edit.strength).read("falloff", edit.falloff).read("held", edit.held);
+    options.read("material", edit.material).read("normal", edit.normal).read("height", edit.height);
+    options.read("to", edit.end).read("wavelength", edit.wavelength).read("seed", edit.seed);
+    return make_edit(node, edit, options);
+}
+
+gd::Dictionary explode(WorldNode& node, WorldPos centre, double radius,
+                       const gd::Dictionary& given) {
+    Explosion edit{centre, radius};
+    gd::Array targets;
+    Options options(given);
+    options.read("power", edit.power).read("speed", edit.speed).read("damage", edit.damage);
+    options.read("damage_radius", edit.damage_radius).read("targets", targets);
+    edit.targets = gd::items_of<WorldPos>(targets);
+    return make_edit(node, edit, options);
+}
+
+void describe_shapes(ClassInfo& info) {
+    using Given = const gd::Dictionary&;
+    using Name = const std::string&;
+    using Place = const gd::Transform3D&;
+    info.method(
+        "dig", {"centre", "radius", no_options()},
+        "Hits the rock in a sphere. Every edit replies with [code]changed[/code], and with "
+        "[code]dug[/code], [code]built[/code], [code]fell[/code] and [code]carved[/code], which "
+        "have voxels by the name of their material. Every edit has the options "
+        "[code]volume[/code] (a node, to edit it alone), [code]digger[/code] (to make it that "
+        "player's, under their rules) and [code]preview[/code]. A dig also has "
+        "[code]power[/code] in hits, and [code]smoothing[/code], a radius.",
+        [](WorldNode& node, WorldPos centre, double radius, Given given) {
+            return dig(node, Shape(Sphere{centre, radius}), given);
+        });
+    info.method("build", {"centre", "radius", "material", no_options()},
+                "Fills the air in a sphere. See [method dig].",
+                [](WorldNode& node, WorldPos centre, double radius, Name material, Given given) {
+                    return build(node, Shape(Sphere{centre, radius}), material, given);
+                });
+    info.method("paint", {"centre", "radius", "material", no_options()},
+                "Changes the material in a sphere; an empty name restores it. Its own options are "
+                "[code]weight[/code] (below 255 it is soft) and "
+                "[code]automatic[/code], which paints a terrain's cover by its present slope.",
+                [](WorldNode& node, WorldPos centre, double radius, Name material, Given given) {
+                    return paint(node, Shape(Sphere{centre, radius}), material, given);
+                });
+    info.method(
+        "dig_shape", {"shape", "transform", no_options()},
+        "As [method dig], in a Mesh or in the Shape3D of a sphere, a box, a cylinder or a capsule.",
+        [](WorldNode& node, const gd::Resource& shape, Place place, Given given) {
+            return dig(node, shape_of(shape, place), given);
+        });
+    info.method("build_shape", {"shape", "transform", "material", no_options()},
+                "As [method build], in a shape as for [method dig_shape].",
+                [](WorldNode& node, const gd::Resource& shape, Place place, Name material,
+                   Given given) { return build(node, shape_of(shape, place), material, given); });
+    info.method("paint_shape", {"shape", "transform", "material", no_options()},
+                "As [method paint], in a shape as for [method dig_shape].",
+                [](WorldNode& node, const gd::Resource& shape, Place place, Name material,
+                   Given given) { return paint(node, shape_of(shape, place), material, given); });
+    info.add_enum("brush", brush_names);
+    info.method(
+        "sculpt", {"centre", "radius", "brush", no_options()},
+        "One stroke of an [enum Brush]. Its own options are [code]strength[/code] in metres, "
+        "[code]falloff[/code], [code]material[/code] and [code]held[/code], the seconds since "
+        "the last call. Flatten has [code]normal[/code] or [code]height[/code]; a ramp has "
+        "[code]to[/code]; noise has [code]wavelength[/code] and [code]seed[/code].",
+        sculpt);
+    info.method(
+        "explode", {"centre", "radius", no_options()},
+        "Digs a sphere and throws what comes loose. Its own options are [code]power[/code], "
+        "[code]speed[/code], [code]damage[/code], [code]damage_radius[/code] and "
+        "[code]targets[/code], an array of points. The reply's [code]damage[/code] has a number "
+        "for each of those; rock shelters them.",
+        explode);
+}
+
+void describe_history(ClassList& classes, ClassInfo& info) {
+    classes.add<RecordObject>(RecordObject::class_name, "RefCounted",
+                              "Some edits, from [method KarstWorld.end_record].");
+    info.method("undo", {}, "Takes back the latest edit of anyone.", [](WorldNode& node) {
+        return node.with_authority([](World& world) { return reply_of(world.undo()); });
+    });
+    info.method("redo", {}, "Makes the latest undone edit again.", [](WorldNode& node) {
+        return node.with_authority([](World& world) { return reply_of(world.redo()); });
+    });
+    info.method(
+        "reset", {}, "Takes out every edit that was made in the game.", [](WorldNode& node) {
+            return node.with_authority([](World& world) { return reply_of(world.reset()); });
+        });
+    info.method("clear_history", {}, "Forgets all steps to undo.", [](WorldNode& node) {
+        if (const Result<World*> world = node.world()) (*world)->clear_history();
+    });
+    info.method(
+        "begin_record", {}, "Starts to record edits, for an undo stack of your own.",
+        [](WorldNode& node) {
+            return node.with_authority([](World& world) { return reply_of(world.begin_record()); });
+        });
+    info.method(
+        "end_record", {}, "All that has changed since [method begin_record]; null if nothing has.",
+        [](WorldNode& node) {
+            const Result<World*> world = node.world();
+            const Result<EditRecord> record = world ? (*world)->end_record() : world.error();
+            if (!record || record->empty()) return gd::RefCounted();
+            auto object = gd::make(RecordObject::class_name).as<gd::RefCounted>();
+            Instance::of<RecordObject>(object)->record = *record;
+            return object;
+        });
+    info.method("apply_record", {"record", "forward"},
+                "Makes a [KarstRecord] again, or takes it back.",
+                [](WorldNode& node, const RecordObject* object, bool is_forward) {
+                    if (object == nullptr) return reply_of(Error{.message = "the record is null"});
+                    return node.with_authority([&](World& world) {
+                        const Result<EditResult> done = world.apply(
+                            object->record, is_forward ? Direction::forward : Direction::backward);
+                        if (!done && gd::is_editor())
+                            gd::print_error("Karst: " + done.error().message);
+                        for (const auto& [name, volume] : node.volumes().nodes())
+                            volume->sculpting.keep_tiles(world);
+                        return reply_of(done);
+                    });
+                });
+}
+
+void describe_saving(ClassInfo& info) {
+    info.method("save", {}, "Saves now and waits. It also saves by itself, within three seconds.",
+                [](WorldNode& node) {
+                    return node.with_authority([](World& world) { return reply_of(world.save()); });
+                });
+    info.method("set_data", {"key", "value"},
+                "Saves a value of the game's own, such as an inventory, together with the edits so "
+                "far. Null erases it. It cannot hold objects.",
+                [](WorldNode& node, const std::string& key, const gd::Variant& value) {
+                    const gd::String text = gd::singleton<gd::Marshalls>().variant_to_base64(value);
+                    const auto bytes =
+                        gd::unpacked<std::byte>(gd::singleton<gd::Marshalls>().base64_to_raw(text));
+                    return node.with_authority([&](World& world) {
+                        return reply_of(world.set_data(
+                            key, value.is_nil() ? std::nullopt : std::optional(bytes)));
+                    });
+                });
+    info.method(
+        "get_data", {"key"}, "Replies with the [code]value[/code] of [method set_data], or null.",
+        [](WorldNode& node, const std::string& key) {
+            return node.with_authority([&](World& world) {
+                return reply_of(world.data(key), [](const std::optional<Bytes>& bytes) {
+                    return gd::dictionary_of(
+                        {{"value", bytes ? gd::packed<gd::PackedByteArray>(*bytes).decode_var(0)
+                                         : gd::Variant()}});
+                });
+            });
+        });
+}
+
+void describe_others(ClassInfo& info) {
+    info.method("protect", {"name", "box"},
+                "Keeps players from changing the ground in a box. It is saved.",
+                [](WorldNode& node, const std::string& name, const Bounds& box) {
+                    const Vec3 size = box.max - box.min;
+                    return node.with_authority([&](World& world) {
+                        return reply_of(world.protect({name, {box.min + size / 2, size}}));
+                    });
+                });
+    info.method("unprotect", {"name"}, "Ends [method protect].",
+                [](WorldNode& node, const std::string& name) {
+                    return node.with_authority(
+                        [&](World& world) { return reply_of(world.unprotect(name)); });
+                });
+    info.method(
+        "add_plant", {"type", "point", {"turn", 0.0}, {"scale", 1.0}},
+        "Plants one of a [KarstFoliage] on the ground at a point, turned by some degrees.",
+        [](WorldNode& node, const std::string& type, WorldPos point, double turn, double scale) {
+            return node.with_authority([&](World& world) {
+                return reply_of(world.add_plant({type, point, turn, scale}),
+                                [](const Plant& plant) {
+                                    return gd::dictionary_of({{"point", plant.position}});
+                                });
+            });
+        });
+    info.method(
+        "remove_plants", {"box", {"type", ""}},
+        "Removes the plants in a box, of one type or of all. Replies with how many were "
+        "[code]removed[/code].",
+        [](WorldNode& node, const Bounds& box, const std::string& type) {
+            return node.with_authority([&](World& world) {
+                return reply_of(world.plants(box, type), [&](const std::vector<Plant>& plants) {
+                    const auto remove = [&](const Plant& it) {
+                        return world.remove_plant(it.id).ok();
+                    };
+                    return gd::dictionary_of({{"removed", std::ranges::count_if(plants, remove)}});
+                });
+            });
+        });
+    info.method("push", {"body", "impulse"},
+                "Gives an impulse to a [KarstObject], or to a fragment's RigidBody3D.",
+                [](WorldNode& node, const gd::Node& body, Vec3 impulse) {
+                    return node.with_authority([&](World& world) {
+                        return reply_of(world.push(node.id_of(body), impulse));
+                    });
+                });
+}
+
+}  // namespace
+
+void describe_edits(ClassList& classes, ClassInfo& world) {
+    describe_shapes(world);
+    describe_history(classes, world);
+    describe_saving(world);
+    describe_others(world);
+}
+
+}  // namespace karst::godot

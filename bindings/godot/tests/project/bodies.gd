@@ -1,0 +1,123 @@
+extends "case.gd"
+
+
+func what_breaks_off_is_a_rigid_body():
+	var mesh = made(BoxMesh.new(), {"size": Vector3(1, 6, 1)})
+	var pillar = {"mesh": mesh, "voxel_size": 0.125, "position": Vector3(0, 3, 0)}
+	start([flat(), made(KarstObject.new(), pillar)])
+	await settle()
+	ok(world.dig(Vector3(0, 2, 0), 1.2))
+	await until(func(): return world.get_fragments().size() == 1, "the top has a body")
+	var top = world.get_fragments()[0]
+	var height = top.global_position.y
+	ok(world.push(top, Vector3(top.mass * 2, 0, 0)))
+	await until(func(): return top.sleeping and top.global_position.y < height - 1, "it rests")
+	check(top.global_position.y > 0.3, top.global_position)
+	check(hit_at(top.global_position.x, top.global_position.z).collider == top, "a ray meets it")
+	check(world.sample(top.global_position).volume == top, "Karst knows where it lies")
+
+
+func the_node_of_an_object_follows_its_body():
+	var loose = made(KarstCollapse.new(), {"faces": 0})
+	var crate = {"size": Vector3.ONE, "cells": 8, "collapse": loose, "position": Vector3(0, 4, 0)}
+	var object = made(KarstObject.new(), crate)
+	start([flat(), object])
+	ok(object.release())
+	await until(func(): return absf(object.position.y - 0.5) < 0.1, "it has landed")
+
+
+func the_games_bodies_have_ground_far_from_the_camera():
+	start([flat({"size": Vector3(1000, 32, 1000)})])
+	var box = made(RigidBody3D.new(), {"position": Vector3(400, 1, 0)}, self)
+	made(CollisionShape3D.new(), {"shape": BoxShape3D.new()}, box)
+	var buried = character(Vector3(-400, -6, 0))
+	add_child(buried)
+	await until(func(): return box.sleeping, "the box sleeps")
+	check_near(box.position.y, 0.5, 0.1, "its height")
+	check_near(buried.position.y, 0.15, 0.2, "the height of a character that began in rock")
+	ok(world.dig(Vector3(400, 0, 0), 3))
+	await until(func(): return box.position.y < -2, "it has fallen into the hole")
+	buried.position = Vector3(0, 0.1, 400)
+	for i in 20:
+		await frames(1)
+		walk(buried, Vector3.ZERO)
+	check(buried.is_on_floor() and buried.position.y > -0.1, "a teleport finds ground")
+
+
+func an_agent_follows_a_fresh_tunnel():
+	var ridge = {"size": Vector3(6, 8, 64), "position": Vector3(16, 4, 0)}
+	start([flat(), made(KarstBlock.new(), ridge)])
+	var body = character(Vector3(4, 0.1, 3))
+	var agent = made(NavigationAgent3D.new(), {"target_position": Vector3(26, 0, 5)}, body)
+	add_child(body)
+	var map = agent.get_navigation_map()
+	var reaches = func(to):
+		if NavigationServer3D.map_get_iteration_id(map) == 0:
+			return false
+		var path = NavigationServer3D.map_get_path(map, body.position, to, true)
+		return not path.is_empty() and path[-1].distance_to(to) < 1
+	await until(reaches.bind(Vector3(-10, 0, -10)), "there is a way over several tiles")
+	check(not reaches.call(agent.target_position), "the ridge is in the way")
+	var tunnel = made(BoxShape3D.new(), {"size": Vector3(8, 2.6, 2)})
+	ok(world.dig_shape(tunnel, Transform3D(Basis(), Vector3(16, 1.3, 8))))
+	await until(reaches.bind(agent.target_position), "the way leads through")
+	agent.target_position = agent.target_position
+	var step = func():
+		var way = agent.get_next_path_position() - body.position
+		walk(body, Vector3(way.x, 0, way.z).normalized() * 6)
+		return body.position.distance_to(agent.target_position) < 1.5
+	await until(step, "the agent has arrived")
+
+
+func a_patch_opens_the_games_own_ground():
+	var plane = made(PlaneMesh.new(), {"size": Vector2(60, 60)})
+	var ground = made(MeshInstance3D.new(), {"mesh": plane}, self)
+	ground.create_trimesh_collision()
+	var patch = made(KarstPatch.new(), {"ground": ground, "size": Vector3(16, 16, 16)})
+	start([patch])
+	ok(world.dig(Vector3.ZERO, 3))
+	await settle()
+	check_near(floor_at(0, 0), -3, 0.1, "the hole")
+	for x in range(40, 200):
+		check_near(floor_at(x / 10.0, 1.1), 0, 0.05, "the ground at %s" % x)
+	check(hit_at(20, 0).collider == ground.get_child(0), "the rest is the game's")
+	check(world.patch_at(Vector3(0, -1, 0)).volume == patch, "patch_at")
+	world.free()
+	await frames(2)
+	check_near(floor_at(0, 0), 0, 0.01, "the ground without the world")
+
+
+func a_digger_has_rules_supply_and_an_interior():
+	start([flat(), made(KarstInterior.new(), {"size": Vector3(20, 12, 20)})])
+	var body = character(Vector3(0, 0.1, 0))
+	var eye = {"position": Vector3(0, 1.6, 0), "rotation": Vector3(-0.4, 0, 0), "burst": 100}
+	var digger = made(KarstDigger.new(), eye, body)
+	add_child(body)
+	check(digger.use(KarstDigger.USE_BUILD).code == "not_allowed", "building is off")
+	digger.can_dig = func(box): return box.get_center().z > 0
+	check(digger.use().code == "not_allowed", "the game's rule")
+	digger.can_dig = Callable()
+	ok(world.protect("lawn", AABB(Vector3(-9, -9, -9), Vector3(18, 18, 18))))
+	check(digger.use().code == "not_allowed", "a protected box")
+	ok(world.unprotect("lawn"))
+	for flag in ["may_build", "may_paint", "may_sculpt", "may_undo"]:
+		digger.set(flag, true)
+	digger.material = "gold"
+	check(digger.get_target().material == "grass", "the target")
+	var before = world.hash()
+	for tool in [KarstDigger.USE_PAINT, KarstDigger.USE_SCULPT, KarstDigger.USE_BUILD]:
+		check(ok(digger.use(tool)).changed, tool)
+		ok(digger.use(KarstDigger.USE_UNDO))
+	check(world.hash() == before, "all is undone")
+	digger.supply = KarstSupply.new()
+	check(digger.use(KarstDigger.USE_BUILD).code == "no_supply", "no supply")
+	ok(digger.use())
+	check(digger.get_supply_left() == 1, "a dig earns")
+	ok(digger.enter())
+	await until(func(): return body.position.y < -500, "the character is inside")
+	for i in 30:
+		await frames(1)
+		walk(body, Vector3.ZERO)
+	check(body.is_on_floor(), "the interior has a floor")
+	ok(digger.use(KarstDigger.USE_LEAVE))
+	await until(func(): return body.position.length() < 1, "they are back")
