@@ -17,6 +17,7 @@ VISIBLE = {
     "src": ["include", "src"],
     "adapters": ["include", "adapters"],
     "apps": ["include", "adapters", "apps"],
+    "bindings": ["include", "adapters", "bindings"],
     "examples": ["include", "adapters", "examples"],
 }
 

@@ -3,7 +3,7 @@
 
 godot_folder=$root/build/godot
 godot_suite=forky
-godot_packages=(godot godot-template-release libgl1 libgl1-mesa-dri mesa-vulkan-drivers patchelf)
+debian_godot=(godot godot-template-release libgl1 libgl1-mesa-dri mesa-vulkan-drivers patchelf)
 mingw=x86_64-w64-mingw32
 
 # private_apt FOLDER TYPE SUITE ARGUMENTS... runs apt-get on one suite of the system's own mirror,
@@ -38,7 +38,7 @@ unpack_godot() {
     say "Unpacking Godot from Debian $godot_suite into $folder"
     rm -rf "$folder"
     private_apt "$folder/apt" deb "$godot_suite" install -y --download-only \
-        --no-install-recommends "${godot_packages[@]}" ||
+        --no-install-recommends "${debian_godot[@]}" ||
         fail "Could not download Godot. Put version 4.6 or later on the PATH, or name it in GODOT."
     for deb in "$folder"/apt/cache/archives/*.deb; do
         dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink -C "$folder"
@@ -83,44 +83,55 @@ find_godot() {
 
 # Debian has no static Highway, and no SQLite for a shared library or for Windows, so they are
 # compiled from its source packages.
-build_static_libraries() {
-    local sources=$godot_folder/sources suite file
-    [[ ! -e $godot_folder/Windows/libsqlite3.a ]] || return 0
-    say "Compiling SQLite and Highway from their source packages"
+unpack_sources() {
+    local sources=$godot_folder/sources suite
+    [[ ! -e $godot_folder/headers/sqlite3.h ]] || return 0
+    say "Downloading the source packages of SQLite and Highway"
     rm -rf "$sources"
     # shellcheck source=/dev/null
     suite=$(source /etc/os-release && echo "$VERSION_CODENAME")
-    private_apt "$sources" deb-src "$suite" source sqlite3 highway >/dev/null 2>&1 ||
-        fail "Could not download the source packages sqlite3 and highway."
-    mkdir -p "$sources/build" "$godot_folder"/{Linux,Windows,headers}
-    (
-        cd "$sources/build" || exit
-        { ../sqlite3-*/configure && make sqlite3.c; } >make.log 2>&1 || fail "$(cat make.log)"
-        for file in ../highway-*/hwy/{aligned_allocator,per_target,targets,abort,print}.cc; do
-            [[ ! -e $file ]] || ccache g++ -O2 -fPIC -I"${file%/hwy/*}" -c "$file"
-        done
-        ar rcs "$godot_folder/Linux/libhwy.a" ./*.o
-        local flags=(-O2 -w -DSQLITE_OMIT_LOAD_EXTENSION -DHAVE_USLEEP -c sqlite3.c)
-        ccache gcc -fPIC -DHAVE_FDATASYNC "${flags[@]}" -o linux.o &
-        ccache "$mingw-gcc-posix" "${flags[@]}" -o windows.o
-        wait $!
-        ar rcs "$godot_folder/Linux/libsqlite3.a" linux.o
-        # Apart, or MinGW would find this system's C library beside them.
-        cp sqlite3.h "$godot_folder/headers"
-        ln -sfn /usr/include/hwy /usr/include/xxhash.h "$godot_folder/headers"
-        "$mingw-ar" rcs "$godot_folder/Windows/libsqlite3.a" windows.o
-    )
-    rm -rf "$sources"
+    mkdir -p "$sources/sqlite" "$godot_folder/headers"
+    {
+        private_apt "$sources" deb-src "$suite" source sqlite3 highway &&
+            (cd "$sources/sqlite" && ../sqlite3-*/configure && make sqlite3.c)
+    } >"$sources/log" 2>&1 || fail "$(tail "$sources/log")" "Could not prepare those sources."
+    # Apart, or MinGW would find this system's C library beside them.
+    ln -sfn /usr/include/hwy /usr/include/xxhash.h "$godot_folder/headers"
+    cp "$sources/sqlite/sqlite3.h" "$godot_folder/headers"
 }
 
-prepare_godot() {
-    find_godot
-    build_static_libraries
+# build_sqlite SYSTEM COMPILER...
+build_sqlite() {
+    local folder=$godot_folder/$1
+    [[ ! -e $folder/libsqlite3.a ]] || return 0
+    mkdir -p "$folder"
+    ccache "${@:2}" -O2 -w -DSQLITE_OMIT_LOAD_EXTENSION -DHAVE_USLEEP \
+        -c "$godot_folder/sources/sqlite/sqlite3.c" -o "$folder/sqlite3.o"
+    "$("$2" -print-prog-name=ar)" rcs "$folder/libsqlite3.a" "$folder/sqlite3.o"
+}
+
+build_highway() (
+    cd "$godot_folder/Linux" || exit
+    [[ ! -e libhwy.a ]] || exit 0
+    for file in ../sources/highway-*/hwy/{aligned_allocator,per_target,targets,abort,print}.cc; do
+        [[ ! -e $file ]] || ccache g++ -O2 -fPIC -I"${file%/hwy/*}" -c "$file" -o "hwy-${file##*/}.o"
+    done
+    ar rcs libhwy.a hwy-*.o
+)
+
+build_for_linux() {
+    build_sqlite Linux gcc -fPIC -DHAVE_FDATASYNC
+    build_highway
+    configure release "-DKARST_GODOT=$godot_folder"
+    compile "$root/build" --target karst_godot
+    strip -o "$1/libkarst_godot.so" "$root/build/bindings/godot/libkarst_godot.so"
 }
 
 # Godot itself needs SSE4.2. MinGW cannot align the stack for wider vectors.
 build_for_windows() {
     local headers=$godot_folder/headers
+    need g++-mingw-w64-x86-64-posix
+    build_sqlite Windows "$mingw-gcc-posix"
     configure release -B "$godot_folder/mingw" "-DKARST_GODOT=$godot_folder" -DKARST_PROGRAMS=OFF \
         -DKARST_INSTALL=OFF -DKARST_ADAPTERS=sqlite -DCMAKE_SYSTEM_NAME=Windows \
         "-DCMAKE_CXX_COMPILER=$mingw-g++-posix" "-DKARST_HIGHWAY_HEADERS=$headers" \
@@ -128,29 +139,34 @@ build_for_windows() {
         "-DSQLite3_LIBRARY=$godot_folder/Windows/libsqlite3.a" \
         "-DCMAKE_CXX_FLAGS=-msse4.2 -DHWY_DISABLE_PCLMUL_AES -Wa,-mbig-obj"
     compile "$godot_folder/mingw" --target karst_godot
+    "$mingw-strip" -o "$1/libkarst_godot.dll" "$godot_folder/mingw/bindings/godot/libkarst_godot.dll"
 }
 
+# pack_godot ZIP SYSTEM...
 pack_godot() {
-    local addon=$godot_folder/pack/addons/karst zip=$root/build/packages/karst-godot.zip
-    configure release "-DKARST_GODOT=$godot_folder"
-    compile "$root/build" --target karst_godot
-    build_for_windows
-    rm -rf "$godot_folder/pack" "$zip"
-    mkdir -p "$addon/bin" "$root/build/packages"
+    local addon=$godot_folder/pack/addons/karst system
+    find_godot
+    unpack_sources
+    rm -rf "$godot_folder/pack" "$1"
+    mkdir -p "$addon/bin" "${1%/*}"
     cp -r "$root"/bindings/godot/addon/* "$root/LICENSE" "$addon"
-    strip -o "$addon/bin/libkarst_godot.so" "$root/build/bindings/godot/libkarst_godot.so"
-    "$mingw-strip" -o "$addon/bin/libkarst_godot.dll" \
-        "$godot_folder/mingw/bindings/godot/libkarst_godot.dll"
-    (cd "$godot_folder/pack" && zip -qr "$zip" addons)
-    echo "The add-on is $zip, and $root/build/bin/godot runs Godot."
+    cp /usr/share/doc/libhwy-dev/copyright "$addon/LICENSE-Highway"
+    cp /usr/share/doc/libxxhash-dev/copyright "$addon/LICENSE-xxHash"
+    for system in "${@:2}"; do "build_for_$system" "$addon/bin"; done
+    (cd "$godot_folder/pack" && zip -qr "$1" addons)
 }
 
-godot_test() {
-    PYTHONDONTWRITEBYTECODE=1 python3 "$root/bindings/godot/tests/test_addon.py" --verbose "$@"
+# test_godot ZIP GROUP... runs two of the groups of tests at a time.
+test_godot() {
+    need "${window_test_packages[@]}" openbox
+    printf '%s\n' "${@:2}" | KARST_ADDON=$1 PYTHONDONTWRITEBYTECODE=1 \
+        xargs -P2 -n1 python3 "$root/bindings/godot/tests/test_addon.py" ||
+        fail "A test in Godot has failed."
 }
 
-godot_bench() {
+bench_godot() {
     local project=$godot_folder/bench engine
+    need "${window_test_packages[@]}"
     compile "$root/build" --target karst-godot-peer
     rm -rf "$project"
     cp -r "$godot_folder/pack" "$project"
@@ -167,6 +183,6 @@ godot_bench() {
             awk 'NR == FNR { bare[$1] = $2; next }
                 $1 in bare { printf "%-17s %6.2f, %4.1f times the bare library'"'"'s %.2f\n",
                     $1, $2, $2 / bare[$1], bare[$1] }
-                $1 == "late_digs"' "$project/bare.txt" -
+                !($1 in bare) && /_(ms|digs) /' "$project/bare.txt" -
     done
 }

@@ -20,6 +20,7 @@ jobs:
         include:
           - {system: "debian:12", command: .ci/run}
           - {system: "debian:12", command: ./dev cross}
+          - {system: "debian:12", command: ./dev godot test}
           - {system: "debian:13", command: ./dev test}
     steps:
       - uses: actions/checkout@v4

@@ -24,7 +24,12 @@ func _initialize() -> void:
 	await _frames(120)
 	while _world.stats()["meshing"]:
 		await process_frame
-	await _measure_digs()
+	_world.chips = false
+	await _measure_digs("dig_ms")
+	_world.reset()
+	_world.chips = true
+	await _frames(120)
+	await _measure_digs("with_chips_ms")
 	await _measure_flight()
 	quit()
 
@@ -40,7 +45,7 @@ func _cpu_milliseconds() -> float:
 	return line.get_slice(" ", 0).to_int() / 1e6
 
 
-func _measure_digs() -> void:
+func _measure_digs(label: String) -> void:
 	var start := _cpu_milliseconds()
 	await _frames(DIGS * FRAMES_FOR_A_DIG)
 	var idle := _cpu_milliseconds() - start
@@ -54,19 +59,23 @@ func _measure_digs() -> void:
 		var ray := PhysicsRayQueryParameters3D.create(place + Vector3.UP, place + Vector3.DOWN * 0.7)
 		if not root.world_3d.direct_space_state.intersect_ray(ray).is_empty():
 			late += 1
-	print("dig_ms ", (_cpu_milliseconds() - start - idle) / DIGS)
+	print(label, " ", (_cpu_milliseconds() - start - idle) / DIGS)
 	print("late_digs ", late)
 
 
 func _measure_flight() -> void:
 	var times: Array[float] = []
+	var own: Array[float] = []
 	var before := _cpu_milliseconds()
 	for i in FLIGHT_FRAMES:
 		_camera.position = Vector3(i * 0.5, _world.ground_height(i * 0.5, 0) + 2, 0)
 		await process_frame
 		var now := _cpu_milliseconds()
 		times.append(now - before)
+		own.append(_world.stats()["seconds"] * 1000)
 		before = now
 	times.sort()
+	own.sort()
+	print("world_99_ms ", own[roundi(FLIGHT_FRAMES * 0.99)])
 	print("flight_median_ms ", times[roundi(FLIGHT_FRAMES * 0.5)])
 	print("flight_99_ms ", times[roundi(FLIGHT_FRAMES * 0.99)])

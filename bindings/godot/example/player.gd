@@ -21,8 +21,8 @@ func _ready() -> void:
 	_mesh.visible = not is_own
 	set_physics_process(is_own)
 	set_process_unhandled_input(is_own)
-	# The world lifts a character that starts in the ground.
-	position = Vector3(name.to_int() % 5 - 1, -10, 0)
+	# The world lifts a character that starts in what someone has built.
+	position = Vector3(name.to_int() % 5 - 1, -5.5, 0)
 
 
 func _physics_process(delta: float) -> void:

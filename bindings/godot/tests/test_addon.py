@@ -32,7 +32,7 @@ class InProject(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="karst ü ")))
         self.project = self.folder / "project"
         shutil.copytree(self.source, self.project)
-        shutil.unpack_archive(BUILD / "packages/karst-godot.zip", self.project)
+        shutil.unpack_archive(os.environ["KARST_ADDON"], self.project)
         with (self.project / "project.godot").open("a") as file:
             file.write(self.settings)
         # Godot's first import crashes as it exits, unless it has loaded the extension at its start.
@@ -109,6 +109,9 @@ class Volumes(InProject):
 
     def test_a_changed_level_keeps_the_digs(self):
         self.case("volumes.gd", "a_changed_level_keeps_the_digs", "the save is migrated")
+
+    def test_paths_cross_the_tiles_on_hills(self):
+        self.case("bodies.gd", "paths_cross_the_tiles_on_hills")
 
     def test_a_handler_may_free_the_world(self):
         self.case("volumes.gd", "a_handler_may_free_the_world", "not in the scene tree")
@@ -212,11 +215,16 @@ class Example(InProject):
 class Windows(InProject):
     def test_the_library_loads_under_wine_and_has_its_entry(self):
         loader = self.folder / "load.exe"
-        source = HERE / "load_library.c"
+        source = self.folder / "load.c"
+        source.write_text(
+            "#include <windows.h>\nint main(void) {\n"
+            '    HMODULE library = LoadLibraryA("libkarst_godot.dll");\n'
+            '    return !library || !GetProcAddress(library, "karst_godot_init");\n}\n'
+        )
         subprocess.run(["x86_64-w64-mingw32-gcc-posix", source, "-o", loader], check=True)
         wine = {**os.environ, "WINEPREFIX": str(BUILD / "godot/wine"), "WINEDEBUG": "-all"}
         folder = self.project / "addons/karst/bin"
-        subprocess.run(["wine", loader, "libkarst_godot.dll"], cwd=folder, env=wine, check=True)
+        subprocess.run(["wine", loader], cwd=folder, env=wine, check=True)
 
 
 class Scripts(InProject):

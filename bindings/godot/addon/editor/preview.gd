@@ -80,7 +80,7 @@ static func _ring(
 	var ring := PackedVector3Array()
 	for i in SEGMENTS + 1:
 		var on_circle := centre + frame * Vector3(radius, 0, 0).rotated(Vector3.UP, TAU * i / SEGMENTS)
-		var hit := world.ray(on_circle + up * radius, -up, 2.0 * radius)
+		var hit := world.ray(on_circle + up * radius, -up, 6.0 * radius)
 		var point: Vector3 = hit["point"] if hit.get("distance") else on_circle
 		ring.append(point)
 	return ring

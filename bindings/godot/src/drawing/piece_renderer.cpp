@@ -4,6 +4,7 @@ namespace karst::godot {
 namespace {
 
 constexpr double fade_seconds = 0.3;
+constexpr std::size_t least_pieces = 2, frames_to_catch_up = 30;
 
 using Bytes4 = std::array<std::uint8_t, 4>;
 
@@ -64,6 +65,28 @@ Drawn::Drawn(gd::RID made, const gd::Node3D& parent)
     : base(made),
       instance(gd::rendering().instance_create2(made, parent.get_world_3d().get_scenario())) {}
 
+std::vector<Holes> PieceRenderer::upload(const World& world,
+                                         std::chrono::steady_clock::time_point deadline) {
+    // A share of all that waits is made however long it takes, so that it never falls behind.
+    std::size_t owed = 0;
+    for (const MeshBatch& batch : waiting_) owed += batch.pieces.size();
+    if (!pieces_.empty()) owed = least_pieces + owed / frames_to_catch_up;
+    std::vector<Holes> holes;
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+        MeshBatch& batch = waiting_.front();
+        for (; !batch.pieces.empty(); batch.pieces.pop_back()) {
+            if (owed == 0 && std::chrono::steady_clock::now() > deadline) return holes;
+            owed -= std::min<std::size_t>(owed, 1);
+            const Piece& piece = batch.pieces.back();
+            if (const std::optional<Volume> volume = world.volume(piece.id.volume))
+                hidden_.insert_or_assign(piece.id, make_hidden(*volume, piece));
+        }
+        apply(world, batch);
+        std::ranges::move(batch.holes, std::back_inserter(holes));
+    }
+    return holes;
+}
+
 void PieceRenderer::apply(const World& world, const MeshBatch& batch) {
     std::map<VolumeId, Fade> fades;
     for (const auto& [before, after] : batch.replacements) {
@@ -74,9 +97,10 @@ void PieceRenderer::apply(const World& world, const MeshBatch& batch) {
         fade.coming.push_back(after);
     }
     for (const PieceId& id : batch.removed) pieces_.erase(id);
-    for (const Piece& piece : batch.pieces) {
-        if (const std::optional<Volume> volume = world.volume(piece.id.volume))
-            set_piece(*volume, piece);
+    for (auto& [id, shown] : std::exchange(hidden_, {})) {
+        const std::optional<Volume> volume = world.volume(id.volume);
+        gd::rendering().instance_set_visible(shown.drawn.instance, volume && is_visible(*volume));
+        pieces_.insert_or_assign(id, std::move(shown));
     }
     for (const Move& move : batch.moves) {
         const auto found = pieces_.find(move.id);
@@ -94,7 +118,7 @@ void PieceRenderer::apply(const World& world, const MeshBatch& batch) {
     }
 }
 
-void PieceRenderer::set_piece(const Volume& volume, const Piece& piece) {
+PieceRenderer::Shown PieceRenderer::make_hidden(const Volume& volume, const Piece& piece) {
     const gd::RenderingServer server = gd::rendering();
     const Mesh& mesh = piece.mesh;
     const gd::RID made = server.mesh_create();
@@ -117,8 +141,8 @@ void PieceRenderer::set_piece(const Volume& volume, const Piece& piece) {
         server.instance_geometry_set_cast_shadows_setting(
             instance, gd::RenderingServer::SHADOW_CASTING_SETTING_OFF);
     }
-    if (!is_visible(volume)) server.instance_set_visible(instance, false);
-    pieces_.insert_or_assign(piece.id, std::move(shown));
+    server.instance_set_visible(instance, false);
+    return shown;
 }
 
 bool PieceRenderer::is_visible(const Volume& volume) const {

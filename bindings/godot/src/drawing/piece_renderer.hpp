@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <list>
 
 #include "drawing/materials.hpp"
@@ -20,7 +21,11 @@ public:
     PieceRenderer(const Instance& owner, const VolumeSync& nodes)
         : owner_(owner), nodes_(nodes), materials_(owner, nodes) {}
 
-    void apply(const World& world, const MeshBatch& batch);
+    void add(MeshBatch batch) { waiting_.push_back(std::move(batch)); }
+    /// Makes meshes until the deadline, and shows each batch that has all of its own. It gives the
+    /// holes of those.
+    std::vector<Holes> upload(const World& world, std::chrono::steady_clock::time_point deadline);
+    bool is_waiting() const { return !waiting_.empty(); }
     void fade(const World& world, double seconds);
     void show_visible(const World& world) const;
 
@@ -40,7 +45,8 @@ private:
         int step = -1;
     };
 
-    void set_piece(const Volume& volume, const Piece& piece);
+    Shown make_hidden(const Volume& volume, const Piece& piece);
+    void apply(const World& world, const MeshBatch& batch);
     bool is_visible(const Volume& volume) const;
     /// False once it is over.
     bool advance(const World& world, Fade& fade);
@@ -50,6 +56,8 @@ private:
     Materials materials_;
     std::map<PieceId, Shown> pieces_;
     std::list<Fade> fades_;
+    std::list<MeshBatch> waiting_;
+    std::map<PieceId, Shown> hidden_;  ///< Of the first batch that waits.
 };
 
 }  // namespace karst::godot

@@ -6,6 +6,9 @@
 namespace karst::godot {
 namespace {
 
+/// After this much of an update, streamed ground waits for the next. A piece may then be under way.
+constexpr std::chrono::microseconds frame_budget(2000);
+
 /// The game's own walls stop smoke.
 SmokeObstacles static_bodies(const gd::Node3D& node) {
     const auto ray = gd::make<gd::PhysicsRayQueryParameters3D>();
@@ -96,9 +99,11 @@ void Stage::update(double seconds) {
     World& running = *world();
     if (is_new_ && !gd::is_editor())
         running.smoke().set_obstacles(static_bodies(node_.self<gd::Node3D>()));
+    const auto start = std::chrono::steady_clock::now();
     running.update(seconds);
+    physics_.build_ground(viewers_.take_urgent(), start + frame_budget / 2);
     if (std::exchange(is_new_, false) || !running.events().volumes.empty()) patches_.find(running);
-    draw(running, seconds);
+    draw(running, seconds, start + frame_budget);
     if (gd::is_editor()) return;
     physics_.wake(node_.scene().rigid_bodies());
     if (node_.get<bool>("navigation")) navigation_.update(running, node_.scene().agents());
@@ -106,12 +111,10 @@ void Stage::update(double seconds) {
     follow_bodies(running);
 }
 
-void Stage::draw(World& world, double seconds) {
+void Stage::draw(World& world, double seconds, std::chrono::steady_clock::time_point deadline) {
     pieces_.fade(world, seconds);
-    for (const MeshBatch& batch : world.take_batches()) {
-        pieces_.apply(world, batch);
-        for (const Holes& holes : batch.holes) patches_.apply(holes);
-    }
+    for (MeshBatch& batch : world.take_batches()) pieces_.add(std::move(batch));
+    for (const Holes& holes : pieces_.upload(world, deadline)) patches_.apply(holes);
     const FoliageBatch plants = world.take_foliage();
     for (const PlotId& id : plants.removed) {
         foliage_.remove_plot(id);

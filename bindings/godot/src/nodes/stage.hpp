@@ -39,11 +39,16 @@ public:
     /// Has ground under the game's bodies before Godot moves them. If true, `update` must follow.
     bool move_viewers();
     void update(double seconds);
+    /// Whether meshes or collision have yet to reach Godot.
+    bool is_meshing() {
+        return world()->stats().meshing || pieces_.is_waiting() ||
+               physics_.ground().is_waiting_in({{}, INFINITY});
+    }
     void show_visible_volumes() { pieces_.show_visible(*world()); }
 
 private:
     WorldOptions options();
-    void draw(World& world, double seconds);
+    void draw(World& world, double seconds, std::chrono::steady_clock::time_point deadline);
     void follow_bodies(const World& world);
 
     WorldNode& node_;

@@ -50,6 +50,14 @@ bool Viewers::update(World& world, const Instance& owner, SceneWatcher& scene) {
     return has_made;
 }
 
+std::vector<Sphere> Viewers::take_urgent() {
+    std::vector<Sphere> urgent = std::exchange(jumps_, {});
+    for (const auto& [key, viewer] : viewers_) {
+        if (key > collision_key) urgent.push_back({viewer.def.position, body_distance / 3});
+    }
+    return urgent;
+}
+
 bool Viewers::keep(World& world, std::uint64_t key, const ViewerDef& def) {
     auto found = viewers_.find(key);
     bool has_jumped = found == viewers_.end();
@@ -71,6 +79,7 @@ bool Viewers::keep(World& world, std::uint64_t key, const ViewerDef& def) {
                                           : Result<bool>(true);
         has_jumped = is_ready && !*is_ready;
     }
+    if (def.collision && has_jumped) jumps_.push_back({def.position, def.detail_distance});
     return def.collision && has_jumped && world.make_ready(viewer.id);
 }
 

@@ -16,6 +16,9 @@ public:
     /// True if it has made collision at once, since a viewer is new or has jumped.
     bool update(World& world, const Instance& owner, SceneWatcher& scene);
 
+    /// Where collision must not wait: around the game's bodies, and a viewer that is new.
+    std::vector<Sphere> take_urgent();
+
 private:
     struct Viewer {
         ViewerId id;
@@ -26,6 +29,7 @@ private:
     bool keep(World& world, std::uint64_t key, const ViewerDef& def);
 
     std::map<std::uint64_t, Viewer> viewers_;
+    std::vector<Sphere> jumps_;
 };
 
 }  // namespace karst::godot

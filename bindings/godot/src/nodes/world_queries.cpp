@@ -192,7 +192,8 @@ void describe_points(ClassInfo& info) {
         [](WorldNode& node, WorldPos centre, double radius) {
             const Result<World*> world = node.world();
             const Result<bool> is_ready = world ? (*world)->is_ready({centre, radius}) : false;
-            return is_ready && *is_ready;
+            return is_ready && *is_ready &&
+                   !node.stage()->physics().ground().is_waiting_in({centre, radius});
         });
 }
 
@@ -272,7 +273,7 @@ void describe_regions(ClassInfo& info) {
                         const WorldStats stats = world.stats();
                         return success(gd::dictionary_of({{"pieces", stats.pieces},
                                                           {"triangles", stats.triangles},
-                                                          {"meshing", stats.meshing},
+                                                          {"meshing", node.stage()->is_meshing()},
                                                           {"unsaved", stats.unsaved},
                                                           {"save_path", node.stage()->save_path()},
                                                           {"seconds", node.frame_seconds()}}));

@@ -7,11 +7,6 @@ constexpr std::int64_t reported_contacts = 4;
 /// Metres a second by which a body's velocity must change, beyond what gravity explains.
 constexpr double least_impact = 1;
 
-double friction_of(const Piece& piece) {
-    const Section most = std::ranges::max(piece.mesh.sections, {}, &Section::index_count);
-    return most.material ? piece.palette->at(most.material.value - 1).friction : 1;
-}
-
 void set_up(const gd::RigidBody3D& node, const Body& body) {
     node.set_mass(body.mass);
     node.set_center_of_mass_mode(gd::RigidBody3D::CENTER_OF_MASS_MODE_CUSTOM);
@@ -26,39 +21,12 @@ void set_up(const gd::RigidBody3D& node, const Body& body) {
 
 }  // namespace
 
-void GodotPhysics::apply(const MeshBatch& ground) {
-    for (const PieceId& id : ground.removed) {
-        if (const auto gone = pieces_.extract(id)) changes_.push_back(gone.mapped().around);
-    }
-    for (const Piece& piece : ground.pieces) set_piece(piece);
-    for (const Move& move : ground.moves) {
-        const auto found = pieces_.find(move.id);
-        if (found == pieces_.end()) continue;
-        changes_.push_back(found->second.around);
-        found->second.collider.place(move.transform);
-        found->second.around.centre = move.transform.position;
-    }
-}
-
-void GodotPhysics::set_piece(const Piece& piece) {
-    std::vector<gd::Vector3> corners;
-    corners.reserve(piece.mesh.indices.size());
-    for (const std::uint32_t index : piece.mesh.indices)
-        corners.push_back(gd::narrowed(piece.mesh.positions[index]));
-    const gd::Variant data = concave_data(std::move(corners));
-    if (const auto found = pieces_.find(piece.id); found != pieces_.end()) {
-        changes_.push_back(found->second.around);
-        return found->second.collider.reshape(data);
-    }
-    const gd::Object node = find_node_(piece.id.volume);
-    if (node) volumes_[node.id()] = piece.id.volume;
-    StaticCollider collider(parent_.get_world_3d().get_space(), (node ? node : parent_).id(),
-                            piece.collision_layer, friction_of(piece));
-    collider.add_shape(gd::physics().concave_polygon_shape_create(), data);
-    collider.place(piece.transform);
-    collider.enter();
-    pieces_.emplace(piece.id, Ground{std::move(collider),
-                                     {piece.transform.position, piece.size * std::sqrt(3.0)}});
+void GodotPhysics::build_ground(std::vector<Sphere> urgent,
+                                std::chrono::steady_clock::time_point deadline) {
+    for (const auto& [id, body] : bodies_)
+        urgent.push_back(
+            {body.last.transform.position, body.radius + length(body.last.velocity) / 4});
+    ground_.build(urgent, deadline);
 }
 
 void GodotPhysics::set_plot(const Plot& plot, const FoliageDef& type, std::uint32_t layer) {
@@ -203,8 +171,7 @@ std::vector<Contact> GodotPhysics::contacts(VolumeId body) const {
 VolumeId GodotPhysics::volume_of(const gd::Object& collider) const {
     if (collider && collider.has_meta(fragment_meta))
         return collider.get_meta(fragment_meta).as<VolumeId>();
-    const auto found = volumes_.find(collider.id());
-    return found != volumes_.end() ? found->second : VolumeId();
+    return ground_.volume_of(collider);
 }
 
 gd::RigidBody3D GodotPhysics::body_of(VolumeId id) const {
@@ -213,6 +180,7 @@ gd::RigidBody3D GodotPhysics::body_of(VolumeId id) const {
 }
 
 void GodotPhysics::wake(std::span<const gd::RigidBody3D> others) {
+    std::ranges::copy(ground_.take_changes(), std::back_inserter(changes_));
     if (changes_.empty()) return;
     const auto wake_if_near = [&](const gd::RigidBody3D& node, double radius) {
         if (!node || !node.is_sleeping()) return;

@@ -5,7 +5,7 @@
 #include <karst/foliage.hpp>
 #include <karst/physics.hpp>
 
-#include "physics/static_collider.hpp"
+#include "physics/ground_colliders.hpp"
 
 namespace karst::godot {
 
@@ -16,13 +16,10 @@ inline constexpr const char* fragment_meta = "karst_fragment";
 /// Godot steps them by itself.
 class GodotPhysics final : public Physics {
 public:
-    /// The node that rays report for a volume, or null.
-    using FindNode = std::function<gd::Object(VolumeId)>;
+    GodotPhysics(const gd::Node3D& parent, GroundColliders::FindNode find_node)
+        : parent_(parent), ground_(parent, std::move(find_node)) {}
 
-    GodotPhysics(gd::Node3D parent, FindNode find_node)
-        : parent_(std::move(parent)), find_node_(std::move(find_node)) {}
-
-    void apply(const MeshBatch& ground) override;
+    void apply(const MeshBatch& ground) override { ground_.apply(ground); }
     void set_body(const Body& body, const BodyState& state) override;
     void set_state(const BodyState& state) override;
     void remove_body(VolumeId id) override;
@@ -32,6 +29,9 @@ public:
 
     void set_plot(const Plot& plot, const FoliageDef& type, std::uint32_t layer);
     void remove_plot(const PlotId& id) { plots_.erase(id); }
+    /// Builds the ground in `urgent` and around its own bodies, and more until the deadline.
+    void build_ground(std::vector<Sphere> urgent, std::chrono::steady_clock::time_point deadline);
+    const GroundColliders& ground() const { return ground_; }
     /// Null unless the volume is a body.
     gd::RigidBody3D body_of(VolumeId id) const;
     /// The bodies that have moved since the last call.
@@ -40,10 +40,6 @@ public:
     void wake(std::span<const gd::RigidBody3D> others);
 
 private:
-    struct Ground {
-        StaticCollider collider;
-        Sphere around;
-    };
     struct Moving {
         gd::OwnedNode<gd::RigidBody3D> node;
         std::int64_t shapes = 0;  ///< The id of their owner.
@@ -54,17 +50,14 @@ private:
         double still_for = 0;  ///< Seconds for which it has stayed near there.
     };
 
-    void set_piece(const Piece& piece);
     VolumeId volume_of(const gd::Object& collider) const;
     static bool has_settled(Moving& body, const Transform& now, double seconds);
     void note_impact(const Moving& body, const BodyState& now, double seconds);
 
     gd::Node3D parent_;
-    FindNode find_node_;
-    std::map<PieceId, Ground> pieces_;
+    GroundColliders ground_;
     std::map<PlotId, StaticCollider> plots_;
     std::map<VolumeId, Moving> bodies_;
-    std::map<std::uint64_t, VolumeId> volumes_;  ///< By the instance id of their node.
     std::vector<VolumeId> moved_;
     std::vector<Sphere> changes_;
     std::vector<Impact> impacts_;

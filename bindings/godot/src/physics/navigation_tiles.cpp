@@ -118,6 +118,7 @@ gd::NavigationMesh NavigationTiles::settings() const {
     mesh.set_agent_radius(std::ceil(0.45 / cell) * cell);
     mesh.set_agent_height(std::ceil(1.7 / step) * step);
     mesh.set_agent_max_climb(std::floor(0.55 / step) * step);
+    mesh.set_detail_sample_max_error(0.5);
     mesh.set_parsed_geometry_type(gd::NavigationMesh::PARSED_GEOMETRY_STATIC_COLLIDERS);
     return mesh;
 }
@@ -141,6 +142,8 @@ void NavigationTiles::start_bake(const World& world, gd::Vector2i square, Tile& 
     }
     if (gd::RID(tile.region).id == 0) {
         tile.region = gd::Owned<gd::NavigationServer3D>(server().region_create());
+        // Godot 4.6 loses a change that a region finishes while the map is being built.
+        server().region_set_use_async_iterations(tile.region, false);
         server().region_set_map(tile.region, node.get_world_3d().get_navigation_map());
     }
     tile.bake = std::make_shared<Bake>();

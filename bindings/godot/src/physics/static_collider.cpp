@@ -20,8 +20,9 @@ void StaticCollider::add_shape(gd::RID shape, const gd::Variant& data,
     gd::physics().body_add_shape(body_, shape, place);
 }
 
-void StaticCollider::reshape(const gd::Variant& data) const {
-    gd::physics().shape_set_data(shapes_.front(), data);
+void StaticCollider::remove_shape(std::size_t index) {
+    gd::physics().body_remove_shape(body_, static_cast<std::int64_t>(index));
+    shapes_.erase(shapes_.begin() + static_cast<std::ptrdiff_t>(index));
 }
 
 void StaticCollider::place(const Transform& transform) const {

@@ -12,8 +12,7 @@ public:
 
     /// Takes the shape over. Call `enter` after the last.
     void add_shape(gd::RID shape, const gd::Variant& data, const gd::Transform3D& place = {});
-    /// Replaces the data of its first shape.
-    void reshape(const gd::Variant& data) const;
+    void remove_shape(std::size_t index);
     void place(const Transform& transform) const;
     void enter() const;
 

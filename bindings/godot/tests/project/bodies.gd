@@ -69,6 +69,21 @@ func an_agent_follows_a_fresh_tunnel():
 	await until(step, "the agent has arrived")
 
 
+func paths_cross_the_tiles_on_hills():
+	start([flat({"preset": KarstTerrain.PRESET_HILLS, "size": Vector3(256, 64, 256)})])
+	var agent = made(NavigationAgent3D.new(), {}, made(Node3D.new(), {}, self))
+	var map = agent.get_navigation_map()
+	var on_ground = func(turn):
+		var point = Vector3(22, 0, 0).rotated(Vector3.UP, turn)
+		return point + Vector3.UP * world.ground_height(point.x, point.z)
+	var reaches = func(turn):
+		var to = on_ground.call(turn + 2.5)
+		var path = NavigationServer3D.map_get_path(map, on_ground.call(turn), to, true)
+		return not path.is_empty() and path[-1].distance_to(to) < 1
+	await until(func(): return NavigationServer3D.map_get_iteration_id(map) > 0, "there is a map")
+	await until(func(): return range(40).all(reaches), "every way is found")
+
+
 func a_patch_opens_the_games_own_ground():
 	var plane = made(PlaneMesh.new(), {"size": Vector2(60, 60)})
 	var ground = made(MeshInstance3D.new(), {"mesh": plane}, self)
