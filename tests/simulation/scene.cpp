@@ -8,10 +8,15 @@ namespace {
 const Collapse real_fragments{.fragments = {.break_off = true}};
 
 std::vector<VolumeDef> first_volumes() {
+    // The bytes of fade.r8, which a printed script names.
+    const WeightMap fade{"dirt",
+                         std::make_shared<const Heightmap>(Heightmap{2, 2, {'!', '~', '~', '!'}})};
     return {
         // Longer than a client's range.
         {.name = "land",
-         .base = Terrain{.preset = Preset::hills, .base_level = -12, .relief = 3},
+         .base =
+             Terrain{
+                 .preset = Preset::hills, .base_level = -12, .relief = 3, .weight_maps = {fade}},
          .position = {0, 12, 0},
          .size = {200, 40, 24},
          .foliage = {{.name = "bush"}},
@@ -24,7 +29,7 @@ std::vector<VolumeDef> first_volumes() {
          .veins = {{.material = "gold", .share = 0.2}}},
         // Its tiles abut the land or overlap it.
         {.name = "tiles",
-         .base = Terrain{.tiling = Tiling{8, -4, 6}},
+         .base = Terrain{.weight_maps = {fade}, .tiling = Tiling{8, -4, 6}},
          .position = {-12, 1, 16},
          .size = {8, 8, 8},
          .foliage = {{.name = "bush"}}},

@@ -99,6 +99,11 @@ void add_terrain_keys(const Terrain& terrain, Keys& keys) {
     keys.emplace_back("preset", in_quotes(terrain.preset == Preset::hills ? "hills" : "flat"));
     keys.emplace_back("base_level", text(terrain.base_level));
     if (terrain.relief) keys.emplace_back("relief", text(*terrain.relief));
+    if (!terrain.weight_maps.empty()) {
+        keys.emplace_back("weight_maps",
+                          R"([{material = "dirt", file = "tests/simulation/fade.r8", )"
+                          "raw = {columns = 2, rows = 2}}]");
+    }
     if (!terrain.tiling) return;
     keys.emplace_back("tiling.size", text(terrain.tiling->size));
     keys.emplace_back("tiling.bottom", text(terrain.tiling->bottom));
