@@ -93,7 +93,7 @@ unpack_sources() {
     mkdir -p "$sources/sqlite" "$godot_folder/headers"
     {
         private_apt "$sources" deb-src "$suite" source sqlite3 highway &&
-            (cd "$sources/sqlite" && ../sqlite3-*/configure && make sqlite3.c)
+            (cd "$sources/sqlite" && sh ../sqlite3-*/configure && make sqlite3.c)
     } >"$sources/log" 2>&1 || fail "$(tail "$sources/log")" "Could not prepare those sources."
     # Apart, or MinGW would find this system's C library beside them.
     ln -sfn /usr/include/hwy /usr/include/xxhash.h "$godot_folder/headers"

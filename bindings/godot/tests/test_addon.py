@@ -110,6 +110,9 @@ class Volumes(InProject):
     def test_a_changed_level_keeps_the_digs(self):
         self.case("volumes.gd", "a_changed_level_keeps_the_digs", "the save is migrated")
 
+    def test_a_world_with_no_save_keeps_its_digs_when_it_restarts(self):
+        self.case("volumes.gd", "a_world_with_no_save_keeps_its_digs_when_it_restarts")
+
     def test_paths_cross_the_tiles_on_hills(self):
         self.case("bodies.gd", "paths_cross_the_tiles_on_hills")
 

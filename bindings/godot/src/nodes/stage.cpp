@@ -73,7 +73,7 @@ Result<> Stage::open(bool saves) {
         if (!save) gd::print_error("KarstWorld cannot open its save: " + save.error().message);
     }
     WorldOptions wanted = options();
-    wanted.storage = save_.storage.get();
+    wanted.storage = saves || gd::is_editor() ? save_.storage.get() : &node_.memory();
     Result<World> made = node_.volumes().create(*materials, wanted);
     if (!made) return made.error();
     if (wanted.storage == nullptr) save_ = {};

@@ -43,6 +43,8 @@ public:
     Guest* guest() const { return guest_.get(); }
     VolumeSync& volumes() { return volumes_; }
     SceneWatcher& scene() { return scene_; }
+    /// Keeps the digs of a world that has no save when it restarts, as for a new palette.
+    Storage& memory() { return *memory_; }
     JobSystem& jobs() { return jobs_; }
 
     std::vector<DiggerNode*> diggers() const;
@@ -73,6 +75,7 @@ private:
     void process();
 
     ThreadPool jobs_;
+    std::unique_ptr<Storage> memory_ = make_memory_storage();
     VolumeSync volumes_{*this};
     SceneWatcher scene_;
     std::unique_ptr<Stage> own_;

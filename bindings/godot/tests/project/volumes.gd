@@ -99,6 +99,16 @@ func a_changed_level_keeps_the_digs():
 	await frames(2)
 
 
+func a_world_with_no_save_keeps_its_digs_when_it_restarts():
+	start([flat()], {"saves_digs": false})
+	ok(world.dig(Vector3.ZERO, 3))
+	world.ground_material = StandardMaterial3D.new()
+	check_near(world.ground_height(0, 0), -3, 0.1, "the hole under a new material")
+	world.reparent(made(Node3D.new(), {}, self))
+	check_near(world.ground_height(0, 0), -3, 0.1, "the hole under a new parent")
+	check(not DirAccess.dir_exists_absolute("user://karst"), "nothing is written")
+
+
 func faults_are_named_and_cost_no_dig():
 	start([flat()])
 	ok(world.dig(Vector3.ZERO, 3))
