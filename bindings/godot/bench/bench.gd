@@ -1,5 +1,6 @@
 extends SceneTree
-## Measures the main thread's CPU time, in the work of bare_library.cpp. docs/godot.md has the method.
+## Measures the main thread's CPU time, in the work of bare_library.cpp.
+## docs/performance.md has the method.
 
 const DIGS := 200
 const FRAMES_FOR_A_DIG := 4
