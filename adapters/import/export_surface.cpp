@@ -2,6 +2,7 @@
 
 #include "files.hpp"
 #include "mesh_writers.hpp"
+#include "vertex_colours.hpp"
 
 namespace karst {
 namespace {
@@ -9,8 +10,8 @@ namespace {
 /// Each with the task that gives its surface.
 using UnmeshedVolumes = std::vector<std::pair<formats::MeshedVolume, Task<Surface>>>;
 
-Result<std::int64_t> write_surface(const UnmeshedVolumes& unmeshed,
-                                   const std::filesystem::path& file) {
+Result<std::int64_t> write_surface(const UnmeshedVolumes& unmeshed, const WorldView& view,
+                                   bool has_lods, const std::filesystem::path& file) {
     const std::u8string extension = formats::lower_case_extension(file);
     if (extension != u8".obj" && extension != u8".glb") {
         return Error{ErrorCode::invalid_argument, "its name must end in .obj or .glb"};
@@ -25,8 +26,13 @@ Result<std::int64_t> write_surface(const UnmeshedVolumes& unmeshed,
             auto surface = mesh();
             if (!surface) return surface.error();
             triangles += std::ssize(surface->indices) / 3;
-            if (!surface->indices.empty())
-                volumes.emplace_back(volume).surface = *std::move(surface);
+            if (surface->indices.empty()) continue;
+            formats::MeshedVolume& meshed = volumes.emplace_back(volume);
+            meshed.surface = *std::move(surface);
+            if (extension != u8".glb") continue;
+            auto colours = formats::vertex_colours(view, meshed, has_lods);
+            if (!colours) return colours.error();
+            meshed.colours = *std::move(colours);
         }
         return write(volumes, out);
     });
@@ -46,12 +52,15 @@ Task<std::int64_t> export_surface_task(const World& world, const std::filesystem
     UnmeshedVolumes volumes;
     for (const Volume& volume : world.volumes()) {
         const std::span<const MaterialDef> materials = volume.materials();
-        volumes.push_back(
-            {{volume.def().name, volume.transform().position, {materials.begin(), materials.end()}},
-             volume.closed_surface_task(viewer)});
+        volumes.push_back({{volume.id(),
+                            volume.def().name,
+                            volume.transform().position,
+                            {materials.begin(), materials.end()}},
+                           volume.closed_surface_task(viewer)});
     }
-    return [file, volumes = std::move(volumes)]() -> Result<std::int64_t> {
-        auto triangles = write_surface(volumes, file);
+    return [file, view = world.view(), has_lods = viewer.has_value(),
+            volumes = std::move(volumes)]() -> Result<std::int64_t> {
+        auto triangles = write_surface(volumes, view, has_lods, file);
         if (triangles) return triangles;
         return formats::export_failure(file, triangles.error());
     };

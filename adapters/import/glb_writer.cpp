@@ -20,14 +20,6 @@ Triple to_floats(Vec3 v) {
     return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 
-Triple linear_colour(const Look& look) {
-    const auto linear = [](double srgb) {
-        return srgb <= 0.04045 ? srgb / 12.92
-                               : std::min(1.0, std::pow((srgb + 0.055) / 1.055, 2.4));
-    };
-    return to_floats({linear(look.colour[0]), linear(look.colour[1]), linear(look.colour[2])});
-}
-
 /// Gives its number.
 template <class Value>
 int add_accessor(tinygltf::Model& file, const std::vector<Value>& values) {
@@ -53,18 +45,14 @@ int add_accessor(tinygltf::Model& file, const std::vector<Value>& values) {
 tinygltf::Primitive add_primitive(tinygltf::Model& file, const MeshedVolume& meshed,
                                   WorldPos origin) {
     const Surface& surface = meshed.surface;
-    std::vector<Triple> positions, normals, colours(surface.positions.size());
+    std::vector<Triple> positions, normals, colours;
     for (const WorldPos position : surface.positions)
         positions.push_back(to_floats(position - origin));
     for (const Float3 normal : surface.normals) {
         const Vec3 unit = normalized({normal.x, normal.y, normal.z});
         normals.push_back(to_floats(unit != Vec3{} ? unit : Vec3{0, 1, 0}));
     }
-    for (const Section& section : surface.sections) {
-        const Triple colour = linear_colour(meshed.material_of(section).look);
-        for (std::uint32_t i = 0; i < section.index_count; ++i)
-            colours[surface.indices[section.first_index + i]] = colour;
-    }
+    for (const Vec3 colour : meshed.colours) colours.push_back(to_floats(colour));
     tinygltf::Primitive primitive;
     primitive.mode = TINYGLTF_MODE_TRIANGLES;
     primitive.material = 0;

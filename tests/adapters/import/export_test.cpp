@@ -132,6 +132,42 @@ TEST_F(ExportSurface, BothFormatsAreClosedAndInPlaceNearAndFar) {
     EXPECT_THAT(names_in(folder.path()), ElementsAre("é a.GLB", "é a.Obj"));
 }
 
+TEST_F(ExportSurface, GlbColoursBlendWeightMapsAndSoftPaint) {
+    const auto even = [](float weight) {
+        return std::make_shared<const Heightmap>(Heightmap{2, 2, std::vector(4, weight)});
+    };
+    Terrain terrain;
+    terrain.layers = {{.material = "black", .thickness = 1}};
+    terrain.weight_maps = {{"red", even(0.75F)}, {"blue", even(0.25F)}};
+    Layout layout;
+    layout.materials = {{"black", {{0, 0, 0}}},
+                        {"red", {{1, 0, 0}}},
+                        {"green", {{0, 1, 0}}},
+                        {"blue", {{0, 0, 1}}}};
+    layout.volumes.push_back({.name = "ground", .base = terrain, .size = {48, 8, 8}});
+    World world = *World::create(layout);
+    ASSERT_TRUE(world.edit(Paint{{Sphere{{16, 0, 0}, 3}}, "green", 51}));
+
+    for (const auto viewer : {std::optional<WorldPos>(), std::optional(WorldPos{})}) {
+        const fs::path file = folder.path() / "a.glb";
+        ASSERT_TRUE(export_surface(world, file, viewer));
+        Assimp::Importer importer;
+        const aiScene* const scene = importer.ReadFile(file.string(), 0);
+        ASSERT_NE(scene, nullptr);
+        const aiMesh& mesh = *scene->mMeshes[0];
+        const auto error_at = [&](aiVector3D point, Vec3 expected) {
+            const std::span vertices(mesh.mVertices, mesh.mNumVertices);
+            const auto nearest = std::ranges::min_element(
+                vertices, {}, [&](const aiVector3D& at) { return (at - point).Length(); });
+            const aiColor4D colour = mesh.mColors[0][nearest - vertices.begin()];
+            return length(Vec3{colour.r, colour.g, colour.b} - expected);
+        };
+        EXPECT_LT(error_at({-16, 0, 0}, {0.75, 0, 0.25}), 0.01);
+        EXPECT_LT(error_at({16, 0, 0}, {0.6, 0.2, 0.2}), 0.01);
+        EXPECT_EQ(error_at({0, -4, 0}, {0, 0, 0}), 0);
+    }
+}
+
 TEST_F(ExportSurface, ObjKeepsEveryBitOfEveryPosition) {
     const World world = ground_and_ball(far_away);
     ASSERT_TRUE(export_surface(world, folder.path() / "far.obj"));
