@@ -116,6 +116,27 @@ class Volumes(InProject):
     def test_paths_cross_the_tiles_on_hills(self):
         self.case("bodies.gd", "paths_cross_the_tiles_on_hills")
 
+    def test_a_reparented_volume_keeps_its_digs(self):
+        self.case("volumes.gd", "a_reparented_volume_keeps_its_digs")
+
+    def test_a_respawned_volume_is_whole(self):
+        self.case("volumes.gd", "a_respawned_volume_is_whole")
+
+    def test_wrong_objects_are_refused(self):
+        self.case("volumes.gd", "wrong_objects_are_refused", "^ERROR: (?!FAILED)")
+
+    def test_one_player_keeps_an_id_through_renames_and_respawns(self):
+        self.case("players.gd", "one_player_keeps_an_id_through_renames_and_respawns")
+
+    def test_several_players_are_told_apart(self):
+        self.case("players.gd", "several_players_are_told_apart")
+
+    def test_an_agent_that_stopped_short_sets_out_again(self):
+        self.case("bodies.gd", "an_agent_that_stopped_short_sets_out_again")
+
+    def test_the_navigation_of_dug_caves_has_no_overlaps(self):
+        self.case("bodies.gd", "the_navigation_of_dug_caves_has_no_overlaps")
+
     def test_a_handler_may_free_the_world(self):
         self.case("volumes.gd", "a_handler_may_free_the_world", "not in the scene tree")
 
@@ -131,6 +152,9 @@ class GodotPhysics(InProject):
 
     def test_what_breaks_off_is_a_rigid_body(self):
         self.case("bodies.gd", "what_breaks_off_is_a_rigid_body")
+
+    def test_a_freed_fragment_leaves_the_world(self):
+        self.case("bodies.gd", "a_freed_fragment_leaves_the_world")
 
     def test_the_node_of_an_object_follows_its_body(self):
         self.case("bodies.gd", "the_node_of_an_object_follows_its_body")

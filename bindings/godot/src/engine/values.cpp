@@ -151,6 +151,11 @@ Handle make(const char* class_name) {
     return object;
 }
 
+bool is_being_freed(Node node) {
+    while (node && !node.is_queued_for_deletion()) node = node.get_parent();
+    return static_cast<bool>(node);
+}
+
 void print_error(const std::string& message) {
     api.print_error(message.c_str(), "Karst", "addons/karst", 0, 0);
 }

@@ -171,6 +171,9 @@ inline gd::RenderingServer rendering() { return singleton<RenderingServer>(); }
 inline gd::PhysicsServer3D physics() { return singleton<PhysicsServer3D>(); }
 inline bool is_editor() { return singleton<gd::Engine>().is_editor_hint(); }
 
+/// Whether `queue_free` has been called on it, or on a node above it.
+bool is_being_freed(gd::Node node);
+
 /// To Godot's output, and to the editor's debugger.
 void print_error(const std::string& message);
 void print_warning(const std::string& message);

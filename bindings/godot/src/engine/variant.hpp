@@ -151,6 +151,8 @@ public:
 
     VariantType type() const { return api.variant_get_type(pointer()); }
     bool is_nil() const { return type() == GDEXTENSION_VARIANT_TYPE_NIL; }
+    /// Whether it points to an object, even to one that has been freed.
+    bool is_object() const { return api.variant_get_object_instance_id(pointer()) != 0; }
     bool converts_to(VariantType to) const {
         return api.variant_can_convert_strict(type(), to) != 0;
     }

@@ -18,6 +18,8 @@ public:
     /// Null until the ground around the player has first arrived.
     Stage* stage() { return has_ground_ ? stage_.get() : nullptr; }
     Client* client() { return has_ground_ ? stage_->client() : nullptr; }
+    /// Whether the server has let it in, and has not ended the connection since.
+    bool is_admitted() const { return catching_up_.has_value(); }
 
     /// Call it before each update of the stage. True when the ground has just arrived.
     bool update(double seconds, Signals& signals);

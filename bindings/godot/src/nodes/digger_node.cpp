@@ -80,6 +80,15 @@ bool DiggerNode::is_own() const {
            (owner->peer() == 0 || owner->peer() == self<gd::Node>().get_multiplayer_authority());
 }
 
+std::string DiggerNode::controls() const {
+    std::string all = eye().is_a("Camera3D") ? "camera" : "";
+    for (std::size_t i = 0; i < tools_with_actions; ++i) {
+        if (const auto action = get<std::string>(action_property(i)); !action.empty())
+            all += " " + action;
+    }
+    return all;
+}
+
 AuthorId DiggerNode::author() const {
     const WorldNode* const owner = world();
     if (owner == nullptr || owner->guest() == nullptr) return author_;
@@ -98,9 +107,8 @@ Digger* DiggerNode::serve() {
         author_ = {};
     }
     if (running && is_own() && !own_) {
-        const auto name = gd::Variant(character().get_name()).as<std::string>();
-        Result<Digger> made =
-            (*running)->add_digger({}, name.starts_with('@') ? "local" : "local " + name);
+        Result<Digger> made = (*running)->add_digger(
+            {}, owner->local_players().id_of(*this, owner->diggers(), **running));
         if (made) own_ = *std::move(made);
     }
     Digger* const digger = own_ ? &*own_

@@ -28,6 +28,8 @@ public:
     Result<DiggerDef> rules() const;
     /// Whether its authority is this machine.
     bool is_own() const;
+    /// Its input actions, and whether it aims with a camera. Empty if no person seems to steer it.
+    std::string controls() const;
     /// Zero until it has been served.
     AuthorId author() const;
 

@@ -59,13 +59,10 @@ Result<> Options::finish() const {
     return result_;
 }
 
-std::optional<gd::Variant> Options::take(const char* key, gd::VariantType type) {
+std::optional<gd::Variant> Options::take(const char* key) {
     known_.emplace(key);
     if (given_.is_empty() || !given_.has(key)) return {};
-    gd::Variant value = given_.get(key);
-    if (value.converts_to(type)) return value;
-    fail("the option \"" + std::string(key) + "\" has a value of the wrong type");
-    return {};
+    return given_.get(key);
 }
 
 }  // namespace karst::godot

@@ -32,19 +32,37 @@ public:
 
     template <class T>
     Options& read(const char* key, T& value) {
-        if (const auto found = take(key, gd::variant_type_of<T>())) value = found->template as<T>();
+        if (const auto found = take(key)) value = convert<T>(key, *found);
         return *this;
     }
     template <class T>
     Options& read(const char* key, std::optional<T>& value) {
-        if (const auto found = take(key, gd::variant_type_of<T>())) value = found->template as<T>();
+        if (const auto found = take(key)) value = convert<T>(key, *found);
+        return *this;
+    }
+    template <class T>
+    Options& read(const char* key, std::vector<T>& values) {
+        gd::Array items;
+        read(key, items);
+        for (const gd::Variant& item : gd::items_of<gd::Variant>(items))
+            values.push_back(convert<T>(key, item));
         return *this;
     }
     void fail(std::string message);
     Result<> finish() const;
 
 private:
-    std::optional<gd::Variant> take(const char* key, gd::VariantType type);
+    std::optional<gd::Variant> take(const char* key);
+
+    template <class T>
+    T convert(const char* key, const gd::Variant& value) {
+        bool fits = value.converts_to(gd::variant_type_of<T>());
+        // An object of another class would otherwise pass for null, and so would a freed one.
+        if constexpr (gd::variant_type_of<T>() == GDEXTENSION_VARIANT_TYPE_OBJECT)
+            fits = fits && (!value.is_object() || static_cast<bool>(value.as<T>()));
+        if (!fits) fail("the option \"" + std::string(key) + "\" has a value of the wrong type");
+        return value.as<T>();
+    }
 
     gd::Dictionary given_;
     std::set<std::string> known_;

@@ -42,6 +42,7 @@ Stage::Stage(WorldNode& node)
 
 Stage::~Stage() {
     if (!own_) return;
+    remove_freed_bodies();
     node_.volumes().attach(nullptr);
     if (!save_.storage) return;
     if (const Result<> saved = own_->save(); !saved)
@@ -95,6 +96,21 @@ Result<> Stage::join(Transport& transport, const std::string& credentials) {
 
 bool Stage::move_viewers() { return viewers_.update(*world(), node_, node_.scene()); }
 
+void Stage::remove_freed_bodies() {
+    for (const VolumeId id : physics_.freed()) {
+        const std::optional<Volume> volume = own_ ? own_->volume(id) : std::nullopt;
+        const VolumeNode* const object =
+            volume && !std::holds_alternative<Remnant>(volume->def().base)
+                ? node_.volumes().node_of(*volume)
+                : nullptr;
+        if (object != nullptr) {
+            object->self<gd::Node>().queue_free();
+        } else if (!volume || !own_->remove_volume(id)) {
+            physics_.restore(id);
+        }
+    }
+}
+
 void Stage::update(double seconds) {
     World& running = *world();
     if (is_new_ && !gd::is_editor())
@@ -102,6 +118,7 @@ void Stage::update(double seconds) {
     const auto start = std::chrono::steady_clock::now();
     running.update(seconds);
     physics_.build_ground(viewers_.take_urgent(), start + frame_budget / 2);
+    if (client_) follow_server(running);
     if (std::exchange(is_new_, false) || !running.events().volumes.empty()) patches_.find(running);
     draw(running, seconds, start + frame_budget);
     if (gd::is_editor()) return;
@@ -132,12 +149,20 @@ void Stage::draw(World& world, double seconds, std::chrono::steady_clock::time_p
     smoke_.update(world.smoke(), suns.empty() ? gd::DirectionalLight3D() : suns.front());
 }
 
+void Stage::follow_server(const World& world) {
+    if (is_new_) {
+        for (const Volume& volume : world.volumes()) node_.volumes().follow_volume(volume);
+    }
+    for (const VolumeEvent& event : world.events().volumes) {
+        if (const std::optional<Volume> volume = world.volume(event.volume))
+            node_.volumes().follow_volume(*volume);
+    }
+}
+
 void Stage::follow_bodies(const World& world) {
     for (const VolumeId id : physics_.take_moved()) {
-        const std::optional<Volume> volume = world.volume(id);
-        if (!volume || std::holds_alternative<Remnant>(volume->def().base)) continue;
-        if (VolumeNode* const node = node_.volumes().node_of(*volume))
-            node->follow(volume->transform());
+        if (const std::optional<Volume> volume = world.volume(id))
+            node_.volumes().follow_volume(*volume);
     }
 }
 

@@ -38,6 +38,9 @@ public:
 
     /// Has ground under the game's bodies before Godot moves them. If true, `update` must follow.
     bool move_viewers();
+    /// Takes out of the world what the game has freed the RigidBody3D of. A client has no say in
+    /// that, and gets a new node.
+    void remove_freed_bodies();
     void update(double seconds);
     /// Whether meshes or collision have yet to reach Godot.
     bool is_meshing() {
@@ -50,6 +53,7 @@ private:
     WorldOptions options();
     void draw(World& world, double seconds, std::chrono::steady_clock::time_point deadline);
     void follow_bodies(const World& world);
+    void follow_server(const World& world);
 
     WorldNode& node_;
     OpenSave save_;

@@ -25,6 +25,11 @@ bool is_lossy(const gd::Variant& heightmap) {
 
 }  // namespace
 
+VolumeNode::~VolumeNode() {
+    if (auto* const home = of<WorldNode>(gd::object_of<gd::Object>(state.home)))
+        home->volumes().forget(*this);
+}
+
 Result<VolumeDef> VolumeNode::define() {
     VolumeDef def{.name = state.name};
     centre_ = {};
@@ -127,6 +132,7 @@ void VolumeNode::report(const std::string& problem) {
 
 void VolumeNode::changed(const std::string& property) {
     if (property == "sculpting") sculpting.forget();
+    state.is_defined = false;
     if (WorldNode* const owner = world()) {
         owner->volumes().redefine(*this);
         // Those two decide the world's options.

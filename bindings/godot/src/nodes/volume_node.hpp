@@ -22,8 +22,15 @@ public:
         std::string name;           ///< In the world and in its save.
         VolumeId id;                ///< Zero while the world lacks it.
         gd::Transform3D transform;  ///< As the world last saw or set it.
+        /// On a client: where the node was before it followed the server's volume.
+        std::optional<gd::Transform3D> own_transform;
         std::string problem;
+        std::uint64_t home = 0;   ///< The instance id of the world that `name` is in.
+        bool is_defined = false;  ///< Whether the world has read its present properties.
+        bool is_spawned = false;  ///< Whether it first came to a world that was running.
     };
+
+    ~VolumeNode() override;
 
     /// Without its sculpting.
     Result<VolumeDef> define();
@@ -34,6 +41,7 @@ public:
     /// Whether the node has changed in a way that moving the volume cannot follow.
     bool is_reshaped() const;
     bool is_interior() const { return has("cavity"); }
+    bool is_ground() const { return has("preset") || is_patch(); }
     bool is_patch() const { return has("ground"); }
 
     /// Null outside a KarstWorld.

@@ -14,7 +14,7 @@ std::string redefined_key(const std::string& name) {
 }  // namespace
 
 // Godot's own names for nodes that have none differ from run to run, so those are numbered here.
-std::string VolumeSync::name_of(const VolumeNode& node) const {
+std::string VolumeSync::name_of(const VolumeNode& node) {
     std::string path;
     for (auto step = node.self<gd::Node>(); step != owner_.self(); step = step.get_parent()) {
         const auto name = gd::Variant(step.get_name()).as<std::string>();
@@ -22,19 +22,42 @@ std::string VolumeSync::name_of(const VolumeNode& node) const {
                            (path.empty() ? "" : "/"));
     }
     std::string name = path;
-    for (int number = 2; nodes_.contains(name); ++number)
-        name = path + "@" + std::to_string(number);
+    for (int number = 2; is_taken(name); ++number) name = path + "@" + std::to_string(number);
     return name;
 }
 
+bool VolumeSync::is_taken(const std::string& name) {
+    const auto found = absent_.find(name);
+    if (found == absent_.end()) return nodes_.contains(name);
+    const auto away = gd::object_of<gd::Node>(found->second.node);
+    auto* const node = Instance::of<VolumeNode>(away);
+    if (node != nullptr && node->state.home == owner_.self().id()) {
+        if (!gd::is_being_freed(away)) return true;
+        forget(*node);
+    }
+    absent_.erase(name);
+    return false;
+}
+
 void VolumeSync::add(VolumeNode& node) {
-    node.state.name = name_of(node);
-    nodes_[node.state.name] = &node;
-    changed_.insert(node.state.name);
+    VolumeNode::State& state = node.state;
+    const auto left = absent_.find(state.name);
+    if (left != absent_.end() && left->second.node == node.self().id()) {
+        // A node that only gets a new parent is back before its volume has gone.
+        if (std::erase(gone_, left->second.volume) != 0) state.id = left->second.volume;
+        absent_.erase(left);
+    } else {
+        state.name = name_of(node);
+        state.is_spawned = world_ != nullptr;
+    }
+    if (!gd::is_editor()) state.home = owner_.self().id();
+    nodes_[state.name] = &node;
+    (state.id && state.is_defined ? moved_ : changed_).insert(state.name);
 }
 
 void VolumeSync::remove(VolumeNode& node) {
     if (world_ != nullptr && gd::is_editor()) node.sculpting.capture(*world_);
+    if (!gd::is_editor()) absent_[node.state.name] = {node.self().id(), node.state.id};
     if (node.state.id) gone_.push_back(std::exchange(node.state.id, {}));
     nodes_.erase(node.state.name);
 }
@@ -49,7 +72,30 @@ void VolumeSync::redefine(VolumeNode& node) {
 
 void VolumeSync::move(VolumeNode& node) { moved_.insert(node.state.name); }
 
+void VolumeSync::forget(VolumeNode& node) {
+    VolumeNode::State& state = node.state;
+    state.home = 0;
+    absent_.erase(state.name);
+    // What goes with its world stays in the save.
+    if (world_ == nullptr || node.is_interior()) return;
+    // The scene's own volumes are back in the next run, and ground may be streamed in again.
+    if (state.is_spawned && !node.is_ground()) {
+        discarded_.insert(state.name);
+    } else {
+        freed_[state.name] = {state.transform, node.is_ground()};
+    }
+}
+
+void VolumeSync::discard(const std::string& name) {
+    const std::optional<Volume> present = world_->volume(name);
+    const Result<VolumeId> id = present ? present->id() : world_->load_volume(name);
+    const Result<> removed = id ? world_->remove_volume(*id) : id.error();
+    if (!removed && removed.error().code != ErrorCode::not_found)
+        gd::print_error("KarstWorld cannot remove \"" + name + "\": " + removed.error().message);
+}
+
 Result<VolumeDef> VolumeSync::define(VolumeNode& node) {
+    node.state.is_defined = true;
     node.state.transform = node.self<gd::Node3D>().get_global_transform();
     Result<VolumeDef> def = node.define();
     node.report(def ? "" : def.error().message);
@@ -76,7 +122,13 @@ Layout VolumeSync::define_all(const std::vector<MaterialDef>& materials) {
 Result<World> VolumeSync::create(const std::vector<MaterialDef>& materials, WorldOptions& options) {
     options.generators = generators();
     gone_.clear();
-    for (const auto& [name, node] : nodes_) changed_.insert(name);
+    discarded_.clear();
+    freed_.clear();
+    for (const auto& [name, node] : nodes_) {
+        changed_.insert(name);
+        if (const auto own = std::exchange(node->state.own_transform, {}))
+            node->self<gd::Node3D>().set_transform(*own);
+    }
     if (gd::is_editor()) return World::create({materials}, options);
 
     Layout layout = define_all(materials);
@@ -117,6 +169,7 @@ void VolumeSync::attach(World* world) {
 
 void VolumeSync::update() {
     if (world_ == nullptr) return;
+    for (const std::string& name : std::exchange(discarded_, {})) discard(name);
     for (const VolumeId id : std::exchange(gone_, {})) {
         static_cast<void>(gd::is_editor() ? world_->remove_volume(id) : world_->unload_volume(id));
     }
@@ -156,6 +209,10 @@ void VolumeSync::place_in_editor(VolumeNode& node) {
 }
 
 Result<VolumeId> VolumeSync::place_in_game(VolumeNode& node, const VolumeDef& def) {
+    if (const auto old = freed_.extract(def.name);
+        old && !(old.mapped().is_ground && node.is_ground() &&
+                 old.mapped().transform == node.state.transform))
+        discard(def.name);
     const std::optional<Volume> present = world_->volume(def.name);
     const Result<VolumeId> old = present ? present->id() : world_->load_volume(def.name);
     if (!old && old.error().code != ErrorCode::not_found) return old;
@@ -176,6 +233,20 @@ void VolumeSync::follow_node(VolumeNode& node) {
     if (now.position == wanted.position && length({turn.x, turn.y, turn.z}) < 1e-9) return;
     if (const Result<> moved = world_->move_volume(node.state.id, wanted); !moved)
         node.report(moved.error().message);
+}
+
+void VolumeSync::follow_volume(const Volume& volume) {
+    const auto found = nodes_.find(volume.def().name);
+    if (found == nodes_.end() || std::holds_alternative<Remnant>(volume.def().base)) return;
+    VolumeNode& node = *found->second;
+    if (node.is_patch()) return;
+    if (world_ == nullptr) {
+        // A client has no other cause to find where the volume's centre is in the node.
+        if (!node.state.is_defined) static_cast<void>(define(node));
+        if (!node.state.own_transform)
+            node.state.own_transform = node.self<gd::Node3D>().get_transform();
+    }
+    node.follow(volume.transform());
 }
 
 VolumeNode* VolumeSync::node_of(const Volume& volume) const {

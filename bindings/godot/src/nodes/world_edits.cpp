@@ -1,4 +1,5 @@
 #include "nodes/digger_node.hpp"
+#include "nodes/saved_values.hpp"
 #include "nodes/shapes.hpp"
 #include "nodes/world_node.hpp"
 
@@ -21,9 +22,9 @@ gd::Dictionary make_edit(WorldNode& node, const Edit& edit, Options& options) {
     options.read("volume", volume).read("digger", digger).read("preview", is_preview);
     if (const Result<> read = options.finish(); !read) return reply_of(read);
     return node.with_authority([&](World& world) {
-        if (digger != nullptr) digger->serve();
-        const EditOptions where{node.id_of(volume),
-                                digger != nullptr ? digger->author() : AuthorId()};
+        const bool is_here = digger != nullptr && digger->world() == &node;
+        if (is_here) digger->serve();
+        const EditOptions where{node.id_of(volume), is_here ? digger->author() : AuthorId()};
         if ((volume && !where.volume) || (digger != nullptr && !where.author))
             return reply_of(Error{ErrorCode::not_found, "the world lacks that volume or digger"});
         return reply_of(is_preview ? world.preview(edit, where) : world.edit(edit, where));
@@ -67,11 +68,9 @@ gd::Dictionary sculpt(WorldNode& node, WorldPos centre, double radius, std::size
 gd::Dictionary explode(WorldNode& node, WorldPos centre, double radius,
                        const gd::Dictionary& given) {
     Explosion edit{centre, radius};
-    gd::Array targets;
     Options options(given);
     options.read("power", edit.power).read("speed", edit.speed).read("damage", edit.damage);
-    options.read("damage_radius", edit.damage_radius).read("targets", targets);
-    edit.targets = gd::items_of<WorldPos>(targets);
+    options.read("damage_radius", edit.damage_radius).read("targets", edit.targets);
     return make_edit(node, edit, options);
 }
 
@@ -189,25 +188,18 @@ void describe_saving(ClassInfo& info) {
                 "Saves a value of the game's own, such as an inventory, together with the edits so "
                 "far. Null erases it. It cannot hold objects.",
                 [](WorldNode& node, const std::string& key, const gd::Variant& value) {
-                    const gd::String text = gd::singleton<gd::Marshalls>().variant_to_base64(value);
-                    const auto bytes =
-                        gd::unpacked<std::byte>(gd::singleton<gd::Marshalls>().base64_to_raw(text));
+                    return node.with_authority(
+                        [&](World& world) { return reply_of(write_value(world, key, value)); });
+                });
+    info.method("get_data", {"key"},
+                "Replies with the [code]value[/code] of [method set_data], or null.",
+                [](WorldNode& node, const std::string& key) {
                     return node.with_authority([&](World& world) {
-                        return reply_of(world.set_data(
-                            key, value.is_nil() ? std::nullopt : std::optional(bytes)));
+                        return reply_of(read_value(world, key), [](const gd::Variant& value) {
+                            return gd::dictionary_of({{"value", value}});
+                        });
                     });
                 });
-    info.method(
-        "get_data", {"key"}, "Replies with the [code]value[/code] of [method set_data], or null.",
-        [](WorldNode& node, const std::string& key) {
-            return node.with_authority([&](World& world) {
-                return reply_of(world.data(key), [](const std::optional<Bytes>& bytes) {
-                    return gd::dictionary_of(
-                        {{"value", bytes ? gd::packed<gd::PackedByteArray>(*bytes).decode_var(0)
-                                         : gd::Variant()}});
-                });
-            });
-        });
 }
 
 void describe_others(ClassInfo& info) {

@@ -173,7 +173,7 @@ void describe_events(ClassInfo& world) {
     world.signal("joined", {},
                  "On a client: the server's ground around the player is here, and is shown.");
     world.signal<std::string>("left", {"reason"},
-                              "On a client: the server's world has ended the connection.");
+                              "On a client: the connection to the server's world has ended.");
 }
 
 }  // namespace karst::godot

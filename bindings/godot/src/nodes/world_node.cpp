@@ -50,11 +50,12 @@ void WorldNode::close_own() {
     ++stage_number_;
 }
 
-void WorldNode::follow_network() {
+void WorldNode::follow_network(Signals& signals) {
     const Role role = get<bool>("replicated") ? role_of(self<gd::Node>()) : Role::alone;
     peer_ = role == Role::alone ? 0 : self<gd::Node>().get_multiplayer().get_unique_id();
     if (role != Role::server) host_.reset();
     if (role != Role::client && guest_) {
+        if (guest_->is_admitted()) signals.add(*this, "left", {"the connection has ended"});
         guest_.reset();
         close_own();
     }
@@ -93,7 +94,8 @@ void WorldNode::process() {
 
 void WorldNode::advance(double seconds, Signals& signals) {
     jobs_.collect();
-    if (!gd::is_editor()) follow_network();
+    if (!gd::is_editor()) follow_network(signals);
+    if (stage() != nullptr) stage()->remove_freed_bodies();
     if (guest_ && guest_->update(seconds, signals)) {
         close_own();
         for (const gd::CharacterBody3D& body : scene_.characters())
@@ -156,8 +158,9 @@ VolumeId WorldNode::id_of(const gd::Node& node) const {
         const std::optional<Volume> volume = stage()->world()->volume(own->state.name);
         return volume && own->world() == this ? volume->id() : VolumeId();
     }
-    return node && node.has_meta(fragment_meta) ? node.get_meta(fragment_meta).as<VolumeId>()
-                                                : VolumeId();
+    if (!node || !node.has_meta(fragment_meta)) return {};
+    const auto id = node.get_meta(fragment_meta).as<VolumeId>();
+    return stage()->physics().body_of(id) == node ? id : VolumeId();
 }
 
 void WorldNode::changed(const std::string& property) {

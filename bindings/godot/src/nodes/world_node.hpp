@@ -5,6 +5,7 @@
 #include "engine/thread_pool.hpp"
 #include "net/guest.hpp"
 #include "net/host.hpp"
+#include "nodes/local_players.hpp"
 #include "nodes/replies.hpp"
 
 namespace karst::godot {
@@ -26,6 +27,7 @@ public:
     /// The same for a change, which a client's own world would lose when it joins.
     template <class Call>
     gd::Dictionary with_authority(const Call& call) {
+        if (own_) own_->remove_freed_bodies();
         if (!guest_) return with_world(call);
         return reply_of(Error{ErrorCode::not_authority,
                               "only the server changes the world; use a KarstDigger"});
@@ -42,6 +44,7 @@ public:
     Host* host() const { return host_.get(); }
     Guest* guest() const { return guest_.get(); }
     VolumeSync& volumes() { return volumes_; }
+    LocalPlayers& local_players() { return local_players_; }
     SceneWatcher& scene() { return scene_; }
     /// Keeps the digs of a world that has no save when it restarts, as for a new palette.
     Storage& memory() { return *memory_; }
@@ -70,13 +73,14 @@ private:
     void enter();
     void close_own();
     /// Hosts or joins, as the MultiplayerAPI now is.
-    void follow_network();
+    void follow_network(Signals& signals);
     void advance(double seconds, Signals& signals);
     void process();
 
     ThreadPool jobs_;
     std::unique_ptr<Storage> memory_ = make_memory_storage();
     VolumeSync volumes_{*this};
+    LocalPlayers local_players_;
     SceneWatcher scene_;
     std::unique_ptr<Stage> own_;
     std::unique_ptr<Host> host_;

@@ -42,13 +42,18 @@ template <class Ask>
 gd::Dictionary filtered(WorldNode& node, Given given, const Ask& ask) {
     return node.with_world([&](const World& world) {
         QueryFilter filter;
-        gd::Array volumes;
+        std::vector<gd::Node> volumes;
         Options options(given);
         options.read("volumes", volumes)
             .read("pass_through", filter.pass_through)
             .read("plants", filter.plants);
-        for (const gd::Node& volume : gd::items_of<gd::Node>(volumes))
+        for (const gd::Node& volume : volumes) {
             filter.volumes.push_back(node.id_of(volume));
+            // A client may have yet to get a volume.
+            const VolumeNode* const own = Instance::of<VolumeNode>(volume);
+            if (!filter.volumes.back() && (own == nullptr || own->world() != &node))
+                options.fail("the option \"volumes\" has an item that is no volume of this world");
+        }
         const Result<> read = options.finish();
         return read ? ask(world, filter) : reply_of(read);
     });

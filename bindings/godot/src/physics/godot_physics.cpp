@@ -60,7 +60,7 @@ void GodotPhysics::set_body(const Body& body, const BodyState& state) {
     Moving& moving = bodies_.at(body.id);
     const gd::RigidBody3D node = moving.node.get();
     node.shape_owner_clear_shapes(moving.shapes);
-    moving.is_cosmetic = body.is_cosmetic;
+    moving.body = body;
     for (const std::vector<Vec3>& hull : body.hulls) {
         std::vector<gd::Vector3> points;
         for (const Vec3 point : hull) {
@@ -91,14 +91,27 @@ void GodotPhysics::set_state(const BodyState& state) {
 }
 
 void GodotPhysics::remove_body(VolumeId id) {
-    if (const gd::RigidBody3D node = body_of(id)) {
-        // The node lasts until the end of the frame.
-        const Moving& moving = bodies_.at(id);
+    const auto entry = bodies_.extract(id);
+    if (!entry) return;
+    const Moving& moving = entry.mapped();
+    // The node lasts until the end of the frame.
+    if (const gd::RigidBody3D node = moving.node.get())
         node.shape_owner_clear_shapes(moving.shapes);
-        if (!moving.is_cosmetic)
-            changes_.push_back({moving.last.transform.position, moving.radius});
+    if (!moving.body.is_cosmetic)
+        changes_.push_back({moving.last.transform.position, moving.radius});
+}
+
+std::vector<VolumeId> GodotPhysics::freed() const {
+    std::vector<VolumeId> ids;
+    for (const auto& [id, body] : bodies_) {
+        if (const gd::RigidBody3D node = body.node.get(); !node || node.is_queued_for_deletion())
+            ids.push_back(id);
     }
-    bodies_.erase(id);
+    return ids;
+}
+
+void GodotPhysics::restore(VolumeId id) {
+    if (const auto entry = bodies_.extract(id)) set_body(entry.mapped().body, entry.mapped().last);
 }
 
 std::vector<BodyState> GodotPhysics::step(double seconds) {
@@ -150,7 +163,7 @@ void GodotPhysics::note_impact(const Moving& body, const BodyState& now, double 
          .normal = hardest.normal,
          .impulse = body.node.get().get_mass() * std::abs(dot(change, hardest.normal)),
          .speed = speed,
-         .is_cosmetic = body.is_cosmetic});
+         .is_cosmetic = body.body.is_cosmetic});
 }
 
 std::vector<Contact> GodotPhysics::contacts(VolumeId body) const {

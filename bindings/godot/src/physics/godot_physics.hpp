@@ -36,6 +36,10 @@ public:
     gd::RigidBody3D body_of(VolumeId id) const;
     /// The bodies that have moved since the last call.
     std::vector<VolumeId> take_moved() { return std::exchange(moved_, {}); }
+    /// The bodies whose nodes the game has freed, or queued for that.
+    std::vector<VolumeId> freed() const;
+    /// Gives such a body a new node.
+    void restore(VolumeId id);
     /// Wakes those of the game's bodies, and of its own, that lie near changes since the last call.
     void wake(std::span<const gd::RigidBody3D> others);
 
@@ -43,9 +47,9 @@ private:
     struct Moving {
         gd::OwnedNode<gd::RigidBody3D> node;
         std::int64_t shapes = 0;  ///< The id of their owner.
+        Body body;
         BodyState last;
         double radius = 0;
-        bool is_cosmetic = false;
         Transform still_at = {};
         double still_for = 0;  ///< Seconds for which it has stayed near there.
     };

@@ -1,5 +1,7 @@
 #include "physics/navigation_tiles.hpp"
 
+#include "physics/navigation_overlaps.hpp"
+
 namespace karst::godot {
 namespace {
 
@@ -8,6 +10,8 @@ constexpr double tile_size = 16;
 constexpr double border = 2;
 /// Metres around the way from an agent to its target, and how far along that way at most.
 constexpr double detour = 24, max_way = 160;
+/// Metres by which a new path must end nearer to its target, for an agent to set out again.
+constexpr double least_gain = 0.1;
 constexpr std::size_t max_tiles = 1024;
 
 gd::NavigationServer3D server() { return gd::singleton<gd::NavigationServer3D>(); }
@@ -43,6 +47,7 @@ void NavigationTiles::update(const World& world, std::span<const gd::NavigationA
                  gd::point_of(agent.get_target_position()));
     }
     for (const Bounds& changed : world.events().reshaped) mark_stale(changed);
+    resume(agents);
 
     int baking = 0;
     auto next = tiles_.end();
@@ -95,6 +100,29 @@ void NavigationTiles::want(WorldPos from, WorldPos to) {
     }
 }
 
+// An agent that has walked to the end of a partial path never asks for another by itself.
+void NavigationTiles::resume(std::span<const gd::NavigationAgent3D> agents) {
+    const gd::RID map = owner_.self<gd::Node3D>().get_world_3d().get_navigation_map();
+    const std::int64_t iteration = server().map_get_iteration_id(map);
+    if (std::exchange(map_iteration_, iteration) == iteration) return;
+    for (const gd::NavigationAgent3D& agent : agents) {
+        // These calls, unlike is_navigation_finished, run none of the game's handlers.
+        const auto body = agent.get_parent().as<gd::Node3D>();
+        const gd::PackedVector3Array path = agent.get_current_navigation_path();
+        if (!body || agent.get_navigation_map() != map || agent.is_target_reached() ||
+            path.is_empty() || agent.get_current_navigation_path_index() < path.size() - 1)
+            continue;
+        const gd::Vector3 target = agent.get_target_position();
+        const auto shortfall = [&](const gd::PackedVector3Array& way) {
+            return length(gd::point_of(way.get(way.size() - 1)) - gd::point_of(target));
+        };
+        const gd::PackedVector3Array next = server().map_get_path(
+            map, body.get_global_position(), target, true, agent.get_navigation_layers());
+        if (!next.is_empty() && shortfall(next) < shortfall(path) - least_gain)
+            agent.set_target_position(target);
+    }
+}
+
 void NavigationTiles::mark_stale(const Bounds& changed) {
     const gd::Vector2i least{square_at(changed.min.x - border), square_at(changed.min.z - border)};
     const gd::Vector2i most{square_at(changed.max.x + border), square_at(changed.max.z + border)};
@@ -140,24 +168,29 @@ void NavigationTiles::start_bake(const World& world, gd::Vector2i square, Tile& 
         game_geometry_ = gd::make<gd::NavigationMeshSourceGeometryData3D>();
         server().parse_source_geometry_data(settings(), game_geometry_, node.get_viewport());
     }
+    const gd::RID map = node.get_world_3d().get_navigation_map();
     if (gd::RID(tile.region).id == 0) {
         tile.region = gd::Owned<gd::NavigationServer3D>(server().region_create());
         // Godot 4.6 loses a change that a region finishes while the map is being built.
         server().region_set_use_async_iterations(tile.region, false);
-        server().region_set_map(tile.region, node.get_world_3d().get_navigation_map());
+        server().region_set_map(tile.region, map);
     }
     tile.bake = std::make_shared<Bake>();
     tile.bake->mesh = settings();
     tile.bake->mesh.set_border_size(border);
     tile.bake->mesh.set_edge_max_error(1);
     tile.bake->mesh.set_filter_baking_aabb(gd::Conversion<Bounds>::to_godot(box));
-    jobs_.submit([bake = tile.bake, ground = *ground, game = game_geometry_] {
+    const double width = server().map_get_cell_size(map);
+    const gd::Vector3 cell = gd::narrowed(Vec3{width, server().map_get_cell_height(map), width} *
+                                          server().map_get_merge_rasterizer_cell_scale(map));
+    jobs_.submit([bake = tile.bake, ground = *ground, game = game_geometry_, cell] {
         const auto source = gd::make<gd::NavigationMeshSourceGeometryData3D>();
         source.merge(game);
         if (const gd::PackedVector3Array faces = faces_of(ground); !faces.is_empty())
             source.add_faces(faces, {});
         bake->mesh.clear();
         if (source.has_data()) server().bake_from_source_geometry_data(bake->mesh, source);
+        remove_overlaps(bake->mesh, cell);
         bake->is_done = true;
     });
 }

@@ -33,6 +33,7 @@ private:
     };
 
     void want(WorldPos from, WorldPos to);
+    void resume(std::span<const gd::NavigationAgent3D> agents);
     void mark_stale(const Bounds& changed);
     void start_bake(const World& world, gd::Vector2i square, Tile& tile);
     gd::NavigationMesh settings() const;
@@ -41,6 +42,7 @@ private:
     JobSystem& jobs_;
     gd::NavigationMeshSourceGeometryData3D game_geometry_;
     std::map<gd::Vector2i, Tile> tiles_;
+    std::int64_t map_iteration_ = 0;  ///< That `resume` last saw.
 };
 
 }  // namespace karst::godot

@@ -136,3 +136,67 @@ func a_digger_has_rules_supply_and_an_interior():
 	check(body.is_on_floor(), "the interior has a floor")
 	ok(digger.use(KarstDigger.USE_LEAVE))
 	await until(func(): return body.position.length() < 1, "they are back")
+
+
+func a_freed_fragment_leaves_the_world():
+	var level = func():
+		var volumes = [flat()]
+		for x in [0, 8, 16]:
+			var mesh = made(BoxMesh.new(), {"size": Vector3(1, 6, 1)})
+			var pillar = {"mesh": mesh, "voxel_size": 0.125, "position": Vector3(x, 3, 0)}
+			volumes.append(made(KarstObject.new(), pillar))
+		start(volumes)
+	level.call()
+	await settle()
+	for x in [0, 8, 16]:
+		ok(world.dig(Vector3(x, 2, 0), 1.2))
+	await until(func(): return world.get_fragments().size() == 3, "the tops have bodies")
+	var top = world.get_fragments()[0]
+	var place = top.global_position
+	check(world.sample(place).volume == top, "it is solid")
+	top.queue_free()
+	await frames(3)
+	check(not world.sample(place).solid and floor_at(0, 0) < 1, "it is gone")
+	world.get_fragments()[0].queue_free()
+	world.queue_free()
+	await frames(2)
+	level.call()
+	await frames(3)
+	check(world.get_fragments().size() == 1, "only the one that went with its world is saved")
+
+
+func an_agent_that_stopped_short_sets_out_again():
+	var ridge = {"size": Vector3(6, 8, 64), "position": Vector3(16, 4, 0)}
+	start([flat(), made(KarstBlock.new(), ridge)])
+	var body = made(Node3D.new(), {"position": Vector3(5, 0, -0.5)}, self)
+	var agent = made(NavigationAgent3D.new(), {"target_position": Vector3(26, 0, 15)}, body)
+	var bystander = made(Node3D.new(), {"position": Vector3(3, 0, 3)}, self)
+	var idle = made(NavigationAgent3D.new(), {}, bystander)
+	var walks_to = func(point):
+		if not agent.is_navigation_finished():
+			var next = agent.get_next_path_position() * Vector3(1, 0, 1)
+			body.position = body.position.move_toward(next, 0.3)
+		return agent.is_navigation_finished() and body.position.distance_to(point) < 2
+	await until(walks_to.bind(Vector3(12, 0, 15)), "it has stopped at the ridge")
+	var tunnel = made(BoxShape3D.new(), {"size": Vector3(8, 2.6, 2)})
+	ok(world.dig_shape(tunnel, Transform3D(Basis(), Vector3(16, 1.3, 8))))
+	await until(walks_to.bind(agent.target_position), "it has arrived")
+	check(idle.is_navigation_finished(), "an agent with no target stays")
+
+
+func the_navigation_of_dug_caves_has_no_overlaps():
+	start([flat({"size": Vector3(64, 48, 64), "caves": KarstCaves.new()})])
+	for i in 12:
+		ok(world.dig(Vector3(0, 0.5 - i * 0.4, 10 - i), 1.6))
+	var agent = made(NavigationAgent3D.new(), {}, made(Node3D.new(), {}, self))
+	var map = agent.get_navigation_map()
+	var is_baked = func():
+		var regions = NavigationServer3D.map_get_regions(map)
+		var has_mesh = func(it): return NavigationServer3D.region_get_bounds(it).has_surface()
+		return regions.filter(has_mesh).size() == 16
+	await until(is_baked, "all tiles are baked", 90)
+	var end = Vector3(0, -5.3, -1)
+	var reaches = func():
+		var path = NavigationServer3D.map_get_path(map, Vector3(0, 0, 15), end, true)
+		return not path.is_empty() and path[-1].distance_to(end) < 1
+	await until(reaches, "a way leads down the tunnel")

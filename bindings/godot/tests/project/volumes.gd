@@ -198,3 +198,86 @@ func a_handler_may_free_the_world():
 	world.free()
 	start([flat()])
 	check_near(world.ground_height(0, 0), -3, 0.1, "the hole")
+
+
+func rock(x):
+	var block = {"name": "Rock", "size": Vector3.ONE * 4, "position": Vector3(x, 2, 0)}
+	return made(KarstBlock.new(), block)
+
+
+func a_reparented_volume_keeps_its_digs():
+	var ground = flat({"name": "Ground"})
+	start([ground])
+	ok(world.dig(Vector3.ZERO, 3))
+	var group = made(Node3D.new(), {"name": "Group"}, world)
+	ground.reparent(group)
+	check_near(world.ground_height(0, 0), -3, 0.1, "the hole under a new parent")
+	ok(world.undo())
+	ok(world.redo())
+	group.remove_child(ground)
+	await frames(2)
+	ground.name = "Other"
+	world.add_child(ground)
+	check_near(world.ground_height(0, 0), -3, 0.1, "the hole when it comes back elsewhere")
+	ground.reparent(group, false)
+	group.position.y = 1
+	await settle()
+	check_near(floor_at(0, 0), -2, 0.1, "the hole that has moved with its parent")
+	ok(world.dig(Vector3(10, 1, 0), 2))
+	world.free()
+	start([flat({"name": "Ground"})])
+	check_near(world.ground_height(10, 0), -2, 0.1, "a later hole in the next run")
+
+
+func a_respawned_volume_is_whole():
+	var ground = flat({"name": "Ground"})
+	var ore = rock(0)
+	start([ground, ore])
+	ok(world.dig(Vector3(-10, 0, 0), 2))
+	for x in [0, 10, 10, 20]:
+		ok(world.dig(ore.position + Vector3.UP * 2, 1.5))
+		ore.queue_free()
+		await frames(2)
+		ore = made(rock(x), {}, world)
+		check_near(world.ground_height(x, 0), 4, 0.1, "the new rock at %s" % x)
+	ok(world.dig(Vector3(20, 4, 0), 1.5))
+	world.remove_child(ore)
+	var other = made(rock(5), {}, world)
+	check_near(world.ground_height(5, 0), 4, 0.1, "a namesake of a rock that is away")
+	other.free()
+	world.add_child(ore)
+	check_near(world.ground_height(20, 0), 2.5, 0.1, "that rock when it is back")
+	ground.free()
+	await frames(2)
+	made(flat({"name": "Ground"}), {}, world)
+	check_near(world.ground_height(-10, 0), -2, 0.1, "ground that is streamed in again")
+	world.free()
+	start([flat({"name": "Ground"})])
+	await frames(2)
+	made(rock(20), {}, world)
+	check_near(world.ground_height(20, 0), 2.5, 0.1, "a rock that went with its world")
+
+
+func wrong_objects_are_refused():
+	start([flat()])
+	var before = world.hash()
+	var freed = KarstDigger.new()
+	var stale = {"digger": freed}
+	freed.free()
+	var wrong = [stale, {"digger": self}, {"volume": self}, {"volume": BoxMesh.new()}]
+	wrong.append({"targets": [self]})
+	var far = made(KarstWorld.new(), {"saves_digs": false}, self)
+	wrong.append({"digger": made(KarstDigger.new(), {"world": far}, self)})
+	for i in wrong.size():
+		check(not world.explode(Vector3.ZERO, 2, wrong[i]).ok, "the options at %s" % i)
+	for item in [self, BoxMesh.new(), null, 1]:
+		check(not world.ray(Vector3.UP, Vector3.DOWN, 9, {"volumes": [item]}).ok, item)
+	check(world.hash() == before, "nothing is dug")
+	ok(world.dig(Vector3.ZERO, 1, {"digger": null, "volume": null}))
+	ok(world.set_data("bag", [1, {"a": null}]))
+	var endless = []
+	endless.append(endless)
+	for value in [self, [[self]], {"a": BoxMesh.new()}, {self: 1}, frames, ready, endless]:
+		check(not world.set_data("bag", value).ok, "a value of type %s" % typeof(value))
+	endless.clear()
+	check(world.get_data("bag").value == [1, {"a": null}], "the old value stays")
