@@ -23,6 +23,7 @@ struct SmokeDef;
 struct Smoothing;
 struct ToolShape;
 struct VolumeDef;
+struct WaterDef;
 
 namespace detail {
 struct FieldRow;
@@ -93,6 +94,7 @@ public:
     FieldView(const Smoothing& def);    ///< The same.
     FieldView(const DiggerDef& def);    ///< The same.
     FieldView(const SmokeDef& def);     ///< The same.
+    FieldView(const WaterDef& def);     ///< The same.
 
     /// Its row of the table.
     const FieldInfo& field() const;

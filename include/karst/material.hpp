@@ -45,6 +45,9 @@ struct MaterialDef {
     std::string tag;        ///< Free text for the game.
     /// Rock under more load than this cracks and falls; see Structure. Unset: it bears any load.
     std::optional<Strength> strength;
+    /// The angle of repose, 10 to 80 degrees. If set, the material is loose: once an edit disturbs
+    /// it, it slides until no slope of it is steeper.
+    std::optional<double> repose;
 };
 
 /// Grass, dirt, stone and gold: the palette of a layout that lists none.

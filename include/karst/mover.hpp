@@ -25,13 +25,16 @@ struct MoverDef {
     double jump_speed = 7;       ///< Metres a second, up to 1,000. The default clears 1.2 m.
     double gravity = 20;         ///< Metres a second squared, 0.01 to 1,000.
     double max_fall_speed = 50;  ///< Metres a second, 0.01 to 1,000.
+    /// Its top speed in deep water, in metres a second, up to 1,000. Shallow water slows it less.
+    double swim_speed = 3;
 };
 
 /// What a character wants to do in one step.
 struct MoverInput {
-    /// Metres a second. Only X and Z count, and MoverDef::max_speed caps them.
+    /// Metres a second. MoverDef::max_speed caps X and Z. Y counts only while it swims; with 0 it
+    /// floats up until its eyes are above the water.
     Vec3 velocity = {};
-    bool jump = false;  ///< It jumps if it is on the ground.
+    bool jump = false;  ///< It jumps if it is on the ground, or swims at the surface.
 };
 
 /// All that a Mover remembers. To predict, send it to the client and replay the later inputs.
@@ -43,6 +46,7 @@ struct MoverState {
     VolumeId platform = {};
     /// `feet` in the platform's space. The next step first takes it to where that point is then.
     Vec3 foothold = {};
+    bool is_swimming = false;  ///< Whether the water carries it.
 
     friend bool operator==(const MoverState&, const MoverState&) = default;
 };
@@ -55,7 +59,7 @@ struct MoverObstacles {
     std::function<std::optional<Hit>(const Ray&)> own_ground = {};
 };
 
-/// A kinematic character controller: it walks, jumps, climbs steps and slopes, and rides moving
+/// A kinematic character controller: it walks, jumps, swims, climbs steps and slopes, and rides moving
 /// volumes. It reads voxels, so it needs no mesh and no physics engine. It is a plain value that
 /// changes nothing in the world, and equal inputs on equal ground give the same bits everywhere.
 class KARST_API Mover {
@@ -92,6 +96,8 @@ public:
     }
     /// Whether it stands on something.
     bool on_ground() const { return state_.on_ground; }
+    /// Whether the water carries it.
+    bool is_swimming() const { return state_.is_swimming; }
     /// The offset by which its platform moved it in the last step.
     Vec3 carried() const { return carried_; }
 

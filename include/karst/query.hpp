@@ -16,6 +16,8 @@ struct QueryFilter {
     std::vector<std::string> pass_through = {};  ///< Names of materials that count as air.
     /// Whether sweeps, overlaps and movers meet the plants that collide. Rays never do.
     bool plants = true;
+    /// Whether `ray`, `rays`, `ground_height` and `top_down_map` stop at water too.
+    bool water = false;
 };
 
 /// The input of a raycast.
@@ -33,6 +35,7 @@ struct Hit {
     VolumeId volume;      ///< The volume or fragment that was hit.
     MaterialId material;  ///< An id in that volume's palette; zero for a plant.
     PlantId plant = {};   ///< The plant that a sweep hit. Its type is zero for rock.
+    bool is_water = false;  ///< Whether a ray hit water. `volume` and `material` are then zero.
 };
 
 /// The stretch of a ray through one material of one volume. At an end that borders no air, the

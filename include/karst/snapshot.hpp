@@ -10,6 +10,7 @@ namespace karst {
 
 namespace detail {
 class PieceSource;
+class VolumeTree;
 }
 
 /// The ground in a box as it was at one moment, for building a navmesh. It is cheap to copy, safe
@@ -23,10 +24,13 @@ public:
     std::vector<Piece> mesh(std::size_t first, std::size_t end) const;
     /// The number of its parts. Each gives one piece at most.
     std::size_t parts() const;
+    /// Metres of water above a point on the ground in the box; 0 where it is dry.
+    double water_depth(WorldPos ground) const;
 
 private:
     friend class WorldQueries;
     std::shared_ptr<const std::vector<std::pair<detail::PieceSource, Piece>>> sources_;
+    std::shared_ptr<const detail::VolumeTree> wet_ground_;  ///< Null if the box has no water.
 };
 
 }  // namespace karst

@@ -26,6 +26,7 @@
 #include <karst/structure.hpp>
 #include <karst/viewer.hpp>
 #include <karst/volume.hpp>
+#include <karst/water.hpp>
 #include <karst/world_view.hpp>
 
 namespace karst {
@@ -63,6 +64,11 @@ struct WorldOptions {
     /// Seconds that one `update` may spend on solving loads, if there are no workers. With 0
     /// nothing breaks.
     double structure_budget = 0.004;
+    /// Seconds that one `update` may spend on moving water and meshing it. Past that the water
+    /// runs slower than the clock. With MeshBudget::unlimited it is the same in every run.
+    double water_budget = 0.004;
+    /// The same, for loose ground that slides.
+    double slide_budget = 0.004;
 };
 
 /// The state of a world's background work.
@@ -73,11 +79,14 @@ struct WorldStats {
     bool unsaved = false;  ///< Whether a change has yet to reach the storage.
     /// Whether edited chunks pass `chunk_budget`, until more of them are saved or packed.
     bool over_budget = false;
+    bool sliding = false;  ///< Whether loose ground has yet to come to rest.
 };
 
 /// Seconds that each phase of an update took on the caller's thread, in the order that they run.
 struct UpdateTimings {
     double loading = 0;    ///< Taking in what workers have read, and unloading idle interiors.
+    double slides = 0;  ///< Moving loose ground.
+    double water = 0;  ///< Moving water, and meshing it.
     double bodies = 0;     ///< The mass and hulls of carved bodies, and ending fragments.
     double meshing = 0;    ///< Choosing levels of detail, and meshing or handing that to workers.
     double foliage = 0;    ///< Placing plants.
@@ -265,6 +274,8 @@ public:
 
     /// A handle for adding and querying clouds of smoke.
     Smoke smoke() const;
+    /// A handle for pouring water, and for its surface.
+    Water water() const;
     /// A handle for the loads in rock that has a strength.
     Structure structure() const;
 

@@ -16,6 +16,7 @@
 #include <karst/shapes.hpp>
 #include <karst/snapshot.hpp>
 #include <karst/voxels.hpp>
+#include <karst/water.hpp>
 
 namespace karst {
 
@@ -58,6 +59,8 @@ public:
     /// The same for a capsule.
     Result<std::optional<Overlap>> overlap(const Capsule& body,
                                            const QueryFilter& filter = {}) const;
+    /// The water that a point is in, or none if it is in air or rock.
+    Result<std::optional<WaterSample>> water_at(WorldPos point) const;
     /// The patch whose ground counts at a point, so that the game ignores its own there; or none.
     Result<VolumeId> patch_at(WorldPos point) const;
     /// The solid voxels, or those with their centres in `region`. too_large past 2³² voxels. This

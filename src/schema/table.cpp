@@ -62,6 +62,8 @@ constexpr FieldRow material_rows[] = {
                                FieldRange{0.001, 1e6, "kg/m³"}, always),
     row<&MaterialDef::friction>("friction", "For the game's physics.", FieldRange{0, 100}, always),
     row<&MaterialDef::strength>("strength", "Without it, it bears any load.", strength_rows),
+    row<&MaterialDef::repose>("repose", "Makes it loose: it slides until no slope is steeper.",
+                              FieldRange{10, 80, "degrees"}),
     row<&MaterialDef::sounds>("sounds", "Names that the game knows.", sound_rows, saved_as("")),
     row<&MaterialDef::tag>("tag", "Text for the game's own use.", always)};
 
@@ -371,6 +373,26 @@ constexpr FieldRow smoke_rows[] = {
     row<&SmokeDef::is_reusable>("reusable",
                                 "If so, a finished cloud is idle, and is not removed.")};
 
+constexpr FieldRow lake_rows[] = {
+    row<&Lake::position>("position", "A point on its surface.", coordinates),
+    row<&Lake::radius>("radius", "How far from there it is filled, at most.", lengths)};
+
+constexpr FieldRow source_rows[] = {
+    row<&WaterSource::position>("position", "On or above the ground.", coordinates),
+    row<&WaterSource::rate>("rate", "How much water passes.", FieldRange{0, 1000, "m³/s"})};
+
+constexpr FieldRow water_rows[] = {
+    row<&WaterDef::sea_level>("sea_level", "Open ground below this Y is sea. None: no sea.",
+                              coordinates),
+    row<&WaterDef::cell_size>("cell_size", "The width of one column of water.",
+                              FieldRange{0.1, 4, "m"}),
+    row<&WaterDef::lakes>("lakes", "Hollows that are full at the start.", lake_rows,
+                          noun("a lake"), up_to(1024)),
+    row<&WaterDef::springs>("springs", "Where water comes in.", source_rows, noun("a spring"),
+                            up_to(1024)),
+    row<&WaterDef::drains>("drains", "Where the water above them leaves.", source_rows,
+                           noun("a drain"), up_to(1024))};
+
 constexpr FieldRow volume_root = root<VolumeDef>(volume_rows, noun("a volume"));
 constexpr FieldRow material_root = root<MaterialDef>(material_rows, noun("a material"));
 constexpr FieldRow style_root = root<MeshStyle>(style_rows, noun("a style"));
@@ -378,6 +400,7 @@ constexpr FieldRow tool_root = root<ToolShape>(tool_rows, noun("a tool"));
 constexpr FieldRow smoothing_root = root<Smoothing>(smoothing_rows, noun("smoothing"));
 constexpr FieldRow digger_root = root<DiggerDef>(digger_rows, noun("a digger"));
 constexpr FieldRow smoke_root = root<SmokeDef>(smoke_rows, noun("smoke"));
+constexpr FieldRow water_root = root<WaterDef>(water_rows, noun("water"));
 
 }  // namespace
 }  // namespace karst::detail
@@ -391,5 +414,6 @@ FieldView::FieldView(const ToolShape& def) : FieldView(detail::tool_root, &def) 
 FieldView::FieldView(const Smoothing& def) : FieldView(detail::smoothing_root, &def) {}
 FieldView::FieldView(const DiggerDef& def) : FieldView(detail::digger_root, &def) {}
 FieldView::FieldView(const SmokeDef& def) : FieldView(detail::smoke_root, &def) {}
+FieldView::FieldView(const WaterDef& def) : FieldView(detail::water_root, &def) {}
 
 }  // namespace karst
