@@ -1,31 +1,15 @@
 #include <cmath>
-#include <utility>
 
 #include <benchmark/benchmark.h>
 
 #include <karst/client.hpp>
 #include <karst/server.hpp>
 
+#include "loop_transport.hpp"
 #include "workloads.hpp"
 
 namespace karst::bench {
 namespace {
-
-/// One end of a perfect link.
-struct Loop final : Transport {
-    std::vector<Event> poll() override { return std::exchange(inbox, {}); }
-    void send(PeerId peer, Channel channel, ByteView message) override {
-        other->inbox.push_back(
-            {Event::Kind::message, peer, channel, {message.begin(), message.end()}});
-    }
-    std::size_t max_unreliable_bytes() const override { return 1100; }
-    void flush() override {}
-    std::size_t queued_bytes(PeerId /*peer*/, Channel /*channel*/) const override { return 0; }
-    void close(PeerId /*peer*/, std::string_view /*reason*/) override {}
-
-    Loop* other = nullptr;
-    std::vector<Event> inbox = {{Event::Kind::connected, {1}}};
-};
 
 /// Pits 6 m apart, in a spiral from the middle.
 void dig_pits(World& world, double radius, std::int64_t chunks) {
@@ -48,10 +32,8 @@ void join_dug_world(benchmark::State& state, double dug_radius, double reach) {
     const WorldPos feet{0, world->ground_height(0, 0)->value(), 0};
     dig_pits(*world, dug_radius, 50'000);
     while (state.KeepRunning()) {
-        Loop server_end;
-        Loop client_end;
-        server_end.other = &client_end;
-        client_end.other = &server_end;
+        LoopTransport server_end, client_end;
+        server_end.join(client_end);
         auto server = Server::create(*world, server_end);
         auto client = Client::create(client_end);
         while (client->replies().empty()) {

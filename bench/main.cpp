@@ -151,6 +151,11 @@ void add_all() {
     add("structure/dig/no_strength", dig_and_solve, StrongRock::nowhere)->Iterations(200);
     add("structure/dig/strength_elsewhere", dig_and_solve, StrongRock::elsewhere)->Iterations(200);
     add("structure/dig/strength", dig_and_solve, StrongRock::dug)->Iterations(200);
+    for (const auto& [name, work] : {std::pair("draining_lake", &drain_lake),
+                                     {"resting_lake", &rest_lake},
+                                     {"sea", &rest_sea},
+                                     {"served_lake", &serve_draining_lake}})
+        add(std::string("water/") + name, work)->UseManualTime()->Iterations(1);
     add("ray/karst/down", cast_with_karst, RayPath::down);
     add("ray/karst/grazing", cast_with_karst, RayPath::grazing);
     for (const int threads : {1, 2})

@@ -93,6 +93,13 @@ void open_dug_save(benchmark::State& state, std::int64_t chunks);
 void spread_cloud(benchmark::State& state, int voxels);
 void run_many_clouds(benchmark::State& state);
 
+// An iteration is many frames, and its time that of the water in one.
+void drain_lake(benchmark::State& state);
+void rest_lake(benchmark::State& state);
+void rest_sea(benchmark::State& state);
+/// Its time is that of a server's update, with one client on the dam.
+void serve_draining_lake(benchmark::State& state);
+
 /// Ten floors of 20 × 20 m on 16 pillars, of which the ground floor loses all but the last row.
 void demolish_building(benchmark::State& state, int threads);
 /// Where a world has a material with a strength.

@@ -100,6 +100,7 @@ Result<Navigation> Navigation::create(const NavigationDef& def) {
          {"Agent.height", def.agent.height, 2 * cell, 100 * cell},
          {"Agent.climb", def.agent.climb, 0, def.agent.height},
          {"Agent.slope", def.agent.slope, 0, 85},
+         {"Agent.wade", def.agent.wade, 0, std::numeric_limits<double>::infinity()},
          {"NavigationDef.threads", static_cast<double>(def.threads), 0, 256},
          {"NavigationDef.budget", def.budget, 0, std::numeric_limits<double>::infinity()}});
     if (ok && def.ground) ok = check_ground(*def.ground);

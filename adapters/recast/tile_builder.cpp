@@ -90,8 +90,10 @@ private:
         has_triangles_ = true;
         const double up = normalized(cross(b - a, c - a)).y;
         // A higher floor may have a ceiling that the snapshot lacks.
-        const bool is_floor = (is_two_sided ? std::abs(up) : up) >= least_up_ &&
-                              box.min.y <= input_.region.max.y - grid_.agent.height;
+        const bool is_floor =
+            (is_two_sided ? std::abs(up) : up) >= least_up_ &&
+            box.min.y <= input_.region.max.y - grid_.agent.height &&
+            input_.water.water_depth(a + (b - a + (c - a)) / 3) <= grid_.agent.wade;
         return rasterize(triangle, is_floor ? RC_WALKABLE_AREA : RC_NULL_AREA);
     }
 

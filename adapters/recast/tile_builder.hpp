@@ -66,6 +66,7 @@ struct TileInput {
     std::shared_ptr<const GameGeometry> ground;
     std::vector<Box> patches;
     std::vector<PlantCollider> plants = {};
+    Snapshot water = {};  ///< That `rock` was meshed from.
 };
 
 /// In Detour's format. Empty: nothing is walkable.

@@ -71,6 +71,7 @@ private:
             const Result<Snapshot> taken = world_.snapshot(within_world(input_.region));
             if (!taken) outcome_ = taken.error();
             rock_ = taken ? *taken : Snapshot();
+            input_.water = *rock_;
             auto plants = world_.plant_colliders(within_world(input_.region));
             if (!plants) outcome_ = plants.error();
             if (plants) input_.plants = *std::move(plants);

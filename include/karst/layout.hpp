@@ -130,7 +130,7 @@ struct Layout {
     /// of their own, named TYPE:OWNER, at a free place below all other volumes.
     std::vector<VolumeDef> interiors;
     std::vector<ProtectedRegion> protected_regions;  ///< Clients are not told of them.
-    WaterDef water = {};  ///< The sea, and lakes, springs and drains.
+    WaterDef water = {};                             ///< The sea, and lakes, springs and drains.
 };
 
 }  // namespace karst

@@ -59,9 +59,10 @@ struct MoverObstacles {
     std::function<std::optional<Hit>(const Ray&)> own_ground = {};
 };
 
-/// A kinematic character controller: it walks, jumps, swims, climbs steps and slopes, and rides moving
-/// volumes. It reads voxels, so it needs no mesh and no physics engine. It is a plain value that
-/// changes nothing in the world, and equal inputs on equal ground give the same bits everywhere.
+/// A kinematic character controller: it walks, jumps, swims, climbs steps and slopes, and rides
+/// moving volumes. It reads voxels, so it needs no mesh and no physics engine. It is a plain value
+/// that changes nothing in the world, and equal inputs on equal ground give the same bits
+/// everywhere.
 class KARST_API Mover {
 public:
     /// At rest, and not yet on the ground. `step` checks the definition.

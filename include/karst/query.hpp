@@ -29,12 +29,12 @@ struct Ray {
 
 /// Where a ray or a moving body meets rock. One that starts in rock hits at distance 0.
 struct Hit {
-    WorldPos point = {};  ///< On the rock's surface.
-    Vec3 normal = {};     ///< Unit length, out of the rock.
-    double distance = 0;  ///< Metres that the ray or the body has gone.
-    VolumeId volume;      ///< The volume or fragment that was hit.
-    MaterialId material;  ///< An id in that volume's palette; zero for a plant.
-    PlantId plant = {};   ///< The plant that a sweep hit. Its type is zero for rock.
+    WorldPos point = {};    ///< On the rock's surface.
+    Vec3 normal = {};       ///< Unit length, out of the rock.
+    double distance = 0;    ///< Metres that the ray or the body has gone.
+    VolumeId volume;        ///< The volume or fragment that was hit.
+    MaterialId material;    ///< An id in that volume's palette; zero for a plant.
+    PlantId plant = {};     ///< The plant that a sweep hit. Its type is zero for rock.
     bool is_water = false;  ///< Whether a ray hit water. `volume` and `material` are then zero.
 };
 

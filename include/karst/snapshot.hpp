@@ -11,7 +11,7 @@ namespace karst {
 namespace detail {
 class PieceSource;
 class VolumeTree;
-}
+}  // namespace detail
 
 /// The ground in a box as it was at one moment, for building a navmesh. It is cheap to copy, safe
 /// on any thread, and may outlive its world.

@@ -85,8 +85,8 @@ struct WorldStats {
 /// Seconds that each phase of an update took on the caller's thread, in the order that they run.
 struct UpdateTimings {
     double loading = 0;    ///< Taking in what workers have read, and unloading idle interiors.
-    double slides = 0;  ///< Moving loose ground.
-    double water = 0;  ///< Moving water, and meshing it.
+    double slides = 0;     ///< Moving loose ground.
+    double water = 0;      ///< Moving water, and meshing it.
     double bodies = 0;     ///< The mass and hulls of carved bodies, and ending fragments.
     double meshing = 0;    ///< Choosing levels of detail, and meshing or handing that to workers.
     double foliage = 0;    ///< Placing plants.

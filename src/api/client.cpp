@@ -16,7 +16,7 @@ struct Client::Parts {
                    world = World(*std::move(made));
                    return detail::ReplicaParts{parts.volumes, parts.committer(), parts.loader,
                                                parts.diggers, parts.events,      parts.fragments,
-                                               parts.clouds};
+                                               parts.clouds,  parts.water};
                }) {}
 
     std::optional<World> world;

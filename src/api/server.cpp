@@ -36,7 +36,8 @@ Result<Server> Server::create(World& world, Transport& transport, const ServerDe
         return Digger(parts.self, *parts.diggers.add(def.digger, owner));
     };
     parts.servers.push_back(std::make_unique<ServerSide>(
-        parts.volumes, parts.clouds, ServerSide::Rules{parts.diggers, parts.interiors, make_digger},
+        parts.volumes, parts.clouds, parts.water,
+        ServerSide::Rules{parts.diggers, parts.interiors, make_digger},
         ServerSide::Services{parts.workers, [&parts] { return parts.saver.will_save_soon(); }},
         transport, def));
     return Server(std::make_unique<Parts>(parts.self, *parts.servers.back()));

@@ -97,6 +97,7 @@ void World::finish_meshing() {
     const detail::Pager::AsIsScope as_is(parts_->pager);
     parts_->bodies.finish();
     parts_->streamer.finish();
+    parts_->water.finish_meshing();
     parts_->foliage.update(parts_->streamer.viewers(), detail::Deadline::never());
 }
 
@@ -110,7 +111,7 @@ std::vector<MeshBatch> World::take_collision_batches() {
 const UpdateTimings& World::timings() const { return parts_->timings; }
 
 WorldStats World::stats() const {
-    WorldStats stats{.meshing = parts_->streamer.is_behind() ||
+    WorldStats stats{.meshing = parts_->streamer.is_behind() || parts_->water.is_behind() ||
                                 parts_->foliage.is_behind(parts_->streamer.viewers()),
                      .unsaved = parts_->saver.is_durable() && parts_->saver.has_changes(),
                      .over_budget = parts_->evictor.is_pressed()};

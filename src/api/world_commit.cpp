@@ -8,8 +8,11 @@ Result<> WorldParts::commit(Commit& commit) {
     const Pager::AsIsScope as_is(pager);
     if (auto room = evictor.make_room(commit, streamer.viewers()); !room) return room;
     if (auto pinned = VolumeSet::pin(commit); !pinned) return pinned;
+    const Result<WaterSystem::Pinned> wet = water.pin(commit);
+    if (!wet) return wet.error();
     // Nothing fails from here on.
     volumes.store(commit);
+    water.follow(commit, *wet);
     streamer.follow(commit);
     foliage.follow(commit);
     navigation.follow(commit);
@@ -36,6 +39,7 @@ void WorldParts::follow(const VolumeState& volume, VolumeChange change) {
         bodies.follow(volume, change);
         if (!is_replicated) return;
         if (!is_replica) structure.follow(volume, change);
+        water.follow(volume, change);
         foliage.follow(volume, change);
         navigation.follow(volume, change);
         saver.tracker().follow(volume, change);
@@ -47,6 +51,13 @@ void WorldParts::follow(const VolumeState& volume, VolumeChange change) {
         diggers.send_out_of(volume.id());
     }
     for (const std::unique_ptr<ServerSide>& server : servers) server->follow(volume, change);
+}
+
+void WorldParts::follow_water(const Bounds& box) {
+    events.gathering().reshaped.push_back(box);
+    smoke_walls.report(box);
+    foliage.follow_water(box);
+    bodies.follow_water(box);
 }
 
 }  // namespace karst::detail

@@ -44,6 +44,7 @@ Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
     if (auto loaded = parts->causes.load(records, parts->volumes); !loaded) return loaded.error();
     if (auto loaded = parts->structure.load(records); !loaded) return loaded.error();
     if (auto loaded = parts->late_falls.load(records); !loaded) return loaded.error();
+    if (auto opened = parts->water.open(layout.water); !opened) return opened.error();
     parts->events.gathering().volumes.clear();
     parts->events.gathering().reshaped.clear();
     return parts;
@@ -59,7 +60,7 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       volumes({std::move(palette), options.generators}, pager,
               std::bind_front(&WorldParts::follow, this)),
       streamer(volumes, workers, options),
-      foliage(options.visuals),
+      foliage(volumes, options.visuals),
       navigation(volumes,
                  [this](const Bounds& box) {
                      events.gathering().reshaped.push_back(box);
@@ -71,6 +72,11 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       saver(volumes, options.saves, options.storage != nullptr),
       evictor(volumes, saver, options.chunk_budget, own_storage.get()),
       loader(volumes, saver, options.saves),
+      water(volumes, saver, streamer.viewers(), workers, options,
+            {std::bind_front(&WorldParts::follow_water, this),
+             [this](const TileChanges& changes) {
+                 for (const std::unique_ptr<ServerSide>& server : servers) server->follow(changes);
+             }}),
       regions(writer_to(saver)),
       causes({[this](AuthorId author) { return diggers.has_rule(author); },
               [this](AuthorId author) { diggers.assume_no_rule(author); }, writer_to(saver)}),
@@ -116,6 +122,8 @@ void WorldParts::update(double seconds) {
     for (const std::unique_ptr<ServerSide>& server : servers) server->tell(stress);
     late_falls.update();
     count_as(timings.structure);
+    water.update(seconds);
+    count_as(timings.water);
     resting.update(bodies.impacts());
     fragments.update(seconds, !is_replica);
     bodies.prepare(seconds, !is_replica);
@@ -154,6 +162,7 @@ Result<> check_options(const WorldOptions& options) {
         .that(options.physics == nullptr || options.collision, "physics needs collision to be on")
         .range("smoke_budget", options.smoke_budget, 0, MeshBudget::unlimited, "s")
         .range("structure_budget", options.structure_budget, 0, MeshBudget::unlimited, "s")
+        .range("water_budget", options.water_budget, 0, MeshBudget::unlimited, "s")
         .range("max_edit_voxels", static_cast<double>(options.max_edit_voxels), 1,
                VoxelEdit::max_voxels)
         .choice("the meshes' materials", options.mesh_output.materials, MeshMaterials::weights)

@@ -16,6 +16,7 @@
 #include "structure/landings.hpp"
 #include "volume/navigation_changes.hpp"
 #include "volume/smoke_walls.hpp"
+#include "water/water_system.hpp"
 
 namespace karst::detail {
 
@@ -32,9 +33,11 @@ struct WorldParts {
 
     void update(double seconds);
 
-    // Every change goes through one of these two, which are in world_commit.cpp.
+    // Every change goes through one of these, which are in world_commit.cpp.
     Result<> commit(Commit& commit);
     void follow(const VolumeState& volume, VolumeChange change);
+    /// Water has risen or sunk there.
+    void follow_water(const Bounds& box);
     Committer committer() { return std::bind_front(&WorldParts::commit, this); }
 
     class CallScope {
@@ -89,6 +92,7 @@ struct WorldParts {
     Saver saver;
     ChunkEvictor evictor;
     VolumeLoader loader;
+    WaterSystem water;
     ProtectedRegions regions;
     BodyCauses causes;
     FragmentSet fragments;

@@ -69,6 +69,10 @@ Result<std::optional<Overlap>> WorldQueries::overlap(const Capsule& body,
     return detail::overlap_with_plants(in(tree()), body, filter);
 }
 
+Result<std::optional<WaterSample>> WorldQueries::water_at(WorldPos point) const {
+    return detail::sample_water(in(tree()), point);
+}
+
 Result<VolumeId> WorldQueries::patch_at(WorldPos point) const {
     return detail::find_patch(in(tree()), point);
 }
@@ -96,6 +100,10 @@ Result<Snapshot> WorldQueries::snapshot(const Bounds& region) const {
     Snapshot snapshot;
     snapshot.sources_ = std::make_shared<const std::vector<std::pair<detail::PieceSource, Piece>>>(
         *std::move(sources));
+    const detail::WaterView* water = tree().water();
+    if (water == nullptr || !water->may_reach(region)) return snapshot;
+    if (auto loaded = water->load(region); !loaded) return loaded.error();
+    snapshot.wet_ground_ = std::make_shared<const detail::VolumeTree>(tree());
     return snapshot;
 }
 
@@ -113,6 +121,15 @@ Result<VoxelData> WorldQueries::read_voxels(VolumeId volume, const VoxelRange& r
 }
 
 std::size_t Snapshot::parts() const { return sources_ ? sources_->size() : 0; }
+
+double Snapshot::water_depth(WorldPos ground) const {
+    // Clear of the ground, which a mesh follows only roughly.
+    constexpr double clearance = 0.1;
+    if (!wet_ground_ || detail::Checks().position({}, ground).failed()) return 0;
+    const auto water =
+        wet_ground_->water()->roughly_at(in(*wet_ground_), ground + Vec3{0, clearance, 0});
+    return water ? water->surface - ground.y : 0;
+}
 
 std::vector<Piece> Snapshot::mesh(std::size_t first, std::size_t end) const {
     std::vector<Piece> pieces;

@@ -58,7 +58,7 @@ Result<Bytes> World::bake(const BakeOptions& options) const {
     }
     return parts_->read([&] {
         return detail::write_pack(parts_->volumes, ids, parts_->interiors.types(),
-                                  parts_->regions.all(), options);
+                                  parts_->regions.all(), parts_->water.def(), options);
     });
 }
 

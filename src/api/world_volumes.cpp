@@ -65,8 +65,10 @@ Result<> World::remove_volume(VolumeId volume) {
 }
 
 Result<> World::unload_volume(VolumeId volume) {
-    return parts_->as_authority(
-        [&] { return parts_->loader.dismiss(volume, SavedVolume::State::unloaded); });
+    const auto unload = [&] {
+        return parts_->loader.dismiss(volume, SavedVolume::State::unloaded);
+    };
+    return parts_->as_authority([&] { return parts_->water.unload(volume, unload); });
 }
 
 Result<VolumeId> World::load_volume(std::string_view name) {

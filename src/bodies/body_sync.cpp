@@ -114,6 +114,7 @@ void BodySync::step(double seconds) {
     std::erase_if(late_rock_, [&](const LateRock& rock) {
         return !collision.has_edits() || collision.delivered() >= rock.round;
     });
+    float_bodies(seconds);
     const bool are_hulls_late =
         std::ranges::any_of(awake_, [](const auto& it) { return it.second->lacks_hulls; });
     for (const auto& [id, entry] : awake_) {

@@ -28,6 +28,8 @@ public:
 
     void follow(const Commit& commit);
     void follow(const VolumeState& volume, VolumeChange change);
+    /// Water has risen or sunk there.
+    void follow_water(const Bounds& box);
 
     /// Before the streamer's update, which then brings the ground that they need. A client
     /// simulates only its own debris.
@@ -81,6 +83,8 @@ private:
         bool is_held = true;
         bool is_displaced = false;  ///< Whether it has been put elsewhere since the last step.
         std::uint64_t told = 0;     ///< The pose revision that the physics has.
+        Transform calm_place;       ///< In water: where it has stayed for `calm_seconds`.
+        double calm_seconds = 0;
 
         bool is_shaped() const { return shape.is_current() && builds_taken == shape.builds(); }
         /// Around its centre of mass.
@@ -113,6 +117,9 @@ private:
     void tell_state(Entry& entry, bool is_held);
     void take(const BodyState& state);
     bool has_left_world(const BodyState& state) const;
+
+    // In body_sync_water.cpp.
+    void float_bodies(double seconds);
 
     // In body_sync_lifts.cpp.
     void note_new_rock(const VolumeState& volume, const VoxelBox& voxels);

@@ -80,6 +80,15 @@ void FoliageStream::follow(const VolumeState& volume, VolumeChange change) {
     follow_styles();
 }
 
+void FoliageStream::follow_water(const Bounds& box) {
+    if (claims_.empty()) return;
+    for (const FoliageSampler& species : all()) {
+        const VolumeView& volume = species.volume();
+        const VoxelBox voxels = volume.frame().to_voxels(box) & volume.extent();
+        if (!voxels.empty()) plots_.spoil(species, chunks_of(roaming_range(volume, voxels)));
+    }
+}
+
 void FoliageStream::forget(VolumeId volume) {
     const auto is_its = [&](const FoliageSampler* species) {
         return species->volume().id() == volume;

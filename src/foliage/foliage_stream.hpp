@@ -12,7 +12,7 @@ namespace karst::detail {
 class FoliageStream {
 public:
     /// Without `visuals` it places only the types that collide.
-    explicit FoliageStream(bool visuals) : visuals_(visuals) {}
+    FoliageStream(const VolumeSet& volumes, bool visuals) : visuals_(visuals), plots_(volumes) {}
 
     /// Works in short steps, at least one, until all is done, the deadline passes or it has to wait
     /// for a read.
@@ -21,6 +21,8 @@ public:
 
     void follow(const Commit& commit);
     void follow(const VolumeState& volume, VolumeChange change);
+    /// Water has risen or sunk there.
+    void follow_water(const Bounds& box);
 
     FoliageBatch take_batch() { return plots_.take(); }
 

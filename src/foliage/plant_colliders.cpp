@@ -2,6 +2,7 @@
 
 #include "core/bounds.hpp"
 #include "core/closest.hpp"
+#include "foliage/drowning.hpp"
 #include "foliage/plant_scatter.hpp"
 #include "foliage/planting.hpp"
 #include "volume/plant_range.hpp"
@@ -61,7 +62,8 @@ std::vector<FoliageSampler> species_near(const VolumeFinder& volumes, const Boun
     return found;
 }
 
-Result<std::vector<PlantCollider>> colliders_of(std::span<const FoliageSampler> all,
+Result<std::vector<PlantCollider>> colliders_of(const VolumeFinder& volumes,
+                                                std::span<const FoliageSampler> all,
                                                 const Bounds& region) {
     std::vector<PlantCollider> found;
     std::uint64_t steps = 0;
@@ -74,8 +76,9 @@ Result<std::vector<PlantCollider>> colliders_of(std::span<const FoliageSampler> 
             if (auto fits = count_steps(species, chunks_of(homes), steps); !fits)
                 return fits.error();
         }
-        const auto plants = PlantScatter::within(species, homes).finish();
+        auto plants = PlantScatter::within(species, homes).finish();
         if (!plants) return plants.error();
+        if (auto dry = drop_drowned(volumes, species, *plants); !dry) return dry.error();
         for (const Plant& plant : *plants) {
             const Capsule shape = collider_of(species, plant);
             if (bounds_meet(bounds_of(shape), region)) found.push_back({plant.id, shape});
@@ -121,7 +124,7 @@ Result<std::optional<Hit>> first_plant(const VolumeFinder& volumes, const Capsul
     const Bounds region = bounds_of(body, motion);
     const std::vector<FoliageSampler> all = species_near(volumes, region, filter);
     if (length(motion) <= std::max(longest, body.radius)) {
-        const auto colliders = colliders_of(all, region);
+        const auto colliders = colliders_of(volumes, all, region);
         if (!colliders) return colliders.error();
         return first_contact(*colliders, body, motion);
     }
@@ -143,7 +146,7 @@ Result<std::optional<Hit>> first_plant(const VolumeFinder& volumes, const Capsul
 
 Result<std::vector<PlantCollider>> find_colliders(const VolumeFinder& volumes, const Bounds& region,
                                                   const QueryFilter& filter) {
-    return colliders_of(species_near(volumes, region, filter), region);
+    return colliders_of(volumes, species_near(volumes, region, filter), region);
 }
 
 std::optional<Hit> first_contact(std::span<const PlantCollider> colliders, const Capsule& body,

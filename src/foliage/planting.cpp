@@ -4,6 +4,7 @@
 
 #include "core/bounds.hpp"
 #include "core/checks.hpp"
+#include "foliage/drowning.hpp"
 #include "foliage/plant_scatter.hpp"
 #include "volume/foliage_checks.hpp"
 
@@ -112,11 +113,12 @@ Result<std::vector<Plant>> find_plants(const VolumeFinder& volumes, const Bounds
     }
     std::vector<Plant> plants;
     for (const FoliageSampler& species : all) {
-        const auto placed = PlantScatter(species, sources_of(species, region)).finish();
+        auto placed = PlantScatter(species, sources_of(species, region)).finish();
         if (!placed) return placed.error();
-        std::ranges::copy_if(*placed, std::back_inserter(plants), [&](const Plant& plant) {
-            return contains(region, species.foot_of(plant));
-        });
+        std::erase_if(
+            *placed, [&](const Plant& plant) { return !contains(region, species.foot_of(plant)); });
+        if (auto dry = drop_drowned(volumes, species, *placed); !dry) return dry.error();
+        plants.insert(plants.end(), placed->begin(), placed->end());
     }
     return plants;
 }

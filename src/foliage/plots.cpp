@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "foliage/drowning.hpp"
+
 namespace karst::detail {
 namespace {
 
@@ -118,6 +120,7 @@ void Plots::harvest(const PlotId& id, State& plot) {
     const ChunkBox sown = plot.sowing->box();
     std::vector<Plant> plants = *std::move(*plot.sowing).finish();
     plot.sowing.reset();
+    drop_roughly_drowned(volumes_.finder(), *plot.species, plants);
     plot.is_placed = true;
     const auto fresh = std::ssize(plants);
     std::ranges::copy_if(plot.plants, std::back_inserter(plants),

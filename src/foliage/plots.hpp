@@ -18,6 +18,8 @@ struct PlotReference {
 /// has yet to hear.
 class Plots {
 public:
+    explicit Plots(const VolumeSet& volumes) : volumes_(volumes) {}
+
     /// Plots are placed in order of `distance`, after all those whose ground has changed.
     void hold(const FoliageSampler& species, const PlotReference& hold, double distance);
     void release(const FoliageSampler& species, const PlotReference& hold);
@@ -48,6 +50,7 @@ private:
     void erase(PlotId id);
     void harvest(const PlotId& id, State& plot);
 
+    const VolumeSet& volumes_;
     std::map<PlotId, State> plots_;
     std::set<std::pair<double, PlotId>> queue_;
     // Sets and not a list of batches, so that a host that never takes them costs no memory.

@@ -1,7 +1,5 @@
 #include "mesh/conventions.hpp"
 
-#include <span>
-
 namespace karst::detail {
 namespace {
 
@@ -63,16 +61,20 @@ void shade_flat(Geometry& geometry, std::vector<Weights>& weights) {
     weights = std::move(own);
 }
 
-void convert(Geometry& geometry, const MeshOutput& output) {
-    if (output.up != UpAxis::y || output.handedness != Handedness::right) {
-        for (Float3* array : {geometry.positions, geometry.normals}) {
-            for (Float3& v : std::span(array, geometry.vertex_count)) v = in_axes(v, output);
-        }
-    }
+void convert_axes(std::span<Float3> vectors, const MeshOutput& output) {
+    if (output.up == UpAxis::y && output.handedness == Handedness::right) return;
+    for (Float3& v : vectors) v = in_axes(v, output);
+}
+
+void convert_winding(std::span<std::uint32_t> indices, const MeshOutput& output) {
     if (output.winding == Winding::counter_clockwise) return;
-    std::uint32_t* corners = geometry.indices;
-    for (std::size_t i = 0; i < geometry.triangle_count; ++i, corners += 3)
-        std::swap(corners[1], corners[2]);
+    for (std::size_t i = 0; i < indices.size(); i += 3) std::swap(indices[i + 1], indices[i + 2]);
+}
+
+void convert(Geometry& geometry, const MeshOutput& output) {
+    for (Float3* array : {geometry.positions, geometry.normals})
+        convert_axes({array, geometry.vertex_count}, output);
+    convert_winding({geometry.indices, 3 * geometry.triangle_count}, output);
 }
 
 Transform converted(const Transform& transform, const MeshOutput& output) {

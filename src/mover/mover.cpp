@@ -25,7 +25,8 @@ Checks checked(const MoverDef& def) {
         .range("MoverDef.max_speed", def.max_speed, 0, 1000, "m/s")
         .range("MoverDef.jump_speed", def.jump_speed, 0, 1000, "m/s")
         .range("MoverDef.gravity", def.gravity, 0.01, 1000, "m/s²")
-        .range("MoverDef.max_fall_speed", def.max_fall_speed, 0.01, 1000, "m/s");
+        .range("MoverDef.max_fall_speed", def.max_fall_speed, 0.01, 1000, "m/s")
+        .range("MoverDef.swim_speed", def.swim_speed, 0, 1000, "m/s");
     return checks;
 }
 
@@ -57,16 +58,15 @@ public:
         return state_.feet - from;
     }
 
-    void walk(const MoverInput& input, double seconds) {
-        // A stride ends before any wall that the body has not felt yet.
-        const double longest_stride = def_.radius / 1.75;
-        const double substeps = std::ceil(
-            std::max(seconds / longest_substep, seconds * length(input.velocity) / longest_stride));
+    /// `climb` is the speed at which it wants to swim upward.
+    void walk(const MoverInput& input, double climb, double seconds) {
+        const double substeps = std::ceil(std::max(
+            seconds / longest_substep, seconds * length(input.velocity) / longest_stride()));
         const bool is_idle = input.velocity == Vec3{} && !input.jump;
         unbury();
         for (std::int64_t done = 0; static_cast<double>(done) < substeps; ++done) {
             const WorldPos before = state_.feet;
-            advance(input, seconds / substeps);
+            advance(input, climb, seconds / substeps);
             if (land_.failure() || (is_idle && state_.on_ground && state_.feet == before)) break;
         }
         note_foothold();
@@ -109,8 +109,16 @@ private:
             state_ = {free};
     }
 
-    void advance(const MoverInput& input, double seconds) {
-        stride(input.velocity * seconds);
+    void advance(const MoverInput& input, double climb, double seconds) {
+        const auto water = land_.water_at(above(state_.feet, def_.step_height / 2));
+        const double depth = water ? water->surface - state_.feet.y : 0;
+        // One who has jumped flies on until the water would slow them down.
+        state_.is_swimming =
+            depth > 0.9 * floating_depth() && -state_.fall_speed <= def_.swim_speed;
+        if (state_.is_swimming) return swim(input, climb, *water, seconds);
+        const double wet = std::min(depth / floating_depth(), 1.0);
+        water ? drift((input.velocity * (1 - wet / 2) + water->flow * (wet * wet)) * seconds)
+              : stride(input.velocity * seconds);
         if (input.jump && state_.on_ground) {
             const auto floor = probe_.floor(state_.feet, step_down());
             if (floor && !probe_.is_too_steep(state_.feet, *floor)) {
@@ -118,8 +126,35 @@ private:
                 state_.on_ground = false;
             }
         }
-        fall(seconds);
+        fall(std::min(state_.fall_speed + def_.gravity * seconds, def_.max_fall_speed), seconds);
         unbury();
+    }
+
+    void swim(const MoverInput& input, double climb, const WaterSample& water, double seconds) {
+        // Per second: how fast it comes to the speed that it wants, and to the depth that it floats
+        // at.
+        constexpr double drag = 8, buoyancy = 2;
+        drift((level_velocity(input.velocity, def_.swim_speed) + water.flow) * seconds);
+        const double too_deep = water.surface - state_.feet.y - floating_depth();
+        if (input.jump && too_deep < 0.1 * floating_depth()) {
+            state_.fall_speed = -def_.jump_speed;
+            fall(state_.fall_speed, seconds);
+        } else {
+            const double wanted = input.jump   ? def_.swim_speed
+                                  : climb != 0 ? climb
+                                               : def_.swim_speed / 2;
+            const double rise = std::max(std::min({wanted, def_.swim_speed, too_deep * buoyancy}),
+                                         -def_.swim_speed);
+            state_.on_ground = false;
+            fall((state_.fall_speed - rise * drag * seconds) / (1 + drag * seconds), seconds);
+        }
+        unbury();
+    }
+
+    /// A current may take it further than one stride.
+    void drift(Vec3 offset) {
+        const int strides = 1 + static_cast<int>(length(offset) / longest_stride());
+        for (int i = 0; i < strides; ++i) stride(offset / strides);
     }
 
     void stride(Vec3 offset) {
@@ -144,9 +179,8 @@ private:
         if (probe_.fits({next.x, floor ? floor->height : next.y, next.z})) state_.feet = next;
     }
 
-    void fall(double seconds) {
-        const double speed =
-            std::min(state_.fall_speed + def_.gravity * seconds, def_.max_fall_speed);
+    /// It has that speed at the end.
+    void fall(double speed, double seconds) {
         const double drop = (state_.fall_speed + speed) / 2 * seconds;
         state_.fall_speed = speed;
         if (drop < 0) return rise(-drop);
@@ -177,6 +211,12 @@ private:
         if (const auto floor = probe_.floor(state_.feet, 0)) state_.feet.y = floor->height;
     }
 
+    /// A stride ends before any wall that the body has not felt yet.
+    double longest_stride() const { return def_.radius / 1.75; }
+    /// Of its feet, when its eyes are well above the surface.
+    double floating_depth() const {
+        return std::max(def_.eye_height - def_.height / 7, def_.height / 2);
+    }
     double slack() const { return probe_.slack(); }
     /// The feet follow ground that drops away by this much.
     double step_down() const { return def_.step_height * 0.64; }
@@ -207,7 +247,8 @@ Result<> Mover::step(const WorldQueries& world, const MoverInput& input, double 
     detail::MoverQueries land(volumes, obstacles);
     detail::MoverStep step(land, def_, state_);
     const Vec3 carried = step.ride();
-    step.walk({detail::level_velocity(input.velocity, def_.max_speed), input.jump}, seconds);
+    step.walk({detail::level_velocity(input.velocity, def_.max_speed), input.jump},
+              std::isfinite(input.velocity.y) ? input.velocity.y : 0, seconds);
     if (land.failure()) return *land.failure();
     state_ = step.state();
     carried_ = carried;

@@ -76,7 +76,10 @@ std::optional<Hit> MoverQueries::cast_at_rock(const Ray& ray) {
                          : nullptr;
     if (near != nullptr && near->takes(ray.max_distance))
         return near->cast({ray.origin, normalized(ray.direction), ray.max_distance});
-    return value_of(cast_world_ray(volumes_, ray, obstacles_.filter));
+    if (!obstacles_.filter.water) return value_of(cast_world_ray(volumes_, ray, obstacles_.filter));
+    QueryFilter rock = obstacles_.filter;
+    rock.water = false;
+    return value_of(cast_world_ray(volumes_, ray, rock));
 }
 
 std::optional<Hit> MoverQueries::nearer_own(const Ray& ray, const std::optional<Hit>& rock) {
@@ -115,6 +118,11 @@ const std::vector<PlantCollider>& MoverQueries::plants_in(const Bounds& box) {
     plants_.clear();
     if (!failure_) plants_ = value_of(find_colliders(volumes_, *planted_, obstacles_.filter));
     return plants_;
+}
+
+std::optional<WaterSample> MoverQueries::water_at(WorldPos point) {
+    if (volumes_.water() == nullptr || failure_ || !is_in_range(point)) return {};
+    return value_of(volumes_.water()->at(volumes_, point));
 }
 
 const VolumeView* MoverQueries::volume(VolumeId id, WorldPos guess) const {

@@ -34,6 +34,8 @@ public:
     /// At least the colliders that meet the box. They last until the next call.
     const std::vector<PlantCollider>& plants_in(const Bounds& box);
 
+    std::optional<WaterSample> water_at(WorldPos point);
+
     /// Null if there is none. It is found sooner if it is at `guess`.
     const VolumeView* volume(VolumeId id, WorldPos guess) const;
 

@@ -176,6 +176,7 @@ void ClientReplicator::follow_player(WorldPos position, VolumeId interior, doubl
     admit_fetches();
     far_credit_ = std::min(far_credit_ + seconds * far_chunks_per_second, most_far_chunks);
     admit_deferred(far_credit_);
+    water_.send(!replies_.empty(), deadline);
 }
 
 void ClientReplicator::send_backlog(double last_turn, const Deadline& deadline) {
@@ -278,6 +279,7 @@ void ClientReplicator::send_due_replies() {
     auto reply = replies_.begin();
     for (std::size_t i = 0; i < replies_at_a_time && reply != replies_.end(); ++i) {
         if (is_due(*reply)) {
+            water_.send_state();
             connection_.bulk(reply->bytes);
             reply = replies_.erase(reply);
         } else {
@@ -287,6 +289,7 @@ void ClientReplicator::send_due_replies() {
 }
 
 bool ClientReplicator::is_due(Reply& reply) {
+    if (!reply.water) reply.water = water_.serial();
     if (!reply.epoch) {
         if (!ServedVolumes::has_published(reply.awaited) || fetches_admitted_ < reply.fetches)
             return false;
@@ -294,6 +297,7 @@ bool ClientReplicator::is_due(Reply& reply) {
         admit_deferred(all);
         reply.epoch = client_.epoch++;
     }
+    if (water_.owes(*reply.water)) return false;
     const double range = reply.distance + VolumeChooser::step;
     if (const std::optional<double> next = chooser_.next_distance(); next && *next <= range)
         return false;

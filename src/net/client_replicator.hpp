@@ -6,6 +6,7 @@
 #include "net/volume_chooser.hpp"
 #include "net/volume_replicator.hpp"
 #include "net/volume_sender.hpp"
+#include "net/water_replicator.hpp"
 
 namespace karst::detail {
 
@@ -22,7 +23,10 @@ public:
           def_(def),
           client_{peer, connection, def},
           chooser_(volumes, def, client_.player, std::move(is_own)),
-          sender_(connection, shared.offers) {}
+          sender_(connection, shared.offers),
+          water_(shared.water, client_) {}
+
+    WaterReplicator& water() { return water_; }
 
     /// Null unless the client has the volume.
     VolumeReplicator* find(VolumeId volume);
@@ -58,7 +62,9 @@ public:
     void send_backlog(double last_turn, const Deadline& deadline);
 
     /// Whether the last of those left nothing to send, and no body is on its way.
-    bool was_done() const { return was_done_ && moving_.empty() && replies_.empty(); }
+    bool was_done() const {
+        return was_done_ && moving_.empty() && replies_.empty() && water_.is_idle();
+    }
     /// Seconds for which it has owed anything within the detail distance.
     double backlog_age() const;
 
@@ -74,6 +80,7 @@ private:
         ServedVolumes::Awaited awaited;
         std::uint64_t fetches = 0;  ///< That had come before it.
         std::optional<ChunkQueue::Epoch> epoch;
+        std::optional<WaterReplicator::Serial> water = {};
     };
     struct Fetch {
         VolumeId volume;
@@ -98,6 +105,7 @@ private:
     Recipient client_;
     VolumeChooser chooser_;
     VolumeSender sender_;
+    WaterReplicator water_;
     /// Of the volume that is on its way.
     bool is_offer_unwanted_ = false, is_offer_outdated_ = false;
     std::map<VolumeId, VolumeReplicator> feeds_;

@@ -27,6 +27,7 @@ Result<> ClientSide::update(double seconds) {
         const Pager::AsIsScope as_is(parts_->volumes.pager());
         replica_->predictor().restore();
         parts_->clouds.set_time(time(), Clouds::Clock::network);
+        replica_->water().update(seconds);
         // Far enough back that the next pose has mostly come, even if one is lost.
         replica_->tracks().show(time() - link_.clock.round_trip() / 2 - 2.5 * pose_interval);
         for (const Bytes& answer : replica_->take_answers()) post(answer);
@@ -91,7 +92,7 @@ ClientStats ClientSide::stats() const {
     stats.round_trip = link_.clock.round_trip();
     if (!replica_) return stats;
     stats.map_parts_left = replica_->arrivals().map_parts_left();
-    stats.is_fetching = replica_->chunks().is_fetching();
+    stats.is_fetching = replica_->chunks().is_fetching() || replica_->water().is_fetching();
     stats.predictions = static_cast<std::int64_t>(replica_->predictor().size());
     return stats;
 }
@@ -192,7 +193,10 @@ Result<> ClientSide::receive_reply(ByteReader& in) {
         post_catch_up(id, request.distance);
         return {};
     }
-    if (request.is_catch_up) replica_->tracks().finish_drives();
+    if (request.is_catch_up) {
+        replica_->tracks().finish_drives();
+        replica_->water().finish();
+    }
     replies_.push_back({id, std::move(*request.result)});
     link_.requests.erase(found);
     return {};
@@ -210,10 +214,12 @@ void ClientSide::post_repairs() {
 }
 
 void ClientSide::post_fetches() {
-    const std::optional<Bytes> fetches = replica_->chunks().take_fetches();
-    if (!fetches) return;
-    link_.fetched_at = link_.clock.own_time();
-    post(*fetches);
+    for (const auto& fetches :
+         {replica_->chunks().take_fetches(), replica_->water().take_fetches()}) {
+        if (!fetches) continue;
+        link_.fetched_at = link_.clock.own_time();
+        post(*fetches);
+    }
 }
 
 void ClientSide::post_catch_up(RequestId id, double distance) {

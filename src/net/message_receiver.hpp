@@ -26,7 +26,7 @@ private:
     std::deque<Bytes> live_, bulk_;
     std::uint64_t live_since_bulk_ = 0;  ///< Of those taken, how many no bulk message has claimed.
     std::uint64_t bulk_taken_ = 0, awaited_ = 0;
-    std::array<Bytes, 2> large_messages_;
+    std::array<Bytes, 3> large_messages_;
 };
 
 }  // namespace karst::detail

@@ -17,7 +17,7 @@ struct LargeMessage {
 };
 
 /// One of each can be on its way at a time.
-enum class LargeMessageSlot : std::uint8_t { volumes, sculpting };
+enum class LargeMessageSlot : std::uint8_t { volumes, sculpting, water };
 
 /// The server's end of one connection. It keeps the byte rate, and tells the client what order
 /// between the two reliable channels matters; MessageReceiver follows that.

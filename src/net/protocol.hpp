@@ -20,6 +20,7 @@ inline constexpr std::size_t max_game_bytes = 60'000;
 inline constexpr std::size_t max_credentials_bytes = 4096;
 inline constexpr std::uint64_t max_large_message_bytes = std::uint64_t{1} << 31;
 inline constexpr std::size_t max_chunks_in_repair = 2048;
+inline constexpr std::size_t max_water_fetches = 128;
 /// A reason for closing that begins with this will hold for a new connection too.
 inline constexpr std::string_view refusal_prefix = "refused: ";
 
@@ -32,9 +33,10 @@ enum class ToServer : std::uint8_t {
     game,
     ping,
     smoke_walls,
-    fetch
+    fetch,
+    fetch_water
 };
-inline constexpr ToServer last_to_server = ToServer::fetch;
+inline constexpr ToServer last_to_server = ToServer::fetch_water;
 enum class ToClient : std::uint8_t {
     welcome,
     edit,
@@ -61,9 +63,11 @@ enum class ToClient : std::uint8_t {
     hole,
     impacts,
     stress,
-    cells
+    cells,
+    water_state,
+    water_tiles
 };
-inline constexpr ToClient last_to_client = ToClient::cells;
+inline constexpr ToClient last_to_client = ToClient::water_tiles;
 
 /// What follows the key of a chunk.
 enum class ChunkForm : std::uint8_t { base, whole, authored, runs };

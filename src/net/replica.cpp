@@ -22,7 +22,8 @@ Replica::Replica(const ReplicaParts& parts, const Terms& terms, AssetCache& cach
       wishes_(std::make_shared<ChunkWishes>(terms.may_fetch)),
       predictor_(parts.volumes, parts.commit, parts.diggers, terms.author),
       arrivals_(parts.volumes, parts.commit, parts.loader, cache, terms.server, wishes_),
-      chunks_(parts.volumes, parts.commit, predictor_, arrivals_, wishes_, stats) {
+      chunks_(parts.volumes, parts.commit, predictor_, arrivals_, wishes_, stats),
+      water_(parts.water, terms.may_fetch) {
     while (!parts_.volumes.all().empty())
         static_cast<void>(arrivals_.remove(parts_.volumes.all().back().id()));
 }
@@ -42,6 +43,8 @@ Result<> Replica::handle(ToClient kind, ByteReader& in) {
         case ToClient::cloud: smoke_.receive_cloud(in); return {};
         case ToClient::spread: receive_spread(in); return {};
         case ToClient::hole: smoke_.receive_hole(in); return {};
+        case ToClient::water_state: water_.receive_state(in); return {};
+        case ToClient::water_tiles: water_.receive_tiles(in); return {};
         case ToClient::settle: settling_ = read_id<RequestId>(in); return {};
         case ToClient::impacts:
             while (!in.at_end() && !in.failed())

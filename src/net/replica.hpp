@@ -9,6 +9,7 @@
 #include "net/chunk_receiver.hpp"
 #include "net/poses.hpp"
 #include "net/smoke_replicator.hpp"
+#include "net/water_replica.hpp"
 
 namespace karst::detail {
 
@@ -21,6 +22,7 @@ struct ReplicaParts {
     EventQueue& events;
     FragmentSet& fragments;
     Clouds& clouds;
+    WaterSystem& water;
 };
 
 /// Applies one connection's messages to a client's world.
@@ -41,6 +43,8 @@ public:
     PoseTracks& tracks() { return tracks_; }
     ChunkReceiver& chunks() { return chunks_; }
     const ChunkReceiver& chunks() const { return chunks_; }
+    WaterReplica& water() { return water_; }
+    const WaterReplica& water() const { return water_; }
     const VolumeReceiver& arrivals() const { return arrivals_; }
 
     /// An error is the reason to leave.
@@ -74,6 +78,7 @@ private:
     Predictor predictor_;
     VolumeReceiver arrivals_;
     ChunkReceiver chunks_;
+    WaterReplica water_;
     PoseTracks tracks_{parts_.volumes};
     SmokeReplica smoke_{parts_.clouds};
     bool crumbles_ = false;  ///< Whether what the next change takes away falls as debris.

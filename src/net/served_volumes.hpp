@@ -5,6 +5,7 @@
 #include "net/chunk_encoder.hpp"
 #include "net/coarse_publisher.hpp"
 #include "net/offer_cache.hpp"
+#include "net/water_publisher.hpp"
 
 namespace karst::detail {
 
@@ -24,7 +25,7 @@ public:
     /// Edits so far, whose coarse chunks a reply waits for.
     using Awaited = std::vector<std::pair<std::weak_ptr<ServedVolume>, std::uint64_t>>;
 
-    explicit ServedVolumes(JobSystem* jobs) : encoder(jobs) {}
+    ServedVolumes(JobSystem* jobs, WaterSystem& of_world) : encoder(jobs), water(of_world) {}
 
     std::shared_ptr<ServedVolume> share(const std::shared_ptr<const VolumeState>& volume) {
         std::weak_ptr<ServedVolume>& known = volumes_[volume->id()];
@@ -72,6 +73,7 @@ public:
 
     OfferCache offers;
     ChunkEncoder encoder;
+    WaterPublisher water;
     bool will_save = false;  ///< Whether a save is soon to make the coarse levels.
 
 private:

@@ -4,6 +4,7 @@
 #include "field/chunk_codec.hpp"
 #include "net/rules_codec.hpp"
 #include "net/server_side.hpp"
+#include "water/water_codec.hpp"
 
 namespace karst::detail {
 namespace {
@@ -150,6 +151,7 @@ Result<> ServerSide::handle(PeerId id, Player& player, ByteReader in) {
         case ToServer::catch_up: return handle_request(id, player, kind, in);
         case ToServer::repair: return handle_repair(player, in);
         case ToServer::fetch: return handle_fetch(player, in);
+        case ToServer::fetch_water: return handle_water_fetch(player, in);
         case ToServer::need: {
             AssetRequest need = read_need(in);
             return in.done() && player.feed.answer(std::move(need)) ? Result<>{} : malformed();
@@ -256,6 +258,17 @@ Result<> ServerSide::handle_fetch(Player& player, ByteReader& in) {
         if (in.failed()) return malformed();
         if (!player.feed.add_fetch(volume, cell, chunks))
             return fault("the client has more than 1024 fetches waiting");
+        ++stats_.fetches;
+    }
+    return {};
+}
+
+Result<> ServerSide::handle_water_fetch(Player& player, ByteReader& in) {
+    if (def_.fetches_per_second <= 0) return fault("the server does not let clients fetch water");
+    for (std::size_t count = 0; !in.at_end(); ++count) {
+        const TilePos tile = read_tile_pos(in);
+        if (in.failed() || count == max_water_fetches) return malformed();
+        player.feed.water().fetch(tile);
         ++stats_.fetches;
     }
     return {};

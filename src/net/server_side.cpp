@@ -50,8 +50,8 @@ ServerSide::Player::Player(ServerSide& server, PeerId id, const std::string& own
       smoke(server.clouds_, connection, server.def_.volume_distance),
       validator(digger.author(), server.rules_.diggers, server.past_, server.def_) {}
 
-ServerSide::ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Services services,
-                       Transport& transport, ServerDef def)
+ServerSide::ServerSide(VolumeSet& volumes, Clouds& clouds, WaterSystem& water, Rules rules,
+                       Services services, Transport& transport, ServerDef def)
     : volumes_(volumes),
       clouds_(clouds),
       rules_(std::move(rules)),
@@ -59,7 +59,7 @@ ServerSide::ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Services
       def_(std::move(def)),
       will_save_soon_(std::move(services.will_save_soon)),
       past_(volumes, def_.rewind),
-      shared_(services.workers) {
+      shared_(services.workers, water) {
     clouds_.set_time(time_, Clouds::Clock::network);
     clouds_.watch([this](const CloudState& cloud) {
         for_each_player([&](Player& player) { player.smoke.send(cloud); });
@@ -157,6 +157,8 @@ void ServerSide::follow(const Commit& commit) {
     }
 }
 
+void ServerSide::follow(const TileChanges& water) { shared_.water.follow(water); }
+
 void ServerSide::tell(const Cue& cue) {
     const auto tell_player = [&](Player& player) { player.feed.tell(cue); };
     ServedVolume* shared = cue.kind != Cue::Kind::blast ? shared_.find(cue.volume) : nullptr;
@@ -243,6 +245,8 @@ void ServerSide::send_backlogs(double seconds) {
     const double rest = players_.size() > crowd ? rest_in_crowd : 0;
     shared_.will_save = will_save_soon_();
     if (!is_repeat) shared_.publish(seconds, Deadline(budget * share_for_coarse));
+    const std::vector<TilePos> water = shared_.water.update(time_);
+    for_each_player([&](Player& player) { player.feed.water().mark(water); });
     shared_.encoder.begin_update(budget * share_for_encoding);
 
     // What is near any player goes before what is far from another.

@@ -28,14 +28,15 @@ public:
         std::function<bool()> will_save_soon;
     };
 
-    ServerSide(VolumeSet& volumes, Clouds& clouds, Rules rules, Services services,
-               Transport& transport, ServerDef def);
+    ServerSide(VolumeSet& volumes, Clouds& clouds, WaterSystem& water, Rules rules,
+               Services services, Transport& transport, ServerDef def);
     ServerSide(const ServerSide&) = delete;
     ServerSide& operator=(const ServerSide&) = delete;
     ~ServerSide() { clouds_.watch({}); }
 
     void follow(const Commit& commit);
     void follow(const VolumeState& volume, VolumeChange change);
+    void follow(const TileChanges& water);
     void tell(std::span<const Impact> impacts);
     void tell(std::span<const StressEvent> stress);
 
@@ -111,6 +112,7 @@ private:
     void handle_use(PeerId id, Player& player, RequestId request, const ToolUse& use);
     Result<> handle_repair(Player& player, ByteReader& in);
     Result<> handle_fetch(Player& player, ByteReader& in);
+    Result<> handle_water_fetch(Player& player, ByteReader& in);
     void send_rules(Player& player);
     void drop_those_behind();
     void send_backlogs(double seconds);

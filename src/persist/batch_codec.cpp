@@ -58,10 +58,14 @@ void add_volume_blobs(const SaveBatch::Volume& volume, std::map<std::string, Bat
     }
 }
 
-BatchBlob value_blob(const SharedBytes& value, ByteView seen) {
+ByteView content_of(const SharedBytes& value) { return *value; }
+ByteView content_of(const LazyBytes& value) { return value->get(); }
+
+template <class Shared>
+BatchBlob value_blob(const Shared& value, ByteView seen) {
     return {value, ByteWriter().block(seen).natural(value ? 1 : 0).take(),
             [value](ByteWriter& out) {
-                if (value) out.raw(*value);
+                if (value) out.raw(content_of(value));
             }};
 }
 
@@ -197,7 +201,9 @@ Result<SaveBatch> StoredBatch::decode(Pager& pager, const Generators& generators
         } else if (key[0] == data_tag) {
             batch.data[key.substr(1)] = read_value(in);
         } else if (key[0] == record_tag) {
-            batch.records[key.substr(1)] = read_value(in).bytes;
+            const SharedBytes bytes = read_value(in).bytes;
+            batch.records[key.substr(1)] =
+                bytes ? std::make_shared<const Lazy<Bytes>>(*bytes) : nullptr;
         } else if (key.size() == volume_key_bytes) {
             batch.volumes.push_back({.serial = sortable_number(std::string_view(key).substr(1))});
             read = read_volume_blob(in, pager, generators, assets, batch.volumes.back());

@@ -47,7 +47,7 @@ public:
 
     /// It reports the second half of the work.
     Result<Bytes> finish(std::span<const VolumeDef> interiors,
-                         std::span<const ProtectedRegion> regions) {
+                         std::span<const ProtectedRegion> regions, const WaterDef& water) {
         for (const VolumeDef& type : interiors)
             layout_.volumes.push_back(store_volume(type, assets_));
         ByteWriter out;
@@ -61,7 +61,9 @@ public:
         }
         out.natural(options_.data.size());
         for (const auto& [key, value] : options_.data) out.text(key).block(value);
-        if (!regions.empty()) write_regions(out, regions);
+        const bool has_water = water != WaterDef{};
+        if (!regions.empty() || has_water) write_regions(out, regions);
+        if (has_water) write_settings(out, changed_settings(water));
         if (auto going = report(1); !going) return going.error();
         return sealed(pack_magic, out.take()).value.value_or(Bytes{});
     }
@@ -85,6 +87,7 @@ Result<Pack> decode(ByteReader in) {
         value.assign(bytes.begin(), bytes.end());
     }
     if (!in.at_end()) pack.layout.protected_regions = read_regions(in);
+    if (!in.at_end() && !restore_fields(pack.layout.water, read_settings(in)).empty()) in.fail();
     if (!in.done()) return damaged_pack();
     Result<Layout> layout = restore_layout(stored, assets);
     if (!layout) return layout.error();
@@ -103,7 +106,8 @@ Result<Pack> decode(ByteReader in) {
 
 Result<Bytes> write_pack(const VolumeSet& volumes, std::span<const VolumeId> ids,
                          std::span<const VolumeDef> interiors,
-                         std::span<const ProtectedRegion> regions, const BakeOptions& options) {
+                         std::span<const ProtectedRegion> regions, const WaterDef& water,
+                         const BakeOptions& options) {
     PackWriter writer(options, *volumes.shared_defs().palette);
     double done = 0;
     for (const VolumeId id : ids) {
@@ -112,7 +116,7 @@ Result<Bytes> write_pack(const VolumeSet& volumes, std::span<const VolumeId> ids
         if (auto added = writer.add(volumes[id]); !added)
             return within("volume " + in_quotes(volumes[id].def().name), added.error());
     }
-    return writer.finish(interiors, regions);
+    return writer.finish(interiors, regions, water);
 }
 
 }  // namespace detail

@@ -10,6 +10,7 @@ namespace karst::detail {
 
 Result<Bytes> write_pack(const VolumeSet& volumes, std::span<const VolumeId> ids,
                          std::span<const VolumeDef> interiors,
-                         std::span<const ProtectedRegion> regions, const BakeOptions& options);
+                         std::span<const ProtectedRegion> regions, const WaterDef& water,
+                         const BakeOptions& options);
 
 }  // namespace karst::detail

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/lazy.hpp"
 #include "save/catalogue.hpp"
 #include "save/save_stamp.hpp"
 #include "volume/volume_state.hpp"
@@ -9,6 +10,8 @@
 namespace karst::detail {
 
 using SharedBytes = std::shared_ptr<const Bytes>;
+/// Bytes that the worker which stores them may have to make.
+using LazyBytes = std::shared_ptr<const Lazy<Bytes>>;
 
 /// Snapshots of all that has changed since the storage last took a save. It can go to the storage
 /// or to the journal, on any thread.
@@ -47,7 +50,7 @@ struct SaveBatch {
         Bytes seen;         ///< The mark of the other shard whose value this world had read.
     };
     using Data = std::map<std::string, Value, std::less<>>;
-    using Records = std::map<std::string, SharedBytes>;  ///< Null erases the key.
+    using Records = std::map<std::string, LazyBytes>;  ///< Null erases the key.
 
     SaveStamp mark;
     std::uint64_t stored_run = 0;  ///< The shard's last that the storage was known to have.

@@ -68,7 +68,15 @@ Result<> Saver::set_data(std::string_view key, std::optional<Bytes> value) {
 }
 
 void Saver::set_record(const std::string& key, std::optional<Bytes> value) {
-    if (!records_.set(key, std::move(value))) return;
+    if (records_.set(key, std::move(value))) note_record(key);
+}
+
+void Saver::write_record(const std::string& key, LazyBytes value) {
+    records_.write(key, std::move(value));
+    note_record(key);
+}
+
+void Saver::note_record(const std::string& key) {
     start_timer(interval_);
     if (held_ && is_paying_) {
         paid_records_.push_back(key);

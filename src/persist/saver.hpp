@@ -33,6 +33,9 @@ public:
     Result<> set_data(std::string_view key, std::optional<Bytes> value);
     Result<std::optional<Bytes>> data(std::string_view key) const { return data_.get(key); }
     void set_record(const std::string& key, std::optional<Bytes> value);
+    /// See ShardRecords::write.
+    void write_record(const std::string& key, LazyBytes value);
+    const std::string& shard() const { return mark_.shard; }
     /// The game is reading the events, so what it sets before its next edit pays for them.
     void note_events_read() { is_paying_ = true; }
     /// A call of the game's is over. A snapshot that was taken within one would have half of it.
@@ -72,6 +75,7 @@ private:
     };
 
     void note(ChangeTracker::Change change);
+    void note_record(const std::string& key);
     /// Unless it is to run out sooner.
     void start_timer(double seconds);
     JobSystem* jobs() const { return pager_.jobs(); }

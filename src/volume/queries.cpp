@@ -134,6 +134,19 @@ Result<Sample> sample_world(const VolumeFinder& volumes, WorldPos point, const F
     return nearest;
 }
 
+Result<std::optional<WaterSample>> sample_water(const VolumeFinder& volumes, WorldPos point) {
+    if (auto checked = Checks().position("the point", point).result(); !checked)
+        return checked.error();
+    const std::optional<WaterSample> dry;
+    auto water = volumes.water() != nullptr ? volumes.water()->at(volumes, point) : dry;
+    if (!water || !*water) return water;
+    const Result<Sample> rock = sample_world(volumes, point);
+    if (!rock) return rock.error();
+    // A point that a ray has found on the bed counts as wet.
+    constexpr double rounding = 0.01;
+    return rock->distance < -rounding ? dry : water;
+}
+
 Result<Amounts> count_world(const VolumeFinder& volumes, const std::optional<Bounds>& region) {
     if (auto checked = region ? check(*region) : Result<>{}; !checked) return checked.error();
     double voxels = 0;

@@ -18,6 +18,8 @@ using FieldOf = std::function<const PagedField&(const PinnedVoxels& own)>;
 Result<Sample> sample_world(const VolumeFinder& volumes, WorldPos point,
                             const FieldOf& field_of = {});
 
+Result<std::optional<WaterSample>> sample_water(const VolumeFinder& volumes, WorldPos point);
+
 /// The ray's direction has unit length.
 Result<std::optional<Hit>> first_hit_in(const VolumeView& volume, RockView& rock, const Ray& ray);
 Result<std::optional<Hit>> cast_world_ray(const VolumeFinder& volumes, const Ray& ray,

@@ -42,7 +42,10 @@ Result<std::optional<Hit>> first_hit(const VolumeFinder& volumes, Ray ray,
         nearest = *hit;
         ray.max_distance = nearest->distance;
     }
-    return nearest;
+    if (!filter.water || volumes.water() == nullptr || (nearest && nearest->distance == 0))
+        return nearest;
+    const Result<std::optional<Hit>> water = volumes.water()->cast(volumes, ray);
+    return !water || *water ? water : nearest;
 }
 
 struct MetVolume {
@@ -173,6 +176,8 @@ Result<std::optional<double>> world_ground_height(const VolumeFinder& volumes, d
     double top = 0;
     for (const VolumeView* volume : volumes.along({x, volumes.top(), z}, {0, -1, 0}, infinity))
         top = std::max(top, volume->frame().to_world(volume->extent()).max.y);
+    if (filter.water && volumes.water() != nullptr)
+        top = std::max(top, volumes.water()->top_at(x, z));
     const auto hit = first_hit(volumes, {{x, top, z}, {0, -1, 0}, infinity}, filter);
     if (!hit) return hit.error();
     return *hit ? std::optional((*hit)->point.y) : std::nullopt;

@@ -95,6 +95,7 @@ Result<Walls> SmokeWalls::walls_of(const Lattice& lattice, BlockPos block) {
         auto added = volume->is_obstacle() ? add_rock(*volume, lattice, cells, walls) : Result<>{};
         if (!added) return added.error();
     }
+    add_water(lattice, cells, walls);
     if (!obstacles_) return walls;
     for_each_row(cells, [&](int axis, SmokePos first) {
         const auto is_blocked = [&](int from, int to) {
@@ -108,6 +109,22 @@ Result<Walls> SmokeWalls::walls_of(const Lattice& lattice, BlockPos block) {
         }
     });
     return walls;
+}
+
+void SmokeWalls::add_water(const Lattice& lattice, const SmokeBox& cells, Walls& walls) const {
+    const VolumeFinder volumes = volumes_.finder();
+    const WaterView* water = volumes.water();
+    if (water == nullptr ||
+        !water->may_reach({lattice.centre_of(cells.min), lattice.centre_of(cells.max)}))
+        return;
+    SmokeBox{cells.min, cells.max + 1}.for_each([&](SmokePos cell) {
+        if (!water->roughly_at(volumes, lattice.centre_of(cell))) return;
+        for (int axis = 0; axis < 3; ++axis) {
+            for (const SmokePos from : {cell, stepped(cell, axis, -1)}) {
+                if (cells.contains(from)) walls[axis] |= std::uint64_t{1} << cells.index(from);
+            }
+        }
+    });
 }
 
 Result<> SmokeWalls::add_rock(const VolumeView& volume, const Lattice& lattice,
@@ -153,6 +170,11 @@ Result<> SmokeWalls::add_rock(const VolumeView& volume, const Lattice& lattice,
 }
 
 Result<WorldPos> SmokeWalls::free_point(WorldPos point) {
+    if (const WaterView* water = volumes_.finder().water()) {
+        // It bubbles up, to where a ripple does not put it out.
+        if (const auto around = water->roughly_at(volumes_.finder(), point))
+            point.y = around->surface + 4 * clearance;
+    }
     const Result<Sample> rock = sample_world(volumes_.finder(), point);
     if (!rock) return rock.error();
     std::optional<Error> failure;

@@ -5,7 +5,7 @@
 
 namespace karst::detail {
 
-/// The confirmed rock of all obstacles, and the game's own geometry.
+/// The confirmed rock of all obstacles, water, and the game's own geometry.
 class SmokeWalls final : public SmokeEnvironment {
 public:
     explicit SmokeWalls(const VolumeSet& volumes) : volumes_(volumes) {}
@@ -18,6 +18,7 @@ public:
     std::vector<Bounds> take_changes() override { return std::exchange(reported_, {}); }
 
 private:
+    void add_water(const Lattice& lattice, const SmokeBox& cells, Walls& walls) const;
     Result<> add_rock(const VolumeView& volume, const Lattice& lattice, const SmokeBox& cells,
                       Walls& walls);
 

@@ -67,6 +67,8 @@ public:
     std::vector<const VolumeState*> around(const Bounds& region) const;
     /// One of those with the largest voxels, objects apart; or null.
     const VolumeState* coarsest() const;
+    /// Around them all.
+    std::optional<Bounds> bounds() const { return tree_.bounds(); }
     /// The tree, with a snapshot of each volume as it is now. Only those that have changed cost
     /// anything.
     const VolumeTree& snapshot();
@@ -78,6 +80,8 @@ public:
     void pose(VolumeId volume, const std::optional<Motion>& motion);
     void set_held(VolumeId volume, bool is_held);
     Result<> set_tool(VolumeId volume, const ToolShape& tool);
+
+    void set_water(std::shared_ptr<const WaterView> water) { tree_.set_water(std::move(water)); }
 
     /// Pins all that `store` reads.
     static Result<> pin(const Commit& commit);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "volume/volume_view.hpp"
+#include "volume/water_view.hpp"
 
 namespace karst::detail {
 
@@ -26,6 +27,10 @@ public:
     void list(VolumeId id);
     void unlist(VolumeId id);
     bool lists(VolumeId id) const { return std::ranges::binary_search(*ids_, id); }
+
+    /// Null if the world has no water.
+    const WaterView* water() const { return water_.get(); }
+    void set_water(std::shared_ptr<const WaterView> water) { water_ = std::move(water); }
 
     /// Around all leaves; none if there are none.
     std::optional<Bounds> bounds() const {
@@ -65,6 +70,7 @@ private:
     static void balance(Node& node);
 
     Link root_;
+    std::shared_ptr<const WaterView> water_;
     std::shared_ptr<std::vector<VolumeId>> ids_ = std::make_shared<std::vector<VolumeId>>();
 };
 
@@ -88,6 +94,8 @@ public:
 
     /// Cosmetic debris counts.
     Result<> require(VolumeId id) const;
+    /// Null if the world has no water.
+    const WaterView* water() const { return tree_.water(); }
     /// No volume reaches above it.
     double top() const { return tree_.bounds().value_or(Bounds{}).max.y; }
 

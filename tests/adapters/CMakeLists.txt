@@ -49,6 +49,7 @@ karst_test(recast_tests SOURCES recast/navigation_test.cpp LIBRARIES Karst::reca
 karst_test(bullet_tests
     SOURCES
         ../support/worlds.cpp
+        bullet/floating_test.cpp
         bullet/forces_test.cpp
         bullet/fragments_test.cpp
         bullet/ground_test.cpp

@@ -50,6 +50,26 @@ protected:
     std::optional<Navigation> navigation;
 };
 
+TEST_F(Ways, LeadThroughAFordButNotThroughDeepWater) {
+    open();
+    // A moat with gentle sides, whose ends are too steep to walk around.
+    dig(Cylinder{at(0, 8, -11.5), at(0, 8, 11.5), 10});
+    for (const double z : {-11.5, 11.5}) build(Box{at(0, 1, z), {16, 8, 1}});
+    const auto pour = [&](double cubic_metres) {
+        must(world->water().pour(at(0, 0, 0), cubic_metres));
+        while (!world->water().totals().is_resting) {
+            world->update(0.1);
+            must(navigation->update(*world));
+        }
+    };
+    pour(60);
+    EXPECT_TRUE(crosses());
+    pour(200);
+    EXPECT_FALSE(crosses());
+    pour(-200);
+    EXPECT_TRUE(crosses());
+}
+
 TEST_F(Ways, APathAppearsWhenAWallIsDugThroughAndGoesWhenItIsBuiltShut) {
     open();
     build_wall();

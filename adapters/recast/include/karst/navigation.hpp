@@ -18,6 +18,7 @@ struct Agent {
     double height = 1.8;   ///< Metres, 2 to 100 cells.
     double climb = 0.55;   ///< The highest step in metres, up to `height`.
     double slope = 55;     ///< The steepest ground, 0 to 85 degrees.
+    double wade = 1;  ///< Metres of water that it walks through, 0 or more. Infinity is allowed.
 };
 
 /// The settings of a Navigation, fixed when it is created.

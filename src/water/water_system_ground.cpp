@@ -1,0 +1,114 @@
+// The part of WaterSystem that follows the ground.
+
+#include "water/span_sampler.hpp"
+#include "water/water_system.hpp"
+
+namespace karst::detail {
+namespace {
+
+/// Calls `visit(tile, columns)` for each change of a commit's chunks. The columns are those whose
+/// spans or pipes it may change, and those beside them.
+template <class Visit>
+void for_each_changed(const Commit& commit, const WaterGrid& grid, Visit&& visit) {
+    for (const Commit::Chunks& chunks : commit.chunks) {
+        if (!holds_water(chunks.volume)) continue;
+        for (const ChangedChunk& change : chunks.changes) {
+            const Rect columns =
+                grid.columns_in(chunks.volume.frame().to_world(change.box.grown(1))).grown(1);
+            columns.tiles().for_each(
+                [&](int x, int z) { visit(TilePos{z, x}, columns.within({z, x})); });
+        }
+    }
+}
+
+}  // namespace
+
+// The sea fills all open ground of a tile that has no record. So that a new pit is not taken for
+// sea, the tile is read before the ground changes.
+Result<WaterSystem::Pinned> WaterSystem::pin(const Commit& commit) {
+    Pinned pinned;
+    if (!is_used() || store_.is_replica()) return pinned;
+    bool is_near_water = false;
+    for_each_changed(commit, store_.grid(), [&](TilePos tile, const Rect& columns) {
+        if (!is_closed(tile)) pinned[tile].columns = pinned[tile].columns | columns;
+    });
+    for (const auto& [tile, refit] : pinned) {
+        is_near_water = is_near_water || store_.map().find(tile) ||
+                        may_have_sea(store_.volumes().finder(), store_.grid(), tile, refit.columns);
+    }
+    // One that opens the sea's level for the first time cannot have sea before, but may after.
+    for (const Commit::Chunks& chunks : commit.chunks) {
+        const Bounds box = chunks.volume.frame().to_world(box_around(chunks.changes).grown(1));
+        const double sea = store_.grid().metres(store_.grid().sea);
+        is_near_water = is_near_water || (box.min.y <= sea && sea <= box.max.y);
+    }
+    if (!is_near_water) return Pinned{};
+    Result<> outcome;
+    for (auto& [tile, refit] : pinned) {
+        const Result<SharedTile> water = may_go_on(outcome) ? store_.read(tile) : outcome.error();
+        if (water) refit.before = *water;
+        if (!water) outcome = water.error();
+    }
+    return outcome ? Result<Pinned>(std::move(pinned)) : outcome.error();
+}
+
+void WaterSystem::follow(const Commit& commit, const Pinned& pinned) {
+    for (const auto& [volume, box] : commit.rebased) {
+        if (holds_water(volume))
+            walls_[volume.id()] = volume.frame().to_world(volume.base().room());
+    }
+    if (!is_used()) return store_.forget_defaults();
+    const bool has_water = store_.refit(pinned);
+    Rect tiles;
+    for_each_changed(commit, store_.grid(), [&](TilePos tile, const Rect& /*columns*/) {
+        tiles = tiles | Rect::of(tile);
+        if (!pinned.contains(tile)) store_.doubt(Rect::of(tile));
+        if (!store_.is_replica()) solver_.disturb(tile, has_water);
+    });
+    stream_.follow_ground(tiles, false);
+    for (const auto& [volume, box] : commit.rebased) {
+        if (holds_water(volume) && !box.empty()) follow_base(volume.frame().to_world(box.grown(1)));
+    }
+    hand_on_changes();
+}
+
+void WaterSystem::follow(const VolumeState& volume, VolumeChange change) {
+    const bool is_wall = change != VolumeChange::removed && holds_water(volume);
+    const auto before = walls_.extract(volume.id());
+    if (!is_wall && !before) return;
+    if (is_wall) walls_[volume.id()] = volume.frame().to_world(volume.base().room());
+    if (change == VolumeChange::added || change == VolumeChange::removed) is_setup_saved_ = false;
+    const auto left = change == VolumeChange::added ? setup_.unloaded.extract(volume.name())
+                                                    : decltype(setup_.unloaded)::node_type();
+    if (!is_used()) return store_.forget_defaults();
+    if (left) follow_base(left.mapped());
+    if (before) follow_base(before.mapped());
+    if (is_wall) follow_base(walls_[volume.id()]);
+    hand_on_changes();
+}
+
+void WaterSystem::follow_base(const Bounds& box) {
+    const Rect tiles = store_.grid().columns_in(box).grown(2).tiles();
+    store_.doubt(tiles);
+    stream_.follow_ground(tiles, true);
+    if (store_.is_replica()) return;
+    solver_.disturb(tiles);
+    for (const TilePos tile : store_.map().tiles_in(tiles)) solver_.disturb(tile, true);
+}
+
+Result<> WaterSystem::unload(VolumeId volume, const std::function<Result<>()>& call) {
+    const VolumeState* state = store_.volumes().find(volume);
+    if (state == nullptr || !holds_water(*state) || state->traits().is_object) return call();
+    const std::string name = state->name();
+    Bounds box = walls_.at(volume);
+    for (WorldPos* corner : {&box.min, &box.max}) {
+        for (double* part : {&corner->x, &corner->y, &corner->z})
+            *part = std::clamp(*part, -max_coordinate, max_coordinate);
+    }
+    setup_.unloaded[name] = box;
+    Result<> unloaded = call();
+    if (!unloaded) setup_.unloaded.erase(name);
+    return unloaded;
+}
+
+}  // namespace karst::detail
