@@ -9,7 +9,7 @@ from pathlib import Path
 
 # Each folder of src/ includes only itself, those before it here, and the public headers.
 LAYERS = """core schema field ground edit mesh smoke save volume stream persist foliage bodies
-    mover structure rules net api c""".split()
+    mover structure rules slides net api c""".split()
 
 # What each top folder may include from. Tests and benchmarks may look anywhere.
 VISIBLE = {

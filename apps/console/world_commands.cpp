@@ -28,6 +28,18 @@ Result<Fields> tick(game::Session& session, const Arguments& arguments) {
     return no_fields(session.play({}, seconds));
 }
 
+Result<Fields> settle(game::Session& session, const Arguments& /*arguments*/) {
+    constexpr double step_seconds = 0.1;
+    for (int step = 0; session.world().stats().sliding; ++step) {
+        if (step * step_seconds >= longest_tick_seconds) {
+            return Error{
+                .message = fmt::format("the ground still slides after {} s", longest_tick_seconds)};
+        }
+        if (auto played = session.play({}, step_seconds); !played) return played.error();
+    }
+    return Fields{};
+}
+
 Result<Fields> wait(game::Session& session, const Arguments& /*arguments*/) {
     return no_fields(session.catch_up());
 }
@@ -53,6 +65,8 @@ Result<Fields> stats(game::Session& session, const Arguments& /*arguments*/) {
     if (session.authority() != nullptr && session.authority()->has_save()) {
         fields.push_back({"unsaved", session.world().stats().unsaved});
     }
+    if (session.authority() != nullptr)
+        fields.push_back({"sliding", session.world().stats().sliding});
     fields.push_back({"volumes", std::move(volumes)});
     return fields;
 }
@@ -61,6 +75,7 @@ Result<Fields> timings(game::Session& session, const Arguments& /*arguments*/) {
     const UpdateTimings& last = session.world().timings();
     Fields fields;
     for (const auto& [name, seconds] : {std::pair("loading_ms", last.loading),
+                                        {"slides_ms", last.slides},
                                         {"bodies_ms", last.bodies},
                                         {"meshing_ms", last.meshing},
                                         {"foliage_ms", last.foliage},
@@ -80,6 +95,7 @@ std::vector<Command> world_commands() {
     return {
         {"export FILE [X Y Z]", "Write the surface as .obj or .glb", Needs::nothing, export_file},
         {"tick SECONDS", "Let simulated time pass", Needs::own_clock, tick},
+        {"settle", "Let time pass until loose ground rests", Needs::own_clock, settle},
         {"wait", "Wait for all that the server has now", Needs::nothing, wait},
         {"stats", "Show traffic, and each volume's chunks, pieces and memory", Needs::nothing,
          stats},

@@ -97,6 +97,7 @@ Result<Level> Level::open(Scene scene, std::filesystem::path file, const WorldOp
     WorldOptions own = options;
     own.history_steps = 0;
     own.structure_budget = 0;
+    own.slide_budget = 0;
     own.max_edit_voxels = scene.max_edit_voxels;
     Result<World> world =
         World::create({.materials = scene.layout.materials, .volumes = shown_volumes(scene)}, own);

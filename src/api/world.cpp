@@ -113,7 +113,8 @@ WorldStats World::stats() const {
     WorldStats stats{.meshing = parts_->streamer.is_behind() ||
                                 parts_->foliage.is_behind(parts_->streamer.viewers()),
                      .unsaved = parts_->saver.is_durable() && parts_->saver.has_changes(),
-                     .over_budget = parts_->evictor.is_pressed()};
+                     .over_budget = parts_->evictor.is_pressed(),
+                     .sliding = parts_->slides.is_sliding()};
     for (const auto& selection : parts_->streamer.visuals().selections()) {
         stats.pieces += selection->shown().stats().pieces;
         stats.triangles += selection->shown().stats().triangles;

@@ -19,6 +19,7 @@ Result<> WorldParts::commit(Commit& commit) {
     fragments.follow(commit);
     if (!is_replica) structure.follow(commit);
     late_falls.follow(commit);
+    if (!is_replica) slides.follow(commit);
     events.follow(commit);
     for (const std::unique_ptr<ServerSide>& server : servers) server->follow(commit);
     return {};
@@ -36,6 +37,7 @@ void WorldParts::follow(const VolumeState& volume, VolumeChange change) {
         bodies.follow(volume, change);
         if (!is_replicated) return;
         if (!is_replica) structure.follow(volume, change);
+        slides.follow(volume, change);
         foliage.follow(volume, change);
         navigation.follow(volume, change);
         saver.tracker().follow(volume, change);

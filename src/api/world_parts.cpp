@@ -44,6 +44,7 @@ Result<std::unique_ptr<WorldParts>> WorldParts::create(const Layout& layout,
     if (auto loaded = parts->causes.load(records, parts->volumes); !loaded) return loaded.error();
     if (auto loaded = parts->structure.load(records); !loaded) return loaded.error();
     if (auto loaded = parts->late_falls.load(records); !loaded) return loaded.error();
+    if (auto loaded = parts->slides.load(records); !loaded) return loaded.error();
     parts->events.gathering().volumes.clear();
     parts->events.gathering().reshaped.clear();
     return parts;
@@ -84,7 +85,10 @@ WorldParts::WorldParts(std::shared_ptr<const Palette> palette, const WorldOption
       structure(volumes, pager.jobs(), options.structure_budget, structure_hooks(*this)),
       landings(volumes, bodies, structure, structure_hooks(*this)),
       late_falls(volumes, diggers, writer_to(saver)),
-      resting(volumes, fragments, diggers, regions, late_falls) {}
+      resting(volumes, fragments, diggers, regions, late_falls),
+      slides(volumes, diggers, regions, options.slide_budget, writer_to(saver)) {
+    if (options.slide_budget <= 0) editor.turn_slides_off();
+}
 
 WorldParts::~WorldParts() {
     servers.clear();
@@ -116,6 +120,8 @@ void WorldParts::update(double seconds) {
     for (const std::unique_ptr<ServerSide>& server : servers) server->tell(stress);
     late_falls.update();
     count_as(timings.structure);
+    slides.update(seconds);
+    count_as(timings.slides);
     resting.update(bodies.impacts());
     fragments.update(seconds, !is_replica);
     bodies.prepare(seconds, !is_replica);
@@ -154,6 +160,7 @@ Result<> check_options(const WorldOptions& options) {
         .that(options.physics == nullptr || options.collision, "physics needs collision to be on")
         .range("smoke_budget", options.smoke_budget, 0, MeshBudget::unlimited, "s")
         .range("structure_budget", options.structure_budget, 0, MeshBudget::unlimited, "s")
+        .range("slide_budget", options.slide_budget, 0, MeshBudget::unlimited, "s")
         .range("max_edit_voxels", static_cast<double>(options.max_edit_voxels), 1,
                VoxelEdit::max_voxels)
         .choice("the meshes' materials", options.mesh_output.materials, MeshMaterials::weights)

@@ -12,6 +12,7 @@
 #include "persist/volume_loader.hpp"
 #include "rules/diggers.hpp"
 #include "rules/resting_objects.hpp"
+#include "slides/slides.hpp"
 #include "stream/streamer.hpp"
 #include "structure/landings.hpp"
 #include "volume/navigation_changes.hpp"
@@ -101,6 +102,7 @@ struct WorldParts {
     Landings landings;
     LateFalls late_falls;
     RestingObjects resting;
+    Slides slides;
     std::vector<std::unique_ptr<ServerSide>> servers;
     UpdateTimings timings;
     int open_calls = 0;  ///< More than one within a callback.

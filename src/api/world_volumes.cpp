@@ -60,8 +60,13 @@ Result<VolumeId> World::redefine_volume(VolumeId volume, const VolumeDef& def) {
 }
 
 Result<> World::remove_volume(VolumeId volume) {
-    return displace(*parts_, volume,
-                    [&] { return parts_->loader.dismiss(volume, SavedVolume::State::removed); });
+    return displace(*parts_, volume, [&] {
+        const detail::VolumeState* state = parts_->volumes.find(volume);
+        const std::string name = state != nullptr ? state->name() : "";
+        Result<> removed = parts_->loader.dismiss(volume, SavedVolume::State::removed);
+        if (removed) parts_->slides.forget(name);
+        return removed;
+    });
 }
 
 Result<> World::unload_volume(VolumeId volume) {

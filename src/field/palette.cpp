@@ -29,6 +29,8 @@ Result<Palette> Palette::create(std::vector<MaterialDef> materials) {
         palette.hardest_ = std::max(palette.hardest_, materials[i].hardness);
         palette.has_bedrock_ = palette.has_bedrock_ || materials[i].hardness == 0;
         palette.has_strength_ = palette.has_strength_ || materials[i].strength;
+        palette.is_loose_[i + 1] = materials[i].repose && materials[i].hardness != 0;
+        palette.has_loose_ = palette.has_loose_ || palette.is_loose_[i + 1];
         palette.ranks_[i + 1] = static_cast<std::uint8_t>(std::ranges::count_if(
             materials, [&](const MaterialDef& other) { return other.name <= name; }));
     }

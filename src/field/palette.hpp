@@ -47,13 +47,18 @@ public:
         return materials_[id - 1U].strength.value_or(Strength{any, any});
     }
 
+    /// Whether the material slides. Air and bedrock never do.
+    bool is_loose(std::uint8_t id) const { return is_loose_[id]; }
+    bool has_loose() const { return has_loose_; }
+
 private:
     std::vector<MaterialDef> materials_;
     std::array<std::uint8_t, max_materials + 1> ranks_{};
     std::array<std::uint8_t, max_materials + 1> hardness_{1};
+    std::array<bool, max_materials + 1> is_loose_{};
     std::uint64_t key_ = 0;
     int hardest_ = 1;
-    bool has_bedrock_ = false, has_strength_ = false;
+    bool has_bedrock_ = false, has_strength_ = false, has_loose_ = false;
 };
 
 }  // namespace karst::detail

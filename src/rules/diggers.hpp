@@ -91,6 +91,12 @@ public:
     Result<EditResult> crack(VolumeId volume, std::vector<Solid> solids, const Cause& cause);
     /// Lets loose rock fall.
     Result<EditResult> drop(VolumeId volume, const VoxelSet& voxels, const Cause& cause);
+    /// Moves loose ground. It counts as digging and as building, wherever it changes anything.
+    Result<EditResult> slide(VolumeId volume, ChunkChanges changes, const Cause& cause);
+    /// Whether a callback of the game's decides where the author's loose ground may go.
+    bool has_slide_rule(AuthorId author) const {
+        return has_rule(author) || (author && last_def(author).can_build);
+    }
     /// Whether the author may set an object moving.
     Result<> check_unsettling(AuthorId author, const VolumeState& object) const;
     /// Whether a callback of the game's decides where the author digs, or may have.

@@ -12,6 +12,16 @@ Result<EditResult> Diggers::drop(VolumeId volume, const VoxelSet& voxels, const 
     return bring_about(editor_.plan_fall(volume, voxels, cause));
 }
 
+Result<EditResult> Diggers::slide(VolumeId volume, ChunkChanges changes, const Cause& cause) {
+    Result<PlannedEdit> plan = editor_.plan_slide(volume, std::move(changes), cause);
+    if (!plan) return plan.error();
+    if (cause.author) {
+        const PlaceRules rules(cause.author, last_def(cause.author), volumes_, regions_);
+        if (auto allowed = rules.check_slide(*plan); !allowed) return allowed.error();
+    }
+    return editor_.commit(Build{}, *std::move(plan), false);
+}
+
 Result<> Diggers::check_unsettling(AuthorId author, const VolumeState& object) const {
     if (!author) return {};
     return PlaceRules(author, last_def(author), volumes_, regions_).check_unsettling(object);
@@ -49,6 +59,7 @@ void Diggers::remember_rules(AuthorId author) {
     if (left_.size() >= most) left_.erase(left_.begin());
     left_.push_back({author});
     left_.back().def.may_carve = def(author).may_carve;
+    if (def(author).can_build) left_.back().def.can_build = [](const Attempt&) { return false; };
 }
 
 }  // namespace karst::detail

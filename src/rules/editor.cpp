@@ -45,6 +45,22 @@ void change_plants(const VolumeState& volume, const std::map<PlantId, Listing>& 
     changes.insert(changes.end(), wanted.begin(), wanted.end());
 }
 
+/// Takes out of the amounts what has only gone from one place to another.
+void leave_out_moved(Edited& edited) {
+    for (Amount& dug : edited.dug) {
+        const auto built = std::ranges::find(edited.built, dug.material, &Amount::material);
+        if (built == edited.built.end()) continue;
+        const std::int64_t moved = std::min(dug.voxels, built->voxels);
+        for (Amount* amount : {&dug, &*built}) {
+            const double each = amount->cubic_metres / static_cast<double>(amount->voxels);
+            amount->voxels -= moved;
+            amount->cubic_metres = each * static_cast<double>(amount->voxels);
+        }
+    }
+    for (Amounts* amounts : {&edited.dug, &edited.built})
+        std::erase_if(*amounts, [](const Amount& amount) { return amount.voxels == 0; });
+}
+
 }  // namespace
 
 Result<EditResult> Editor::edit(const Edit& edit, VolumeId only, bool as_step) {
@@ -112,6 +128,8 @@ Result<EditResult> Editor::commit(const Edit& edit, PlannedEdit plan, bool as_st
     Commit commit{.is_crack = plan.cause.has_value(),
                   .unsettled = std::move(plan.unsettled),
                   .undecided = std::move(plan.undecided),
+                  .unheld = std::move(plan.unheld),
+                  .is_slide = plan.is_slide,
                   .carves = true,
                   .blast = blast_of(edit),
                   .cues = *std::move(cues)};
@@ -287,6 +305,7 @@ Result<EditResult> Editor::enact(Commit& commit, const UndoStep& change, const C
     auto accounts = account_for(change, cause.author, volumes_);
     if (!accounts) return accounts.error();
     commit.edited = *std::move(accounts);
+    if (commit.is_slide) std::ranges::for_each(commit.edited, leave_out_moved);
     if (auto made = commit_(commit); !made) return made.error();
     if (recording_) recording_->append(lasting_part(change));
     return sum_of(commit.edited);

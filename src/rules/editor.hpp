@@ -31,6 +31,8 @@ public:
 
     Characters& characters() { return characters_; }
     History& history() { return history_; }
+    /// From now on loose ground that is cut off falls as rock does, since nothing makes it slide.
+    void turn_slides_off() { has_slides_ = false; }
 
     /// Plans an edit, finds its collapse and commits it.
     Result<EditResult> edit(const Edit& edit, VolumeId only, bool as_step = true);
@@ -42,7 +44,7 @@ public:
     /// An author's edit puts no rock into a character.
     Result<PlannedEdit> plan(const Edit& edit, const EditOptions& options,
                              Scope scope = Scope::volume);
-    // These three are in editor_collapse.cpp.
+    // These four are in editor_collapse.cpp.
     /// Finds what the plan cuts loose.
     Result<> plan_collapse(const Edit& edit, PlannedEdit& plan) const;
     /// The removal of the rock in the solids, whatever its hardness, with its collapse.
@@ -51,6 +53,8 @@ public:
     /// The fall of what rock is left of those voxels.
     Result<PlannedEdit> plan_fall(VolumeId volume, const VoxelSet& voxels,
                                   const Cause& cause) const;
+    /// A step of loose ground that has been worked out, with its collapse.
+    Result<PlannedEdit> plan_slide(VolumeId volume, ChunkChanges changes, const Cause& cause) const;
     /// It leaves out what falls.
     Result<EditResult> preview(const PlannedEdit& plan) const;
     /// The plan has its collapse. A crack joins the step of its cause.
@@ -77,6 +81,10 @@ public:
     void forget_steps(VolumeId volume);
 
 private:
+    /// Adds the fall of islands that are in `field`, which stands in for the volume's own voxels.
+    Result<> add_collapse(const VolumeState& volume, const PagedField& field,
+                          std::span<const VoxelSet> islands, const std::optional<Blast>& blast,
+                          PlannedEdit& plan) const;
     /// The change as it applies now, unless something is in the way.
     Result<UndoStep> restate(const Permit& permit, const UndoStep& change) const;
     Result<EditResult> replay(const Permit& permit, const UndoStep& change, const Cause& cause);
@@ -100,6 +108,7 @@ private:
     History history_;
     Characters characters_;
     std::map<AuthorId, HeldBrush> brushes_;
+    bool has_slides_ = true;
 
     std::optional<EditRecordData> recording_;
 };

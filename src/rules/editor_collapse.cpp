@@ -4,31 +4,55 @@
 #include "rules/apply_to_volume.hpp"
 #include "rules/editor.hpp"
 #include "rules/resting_objects.hpp"
+#include "volume/grains.hpp"
 #include "volume/loose_rock.hpp"
 
 namespace karst::detail {
 namespace {
 
-/// Adds the fall of islands that are in `field`, which stands in for the volume's own voxels.
-Result<> add_collapse(const VolumeSet& volumes, const FragmentSet& fragments,
-                      const VolumeState& volume, const PagedField& field,
-                      std::span<const VoxelSet> islands, const std::optional<Blast>& blast,
-                      PlannedEdit& plan) {
-    if (islands.empty()) return {};
+/// The parts that are left of the islands without their loose materials, which go into `grains`.
+std::vector<VoxelSet> firm_parts(const Field& field, const Palette& palette,
+                                 std::span<const VoxelSet> islands, VoxelSet& grains) {
+    std::vector<VoxelSet> parts;
+    for (const VoxelSet& island : islands) {
+        VoxelSet firm;
+        for (const auto& [position, bits] : island) {
+            const ChunkBits loose = bits & grains_in(*field.chunk(position), palette);
+            grains.add(position, loose);
+            firm.add(position, bits - loose);
+        }
+        std::ranges::move(parts_of(firm), std::back_inserter(parts));
+    }
+    return parts;
+}
+
+}  // namespace
+
+Result<> Editor::add_collapse(const VolumeState& volume, const PagedField& field,
+                              std::span<const VoxelSet> islands, const std::optional<Blast>& blast,
+                              PlannedEdit& plan) const {
     for (const VoxelSet& island : islands) {
         for (const auto& [position, bits] : island) {
             if (auto pinned = field.pin(voxels_of(position).grown(2 * band)); !pinned)
                 return pinned;
         }
     }
+    std::vector<VoxelSet> firm;
+    if (has_slides_ && can_slide(volume)) {
+        VoxelSet grains;
+        firm = firm_parts(field, volume.palette(), islands, grains);
+        if (!grains.empty()) {
+            islands = firm;
+            plan.unheld.push_back({volume.id(), std::move(grains)});
+        }
+    }
+    if (islands.empty()) return {};
     plan.collapses.push_back({volume.id(), remove_islands(field, islands),
-                              fragments.describe(volume, field, islands, blast)});
+                              fragments_.describe(volume, field, islands, blast)});
     for (const std::shared_ptr<FallenPart>& fall : plan.collapses.back().falls)
         fall->fragment.author = plan.author;
-    return find_unsettled(volumes, volume, field, plan.collapses.back().removal, plan.unsettled);
+    return find_unsettled(volumes_, volume, field, plan.collapses.back().removal, plan.unsettled);
 }
-
-}  // namespace
 
 Result<> Editor::plan_collapse(const Edit& edit, PlannedEdit& plan) const {
     static const ChunkChanges none;
@@ -51,7 +75,7 @@ Result<> Editor::plan_collapse(const Edit& edit, PlannedEdit& plan) const {
         const PinnedVoxels voxels(volume);
         const EditedField edited(voxels, change != changes.end() ? *change->changes : none);
         if (auto added =
-                add_collapse(volumes_, fragments_, volume, edited, islands, blast_of(edit), plan);
+                add_collapse(volume, edited, islands, blast_of(edit), plan);
             !added)
             return added;
     }
@@ -89,9 +113,21 @@ Result<PlannedEdit> Editor::plan_fall(VolumeId volume, const VoxelSet& voxels,
     }
     PlannedEdit plan{.author = cause.author, .cause = cause};
     if (auto added =
-            add_collapse(volumes_, fragments_, volumes_[volume], field, parts_of(rock), {}, plan);
+            add_collapse(volumes_[volume], field, parts_of(rock), {}, plan);
         !added)
         return added.error();
+    return plan;
+}
+
+Result<PlannedEdit> Editor::plan_slide(VolumeId volume, ChunkChanges changes,
+                                       const Cause& cause) const {
+    PlannedEdit plan{.author = cause.author,
+                     .edits = {{volume}},
+                     .has_shapes = false,
+                     .cause = cause,
+                     .is_slide = true};
+    plan.records.push_back(std::move(changes));
+    if (auto found = plan_collapse(Build{}, plan); !found) return found.error();
     return plan;
 }
 

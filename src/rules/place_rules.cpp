@@ -145,6 +145,17 @@ Result<> PlaceRules::check_edit(const Edit& edit, const PlannedEdit& plan) const
     return check_collapse(plan);
 }
 
+Result<> PlaceRules::check_slide(const PlannedEdit& plan) const {
+    const VolumeState& volume = volumes_[plan.edits[0].volume];
+    if (auto free = regions_.check_changes(volume, plan.records[0]); !free) return free;
+    VoxelBox box = box_around(plan.records[0]);
+    for (const auto& [id, removal, falls] : plan.collapses) {
+        if (id == volume.id()) box = box | box_around(removal);
+    }
+    if (auto allowed = check_volume(volume, box, {true, true}); !allowed) return allowed;
+    return check_collapse(plan);
+}
+
 Result<> PlaceRules::check_collapse(const PlannedEdit& plan) const {
     for (const auto& [id, removal, falls] : plan.collapses) {
         if (auto free = regions_.check_changes(volumes_[id], removal); !free) return free;

@@ -28,6 +28,8 @@ public:
 
     /// The plan has its collapse.
     Result<> check_edit(const Edit& edit, const PlannedEdit& plan) const;
+    /// Of Editor::plan_slide.
+    Result<> check_slide(const PlannedEdit& plan) const;
     /// Of an undo or a redo.
     Result<> check_step(const UndoStep& change) const;
     /// Of an object that would become a body.

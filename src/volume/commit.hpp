@@ -31,6 +31,12 @@ struct RockSeed {
     VoxelBox box;
 };
 
+/// Voxels of loose materials that nothing holds any more. They slide, and make no fragment.
+struct UnheldGrains {
+    VolumeId volume;
+    VoxelSet voxels;
+};
+
 /// All that one call does to a world's ground. It is made whole or not at all, and then handed to
 /// each part of the world that follows the ground, by WorldParts::commit.
 struct Commit {
@@ -68,6 +74,8 @@ struct Commit {
     bool is_crack = false;            ///< Whether it is a later consequence of that act.
     std::vector<VolumeId> unsettled;  ///< The objects that lose what they rest on.
     std::vector<RockSeed> undecided;  ///< Updates find out whether these fall.
+    std::vector<UnheldGrains> unheld;
+    bool is_slide = false;  ///< Whether it is a step of loose ground, which yields nothing.
 
     bool carves = false;  ///< Whether it is an edit's, and not a change that restores voxels.
     std::optional<Blast> blast;

@@ -45,16 +45,17 @@ ProtectedRegions::Entry::Entry(const Box& of) : box(of), place{of.centre, unit(o
     bounds = {box.centre - half, box.centre + half};
 }
 
+bool ProtectedRegions::Entry::holds(const Frame& frame, VoxelPos voxel) const {
+    return distance_to_box(place, box.size, frame.to_world(centre_of(voxel))) < frame.voxel_size();
+}
+
 bool ProtectedRegions::Entry::holds_any(const Frame& frame, ChunkPos position,
                                         const ChunkBits& voxels) const {
     const VoxelPos first = voxels_of(position).min;
-    bool holds = false;
-    voxels.for_each([&](std::size_t i) {
-        holds = holds || distance_to_box(place, box.size,
-                                         frame.to_world(centre_of(first + offset_in_chunk(i)))) <
-                             frame.voxel_size();
-    });
-    return holds;
+    bool has_any = false;
+    voxels.for_each(
+        [&](std::size_t i) { has_any = has_any || holds(frame, first + offset_in_chunk(i)); });
+    return has_any;
 }
 
 Result<> ProtectedRegions::define(std::span<const ProtectedRegion> layout) {
@@ -157,6 +158,20 @@ Result<> ProtectedRegions::check_sphere(const Sphere& sphere) const {
             return is_protected(name);
     }
     return {};
+}
+
+ChunkBits ProtectedRegions::voxels_in(const Frame& frame, ChunkPos position) const {
+    ChunkBits held;
+    const VoxelBox chunk = voxels_of(position);
+    const Bounds whole = frame.to_world(chunk.grown(1));
+    for (const auto& named : entries_) {
+        const Entry& entry = named.second;
+        if (!bounds_meet(whole, entry.bounds)) continue;
+        (frame.to_voxels(entry.bounds).grown(2) & chunk).for_each([&](VoxelPos voxel) {
+            if (entry.holds(frame, voxel)) held.add(index_in_chunk(voxel));
+        });
+    }
+    return held;
 }
 
 void ProtectedRegions::save() const {

@@ -28,10 +28,13 @@ public:
     Result<> check_changes(const VolumeState& volume, const ChunkChanges& record) const;
     Result<> check_rock(const VolumeState& volume) const;
     Result<> check_sphere(const Sphere& sphere) const;
+    /// The voxels of a chunk that `check_changes` lets nobody change.
+    ChunkBits voxels_in(const Frame& frame, ChunkPos position) const;
 
 private:
     struct Entry {
         explicit Entry(const Box& of);
+        bool holds(const Frame& frame, VoxelPos voxel) const;
         bool holds_any(const Frame& frame, ChunkPos position, const ChunkBits& voxels) const;
 
         Box box;

@@ -24,6 +24,7 @@ const Hashes pinned = {
     {"foliage at the end", 0x68a45f19a09726a2},
     {"ground", 0x539a3e61d706bf85},
     {"mover", 0xb8e2e62b8c200eca},
+    {"slides", 0x0},
     {"smoke", 0xcb56b2cf94ffbb38},
     {"style 0", 0x15c4004f2e8fa477},
     {"style 1", 0xc93e3923f7f0cc0f},
@@ -176,6 +177,28 @@ std::uint64_t hash_mover() {
     return digest.value;
 }
 
+/// A column slumps and a pit caves in, in a tilted volume and against another's rock.
+std::uint64_t hash_slides() {
+    World world = granted(World::create(
+        {.materials = {{.name = "stone"}, {.name = "sand", .repose = 34}},
+         .volumes = {{.name = "dunes",
+                      .base = Terrain{.preset = Preset::hills, .seed = 7, .layers = {{"sand", 3}}},
+                      .rotation = Rotation::from_degrees({4, 20, -3}),
+                      .size = {48, 48, 48},
+                      .fill = "stone"},
+                     {.name = "post",
+                      .base = Block{},
+                      .position = {3, 0, 0},
+                      .size = {1, 40, 1},
+                      .voxel_size = 0.2,
+                      .fill = "stone"}}}));
+    const WorldPos at{0, granted(world.ground_height(0, 0)).value(), 0};
+    granted(world.edit(Build{{Cylinder{at, at + Vec3{.y = 8}, 1.5}}, "sand"}));
+    granted(world.edit(Dig{{Sphere{at + Vec3{-5, -2, 1}, 2.5}}}));
+    while (world.stats().sliding) world.update(0.1);
+    return world.hash();
+}
+
 Hashes play(Storage& storage, int threads) {
     World world =
         granted(World::create(every_kind_of_ground(), {.threads = threads, .storage = &storage}));
@@ -187,6 +210,7 @@ Hashes play(Storage& storage, int threads) {
     hashes["collapse"] = hash_fragments(world);
     hashes["smoke"] = hash_smoke(world);
     hashes["mover"] = hash_mover();
+    hashes["slides"] = hash_slides();
     hashes["end"] = world.hash();
     hashes["foliage at the end"] = hash_plants(world);
     for (const Style style : {Style::smooth, Style::blocky, Style::contoured}) {

@@ -49,7 +49,7 @@ WorldPos Choices::feet() { return {one_in(3) ? number(-95, 95) : number(-9, 9), 
 
 std::string Choices::volume_name() { return one_of(all_volumes()).name; }
 
-std::string Choices::material() { return one_of(default_materials()).name; }
+std::string Choices::material() { return one_in(4) ? "sand" : one_of(default_materials()).name; }
 
 std::vector<Shape> Choices::shapes() {
     const WorldPos centre = place();

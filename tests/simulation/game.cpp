@@ -67,12 +67,14 @@ void Game::tick(double seconds) {
     clients.update(seconds, *program->server);
 }
 
+bool Game::is_breaking() { return world().structure().is_solving() || world().stats().sliding; }
+
 bool Game::finish_breaking() {
-    for (int i = 0; i < 1000 && world().structure().is_solving(); ++i) {
+    for (int i = 0; i < 1000 && is_breaking(); ++i) {
         tick(0.25);
         program->jobs.run_all();
     }
-    return !world().structure().is_solving();
+    return !is_breaking();
 }
 
 void Game::update_world(double seconds) {

@@ -26,7 +26,7 @@ std::vector<VolumeDef> first_volumes() {
          .position = {4, 0, 16},
          .size = {16, 16, 8},
          .foliage = {{.name = "bush"}},
-         .veins = {{.material = "gold", .share = 0.2}}},
+         .veins = {{.material = "gold", .share = 0.2}, {.material = "sand", .share = 0.3}}},
         // Its tiles abut the land or overlap it.
         {.name = "tiles",
          .base = Terrain{.weight_maps = {fade}, .tiling = Tiling{8, -4, 6}},
@@ -75,6 +75,7 @@ std::vector<MaterialDef> palette() {
     // So weak that a notch fells the tower, and a wide hole its roof. Gold bears any load.
     for (const std::size_t weak : {0, 1, 2}) materials[weak].strength = Strength{0.12, 0.6};
     materials.push_back({.name = "bedrock", .hardness = 0});
+    materials.push_back({.name = "sand", .repose = 34});
     return materials;
 }
 

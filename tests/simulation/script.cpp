@@ -212,6 +212,7 @@ std::string scene_of(const Layout& layout) {
     for (const MaterialDef& material : layout.materials) {
         scene += text("\n[[material]]\nname = ", in_quotes(material.name),
                       "\nhardness = ", material.hardness, '\n');
+        if (material.repose) scene += text("repose = ", *material.repose, '\n');
         if (const std::optional<Strength>& strength = material.strength) {
             scene += text("strength = {tension = ", strength->tension,
                           ", compression = ", strength->compression, "}\n");

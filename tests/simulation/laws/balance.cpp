@@ -65,6 +65,7 @@ public:
         }
         check_calls(step, change, incomparable);
         if (!step.outcome.foreign) check_fragments(step);
+        if (step.outcome.events) check_sand(step, change, incomparable);
         if (step.outcome.events) check_events(step, incomparable);
     }
 
@@ -99,6 +100,21 @@ private:
         require(step.after.loose_voxels <= most,
                 "fragments hold only what fell, less what is carved",
                 text("they hold ", step.after.loose_voxels, " voxels, of ", most));
+    }
+
+    /// Of an update in which nothing but slides changes the ground.
+    static void check_sand(const Transition& step, const Ledger& change,
+                           const std::set<std::string>& left_out) {
+        const Events& events = *step.outcome.events;
+        const auto has_fallen = [](const Edited& edit) { return !edit.fell.empty(); };
+        // Rock that breaks or falls may uncover sand, and a crack takes what it cuts through.
+        if (!step.outcome.calls.empty() || step.outcome.foreign || !events.stress.empty() ||
+            std::ranges::any_of(events.edited, has_fallen))
+            return;
+        for (const auto& [subject, voxels] : change.facts(left_out)) {
+            require(!subject.starts_with("sand in "), "sand that slides keeps its amount",
+                    text(subject, " changes by ", voxels));
+        }
     }
 
     /// `fresh` has the interiors that this update made, which may have been dug in it too.

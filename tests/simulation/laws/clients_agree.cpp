@@ -59,7 +59,7 @@ std::string differences(const World& server, const World& client) {
 void compare_with_server(Game& game) {
     bring_back_strays(game);
     tick_until_all_is_answered(game);
-    if (game.world().structure().is_solving()) {
+    if (game.is_breaking()) {
         require(game.finish_breaking(), "rock stops breaking when it is left alone");
         bring_back_strays(game);
     }

@@ -77,6 +77,11 @@ char hold_of(const World& world, const Volume& volume, const VoxelData& data,
     return !has_anchor && has_ground_within(0.01) ? held : unknown;
 }
 
+/// If so, it comes down in the next updates, and not with the dig.
+bool slides(const Volume& volume, MaterialId material) {
+    return !volume.def().object && volume.materials()[material.value - 1U].repose;
+}
+
 /// Of the blocks that are small enough to flood a voxel at a time, and that nobody holds.
 Holds holds_in(const World& world) {
     Holds holds;
@@ -92,7 +97,7 @@ Holds holds_in(const World& world) {
             if (seen[start] || data.distances[start] >= 0) continue;
             const std::vector<std::size_t> part = part_at(data, start, seen);
             const char hold = hold_of(world, volume, data, part);
-            for (const std::size_t i : part) marks[i] = hold;
+            for (const std::size_t i : part) marks[i] = slides(volume, data.materials[i]) ? unknown : hold;
         }
     }
     return holds;

@@ -265,8 +265,8 @@ void describe_regions(ClassInfo& info) {
                 });
     info.method("stats", {},
                 "Replies with [code]pieces[/code] and [code]triangles[/code]; whether it is still "
-                "[code]meshing[/code]; whether anything is [code]unsaved[/code]; the "
-                "[code]save_path[/code] "
+                "[code]meshing[/code]; whether anything is [code]unsaved[/code]; whether "
+                "loose ground is [code]sliding[/code]; the [code]save_path[/code] "
                 "in use; and the [code]seconds[/code] that its last frame took.",
                 [](WorldNode& node) {
                     return node.with_world([&](const World& world) {
@@ -275,6 +275,7 @@ void describe_regions(ClassInfo& info) {
                                                           {"triangles", stats.triangles},
                                                           {"meshing", node.stage()->is_meshing()},
                                                           {"unsaved", stats.unsaved},
+                                                          {"sliding", stats.sliding},
                                                           {"save_path", node.stage()->save_path()},
                                                           {"seconds", node.frame_seconds()}}));
                     });
