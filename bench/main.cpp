@@ -151,6 +151,8 @@ void add_all() {
     add("structure/dig/no_strength", dig_and_solve, StrongRock::nowhere)->Iterations(200);
     add("structure/dig/strength_elsewhere", dig_and_solve, StrongRock::elsewhere)->Iterations(200);
     add("structure/dig/strength", dig_and_solve, StrongRock::dug)->Iterations(200);
+    for (const int radius : {2, 5})
+        add("slides/column/" + std::to_string(radius), slump_column, radius)->Iterations(1);
     add("ray/karst/down", cast_with_karst, RayPath::down);
     add("ray/karst/grazing", cast_with_karst, RayPath::grazing);
     for (const int threads : {1, 2})

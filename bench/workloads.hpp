@@ -93,6 +93,9 @@ void open_dug_save(benchmark::State& state, std::int64_t chunks);
 void spread_cloud(benchmark::State& state, int voxels);
 void run_many_clouds(benchmark::State& state);
 
+/// A column of sand, three times as high as it is wide, until it rests.
+void slump_column(benchmark::State& state, double radius);
+
 /// Ten floors of 20 × 20 m on 16 pillars, of which the ground floor loses all but the last row.
 void demolish_building(benchmark::State& state, int threads);
 /// Where a world has a material with a strength.

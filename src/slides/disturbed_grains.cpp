@@ -62,8 +62,9 @@ std::map<VolumeId, VoxelSet> find_disturbed_grains(const Commit& commit, const V
     for (const Commit::Chunks& chunks : commit.chunks) {
         add_beside(volumes, chunks, disturbed);
         if (!can_slide(chunks.volume)) continue;
+        // A grain that comes to rest steepens nothing.
         const VoxelSet changed =
-            commit.carves ? altered_by(chunks.changes) : opened_by(chunks.changes);
+            commit.carves && !commit.is_slide ? altered_by(chunks.changes) : opened_by(chunks.changes);
         add_all(disturbed[chunks.volume.id()], exposed_grains(changed.grown(1), chunks));
     }
     for (const auto& [id, voxels] : commit.unheld) add_all(disturbed[id], voxels);

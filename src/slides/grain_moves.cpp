@@ -14,28 +14,49 @@ constexpr int most_hops = 64;
 /// small column takes about as long to slump as a large one.
 constexpr std::int64_t least_moves = 12, grains_per_move = 12;
 /// A step picks its grains from about so many of the highest.
-constexpr std::size_t most_candidates = 8192;
+constexpr std::size_t most_candidates = 4096;
 
-/// The highest first, so that a column sinks from its top and does not come apart.
-std::vector<VoxelPos> highest_of(const VoxelSet& grains, Vec3 down) {
-    std::vector<std::pair<double, ChunkPos>> chunks;
-    for (const auto& [at, bits] : grains)
-        chunks.emplace_back(dot(corner_of(voxels_of(at).min), down), at);
-    std::ranges::sort(chunks);
-    std::vector<std::pair<double, VoxelPos>> by_depth;
-    for (const auto& [depth, at] : chunks) {
-        if (by_depth.size() >= most_candidates) break;
-        const VoxelPos first = voxels_of(at).min;
-        grains[at].for_each([&](std::size_t i) {
-            const VoxelPos voxel = first + offset_in_chunk(i);
-            by_depth.emplace_back(dot(corner_of(voxel), down), voxel);
-        });
+/// Gives the highest first, so that a column sinks from its top and does not come apart.
+class GrainsByHeight {
+public:
+    GrainsByHeight(const VoxelSet& grains, Vec3 down) {
+        std::vector<std::pair<double, ChunkPos>> chunks;
+        for (const auto& [at, bits] : grains)
+            chunks.emplace_back(dot(corner_of(voxels_of(at).min), down), at);
+        std::ranges::sort(chunks);
+        for (const auto& [depth, at] : chunks) {
+            if (heap_.size() >= most_candidates) break;
+            const VoxelPos first = voxels_of(at).min;
+            grains[at].for_each([&](std::size_t i) {
+                const VoxelPos voxel = first + offset_in_chunk(i);
+                heap_.push_back({dot(corner_of(voxel), down), heap_.size(), voxel});
+            });
+        }
+        std::ranges::make_heap(heap_, IsLater{});
     }
-    std::ranges::sort(by_depth);
-    std::vector<VoxelPos> voxels(by_depth.size());
-    std::ranges::transform(by_depth, voxels.begin(), [](const auto& it) { return it.second; });
-    return voxels;
-}
+
+    bool empty() const { return heap_.empty(); }
+    VoxelPos take() {
+        std::ranges::pop_heap(heap_, IsLater{});
+        const VoxelPos voxel = heap_.back().voxel;
+        heap_.pop_back();
+        return voxel;
+    }
+
+private:
+    struct Entry {
+        double depth;
+        std::size_t serial;  ///< It breaks ties, which each standard library would its own way.
+        VoxelPos voxel;
+    };
+    struct IsLater {
+        bool operator()(const Entry& a, const Entry& b) const {
+            return a.depth > b.depth || (a.depth == b.depth && a.serial > b.serial);
+        }
+    };
+
+    std::vector<Entry> heap_;
+};
 
 VoxelSet set_of(std::span<const VoxelPos> voxels) {
     std::map<ChunkPos, ChunkBits> chunks;
@@ -63,7 +84,8 @@ public:
         if (material == 0) return;
         const ReposeCone& cone = cone_of(material);
         VoxelPos at = from;
-        for (int hops = 0; hops < most_hops; ++hops) {
+        int hops = 0;
+        for (; hops < most_hops; ++hops) {
             VoxelPos to = fall(cone, at);
             if (to == at) to = roll(cone, at);
             if (to == at) break;
@@ -73,11 +95,12 @@ public:
         ground_.set(from, 0);
         ground_.set(at, material);
         holes_.emplace_back(from, material);
+        if (hops == most_hops) under_way_.push_back(at);
     }
 
     /// The same search upside down: from each hole, through grains, to those in the cone over it.
     VoxelSet find_undermined() {
-        std::vector<VoxelPos> found;
+        std::vector<VoxelPos> found = under_way_;
         for (const auto& [place, material] : holes_) {
             const VoxelPos hole = place;
             if (!ground_.is_free(hole)) continue;
@@ -86,7 +109,8 @@ public:
                 const VoxelPos voxel = hole - to.offset;
                 if (ground_.grain_at(voxel) == 0) return Visit::skip;
                 if (!to.is_goal()) return Visit::enter;
-                found.push_back(voxel);
+                const auto is_open = [&](AxisStep way) { return ground_.is_free(way.from(voxel)); };
+                if (std::ranges::any_of(all_ways, is_open)) found.push_back(voxel);
                 return Visit::skip;
             });
         }
@@ -170,6 +194,7 @@ private:
     const ReposeCone* cone_ = nullptr;  ///< Of that material.
     std::size_t work_ = 0;
     std::vector<std::pair<VoxelPos, std::uint8_t>> holes_;
+    std::vector<VoxelPos> under_way_;
     std::uint32_t searches_ = 0;
     std::vector<std::uint32_t> seen_;  ///< For each node, the last search that has been there.
     std::vector<std::uint16_t> queue_;
@@ -180,13 +205,14 @@ private:
 GrainMoves move_grains(SlideGround& ground, const VoxelSet& grains, ReposeCones& cones) {
     const Rotation to_own_space = ground.volume().frame().transform().rotation.inverse();
     const Vec3 down = normalized(to_own_space * Vec3{0, -1, 0});
-    const std::vector<VoxelPos> highest = highest_of(grains, down);
+    GrainsByHeight waiting(grains, down);
     const std::int64_t most_moves = std::max(least_moves, grains.count() / grains_per_move);
     GrainMover mover(ground, cones, down);
-    std::size_t tried = 0;
-    while (tried < highest.size() && mover.moves() < most_moves && !mover.is_tired())
-        mover.move(highest[tried++]);
-    return {set_of(std::span(highest).first(tried)), mover.find_undermined()};
+    std::vector<VoxelPos> tried;
+    while (!waiting.empty() && mover.moves() < most_moves && !mover.is_tired())
+        mover.move(tried.emplace_back(waiting.take()));
+    const bool is_cut_short = mover.is_tired();
+    return {set_of(tried), mover.find_undermined(), is_cut_short};
 }
 
 }  // namespace karst::detail

@@ -13,6 +13,8 @@ namespace {
 const std::string slides_key = "slides";
 
 constexpr double rounds_per_second = 30;
+/// A round gives each slide one step, or this many if they are cut short.
+constexpr double short_steps_per_round = 8;
 /// A longer update counts as this many seconds.
 constexpr double longest_update = 60;
 /// Past this many active slides, a new one joins one of its author's. As many are kept waiting.
@@ -130,38 +132,25 @@ void Slides::disturb(const VolumeView& volume, const VoxelSet& grains, const Cau
 }
 
 void Slides::update(double seconds) {
-    if (active_.empty()) {
-        rounds_due_ = 0;
-        steps_left_ = 0;
-        return;
-    }
+    if (active_.empty() || seconds <= 0) return;
     const Deadline deadline(budget_);
     rounds_due_ += std::min(seconds, longest_update) * rounds_per_second;
-    while (!active_.empty() && seconds > 0 && (steps_left_ > 0 || rounds_due_ >= 1)) {
-        if (steps_left_ == 0) {
-            rounds_due_ -= 1;
-            steps_left_ = active_.size();
-        }
-        --steps_left_;
-        // What cannot be read now cannot be read later in this update either.
-        const bool is_done = step();
-        if (is_done && !deadline.passed()) continue;
-        rounds_due_ = std::min(rounds_due_, 1.0);
+    // What cannot be read now cannot be read later in this update either.
+    for (std::size_t failures = 0; rounds_due_ > 0 && failures < active_.size();) {
+        const Result<double> share = step();
+        failures = share ? 0 : failures + 1;
+        rounds_due_ -= (share ? *share : 0) / static_cast<double>(active_.size());
+        Slide slide = std::move(active_.front());
+        active_.pop_front();
+        if (!slide.grains.empty()) active_.push_back(std::move(slide));
         if (deadline.passed()) break;
-        rounds_due_ = 0;
     }
+    // Time that the budget did not cover is not made up for.
+    rounds_due_ = std::min(rounds_due_, 0.0);
     save();
 }
 
-bool Slides::step() {
-    const Result<> moved = move_first();
-    Slide slide = std::move(active_.front());
-    active_.pop_front();
-    if (!slide.grains.empty()) active_.push_back(std::move(slide));
-    return bool{moved};
-}
-
-Result<> Slides::move_first() {
+Result<double> Slides::step() {
     Slide& slide = active_.front();
     const VolumeState& volume = volumes_[slide.volume];
     is_saved_ = false;
@@ -182,9 +171,10 @@ Result<> Slides::move_first() {
     // Grains that the rules hold back stay. Any other failure may pass.
     if (!status && (status.error().code == ErrorCode::not_allowed ||
                     status.error().code == ErrorCode::corrupt_data))
-        return {};
+        return 1 / short_steps_per_round;
     add_all(active_.front().grains, status ? moves.undermined : moves.tried);
-    return status;
+    if (!status) return status.error();
+    return moves.is_cut_short ? 1 / short_steps_per_round : 1;
 }
 
 void Slides::trim_waiting() {

@@ -35,9 +35,8 @@ private:
     /// Halts what an undo or a reset takes back, and takes up again what a redo brings back.
     void follow_restoration(const Commit& commit);
     void disturb(const VolumeView& volume, const VoxelSet& grains, const Cause& cause);
-    /// Of the first slide, which then goes to the back. False if it has to wait for the storage.
-    bool step();
-    Result<> move_first();
+    /// Of the first slide. It gives the share of that slide's turn which it has taken.
+    Result<double> step();
     void trim_waiting();
     void save();
 
@@ -52,7 +51,6 @@ private:
     std::deque<Slide> waiting_;
     int loose_volumes_ = 0;  ///< Whose palette has a loose material.
     double rounds_due_ = 0;
-    std::size_t steps_left_ = 0;  ///< In the round under way, which gives each slide one.
     bool is_saved_ = true, has_record_ = false;
 };
 
