@@ -24,6 +24,8 @@ Result<> OtherRock::pin(const VolumeFinder& volumes, const VolumeView& volume, C
         } else if (auto pinned = other.voxels.pin(other.near.grown(1)); !pinned) {
             others_.clear();
             return pinned;
+        } else if (precedes(volume, *view)) {
+            can_be_covered_ = true;
         }
     }
     return {};

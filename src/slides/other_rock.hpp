@@ -15,6 +15,8 @@ public:
     Result<> pin(const VolumeFinder& volumes, const VolumeView& volume, ChunkPos position);
 
     bool empty() const { return others_.empty(); }
+    /// Whether the volume's own rock comes first, and so would hide some of this from the count.
+    bool can_be_covered() const { return can_be_covered_; }
     /// From a voxel's centre, in the steps of its own volume.
     Steps distance(VoxelPos voxel);
     /// Whether any lies between the voxel's centre and the next one along the axis, as a wall
@@ -43,6 +45,7 @@ private:
 
     std::list<Other> others_;
     std::vector<Known> known_;
+    bool can_be_covered_ = false;
 };
 
 }  // namespace karst::detail

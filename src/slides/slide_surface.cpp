@@ -47,7 +47,9 @@ public:
                              });
     }
 
-    Steps distance(VoxelPos voxel) const {
+    /// Grains reach into another volume's rock, so that no groove parts the two. If that would
+    /// cover its voxels, they end at its surface.
+    Steps distance(VoxelPos voxel, bool can_cover) const {
         const std::size_t i = box_.index(voxel);
         std::uint8_t beside = 0;
         for (const AxisStep way : all_ways) beside |= kinds_[box_.index(way.from(voxel))];
@@ -61,18 +63,21 @@ public:
             return static_cast<Steps>(~std::min(~old, std::clamp(size, bare_rock, steps_per_voxel)));
         }
         if (is_air && (around_[i] & (firm_bit | grain_bit | moved_bit)) == firm_bit) return old_[i];
-        if (!is_air && others_[i] < 0) return old_[i];
+        if (others_[i] < 0) {
+            if (!is_air) return old_[i];
+            if ((around_[i] & grain_bit) == 0) return deep_air;
+            return static_cast<Steps>(can_cover ? ~others_[i] : least_size);
+        }
 
         // The blur loses a feature that is thinner than itself, such as a lone grain.
-        if (size < least_size) size = std::clamp(-size - steps_per_voxel / 2, least_size, thin_size);
+        if (size < least_size) size = std::clamp(-size - steps_per_voxel, least_size, thin_size);
         if (is_air && (beside & firm_bit) != 0 && (beside & grain_bit) == 0)
             size = std::max(size, std::min(old < 0 ? bare_rock : old, bare_rock));
         const std::uint8_t opposite = is_air ? grain_bit | firm_bit : air_bit;
         if ((beside & opposite) != 0) size = std::min(size, steps_per_voxel - 1);
         size = std::min(size, (around_[i] & opposite) != 0 ? diagonal_size : int{deep_air});
-        // Grains end where another volume's rock begins, with no gap and no overlap.
-        if (others_[i] < 0) return (around_[i] & grain_bit) != 0 ? ~others_[i] : deep_air;
-        return static_cast<Steps>(is_air ? size : ~std::min<int>(size, others_[i]));
+        if (is_air) return static_cast<Steps>(size);
+        return static_cast<Steps>(~(can_cover ? std::min<int>(size, others_[i]) : size));
     }
 
 private:
@@ -148,7 +153,8 @@ void fit_surface(SlideGround& ground) {
         least.fill(deep_rock);
         ground.volume().base().clip(voxels_of(position), least.data());
         voxels.for_each([&](std::size_t i) {
-            distance[i] = std::max(fit.distance(first + offset_in_chunk(i)), least[i]);
+            distance[i] = std::max(
+                fit.distance(first + offset_in_chunk(i), block.others.can_be_covered()), least[i]);
         });
     }
 }

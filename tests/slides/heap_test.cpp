@@ -186,7 +186,8 @@ TEST(Heap, ABankRestsOnAnotherVolumeAndFollowsADigInIt) {
     let_rest(world);
     EXPECT_EQ(count_of(world), count);
     const double top = ground_height(world, 0, 0);
-    EXPECT_NEAR(top, 3, 0.5);
+    // A sharp cone of that much sand would be 2.9 m high.
+    EXPECT_THAT(top, testing::AllOf(testing::Gt(2.2), testing::Lt(2.9)));
     EXPECT_TRUE(is_solid(world, {1, 0.05, 1}));
 
     must(world.edit(Dig{{Box{{0, -1.5, 0}, {3, 3.2, 3}}}}, {world.volumes()[0].id()}));
