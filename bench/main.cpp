@@ -156,6 +156,8 @@ void add_all() {
                                      {"sea", &rest_sea},
                                      {"served_lake", &serve_draining_lake}})
         add(std::string("water/") + name, work)->UseManualTime()->Iterations(1);
+    for (const int radius : {2, 5})
+        add("slides/column/" + std::to_string(radius), slump_column, radius)->Iterations(1);
     add("ray/karst/down", cast_with_karst, RayPath::down);
     add("ray/karst/grazing", cast_with_karst, RayPath::grazing);
     for (const int threads : {1, 2})

@@ -99,6 +99,8 @@ void rest_lake(benchmark::State& state);
 void rest_sea(benchmark::State& state);
 /// Its time is that of a server's update, with one client on the dam.
 void serve_draining_lake(benchmark::State& state);
+/// A column of sand, three times as high as it is wide, until it rests.
+void slump_column(benchmark::State& state, double radius);
 
 /// Ten floors of 20 × 20 m on 16 pillars, of which the ground floor loses all but the last row.
 void demolish_building(benchmark::State& state, int threads);
