@@ -253,14 +253,16 @@ Result<game::HostDef> host_of(const Options& options) {
         if (!place) return place.error();
         save.place = *std::move(place);
     }
-    return game::HostDef{.scene = *std::move(scene),
-                         .scene_file = file,
-                         .options = {.threads = options.threads,
-                                     .visuals = options.role != game::Role::server,
-                                     .debris = options.role != game::Role::server},
-                         .save = std::move(save),
-                         .log = log_line,
-                         .gives_up = stop_requested};
+    const WorldOptions world{.threads = options.threads,
+                             .visuals = options.role != game::Role::server,
+                             .debris = options.role != game::Role::server};
+    return game::HostDef{
+        .scene = *std::move(scene),
+        .scene_file = file,
+        .options = options.role == game::Role::local ? game::for_scripts(world) : world,
+        .save = std::move(save),
+        .log = log_line,
+        .gives_up = stop_requested};
 }
 
 Result<QuicDef> link_of(const Options& options) {

@@ -27,6 +27,7 @@ add_library(karst_console STATIC
     tile_commands.cpp
     volume_commands.cpp
     voxel_commands.cpp
+    water_commands.cpp
     words.cpp
     world_commands.cpp)
 karst_target(karst_console)

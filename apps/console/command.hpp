@@ -35,6 +35,7 @@ std::vector<Command> event_commands();
 std::vector<Command> player_commands();
 std::vector<Command> path_commands();
 std::vector<Command> smoke_commands();
+std::vector<Command> water_commands();
 std::vector<Command> rule_commands();
 std::vector<Command> mesh_commands();
 std::vector<Command> volume_commands();

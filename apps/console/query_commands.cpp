@@ -42,8 +42,8 @@ Result<Fields> load_at(game::Session& session, const Arguments& arguments) {
 }
 
 /// The last of a command's settings to be read.
-Result<QueryFilter> finish_with_filter(const World& world, Arguments& arguments) {
-    QueryFilter filter;
+Result<QueryFilter> finish_with_filter(const World& world, Arguments& arguments,
+                                       QueryFilter filter = {}) {
     std::vector<std::string> names;
     arguments.settings().read("volumes", names);
     arguments.settings().read("pass_through", filter.pass_through);
@@ -54,6 +54,13 @@ Result<QueryFilter> finish_with_filter(const World& world, Arguments& arguments)
         filter.volumes.push_back(volume->id());
     }
     return filter;
+}
+
+/// The same, for a query that can stop at water.
+Result<QueryFilter> finish_with_water(const World& world, Arguments& arguments) {
+    QueryFilter filter;
+    arguments.settings().read("water", filter.water);
+    return finish_with_filter(world, arguments, filter);
 }
 
 Ray read_ray(const Arguments& arguments) {
@@ -71,14 +78,15 @@ Result<Fields> hit_fields(const World& world, const Result<std::optional<Hit>>& 
     if (!cast) return cast.error();
     if (!*cast) return Fields{{"hit", false}};
     const Hit& hit = **cast;
-    return with_material(
-        {{"hit", true}, {"point", hit.point}, {"normal", hit.normal}, {"distance", hit.distance}},
-        world, hit.volume, hit.material);
+    Fields fields{
+        {"hit", true}, {"point", hit.point}, {"normal", hit.normal}, {"distance", hit.distance}};
+    if (hit.is_water) fields.push_back({"water", true});
+    return with_material(std::move(fields), world, hit.volume, hit.material);
 }
 
 Result<Fields> ray(game::Session& session, Arguments& arguments) {
     const World& world = session.world();
-    const Result<QueryFilter> filter = finish_with_filter(world, arguments);
+    const Result<QueryFilter> filter = finish_with_water(world, arguments);
     if (!filter) return filter.error();
     return hit_fields(world, ask(session, [&](const WorldQueries& rock) {
                           return rock.ray(read_ray(arguments), *filter);
@@ -111,7 +119,7 @@ Result<Fields> pierce(game::Session& session, Arguments& arguments) {
 
 Result<Fields> height(game::Session& session, Arguments& arguments) {
     const World& world = session.world();
-    const Result<QueryFilter> filter = finish_with_filter(world, arguments);
+    const Result<QueryFilter> filter = finish_with_water(world, arguments);
     if (!filter) return filter.error();
     const auto found = ask(session, [&](const WorldQueries& rock) {
         return rock.ground_height(arguments.number(0), arguments.number(1), *filter);
@@ -123,7 +131,7 @@ Result<Fields> height(game::Session& session, Arguments& arguments) {
 
 Result<Fields> top_down_map(game::Session& session, Arguments& arguments) {
     const World& world = session.world();
-    const Result<QueryFilter> filter = finish_with_filter(world, arguments);
+    const Result<QueryFilter> filter = finish_with_water(world, arguments);
     if (!filter) return filter.error();
     const Result<int> columns = arguments.count(6, longest_map_side);
     if (!columns) return columns.error();
@@ -230,13 +238,13 @@ std::vector<Command> query_commands() {
         {"load-at X Y Z", "Measure the stress in rock against its strength", Needs::authority,
          load_at},
         {"ray X Y Z DX DY DZ [MAX]", "Find the first rock along a line", Needs::nothing, ray,
-         "volumes pass_through"},
+         "volumes pass_through water"},
         {"pierce X Y Z DX DY DZ [MAX]", "List the rock along a line", Needs::nothing, pierce,
          "thickness volumes pass_through"},
         {"height X Z", "Find the highest ground at a place", Needs::nothing, height,
-         "volumes pass_through"},
+         "volumes pass_through water"},
         {"map X1 Y1 Z1 X2 Y2 Z2 COLUMNS ROWS", "List heights and materials as seen from above",
-         Needs::nothing, top_down_map, "volumes pass_through"},
+         Needs::nothing, top_down_map, "volumes pass_through water"},
         {"prefetch X1 Y1 Z1 X2 Y2 Z2", "Have the saved ground in a box read", Needs::nothing,
          prefetch},
         {"sweep X Y Z RADIUS DX DY DZ", "Move a sphere or a capsule until it meets rock",

@@ -76,6 +76,7 @@ Result<Fields> timings(game::Session& session, const Arguments& /*arguments*/) {
     Fields fields;
     for (const auto& [name, seconds] : {std::pair("loading_ms", last.loading),
                                         {"slides_ms", last.slides},
+                                        {"water_ms", last.water},
                                         {"bodies_ms", last.bodies},
                                         {"meshing_ms", last.meshing},
                                         {"foliage_ms", last.foliage},

@@ -99,8 +99,10 @@ Result<Level> Level::open(Scene scene, std::filesystem::path file, const WorldOp
     own.structure_budget = 0;
     own.slide_budget = 0;
     own.max_edit_voxels = scene.max_edit_voxels;
-    Result<World> world =
-        World::create({.materials = scene.layout.materials, .volumes = shown_volumes(scene)}, own);
+    Result<World> world = World::create({.materials = scene.layout.materials,
+                                         .volumes = shown_volumes(scene),
+                                         .water = scene.layout.water},
+                                        own);
     if (!world) return world.error();
     for (std::vector<VolumeDef>* defs : {&scene.layout.volumes, &scene.layout.interiors}) {
         for (VolumeDef& def : *defs) def.sculpting.reset();
@@ -123,12 +125,15 @@ Result<> Level::change(std::string label, const Patch& patch, std::string_view r
         return next ? placed : next.error();
     }
     Step step{.label = std::move(label), .before = state_, .after = *next};
-    if (const Result<> followed = follow(step, reread); !followed) {
+    Result<> followed = follow(step, reread);
+    if (followed && step.after->scene.layout.water != scene().layout.water)
+        followed = world_.water().set_def(step.after->scene.layout.water);
+    if (!followed) {
         static_cast<void>(replay(step, Direction::backward));
         return followed.error();
     }
     add(std::move(step));
-    return place_volumes();
+    return show_scene();
 }
 
 void Level::begin_stroke(std::string label) {
@@ -160,7 +165,7 @@ Result<> Level::end_stroke() {
         step.after = *next;
     }
     add(std::move(step));
-    return {};
+    return refill_water();
 }
 
 Result<> Level::clear_sculpting(std::string_view volume) {
@@ -262,7 +267,7 @@ Result<> Level::replay(const Step& step, Direction direction) {
     }
     if (const auto applied = world_.apply(step.record, direction); !applied) return applied.error();
     state_ = is_forward ? step.after : step.before;
-    return place_volumes();
+    return show_scene();
 }
 
 Result<VolumeDef> Level::with_sculpting(std::string_view volume) const {
@@ -285,6 +290,18 @@ Result<> Level::place_volumes() {
             return moved;
     }
     return {};
+}
+
+Result<> Level::show_scene() {
+    const Result<> placed = place_volumes();
+    return placed ? refill_water() : placed;
+}
+
+Result<> Level::refill_water() {
+    Water water = world_.water();
+    const Result<> defined =
+        water.def() == scene().layout.water ? Result<>{} : water.set_def(scene().layout.water);
+    return defined ? water.reset() : defined;
 }
 
 void Level::add(Step step) {

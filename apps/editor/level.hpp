@@ -15,7 +15,7 @@ namespace karst::editor {
 
 /// A scene that is being edited: its text, a world that shows it, and one history of both. Volumes
 /// are known by name, since most changes give them a new id. Types of interior are volumes here,
-/// and nothing falls.
+/// and nothing falls. After each step the water is as a new game would find it.
 class Level {
 public:
     /// `scene` is what was read from `file`, which need not exist.
@@ -85,6 +85,8 @@ private:
     Result<> replay(const Step& step, Direction direction);
     Result<VolumeDef> with_sculpting(std::string_view volume) const;
     Result<> place_volumes();
+    Result<> show_scene();
+    Result<> refill_water();
     void add(Step step);
 
     World world_;

@@ -36,6 +36,12 @@ struct HostDef {
     std::function<bool()> gives_up = [] { return false; };
 };
 
+/// A script's ticks must take water and loose ground equally far on every machine.
+inline WorldOptions for_scripts(WorldOptions options) {
+    options.water_budget = options.slide_budget = MeshBudget::unlimited;
+    return options;
+}
+
 /// Whether the game's own ground is left out there.
 bool is_in_patch(const World& world, WorldPos point);
 

@@ -96,6 +96,7 @@ void visit_fields(auto& coder, InputHistory& message) {
         coder.number(stride.x, 1e6);
         coder.number(stride.z, 1e6);
         coder.flag(stride.jump);
+        coder.flag(stride.dive);
     });
 }
 
@@ -107,6 +108,7 @@ void visit_fields(auto& coder, PlayerSnapshot& message) {
     visit_fields(coder, message.state.feet);
     coder.number(message.state.fall_speed, player_body.max_fall_speed);
     coder.flag(message.state.on_ground);
+    coder.flag(message.state.is_swimming);
     coder.number(message.state.platform.value);
     Vec3& foothold = message.state.foothold;
     for (double* metres : {&foothold.x, &foothold.y, &foothold.z})

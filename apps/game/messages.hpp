@@ -18,9 +18,9 @@ struct InputStep {
     static constexpr float longest = 0.25;
 
     float seconds = 0, x = 0, z = 0;
-    bool jump = false;
+    bool jump = false, dive = false;
 
-    MoverInput input() const { return {{x, 0, z}, jump}; }
+    MoverInput input() const { return {{x, dive ? -player_body.swim_speed : 0, z}, jump}; }
 };
 
 struct InputHistory {

@@ -10,7 +10,8 @@ constexpr double tolerance_metres = 0.005;
 
 InputStep next_stride(const MoverInput& input, double seconds) {
     return {std::min(static_cast<float>(seconds), InputStep::longest),
-            static_cast<float>(input.velocity.x), static_cast<float>(input.velocity.z), input.jump};
+            static_cast<float>(input.velocity.x), static_cast<float>(input.velocity.z), input.jump,
+            input.velocity.y < 0};
 }
 
 }  // namespace

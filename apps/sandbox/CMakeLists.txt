@@ -17,7 +17,7 @@ foreach(text IN ITEMS render/shaders/air.glsl render/shaders/depth.glsl render/s
                       render/shaders/plant.glsl render/shaders/scene_depth.glsl
                       render/shaders/sketch.glsl render/shaders/smoke.glsl
                       render/shaders/smoke_blend.glsl
-                      render/shaders/sky.glsl)
+                      render/shaders/sky.glsl render/shaders/water.glsl)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${text})
     file(READ ${text} content)
     cmake_path(GET text FILENAME name)
@@ -64,6 +64,7 @@ add_executable(karst-sandbox
     render/gpu_piece.cpp
     render/gpu_props.cpp
     render/gpu_smoke.cpp
+    render/gpu_water.cpp
     render/ground_pass.cpp
     render/hole_masks.cpp
     render/interior_visibility.cpp

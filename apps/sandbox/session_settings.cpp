@@ -54,6 +54,7 @@ Result<std::unique_ptr<game::Session>> SessionSettings::open(const game::Log& lo
         .save = options.save,
         .log = log,
         .gives_up = [] { return SDL_QuitRequested(); }};
+    if (!options.screenshot.empty()) host.options = game::for_scripts(host.options);
     host.save.chunk_budget = game::affordable_chunk_budget(host.save.chunk_budget);
     if (!options.save.place.empty() || options.no_save || !options.screenshot.empty())
         return open_hosted(host, options);

@@ -110,6 +110,9 @@ void WorldPresenter::present(const Camera& camera, const RenderTarget& canvas, D
     renderer_.follow_patches(world_);
     renderer_.apply(world_.take_batches(), world_);
     renderer_.apply(world_.take_foliage(), world_);
+    renderer_.apply(world_.water().take_batch());
+    const auto water = world_.water_at(camera.eye);
+    frame.is_eye_wet = water && *water;
     frame.props = std::exchange(props_, {});
     frame.indoors = InteriorVisibility::at(camera.eye, world_);
     renderer_.draw(View(camera, canvas.size(), def_.view_distance), canvas, frame);

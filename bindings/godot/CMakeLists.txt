@@ -14,7 +14,8 @@ add_custom_command(
     DEPENDS ${PROJECT_SOURCE_DIR}/tools/godot_api.py ${KARST_GODOT}/extension_api.json ${scanned})
 add_custom_target(karst_godot_api DEPENDS ${generated}/godot_classes.cpp)
 
-foreach(shader IN ITEMS src/shaders/ground src/shaders/smoke src/shaders/patched addon/patch)
+foreach(shader IN ITEMS src/shaders/ground src/shaders/smoke src/shaders/water
+        src/shaders/patched addon/patch)
     cmake_path(GET shader FILENAME name)
     file(READ ${shader}.gdshaderinc ${name})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shader}.gdshaderinc)

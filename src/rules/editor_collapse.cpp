@@ -74,9 +74,7 @@ Result<> Editor::plan_collapse(const Edit& edit, PlannedEdit& plan) const {
         const auto change = std::ranges::find(changes, &volume, &Overlay::view);
         const PinnedVoxels voxels(volume);
         const EditedField edited(voxels, change != changes.end() ? *change->changes : none);
-        if (auto added =
-                add_collapse(volume, edited, islands, blast_of(edit), plan);
-            !added)
+        if (auto added = add_collapse(volume, edited, islands, blast_of(edit), plan); !added)
             return added;
     }
     return {};
@@ -112,9 +110,7 @@ Result<PlannedEdit> Editor::plan_fall(VolumeId volume, const VoxelSet& voxels,
         rock.add(position, bits & ChunkBits::of_signs(field.chunk(position)->distance));
     }
     PlannedEdit plan{.author = cause.author, .cause = cause};
-    if (auto added =
-            add_collapse(volumes_[volume], field, parts_of(rock), {}, plan);
-        !added)
+    if (auto added = add_collapse(volumes_[volume], field, parts_of(rock), {}, plan); !added)
         return added.error();
     return plan;
 }

@@ -10,8 +10,10 @@ namespace {
 /// tell. The others are disturbed when a grain beside them moves.
 VoxelSet exposed_grains(const VoxelSet& voxels, const Commit::Chunks& chunks) {
     const auto known = [&](ChunkPos at) -> const Chunk* {
-        const auto found = std::ranges::lower_bound(chunks.changes, at, {}, &ChangedChunk::position);
-        return found != chunks.changes.end() && found->position == at ? found->after.get() : nullptr;
+        const auto found =
+            std::ranges::lower_bound(chunks.changes, at, {}, &ChangedChunk::position);
+        return found != chunks.changes.end() && found->position == at ? found->after.get()
+                                                                      : nullptr;
     };
     VoxelSet grains;
     for (const auto& [at, bits] : voxels) {
@@ -63,8 +65,8 @@ std::map<VolumeId, VoxelSet> find_disturbed_grains(const Commit& commit, const V
         add_beside(volumes, chunks, disturbed);
         if (!can_slide(chunks.volume)) continue;
         // A grain that comes to rest steepens nothing.
-        const VoxelSet changed =
-            commit.carves && !commit.is_slide ? altered_by(chunks.changes) : opened_by(chunks.changes);
+        const VoxelSet changed = commit.carves && !commit.is_slide ? altered_by(chunks.changes)
+                                                                   : opened_by(chunks.changes);
         add_all(disturbed[chunks.volume.id()], exposed_grains(changed.grown(1), chunks));
     }
     for (const auto& [id, voxels] : commit.unheld) add_all(disturbed[id], voxels);

@@ -13,8 +13,8 @@ struct GrainMoves {
     bool is_cut_short = false;  ///< Whether it ended for its work, with more that was due to move.
 };
 
-/// Lets the highest of those grains roll to where they rest, as many as make a fixed amount of work.
-/// Grains move whole, so their number never changes.
+/// Lets the highest of those grains roll to where they rest, as many as make a fixed amount of
+/// work. Grains move whole, so their number never changes.
 GrainMoves move_grains(SlideGround& ground, const VoxelSet& grains, ReposeCones& cones);
 
 }  // namespace karst::detail

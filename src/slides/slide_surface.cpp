@@ -60,7 +60,8 @@ public:
         int size = is_air ? blurred : ~blurred;
         if ((kinds_[i] & firm_bit) != 0) {
             if ((beside & vacated_bit) == 0) return old_[i];
-            return static_cast<Steps>(~std::min(~old, std::clamp(size, bare_rock, steps_per_voxel)));
+            return static_cast<Steps>(
+                ~std::min(~old, std::clamp(size, bare_rock, steps_per_voxel)));
         }
         if (is_air && (around_[i] & (firm_bit | grain_bit | moved_bit)) == firm_bit) return old_[i];
         if (others_[i] < 0) {

@@ -79,8 +79,8 @@ void Slides::follow_restoration(const Commit& commit) {
         for (Slide& slide : active_) {
             if (slide.volume != chunks.volume.id()) continue;
             // A reset is no step, and puts all of the volume back.
-            slide.grains = step == 0 ? VoxelSet()
-                                     : without(slide.grains, altered_by(chunks.changes).grown(1));
+            slide.grains =
+                step == 0 ? VoxelSet() : without(slide.grains, altered_by(chunks.changes).grown(1));
         }
     }
     std::ranges::move(redone, std::back_inserter(active_));

@@ -23,12 +23,15 @@ HWY_INLINE bool any(hn::Mask<IntTag> mask) { return !hn::AllFalse(IntTag{}, mask
 
 Activity drive_pipes(const FlowRules& given, Pipes& pipes, std::size_t first, std::size_t count,
                      PipeEnds from, PipeEnds to, Height* moved) {
-    constexpr float drag = 0.02F * cell_units;
+    constexpr float drag = 0.01F * cell_units;
+    // Units a step that do not keep a tile awake.
+    constexpr int trickle = 4;
     const FlowRules rules = given;
     const Height *sills = pipes.sill.data() + first, *lintels = pipes.lintel.data() + first;
     const Height* throats = pipes.throat.data() + first;
     float* fluxes = pipes.flux.data() + first;
-    Ints most = ints(0), liveliest = ints(0);
+    const Ints shortest_fall = ints(rules.shortest_fall), longest_fall = ints(rules.longest_fall);
+    Ints most = ints(0);
     for (std::size_t i = 0; i < count; i += float_lanes) {
         const Ints sill = load(sills + i), lintel = load(lintels + i);
         const Ints level_a = load(from.level + i), level_b = load(to.level + i);
@@ -43,7 +46,9 @@ Activity drive_pipes(const FlowRules& given, Pipes& pipes, std::size_t first, st
         const Floats open = to_floats(open_at(hn::Max(level_a, level_b)));
         const Floats driven = hn::Min(open, hn::Min(load(from.opening + i), load(to.opening + i)));
         const Floats per_open = floats(1) / hn::Max(open, floats(1));
-        const Floats push = to_floats(head_a - head_b);
+        // A deep drop would take a pipe to its limit at once, and make a full span chatter.
+        const Ints lowest = sill - longest_fall;
+        const Floats push = to_floats(hn::Max(head_a, lowest) - hn::Max(head_b, lowest));
         Floats flux = load(fluxes + i);
         // The losses shrink with `driven` as the push does, so a steady flow does not rest on it.
         const Floats loss =
@@ -53,13 +58,12 @@ Activity drive_pipes(const FlowRules& given, Pipes& pipes, std::size_t first, st
         flux = flux * (floats(1) - hn::Min(loss * driven * per_open, floats(0.5F))) +
                floats(rules.gravity) * driven * push;
 
-        // No faster than Torricelli's jet, from the head above the middle of the opening.
+        // No faster than Torricelli's jet, from the head above the sill.
         const auto is_forward = hn::RebindMask(IntTag{}, flux > floats(0));
         const Ints wet = open_at(hn::IfThenElse(is_forward, level_a, level_b));
-        const Floats fall = to_floats(sill - hn::IfThenElse(is_forward, level_b, level_a));
-        const Floats head = to_floats(hn::IfThenElse(is_forward, head_a, head_b) - sill) -
-                            to_floats(wet) * floats(0.5F) +
-                            between(fall, floats(0), floats(rules.longest_fall));
+        const Ints landing = hn::Min(hn::Max(hn::IfThenElse(is_forward, level_b, level_a), lowest),
+                                     sill - shortest_fall);
+        const Floats head = to_floats(hn::IfThenElse(is_forward, head_a, head_b) - landing);
         const Floats limit =
             to_floats(wet) *
             hn::Min(floats(rules.jet) * hn::Sqrt(hn::Max(head, floats(0))), floats(0.25F));
@@ -71,9 +75,8 @@ Activity drive_pipes(const FlowRules& given, Pipes& pipes, std::size_t first, st
         const Ints size = hn::Min(hn::ConvertTo(IntTag{}, hn::Abs(flux)), hn::ShiftRight<2>(wet));
         hn::StoreU(hn::IfThenElse(is_forward, size, ints(0) - size), IntTag{}, moved + i);
         most = hn::Max(most, size);
-        liveliest = hn::Max(liveliest, size - hn::Min(hn::ShiftRight<8>(wet), ints(3)));
     }
-    return {any(most > ints(0)), any(liveliest > ints(0))};
+    return {any(most > ints(0)), any(most > ints(trickle))};
 }
 
 CellTotals settle_cells(const FlowRules& rules, const CellArrays& given) {
@@ -145,7 +148,8 @@ FlowRules::FlowRules(double cell_size) {
     damping = static_cast<float>(0.1 * step);
     uphill_damping = static_cast<float>(2 * step);
     shallow = static_cast<float>(0.05 * metre);
-    longest_fall = static_cast<float>(0.05 * metre);
+    shortest_fall = static_cast<Height>(0.1 * metre);
+    longest_fall = static_cast<Height>(0.2 * metre);
     // The step is stable up to 23 m.
     free_opening = static_cast<float>(16 * metre);
 }

@@ -20,8 +20,10 @@ struct FlowRules {
     float damping;         ///< The share of its flux that a pipe loses in a step.
     float uphill_damping;  ///< What it loses besides, while it runs against the head.
     float shallow;         ///< Shallower water has no more drag than this deep.
-    float longest_fall;    ///< Of the drop after a pipe, this much adds to the head.
     float free_opening;    ///< The most of an opening that speeds water up, for stability.
+    /// The drop after a pipe adds to the head, within these. With none, the last centimetres of a
+    /// pond would take many minutes to run out.
+    Height shortest_fall, longest_fall;
 };
 
 /// What a pipe reads of the cell at one of its ends.

@@ -22,6 +22,7 @@ karst_test(apps_test
         volume_commands_test.cpp
         voxel_commands_test.cpp
         walker_test.cpp
+        water_commands_test.cpp
     LIBRARIES karst_console karst_editor nlohmann_json::nlohmann_json)
 
 karst_test(programs_test

@@ -144,6 +144,28 @@ TEST_F(EditMode, ProtectedRegionsOutlastASave) {
     EXPECT_EQ(granted(read_scene(file)).layout.protected_regions.at(0).name, "gate");
 }
 
+TEST_F(EditMode, ALakeFollowsTheGroundAndItsKeysThroughUndo) {
+    Level level = begin();
+    const auto cubic_metres = [&] { return level.world().water().totals().cubic_metres(); };
+    dig(level, {});
+    granted(level.change("Add", [](Document& text) -> Result<> {
+        granted(text.append({{"water"}}, "lakes", {{"position", Vec3{0, -1, 0}}}));
+        return {};
+    }));
+    const double first = cubic_metres();
+    EXPECT_NEAR(first, 29.3, 1.5);
+    dig(level, {3, 0, 0});
+    EXPECT_GT(cubic_metres(), first + 15);
+    EXPECT_FALSE(set(level, {{"water"}}, "sea_level", 1e6));
+    granted(level.undo());
+    EXPECT_EQ(cubic_metres(), first);
+    granted(level.save());
+    EXPECT_EQ(granted(World::create(granted(read_scene(file)).layout)).water().hash(),
+              level.world().water().hash());
+    granted(level.undo());
+    EXPECT_EQ(cubic_metres(), 0);
+}
+
 TEST_F(EditMode, EveryKindOfStepIsUndoneAndRedoneExactly) {
     Level level = begin();
     std::vector<std::pair<std::uint64_t, std::string>> states;

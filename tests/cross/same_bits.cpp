@@ -29,6 +29,7 @@ const Hashes pinned = {
     {"style 0", 0x15c4004f2e8fa477},
     {"style 1", 0xc93e3923f7f0cc0f},
     {"style 2", 0xf76336ec2a3dc406},
+    {"water", 0x0},
 };
 
 template <class T>
@@ -199,6 +200,29 @@ std::uint64_t hash_slides() {
     return world.hash();
 }
 
+/// A spring fills a pit on a turned island, and a tunnel lets that out into the sea.
+std::uint64_t hash_water(int threads) {
+    World world =
+        granted(World::create({.volumes = {{.name = "island",
+                                            .base = Terrain{.preset = Preset::island, .seed = 7},
+                                            .rotation = Rotation::from_degrees({0, 20, 0}),
+                                            .size = {48, 32, 48}}},
+                               .water = {.sea_level = 0, .springs = {{{3, 15, 2}, 2}}}},
+                              {.threads = threads, .water_budget = MeshBudget::unlimited}));
+    const WorldPos top{0, granted(world.ground_height(0, 0)).value(), 0};
+    granted(world.edit(Dig{{Sphere{top, 4}}}));
+    granted(world.water().pour(top, 60));
+    granted(world.edit(Dig{{Capsule{top - Vec3{.y = 3}, {22, -1, 5}, 1}}}));
+    Digest digest;
+    for (int step = 0; step < 60; ++step) {
+        world.update(0.1);
+        if (step == 30) granted(world.undo());
+        digest.add(world.water().hash());
+    }
+    digest.add(static_cast<std::uint64_t>(world.water().totals().from_sea));
+    return digest.value;
+}
+
 Hashes play(Storage& storage, int threads) {
     World world =
         granted(World::create(every_kind_of_ground(), {.threads = threads, .storage = &storage}));
@@ -211,6 +235,7 @@ Hashes play(Storage& storage, int threads) {
     hashes["smoke"] = hash_smoke(world);
     hashes["mover"] = hash_mover();
     hashes["slides"] = hash_slides();
+    hashes["water"] = hash_water(threads);
     hashes["end"] = world.hash();
     hashes["foliage at the end"] = hash_plants(world);
     for (const Style style : {Style::smooth, Style::blocky, Style::contoured}) {

@@ -72,6 +72,7 @@ const Blobs& small_save() {
         must(world.add_volume(
             {.name = "mesh", .base = MeshSolid{TriangleMesh::box(), 1}, .position = {30, 0, 0}}));
         break_an_object(world);
+        must(world.water().pour({-2, 1, 2}, 1));
         must(world.save());
         return storage.blobs;
     }();
@@ -194,6 +195,8 @@ bool run_save(ByteView bytes) {
     const auto faults = verify_save(storage);
     Result<World> world = World::create(small_layout(), {.storage = &storage});
     if (!world) return false;
+    static_cast<void>(world->water_at({-2, 0.1, 2}));
+    world->update(0.1);
     if (const std::optional<Volume> ground = world->volume("ground")) {
         must(ground->surface(WorldPos{0, 0, 200}));
         static_cast<void>(world->edit(Dig{{Sphere{{2, -1, 2}, 1}}, 3}, {ground->id()}));
@@ -247,6 +250,9 @@ struct Talk : Match {
         must(world.smoke().open_hole({{{0, 1, 0}, {1, 1, 0}}}));
         step(3);
         must(world.smoke().remove(cloud));
+        must(world.water().pour({-2, 1, 2}, 0.5));
+        step(3);
+        must(world.water().reset());
         move(player, {0, 120, 0});
         hash_of(player);
         dig(world, {-2, 0, -2}, 0.5);

@@ -121,6 +121,7 @@ TEST(Fields, TheReferencePageIsUpToDate) {
     page += reference.section("## Volume", VolumeDef{}, {});
     page += reference.section("## Digger", DiggerDef{}, {});
     page += reference.section("## Smoke", SmokeDef{}, {.is_saved = false});
+    page += reference.section("## Water", WaterDef{}, {.is_saved = false});
 
     const std::string file = source_path("docs/field-reference.md");
     if (std::getenv("KARST_WRITE_REFERENCE") != nullptr)

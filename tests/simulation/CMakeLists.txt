@@ -34,7 +34,8 @@ add_executable(karst-simulate
     operations/table.cpp
     operations/views.cpp
     operations/volumes.cpp
-    operations/voxels.cpp)
+    operations/voxels.cpp
+    operations/water.cpp)
 karst_target(karst-simulate)
 target_include_directories(karst-simulate PRIVATE ..)
 target_compile_options(karst-simulate PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-Og>)

@@ -176,7 +176,8 @@ WorldOptions Game::options() {
             .chunk_budget = setup.chunk_budget,
             .generators = generators(),
             // Each look at the simulation's clock takes as long as many slices of a solve.
-            .structure_budget = std::numeric_limits<double>::infinity()};
+            .structure_budget = std::numeric_limits<double>::infinity(),
+            .water_budget = MeshBudget::unlimited};
 }
 
 Result<> Game::try_start() {

@@ -139,6 +139,18 @@ void see_fragments(const World& world, Observation& seen) {
     }
 }
 
+/// What was poured changes only by a call. The rest moves as time passes.
+void see_water(const World& world, Observation& seen) {
+    seen.water = world.water().totals();
+    const WaterDef def = world.water().def();
+    seen.ground["water: poured"] =
+        text(seen.water.poured, " units, with ", def.lakes.size(), " lakes, ", def.springs.size(),
+             " springs, ", def.drains.size(), " drains and ", def.sea_level ? "a sea" : "no sea");
+    require(seen.water.amount == seen.water.poured + seen.water.from_springs + seen.water.from_sea -
+                                     seen.water.drained - seen.water.fell_out,
+            "all water that came and has not left is there");
+}
+
 void see_data(const World& world, const std::string& key, Observation& seen) {
     if (const std::optional<Bytes> value = must(world.data(key)))
         seen.ground[key + ": data"] = text_in(*value);
@@ -205,6 +217,7 @@ Observation observe(Game& game, const Observation& last) {
         game.storages.heal();
         World& world = game.world();
         Observation seen;
+        see_water(world, seen);
         load_all(world, game.player_names(), seen, [&] { see_counts(world, known, seen); });
         see_loaded(world, known, seen);
         see_boxes(world, known, seen);
@@ -224,6 +237,7 @@ Observation observe_after_crash(Game& game) {
         // It is never closed, since that would only spend time on a save.
         static World world = game.open_after_crash();
         Observation seen;
+        see_water(world, seen);
         load_all(world, game.player_names(), seen);
         see_loaded(world, {}, seen);
         for (const std::string& name : game.player_names())

@@ -28,6 +28,7 @@ struct Observation {
     Facts revisions;  ///< By volume. It changes whenever the volume does.
     Facts places;     ///< Of the loaded volumes that are one ground, whose counts depend on them.
 
+    WaterTotals water;
     std::map<std::string, Count> counts;        ///< By volume, of those loaded and of interiors.
     std::int64_t loose_voxels = 0;              ///< In real fragments.
     std::map<std::string, Count> boxes;         ///< In the guarded box and each region, by name.
@@ -37,7 +38,7 @@ struct Observation {
     static auto fields(auto& it) {
         return std::tie(it.ground, it.fragments, it.rights, it.authors, it.motion, it.unsaved,
                         it.revisions, it.places, it.counts, it.loose_voxels, it.boxes, it.players,
-                        it.targets);
+                        it.targets, it.water);
     }
 };
 

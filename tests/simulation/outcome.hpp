@@ -49,6 +49,8 @@ struct Outcome {
 
     std::set<std::string> replaced;  ///< Volumes that were given other ground.
     bool is_dig = false;             ///< Whether the step was a dig or an explosion.
+    /// Cubic metres that the step has added to the water. Unset if its call does not say.
+    std::optional<double> poured = 0;
     std::optional<ForeignChange> foreign;
 
     std::optional<Events> events;  ///< If the world was updated.

@@ -89,7 +89,8 @@ TEST_P(HeapAngle, AColumnSlumpsIntoASmoothConeOfItsAngle) {
     expect_cone(world, repose, std::min(10 * std::tan(repose * radians_per_degree) + 1, 14.0));
 }
 
-INSTANTIATE_TEST_SUITE_P(Heap, HeapAngle, testing::Values(10, 15, 20, 27, 31, 34, 37, 40, 45, 52, 60, 70, 80));
+INSTANTIATE_TEST_SUITE_P(Heap, HeapAngle,
+                         testing::Values(10, 15, 20, 27, 31, 34, 37, 40, 45, 52, 60, 70, 80));
 
 TEST(Heap, DownIsTheWorldsInATurnedVolume) {
     for (const Vec3 turn : {Vec3{0, 30, 0}, {20, 35, 10}, {45, 0, 35}, {180, 0, 0}}) {
@@ -132,8 +133,9 @@ TEST(Heap, ThePitInASandFlatGetsSidesOfTheAngle) {
 
 TEST(Heap, TheDesignersCliffStandsUntilItIsDisturbed) {
     Layout layout = beach();
-    layout.volumes[0].base = Terrain{.heightmap = std::make_shared<const Heightmap>(Heightmap{
-                                         9, 2, {0, 0, 0, 0, 0, 9, 9, 9, 9, 0, 0, 0, 0, 0, 9, 9, 9, 9}})};
+    layout.volumes[0].base =
+        Terrain{.heightmap = std::make_shared<const Heightmap>(
+                    Heightmap{9, 2, {0, 0, 0, 0, 0, 9, 9, 9, 9, 0, 0, 0, 0, 0, 9, 9, 9, 9}})};
     layout.volumes[0].size.z = 12;
     layout.volumes[0].fill = "sand";
     World world = make_beach(layout);
@@ -153,7 +155,8 @@ TEST(Heap, ABoxOfRockOneVoxelThickHoldsItAll) {
     must(world.edit(Dig{{Box{{0, 5, 0}, {4, 8, 4}}}}));
     must(world.edit(sand_column({0, 4, 0}, 8, 1)));
     let_rest(world);
-    EXPECT_EQ(total_voxels(must(world.count(Bounds{{-2, 1, -2}, {2, 6, 2}})), "sand"), sand_in(world));
+    EXPECT_EQ(total_voxels(must(world.count(Bounds{{-2, 1, -2}, {2, 6, 2}})), "sand"),
+              sand_in(world));
 }
 
 TEST(Heap, AnotherVolumesWallHoldsItThoughThinnerThanAVoxel) {

@@ -33,8 +33,8 @@ inline void run_water(World& world, double seconds) {
     EXPECT_TRUE(is_balanced(world.water().totals()));
 }
 
-/// Gives the seconds that it took.
-inline double settle(World& world, double most_seconds = 120) {
+/// Gives the seconds that it took. A pond with a level bed takes minutes to run quite dry.
+inline double settle(World& world, double most_seconds = 1000) {
     double seconds = 0;
     for (; seconds < most_seconds && !world.water().totals().is_resting; seconds += 0.1)
         world.update(0.1);

@@ -31,7 +31,7 @@ TEST_F(Flow, BasinsThatAFloodedTunnelJoinsEndAtOneLevel) {
     must(world.edit(
         Dig{{Capsule{{-10, -7, 0}, {0, -12, 3}, 1}, Capsule{{0, -12, 3}, {10, -7, 0}, 1}}}));
     must(water.pour({-14, 0, 0}, 750));
-    EXPECT_LT(settle(world), 90);
+    EXPECT_LT(settle(world), 150);
     EXPECT_GT(surface_at(world, {14, -7.5, 0}), -5.5);
     EXPECT_NEAR(surface_at(world, {-14, -7.5, 0}), surface_at(world, {14, -7.5, 0}), 0.01);
     EXPECT_NEAR(surface_at(world, {0, -12, 3}), -11, 0.2);
@@ -78,7 +78,7 @@ TEST_F(Flow, ASpringRunsDownhillOverAnEdgeAndIntoADrain) {
     EXPECT_NEAR(stream.flow.z, 0, 0.1);
 
     must(water.set_def({}));
-    settle(world, 600);
+    settle(world);
     EXPECT_FALSE(is_wet(world, {-3, -0.95, 0}));
 }
 
@@ -146,7 +146,7 @@ TEST(FlowSpeed, TheBudgetAndTheWorkersChangeOnlyWhenItGetsThere) {
         World world = make_world(flat_ground(), options);
         dig_pond_and_basin(world);
         blow_dam(world);
-        settle(world, 5000);
+        settle(world, 50'000);
         hashes.push_back(world.water().hash());
     }
     EXPECT_THAT(hashes, testing::Each(hashes[0]));

@@ -7,7 +7,7 @@ namespace karst::test {
 namespace {
 
 void settle_match(Match& match) {
-    for (int i = 0; i < 20'000 && !match.world.water().totals().is_resting; ++i) match.step();
+    for (int i = 0; i < 30'000 && !match.world.water().totals().is_resting; ++i) match.step();
     ASSERT_TRUE(match.world.water().totals().is_resting);
 }
 

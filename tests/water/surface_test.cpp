@@ -86,7 +86,7 @@ TEST(WaterSurface, FollowsAFloodFallsOverTheEdgeAndThenKeepsStill) {
     }
     EXPECT_TRUE(has_fall);
 
-    settle(world, 600);
+    settle(world);
     run_water(world, 1);
     shown.apply(world);
     EXPECT_THAT(shown.heights_at(15.1, 0.2), is_one_near(surface_at(world, {15.1, -7, 0.2})));

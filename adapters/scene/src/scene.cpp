@@ -161,6 +161,15 @@ void read_clouds(scene::Table& root, Scene& result) {
     }
 }
 
+void read_water(scene::Table& table, WaterDef& water) {
+    scene::read_fields(table, water);
+    for (const char* list : {"lakes", "springs", "drains"}) {
+        WorldPos position;
+        for (scene::Table& item : table.tables(list)) item.require("position", position);
+    }
+    table.finish("[water]");
+}
+
 Result<Scene> unpack_scene(ByteView bytes) {
     Result<Pack> pack = read_pack(bytes);
     if (!pack) return pack.error();
@@ -200,6 +209,8 @@ Result<Scene> parse_document(std::string_view text, scene::Document document) {
     read_creatures(root, result);
     read_clouds(root, result);
     root.nest("effects", result.effects, scene::read_effects);
+    if (std::optional<scene::Table> water = root.table("water"))
+        read_water(*water, result.layout.water);
     root.finish("the scene");
     if (volumes.empty()) {
         root.fail("volume", {.message = "the scene has no [[volume]]; it needs at least one"});

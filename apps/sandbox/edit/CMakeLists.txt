@@ -13,6 +13,7 @@ add_library(karst_editing OBJECT
     viewport_overlay.cpp
     editor_camera.cpp
     panels.cpp
+    pour_tool.cpp
     preview.cpp
     sculpt_tool.cpp
     stamp_tool.cpp

@@ -57,11 +57,19 @@ bool add_spawn(EditorContext& context, Vec3 at) {
     return true;
 }
 
+bool add_sea(EditorContext& context, double level) {
+    context.select(nullptr);
+    return context.change("Add a sea", [&](Document& document) {
+        return document.set({{"water"}}, "sea_level", level);
+    });
+}
+
 }  // namespace
 
 bool add_thing(EditorContext& context, Addition what, WorldPos at) {
     using namespace std::string_literals;
     const std::string ground = text_at(context.document(), {{"ground"}}, "mesh");
+    const Place water = {{"water"}};
     switch (what) {
         case Addition::terrain:
             return add_volume(context, "Add", "terrain",
@@ -100,6 +108,16 @@ bool add_thing(EditorContext& context, Addition what, WorldPos at) {
         case Addition::creature:
             return context.add("Add a creature", "creature",
                                {{"position", snapped(context, at, 0.5)}});
+        case Addition::sea: return add_sea(context, snapped(context, at, 1).y);
+        case Addition::lake:
+            return context.add("Add a lake", "lakes",
+                               {{"position", snapped(context, at, 1)}, {"radius", 32.0}}, water);
+        case Addition::spring:
+            return context.add("Add a spring", "springs", {{"position", snapped(context, at, 0.2)}},
+                               water);
+        case Addition::drain:
+            return context.add("Add a drain", "drains", {{"position", snapped(context, at, 0)}},
+                               water);
         case Addition::spawn: break;
     }
     return add_spawn(context, snapped(context, at, 0.5));

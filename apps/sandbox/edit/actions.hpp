@@ -16,11 +16,26 @@ enum class Addition {
     ground_copy,
     cloud,
     spawn,
-    creature
+    creature,
+    sea,
+    lake,
+    spring,
+    drain
 };
-inline constexpr std::array<const char*, 10> addition_names = {
-    "Terrain",  "Terrain of tiles",           "Block", "Destructible block", "Patch",
-    "Interior", "Copy of the scene's ground", "Smoke", "Player's spawn",     "Creature"};
+inline constexpr std::array<const char*, 14> addition_names = {"Terrain",
+                                                               "Terrain of tiles",
+                                                               "Block",
+                                                               "Destructible block",
+                                                               "Patch",
+                                                               "Interior",
+                                                               "Copy of the scene's ground",
+                                                               "Smoke",
+                                                               "Player's spawn",
+                                                               "Creature",
+                                                               "Sea",
+                                                               "Lake",
+                                                               "Spring",
+                                                               "Drain"};
 
 /// `at` is on the ground. Terrains go beside those that there are. These all report to the context.
 bool add_thing(EditorContext& context, Addition what, WorldPos at);

@@ -32,10 +32,11 @@ bool EditorContext::change(const std::string& label, const Level::Patch& patch,
     return conclude(level().change(label, patch, reread), label);
 }
 
-bool EditorContext::add(const std::string& label, std::string_view list, const Keys& keys) {
+bool EditorContext::add(const std::string& label, std::string_view list, const Keys& keys,
+                        const Place& table) {
     Place added;
     const bool worked = change(label, [&](Document& document) -> Result<> {
-        auto place = document.append({}, list, keys);
+        auto place = document.append(table, list, keys);
         if (!place) return place.error();
         added = *place;
         return {};

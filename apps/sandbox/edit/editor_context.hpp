@@ -41,7 +41,8 @@ public:
     /// These report how it went.
     bool change(const std::string& label, const Level::Patch& patch, std::string_view reread = {});
     /// Appends a table to a list of things, and selects it.
-    bool add(const std::string& label, std::string_view list, const Keys& keys);
+    bool add(const std::string& label, std::string_view list, const Keys& keys,
+             const Place& table = {});
     /// Once all that is posted has been done.
     void end_stroke();
     /// For a call that may have changed the level.

@@ -272,6 +272,11 @@ Sections sections_of(const SceneItem& thing, const Document& document, const Sce
     if (thing.kind == SceneItem::Kind::spawn) return player_sections(scene);
     if (thing.kind == SceneItem::Kind::creature) return {{"Creature", {{"position", vector}}}};
     Sections sections;
+    if (thing.kind == SceneItem::Kind::water) {
+        const auto& [list, index] = thing.place.back();
+        add_section(sections, {"Water"}, FieldView(scene.layout.water).find(list)->item(index));
+        return sections;
+    }
     add_section(sections,
                 {"Cloud", {{"position", vector}, {"seed", whole, {}, {0, 1e9}}, {"idle", flag}}},
                 scene.smoke);
@@ -281,6 +286,8 @@ Sections sections_of(const SceneItem& thing, const Document& document, const Sce
 Sections scene_sections(const Document& document, const Scene& scene) {
     Sections sections = {palette_section("Palette", scene)};
     add_section(sections, {"Smoke grenade", {}, Section::Shape::keys, "smoke"}, SmokeDef{});
+    add_section(sections, {"Water", {}, Section::Shape::keys, "water"}, WaterDef{},
+                {"water.lakes", "water.springs", "water.drains"});
     sections.push_back(
         {"Effects",
          {{"chips.count", whole, {14}, {0, 200}},

@@ -127,7 +127,7 @@ void Input::press_with_control(SDL_Keycode key, bool shift) {
 
 void Input::press(const SDL_Keysym& key) {
     Toolbox& toolbox = editor_state_.toolbox;
-    if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_8)
+    if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_9)
         toolbox.chosen = key.scancode - SDL_SCANCODE_1;
     switch (key.sym) {
         case SDLK_ESCAPE: editor_state_.context.select(nullptr); break;

@@ -66,6 +66,15 @@ std::vector<SceneItem> list_things(Level& level) {
         things.push_back(point_thing(SceneItem::Kind::creature, fmt::format("Creature {}", i + 1),
                                      "spawn", {{"creature", i}}, scene.creatures[i]));
     }
+    const auto add_water = [&](const auto& list, const char* name, const char* key) {
+        for (int i = 0; i < std::ssize(list); ++i) {
+            things.push_back(point_thing(SceneItem::Kind::water, fmt::format("{} {}", name, i + 1),
+                                         "water", {{"water"}, {key, i}}, list[i].position));
+        }
+    };
+    add_water(scene.layout.water.lakes, "Lake", "lakes");
+    add_water(scene.layout.water.springs, "Spring", "springs");
+    add_water(scene.layout.water.drains, "Drain", "drains");
     return things;
 }
 

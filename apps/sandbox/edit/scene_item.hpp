@@ -16,7 +16,7 @@ using editor::Place;
 
 /// Something that can be selected, as it was when the level last changed.
 struct SceneItem {
-    enum class Kind { volume, cloud, creature, spawn };
+    enum class Kind { volume, cloud, creature, spawn, water };
 
     bool is_volume() const { return kind == Kind::volume; }
     bool moves() const { return type != "interior"; }

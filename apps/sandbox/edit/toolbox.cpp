@@ -5,6 +5,7 @@
 
 #include "sandbox/edit/foliage_tool.hpp"
 #include "sandbox/edit/gizmo.hpp"
+#include "sandbox/edit/pour_tool.hpp"
 #include "sandbox/edit/sculpt_tool.hpp"
 #include "sandbox/edit/stamp_tool.hpp"
 #include "sandbox/edit/tile_tool.hpp"
@@ -20,7 +21,8 @@ Toolbox::Toolbox(EditorContext& context)
              std::make_unique<StampTool>(context, brush, StampTool::Work::build),
              std::make_unique<StampTool>(context, brush, StampTool::Work::paint),
              std::make_unique<FoliageTool>(context, brush),
-             std::make_unique<TileTool>(context)} {}
+             std::make_unique<TileTool>(context),
+             std::make_unique<PourTool>(context)} {}
 
 void Toolbox::next_brush() {
     const std::span<const char* const> all =

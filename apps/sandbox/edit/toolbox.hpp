@@ -7,12 +7,13 @@
 
 namespace karst::sandbox::edit {
 
-/// The tools, of which the keys 1 to 8 choose one.
+/// The tools, of which the keys 1 to 9 choose one.
 class Toolbox {
 public:
-    static constexpr std::array<const char*, 8> names = {
-        "1 Move", "2 Rotate", "3 Sculpt", "4 Dig", "5 Build", "6 Paint", "7 Plants", "8 Tiles"};
-    enum Slot { move, rotate, sculpt, dig, build, paint, plants, tiles };
+    static constexpr std::array<const char*, 9> names = {"1 Move",   "2 Rotate", "3 Sculpt",
+                                                         "4 Dig",    "5 Build",  "6 Paint",
+                                                         "7 Plants", "8 Tiles",  "9 Pour"};
+    enum Slot { move, rotate, sculpt, dig, build, paint, plants, tiles, pour };
 
     explicit Toolbox(EditorContext& context);
 

@@ -101,6 +101,9 @@ MoverInput PlayMode::walk_input(const PlayerInput& intent, double seconds) {
         velocity = arrives ? errand_ / seconds : normalized(errand_) * walk_speed;
         errand_ = arrives ? Vec3{} : errand_ - velocity * seconds;
     }
+    // A swimmer who heads steeply down dives.
+    if (session_->player().is_swimming() && viewpoint_.camera.forward().y * intent.ahead < -0.4)
+        velocity.y = -game::player_body.swim_speed;
     return {velocity, intent.holds(Action::jump)};
 }
 

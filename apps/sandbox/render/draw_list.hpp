@@ -31,6 +31,7 @@ struct DrawList {
     std::vector<Prop> props;
     SmokeFrame smoke;
     InteriorVisibility indoors;
+    bool is_eye_wet = false;
     DebugDraw sketch;
 };
 

@@ -16,7 +16,7 @@ namespace {
 // As in smoke.glsl.
 constexpr std::size_t clouds_a_pass = 16, holes_a_pass = 24;
 // After those of the ground.
-constexpr int scene_depth_unit = 6, grids_unit = 7, billows_unit = 8, marched_unit = 9;
+constexpr int grids_unit = 7, billows_unit = 8, marched_unit = 9;
 
 /// The distance to the nearest of some scattered points, in a cube that repeats.
 void upload_billows() {
@@ -101,7 +101,7 @@ void GpuSmoke::draw(const SmokeFrame& frame, const View& view, const RenderTarge
         return length(one->cloud.position - view.camera.eye);
     });
 
-    canvas.bind_depth(scene_depth_unit);
+    canvas.bind_depth(RenderTarget::depth_unit);
     begin_marching(canvas.size());
     glActiveTexture(GL_TEXTURE0 + billows_unit);
     glBindTexture(GL_TEXTURE_3D, billows_.name());
@@ -144,7 +144,7 @@ void GpuSmoke::begin_marching(Extent canvas) {
 }
 
 void GpuSmoke::set_depth(const Program& program, const View& view) const {
-    program.set("scene_depth", scene_depth_unit);
+    program.set("scene_depth", RenderTarget::depth_unit);
     program.set("near_plane", view.nearest);
     program.set("far_plane", view.distance);
     program.set("coarseness", quality_.smoke_coarseness);

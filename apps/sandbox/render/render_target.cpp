@@ -21,6 +21,8 @@ RenderTarget::RenderTarget(Extent size, int samples) : size_(size), samples_(sam
     attach_texture(depth_texture_.name(), GL_DEPTH_ATTACHMENT, size);
     glDrawBuffer(GL_NONE);
     glReadBuffer(GL_NONE);
+    glBindFramebuffer(GL_FRAMEBUFFER, colour_copy_.name());
+    attach_texture(colour_texture_.name(), GL_COLOR_ATTACHMENT0, size);
     glBindFramebuffer(GL_FRAMEBUFFER, drawn_.name());
     attach(colour_.name(), GL_COLOR_ATTACHMENT0, GL_RGBA8, size, samples);
     attach(depth_.name(), GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, size, samples);
@@ -40,11 +42,19 @@ void RenderTarget::bind() const {
 }
 
 void RenderTarget::bind_depth(int unit) const {
+    bind_copy(depth_copy_.name(), depth_texture_.name(), GL_DEPTH_BUFFER_BIT, unit);
+}
+
+void RenderTarget::bind_colour(int unit) const {
+    bind_copy(colour_copy_.name(), colour_texture_.name(), GL_COLOR_BUFFER_BIT, unit);
+}
+
+void RenderTarget::bind_copy(GLuint framebuffer, GLuint texture, GLbitfield what, int unit) const {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, drawn_.name());
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, depth_copy_.name());
-    copy(size_, size_, GL_DEPTH_BUFFER_BIT);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    copy(size_, size_, what);
     glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(GL_TEXTURE_2D, depth_texture_.name());
+    glBindTexture(GL_TEXTURE_2D, texture);
     bind();
 }
 

@@ -8,6 +8,7 @@
 #include "sandbox/render/gpu_mesh_ground.hpp"
 #include "sandbox/render/gpu_props.hpp"
 #include "sandbox/render/gpu_smoke.hpp"
+#include "sandbox/render/gpu_water.hpp"
 #include "sandbox/render/ground_pass.hpp"
 #include "sandbox/render/lighting.hpp"
 
@@ -49,6 +50,7 @@ struct Renderer::Parts {
     std::optional<GpuMeshGround> own_ground;
     Occlusion occlusion{shaders};
     GroundPass ground;
+    GpuWater water;
     GpuSmoke smoke;
     GpuDebugDraw sketch;
     Tally uploaded;
@@ -142,6 +144,8 @@ void Renderer::apply(const FoliageBatch& batch, const World& world) {
         parts_->daylight.invalidate(bounds);
 }
 
+void Renderer::apply(const WaterBatch& batch) { parts_->water.apply(batch); }
+
 void Renderer::draw(const View& view, const RenderTarget& canvas, const DrawList& frame) {
     using enum Lighting::Map;
     Parts& parts = *parts_;
@@ -168,6 +172,8 @@ void Renderer::draw(const View& view, const RenderTarget& canvas, const DrawList
                    }};
     parts.draw_solids(view, lit, frame.indoors);
     parts.occlusion.end_frame(canvas);
+    if (!frame.indoors.is_inside)
+        parts.water.draw(lit, view, canvas, frame.smoke.time, frame.is_eye_wet);
     parts.props.draw_held(lit);
 
     glEnable(GL_BLEND);

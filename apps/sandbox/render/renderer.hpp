@@ -32,6 +32,7 @@ public:
     /// The world must mesh with MeshMaterials::weights.
     void apply(std::span<const MeshBatch> batches, const World& world);
     void apply(const FoliageBatch& batch, const World& world);
+    void apply(const WaterBatch& batch);
     void draw(const View& view, const RenderTarget& canvas, const DrawList& frame);
 
     RenderSettings& settings();

@@ -18,6 +18,10 @@ Result<Program> compile_variant(Shader shader, std::string_view defines) {
                                     {defines, air_glsl, daylight_glsl, model_glsl});
         case Shader::sky: return Program::compile("sky", sky_glsl, {air_glsl});
         case Shader::pyramid: return Program::compile("pyramid", pyramid_glsl, {scene_depth_glsl});
+        case Shader::water:
+            return Program::compile(
+                "water", water_glsl,
+                {defines, "#define OWN_VERTICES\n", air_glsl, daylight_glsl, scene_depth_glsl});
         case Shader::depth: break;
     }
     return Program::compile("depth", depth_glsl);

@@ -11,7 +11,7 @@
 
 namespace karst::sandbox {
 
-enum class Shader { ground, depth, plant, prop, sky, pyramid };
+enum class Shader { ground, depth, plant, prop, sky, pyramid, water };
 
 /// The variants of the shaders, each compiled when it is first needed.
 class Shaders {

@@ -15,6 +15,7 @@ void initialize(void* data, GDExtensionInitializationLevel level) {
         describe_generator(*classes);
         describe_sculpting(*classes);
         describe_volumes(*classes);
+        describe_water_nodes(*classes);
         describe_world(*classes);
         describe_digger(*classes);
         for (const ClassInfo& info : classes->all()) register_class(info);

@@ -146,6 +146,22 @@ class Volumes(InProject):
             self.assertIn(cause, output)
 
 
+class Water(InProject):
+    def test_a_lake_runs_out_and_is_not_filled_again(self):
+        method = "a_lake_runs_out_and_is_not_filled_again"
+        self.finish(self.start_case("water.gd", method, before=["--fixed-fps", "20"]))
+
+    def test_nodes_change_the_water_at_once(self):
+        output = self.case("water.gd", "nodes_change_the_water_at_once", "^ERROR: (?!FAILED)")
+        self.assertIn("KarstDrain: rate is -1", output)
+
+    def test_an_agent_keeps_out_of_deep_water(self):
+        self.case("water.gd", "an_agent_keeps_out_of_deep_water")
+
+    def test_sand_slumps(self):
+        self.case("water.gd", "sand_slumps")
+
+
 class GodotPhysics(InProject):
     def test_a_dig_has_collision_a_few_frames_later(self):
         self.case("volumes.gd", "a_dig_has_collision_a_few_frames_later")
@@ -197,6 +213,8 @@ class Network(InProject):
 class Pictures(InProject):
     def draw(self, renderer):
         before = ["--rendering-method", renderer, "--resolution", "800x450"]
+        file = PICTURES / f"water_{renderer}.png"
+        self.finish(self.start_case("water.gd", "water_is_drawn", file, before=before, window=True))
         file = PICTURES / f"{renderer}.png"
         process = self.start_case("pictures.gd", "all_is_drawn", file, before=before, window=True)
         return self.finish(process)

@@ -65,6 +65,17 @@ TEST_F(Picture, ACaveHidesHalfOfTheTrianglesAndLooksTheSame) {
     EXPECT_EQ(culled.count("pieces", "uploaded"), 0);
 }
 
+TEST_F(Picture, WaterShowsItsBedWhereItIsShallowAndTintsAllFromBelow) {
+    const std::string red = field_of("colour = [0.8, 0.2, 0.1]");
+    const std::string pit = "dig 0 0 0 7 shape=box\n", above = "camera 0 9 1\nlook 0 -9 -1\n";
+    const Colour shallow = draw(red, pit + "lake 0 -6.7 0\n" + above).shot.middle();
+    const Colour deep = draw(red, pit + "lake 0 -1 0\n" + above).shot.middle();
+    const Colour below = draw(red, pit + "lake 0 -1 0\ncamera 0 -4 6\nlook 0 0 -1\n").shot.middle();
+    EXPECT_GT(shallow.red, shallow.blue + 20);
+    EXPECT_GT(deep.blue, deep.red + 10);
+    EXPECT_GT(below.blue, below.red + 10);
+}
+
 TEST_F(Picture, TheFrameAfterABlastOrAJumpLacksNothing) {
     // Each shows what the frame before had hidden. The screenshot is the very next frame.
     for (const std::string change : {"dig 0 -12 -14 15\n", "camera 0 30 20\nlook 0 -1 -2\n"}) {

@@ -45,6 +45,7 @@ class Balance final : public Law {
 public:
     void check(const Transition& step) override {
         if (step.outcome.has_restarted) return forget_events();
+        check_water(step);
         Ledger change;
         std::set<std::string> incomparable = step.outcome.replaced;
         // A volume that comes, goes or moves covers other rock, and reports nothing.
@@ -100,6 +101,18 @@ private:
         require(step.after.loose_voxels <= most,
                 "fragments hold only what fell, less what is carved",
                 text("they hold ", step.after.loose_voxels, " voxels, of ", most));
+    }
+
+    /// Each look at the world has found that its water is what these sums leave.
+    static void check_water(const Transition& step) {
+        if (!step.outcome.poured) return;
+        const WaterTotals &before = step.before.water, &after = step.after.water;
+        const double poured = static_cast<double>(after.poured - before.poured) * after.unit;
+        require(poured == *step.outcome.poured, "a pour reports the change in the water",
+                text(poured, " were poured, and ", *step.outcome.poured, " reported"));
+        require(step.outcome.events ||
+                    (after.from_springs == before.from_springs && after.drained == before.drained),
+                "springs and drains run only as time passes");
     }
 
     /// Of an update in which nothing but slides changes the ground.

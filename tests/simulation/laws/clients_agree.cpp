@@ -56,6 +56,19 @@ std::string differences(const World& server, const World& client) {
     return lines;
 }
 
+/// Clients have the server's water to the bit only once it rests.
+void calm_water(Game& game) {
+    Water water = game.world().water();
+    WaterDef def = water.def();
+    def.springs.clear();
+    test::must(water.set_def(def));
+    for (int i = 0; i < most_ticks_to_catch_up && !water.totals().is_resting; ++i) {
+        game.tick(1);
+        game.program->jobs.run_all();
+    }
+    require(water.totals().is_resting, "water that has no spring comes to rest");
+}
+
 void compare_with_server(Game& game) {
     bring_back_strays(game);
     tick_until_all_is_answered(game);
@@ -63,6 +76,8 @@ void compare_with_server(Game& game) {
         require(game.finish_breaking(), "rock stops breaking when it is left alone");
         bring_back_strays(game);
     }
+    calm_water(game);
+    bring_back_strays(game);
     game.clients.all().remove_if([](const RemotePlayer& player) { return !player.state; });
     for (RemotePlayer& player : game.clients.all())
         player.unanswered.insert(test::must(player.client.catch_up()));
@@ -73,6 +88,8 @@ void compare_with_server(Game& game) {
                     test::must(game.world().hash(around)),
                 "a client that has caught up has the server's ground",
                 player.name + differences(game.world(), *player.client.world()));
+        require(player.client.world()->water().hash() == game.world().water().hash(),
+                "a client that has caught up has the server's water", player.name);
         require(player.client.stats().predictions == 0, "no prediction is left over", player.name);
     }
     if (game.clients.all().empty()) return;

@@ -97,7 +97,8 @@ Holds holds_in(const World& world) {
             if (seen[start] || data.distances[start] >= 0) continue;
             const std::vector<std::size_t> part = part_at(data, start, seen);
             const char hold = hold_of(world, volume, data, part);
-            for (const std::size_t i : part) marks[i] = slides(volume, data.materials[i]) ? unknown : hold;
+            for (const std::size_t i : part)
+                marks[i] = slides(volume, data.materials[i]) ? unknown : hold;
         }
     }
     return holds;

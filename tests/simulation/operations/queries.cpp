@@ -126,6 +126,7 @@ void take_meshes(Game& game, Choices& choose) {
     world.take_batches();
     world.take_collision_batches();
     world.take_foliage();
+    world.water().take_batch();
 }
 
 void restyle(Game& game, Choices& choose) {

@@ -89,6 +89,10 @@ std::span<const Operation> operations() {
         {"change smoke", op::change_smoke, 1},
         {"query smoke", op::query_smoke, 1},
 
+        {"pour", op::pour, 5, 1},
+        {"define water", op::define_water, 3},
+        {"query water", op::query_water, 1},
+
         {"take view", op::take_view, 3},
         {"query view", op::query_view, 6},
         {"query batch", op::query_batch, 1},

@@ -43,6 +43,8 @@ Play take_over, write_same_key, import_kept;
 // queries.cpp
 Play query_point, query_load, query_ray, query_body, query_region, snapshot, mesh_volume,
     move_viewer, take_meshes, restyle, bake, add_smoke, change_smoke, query_smoke;
+// water.cpp
+Play pour, define_water, query_water;
 // views.cpp
 Play take_view, query_view, query_batch, query_map, prefetch;
 

@@ -31,7 +31,7 @@ struct EffectsDef {
 
 /// What a scene file holds. Only `layout` goes to World::create; the game applies the rest.
 struct Scene {
-    Layout layout;  ///< The volumes, materials and protected regions.
+    Layout layout;  ///< The volumes, materials, protected regions and water.
     /// Where a player's feet start. Unset: on the ground of the first volume.
     std::optional<WorldPos> spawn;
     double spawn_radius = 0;  ///< A server's players start up to this many metres from `spawn`.

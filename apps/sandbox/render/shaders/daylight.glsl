@@ -14,12 +14,16 @@ float reached(sampler2DShadow map, vec3 at) { return textureLod(map, at * 0.5 + 
 uniform mat4 to_clip, to_roof_map;
 uniform sampler2DShadow roof_map;
 uniform float roof_texel;
+
+float open_to_sky(vec3 at) { return reached(roof_map, (to_roof_map * vec4(at, 1.0)).xyz); }
 #endif
 
 #ifdef FRAGMENT
 uniform mat4 to_near_map, to_far_map;
 uniform sampler2DShadow near_map, far_map;
 uniform float near_texel, far_texel;
+
+const vec3 lamp_colour = vec3(1.3, 0.95, 0.55);
 
 float sunshine(vec3 normal) {
     // Looked up a little off the surface, which would otherwise shade itself in stripes.
@@ -36,6 +40,19 @@ float highlight(float along_half, float roughness) {
     float width = max(roughness * roughness, 0.03);
     float lobe = width / (along_half * along_half * (width * width - 1.0) + 1.0);
     return 0.25 * lobe * lobe;
+}
+
+// From the light that leaves `place` to the screen.
+vec4 through_air(vec3 light, float open) {
+    float range = distance(place, eye);
+    vec3 direction = (place - eye) / range;
+    float far = range / view_distance;
+    // The air in a cave is not lit. But a cave that is far away is seen through air that is.
+    float haze = 0.24 * far * sqrt(far) * max(open, smoothstep(0.1, 0.4, far));
+    vec3 seen = mix(light, clear_sky(direction), haze);
+    // The edge of the meshed ground is never seen: it has turned into the sky behind it.
+    if (far > 0.8) seen = mix(seen, sky(direction), smoothstep(0.8, 1.0, far));
+    return develop(seen);
 }
 
 // `finish` is roughness and metal. `normal` is `flat_normal` with any relief.
@@ -61,15 +78,8 @@ vec4 shade(vec3 colour, vec2 finish, vec3 flat_normal, vec3 normal) {
     // The head lamp shows only where daylight does not drown it.
     float dark = (1.0 - open) * (1.0 - open) * lamp;
     float ahead = max(dot(normal, -direction), 0.0);
-    light += vec3(1.3, 0.95, 0.55) * dark / (1.0 + 0.03 * range * range) *
+    light += lamp_colour * dark / (1.0 + 0.03 * range * range) *
              (matt * (0.25 + ahead) + mirror * (0.15 + ahead * highlight(ahead, finish.x)));
-
-    float far = range / view_distance;
-    // The air in a cave is not lit. But a cave that is far away is seen through air that is.
-    float haze = 0.24 * far * sqrt(far) * max(open, smoothstep(0.1, 0.4, far));
-    vec3 seen = mix(light, clear_sky(direction), haze);
-    // The edge of the meshed ground is never seen: it has turned into the sky behind it.
-    if (far > 0.8) seen = mix(seen, sky(direction), smoothstep(0.8, 1.0, far));
-    return develop(seen);
+    return through_air(light, open);
 }
 #endif

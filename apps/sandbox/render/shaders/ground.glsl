@@ -31,7 +31,7 @@ float find_openness(vec3 normal) {
         vec3 aside = vec3(cos(angle), 0.0, sin(angle));
         aside -= normal * min(dot(aside, normal), 0.0);
         vec3 probe = place + aside * reach + normal * (0.3 * reach + roof_texel);
-        open += reached(roof_map, (to_roof_map * vec4(probe, 1.0)).xyz);
+        open += open_to_sky(probe);
     }
     return open / float(probes);
 }

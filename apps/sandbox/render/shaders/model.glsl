@@ -14,8 +14,6 @@ layout(location = 4) in vec4 rotation;
 vec3 turn(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
 
 vec3 painted(vec3 given) { return paint.a < 0.0 ? paint.rgb * given : paint.rgb + paint.a * given; }
-
-float open_to_sky(vec3 at) { return reached(roof_map, (to_roof_map * vec4(at, 1.0)).xyz); }
 #endif
 
 #ifdef FRAGMENT

@@ -1,6 +1,7 @@
-// For passes that cover the picture with one triangle, and read the depth of what is drawn.
+// For passes that read the depth of what is drawn. Unless they have OWN_VERTICES, they cover the
+// picture with one triangle.
 
-#ifdef VERTEX
+#if defined(VERTEX) && !defined(OWN_VERTICES)
 void main() {
     gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 1.0, 1.0);
 }

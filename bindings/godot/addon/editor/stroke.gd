@@ -41,6 +41,9 @@ func hold(aim: Dictionary, delta: float) -> void:
 		if has_moved and _last_dab.distance_to(point) > _toolbar.radius.value / 2.0:
 			_dab(aim)
 		return
+	if _toolbar.tool == Toolbar.Tool.POUR:
+		_pour(aim, minf(delta, 0.25))
+		return
 	var brush := _brush(aim)
 	var sign_of := -1.0 if brush == KarstWorld.BRUSH_AMOUNT and aim["inverted"] else 1.0
 	var first: Vector3 = start["point"]
@@ -109,6 +112,14 @@ func _plant(removes: bool) -> void:
 		_check({"ok": false, "error": "Give the volume a KarstFoliage first."})
 	else:
 		_check(_world.add_plant(_toolbar.chosen_plant(), _last_dab, randf_range(0.0, 360.0)))
+
+
+func _pour(aim: Dictionary, seconds: float) -> void:
+	var point: Vector3 = aim["point"]
+	var normal: Vector3 = aim.get("normal", Vector3.UP)
+	var rate := _toolbar.strength.value * _toolbar.radius.value ** 2
+	var sign_of := -1.0 if aim["inverted"] else 1.0
+	_check(_world.pour(point + normal * _world.water_cell_size, sign_of * rate * seconds))
 
 
 func _lay_ramp(aim: Dictionary) -> void:

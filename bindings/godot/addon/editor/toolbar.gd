@@ -3,7 +3,8 @@ extends HFlowContainer
 ## The choice of tool, and the settings that it uses.
 
 enum Tool {
-	SELECT, DIG, BUILD, PAINT, RAISE, LOWER, SMOOTH, FLATTEN, NOISE, RAMP, AMOUNT, PLANT, TILES
+	SELECT, DIG, BUILD, PAINT, RAISE, LOWER, SMOOTH, FLATTEN, NOISE, RAMP, AMOUNT, PLANT, TILES,
+	POUR
 }
 enum Form { SPHERE, BOX, CYLINDER, CAPSULE, STAMP }
 
@@ -21,6 +22,7 @@ const TIPS: Array[String] = [
 	"Adds rock in a ball. Shift removes it.",
 	"Plants one of the volume's foliage. Shift removes plants.",
 	"Click to add a tile, or drag one to move it. Shift removes it.",
+	"Pours water while held, to see where it runs. Shift takes it away. The scene keeps none.",
 ]
 const AUTOMATIC := "(by slope)"
 
@@ -147,7 +149,7 @@ func _show_settings() -> void:
 	_materials.visible = has_shape()
 	_plants.visible = tool == Tool.PLANT
 	radius.visible = tool not in [Tool.SELECT, Tool.TILES]
-	strength.visible = is_brush and tool != Tool.RAMP
+	strength.visible = (is_brush and tool != Tool.RAMP) or tool == Tool.POUR
 	falloff.visible = is_brush
 	opacity.visible = tool == Tool.PAINT
 

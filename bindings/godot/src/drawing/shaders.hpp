@@ -7,6 +7,7 @@ namespace karst::godot {
 /// The texts of the files in src/shaders, and of patch.gdshaderinc.
 extern const char* const ground_shader;
 extern const char* const smoke_shader;
+extern const char* const water_shader;
 extern const char* const patched_shader;
 extern const char* const patch_include;
 

@@ -34,6 +34,7 @@ Stage::Stage(WorldNode& node)
           }),
       pieces_(node, node.volumes()),
       foliage_(node.self<gd::Node3D>(), node.volumes()),
+      water_(node),
       smoke_(node.self<gd::Node3D>()),
       patches_(node.volumes()),
       effects_(node, node.volumes()),
@@ -75,7 +76,7 @@ Result<> Stage::open(bool saves) {
     }
     WorldOptions wanted = options();
     wanted.storage = saves || gd::is_editor() ? save_.storage.get() : &node_.memory();
-    Result<World> made = node_.volumes().create(*materials, wanted);
+    Result<World> made = node_.volumes().create(*materials, node_.water().define(), wanted);
     if (!made) return made.error();
     if (wanted.storage == nullptr) save_ = {};
     if (saves && wanted.storage == nullptr)
@@ -145,6 +146,7 @@ void Stage::draw(World& world, double seconds, std::chrono::steady_clock::time_p
                           volume->def().collision_layer);
     }
     if (!is_drawn_) return;
+    water_.update(world, Viewers::camera_of(node_));
     const std::vector<gd::DirectionalLight3D> suns = node_.scene().suns();
     smoke_.update(world.smoke(), suns.empty() ? gd::DirectionalLight3D() : suns.front());
 }

@@ -6,6 +6,7 @@
 #include "drawing/foliage_renderer.hpp"
 #include "drawing/patches.hpp"
 #include "drawing/smoke_renderer.hpp"
+#include "drawing/water_renderer.hpp"
 #include "nodes/save_files.hpp"
 #include "nodes/viewers.hpp"
 #include "physics/godot_physics.hpp"
@@ -47,7 +48,10 @@ public:
         return world()->stats().meshing || pieces_.is_waiting() ||
                physics_.ground().is_waiting_in({{}, INFINITY});
     }
-    void show_visible_volumes() { pieces_.show_visible(*world()); }
+    void show_visible_volumes() {
+        pieces_.show_visible(*world());
+        water_.show_visible();
+    }
 
 private:
     WorldOptions options();
@@ -63,6 +67,7 @@ private:
     Viewers viewers_;
     PieceRenderer pieces_;
     FoliageRenderer foliage_;
+    WaterRenderer water_;
     SmokeRenderer smoke_;
     Patches patches_;
     Effects effects_;

@@ -144,9 +144,7 @@ void VolumeNode::changed(const std::string& property) {
 void VolumeNode::notify(std::int64_t what) {
     const auto node = self<gd::Node3D>();
     if (what == gd::Node::NOTIFICATION_ENTER_TREE) {
-        for (gd::Node above = node.get_parent(); above && world_ == 0; above = above.get_parent()) {
-            if (of<WorldNode>(above) != nullptr) world_ = above.id();
-        }
+        world_ = WorldNode::id_above(node);
         node.set_notify_transform(true);
     }
     WorldNode* const owner = world();

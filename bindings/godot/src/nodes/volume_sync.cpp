@@ -119,7 +119,8 @@ Layout VolumeSync::define_all(const std::vector<MaterialDef>& materials) {
     return layout;
 }
 
-Result<World> VolumeSync::create(const std::vector<MaterialDef>& materials, WorldOptions& options) {
+Result<World> VolumeSync::create(const std::vector<MaterialDef>& materials, const WaterDef& water,
+                                 WorldOptions& options) {
     options.generators = generators();
     gone_.clear();
     discarded_.clear();
@@ -132,6 +133,7 @@ Result<World> VolumeSync::create(const std::vector<MaterialDef>& materials, Worl
     if (gd::is_editor()) return World::create({materials}, options);
 
     Layout layout = define_all(materials);
+    layout.water = water;
     if (layout.volumes.size() + layout.interiors.size() < nodes_.size()) options.storage = nullptr;
     Result<World> world = World::create(layout, options);
     if (world) return world;

@@ -21,7 +21,8 @@ public:
 
     /// Makes the world. In a game, a faulty volume is left out, and `storage` is then not used,
     /// since its edits in there would be set aside.
-    Result<World> create(const std::vector<MaterialDef>& materials, WorldOptions& options);
+    Result<World> create(const std::vector<MaterialDef>& materials, const WaterDef& water,
+                         WorldOptions& options);
     void update();
     /// `world` is that which `create` made, or null before it goes.
     void attach(World* world);

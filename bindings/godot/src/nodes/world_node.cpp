@@ -20,6 +20,13 @@ Role role_of(const gd::Node& node) {
 
 }  // namespace
 
+std::uint64_t WorldNode::id_above(const gd::Node& node) {
+    for (gd::Node above = node.get_parent(); above; above = above.get_parent()) {
+        if (of<WorldNode>(above) != nullptr) return above.id();
+    }
+    return 0;
+}
+
 Stage* WorldNode::stage() const {
     return guest_ && guest_->stage() != nullptr ? guest_->stage() : own_.get();
 }
@@ -34,12 +41,14 @@ Result<World*> WorldNode::world() {
         const Result<> done =
             opened->open(get<bool>("saves_digs") && !is_client && !gd::is_editor());
         if (done) own_ = std::move(opened);
+        water_.redefine();
         if (!done) problem_ = done.error();
         if (!done && !gd::is_editor()) gd::print_error("KarstWorld: " + problem_->message);
         self<gd::Node>().update_configuration_warnings();
     }
     if (stage() == nullptr) return Error{ErrorCode::not_found, problem_->message};
     volumes_.update();
+    if (stage() == own_.get()) water_.update(own_->world()->water());
     return stage()->world();
 }
 
@@ -106,6 +115,7 @@ void WorldNode::advance(double seconds, Signals& signals) {
         if (gd::is_editor()) stage()->move_viewers();
         if (host_) host_->update(seconds, signals);
         stage()->update(seconds);
+        if (gd::is_editor()) water_.follow_ground(**running, seconds);
         if (std::exchange(must_show_, false)) stage()->show_visible_volumes();
         add_event_signals(*this, **running, signals);
     }
@@ -167,6 +177,7 @@ void WorldNode::changed(const std::string& property) {
     if (property == "palette" || property == "ground_material" || property == "save_path" ||
         property == "saves_digs")
         must_restart_ = own_ != nullptr || problem_;
+    if (property == "water_cell_size") water_.redefine();
     if (property == "bulk_channel")
         RpcTransport::configure(self<gd::Node>(), get<std::int64_t>(property));
 }
@@ -245,6 +256,16 @@ void describe_world(ClassList& classes) {
     info.property("navigation_mesh",
                   "The settings for that. None: for an agent of a person's size.", {},
                   TypeInfo::resource("NavigationMesh"));
+    info.property("wading_depth", "Navigation keeps out of deeper water.", 1.0,
+                  TypeInfo::number("0,10,0.1,or_greater,suffix:m"));
+    info.property("water_cell_size",
+                  "The width of one column of water. A save that has water keeps its own.",
+                  WaterDef().cell_size, TypeInfo::number("0.1,4,0.05,suffix:m"))
+        .group = "Water";
+    info.property("water_material",
+                  "In place of Karst's own. UV has the flow along X and Z in metres a second, "
+                  "UV2.x that along Y, and UV2.y the depth in metres.",
+                  {}, TypeInfo::resource("Material"));
     info.property("saves_digs", "Whether it keeps its edits from one run to the next.", true)
         .group = "Saving";
     info.property("save_path",
@@ -275,6 +296,7 @@ void describe_world(ClassList& classes) {
     describe_edits(classes, info);
     describe_queries(info);
     describe_events(info);
+    describe_water(info);
     describe_smoke(classes, info);
 }
 

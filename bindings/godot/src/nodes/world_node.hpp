@@ -7,6 +7,7 @@
 #include "net/host.hpp"
 #include "nodes/local_players.hpp"
 #include "nodes/replies.hpp"
+#include "nodes/water_nodes.hpp"
 
 namespace karst::godot {
 
@@ -16,7 +17,10 @@ public:
     static constexpr const char* class_name = "KarstWorld";
     static constexpr const char* group = "karst_worlds";
 
-    /// With all changes of the volumes' nodes so far.
+    /// The instance id of the nearest KarstWorld above a node, or 0.
+    static std::uint64_t id_above(const gd::Node& node);
+
+    /// With all changes of its nodes so far.
     Result<World*> world();
     /// Gives what `call` replies, or why there is no world.
     template <class Call>
@@ -44,6 +48,7 @@ public:
     Host* host() const { return host_.get(); }
     Guest* guest() const { return guest_.get(); }
     VolumeSync& volumes() { return volumes_; }
+    WaterSync& water() { return water_; }
     LocalPlayers& local_players() { return local_players_; }
     SceneWatcher& scene() { return scene_; }
     /// Keeps the digs of a world that has no save when it restarts, as for a new palette.
@@ -80,6 +85,7 @@ private:
     ThreadPool jobs_;
     std::unique_ptr<Storage> memory_ = make_memory_storage();
     VolumeSync volumes_{*this};
+    WaterSync water_{*this};
     LocalPlayers local_players_;
     SceneWatcher scene_;
     std::unique_ptr<Stage> own_;
@@ -100,6 +106,7 @@ void describe_world(ClassList& classes);
 void describe_edits(ClassList& classes, ClassInfo& world);
 void describe_queries(ClassInfo& world);
 void describe_events(ClassInfo& world);
+void describe_water(ClassInfo& world);
 void describe_smoke(ClassList& classes, ClassInfo& world);
 
 }  // namespace karst::godot

@@ -23,6 +23,7 @@ gd::Dictionary describe(const WorldNode& node, const World& world, const Found& 
                            {"material", material_name(world, found.volume, found.material)}});
     if constexpr (std::same_as<Found, Hit>) {
         fields.set("distance", found.distance);
+        fields.set("water", found.is_water);
     } else {
         fields.set("depth", found.depth);
     }
@@ -46,7 +47,8 @@ gd::Dictionary filtered(WorldNode& node, Given given, const Ask& ask) {
         Options options(given);
         options.read("volumes", volumes)
             .read("pass_through", filter.pass_through)
-            .read("plants", filter.plants);
+            .read("plants", filter.plants)
+            .read("water", filter.water);
         for (const gd::Node& volume : volumes) {
             filter.volumes.push_back(node.id_of(volume));
             // A client may have yet to get a volume.
@@ -83,7 +85,8 @@ void describe_casts(ClassInfo& info) {
         "Casts a ray at the voxels, at any distance. Replies with [code]hit[/code], and if so "
         "with [code]point[/code], [code]normal[/code], [code]distance[/code], "
         "[code]material[/code] and [code]volume[/code]. The options are [code]volumes[/code] "
-        "(the nodes to test), [code]pass_through[/code] (materials) and [code]plants[/code].",
+        "(the nodes to test), [code]pass_through[/code] (materials), [code]plants[/code] "
+        "and [code]water[/code], with which it stops at water and replies so.",
         [](WorldNode& node, WorldPos origin, Vec3 direction, double distance, Given given) {
             return filtered(node, given, [&](const World& world, Filter filter) {
                 return reply_of_hit(node, world, world.ray({origin, direction, distance}, filter));

@@ -21,15 +21,18 @@ std::int32_t square_at(double metres) {
         std::floor(std::clamp(metres, -max_coordinate, max_coordinate) / tile_size));
 }
 
-gd::PackedVector3Array faces_of(const Snapshot& ground) {
+gd::PackedVector3Array faces_of(const Snapshot& ground, double wading_depth) {
     std::vector<gd::Vector3> corners;
     for (const Piece& piece : ground.mesh()) {
         const Mesh& mesh = piece.mesh;
         for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
-            for (const std::size_t corner : {i, i + 2, i + 1}) {
-                const auto [x, y, z] = mesh.positions[mesh.indices[corner]];
-                corners.push_back(gd::narrowed(piece.transform.to_world({x, y, z})));
-            }
+            const auto corner = [&](std::size_t k) {
+                const auto [x, y, z] = mesh.positions[mesh.indices[i + k]];
+                return piece.transform.to_world({x, y, z});
+            };
+            const WorldPos a = corner(0), b = corner(2), c = corner(1);
+            if (ground.water_depth(a + (b - a + (c - a)) / 3) > wading_depth) continue;
+            for (const WorldPos point : {a, b, c}) corners.push_back(gd::narrowed(point));
         }
     }
     return gd::packed<gd::PackedVector3Array>(corners);
@@ -183,10 +186,11 @@ void NavigationTiles::start_bake(const World& world, gd::Vector2i square, Tile& 
     const double width = server().map_get_cell_size(map);
     const gd::Vector3 cell = gd::narrowed(Vec3{width, server().map_get_cell_height(map), width} *
                                           server().map_get_merge_rasterizer_cell_scale(map));
-    jobs_.submit([bake = tile.bake, ground = *ground, game = game_geometry_, cell] {
+    jobs_.submit([bake = tile.bake, ground = *ground, game = game_geometry_, cell,
+                  wade = owner_.get<double>("wading_depth")] {
         const auto source = gd::make<gd::NavigationMeshSourceGeometryData3D>();
         source.merge(game);
-        if (const gd::PackedVector3Array faces = faces_of(ground); !faces.is_empty())
+        if (const gd::PackedVector3Array faces = faces_of(ground, wade); !faces.is_empty())
             source.add_faces(faces, {});
         bake->mesh.clear();
         if (source.has_data()) server().bake_from_source_geometry_data(bake->mesh, source);
