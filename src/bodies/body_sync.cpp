@@ -114,13 +114,13 @@ void BodySync::step(double seconds) {
     std::erase_if(late_rock_, [&](const LateRock& rock) {
         return !collision.has_edits() || collision.delivered() >= rock.round;
     });
-    float_bodies(seconds);
     const bool are_hulls_late =
         std::ranges::any_of(awake_, [](const auto& it) { return it.second->lacks_hulls; });
     for (const auto& [id, entry] : awake_) {
         if (entry->is_known) tell_state(*entry, !may_move(*entry, seconds, are_hulls_late));
     }
     for (const BodyState& state : physics_->step(seconds)) take(state);
+    float_bodies(seconds);
     impacts_ = physics_->impacts();
     for (Impact& impact : impacts_) add_materials(impact);
 }

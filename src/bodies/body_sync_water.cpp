@@ -26,6 +26,7 @@ void BodySync::follow_water(const Bounds& box) {
     }
 }
 
+// It follows the step at once, since an engine or a game may move a body between two updates.
 // A physics engine puts no body to sleep that is pushed in each step, so this does.
 void BodySync::float_bodies(double seconds) {
     const VolumeFinder finder = volumes_.finder();
@@ -59,6 +60,7 @@ void BodySync::float_bodies(double seconds) {
             settled_.push_back(id);
         }
         pose(*entry, motion);
+        tell_state(*entry, false);
     }
 }
 

@@ -23,11 +23,11 @@ struct SharedLoop {
 
 }  // namespace
 
-void parallel_for(JobSystem* jobs, std::size_t count,
-                  const std::function<void(std::size_t)>& work) {
+std::weak_ptr<const void> parallel_for(JobSystem* jobs, std::size_t count,
+                                       const std::function<void(std::size_t)>& work) {
     if (jobs == nullptr || count < 2) {
         for (std::size_t index = 0; index < count; ++index) work(index);
-        return;
+        return {};
     }
     const auto loop = std::make_shared<SharedLoop>();
     loop->work = &work;
@@ -36,6 +36,7 @@ void parallel_for(JobSystem* jobs, std::size_t count,
     for (std::size_t i = 0; i < helpers; ++i) jobs->submit([loop] { loop->run(); });
     loop->run();
     for (std::size_t done = loop->done; done < count; done = loop->done) loop->done.wait(done);
+    return loop;
 }
 
 }  // namespace karst::detail

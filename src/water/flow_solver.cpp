@@ -180,12 +180,16 @@ void FlowSolver::step_group() {
         were_restless.push_back(next->second.is_restless());
     }
     const auto for_each_tile = [&](void (FlowTile::*part)()) {
-        parallel_for(workers_, (group.size() + tiles_in_job - 1) / tiles_in_job,
-                     [&](std::size_t job) {
-                         for (std::size_t i = job * tiles_in_job;
-                              i < std::min((job + 1) * tiles_in_job, group.size()); ++i)
-                             (group[i]->*part)();
-                     });
+        // Each step would queue more jobs behind workers that are busy.
+        const bool are_free = last_jobs_.expired();
+        const auto jobs =
+            parallel_for(are_free ? workers_ : nullptr,
+                         (group.size() + tiles_in_job - 1) / tiles_in_job, [&](std::size_t job) {
+                             for (std::size_t i = job * tiles_in_job;
+                                  i < std::min((job + 1) * tiles_in_job, group.size()); ++i)
+                                 (group[i]->*part)();
+                         });
+        if (are_free) last_jobs_ = jobs;
     };
     for_each_tile(&FlowTile::drive);
     for (FlowTile* tile : group) tile->exchange(step_, store_.totals());

@@ -46,6 +46,7 @@ private:
 
     WaterStore& store_;
     JobSystem* workers_;
+    std::weak_ptr<const void> last_jobs_;
     std::function<bool(TilePos)> is_closed_;
     std::map<TilePos, std::vector<TileSource>> sources_;
     Tiles tiles_;

@@ -36,6 +36,7 @@ public:
             for (int x = 0; x + 1 < window_side; ++x) mesh_quad(z * window_side + x);
         }
         finish_normals(piece_);
+        throw_falls_clear();
         return std::move(piece_);
     }
 
@@ -74,6 +75,16 @@ private:
         column.end = static_cast<std::uint32_t>(tops_.size());
     }
 
+    /// A fall goes from the middle of one column to that of the next, and so through the lip of
+    /// rock between them.
+    void throw_falls_clear() {
+        const auto reach = static_cast<float>(grid_.cell);
+        for (std::size_t i = 0; i < piece_.positions.size(); ++i) {
+            piece_.positions[i].x += piece_.normals[i].x * reach;
+            piece_.positions[i].z += piece_.normals[i].z * reach;
+        }
+    }
+
     std::span<Top> tops_of(int at) {
         return {tops_.data() + columns_[at].first, tops_.data() + columns_[at].end};
     }
@@ -81,6 +92,7 @@ private:
     void mesh_quad(int quad) {
         const std::array<int, 4> corners{quad, quad + 1, quad + window_side,
                                          quad + window_side + 1};
+        if (mesh_open_water(corners)) return;
         while (true) {
             Top* highest = nullptr;
             int owner = 0;
@@ -95,6 +107,28 @@ private:
             if (highest == nullptr) return;
             mesh_sheet(corners, *highest, columns_[owner].is_own);
         }
+    }
+
+    /// Most quads have one sheet of water, with no bank, roof or step. False for any other.
+    bool mesh_open_water(const std::array<int, 4>& corners) {
+        Stretch tops{highest_height, lowest_height};
+        Height floor = lowest_height;
+        bool is_own = false;
+        for (const int at : corners) {
+            const Column& column = columns_[at];
+            if (column.end != column.first + 1 || tops_[column.first].is_full()) return false;
+            const Top& water = tops_[column.first];
+            if (water.top > tops.top) is_own = column.is_own;
+            tops = {std::min(tops.bottom, water.top), std::max(tops.top, water.top)};
+            floor = std::max(floor, water.floor);
+        }
+        if (floor >= tops.bottom || tops.size() > cell_units) return false;
+        std::array<std::uint32_t, 4> vertices{};
+        for (std::size_t i = 0; i < 4; ++i)
+            vertices[i] = wet_vertex(corners[i], tops_[columns_[corners[i]].first]);
+        add_normal(piece_, vertices);
+        if (is_own) add_quad(piece_, vertices);
+        return true;
     }
 
     void mesh_sheet(const std::array<int, 4>& corners, const Top& highest, bool is_own) {
@@ -114,17 +148,14 @@ private:
                                                           : heights[i] < highest.top - cell_units);
         }
         // Still water has no step in it, so there a wall stands between the columns.
-        const bool is_walled = highest.flow == std::array<std::int8_t, 2>{} &&
+        const bool is_walled = highest.flow[0] == 0 && highest.flow[1] == 0 &&
                                highest.top - highest.floor > cell_units / 4 &&
                                std::ranges::min(heights) < highest.top - cell_units;
         if (!is_exposed || is_walled) return;
         std::array<std::uint32_t, 4> vertices{};
         for (std::size_t i = 0; i < 4; ++i) {
-            if (wet[i] != nullptr && wet[i]->vertex == no_vertex)
-                wet[i]->vertex =
-                    add_vertex(corners[i], heights[i], heights[i] - wet[i]->floor, *wet[i]);
-            vertices[i] =
-                wet[i] != nullptr ? wet[i]->vertex : dry_vertex(corners[i], heights[i], highest);
+            vertices[i] = wet[i] != nullptr ? wet_vertex(corners[i], *wet[i])
+                                            : dry_vertex(corners[i], heights[i], highest);
         }
         add_normal(piece_, vertices);
         if (is_own) add_quad(piece_, vertices);
@@ -151,6 +182,12 @@ private:
         if (cell < 0 || column.spans->is_sea(cell)) return mean;
         return std::clamp(column.spans->floor[cell], std::min(water.floor - 64 * cell_units, mean),
                           mean);
+    }
+
+    std::uint32_t wet_vertex(int at, Top& water) {
+        if (water.vertex == no_vertex)
+            water.vertex = add_vertex(at, water.top, water.top - water.floor, water);
+        return water.vertex;
     }
 
     std::uint32_t dry_vertex(int at, Height height, const Top& water) {
@@ -198,18 +235,6 @@ Rect columns_read(std::size_t index) {
 
 WaterPiece mesh_near_water(const TileBlock& tiles, TilePos at, const WaterGrid& grid) {
     return NearMesher(tiles, grid).mesh(at);
-}
-
-void add_normal(WaterPiece& piece, const std::array<std::uint32_t, 4>& corner) {
-    const auto y = [&](std::size_t i) { return piece.positions[corner[i]].y; };
-    const float width = piece.positions[corner[1]].x - piece.positions[corner[0]].x;
-    const Float3 normal{y(0) - y(1) + y(2) - y(3), 2 * width, y(0) - y(2) + y(1) - y(3)};
-    // With its own length a waterfall would tilt the pool that it lands in.
-    const float scale = 1 / (std::abs(normal.x) + normal.y + std::abs(normal.z));
-    for (const std::uint32_t vertex : corner) {
-        Float3& sum = piece.normals[vertex];
-        sum = {sum.x + normal.x * scale, sum.y + normal.y * scale, sum.z + normal.z * scale};
-    }
 }
 
 void finish_normals(WaterPiece& piece) {

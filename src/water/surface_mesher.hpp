@@ -28,7 +28,17 @@ inline void add_quad(WaterPiece& piece, const std::array<std::uint32_t, 4>& corn
                          {corner[0], corner[2], corner[1], corner[1], corner[2], corner[3]});
 }
 /// Adds the quad's normal to those of its corners.
-void add_normal(WaterPiece& piece, const std::array<std::uint32_t, 4>& corner);
+inline void add_normal(WaterPiece& piece, const std::array<std::uint32_t, 4>& corner) {
+    const auto y = [&](std::size_t i) { return piece.positions[corner[i]].y; };
+    const float width = piece.positions[corner[1]].x - piece.positions[corner[0]].x;
+    const Float3 normal{y(0) - y(1) + y(2) - y(3), 2 * width, y(0) - y(2) + y(1) - y(3)};
+    // With its own length a waterfall would tilt the pool that it lands in.
+    const float scale = 1 / (std::abs(normal.x) + normal.y + std::abs(normal.z));
+    for (const std::uint32_t vertex : corner) {
+        Float3& sum = piece.normals[vertex];
+        sum = {sum.x + normal.x * scale, sum.y + normal.y * scale, sum.z + normal.z * scale};
+    }
+}
 /// Gives the normals unit length, and makes the flows follow the surface.
 void finish_normals(WaterPiece& piece);
 

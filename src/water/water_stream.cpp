@@ -12,7 +12,8 @@ constexpr int top_level = 22;
 constexpr Height least_shown = cell_units / 256;
 /// The most tiles from a viewer to the end of the near pieces.
 constexpr double furthest_detail = 8;
-/// Seconds from one making of a piece to the next, at least: near, and for each level further out.
+/// Seconds from one making of a piece to the next, at least: for each tile from the viewer, and for
+/// each level further out.
 constexpr double near_interval = 1.0 / 40, far_interval = 0.25;
 /// Seconds that a client waits after a change of the ground for the server's water there.
 constexpr double server_delay = 0.5;
@@ -87,9 +88,7 @@ void WaterStream::follow_grid() {
 void WaterStream::mark(const WaterPieceId& id, double not_before) {
     const auto node = nodes_.find(id);
     if (node == nodes_.end()) return;
-    const double due =
-        std::max(not_before,
-                 node->second.made_at + (id.level == 0 ? near_interval : far_interval * id.level));
+    const double due = std::max(not_before, node->second.next_at);
     double& known = stale_.try_emplace(id, due).first->second;
     known = std::min(known, due);
 }
@@ -137,6 +136,11 @@ void WaterStream::update(const Viewers& viewers, double seconds, const Deadline&
     } while (!deadline.passed());
 }
 
+void WaterStream::finish(const Viewers& viewers) {
+    for (auto& [id, time] : stale_) time = now_;
+    update(viewers, 0, Deadline::never());
+}
+
 void WaterStream::begin_round(std::vector<Wish> wishes) {
     wishes_ = std::move(wishes);
     is_outdated_ = false;
@@ -181,7 +185,7 @@ void WaterStream::end_round() {
 void WaterStream::remake_due(const Deadline& deadline) {
     std::vector<std::pair<double, WaterPieceId>> due;
     for (const auto& [id, time] : stale_) {
-        if (time <= now_ || deadline.is_never()) due.emplace_back(time, id);
+        if (time <= now_) due.emplace_back(time, id);
     }
     std::ranges::sort(due);
     for (const auto& [time, id] : due) {
@@ -208,6 +212,16 @@ bool WaterStream::read_block(TilePos at, TileBlock& tiles) {
     return is_whole;
 }
 
+// From further off, the same rise is fewer pixels.
+double WaterStream::interval_of(const WaterPieceId& id) const {
+    if (id.level > 0) return far_interval * id.level;
+    const WaterGrid& grid = store_.grid();
+    double tiles = furthest_detail;
+    for (const Wish& wish : wishes_)
+        tiles = std::min(tiles, grid.distance_to(first_of(id), wish.position) / grid.tile_size());
+    return near_interval * std::max(tiles, 1.0);
+}
+
 void WaterStream::make(const WaterPieceId& id, Node& node, bool is_new) {
     TileBlock tiles;
     const bool is_read = id.level > 0 || read_block(first_of(id), tiles);
@@ -221,7 +235,7 @@ void WaterStream::make(const WaterPieceId& id, Node& node, bool is_new) {
         piece = mesh_far_water(store_.map(), store_.volumes().finder(), first_of(id), id.level);
     }
     node.tiles = std::move(tiles);
-    node.made_at = now_;
+    node.next_at = now_ + interval_of(id);
     node.is_in_round ? static_cast<void>(node.held = std::move(piece))
                      : deliver(id, std::move(piece));
 }

@@ -20,6 +20,8 @@ public:
 
     /// It makes at least one piece, if any is due.
     void update(const Viewers& viewers, double seconds, const Deadline& deadline);
+    /// Makes all pieces now, also those that are not due yet.
+    void finish(const Viewers& viewers);
     /// Whether some of the surface has yet to be made for the first time.
     bool is_behind(const Viewers& viewers) const;
     bool has_pieces() const { return !nodes_.empty(); }
@@ -28,7 +30,7 @@ public:
 private:
     struct Node {
         TileBlock tiles;  ///< What a near piece was made from.
-        double made_at = 0;
+        double next_at = 0;
         bool is_in_round = true;  ///< If so, its piece waits in `held`.
         bool is_wanted = true;
         WaterPiece held;
@@ -48,6 +50,7 @@ private:
     void remake_due(const Deadline& deadline);
     /// Gives false if a tile has yet to be read.
     bool read_block(TilePos at, TileBlock& tiles);
+    double interval_of(const WaterPieceId& id) const;
     void make(const WaterPieceId& id, Node& node, bool is_new);
     void deliver(const WaterPieceId& id, WaterPiece piece);
 

@@ -247,7 +247,7 @@ void WaterSystem::update(double seconds) {
 
 void WaterSystem::finish_meshing() {
     hand_on_changes();
-    if (has_visuals_) stream_.update(viewers_, 0, Deadline::never());
+    if (has_visuals_) stream_.finish(viewers_);
 }
 
 void WaterSystem::hand_on_changes() {

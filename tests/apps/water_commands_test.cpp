@@ -54,7 +54,8 @@ TEST_F(WaterCommands, AScenesMistakesAreNamed) {
     for (const auto& [keys, cause] : {std::pair("sealevel = 1", "sea_level"),
                                       {"lakes = [{radius = 3}]", "position"},
                                       {"springs = [{position = [0, 0, 0], rate = -1}]", "rate"}}) {
-        EXPECT_THAT([&, line = keys] { open(std::string("[water]\n") + line); },
+        const std::string table = std::string("[water]\n") + keys;
+        EXPECT_THAT([&] { open(table); },
                     testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(cause)));
     }
 }

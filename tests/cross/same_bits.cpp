@@ -24,12 +24,12 @@ const Hashes pinned = {
     {"foliage at the end", 0x68a45f19a09726a2},
     {"ground", 0x539a3e61d706bf85},
     {"mover", 0xb8e2e62b8c200eca},
-    {"slides", 0x0},
+    {"slides", 0x8aa2b0b53b68779d},
     {"smoke", 0xcb56b2cf94ffbb38},
     {"style 0", 0x15c4004f2e8fa477},
     {"style 1", 0xc93e3923f7f0cc0f},
     {"style 2", 0xf76336ec2a3dc406},
-    {"water", 0x0},
+    {"water", 0x864114dc38b98062},
 };
 
 template <class T>

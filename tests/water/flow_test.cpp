@@ -145,8 +145,9 @@ TEST(FlowSpeed, TheBudgetAndTheWorkersChangeOnlyWhenItGetsThere) {
          {unhurried_water(), unhurried_water({.threads = 2}), WorldOptions{.water_budget = 0}}) {
         World world = make_world(flat_ground(), options);
         dig_pond_and_basin(world);
+        must(world.water().pour({11, 0, 0}, 2000));
         blow_dam(world);
-        settle(world, 50'000);
+        settle(world, 5000);
         hashes.push_back(world.water().hash());
     }
     EXPECT_THAT(hashes, testing::Each(hashes[0]));

@@ -100,7 +100,7 @@ TEST(Walls, ThatAreUnloadedKeepTheirWaterUntilTheyAreBack) {
     settle(world);
     EXPECT_EQ(world.water().totals().amount, amount);
     must(world.load_volume(name));
-    settle(world, 600);
+    settle(world);
     EXPECT_EQ(world.water().totals().amount, amount);
     EXPECT_GT(surface_at(world, {15, -7.9, 0}), -6);
 }
@@ -172,7 +172,7 @@ TEST_F(Sea, RisesOverLandAndLeavesItAgain) {
     settle(world);
     EXPECT_NEAR(surface_at(world, {-10, -4, 0}), 1, 0.01);
     must(world.water().set_def({.sea_level = -2}));
-    settle(world, 600);
+    settle(world);
     EXPECT_FALSE(is_wet(world, {-20, 0.1, 20}));
     EXPECT_NEAR(surface_at(world, {-10, -4, 0}), 0, 0.05);
 }

@@ -1,5 +1,7 @@
 // Water on a server and its clients.
 
+#include <deque>
+
 #include "support/match.hpp"
 #include "support/water.hpp"
 
@@ -33,17 +35,24 @@ TEST(ReplicatedWater, ALaggingClientAndALateJoinerEndWithTheServers) {
     Player& early = match.join({}, {}, {.lag = 0.1, .loss = 0.05, .seed = 3});
     expect_same_water(match, early);
     blow_dam(match.world);
-    match.step(60);
-
-    // It sinks a little in nearly every frame, and not far behind the server's.
     const WorldPos middle{-11, -3.9, 0};
+    std::deque<double> last_second;
+    const auto step = [&] {
+        match.step();
+        last_second.push_back(surface_at(match.world, middle));
+        if (last_second.size() > 30) last_second.pop_front();
+    };
+    for (int i = 0; i < 60; ++i) step();
+
+    // It moves a little in most frames, and is where the server's was within the last second.
     int steps_down = 0;
     const std::int64_t bytes = early.client.stats().bytes_received;
     for (int i = 0; i < 150; ++i) {
         const double before = surface_at(early.world(), middle);
-        match.step();
+        step();
         steps_down += surface_at(early.world(), middle) != before ? 1 : 0;
-        EXPECT_NEAR(surface_at(early.world(), middle), surface_at(match.world, middle), 0.25);
+        const auto [low, high] = std::ranges::minmax(last_second);
+        EXPECT_NEAR(surface_at(early.world(), middle), (low + high) / 2, (high - low) / 2 + 0.02);
     }
     EXPECT_GT(steps_down, 90);
     EXPECT_LT(early.client.stats().bytes_received - bytes, 5 * ServerDef{}.bytes_per_second);

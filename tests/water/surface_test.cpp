@@ -81,8 +81,11 @@ TEST(WaterSurface, FollowsAFloodFallsOverTheEdgeAndThenKeepsStill) {
     EXPECT_THAT(shown.heights_at(-5.1, 0.2), is_one_near(surface_at(world, {-5.1, -3, 0.2}), 0.05));
     bool has_fall = false;
     for (const auto& [id, piece] : shown.pieces) {
-        for (const std::uint32_t i : piece.indices)
-            has_fall = has_fall || (piece.normals[i].y < 0.5 && piece.flows[i].y < -2);
+        for (std::size_t i = 0; i < piece.indices.size(); i += 3) {
+            const std::uint32_t a = piece.indices[i], b = piece.indices[i + 1];
+            has_fall = has_fall || (std::abs(piece.positions[a].y - piece.positions[b].y) > 2 &&
+                                    std::min(piece.flows[a].y, piece.flows[b].y) < -2);
+        }
     }
     EXPECT_TRUE(has_fall);
 

@@ -51,7 +51,7 @@ class InProject(unittest.TestCase):
             command = [*screen, "sh", "-c", manager, "sh", *command]
         homes = {f"XDG_{it}_HOME": self.folder / home for it in ["DATA", "CONFIG", "CACHE"]}
         process = subprocess.Popen(
-            ["timeout", "300", *command, *arguments],
+            ["timeout", os.environ.get("T", "300"), *command, *arguments],
             env={**os.environ, **homes},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -181,6 +181,10 @@ class GodotPhysics(InProject):
     def test_an_agent_follows_a_fresh_tunnel(self):
         self.case("bodies.gd", "an_agent_follows_a_fresh_tunnel")
 
+    def test_wood_floats_and_stone_sinks(self):
+        method = "wood_floats_and_stone_sinks"
+        self.finish(self.start_case("water.gd", method, before=["--fixed-fps", "60"]))
+
     def test_a_patch_opens_the_games_own_ground(self):
         self.case("bodies.gd", "a_patch_opens_the_games_own_ground")
 
@@ -206,7 +210,7 @@ class Network(InProject):
     def test_two_processes_dig_and_end_with_equal_hashes(self):
         server = self.start_case("network.gd", "serve")
         client = self.start_case("network.gd", "join", self.port_of(server), home="other")
-        outputs = [self.finish(client), self.finish(server)]
+        outputs = [self.finish(client), self.finish(server, 'migrated, since .* "Crate"')]
         self.assertEqual(*[line_of("HASH", it) for it in outputs])
 
 

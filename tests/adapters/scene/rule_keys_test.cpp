@@ -81,7 +81,7 @@ tag = "cold"
     const auto sounds = FieldsAre(ElementsAre("crack", "snap"), ElementsAre("thud"));
     EXPECT_THAT(volume.materials,
                 ElementsAre(FieldsAre("ice", testing::_, 0, 917, 0.03, sounds, "cold",
-                                      testing::Optional(FieldsAre(1, 5)))));
+                                      testing::Optional(FieldsAre(1, 5)), std::nullopt)));
 }
 
 TEST(RuleKeys, AStrengthThatIsZeroNegativeOrNotFiniteIsRefusedWithItsLine) {

@@ -103,6 +103,9 @@ void main() {
     // On a fall it runs down in streaks.
     vec2 streaks = carried_noise(vec2(at.x + at.z, at.y), vec2(0.0, -5.0), vec2(2.5, 16.0));
     vec2 tilt = 0.13 * swell * open + mix(ripples, streaks, steep) * (0.1 + 0.12 * min(speed, 3.0));
+#ifdef FROM_BELOW
+    tilt *= 3.0;
+#endif
     vec3 normal = normalize(flat_normal + vec3(tilt.x, 0.0, tilt.y));
     if (dot(flat_normal, direction) > 0.0) normal = -normal;
 
@@ -120,27 +123,27 @@ void main() {
     float facing = clamp(dot(normal, -direction), 0.0, 1.0);
 #ifdef FROM_BELOW
     // Past the critical angle the surface mirrors the deep.
-    vec3 light = mix(2.0 * murk * lighting, light_at(bent), smoothstep(0.45, 0.7, facing));
-    pixel = develop(light);
+    vec3 deep = murk * (skylight + sunlight) * (0.02 + open) * (0.6 + 2.0 * facing);
+    pixel = develop(mix(deep, light_at(bent), smoothstep(0.45, 0.7, facing)));
 #else
     // A fall is a thin sheet. Elsewhere the light has also come down through the water.
     float metres = mix(thickness + min(thickness, max(depth, 0.0)), min(thickness, 1.0), steep);
-    vec3 light = through_water(light_at(bent), metres, lighting);
+    vec3 light = through_water(light_at(bent), metres + 0.5, lighting);
 
     vec3 mirrored = reflect(direction, normal);
     mirrored.y = abs(mirrored.y);
-    float fresnel = 0.02 + 0.68 * pow(1.0 - facing, 5.0);
-    light = mix(light, mix(0.12 * lighting, min(sky(mirrored), 1.5), open), fresnel);
+    float fresnel = 0.05 + 0.65 * pow(1.0 - facing, 5.0);
+    light = mix(light, mix(0.12 * lighting, mix(clear_sky(mirrored), min(sky(mirrored), 1.0), 0.3), open), fresnel);
     light += sunlight * sun * 0.02 * highlight(dot(normal, normalize(to_sun - direction)), 0.24);
     light += lamplight(open, range) * 0.02 * highlight(facing, 0.3);
 
     float shore = smoothstep(0.25, 0.0, straight * abs(direction.y)) * smoothstep(0.6, 0.1, depth);
-    float froth = max(max(0.75 * smoothstep(1.0, 5.0, speed), 0.8 * steep * min(speed, 1.0)),
+    float froth = max(max(0.55 * smoothstep(0.3, 3.5, speed), 0.95 * steep * min(speed, 1.0)),
                       0.3 * shore * open);
     float bubbles = mix(ripples.x + 0.6 * carried_noise(at.xz, flow.xz, vec2(1.5)).y,
                         1.3 * streaks.x, steep);
     float foam = smoothstep(0.0, 0.7, froth + bubbles - 0.42) * min(4.0 * froth, 1.0);
-    light = mix(light, 0.5 * lighting, 0.85 * foam);
+    light = mix(light, vec3(0.45 * lighting.g + 0.3 * open) * vec3(0.92, 1.0, 1.05), 0.85 * foam);
 
     // It thins out to nothing at the shore, and at the edge of a trickle.
     float cover = smoothstep(0.0, 0.06, straight) * smoothstep(-0.13, -0.02, depth);

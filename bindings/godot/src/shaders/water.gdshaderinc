@@ -102,7 +102,7 @@ void fragment() {
 		through = pow(through, vec3(1.0 / 2.2));
 	}
 
-	float froth = max(0.75 * smoothstep(1.0, 5.0, speed), 0.8 * steep * min(speed, 1.0));
+	float froth = max(0.7 * smoothstep(0.3, 3.5, speed), 0.95 * steep * min(speed, 1.0));
 	float foam = 0.85 * smoothstep(0.0, 0.7, froth + 0.5 * ripples.x - 0.42) * min(4.0 * froth, 1.0);
 	ALBEDO = mix(deep_colour * (1.0 - through.g), vec3(0.9), foam);
 	EMISSION = texture(behind, bent).rgb * through * (1.0 - foam);

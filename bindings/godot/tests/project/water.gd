@@ -60,7 +60,7 @@ func nodes_change_the_water_at_once():
 
 func an_agent_keeps_out_of_deep_water():
 	start([flat()])
-	ok(world.sculpt(Vector3.ZERO, 9, "lower", {"strength": 3.0}))
+	ok(world.sculpt(Vector3.ZERO, 9, KarstWorld.BRUSH_LOWER, {"strength": 3.0}))
 	var body = character(Vector3(-14, 0.1, 0))
 	var agent = made(NavigationAgent3D.new(), {}, body)
 	add_child(body)
@@ -73,6 +73,25 @@ func an_agent_keeps_out_of_deep_water():
 	await until(func(): return nearest.call() < 2, "the hollow has navigation")
 	made(KarstLake.new(), {"position": Vector3(0, -0.1, 0)}, world)
 	await until(func(): return nearest.call() > 3, "the lake has none")
+
+
+func wood_floats_and_stone_sinks():
+	start([flat()])
+	made(KarstSea.new(), {"position": Vector3(0, 4, 0)}, world)
+	var blocks = {}
+	for density in [500.0, 2500.0]:
+		var material = made(KarstMaterial.new(), {"name": "solid", "density": density})
+		var keys = {
+			"size": Vector3(2, 1, 2),
+			"cells": 8,
+			"position": Vector3(density / 500, 2, 0),
+			"palette": made(KarstPalette.new(), {"materials": [material] as Array[KarstMaterial]}),
+		}
+		blocks[density] = made(KarstObject.new(), keys, world)
+		ok(blocks[density].release())
+	await frames(600)
+	check_near(blocks[500.0].position.y, 4, 0.15, "the wood")
+	check_near(blocks[2500.0].position.y, 0.5, 0.15, "the stone")
 
 
 func sand_slumps():
@@ -88,7 +107,7 @@ func sand_slumps():
 
 
 func water_is_drawn():
-	start([flat()], {"chips": false})
+	start([flat()], {"chips": false, "saves_digs": false})
 	made(DirectionalLight3D.new(), {"rotation": Vector3(-1, 0.5, 0)}, self)
 	var environment = made(Environment.new(), {"background_mode": Environment.BG_SKY})
 	environment.sky = made(Sky.new(), {"sky_material": ProceduralSkyMaterial.new()})
@@ -111,5 +130,5 @@ func water_is_drawn():
 	await frames(3)
 	image = await picture()
 	image.save_png(arguments[2].replace(".png", "_below.png"))
-	wet = image.get_pixelv(image.get_size() / 2)
+	wet = image.get_pixelv(image.get_size() * 0.5)
 	check(wet.b > wet.r + 0.05, "from below it is %s" % wet)
