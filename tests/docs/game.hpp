@@ -63,6 +63,8 @@ extern PlantStore foliage;
 void add(const karst::Piece& piece);
 void place(karst::PieceId id, const karst::Transform& transform);
 void remove(karst::PieceId id);
+void add(const karst::WaterPiece& piece);
+void remove(karst::WaterPieceId id);
 void show(karst::PlotId id, const std::vector<karst::Plant>& plants);
 void hide(karst::PlotId id);
 void play_effect(const karst::Cue& cue);
