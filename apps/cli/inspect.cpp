@@ -159,10 +159,18 @@ Result<Fields> inspect_scene(const fs::path& file, const std::string& kind) {
         if (!volume.foliage.empty()) row.push_back({"foliage", names_of(volume.foliage)});
     }
     const std::vector<MaterialDef>& materials = scene->layout.materials;
-    return Fields{{"kind", kind},
+    Fields fields{{"kind", kind},
                   {"materials", names_of(materials.empty() ? default_materials() : materials)},
                   {"volumes", std::move(rows)},
                   {"protected", names_of(scene->layout.protected_regions)}};
+    const WaterDef& water = scene->layout.water;
+    if (water.sea_level) fields.push_back({"sea_level", *water.sea_level});
+    for (const auto& [name, count] : {std::pair("lakes", std::ssize(water.lakes)),
+                                      {"springs", std::ssize(water.springs)},
+                                      {"drains", std::ssize(water.drains)}}) {
+        if (count > 0) fields.push_back({name, std::int64_t{count}});
+    }
+    return fields;
 }
 
 bool is_pack_file(const fs::path& file) {

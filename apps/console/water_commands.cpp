@@ -47,35 +47,41 @@ Result<Fields> show_water(game::Session& session, const Arguments& arguments) {
                   {"sea", sample.is_sea}};
 }
 
-Result<Fields> redefine(game::Session& session, const std::function<void(WaterDef&)>& change) {
+Result<Fields> set_sea(game::Session& session, const Arguments& arguments) {
     Water water = session.world().water();
     WaterDef def = water.def();
-    change(def);
+    def.sea_level = arguments.has(0) ? std::optional(arguments.number(0)) : std::nullopt;
     return no_fields(water.set_def(def));
 }
 
-Result<Fields> set_sea(game::Session& session, const Arguments& arguments) {
-    return redefine(session, [&](WaterDef& def) {
-        def.sea_level = arguments.has(0) ? std::optional(arguments.number(0)) : std::nullopt;
-    });
+/// Puts an item in place of any at its position, or with `removes` only takes those out.
+template <class Item>
+Result<Fields> replace(game::Session& session, std::vector<Item> WaterDef::* list, const Item& item,
+                       bool removes) {
+    Water water = session.world().water();
+    WaterDef def = water.def();
+    const auto is_there = [&](const Item& it) { return it.position == item.position; };
+    if (std::erase_if(def.*list, is_there) == 0 && removes)
+        return Error{ErrorCode::not_found, "there is none at that point; `sources` lists them"};
+    if (!removes) (def.*list).push_back(item);
+    return no_fields(water.set_def(def));
 }
 
-Result<Fields> add_lake(game::Session& session, const Arguments& arguments) {
+Result<Fields> set_lake(game::Session& session, const Arguments& arguments) {
     Lake lake{arguments.position(0)};
     if (arguments.has(3)) lake.radius = arguments.number(3);
-    return redefine(session, [&](WaterDef& def) {
-        if (std::ranges::count(def.lakes, lake) == 0) def.lakes.push_back(lake);
-    });
+    const Water water = session.world().water();
+    const WaterTotals before = water.totals();
+    const Result<Fields> done = replace(session, &WaterDef::lakes, lake, lake.radius == 0);
+    if (!done) return done.error();
+    return Fields{
+        {"poured", static_cast<double>(water.totals().poured - before.poured) * before.unit}};
 }
 
 template <std::vector<WaterSource> WaterDef::* sources>
 Result<Fields> set_source(game::Session& session, const Arguments& arguments) {
     const WaterSource source{arguments.position(0), arguments.number(3)};
-    return redefine(session, [&](WaterDef& def) {
-        std::erase_if(def.*sources,
-                      [&](const WaterSource& it) { return it.position == source.position; });
-        if (source.rate != 0) (def.*sources).push_back(source);
-    });
+    return replace(session, sources, source, source.rate == 0);
 }
 
 Result<Fields> list_sources(game::Session& session, const Arguments& /*arguments*/) {
@@ -86,7 +92,12 @@ Result<Fields> list_sources(game::Session& session, const Arguments& /*arguments
         return rows;
     };
     const WaterDef def = session.world().water().def();
-    return Fields{{"springs", rows_of(def.springs)}, {"drains", rows_of(def.drains)}};
+    Rows lakes;
+    for (const auto& [position, radius] : def.lakes)
+        lakes.push_back({{"position", position}, {"radius", radius}});
+    return Fields{{"lakes", std::move(lakes)},
+                  {"springs", rows_of(def.springs)},
+                  {"drains", rows_of(def.drains)}};
 }
 
 Result<Fields> reset_water(game::Session& session, const Arguments& /*arguments*/) {
@@ -103,12 +114,13 @@ std::vector<Command> water_commands() {
          show_water},
         {"sea [Y]", "Set the level of the sea, or without one take it away", Needs::authority,
          set_sea},
-        {"lake X Y Z [RADIUS]", "Fill a hollow up to a point", Needs::authority, add_lake},
+        {"lake X Y Z [RADIUS]", "Fill a hollow up to a point; a radius of 0 forgets it",
+         Needs::authority, set_lake},
         {"spring X Y Z RATE", "Let in cubic metres a second at a point; 0 removes it",
          Needs::authority, set_source<&WaterDef::springs>},
         {"drain X Y Z RATE", "Let out the water above a point; 0 removes it", Needs::authority,
          set_source<&WaterDef::drains>},
-        {"sources", "List the springs and the drains", Needs::authority, list_sources},
+        {"sources", "List the lakes, the springs and the drains", Needs::authority, list_sources},
         {"reset-water", "Take all water away, and fill the lakes again", Needs::authority,
          reset_water},
     };

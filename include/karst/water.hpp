@@ -37,6 +37,9 @@ struct WaterSource {
 
 /// The water of a level. By default there is none until the game pours some.
 struct WaterDef {
+    /// Water exists within this many cells of Y = 0.
+    static constexpr double max_height = 32'000;
+
     /// Open ground below this Y lies under a sea, which never runs dry and costs nothing for its
     /// size. Caves that are sealed from it are dry.
     std::optional<double> sea_level;
@@ -45,7 +48,6 @@ struct WaterDef {
     /// 1,024 at most. A drain takes only the water above it.
     std::vector<WaterSource> drains;
     /// The width of one column of water, 0.1 to 4 m. A narrower gap may let no water through.
-    /// Water exists within 32,000 cells of Y = 0.
     double cell_size = 0.5;
 
     friend bool operator==(const WaterDef&, const WaterDef&) = default;
@@ -54,7 +56,7 @@ struct WaterDef {
 /// The water at a point, from WorldQueries::water_at.
 struct WaterSample {
     double surface = 0;   ///< The Y of the water's top there. In a flooded tunnel it is the roof's.
-    double depth = 0;     ///< Metres from `surface` down to the ground.
+    double depth = 0;     ///< Metres from `surface` down to the ground; thousands if there is none.
     Vec3 flow = {};       ///< Metres a second, along the level.
     bool is_sea = false;  ///< Whether it is the open sea, whose level never changes.
 };

@@ -47,8 +47,11 @@ Result<> Digger::set_supply(double supply) {
 }
 
 Result<> Digger::place(const Capsule& body, WorldPos eye) {
-    return with_world(world_,
-                      [&](WorldParts& world) { return world.diggers.place(author_, body, eye); });
+    return with_world(world_, [&](WorldParts& world) {
+        Result<> placed = world.diggers.place(author_, body, eye);
+        if (placed) world.water.survey(eye);
+        return placed;
+    });
 }
 
 std::optional<Capsule> Digger::body() const {

@@ -11,8 +11,10 @@ Error of_a_fragment() { return {ErrorCode::not_allowed, "only Karst defines a fr
 Result<> displace(detail::WorldParts& parts, VolumeId volume,
                   const std::function<Result<>()>& call) {
     return parts.as_authority([&] {
-        return parts.structure.displace(volume,
-                                        [&] { return parts.resting.displace(volume, call); });
+        return parts.slides.displace(volume, [&] {
+            return parts.structure.displace(volume,
+                                            [&] { return parts.resting.displace(volume, call); });
+        });
     });
 }
 

@@ -80,6 +80,22 @@ std::map<VolumeId, VoxelSet> find_disturbed_grains(const Commit& commit, const V
     return disturbed;
 }
 
+Result<std::map<VolumeId, VoxelSet>> find_grains_beside(const VolumeView& volume,
+                                                        const VolumeSet& volumes) {
+    std::map<VolumeId, VoxelSet> beside;
+    for (const VolumeView* other : neighbours_of(volumes.finder(), volume, volume.bounds())) {
+        if (!can_slide(*other)) continue;
+        const VoxelBox box =
+            VoxelMap(volume.frame(), other->frame()).box(volume.bounds()).grown(1) &
+            other->bounds();
+        if (box.empty()) continue;
+        const Result<std::vector<ChunkPos>> edited = other->edits().positions_in(chunks_of(box));
+        if (!edited) return edited.error();
+        for (const ChunkPos at : *edited) beside[other->id()].add(at, ChunkBits::of_box(at, box));
+    }
+    return beside;
+}
+
 VoxelSet altered_by(const ChunkChanges& changes) {
     VoxelSet voxels;
     for (const ChangedChunk& change : changes)

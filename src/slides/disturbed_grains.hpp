@@ -14,6 +14,10 @@ namespace karst::detail {
 /// beside what it opens, and nothing that is still as the designer made it.
 std::map<VolumeId, VoxelSet> find_disturbed_grains(const Commit& commit, const VolumeSet& volumes);
 
+/// The voxels of other volumes' edited chunks that lie in or beside a volume's box.
+Result<std::map<VolumeId, VoxelSet>> find_grains_beside(const VolumeView& volume,
+                                                        const VolumeSet& volumes);
+
 /// The voxels whose material the changes alter.
 VoxelSet altered_by(const ChunkChanges& changes);
 

@@ -111,6 +111,17 @@ void Slides::follow(const VolumeState& volume, VolumeChange change) {
     trim_waiting();
 }
 
+Result<> Slides::displace(VolumeId id, const std::function<Result<>()>& call) {
+    const VolumeState* volume = volumes_.find(id);
+    if (budget_ <= 0 || loose_volumes_ == 0 || volume == nullptr) return call();
+    const Result<std::map<VolumeId, VoxelSet>> beside = find_grains_beside(*volume, volumes_);
+    Result<> done = beside ? call() : beside.error();
+    if (!done) return done;
+    for (const auto& [other, grains] : *beside) disturb(volumes_[other], grains, {});
+    save();
+    return {};
+}
+
 void Slides::forget(std::string_view volume) {
     const auto is_own = [&](const Slide& it) { return it.volume_name == volume; };
     if (std::erase_if(waiting_, is_own) == 0) return;

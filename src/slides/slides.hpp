@@ -26,6 +26,8 @@ public:
 
     void follow(const Commit& commit);
     void follow(const VolumeState& volume, VolumeChange change);
+    /// Runs a call that takes a volume from its place, and disturbs the grains that lay on it.
+    Result<> displace(VolumeId id, const std::function<Result<>()>& call);
     /// Of a volume that has been removed for good.
     void forget(std::string_view volume);
     void update(double seconds);

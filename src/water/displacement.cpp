@@ -18,11 +18,14 @@ int highest_in(const Spans& spans, int column, Stretch stretch) {
     return -1;
 }
 
-void keep_sea_in_place(const Spans& before, Spans& after, int column) {
+void keep_sea_in_place(const WaterTile& water, Spans& after, int column) {
+    const Spans& before = *water.spans;
     for (int cell = column; after.has(cell); cell += tile_columns) {
         if (!after.is_sea(cell) || after.floor[cell] == lowest_height) continue;
-        // A sea that has risen takes the open ground that it reaches.
-        bool is_sea = after.sea > before.sea && after.floor[cell] >= before.sea;
+        // A sea that has risen takes the open ground that it reaches, unless water stands higher.
+        const int same = before.cell_at(column, after.floor[cell]);
+        bool is_sea = after.sea > before.sea && after.floor[cell] >= before.sea &&
+                      (same < 0 || water.top(same) <= after.sea);
         for (int old = column; before.has(old); old += tile_columns) {
             is_sea = is_sea ||
                      (before.is_sea(old) &&
@@ -68,7 +71,7 @@ private:
     void carry_over(TilePos at, ReshapedTile& tile) {
         const WaterTile& before = *tile.before;
         tile.columns.for_each(
-            [&](int x, int z) { keep_sea_in_place(*before.spans, *tile.spans, column_of(x, z)); });
+            [&](int x, int z) { keep_sea_in_place(before, *tile.spans, column_of(x, z)); });
         tile.after = std::make_shared<WaterTile>(tile.spans);
         WaterTile& after = *tile.after;
         const auto cells = std::min(before.amount.size(), after.amount.size());

@@ -8,6 +8,8 @@ namespace {
 
 /// Cells from where it begins.
 constexpr std::size_t furthest_reach = 1024;
+/// What a lake has to fill its hollow with.
+constexpr std::int64_t all_units = INT64_MAX;
 
 std::int64_t rough_cube_root(std::int64_t value) {
     std::int64_t root = 1;
@@ -42,15 +44,6 @@ Pouring::Tile* Pouring::find(TilePos at) {
     if (!water) return nullptr;
     return &tiles_.emplace(at, Tile{**water, std::vector<bool>((*water)->amount.size())})
                 .first->second;
-}
-
-template <class Visit>
-void Pouring::for_each_neighbour(CellRef cell, Visit&& visit) {
-    const auto spans_of = [&](TilePos at) {
-        const Tile* tile = find(at);
-        return tile != nullptr ? tile->water.spans.get() : nullptr;
-    };
-    for_each_way_out(cell, spans_of, visit);
 }
 
 std::optional<CellRef> Pouring::cell_near(WorldPos point) {
@@ -106,6 +99,7 @@ Pouring::Flood Pouring::flood(CellRef start, double radius, std::int64_t units, 
         if (!cell || tile_of(*cell).is_seen[cell->cell]) continue;
         Tile& tile = tile_of(*cell);
         tile.is_seen[cell->cell] = true;
+        if (units == all_units) take_from_sea(*cell, radius);
         const Spans& spans = *tile.water.spans;
         const Vec3 way{1.0 * cell->x() - start.x(), 0, 1.0 * cell->z() - start.z()};
         if (spans.is_fixed(cell->cell) || dot(way, way) > radius * radius) {
@@ -228,8 +222,9 @@ Result<> Pouring::fill(const Lake& lake) {
     const WaterGrid& grid = store_.grid();
     const Height level = std::min(grid.height_of(lake.position.y), highest_height);
     if (const std::optional<CellRef> start = cell_near(lake.position)) {
-        const Flood flood = this->flood(
-            *start, std::min<double>(lake.radius / grid.cell, furthest_reach), INT64_MAX, level);
+        const double radius = std::min<double>(lake.radius / grid.cell, furthest_reach);
+        take_from_sea(*start, radius);
+        const Flood flood = this->flood(*start, radius, all_units, level);
         for (const CellRef cell : flood.cells) {
             const WaterTile& water = tile_of(cell).water;
             const Height top = std::min(level, water.spans->ceiling[cell.cell]);

@@ -1,5 +1,7 @@
 #include "water/water_system.hpp"
 
+#include <ranges>
+
 #include "core/checks.hpp"
 #include "core/hash.hpp"
 #include "schema/field_checks.hpp"
@@ -14,6 +16,8 @@ constexpr std::int64_t budget_divisor = 8;
 /// Tiles around a point that a survey looks at, and how many it remembers.
 constexpr int survey_reach = 3;
 constexpr std::size_t most_surveyed = 1 << 16;
+/// Moving tiles that a start reads at once.
+constexpr int most_preloaded = 128;
 
 std::uint64_t hash_terrain(const VolumeSet& volumes) {
     std::uint64_t sum = 0;
@@ -41,7 +45,7 @@ bool is_leaking(const Spans& spans) {
 
 Result<> check_water(const WaterDef& def) {
     if (auto checked = check(FieldView(def)); !checked) return within("water", checked.error());
-    const double limit = 32'000 * def.cell_size;
+    const double limit = WaterDef::max_height * def.cell_size;
     Checks checks;
     checks.range("water: sea_level", def.sea_level.value_or(0), -limit, limit, "m");
     for (const Lake& lake : def.lakes)
@@ -76,6 +80,12 @@ Result<> WaterSystem::open(const WaterDef& def) {
     solver_.define(setup_.def);
     if (setup_.ground != hash_terrain(store_.volumes())) loaded.awake = store_.map().tiles();
     for (const TilePos tile : loaded.awake) solver_.disturb(tile, true);
+    // An update does not wait for them, so a flood would lose its first steps.
+    for (const TilePos tile : loaded.awake | std::views::take(most_preloaded)) {
+        Rect::of(tile).grown(1).for_each([&](int x, int z) {
+            if (!is_closed({z, x})) static_cast<void>(store_.read({z, x}));
+        });
+    }
     if (std::exchange(setup_.of_layout, def) == def) {
         hand_on_changes();
         return {};
@@ -199,11 +209,14 @@ void WaterSystem::receive(double cell_size, std::optional<double> sea_level,
 
 void WaterSystem::survey(WorldPos point) {
     if (!store_.grid().has_sea()) return;
-    if (surveyed_.size() > most_surveyed) surveyed_.clear();
     const TilePos middle = store_.grid().tile_at(point);
+    if (surveyed_.size() > most_surveyed) surveyed_.clear();
+    if (const auto known = surveyed_.find(middle); known != surveyed_.end() && known->second)
+        return;
     Rect::of(middle).grown(survey_reach).for_each([&](int x, int z) {
-        if (surveyed_.insert({z, x}).second) unsurveyed_.push_back({z, x});
+        if (surveyed_.try_emplace({z, x}).second) unsurveyed_.push_back({z, x});
     });
+    surveyed_[middle] = true;
 }
 
 void WaterSystem::survey_next(const Deadline& deadline) {

@@ -60,6 +60,7 @@ private:
     Result<> restart(const WaterDef& def);
     Result<> fill(std::span<const Lake> lakes);
     void set_sea(std::optional<double> level);
+    void cut_off_sea(const Pinned& pinned);
     void follow_grid();
     void follow_base(const Bounds& box);
     void survey_next(const Deadline& deadline);
@@ -78,7 +79,7 @@ private:
     LevelChanges levels_;
     WaterStream stream_;
     std::map<VolumeId, Bounds> walls_;  ///< The volumes that hold water.
-    std::set<TilePos> surveyed_;
+    std::map<TilePos, bool> surveyed_;  ///< With whether all around it has been too.
     std::vector<TilePos> unsurveyed_;
     std::optional<std::uint64_t> viewers_surveyed_;
     WaterTotals received_;

@@ -1,5 +1,6 @@
 // The part of WaterSystem that follows the ground.
 
+#include "water/pouring.hpp"
 #include "water/span_sampler.hpp"
 #include "water/water_system.hpp"
 
@@ -19,6 +20,20 @@ void for_each_changed(const Commit& commit, const WaterGrid& grid, Visit&& visit
                 [&](int x, int z) { visit(TilePos{z, x}, columns.within({z, x})); });
         }
     }
+}
+
+/// Whether rock has been added to the sea in those columns.
+bool has_blocked_sea(const Spans& before, const Spans& after, const Rect& columns) {
+    bool has_blocked = false;
+    columns.for_each([&](int x, int z) {
+        for (int cell = column_of(x, z); before.has(cell); cell += tile_columns) {
+            has_blocked =
+                has_blocked || (before.is_sea(cell) &&
+                                (!after.has(cell) || after.floor[cell] > before.floor[cell] ||
+                                 after.barriers.size() > before.barriers.size()));
+        }
+    });
+    return has_blocked;
 }
 
 }  // namespace
@@ -59,6 +74,7 @@ void WaterSystem::follow(const Commit& commit, const Pinned& pinned) {
     }
     if (!is_used()) return store_.forget_defaults();
     const bool has_water = store_.refit(pinned);
+    if (has_water && store_.grid().has_sea()) cut_off_sea(pinned);
     Rect tiles;
     for_each_changed(commit, store_.grid(), [&](TilePos tile, const Rect& /*columns*/) {
         tiles = tiles | Rect::of(tile);
@@ -70,6 +86,27 @@ void WaterSystem::follow(const Commit& commit, const Pinned& pinned) {
         if (holds_water(volume) && !box.empty()) follow_base(volume.frame().to_world(box.grown(1)));
     }
     hand_on_changes();
+}
+
+void WaterSystem::cut_off_sea(const Pinned& pinned) {
+    std::vector<CellRef> around;
+    bool is_blocked = false;
+    for (const auto& [tile, refit] : pinned) {
+        const Result<SharedTile> water = store_.read(tile);
+        if (!water) return;
+        const Spans& spans = *(*water)->spans;
+        is_blocked = is_blocked || has_blocked_sea(*refit.before->spans, spans, refit.columns);
+        refit.columns.for_each([&, at = tile](int x, int z) {
+            for (int cell = column_of(x, z); spans.has(cell); cell += tile_columns) {
+                if (spans.is_sea(cell)) around.push_back({at, cell});
+            }
+        });
+    }
+    if (!is_blocked) return;
+    Pouring pouring(store_, std::bind_front(&WaterSystem::is_closed, this));
+    pouring.cut_off_sea(around);
+    for (const auto& [tile, may_move] : std::move(pouring).finish(store_))
+        solver_.disturb(tile, may_move);
 }
 
 void WaterSystem::follow(const VolumeState& volume, VolumeChange change) {

@@ -45,7 +45,7 @@ TEST_F(QueryCommands, TimingsAddUp) {
     for (const char* other : {"ok", "total_ms"}) timings.erase(other);
     double sum = 0;
     for (const Json& phase : timings) sum += phase.get<double>();
-    EXPECT_EQ(timings.size(), 9U);
+    EXPECT_EQ(timings.size(), 11U);
     EXPECT_GT(total, 0);
     EXPECT_NEAR(sum, total, 1e-6);
 }

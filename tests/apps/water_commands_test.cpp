@@ -26,7 +26,8 @@ TEST_F(WaterCommands, APourFillsAPitAndARayStopsAtIt) {
 
 TEST_F(WaterCommands, DefineSeasLakesSpringsAndDrains) {
     order("dig 0 0 0 4 shape=box");
-    order("lake 0 -1 0");
+    EXPECT_NEAR(order("lake 0 -1 0").at("poured").get<double>(), 192, 1);
+    EXPECT_EQ(refusal("drain 5 5 5 0"), "not_found");
     EXPECT_NEAR(order("water").at("cubic_metres").get<double>(), 192, 1);
     order("spring 2 -1 2 0.5");
     order("drain 0 -3 0 2");
@@ -52,6 +53,7 @@ TEST_F(WaterCommands, AScenesSeaCarriesThePlayer) {
 
 TEST_F(WaterCommands, AScenesMistakesAreNamed) {
     for (const auto& [keys, cause] : {std::pair("sealevel = 1", "sea_level"),
+                                      {"sea_level = 20000", "scene.toml:"},
                                       {"lakes = [{radius = 3}]", "position"},
                                       {"springs = [{position = [0, 0, 0], rate = -1}]", "rate"}}) {
         const std::string table = std::string("[water]\n") + keys;

@@ -77,6 +77,18 @@ bool Game::finish_breaking() {
     return !is_breaking();
 }
 
+void Game::finish_flowing() {
+    Water water = world().water();
+    WaterDef def = water.def();
+    def.springs.clear();
+    test::must(water.set_def(def));
+    for (int i = 0; i < 3000 && !water.totals().is_resting; ++i) {
+        tick(1);
+        program->jobs.run_all();
+    }
+    require(water.totals().is_resting, "water that has no spring comes to rest");
+}
+
 void Game::update_world(double seconds) {
     std::map<VolumeId, std::uint64_t> revisions;
     for (const Volume& volume : world().volumes()) revisions[volume.id()] = volume.stats().revision;

@@ -89,6 +89,8 @@ public:
     void tick(double seconds);
     /// Ticks until no load is left to solve and no rock to break, and says whether it came to that.
     bool finish_breaking();
+    /// Turns the springs off, and ticks until the water rests.
+    void finish_flowing();
     /// Whether rock has yet to break, or sand to come to rest.
     bool is_breaking();
     /// Updates the world, and pays for what its events report, as docs/events.md shows.

@@ -200,6 +200,24 @@ TEST(Heap, ABankRestsOnAnotherVolumeAndFollowsADigInIt) {
     EXPECT_LT(ground_height(world, 0, 0), top - 1);
 }
 
+TEST(Heap, FallsFromAVolumeThatIsMovedAwayOrRemoved) {
+    for (const bool moves : {false, true}) {
+        World world = make_beach(beach());
+        const VolumeId table = must(world.add_volume({.name = "table",
+                                                      .base = Block{},
+                                                      .position = {0, 3, 0},
+                                                      .size = {4, 6, 4},
+                                                      .fill = "stone"}));
+        must(world.edit(Build{{Sphere{{0, 7.5, 0}, 1}}, "sand"}, {world.volumes()[0].id()}));
+        let_rest(world);
+        const std::int64_t sand = sand_in(world);
+        must(moves ? world.move_volume(table, {{9, 3, 0}}) : world.remove_volume(table));
+        let_rest(world);
+        EXPECT_EQ(sand_in(world), sand);
+        EXPECT_THAT(must(world.count(Bounds{{-3, 3, -3}, {3, 12, 3}})), testing::IsEmpty());
+    }
+}
+
 TEST(Heap, NoneIsLostWhereTwoTerrainsMeet) {
     for (const TwoTerrains& seam : all_seams) {
         Layout layout = seam.layout();

@@ -123,6 +123,46 @@ TEST_F(Sea, CoversOpenGroundAndIsNotCounted) {
     EXPECT_TRUE(world.water().totals().is_resting);
 }
 
+/// Four walls around 6 by 6 m of the sea's bed, 2 m higher than its level.
+void build_pen(World& world) {
+    for (const double side : {-3.5, 3.5}) {
+        build_box(world, {16 + side, -2.5, 0}, {1, 7, 8});
+        build_box(world, {16, -2.5, side}, {8, 7, 1});
+    }
+}
+
+TEST_F(Sea, ThatWallsEncloseCanBePumpedOutUntilTheyBreak) {
+    build_pen(world);
+    EXPECT_NEAR(cubic_metres(world), 180, 3);
+    EXPECT_NEAR(must(world.water().pour({16, -3, 0}, -500)), -180, 3);
+    settle(world);
+    EXPECT_FALSE(is_wet(world, {16, -5, 0}));
+    EXPECT_TRUE(must(world.water_at({25, -3, 0})).value().is_sea);
+    dig_box(world, {19.5, -4, 0}, {2, 2, 2});
+    settle(world);
+    EXPECT_NEAR(surface_at(world, {16, -5, 0}), -1, 0.02);
+}
+
+TEST_F(Sea, LeavesAWalledLakeItsOwnLevel) {
+    build_pen(world);
+    for (const double level : {0.5, -4.0}) {
+        must(world.water().set_def({.sea_level = -1, .lakes = {{{16, level, 0}}}}));
+        must(world.water().reset());
+        settle(world);
+        EXPECT_NEAR(surface_at(world, {16, -5, 0}), level, 0.01);
+    }
+}
+
+TEST_F(Sea, ThatRisesTakesNoLakeThatStandsHigher) {
+    must(world.water().set_def({.sea_level = -9}));
+    build_pen(world);
+    must(world.water().pour({16, 0, 0}, 216));
+    must(world.water().set_def({.sea_level = -1}));
+    settle(world);
+    EXPECT_NEAR(cubic_metres(world), 216, 0.01);
+    EXPECT_NEAR(surface_at(world, {16, -5, 0}), 0, 0.1);
+}
+
 TEST_F(Sea, LeavesSealedCavesAndInlandPitsDry) {
     dig_box(world, {10, -10, 0}, {6, 3, 6});
     dig_pit(world, -10, 0, 6, 5);

@@ -164,9 +164,14 @@ void read_clouds(scene::Table& root, Scene& result) {
 void read_water(scene::Table& table, WaterDef& water) {
     scene::read_fields(table, water);
     for (const char* list : {"lakes", "springs", "drains"}) {
-        WorldPos position;
-        for (scene::Table& item : table.tables(list)) item.require("position", position);
+        for (scene::Table& item : table.tables(list)) {
+            if (!item.has("position"))
+                item.fail("position",
+                          {.message = fmt::format("each of the {} needs a position", list)});
+        }
     }
+    const double most = WaterDef::max_height * water.cell_size;
+    table.read("sea_level", water.sea_level, {-most, most, "m"});
     table.finish("[water]");
 }
 

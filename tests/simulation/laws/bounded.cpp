@@ -72,6 +72,7 @@ void check_at_rest(Game& game) {
     if (game.program->viewer) must(game.world().remove_viewer(game.program->viewer));
     pass_time(game);
     require(game.finish_breaking(), "rock stops breaking when it is left alone");
+    game.finish_flowing();
     // A large body is held until its ground is meshed, and the physics cannot move it then.
     game.world().finish_meshing();
     game.tick(1);

@@ -56,19 +56,6 @@ std::string differences(const World& server, const World& client) {
     return lines;
 }
 
-/// Clients have the server's water to the bit only once it rests.
-void calm_water(Game& game) {
-    Water water = game.world().water();
-    WaterDef def = water.def();
-    def.springs.clear();
-    test::must(water.set_def(def));
-    for (int i = 0; i < most_ticks_to_catch_up && !water.totals().is_resting; ++i) {
-        game.tick(1);
-        game.program->jobs.run_all();
-    }
-    require(water.totals().is_resting, "water that has no spring comes to rest");
-}
-
 void compare_with_server(Game& game) {
     bring_back_strays(game);
     tick_until_all_is_answered(game);
@@ -76,7 +63,8 @@ void compare_with_server(Game& game) {
         require(game.finish_breaking(), "rock stops breaking when it is left alone");
         bring_back_strays(game);
     }
-    calm_water(game);
+    // Clients have the water to the bit only once it rests.
+    game.finish_flowing();
     bring_back_strays(game);
     game.clients.all().remove_if([](const RemotePlayer& player) { return !player.state; });
     for (RemotePlayer& player : game.clients.all())
