@@ -114,7 +114,7 @@ bool FlowSolver::begin_step(const Deadline& deadline) {
         bool has_opened = false;
         for (auto it = wanted_.begin(); it != wanted_.end() && tiles_.size() < most_open_tiles;) {
             const auto [at, wakes] = *it++;
-            if (is_closed_(at)) wanted_.erase(at);
+            if (is_closed_(at)) halt(at);
             if (is_closed_(at) || failed_.contains(at)) continue;
             const Result<SharedTile> water = store_.read(at);
             if (!water) failed_.insert(at);
@@ -128,6 +128,15 @@ bool FlowSolver::begin_step(const Deadline& deadline) {
     for (auto& [at, wakes] : wanted_) wakes = true;
     if (!tiles_.empty()) next_ = tiles_.begin()->first;
     return next_.has_value();
+}
+
+void FlowSolver::halt(TilePos at) {
+    wanted_.erase(at);
+    const SharedRecord record = store_.map().find(at);
+    if (!record || !record->is_moving()) return;
+    auto still = std::make_shared<WaterTile>(record->at_hand()->spans);
+    still->amount = record->at_hand()->amount;
+    store_.write(at, std::move(still), false);
 }
 
 void FlowSolver::open(TilePos at, const WaterTile& water, bool wakes) {

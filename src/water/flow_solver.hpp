@@ -40,6 +40,8 @@ private:
     /// Gives false if the deadline passes first.
     bool begin_step(const Deadline& deadline);
     void review();
+    /// Leaves a tile that has been closed at rest.
+    void halt(TilePos at);
     void open(TilePos at, const WaterTile& water, bool wakes);
     void publish(TilePos at, FlowTile& tile, bool is_moving);
     void step_group();

@@ -109,6 +109,17 @@ TEST(ReplicatedWater, ShowsFromAfarAndIsFetchedForAQuery) {
     expect_same_water(match, player);
 }
 
+TEST(ReplicatedWater, ThatAnUnloadedVolumeHaltsIsTheServersToo) {
+    const VolumeDef post{.name = "post", .base = Block{}, .position = {3, 1, 0}, .size = {1, 2, 1}};
+    Match match({.volumes = {flat_ground(), post}}, {}, unhurried_water());
+    Player& player = match.join();
+    must(match.world.water().pour({1, 1, 1}, 3));
+    match.step(3);
+    must(match.world.unload_volume(match.world.volume("post")->id()));
+    settle_match(match);
+    expect_same_water(match, player);
+}
+
 TEST(ReplicatedWater, KeepsToASmallByteRate) {
     Match match({.volumes = {flat_ground()}}, {.bytes_per_second = 3000, .join_burst = 0},
                 unhurried_water());

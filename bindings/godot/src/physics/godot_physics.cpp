@@ -79,11 +79,26 @@ void GodotPhysics::set_body(const Body& body, const BodyState& state) {
 void GodotPhysics::set_state(const BodyState& state) {
     const gd::RigidBody3D node = body_of(state.id);
     if (!node) return;
-    node.set_freeze_enabled(state.mode == BodyState::Mode::held);
-    node.set_global_transform(gd::transform_of(state.transform));
-    node.force_update_transform();
-    node.set_linear_velocity(gd::narrowed(state.velocity));
-    node.set_angular_velocity(gd::narrowed(state.spin));
+    const BodyState& last = bodies_.at(state.id).last;
+    // A node is a step behind its body, and that step would be lost. So a push only adds to it.
+    if (state.mode == BodyState::Mode::moving && last.mode == state.mode &&
+        length(state.transform.position - last.transform.position) < 1e-6 &&
+        state.transform.rotation == last.transform.rotation) {
+        const auto plus = [&](std::int64_t what, Vec3 more) {
+            return gd::narrowed(gd::physics().body_get_state(node.get_rid(), what).as<Vec3>() +
+                                more);
+        };
+        node.set_linear_velocity(
+            plus(gd::PhysicsServer3D::BODY_STATE_LINEAR_VELOCITY, state.velocity - last.velocity));
+        node.set_angular_velocity(
+            plus(gd::PhysicsServer3D::BODY_STATE_ANGULAR_VELOCITY, state.spin - last.spin));
+    } else {
+        node.set_freeze_enabled(state.mode == BodyState::Mode::held);
+        node.set_global_transform(gd::transform_of(state.transform));
+        node.force_update_transform();
+        node.set_linear_velocity(gd::narrowed(state.velocity));
+        node.set_angular_velocity(gd::narrowed(state.spin));
+    }
     node.set_sleeping(state.mode == BodyState::Mode::resting);
     bodies_.at(state.id).last = state;
     bodies_.at(state.id).still_for = 0;

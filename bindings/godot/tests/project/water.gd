@@ -89,6 +89,7 @@ func wood_floats_and_stone_sinks():
 		}
 		blocks[density] = made(KarstObject.new(), keys, world)
 		ok(blocks[density].release())
+	await until(func(): return blocks[2500.0].position.y < 1, "the stone sinks", 20)
 	await frames(600)
 	check_near(blocks[500.0].position.y, 4, 0.15, "the wood")
 	check_near(blocks[2500.0].position.y, 0.5, 0.15, "the stone")
