@@ -184,6 +184,14 @@ private:
         const auto end = static_cast<std::size_t>((row + 1) * map.columns);
         map.samples.resize(std::max(map.samples.size(), end), void_sample);
         float* sample = &map.samples[row * map.columns + column];
+        if (bands_ == 1 && palette_ == nullptr && !is_signed_byte_ && scale_ == 1 && offset_ == 0) {
+            const float no_data = no_data_;
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                const float height = to_sample(values[i]);
+                if (!std::isnan(height) && height != no_data) sample[i] = height + 0.0F;
+            }
+            return;
+        }
         for (std::size_t i = 0; i < values.size(); i += bands_, ++sample) {
             if (const float height = height_of(&values[i]); !std::isnan(height)) *sample = height;
         }

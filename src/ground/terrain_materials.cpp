@@ -101,7 +101,7 @@ Shares TerrainMaterials::shares_from(std::span<const float> weights) const {
     const double sum = parts[0].weight + parts[1].weight + parts[2].weight + parts[3].weight;
     shares[0] = {parts[0].material, 255};
     for (int i = 1; i < 4; ++i) {
-        shares[i] = {parts[i].material, static_cast<int>(255 * parts[i].weight / sum + 0.5)};
+        shares[i] = {parts[i].material, floor_to_grid(255 * parts[i].weight / sum + 0.5)};
         shares[0].weight -= shares[i].weight;
     }
     return shares;

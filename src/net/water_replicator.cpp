@@ -83,6 +83,7 @@ void WaterReplicator::follow_player() {
                        std::min(client_.def.detail_distance, furthest_whole * grid_.tile_size())});
     // In quarters of a tile, so that what is within range is soon found to be.
     std::vector<TilePos> centres;
+    centres.reserve(spheres.size());
     for (const Sphere& sphere : spheres)
         centres.push_back(grid_.tile_at(WorldPos{} + (sphere.centre - WorldPos{}) * 4));
     if (centres == centres_) return;

@@ -60,6 +60,7 @@ private:
 
     // In flow_tile_pipes.cpp.
     void lay_pipes();
+    void lay_pipe(const Link& link, Stretch opening);
     /// Of a column that is counted from this tile's first, in it or in a neighbour. May be null.
     const Spans* spans_at(int x, int z) const;
     Height throat_of(int x, int z, TilePos way, Height sill) const;

@@ -26,6 +26,29 @@ Height FlowTile::throat_of(int x, int z, TilePos way, Height sill) const {
     return highest_height;
 }
 
+void FlowTile::lay_pipe(const Link& link, Stretch opening) {
+    const auto [cell, axis, next, to] = link;
+    const Spans &own = *spans_, &other = *next->spans_;
+    if (own.is_fixed(cell) && other.is_fixed(to)) return;
+    Pipes* pipes = &pipes_[axis];
+    std::size_t i = cell;
+    if (next != this || to / tile_columns != cell / tile_columns ||
+        pipes->sill[i] != highest_height) {
+        i = links_.size();
+        links_.push_back(link);
+        pipes = &link_pipes_;
+        pipes->resize(i + 1);
+    }
+    pipes->sill[i] = opening.bottom;
+    pipes->lintel[i] = opening.top;
+    const TilePos way = tile_ways[axis];
+    const int x = cell % tile_side, z = cell % tile_columns / tile_side;
+    if (other.floor[to] < opening.bottom - cell_units)
+        pipes->throat[i] = throat_of(x + way.x, z + way.z, way, opening.bottom);
+    else if (own.floor[cell] < opening.bottom - cell_units)
+        pipes->throat[i] = throat_of(x, z, tile_ways[axis + 2], opening.bottom);
+}
+
 void FlowTile::lay_pipes() {
     const Spans& own = *spans_;
     for (Pipes& pipes : pipes_) {
@@ -35,39 +58,23 @@ void FlowTile::lay_pipes() {
     }
     const std::vector<Link> old_links = std::exchange(links_, {});
     const Pipes old_pipes = std::exchange(link_pipes_, {});
-    const auto order = [](const Link& link) { return std::pair(link.from, link.axis); };
-
     for (int cell = 0; cell < own.cells(); ++cell) {
         for (int axis = 0; axis < 2 && own.has(cell); ++axis) {
             const TilePos way = tile_ways[axis];
             const int x = cell % tile_side, z = cell % tile_columns / tile_side;
             FlowTile* next = (axis == 0 ? x : z) + 1 < tile_side ? this : neighbours_[axis];
             if (next == nullptr) continue;
-            const Spans& other = *next->spans_;
-            const auto lay = [&](int to, Stretch opening) {
-                if (own.is_fixed(cell) && other.is_fixed(to)) return;
-                Pipes* pipes = &pipes_[axis];
-                std::size_t i = cell;
-                if (next != this || to / tile_columns != cell / tile_columns ||
-                    pipes->sill[i] != highest_height) {
-                    i = links_.size();
-                    links_.push_back({cell, axis, next, to});
-                    pipes = &link_pipes_;
-                    pipes->resize(i + 1);
-                    for (const Link& old :
-                         std::ranges::equal_range(old_links, order(links_[i]), {}, order)) {
-                        if (old.to == to) pipes->flux[i] = old_pipes.flux[&old - old_links.data()];
-                    }
-                }
-                pipes->sill[i] = opening.bottom;
-                pipes->lintel[i] = opening.top;
-                if (other.floor[to] < opening.bottom - cell_units)
-                    pipes->throat[i] = throat_of(x + way.x, z + way.z, way, opening.bottom);
-                else if (own.floor[cell] < opening.bottom - cell_units)
-                    pipes->throat[i] = throat_of(x, z, tile_ways[axis + 2], opening.bottom);
-            };
-            for_each_opening(own, cell, other, column_of(x + way.x, z + way.z),
-                             own.barriers_in(2 * (cell % tile_columns) + axis), lay);
+            for_each_opening(
+                own, cell, *next->spans_, column_of(x + way.x, z + way.z),
+                own.barriers_in(2 * (cell % tile_columns) + axis),
+                [&](int to, Stretch opening) { lay_pipe({cell, axis, next, to}, opening); });
+        }
+    }
+    const auto order = [](const Link& link) { return std::pair(link.from, link.axis); };
+    for (std::size_t i = 0; i < links_.size(); ++i) {
+        for (const Link& old : std::ranges::equal_range(old_links, order(links_[i]), {}, order)) {
+            if (old.to == links_[i].to)
+                link_pipes_.flux[i] = old_pipes.flux[&old - old_links.data()];
         }
     }
     const std::size_t count = (links_.size() + pipe_lanes - 1) / pipe_lanes * pipe_lanes;

@@ -80,6 +80,9 @@ private:
         return (tile.z & (page_side - 1)) * page_side + (tile.x & (page_side - 1));
     }
 
+    /// Where it has no tile.
+    Result<std::optional<Hit>> cast_at_sea(const VolumeFinder& volumes, const Ray& ray) const;
+
     WaterGrid grid_;
     std::map<TilePos, std::shared_ptr<Page>> pages_;
     Rect extent_;  ///< Around all tiles that it has had.

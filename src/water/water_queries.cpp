@@ -56,6 +56,16 @@ WaterSample sample_of(const WaterTile& tile, int cell, const WaterGrid& grid) {
             tile.velocity(cell), tile.spans->is_sea(cell)};
 }
 
+FoundWater find_in(const TileSummary::Block& block, const VolumeFinder& volumes,
+                   const WaterGrid& grid, WorldPos point) {
+    const Height y = grid.height_of(point.y);
+    if (block.depth == 0) return y < grid.sea ? default_sea_at(volumes, grid, point) : no_water;
+    const Height level = block.level * TileSummary::level_step;
+    const Height depth = block.depth * TileSummary::depth_step;
+    if (y >= level || y < level - depth - 2 * cell_units) return no_water;
+    return std::optional(WaterSample{grid.metres(level), grid.metres(depth), block.velocity()});
+}
+
 /// `water_of` gives a record's water, or null for it to be told from the summary.
 template <class WaterOf>
 FoundWater find_water(const WaterMap& map, const VolumeFinder& volumes, WorldPos point,
@@ -68,7 +78,7 @@ FoundWater find_water(const WaterMap& map, const VolumeFinder& volumes, WorldPos
     // Where its own column has rock at that height, the point may be in the air of the next.
     for (const auto& [at_x, at_z] : {std::pair(x, z), {near_x, z}, {x, near_z}, {near_x, near_z}}) {
         const SharedRecord& record = map.find(tile_of(at_x, at_z));
-        if (!record) return y < grid.sea ? default_sea_at(volumes, grid, point) : no_water;
+        if (!record) return find_in({}, volumes, grid, point);
         SharedTile tile = record->at_hand();
         if (!tile && !may_be_wet(*record, grid, {y, y})) return no_water;
         if (!tile) {
@@ -76,16 +86,8 @@ FoundWater find_water(const WaterMap& map, const VolumeFinder& volumes, WorldPos
             if (!loaded) return loaded.error();
             tile = *loaded;
         }
-        if (!tile) {
-            const TileSummary::Block& block = record->summary().block_of(column_of(at_x, at_z));
-            const Height level = block.level * TileSummary::level_step;
-            const Height depth = block.depth * TileSummary::depth_step;
-            if (block.depth == 0)
-                return y < grid.sea ? default_sea_at(volumes, grid, point) : no_water;
-            if (y >= level || y < level - depth - 2 * cell_units) return no_water;
-            return std::optional(
-                WaterSample{grid.metres(level), grid.metres(depth), block.velocity()});
-        }
+        if (!tile)
+            return find_in(record->summary().block_of(column_of(at_x, at_z)), volumes, grid, point);
         int cell = tile->spans->cell_at(column_of(at_x, at_z), y);
         if (cell < 0) cell = tile->spans->cell_at(column_of(at_x, at_z), y + least_depth);
         if (cell < 0) continue;
@@ -192,24 +194,23 @@ std::optional<WaterSample> WaterMap::roughly_at(const VolumeFinder& volumes, Wor
     return found ? *found : no_water;
 }
 
+FoundHit WaterMap::cast_at_sea(const VolumeFinder& volumes, const Ray& ray) const {
+    const std::optional<Hit> miss;
+    const double above = ray.origin.y - grid_.metres(grid_.sea);
+    if (!grid_.has_sea() || (above >= 0 && ray.direction.y >= 0)) return miss;
+    const double distance = above < 0 ? 0 : above / -ray.direction.y;
+    if (distance > std::min(ray.max_distance, 2 * max_coordinate)) return miss;
+    const Hit hit = water_hit(ray, distance, above < 0 ? -ray.direction : Vec3{0, 1, 0});
+    if (find(grid_.tile_at(hit.point))) return miss;
+    const FoundWater sea = default_sea_at(volumes, grid_, hit.point);
+    if (!sea) return sea.error();
+    return *sea ? hit : miss;
+}
+
 FoundHit WaterMap::cast(const VolumeFinder& volumes, const Ray& ray) const {
-    FoundHit found = std::optional<Hit>();
-    double reach = ray.max_distance;
-    if (grid_.has_sea()) {
-        const double above = ray.origin.y - grid_.metres(grid_.sea);
-        const double distance = above < 0             ? 0
-                                : ray.direction.y < 0 ? above / -ray.direction.y
-                                                      : endless;
-        if (distance <= std::min(reach, 2 * max_coordinate)) {
-            const Hit hit = water_hit(ray, distance, above < 0 ? -ray.direction : Vec3{0, 1, 0});
-            const FoundWater sea = find(grid_.tile_at(hit.point))
-                                       ? no_water
-                                       : default_sea_at(volumes, grid_, hit.point);
-            if (!sea) return sea.error();
-            if (*sea) found = std::optional(hit);
-            if (*sea) reach = distance;
-        }
-    }
+    FoundHit found = cast_at_sea(volumes, ray);
+    if (!found) return found;
+    const double reach = *found ? (*found)->distance : ray.max_distance;
     const double size = grid_.tile_size();
     const auto along_x =
         part_between(ray.origin.x, ray.direction.x, extent_.x0 * size, extent_.x1 * size);

@@ -76,8 +76,9 @@ TileSummary::TileSummary(const WaterTile& tile)
         const auto [columns, level, depth, x, z] = sums[i];
         // With fewer, a block would hang far out over a dam.
         if (columns < block_side) continue;
+        const std::int64_t mean = level / columns;
         blocks[i] = {
-            floor_to_grid(static_cast<double>(level / columns) / level_step + 0.5),
+            floor_to_grid(static_cast<double>(mean) / level_step + 0.5),
             static_cast<std::uint8_t>(
                 std::min<std::int64_t>(depth / columns / depth_step + 1, 255)),
             {static_cast<std::int8_t>(x / columns), static_cast<std::int8_t>(z / columns)}};

@@ -49,7 +49,7 @@ gd::Node3D DiggerNode::character() const {
 gd::Node3D DiggerNode::eye() const {
     if (auto given = get<gd::Node3D>("eye"); given && given.is_inside_tree()) return given;
     const gd::Node3D body = character();
-    const gd::Node3D current = body.get_viewport().get_camera_3d();
+    gd::Node3D current = body.get_viewport().get_camera_3d();
     if (current && (current == body || body.is_ancestor_of(current))) return current;
     const gd::Array cameras = body.find_children("*", "Camera3D", true, false);
     return cameras.is_empty() ? self<gd::Node3D>() : cameras.get(0).as<gd::Node3D>();

@@ -71,8 +71,8 @@ Result<> Stage::open(bool saves) {
     if (!materials) return materials.error();
     if (saves) {
         Result<OpenSave> save = open_save(node_);
-        if (save) save_ = *std::move(save);
         if (!save) gd::print_error("KarstWorld cannot open its save: " + save.error().message);
+        if (save) save_ = *std::move(save);
     }
     WorldOptions wanted = options();
     wanted.storage = saves || gd::is_editor() ? save_.storage.get() : &node_.memory();

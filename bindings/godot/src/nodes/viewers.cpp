@@ -14,7 +14,7 @@ constexpr double body_distance = 10;
 gd::Node3D Viewers::camera_of(const Instance& owner) {
     if (gd::is_editor())
         return gd::singleton<gd::EditorInterface>().get_editor_viewport_3d(0).get_camera_3d();
-    const auto given = owner.get<gd::Node3D>("viewer");
+    auto given = owner.get<gd::Node3D>("viewer");
     if (given && given.is_inside_tree()) return given;
     return owner.self<gd::Node>().get_viewport().get_camera_3d();
 }

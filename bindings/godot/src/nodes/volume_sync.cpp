@@ -216,7 +216,7 @@ Result<VolumeId> VolumeSync::place_in_game(VolumeNode& node, const VolumeDef& de
                  old.mapped().transform == node.state.transform))
         discard(def.name);
     const std::optional<Volume> present = world_->volume(def.name);
-    const Result<VolumeId> old = present ? present->id() : world_->load_volume(def.name);
+    Result<VolumeId> old = present ? present->id() : world_->load_volume(def.name);
     if (!old && old.error().code != ErrorCode::not_found) return old;
     // A body that comes back from the save stays where it lay.
     if (old && !node.state.id && world_->volume(*old)->is_body()) return old;

@@ -115,7 +115,9 @@ void WaterSync::follow_ground(const World& world, double seconds) {
     constexpr double pause = 0.3;
     if (!nodes_.empty() && (!world.events().edited.empty() || !world.events().volumes.empty()))
         until_reset_ = pause;
-    if (!until_reset_ || (*until_reset_ -= seconds) > 0) return;
+    if (!until_reset_) return;
+    *until_reset_ -= seconds;
+    if (*until_reset_ > 0) return;
     until_reset_.reset();
     if (const Result<> done = reset(world.water()); !done)
         gd::print_error("KarstWorld: " + done.error().message);
