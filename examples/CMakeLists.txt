@@ -14,9 +14,17 @@ foreach(file IN ITEMS first_dig.cpp own_ground.cpp paying_for_ore.cpp own_storag
     karst_example(${file})
 endforeach()
 
-# FromCSharp.cs needs a shared library, so tests/package/fetched.sh runs it.
-
 if(KARST_PROGRAMS)
+    # The two servers keep their saves and keys in the folder that they are started in.
+    set(in_new_folder ${PROJECT_SOURCE_DIR}/tests/support/in_new_folder.sh)
+    karst_example(server_in_c.c ${in_new_folder})
+    target_link_libraries(server_in_c PRIVATE Karst::quic Karst::sqlite)
+    foreach(name IN ITEMS FromCSharp ServerInCSharp)
+        karst_csharp_program(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cs)
+        add_test(NAME Example.${name}
+            COMMAND ${in_new_folder} mono ${PROJECT_BINARY_DIR}/csharp/${name}.exe)
+    endforeach()
+
     pkg_check_modules(OGRE IMPORTED_TARGET OGRE)
 endif()
 if(OGRE_FOUND)

@@ -42,6 +42,8 @@ def objection(source: Path, name: str) -> str | None:
             return "a public header includes only Karst's and the standard library's"
         return None
     top = source.parts[0]
+    if top == "adapters" and source.name == "c_api.cpp" and target.parent == Path("src/c"):
+        return None
     if target.parts[0] not in VISIBLE[top]:
         return f"{top}/ includes only from " + ", ".join(f"{each}/" for each in VISIBLE[top])
     if top == "src" and target.parts[0] == "src":

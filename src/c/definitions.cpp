@@ -1,4 +1,4 @@
-#include "c/handles.hpp"
+#include "c/definitions.hpp"
 
 namespace karst::c_api {
 namespace {
@@ -19,6 +19,14 @@ FoliageDef foliage_of(const karst_foliage_def& def) {
     return type;
 }
 
+std::shared_ptr<const Heightmap> heightmap_of(const float* samples, int columns, int rows,
+                                              const char* what) {
+    if (std::min(columns, rows) < 2 || std::max(columns, rows) > Heightmap::max_side)
+        refuse(std::string(what) + " must have 2 to 16385 columns and rows");
+    const std::span all = array_of(samples, static_cast<std::size_t>(columns) * rows, what);
+    return std::make_shared<const Heightmap>(Heightmap{columns, rows, {all.begin(), all.end()}});
+}
+
 Terrain terrain_of(const karst_volume_def& def) {
     Terrain terrain{.preset = static_cast<Preset>(def.preset),
                     .seed = def.seed,
@@ -26,35 +34,22 @@ Terrain terrain_of(const karst_volume_def& def) {
     for (const karst_layer& layer : array_of(def.layers, def.layer_count, "the layers"))
         terrain.layers.push_back({text_of(layer.material), layer.thickness});
     if (def.heights == nullptr) return terrain;
-    if (std::min(def.columns, def.rows) < 2 ||
-        std::max(def.columns, def.rows) > Heightmap::max_side)
-        refuse("the heights must have 2 to 16385 columns and rows");
-    terrain.heightmap = std::make_shared<const Heightmap>(
-        Heightmap{def.columns, def.rows, {def.heights, def.heights + def.columns * def.rows}});
+    terrain.heightmap = heightmap_of(def.heights, def.columns, def.rows, "the heights");
     terrain.height_scale = 1;
     return terrain;
 }
 
-Skin skin_of(const karst_model_def& def, const TriangleMesh& mesh) {
-    Skin skin{.vertices = std::vector<Skin::Vertex>(def.vertex_count),
-              .indices = mesh.indices,
-              .triangle_finishes = std::vector<std::uint16_t>(def.index_count / 3)};
-    for (std::size_t i = 0; i < def.vertex_count; ++i) {
-        Skin::Vertex& vertex = skin.vertices[i];
-        vertex.position = {def.positions[3 * i], def.positions[3 * i + 1],
-                           def.positions[3 * i + 2]};
-        if (def.uvs != nullptr) vertex.uv = {def.uvs[2 * i], def.uvs[2 * i + 1]};
-        if (def.colours != nullptr) std::copy_n(def.colours + 4 * i, 4, vertex.colour.begin());
-    }
-    if (def.finishes != nullptr)
-        std::copy_n(def.finishes, skin.triangle_finishes.size(), skin.triangle_finishes.begin());
-    skin.finishes.resize(std::ranges::max(skin.triangle_finishes) + 1U);
-    return skin;
+VolumeDef volume_from(const Layout& source, const std::string& name) {
+    const auto found = std::ranges::find(source.volumes, name, &VolumeDef::name);
+    if (found != source.volumes.end()) return *found;
+    if (source.volumes.size() != 1)
+        refuse("the source has no volume called " + name, ErrorCode::not_found);
+    VolumeDef only = source.volumes.front();
+    set_if_given(only.name, name);
+    return only;
 }
 
-}  // namespace
-
-VolumeDef volume_of(const karst_volume_def& def) {
+VolumeDef volume_from(const karst_volume_def& def) {
     VolumeDef volume{.name = text_of(def.name),
                      .position = point_of(def.transform.position),
                      .rotation = rotation_of(def.transform.rotation),
@@ -84,8 +79,35 @@ VolumeDef volume_of(const karst_volume_def& def) {
     if (def.has_no_anchor != 0) volume.collapse.faces.clear();
     set_if_given(volume.collapse.fragments.break_off, def.breaks_off != 0);
     set_if_given(volume.collapse.fragments.lifetime, def.fragment_lifetime);
+    return volume;
+}
+
+}  // namespace
+
+VolumeDef volume_of(const karst_volume_def& def, bool is_interior) {
+    VolumeDef volume = def.source != nullptr
+                           ? volume_from(def.source->pack.layout, text_of(def.name))
+                           : volume_from(def);
+    if (is_interior && !std::holds_alternative<Interior>(volume.base)) volume.base = Interior{};
+    for (const karst_weight_map& map :
+         read_all(def.weight_maps, def.weight_map_count, "a weight map")) {
+        auto* terrain = std::get_if<Terrain>(&volume.base);
+        if (terrain == nullptr) refuse("only a terrain has weight maps");
+        terrain->weight_maps.push_back(
+            {.material = text_of(map.material),
+             .weights = heightmap_of(map.weights, map.columns, map.rows, "the weights"),
+             .blend = map.has_hard_edges == 0});
+    }
+    if (def.sculpting.size != 0)
+        volume.sculpting = std::make_shared<const Bytes>(copy_of(def.sculpting));
     apply_settings(volume, def.settings, def.setting_count);
     return volume;
+}
+
+ProtectedRegion region_of(const karst_protected_region& region) {
+    return {text_of(region.name),
+            {point_of(region.place.position), vector_of(region.edges),
+             rotation_of(region.place.rotation)}};
 }
 
 DiggerDef digger_of(const karst_digger_def& def) {
@@ -99,6 +121,12 @@ DiggerDef digger_of(const karst_digger_def& def) {
     if (def.tool_width != 0) digger.tool = ToolShape{.size = Vec3{1, 1, 1} * def.tool_width};
     if (def.digs_to_build != 0) digger.supply.emplace();
     apply_settings(digger, def.settings, def.setting_count);
+    if (def.can_visit != nullptr) {
+        digger.can_visit = [def](const Visit& visit) {
+            return def.can_visit(def.user, visit.guest.c_str(), visit.owner.c_str(),
+                                 visit.type.c_str()) != 0;
+        };
+    }
     if (def.allows == nullptr) return digger;
     const auto rule = [def](int builds) {
         return [def, builds](const Attempt& attempt) {
@@ -115,35 +143,12 @@ ToolRequest request_of(const karst_tool_request* given) {
     const karst_tool_request request = read(given, "the request");
     ToolRequest own{.tool = static_cast<Tool>(request.tool),
                     .material = text_of(request.material),
-                    .brush = static_cast<Brush>(request.brush)};
+                    .brush = static_cast<Brush>(request.brush),
+                    .interior = text_of(request.interior),
+                    .owner = text_of(request.owner),
+                    .point = optional_point(request.point)};
     set_if_given(own.aim, vector_of(request.aim));
     return own;
 }
 
 }  // namespace karst::c_api
-
-using namespace karst;
-using namespace karst::c_api;
-
-karst_status karst_model_create(const karst_model_def* def, karst_model** model) {
-    return guarded([&] {
-        const karst_model_def own = read(def, "the model");
-        if (own.index_count == 0 || own.index_count % 3 != 0)
-            refuse("a model has three indices for each triangle, and at least one of those");
-        const std::span<const std::uint32_t> indices =
-            array_of(own.indices, own.index_count, "the indices");
-        const std::span<const float> numbers =
-            array_of(own.positions, 3 * own.vertex_count, "the positions");
-        TriangleMesh mesh{std::vector<Vec3>(numbers.size() / 3), {indices.begin(), indices.end()}};
-        for (std::size_t i = 0; i < mesh.positions.size(); ++i)
-            mesh.positions[i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
-        auto made = std::make_unique<karst_model>();
-        if (own.uvs != nullptr || own.colours != nullptr || own.finishes != nullptr)
-            made->skin = std::make_shared<const Skin>(skin_of(own, mesh));
-        made->mesh = std::make_shared<const TriangleMesh>(std::move(mesh));
-        karst_model*& out = need(model, "the place for the model");
-        out = made.release();
-    });
-}
-
-void karst_model_destroy(karst_model* model) { delete model; }

@@ -1,20 +1,16 @@
 #include "c/handles.hpp"
+#include "c/lists.hpp"
 
 namespace karst::c_api {
 namespace {
 
-class AmountList {
-public:
-    explicit AmountList(const Amounts& amounts) {
-        items_.reserve(amounts.size());
-        for (const Amount& amount : amounts)
-            items_.push_back({amount.name.c_str(), amount.voxels, amount.cubic_metres});
-    }
-    karst_amounts view() const { return {items_.data(), items_.size()}; }
+static_assert(static_cast<int>(SaveEvent::Kind::conflict) == KARST_SAVE_CONFLICT);
 
-private:
-    std::vector<karst_amount> items_;
-};
+/// Null data stands for none, so an empty value points somewhere.
+karst_bytes value_for_c(const std::optional<Bytes>& value) {
+    if (!value) return {};
+    return value->empty() ? karst_bytes{"", 0} : to_c(*value);
+}
 
 void tell_all(const Events& events, const std::function<void(karst_event)>& tell) {
     for (const Edited& it : events.edited) {
@@ -25,7 +21,9 @@ void tell_all(const Events& events, const std::function<void(karst_event)>& tell
               .dug = AmountList(it.dug).view(),
               .built = AmountList(it.built).view(),
               .fell = AmountList(it.fell).view(),
-              .carved = AmountList(it.carved).view()});
+              .carved = AmountList(it.carved).view(),
+              .voxels = it.voxels,
+              .is_uncounted = it.is_uncounted});
     }
     for (const Cue& it : events.cues) {
         tell({.kind = KARST_EVENT_CUE,
@@ -43,10 +41,15 @@ void tell_all(const Events& events, const std::function<void(karst_event)>& tell
               .author = it.author.value,
               .place = to_c(it.centre),
               .value = it.mass,
-              .fell = AmountList(it.amounts).view()});
+              .fell = AmountList(it.amounts).view(),
+              .is_cosmetic = it.is_cosmetic,
+              .velocity = to_c(it.velocity)});
     }
     for (const SupplyChanged& it : events.supplies)
-        tell({.kind = KARST_EVENT_SUPPLY, .author = it.author.value, .value = it.supply});
+        tell({.kind = KARST_EVENT_SUPPLY,
+              .author = it.author.value,
+              .value = it.supply,
+              .change = it.change});
     for (const ViewerId it : events.ready) tell({.kind = KARST_EVENT_READY, .id = it.value});
     for (const VolumeEvent& it : events.volumes)
         tell({.kind = KARST_EVENT_VOLUME,
@@ -55,13 +58,18 @@ void tell_all(const Events& events, const std::function<void(karst_event)>& tell
     for (const SaveEvent& it : events.saves)
         tell({.kind = KARST_EVENT_SAVE,
               .detail = static_cast<int>(it.kind),
-              .text = it.message.c_str()});
+              .text = it.message.c_str(),
+              .save = it.save.value,
+              .volume_name = it.volume.c_str(),
+              .key = it.key.c_str(),
+              .data = value_for_c(it.value)});
     for (const Teleport& it : events.teleports) {
         tell({.kind = KARST_EVENT_TELEPORT,
               .detail = it.enters,
               .volume = it.interior.value,
               .author = it.author.value,
-              .place = to_c(it.body.from)});
+              .place = to_c(it.body.from),
+              .body = to_c(it.body)});
     }
     for (const Bounds& it : events.reshaped)
         tell({.kind = KARST_EVENT_RESHAPED, .bounds = to_c(it)});
@@ -76,8 +84,19 @@ void tell_all(const Events& events, const std::function<void(karst_event)>& tell
               .volume = it.volume.value,
               .author = it.author.value,
               .place = to_c(it.place),
-              .value = it.share});
+              .value = it.share,
+              .seconds = it.seconds,
+              .is_compression = it.stress == Stress::compression});
     }
+    for (const Impact& it : events.impacts) {
+        const karst_impact impact{sizeof impact,  it.body.value,     it.other.value,
+                                  to_c(it.place), to_c(it.normal),   it.impulse,
+                                  it.speed,       it.material.value, it.other_material.value,
+                                  it.is_cosmetic};
+        tell({.kind = KARST_EVENT_IMPACT, .impact = &impact});
+    }
+    for (const VolumeId it : events.left_world)
+        tell({.kind = KARST_EVENT_LEFT_WORLD, .volume = it.value});
 }
 
 }  // namespace
@@ -92,7 +111,12 @@ karst_status karst_world_events(const karst_world* world, karst_event_fn visit, 
         need(visit, "the visitor");
         tell_all(world_of(world).events(), [&](karst_event event) {
             event.size = sizeof event;
-            if (event.text == nullptr) event.text = "";
+            const std::string owner =
+                event.author != 0 ? world_of(world).owner_of({event.author}) : "";
+            event.owner = owner.c_str();
+            for (const char** text : {&event.text, &event.volume_name, &event.key}) {
+                if (*text == nullptr) *text = "";
+            }
             visit(user, &event);
         });
     });

@@ -1,4 +1,5 @@
-#include "c/handles.hpp"
+#include "c/definitions.hpp"
+#include "c/lists.hpp"
 
 namespace karst::c_api {
 namespace {
@@ -11,23 +12,24 @@ void list_fields(const FieldView& record, const std::string& prefix, karst_field
         std::string choices;
         for (const std::string_view word : words)
             choices.append(choices.empty() ? "" : ",") += word;
-        const std::array<std::string, 4> texts = {prefix + std::string(name), std::string(help),
-                                                  std::string(range.unit), view.text()};
+        const std::array<std::string, 5> texts = {prefix + std::string(name), std::string(help),
+                                                  std::string(range.unit), view.text(),
+                                                  std::string(noun)};
         const karst_field field{
             sizeof field,     texts[0].c_str(), texts[1].c_str(),       texts[2].c_str(),
             texts[3].c_str(), choices.c_str(),  static_cast<int>(type), static_cast<int>(count),
             range.least,      range.most,       range.excludes_least,   range.allows_infinity,
-            is_required,      max_items};
+            is_required,      max_items,        texts[4].c_str()};
         need(visit, "the visitor")(user, &field);
         list_fields(view, texts[0] + (view.is_list() ? ".0." : "."), visit, user);
     }
 }
 
-void give(const FieldView& def, const char* path, karst_text_fn take, void* user) {
-    need(take, "the function")(user, granted(def.find(text_of(path))).text().c_str());
-}
-
 }  // namespace
+
+void give_field(const FieldView& def, const char* path, karst_text_fn take, void* user) {
+    give_text(take, user, granted(def.find(text_of(path))).text());
+}
 
 void apply_settings(const FieldRef& def, const karst_setting* settings, std::size_t count) {
     for (const auto& [path, value] : array_of(settings, count, "the settings")) {
@@ -42,45 +44,28 @@ void apply_settings(const FieldRef& def, const karst_setting* settings, std::siz
 using namespace karst;
 using namespace karst::c_api;
 
-karst_status karst_fields(int32_t kind, karst_field_fn visit, void* user) {
+karst_status karst_fields(int32_t definition, karst_field_fn visit, void* user) {
     return guarded([&] {
-        switch (kind) {
+        switch (definition) {
             case KARST_VOLUME_FIELDS: return list_fields(VolumeDef{}, {}, visit, user);
             case KARST_MATERIAL_FIELDS: return list_fields(MaterialDef{}, {}, visit, user);
             case KARST_DIGGER_FIELDS: return list_fields(DiggerDef{}, {}, visit, user);
             case KARST_SMOKE_FIELDS: return list_fields(SmokeDef{}, {}, visit, user);
-            default: refuse("there is no kind of definition " + std::to_string(kind));
+            case KARST_WATER_FIELDS: return list_fields(WaterDef{}, {}, visit, user);
+            default: refuse("there is no kind of definition " + std::to_string(definition));
         }
     });
 }
 
-karst_status karst_volume_get(const karst_world* world, uint32_t volume, const char* path,
-                              karst_text_fn take, void* user) {
+karst_status karst_default_materials(karst_material_fn visit, void* user) {
     return guarded([&] {
-        const std::optional<Volume> found = world_of(world).volume(VolumeId{volume});
-        if (!found)
-            throw Refusal{{ErrorCode::not_found, "there is no volume " + std::to_string(volume)}};
-        VolumeDef def = found->def();
-        def.materials.assign(found->materials().begin(), found->materials().end());
-        give(def, path, take, user);
+        for (const MaterialDef& material : default_materials()) {
+            const SettingList settings(material);
+            const karst_material_def given{.size = sizeof given,
+                                           .name = material.name.c_str(),
+                                           .settings = settings.data(),
+                                           .setting_count = settings.size()};
+            need(visit, "the visitor")(user, &given);
+        }
     });
-}
-
-karst_status karst_digger_get(const karst_digger* digger, const char* path, karst_text_fn take,
-                              void* user) {
-    return guarded([&] { give(need(digger, "the digger").digger.def(), path, take, user); });
-}
-
-karst_status karst_digger_set(karst_digger* digger, const karst_setting* settings, size_t count) {
-    return guarded([&] {
-        DiggerDef def = need(digger, "the digger").digger.def();
-        apply_settings(def, settings, count);
-        granted(digger->digger.set_def(def));
-    });
-}
-
-karst_status karst_smoke_get(const karst_world* world, uint32_t cloud, const char* path,
-                             karst_text_fn take, void* user) {
-    return guarded(
-        [&] { give(granted(world_of(world).smoke().cloud({cloud})).smoke, path, take, user); });
 }

@@ -1,22 +1,40 @@
-#include "c/handles.hpp"
+#include "c/definitions.hpp"
+#include "c/hosts.hpp"
 
 namespace karst::c_api {
 namespace {
 
 karst_piece_id id_for_c(const PieceId& id) { return {id.volume.value, id.level, id.x, id.y, id.z}; }
 
-template <class Number, class Item>
-const Number* numbers_in(std::span<const Item> items) {
-    return items.empty() ? nullptr : reinterpret_cast<const Number*>(items.data());
+ViewerDef viewer_of(const karst_viewer_def* def) {
+    const karst_viewer_def own = read(def, "the viewer");
+    ViewerDef wanted{.position = point_of(own.position),
+                     .visuals = own.has_no_visuals == 0,
+                     .collision = own.has_collision != 0};
+    set_if_given(wanted.view_distance, own.view_distance);
+    set_if_given(wanted.detail_distance, own.detail_distance);
+    return wanted;
 }
 
-void hand_over(const Piece& piece, const karst_piece_sink& sink) {
+void hand_over_plot(const Plot& plot, const World& world, karst_plot_fn visit, void* user) {
+    const std::vector<karst_plant> plants = all_to_c(plot.plants);
+    const auto& [volume, type, x, y, z] = plot.id;
+    const std::optional<Volume> ground = world.volume(volume);
+    const karst_plot given{sizeof given,
+                           {volume.value, type.value, x, y, z, 0},
+                           ground ? ground->def().foliage[type.value - 1U].model.c_str() : "",
+                           plants.data(),
+                           plants.size(),
+                           plot.visuals,
+                           plot.collision};
+    visit(user, &given);
+}
+
+}  // namespace
+
+void hand_over(const Piece& piece, karst_piece_fn take, void* user) {
     const Mesh& mesh = piece.mesh;
-    std::vector<karst_section> sections;
-    sections.reserve(mesh.sections.size());
-    for (const Section& section : mesh.sections)
-        sections.push_back(
-            {section.material.value, section.finish, section.first_index, section.index_count});
+    const std::vector<karst_section> sections = all_to_c(mesh.sections);
     const karst_piece given{
         sizeof given,
         id_for_c(piece.id),
@@ -33,40 +51,20 @@ void hand_over(const Piece& piece, const karst_piece_sink& sink) {
         numbers_in<std::uint8_t>(mesh.weights),
         numbers_in<std::uint8_t>(mesh.triangle_materials),
         {mesh.layers[0].value, mesh.layers[1].value, mesh.layers[2].value, mesh.layers[3].value},
-        piece.collision_layer};
-    sink.set(sink.user, &given);
+        piece.collision_layer,
+        piece.size};
+    take(user, &given);
 }
-
-karst_plant plant_for_c(const Plant& plant) {
-    const PlantId& id = plant.id;
-    return {{id.volume.value, id.type.value, id.x, id.y, id.z, id.number},
-            to_c(Transform{plant.position, plant.rotation}),
-            plant.scale};
-}
-
-void hand_over(const Plot& plot, const World& world, karst_plot_fn visit, void* user) {
-    std::vector<karst_plant> plants(plot.plants.size());
-    std::ranges::transform(plot.plants, plants.begin(), plant_for_c);
-    const auto& [volume, type, x, y, z] = plot.id;
-    const std::optional<Volume> ground = world.volume(volume);
-    const karst_plot given{sizeof given,
-                           {volume.value, type.value, x, y, z, 0},
-                           ground ? ground->def().foliage[type.value - 1U].model.c_str() : "",
-                           plants.data(),
-                           plants.size(),
-                           plot.visuals,
-                           plot.collision};
-    visit(user, &given);
-}
-
-}  // namespace
 
 void hand_over(const MeshBatch& batch, const karst_piece_sink& sink) {
     for (const PieceId& id : batch.removed) {
         if (sink.remove != nullptr) sink.remove(sink.user, id_for_c(id));
     }
     for (const Piece& piece : batch.pieces) {
-        if (sink.set != nullptr) hand_over(piece, sink);
+        if (sink.set != nullptr) hand_over(piece, sink.set, sink.user);
+    }
+    for (const auto& [before, after] : batch.replacements) {
+        if (sink.replace != nullptr) sink.replace(sink.user, id_for_c(before), id_for_c(after));
     }
     for (const Move& move : batch.moves) {
         if (sink.move != nullptr) sink.move(sink.user, id_for_c(move.id), to_c(move.transform));
@@ -75,6 +73,7 @@ void hand_over(const MeshBatch& batch, const karst_piece_sink& sink) {
         if (sink.holes != nullptr)
             sink.holes(sink.user, volume.value, column, row, columns, rows, texels.data());
     }
+    if (sink.end_batch != nullptr) sink.end_batch(sink.user);
 }
 
 }  // namespace karst::c_api
@@ -83,16 +82,19 @@ using namespace karst;
 using namespace karst::c_api;
 
 karst_status karst_viewer_add(karst_world* world, const karst_viewer_def* def, uint32_t* viewer) {
-    return guarded([&] {
-        const karst_viewer_def own = read(def, "the viewer");
-        ViewerDef wanted{.position = point_of(own.position),
-                         .visuals = own.has_no_visuals == 0,
-                         .collision = own.has_collision != 0};
-        set_if_given(wanted.view_distance, own.view_distance);
-        set_if_given(wanted.detail_distance, own.detail_distance);
-        const ViewerId id = granted(world_of(world).add_viewer(wanted));
-        if (viewer != nullptr) *viewer = id.value;
-    });
+    return guarded([&] { put(viewer, granted(world_of(world).add_viewer(viewer_of(def))).value); });
+}
+
+karst_status karst_viewer_set(karst_world* world, uint32_t viewer, const karst_viewer_def* def) {
+    return guarded([&] { granted(world_of(world).set_viewer({viewer}, viewer_of(def))); });
+}
+
+karst_status karst_viewer_make_ready(karst_world* world, uint32_t viewer) {
+    return guarded([&] { granted(world_of(world).make_ready({viewer})); });
+}
+
+karst_status karst_world_set_mesh_budget(karst_world* world, karst_mesh_budget budget) {
+    return guarded([&] { granted(world_of(world).set_mesh_budget(budget_of(budget))); });
 }
 
 karst_status karst_viewer_move(karst_world* world, uint32_t viewer, karst_vec3 position) {
@@ -104,7 +106,7 @@ karst_status karst_viewer_remove(karst_world* world, uint32_t viewer) {
 }
 
 karst_status karst_world_is_ready(const karst_world* world, karst_vec3 centre, double radius,
-                                  int32_t* is_ready) {
+                                  karst_flag* is_ready) {
     return guarded([&] {
         need(is_ready, "the place for the answer") =
             granted(world_of(world).is_ready({point_of(centre), radius}));
@@ -134,16 +136,27 @@ karst_status karst_world_take_foliage(karst_world* world, karst_plot_fn visit, v
     return guarded([&] {
         need(visit, "the visitor");
         const FoliageBatch batch = world_of(world).take_foliage();
-        for (const PlotId& id : batch.removed) hand_over(Plot{id}, world_of(world), visit, user);
-        for (const Plot& plot : batch.plots) hand_over(plot, world_of(world), visit, user);
+        for (const PlotId& id : batch.removed)
+            hand_over_plot(Plot{id}, world_of(world), visit, user);
+        for (const Plot& plot : batch.plots) hand_over_plot(plot, world_of(world), visit, user);
     });
 }
 
 karst_status karst_plant_add(karst_world* world, const char* type, karst_vec3 position,
                              karst_plant* plant) {
+    return karst_plant_add_with(world, type, position, nullptr, plant);
+}
+
+karst_status karst_plant_add_with(karst_world* world, const char* type, karst_vec3 position,
+                                  const karst_plant_options* options, karst_plant* plant) {
     return guarded([&] {
-        const Plant added = granted(world_of(world).add_plant({text_of(type), point_of(position)}));
-        if (plant != nullptr) *plant = plant_for_c(added);
+        const karst_plant_options own = read_or_default(options, "the options");
+        PlantDef def{.type = text_of(type),
+                     .position = point_of(position),
+                     .turn = own.turn,
+                     .volume = {own.volume}};
+        set_if_given(def.scale, own.scale);
+        put(plant, to_c(granted(world_of(world).add_plant(def))));
     });
 }
 

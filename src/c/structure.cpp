@@ -8,8 +8,6 @@ karst_load load_for_c(const Load& load) {
             to_c(load.size),    load.share,        load.stress == Stress::compression};
 }
 
-Bounds region_of(karst_bounds region) { return {point_of(region.min), point_of(region.max)}; }
-
 }  // namespace
 }  // namespace karst::c_api
 
@@ -24,21 +22,25 @@ karst_status karst_structure_load_at(const karst_world* world, karst_vec3 point,
 }
 
 karst_status karst_structure_survey(karst_world* world, karst_bounds region) {
-    return guarded([&] { granted(world_of(world).structure().survey(region_of(region))); });
+    return guarded([&] { granted(world_of(world).structure().survey(bounds_of(region))); });
 }
 
 karst_status karst_structure_loads_in(const karst_world* world, karst_bounds region,
                                       karst_load_fn visit, void* user) {
     return guarded([&] {
         need(visit, "the visitor");
-        for (const Load& load : granted(world_of(world).structure().loads_in(region_of(region)))) {
+        for (const Load& load : granted(world_of(world).structure().loads_in(bounds_of(region)))) {
             const karst_load given = load_for_c(load);
             visit(user, &given);
         }
     });
 }
 
-karst_status karst_structure_is_solving(const karst_world* world, int32_t* is_solving) {
+karst_status karst_structure_is_solving(const karst_world* world, karst_flag* is_solving) {
     return guarded(
         [&] { need(is_solving, "the answer") = world_of(world).structure().is_solving() ? 1 : 0; });
+}
+
+karst_status karst_structure_finish_solving(karst_world* world) {
+    return guarded([&] { world_of(world).structure().finish_solving(); });
 }

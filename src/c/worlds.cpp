@@ -1,4 +1,6 @@
-#include "c/handles.hpp"
+#include "c/definitions.hpp"
+#include "c/hosts.hpp"
+#include "c/options.hpp"
 
 namespace karst::c_api {
 namespace {
@@ -8,36 +10,27 @@ MaterialDef material_of(const karst_material_def& def) {
     if (def.hardness != 0) material.hardness = std::max(def.hardness, 0);
     set_if_given(material.density, def.density);
     set_if_given(material.friction, def.friction);
-    set_if_given(material.look.colour, std::array{def.colour.x, def.colour.y, def.colour.z});
+    set_if_given(material.look.colour, colour_of(def.colour));
     apply_settings(material, def.settings, def.setting_count);
     return material;
 }
 
 Layout layout_of(const karst_world_def& def) {
-    Layout layout = def.pack.size != 0 ? granted(read_pack(view_of(def.pack))).layout : Layout{};
+    if (def.pack.size != 0 && def.layout != nullptr) refuse("set pack or layout, not both");
+    Layout layout = def.layout != nullptr ? def.layout->pack.layout : Layout{};
+    if (def.pack.size != 0) layout = granted(read_pack(view_of(def.pack))).layout;
     for (const karst_material_def& material :
          read_all(def.materials, def.material_count, "a material"))
         layout.materials.push_back(material_of(material));
     for (const karst_volume_def& volume : read_all(def.volumes, def.volume_count, "a volume"))
         layout.volumes.push_back(volume_of(volume));
+    for (const karst_volume_def& type : read_all(def.interiors, def.interior_count, "an interior"))
+        layout.interiors.push_back(volume_of(type, true));
+    for (const karst_protected_region& region :
+         array_of(def.protected_regions, def.protected_region_count, "the protected regions"))
+        layout.protected_regions.push_back(region_of(region));
+    apply_settings(layout.water, def.water, def.water_count);
     return layout;
-}
-
-void describe(const Volume& volume, karst_volume_fn visit, void* user) {
-    std::vector<const char*> names;
-    names.reserve(volume.materials().size());
-    for (const MaterialDef& material : volume.materials()) names.push_back(material.name.c_str());
-    const VolumeDef& def = volume.def();
-    const karst_volume_info info{sizeof info,
-                                 volume.id().value,
-                                 def.name.c_str(),
-                                 def.tag.c_str(),
-                                 to_c(volume.transform()),
-                                 to_c(volume.bounds()),
-                                 def.voxel_size,
-                                 names.size(),
-                                 names.data()};
-    need(visit, "the visitor")(user, &info);
 }
 
 }  // namespace
@@ -51,8 +44,8 @@ karst_status karst_world_create(const karst_world_def* def, karst_world** world)
     return guarded([&] {
         karst_world*& out = need(world, "the place for the world");
         const karst_world_def own = read(def, "the world's definition");
-        auto made = std::make_unique<karst_world>(karst_world{Hosted(own)});
-        made->world =
+        auto made = std::make_unique<karst_world>(karst_world{hosted_by(own)});
+        made->view.live =
             &made->own.emplace(granted(World::create(layout_of(own), made->hosted.options)));
         out = made.release();
     });
@@ -75,16 +68,19 @@ karst_status karst_world_save(karst_world* world) {
 }
 
 karst_status karst_world_bake(const karst_world* world, karst_bytes_fn take, void* user) {
+    return karst_world_bake_with(world, nullptr, take, user);
+}
+
+karst_status karst_world_bake_with(const karst_world* world, const karst_bake_options* options,
+                                   karst_bytes_fn take, void* user) {
     return guarded(
-        [&] { need(take, "the function")(user, to_c(granted(world_of(world).bake()))); });
+        [&] { give_bytes(take, user, granted(world_of(world).bake(bake_options_of(options)))); });
 }
 
 karst_status karst_world_set_data(karst_world* world, const char* key, karst_bytes value) {
     return guarded([&] {
-        const ByteView bytes = view_of(value);
         granted(world_of(world).set_data(
-            text_of(key), value.data != nullptr ? std::optional(Bytes(bytes.begin(), bytes.end()))
-                                                : std::nullopt));
+            text_of(key), value.data != nullptr ? std::optional(copy_of(value)) : std::nullopt));
     });
 }
 
@@ -92,46 +88,34 @@ karst_status karst_world_data(const karst_world* world, const char* key, karst_b
                               void* user) {
     return guarded([&] {
         const std::optional<Bytes> value = granted(world_of(world).data(text_of(key)));
-        if (!value) throw Refusal{{ErrorCode::not_found, "there is no data under that key"}};
-        need(take, "the function")(user, to_c(*value));
+        if (!value) refuse("there is no data under that key", ErrorCode::not_found);
+        give_bytes(take, user, *value);
     });
 }
 
-karst_status karst_world_volumes(const karst_world* world, uint32_t volume, karst_volume_fn visit,
-                                 void* user) {
+karst_status karst_world_save_in_background(karst_world* world, uint64_t* save) {
+    return guarded([&] { put(save, granted(world_of(world).save_in_background()).value); });
+}
+
+karst_status karst_world_prefetch(karst_world* world, karst_bounds region, karst_flag* is_ready) {
     return guarded([&] {
-        const std::optional<Volume> one = world_of(world).volume(VolumeId{volume});
-        if (volume != 0 && !one)
-            throw Refusal{{ErrorCode::not_found, "there is no volume " + std::to_string(volume)}};
-        for (const Volume& each : one ? std::vector{*one} : world_of(world).volumes())
-            describe(each, visit, user);
+        put(is_ready, granted(world_of(world).prefetch(bounds_of(region))) == Loading::ready);
     });
 }
 
-karst_status karst_volume_add(karst_world* world, const karst_volume_def* def, uint32_t* volume) {
-    return guarded([&] {
-        const VolumeId id = granted(world_of(world).add_volume(volume_of(read(def, "the volume"))));
-        if (volume != nullptr) *volume = id.value;
+karst_status karst_world_stats(const karst_world* world, karst_world_counters* stats) {
+    return answer(stats, [&] {
+        const auto [pieces, triangles, meshing, unsaved, over_budget, sliding] =
+            world_of(world).stats();
+        return karst_world_counters{0, pieces, triangles, meshing, unsaved, over_budget, sliding};
     });
 }
 
-karst_status karst_volume_move(karst_world* world, uint32_t volume, karst_transform transform) {
-    return guarded(
-        [&] { granted(world_of(world).move_volume({volume}, transform_of(transform))); });
-}
-
-karst_status karst_volume_remove(karst_world* world, uint32_t volume) {
-    return guarded([&] { granted(world_of(world).remove_volume({volume})); });
-}
-
-karst_status karst_volume_release(karst_world* world, uint32_t volume) {
-    return guarded([&] { granted(world_of(world).release({volume})); });
-}
-
-karst_status karst_volume_hold(karst_world* world, uint32_t volume) {
-    return guarded([&] { granted(world_of(world).hold({volume})); });
-}
-
-karst_status karst_volume_reset(karst_world* world, uint32_t volume) {
-    return guarded([&] { granted(world_of(world).reset({volume})); });
+karst_status karst_world_timings(const karst_world* world, karst_timings* timings) {
+    return answer(timings, [&] {
+        const auto [loading, slides, water, bodies, meshing, foliage, physics, structure, saving,
+                    eviction, smoke, total] = world_of(world).timings();
+        return karst_timings{0,       loading,   slides, water,    bodies, meshing, foliage,
+                             physics, structure, saving, eviction, smoke,  total};
+    });
 }

@@ -57,3 +57,8 @@ karst_test(bullet_tests
         bullet/neighbours_test.cpp
         bullet/sinking_test.cpp
     LIBRARIES Karst::bullet PkgConfig::bullet)
+
+karst_test(c_adapter_tests
+    SOURCES c/files_test.cpp c/runtime_test.cpp
+    LIBRARIES Karst::bullet Karst::import Karst::postgres Karst::quic Karst::recast Karst::scene
+        Karst::sqlite karst_test_database)

@@ -9,25 +9,12 @@
 #include <utility>
 #include <vector>
 
+#include "c/c_calls.hpp"
+
 namespace karst::test {
 namespace {
 
-void ok(karst_status status) {
-    if (status != KARST_OK) throw std::runtime_error(karst_last_error());
-}
-
-/// A C function that calls the lambda which its first argument points to.
-template <class Lambda, class... Arguments>
-void call(void* lambda, Arguments... arguments) {
-    (*static_cast<Lambda*>(lambda))(arguments...);
-}
-
 using Blobs = std::map<std::string, std::string>;
-
-std::string text_in(karst_bytes bytes) {
-    return {static_cast<const char*>(bytes.data), bytes.size};
-}
-karst_bytes bytes_in(const std::string& text) { return {text.data(), text.size()}; }
 
 karst_storage storage_in(Blobs& blobs) {
     return {sizeof(karst_storage), &blobs,

@@ -149,8 +149,10 @@ TEST(CFieldTable, ListsEveryRowWithItsRange) {
             << sample.path;
     }
     EXPECT_EQ(rows["terrain.cover.0.max_slope"], "180|180|degrees|");
+    ASSERT_EQ(karst_fields(KARST_WATER_FIELDS, note, &rows), KARST_OK);
+    EXPECT_EQ(rows["cell_size"], "0.5|4|m|");
     EXPECT_EQ(rows["block.shape"], "box|2||box,ellipsoid,cylinder");
-    EXPECT_EQ(karst_fields(4, note, &rows), KARST_INVALID_ARGUMENT);
+    EXPECT_EQ(karst_fields(99, note, &rows), KARST_INVALID_ARGUMENT);
 }
 
 }  // namespace

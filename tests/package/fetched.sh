@@ -29,5 +29,5 @@ if nm --dynamic --defined-only --demangle "$library" | grep -E '^\w+ \w karst::(
     fail "The library exports those, which are private."
 fi
 
-mcs -unsafe -nowarn:649 -out:from_csharp.exe "$source/examples/FromCSharp.cs"
+mcs -unsafe -nowarn:649 -out:from_csharp.exe outside/ReleasedStructs.cs
 LD_LIBRARY_PATH=$(dirname "$library") expect dug mono from_csharp.exe

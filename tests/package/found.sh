@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 
 cmake --install "$build" --prefix first >/dev/null
 mv first prefix
-cp -r "$source/tests/package/outside" "$source"/examples/{first_dig.cpp,from_c.c} .
+cp -r "$source/tests/package/outside" "$source"/examples/{first_dig.cpp,from_c.c,server_in_c.c} .
 
 cmake -S outside -B game -G Ninja "-DCMAKE_PREFIX_PATH=$scratch/prefix" >/dev/null
 cmake --build game
@@ -16,6 +16,9 @@ export PKG_CONFIG_PATH
 read -ra flags < <(pkg-config --cflags --libs karst)
 cc -std=c99 from_c.c "${flags[@]}" -o from_c
 expect dug ./from_c
+read -ra flags < <(pkg-config --cflags --libs karst-quic karst-sqlite)
+cc -std=c99 server_in_c.c "${flags[@]}" -o server_in_c
+expect coins ./server_in_c
 read -ra flags < <(pkg-config --cflags --libs karst-{scene,sqlite,postgres,quic,bullet,recast})
 c++ -std=c++20 outside/with_adapters.cpp "${flags[@]}" -o with_adapters
 expect "all adapters work" ./with_adapters
