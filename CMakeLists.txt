@@ -24,7 +24,7 @@ include(cmake/KarstInstall.cmake)
 
 add_subdirectory(src)
 
-set(all_adapters import scene sqlite postgres quic bullet recast)
+set(all_adapters import scene sqlite postgres quic websocket bullet recast)
 foreach(adapter IN LISTS KARST_ADAPTERS)
     if(NOT adapter IN_LIST all_adapters)
         message(FATAL_ERROR "KARST_ADAPTERS names ${adapter}; there are: ${all_adapters}")

@@ -16,6 +16,9 @@ if(KARST_SHARED)
 endif()
 install(TARGETS karst-cli karst-sandbox)
 install(DIRECTORY ../scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/karst)
+# The page is there once ./dev web has made it.
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/karst/web DESTINATION ${CMAKE_INSTALL_DATADIR}/karst
+    OPTIONAL)
 install(DIRECTORY ../docs ../examples DESTINATION ${documents})
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${documents})
 foreach(program IN ITEMS karst karst-sandbox)

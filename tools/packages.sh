@@ -9,7 +9,7 @@ program_packages=(
     libsdl2-dev libepoxy-dev libglm-dev libgl1 libglx-mesa0 libegl1 libegl-mesa0 libgl1-mesa-dri
     libgdal-dev libopenexr-dev libmicrohttpd-dev libbullet-dev librecast-dev libjpeg-dev
     libimgui-dev libstb-dev libsodium-dev libtinygltf-dev libtinyobjloader-dev libdraco-dev
-    libmeshoptimizer-dev
+    libmeshoptimizer-dev libboost-dev libssl-dev
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libsodium-dev)
 window_test_packages=(xvfb xauth xdotool)

@@ -76,7 +76,7 @@ struct Envelope {
 
 }  // namespace
 
-Result<std::vector<Address>> resolve(const HostPort& name) {
+Result<std::vector<Address>> resolve(const network::HostPort& name) {
     addrinfo hints = {};
     hints.ai_socktype = SOCK_DGRAM;
     hints.ai_flags = AI_NUMERICSERV;

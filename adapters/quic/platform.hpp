@@ -12,7 +12,7 @@
 #include <karst/result.hpp>
 
 #include "clock.hpp"
-#include "host_port.hpp"
+#include "network/host_port.hpp"
 
 // All that the adapter asks of the operating system. Errors give the cause only.
 namespace karst::quic {
@@ -38,7 +38,7 @@ struct Datagram {
 };
 
 /// May wait for a name server. It gives at least one, and IPv4 first, which a server listens on.
-Result<std::vector<Address>> resolve(const HostPort& name);
+Result<std::vector<Address>> resolve(const network::HostPort& name);
 /// HOST:PORT, in numbers.
 std::string to_text(const Address& address);
 

@@ -243,7 +243,7 @@ Error failure(const QuicDef& def, bool is_server, const Error& cause) {
 
 Result<std::vector<Address>> addresses_of(const QuicDef& def, bool is_server) {
     if (const auto valid = check(def); !valid) return valid.error();
-    const auto name = parse_host_port(def.address);
+    const auto name = network::parse_host_port(def.address);
     if (!name) return failure(def, is_server, name.error());
     if (!is_server && name->port == 0) {
         return failure(def, is_server,

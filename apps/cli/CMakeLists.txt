@@ -8,6 +8,7 @@ add_executable(karst-cli
     bot.cpp
     bots.cpp
     cache_verbs.cpp
+    combined_transport.cpp
     command_loop.cpp
     inspect.cpp
     line_editor.cpp
@@ -18,9 +19,11 @@ add_executable(karst-cli
     platform_posix.cpp
     save_copy.cpp
     save_kept.cpp
-    save_verbs.cpp)
+    save_verbs.cpp
+    web_listener.cpp)
 karst_target(karst-cli)
 set_target_properties(karst-cli PROPERTIES OUTPUT_NAME karst)
 
 target_link_libraries(karst-cli PRIVATE
-    karst_console Karst::import CLI11::CLI11 fmt::fmt PkgConfig::libedit PkgConfig::microhttpd)
+    karst_console Karst::import Karst::websocket CLI11::CLI11 fmt::fmt
+    PkgConfig::libedit PkgConfig::microhttpd)

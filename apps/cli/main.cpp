@@ -3,12 +3,14 @@
 #include "cli/bake.hpp"
 #include "cli/bots.hpp"
 #include "cli/cache_verbs.hpp"
+#include "cli/combined_transport.hpp"
 #include "cli/command_loop.hpp"
 #include "cli/inspect.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "cli/platform.hpp"
 #include "cli/save_verbs.hpp"
+#include "cli/web_listener.hpp"
 #include "game/own_files.hpp"
 #include "game/resource_guard.hpp"
 #include "game/save_place.hpp"
@@ -24,7 +26,14 @@ OpenedSession open_server(const game::HostDef& host, const Options& options) {
     if (!link) return link.error();
     Result<std::unique_ptr<QuicTransport>> transport = QuicTransport::listen(*link);
     if (!transport) return transport.error();
-    const std::string address = (*transport)->local_address();
+    std::string addresses = fmt::format(R"("listening": "{}")", (*transport)->local_address());
+    if (!options.web.address.empty()) {
+        Result<std::unique_ptr<WebSocketTransport>> web =
+            listen_for_browsers(options, link->max_peers);
+        if (!web) return web.error();
+        addresses += fmt::format(R"(, "web": "{}")", (*web)->local_address());
+        transport = combine(*std::move(transport), *std::move(web));
+    }
     OpenedSession session = game::serve(host, options.serving, *std::move(transport));
     favour_main_thread();  // A tick must not wait for a save.
     if (options.has_default_save) {
@@ -34,7 +43,7 @@ OpenedSession open_server(const game::HostDef& host, const Options& options) {
                                                 "; or give this server --save FILE or --no-save"};
         }
     }
-    if (session) print_line(stdout, fmt::format(R"({{"listening": "{}"}})", address));
+    if (session) print_line(stdout, "{" + addresses + "}");
     return session;
 }
 

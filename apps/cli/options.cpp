@@ -67,6 +67,31 @@ void add_json(CLI::App& app, Options& options) {
         "--json", [&options] { options.json = true; }, "Answer each command with one line of JSON");
 }
 
+void add_web(CLI::App& serve, WebOptions& web) {
+    CLI::Option* address =
+        serve.add_option("--web", web.address, "Let browsers join, and serve their page there")
+            ->type_name("HOST:PORT")
+            ->check([](const std::string& text) {
+                return text.empty() ? "it is empty; it must be HOST:PORT" : "";
+            });
+    CLI::Option* certificate =
+        add_path(serve, "--web-cert", web.certificate, "Use HTTPS, with this PEM certificate chain")
+            ->needs(address);
+    add_path(serve, "--web-key", web.key, "Its private key, unless that is in the same file")
+        ->needs(certificate);
+    serve
+        .add_option("--web-proxy", web.proxy, "Browsers come through a proxy at this https:// URL")
+        ->type_name("URL")
+        ->needs(address);
+    serve.add_option("--web-origin", web.origins, "Let pages from this other origin join too")
+        ->type_name("URL")
+        ->allow_extra_args(false)
+        ->needs(address);
+    add_path(serve, "--web-page", web.page, "Serve this folder in place of Karst's page")
+        ->type_name("FOLDER")
+        ->needs(address);
+}
+
 void add_server(CLI::App& serve, Options& options) {
     add_world(serve, options, true);
     CLI::Option* no_save =
@@ -81,6 +106,7 @@ void add_server(CLI::App& serve, Options& options) {
     add_identity(serve, options);
     console::add_password_flags(serve, options.serving.password, "Let in only those who know this");
     console::add_serve_flags(serve, options.serving);
+    add_web(serve, options.web);
     CLI::Option* metrics =
         serve.add_option("--metrics", options.metrics, "Serve Prometheus's /metrics there")
             ->type_name("HOST:PORT");

@@ -20,6 +20,12 @@ struct BotsDef {
     std::uint64_t seed = 0;
 };
 
+/// How a server serves browsers. With no address, it does not.
+struct WebOptions {
+    std::string address, certificate, key, proxy, page;
+    std::vector<std::string> origins;
+};
+
 /// The command line. Paths are empty where none was given.
 struct Options {
     game::Role role = game::Role::local;
@@ -39,6 +45,7 @@ struct Options {
     game::ServeDef serving;                   ///< A client's password is here too.
     std::string metrics;                      ///< The address at which to serve them.
     bool has_open_metrics = false;
+    WebOptions web;
     bool predicts = true;
     std::optional<BotsDef> bots;
     int threads = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <span>
 #include <string>
 
@@ -38,6 +39,9 @@ struct Listener {
 
 /// A TCP socket on HOST:PORT that never blocks. The error gives the cause only.
 Result<Listener> listen_for_streams(const std::string& address);
+
+/// The folder that holds this program's file; empty if the system does not say.
+std::filesystem::path program_folder();
 
 /// Lets the program have as many sockets as the system allows it.
 void raise_file_limit();

@@ -119,6 +119,11 @@ Result<Listener> listen_for_streams(const std::string& address) {
                     (found->ai_family == AF_INET6 ? '[' + host + ']' : host) + ':' + given.data()};
 }
 
+std::filesystem::path program_folder() {
+    std::error_code ignored;
+    return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+}
+
 void raise_file_limit() {
     rlimit limit = {};
     if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;

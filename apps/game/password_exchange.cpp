@@ -54,6 +54,15 @@ std::optional<ByteView> content_of(PasswordStep step, ByteView message) {
     return is_step ? std::optional(message.subspan(2)) : std::nullopt;
 }
 
+bool is_password(std::string_view password, ByteView told) {
+    std::array<unsigned char, crypto_hash_sha256_BYTES> right = {}, given = {};
+    crypto_hash_sha256(right.data(), reinterpret_cast<const unsigned char*>(password.data()),
+                       password.size());
+    crypto_hash_sha256(given.data(), reinterpret_cast<const unsigned char*>(told.data()),
+                       told.size());
+    return sodium_memcmp(right.data(), given.data(), right.size()) == 0;
+}
+
 Bytes PasswordExchange::make_nonce() {
     start_sodium();
     Bytes nonce(nonce_bytes);

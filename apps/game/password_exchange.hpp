@@ -10,11 +10,15 @@ namespace karst::game {
 
 /// The steps by which a client and a server show each other that they have the same password, in
 /// order. They travel on the live channel, and never reach Karst. docs/hosting.md gives the bytes.
-enum class PasswordStep : std::uint8_t { ask, offer, answer, confirm };
+/// A browser, whose page comes from the server itself, answers `ask` with `tell`: the password.
+enum class PasswordStep : std::uint8_t { ask, offer, answer, confirm, tell };
 
 Bytes password_message(PasswordStep step, ByteView content);
 /// None unless the message is of that step.
 std::optional<ByteView> content_of(PasswordStep step, ByteView message);
+
+/// Its time does not show where the two differ.
+bool is_password(std::string_view password, ByteView told);
 
 /// One side of a password-authenticated key exchange in the manner of CPace, over libsodium's
 /// ristretto255. What it sends lets the other side test one guess, and no more however long that

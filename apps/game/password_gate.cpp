@@ -36,7 +36,7 @@ std::vector<Transport::Event> PasswordGate::poll() {
         turn_away(peer, late.offer && !late.exchange ? too_many_tries
                                                      : "the client did not prove the password");
     }
-    answer_those_due();
+    answer_those_due(passed);
     return passed;
 }
 
@@ -72,26 +72,23 @@ void PasswordGate::receive(Applicant& applicant, Event event, std::vector<Event>
     if (event.kind == Event::Kind::disconnected) return forget(peer, event.text);
     const std::optional<ByteView> content =
         content_of(applicant.offer ? PasswordStep::confirm : PasswordStep::offer, event.bytes);
-    if (!content && !applicant.hello) {
+    const std::optional<ByteView> told = content_of(PasswordStep::tell, event.bytes);
+    if (told && !applicant.offer) {
+        applicant.offer.emplace(told->begin(), told->end());
+        applicant.has_told = true;
+    } else if (!content && !applicant.hello) {
         applicant.hello = std::move(event);
     } else if (content && !applicant.offer) {
         applicant.offer.emplace(content->begin(), content->end());
     } else if (content && applicant.exchange &&
                applicant.exchange->is_proof_of(PasswordExchange::Side::client, *content)) {
-        if (!applicant.is_known) limiter_.forgive(applicant.source);
-        known_.add(applicant.identity);
-        has_news_ = true;
-        admitted_.insert(peer);
-        passed.push_back(
-            {.kind = Event::Kind::connected, .peer = peer, .text = applicant.identity});
-        if (applicant.hello) passed.push_back(*std::move(applicant.hello));
-        waiting_.erase(peer);
+        admit(peer, applicant, passed);
     } else {
         turn_away(peer, refused("the password is wrong"));
     }
 }
 
-void PasswordGate::answer_those_due() {
+void PasswordGate::answer_those_due(std::vector<Event>& passed) {
     std::vector<std::pair<double, PeerId>> queue;
     for (const auto& [peer, applicant] : waiting_) {
         if (applicant.offer && !applicant.exchange)
@@ -105,7 +102,13 @@ void PasswordGate::answer_those_due() {
             if (!limiter_.allows(applicant.source)) continue;
             limiter_.count(applicant.source);
         }
-        answer(peer, applicant);
+        if (!applicant.has_told) {
+            answer(peer, applicant);
+        } else if (is_password(password_, *applicant.offer)) {
+            admit(peer, applicant, passed);
+        } else {
+            turn_away(peer, refused("the password is wrong"));
+        }
     }
 }
 
@@ -116,6 +119,16 @@ void PasswordGate::answer(PeerId peer, Applicant& applicant) {
     if (!exchange.accept(PasswordExchange::Side::server, *applicant.offer))
         return turn_away(peer, refused("the password is wrong"));
     send(peer, Channel::live, password_message(PasswordStep::answer, exchange.answer()));
+}
+
+void PasswordGate::admit(PeerId peer, Applicant& applicant, std::vector<Event>& passed) {
+    if (!applicant.is_known) limiter_.forgive(applicant.source);
+    known_.add(applicant.identity);
+    has_news_ = true;
+    admitted_.insert(peer);
+    passed.push_back({.kind = Event::Kind::connected, .peer = peer, .text = applicant.identity});
+    if (applicant.hello) passed.push_back(*std::move(applicant.hello));
+    waiting_.erase(peer);
 }
 
 void PasswordGate::turn_away(PeerId peer, std::string_view reason) {

@@ -35,8 +35,9 @@ private:
         double since = 0;
         Bytes nonce;
         bool is_known = false;
-        std::optional<Event> hello;                ///< Karst's own first message.
-        std::optional<Bytes> offer;                ///< Their share.
+        std::optional<Event> hello;  ///< Karst's own first message.
+        std::optional<Bytes> offer;  ///< Their share, or what they have told.
+        bool has_told = false;
         std::optional<PasswordExchange> exchange;  ///< Once they are answered.
     };
 
@@ -44,8 +45,9 @@ private:
     void make_room();
     /// Adds to `passed` what the server is to see.
     void receive(Applicant& applicant, Event event, std::vector<Event>& passed);
-    void answer_those_due();
+    void answer_those_due(std::vector<Event>& passed);
     void answer(PeerId peer, Applicant& applicant);
+    void admit(PeerId peer, Applicant& applicant, std::vector<Event>& passed);
     void turn_away(PeerId peer, std::string_view reason);
     void forget(PeerId peer, std::string_view reason);
 

@@ -24,7 +24,20 @@ target_include_directories(import_tests PRIVATE ${PROJECT_SOURCE_DIR}/adapters/i
 karst_test(quic_tests
     SOURCES quic/connecting_test.cpp quic/framing_test.cpp quic/messages_test.cpp
     LIBRARIES Karst::quic)
-target_include_directories(quic_tests PRIVATE ${PROJECT_SOURCE_DIR}/adapters)
+target_include_directories(quic_tests
+    PRIVATE ${PROJECT_SOURCE_DIR}/adapters ${PROJECT_SOURCE_DIR}/adapters/network/private)
+
+find_package(OpenSSL REQUIRED)
+karst_test(websocket_tests
+    SOURCES
+        websocket/messages_test.cpp
+        websocket/requests_test.cpp
+        websocket/send_queue_test.cpp
+        websocket/serve_test.cpp
+        websocket/test_browser.cpp
+    LIBRARIES Karst::websocket nlohmann_json::nlohmann_json OpenSSL::SSL)
+target_include_directories(websocket_tests PRIVATE ${PROJECT_SOURCE_DIR}/adapters)
+add_dependencies(websocket_tests karst-cli)
 
 # Debian keeps PostgreSQL's own programs off the PATH.
 find_program(KARST_INITDB initdb HINTS /usr/lib/postgresql/*/bin)

@@ -16,6 +16,6 @@ export PKG_CONFIG_PATH
 read -ra flags < <(pkg-config --cflags --libs karst)
 cc -std=c99 from_c.c "${flags[@]}" -o from_c
 expect dug ./from_c
-read -ra flags < <(pkg-config --cflags --libs karst-{scene,sqlite,postgres,quic,bullet,recast})
+read -ra flags < <(pkg-config --cflags --libs karst-{scene,sqlite,postgres,quic,websocket,bullet,recast})
 c++ -std=c++20 outside/with_adapters.cpp "${flags[@]}" -o with_adapters
 expect "all adapters work" ./with_adapters

@@ -149,7 +149,7 @@ TEST(QuicConnecting, ACrowdThatArrivesAtOnceAllGetsIn) {
 }
 
 quic::Address address_of(const std::string& text) {
-    return quic::resolve(*quic::parse_host_port(text))->front();
+    return quic::resolve(*network::parse_host_port(text))->front();
 }
 
 TEST(QuicConnecting, TriesEveryAddressOfAName) {

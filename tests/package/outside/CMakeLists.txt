@@ -7,10 +7,11 @@ if(KARST_URL)
     FetchContent_Declare(Karst GIT_REPOSITORY ${KARST_URL} GIT_TAG main)
     FetchContent_MakeAvailable(Karst)
 else()
-    find_package(Karst 1.0 REQUIRED COMPONENTS scene sqlite postgres quic bullet recast)
+    find_package(Karst 1.0 REQUIRED COMPONENTS scene sqlite postgres quic websocket bullet recast)
     add_executable(with_adapters with_adapters.cpp)
     target_link_libraries(with_adapters PRIVATE
-        Karst::scene Karst::sqlite Karst::postgres Karst::quic Karst::bullet Karst::recast)
+        Karst::scene Karst::sqlite Karst::postgres Karst::quic Karst::websocket
+        Karst::bullet Karst::recast)
 endif()
 
 add_executable(first_dig ../first_dig.cpp)

@@ -7,6 +7,7 @@
 #include <karst/quic.hpp>
 #include <karst/scene.hpp>
 #include <karst/sqlite.hpp>
+#include <karst/websocket.hpp>
 
 int main() {
     const auto scene =
@@ -20,6 +21,7 @@ int main() {
     const auto path = navigation->search(*world, {-4, 0, 0}, {4, 0, 0});
     if (!path || path->points.empty()) return 1;
     if (!karst::QuicTransport::listen({"127.0.0.1:0"}) ||
+        !karst::WebSocketTransport::listen({"127.0.0.1:0"}) ||
         karst::open_postgres_snapshot("postgresql://["))
         return 1;
     std::cout << "all adapters work\n";

@@ -1,10 +1,21 @@
-#include "host_port.hpp"
+#pragma once
 
 #include <charconv>
+#include <cstdint>
+#include <string>
+#include <string_view>
 
-namespace karst::quic {
+#include <karst/result.hpp>
 
-Result<HostPort> parse_host_port(std::string_view text) {
+namespace karst::network {
+
+struct HostPort {
+    std::string host;  ///< A name or a number, without brackets.
+    std::uint16_t port = 0;
+};
+
+/// Splits HOST:PORT, where an IPv6 host is in brackets. The error gives the cause only.
+inline Result<HostPort> parse_host_port(std::string_view text) {
     const Error malformed{ErrorCode::invalid_argument,
                           "an address is HOST:PORT, such as 127.0.0.1:7770 or [::1]:7770"};
     const std::size_t colon = text.rfind(':');
@@ -28,4 +39,4 @@ Result<HostPort> parse_host_port(std::string_view text) {
     return HostPort{std::string(host), port};
 }
 
-}  // namespace karst::quic
+}  // namespace karst::network

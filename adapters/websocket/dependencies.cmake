@@ -1,0 +1,2 @@
+find_package(OpenSSL 3 REQUIRED)
+find_package(Threads REQUIRED)
