@@ -21,6 +21,7 @@ packaging_packages=(dpkg-dev file)
 outside_test_packages=(git gcc mono-mcs mono-runtime libogre-1.12-dev)
 cross_packages=(g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
 godot_packages=(python3 gcc make tcl dpkg-dev zip)
+web_packages=(python3)
 bench_packages=(
     libbenchmark-dev libopenvdb-dev libvtk9-dev libtbb-dev libboost-iostreams-dev libblosc-dev
 )

@@ -1,0 +1,85 @@
+import type { Smoothing } from "./definitions.js";
+import type { Shape, Vec3Like } from "./geometry.js";
+
+export type Brush = "raise" | "lower" | "smooth" | "flatten" | "noise" | "ramp" | "amount";
+
+export interface DigSettings {
+  /** The dig counts as this many hits, 1 to 255. */
+  power?: number;
+  smoothing?: Smoothing;
+}
+
+export interface BlastSettings {
+  power?: number;
+  /** Metres a second with which fragments fly. */
+  speed?: number;
+  /** The damage at the centre, which falls to 0 at `damageRadius`. */
+  damage?: number;
+  damageRadius?: number;
+  /** The points for which `EditResult.damage` is computed. */
+  targets?: readonly Vec3Like[];
+}
+
+export interface Sculpt {
+  kind: "sculpt";
+  brush: Brush;
+  centre: Vec3Like;
+  radius?: number;
+  strength?: number;
+  falloff?: number;
+  /** For a held brush: the seconds since the last call. */
+  held?: number;
+  material?: string;
+  /** For `flatten`: the plane's normal, or the Y of a level plane. */
+  normal?: Vec3Like;
+  height?: number;
+  /** For `ramp`. */
+  end?: Vec3Like;
+  /** For `noise`. */
+  wavelength?: number;
+  seed?: number;
+}
+
+/** Any change that `World.edit` can make. */
+export type Edit =
+  | ({ kind: "dig"; shapes: readonly Shape[] } & DigSettings)
+  | { kind: "build"; shapes: readonly Shape[]; material: string }
+  | {
+      kind: "paint";
+      shapes: readonly Shape[];
+      /** None restores the original material. */
+      material?: string;
+      /** Below 255 it is soft paint. */
+      weight?: number;
+      automatic?: boolean;
+    }
+  | Sculpt
+  | ({ kind: "blast"; centre: Vec3Like; radius: number } & BlastSettings);
+
+export interface EditOptions {
+  /** Edits only the volume with this id. */
+  volume?: number;
+  /** Makes it the edit of this digger, under its rules. */
+  author?: number;
+}
+
+/** An amount of one material of one volume. */
+export interface Amount {
+  volume: number;
+  material: number;
+  name: string;
+  voxels: number;
+  cubicMetres: number;
+}
+
+/** What an edit did. `World.count` changes by exactly `built − dug − fell`. */
+export interface EditResult {
+  changed: boolean;
+  dug: Amount[];
+  built: Amount[];
+  fell: Amount[];
+  /** Removed from fragments. */
+  carved: Amount[];
+  /** One number for each of a blast's targets. */
+  damage: number[];
+}

@@ -1,0 +1,54 @@
+import { call, loadModule, type WasmSource } from "./bridge.js";
+import { deleteSave, openSave } from "./browser_save.js";
+import { Client } from "./client.js";
+import { KarstError } from "./errors.js";
+import { addNoise } from "./generators.js";
+import { rotate, rotationAbout } from "./geometry.js";
+import { MeshGround } from "./mesh_ground.js";
+import { Mover } from "./mover.js";
+import { Server } from "./server.js";
+import { World } from "./world.js";
+
+export type { WasmSource } from "./bridge.js";
+export type * from "./client.js";
+export type * from "./definitions.js";
+export type * from "./digger.js";
+export type * from "./edits.js";
+export type { ErrorCode, Outcome, Refusal } from "./errors.js";
+export type * from "./events.js";
+export type { Generator, Generators, PointGrid } from "./generators.js";
+export type * from "./geometry.js";
+export type * from "./mesh_ground.js";
+export type * from "./meshes.js";
+export type * from "./mover.js";
+export type * from "./queries.js";
+export type { Save, SaveChange, SaveEntry } from "./save.js";
+export type * from "./server.js";
+export type * from "./smoke.js";
+export type { Channel, Delivery, Transport, TransportEvent } from "./transport.js";
+export type * from "./volume.js";
+export type * from "./water.js";
+export type { MeshBudget, RunOptions, WorldOptions, WorldStats } from "./world.js";
+
+export { maxMessageBytes } from "./transport.js";
+export { Client, KarstError, MeshGround, Mover, Server, World };
+export { addNoise, deleteSave, openSave, rotate, rotationAbout };
+
+const library = {
+  ...{ Client, KarstError, MeshGround, Mover, Server, World },
+  ...{ addNoise, deleteSave, openSave, rotate, rotationAbout },
+};
+
+/** The library's classes and functions. They can be imported by name too, for use after `load`. */
+export type Karst = typeof library & { version: string };
+
+export interface LoadOptions {
+  /** By default karst.wasm is beside this file. */
+  wasm?: WasmSource;
+}
+
+/** Loads the WebAssembly module, once however often it is called. */
+export async function load(options: LoadOptions = {}): Promise<Karst> {
+  await loadModule(options.wasm);
+  return { ...library, version: call("version") };
+}
