@@ -90,7 +90,7 @@ Response refusal(unsigned status, std::string_view text) {
 
 }  // namespace
 
-Result<Site> Site::create(WebSocketDef def) {
+Result<Site> Site::create(WebSocketDef&& def) {
     Site site;
     if (!def.certificate.empty()) {
         Result<Certificate> certificate = Certificate::load(def.certificate, def.key);

@@ -28,7 +28,7 @@ struct Response {
 /// Decides how each HTTP request is answered.
 class Site {
 public:
-    static Result<Site> create(WebSocketDef def);
+    static Result<Site> create(WebSocketDef&& def);
 
     Response answer(const Request& request) const;
 

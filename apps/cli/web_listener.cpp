@@ -32,7 +32,8 @@ Result<PageFiles> read_page(const std::filesystem::path& folder) {
         if (is_hidden || !is_regular_file(next->symlink_status(fault))) continue;
         const std::uintmax_t size = next->file_size(fault);
         if (fault) break;
-        if ((total += size) > max_page_bytes)
+        total += size;
+        if (total > max_page_bytes)
             return failure(ErrorCode::too_large, "its files are past 64 MiB");
         std::string& content = files[next->path().lexically_relative(folder).generic_string()];
         content.resize(size);

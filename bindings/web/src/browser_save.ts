@@ -1,15 +1,9 @@
 import { KarstError, messageOf } from "./errors.js";
+import { resultOf } from "./indexed_db.js";
 import type { Save, SaveChange, SaveEntry } from "./save.js";
 
 const storeName = "entries";
 const handoverMilliseconds = 10_000;
-
-function resultOf<T>(request: IDBRequest<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error ?? new Error("the request failed"));
-  });
-}
 
 function databaseName(name: string): string {
   if (typeof indexedDB === "undefined")

@@ -4,9 +4,11 @@ import { Client } from "./client.js";
 import { KarstError } from "./errors.js";
 import { addNoise } from "./generators.js";
 import { rotate, rotationAbout } from "./geometry.js";
+import { Identity } from "./identity.js";
 import { MeshGround } from "./mesh_ground.js";
 import { Mover } from "./mover.js";
 import { Server } from "./server.js";
+import { WebSocketTransport } from "./websocket.js";
 import { World } from "./world.js";
 
 export type { WasmSource } from "./bridge.js";
@@ -31,11 +33,11 @@ export type * from "./water.js";
 export type { MeshBudget, RunOptions, WorldOptions, WorldStats } from "./world.js";
 
 export { maxMessageBytes } from "./transport.js";
-export { Client, KarstError, MeshGround, Mover, Server, World };
+export { Client, Identity, KarstError, MeshGround, Mover, Server, WebSocketTransport, World };
 export { addNoise, deleteSave, openSave, rotate, rotationAbout };
 
 const library = {
-  ...{ Client, KarstError, MeshGround, Mover, Server, World },
+  ...{ Client, Identity, KarstError, MeshGround, Mover, Server, WebSocketTransport, World },
   ...{ addNoise, deleteSave, openSave, rotate, rotationAbout },
 };
 

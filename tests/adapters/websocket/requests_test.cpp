@@ -58,7 +58,7 @@ TEST_F(WebSocketRequests, AProofHoldsForOneKeyOneUrlAndOneConnection) {
     const auto with_header = [&](const nlohmann::json& header) {
         return refusal([&](const std::string& nonce) { return key.prove(url, nonce, header); });
     };
-    const std::string old = key.prove(url, TestBrowser(address).upgrade());
+    std::string old = key.prove(url, TestBrowser(address).upgrade());
     EXPECT_THAT(refusal([&](auto&) { return old; }), HasSubstr("another connection"));
     EXPECT_THAT(refusal([&](auto& nonce) { return key.prove("https://a.example/socket", nonce); }),
                 HasSubstr("is not for " + url));
