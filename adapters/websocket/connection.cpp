@@ -23,7 +23,7 @@ std::string_view view_of(beast::string_view text) { return {text.data(), text.si
 
 using HttpRequest = http::request<http::empty_body>;
 
-Request summary_of(const HttpRequest& request) {
+Request summary_of(const HttpRequest& request, bool has_tls) {
     using http::field;
     return {.method = view_of(request.method_string()),
             .target = view_of(request.target()),
@@ -31,6 +31,7 @@ Request summary_of(const HttpRequest& request) {
             .origin = view_of(request[field::origin]),
             .accept_encoding = view_of(request[field::accept_encoding]),
             .if_none_match = view_of(request[field::if_none_match]),
+            .has_tls = has_tls,
             .is_upgrade = beast::websocket::is_upgrade(request),
             .offers_subprotocol =
                 http::token_list(request[field::sec_websocket_protocol]).exists(subprotocol),
@@ -135,7 +136,7 @@ private:
 
     void answer() {
         const HttpRequest& request = parser_->get();
-        Response answer = site_.answer(summary_of(request));
+        Response answer = site_.answer(summary_of(request, socket_.next_layer().has_tls()));
         if (answer.status == Response::upgrade) return upgrade(std::move(answer.socket_url));
         response_ = {};
         response_.version(request.version());

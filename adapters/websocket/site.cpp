@@ -134,6 +134,11 @@ Response Site::answer(const Request& request) const {
         return refusal(421, certificate_ ? "The server's certificate does not name this host.\n"
                                          : "With no certificate, the server is only localhost.\n");
     }
+    if (certificate_ && !request.has_tls) {
+        Response response = refusal(307, "The server has only HTTPS.\n");
+        response.headers.emplace_back("Location", *origin + proxy_path_ + "/");
+        return response;
+    }
     if (request.method != "GET" && request.method != "HEAD") {
         Response response = refusal(405, "There are only GET and HEAD.\n");
         response.headers.emplace_back("Allow", "GET, HEAD");

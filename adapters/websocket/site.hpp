@@ -13,7 +13,7 @@ inline constexpr const char* subprotocol = "karst";
 /// What matters of an HTTP request. A header that it lacks is empty.
 struct Request {
     std::string_view method, target, host, origin, accept_encoding, if_none_match;
-    bool is_upgrade = false, offers_subprotocol = false, is_forwarded = false;
+    bool has_tls = false, is_upgrade = false, offers_subprotocol = false, is_forwarded = false;
 };
 
 struct Response {

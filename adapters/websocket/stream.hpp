@@ -33,9 +33,18 @@ public:
 
     executor_type get_executor() noexcept { return socket_.get_executor(); }
 
+    /// It drops TLS for a client that does not begin with that, so that it can be redirected.
     void shake_hands(std::function<void(Fault)> done) {
-        tls_ ? tls_->async_handshake(asio::ssl::stream_base::server, std::move(done)) : done({});
+        if (!tls_) return done({});
+        socket_.async_receive(
+            asio::buffer(&first_byte_, 1), Socket::message_peek,
+            Done([this, done = std::move(done)](Fault fault, std::size_t /*bytes*/) {
+                if (fault || first_byte_ != tls_handshake_record) tls_.reset();
+                tls_ ? tls_->async_handshake(asio::ssl::stream_base::server, done) : done(fault);
+            }));
     }
+
+    bool has_tls() const { return tls_.has_value(); }
 
     void close() {
         Fault ignored;
@@ -76,6 +85,7 @@ public:
 
 private:
     static constexpr std::size_t max_record_bytes = 16 << 10;
+    static constexpr char tls_handshake_record = 22;
 
     /// A handler can only be moved, and std::function wants one that can be copied.
     template <class Handler>
@@ -88,6 +98,7 @@ private:
     std::optional<asio::ssl::context> context_;
     std::optional<asio::ssl::stream<Socket&>> tls_;
     std::vector<char> joined_;
+    char first_byte_ = 0;
 };
 
 }  // namespace karst::websocket

@@ -88,7 +88,8 @@ test("a phone joins over TLS, walks, digs and builds", async (t) => {
   await native.order("walk 1 -6");
 
   const page = await openBrowser(t, { ...phone, ignoreHTTPSErrors: true });
-  await page.goto(`https://${web}/`);
+  await page.goto(`http://${web}/`);
+  assert.equal(page.url(), `https://${web}/`);
   await arrival(page);
   const screen = await page.context().newCDPSession(page);
   const touch = (type: "touchStart" | "touchMove", x: number, y: number): Promise<unknown> =>

@@ -82,7 +82,10 @@ TEST_F(WebSocketRequests, WithACertificateItUsesTlsAndFollowsARenewal) {
     EXPECT_EQ(player.get("/").body, "page");
     EXPECT_EQ(player.get("/", {{"Host", "karst.example"}}).status, 421U);
     EXPECT_EQ(player.join(key, {{"Origin", "https://" + address}}), alive);
-    EXPECT_ANY_THROW(TestBrowser(address).get("/"));
+    HttpAnswer plain = TestBrowser(address).get("/");
+    EXPECT_EQ(plain.status, 307U);
+    EXPECT_EQ(plain.headers["Location"], "https://" + address + "/");
+    EXPECT_ANY_THROW(TestBrowser(address).upgrade());
 
     BrowserKey().certify(file, "DNS:karst.example");
     last_write_time(file, last_write_time(file) + std::chrono::seconds(5));
