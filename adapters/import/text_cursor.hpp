@@ -1,9 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <string_view>
+
+#include <karst/parse_number.hpp>
 
 // Each `take` removes what it gives from the front of the text.
 namespace karst::formats {
@@ -35,10 +36,7 @@ inline std::string_view trimmed(std::string_view text) {
 template <class Number>
 std::optional<Number> to_number(std::string_view word) {
     if (word.starts_with('+')) word.remove_prefix(1);
-    Number number{};
-    const auto [end, failure] = std::from_chars(word.data(), word.data() + word.size(), number);
-    if (failure != std::errc{} || end != word.data() + word.size()) return std::nullopt;
-    return number;
+    return detail::parse_number<Number>(word);
 }
 
 }  // namespace karst::formats

@@ -13,17 +13,20 @@ namespace karst::recast {
 class Workers final : public JobSystem {
 public:
     explicit Workers(int count);
+    ~Workers() override;
 
     int worker_count() const override { return static_cast<int>(threads_.size()); }
     void submit(std::function<void()> job) override;
 
 private:
-    void work(const std::stop_token& stop);
+    void work();
+    void stop();
 
     std::mutex mutex_;
-    std::condition_variable_any wake_;
+    std::condition_variable wake_;
     std::deque<std::function<void()>> jobs_;
-    std::vector<std::jthread> threads_;  ///< Last, so that they end before what they use.
+    bool is_stopping_ = false;
+    std::vector<std::thread> threads_;  ///< libc++ before version 20 has no std::jthread.
 };
 
 }  // namespace karst::recast

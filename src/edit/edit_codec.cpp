@@ -24,7 +24,7 @@ std::vector<Solid> read_solids(ByteReader& in) {
     const auto length = [&] {
         return static_cast<std::int64_t>(in.natural(Solid::max_length)) + 1;
     };
-    std::vector<Solid> solids(in.natural(VoxelEdit::max_solids));
+    std::vector<Solid> solids(static_cast<std::size_t>(in.natural(VoxelEdit::max_solids)));
     for (Solid& solid : solids) {
         solid.kind = in.choice(Solid::Kind::capsule);
         for (std::int64_t& part : solid.centre) part = in.integer(Solid::max_length);

@@ -11,11 +11,9 @@ namespace {
 
 /// Adds to one material's weight and shrinks the rest to fit. A fifth replaces the lightest.
 void add_weight(Shares& shares, std::uint8_t material, int weight) {
-    auto* gaining = std::ranges::find(shares, material, &MaterialShare::material);
-    if (gaining == shares.end()) {
-        gaining = &shares.back();
-        *gaining = {material, 0};
-    }
+    const auto found = std::ranges::find(shares, material, &MaterialShare::material);
+    MaterialShare* const gaining = found != shares.end() ? &*found : &shares.back();
+    if (found == shares.end()) *gaining = {material, 0};
     int others = 0;
     for (const MaterialShare& share : shares) others += &share != gaining ? share.weight : 0;
     gaining->weight = std::min(255, gaining->weight + weight);

@@ -330,7 +330,7 @@ void keep_encoding(const ChunkRef& chunk, const Palette& palette, ByteView bytes
 bool has_encoding(const Chunk& chunk) { return chunk.encoding.get() != nullptr; }
 
 Result<ChunkRef> read_chunk(ByteReader& in, const Palette& palette) {
-    std::vector<std::uint8_t> used(in.natural(Palette::max_materials));
+    std::vector<std::uint8_t> used(static_cast<std::size_t>(in.natural(Palette::max_materials)));
     for (std::uint8_t& id : used) {
         const auto found = palette.require(in.text());
         if (in.failed()) return damaged();

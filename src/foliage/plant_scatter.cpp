@@ -15,8 +15,8 @@ PlantScatter PlantScatter::within(const FoliageSampler& species, const VoxelBox&
 
 // Among a few chunks it is cheaper to see where the darts land than to ask the base.
 bool PlantScatter::may_come_from(const ChunkBox& box) const {
-    constexpr int few_chunks = 64;
-    if (!homes_ || box.count() > few_chunks) return species_->may_come_from(box);
+    constexpr int most_chunks = 64;
+    if (!homes_ || box.count() > most_chunks) return species_->may_come_from(box);
     if (box.count() > 1) return true;
     const VolumeView& volume = species_->volume();
     if (volume.plants().any_in(volume.id(), species_->type(), box)) return true;

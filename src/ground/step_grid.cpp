@@ -28,7 +28,8 @@ void write_brick(ByteWriter& out, std::span<const Steps> rest) {
 void read_brick(ByteReader& in, std::span<Steps> rest) {
     while (!rest.empty()) {
         const auto steps = static_cast<Steps>(in.byte());
-        const std::size_t run = 1 + (is_deep(steps) ? in.natural(rest.size() - 1) : 0);
+        const std::size_t run =
+            1 + (is_deep(steps) ? static_cast<std::size_t>(in.natural(rest.size() - 1)) : 0);
         std::ranges::fill(rest.first(run), steps);
         rest = rest.subspan(run);
     }

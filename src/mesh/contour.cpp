@@ -113,7 +113,7 @@ void join_quads(const Grid& grid, const KernelScratch& scratch, std::size_t coun
             last == 1 ? third - 1 : scratch.vertex_of_cell[cell - last];
         std::uint32_t first = (next == 1 ? before_last : before_next) - 1;
         if constexpr (own == 1) first = scratch.vertex_of_cell[cell - next - last];
-        const std::ptrdiff_t from_rock = std::ptrdiff_t{distance[cell]} >> 63;
+        const std::ptrdiff_t from_rock = std::ptrdiff_t{distance[cell]} >> 7;
         const std::uint8_t id = material[cell + own - (from_rock & own)];
         indices[0] = indices[3] = first;
         indices[2] = indices[4] = third;

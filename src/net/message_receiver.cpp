@@ -34,7 +34,8 @@ std::optional<Bytes> MessageReceiver::unwrap(ByteView bytes) {
     ByteReader in(bytes);
     if (in.natural() != static_cast<std::uint64_t>(ToClient::large_message))
         return Bytes(bytes.begin(), bytes.end());
-    Bytes& large_message = large_messages_[in.natural(large_messages_.size() - 1)];
+    const auto slot = static_cast<std::size_t>(in.natural(large_messages_.size() - 1));
+    Bytes& large_message = large_messages_[slot];
     const std::uint64_t left = in.natural(max_large_message_bytes);
     const ByteView part = in.rest();
     if (in.failed() || large_message.size() + left > max_large_message_bytes) return Bytes{};

@@ -135,9 +135,10 @@ ServerStats ServerSide::stats() const {
 void ServerSide::follow(const Commit& commit) {
     past_.follow(commit);
     if (peers_.empty()) return;
-    for (const auto& [volume, box] : commit.rebased) {
+    for (const auto& rebased : commit.rebased) {
+        const auto& volume = rebased.volume;
         if (ServedVolume* shared = shared_.change(volume.id())) shared->coarse.follow_rebase();
-        for_each_player([&, &volume = volume](Player& player) {
+        for_each_player([&](Player& player) {
             player.feed.follow(volume, VolumeChange::moved);
             if (VolumeReplicator* feed = player.feed.find(volume.id())) feed->mark_retiled();
         });
@@ -145,8 +146,8 @@ void ServerSide::follow(const Commit& commit) {
     std::vector<Cue> cues = commit.cues;
     for (std::span left(commit.chunks); !left.empty(); left = left.subspan(1))
         send_change(left, commit, cues);
-    for (const auto& [plant, listing] : commit.plants) {
-        for_each_player([&, &plant = plant](Player& player) {
+    for (const auto& [id, listing] : commit.plants) {
+        for_each_player([&, &plant = id](Player& player) {
             if (VolumeReplicator* feed = player.feed.find(plant.volume)) feed->mark_stale(plant);
         });
     }

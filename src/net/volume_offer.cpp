@@ -12,7 +12,7 @@ void write_flags(ByteWriter& out, const std::vector<bool>& flags) {
 }
 
 std::vector<bool> read_flags(ByteReader& in) {
-    std::vector<bool> flags(in.natural(1 << 17));
+    std::vector<bool> flags(static_cast<std::size_t>(in.natural(1 << 17)));
     const ByteView bits = in.raw((flags.size() + 7) / 8);
     for (std::size_t i = 0; i < flags.size() && !in.failed(); ++i)
         flags[i] = (bits[i / 8] >> i % 8 & std::byte{1}) != std::byte{0};
@@ -53,11 +53,12 @@ void read_setting_changes(ByteReader& in, Settings& settings) {
     std::vector<std::string> keys;
     for (const auto& [key, value] : settings) keys.push_back(key);
     for (std::size_t left = in.count(); left > 0 && !in.failed(); --left) {
-        const std::size_t number = in.natural(keys.size());
+        const auto number = static_cast<std::size_t>(in.natural(keys.size()));
         const std::string key = number > 0 ? keys[number - 1] : in.text();
         std::string& value = settings[key];
         const std::size_t change =
-            number > 0 ? in.natural(shared_start + value.size()) : shared_start;
+            number > 0 ? static_cast<std::size_t>(in.natural(shared_start + value.size()))
+                       : shared_start;
         if (change == setting_removed) {
             settings.erase(key);
         } else {

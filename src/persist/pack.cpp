@@ -77,7 +77,8 @@ private:
 
 Result<Pack> decode(ByteReader in) {
     const StoredLayout stored = read_layout(in);
-    std::vector<ByteView> cooked(stored.volumes.size() - in.natural(stored.volumes.size()));
+    const auto uncooked = static_cast<std::size_t>(in.natural(stored.volumes.size()));
+    std::vector<ByteView> cooked(stored.volumes.size() - uncooked);
     for (ByteView& voxels : cooked) voxels = in.block();
     const Assets assets = read_assets(in, stored);
     Pack pack;

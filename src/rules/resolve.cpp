@@ -83,10 +83,9 @@ Result<> Resolver::check_material(const Edit& edit,
     const auto has_it = [&](const VolumeState& volume) {
         return bool{usable = check_palette(edit, volume.palette())};
     };
-    if (touched.empty()) {
-        std::ranges::find_if(volumes_.all(), has_it);
-    } else {
-        std::ranges::find_if(touched, [&](const VolumeState* volume) { return has_it(*volume); });
+    if (touched.empty() && std::ranges::any_of(volumes_.all(), has_it)) return {};
+    for (const VolumeState* volume : touched) {
+        if (has_it(*volume)) break;
     }
     return usable;
 }

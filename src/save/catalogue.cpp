@@ -66,7 +66,7 @@ void write_tiles(ByteWriter& out, std::span<const Tile> tiles) {
 }
 
 std::vector<Tile> read_tiles(ByteReader& in) {
-    std::vector<Tile> tiles(in.natural(Tiling::max_tiles));
+    std::vector<Tile> tiles(static_cast<std::size_t>(in.natural(Tiling::max_tiles)));
     for (Tile& tile : tiles) {
         tile = {static_cast<std::int32_t>(in.integer(INT32_MAX)),
                 static_cast<std::int32_t>(in.integer(INT32_MAX)),

@@ -161,7 +161,7 @@ Assets read_assets(ByteReader& in, const StoredLayout& layout) {
     std::size_t named = 0;
     for (const StoredLayout::Volume& volume : layout.volumes) named += assets_of(volume).size();
     Assets assets;
-    for (std::size_t left = in.natural(named); left > 0 && !in.failed(); --left) {
+    for (std::uint64_t left = in.natural(named); left > 0 && !in.failed(); --left) {
         const Asset asset = read_asset(in);
         assets[name_of(asset)] = asset;
     }

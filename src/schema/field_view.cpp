@@ -1,5 +1,6 @@
 #include <algorithm>
-#include <charconv>
+
+#include <karst/parse_number.hpp>
 
 #include "core/checks.hpp"
 #include "schema/row.hpp"
@@ -13,10 +14,7 @@ using detail::split;
 template <class Number>
 std::optional<Number> parse(std::string_view text) {
     while (text.starts_with(' ')) text.remove_prefix(1);
-    Number number{};
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-    const bool is_whole_text = failure == std::errc{} && end == text.data() + text.size();
-    return is_whole_text ? std::optional(number) : std::nullopt;
+    return detail::parse_number<Number>(text);
 }
 
 constexpr std::string_view flag_words[] = {"false", "true"};

@@ -106,11 +106,11 @@ void find_beside(const Selection& owner, const DrawnNodes& tree, std::span<const
     std::unordered_map<Node, std::vector<VoxelBox>, NodeHash> beside;
     for (const VoxelBox& space : spaces)
         search(tree, space, reach, [&](const Node& node) { beside[node].push_back(space); });
-    for (const auto& [node, near] : beside) {
+    for (const auto& [node, boxes] : beside) {
         const bool is_empty = node.level == 0 &&
                               tree.tree.neighbours_of(0, node.voxels()) == Neighbours{} &&
                               !may_have_surface(owner.volume(), node.voxels());
-        node.for_each_piece(owner.volume().id(), [&, &near = near](const PieceId& id) {
+        node.for_each_piece(owner.volume().id(), [&, &near = boxes](const PieceId& id) {
             if (is_empty && !owner.shown().has(id)) return;
             const VoxelBox space = finer<VoxelSpace>(voxels_of(id), id.level);
             const auto covers = [&](const VoxelBox& reshaped) { return overlap(space, reshaped); };

@@ -177,8 +177,10 @@ private:
             found->second -= taken;
             shared += taken;
         }
-        for (std::int64_t i = 0; i < count; ++i)
-            give(*heirs[i].first, heirs[i].second, shared / count + (i < shared % count ? 1 : 0));
+        for (std::int64_t i = 0; i < count; ++i) {
+            const auto& heir = heirs[static_cast<std::size_t>(i)];
+            give(*heir.first, heir.second, shared / count + (i < shared % count ? 1 : 0));
+        }
     }
 
     std::map<TilePos, ReshapedTile>& tiles_;

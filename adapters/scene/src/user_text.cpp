@@ -1,10 +1,11 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <numeric>
 #include <vector>
 
 #include <fmt/format.h>
+
+#include <karst/parse_number.hpp>
 
 #include "scene/user_text.hpp"
 
@@ -89,11 +90,8 @@ Result<std::size_t> find_word(std::string_view subject, std::string_view word,
 
 std::optional<double> parse_number(std::string_view word) {
     if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-    const char* const end = word.data() + word.size();
-    double number = 0;
-    const auto [stop, problem] = std::from_chars(word.data(), end, number);
-    if (problem == std::errc{} && stop == end && std::isfinite(number)) return number;
-    return std::nullopt;
+    const std::optional number = detail::parse_number<double>(word);
+    return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 std::filesystem::path path_from_text(std::string_view text) {
