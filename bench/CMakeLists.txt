@@ -14,7 +14,7 @@ foreach(module IN ITEMS FiltersCore CommonExecutionModel CommonDataModel CommonM
 endforeach()
 
 add_executable(karst-bench
-    main.cpp bodies.cpp ground.cpp horizon.cpp joins.cpp karst.cpp meshing.cpp rays.cpp
+    main.cpp blocks.cpp bodies.cpp ground.cpp horizon.cpp joins.cpp karst.cpp meshing.cpp rays.cpp
     saves.cpp slides.cpp smoke.cpp structure.cpp water.cpp workloads.cpp
     peers/openvdb.cpp peers/vtk.cpp)
 karst_target(karst-bench)

@@ -1,27 +1,16 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 #include <benchmark/benchmark.h>
 
 #include <karst/layout.hpp>
 
+#include "blocks.hpp"
+
 // The work that Karst and its peers all do. docs/performance.md describes it.
 namespace karst::bench {
-
-enum class Landform { sphere, ground, caves };
-
-inline constexpr std::array<std::string_view, 3> landform_names = {"sphere", "ground", "caves"};
-inline constexpr int block_side = 34;
-
-/// Samples along X, then Y, then Z. Each stands for itself plus ½, in 64ths of a voxel.
-using SampleBlock = std::vector<std::int8_t>;
-
-/// Marching cubes takes its normals from one more layer, the `margin` before the first.
-std::vector<SampleBlock> make_blocks(Landform landform, int margin = 0);
 
 /// Spheres that are dug, one after the other, out of a box of rock.
 struct Digs {

@@ -30,6 +30,8 @@ bench_packages=(
 # that Debian 12, Debian 13 and Ubuntu 24.04 all have.
 clang_format_versions=(19 18 17 16)
 clang_tidy_versions=(16 19 18 17)
+# Clang with a libc++ that has all of C++20's ranges.
+libcxx_versions=(19 20 18)
 
 say() { printf '%s\n' "$@" >&2; }
 

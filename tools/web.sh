@@ -130,7 +130,8 @@ lint_web() {
 
 # bench_web NATIVE_PROGRAM
 bench_web() {
-    find_node
+    install_web_tools
     build_wasm karst-mesh-speed
-    node "$root/bench/web/compare.mjs" "$1" "$web_folder/wasm/karst-mesh-speed.js"
+    "$web_tools/.bin/tsc" --project "$web_source/tests" --noCheck --outDir "$web_folder/tools/bench"
+    node "$web_folder/tools/bench/tests/compare_speed.js" "$1" "$web_folder/wasm/bin/karst-mesh-speed.js"
 }

@@ -96,7 +96,8 @@ export class Daylight extends Group {
     this.sun.position.copy(centre).addScaledVector(this.#toSun, 4 * this.#shadowDistance);
   }
 
-  dispose(): void {
+  override dispose(): void {
+    super.dispose();
     this.removeFromParent();
     this.sun.dispose();
     this.#sky.geometry.dispose();

@@ -110,7 +110,8 @@ export class WorldGroup extends Group {
   }
 
   /** Leaves the scene, frees what it has on the GPU, and stops the meshing for its camera. */
-  dispose(): void {
+  override dispose(): void {
+    super.dispose();
     this.removeFromParent();
     this.setGround(null);
     for (const part of [this.#pieces, this.#holes, this.#foliage, this.#water, this.#clouds])

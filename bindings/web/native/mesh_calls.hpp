@@ -1,0 +1,12 @@
+#pragma once
+
+#include <karst/mesh.hpp>
+
+#include "output.hpp"
+
+namespace karst::web {
+
+Output section_of(const Section& section);
+Output holes_of(const Holes& holes);
+
+}  // namespace karst::web
