@@ -32,7 +32,7 @@ ChunkRef with_runs(const Chunk& before, ByteReader in, const Palette& palette) {
     Chunk plain{};
     for (std::size_t i = 0; !in.at_end() && !in.failed();) {
         i += static_cast<std::size_t>(in.natural(chunk_voxels - i));
-        const std::size_t end = i + in.natural(chunk_voxels - i);
+        const std::size_t end = i + static_cast<std::size_t>(in.natural(chunk_voxels - i));
         const auto distance = static_cast<Steps>(in.byte());
         const std::uint8_t material = distance < 0 ? in.byte() : 0;
         if (distance < 0 && (material == 0 || material > palette.materials().size())) return {};

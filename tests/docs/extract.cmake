@@ -4,7 +4,7 @@
 # the variables of the page's earlier blocks, all of `headers`, and the made-up game of game.hpp.
 cmake_minimum_required(VERSION 3.25)
 
-set(other_languages cmake console csharp gdscript gdshader ini json mermaid sh text toml)
+set(other_languages cmake console csharp gdscript gdshader ini js json mermaid sh text toml)
 
 # Moves the first `count` bytes of the variable `rest` to `taken`, and adds their lines to `line`.
 macro(take count)

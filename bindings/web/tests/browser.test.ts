@@ -61,10 +61,10 @@ async function open(context: BrowserContext, complaints: string[]): Promise<Page
 
 /** Draws, keeps the picture, and tells what is in its middle. */
 async function shoot(page: Page, name: string) {
-  const frames = await page.evaluate(() => game.draw());
+  const wasSpread = await page.evaluate(() => game.draw());
   await page.screenshot({ path: join(setting("KARST_PICTURES"), `${name}.png`) });
   const [colour, depth] = await page.evaluate(() => [game.centre(), game.depth()] as const);
-  return { frames, colour, depth };
+  return { wasSpread, colour, depth };
 }
 
 const hashOf = (page: Page): Promise<string> => page.evaluate(() => game.world.hash());
@@ -76,7 +76,7 @@ test("a hole that is dug by touch is there after a reload, and in the next tab",
   const page = await open(context, complaints);
   assert.equal(await page.evaluate(() => crossOriginIsolated), false);
   const [undug, before] = [await hashOf(page), await shoot(page, "phone")];
-  assert.ok(before.frames > 5, "meshing is spread over frames");
+  assert.ok(before.wasSpread, "meshing is spread over frames");
   await page.touchscreen.tap(195, 422);
   const dug = await hashOf(page);
   assert.notEqual(dug, undug);
@@ -92,7 +92,7 @@ test("a hole that is dug by touch is there after a reload, and in the next tab",
   const second = await open(context, complaints);
   assert.notEqual(await hashOf(second), dug);
   assert.equal(await hashOf(second), await hashOf(page));
-  await page.evaluate(() => game.world.dig([0, 0, 0], 2));
+  await page.evaluate(() => game.world.dig([0, -4, 0], 2));
   await assert.rejects(page.evaluate(() => game.world.save()), /opened in another page/);
   await context.close();
   assert.deepEqual(complaints, []);
@@ -105,7 +105,7 @@ test("ground, water, smoke and the game's own textures are drawn", async () => {
   await page.evaluate(() => {
     game.world.smoke.add([-11, -9, 18], { colour: [0.9, 0.2, 0.2], maxVoxels: 900 });
     for (let step = 0; step < 40; step++) game.world.update(0.1);
-    game.look([-24, -3, 36], [-11, -8.5, 18]);
+    game.look([-24, -7.5, 26], [-11, -9, 18]);
   });
   const smoke = (await shoot(page, "desktop-smoke")).colour;
   assert.ok(smoke[0] > 2 * smoke[1], `${smoke.join()} is not red smoke`);

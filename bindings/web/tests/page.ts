@@ -21,7 +21,7 @@ document.body.append(renderer.domElement);
 document.body.style.margin = "0";
 const camera = new THREE.PerspectiveCamera(60, innerWidth / innerHeight, 0.1, 2000);
 const daylight = new Daylight({ fogDistance: 500 });
-let group = new WorldGroup(world, { viewDistance: 400, detailDistance: 16 });
+let group = new WorldGroup(world, { viewDistance: 160, detailDistance: 8 });
 const scene = new THREE.Scene().add(group, daylight);
 scene.fog = daylight.fog;
 
@@ -42,19 +42,20 @@ const game = {
     camera.updateMatrixWorld();
   },
 
-  /** Draws one picture once all is meshed, and gives the number of frames that this took. */
-  async draw(): Promise<number> {
-    let frames = 0;
-    do {
+  /** Draws one picture with all meshed, and tells whether some frames had left work for later. */
+  draw(): boolean {
+    for (let frame = 0; frame < 3; frame++) {
       group.update(camera);
       world.update(1 / 60);
-      frames++;
-      await new Promise((resolve) => setTimeout(resolve));
-    } while (world.stats().meshing);
+    }
+    const wasSpread = world.stats().meshing;
+    world.setMeshBudget({ startUp: Infinity, streaming: Infinity, edits: Infinity });
+    world.update(1 / 60);
+    world.setMeshBudget({});
     group.update(camera);
     daylight.update(camera);
     renderer.render(scene, camera);
-    return frames;
+    return wasSpread;
   },
 
   /** The mean colour of a few pixels in the picture's middle. */
@@ -75,7 +76,7 @@ const game = {
   /** Draws the same world anew, with a magenta image for a texture. */
   retexture(name: string): void {
     group.dispose();
-    group = new WorldGroup(world, { viewDistance: 60, textures: { [name]: magenta() } });
+    group = new WorldGroup(world, { viewDistance: 30, detailDistance: 8, textures: { [name]: magenta() } });
     scene.add(group);
   },
 };

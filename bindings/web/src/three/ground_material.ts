@@ -1,13 +1,18 @@
-import { Color, DataTexture, FloatType, MeshStandardMaterial, RGBAFormat } from "three";
-import type { Texture } from "three";
+import { BufferAttribute, Color, DataTexture, FloatType, MeshStandardMaterial, RGBAFormat } from "three";
+import type { BufferGeometry, Texture } from "three";
 import type { MaterialDef } from "../definitions.js";
 import type { GroundImages } from "./ground_images.js";
 import { noiseShader } from "./noise.js";
 import { colourOf } from "./placement.js";
 import { patchShaders } from "./shader_patch.js";
 
+/** What drawing needs of a material. */
+export type GroundLook = Required<
+  Pick<MaterialDef, "name" | "colour" | "texture" | "tiling" | "roughness" | "metal">
+>;
+
 /** Patterns repeat after this many metres, so their coordinates stay small far from the origin. */
-export const patternPeriod = 256;
+const patternPeriod = 256;
 
 /** How strongly each built-in pattern varies, in colour and relief. Any other name has 0.8. */
 const grains = new Map(Object.entries({ grass: 0.9, dirt: 1, stone: 1.2, sand: 0.4, snow: 0.15 }));
@@ -78,7 +83,7 @@ const fragment = {
 };
 
 /** A column for each material: its colour and grain, and below its finish, tiling and image. */
-function paletteTexture(palette: Required<MaterialDef>[], images: GroundImages): DataTexture {
+function paletteTexture(palette: GroundLook[], images: GroundImages): DataTexture {
   const width = palette.length + 1;
   const texels = new Float32Array(4 * 2 * width);
   palette.forEach(({ name, colour, texture, tiling, roughness, metal }, i) => {
@@ -96,9 +101,27 @@ function paletteTexture(palette: Required<MaterialDef>[], images: GroundImages):
   return texture;
 }
 
+/** Gives positions what a ground material reads. `origin` is where they lie in its patterns. */
+export function setGroundAttributes(
+  geometry: BufferGeometry,
+  layers: number[],
+  weights: Uint8Array,
+  origin: number[],
+): void {
+  // The same at every vertex. As a uniform it would need a material for each piece.
+  const ids = new Uint8Array(weights.length);
+  new Uint32Array(ids.buffer).fill(new Uint32Array(Uint8Array.from(layers).buffer)[0] ?? 0);
+  const offset = origin.map((metres) => metres % patternPeriod);
+  const pattern = new Float32Array(geometry.getAttribute("position").array);
+  for (let i = 0; i < pattern.length; i++) pattern[i] = (pattern[i] ?? 0) + (offset[i % 3] ?? 0);
+  geometry.setAttribute("karstLayers", new BufferAttribute(ids, 4));
+  geometry.setAttribute("karstWeights", new BufferAttribute(weights, 4, true));
+  geometry.setAttribute("karstPattern", new BufferAttribute(pattern, 3));
+}
+
 /** Blends the four materials of each piece of the volumes that have this palette. */
 export function makeGroundMaterial(
-  palette: Required<MaterialDef>[],
+  palette: GroundLook[],
   noise: Texture,
   images: GroundImages,
 ): MeshStandardMaterial {

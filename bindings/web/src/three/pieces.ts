@@ -5,7 +5,7 @@ import type { Transform } from "../geometry.js";
 import type { MeshBatch, Piece } from "../meshes.js";
 import type { World } from "../world.js";
 import type { GroundImages } from "./ground_images.js";
-import { makeGroundMaterial, patternPeriod } from "./ground_material.js";
+import { makeGroundMaterial, setGroundAttributes, type GroundLook } from "./ground_material.js";
 import { makeObjectMaterials } from "./object_materials.js";
 import { place } from "./placement.js";
 
@@ -22,27 +22,14 @@ const linearOfByte = Float32Array.from(
   (_, byte) => new Color(byte / 255, 0, 0).convertSRGBToLinear().r,
 );
 
-/** Positions in the volume's own space, so that a pattern moves with its rock. */
-function patternOf(piece: Piece, volume: Transform): Float32Array {
-  const origin = new Vector3(...piece.transform.position)
-    .sub(new Vector3(...volume.position))
-    .applyQuaternion(new Quaternion(...volume.rotation).invert())
-    .toArray()
-    .map((metres) => metres % patternPeriod);
-  const pattern = piece.positions.slice();
-  for (let i = 0; i < pattern.length; i++) pattern[i] = (pattern[i] ?? 0) + (origin[i % 3] ?? 0);
-  return pattern;
-}
-
 function addGroundAttributes(geometry: BufferGeometry, piece: Piece, volume: Transform): void {
   if (piece.weights.length === 0)
     throw new KarstError("invalid_argument", 'karst/three needs meshMaterials: "weights"');
-  // The same at every vertex. As a uniform it would need a material for each piece.
-  const layers = new Uint8Array(piece.weights.length);
-  new Uint32Array(layers.buffer).fill(new Uint32Array(Uint8Array.from(piece.layers).buffer)[0] ?? 0);
-  geometry.setAttribute("karstLayers", new BufferAttribute(layers, 4));
-  geometry.setAttribute("karstWeights", new BufferAttribute(piece.weights, 4, true));
-  geometry.setAttribute("karstPattern", new BufferAttribute(patternOf(piece, volume), 3));
+  // In the volume's own space, so that a pattern moves with its rock.
+  const origin = new Vector3(...piece.transform.position)
+    .sub(new Vector3(...volume.position))
+    .applyQuaternion(new Quaternion(...volume.rotation).invert());
+  setGroundAttributes(geometry, piece.layers, piece.weights, origin.toArray());
 }
 
 function addObjectAttributes(geometry: BufferGeometry, piece: Piece): void {
@@ -128,7 +115,7 @@ export class Pieces extends Group {
     if (Array.isArray(look.material)) for (const material of look.material) material.dispose();
   }
 
-  #groundMaterial(palette: Parameters<typeof makeGroundMaterial>[0]): Material {
+  #groundMaterial(palette: GroundLook[]): Material {
     const key = JSON.stringify(palette);
     const material =
       this.#groundMaterials.get(key) ?? makeGroundMaterial(palette, this.#noise, this.#images);

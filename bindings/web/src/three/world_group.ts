@@ -1,5 +1,5 @@
-import { BufferAttribute, BufferGeometry, Group, Matrix4, Mesh, Vector3 } from "three";
-import { MeshStandardMaterial, type Camera, type Material } from "three";
+import { Group, Matrix4, Vector3 } from "three";
+import type { BufferGeometry, Camera, Material, Mesh } from "three";
 import { KarstError } from "../errors.js";
 import type { Colour, TriangleMesh } from "../geometry.js";
 import { MeshGround } from "../mesh_ground.js";
@@ -7,12 +7,22 @@ import type { World } from "../world.js";
 import { Clouds } from "./clouds.js";
 import { Foliage } from "./foliage.js";
 import { GroundImages } from "./ground_images.js";
+import { makeGroundMaterial, type GroundLook } from "./ground_material.js";
 import { makeNoiseTexture } from "./noise.js";
+import { makeOwnGround } from "./own_ground.js";
 import { PatchHoles } from "./patch_holes.js";
 import { Pieces } from "./pieces.js";
-import { colourOf } from "./placement.js";
 import type { PlantModel } from "./plant_models.js";
 import { WaterSurface } from "./water_surface.js";
+
+const plainLook: GroundLook = {
+  name: "",
+  colour: [0.5, 0.5, 0.5],
+  texture: "",
+  tiling: 0.25,
+  roughness: 0.9,
+  metal: 0,
+};
 
 export interface WorldGroupOptions {
   /** The draw distance; 1,000 m by default. */
@@ -80,27 +90,18 @@ export class WorldGroup extends Group {
   }
 
   /**
-   * Draws ordinary ground that patches make diggable, or none. A pack's own is drawn unasked. Its
-   * colour is by default that of the first material.
+   * Draws ordinary ground that patches make diggable, or none. A pack's own is drawn unasked. It
+   * looks like the first material, but for `colour`.
    */
   setGround(mesh: TriangleMesh | null, colour?: Colour): void {
     this.#ground?.removeFromParent().geometry.dispose();
     this.#ground?.material.dispose();
     this.#ground = undefined;
     if (!mesh) return;
-    const origin = Array.from({ length: 3 }, (_, axis) => mesh.positions[axis] ?? 0);
-    const local = Float32Array.from(mesh.positions, (metres, i) => metres - (origin[i % 3] ?? 0));
-    const geometry = new BufferGeometry()
-      .setIndex(new BufferAttribute(Uint32Array.from(mesh.indices), 1))
-      .setAttribute("position", new BufferAttribute(local, 3))
-      .toNonIndexed();
-    geometry.computeVertexNormals();
-    colour ??= this.world.volumes()[0]?.materials[0]?.colour ?? [0.5, 0.5, 0.5];
-    const material = new MeshStandardMaterial({ color: colourOf(colour), roughness: 0.9 });
-    this.cutHoles(material);
-    this.#ground = new Mesh(geometry, material);
-    this.#ground.position.fromArray(origin);
-    this.#ground.receiveShadow = true;
+    const first = this.world.volumes()[0]?.materials[0] ?? plainLook;
+    const palette = [{ ...first, colour: colour ?? first.colour }];
+    this.#ground = makeOwnGround(mesh, makeGroundMaterial(palette, this.#noise, this.#images));
+    this.cutHoles(this.#ground.material);
     this.add(this.#ground);
   }
 
