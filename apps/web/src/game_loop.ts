@@ -1,13 +1,20 @@
+import type { MeshBudget } from "karst";
 import type { Controls } from "./controls.js";
 import { Hud } from "./hud.js";
 import type { Session } from "./session.js";
 import type { View } from "./view.js";
 
-/** A hidden page gets no frames, and must still follow its server. */
-const millisecondsWhileHidden = 250;
+/** The game goes on between frames, which a slow GPU gives seldom and a hidden page never. */
+const millisecondsBetweenSteps = 30;
 const leastSecondsBetweenUses = 0.15;
 /** Of the time that the rate cap asks for, to spare for a clock that is being set right. */
 const capMargin = 1.1;
+
+/** A share of the time, or slow steps would make the ground slow to appear too. */
+function meshBudget(stepSeconds: number): MeshBudget {
+  const seconds = Math.min(Math.max(stepSeconds, 0.02), 0.1);
+  return { startUp: seconds / 2, streaming: seconds / 4 };
+}
 
 /** Plays until something fails, and rejects with that. */
 export function runGame(session: Session, controls: Controls, view: View): Promise<never> {
@@ -27,16 +34,19 @@ export function runGame(session: Session, controls: Controls, view: View): Promi
     }
     hud.update(now);
     if (!session.play) return;
-    view.follow(session.play, controls);
-    if (isDrawn && session.isReady) view.draw(session.figures(), seconds);
+    session.play.world.setMeshBudget(meshBudget(seconds));
+    if (isDrawn || document.hidden) view.follow(session.play, controls);
+    if (isDrawn && session.isReady) view.draw(session.figures(), now);
   }
 
   return new Promise((_, reject) => {
     let frame = 0;
+    let idleSince = 0;
     const guarded = (isDrawn: boolean): void => {
       try {
         if (isDrawn) frame = requestAnimationFrame(() => guarded(true));
         step(isDrawn);
+        idleSince = performance.now();
       } catch (error) {
         cancelAnimationFrame(frame);
         clearInterval(timer);
@@ -44,8 +54,8 @@ export function runGame(session: Session, controls: Controls, view: View): Promi
       }
     };
     const timer = setInterval(() => {
-      if (performance.now() >= last + millisecondsWhileHidden) guarded(false);
-    }, millisecondsWhileHidden);
+      if (performance.now() >= idleSince + millisecondsBetweenSteps) guarded(false);
+    }, millisecondsBetweenSteps / 2);
     guarded(true);
   });
 }

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import type { TestContext } from "node:test";
 import type { Client, Identity, Mover, World } from "karst";
-import { chromium, type BrowserContextOptions, type Page } from "playwright-core";
+import { chromium, type BrowserContextOptions, type Page, type ViewportSize } from "playwright-core";
 import { setting, until } from "./programs.js";
 
 declare global {
@@ -16,7 +16,7 @@ declare global {
   };
 }
 
-export const desktop = { viewport: { width: 1280, height: 720 } };
+export const desktopSize = { width: 1280, height: 720 };
 export const phone = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
 /** Without a GPU, each pixel takes time. */
 export const small = { viewport: { width: 480, height: 320 } };
@@ -35,6 +35,11 @@ export async function openBrowser(
   const page = await browser.newPage(options);
   const errors: string[] = [];
   page.setDefaultTimeout(120_000);
+  // Drawing without a GPU would take all of the CPU. The page plays on between its frames.
+  await page.addInitScript(() => {
+    const request = requestAnimationFrame;
+    window.requestAnimationFrame = (draw) => window.setTimeout(() => request(draw), 2000);
+  });
   page.on("pageerror", (error) => errors.push(error.message));
   page.on("console", (line) => {
     const isOfNetwork = /^(Failed to load resource|WebSocket connection)/.test(line.text());
@@ -70,7 +75,7 @@ export async function useTool(
 /** Presses and releases with the mouse, which the page takes for itself at the first click. */
 export async function digWithMouse(page: Page): Promise<void> {
   await page.mouse.click(200, 40);
-  await page.waitForFunction(() => document.pointerLockElement !== null);
+  await until("the mouse", () => page.evaluate(() => document.pointerLockElement !== null));
   await page.mouse.move(200, 200, { steps: 2 });
   await useTool(
     page,
@@ -79,6 +84,10 @@ export async function digWithMouse(page: Page): Promise<void> {
   );
 }
 
-export async function takePicture(page: Page, name: string): Promise<void> {
+export async function takePicture(page: Page, name: string, size?: ViewportSize): Promise<void> {
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await page.evaluate(() => karst.play.world.finishMeshing());
+  if (size) await page.setViewportSize(size);
+  await page.evaluate(() => new Promise(requestAnimationFrame));
   await page.screenshot({ path: join(setting("KARST_PICTURES"), `${name}.png`) });
 }

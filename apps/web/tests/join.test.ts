@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { arrival, desktop, digWithMouse, hashOf, message, openBrowser } from "./browser.js";
+import { arrival, desktopSize, digWithMouse, hashOf, message, openBrowser } from "./browser.js";
 import { phone, small, takePicture, useTool } from "./browser.js";
 import { Program, scene, scratchFolder, until } from "./programs.js";
 
@@ -46,13 +46,13 @@ async function walk(
 test("a desktop gives the password, and digs beside a native client", async (t) => {
   const folder = scratchFolder(t);
   const password = ["--password", "sésame"];
-  const server = new Program(t, folder, ["serve", scene("valley.toml"), ...anyPorts, ...password]);
+  const server = new Program(t, folder, ["serve", scene("patch.toml"), ...anyPorts, ...password]);
   const { listening, web } = await server.read();
   const untouched = (await server.order("hash")).hash;
   const native = new Program(t, folder, ["join", listening, ...password]);
   for (const command of ["walk 2 -7", "use dig 1 -1 0"]) await native.order(command);
 
-  const page = await openBrowser(t, desktop);
+  const page = await openBrowser(t, small);
   await page.goto(`http://${web}/`);
   await message(page, "The server needs a password");
   await page.fill("#password", "sesame");
@@ -73,7 +73,7 @@ test("a desktop gives the password, and digs beside a native client", async (t) 
   await digWithMouse(page);
   await native.order("use build 1 -1 -1 gold");
   assert.notEqual(await agreement(page, server, native), untouched);
-  await takePicture(page, "page-desktop");
+  await takePicture(page, "page-desktop", desktopSize);
 });
 
 test("a phone joins over TLS, walks, digs and builds", async (t) => {
@@ -138,7 +138,7 @@ test("a player stays the same through a reload, a kick and a restart", async (t)
   await digWithMouse(page);
   const dug = await agreement(page, server);
 
-  await server.order(`kick ${first[0]?.[0] ?? 0} ${markup}`);
+  await server.order(`kick ${first[0]?.[0] ?? 0} "${markup}"`);
   await message(page, markup);
   assert.equal(await page.locator("img, b").count(), 0);
   await page.click("#submit");
@@ -146,7 +146,6 @@ test("a player stays the same through a reload, a kick and a restart", async (t)
 
   await server.stop();
   await message(page, "The server is away");
-  await takePicture(page, "page-away");
   const again = new Program(t, folder, ["serve", "flat.toml", "--listen", listening, "--web", web]);
   await again.read();
   await arrival(page);
