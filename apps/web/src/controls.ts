@@ -104,7 +104,8 @@ export class Controls {
     for (const type of ["keydown", "keyup"] as const) {
       addEventListener(type, (event) => {
         const isDown = type === "keydown";
-        if (isDown && event.target instanceof Element && event.target.closest("form, select")) return;
+        if (isDown && event.target instanceof Element && event.target.closest("form, select"))
+          return;
         if (isDown) this.#keys.add(event.code);
         else this.#keys.delete(event.code);
         if (event.code === "Space") this.#jump.set(isDown);

@@ -16,7 +16,11 @@ function arches(seed: bigint): Generator {
       let metres = 38;
       let amplitude = 1;
       for (let octave = 0n; octave < 3n; octave++) {
-        const grid = { xs: inUnits(xs, metres), ys: inUnits(ys, metres * 0.8), zs: inUnits(zs, metres) };
+        const grid = {
+          xs: inUnits(xs, metres),
+          ys: inUnits(ys, metres * 0.8),
+          zs: inUnits(zs, metres),
+        };
         addNoise(BigInt.asUintN(64, seed + octave), grid, amplitude, lumps);
         metres /= 2.7;
         amplitude = f32(amplitude / f32(3.2));

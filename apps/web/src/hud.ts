@@ -12,7 +12,9 @@ function materialsFor(tool: HeldTool, rules: Required<DiggerDef>, world: World):
   if (tool === "dig") return [];
   const allowed = tool === "build" ? rules.buildMaterials : rules.paintMaterials;
   if (allowed.length > 0) return allowed;
-  return [...new Set(world.volumes().flatMap(({ materials }) => materials.map(({ name }) => name)))];
+  return [
+    ...new Set(world.volumes().flatMap(({ materials }) => materials.map(({ name }) => name))),
+  ];
 }
 
 /** What lies over the world: the choice of tool, the status and the latest notice. */
@@ -62,8 +64,14 @@ export class Hud {
     this.#refreshAt = now + refreshMilliseconds;
 
     const { rules, status, supply } = this.#session;
-    const isAllowed = { dig: true, build: rules.mayBuild, paint: rules.mayPaint, undo: rules.mayUndo };
-    for (const [id, isShown] of Object.entries(isAllowed)) element(id, HTMLElement).hidden = !isShown;
+    const isAllowed = {
+      dig: true,
+      build: rules.mayBuild,
+      paint: rules.mayPaint,
+      undo: rules.mayUndo,
+    };
+    for (const [id, isShown] of Object.entries(isAllowed))
+      element(id, HTMLElement).hidden = !isShown;
     if (!isAllowed[this.#tool]) this.#tool = "dig";
     for (const tool of tools) element(tool, HTMLElement).ariaPressed = String(tool === this.#tool);
     element("use", HTMLElement).textContent = element(this.#tool, HTMLElement).innerText;

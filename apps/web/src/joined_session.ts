@@ -66,11 +66,6 @@ export class JoinedSession implements Session {
     return `Player ${this.client.author} · ${company} nearby`;
   }
 
-  /** Times that the server has had the player elsewhere than the page, on this connection. */
-  get corrections(): number {
-    return this.#visit?.prediction?.corrections ?? 0;
-  }
-
   figures(): Figure[] {
     return this.#visit ? [...this.#visit.others, ...this.#visit.projectiles] : [];
   }

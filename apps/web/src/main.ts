@@ -29,7 +29,7 @@ async function openHostedPack(name: string): Promise<Session> {
 
 /** Asks for a file for as long as no pack opens. */
 async function playAlone(name: string): Promise<Session> {
-  for (let opening = openHostedPack(name); ; ) {
+  for (let opening = openHostedPack(name); ;) {
     try {
       const session = await opening;
       hideDialog();
@@ -55,7 +55,10 @@ async function main(): Promise<void> {
   const view = View.create(canvas);
   if (!view) {
     const advice = "Turn on hardware acceleration in its settings, or try another browser.";
-    showMessage("WebGL is missing", `Karst needs WebGL 2, which this browser does not give. ${advice}`);
+    showMessage(
+      "WebGL is missing",
+      `Karst needs WebGL 2, which this browser does not give. ${advice}`,
+    );
     return;
   }
   showMessage("Karst", "Loading…");

@@ -7,8 +7,6 @@ const toleranceOfFallSpeed = 0.1;
 
 /** Moves the player at once, and puts them right where the server has them elsewhere. */
 export class Prediction {
-  /** Times that the server had the player elsewhere. */
-  corrections = 0;
   readonly #walker: Walker;
   readonly #pending: { step: InputStep; after: MoverState }[] = [];
   readonly #unsent: InputStep[] = [];
@@ -22,7 +20,11 @@ export class Prediction {
 
   step({ velocity: [x, y, z], jump }: WalkInput, seconds: number): void {
     // Rounded as on the wire, so that both sides compute the same bits.
-    const velocity: Vec3 = [Math.fround(x), y < 0 ? -this.#walker.def.swimSpeed : 0, Math.fround(z)];
+    const velocity: Vec3 = [
+      Math.fround(x),
+      y < 0 ? -this.#walker.def.swimSpeed : 0,
+      Math.fround(z),
+    ];
     const step = { seconds: Math.fround(Math.min(seconds, longestStep)), velocity, jump };
     const before = JSON.stringify(this.#walker.state);
     this.#walker.walk(step, step.seconds);
@@ -41,13 +43,13 @@ export class Prediction {
     this.#done += taken.length;
     const expected = (this.#expected = taken.at(-1)?.after ?? this.#expected);
     // A client shows a moving platform a little behind the server, so riders are compared on it.
-    const place = state.platform !== 0 && state.platform === expected.platform ? "foothold" : "feet";
+    const place =
+      state.platform !== 0 && state.platform === expected.platform ? "foothold" : "feet";
     if (
       distance(state[place], expected[place]) <= toleranceMetres &&
       Math.abs(state.fallSpeed - expected.fallSpeed) <= toleranceOfFallSpeed
     )
       return;
-    this.corrections++;
     this.#walker.state = this.#expected = state;
     for (const pending of this.#pending) {
       this.#walker.walk(pending.step, pending.step.seconds);

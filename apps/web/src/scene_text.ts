@@ -27,7 +27,9 @@ function translate(value: unknown, key = ""): unknown {
   const camelCase = (name: string): string =>
     name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
   const entries = Object.entries(value);
-  return Object.fromEntries(entries.map(([name, item]) => [camelCase(name), translate(item, name)]));
+  return Object.fromEntries(
+    entries.map(([name, item]) => [camelCase(name), translate(item, name)]),
+  );
 }
 
 export function readScene(bytes: Uint8Array | undefined): SceneSettings {

@@ -27,7 +27,10 @@ export class View {
 
   /** Null if the browser gives no WebGL 2. */
   static create(canvas: HTMLCanvasElement): View | null {
-    const context = canvas.getContext("webgl2", { antialias: devicePixelRatio < 1.5, alpha: false });
+    const context = canvas.getContext("webgl2", {
+      antialias: devicePixelRatio < 1.5,
+      alpha: false,
+    });
     return context && new View(new WebGLRenderer({ canvas, context }));
   }
 
@@ -66,7 +69,8 @@ export class View {
 
   #adaptTo(frameSeconds: number): void {
     this.#slowFrames = Math.max(0, this.#slowFrames + (frameSeconds > slowFrameSeconds ? 1 : -1));
-    if (this.#slowFrames < slowFramesToStepDown || this.#stepsDown + 1 === pixelRatios.length) return;
+    if (this.#slowFrames < slowFramesToStepDown || this.#stepsDown + 1 === pixelRatios.length)
+      return;
     this.#slowFrames = 0;
     this.#stepsDown++;
     this.#daylight.sun.castShadow = false;

@@ -54,7 +54,10 @@ test("from a static host it plays a pack by its rules, and keeps the hole", asyn
   await arrival(page);
   const untouched = await new Program(t, folder, ["run", "level.pack"]).order("hash");
   assert.equal(await hashOf(page), untouched.hash);
-  assert.deepEqual(await page.evaluate(() => karst.play.walker.feet.map(Math.round).map(Math.abs)), [5, 0, 3]);
+  assert.deepEqual(
+    await page.evaluate(() => karst.play.walker.feet.map(Math.round).map(Math.abs)),
+    [5, 0, 3],
+  );
   assert.equal(await page.evaluate(() => karst.play.world.smoke.clouds().length), 1);
   assert(await page.isVisible("#build"));
   assert(!(await page.isVisible("#paint")));

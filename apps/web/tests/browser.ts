@@ -3,7 +3,12 @@ import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import type { TestContext } from "node:test";
 import type { Client, Identity, Mover, World } from "karst";
-import { chromium, type BrowserContextOptions, type Page, type ViewportSize } from "playwright-core";
+import {
+  chromium,
+  type BrowserContextOptions,
+  type Page,
+  type ViewportSize,
+} from "playwright-core";
 import { setting, until } from "./programs.js";
 
 declare global {
@@ -12,7 +17,6 @@ declare global {
     play: { world: World; walker: Mover };
     client: Client;
     identity: Identity;
-    corrections: number;
   };
 }
 
