@@ -30,8 +30,8 @@ cross_all() {
         -DCMAKE_EXE_LINKER_FLAGS=-static)
     cross_build gcc -DCMAKE_CXX_COMPILER=g++
     cross_build clang "-DCMAKE_CXX_COMPILER=clang++${clang#clang}"
-    cross_build libcxx "-DCMAKE_CXX_COMPILER=clang++${clang#clang}" -DCMAKE_CXX_FLAGS=-stdlib=libc++ \
-        "-DKARST_HIGHWAY_HEADERS=$headers"
+    cross_build libcxx "-DCMAKE_CXX_COMPILER=clang++${clang#clang}" \
+        -DCMAKE_CXX_FLAGS=-stdlib=libc++ "-DKARST_HIGHWAY_HEADERS=$headers"
     cross_build aarch64 "${foreign[@]}" -DCMAKE_SYSTEM_NAME=Linux \
         -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_CXX_FLAGS=-Wno-psabi
     cross_build windows "${foreign[@]}" -DCMAKE_SYSTEM_NAME=Windows \

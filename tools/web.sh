@@ -19,8 +19,8 @@ conda_install() {
     [[ ! -e $1/has-$2 ]] || return 0
     say "Installing $2 from conda-forge into $1"
     rm -rf "$1"
-    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$2" >&2 ||
-        fail "Could not install $2. Put Emscripten 4 or later on the PATH."
+    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge \
+        "$2" >&2 || fail "Could not install $2. Put a recent one on the PATH."
     touch "$1/has-$2"
 }
 
@@ -98,7 +98,8 @@ test_web() {
     rm -rf "$project" "$web_folder/pictures"
     mkdir -p "$project"
     echo '{"private": true, "type": "module"}' >"$project/package.json"
-    npm install --prefix "$project" --offline --no-audit --no-fund --loglevel=error "$web_tarball" >&2
+    npm install --prefix "$project" --offline --no-audit --no-fund --loglevel=error \
+        "$web_tarball" >&2
     ln -s "$web_tools"/{three,playwright-core,@types} "$project/node_modules"
     # Compiled there, the tests check the package's own types.
     cp -r "$web_source/tests/." "$project"
@@ -133,5 +134,6 @@ bench_web() {
     install_web_tools
     build_wasm karst-mesh-speed
     "$web_tools/.bin/tsc" --project "$web_source/tests" --noCheck --outDir "$web_folder/tools/bench"
-    node "$web_folder/tools/bench/tests/compare_speed.js" "$1" "$web_folder/wasm/bin/karst-mesh-speed.js"
+    node "$web_folder/tools/bench/tests/compare_speed.js" "$1" \
+        "$web_folder/wasm/bin/karst-mesh-speed.js"
 }

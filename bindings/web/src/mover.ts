@@ -69,7 +69,12 @@ export class Mover {
   }
 
   /** Moves it for up to 60 seconds. If the call throws, the mover stays as it was. */
-  step(world: WorldQueries, input: MoverInput, seconds: number, obstacles: MoverObstacles = {}): void {
+  step(
+    world: WorldQueries,
+    input: MoverInput,
+    seconds: number,
+    obstacles: MoverObstacles = {},
+  ): void {
     const after = call<{ state: MoverState; carried: Vec3 }>("mover_step", {
       world: world.handle,
       def: this.def,

@@ -12,7 +12,7 @@ export type Delivery = "reliable" | "unreliable";
 /** Karst sends no message that is empty or longer than this. */
 export const maxMessageBytes = 65536;
 
-/** A peer is a whole number above 0, of the transport's choice. A client's one peer is the server. */
+/** A peer is a whole number above 0, of the transport's choice. A client has one: the server. */
 export type TransportEvent =
   | { kind: "connected"; peer: number; identity?: string }
   | { kind: "message"; peer: number; channel: Channel; bytes: Uint8Array }

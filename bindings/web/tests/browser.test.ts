@@ -25,7 +25,8 @@ const host = createServer((request, response) => {
   const file = new URL(`.${new URL(request.url ?? "/", "file:").pathname}`, import.meta.url);
   if (request.url === "/") return response.setHeader("Content-Type", "text/html").end(html);
   if (request.url === "/level.pack") return response.end(pack);
-  if (!/\.(js|wasm)$/.test(file.pathname) || !existsSync(file)) return response.writeHead(404).end();
+  if (!/\.(js|wasm)$/.test(file.pathname) || !existsSync(file))
+    return response.writeHead(404).end();
   if (file.pathname.endsWith(".js")) response.setHeader("Content-Type", "text/javascript");
   return response.end(readFileSync(file));
 });
@@ -52,7 +53,8 @@ async function open(context: BrowserContext, complaints: string[]): Promise<Page
   page.on("pageerror", (error) => complaints.push(error.message));
   page.on("console", (message) => {
     const isOfDriver = message.text().includes("GL Driver Message");
-    if (["error", "warning"].includes(message.type()) && !isOfDriver) complaints.push(message.text());
+    if (["error", "warning"].includes(message.type()) && !isOfDriver)
+      complaints.push(message.text());
   });
   await page.goto(`http://127.0.0.1:${(host.address() as AddressInfo).port}/`);
   await whenLoaded(page);
@@ -93,7 +95,10 @@ test("a hole that is dug by touch is there after a reload, and in the next tab",
   assert.notEqual(await hashOf(second), dug);
   assert.equal(await hashOf(second), await hashOf(page));
   await page.evaluate(() => game.world.dig([0, -4, 0], 2));
-  await assert.rejects(page.evaluate(() => game.world.save()), /opened in another page/);
+  await assert.rejects(
+    page.evaluate(() => game.world.save()),
+    /opened in another page/,
+  );
   await context.close();
   assert.deepEqual(complaints, []);
 });

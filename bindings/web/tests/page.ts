@@ -5,7 +5,9 @@ import { Daylight, WorldGroup } from "karst/three";
 
 function magenta(): CanvasImageSource {
   const canvas = new OffscreenCanvas(1, 1);
-  canvas.getContext("2d")?.putImageData(new ImageData(Uint8ClampedArray.of(255, 0, 255, 255), 1), 0, 0);
+  canvas
+    .getContext("2d")
+    ?.putImageData(new ImageData(Uint8ClampedArray.of(255, 0, 255, 255), 1), 0, 0);
   return canvas;
 }
 
@@ -61,7 +63,17 @@ const game = {
   /** The mean colour of a few pixels in the picture's middle. */
   centre(): Vec3 {
     const canvas = new OffscreenCanvas(1, 1).getContext("2d");
-    canvas?.drawImage(renderer.domElement, innerWidth / 2 - 2, innerHeight / 2 - 2, 4, 4, 0, 0, 1, 1);
+    canvas?.drawImage(
+      renderer.domElement,
+      innerWidth / 2 - 2,
+      innerHeight / 2 - 2,
+      4,
+      4,
+      0,
+      0,
+      1,
+      1,
+    );
     const [red = 0, green = 0, blue = 0] = canvas?.getImageData(0, 0, 1, 1).data ?? [];
     return [red, green, blue];
   },
@@ -76,7 +88,11 @@ const game = {
   /** Draws the same world anew, with a magenta image for a texture. */
   retexture(name: string): void {
     group.dispose();
-    group = new WorldGroup(world, { viewDistance: 30, detailDistance: 8, textures: { [name]: magenta() } });
+    group = new WorldGroup(world, {
+      viewDistance: 30,
+      detailDistance: 8,
+      textures: { [name]: magenta() },
+    });
     scene.add(group);
   },
 };

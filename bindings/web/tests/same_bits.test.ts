@@ -57,16 +57,14 @@ function makeDraw(): () => number {
 function everyKindOfGround(): Layout {
   const presets = ["flat", "hills", "mountains", "canyon", "island"] as const;
   const caves = { scale: 20, radius: 2, minDepth: 2 };
-  const terrains = presets.map(
-    (preset, number): VolumeDef => ({
-      name: `terrain ${number}`,
-      terrain: { preset, seed: 7, detail: { height: 0.3 }, caves },
-      position: [100 * number, 0, 0],
-      size: [48, 32, 48],
-      foliage: [{ name: "bush", density: 0.3, stance: "along_normal", maxScale: 2 }],
-      veins: [{ material: "gold" }],
-    }),
-  );
+  const terrains = presets.map((preset, number): VolumeDef => ({
+    name: `terrain ${number}`,
+    terrain: { preset, seed: 7, detail: { height: 0.3 }, caves },
+    position: [100 * number, 0, 0],
+    size: [48, 32, 48],
+    foliage: [{ name: "bush", density: 0.3, stance: "along_normal", maxScale: 2 }],
+    veins: [{ material: "gold" }],
+  }));
   const heightmap = { columns: 3, rows: 3, samples: [0, 1, 2.5, 3, 1, 0, -2, 0.3, 4] };
   const others: VolumeDef[] = [
     { name: "map", terrain: { heightmap, heightScale: 1.3 }, size: [40, 16, 40] },
@@ -221,7 +219,14 @@ test("sand that slides has the pinned hash", () => {
         size: [48, 48, 48],
         fill: "stone",
       },
-      { name: "post", block: {}, position: [3, 0, 0], size: [1, 40, 1], voxelSize: 0.2, fill: "stone" },
+      {
+        name: "post",
+        block: {},
+        position: [3, 0, 0],
+        size: [1, 40, 1],
+        voxelSize: 0.2,
+        fill: "stone",
+      },
     ],
   });
   const at = top(world, 0);

@@ -102,7 +102,10 @@ test("water and smoke can be added and asked about", () => {
   for (let i = 0; i < 50; i++) world.update(0.1);
   assert.ok(present(world.waterAt([0, -2.5, 0])).surface > -2.5);
   assert.equal(world.smoke.cloud(cloud).phase, "sustained");
-  const [from, to]: [Vec3, Vec3] = [[12, 1, -20], [12, 1, 20]];
+  const [from, to]: [Vec3, Vec3] = [
+    [12, 1, -20],
+    [12, 1, 20],
+  ];
   assert.ok(world.smoke.sight(from, to).isBlocked);
   world.smoke.openHole({ from, to, radius: 1 });
   assert.ok(!world.smoke.sight(from, to).isBlocked);
@@ -157,7 +160,9 @@ test("a generator in JavaScript makes the ground", () => {
     shelf: () => ({
       generate({ density, ...grid }) {
         const { xs, ys } = grid;
-        density.forEach((_, i) => (density[i] = present(ys[Math.floor(i / xs.length) % ys.length]) - 4));
+        density.forEach(
+          (_, i) => (density[i] = present(ys[Math.floor(i / xs.length) % ys.length]) - 4),
+        );
         addNoise(1, grid, 0.05, density);
       },
       holds: (min) => (min[1] > 6 ? "air" : "either"),

@@ -102,7 +102,10 @@ export class CloudMesh extends Mesh<BufferGeometry, ShaderMaterial> {
       holeCount: { value: 0 },
     };
     const settings = { uniforms, vertexShader, fragmentShader };
-    super(sliceGeometry(), new ShaderMaterial({ ...settings, transparent: true, depthWrite: false }));
+    super(
+      sliceGeometry(),
+      new ShaderMaterial({ ...settings, transparent: true, depthWrite: false }),
+    );
     this.renderOrder = 1; // After the water, whose depth then cuts it.
     this.visible = false;
     this.#source = new Vector3(...position);
@@ -123,7 +126,10 @@ export class CloudMesh extends Mesh<BufferGeometry, ShaderMaterial> {
     const shown = holes.filter((hole) => this.#isNear(hole, size.value.length() / 2));
     holeCount.value = Math.min(shown.length, maxHoles);
     shown.slice(-maxHoles).forEach(({ from, to, radius, endRadius }, i) => {
-      const [a, b] = [new Vector3(...from).sub(this.position), new Vector3(...to).sub(this.position)];
+      const [a, b] = [
+        new Vector3(...from).sub(this.position),
+        new Vector3(...to).sub(this.position),
+      ];
       ends.value[2 * i]?.set(a.x, a.y, a.z, radius);
       ends.value[2 * i + 1]?.set(b.x, b.y, b.z, endRadius ?? radius);
     });
@@ -140,7 +146,9 @@ export class CloudMesh extends Mesh<BufferGeometry, ShaderMaterial> {
     const offset = this.position.clone().sub(new Vector3(...from));
     const along = new Vector3(...to).sub(new Vector3(...from));
     const share = Math.min(Math.max(offset.dot(along) / Math.max(along.lengthSq(), 1e-9), 0), 1);
-    return offset.addScaledVector(along, -share).length() < reach + Math.max(radius, endRadius ?? 0);
+    return (
+      offset.addScaledVector(along, -share).length() < reach + Math.max(radius, endRadius ?? 0)
+    );
   }
 
   #setGrid({ bounds, size, density }: SmokeGrid): void {

@@ -1,4 +1,11 @@
-import { BufferAttribute, Color, DataTexture, FloatType, MeshStandardMaterial, RGBAFormat } from "three";
+import {
+  BufferAttribute,
+  Color,
+  DataTexture,
+  FloatType,
+  MeshStandardMaterial,
+  RGBAFormat,
+} from "three";
 import type { BufferGeometry, Texture } from "three";
 import type { MaterialDef } from "../definitions.js";
 import type { GroundImages } from "./ground_images.js";
@@ -58,9 +65,10 @@ const fragment = {
     #endif`,
   after: {
     color_fragment: /* glsl */ `
-      vec4 wide = karstNoise(vPattern * 0.125), middle = karstNoise(vPattern * 1.5 + 7.3 + wide.xyz);
+      vec4 wide = karstNoise(vPattern * 0.125);
+      vec4 middle = karstNoise(vPattern * 1.5 + 7.3 + wide.xyz);
       vec4 fine = karstNoise(vPattern * 7.0 + middle.wzy), tiny = karstNoise(vPattern * 29.0);
-      // Noise decides between layers of about equal weight, so that they interlock and do not smear.
+      // Noise decides between layers of about equal weight, so that they interlock.
       vec4 shares = max(vWeights - 0.02, 0.0) * (1.0 + 0.35 * middle + 0.25 * fine);
       shares *= shares;
       shares *= shares;
@@ -94,7 +102,10 @@ function paletteTexture(palette: GroundLook[], images: GroundImages): DataTextur
     const isGold = texture === "gold" && roughness === 0.9 && metal === 0;
     const repeats = Math.max(Math.round(tiling * patternPeriod), 1) / patternPeriod;
     texels.set([tint.r, tint.g, tint.b, grain], 4 * (i + 1));
-    texels.set([isGold ? 0.42 : roughness, isGold ? 0.4 : metal, repeats, layer], 4 * (width + i + 1));
+    texels.set(
+      [isGold ? 0.42 : roughness, isGold ? 0.4 : metal, repeats, layer],
+      4 * (width + i + 1),
+    );
   });
   const texture = new DataTexture(texels, width, 2, RGBAFormat, FloatType);
   texture.needsUpdate = true;

@@ -32,7 +32,8 @@ const fragment = {
       float murk = 1.0 - exp(-0.8 * max(vDepth, 0.0));
       float froth = max(smoothstep(0.5, 4.0, length(vFlow)), 0.45 * smoothstep(0.25, 0.0, vDepth));
       float foam = smoothstep(0.3, 1.0, froth + 0.6 * ripples.w) * min(4.0 * froth, 1.0);
-      diffuseColor.rgb = mix(mix(vec3(0.06, 0.22, 0.22), vec3(0.01, 0.07, 0.13), murk), vec3(0.8), foam);
+      vec3 tint = mix(vec3(0.06, 0.22, 0.22), vec3(0.01, 0.07, 0.13), murk);
+      diffuseColor.rgb = mix(tint, vec3(0.8), foam);
       diffuseColor.a = max(mix(0.35, 0.9, murk), 0.85 * foam);`,
     normal_fragment_maps: /* glsl */ `
       vec2 tilt = 0.09 * ripples.xy + 0.07 * swell.xy;

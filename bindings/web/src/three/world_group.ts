@@ -75,7 +75,8 @@ export class WorldGroup extends Group {
     this.updateWorldMatrix(true, false);
     const fromView = new Matrix4().copy(this.matrixWorld).invert().multiply(camera.matrixWorld);
     const position = new Vector3().setFromMatrixPosition(fromView);
-    if (this.#viewer === undefined) this.#viewer = this.world.addViewer({ ...this.#options, position });
+    if (this.#viewer === undefined)
+      this.#viewer = this.world.addViewer({ ...this.#options, position });
     else this.world.moveViewer(this.#viewer, position);
 
     for (const batch of this.world.takeBatches()) {
