@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <numeric>
 
 #include <hwy/targets.h>
 
@@ -25,19 +26,23 @@ void measure(const char* vectors, Landform landform, const char* name, const Mes
     const std::vector<detail::Grid> grids = make_grids(landform, style);
     detail::Mesher mesher;
     std::size_t triangles = 0;
-    // The fastest of many, since a JavaScript engine optimizes only what has run for a while.
-    std::chrono::duration<double, std::milli> fastest = std::chrono::hours(1);
-    for (int round = 0; round < 20; ++round) {
-        const Clock::time_point start = Clock::now();
+    // Each block's fastest time, since a JavaScript engine optimizes only what has run for a while,
+    // and since other programs interrupt a whole round more often than not.
+    std::vector<Clock::duration> fastest(grids.size(), Clock::duration::max());
+    for (int round = 0; round < 10; ++round) {
         triangles = 0;
-        for (const detail::Grid& grid : grids)
-            triangles += mesher.mesh(grid, {.style = style}).indices.size() / 3;
-        fastest = std::min<decltype(fastest)>(fastest, Clock::now() - start);
+        for (std::size_t i = 0; i < grids.size(); ++i) {
+            const Clock::time_point start = Clock::now();
+            triangles += mesher.mesh(grids[i], {.style = style}).indices.size() / 3;
+            fastest[i] = std::min(fastest[i], Clock::now() - start);
+        }
     }
+    const std::chrono::duration<double, std::milli> total =
+        std::accumulate(fastest.begin(), fastest.end(), Clock::duration());
     std::printf(R"({"name": "%s/%s", "vectors": "%s", "milliseconds": %f, "triangles": %zu})"
                 "\n",
                 name, landform_names[static_cast<std::size_t>(landform)].data(), vectors,
-                fastest.count(), triangles);
+                total.count(), triangles);
 }
 
 }  // namespace

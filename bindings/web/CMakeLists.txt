@@ -13,20 +13,24 @@ set_target_properties(karst PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 # Nothing here calls the C API, so it is not compiled.
 file(GLOB c_api CONFIGURE_DEPENDS ${karst_root}src/c/*.cpp)
 set_source_files_properties(${c_api} TARGET_DIRECTORY karst PROPERTIES HEADER_FILE_ONLY ON)
-# Folders with no loop over voxels are compiled for size, which takes a quarter off the download.
-# The option goes on each folder's joined file, since CMake joins no file that has options.
-foreach(folder IN ITEMS api bodies net persist rules save schema)
-    set_source_files_properties(
-        ${CMAKE_CURRENT_BINARY_DIR}/karst/src/CMakeFiles/karst.dir/Unity/unity_of_${folder}_cxx.cxx
-        TARGET_DIRECTORY karst PROPERTIES COMPILE_OPTIONS -Os)
-endforeach()
+# Folders that do little work on voxels are compiled for size. The option goes on each folder's
+# joined file, since CMake joins no file that has options of its own.
+function(karst_shrink option)
+    set(joined ${CMAKE_CURRENT_BINARY_DIR}/karst/src/CMakeFiles/karst.dir/Unity)
+    foreach(folder IN LISTS ARGN)
+        set_source_files_properties(${joined}/unity_of_${folder}_cxx.cxx
+            TARGET_DIRECTORY karst PROPERTIES COMPILE_OPTIONS ${option})
+    endforeach()
+endfunction()
+karst_shrink(-Oz api net persist save)
+karst_shrink(-Os bodies rules schema)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} native/*.cpp)
 add_executable(karst-web ${sources})
 karst_target(karst-web)
 set_target_properties(karst-web PROPERTIES
     OUTPUT_NAME karst RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_options(karst-web PRIVATE -Os)
+target_compile_options(karst-web PRIVATE -Oz)
 target_link_libraries(karst-web PRIVATE Karst::karst embind)
 # src/bridge.ts reads the .wasm file, so the script needs nothing of Node's. It has no `eval`, which
 # a page's Content-Security-Policy may forbid.
