@@ -44,6 +44,9 @@ HWY_INLINE void shuffle_bytes(const void* from, const Eight& order, void* to) {
     auto* const out = static_cast<std::uint8_t*>(to);
 #if HWY_TARGET == HWY_SCALAR
     for (std::size_t i = 0; i < 16; ++i) out[i] = in[picks[i]];
+#elif HWY_TARGET == HWY_WASM
+    // Highway 1.0 does a table look-up a byte at a time there, though there is an instruction.
+    wasm_v128_store(out, wasm_i8x16_swizzle(wasm_v128_load(in), wasm_v128_load(picks)));
 #else
     const hn::Full128<std::uint8_t> tag;
     hn::StoreU(hn::TableLookupBytes(hn::LoadU(tag, in), hn::LoadU(tag, picks)), tag, out);

@@ -105,7 +105,13 @@ HWY_INLINE unsigned bits_from(const BatchBits& bits, std::size_t i) {
 HWY_INLINE hn::Vec<PackTag> load_in_order(const float* from, const Eight& order) {
     const auto lanes = hn::PromoteTo(hn::RebindToSigned<PackTag>{},
                                      hn::LoadU(hn::Rebind<std::uint16_t, PackTag>{}, order.data()));
+#if HWY_TARGET == HWY_WASM
+    // As in shuffle_bytes. Lane n is the bytes from 4 n on.
+    const auto bytes = lanes * ints(0x04040404) + ints(0x03020100);
+    return hn::Vec<PackTag>{wasm_i8x16_swizzle(wasm_v128_load(from), bytes.raw)};
+#else
     return hn::TableLookupLanes(hn::LoadU(PackTag{}, from), hn::IndicesFromVec(PackTag{}, lanes));
+#endif
 }
 
 /// Few cells have a crease, but most vectors of cells have one, so it pays to pack them together.
