@@ -59,7 +59,7 @@ install_web_tools() {
         npm ci --prefix "$folder" --ignore-scripts --no-audit --no-fund --loglevel=error >&2
         cp "$web_source/package-lock.json" "$folder/installed.json"
     fi
-    [[ -e $web_source/node_modules ]] || ln -sfnr "$web_tools" "$web_source/node_modules"
+    [[ -e $web_source/node_modules ]] || ln -sfn "$web_tools" "$web_source/node_modules"
 }
 
 # build_wasm TARGET... builds in build/web/wasm.
@@ -68,7 +68,8 @@ build_wasm() {
     find_emscripten
     # Apart, or the compiler would find this system's C library beside them.
     mkdir -p "$headers"
-    ln -sfn /usr/include/hwy /usr/include/xxhash.h "$headers"
+    ln -sfn "$(pkgconf --variable=includedir libhwy)/hwy" \
+        "$(pkgconf --variable=includedir libxxhash)/xxhash.h" "$headers"
     # Each checkout has its own Emscripten, so ccache must know it by its version.
     local launcher="env;CCACHE_BASEDIR=$root;CCACHE_NOHASHDIR=1;CCACHE_COMPILERTYPE=clang"
     launcher+=";CCACHE_COMPILERCHECK=string:$("$emscripten/em++" -dumpversion);ccache"

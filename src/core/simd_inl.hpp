@@ -33,7 +33,13 @@ inline constexpr std::size_t byte_lanes = hn::MaxLanes(ByteTag{});
 
 HWY_INLINE Floats floats(float value) { return hn::Set(FloatTag{}, value); }
 HWY_INLINE Ints ints(std::int32_t value) { return hn::Set(IntTag{}, value); }
-HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(FloatTag{}, value); }
+HWY_INLINE Floats to_floats(Ints value) {
+#if HWY_TARGET == HWY_WASM
+    // Where Clang sees that no lane is negative it converts as unsigned, which x86 must emulate.
+    __asm__("" : "+r"(value.raw));
+#endif
+    return hn::ConvertTo(FloatTag{}, value);
+}
 
 using Triple = std::array<Floats, 3>;
 
@@ -53,6 +59,12 @@ HWY_INLINE Ints to_steps(Floats voxels) {
 
 template <class Tag>
 HWY_INLINE std::uint64_t bits_of(Tag tag, hn::Mask<Tag> mask) {
+#if HWY_TARGET == HWY_WASM
+    // Highway 1.0 gathers the bits by multiplying there, though there is an instruction.
+    if constexpr (hn::MaxLanes(Tag{}) == 16) return wasm_i8x16_bitmask(mask.raw);
+    if constexpr (hn::MaxLanes(Tag{}) == 8 && sizeof(hn::TFromD<Tag>) == 2)
+        return wasm_i16x8_bitmask(mask.raw);
+#endif
     std::array<std::uint8_t, 8> bytes{};
     hn::StoreMaskBits(tag, mask, bytes.data());
     std::uint64_t bits = 0;

@@ -39,7 +39,11 @@ void for_each_run(std::span<const std::uint8_t> materials, Visit&& visit) {
 std::vector<Section> sort_into_sections(std::span<const std::uint8_t> triangle_materials,
                                         std::uint32_t* indices) {
     const std::size_t triangles = triangle_materials.size();
-    if (std::memcmp(triangle_materials.data(), triangle_materials.data() + 1, triangles - 1) == 0) {
+    // Eight apart, since WebAssembly's memcmp goes byte by byte unless both sides are aligned.
+    const std::uint8_t* const ids = triangle_materials.data();
+    const std::size_t head = std::min<std::size_t>(triangles, 8);
+    if (std::memcmp(ids, ids + 1, head - 1) == 0 &&
+        std::memcmp(ids, ids + head, triangles - head) == 0) {
         return {{{triangle_materials[0]}, 0, static_cast<std::uint32_t>(3 * triangles)}};
     }
     std::array<std::uint32_t, 256> places{};

@@ -43,11 +43,18 @@ async function takeOver(database: string): Promise<IDBDatabase> {
   const probe = await resultOf(indexedDB.open(database));
   probe.close();
   const request = indexedDB.open(database, probe.version + 1);
+  const upgrade = { isOwn: false };
   request.onupgradeneeded = () => {
+    upgrade.isOwn = true;
     if (!request.result.objectStoreNames.contains(storeName))
       request.result.createObjectStore(storeName);
   };
   const connection = await resultOf(request);
+  if (!upgrade.isOwn) {
+    // Another page has asked for the same version at the same moment.
+    connection.close();
+    return takeOver(database);
+  }
   connection.onversionchange = () => connection.close();
   return connection;
 }

@@ -99,6 +99,7 @@ test("a hole that is dug by touch is there after a reload, and in the next tab",
     page.evaluate(() => game.world.save()),
     /opened in another page/,
   );
+  assert.equal(await second.evaluate(() => game.openTwiceAtOnce()), 1);
   await context.close();
   assert.deepEqual(complaints, []);
 });

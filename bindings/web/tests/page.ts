@@ -85,6 +85,16 @@ const game = {
     return caster.intersectObjects(group.getObjectByName("ground")?.children ?? [])[0]?.distance;
   },
 
+  /** Gives how many of two saves that were opened under one name can be written. */
+  async openTwiceAtOnce(): Promise<number> {
+    const opened = await Promise.allSettled([openSave("twice"), openSave("twice")]);
+    const writes = await Promise.allSettled(
+      opened.flatMap((each) => (each.status === "fulfilled" ? [each.value.write([])] : [])),
+    );
+    await karst.deleteSave("twice");
+    return writes.filter((write) => write.status === "fulfilled").length;
+  },
+
   /** Draws the same world anew, with a magenta image for a texture. */
   retexture(name: string): void {
     group.dispose();
