@@ -1,9 +1,10 @@
 #include <bit>
 
+#include <gtest/gtest.h>
+
 #include <karst/parse_number.hpp>
 
 #include "core/checks.hpp"
-#include "support/property.hpp"
 
 namespace karst::test {
 namespace {
