@@ -9,7 +9,7 @@ program_packages=(
     libsdl2-dev libepoxy-dev libglm-dev libgl1 libglx-mesa0 libegl1 libegl-mesa0 libgl1-mesa-dri
     libgdal-dev libopenexr-dev libmicrohttpd-dev libbullet-dev librecast-dev libjpeg-dev
     libimgui-dev libstb-dev libsodium-dev libtinygltf-dev libtinyobjloader-dev libdraco-dev
-    libmeshoptimizer-dev
+    libmeshoptimizer-dev libboost-dev libssl-dev
 )
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libsodium-dev)
 window_test_packages=(xvfb xauth xdotool)
@@ -22,6 +22,7 @@ csharp_packages=(python3 mono-mcs mono-runtime)
 outside_test_packages=(git gcc "${csharp_packages[@]}" libogre-1.12-dev)
 cross_packages=(g++-aarch64-linux-gnu qemu-user g++-mingw-w64-x86-64-posix wine wine64)
 godot_packages=(python3 gcc make tcl dpkg-dev zip)
+web_packages=(python3)
 bench_packages=(
     libbenchmark-dev libopenvdb-dev libvtk9-dev libtbb-dev libboost-iostreams-dev libblosc-dev
 )
@@ -30,6 +31,8 @@ bench_packages=(
 # that Debian 12, Debian 13 and Ubuntu 24.04 all have.
 clang_format_versions=(19 18 17 16)
 clang_tidy_versions=(16 19 18 17)
+# Clang with a libc++ that has all of C++20's ranges.
+libcxx_versions=(19 20 18)
 
 say() { printf '%s\n' "$@" >&2; }
 

@@ -19,6 +19,6 @@ expect dug ./from_c
 read -ra flags < <(pkg-config --cflags --libs karst-quic karst-sqlite)
 cc -std=c99 server_in_c.c "${flags[@]}" -o server_in_c
 expect coins ./server_in_c
-read -ra flags < <(pkg-config --cflags --libs karst-{scene,sqlite,postgres,quic,bullet,recast})
+read -ra flags < <(pkg-config --cflags --libs karst-{scene,sqlite,postgres,quic,websocket,bullet,recast})
 c++ -std=c++20 outside/with_adapters.cpp "${flags[@]}" -o with_adapters
 expect "all adapters work" ./with_adapters
