@@ -7,7 +7,9 @@ namespace {
 
 void write_flags(ByteWriter& out, const std::vector<bool>& flags) {
     Bytes bits((flags.size() + 7) / 8);
-    for (std::size_t i = 0; i < flags.size(); ++i) bits[i / 8] |= std::byte{flags[i]} << i % 8;
+    for (std::size_t i = 0; i < flags.size(); ++i) {
+        if (flags[i]) bits[i / 8] |= std::byte{1} << i % 8;
+    }
     out.natural(flags.size()).raw(bits);
 }
 
