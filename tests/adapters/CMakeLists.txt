@@ -74,4 +74,4 @@ karst_test(bullet_tests
 karst_test(c_adapter_tests
     SOURCES c/files_test.cpp c/runtime_test.cpp
     LIBRARIES Karst::bullet Karst::import Karst::postgres Karst::quic Karst::recast Karst::scene
-        Karst::sqlite karst_test_database)
+        Karst::sqlite Karst::websocket karst_test_database)

@@ -2,6 +2,7 @@
 #include <karst/navigation.h>
 #include <karst/postgres.h>
 #include <karst/quic.h>
+#include <karst/websocket.h>
 
 #include "adapters/await.hpp"
 #include "adapters/postgres/database_server.hpp"
@@ -26,6 +27,26 @@ TEST(CPostgres, HoldsAWorldThatASnapshotReads) {
         karst_database_list, snapshot);
     EXPECT_EQ(text_from(karst_postgres_identity, url.c_str()),
               text_from(karst_postgres_identity, (url + "&application_name=b").c_str()));
+}
+
+TEST(CWebSocket, ListensOnLoopbackAndNamesWhatIsWrong) {
+    const karst_served_file page{"index.html", {"<p>Hello", 8}};
+    karst_websocket_def def{
+        .size = sizeof def, .address = "127.0.0.1:0", .files = &page, .file_count = 1};
+    const Owned server(answer_of(karst_websocket_listen, &def), karst_transport_destroy);
+    EXPECT_THAT(text_from(karst_websocket_local_address, server),
+                testing::MatchesRegex("127.0.0.1:[1-9][0-9]*"));
+    EXPECT_EQ(text_from(karst_websocket_remote_address, server, 1U), "");
+    ok(karst_websocket_wait(server, 0));
+    karst_websocket_counters traffic{.size = sizeof traffic, .sent_bytes = 1};
+    ok(karst_websocket_stats(server, &traffic));
+    EXPECT_EQ(traffic.sent_bytes, 0U);
+    EXPECT_EQ(karst_quic_wait(server, 0), KARST_INVALID_ARGUMENT);
+
+    def.certificate = "missing.pem";
+    karst_transport* other = nullptr;
+    EXPECT_NE(karst_websocket_listen(&def, &other), KARST_OK);
+    EXPECT_THAT(karst_last_error(), testing::HasSubstr("missing.pem"));
 }
 
 TEST(CQuic, CarriesMessagesBetweenProvenIdentities) {
