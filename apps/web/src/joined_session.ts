@@ -1,13 +1,15 @@
-import { Client, KarstError, MeshGround } from "karst";
+import { Client, KarstError, MeshGround, WebSocketTransport } from "karst";
 import type { DiggerDef, Identity, ToolRequest, World } from "karst";
 import { askForPassword, askToGoOn, hideDialog, showMessage } from "./dialog.js";
 import { sentence } from "./elements.js";
 import { generators } from "./generators.js";
 import { decode, encodeSteps, type Message, type PlayerSnapshot } from "./messages.js";
-import { noPassword, PasswordTransport, wrongPassword } from "./password_transport.js";
 import { Prediction } from "./prediction.js";
 import type { Figure, Play, Session } from "./session.js";
 import { Walker, type WalkInput } from "./walker.js";
+
+/** The reasons for closing after which another password may help. */
+const passwordRefusals = ["refused: the server needs a password", "refused: the password is wrong"];
 
 const secondsBetweenSteps = 0.05;
 const retryMilliseconds = 1500;
@@ -16,7 +18,7 @@ const arrivalDistance = 10;
 
 /** What lasts as long as one connection. */
 interface Visit {
-  transport: PasswordTransport;
+  transport: WebSocketTransport;
   groundParts: Uint8Array[];
   others: Figure[];
   projectiles: Figure[];
@@ -94,7 +96,7 @@ export class JoinedSession implements Session {
   }
 
   #connect(): Visit {
-    const transport = new PasswordTransport(this.#url, this.identity, this.#password);
+    const transport = new WebSocketTransport(this.#url, this.identity, this.#password);
     return { transport, groundParts: [], others: [], projectiles: [] };
   }
 
@@ -157,7 +159,7 @@ export class JoinedSession implements Session {
       showMessage("The server is away", `${reason} Trying again…`);
       return new Promise((resolve) => setTimeout(resolve, retryMilliseconds));
     }
-    if (message === noPassword || message === wrongPassword)
+    if (passwordRefusals.includes(message))
       this.#password = await askForPassword(reason);
     else await askToGoOn("You are not on the server", reason, "Join again");
     showMessage("Karst", `Joining ${this.#url.host}…`);

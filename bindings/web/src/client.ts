@@ -2,11 +2,11 @@ import { call, Resource } from "./bridge.js";
 import type { DiggerDef } from "./definitions.js";
 import type { ToolRequest } from "./digger.js";
 import type { EditResult } from "./edits.js";
-import type { Outcome } from "./errors.js";
+import { checkOptions, type Outcome } from "./errors.js";
 import type { Capsule, Vec3Like } from "./geometry.js";
 import { SaveWriter, type Save } from "./save.js";
 import { nativeTransport, type Delivery, type Transport } from "./transport.js";
-import { nativeOptions, World, type RunOptions } from "./world.js";
+import { nativeOptions, runOptions, World, type RunOptions } from "./world.js";
 
 export interface ClientOptions {
   /** For the client's copy of the world. */
@@ -49,6 +49,8 @@ export class Client extends Resource {
 
   /** Starts to join the server at the transport's other end. `update` completes the join. */
   static create(transport: Transport, options: ClientOptions = {}): Client {
+    checkOptions(options, { world: true, credentials: true, cache: true, cacheBytes: true });
+    checkOptions(options.world, runOptions);
     const cache = options.cache && new SaveWriter(options.cache);
     const handle = call<number>("create_client", {
       transport: nativeTransport(transport),

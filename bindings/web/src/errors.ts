@@ -44,3 +44,17 @@ export type Outcome<T> = ({ ok: true } & T) | Refusal;
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message || error.name : String(error);
 }
+
+/**
+ * A misspelt option would leave its default in place, such as no save, or a server open to all.
+ * @internal
+ */
+export function checkOptions<T extends object>(
+  options: T | undefined,
+  known: Record<keyof T, true>,
+): void {
+  const unknown = Object.keys(options ?? {}).find((key) => !Object.hasOwn(known, key));
+  if (unknown === undefined) return;
+  const message = `there is no option ${unknown}; there are ${Object.keys(known).join(", ")}`;
+  throw new KarstError("invalid_argument", message);
+}

@@ -12,6 +12,7 @@ export type SaveChange = readonly [key: SaveEntry[0], value: SaveEntry[1] | null
  * write one over your database. The world reads all of it once, and from then on only writes.
  */
 export interface Save {
+  /** It cannot wait, so fetch the entries before you make the world. */
   read(): Iterable<SaveEntry>;
   /** Makes all of the changes or none, after those of all earlier calls. */
   write(changes: readonly SaveChange[]): Promise<void>;
@@ -22,6 +23,12 @@ export interface Save {
 }
 
 const retryMilliseconds = 3000;
+/** Of each Save, the one that opened it last. */
+const writers = new WeakMap<Save, SaveWriter>();
+
+function refuse(fault: string): never {
+  throw new KarstError("invalid_argument", `the save ${fault}`);
+}
 
 /**
  * Passes a world's commits, which cannot wait, on to a Save. Each write has all changes that are
@@ -37,6 +44,8 @@ export class SaveWriter {
   #state: "opening" | "open" | "closed" = "opening";
 
   constructor(save: Save) {
+    if (typeof save.read !== "function" || typeof save.write !== "function")
+      refuse("must have `read` and `write`; if it is a promise, await it");
     this.#save = save;
   }
 
@@ -50,12 +59,17 @@ export class SaveWriter {
       for (const change of changes) this.#unconfirmed.set(change[0].join(), change);
       if (this.#state === "open") this.#write();
     };
-    return { entries: Array.from(this.#save.read()), commit: callback(commit) };
+    const entries = this.#save.read();
+    // A promise would pass for an empty list, and the next write would overwrite the save.
+    if (!(Symbol.iterator in Object(entries)))
+      refuse("must give its entries from `read` at once, and not as a promise");
+    return { entries: Array.from(entries), commit: callback(commit) };
   }
 
   /** Nothing is written before this, so a world that fails to open leaves the Save as it was. */
   open(flush: () => void): void {
     this.#state = "open";
+    writers.set(this.#save, this);
     this.#save.attach?.(flush);
     this.#write();
   }
@@ -90,6 +104,8 @@ export class SaveWriter {
 
   async #send(changes: Map<string, SaveChange>): Promise<void> {
     try {
+      if (writers.get(this.#save) !== this)
+        throw new KarstError("lease_lost", "the save has been opened by another world");
       await this.#save.write([...changes.values()]);
     } catch (cause) {
       const error =

@@ -2,7 +2,7 @@ import { call, callback, Resource } from "./bridge.js";
 import type { DiggerDef } from "./definitions.js";
 import { Digger, type Tool } from "./digger.js";
 import type { EditResult } from "./edits.js";
-import type { Outcome } from "./errors.js";
+import { checkOptions, type Outcome } from "./errors.js";
 import { nativeTransport, type Delivery, type Transport } from "./transport.js";
 import type { World } from "./world.js";
 
@@ -32,6 +32,15 @@ export class Server extends Resource {
   readonly #diggers = new Map<number, Digger>();
 
   static create(world: World, transport: Transport, options: ServerOptions = {}): Server {
+    checkOptions(options, {
+      rules: true,
+      admit: true,
+      maxPlayers: true,
+      volumeDistance: true,
+      detailDistance: true,
+      bytesPerSecond: true,
+      messagesPerSecond: true,
+    });
     const handle = call<number>("create_server", {
       world: world.handle,
       transport: nativeTransport(transport),

@@ -5,6 +5,9 @@ import { maxMessageBytes, type Channel, type Transport, type TransportEvent } fr
 /** A frame's first byte. The manual's page on the protocol gives the rest. */
 const frames = { live: 0, bulk: 1, unreliable: 2, bulkPart: 3, ack: 4, alive: 5, close: 6 };
 
+/** The first two bytes of a server's question for its password, and of the answer. */
+const passwordSteps = { mark: 255, ask: 0, tell: 4 };
+
 const serverPeer = 1;
 const secondsToAnswer = 10;
 const secondsOfSilence = 30;
@@ -26,6 +29,7 @@ export class WebSocketTransport implements Transport {
   readonly maxUnreliableBytes = 1100;
   readonly #url: URL;
   readonly #identity: Identity;
+  readonly #password: string;
   readonly #socket: WebSocket;
   #state: "opening" | "proving" | "open" | "closed" = "opening";
   #events: TransportEvent[] = [];
@@ -36,12 +40,14 @@ export class WebSocketTransport implements Transport {
 
   /**
    * Starts to connect to the socket's URL, such as `https://example.org:7780/socket`; `poll` reports
-   * the outcome. The URL may be relative to the page.
+   * the outcome. The URL may be relative to the page. The password goes only to a `karst serve`
+   * that asks for one.
    */
-  constructor(url: string | URL, identity: Identity) {
+  constructor(url: string | URL, identity: Identity, password = "") {
     if (typeof WebSocket === "undefined")
       throw new KarstError("incompatible", "there is no WebSocket here; Node has it from 22 on");
     this.#identity = identity;
+    this.#password = password;
     try {
       this.#url = new URL(url, (globalThis as { location?: Location }).location?.href);
       this.#url.protocol = this.#url.protocol.replace(/^ws/, "http");
@@ -130,7 +136,9 @@ export class WebSocketTransport implements Transport {
     if (content.length === 0 || bytes.length > maxMessageBytes) return false;
     this.#unacknowledged++;
     this.#unpolledBytes += content.length;
-    if (kind !== frames.bulkPart) {
+    if (kind === frames.live && bytes[0] === passwordSteps.mark && bytes[1] === passwordSteps.ask) {
+      this.#tellPassword();
+    } else if (kind !== frames.bulkPart) {
       const channel = isBulk ? "bulk" : kind === frames.live ? "live" : "unreliable";
       this.#events.push({ kind: "message", peer: serverPeer, channel, bytes });
     }
@@ -139,6 +147,12 @@ export class WebSocketTransport implements Transport {
       this.flush(); // At once, since the server paces itself by the round trip.
     }
     return true;
+  }
+
+  #tellPassword(): void {
+    if (!this.#password) return this.close(serverPeer, "refused: the server needs a password");
+    const { mark, tell } = passwordSteps;
+    this.#write(frames.live, joined([mark, tell], new TextEncoder().encode(this.#password)));
   }
 
   #write(kind: number, content: Uint8Array): void {

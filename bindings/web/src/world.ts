@@ -2,7 +2,7 @@ import { call } from "./bridge.js";
 import type { DiggerDef, Layout, VolumeDef } from "./definitions.js";
 import { Digger } from "./digger.js";
 import type { BlastSettings, DigSettings, Edit, EditOptions, EditResult } from "./edits.js";
-import { KarstError } from "./errors.js";
+import { checkOptions, KarstError } from "./errors.js";
 import type { Events, Fragment, SaveEvent } from "./events.js";
 import { nativeGenerators, type Generators } from "./generators.js";
 import type { RotationLike, Vec3Like } from "./geometry.js";
@@ -71,6 +71,23 @@ interface Opened {
 }
 
 /** @internal */
+export const runOptions = {
+  meshBudget: true,
+  smokeBudget: true,
+  waterBudget: true,
+  slideBudget: true,
+  structureBudget: true,
+  meshMaterials: true,
+  visuals: true,
+  collision: true,
+  chunkBudget: true,
+  maxEditVoxels: true,
+  historySteps: true,
+  generators: true,
+} as const;
+const editOptions = { volume: true, author: true } as const;
+
+/** @internal */
 export function nativeOptions(options: RunOptions = {}): object {
   return { ...options, generators: nativeGenerators(options.generators) };
 }
@@ -109,6 +126,7 @@ export class World extends WorldQueries {
   }
 
   static #open(name: string, source: object, options: WorldOptions = {}): World {
+    checkOptions(options, { ...runOptions, save: true, saveInterval: true, onLayoutChange: true });
     const writer = options.save && new SaveWriter(options.save);
     const input = { ...source, options: nativeOptions(options), storage: writer?.forNative() };
     return new World(call(name, input), writer);
@@ -140,18 +158,22 @@ export class World extends WorldQueries {
 
   /** Queries see an edit at once; meshes and events follow at the next update. */
   edit(edit: Edit, options?: EditOptions): EditResult {
+    checkOptions(options, editOptions);
     return call("edit", { world: this.handle, edit, options });
   }
 
   /** Tells what `edit` would dig and build. */
   preview(edit: Edit, options?: EditOptions): EditResult {
+    checkOptions(options, editOptions);
     return call("preview", { world: this.handle, edit, options });
   }
 
   /** Digs a sphere. `edit` takes other shapes. */
   dig(centre: Vec3Like, radius: number, options?: DigSettings & EditOptions): EditResult {
+    checkOptions(options, { ...editOptions, power: true, smoothing: true });
     const shapes = [{ shape: "sphere", centre, radius } as const];
-    return this.edit({ ...options, kind: "dig", shapes }, options);
+    const { volume, author } = options ?? {};
+    return this.edit({ ...options, kind: "dig", shapes }, { volume, author });
   }
 
   /** Fills the air in a sphere. */
@@ -168,7 +190,10 @@ export class World extends WorldQueries {
 
   /** Makes a crater, opens a hole in smoke, and computes the damage to targets. */
   blast(centre: Vec3Like, radius: number, options?: BlastSettings & EditOptions): EditResult {
-    return this.edit({ ...options, kind: "blast", centre, radius }, options);
+    const damage = { damage: true, damageRadius: true, targets: true } as const;
+    checkOptions(options, { ...editOptions, ...damage, power: true, speed: true });
+    const { volume, author } = options ?? {};
+    return this.edit({ ...options, kind: "blast", centre, radius }, { volume, author });
   }
 
   /** Takes back the latest edit of anyone, or of one author. */
@@ -205,7 +230,7 @@ export class World extends WorldQueries {
     return call("fragments", { world: this.handle });
   }
 
-  /** Makes a player's tool. Their place, supply and rules are saved under `owner`. */
+  /** Makes a player's tool. Their place, supply and `setRules` are saved under `owner`. */
   addDigger(rules?: DiggerDef, owner?: string): Digger {
     return Digger.adopt(call("add_digger", { world: this.handle, rules, owner }));
   }

@@ -61,6 +61,26 @@ test("a write that fails is reported, and the next one makes up for it", async (
   assert.equal(again.hash(), world.hash());
 });
 
+test("a save that cannot be read at once is refused, and so is a misspelt option", () => {
+  const save = new MapSave();
+  const late = { read: () => Promise.resolve(save.read()), write: () => Promise.resolve() };
+  for (const wrong of [late, Promise.resolve(save)])
+    assert.throws(() => World.create(field, { save: wrong as never }), { message: /promise/ });
+  assert.throws(() => World.create(field, { sav: save } as never), { message: /no option sav/ });
+  using world = World.create(field);
+  assert.throws(() => world.dig([0, 0, 0], 2, { powr: 3 } as never), { message: /powr/ });
+});
+
+test("a world whose save another has opened writes no more", async () => {
+  const save = new MapSave();
+  using first = World.create(field, { save });
+  using second = World.create(field, { save });
+  first.dig([0, 0, 0], 3);
+  await assert.rejects(first.save(), { code: "lease_lost" });
+  second.dig([9, 0, 0], 3);
+  await second.save();
+});
+
 test("a save of other ground is refused and left as it is, unless it may be set aside", () => {
   const save = new MapSave();
   const first = World.create(field, { save });
