@@ -150,9 +150,10 @@ export class WebSocketTransport implements Transport {
   }
 
   #tellPassword(): void {
-    if (!this.#password) return this.close(serverPeer, "refused: the server needs a password");
     const { mark, tell } = passwordSteps;
-    this.#write(frames.live, joined([mark, tell], new TextEncoder().encode(this.#password)));
+    const answer = joined([mark, tell], new TextEncoder().encode(this.#password));
+    if (this.#password) this.#write(frames.live, answer);
+    else this.close(serverPeer, "refused: the server needs a password");
   }
 
   #write(kind: number, content: Uint8Array): void {
