@@ -139,7 +139,7 @@ inline std::vector<karst_event> events_of(const karst_world* world, int kind) {
     return events;
 }
 
-inline constexpr karst_bounds near_origin{{-16, -8, -16}, {16, 8, 16}};
+inline constexpr karst_bounds whole_field{{-16, -8, -16}, {16, 8, 16}};
 inline constexpr karst_ray straight_down{{0, 7, 0}, {0, -1, 0}, 100};
 inline constexpr karst_capsule body_at_origin{{0, 0.4, 0}, {0, 1.4, 0}, 0.4};
 

@@ -20,7 +20,7 @@ TEST(CWater, IsPouredSampledMeshedAndReset) {
     const karst_filter wet{.size = sizeof wet, .hits_water = 1};
     EXPECT_EQ(answer_of(karst_view_ray, view, straight_down, &wet).is_water, 1);
 
-    const Owned snapshot(answer_of(karst_view_snapshot, view, near_origin), karst_snapshot_destroy);
+    const Owned snapshot(answer_of(karst_view_snapshot, view, whole_field), karst_snapshot_destroy);
     EXPECT_NEAR(answer_of(karst_snapshot_water_depth, snapshot, karst_vec3{0, -2.9, 0}), 1.5, 0.3);
     const std::size_t parts = answer_of(karst_snapshot_parts, snapshot);
     EXPECT_GE(all_of<karst_piece>(karst_snapshot_mesh, snapshot, 0, parts).size(), 4U);
@@ -67,9 +67,9 @@ TEST(CStructure, IsSolvedAtOnce) {
         .size = sizeof concrete, .name = "concrete", .settings = &strong, .setting_count = 1};
     const auto world = world_with({{"block", "1"}, {"size", "2,10,2"}},
                                   {.materials = &concrete, .material_count = 1});
-    ok(karst_structure_survey(world, near_origin));
+    ok(karst_structure_survey(world, whole_field));
     ok(karst_structure_finish_solving(world));
-    EXPECT_GE(all_of<karst_load>(karst_structure_loads_in, world, near_origin).size(), 5U);
+    EXPECT_GE(all_of<karst_load>(karst_structure_loads_in, world, whole_field).size(), 5U);
 }
 
 TEST(CSmoke, WaitsStartsAndIsSeenInThePast) {
@@ -119,7 +119,7 @@ TEST(CSmoke, StopsAtTheGamesWallUntilThatOpens) {
     };
     EXPECT_EQ(thickness_behind(), 0);
     is_shut = false;
-    ok(karst_smoke_report_change(world, near_origin));
+    ok(karst_smoke_report_change(world, whole_field));
     EXPECT_GT(thickness_behind(), 1);
 }
 

@@ -58,7 +58,7 @@ TEST(CViews, FilterByMaterialAndVolume) {
     EXPECT_EQ(first.emerges, 1);
 
     std::vector<karst_map_cell> cells(9);
-    ok(karst_view_top_down_map(view, near_origin, 3, 3, cells.data(), nullptr));
+    ok(karst_view_top_down_map(view, whole_field, 3, 3, cells.data(), nullptr));
     EXPECT_EQ(cells[0].volume, field);
     EXPECT_NEAR(cells[4].height, 5, 0.05);
     std::int64_t in_roof = 0;
@@ -94,10 +94,10 @@ TEST(CViews, FindPlantsAndTheirColliders) {
     const karst_plant tree =
         answer_of(karst_plant_add_with, world, "tree", karst_vec3{3, 0, 0}, &large);
     ok(karst_plant_add(world, "tree", {-9, 0, 0}, nullptr));
-    EXPECT_EQ(all_of<karst_plant>(karst_view_plants, view, near_origin, "tree").size(), 2U);
+    EXPECT_EQ(all_of<karst_plant>(karst_view_plants, view, whole_field, "tree").size(), 2U);
     std::vector<double> radii;
     each([&](karst_plant_id, karst_capsule shape) { radii.push_back(shape.radius); },
-         karst_view_plant_colliders, view, near_origin);
+         karst_view_plant_colliders, view, whole_field);
     EXPECT_THAT(radii, testing::UnorderedElementsAre(testing::DoubleNear(0.3, 0.01),
                                                      testing::DoubleNear(0.6, 0.01)));
     const karst_capsule walker{{0, 1, 0}, {0, 2, 0}, 0.4};

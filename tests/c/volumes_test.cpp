@@ -23,7 +23,7 @@ TEST(CVolumes, AreRedefinedUnloadedAndLoadedWithTheirEdits) {
     EXPECT_EQ(
         text_from(karst_volume_get, world, answer_of(karst_volume_load, world, "field"), "tag"),
         "new");
-    update_until(world, [&] { return answer_of(karst_world_prefetch, world, near_origin); });
+    update_until(world, [&] { return answer_of(karst_world_prefetch, world, whole_field); });
     EXPECT_FALSE(is_rock_at(world, {0, -1, 0}));
     EXPECT_TRUE(is_rock_at(world, {5, -1, 0}));
 }
@@ -149,7 +149,7 @@ TEST(CLayouts, APackCarriesTheGamesFilesAndCanBeCancelled) {
 TEST(CLayouts, TheGamesGroundBecomesAPatchWithAHoleMask) {
     const karst_copy_ground_def copy{.size = sizeof copy,
                                      .height = [](void*, double x, double) { return 3 + x / 10; },
-                                     .area = &near_origin,
+                                     .area = &whole_field,
                                      .headroom = 4,
                                      .depth = 6};
     double error = -1;

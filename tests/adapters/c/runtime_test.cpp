@@ -181,7 +181,7 @@ TEST(CNavigation, FindsAWayAroundANewPit) {
         for (const karst_vec3& at : std::span(route->points, route->point_count))
             detour = std::max(detour, std::abs(at.z));
     };
-    ok(karst_navigation_keep(navigation, &near_origin, 1));
+    ok(karst_navigation_keep(navigation, &whole_field, 1));
     each(measure, karst_navigation_search, navigation, world, from, to, 16);
     EXPECT_LT(detour, 0.5);
     edit_ball(world, {0, -1, 0}, 4);
