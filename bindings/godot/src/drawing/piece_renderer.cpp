@@ -29,7 +29,7 @@ gd::PackedVector2Array uvs_of(const std::array<MaterialId, 4>& layers, std::size
 
 /// All but the indices, and the materials of ground with sections.
 gd::Array vertex_arrays(const Mesh& mesh) {
-    const gd::Array arrays;
+    gd::Array arrays;
     arrays.resize(gd::Mesh::ARRAY_MAX);
     arrays.set(gd::Mesh::ARRAY_VERTEX, gd::packed<gd::PackedVector3Array>(mesh.positions));
     arrays.set(gd::Mesh::ARRAY_NORMAL, gd::packed<gd::PackedVector3Array>(mesh.normals));

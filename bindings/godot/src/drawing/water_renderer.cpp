@@ -19,7 +19,7 @@ gd::Array arrays_of(const WaterPiece& piece) {
         level[i] = {piece.flows[i].x, piece.flows[i].z};
         upright[i] = {piece.flows[i].y, piece.depths[i]};
     }
-    const gd::Array arrays;
+    gd::Array arrays;
     arrays.resize(gd::Mesh::ARRAY_MAX);
     arrays.set(gd::Mesh::ARRAY_VERTEX, gd::packed<gd::PackedVector3Array>(piece.positions));
     arrays.set(gd::Mesh::ARRAY_NORMAL, gd::packed<gd::PackedVector3Array>(piece.normals));

@@ -146,7 +146,7 @@ std::vector<std::string> Conversion<std::vector<std::string>>::from_godot(const 
 }
 
 Handle make(const char* class_name) {
-    const Object object(api.classdb_construct_object2(StringName(class_name).pointer()));
+    Object object(api.classdb_construct_object2(StringName(class_name).pointer()));
     object.notification(Object::NOTIFICATION_POSTINITIALIZE);
     return object;
 }

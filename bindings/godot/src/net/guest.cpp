@@ -53,10 +53,11 @@ bool Guest::update(double seconds, Signals& signals) {
         teleports_ = teleport->teleports;
         if (const DiggerNode* const digger = node_.local_digger()) digger->teleport(teleport->body);
     }
+    since_report_ += seconds;
     if (!catching_up_) {
         report(placement(), Delivery::reliable);
         if (const Result<RequestId> asked = client.catch_up(first_ground)) catching_up_ = *asked;
-    } else if ((since_report_ += seconds) >= report_seconds) {
+    } else if (since_report_ >= report_seconds) {
         report(placement(), Delivery::unreliable);
     }
     if (!has_ground_) client.world()->update(seconds);
