@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "engine/class_db.hpp"
 #include "fields/script_generator.hpp"
 #include "nodes/digger_node.hpp"
@@ -28,8 +30,7 @@ void initialize(void* data, GDExtensionInitializationLevel level) {
 void deinitialize(void* data, GDExtensionInitializationLevel level) {
     if (level != GDEXTENSION_INITIALIZATION_SCENE) return;
     Classes& classes = *static_cast<Classes*>(data);
-    for (auto info = classes->all().rbegin(); info != classes->all().rend(); ++info)
-        unregister_class(*info);
+    for (const ClassInfo& info : std::views::reverse(classes->all())) unregister_class(info);
     classes.reset();
 }
 

@@ -51,7 +51,7 @@ class InProject(unittest.TestCase):
             command = [*screen, "sh", "-c", manager, "sh", *command]
         homes = {f"XDG_{it}_HOME": self.folder / home for it in ["DATA", "CONFIG", "CACHE"]}
         process = subprocess.Popen(
-            ["timeout", os.environ.get("T", "300"), *command, *arguments],
+            ["timeout", "300", *command, *arguments],
             env={**os.environ, **homes},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
