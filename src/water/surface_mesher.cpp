@@ -106,6 +106,8 @@ private:
             }
             if (highest == nullptr) return;
             mesh_sheet(corners, *highest, columns_[owner].is_own);
+            // In a damaged tile it may lie under its own floor, and so be in no sheet.
+            highest->quad = quad;
         }
     }
 

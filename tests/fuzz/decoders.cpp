@@ -13,6 +13,8 @@
 #include "support/lone_volume.hpp"
 #include "support/match.hpp"
 #include "support/test_storage.hpp"
+#include "water/surface_mesher.hpp"
+#include "water/water_codec.hpp"
 
 namespace karst::test {
 namespace {
@@ -72,7 +74,6 @@ const Blobs& small_save() {
         must(world.add_volume(
             {.name = "mesh", .base = MeshSolid{TriangleMesh::box(), 1}, .position = {30, 0, 0}}));
         break_an_object(world);
-        must(world.water().pour({-2, 1, 2}, 1));
         must(world.save());
         return storage.blobs;
     }();
@@ -195,8 +196,6 @@ bool run_save(ByteView bytes) {
     const auto faults = verify_save(storage);
     Result<World> world = World::create(small_layout(), {.storage = &storage});
     if (!world) return false;
-    static_cast<void>(world->water_at({-2, 0.1, 2}));
-    world->update(0.1);
     if (const std::optional<Volume> ground = world->volume("ground")) {
         must(ground->surface(WorldPos{0, 0, 200}));
         static_cast<void>(world->edit(Dig{{Sphere{{2, -1, 2}, 1}}, 3}, {ground->id()}));
@@ -209,6 +208,29 @@ std::vector<Bytes> save_samples() {
     std::vector<Bytes> samples;
     for (const auto& [key, value] : small_save())
         samples.push_back(after(samples.size(), content_of(key, value)));
+    return samples;
+}
+
+bool run_water_tile(ByteView bytes) {
+    ByteReader in(bytes);
+    const SharedTile tile = read_levels(in, read_spans(in));
+    if (!in.done()) return false;
+    ByteWriter out;
+    write_summary(out, TileSummary(*tile));
+    mesh_near_water({nullptr, nullptr, nullptr, nullptr, tile}, {}, {});
+    return true;
+}
+
+std::vector<Bytes> water_tile_samples() {
+    TestStorage storage;
+    World world = must(World::create(small_layout(), {.storage = &storage}));
+    must(world.water().pour({-2, 1, 2}, 0.2));
+    must(world.save());
+    std::vector<Bytes> samples;
+    for (const auto& [key, value] : storage.blobs) {
+        if (key.find("paged/water/") != std::string::npos)
+            samples.push_back(content_of(key, value));
+    }
     return samples;
 }
 
@@ -311,6 +333,7 @@ const std::vector<Decoder>& all_decoders() {
                                 {"edits_file", run_edits_file, edits_file_samples},
                                 {"pack", run_pack, pack_samples},
                                 {"save", run_save, save_samples},
+                                {"water_tile", run_water_tile, water_tile_samples},
                                 {"to_client", run_to_client, message_samples<&Talk::to_client>},
                                 {"to_server", run_to_server, message_samples<&Talk::to_server>}});
     return decoders;
