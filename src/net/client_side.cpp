@@ -128,6 +128,11 @@ void ClientSide::receive(Transport::Event event) {
 
 Result<> ClientSide::handle(ByteReader in) {
     const ToClient kind = in.choice(last_to_client);
+    if (in.failed() && !replica_) {
+        return Error{ErrorCode::corrupt_data,
+                     "the server did not begin with Karst's welcome: it may be asking for a "
+                     "password, which this client cannot give"};
+    }
     if (in.failed() || (kind == ToClient::welcome) == replica_.has_value())
         return not_from_a_server();
     if (kind == ToClient::welcome) return receive_welcome(in);

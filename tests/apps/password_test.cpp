@@ -69,6 +69,19 @@ TEST(PasswordClient, ItLeavesForGoodAServerThatHasAnotherPassword) {
     EXPECT_EQ(exchanged.error().code, ErrorCode::not_allowed);
 }
 
+TEST(PasswordGate, AClientThatHasNoExchangeIsToldOfThePassword) {
+    PasswordGate gate(listen_on_loopback(), "sesame", [](std::string_view) {});
+    const auto transport = *QuicTransport::connect({gate.quic().local_address()});
+    Client client = *Client::create(*transport);
+    Result<> updated;
+    await("the end", [&] {
+        EXPECT_TRUE(gate.poll().empty());
+        gate.flush();
+        return !(updated = client.update(0.001));
+    });
+    EXPECT_THAT(updated.error().message, testing::HasSubstr("password"));
+}
+
 class Gate : public testing::Test {
 protected:
     void call(const std::string& password, const std::filesystem::path& key = {}) {
