@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cassert>
+#include <new>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -53,14 +54,31 @@ template <class T = std::monostate>
 class [[nodiscard]] Result {
 public:
     /// A success, with the value's default.
-    Result() = default;
+    Result()
+        requires std::is_default_constructible_v<T>
+        : value_(), ok_(true) {}
     /// A success.
-    Result(T value) : state_(std::move(value)) {}
+    Result(T value) : value_(std::move(value)), ok_(true) {}
     /// A failure.
-    Result(Error error) : state_(std::move(error)) {}
+    Result(Error error) : error_(std::move(error)), ok_(false) {}
+
+    Result(const Result& other)
+        requires std::is_copy_constructible_v<T>
+    {
+        construct(other);
+    }
+    Result(Result&& other) noexcept(std::is_nothrow_move_constructible_v<T>) {
+        construct(std::move(other));
+    }
+    Result& operator=(Result other) noexcept {
+        destroy();
+        construct(std::move(other));
+        return *this;
+    }
+    ~Result() { destroy(); }
 
     /// Whether the call worked, whatever its answer is.
-    bool ok() const { return state_.index() == 0; }
+    bool ok() const { return ok_; }
     /// The same as `ok`.
     explicit operator bool() const& { return ok(); }
     /// `if (world.ray(r))` would be true on a miss, so it does not compile. Name the result, and
@@ -78,21 +96,41 @@ public:
     /// The value of a success.
     T* operator->() {
         assert(ok());
-        return &std::get<0>(state_);
+        return &value_;
     }
     /// The value of a success.
     const T* operator->() const {
         assert(ok());
-        return &std::get<0>(state_);
+        return &value_;
     }
     /// The reason for a failure.
     const Error& error() const {
         assert(!ok());
-        return std::get<1>(state_);
+        return error_;
     }
 
 private:
-    std::variant<T, Error> state_;
+    template <class Other>
+    void construct(Other&& other) {
+        ok_ = other.ok_;
+        if (ok_)
+            new (&value_) T(std::forward<Other>(other).value_);
+        else
+            new (&error_) Error(std::forward<Other>(other).error_);
+    }
+    void destroy() {
+        if (ok_)
+            value_.~T();
+        else
+            error_.~Error();
+    }
+
+    // A std::variant here would add a tenth to the time that a file takes to compile.
+    union {
+        T value_;
+        Error error_;
+    };
+    bool ok_;
 };
 
 }  // namespace karst
