@@ -1,6 +1,7 @@
 include(dependencies.cmake)
 
 add_library(karst_scene STATIC
+    src/editor_keys.cpp
     src/effect_keys.cpp
     src/field_keys.cpp
     src/foliage_keys.cpp

@@ -1,7 +1,19 @@
 find_package(fmt REQUIRED)
 
-add_library(karst_editor STATIC document.cpp level.cpp level_files.cpp level_saving.cpp)
+add_library(karst_editor STATIC
+    arranging.cpp
+    clipboard.cpp
+    document.cpp
+    footing.cpp
+    ground_follower.cpp
+    groups.cpp
+    level.cpp
+    level_files.cpp
+    level_saving.cpp
+    level_volumes.cpp
+    planted_plants.cpp
+    scene_item.cpp)
 karst_target(karst_editor)
 target_include_directories(karst_editor
     PUBLIC ${PROJECT_SOURCE_DIR}/apps PRIVATE ${PROJECT_SOURCE_DIR}/adapters/disk/private)
-target_link_libraries(karst_editor PUBLIC Karst::karst Karst::scene PRIVATE fmt::fmt)
+target_link_libraries(karst_editor PUBLIC Karst::karst Karst::scene PRIVATE karst_mesh_ground fmt::fmt)

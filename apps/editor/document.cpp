@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <map>
 #include <span>
 
 #include "disk/text.hpp"
@@ -49,11 +50,6 @@ std::string pairs_of(const Keys& keys, std::string_view between) {
         text +=
             fmt::format("{}{} = {}", text.empty() ? "" : between, key, std::visit(Writer{}, value));
     return text;
-}
-
-Place with_key(Place place, std::string_view key) {
-    place.push_back({std::string(key)});
-    return place;
 }
 
 std::string dotted(std::span<const TableStep> turns) {
@@ -113,6 +109,26 @@ struct Source {
         }
         return end;
     }
+
+    /// The value as it can follow an equals sign.
+    Literal literal_of(const TomlValue& value) const {
+        if (!is_dotted(value) && !is_headed(value))
+            return {std::string(text.substr(value.begin, value.end - value.begin))};
+        if (value.type == Type::table) return table_of(keys_of(value));
+        std::string list = "[\n";
+        for (const TomlValue& item : value.items) list += "    " + literal_of(item).text + ",\n";
+        return {list + ']'};
+    }
+    Keys keys_of(const TomlValue& table) const {
+        Keys keys;
+        for (const TomlValue& item : table.items) {
+            const bool is_bare = !item.key.empty() &&
+                                 lower_case(item.key).find_first_not_of(
+                                     "abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
+            keys.emplace_back(is_bare ? item.key : Writer{}(item.key), literal_of(item));
+        }
+        return keys;
+    }
 };
 
 Error no_such_table(const Place& place) {
@@ -120,6 +136,11 @@ Error no_such_table(const Place& place) {
 }
 
 }  // namespace
+
+Place with_key(Place place, std::string_view key, int index) {
+    place.push_back({std::string(key), index});
+    return place;
+}
 
 Literal table_of(const Keys& keys) {
     return {keys.empty() ? "{}" : "{ " + pairs_of(keys, ", ") + " }"};
@@ -168,8 +189,35 @@ Result<> Document::set(const Place& place, std::string_view key, const Value& va
     return done;
 }
 
+Result<> Document::set_all(const Assignments& assignments) {
+    const Source source{text_};
+    std::map<std::size_t, std::pair<std::size_t, std::string>, std::greater<>> replaced;
+    Assignments others;
+    for (const auto& [place, value] : assignments) {
+        const TomlValue* old = find(place);
+        if (old != nullptr && !source.is_headed(*old) && !source.is_dotted(*old)) {
+            replaced[old->begin] = {old->end, std::visit(Writer{}, value)};
+        } else if (place.empty() || place.back().index >= 0) {
+            return no_such_table(place);
+        } else {
+            others.emplace_back(place, value);
+        }
+    }
+    std::string text = text_;
+    for (const auto& [begin, rest] : replaced) text.replace(begin, rest.first - begin, rest.second);
+    Result<Document> next = parse(std::move(text));
+    if (!next) return next.error();
+    for (const auto& [place, value] : others) {
+        if (auto done = next->set({place.begin(), place.end() - 1}, place.back().key, value); !done)
+            return done;
+    }
+    *this = *std::move(next);
+    return {};
+}
+
 Result<> Document::erase(const Place& place, std::string_view key) {
     const Place own = with_key(place, key);
+    if (find(own) == nullptr) return {};
     Document next = *this;
     // A table may be written in several places, and goes when the last of those does.
     while (next.find(own) != nullptr) {
@@ -217,7 +265,12 @@ Result<Place> Document::duplicate(const Place& place) {
         return done.error();
     Place copy = place;
     ++copy.back().index;
-    return copied_ = copy;
+    return copy;
+}
+
+Keys Document::keys_of(const Place& place) const {
+    const TomlValue* table = find(place);
+    return table != nullptr ? Source{text_}.keys_of(*table) : Keys{};
 }
 
 Result<> Document::patch(std::size_t from, std::size_t to, std::string_view text) {

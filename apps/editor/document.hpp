@@ -18,9 +18,10 @@ struct TableStep {
     std::string key;
     int index = -1;  ///< In a list of tables.
 
-    friend bool operator==(const TableStep&, const TableStep&) = default;
+    friend auto operator<=>(const TableStep&, const TableStep&) = default;
 };
 using Place = std::vector<TableStep>;
+Place with_key(Place place, std::string_view key, int index = -1);
 
 /// TOML as it is to be written.
 struct Literal {
@@ -29,6 +30,7 @@ struct Literal {
 using Value =
     std::variant<bool, std::int64_t, double, std::string, Vec3, std::vector<std::string>, Literal>;
 using Keys = std::vector<std::pair<std::string, Value>>;
+using Assignments = std::vector<std::pair<Place, Value>>;
 
 /// In braces.
 Literal table_of(const Keys& keys);
@@ -48,6 +50,9 @@ public:
 
     /// It makes the plain tables on the way that are missing.
     Result<> set(const Place& place, std::string_view key, const Value& value);
+    /// Each place ends in a key, or in an item of a list that is there. It parses the text once for
+    /// all values that are only replaced.
+    Result<> set_all(const Assignments& assignments);
     /// Whatever the key holds, if it is there.
     Result<> erase(const Place& place, std::string_view key);
     /// Adds a table at the end of a list, and gives its place.
@@ -55,9 +60,8 @@ public:
     /// These two take a table of a list. The copy follows it.
     Result<> remove(const Place& place);
     Result<Place> duplicate(const Place& place);
-    /// The place of the last copy, or none.
-    const Place& copied() const { return copied_; }
-    void forget_copy() { copied_.clear(); }
+    /// All of a table, for `append` in any document.
+    Keys keys_of(const Place& place) const;
 
 private:
     Result<> patch(std::size_t from, std::size_t to, std::string_view text);
@@ -66,7 +70,6 @@ private:
 
     std::string text_;
     scene::TomlValue top_;
-    Place copied_;
 };
 
 }  // namespace karst::editor

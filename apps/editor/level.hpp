@@ -6,6 +6,7 @@
 #include <karst/world.hpp>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,9 +14,13 @@
 
 namespace karst::editor {
 
+class GroundFollower;
+class PlantedPlants;
+
 /// A scene that is being edited: its text, a world that shows it, and one history of both. Volumes
 /// are known by name, since most changes give them a new id. Types of interior are volumes here,
-/// and nothing falls. After each step the water is as a new game would find it.
+/// and nothing falls. After each step the water is as a new game would find it, and the things and
+/// planted plants that stood on the ground stand on it again.
 class Level {
 public:
     /// `scene` is what was read from `file`, which need not exist.
@@ -27,16 +32,21 @@ public:
     /// As the text has it, with no sculpting.
     const Scene& scene() const { return state_->scene; }
     const std::filesystem::path& file() const { return file_; }
+    /// The file that the paths in its text are relative to.
+    const std::filesystem::path& text_file() const { return state_->file; }
     /// None if the scene has no such volume.
     std::optional<Place> place_of(std::string_view volume) const;
     /// How the scene names a file.
     std::string name_for(const std::filesystem::path& file) const;
 
     using Patch = std::function<Result<>(Document&)>;
-    /// One step that changes the text. The world follows, and sculpting is kept: resampled, renamed
-    /// or copied with its volume. The volume `reread` is made again even if its keys are the same,
+    /// One step that changes the text. The world follows, and sculpting is kept: resampled or
+    /// renamed with its volume. The volume `reread` is made again even if its keys are the same,
     /// as for a file that has changed. On an error nothing has changed.
     Result<> change(std::string label, const Patch& patch, std::string_view reread = {});
+    /// The same for a patch that adds volumes. Each gets the sculpting of the original of its name.
+    Result<> add_copies(std::string label, const Patch& patch,
+                        std::span<const VolumeDef> originals);
 
     /// All that is done to the world between the two is one step: edits, plants and tiles. Any
     /// other call that changes the level ends a stroke.
@@ -73,26 +83,48 @@ private:
         std::uint64_t serial = 0;
         std::shared_ptr<const State> before, after;
         std::vector<VolumeDef> gone, come;  ///< Each with its sculpting.
-        EditRecord record;
+        EditRecord record, replanting;
+        std::shared_ptr<const PlantedPlants> planted;  ///< Before it, if they were listed.
+    };
+    struct Stroke {
+        std::string label;
+        WorldView before;
+        std::uint64_t hash = 0;
+        std::int64_t plants = 0;  ///< That were planted or removed before it.
+    };
+    /// What a step makes anew besides the volumes whose keys differ.
+    struct Remake {
+        std::string_view reread;
+        std::span<const VolumeDef> originals;
     };
 
-    Level(World world, std::shared_ptr<const State> state)
-        : world_(std::move(world)), state_(std::move(state)), file_(state_->file) {}
+    Level(World world, std::shared_ptr<const State> state, Generators generators)
+        : world_(std::move(world)),
+          generators_(std::move(generators)),
+          state_(std::move(state)),
+          file_(state_->file) {}
 
     Result<std::shared_ptr<const State>> patched(const Patch& patch) const;
-    Result<> follow(Step& step, std::string_view reread);
-    Result<> take_up(Step& step, const VolumeDef& def, const std::string& model, bool is_same);
+    Result<> make_step(std::string label, const Patch& patch, Remake remake);
+    Result<> follow(Step& step, Remake remake, PlantedPlants& plants);
+    Result<> take_up(Step& step, const VolumeDef& def, const std::string& model, bool is_same,
+                     PlantedPlants& plants);
+    Result<> list_planted();
+    /// Puts things and plants back on the ground, once the world has the rest of the step.
+    Result<> settle(Step& step, const GroundFollower& follower, PlantedPlants& plants,
+                    bool is_stroke);
+    Result<> settle_stroke(Step& step, const Stroke& stroke, PlantedPlants& plants);
     Result<> replay(const Step& step, Direction direction);
-    Result<VolumeDef> with_sculpting(std::string_view volume) const;
-    Result<> place_volumes();
     Result<> show_scene();
     Result<> refill_water();
     void add(Step step);
 
     World world_;
+    Generators generators_;
     std::shared_ptr<const State> state_;
     std::filesystem::path file_;
-    std::optional<std::string> stroke_;
+    std::optional<Stroke> stroke_;
+    std::shared_ptr<const PlantedPlants> planted_;  ///< Null until a step needs them listed.
     std::vector<Step> done_, undone_;
     std::uint64_t last_serial_ = 0, saved_at_ = 0;
 };

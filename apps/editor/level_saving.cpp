@@ -2,6 +2,7 @@
 
 #include "editor/level.hpp"
 #include "editor/level_files.hpp"
+#include "editor/level_volumes.hpp"
 
 namespace karst::editor {
 namespace {
@@ -61,7 +62,7 @@ Result<Scene> Level::playable() {
     Scene played = scene();
     for (std::vector<VolumeDef>* defs : {&played.layout.volumes, &played.layout.interiors}) {
         for (VolumeDef& def : *defs) {
-            const Result<VolumeDef> sculpted = with_sculpting(def.name);
+            const Result<VolumeDef> sculpted = with_sculpting(world_, def.name);
             if (!sculpted) return sculpted.error();
             def.sculpting = sculpted->sculpting;
         }

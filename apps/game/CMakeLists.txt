@@ -1,6 +1,12 @@
 find_package(fmt REQUIRED)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium>=1.0.18)
 
+# Apart, so that the editor has it without a game.
+add_library(karst_mesh_ground STATIC mesh_ground.cpp)
+karst_target(karst_mesh_ground)
+target_include_directories(karst_mesh_ground PUBLIC ${PROJECT_SOURCE_DIR}/apps)
+target_link_libraries(karst_mesh_ground PUBLIC Karst::karst)
+
 add_library(karst_game STATIC
     admission.cpp
     creatures.cpp
@@ -21,7 +27,6 @@ add_library(karst_game STATIC
     last_save.cpp
     loaded_ground.cpp
     local_session.cpp
-    mesh_ground.cpp
     messages.cpp
     names.cpp
     own_files.cpp
@@ -48,4 +53,5 @@ target_include_directories(karst_game
     PUBLIC ${PROJECT_SOURCE_DIR}/apps ${PROJECT_SOURCE_DIR}/adapters/disk/private)
 target_link_libraries(karst_game
     PUBLIC Karst::karst Karst::bullet Karst::postgres Karst::quic Karst::recast Karst::scene Karst::sqlite
+           karst_mesh_ground
     PRIVATE fmt::fmt PkgConfig::sodium)

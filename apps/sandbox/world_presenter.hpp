@@ -28,6 +28,7 @@ public:
     std::vector<Prop>& props() { return props_; }
     /// What the files of looks, foliage and props are relative to. Set it before the first `draw`.
     void set_folder(const std::filesystem::path& folder) { renderer_.set_folder(folder); }
+    void hide(std::set<VolumeId> volumes) { renderer_.hide(std::move(volumes)); }
     /// Why such files could not be read, once for each.
     std::vector<std::string> take_warnings() { return renderer_.take_warnings(); }
 

@@ -2,10 +2,12 @@ find_package(nlohmann_json REQUIRED)
 
 karst_test(apps_test
     SOURCES
+        arranging_test.cpp
         console_test.cpp
         edit_commands_test.cpp
         foliage_commands_test.cpp
         ground_commands_test.cpp
+        ground_following_test.cpp
         host_test.cpp
         keep_alive_test.cpp
         level_test.cpp

@@ -2,6 +2,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "editor/clipboard.hpp"
 #include "editor/level.hpp"
 #include "support/paths.hpp"
 #include "support/scratch_folder.hpp"
@@ -185,15 +186,12 @@ TEST_F(EditMode, EveryKindOfStepIsUndoneAndRedoneExactly) {
         [&] { granted(set(level, land, "position", Vec3{0, 50, 0})); },
         [&] { granted(set(level, land, "name", "renamed")); },
         [&] {
-            granted(level.change("Copy", [&](Document& text) {
-                const Place copy = granted(text.duplicate(land));
-                granted(text.set(copy, "name", "copy"));
-                return text.set(copy, "position", Vec3{});
-            }));
+            granted(
+                granted(Clipboard::copy(level, list_things(level))).duplicate(level, {.y = -50}));
         },
         [&] {
             EXPECT_FALSE(is_solid(level, {0, -2, 0}) || is_solid(level, {0, 48, 0}));
-            granted(level.clear_sculpting("copy"));
+            granted(level.clear_sculpting("renamed 2"));
         },
         [&] {
             EXPECT_TRUE(is_solid(level, {0, -2, 0}));

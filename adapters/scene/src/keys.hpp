@@ -37,6 +37,9 @@ void copy_terrain(Table& table, std::string_view key, const TriangleMesh& mesh, 
 /// The file of the key `mesh`. Null after any fault.
 std::shared_ptr<const TriangleMesh> load_mesh(Table& table, const std::filesystem::path& file);
 
+/// Checks the table `editor` of each thing and takes it out, so that no game reads it.
+void take_editor_keys(TomlValue& top, Document& document);
+
 /// They last as long as `materials`.
 std::vector<std::string_view> names_of(std::span<const MaterialDef> materials);
 /// Reports a fault on the line of `key` unless `name` is one of `materials`.

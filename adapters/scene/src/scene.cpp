@@ -186,9 +186,10 @@ Result<Scene> unpack_scene(ByteView bytes) {
     }
     const Bytes& text = pack->data["scene"];
     result.text.assign(reinterpret_cast<const char*>(text.data()), text.size());
-    const Result<scene::TomlValue> top = scene::parse_toml(result.text, "its scene");
+    Result<scene::TomlValue> top = scene::parse_toml(result.text, "its scene");
     if (!top) return top.error();
     scene::Document document{.file = "its scene"};
+    take_editor_keys(*top, document);
     scene::Table root(*top, document);
     if (std::optional<scene::Table> world = root.table("world")) read_world(*world, result);
     if (std::optional<scene::Table> player = root.table("player")) read_player(*player, result);
@@ -200,8 +201,9 @@ Result<Scene> unpack_scene(ByteView bytes) {
 }
 
 Result<Scene> parse_document(std::string_view text, scene::Document document) {
-    const Result<scene::TomlValue> top = scene::parse_toml(text, printable_path(document.file));
+    Result<scene::TomlValue> top = scene::parse_toml(text, printable_path(document.file));
     if (!top) return top.error();
+    take_editor_keys(*top, document);
 
     scene::Table root(*top, document);
     Scene result{.text = std::string(text)};

@@ -7,18 +7,21 @@ add_library(karst_editing OBJECT
     edit_mode.cpp
     fields.cpp
     foliage_tool.cpp
+    footprints.cpp
     form.cpp
     gizmo.cpp
     input.cpp
     viewport_overlay.cpp
     editor_camera.cpp
+    outline.cpp
     panels.cpp
     pour_tool.cpp
     preview.cpp
     sculpt_tool.cpp
     stamp_tool.cpp
     editor_state.cpp
-    scene_item.cpp
+    selecting.cpp
+    selection_commands.cpp
     tile_tool.cpp
     toolbox.cpp
     widgets.cpp)

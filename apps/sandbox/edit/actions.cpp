@@ -4,6 +4,7 @@
 #include <cmath>
 #include <karst/import.hpp>
 
+#include "editor/arranging.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::sandbox::edit {
@@ -13,14 +14,13 @@ Vec3 snapped(const EditorContext& context, WorldPos at, double lift) {
     return tidy({context.snap.length(at.x), at.y + lift, context.snap.length(at.z)});
 }
 
-/// East of all terrains.
-Vec3 free_land(const EditorContext& context, double width) {
-    std::optional<double> east;
-    for (const SceneItem& thing : context.things()) {
-        if (thing.type == "terrain" && thing.box.max.x < 1e5)
-            east = std::max(east.value_or(thing.box.max.x), thing.box.max.x);
-    }
-    return {.x = east ? std::ceil(*east + width / 2) : 0};
+/// Where the centre goes of a thing that is to rest on the ground there, with no part in the air.
+Vec3 resting(EditorContext& context, WorldPos at, const TriangleMesh& mesh, double scale) {
+    const editor::Landing landing(context.level(), {},
+                                  editor::Underside::of(mesh, Vec3{1, 1, 1} * scale));
+    Vec3 centre = snapped(context, at, -landing.bottom());
+    centre.y += landing.rise(centre).value_or(0);
+    return tidy(centre);
 }
 
 bool add_volume(EditorContext& context, const std::string& verb, const std::string& stem,
@@ -66,6 +66,15 @@ bool add_sea(EditorContext& context, double level) {
 
 }  // namespace
 
+Vec3 free_land(const EditorContext& context, double width) {
+    std::optional<double> east;
+    for (const SceneItem& thing : context.things()) {
+        if (thing.type == "terrain" && thing.box.max.x < 1e5)
+            east = std::max(east.value_or(thing.box.max.x), thing.box.max.x);
+    }
+    return {.x = east ? std::ceil(*east + width / 2) : 0};
+}
+
 bool add_thing(EditorContext& context, Addition what, WorldPos at) {
     using namespace std::string_literals;
     const std::string ground = text_at(context.document(), {{"ground"}}, "mesh");
@@ -83,13 +92,13 @@ bool add_thing(EditorContext& context, Addition what, WorldPos at) {
         case Addition::block:
             return add_volume(context, "Add", "block",
                               {{"kind", "block"s},
-                               {"position", snapped(context, at, 2)},
+                               {"position", resting(context, at, *TriangleMesh::box(), 4)},
                                {"size", Vec3{4, 4, 4}},
                                {"voxel_size", 0.25}});
         case Addition::object:
             return add_volume(context, "Add", "object",
                               {{"kind", "object"s},
-                               {"position", snapped(context, at, 1)},
+                               {"position", resting(context, at, *TriangleMesh::box(), 2)},
                                {"size", Vec3{2, 2, 2}}});
         case Addition::patch: {
             Keys keys = {{"kind", "patch"s},
@@ -134,12 +143,14 @@ bool import_file(EditorContext& context, const std::filesystem::path& file, Worl
             const auto [low, high] = std::ranges::minmax(mesh->positions, {}, axis);
             return high.*axis - low.*axis;
         };
-        const double height = fit * span(&Vec3::y) /
-                              std::max({span(&Vec3::x), span(&Vec3::y), span(&Vec3::z), 1e-12});
+        const double scale =
+            fit / std::max({span(&Vec3::x), span(&Vec3::y), span(&Vec3::z), 1e-12});
+        // Its voxels round its edges, which would show a gap.
+        const Vec3 position = tidy(resting(context, at, *mesh, scale) - Vec3{.y = 0.06});
         return add_volume(context, "Import", stem,
                           {{"kind", std::string("mesh")},
                            {"mesh", name},
-                           {"position", snapped(context, at, height * 0.48)},
+                           {"position", position},
                            {"fit", fit},
                            {"voxel_size", 0.125},
                            {"min_thickness", 0.25}});
@@ -182,41 +193,6 @@ bool import_again(EditorContext& context, const SceneItem& thing,
             return erased ? document.set(thing.place, "heightmap", name) : erased;
         },
         volume);
-}
-
-void duplicate_selection(EditorContext& context) {
-    if (context.selected() == nullptr || context.selected()->kind == SceneItem::Kind::spawn) return;
-    SceneItem copy = *context.selected();
-    const double width = copy.is_volume() ? copy.box.max.x - copy.box.min.x : 2;
-    Transform beside = copy.transform;
-    if (copy.moves())
-        beside.position.x += context.snap.is_on
-                                 ? std::ceil(width / context.snap.step - 1e-6) * context.snap.step
-                                 : width;
-    const bool worked =
-        context.change("Duplicate " + copy.name, [&](Document& document) -> Result<> {
-            const auto place = document.duplicate(copy.place);
-            if (!place) return place.error();
-            copy.place = *place;
-            if (copy.is_volume()) {
-                if (auto named = document.set(copy.place, "name",
-                                              free_name(document, {}, "volume", copy.name));
-                    !named)
-                    return named;
-            }
-            return put(document, copy, beside);
-        });
-    if (worked) context.select(context.find(copy.place));
-}
-
-void remove_selection(EditorContext& context) {
-    const SceneItem* thing = context.selected();
-    if (thing == nullptr) return;
-    const bool worked = context.change("Remove " + thing->name, [&](Document& document) {
-        return thing->kind == SceneItem::Kind::spawn ? document.erase(thing->place, "spawn")
-                                                     : document.remove(thing->place);
-    });
-    if (worked) context.select(nullptr);
 }
 
 void make_destructible(EditorContext& context) {

@@ -37,6 +37,8 @@ inline constexpr std::array<const char*, 14> addition_names = {"Terrain",
                                                                "Spring",
                                                                "Drain"};
 
+/// The centre for a terrain of that width, east of all others.
+Vec3 free_land(const EditorContext& context, double width);
 /// `at` is on the ground. Terrains go beside those that there are. These all report to the context.
 bool add_thing(EditorContext& context, Addition what, WorldPos at);
 /// A heightmap as a terrain, or a model as a mesh volume.
@@ -47,8 +49,6 @@ bool import_again(EditorContext& context, const SceneItem& thing,
                   const std::filesystem::path& file);
 
 // These do nothing unless something suitable is selected.
-void duplicate_selection(EditorContext& context);
-void remove_selection(EditorContext& context);
 void make_destructible(EditorContext& context);
 /// Adds a terrain that copies the top of the model, at its own place and scale.
 bool copy_as_ground(EditorContext& context);

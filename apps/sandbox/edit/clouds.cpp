@@ -32,6 +32,8 @@ void CloudPreview::follow(EditorContext& context, double seconds) {
         for (const CloudId id : smoke.clouds()) check(smoke.remove(id));
         ids_.assign(clouds.size(), {});
         for (int i = 0; i < std::ssize(clouds); ++i) {
+            const SceneItem* own = context.find({{"cloud", i}});
+            if (own != nullptr && own->is_hidden) continue;
             CloudDef def = clouds[i];
             def.seed = def.seed.value_or(i + 1);
             def.smoke.is_reusable = true;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "sandbox/edit/dialogs.hpp"
+#include "sandbox/edit/footprints.hpp"
 #include "sandbox/edit/gizmo.hpp"
 #include "sandbox/edit/input.hpp"
 #include "sandbox/edit/panels.hpp"
@@ -38,6 +39,7 @@ struct EditMode::Parts {
     edit::Input input{editor_state};
     edit::Panels panels{editor_state};
     edit::Dialogs dialogs{editor_state};
+    edit::Footprints footprints;
     std::optional<game::MeshGround> ground;
     std::optional<WorldPresenter> stage;
     int revision = 0;              ///< Of the context, as it was last drawn.
@@ -84,7 +86,9 @@ Result<EditMode::Wish> EditMode::frame(const Frame& frame) {
 
     const edit::ViewportOverlay lens(camera());
     DebugDraw sketch;
-    edit::show_things(context, lens, editor_state.toolbox.chosen <= edit::Toolbox::rotate);
+    edit::show_things(context, lens, editor_state.toolbox.has_handles());
+    if (is_free) parts_->footprints.follow(context);
+    parts_->footprints.show(sketch);
     editor_state.toolbox.tool().show(lens, sketch);
     if (is_free) {
         if (auto drawn = parts_->draw_world(frame, std::move(sketch)); !drawn) return drawn.error();
@@ -113,6 +117,7 @@ Result<> EditMode::Parts::draw_world(const Frame& frame, DebugDraw sketch) {
     if (std::exchange(revision, context.revision()) != context.revision())
         await_ground(context.world());
     editor_state.clouds.follow(context, frame.seconds);
+    stage->hide(context.hidden_volumes());
     stage->draw(camera, frame.canvas(stage->quality()), std::move(sketch));
     for (std::string& warning : stage->take_warnings())
         context.complain({ErrorCode::not_found, std::move(warning)});

@@ -8,8 +8,10 @@
 
 namespace karst::sandbox::edit {
 
-EditorContext::EditorContext(Level level)
-    : level_(std::move(level)), things_(list_things(level_)) {}
+EditorContext::EditorContext(Level level) : level_(std::move(level)) {
+    things_ = list_things(level_);
+    listed_ = &level_.document();
+}
 
 Level& EditorContext::level() {
     collect_work();
@@ -24,6 +26,85 @@ const SceneItem* EditorContext::find(const Place& place) const {
 const SceneItem* EditorContext::find(VolumeId volume) const {
     const auto found = std::ranges::find(things_, volume, &SceneItem::volume);
     return found == things_.end() ? nullptr : &*found;
+}
+
+const SceneItem* EditorContext::selected() const {
+    const SceneItem* last = places_.contains(last_selected_) ? find(last_selected_) : nullptr;
+    return last != nullptr || selection_.empty() ? last : find(selection_.back().place);
+}
+
+std::set<VolumeId> EditorContext::hidden_volumes() const {
+    std::set<VolumeId> hidden;
+    for (const SceneItem& thing : things_) {
+        if (thing.is_volume() && thing.is_hidden) hidden.insert(thing.volume);
+    }
+    return hidden;
+}
+
+std::optional<std::vector<VolumeId>> EditorContext::shown_volumes() const {
+    if (std::ranges::none_of(things_, &SceneItem::is_hidden)) return {};
+    std::vector<VolumeId> shown;
+    for (const SceneItem& thing : things_) {
+        if (thing.is_volume() && !thing.is_hidden) shown.push_back(thing.volume);
+    }
+    return shown;
+}
+
+std::vector<SceneItem> EditorContext::unlocked_selection() const {
+    std::vector<SceneItem> things = selection_;
+    std::erase_if(things, [](const SceneItem& thing) { return thing.is_locked; });
+    return things;
+}
+
+void EditorContext::select(const SceneItem* thing) {
+    select_places(thing != nullptr ? std::span(&thing->place, 1) : std::span<const Place>());
+}
+
+void EditorContext::select_places(std::span<const Place> places) {
+    places_ = {places.begin(), places.end()};
+    last_selected_ = places.empty() ? Place{} : places.back();
+    list_selection();
+}
+
+void EditorContext::set_selected(Things things, bool is_selected) {
+    for (const SceneItem& thing : things) {
+        if (is_selected) {
+            last_selected_ = *places_.insert(thing.place).first;
+        } else {
+            places_.erase(thing.place);
+        }
+    }
+    list_selection();
+}
+
+void EditorContext::say_selection() {
+    say(selection_.empty() ? "" : "Selected " + name_of(selection_));
+}
+
+void EditorContext::list_selection() {
+    selection_.clear();
+    std::ranges::copy_if(things_, std::back_inserter(selection_),
+                         [&](const SceneItem& thing) { return is_selected(thing); });
+}
+
+void EditorContext::list_anew() {
+    std::vector<SceneItem> things = list_things(level_);
+    // A stroke may end while a caller points at a thing, and it only moves them.
+    if (things.size() == things_.size()) {
+        std::ranges::move(things, things_.begin());
+    } else {
+        things_ = std::move(things);
+    }
+    listed_ = &level_.document();
+    list_selection();
+    ++revision_;
+}
+
+bool EditorContext::step(const std::function<Result<>(Level&)>& make) {
+    finish_work();
+    const Document* before = &level_.document();
+    const Result<> made = make(level_);
+    return conclude(made, &level_.document() != before ? level_.undo_label() : "");
 }
 
 bool EditorContext::change(const std::string& label, const Level::Patch& patch,
@@ -41,7 +122,7 @@ bool EditorContext::add(const std::string& label, std::string_view list, const K
         added = *place;
         return {};
     });
-    if (worked) selection_ = added;
+    if (worked) select_places({&added, 1});
     return worked;
 }
 
@@ -56,8 +137,8 @@ bool EditorContext::conclude(const Result<>& result, std::string success) {
     } else if (!success.empty()) {
         say(std::move(success));
     }
-    things_ = list_things(level());
-    ++revision_;
+    collect_work();
+    list_anew();
     return static_cast<bool>(result);
 }
 
@@ -101,6 +182,7 @@ void EditorContext::finish_work() {
 bool EditorContext::is_free(std::chrono::milliseconds patience) {
     if (work_.valid() && work_.wait_for(patience) != std::future_status::ready) return false;
     collect_work();
+    if (listed_ != &level_.document()) list_anew();
     return true;
 }
 
@@ -111,6 +193,7 @@ void EditorContext::collect_work() {
     if (!posted_.empty() || !std::exchange(is_ending_, false)) return;
     if (!is_complaint_) message_ += ": done";
     if (const Result<> ended = level_.end_stroke(); !ended) complain(ended.error());
+    if (listed_ != &level_.document()) list_anew();
 }
 
 void EditorContext::say(std::string text) {

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cmath>
 #include <future>
+#include <set>
 #include <utility>
 
 #include "sandbox/edit/scene_item.hpp"
@@ -33,13 +34,28 @@ public:
 
     const std::vector<SceneItem>& things() const { return things_; }
     /// These are null if there is none, and valid until the level changes.
-    const SceneItem* selected() const { return find(selection_); }
+    const SceneItem* selected() const;  ///< Of several, the one that was selected last.
     const SceneItem* find(const Place& place) const;
     const SceneItem* find(VolumeId volume) const;
-    void select(const SceneItem* thing) { selection_ = thing != nullptr ? thing->place : Place{}; }
+    std::set<VolumeId> hidden_volumes() const;
+    /// None unless some are hidden.
+    std::optional<std::vector<VolumeId>> shown_volumes() const;
+
+    /// In the order of `things`, and valid until it or the level changes.
+    Things selection() const { return selection_; }
+    std::vector<SceneItem> unlocked_selection() const;
+    bool is_selected(const SceneItem& thing) const { return places_.contains(thing.place); }
+    /// These two take the place of the selection.
+    void select(const SceneItem* thing);
+    void select_places(std::span<const Place> places);
+    /// Adds them to it, or takes them away.
+    void set_selected(Things things, bool is_selected);
+    void say_selection();
 
     /// These report how it went.
     bool change(const std::string& label, const Level::Patch& patch, std::string_view reread = {});
+    /// For a call that makes a step, or none if there is nothing to do.
+    bool step(const std::function<Result<>(Level&)>& make);
     /// Appends a table to a list of things, and selects it.
     bool add(const std::string& label, std::string_view list, const Keys& keys,
              const Place& table = {});
@@ -68,10 +84,15 @@ public:
 
 private:
     void collect_work();
+    void list_anew();
+    void list_selection();
 
     Level level_;
     std::vector<SceneItem> things_;
-    Place selection_;
+    const Document* listed_ = nullptr;  ///< That the things are of.
+    std::set<Place> places_;
+    Place last_selected_;
+    std::vector<SceneItem> selection_;
     int revision_ = 0;
     std::string message_;
     bool is_complaint_ = false, is_ending_ = false;

@@ -6,26 +6,20 @@ namespace karst::sandbox::edit {
 
 WorldPos EditorState::ahead() {
     const Camera& camera = navigator.camera();
-    const auto hit = context.world().ray({camera.eye, camera.forward()});
+    const QueryFilter shown{.volumes = context.shown_volumes().value_or(std::vector<VolumeId>{})};
+    const auto hit = context.world().ray({camera.eye, camera.forward()}, shown);
     return hit && *hit && (*hit)->distance > 0 ? (*hit)->point
                                                : camera.eye + camera.forward() * navigator.focus();
 }
 
 void EditorState::frame_selection() {
-    if (context.things().empty()) return;
-    if (const SceneItem* thing = context.selected()) {
-        navigator.frame(thing->box);
-        return;
+    const bool is_all = context.selection().empty();
+    std::optional<Bounds> all;
+    for (const SceneItem& thing : is_all ? context.things() : context.selection()) {
+        if (!is_all || (thing.moves() && !thing.is_hidden))
+            all = editor::joined(all.value_or(thing.box), thing.box);
     }
-    Bounds all = context.things()[0].box;
-    for (const SceneItem& thing : context.things()) {
-        const auto& [min, max] = thing.box;
-        if (!thing.moves()) continue;
-        all = {
-            {std::min(all.min.x, min.x), std::min(all.min.y, min.y), std::min(all.min.z, min.z)},
-            {std::max(all.max.x, max.x), std::max(all.max.y, max.y), std::max(all.max.z, max.z)}};
-    }
-    navigator.frame(all);
+    if (all) navigator.frame(*all);
 }
 
 void EditorState::ask_to_quit() {

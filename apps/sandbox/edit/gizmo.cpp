@@ -1,6 +1,7 @@
 #include "sandbox/edit/gizmo.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
@@ -17,33 +18,50 @@ constexpr std::array<ImU32, 3> axis_colours = {
 constexpr double handle_points = 80, grab_points = 9;
 
 /// A line through these is the handle.
-std::vector<WorldPos> handle_path(Gizmo::Mode mode, int axis, WorldPos centre,
+std::vector<WorldPos> handle_path(Gizmo::Mode mode, int axis, const Transform& frame,
                                   const ViewportOverlay& lens) {
     constexpr int sides = 48;
+    const WorldPos centre = frame.position;
     const double size = handle_points * lens.metres_per_point(centre);
-    if (mode == Gizmo::Mode::move) return {centre, centre + gizmo_axes[axis] * size};
+    if (mode != Gizmo::Mode::turn) return {centre, frame.to_world(gizmo_axes[axis] * size)};
     std::vector<WorldPos> path(sides + 1);
     for (int i = 0; i <= sides; ++i)
         path[i] = on_circle({centre, standing_on(gizmo_axes[axis])}, size, i, sides);
     return path;
 }
 
+std::vector<SceneItem> movable_selection(const EditorContext& context) {
+    std::vector<SceneItem> things = context.unlocked_selection();
+    std::erase_if(things, [](const SceneItem& thing) { return !thing.moves(); });
+    return things;
+}
+
 }  // namespace
 
-const SceneItem* Gizmo::handled() const {
-    const SceneItem* thing = context_.selected();
-    return thing != nullptr && (mode_ == Mode::move ? thing->moves() : thing->turns()) ? thing
-                                                                                       : nullptr;
+std::optional<Transform> Gizmo::handles() const {
+    const SceneItem* last = nullptr;
+    Vec3 sum;
+    int count = 0;
+    for (const SceneItem& thing : context_.selection()) {
+        if (thing.is_locked || !thing.moves()) continue;
+        last = &thing;
+        sum = sum + (thing.transform.position - WorldPos{});
+        ++count;
+    }
+    if (count > 1) return Transform{WorldPos{} + sum / count};
+    if (last == nullptr || (mode_ == Mode::turn && !last->turns())) return {};
+    if (mode_ != Mode::scale) return Transform{last->transform.position};
+    return has_size(*last) ? std::optional(last->transform) : std::nullopt;
 }
 
 void Gizmo::hover(const Pointer* pointer) {
     if (grip_) return;
     handle_ = -1;
-    if (pointer == nullptr || handled() == nullptr) return;
-    const WorldPos centre = handled()->transform.position;
+    const std::optional<Transform> frame = handles();
+    if (pointer == nullptr || !frame) return;
     double nearest = grab_points;
     for (int axis = 0; axis < 3; ++axis) {
-        const std::vector<WorldPos> path = handle_path(mode_, axis, centre, pointer->lens);
+        const std::vector<WorldPos> path = handle_path(mode_, axis, *frame, pointer->lens);
         for (std::size_t i = 1; i < path.size(); ++i) {
             const double distance = pointer->lens.distance(pointer->at, path[i - 1], path[i]);
             if (distance >= nearest) continue;
@@ -51,25 +69,32 @@ void Gizmo::hover(const Pointer* pointer) {
             handle_ = axis;
         }
     }
-    if (mode_ == Mode::move && pointer->lens.distance(pointer->at, centre, centre) < grab_points)
+    if (mode_ != Mode::turn &&
+        pointer->lens.distance(pointer->at, frame->position, frame->position) < grab_points)
         handle_ = middle;
 }
 
 void Gizmo::press(const Pointer& pointer) {
     hover(&pointer);
-    if (handle_ < 0) {
-        context_.select(pick(context_, pointer));
-        return;
+    // It is a click after all if no handle is dragged.
+    selector_.press(pointer);
+    if (handle_ < 0 || pointer.adds || pointer.inverts) return;
+    Grip& grip = grip_.emplace(
+        Grip{.things = movable_selection(context_), .frame = *handles(), .pressed_at = pointer.at});
+    for (const SceneItem& thing : grip.things) grip.now.push_back(thing.transform);
+    if (handle_ != middle) grip.start = measure(pointer, grip.frame);
+    if (mode_ == Mode::scale) {
+        grip.scaling = editor::Scaling::of(context_.level(), grip.things);
+    } else if (handle_ == middle && std::ranges::none_of(grip.things, &SceneItem::is_ground)) {
+        grip.landing.emplace(context_.level(), grip.things);
     }
-    const SceneItem& thing = *handled();
-    grip_ = {thing, thing.transform, pointer.at,
-             handle_ == middle ? std::nullopt : measure(pointer, thing.transform.position)};
 }
 
-std::optional<double> Gizmo::measure(const Pointer& pointer, WorldPos centre) const {
-    const Vec3 axis = gizmo_axes[handle_];
+std::optional<double> Gizmo::measure(const Pointer& pointer, const Transform& frame) const {
+    const WorldPos centre = frame.position;
+    const Vec3 axis = frame.rotation * gizmo_axes[handle_];
     const Vec3 sight = centre - pointer.lens.eye();
-    if (mode_ == Mode::move) {
+    if (mode_ != Mode::turn) {
         const auto at = meet(pointer.ray(), centre, sight - axis * dot(sight, axis));
         return at ? std::optional(dot(*at - centre, axis)) : std::nullopt;
     }
@@ -82,77 +107,126 @@ std::optional<double> Gizmo::measure(const Pointer& pointer, WorldPos centre) co
 }
 
 void Gizmo::slide(const Pointer& pointer, Grip& grip) {
-    const WorldPos from = grip.thing.transform.position;
-    QueryFilter others;
+    const WorldPos from = grip.frame.position;
+    Pointer past = pointer;
+    past.shown.emplace();
     for (const SceneItem& thing : context_.things()) {
-        if (thing.is_volume() && thing.volume != grip.thing.volume)
-            others.volumes.push_back(thing.volume);
+        if (thing.is_volume() && !thing.is_hidden &&
+            std::ranges::count(grip.things, thing.place, &SceneItem::place) == 0)
+            past.shown->push_back(thing.volume);
     }
-    std::optional<WorldPos> to = meet(pointer.ray(), from, {0, 1, 0});
-    if (!others.volumes.empty() && grip.thing.type != "terrain" && grip.thing.type != "patch") {
-        const double lift = grip.thing.is_volume() ? grip.thing.def.size.y / 2 : 0.5;
-        if (const auto hit = context_.world().ray(pointer.ray(), others); hit && *hit)
-            to = (*hit)->point + Vec3{.y = lift};
-    }
-    if (to) grip.now.position = {context_.snap.length(to->x), to->y, context_.snap.length(to->z)};
+    const std::optional<Hit> hit = grip.landing ? past.hit(context_.world()) : std::nullopt;
+    const std::optional<WorldPos> to = hit ? hit->point : meet(pointer.ray(), from, {0, 1, 0});
+    if (!to) return;
+    grip.offset = {context_.snap.length(to->x) - from.x, hit ? to->y - grip.landing->bottom() : 0,
+                   context_.snap.length(to->z) - from.z};
+    if (grip.landing) grip.offset.y += grip.landing->rise(grip.offset).value_or(0);
+    const WorldPos at = from + grip.offset;
+    grip.readout = fmt::format("{:.1f}, {:.1f}, {:.1f}", at.x, at.y, at.z);
+}
+
+/// A handle that is pulled out by its own length doubles the size.
+void Gizmo::scale(const Pointer& pointer, Grip& grip, double metres) const {
+    const double points = handle_ == middle
+                              ? pointer.at.x - grip.pressed_at.x + grip.pressed_at.y - pointer.at.y
+                              : metres / pointer.lens.metres_per_point(grip.frame.position);
+    const double steps = context_.snap.is_on ? 10 : 100;
+    const double factor =
+        std::clamp(std::round(std::exp2(points / handle_points) * steps) / steps, 0.1, 10.0);
+    const bool is_even = handle_ == middle || std::ranges::any_of(grip.things, [](const auto& it) {
+                             return it.is_lake() || std::holds_alternative<MeshSolid>(it.def.base);
+                         });
+    grip.scaling.factors = {is_even || handle_ == 0 ? factor : 1,
+                            is_even || handle_ == 1 ? factor : 1,
+                            is_even || handle_ == 2 ? factor : 1};
+    grip.readout = fmt::format("× {:.2f}", factor);
+    for (std::size_t i = 0; i < grip.things.size(); ++i)
+        grip.now[i].position = grip.scaling.position_of(grip.things[i]);
 }
 
 void Gizmo::drag(const Pointer& pointer, double /*seconds*/) {
-    if (!grip_) return;
+    if (!grip_) {
+        selector_.drag(pointer);
+        return;
+    }
     Grip& grip = *grip_;
-    const Transform& was = grip.thing.transform;
     if (grip.readout.empty() &&
         std::hypot(pointer.at.x - grip.pressed_at.x, pointer.at.y - grip.pressed_at.y) < 3)
         return;
+    const std::optional<double> now = grip.start ? measure(pointer, grip.frame) : std::nullopt;
+    if (handle_ != middle && !now) return;
+    const double amount = now ? *now - *grip.start : 0;
+    Rotation turn;
+    if (mode_ == Mode::scale) {
+        scale(pointer, grip, amount);
+        return;
+    }
     if (handle_ == middle) {
         slide(pointer, grip);
-        grip.readout = fmt::format("{:.1f}, {:.1f}, {:.1f}", grip.now.position.x,
-                                   grip.now.position.y, grip.now.position.z);
-    } else if (const auto now = measure(pointer, was.position); now && grip.start) {
-        if (mode_ == Mode::move) {
-            const double metres = context_.snap.length(*now - *grip.start);
-            grip.now.position = was.position + gizmo_axes[handle_] * metres;
-            grip.readout = fmt::format("{:+.2f} m", metres);
-        } else {
-            const double degrees = context_.snap.angle(std::remainder(*now - *grip.start, 360));
-            grip.now.rotation = degrees == 0
-                                    ? was.rotation
-                                    : Rotation::about(gizmo_axes[handle_], degrees) * was.rotation;
-            grip.readout = fmt::format("{:+.0f}°", degrees);
-        }
+    } else if (mode_ == Mode::move) {
+        grip.offset = gizmo_axes[handle_] * context_.snap.length(amount);
+        grip.readout = fmt::format("{:+.2f} m", context_.snap.length(amount));
+    } else {
+        const double degrees = context_.snap.angle(std::remainder(amount, 360));
+        if (degrees != 0) turn = Rotation::about(gizmo_axes[handle_], degrees);
+        grip.readout = fmt::format("{:+.0f}°", degrees);
     }
-    if (!grip.thing.is_volume()) return;
-    if (auto moved = context_.world().move_volume(grip.thing.volume, grip.now); !moved)
-        context_.complain(moved.error());
+    for (std::size_t i = 0; i < grip.things.size(); ++i) {
+        const SceneItem& thing = grip.things[i];
+        const Vec3 arm = thing.transform.position - grip.frame.position;
+        grip.now[i] = {thing.transform.position + grip.offset + (turn * arm - arm),
+                       turn * thing.transform.rotation};
+        if (!thing.is_volume()) continue;
+        if (auto moved = context_.world().move_volume(thing.volume, grip.now[i]); !moved)
+            context_.complain(moved.error());
+    }
 }
 
 void Gizmo::release() {
-    const std::optional<Grip> grip = grip_;
+    const std::optional<Grip> grip = std::move(grip_);
     grip_.reset();
-    if (!grip) return;
-    const Transform& was = grip->thing.transform;
-    if (grip->now.position == was.position && grip->now.rotation == was.rotation) return;
-    if (grip->thing.is_volume() &&
-        !context_.conclude(context_.world().move_volume(grip->thing.volume, was), ""))
+    if (!grip || grip->readout.empty()) {
+        selector_.release();
         return;
-    context_.change((mode_ == Mode::move ? "Move " : "Rotate ") + grip->thing.name,
-                    [&](Document& document) { return put(document, grip->thing, grip->now); });
+    }
+    selector_.cancel();
+    context_.step([&](Level& level) {
+        if (mode_ != Mode::scale)
+            return place_things(level, mode_ == Mode::move ? "Move" : "Rotate", grip->things,
+                                grip->now);
+        const bool is_scaled = grip->scaling.factors != Vec3{1, 1, 1};
+        return is_scaled ? scale_things(level, grip->things, grip->scaling) : Result<>{};
+    });
 }
 
 void Gizmo::show(const ViewportOverlay& lens, DebugDraw& /*sketch*/) const {
-    if (handled() == nullptr) return;
-    const WorldPos centre = grip_ ? grip_->now.position : handled()->transform.position;
-    if (grip_ && grip_->thing.is_volume())
-        lens.box(grip_->now, grip_->thing.def.size / -2, grip_->thing.def.size / 2, IM_COL32_WHITE);
+    selector_.show();
+    std::optional<Transform> frame = handles();
+    if (!frame) return;
+    if (grip_) frame->position = frame->position + grip_->offset;
+    for (std::size_t i = 0; grip_ && i < grip_->things.size(); ++i) {
+        const SceneItem& thing = grip_->things[i];
+        const Vec3 by = grip_->scaling.factors_of(thing) / 2;
+        const Vec3 half{thing.def.size.x * by.x, thing.def.size.y * by.y, thing.def.size.z * by.z};
+        if (thing.is_volume()) {
+            lens.box(grip_->now[i], -half, half, IM_COL32_WHITE);
+        } else {
+            lens.dot_at(grip_->now[i].position, 4, IM_COL32_WHITE);
+        }
+    }
+    const auto knob = [&](WorldPos at, ImU32 colour) {
+        if (mode_ == Mode::move) lens.dot_at(at, 6, colour);
+        if (mode_ == Mode::scale) lens.square_at(at, 6, colour);
+    };
     for (int axis = 0; axis < 3; ++axis) {
         const ImU32 colour = axis == handle_ ? IM_COL32_WHITE : axis_colours[axis];
-        const std::vector<WorldPos> path = handle_path(mode_, axis, centre, lens);
+        const std::vector<WorldPos> path = handle_path(mode_, axis, *frame, lens);
         for (std::size_t i = 1; i < path.size(); ++i) lens.line(path[i - 1], path[i], colour, 3);
-        if (mode_ == Mode::move) lens.dot_at(path.back(), 6, colour);
+        knob(path.back(), colour);
     }
-    if (mode_ == Mode::move)
-        lens.dot_at(centre, 6, handle_ == middle ? IM_COL32_WHITE : selection_colour);
-    if (grip_ && !grip_->readout.empty()) lens.label(centre, grip_->readout, IM_COL32_WHITE);
+    knob(frame->position, handle_ == middle ? IM_COL32_WHITE : selection_colour);
+    if (grip_ && !grip_->readout.empty())
+        lens.label(frame->position, grip_->readout, IM_COL32_WHITE);
 }
 
 void Gizmo::options() {
@@ -162,39 +236,10 @@ void Gizmo::options() {
 }
 
 std::string Gizmo::hint() const {
-    return mode_ == Mode::move
-               ? "Click to select. Drag an axis, or the middle to slide over the ground."
-               : "Click to select. Drag a ring to turn.";
-}
-
-const SceneItem* pick(EditorContext& context, const Pointer& pointer) {
-    for (const SceneItem& thing : context.things()) {
-        const WorldPos at = thing.transform.position;
-        if (!thing.is_volume() && pointer.lens.distance(pointer.at, at, at) < 1.5 * grab_points)
-            return &thing;
-    }
-    const auto hit = pointer.hit(context.world());
-    return hit ? context.find(hit->volume) : nullptr;
-}
-
-void show_things(const EditorContext& context, const ViewportOverlay& lens, bool outlines) {
-    for (const SceneItem& thing : context.things()) {
-        const bool is_selected = &thing == context.selected();
-        if (!thing.is_volume()) {
-            const ImU32 colour = is_selected ? selection_colour : IM_COL32(235, 240, 245, 255);
-            lens.dot_at(thing.transform.position, 4, colour);
-            if (outlines) lens.label(thing.transform.position, thing.name, colour);
-        } else if (is_selected && outlines) {
-            const auto* terrain = std::get_if<Terrain>(&thing.def.base);
-            if (terrain != nullptr && terrain->tiling) {
-                lens.box({}, thing.box.min - WorldPos{}, thing.box.max - WorldPos{},
-                         selection_colour);
-            } else {
-                lens.box(thing.transform, thing.def.size / -2, thing.def.size / 2,
-                         selection_colour);
-            }
-        }
-    }
+    constexpr std::array hints = {"Drag an axis, or the middle to slide over the ground.",
+                                  "Drag a ring to turn.",
+                                  "Drag an axis to stretch, or the middle to scale."};
+    return std::string("Click to select. ") + hints[static_cast<int>(mode_)];
 }
 
 }  // namespace karst::sandbox::edit

@@ -3,8 +3,9 @@
 #include <SDL.h>
 #include <karst/import.hpp>
 
-#include "sandbox/edit/gizmo.hpp"
 #include "sandbox/edit/panels.hpp"
+#include "sandbox/edit/selecting.hpp"
+#include "sandbox/edit/selection_commands.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::sandbox::edit {
@@ -20,8 +21,10 @@ void Input::take(std::span<const SDL_Event> events, SDL_Window* window, double s
             mouse_ = {static_cast<float>(event.motion.x), static_cast<float>(event.motion.y)};
         if (is_button)
             mouse_ = {static_cast<float>(event.button.x), static_cast<float>(event.button.y)};
-        if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP)
+        if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
             shift_ = (event.key.keysym.mod & KMOD_SHIFT) != 0;
+            control_ = (event.key.keysym.mod & KMOD_CTRL) != 0;
+        }
         if (event.type == SDL_DROPFILE) {
             // The window hears of no motion while a file is dragged over it.
             SDL_Point global, corner;
@@ -41,7 +44,7 @@ void Input::take(std::span<const SDL_Event> events, SDL_Window* window, double s
                 editor_state_.confirms || key == SDLK_RETURN || key == SDLK_KP_ENTER;
             if (key == SDLK_ESCAPE) editor_state_.dialog = EditorState::Dialog::none;
         } else if (is_button || event.type == SDL_KEYDOWN || event.type == SDL_DROPFILE) {
-            waiting_.push_back({event, mouse_, shift_, is_inside,
+            waiting_.push_back({event, mouse_, shift_, control_, is_inside,
                                 event.type == SDL_DROPFILE ? event.drop.file : ""});
         }
         if (event.type == SDL_DROPFILE) SDL_free(event.drop.file);
@@ -53,7 +56,7 @@ void Input::work() {
     EditorContext& context = editor_state_.context;
     for (; !waiting_.empty() && !context.has_posted(); waiting_.pop_front())
         handle(waiting_.front());
-    const Pointer pointer{ViewportOverlay(editor_state_.navigator.camera()), mouse_, shift_};
+    const Pointer pointer = pointer_at(mouse_, shift_, control_);
     if (!context.has_posted()) {
         if (dragging_ != nullptr) dragging_->drag(pointer, seconds_);
         seconds_ = 0;
@@ -65,10 +68,14 @@ void Input::work() {
         editor_state_.navigator.set_focus(length(editor_state_.ahead() - pointer.lens.eye()));
 }
 
+Pointer Input::pointer_at(ImVec2 at, bool shift, bool control) const {
+    return {ViewportOverlay(editor_state_.navigator.camera()), at, shift, control,
+            editor_state_.context.shown_volumes()};
+}
+
 void Input::handle(const Waiting& waiting) {
     const SDL_Event& event = waiting.event;
-    const Pointer pointer{ViewportOverlay(editor_state_.navigator.camera()), waiting.at,
-                          waiting.shift};
+    const Pointer pointer = pointer_at(waiting.at, waiting.shift, waiting.control);
     if (event.type == SDL_MOUSEBUTTONDOWN && editor_state_.context.is_complaint())
         editor_state_.context.say("");
     if (event.type == SDL_DROPFILE) {
@@ -80,8 +87,7 @@ void Input::handle(const Waiting& waiting) {
             editor_state_.toolbox.resize(0.8);
         if (key.scancode == SDL_SCANCODE_RIGHTBRACKET || key.sym == SDLK_RIGHTBRACKET)
             editor_state_.toolbox.resize(1.25);
-        if (dragging_ != nullptr || event.key.repeat != 0) return;
-        (key.mod & KMOD_CTRL) != 0 ? press_with_control(key.sym, waiting.shift) : press(key);
+        if (dragging_ == nullptr && event.key.repeat == 0) press_key(waiting, pointer);
     } else if (event.button.button != SDL_BUTTON_LEFT) {
         return;
     } else if (event.type == SDL_MOUSEBUTTONDOWN && waiting.is_in_picture) {
@@ -94,6 +100,16 @@ void Input::handle(const Waiting& waiting) {
         dragging_->drag(pointer, std::exchange(seconds_, 0));
         end_drag();
     }
+}
+
+void Input::press_key(const Waiting& waiting, const Pointer& pointer) {
+    const SDL_Keysym& key = waiting.event.key.keysym;
+    if (key.sym == SDLK_DELETE && editor_state_.toolbox.tool().remove()) return;
+    waiting.control ? press_with_control(key.sym, waiting.shift) : press(key);
+    const std::optional<Hit> hit =
+        waiting.is_in_picture ? pointer.hit(editor_state_.context.world()) : std::nullopt;
+    press_selection_key(editor_state_, key.sym, waiting.control, waiting.shift,
+                        hit ? std::optional(hit->point) : std::nullopt);
 }
 
 void Input::end_drag() {
@@ -121,7 +137,6 @@ void Input::press_with_control(SDL_Keycode key, bool shift) {
     if (key == SDLK_s && !shift) editor_state_.save();
     if (key == SDLK_s && shift) editor_state_.dialog = EditorState::Dialog::save_as;
     if (key == SDLK_i) editor_state_.dialog = EditorState::Dialog::import;
-    if (key == SDLK_d) duplicate_selection(context);
     if (key == SDLK_q) editor_state_.ask_to_quit();
 }
 
@@ -136,9 +151,7 @@ void Input::press(const SDL_Keysym& key) {
         case SDLK_m: toolbox.next_material(); break;
         case SDLK_p: toolbox.brush.shows_preview = !toolbox.brush.shows_preview; break;
         case SDLK_g: editor_state_.context.snap.is_on = !editor_state_.context.snap.is_on; break;
-        case SDLK_DELETE:
-            if (!toolbox.tool().remove()) remove_selection(editor_state_.context);
-            break;
+        case SDLK_t: toolbox.chosen = Toolbox::scale; break;
         default: break;
     }
 }

@@ -24,11 +24,13 @@ private:
     struct Waiting {
         SDL_Event event;
         ImVec2 at;
-        bool shift = false, is_in_picture = false;
+        bool shift = false, control = false, is_in_picture = false;
         std::string file;  ///< That was dropped.
     };
 
+    Pointer pointer_at(ImVec2 at, bool shift, bool control) const;
     void handle(const Waiting& waiting);
+    void press_key(const Waiting& waiting, const Pointer& pointer);
 
     void drop(const std::filesystem::path& file, const Pointer& pointer);
     void press_with_control(SDL_Keycode key, bool shift);
@@ -37,7 +39,7 @@ private:
     EditorState& editor_state_;
     std::deque<Waiting> waiting_;
     ImVec2 mouse_ = {-1, -1};
-    bool shift_ = false;
+    bool shift_ = false, control_ = false;
     double seconds_ = 0;  ///< That the tool has yet to get.
     Tool* dragging_ = nullptr;
 };

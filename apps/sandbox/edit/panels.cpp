@@ -1,5 +1,6 @@
 #include "sandbox/edit/panels.hpp"
 
+#include "sandbox/edit/selection_commands.hpp"
 #include "sandbox/edit/widgets.hpp"
 
 namespace karst::sandbox::edit {
@@ -53,7 +54,7 @@ void Panels::show() {
     begin_panel("Tool and outline", {0, top_height}, {left_width, height});
     editor_state_.toolbox.tool().options();
     ImGui::Separator();
-    show_outline();
+    outline_.show();
     ImGui::End();
 
     begin_panel("Inspector", {screen.x - right_width, top_height}, {right_width, height});
@@ -81,13 +82,11 @@ void Panels::show_menus() {
     if (begin_menu("Edit")) {
         const std::string undone = context_.level().undo_label();
         const std::string redone = context_.level().redo_label();
-        const bool has_one = context_.selected() != nullptr;
         if (ImGui::MenuItem(("Undo " + undone).c_str(), "Ctrl+Z", false, !undone.empty()))
             context_.undo();
         if (ImGui::MenuItem(("Redo " + redone).c_str(), "Ctrl+Y", false, !redone.empty()))
             context_.redo();
-        if (ImGui::MenuItem("Duplicate", "Ctrl+D", false, has_one)) duplicate_selection(context_);
-        if (ImGui::MenuItem("Remove", "Delete", false, has_one)) remove_selection(context_);
+        show_selection_menu(editor_state_);
         if (ImGui::MenuItem("Frame", "F")) editor_state_.frame_selection();
         ImGui::EndPopup();
     }
@@ -103,27 +102,6 @@ void Panels::show_menus() {
     ImGui::EndPopup();
 }
 
-void Panels::show_outline() {
-    ImGui::BeginChild("Outline");
-    if (ImGui::Selectable("Scene and palette", context_.selected() == nullptr))
-        context_.select(nullptr);
-    for (const SceneItem& thing : context_.things()) {
-        ImGui::PushID(static_cast<int>(&thing - context_.things().data()));
-        const float right = ImGui::GetContentRegionAvail().x;
-        if (ImGui::Selectable(("  " + thing.name).c_str(), &thing == context_.selected()))
-            context_.select(&thing);
-        if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
-            editor_state_.navigator.frame(thing.box);
-        const float type_at = right - ImGui::CalcTextSize(thing.type.c_str()).x;
-        if (type_at > ImGui::CalcTextSize(thing.name.c_str()).x + 20) {
-            ImGui::SameLine(type_at);
-            ImGui::TextDisabled("%s", thing.type.c_str());
-        }
-        ImGui::PopID();
-    }
-    ImGui::EndChild();
-}
-
 void Panels::show_inspector() {
     if (context_.selected() == nullptr) {
         form_.show({}, scene_sections(context_.document(), context_.text().scene()), {});
@@ -133,6 +111,7 @@ void Panels::show_inspector() {
             "pan\nWheel: zoom\nF: frame the selection");
         return;
     }
+    outline_.show_selection();
     const SceneItem thing = *context_.selected();
     const Scene& scene = context_.text().scene();
     if (thing.kind == SceneItem::Kind::cloud)

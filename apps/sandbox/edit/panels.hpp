@@ -2,6 +2,7 @@
 
 #include "sandbox/edit/editor_state.hpp"
 #include "sandbox/edit/form.hpp"
+#include "sandbox/edit/outline.hpp"
 
 namespace karst::sandbox::edit {
 
@@ -18,7 +19,6 @@ public:
 
 private:
     void show_menus();
-    void show_outline();
     void show_inspector();
     void show_commands(const SceneItem& thing);
     void show_status();
@@ -26,6 +26,7 @@ private:
     EditorState& editor_state_;
     EditorContext& context_;
     KeyForm form_;
+    Outline outline_{editor_state_};
 };
 
 /// Whether no panel, menu or dialog is in the way.

@@ -8,10 +8,14 @@ namespace karst::sandbox::edit {
 
 /// The mouse over the picture.
 struct Pointer {
-    /// The rock under it, of one volume or of any.
+    /// The rock under it, of one volume or of any that is not hidden.
     std::optional<Hit> hit(World& world, VolumeId volume = {}) const {
         QueryFilter filter;
         if (volume) filter.volumes = {volume};
+        if (!volume && shown) {
+            if (shown->empty()) return {};
+            filter.volumes = *shown;
+        }
         const auto found = world.ray(ray(), filter);
         return found ? *found : std::nullopt;
     }
@@ -19,7 +23,9 @@ struct Pointer {
 
     ViewportOverlay lens;
     ImVec2 at;
-    bool inverts = false;  ///< Shift is down.
+    bool inverts = false;                             ///< Shift is down.
+    bool adds = false;                                ///< Ctrl is down.
+    std::optional<std::vector<VolumeId>> shown = {};  ///< The volumes, if some others are hidden.
 };
 
 /// What the left button does. Only `show`, `options` and `hint` are called while a stroke's edit

@@ -22,7 +22,8 @@ Toolbox::Toolbox(EditorContext& context)
              std::make_unique<StampTool>(context, brush, StampTool::Work::paint),
              std::make_unique<FoliageTool>(context, brush),
              std::make_unique<TileTool>(context),
-             std::make_unique<PourTool>(context)} {}
+             std::make_unique<PourTool>(context),
+             std::make_unique<Gizmo>(context, Gizmo::Mode::scale)} {}
 
 void Toolbox::next_brush() {
     const std::span<const char* const> all =

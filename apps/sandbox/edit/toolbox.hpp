@@ -7,17 +7,19 @@
 
 namespace karst::sandbox::edit {
 
-/// The tools, of which the keys 1 to 9 choose one.
+/// The tools, of which the key in its name chooses one.
 class Toolbox {
 public:
-    static constexpr std::array<const char*, 9> names = {"1 Move",   "2 Rotate", "3 Sculpt",
-                                                         "4 Dig",    "5 Build",  "6 Paint",
-                                                         "7 Plants", "8 Tiles",  "9 Pour"};
-    enum Slot { move, rotate, sculpt, dig, build, paint, plants, tiles, pour };
+    static constexpr std::array<const char*, 10> names = {
+        "1 Move",  "2 Rotate", "3 Sculpt", "4 Dig",  "5 Build",
+        "6 Paint", "7 Plants", "8 Tiles",  "9 Pour", "T Scale"};
+    enum Slot { move, rotate, sculpt, dig, build, paint, plants, tiles, pour, scale };
 
     explicit Toolbox(EditorContext& context);
 
     Tool& tool() const { return *tools_[chosen]; }
+    /// Whether it is one that selects.
+    bool has_handles() const { return chosen == move || chosen == rotate || chosen == scale; }
     void next_brush();
     void next_material();
     void resize(double factor);

@@ -85,6 +85,14 @@ void ViewportOverlay::dot_at(WorldPos place, float radius, ImU32 colour) const {
     ImGui::GetBackgroundDrawList()->AddCircleFilled(*at, radius, colour);
 }
 
+void ViewportOverlay::square_at(WorldPos place, float half, ImU32 colour) const {
+    const auto at = project(place);
+    if (!at) return;
+    for (const auto& [size, fill] : {std::pair(half + 1.5F, shade_colour), std::pair(half, colour)})
+        ImGui::GetBackgroundDrawList()->AddRectFilled({at->x - size, at->y - size},
+                                                      {at->x + size, at->y + size}, fill);
+}
+
 void ViewportOverlay::label(WorldPos place, const std::string& text, ImU32 colour) const {
     const auto at = project(place);
     if (!at) return;

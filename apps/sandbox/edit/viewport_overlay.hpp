@@ -34,6 +34,7 @@ public:
     /// `box` is along the axes of `frame`.
     void box(const Transform& frame, Vec3 min, Vec3 max, ImU32 colour, float width = 1.5F) const;
     void dot_at(WorldPos place, float radius, ImU32 colour) const;
+    void square_at(WorldPos place, float half, ImU32 colour) const;
     void label(WorldPos place, const std::string& text, ImU32 colour) const;
 
 private:

@@ -122,10 +122,12 @@ void GpuFoliage::draw(const Pass& pass, const View& view, const InteriorVisibili
     glEnable(GL_CULL_FACE);
 }
 
-void GpuFoliage::cast(const Pass& pass, const ShadowMap::Needs& needs) const {
+void GpuFoliage::cast(const Pass& pass, const ShadowMap::Needs& needs,
+                      const std::set<VolumeId>& hidden) const {
     PlantProgram programs(pass);
     for (const auto& [id, plot] : plots_) {
-        if (plot.casts_shadows && plot.is_in_reach(pass.origin) && needs(plot.bounds))
+        if (plot.casts_shadows && !hidden.contains(id.volume) && plot.is_in_reach(pass.origin) &&
+            needs(plot.bounds))
             plot.draw(programs.use_for(plot.model), pass.origin);
     }
 }

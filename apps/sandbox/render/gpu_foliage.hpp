@@ -22,7 +22,8 @@ public:
     void draw(const Pass& pass, const View& view, const InteriorVisibility& indoors,
               Occlusion& occlusion) const;
     /// Draws into a shadow map the plots that it `needs`.
-    void cast(const Pass& pass, const ShadowMap::Needs& needs) const;
+    void cast(const Pass& pass, const ShadowMap::Needs& needs,
+              const std::set<VolumeId>& hidden) const;
 
 private:
     struct Instances {

@@ -54,6 +54,7 @@ struct Renderer::Parts {
     GpuSmoke smoke;
     GpuDebugDraw sketch;
     Tally uploaded;
+    std::set<VolumeId> hidden;
     std::optional<RenderStats> stats;  ///< Counted on request, because that waits for the GPU.
     GlObject<GlKind::vertex_array> no_vertices;
 };
@@ -61,19 +62,19 @@ struct Renderer::Parts {
 void Renderer::Parts::cast_shadows(WorldPos eye, Lighting::Map map) {
     // Deep under ground the surface may be out of view: a cave's ceiling must then cast alone.
     glDisable(GL_CULL_FACE);
-    daylight.map(map).refresh(
-        eye, [&](WorldPos origin, const glm::mat4& to_map, const ShadowMap::Needs& needs) {
-            const Pass pass = depth_pass(shaders, origin, to_map);
-            const PieceUniforms uniforms(pass.use(Shader::depth, ""));
-            for (const auto& [id, piece] : pieces.shown()) {
-                if (piece.casts_shadows && needs(piece.gpu.bounds()))
-                    piece.gpu.cast(uniforms, origin);
-            }
-            if (own_ground) own_ground->cast(to_map, origin);
-            // The roof's map tells caves from open ground, and it is not dark under a tree.
-            if (map != Lighting::Map::roof) foliage.cast(pass, needs);
-            if (map == Lighting::Map::close && quality.props_cast_shadows) props.cast(pass, needs);
-        });
+    daylight.map(map).refresh(eye, [&](WorldPos origin, const glm::mat4& to_map,
+                                       const ShadowMap::Needs& needs) {
+        const Pass pass = depth_pass(shaders, origin, to_map);
+        const PieceUniforms uniforms(pass.use(Shader::depth, ""));
+        for (const auto& [id, piece] : pieces.shown()) {
+            if (piece.casts_shadows && !hidden.contains(piece.volume) && needs(piece.gpu.bounds()))
+                piece.gpu.cast(uniforms, origin);
+        }
+        if (own_ground) own_ground->cast(to_map, origin);
+        // The roof's map tells caves from open ground, and it is not dark under a tree.
+        if (map != Lighting::Map::roof) foliage.cast(pass, needs, hidden);
+        if (map == Lighting::Map::close && quality.props_cast_shadows) props.cast(pass, needs);
+    });
     glEnable(GL_CULL_FACE);
 }
 
@@ -146,6 +147,15 @@ void Renderer::apply(const FoliageBatch& batch, const World& world) {
 
 void Renderer::apply(const WaterBatch& batch) { parts_->water.apply(batch); }
 
+void Renderer::hide(std::set<VolumeId> volumes) {
+    if (volumes == parts_->hidden) return;
+    for (const auto& [id, piece] : parts_->pieces.shown()) {
+        if (volumes.contains(piece.volume) != parts_->hidden.contains(piece.volume))
+            parts_->daylight.invalidate(piece.gpu.bounds());
+    }
+    parts_->hidden = std::move(volumes);
+}
+
 void Renderer::draw(const View& view, const RenderTarget& canvas, const DrawList& frame) {
     using enum Lighting::Map;
     Parts& parts = *parts_;
@@ -170,7 +180,9 @@ void Renderer::draw(const View& view, const RenderTarget& canvas, const DrawList
                        parts.daylight.use(program, view);
                        return program;
                    }};
-    parts.draw_solids(view, lit, frame.indoors);
+    InteriorVisibility seen = frame.indoors;
+    seen.hidden.insert(parts.hidden.begin(), parts.hidden.end());
+    parts.draw_solids(view, lit, seen);
     parts.occlusion.end_frame(canvas);
     if (!frame.indoors.is_inside)
         parts.water.draw(lit, view, canvas, frame.smoke.time, frame.is_eye_wet);

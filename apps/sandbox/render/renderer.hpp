@@ -33,6 +33,8 @@ public:
     void apply(std::span<const MeshBatch> batches, const World& world);
     void apply(const FoliageBatch& batch, const World& world);
     void apply(const WaterBatch& batch);
+    /// These volumes and their plants are not drawn, and cast no shadow.
+    void hide(std::set<VolumeId> volumes);
     void draw(const View& view, const RenderTarget& canvas, const DrawList& frame);
 
     RenderSettings& settings();

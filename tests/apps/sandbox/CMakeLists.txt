@@ -14,5 +14,4 @@ karst_test(form_test
     SOURCES
         form_test.cpp
         ${PROJECT_SOURCE_DIR}/apps/sandbox/edit/fields.cpp
-        ${PROJECT_SOURCE_DIR}/apps/sandbox/edit/scene_item.cpp
     LIBRARIES karst_editor fmt::fmt)

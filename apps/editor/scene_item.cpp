@@ -1,4 +1,4 @@
-#include "sandbox/edit/scene_item.hpp"
+#include "editor/scene_item.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>
@@ -7,7 +7,7 @@
 
 #include "scene/user_text.hpp"
 
-namespace karst::sandbox::edit {
+namespace karst::editor {
 namespace {
 
 /// The inverse of Rotation::from_degrees.
@@ -41,12 +41,15 @@ SceneItem point_thing(SceneItem::Kind kind, std::string name, std::string type, 
 }  // namespace
 
 std::vector<SceneItem> list_things(Level& level) {
-    const Document& document = level.document();
-    const Scene& scene = level.scene();
+    return list_things(level.document(), level.scene(), level.world());
+}
+
+std::vector<SceneItem> list_things(const Document& document, const Scene& scene,
+                                   const World& world) {
     std::vector<SceneItem> things;
     for (int i = 0; i < document.count({}, "volume"); ++i) {
         const Place place = {{"volume", i}};
-        const auto volume = level.world().volume(text_at(document, place, "name"));
+        const auto volume = world.volume(text_at(document, place, "name"));
         if (!volume) continue;
         const std::string type = lower_case(text_at(document, place, "kind"));
         things.push_back({SceneItem::Kind::volume, volume->def().name,
@@ -75,7 +78,32 @@ std::vector<SceneItem> list_things(Level& level) {
     add_water(scene.layout.water.lakes, "Lake", "lakes");
     add_water(scene.layout.water.springs, "Spring", "springs");
     add_water(scene.layout.water.drains, "Drain", "drains");
+    for (SceneItem& thing : things) {
+        const Place own = with_key(thing.place, "editor");
+        const auto is_set = [&](std::string_view key) {
+            const scene::TomlValue* flag = document.find(own, key);
+            return flag != nullptr && flag->integer != 0;
+        };
+        thing.group = text_at(document, own, "group");
+        thing.is_hidden = is_set("hidden");
+        thing.is_locked = is_set("locked");
+    }
     return things;
+}
+
+Bounds joined(const Bounds& a, const Bounds& b) {
+    return {{std::min(a.min.x, b.min.x), std::min(a.min.y, b.min.y), std::min(a.min.z, b.min.z)},
+            {std::max(a.max.x, b.max.x), std::max(a.max.y, b.max.y), std::max(a.max.z, b.max.z)}};
+}
+
+Bounds box_around(Things things) {
+    Bounds all = things.empty() ? Bounds{} : things[0].extent();
+    for (const SceneItem& thing : things) all = joined(all, thing.extent());
+    return all;
+}
+
+std::string name_of(Things things) {
+    return things.size() == 1 ? things[0].name : fmt::format("{} things", things.size());
 }
 
 std::string text_at(const Document& document, const Place& place, std::string_view key) {
@@ -92,6 +120,10 @@ std::string free_name(const Document& document, const Place& place, std::string_
         name = text_at(document, item, "name");
         ++item.back().index;
     }
+    return free_name(taken, std::move(stem));
+}
+
+std::string free_name(std::span<const std::string> taken, std::string stem) {
     std::string name = stem;
     const std::size_t last = stem.find_last_not_of("0123456789");
     if (last != std::string::npos && stem[last] == ' ') stem.resize(last);
@@ -100,14 +132,12 @@ std::string free_name(const Document& document, const Place& place, std::string_
     return name;
 }
 
-Result<> put(Document& document, const SceneItem& thing, const Transform& to) {
-    if (to.rotation != thing.transform.rotation) {
-        if (auto set = document.set(thing.place, "rotation", tidy(degrees_of(to.rotation))); !set)
-            return set;
-    }
-    if (to.position == thing.transform.position) return {};
-    return document.set(thing.place, thing.kind == SceneItem::Kind::spawn ? "spawn" : "position",
-                        tidy(to.position - WorldPos{}));
+void put(Assignments& keys, const SceneItem& thing, const Transform& to) {
+    if (thing.turns() && to.rotation != thing.transform.rotation)
+        keys.emplace_back(with_key(thing.place, "rotation"), tidy(degrees_of(to.rotation)));
+    if (thing.moves() && to.position != thing.transform.position)
+        keys.emplace_back(with_key(thing.place, thing.position_key()),
+                          tidy(to.position - WorldPos{}));
 }
 
 Vec3 tidy(Vec3 v) {
@@ -116,4 +146,4 @@ Vec3 tidy(Vec3 v) {
     return {round(v.x), round(v.y), round(v.z)};
 }
 
-}  // namespace karst::sandbox::edit
+}  // namespace karst::editor
