@@ -62,6 +62,13 @@ public:
     std::string redo_label() const {
         return undone_.empty() ? std::string() : undone_.back().label;
     }
+    /// The labels of all steps, the oldest first. Those past `steps_done` are undone.
+    std::vector<std::string> history() const;
+    std::size_t steps_done() const { return done_.size(); }
+    /// Undoes or redoes until that many are done.
+    Result<> go_to_step(std::size_t count);
+    /// The same whenever the level is back at the same step. It is 0 before the first.
+    std::uint64_t version() const { return done_.empty() ? 0 : done_.back().serial; }
 
     bool is_saved() const {
         return !stroke_ && (done_.empty() ? 0 : done_.back().serial) == saved_at_;

@@ -139,6 +139,20 @@ fs::path sculpting_folder_of(const fs::path& file) {
     return fs::path(file).replace_extension(".sculpt");
 }
 
+std::optional<std::string> scene_text_in(const fs::path& file) {
+    constexpr std::uintmax_t most = 1 << 24;
+    std::error_code failure;
+    const std::uintmax_t size = fs::file_size(file, failure);
+    if (failure) return {};
+    std::string text(static_cast<std::size_t>(std::min(size, most)), '\0');
+    std::ifstream stream(file, std::ios::binary);
+    return stream.read(text.data(), std::ssize(text)) ? std::optional(text) : std::nullopt;
+}
+
+bool would_replace_level(const fs::path& file) {
+    return disk::is_taken(file) || disk::is_taken(sculpting_folder_of(file));
+}
+
 std::string folder_name_for(std::string_view volume) {
     std::string name = lower_case(volume.substr(0, 40));
     std::ranges::replace_if(

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <karst/storage.hpp>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "editor/document.hpp"
@@ -17,6 +18,10 @@ struct LevelFiles {
 };
 
 std::filesystem::path sculpting_folder_of(const std::filesystem::path& file);
+/// The file's bytes, up to the size that a scene may have. None if it cannot be read.
+std::optional<std::string> scene_text_in(const std::filesystem::path& file);
+/// Whether a save as `file` would write over a scene or its sculpting.
+bool would_replace_level(const std::filesystem::path& file);
 /// A name that is safe on any system, and that no other volume has.
 std::string folder_name_for(std::string_view volume);
 

@@ -53,7 +53,7 @@ Result<> Level::save_as(const std::filesystem::path& file) {
     files.text = written.text();
     if (auto done = write_level(file, files); !done) return done;
     file_ = file;
-    saved_at_ = done_.empty() ? 0 : done_.back().serial;
+    saved_at_ = version();
     return {};
 }
 

@@ -86,6 +86,7 @@ add_executable(karst-sandbox
     ui/console_panel.cpp
     ui/hud.cpp
     ui/menu.cpp
+    ui/screen_text.cpp
     ui/ui.cpp)
 karst_target(karst-sandbox)
 target_include_directories(karst-sandbox PRIVATE ..)

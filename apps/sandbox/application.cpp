@@ -5,7 +5,9 @@
 #include <thread>
 #include <utility>
 
+#include "editor/new_level.hpp"
 #include "game/own_files.hpp"
+#include "sandbox/ui/screen_text.hpp"
 
 namespace karst::sandbox {
 namespace {
@@ -78,14 +80,17 @@ Result<> Application::run() {
         notices_.draw(seconds);
         ui_.end_frame();
         window_.present();
+        if (drawn && !launch_.options.screen_text.empty())
+            drawn = write_screen_text(launch_.options.screen_text, ImGui::GetFrameCount());
         if (!drawn) return drawn;
+        if (editing_) replace_level();
         if (auto granted = grant(std::exchange(wish_, {})); !granted) return granted;
     }
     return {};
 }
 
 Result<> Application::finish() {
-    const std::unique_ptr<PlayMode> play = std::move(play_);
+    const std::unique_ptr<PlayMode> play = std::move(play_ ? play_ : paused_);
     if (play) picture_ = play->viewpoint().stage.settings();
     game::Authority* authority = play ? play->session().authority() : nullptr;
     return authority != nullptr ? authority->finish() : Result<>();
@@ -118,8 +123,12 @@ bool Application::take(const SDL_Event& event) {
         return true;
     }
     const bool is_typing = ImGui::GetIO().WantTextInput;
-    if (action == Action::edit && (play_ ? focus_ == Focus::game : !is_typing)) {
-        wish_ = {play_ ? WishKind::edit : WishKind::resume};
+    if (action == Action::edit &&
+        (play_ ? focus_ == Focus::game : !is_typing && !editing_->is_asking())) {
+        if (!play_ && event.type == SDL_KEYDOWN && (event.key.keysym.mod & KMOD_SHIFT) != 0)
+            editing_->play_from_camera();
+        else
+            wish_ = {play_ ? WishKind::edit : WishKind::resume};
         return true;
     }
     if (!play_) return false;
@@ -178,6 +187,10 @@ Result<> Application::play_frame(const Frame& frame) {
 
 Result<> Application::edit_frame(const Frame& frame) {
     controls_.let_go();
+    // Guests play on. Their host stands still.
+    if (paused_ && paused_->session().hosting() != nullptr &&
+        tell(paused_->session().step({}, frame.seconds)))
+        tell(finish());
     const Result<EditMode::Wish> wish = editing_->frame(frame);
     if (!wish) return wish.error();
     if (*wish == EditMode::Wish::play) wish_ = {WishKind::resume};
@@ -185,7 +198,7 @@ Result<> Application::edit_frame(const Frame& frame) {
         if (!editing_->is_asking()) after_editing_ = {};
         return {};
     }
-    editing_.reset();
+    close_editor();
     wish_ = after_editing_.kind == WishKind::open ? std::exchange(after_editing_, {})
                                                   : Menu::Wish{WishKind::quit};
     return {};
@@ -195,7 +208,7 @@ Result<> Application::grant(const Menu::Wish& wish) {
     const bool leaves_level =
         wish.kind == WishKind::quit ||
         (wish.kind == WishKind::open &&
-         (!wish.options.join.empty() || wish.choice.file != launch_.choice.file));
+         (!is_trial_ || !wish.options.join.empty() || wish.choice.file != launch_.choice.file));
     if (leaves_level && editing_ && !editing_->is_saved()) {
         after_editing_ = wish;
         if (!tell(enter_editor())) editing_->ask_to_quit();
@@ -207,7 +220,7 @@ Result<> Application::grant(const Menu::Wish& wish) {
         case WishKind::edit: tell(enter_editor()); break;
         case WishKind::quit: is_done_ = true; break;
         case WishKind::open:
-            if (leaves_level) editing_.reset();
+            if (leaves_level) close_editor();
             return open(wish);
         case WishKind::reset:
             return tell(reset_world(play_->session().world())) ? Result<>()
@@ -259,19 +272,24 @@ Result<> Application::enter_editor() {
         return Error{ErrorCode::not_allowed,
                      "a pack cannot be edited; open the scene that it was baked from"};
     if (!editing_) {
-        Camera camera;
-        camera.eye = launch_.scene.spawn.value_or(WorldPos{}) + Vec3{0, 16, 28};
-        camera.look_along({0, -16, -28});
         const Result<std::filesystem::path> file = launch_.choice.file_to_edit();
         if (!file) return file.error();
-        auto opened = EditMode::open(launch_.scene, *file, sandbox_world_options(),
-                                     quality_for(launch_.options, window_),
-                                     play_ ? play_->viewpoint().camera : camera);
+        const bool is_blank = !play_ && editor::is_blank_level(launch_.choice.file);
+        auto opened =
+            EditMode::open({launch_.scene, *file,
+                            is_blank ? LevelToEdit::Origin::blank : LevelToEdit::Origin::scene},
+                           sandbox_world_options(), quality_for(launch_.options, window_),
+                           play_ ? std::optional(play_->viewpoint().camera) : std::nullopt);
         if (!opened) return opened.error();
         editing_ = *std::move(opened);
-        launch_.choice = SceneChoice::of_file(*file);
+        played_version_ = 0;
     }
-    tell(finish());
+    if (play_) {
+        paused_ = std::move(play_);
+        // Nothing saves it while it waits.
+        game::Session& session = paused_->session();
+        if (session.authority()->has_save()) tell(session.world().save());
+    }
     set_focus(Focus::game);
     window_.set_title("Karst | editing");
     return {};
@@ -279,15 +297,45 @@ Result<> Application::enter_editor() {
 
 void Application::leave_editor() {
     after_editing_ = {};
+    const std::optional<WorldPos> start = editing_->take_start();
+    const std::uint64_t version = editing_->version();
+    if (paused_ && !start && version == played_version_) return resume_paused();
     Result<Scene> scene = editing_->playable();
     if (!scene) return notices_.add(scene.error().message);
-    launch_.scene = *std::move(scene);
-    launch_.options.listen.clear();
-    launch_.options.save = {};
-    launch_.options.no_save = true;
-    if (tell(open_session(launch_))) return;
+    SessionSettings trial{launch_.options, SceneChoice::of_file(editing_->text_file()),
+                          *std::move(scene)};
+    if (start) trial.scene.spawn = start;
+    trial.options.listen.clear();
+    trial.options.save = {};
+    trial.options.no_save = true;
+    if (tell(open_session(trial))) return;
+    launch_ = std::move(trial);
+    is_trial_ = true;
+    played_version_ = version;
     play_->viewpoint().camera.look_along(editing_->camera().ahead());
     notices_.add("trying out the level; digs are not kept");
+}
+
+void Application::resume_paused() {
+    play_ = std::move(paused_);
+    set_focus(Focus::game);
+}
+
+void Application::close_editor() {
+    editing_.reset();
+    is_trial_ = false;
+    if (paused_) resume_paused();
+}
+
+void Application::replace_level() {
+    std::optional<LevelToEdit> level = editing_->take_next_level();
+    if (!level) return;
+    for (const std::string& warning : level->scene.warnings) notices_.add(warning);
+    auto opened = EditMode::open(*std::move(level), sandbox_world_options(),
+                                 quality_for(launch_.options, window_));
+    if (!opened) return notices_.add(opened.error().message);
+    tell(finish());
+    editing_ = *std::move(opened);
 }
 
 bool Application::tell(const Result<>& result) {

@@ -39,6 +39,10 @@ private:
     Result<> open_session(const SessionSettings& launch);
     Result<> enter_editor();
     void leave_editor();
+    /// Puts the level that the user has chosen in the editor, if any.
+    void replace_level();
+    void resume_paused();
+    void close_editor();
     /// Whether a failure was told to the player.
     bool tell(const Result<>& result);
     game::Log log() {
@@ -56,6 +60,10 @@ private:
     ConsolePanel console_;
     std::unique_ptr<EditMode> editing_;  ///< It stays while its level is tried out.
     std::unique_ptr<PlayMode> play_;
+    /// Behind the editor. It goes on if the level is as it was when this began.
+    std::unique_ptr<PlayMode> paused_;
+    std::uint64_t played_version_ = 0;  ///< Of the level, when the session began.
+    bool is_trial_ = false;  ///< The session is of the editor's level, and not of a file.
     Focus focus_ = Focus::game;
     Menu::Wish wish_;
     Menu::Wish after_editing_;  ///< Waits for an answer about unsaved work.

@@ -1,8 +1,10 @@
 #include <iostream>
 
+#include "editor/new_level.hpp"
 #include "game/resource_guard.hpp"
 #include "sandbox/application.hpp"
 #include "sandbox/png_file.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox {
 namespace {
@@ -75,6 +77,20 @@ int run_in_window(const SessionSettings& launch, const Script& script, Window& w
     return status;
 }
 
+Result<SessionSettings> first_launch(Options options) {
+    const SceneChoice choice =
+        options.scene.empty() ? SceneChoice::valley() : SceneChoice::of_file(options.scene);
+    const bool may_edit = options.screenshot.empty() && options.script.empty() &&
+                          options.listen.empty() && options.save.place.empty();
+    if (!may_edit || !editor::is_blank_level(choice.file))
+        return SessionSettings::prepare(options, choice, log_line);
+    Result<Scene> scene = editor::read_level(choice.file);
+    if (!scene) return scene.error();
+    log_line(printable_path(choice.file) + " is a new level");
+    options.edit = true;
+    return SessionSettings{std::move(options), choice, *std::move(scene)};
+}
+
 int run(const Options& options) {
     const auto script = options.script.empty() ? Script{} : read_script(options.script);
     if (!script) return report(script.error(), could_not_start);
@@ -82,10 +98,7 @@ int run(const Options& options) {
     // Before the session, so that a start with no display leaves no new save behind.
     const auto window = interactive ? Window::open(options.size) : Window::open_off_screen();
     if (!window) return report(window.error(), could_not_start);
-    const auto launch = SessionSettings::prepare(
-        options,
-        options.scene.empty() ? SceneChoice::valley() : SceneChoice::of_file(options.scene),
-        log_line);
+    const auto launch = first_launch(options);
     if (!launch) return report(launch.error(), could_not_start);
     return interactive ? run_in_window(*launch, *script, **window)
                        : run_off_screen(*launch, *script, **window);

@@ -52,7 +52,7 @@ Result<> check_screenshot(const std::filesystem::path& file) {
 
 Result<Options> parse_options(int argc, const char* const* argv) {
     Options options;
-    std::string scene, script, screenshot, size, identity;
+    std::string scene, script, screenshot, screen_text, size, identity;
     double view_distance = 0;
 
     CLI::App app("Walk, dig and build in a Karst world.", "karst-sandbox");
@@ -64,8 +64,9 @@ Result<Options> parse_options(int argc, const char* const* argv) {
                 return std::string(given.empty() ? "its value is empty" : "");
             });
     };
-    auto* scene_option = text("SCENE", scene, "FILE", "A TOML scene; by default, a built-in valley")
-                             ->check(console::check_path);
+    auto* scene_option =
+        text("SCENE", scene, "FILE", "A TOML scene, or a new one; by default, a valley")
+            ->check(console::check_path);
     auto* save_option = console::add_save_flags(app, options.save);
     auto* join_option =
         text("--join", options.join, "HOST:PORT", "Play on a server, which sends the scene")
@@ -96,6 +97,12 @@ Result<Options> parse_options(int argc, const char* const* argv) {
     text("--script", script, "FILE", "Run these commands first")->excludes(edit_option);
     text("--screenshot", screenshot, "FILE.png", "Write a picture and exit; needs no display")
         ->excludes(edit_option);
+    text("--screen-text", screen_text, "FILE.txt", "Keep the window's texts and their places there")
+        ->excludes("--screenshot")
+        ->check([](const std::string& file) {
+            // So that a slip cannot write over a scene or a save.
+            return std::string(file.ends_with(".txt") ? "" : "it must end in .txt");
+        });
     text("--size", size, "WIDTHxHEIGHT", "Of the window or the picture; by default 1280x720");
     const auto* view_option =
         app.add_option("--view-distance", view_distance, "By default, set by the size of the world")
@@ -115,6 +122,7 @@ Result<Options> parse_options(int argc, const char* const* argv) {
     options.serving.has_player = true;
     options.script = script;
     options.screenshot = screenshot;
+    options.screen_text = screen_text;
     if (!size.empty()) {
         const auto parsed = parse_size(size);
         if (!parsed) return parsed.error();

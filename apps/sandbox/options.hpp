@@ -14,7 +14,7 @@ namespace karst::sandbox {
 
 /// The command line. What is empty was not given.
 struct Options {
-    std::filesystem::path scene, script, screenshot;
+    std::filesystem::path scene, script, screenshot, screen_text;
     game::SaveDef save;
     bool no_save = false, edit = false;
     std::string join, listen;

@@ -12,6 +12,7 @@ karst_test(apps_test
         keep_alive_test.cpp
         level_test.cpp
         mesh_commands_test.cpp
+        new_level_test.cpp
         password_test.cpp
         path_commands_test.cpp
         player_commands_test.cpp

@@ -96,17 +96,19 @@ public:
         if (!status_) kill(id_, number);
     }
 
+    bool has_ended() {
+        if (int raw = 0; !status_ && waitpid(id_, &raw, WNOHANG) == id_)
+            status_ = WIFEXITED(raw) ? WEXITSTATUS(raw) : -WTERMSIG(raw);
+        return status_.has_value();
+    }
+
     /// The exit status, or minus the number of the signal that ended the program.
     int wait() {
         const auto deadline = std::chrono::steady_clock::now() + patience;
-        for (int raw = 0; !status_;) {
-            if (waitpid(id_, &raw, WNOHANG) == id_) {
-                status_ = WIFEXITED(raw) ? WEXITSTATUS(raw) : -WTERMSIG(raw);
-            } else if (std::chrono::steady_clock::now() > deadline) {
+        while (!has_ended()) {
+            if (std::chrono::steady_clock::now() > deadline)
                 throw std::runtime_error("the program does not end: " + errors());
-            } else {
-                std::this_thread::sleep_for(std::chrono::milliseconds(2));
-            }
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
         }
         return *status_;
     }

@@ -6,15 +6,19 @@ add_library(karst_editing OBJECT
     dialogs.cpp
     edit_mode.cpp
     fields.cpp
+    file_browser.cpp
     foliage_tool.cpp
     footprints.cpp
     form.cpp
     gizmo.cpp
     input.cpp
+    level_commands.cpp
+    menu_bar.cpp
     viewport_overlay.cpp
     editor_camera.cpp
     outline.cpp
     panels.cpp
+    pickers.cpp
     pour_tool.cpp
     preview.cpp
     sculpt_tool.cpp
@@ -22,6 +26,7 @@ add_library(karst_editing OBJECT
     editor_state.cpp
     selecting.cpp
     selection_commands.cpp
+    thumbnails.cpp
     tile_tool.cpp
     toolbox.cpp
     widgets.cpp)

@@ -5,6 +5,7 @@
 #include <karst/import.hpp>
 
 #include "editor/arranging.hpp"
+#include "editor/new_level.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::sandbox::edit {
@@ -36,16 +37,6 @@ Result<> erase_all(Document& document, const Place& place,
         if (auto erased = document.erase(place, key); !erased) return erased;
     }
     return {};
-}
-
-/// They leave rock to dig in under the ground, and room to build in over it.
-Keys height_keys(const Heightmap& map, Vec3 size) {
-    const auto [low, high] = std::ranges::minmax(map.samples);
-    const double relief = std::min(size.x / 8, size.y / 2);
-    const double exact = high > low ? relief / (high - low) : 1;
-    const double digits = std::pow(10, 2 - std::floor(std::log10(exact)));
-    const double scale = std::round(exact * digits) / digits;
-    return {{"height_scale", scale}, {"height_offset", std::round(-relief / 4 - scale * low)}};
 }
 
 bool add_spawn(EditorContext& context, Vec3 at) {
@@ -158,9 +149,10 @@ bool import_file(EditorContext& context, const std::filesystem::path& file, Worl
     const auto map = read_heightmap(file);
     if (!map) return context.conclude(map.error(), "");
     constexpr double width = 384;  // Three tiles.
-    const Vec3 size{width, 128, std::ceil(width * map->rows / map->columns)};
-    Keys keys = {{"heightmap", name}, {"position", free_land(context, width)}, {"size", size}};
-    std::ranges::copy(height_keys(*map, size), std::back_inserter(keys));
+    Keys keys = {{"heightmap", name}, {"position", free_land(context, width)}};
+    std::ranges::copy(
+        editor::heightmap_terrain_keys(*map, width, context.text().scene().layout.materials),
+        std::back_inserter(keys));
     return add_volume(context, "Import", stem, keys);
 }
 
@@ -183,7 +175,7 @@ bool import_again(EditorContext& context, const SceneItem& thing,
             if (text_at(document, thing.place, "heightmap") != name) {
                 const auto map = read_heightmap(file);
                 if (!map) return map.error();
-                for (const auto& [key, value] : height_keys(*map, thing.def.size)) {
+                for (const auto& [key, value] : editor::height_keys(*map, thing.def.size)) {
                     if (auto set = document.set(thing.place, key, value); !set) return set;
                 }
             }

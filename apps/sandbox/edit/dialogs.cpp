@@ -1,87 +1,147 @@
 #include "sandbox/edit/dialogs.hpp"
 
-#include <karst/import.hpp>
+#include <algorithm>
 
 #include "sandbox/edit/widgets.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::sandbox::edit {
+namespace {
+
+using Question = LevelCommands::Question;
+
+constexpr int heightmap_ground = static_cast<int>(editor::preset_names.size());
+
+}  // namespace
 
 void Dialogs::show() {
-    using enum EditorState::Dialog;
     constexpr const char* name = "Dialog";
-    if (std::exchange(shown_, editor_state_.dialog) != editor_state_.dialog && shown_ != none) {
-        if (shown_ == save_as) path_ = printable_path(editor_state_.context.text().file());
-        wants_focus_ = true;
-        editor_state_.context.say("");
+    const bool escapes = is_escape_pressed() && !close_top_popup(is_shown_ ? 1 : 0);
+    const auto is_wanted = [&] {
+        return context_.file_request || commands_.question() != Question::none;
+    };
+    question_.clear();
+    if (!context_.file_request) browser_.reset();
+    const bool is_new = !is_shown_ && is_wanted();
+    if (is_new) {
+        context_.say("");
         ImGui::OpenPopup(name);
     }
-    takes_text_ = false;
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({screen.x / 2, screen.y * 0.4F}, ImGuiCond_Always, {0.5F, 0.5F});
-    ImGui::SetNextWindowSize({std::min(560.0F, screen.x), 0});
-    if (!ImGui::BeginPopupModal(name, nullptr,
-                                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove))
-        return;
-    bool is_finished = shown_ == none || (shown_ == import && show_import()) ||
-                       (shown_ == save_as && show_save_as()) || (shown_ == quit && show_quit());
-    ImGui::SameLine();
-    is_finished = ImGui::Button("Cancel (Esc)") || is_finished;
-    if (editor_state_.context.is_complaint()) note(editor_state_.context.message());
-    if (is_finished) {
-        editor_state_.dialog = shown_ = none;
-        ImGui::CloseCurrentPopup();
+    // By its top, so that no button moves when a complaint comes or goes.
+    const float top = context_.file_request ? std::max(20.0F, screen.y / 2 - 270) : screen.y / 4;
+    ImGui::SetNextWindowPos({screen.x / 2, top}, ImGuiCond_Always, {0.5F, 0});
+    ImGui::SetNextWindowSize({std::min(context_.file_request ? 620.0F : 440.0F, screen.x - 16), 0});
+    is_shown_ = ImGui::BeginPopupModal(name, nullptr,
+                                       ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
+    if (!is_shown_) return;
+    context_.file_request ? show_browser(escapes) : show_question(escapes);
+    if (browser_ && !browser_->complaint().empty()) {
+        complaint(browser_->complaint());
+    } else if (context_.is_complaint()) {
+        complaint(context_.message());
     }
+    is_shown_ = is_wanted();
+    if (!is_shown_) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }
 
-std::filesystem::path Dialogs::ask_for_path(const char* question) {
-    ImGui::TextWrapped("%s", question);
-    if (wants_focus_) ImGui::SetKeyboardFocusHere();
-    ImGui::SetNextItemWidth(-1);
-    text_input("##path", path_);
-    takes_text_ = ImGui::IsItemActive();
-    wants_focus_ = (wants_focus_ && !takes_text_) || editor_state_.confirms;
-    return path_from_text(path_);
-}
-
-bool Dialogs::show_import() {
-    const std::filesystem::path file =
-        ask_for_path("The path of a heightmap or a model. You can also drop one on the window.");
-    if (ImGui::Button("Import (Enter)") || editor_state_.confirms)
-        return editor_state_.import(file, editor_state_.ahead(), false);
-    if (takes_file(editor_state_.context.selected(), file)) {
-        ImGui::SameLine();
-        if (ImGui::Button("Into the selection")) return editor_state_.import(file, {}, true);
+void Dialogs::show_browser(bool escapes) {
+    if (!browser_) {
+        browser_.emplace(*context_.file_request, context_.text().file().parent_path());
+        ++request_number_;
     }
-    if (!is_mesh_file(file)) return false;
+    // What an action does may ask for the next file.
+    std::optional<FileRequest> request = std::exchange(context_.file_request, {});
+    ImGui::PushID(request_number_);
+    const bool is_finished = browser_->show(escapes);
+    ImGui::PopID();
+    if (is_finished || context_.file_request) {
+        browser_.reset();
+        return;
+    }
+    context_.file_request = std::move(request);
+    question_ = browser_->question();
+}
+
+void Dialogs::show_question(bool escapes) {
+    switch (commands_.question()) {
+        case Question::none: return;
+        case Question::new_level: show_new_level(); break;
+        case Question::unsaved: show_unsaved(); break;
+        case Question::changed_on_disk: show_changed_on_disk(); break;
+    }
     ImGui::SameLine();
-    if (!ImGui::Button("As a stamp")) return false;
-    editor_state_.toolbox.chosen = Toolbox::build;
-    return editor_state_.context.conclude(load_stamp(editor_state_.toolbox.brush, file),
-                                          "Stamping " + printable_path(file.filename()));
+    if (ImGui::Button("Cancel") || escapes) commands_.cancel();
 }
 
-bool Dialogs::show_save_as() {
-    const std::filesystem::path file =
-        ask_for_path("Save the scene as this file, and its sculpting in a folder beside it.");
-    std::error_code ignored;
-    const bool replaces =
-        std::filesystem::exists(file, ignored) &&
-        !std::filesystem::equivalent(file, editor_state_.context.text().file(), ignored);
-    const bool is_chosen = replaces ? ImGui::Button("Replace that file")
-                                    : ImGui::Button("Save (Enter)") || editor_state_.confirms;
-    return is_chosen && editor_state_.context.save_as(file);
+void Dialogs::show_new_level() {
+    using editor::NewLevelDef;
+    question_ = "A new level of which ground?";
+    ImGui::TextUnformatted("New level");
+    std::vector<const char*> grounds(editor::preset_names.begin(), editor::preset_names.end());
+    grounds.push_back("Heightmap");
+    choice_grid(grounds, ground_, 3);
+    row_label("Width (m)");
+    ImGui::InputDouble("##width", &new_level_.width, 0, 0, "%.0f",
+                       ImGuiInputTextFlags_AutoSelectAll);
+    if (ground_ == heightmap_ground) {
+        show_heightmap_choice();
+    } else {
+        row_label("Seed");
+        constexpr std::int64_t step = 1;
+        ImGui::InputScalar("##seed", ImGuiDataType_S64, &new_level_.seed, &step, nullptr, nullptr,
+                           ImGuiInputTextFlags_AutoSelectAll);
+        new_level_.seed = std::clamp<std::int64_t>(new_level_.seed, 0, 1'000'000'000);
+    }
+    ImGui::Spacing();
+    if (!toggle_button("Create", true) && !is_enter_pressed()) return;
+    NewLevelDef def = new_level_;
+    if (ground_ != heightmap_ground) {
+        def.preset = static_cast<Preset>(ground_);
+        def.heightmap.clear();
+    } else if (def.heightmap.empty()) {
+        context_.complain({ErrorCode::not_found, "Choose the heightmap's file first."});
+        return;
+    }
+    commands_.create(def);
 }
 
-bool Dialogs::show_quit() {
+void Dialogs::show_heightmap_choice() {
+    row_label("File");
+    if (ImGui::Button("Choose...")) {
+        const auto take = [this](const std::filesystem::path& file) {
+            new_level_.heightmap = file;
+            context_.say("");
+            return true;
+        };
+        context_.file_request = {.title = "Start from which heightmap?",
+                                 .lists = editor::is_heightmap_file,
+                                 .actions = {{"Choose", take}},
+                                 .file = new_level_.heightmap};
+    }
+    ImGui::SameLine();
+    ImGui::TextUnformatted(printable_path(new_level_.heightmap.filename()).c_str());
+}
+
+void Dialogs::show_unsaved() {
+    question_ = "Save before closing?";
     ImGui::TextWrapped("%s has changes that are not saved.",
-                       printable_path(editor_state_.context.text().file().filename()).c_str());
-    if (ImGui::Button("Save (Enter)") || editor_state_.confirms)
-        editor_state_.wishes_to_quit = editor_state_.save();
+                       printable_path(context_.text().file().filename()).c_str());
+    ImGui::Spacing();
+    if (toggle_button("Save", true) || is_enter_pressed()) commands_.save();
     ImGui::SameLine();
-    if (ImGui::Button("Discard them")) editor_state_.wishes_to_quit = true;
-    return editor_state_.wishes_to_quit;
+    if (ImGui::Button("Discard them")) commands_.go_on();
+}
+
+void Dialogs::show_changed_on_disk() {
+    question_ = "Write over what another program wrote?";
+    ImGui::TextWrapped("Another program has written %s since the editor last did or read it.",
+                       printable_path(context_.text().file().filename()).c_str());
+    ImGui::Spacing();
+    if (ImGui::Button("Write over it")) commands_.overwrite();
+    ImGui::SameLine();
+    if (ImGui::Button("Save as...")) commands_.ask_to_save_as();
 }
 
 }  // namespace karst::sandbox::edit

@@ -4,26 +4,33 @@
 
 namespace karst::sandbox::edit {
 
-/// Shows the dialog that the studio asks for.
+/// Shows the file browser, or else the question of the level's commands. Escape closes the menu or
+/// the dialog that lies on top.
 class Dialogs {
 public:
-    explicit Dialogs(EditorState& editor_state) : editor_state_(editor_state) {}
+    explicit Dialogs(EditorState& editor_state)
+        : context_(editor_state.context), commands_(editor_state.commands) {}
 
     void show();
-    /// Whether what is typed now reaches the path.
-    bool takes_text() const { return takes_text_; }
+    /// What is asked, once the answer can be given; else empty.
+    const std::string& question() const { return question_; }
 
 private:
-    std::filesystem::path ask_for_path(const char* question);
-    // These give whether they are finished.
-    bool show_import();
-    bool show_save_as();
-    bool show_quit();
+    void show_browser(bool escapes);
+    void show_question(bool escapes);
+    void show_new_level();
+    void show_heightmap_choice();
+    void show_unsaved();
+    void show_changed_on_disk();
 
-    EditorState& editor_state_;
-    EditorState::Dialog shown_ = EditorState::Dialog::none;
-    std::string path_;
-    bool takes_text_ = false, wants_focus_ = false;
+    EditorContext& context_;
+    LevelCommands& commands_;
+    std::optional<FileBrowser> browser_;
+    int request_number_ = 0;  ///< Keeps each browser's widgets apart from the last one's.
+    editor::NewLevelDef new_level_;
+    int ground_ = static_cast<int>(new_level_.preset);  ///< A preset, or past them a heightmap.
+    std::string question_;
+    bool is_shown_ = false;
 };
 
 }  // namespace karst::sandbox::edit

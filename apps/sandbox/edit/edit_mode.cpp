@@ -30,7 +30,8 @@ void await_ground(World& world) {
 }  // namespace
 
 struct EditMode::Parts {
-    Parts(editor::Level level, const Camera& camera) : editor_state(std::move(level), camera) {}
+    Parts(editor::Level level, LevelToEdit::Origin origin, const Camera& camera)
+        : editor_state(std::move(level), origin, camera) {}
 
     Result<> draw_world(const Frame& frame, DebugDraw sketch);
     std::string title() const;
@@ -42,22 +43,29 @@ struct EditMode::Parts {
     edit::Footprints footprints;
     std::optional<game::MeshGround> ground;
     std::optional<WorldPresenter> stage;
-    int revision = 0;              ///< Of the context, as it was last drawn.
-    bool is_saved = true;          ///< As of the last time that the world was free.
-    std::filesystem::path folder;  ///< That the stage reads from.
+    int revision = 0;         ///< Of the context, as it was last drawn.
+    bool is_saved = true;     ///< As of the last time that the world was free.
+    bool frames_all = false;  ///< In the first frame, when the window's size is known.
 };
 
 EditMode::EditMode(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 EditMode::~EditMode() = default;
 
-Result<std::unique_ptr<EditMode>> EditMode::open(Scene scene, std::filesystem::path file,
-                                                 const WorldOptions& options,
-                                                 const Quality& quality, const Camera& camera) {
-    const auto ground = scene.ground;
+Result<std::unique_ptr<EditMode>> EditMode::open(LevelToEdit level, const WorldOptions& options,
+                                                 const Quality& quality,
+                                                 const std::optional<Camera>& camera) {
+    const auto ground = level.scene.ground;
+    Camera at_spawn;
+    at_spawn.eye = level.scene.spawn.value_or(WorldPos{}) + Vec3{0, 16, 28};
+    at_spawn.look_along({0, -16, -28});
 
-    auto level = editor::Level::open(std::move(scene), std::move(file), options);
-    if (!level) return level.error();
-    auto parts = std::make_unique<Parts>(std::move(*level), camera);
+    auto opened = editor::Level::open(std::move(level.scene), std::move(level.file), options);
+    if (!opened) return opened.error();
+    const auto seen = opened->world().ray({at_spawn.eye, at_spawn.forward(), 200});
+    const bool sees_ground = ground || (seen && *seen && (*seen)->distance > 0);
+    auto parts =
+        std::make_unique<Parts>(std::move(*opened), level.origin, camera.value_or(at_spawn));
+    parts->frames_all = !camera && (level.origin != LevelToEdit::Origin::scene || !sees_ground);
     if (ground) parts->ground.emplace(ground);
 
     // Far enough to see the widest volume whole, or one that is imported later.
@@ -71,6 +79,10 @@ Result<std::unique_ptr<EditMode>> EditMode::open(Scene scene, std::filesystem::p
                                parts->ground ? &*parts->ground : nullptr, shown, view_distance);
     if (!stage) return stage.error();
     parts->stage.emplace(std::move(*stage));
+    const std::filesystem::path folder =
+        parts->editor_state.context.text().text_file().parent_path();
+    parts->stage->set_folder(folder);
+    parts->editor_state.context.thumbnails.folder = folder;
     return std::unique_ptr<EditMode>(new EditMode(std::move(parts)));
 }
 
@@ -78,6 +90,7 @@ Result<EditMode::Wish> EditMode::frame(const Frame& frame) {
     edit::EditorState& editor_state = parts_->editor_state;
     edit::EditorContext& context = editor_state.context;
 
+    if (std::exchange(parts_->frames_all, false)) editor_state.frame_selection();
     parts_->input.take(frame.events, frame.window.handle(), frame.seconds);
     const bool is_free = context.is_free(std::chrono::milliseconds(4));
     if (is_free) parts_->input.work();
@@ -90,15 +103,17 @@ Result<EditMode::Wish> EditMode::frame(const Frame& frame) {
     if (is_free) parts_->footprints.follow(context);
     parts_->footprints.show(sketch);
     editor_state.toolbox.tool().show(lens, sketch);
-    if (is_free) {
+    // The last picture stays behind a dialog, so that typing is quick on a slow renderer too.
+    const bool draws = !editor_state.is_asking() || !frame.kept_canvas;
+    if (draws && is_free) {
         if (auto drawn = parts_->draw_world(frame, std::move(sketch)); !drawn) return drawn.error();
-    } else {
+    } else if (draws) {
         parts_->stage->redraw(camera(), frame.canvas(parts_->stage->quality()), std::move(sketch));
     }
     frame.show();
     frame.window.set_title(parts_->title());
 
-    if (editor_state.wishes_to_quit) return Wish::quit;
+    if (editor_state.commands.wishes_to_quit) return Wish::quit;
     if (std::exchange(editor_state.wishes_to_play, false)) return Wish::play;
     context.start_work();
     return Wish::stay;
@@ -107,10 +122,6 @@ Result<EditMode::Wish> EditMode::frame(const Frame& frame) {
 Result<> EditMode::Parts::draw_world(const Frame& frame, DebugDraw sketch) {
     edit::EditorContext& context = editor_state.context;
     const Camera& camera = editor_state.navigator.camera();
-    if (folder != context.text().file().parent_path()) {
-        folder = context.text().file().parent_path();
-        stage->set_folder(folder);
-    }
     if (auto moved = stage->follow(camera.eye); !moved) return moved;
     if (auto paced = stage->pace(frame.seconds); !paced) return paced;
     context.world().update(frame.seconds);
@@ -126,15 +137,31 @@ Result<> EditMode::Parts::draw_world(const Frame& frame, DebugDraw sketch) {
 }
 
 std::string EditMode::Parts::title() const {
-    constexpr std::array questions = {"", "Import which file?", "Save as which file?",
-                                      "Save before closing?"};
-    const bool asks =
-        dialogs.takes_text() || editor_state.dialog == edit::EditorState::Dialog::quit;
     return fmt::format(
         "Karst | editing {}{} | {} | {}",
         printable_path(editor_state.context.text().file().filename()), is_saved ? "" : "*",
         edit::Toolbox::names[editor_state.toolbox.chosen],
-        asks ? questions[static_cast<int>(editor_state.dialog)] : editor_state.context.message());
+        dialogs.question().empty() ? editor_state.context.message() : dialogs.question());
+}
+
+std::optional<LevelToEdit> EditMode::take_next_level() {
+    return std::exchange(parts_->editor_state.commands.next_level, {});
+}
+
+void EditMode::play_from_camera() { parts_->editor_state.play_from_camera(); }
+
+std::optional<WorldPos> EditMode::take_start() {
+    return std::exchange(parts_->editor_state.play_from, {});
+}
+
+const std::filesystem::path& EditMode::text_file() const {
+    return parts_->editor_state.context.text().text_file();
+}
+
+std::uint64_t EditMode::version() {
+    parts_->input.end_drag();
+    parts_->editor_state.context.finish_work();
+    return parts_->editor_state.context.level().version();
 }
 
 Result<Scene> EditMode::playable() {
@@ -150,10 +177,8 @@ const Camera& EditMode::camera() const { return parts_->editor_state.navigator.c
 
 bool EditMode::is_saved() const { return parts_->editor_state.context.level().is_saved(); }
 
-bool EditMode::is_asking() const {
-    return parts_->editor_state.dialog == edit::EditorState::Dialog::quit;
-}
+bool EditMode::is_asking() const { return parts_->editor_state.is_asking(); }
 
-void EditMode::ask_to_quit() { parts_->editor_state.ask_to_quit(); }
+void EditMode::ask_to_quit() { parts_->editor_state.commands.ask_to_quit(); }
 
 }  // namespace karst::sandbox

@@ -4,7 +4,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sandbox/edit/panels.hpp"
+
 namespace karst::sandbox::edit {
+
+Vec3 EditorCamera::aim() const {
+    const auto [min, max] = picture_area();
+    if (max.x <= min.x) return camera_.forward();
+    return ViewportOverlay(camera_).ray({(min.x + max.x) / 2, (min.y + max.y) / 2}).direction;
+}
 
 bool EditorCamera::take(const SDL_Event& event, const Pointer& pointer, bool is_in_picture) {
     if (event.type == SDL_MOUSEMOTION && is_dragging()) {
@@ -28,19 +36,20 @@ bool EditorCamera::take(const SDL_Event& event, const Pointer& pointer, bool is_
     if (button_ == SDL_BUTTON_MIDDLE ||
         (button_ == SDL_BUTTON_LEFT && (SDL_GetModState() & KMOD_ALT) != 0))
         drag_ = pointer.inverts ? Drag::pan : Drag::orbit;
+    if (is_dragging() && is_on_top()) drag_ = Drag::pan;
     return is_dragging();
 }
 
 void EditorCamera::move(double right, double down, const ViewportOverlay& lens) {
     constexpr double radians_per_point = 0.005;
-    const WorldPos pivot = camera_.eye + camera_.forward() * focus_;
+    const WorldPos pivot = camera_.eye + aim() * focus_;
     if (drag_ == Drag::pan) {
         camera_.eye = camera_.eye + (camera_.up() * down - camera_.right() * right) *
                                         lens.metres_per_point(pivot);
         return;
     }
     camera_.turn(right * radians_per_point, -down * radians_per_point);
-    if (drag_ == Drag::orbit) camera_.eye = pivot - camera_.forward() * focus_;
+    if (drag_ == Drag::orbit) camera_.eye = pivot - aim() * focus_;
 }
 
 void EditorCamera::fly(double seconds) {
@@ -49,7 +58,8 @@ void EditorCamera::fly(double seconds) {
     const auto axis = [&](SDL_Scancode more, SDL_Scancode less) {
         return static_cast<double>(down[more] - down[less]);
     };
-    const Vec3 way = camera_.forward() * axis(SDL_SCANCODE_W, SDL_SCANCODE_S) +
+    const Vec3 onward = is_on_top() ? camera_.up() : camera_.forward();
+    const Vec3 way = onward * axis(SDL_SCANCODE_W, SDL_SCANCODE_S) +
                      camera_.right() * axis(SDL_SCANCODE_D, SDL_SCANCODE_A) +
                      Vec3{.y = axis(SDL_SCANCODE_E, SDL_SCANCODE_Q)};
     const double speed =
@@ -61,8 +71,28 @@ void EditorCamera::frame(const Bounds& box) {
     constexpr double farthest = 700;  // An endless terrain has no size to fit.
     const Vec3 size = box.max - box.min;
     if (camera_.forward().y > -0.4) camera_.look_along(camera_.ahead() + Vec3{.y = -0.65});
-    focus_ = std::clamp(length(size) * 1.25, 2.0, farthest);  // It fits between the panels.
-    camera_.eye = box.min + size / 2 - camera_.forward() * focus_;
+    // The half angle of the largest cone around the aim that no panel cuts.
+    const auto [min, max] = picture_area();
+    const ViewportOverlay lens(camera_);
+    const ImVec2 middle{(min.x + max.x) / 2, (min.y + max.y) / 2};
+    double sine = 1;
+    for (const ImVec2 edge : {ImVec2{min.x, middle.y}, ImVec2{max.x, middle.y},
+                              ImVec2{middle.x, min.y}, ImVec2{middle.x, max.y}})
+        sine = std::min(sine, length(cross(lens.ray(edge).direction, aim())));
+    focus_ = std::clamp(length(size) / 2 / std::max(sine, 0.2), 2.0, farthest);
+    camera_.eye = box.min + size / 2 - aim() * focus_;
+}
+
+void EditorCamera::switch_top_view() {
+    const WorldPos pivot = camera_.eye + aim() * focus_;
+    if (before_top_) {
+        camera_ = *std::exchange(before_top_, {});
+    } else {
+        before_top_ = camera_;
+        camera_.look_along({0, 0, -1});
+        camera_.look_along({0, -1, 0});
+    }
+    camera_.eye = pivot - aim() * focus_;
 }
 
 }  // namespace karst::sandbox::edit

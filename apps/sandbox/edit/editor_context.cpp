@@ -191,9 +191,10 @@ void EditorContext::collect_work() {
         if (const Result<> done = work_.get(); !done) complain(done.error());
     }
     if (!posted_.empty() || !std::exchange(is_ending_, false)) return;
-    if (!is_complaint_) message_ += ": done";
+    const std::uint64_t before = level_.version();
     if (const Result<> ended = level_.end_stroke(); !ended) complain(ended.error());
     if (listed_ != &level_.document()) list_anew();
+    if (!is_complaint_) message_ += level_.version() != before ? ": done" : ": nothing changed";
 }
 
 void EditorContext::say(std::string text) {

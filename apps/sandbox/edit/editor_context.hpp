@@ -6,7 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "sandbox/edit/file_browser.hpp"
 #include "sandbox/edit/scene_item.hpp"
+#include "sandbox/edit/thumbnails.hpp"
 
 namespace karst::sandbox::edit {
 
@@ -81,6 +83,9 @@ public:
     bool is_complaint() const { return is_complaint_; }
 
     Snap snap;
+    /// The file browser is open while there is one.
+    std::optional<FileRequest> file_request;
+    Thumbnails thumbnails;
 
 private:
     void collect_work();

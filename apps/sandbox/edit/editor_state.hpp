@@ -3,15 +3,15 @@
 #include "sandbox/edit/actions.hpp"
 #include "sandbox/edit/clouds.hpp"
 #include "sandbox/edit/editor_camera.hpp"
+#include "sandbox/edit/level_commands.hpp"
 #include "sandbox/edit/toolbox.hpp"
 
 namespace karst::sandbox::edit {
 
 /// The editor's state, and the commands that keys, menus and dialogs share.
 struct EditorState {
-    enum class Dialog { none, import, save_as, quit };
-
-    EditorState(Level level, const Camera& camera) : context(std::move(level)), navigator(camera) {}
+    EditorState(Level level, LevelToEdit::Origin origin, const Camera& camera)
+        : context(std::move(level)), navigator(camera), commands(context, origin) {}
 
     /// The ground in the middle of the picture, or else a place ahead.
     WorldPos ahead();
@@ -20,16 +20,20 @@ struct EditorState {
     void add(Addition what);
     /// With `again`, into the selection.
     bool import(const std::filesystem::path& file, WorldPos at, bool again);
-    void ask_to_quit();
-    bool save() { return context.save_as(std::filesystem::path(context.text().file())); }
+    void ask_to_import();
+    void play_from_camera();
+    /// Whether a dialog is open, or about to be.
+    bool is_asking() const {
+        return context.file_request || commands.question() != LevelCommands::Question::none;
+    }
 
     EditorContext context;
     EditorCamera navigator;
     Toolbox toolbox{context};
     CloudPreview clouds;
-    Dialog dialog = Dialog::none;
-    bool confirms = false;  ///< Enter was pressed in this frame.
-    bool wishes_to_play = false, wishes_to_quit = false;
+    LevelCommands commands;
+    bool wishes_to_play = false;
+    std::optional<WorldPos> play_from;  ///< In place of the level's spawn, for that once.
 };
 
 }  // namespace karst::sandbox::edit

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sandbox/edit/pickers.hpp"
 #include "sandbox/edit/widgets.hpp"
 
 namespace karst::sandbox::edit {
@@ -96,7 +97,7 @@ void FoliageTool::options() {
     if (names.empty()) note("Select a volume, and add a type of plant under Foliage.");
     if (!names.empty() && std::ranges::find(names, type_) == names.end()) type_ = names[0];
     row_label("Type");
-    if (const std::string* picked = combo("##type", type_, names)) type_ = *picked;
+    if (const std::string* picked = plant_combo(context_, "##type", type_, names)) type_ = *picked;
     slider("Radius", settings_.radius, BrushSettings::least_radius, BrushSettings::most_radius,
            "%.2f m");
     slider("Strength", rate_, 1, 300, "%.0f a second");

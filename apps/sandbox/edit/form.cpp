@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sandbox/edit/pickers.hpp"
 #include "sandbox/edit/widgets.hpp"
 
 namespace karst::sandbox::edit {
@@ -233,7 +234,9 @@ void KeyForm::show_numbers(const Key& key, const FormKey& field) {
 void KeyForm::show_text(const Key& key, const FormKey& field) {
     const ImGuiID id = ImGui::GetID("##value");
     std::string text = held_ == id ? held_text_ : text_at(context_.document(), key.place, key.name);
-    if (!field.words.empty()) ImGui::SetNextItemWidth(-reset_width - ImGui::GetFrameHeight());
+    const FileFilter lists = files_of_key(key.name);
+    const float buttons = (field.words.empty() ? 0.0F : 1.0F) + (lists == nullptr ? 0.0F : 1.0F);
+    ImGui::SetNextItemWidth(-reset_width - buttons * ImGui::GetFrameHeight());
     if (text_input("##value", text)) {
         held_ = id;
         held_text_ = text;
@@ -242,24 +245,36 @@ void KeyForm::show_text(const Key& key, const FormKey& field) {
         held_ = 0;
         text.empty() ? erase(key) : set(key, text);
     }
+    if (lists != nullptr) {
+        ImGui::SameLine(0, 0);
+        if (ImGui::Button("...", {ImGui::GetFrameHeight(), 0}))
+            ask_for_file(context_, key.place, key.name, lists);
+    }
     if (field.words.empty()) return;
     ImGui::SameLine(0, 0);
     if (!ImGui::BeginCombo("##known", "",
-                           ImGuiComboFlags_NoPreview | ImGuiComboFlags_PopupAlignLeft))
+                           ImGuiComboFlags_NoPreview | ImGuiComboFlags_PopupAlignLeft |
+                               ImGuiComboFlags_HeightLarge))
         return;
-    for (const std::string& word : field.words) {
-        if (ImGui::Selectable(word.c_str())) set(key, word);
-    }
+    const bool is_plant = key.name == "model" && key.place.back().key == "foliage";
+    const PictureOf plant = [&](const std::string& model) {
+        return context_.thumbnails.of(FoliageDef{.model = model, .colour = {0.3, 0.41, 0.16}});
+    };
+    if (const std::string* word = combo_rows(text, field.words, is_plant ? plant : PictureOf()))
+        set(key, *word);
     ImGui::EndCombo();
 }
 
 void KeyForm::show_words(const Key& key, const FormKey& field) {
     const bool is_own = field.type != FieldType::material;
     const std::vector<std::string>& choices = is_own ? field.words : materials_;
+    const auto pick = [&](const std::string& shown) {
+        return is_own ? combo("##value", shown, choices)
+                      : material_combo(context_, "##value", shown, choices);
+    };
     if (!field.is_list) {
         const std::string fallback = field.chosen.empty() ? "" : field.chosen[0];
-        if (const std::string* picked =
-                combo("##value", key.value != nullptr ? key.value->text : fallback, choices))
+        if (const std::string* picked = pick(key.value != nullptr ? key.value->text : fallback))
             set(key, *picked);
         return;
     }
@@ -268,9 +283,8 @@ void KeyForm::show_words(const Key& key, const FormKey& field) {
         chosen.resize(key.value->items.size());
         std::ranges::transform(key.value->items, chosen.begin(), &scene::TomlValue::text);
     }
-    const std::string* picked = combo(
-        "##value", chosen.empty() && !is_own ? "any" : fmt::format("{}", fmt::join(chosen, ", ")),
-        choices);
+    const std::string* picked =
+        pick(chosen.empty() && !is_own ? "any" : fmt::format("{}", fmt::join(chosen, ", ")));
     if (picked == nullptr) return;
     if (std::erase(chosen, *picked) == 0) chosen.push_back(*picked);
     set(key, chosen);

@@ -12,8 +12,8 @@ namespace karst::sandbox::edit {
 
 void Input::take(std::span<const SDL_Event> events, SDL_Window* window, double seconds) {
     const bool is_typing =
-        ImGui::GetIO().WantTextInput || editor_state_.dialog != EditorState::Dialog::none;
-    editor_state_.confirms = false;
+        (ImGui::GetIO().WantTextInput && ImGui::IsAnyItemActive()) || editor_state_.is_asking();
+    const bool has_menu = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
     seconds_ += seconds;
     for (const SDL_Event& event : events) {
         const bool is_button = event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;
@@ -38,12 +38,9 @@ void Input::take(std::span<const SDL_Event> events, SDL_Window* window, double s
                 event, {ViewportOverlay(editor_state_.navigator.camera()), mouse_, shift_},
                 is_inside))
             continue;
-        if (event.type == SDL_KEYDOWN && is_typing) {
-            const SDL_Keycode key = event.key.keysym.sym;
-            editor_state_.confirms =
-                editor_state_.confirms || key == SDLK_RETURN || key == SDLK_KP_ENTER;
-            if (key == SDLK_ESCAPE) editor_state_.dialog = EditorState::Dialog::none;
-        } else if (is_button || event.type == SDL_KEYDOWN || event.type == SDL_DROPFILE) {
+        const bool is_shortcut = event.type == SDL_KEYDOWN && !is_typing &&
+                                 !(has_menu && event.key.keysym.sym == SDLK_ESCAPE);
+        if (is_button || is_shortcut || event.type == SDL_DROPFILE) {
             waiting_.push_back({event, mouse_, shift_, control_, is_inside,
                                 event.type == SDL_DROPFILE ? event.drop.file : ""});
         }
@@ -119,6 +116,10 @@ void Input::end_drag() {
 void Input::drop(const std::filesystem::path& file, const Pointer& pointer) {
     EditorContext& context = editor_state_.context;
     const int tool = editor_state_.toolbox.chosen;
+    if (editor::is_scene_file(file)) {
+        editor_state_.commands.open_file(file);
+        return;
+    }
     if (is_mesh_file(file) && tool >= Toolbox::dig && tool <= Toolbox::paint) {
         context.conclude(load_stamp(editor_state_.toolbox.brush, file),
                          "Stamping " + printable_path(file.filename()));
@@ -134,10 +135,12 @@ void Input::press_with_control(SDL_Keycode key, bool shift) {
     EditorContext& context = editor_state_.context;
     if (key == SDLK_z && !shift) context.undo();
     if (key == SDLK_y || (key == SDLK_z && shift)) context.redo();
-    if (key == SDLK_s && !shift) editor_state_.save();
-    if (key == SDLK_s && shift) editor_state_.dialog = EditorState::Dialog::save_as;
-    if (key == SDLK_i) editor_state_.dialog = EditorState::Dialog::import;
-    if (key == SDLK_q) editor_state_.ask_to_quit();
+    if (key == SDLK_s && !shift) editor_state_.commands.save();
+    if (key == SDLK_s && shift) editor_state_.commands.ask_to_save_as();
+    if (key == SDLK_n) editor_state_.commands.ask_for_new();
+    if (key == SDLK_o) editor_state_.commands.ask_to_open();
+    if (key == SDLK_i) editor_state_.ask_to_import();
+    if (key == SDLK_q) editor_state_.commands.ask_to_quit();
 }
 
 void Input::press(const SDL_Keysym& key) {
@@ -147,6 +150,7 @@ void Input::press(const SDL_Keysym& key) {
     switch (key.sym) {
         case SDLK_ESCAPE: editor_state_.context.select(nullptr); break;
         case SDLK_f: editor_state_.frame_selection(); break;
+        case SDLK_v: editor_state_.navigator.switch_top_view(); break;
         case SDLK_b: toolbox.next_brush(); break;
         case SDLK_m: toolbox.next_material(); break;
         case SDLK_p: toolbox.brush.shows_preview = !toolbox.brush.shows_preview; break;

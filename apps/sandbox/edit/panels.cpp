@@ -1,12 +1,11 @@
 #include "sandbox/edit/panels.hpp"
 
-#include "sandbox/edit/selection_commands.hpp"
 #include "sandbox/edit/widgets.hpp"
 
 namespace karst::sandbox::edit {
 namespace {
 
-constexpr float top_height = 32, bottom_height = 26, left_width = 230, right_width = 330;
+constexpr float bottom_height = 26, left_width = 230, right_width = 330;
 const ImVec4 complaint_colour{1, 0.5F, 0.45F, 1};
 
 void begin_panel(const char* name, ImVec2 corner, ImVec2 size, ImGuiWindowFlags flags = 0) {
@@ -18,18 +17,11 @@ void begin_panel(const char* name, ImVec2 corner, ImVec2 size, ImGuiWindowFlags 
                      ImGuiWindowFlags_NoNav);
 }
 
-bool begin_menu(const char* name) {
-    if (ImGui::Button(name)) ImGui::OpenPopup(name);
-    const float left = ImGui::GetItemRectMin().x;
-    ImGui::SameLine();
-    ImGui::SetNextWindowPos({left, top_height});
-    return ImGui::BeginPopup(name);
-}
-
 }  // namespace
 
 void Panels::show() {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    const float top_height = MenuBar::height();
     const float height = screen.y - top_height - bottom_height;
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
@@ -41,14 +33,7 @@ void Panels::show() {
     ImGui::PushStyleColor(ImGuiCol_WindowBg, IM_COL32(27, 29, 33, 255));
 
     begin_panel("Bar", {0, 0}, {screen.x, top_height}, ImGuiWindowFlags_NoScrollbar);
-    show_menus();
-    for (int i = 0; i < std::ssize(Toolbox::names); ++i) {
-        ImGui::SameLine(0, i == 0 ? 20 : 4);
-        if (toggle_button(Toolbox::names[i], i == editor_state_.toolbox.chosen))
-            editor_state_.toolbox.chosen = i;
-    }
-    ImGui::SameLine(0, 20);
-    if (ImGui::Button("Play (Tab)")) editor_state_.wishes_to_play = true;
+    menu_bar_.show();
     ImGui::End();
 
     begin_panel("Tool and outline", {0, top_height}, {left_width, height});
@@ -67,39 +52,6 @@ void Panels::show() {
     ImGui::End();
     ImGui::PopStyleColor(2);
     ImGui::PopStyleVar(6);
-}
-
-void Panels::show_menus() {
-    if (begin_menu("File")) {
-        if (ImGui::MenuItem("Import...", "Ctrl+I"))
-            editor_state_.dialog = EditorState::Dialog::import;
-        if (ImGui::MenuItem("Save", "Ctrl+S")) editor_state_.save();
-        if (ImGui::MenuItem("Save as...", "Ctrl+Shift+S"))
-            editor_state_.dialog = EditorState::Dialog::save_as;
-        if (ImGui::MenuItem("Quit", "Ctrl+Q")) editor_state_.ask_to_quit();
-        ImGui::EndPopup();
-    }
-    if (begin_menu("Edit")) {
-        const std::string undone = context_.level().undo_label();
-        const std::string redone = context_.level().redo_label();
-        if (ImGui::MenuItem(("Undo " + undone).c_str(), "Ctrl+Z", false, !undone.empty()))
-            context_.undo();
-        if (ImGui::MenuItem(("Redo " + redone).c_str(), "Ctrl+Y", false, !redone.empty()))
-            context_.redo();
-        show_selection_menu(editor_state_);
-        if (ImGui::MenuItem("Frame", "F")) editor_state_.frame_selection();
-        ImGui::EndPopup();
-    }
-    if (!begin_menu("Add")) return;
-    for (int i = 0; i < std::ssize(addition_names); ++i) {
-        const auto what = static_cast<Addition>(i);
-        if (ImGui::MenuItem(addition_names[i], nullptr, false,
-                            what != Addition::ground_copy || context_.text().scene().ground))
-            editor_state_.add(what);
-    }
-    if (ImGui::MenuItem("Heightmap or model...", "Ctrl+I"))
-        editor_state_.dialog = EditorState::Dialog::import;
-    ImGui::EndPopup();
 }
 
 void Panels::show_inspector() {
@@ -160,10 +112,15 @@ void Panels::show_status() {
     ImGui::End();
 }
 
-bool is_in_picture(ImVec2 point) {
+PictureArea picture_area() {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    return point.x >= left_width && point.x < screen.x - right_width && point.y >= top_height &&
-           point.y < screen.y - bottom_height && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    return {{left_width, MenuBar::height()}, {screen.x - right_width, screen.y - bottom_height}};
+}
+
+bool is_in_picture(ImVec2 point) {
+    const auto [min, max] = picture_area();
+    return point.x >= min.x && point.x < max.x && point.y >= min.y && point.y < max.y &&
+           !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
 }
 
 }  // namespace karst::sandbox::edit

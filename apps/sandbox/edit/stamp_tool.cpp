@@ -3,9 +3,19 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sandbox/edit/pickers.hpp"
 #include "sandbox/edit/widgets.hpp"
 
 namespace karst::sandbox::edit {
+namespace {
+
+/// What Paint uses until the user chooses. Most ground is of a palette's first material.
+std::string first_paint(const std::vector<std::string>& names, const std::string& found = {}) {
+    if (names.empty()) return found;
+    return names.size() > 1 && names[1] != found ? names[1] : names[0];
+}
+
+}  // namespace
 
 StampTool::Work StampTool::work(bool inverts) const {
     if (!inverts || work_ == Work::paint) return work_;
@@ -38,6 +48,8 @@ void StampTool::press(const Pointer& pointer) {
     }
     material_ =
         settings_.material.empty() ? volume->material(at->material).name : settings_.material;
+    if (work_ == Work::paint && settings_.material.empty())
+        material_ = first_paint(names_of(volume->materials()), material_);
     context_.say(labels[static_cast<int>(work(pointer.inverts))]);
     context_.level().begin_stroke(context_.message());
     trail_ = {*at};
@@ -107,11 +119,13 @@ void StampTool::release() {
 void StampTool::options() {
     choice_grid(form_names, settings_.form, 3);
     std::vector<std::string> names = material_names(context_);
-    names.insert(names.begin(), "(as found)");
+    const std::string unchosen = work_ == Work::paint ? first_paint(names) : "(as found)";
+    if (work_ != Work::paint) names.insert(names.begin(), unchosen);
     row_label("Material");
     if (const std::string* picked =
-            combo("##material", settings_.material.empty() ? names[0] : settings_.material, names))
-        settings_.material = picked == names.data() ? "" : *picked;
+            material_combo(context_, "##material",
+                           settings_.material.empty() ? unchosen : settings_.material, names))
+        settings_.material = work_ != Work::paint && picked == names.data() ? "" : *picked;
     slider("Radius", settings_.radius, BrushSettings::least_radius, BrushSettings::most_radius,
            "%.2f m");
     if (work_ == Work::paint) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <karst/material.hpp>
 #include <span>
 #include <string>
@@ -16,11 +17,28 @@ void choice_grid(std::span<const char* const> names, int& chosen, int columns);
 bool toggle_button(const char* label, bool is_on, float width = 0);
 /// A button that fills the row.
 bool wide_button(const char* label);
+/// Gives the OpenGL texture of a name, or 0.
+using PictureOf = std::function<unsigned(const std::string&)>;
 /// Gives the one that is picked, if any.
 const std::string* combo(const char* id, const std::string& shown,
-                         const std::vector<std::string>& names);
+                         const std::vector<std::string>& names, const PictureOf& picture_of = {});
+/// The rows of a combo that is open.
+const std::string* combo_rows(const std::string& shown, const std::vector<std::string>& names,
+                              const PictureOf& picture_of = {});
+/// A row of a list, which shows a user's text as it is, with `aside` at the right. Gives whether it
+/// is clicked. That closes no popup.
+bool text_row(int id, const std::string& text, bool is_chosen, const std::string& aside = {});
 bool text_input(const char* id, std::string& text);
 void note(const std::string& text);
+void complaint(const std::string& text);
+
+// In this frame, and in order with what is typed.
+bool is_enter_pressed();
+bool is_escape_pressed();
+/// Closes the menu, combo or other popup that lies on top, if more than `kept` are open. Gives
+/// whether it did.
+bool close_top_popup(int kept);
+
 std::vector<std::string> names_of(std::span<const MaterialDef> materials);
 
 }  // namespace karst::sandbox::edit
