@@ -11,6 +11,7 @@ add_library(karst_scene STATIC
     src/object_keys.cpp
     src/scene.cpp
     src/settings.cpp
+    src/sky_keys.cpp
     src/table.cpp
     src/terrain_keys.cpp
     src/toml_value.cpp

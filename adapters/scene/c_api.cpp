@@ -34,6 +34,10 @@ void describe_scene(const Scene& scene, karst_scene_contents_fn take, void* user
         return std::ranges::find(scene.acts, act) != scene.acts.end();
     };
     const karst_vec3 spawn = to_c(scene.spawn.value_or(WorldPos{}));
+    const karst_vec3 look_at = to_c(scene.look_at.value_or(WorldPos{}));
+    const auto rgb = [](const std::array<double, 3>& colour) {
+        return karst_vec3{colour[0], colour[1], colour[2]};
+    };
     const EffectsDef& effects = scene.effects;
     const auto creatures = all_to_c(scene.creatures);
     const auto warnings = pointers_to(scene.warnings);
@@ -70,7 +74,14 @@ void describe_scene(const Scene& scene, karst_scene_contents_fn take, void* user
                                      .dig_sounds = digs.data(),
                                      .dig_sound_count = digs.size(),
                                      .build_sounds = builds.data(),
-                                     .build_sound_count = builds.size()};
+                                     .build_sound_count = builds.size(),
+                                     .hint = scene.hint.c_str(),
+                                     .look_at = scene.look_at ? &look_at : nullptr,
+                                     .sun_direction = to_c(scene.sky.sun_direction),
+                                     .sun_colour = rgb(scene.sky.sun_colour),
+                                     .sun_strength = scene.sky.sun_strength,
+                                     .fog_distance = scene.sky.fog_distance.value_or(0),
+                                     .fog_colour = rgb(scene.sky.fog_colour)};
     need(take, "the function")(user, &given);
 }
 

@@ -154,6 +154,7 @@ Result<> ClientSession::receive(const Message& message) {
     if (const auto* flights = std::get_if<ProjectileSnapshot>(&message);
         flights != nullptr && flights->tick > flights_.tick)
         flights_ = *flights;
+    if (const auto* shown = std::get_if<Presentation>(&message)) presentation_ = *shown;
     if (const auto* part = std::get_if<GroundPart>(&message); part != nullptr && !serial_) {
         ground_parts_.insert(ground_parts_.end(), part->bytes.begin(), part->bytes.end());
     }

@@ -45,6 +45,7 @@ public:
     // These need the player to have arrived once.
     World& world() { return *world_; }
     WalkableGround land() const { return {*world_, ground_.get()}; }
+    const Presentation& presentation() const { return presentation_; }
     const BulletPhysics* physics() const { return physics_.get(); }
     const Walker& walker() const { return walker_->walker(); }
     std::vector<OtherPlayer> others() const;
@@ -86,6 +87,7 @@ private:
     World* world_ = nullptr;
     Stopwatch clock_;
 
+    Presentation presentation_;
     Bytes ground_parts_;
     std::unique_ptr<const MeshGround> ground_;
     std::optional<PredictedWalker> walker_;

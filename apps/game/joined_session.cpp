@@ -32,6 +32,7 @@ public:
     Role role() const override { return Role::client; }
     World& world() override { return remote_->world(); }
     WalkableGround land() const override { return remote_->land(); }
+    const Presentation& presentation() const override { return remote_->presentation(); }
     Authority* authority() override { return nullptr; }
     const Walker& player() const override { return remote_->walker(); }
     std::vector<OtherPlayer> others() const override { return remote_->others(); }

@@ -33,6 +33,7 @@ LocalSession::LocalSession(HostedWorld hosted, const HostDef& def)
       save_log_(def.log),
       gives_up_(def.gives_up),
       ground_(def.scene.ground ? std::make_unique<MeshGround>(def.scene.ground) : nullptr),
+      presentation_(Presentation::of(def.scene)),
       player_(starting_place({hosted_.world, ground_.get()}, def.scene.spawn)),
       throwables_(hosted_.world, {hosted_.world, ground_.get()}, def.scene, data_.suffix()) {
     for (const VolumeDef& type : def.scene.layout.interiors) interior_types_.push_back(type.name);

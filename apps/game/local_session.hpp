@@ -21,6 +21,7 @@ public:
     Role role() const override { return Role::local; }
     World& world() override { return hosted_.world; }
     WalkableGround land() const override { return {hosted_.world, ground_.get()}; }
+    const Presentation& presentation() const override { return presentation_; }
     Authority* authority() override { return this; }
     std::vector<OtherPlayer> others() const override { return creatures_.figures(); }
     const Walker& player() const override { return player_; }
@@ -81,6 +82,7 @@ private:
     SaveLog save_log_;
     std::function<bool()> gives_up_;
     std::unique_ptr<const MeshGround> ground_;
+    Presentation presentation_;
     Walker player_;
     Throwables throwables_;
     VolumeId interior_;  ///< That `player_` is in.

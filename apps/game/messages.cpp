@@ -37,6 +37,7 @@ struct Encoder {
         const double steps = (value - from) / offset_unit;
         number(static_cast<std::int16_t>(steps + std::copysign(0.5, steps)));
     }
+    void require(bool /*holds*/) {}
     template <class List, class Each>
     void rest(List& list, Each&& each) {
         std::ranges::for_each(list, each);
@@ -76,9 +77,13 @@ struct Decoder {
         number(steps);
         value = from + steps * offset_unit;
     }
+    void require(bool holds) { failed = failed || !holds; }
     template <class List, class Each>
     void rest(List& list, Each&& each) {
-        while (!bytes.empty() && !failed) each(list.emplace_back());
+        while (!bytes.empty() && !failed) {
+            list.push_back({});
+            each(list.back());
+        }
     }
 
     ByteView bytes;
@@ -88,6 +93,11 @@ struct Decoder {
 void visit_fields(auto& coder, WorldPos& position) {
     for (double* metres : {&position.x, &position.y, &position.z})
         coder.number(*metres, 2 * max_coordinate);
+}
+
+/// To the end of the message.
+void visit_text(auto& coder, std::string& text) {
+    coder.rest(text, [&](char& letter) { coder.number(letter); });
 }
 
 void visit_fields(auto& coder, InputHistory& message) {
@@ -150,9 +160,34 @@ void visit_fields(auto& coder, ProjectileSnapshot& message) {
 void visit_fields(auto& coder, ActionReply& message) {
     coder.flag(message.is_refused);
     coder.choice(message.reason.code, ErrorCode::not_loaded);
-    std::vector<char> letters(message.reason.message.begin(), message.reason.message.end());
-    coder.rest(letters, [&](char& letter) { coder.number(letter); });
-    message.reason.message.assign(letters.begin(), letters.end());
+    visit_text(coder, message.reason.message);
+}
+
+void visit_fields(auto& coder, SkyDef& sky) {
+    const auto amount = [&](double& value, double most) {
+        coder.number(value, most);
+        coder.require(value >= 0);
+    };
+    for (double* part : {&sky.sun_direction.x, &sky.sun_direction.y, &sky.sun_direction.z})
+        coder.number(*part, max_coordinate);
+    coder.require(length(sky.sun_direction) > 0);
+    for (double& part : sky.sun_colour) amount(part, 1);
+    amount(sky.sun_strength, SkyDef::max_sun_strength);
+    double fog = sky.fog_distance.value_or(0);
+    amount(fog, max_coordinate);
+    sky.fog_distance = fog >= 1 ? std::optional(fog) : std::nullopt;
+    for (double& part : sky.fog_colour) amount(part, 1);
+}
+
+void visit_fields(auto& coder, Presentation& message) {
+    bool looks = message.look_at.has_value();
+    WorldPos target = message.look_at.value_or(WorldPos{});
+    coder.flag(looks);
+    visit_fields(coder, target);
+    if (looks) message.look_at = target;
+    visit_fields(coder, message.sky);
+    visit_text(coder, message.hint);
+    coder.require(message.hint.size() <= Scene::max_hint_bytes);
 }
 
 }  // namespace
@@ -167,8 +202,8 @@ Bytes encode(Message message) {
 
 std::optional<Message> decode(ByteView bytes) {
     const std::array<Message, std::variant_size_v<Message>> blanks = {
-        InputHistory{}, ReportRequest{}, PlayerSnapshot{},     GroundPart{},
-        Report{},       ActionMessage{}, ProjectileSnapshot{}, ActionReply{}};
+        InputHistory{},  ReportRequest{},      PlayerSnapshot{}, GroundPart{},  Report{},
+        ActionMessage{}, ProjectileSnapshot{}, ActionReply{},    Presentation{}};
     Decoder in{bytes};
     std::uint8_t kind = 0;
     in.number(kind);

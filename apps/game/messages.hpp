@@ -6,6 +6,7 @@
 
 #include <karst/storage.hpp>
 
+#include "game/presentation.hpp"
 #include "game/throwables.hpp"
 #include "game/walker.hpp"
 
@@ -91,7 +92,7 @@ struct ActionReply {
 };
 
 using Message = std::variant<InputHistory, ReportRequest, PlayerSnapshot, GroundPart, Report,
-                             ActionMessage, ProjectileSnapshot, ActionReply>;
+                             ActionMessage, ProjectileSnapshot, ActionReply, Presentation>;
 
 Bytes encode(Message message);
 /// None unless the bytes are one whole message, with numbers in range.

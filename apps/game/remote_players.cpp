@@ -48,9 +48,10 @@ Result<RemotePlayers> RemotePlayers::create(World& world, const WalkableGround& 
     }
     for (ByteView rest = ground; !rest.empty();) {
         const ByteView part = rest.first(std::min(rest.size(), ground_part_bytes));
-        guests.ground_messages_.push_back(encode(GroundPart{{part.begin(), part.end()}}));
+        guests.scene_messages_.push_back(encode(GroundPart{{part.begin(), part.end()}}));
         rest = rest.subspan(part.size());
     }
+    guests.scene_messages_.push_back(encode(Presentation::of(host.scene)));
     return guests;
 }
 
@@ -208,7 +209,7 @@ void RemotePlayers::welcome(PeerId peer, const std::string& identity, WorldPos f
     Guest& guest =
         guests_.emplace(peer, Guest{tool->author(), identity, body, *viewer}).first->second;
     log_(fmt::format("player {} joined as {}", guest.author.value, identity));
-    for (const Bytes& message : ground_messages_) static_cast<void>(server_.send(peer, message));
+    for (const Bytes& message : scene_messages_) static_cast<void>(server_.send(peer, message));
     place(peer, guest);
     show_now(peer, guest);
 }

@@ -87,7 +87,7 @@ private:
     double spawn_radius_, sight_;
     bool logs_requests_;
     Log log_;
-    std::vector<Bytes> ground_messages_;
+    std::vector<Bytes> scene_messages_;
     std::mt19937_64 random_;
     std::map<PeerId, Joiner> joiners_;
     std::map<PeerId, Guest> guests_;

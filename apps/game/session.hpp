@@ -36,6 +36,7 @@ public:
     virtual World& world() = 0;
     /// The world and the scene's [ground].
     virtual WalkableGround land() const = 0;
+    virtual const Presentation& presentation() const = 0;
     /// Null on a client.
     virtual Authority* authority() = 0;
     /// Null unless others can join.

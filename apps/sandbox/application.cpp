@@ -171,8 +171,8 @@ Result<> Application::play_frame(const Frame& frame) {
     for (const std::string& warning : play_->viewpoint().stage.take_warnings())
         notices_.add(warning);
 
-    if (focus_ != Focus::menu) draw_hud(*play_);
-    if (focus_ == Focus::game) draw_keys(controls_, shows_keys_);
+    if (focus_ != Focus::menu) draw_hud(*play_, controls_);
+    if (focus_ == Focus::game) draw_keys(*play_, controls_, shows_keys_);
     if (views_.is_on(DebugViews::master)) draw_overlay(*play_);
     if (focus_ == Focus::console) console_.draw(play_->console());
     if (play_->console().quit_requested()) wish_ = {WishKind::quit};

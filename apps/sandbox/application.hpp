@@ -67,7 +67,7 @@ private:
     Focus focus_ = Focus::game;
     Menu::Wish wish_;
     Menu::Wish after_editing_;  ///< Waits for an answer about unsaved work.
-    bool shows_keys_ = true, swallows_text_ = false, is_done_ = false;
+    bool shows_keys_ = false, swallows_text_ = false, is_done_ = false;
     bool no_save_;  ///< As the command line has it.
 };
 

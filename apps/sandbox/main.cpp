@@ -42,7 +42,7 @@ int run_off_screen(const SessionSettings& launch, const Script& script, const Wi
     if (!stage) return report(stage.error(), could_not_start);
 
     DebugViews views;
-    Viewpoint viewpoint{*stage, views};
+    Viewpoint viewpoint{*stage, views, first_camera(session)};
     int status =
         run_script(script, session, viewpoint, options.size, format_of(options)).ok ? 0 : failed;
     const auto check = [&](const Result<>& result) {

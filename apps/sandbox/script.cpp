@@ -78,6 +78,14 @@ console::Fields fields_of(const RenderStats& stats) {
 
 }  // namespace
 
+Camera first_camera(const game::Session& session) {
+    Camera camera;
+    camera.eye = session.player().eye();
+    const WorldPos target = session.presentation().look_at.value_or(camera.eye);
+    if (target != camera.eye) camera.look_along(target - camera.eye);
+    return camera;
+}
+
 void add_view_commands(console::Console& console, Viewpoint& viewpoint) {
     add_camera_commands(console, viewpoint.eye, viewpoint.camera);
     console.add({.usage = "show [VIEW STATE]",

@@ -24,6 +24,9 @@ struct ScriptOutcome {
     bool quit = false;
 };
 
+/// At the player's eye, and turned to the scene's `look_at`.
+Camera first_camera(const game::Session& session);
+
 /// Adds `camera`, `look`, `show`, `render` and `render-stats`.
 void add_view_commands(console::Console& console, Viewpoint& viewpoint);
 

@@ -90,6 +90,9 @@ void WorldPresenter::draw(const Camera& camera, const RenderTarget& canvas,
                           .transform = {position},
                           .colour = kind == game::Act::smoke_grenade ? fur : shirts[0]});
     }
+    set_sky(session.presentation().sky);
+    // Smoke tells each change only once, so it is not asked while nothing would upload them.
+    if (hides_world_) return present(camera, canvas, {.is_sky_alone = true});
     DrawList frame{.smoke = SmokeFrame::take(world_.smoke())};
     frame.sketch = debug_views_.sketch({session, frame.smoke});
     present(camera, canvas, std::move(frame));

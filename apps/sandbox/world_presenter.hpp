@@ -32,6 +32,11 @@ public:
     /// Why such files could not be read, once for each.
     std::vector<std::string> take_warnings() { return renderer_.take_warnings(); }
 
+    /// A `draw` of a session takes that session's own.
+    void set_sky(const SkyDef& sky) { renderer_.set_sky(sky); }
+    /// Draws only the sky until it is told otherwise, and still takes the pieces that come.
+    void hide_world(bool hides) { hides_world_ = hides; }
+
     /// Asks for the ground around `eye`. It comes with the world's next updates.
     Result<> follow(WorldPos eye);
     /// Gives the world's updates a share of frames that take `seconds`, so that ground and plants
@@ -64,6 +69,7 @@ private:
     ViewerDef def_;
     Quality quality_;
     Renderer renderer_;
+    bool hides_world_ = false;
     DebugViews debug_views_;
     std::vector<Prop> props_;
     std::vector<DebugDraw::Label> labels_;

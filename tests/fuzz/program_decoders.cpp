@@ -30,7 +30,8 @@ std::vector<Bytes> game_message_samples() {
             encode(Report{}),
             encode(ActionMessage{Act::boulder, {0, 0, 1}}),
             encode(ProjectileSnapshot{1, {{}}}),
-            encode(ActionReply{true, {ErrorCode::too_soon, "wait"}})};
+            encode(ActionReply{true, {ErrorCode::too_soon, "wait"}}),
+            encode(Presentation{"Dig", WorldPos{1, 2, 3}, {.fog_distance = 80}})};
 }
 
 // The first byte says where the stream is cut in two.

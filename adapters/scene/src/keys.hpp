@@ -1,6 +1,7 @@
 #pragma once
 
 #include <karst/layout.hpp>
+#include <karst/scene.hpp>
 
 #include "scene/table.hpp"
 
@@ -39,6 +40,7 @@ std::shared_ptr<const TriangleMesh> load_mesh(Table& table, const std::filesyste
 
 /// Checks the table `editor` of each thing and takes it out, so that no game reads it.
 void take_editor_keys(TomlValue& top, Document& document);
+void read_sky(Table& table, SkyDef& sky);
 
 /// They last as long as `materials`.
 std::vector<std::string_view> names_of(std::span<const MaterialDef> materials);

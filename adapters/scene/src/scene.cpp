@@ -124,6 +124,11 @@ void read_player(scene::Table& table, Scene& result) {
     }
     table.read("spawn", result.spawn, scene::coordinates);
     table.read("spawn_radius", result.spawn_radius, scene::depths);
+    table.read("look_at", result.look_at, scene::coordinates);
+    if (table.read("hint", result.hint) && result.hint.size() > Scene::max_hint_bytes) {
+        table.fail("hint", {.message = fmt::format("hint is {} bytes long; it must be at most {}",
+                                                   result.hint.size(), Scene::max_hint_bytes)});
+    }
     read_acts(table, result.acts);
     read_digger(table, result.digger, names);
     table.finish("[player]");
@@ -196,6 +201,7 @@ Result<Scene> unpack_scene(ByteView bytes) {
     read_creatures(root, result);
     read_clouds(root, result);
     root.nest("effects", result.effects, scene::read_effects);
+    root.nest("sky", result.sky, scene::read_sky);
     if (document.error) return *document.error;
     return result;
 }
@@ -216,6 +222,7 @@ Result<Scene> parse_document(std::string_view text, scene::Document document) {
     read_creatures(root, result);
     read_clouds(root, result);
     root.nest("effects", result.effects, scene::read_effects);
+    root.nest("sky", result.sky, scene::read_sky);
     if (std::optional<scene::Table> water = root.table("water"))
         read_water(*water, result.layout.water);
     root.finish("the scene");

@@ -22,6 +22,7 @@ add_library(karst_editing OBJECT
     pour_tool.cpp
     preview.cpp
     sculpt_tool.cpp
+    sky_section.cpp
     stamp_tool.cpp
     editor_state.cpp
     selecting.cpp

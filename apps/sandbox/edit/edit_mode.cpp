@@ -127,6 +127,7 @@ Result<> EditMode::Parts::draw_world(const Frame& frame, DebugDraw sketch) {
     context.world().update(frame.seconds);
     if (std::exchange(revision, context.revision()) != context.revision())
         await_ground(context.world());
+    stage->set_sky(editor_state.sky.shown(context));
     editor_state.clouds.follow(context, frame.seconds);
     stage->hide(context.hidden_volumes());
     stage->draw(camera, frame.canvas(stage->quality()), std::move(sketch));

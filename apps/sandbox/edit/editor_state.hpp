@@ -4,6 +4,7 @@
 #include "sandbox/edit/clouds.hpp"
 #include "sandbox/edit/editor_camera.hpp"
 #include "sandbox/edit/level_commands.hpp"
+#include "sandbox/edit/sky_section.hpp"
 #include "sandbox/edit/toolbox.hpp"
 
 namespace karst::sandbox::edit {
@@ -31,6 +32,7 @@ struct EditorState {
     EditorCamera navigator;
     Toolbox toolbox{context};
     CloudPreview clouds;
+    SkySection sky;
     LevelCommands commands;
     bool wishes_to_play = false;
     std::optional<WorldPos> play_from;  ///< In place of the level's spawn, for that once.

@@ -139,6 +139,8 @@ Sections player_sections(const Scene& scene) {
                 {"Player",
                  {{"spawn", vector},
                   {"spawn_radius", number, {}, {0, max_coordinate}},
+                  {"look_at", vector},
+                  {"hint", text},
                   {.key = "acts", .type = choice, .words = acts, .chosen = acts, .is_list = true}}},
                 scene.digger);
     key_in(section_at(sections, "tool"), "size").fallback = {2, 2, 2};

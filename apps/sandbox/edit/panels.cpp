@@ -57,6 +57,7 @@ void Panels::show() {
 void Panels::show_inspector() {
     if (context_.selected() == nullptr) {
         form_.show({}, scene_sections(context_.document(), context_.text().scene()), {});
+        editor_state_.sky.show(context_);
         ImGui::Spacing();
         note(
             "Right drag: look\nW A S D Q E: fly\nMiddle or Alt drag: orbit\n  with Shift: "

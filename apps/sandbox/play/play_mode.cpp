@@ -13,12 +13,22 @@ namespace {
 constexpr double walk_speed = 4.5, run_speed = 8;  // Metres a second.
 constexpr double longest_boom = 4.2, boom_speed = 12;
 constexpr double sight = 200;
+/// Seconds. In a busy world, meshing may never come to rest.
+constexpr double longest_loading = 20;
 
 bool acts(const PlayerInput& intent) {
     return intent.ahead != 0 || intent.right != 0 ||
            std::ranges::any_of(std::array{Action::jump, Action::use, Action::quick_build,
                                           Action::interior, Action::view},
                                [&](Action action) { return intent.has(action); });
+}
+
+/// Whether the player uses their tool or throws something.
+bool tries_something(const PlayerInput& intent) {
+    return std::ranges::any_of(
+        std::array{Action::use, Action::quick_build, Action::grenade, Action::smoke, Action::shoot,
+                   Action::boulder, Action::interior},
+        [&](Action action) { return intent.has(action); });
 }
 
 Prop own_figure(WorldPos feet, const Camera& camera) {
@@ -45,11 +55,10 @@ PlayMode::PlayMode(std::unique_ptr<game::Session> session, WorldPresenter stage,
                    const SessionSettings& launch, DebugViews& views)
     : session_(std::move(session)),
       stage_(std::move(stage)),
-      viewpoint_{stage_, views},
+      viewpoint_{stage_, views, first_camera(*session_)},
       effects_(launch.scene.effects, launch.folder()),
       hand_(*session_),
       console_(*session_, console::Format::text) {
-    viewpoint_.camera.eye = session_->player().eye();
     add_view_commands(console_, viewpoint_);
     console_.add({"tick SECONDS", "Only in a script", console::Needs::own_clock,
                   [](game::Session&, const console::Arguments&) -> Result<console::Fields> {
@@ -71,12 +80,18 @@ Result<> PlayMode::frame(const Frame& frame, const PlayerInput& intent) {
     // The click that leaves a command's camera digs nothing: it was aimed from elsewhere.
     if (hand_.act(viewpoint_.eye ? PlayerInput{} : intent, aim_, frame.seconds)) effects_.swing();
     if (acts(intent)) viewpoint_.eye.reset();
+    has_tried_ = has_tried_ || tries_something(intent);
+    has_acted_ = has_acted_ || has_tried_ || acts(intent);
 
     if (auto moved = stage_.follow(camera.eye); !moved) return moved;
     if (auto paced = stage_.pace(frame.seconds); !paced) return paced;
     if (auto stepped = session_->step(walk_input(intent, frame.seconds), frame.seconds); !stepped)
         return stepped;
     hand_.take_outcomes();
+    age_ += frame.seconds;
+    is_loading_ = is_loading_ && session_->world().stats().meshing && age_ < longest_loading;
+    // Small volumes come first, and would hang in the sky. But nobody is made to walk blind.
+    stage_.hide_world(is_loading_ && !has_acted_);
     place_camera(frame.seconds);
 
     const bool sees_self =

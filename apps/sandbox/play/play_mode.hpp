@@ -30,6 +30,10 @@ public:
     const HeldTool& hand() const { return hand_; }
     /// The rock at the crosshair, however far.
     const std::optional<Hit>& aimed_at() const { return aimed_at_; }
+    /// Until the ground in view has been meshed for the first time.
+    bool is_loading() const { return is_loading_; }
+    /// Whether the player has used their tool or thrown something.
+    bool has_tried() const { return has_tried_; }
 
 private:
     MoverInput walk_input(const PlayerInput& intent, double seconds);
@@ -42,6 +46,8 @@ private:
     HeldTool hand_;
     console::Console console_;
     bool is_third_person_ = false;
+    bool is_loading_ = true, has_acted_ = false, has_tried_ = false;
+    double age_ = 0;   ///< Seconds.
     double boom_ = 0;  ///< Metres from the eye back to the camera.
     Vec3 aim_ = {0, 0, -1};
     Vec3 errand_;  ///< What is left of a `walk`.

@@ -32,6 +32,7 @@ struct DrawList {
     SmokeFrame smoke;
     InteriorVisibility indoors;
     bool is_eye_wet = false;
+    bool is_sky_alone = false;  ///< While the world is loading.
     DebugDraw sketch;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <karst/scene.hpp>
 
 #include "sandbox/render/program.hpp"
 #include "sandbox/render/quality.hpp"
@@ -20,11 +21,16 @@ public:
     ShadowMap& map(Map which) { return maps_[static_cast<std::size_t>(which)]; }
     /// Says that something that casts has come or gone.
     void invalidate(const Sphere& bounds);
+    void set_sky(const SkyDef& sky);
+    Vec3 to_sun() const { return normalized(sky_.sun_direction); }
     void set_lights(bool has_sky, bool has_lamp);
     /// Puts `program` to use, with all of its light.
     void use(const Program& program, const View& view) const;
 
 private:
+    void set_air(const Program& program) const;
+
+    SkyDef sky_;
     std::array<ShadowMap, 3> maps_;
     double voxel_size_;
     bool has_sky_ = true, has_lamp_ = true;

@@ -35,6 +35,7 @@ struct Renderer::Parts {
 
     void cast_shadows(WorldPos eye, Lighting::Map map);
     void draw_solids(const View& view, const Pass& lit, const InteriorVisibility& indoors);
+    void draw_sky(const View& view, const Pass& lit) const;
 
     Quality quality;
     RenderSettings settings;
@@ -96,7 +97,10 @@ void Renderer::Parts::draw_solids(const View& view, const Pass& lit,
         mesh->draw(view.origin);
     }
     ground.draw(lit, occlusion);
+    draw_sky(view, lit);
+}
 
+void Renderer::Parts::draw_sky(const View& view, const Pass& lit) const {
     set_rays(lit.use(Shader::sky, ""), view);
     glBindVertexArray(no_vertices.name());
     glDrawArrays(GL_TRIANGLES, 0, 3);
@@ -171,7 +175,9 @@ void Renderer::draw(const View& view, const RenderTarget& canvas, const DrawList
 
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
-    for (const Lighting::Map map : {close, distant, roof}) parts.cast_shadows(view.camera.eye, map);
+    for (const Lighting::Map map : {close, distant, roof}) {
+        if (!frame.is_sky_alone) parts.cast_shadows(view.camera.eye, map);
+    }
 
     canvas.bind();
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -180,6 +186,7 @@ void Renderer::draw(const View& view, const RenderTarget& canvas, const DrawList
                        parts.daylight.use(program, view);
                        return program;
                    }};
+    if (frame.is_sky_alone) return parts.draw_sky(view, lit);
     InteriorVisibility seen = frame.indoors;
     seen.hidden.insert(parts.hidden.begin(), parts.hidden.end());
     parts.draw_solids(view, lit, seen);
@@ -195,6 +202,8 @@ void Renderer::draw(const View& view, const RenderTarget& canvas, const DrawList
     parts.sketch.draw(frame.sketch, view);
     glDisable(GL_BLEND);
 }
+
+void Renderer::set_sky(const SkyDef& sky) { parts_->daylight.set_sky(sky); }
 
 RenderSettings& Renderer::settings() { return parts_->settings; }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include <karst/scene.hpp>
 #include <karst/world.hpp>
 
 #include "sandbox/render/camera.hpp"
@@ -37,6 +38,7 @@ public:
     void hide(std::set<VolumeId> volumes);
     void draw(const View& view, const RenderTarget& canvas, const DrawList& frame);
 
+    void set_sky(const SkyDef& sky);
     RenderSettings& settings();
     /// Waits until the GPU has done the last frame's occlusion tests.
     const RenderStats& stats() const;

@@ -6,10 +6,14 @@
 
 namespace karst::sandbox {
 
-ShadowMap::ShadowMap(const ShadowDef& def)
-    : def_(def),
-      across_(normalized(cross(def.to_light, {0, 0, 1}))),
-      along_(cross(def.to_light, across_)) {
+std::array<Vec3, 2> axes_across(Vec3 to_light) {
+    const Vec3 across =
+        normalized(cross(to_light, std::abs(to_light.z) < 0.9 ? Vec3{0, 0, 1} : Vec3{1, 0, 0}));
+    return {across, cross(to_light, across)};
+}
+
+ShadowMap::ShadowMap(const ShadowDef& def) : def_(def) {
+    aim(def.to_light);
     glBindTexture(GL_TEXTURE_2D, texture_.name());
     glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, def.side, def.side, 0, GL_DEPTH_COMPONENT,
                  GL_UNSIGNED_INT, nullptr);
@@ -25,6 +29,14 @@ ShadowMap::ShadowMap(const ShadowDef& def)
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, texture_.name(), 0);
     glDrawBuffer(GL_NONE);
     glReadBuffer(GL_NONE);
+}
+
+void ShadowMap::aim(Vec3 to_light) {
+    const auto [across, along] = axes_across(to_light);
+    def_.to_light = to_light;
+    across_ = across;
+    along_ = along;
+    centre_.reset();
 }
 
 void ShadowMap::invalidate(const Sphere& bounds) {

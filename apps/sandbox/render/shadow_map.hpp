@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <functional>
 #include <optional>
@@ -12,11 +13,14 @@
 namespace karst::sandbox {
 
 struct ShadowDef {
-    Vec3 to_light = {0, 1, 0};  ///< Unit length, and not along Z.
+    Vec3 to_light = {0, 1, 0};  ///< Unit length.
     double radius = 50;         ///< Metres covered on each side of the eye.
     double depth = 200;         ///< Metres covered towards the light, and away from it.
     int side = 2048;            ///< Texels.
 };
+
+/// Two unit vectors at right angles to a light and to each other.
+std::array<Vec3, 2> axes_across(Vec3 to_light);
 
 /// The ground's depth around the eye, as a distant light sees it. It is kept from frame to frame,
 /// and only the parts whose ground has changed are drawn again.
@@ -28,6 +32,8 @@ public:
 
     explicit ShadowMap(const ShadowDef& def);
 
+    /// Turns the light. The whole map is then drawn again.
+    void aim(Vec3 to_light);
     /// Says that ground within `bounds` has come or gone.
     void invalidate(const Sphere& bounds);
     /// Brings the map up to date. Leaves its own framebuffer bound.

@@ -74,16 +74,69 @@ void put_aim(PlayMode& play) {
     list.AddText(at, IM_COL32(255, 255, 255, is_in_reach ? 255 : 170), text.c_str());
 }
 
+struct KeyGroup {
+    std::vector<Action> actions;
+    const char* what;
+    bool is_basic = false;
+};
+
+const std::vector<KeyGroup> key_groups = {
+    {{Action::forward, Action::left, Action::back, Action::right}, "Walk", true},
+    {{Action::run, Action::jump}, "Run, jump"},
+    {{Action::use}, "Use the tool", true},
+    {{Action::quick_build}, "Build"},
+    {{Action::dig, Action::build, Action::paint, Action::sculpt}, "Dig, build, paint, sculpt"},
+    {{Action::next_brush}, "Next brush"},
+    {{Action::next_material}, "Next material"},
+    {{Action::undo, Action::redo}, "Undo, redo"},
+    {{Action::grenade, Action::smoke, Action::shoot}, "Grenade, smoke, shot", true},
+    {{Action::boulder}, "Drop a boulder"},
+    {{Action::supply}, "Switch supply mode"},
+    {{Action::interior}, "Your interior"},
+    {{Action::view, Action::style}, "View, mesh style"},
+    {{Action::overlay}, "Debug overlay"},
+    {{Action::console}, "Console"},
+    {{Action::edit}, "Edit the scene"},
+    {{Action::menu}, "Menu"}};
+
+std::string inputs_of(const Controls& controls, const std::vector<Action>& group) {
+    std::string inputs;
+    for (const Action action : group) {
+        const std::string label = controls.bindings().label(action, controls.device());
+        if (!label.empty())
+            inputs.append(inputs.empty() ? "" : ", ")
+                .append(label == "`" ? "` (under Esc)" : label);
+    }
+    return inputs;
+}
+
+void put_hint(std::string hint, const Controls& controls) {
+    if (hint.empty())
+        hint = fmt::format("Look at the ground and dig ({}).", inputs_of(controls, {Action::use}));
+    std::ranges::replace_if(hint, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
+    const Plate plate("hint", {0.5F, 1}, -40);
+    ImGui::PushStyleColor(ImGuiCol_Text, accent);
+    ImGui::TextUnformatted(printable(hint).c_str());
+    ImGui::PopStyleColor();
+}
+
 }  // namespace
 
-void draw_hud(PlayMode& play) {
+void draw_hud(PlayMode& play, const Controls& controls) {
     constexpr double outcome_seconds = 4;
+    if (play.is_loading()) {
+        const Plate plate("loading", {0.5F, 0.5F});
+        ImGui::TextUnformatted("Loading the world...");
+        return;
+    }
     put_aim(play);
     const HeldTool& hand = play.hand();
     game::Session& session = play.session();
     if (!hand.outcome().empty() && hand.outcome_age() < outcome_seconds) {
         const Plate plate("outcome", {0.5F, 1}, -40);
         ImGui::TextUnformatted(hand.outcome().c_str());
+    } else if (!play.has_tried()) {
+        put_hint(session.presentation().hint, controls);
     }
     const Plate plate("hud", {0.5F, 1});
     ImGui::PushTextWrapPos(-1);
@@ -106,46 +159,35 @@ void draw_hud(PlayMode& play) {
     ImGui::PopTextWrapPos();
 }
 
-void draw_keys(const Controls& controls, bool shows_all) {
-    const Plate plate("keys", {0, 0});
+void draw_keys(const PlayMode& play, const Controls& controls, bool shows_all) {
+    constexpr float height_of_rest = 130;  // The margins, the bar and a hint.
+    std::vector<std::pair<std::string, const char*>> rows;
+    for (const KeyGroup& group : key_groups) {
+        if (!shows_all && (!group.is_basic || play.has_tried())) continue;
+        if (std::string inputs = inputs_of(controls, group.actions); !inputs.empty())
+            rows.emplace_back(std::move(inputs), group.what);
+    }
+    if (std::string input = inputs_of(controls, {Action::keys}); !input.empty())
+        rows.emplace_back(std::move(input), shows_all ? "Hide these keys" : "All keys");
 
-    const auto put = [&](std::initializer_list<Action> group, const char* what) {
-        std::string inputs;
-        for (const Action action : group) {
-            const std::string label = controls.bindings().label(action, controls.device());
-            if (!label.empty())
-                inputs.append(inputs.empty() ? "" : ", ")
-                    .append(label == "`" ? "` (under Esc)" : label);
-        }
-        if (inputs.empty()) return;
-        ImGui::TableNextColumn();
-        ImGui::TextColored(accent, "%s", inputs.c_str());
-        ImGui::TableNextColumn();
-        ImGui::TextUnformatted(what);
-    };
+    const float row_height = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().CellPadding.y;
+    const bool is_tall = static_cast<float>(rows.size()) * row_height >
+                         ImGui::GetIO().DisplaySize.y - height_of_rest;
+    const std::size_t columns = shows_all && is_tall ? 2 : 1;
+    const std::size_t lines = (rows.size() + columns - 1) / columns;
+    const Plate plate("keys", {0, 0});
     ImGui::PushTextWrapPos(-1);
-    if (ImGui::BeginTable(shows_all ? "all" : "one", 2, ImGuiTableFlags_SizingFixedFit)) {
-        if (shows_all) {
-            put({Action::forward, Action::left, Action::back, Action::right}, "Walk");
-            put({Action::run, Action::jump}, "Run, jump");
-            put({Action::use}, "Use the tool");
-            put({Action::quick_build}, "Build");
-            put({Action::dig, Action::build, Action::paint, Action::sculpt},
-                "Dig, build, paint, sculpt");
-            put({Action::next_brush}, "Next brush");
-            put({Action::next_material}, "Next material");
-            put({Action::undo, Action::redo}, "Undo, redo");
-            put({Action::grenade, Action::smoke, Action::shoot}, "Grenade, smoke, shot");
-            put({Action::boulder}, "Drop a boulder");
-            put({Action::supply}, "Switch supply mode");
-            put({Action::interior}, "Your interior");
-            put({Action::view, Action::style}, "View, mesh style");
-            put({Action::overlay}, "Debug overlay");
-            put({Action::console}, "Console");
-            put({Action::edit}, "Edit the scene");
-            put({Action::menu}, "Menu");
+    // A table keeps the widths of its columns, so each form has its own.
+    if (ImGui::BeginTable(std::to_string(lines).c_str(), static_cast<int>(2 * columns),
+                          ImGuiTableFlags_SizingFixedFit)) {
+        for (std::size_t cell = 0; cell < lines * columns; ++cell) {
+            const std::size_t row = cell % columns * lines + cell / columns;
+            if (row >= rows.size()) continue;
+            ImGui::TableNextColumn();
+            ImGui::TextColored(accent, "%s", rows[row].first.c_str());
+            ImGui::TableNextColumn();
+            ImGui::TextUnformatted(rows[row].second);
         }
-        put({Action::keys}, shows_all ? "Hide these keys" : "Keys");
         ImGui::EndTable();
     }
     ImGui::PopTextWrapPos();

@@ -7,10 +7,11 @@
 
 namespace karst::sandbox {
 
-/// The crosshair, what it is on, the tool, the supply, the gold and the last outcome.
-void draw_hud(PlayMode& play);
-/// All the keys, or only the one that shows them.
-void draw_keys(const Controls& controls, bool shows_all);
+/// The crosshair, what it is on, the tool, the supply, the gold, and the hint or the last outcome.
+/// While the world loads, a notice of that.
+void draw_hud(PlayMode& play, const Controls& controls);
+/// All the keys; or else a few for a new player, and later only the one that shows them.
+void draw_keys(const PlayMode& play, const Controls& controls, bool shows_all);
 /// The figures of the frame, the world and the connection.
 void draw_overlay(PlayMode& play);
 

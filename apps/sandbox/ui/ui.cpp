@@ -1,5 +1,6 @@
 #include "sandbox/ui/ui.hpp"
 
+#include <array>
 #include <cmath>
 
 #include <imgui.h>
@@ -20,13 +21,16 @@ namespace {
 void load_fonts(ImFontAtlas& fonts) {
     ImFontConfig config;
     config.SizePixels = 16;
+    // Latin, Greek, Cyrillic, punctuation and arrows, for what scenes say.
+    static constexpr std::array<ImWchar, 7> letters = {0x20,   0x52F,  0x2010, 0x2027,
+                                                       0x2190, 0x2195, 0};
     std::error_code ignored;
     for (const char* file :
          {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", "/usr/share/fonts/TTF/DejaVuSans.ttf",
           "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
           "/System/Library/Fonts/Supplemental/Arial.ttf", "C:/Windows/Fonts/segoeui.ttf"}) {
         if (fonts.Fonts.empty() && std::filesystem::is_regular_file(file, ignored))
-            fonts.AddFontFromFileTTF(file, config.SizePixels);
+            fonts.AddFontFromFileTTF(file, config.SizePixels, nullptr, letters.data());
     }
     if (fonts.Fonts.empty()) fonts.AddFontDefault(&config);
     fonts.AddFontDefault();

@@ -77,6 +77,12 @@ export class Controls {
     return [-Math.sin(this.yaw) * level, Math.sin(this.pitch), -Math.cos(this.yaw) * level];
   }
 
+  lookAt(target: Vec3, eye: Vec3): void {
+    const [x, y, z] = [target[0] - eye[0], target[1] - eye[1], target[2] - eye[2]];
+    this.yaw = Math.atan2(-x, -z);
+    this.pitch = Math.min(Math.max(Math.atan2(y, Math.hypot(x, z)), -steepestPitch), steepestPitch);
+  }
+
   takeWalk(): WalkInput {
     const held = (...codes: string[]): number => Number(codes.some((code) => this.#keys.has(code)));
     const right = this.#stick.right + held("KeyD", "ArrowRight") - held("KeyA", "ArrowLeft");

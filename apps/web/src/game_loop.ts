@@ -9,6 +9,7 @@ const millisecondsBetweenSteps = 30;
 const leastSecondsBetweenUses = 0.15;
 /** Of the time that the rate cap asks for, to spare for a clock that is being set right. */
 const capMargin = 1.1;
+const defaultHint = "Look at the ground and dig.";
 
 /** A share of the time, or slow steps would make the ground slow to appear too. */
 function meshBudget(stepSeconds: number): MeshBudget {
@@ -21,6 +22,7 @@ export function runGame(session: Session, controls: Controls, view: View): Promi
   const hud = new Hud(session);
   let last = performance.now();
   let nextUseAt = 0;
+  let hasArrived = false;
 
   function step(isDrawn: boolean): void {
     const now = performance.now();
@@ -29,11 +31,18 @@ export function runGame(session: Session, controls: Controls, view: View): Promi
     session.step(controls.takeWalk(), seconds);
     if (now >= nextUseAt && controls.takeTool() && session.isReady) {
       session.use({ ...hud.request, aim: controls.aim });
+      hud.showHint("");
       const { interval, maxRate } = session.rules;
       nextUseAt = now + 1000 * capMargin * Math.max(leastSecondsBetweenUses, interval, 1 / maxRate);
     }
     hud.update(now);
     if (!session.play) return;
+    if (!hasArrived) {
+      const { hint, lookAt } = session.play.opening;
+      hud.showHint(hint || defaultHint);
+      if (lookAt) controls.lookAt(lookAt, session.play.walker.eye);
+      hasArrived = true;
+    }
     session.play.world.setMeshBudget(meshBudget(seconds));
     if (isDrawn || document.hidden) view.follow(session.play, controls);
     if (isDrawn && session.isReady) view.draw(session.figures(), now);

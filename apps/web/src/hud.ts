@@ -51,6 +51,13 @@ export class Hud {
     return { tool: this.#tool, material: this.#material.value };
   }
 
+  /** An empty one hides it. */
+  showHint(text: string): void {
+    const hint = element("hint", HTMLElement);
+    hint.textContent = text;
+    hint.hidden = text === "";
+  }
+
   update(now: number): void {
     const { play, isReady } = this.#session;
     element("hud", HTMLElement).hidden = !isReady;

@@ -5,7 +5,7 @@ import { sentence } from "./elements.js";
 import { generators } from "./generators.js";
 import { decode, encodeSteps, type Message, type PlayerSnapshot } from "./messages.js";
 import { Prediction } from "./prediction.js";
-import type { Figure, Play, Session } from "./session.js";
+import type { Figure, Opening, Play, Session } from "./session.js";
 import { Walker, type WalkInput } from "./walker.js";
 
 /** The reasons for closing after which another password may help. */
@@ -42,6 +42,7 @@ export class JoinedSession implements Session {
   readonly #url: URL;
   #visit: Visit | null;
   #password = "";
+  #opening: Opening = { hint: "", lookAt: undefined };
   #sinceSteps = 0;
   #notices: string[] = [];
 
@@ -126,6 +127,7 @@ export class JoinedSession implements Session {
   #receive(visit: Visit, message: Message | null): void {
     const { world } = this.client;
     if (message?.kind === "ground") visit.groundParts.push(message.bytes);
+    if (message?.kind === "opening") this.#opening = message.opening;
     if (message?.kind === "projectiles") visit.projectiles = message.projectiles;
     if (message?.kind !== "players" || !world) return;
     visit.others = message.others;
@@ -138,7 +140,7 @@ export class JoinedSession implements Session {
     const bytes = concatenate(visit.groundParts.splice(0));
     const ground = bytes.length > 0 ? MeshGround.fromBytes(bytes) : null;
     const walker = new Walker(world, ground, first.state.feet);
-    this.play = { world, walker, ground };
+    this.play = { world, walker, ground, opening: this.#opening };
     visit.prediction = new Prediction(walker, first);
     visit.arrival = this.client.catchUp(arrivalDistance);
   }

@@ -55,7 +55,7 @@ export class LocalSession implements Session {
     const { body } = this.#digger;
     const last = body && walker.placeAt([body.from[0], body.from[1] - body.radius, body.from[2]]);
     walker.moveTo(last ?? walker.placeAt(spawn) ?? spawn);
-    this.play = { world, walker, ground };
+    this.play = { world, walker, ground, opening: scene.opening };
     this.status = save ? "Playing alone · saved in this browser" : "Playing alone · not saved";
   }
 

@@ -1,7 +1,7 @@
 // What the page and `karst serve` say to each other in the game's own messages, as far as the page
 // needs them. docs/protocol.md gives the bytes.
 import { KarstError, type MoverState, type Vec3 } from "karst";
-import type { Figure } from "./session.js";
+import type { Figure, Opening } from "./session.js";
 import type { WalkInput } from "./walker.js";
 
 /** One step of the player's input. Its numbers are 32-bit floats. */
@@ -20,9 +20,11 @@ export interface PlayerSnapshot {
 export type Message =
   | PlayerSnapshot
   | { kind: "ground"; bytes: Uint8Array }
+  | { kind: "opening"; opening: Opening }
   | { kind: "projectiles"; projectiles: Figure[] };
 
-const kinds = { input: 0, players: 2, ground: 3, projectiles: 6 };
+const kinds = { input: 0, players: 2, ground: 3, projectiles: 6, presentation: 8 };
+const numbersOfSky = 11;
 const stepBytes = 14;
 const metresOfOffset = 0.02;
 const creatureMark = 2 ** 31;
@@ -89,12 +91,21 @@ function readPlayers(reader: Reader): PlayerSnapshot {
   return { kind: "players", serial, stepsDone, state, others };
 }
 
+function readOpening(reader: Reader): Opening {
+  const looks = reader.u8() !== 0;
+  const target = reader.vector();
+  for (let i = 0; i < numbersOfSky; i++) reader.f64(); // The page has a sky of its own.
+  const hint = new TextDecoder().decode(Uint8Array.from(reader.rest(reader.u8)));
+  return { hint, lookAt: looks ? target : undefined };
+}
+
 /** Null for a kind that only answers what the page never asks. */
 export function decode(bytes: Uint8Array): Message | null {
   const reader = new Reader(bytes);
   const kind = reader.u8();
   if (kind === kinds.players) return readPlayers(reader);
   if (kind === kinds.ground) return { kind: "ground", bytes: bytes.subarray(1) };
+  if (kind === kinds.presentation) return { kind: "opening", opening: readOpening(reader) };
   if (kind !== kinds.projectiles) return null;
   reader.u32(); // The tick. A WebSocket keeps the order by itself.
   const projectiles = reader.rest((id): Figure => {

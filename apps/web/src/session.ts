@@ -8,12 +8,20 @@ export interface Figure {
   position: Vec3;
 }
 
+/** What the scene says of a player's start. */
+export interface Opening {
+  /** One thing to try, or empty. */
+  hint: string;
+  lookAt: Vec3 | undefined;
+}
+
 /** What there is once the player is in a world. */
 export interface Play {
   world: World;
   walker: Walker;
   /** The scene's ordinary ground. */
   ground: MeshGround | null;
+  opening: Opening;
 }
 
 /** A running world and the player in it, wherever the authority is. */

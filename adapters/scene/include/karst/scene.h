@@ -44,6 +44,16 @@ typedef struct karst_scene_contents {
     size_t dig_sound_count;               ///< The length of `dig_sounds`.
     const char* const* build_sounds;      ///< The same for building.
     size_t build_sound_count;             ///< The length of `build_sounds`.
+
+    const char* hint;           ///< One thing for a new player to try, as plain text; or empty.
+    const karst_vec3* look_at;  ///< What a player first looks at, or null.
+
+    // Of the sky; see karst::SkyDef.
+    karst_vec3 sun_direction;  ///< Towards the sun, of any length above 0.
+    karst_vec3 sun_colour;     ///< Red, green and blue in sRGB, from 0 to 1.
+    double sun_strength;       ///< 1 is a clear day.
+    double fog_distance;       ///< Metres of fog that hide 95%. 0: only a thin haze.
+    karst_vec3 fog_colour;     ///< Red, green and blue in sRGB, from 0 to 1.
 } karst_scene_contents;
 
 /// Receives the contents of a scene.

@@ -29,8 +29,26 @@ struct EffectsDef {
     Sounds fallback_sounds;                 ///< For a material that has no sounds of its own.
 };
 
+/// How a game should light the scene. Colours are sRGB, from 0 to 1.
+struct SkyDef {
+    static constexpr double max_sun_strength = 10;  ///< The limit of `sun_strength`.
+
+    /// Towards the sun, of any length above 0. With the sun under the horizon it is night.
+    Vec3 sun_direction = {-0.72, 0.52, 0.42};
+    std::array<double, 3> sun_colour = {1, 0.928, 0.816};  ///< Of its light.
+    double sun_strength = 1;                               ///< 1 is a clear day.
+    /// Metres of fog that hide 95% of what is behind them. Unset: only a thin haze.
+    std::optional<double> fog_distance;
+    std::array<double, 3> fog_colour = {0.809, 0.851, 0.891};  ///< Of fog, haze and the horizon.
+
+    /// Compares all fields.
+    friend bool operator==(const SkyDef&, const SkyDef&) = default;
+};
+
 /// What a scene file holds. Only `layout` goes to World::create; the game applies the rest.
 struct Scene {
+    static constexpr std::size_t max_hint_bytes = 500;  ///< The limit of `hint`.
+
     Layout layout;  ///< The volumes, materials, protected regions and water.
     /// Where a player's feet start. Unset: on the ground of the first volume.
     std::optional<WorldPos> spawn;
@@ -52,6 +70,9 @@ struct Scene {
     std::string text;                 ///< The TOML that it was read from.
     /// A line for each file that a model names, but that is missing.
     std::vector<std::string> warnings;
+    std::string hint;                 ///< One thing for a new player to try, as plain text.
+    std::optional<WorldPos> look_at;  ///< What a player first looks at.
+    SkyDef sky;                       ///< The sun and the fog.
 };
 
 /// Reads a TOML scene and the files that it names, or a pack. Errors give file and line.

@@ -1,7 +1,7 @@
 // How ground and plants are lit and fogged. Places are metres from an origin beside the eye.
 
 uniform vec3 eye;
-uniform float view_distance, voxel_size;
+uniform float voxel_size;
 uniform float lamp, receives_shadows;  // 0 or 1.
 
 VARYING vec3 place;
@@ -48,8 +48,9 @@ vec4 through_air(vec3 light, float open) {
     vec3 direction = (place - eye) / range;
     float far = range / view_distance;
     // The air in a cave is not lit. But a cave that is far away is seen through air that is.
-    float haze = 0.24 * far * sqrt(far) * max(open, smoothstep(0.1, 0.4, far));
-    vec3 seen = mix(light, clear_sky(direction), haze);
+    float lit = max(open, smoothstep(0.1, 0.4, far));
+    vec3 seen = fog > 0.0 ? mix(light, lit_air(horizon, direction), fog_before(direction, range) * lit)
+                          : mix(light, clear_sky(direction), 0.24 * far * sqrt(far) * lit);
     // The edge of the meshed ground is never seen: it has turned into the sky behind it.
     if (far > 0.8) seen = mix(seen, sky(direction), smoothstep(0.8, 1.0, far));
     return develop(seen);
@@ -64,7 +65,7 @@ vec4 shade(vec3 colour, vec2 finish, vec3 flat_normal, vec3 normal) {
     vec3 matt = colour * (1.0 - 0.65 * finish.y);
     vec3 mirror = mix(vec3(0.06 * (1.0 - finish.x)), colour, finish.y);
 
-    float facing = smoothstep(0.0, 0.15, dot(flat_normal, to_sun)) * daylight;
+    float facing = smoothstep(0.0, 0.15, dot(flat_normal, to_sun)) * sign(daylight);
     float sun = max(dot(normal, to_sun), 0.0) * facing *
                 mix(1.0, sunshine(flat_normal), receives_shadows);
     float glint = highlight(dot(normal, normalize(to_sun - direction)), finish.x);
@@ -80,6 +81,6 @@ vec4 shade(vec3 colour, vec2 finish, vec3 flat_normal, vec3 normal) {
     float ahead = max(dot(normal, -direction), 0.0);
     light += lamp_colour * dark / (1.0 + 0.03 * range * range) *
              (matt * (0.25 + ahead) + mirror * (0.15 + ahead * highlight(ahead, finish.x)));
-    return through_air(light, open);
+    return through_air(light, mix(1.0, openness, receives_shadows));
 }
 #endif

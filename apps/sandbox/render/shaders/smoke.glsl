@@ -94,7 +94,8 @@ vec3 light_at(Cloud cloud, vec3 at, float rough, vec3 scatter) {
     vec3 close = (to_near_map * probe).xyz;
     float sun = max(abs(close.x), abs(close.y)) < 0.95 ? reached(near_map, close)
                                                        : reached(far_map, (to_far_map * probe).xyz);
-    float open = reached(roof_map, (to_roof_map * vec4(at + scatter * cloud.voxel * 2.0, 1.0)).xyz);
+    float open = daylight *
+                 reached(roof_map, (to_roof_map * vec4(at + scatter * cloud.voxel * 2.0, 1.0)).xyz);
 
     vec3 sunwards = to_sun * cloud.voxel;
     float relief = clamp(0.6 + 2.2 * (crease(cloud, at + sunwards * 0.7) - rough), 0.15, 1.3);
@@ -138,7 +139,7 @@ void main() {
     vec3 scatter = vec3(cell.x - 1, 0.0, cell.y - 1);
 
     vec3 glow = vec3(0.0);
-    float clear = 1.0;
+    float clear = 1.0, fogged = fog_before(direction, t);
     for (int n = 0; n < steps * 6 && t < end && clear > 0.02; ++n) {
         // The finest cloud that the ray is in sets the stride. Between clouds it leaps.
         int inside = 0;
@@ -178,6 +179,7 @@ void main() {
         t += stride;
     }
     float cover = min((1.0 - clear) / 0.98, 1.0);
-    pixel = vec4(develop(glow / max(1.0 - clear, 1e-6)).rgb * cover, cover);
+    vec3 light = mix(glow / max(1.0 - clear, 1e-6), lit_air(horizon, direction), fogged);
+    pixel = vec4(develop(light).rgb * cover, cover);
 }
 #endif

@@ -147,7 +147,7 @@ void main() {
 
     // It thins out to nothing at the shore, and at the edge of a trickle.
     float cover = smoothstep(0.0, 0.06, straight) * smoothstep(-0.13, -0.02, depth);
-    pixel = mix(texelFetch(scene_colour, here, 0), through_air(light, open), cover);
+    pixel = mix(texelFetch(scene_colour, here, 0), through_air(light, openness), cover);
 #endif
 }
 #endif
