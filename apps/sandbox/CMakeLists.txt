@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(PNG REQUIRED)
 find_package(SDL2 REQUIRED)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET epoxy)
@@ -16,7 +17,9 @@ foreach(text IN ITEMS render/shaders/air.glsl render/shaders/depth.glsl render/s
                       render/shaders/model.glsl render/shaders/prop.glsl render/shaders/pyramid.glsl
                       render/shaders/plant.glsl render/shaders/scene_depth.glsl
                       render/shaders/sketch.glsl render/shaders/smoke.glsl
-                      render/shaders/smoke_blend.glsl
+                      render/shaders/smoke_blend.glsl render/shaders/smoke_density.glsl
+                      render/shaders/smoke_shadow.glsl render/shaders/plain_ground.glsl
+                      render/shaders/vertex_light.glsl
                       render/shaders/sky.glsl render/shaders/water.glsl)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${text})
     file(READ ${text} content)
@@ -80,7 +83,9 @@ add_executable(karst-sandbox
     render/shaders.cpp
     render/shadow_map.cpp
     render/debug_draw.cpp
+    render/simplified_mesh.cpp
     render/smoke_atlas.cpp
+    render/smoke_shadow.cpp
     render/tiling_noise.cpp
     render/view.cpp
     ui/console_panel.cpp
@@ -93,5 +98,5 @@ target_include_directories(karst-sandbox PRIVATE ..)
 target_compile_definitions(karst-sandbox PRIVATE SDL_MAIN_HANDLED)
 target_link_libraries(karst-sandbox PRIVATE
     karst_console karst_controls karst_editing karst_editor karst_effects karst_game Karst::import CLI11::CLI11
-    fmt::fmt glm::glm PNG::PNG SDL2::SDL2
+    fmt::fmt glm::glm meshoptimizer::meshoptimizer PNG::PNG SDL2::SDL2
     PkgConfig::epoxy karst_imgui)

@@ -32,6 +32,24 @@ VolumeDef widest_volume(const World& world) {
     return widest == volumes.end() ? VolumeDef{} : widest->def();
 }
 
+/// Takes out the plants right under the game's own ground, of which the world knows nothing. Those
+/// that collide stay, or a player would walk into what is not there.
+void drop_paved(FoliageBatch& batch, const game::MeshGround& ground, const World& world) {
+    constexpr double clearance = 0.03, headroom = 1;
+    for (Plot& plot : batch.plots) {
+        const std::optional<Volume> volume = world.volume(plot.id.volume);
+        if (!volume) continue;
+        const auto* terrain = std::get_if<Terrain>(&volume->def().base);
+        const FoliageDef& type = volume->def().foliage[plot.id.type.value - 1U];
+        if (type.collides || (terrain != nullptr && terrain->patch)) continue;
+        std::erase_if(plot.plants, [&](const Plant& plant) {
+            const Vec3 up{0, 1, 0};
+            const WorldPos start = plant.position + up * (type.depth * plant.scale + clearance);
+            return ground.cast({start, up, headroom}).has_value();
+        });
+    }
+}
+
 }  // namespace
 
 Result<WorldPresenter> WorldPresenter::create(World& world, const game::MeshGround* ground,
@@ -104,15 +122,17 @@ void WorldPresenter::redraw(const Camera& camera, const RenderTarget& canvas, De
 }
 
 void WorldPresenter::present(const Camera& camera, const RenderTarget& canvas, DrawList frame) {
-    if (const game::MeshGround* ground = std::exchange(new_ground_, nullptr)) {
+    if (std::exchange(is_ground_new_, false) && ground_) {
         const std::vector<Volume> volumes = world_.volumes();
         renderer_.add_ground(
-            ground->mesh(),
+            ground_->mesh(),
             (volumes.empty() ? default_materials()[0] : volumes[0].materials()[0]).look);
     }
     renderer_.follow_patches(world_);
     renderer_.apply(world_.take_batches(), world_);
-    renderer_.apply(world_.take_foliage(), world_);
+    FoliageBatch foliage = world_.take_foliage();
+    if (ground_) drop_paved(foliage, *ground_, world_);
+    renderer_.apply(foliage, world_);
     renderer_.apply(world_.water().take_batch());
     const auto water = world_.water_at(camera.eye);
     frame.is_eye_wet = water && *water;

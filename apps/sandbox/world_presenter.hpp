@@ -13,8 +13,7 @@ namespace karst::sandbox {
 /// Joins a world to a renderer: keeps a viewer at the camera, and hands on the pieces that change.
 class WorldPresenter {
 public:
-    /// Without a `view_distance`, it takes as much as `quality` can afford. `ground` must
-    /// last until the first `draw`.
+    /// Without a `view_distance`, it takes as much as `quality` can afford.
     static Result<WorldPresenter> create(World& world, const game::MeshGround* ground,
                                          const Quality& quality,
                                          std::optional<double> view_distance);
@@ -55,7 +54,7 @@ private:
     WorldPresenter(World& world, const game::MeshGround* ground, const ViewerDef& def,
                    const Quality& quality, Renderer renderer)
         : world_(world),
-          new_ground_(ground),
+          ground_(ground != nullptr ? std::optional(*ground) : std::nullopt),
           def_(def),
           quality_(quality),
           renderer_(std::move(renderer)) {}
@@ -63,8 +62,8 @@ private:
     void present(const Camera& camera, const RenderTarget& canvas, DrawList frame);
 
     World& world_;
-    const game::MeshGround*
-        new_ground_;  ///< It waits for the folder, since its look may be a file.
+    std::optional<game::MeshGround> ground_;
+    bool is_ground_new_ = true;  ///< It waits for the folder, since its look may be a file.
     ViewerId viewer_;
     ViewerDef def_;
     Quality quality_;

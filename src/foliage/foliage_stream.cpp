@@ -1,5 +1,7 @@
 #include "foliage/foliage_stream.hpp"
 
+#include "volume/neighbours.hpp"
+
 namespace karst::detail {
 
 void FoliageStream::update(const Viewers& viewers, const Deadline& deadline) {
@@ -35,7 +37,10 @@ bool FoliageStream::is_behind(const Viewers& viewers) const {
 }
 
 void FoliageStream::follow(const Commit& commit) {
-    for (const auto& [volume, box] : commit.rebased) spoil(volume, box);
+    for (const auto& [volume, box] : commit.rebased) {
+        spoil(volume, box);
+        spoil_around(volume.frame().to_world(box));
+    }
     for (const auto& [volume, box] : commit.missing) spoil(volume, box);
     for (const Commit::Chunks& chunks : commit.chunks) spoil(chunks.volume, chunks.changes);
     for (const auto& [id, listing] : commit.plants) spoil(id);
@@ -74,13 +79,16 @@ void FoliageStream::spoil(const PlantId& id) {
 
 // Which way is up may have changed, so a volume that moved has all its plants placed again.
 void FoliageStream::follow(const VolumeState& volume, VolumeChange change) {
+    if (!volume.foliage().empty()) forget(volume.id());
+    if (const auto was = covers_.extract(volume.id())) spoil_around(was.mapped());
+    if (change != VolumeChange::removed && is_ground(volume))
+        spoil_around(covers_[volume.id()] = volume.frame().to_world(volume.extent()));
     if (volume.foliage().empty()) return;
-    forget(volume.id());
     if (change != VolumeChange::removed) species_[volume.id()] = all_species(volume);
     follow_styles();
 }
 
-void FoliageStream::follow_water(const Bounds& box) {
+void FoliageStream::spoil_around(const Bounds& box) {
     if (claims_.empty()) return;
     for (const FoliageSampler& species : all()) {
         const VolumeView& volume = species.volume();

@@ -22,7 +22,7 @@ public:
     void follow(const Commit& commit);
     void follow(const VolumeState& volume, VolumeChange change);
     /// Water has risen or sunk there.
-    void follow_water(const Bounds& box);
+    void follow_water(const Bounds& box) { spoil_around(box); }
 
     FoliageBatch take_batch() { return plots_.take(); }
 
@@ -32,6 +32,7 @@ private:
     void spoil(const VolumeState& volume, const ChunkChanges& changes);
     void spoil(const VolumeState& volume, const VoxelBox& rebased);
     void spoil(const PlantId& id);
+    void spoil_around(const Bounds& box);
 
     void forget(VolumeId volume);
     std::span<const FoliageSampler> species_of(VolumeId volume) const;
@@ -45,6 +46,8 @@ private:
     std::map<VolumeId, std::vector<FoliageSampler>> species_;
     std::set<const FoliageSampler*> on_cubes_;  ///< Those that were placed for the blocky style.
     std::map<ClaimKey, ViewerPlots> claims_;
+    std::map<VolumeId, Bounds>
+        covers_;            ///< Where each ground volume may bury the plants of others.
     std::size_t turn_ = 0;  ///< Claims take turns across updates, so that none starves.
     Plots plots_;
 };

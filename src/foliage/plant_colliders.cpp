@@ -2,6 +2,7 @@
 
 #include "core/bounds.hpp"
 #include "core/closest.hpp"
+#include "foliage/burial.hpp"
 #include "foliage/drowning.hpp"
 #include "foliage/plant_scatter.hpp"
 #include "foliage/planting.hpp"
@@ -78,6 +79,7 @@ Result<std::vector<PlantCollider>> colliders_of(const VolumeFinder& volumes,
         }
         auto plants = PlantScatter::within(species, homes).finish();
         if (!plants) return plants.error();
+        drop_buried(volumes, species, *plants);
         if (auto dry = drop_drowned(volumes, species, *plants); !dry) return dry.error();
         for (const Plant& plant : *plants) {
             const Capsule shape = collider_of(species, plant);

@@ -4,6 +4,7 @@
 
 #include "core/bounds.hpp"
 #include "core/checks.hpp"
+#include "foliage/burial.hpp"
 #include "foliage/drowning.hpp"
 #include "foliage/plant_scatter.hpp"
 #include "volume/foliage_checks.hpp"
@@ -117,6 +118,7 @@ Result<std::vector<Plant>> find_plants(const VolumeFinder& volumes, const Bounds
         if (!placed) return placed.error();
         std::erase_if(
             *placed, [&](const Plant& plant) { return !contains(region, species.foot_of(plant)); });
+        drop_buried(volumes, species, *placed);
         if (auto dry = drop_drowned(volumes, species, *placed); !dry) return dry.error();
         plants.insert(plants.end(), placed->begin(), placed->end());
     }

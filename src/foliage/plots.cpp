@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "foliage/burial.hpp"
 #include "foliage/drowning.hpp"
 
 namespace karst::detail {
@@ -120,6 +121,7 @@ void Plots::harvest(const PlotId& id, State& plot) {
     const ChunkBox sown = plot.sowing->box();
     std::vector<Plant> plants = *std::move(*plot.sowing).finish();
     plot.sowing.reset();
+    drop_buried(volumes_.finder(), *plot.species, plants);
     drop_roughly_drowned(volumes_.finder(), *plot.species, plants);
     plot.is_placed = true;
     const auto fresh = std::ssize(plants);

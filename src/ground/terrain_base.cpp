@@ -71,7 +71,32 @@ void TerrainBase::sample_unbounded(const GridView& out) const {
                      static_cast<float>(gauge_.centre.y)},
                     heights.data(), factors.data());
     fill_columns(heights.data(), factors.data(), dressing_.strata(), out);
+    if (dressing_.is_coarse()) paint_slopes(metres.data(), heights.data(), out);
     if (dressing_.has_coats()) add_coats(heights.data(), factors.data(), out);
+}
+
+// All strata lie within one coarse voxel. Beside a column that is lower by more than that, the fill
+// would show in blotches. `metres` has one more column on each side than the box.
+void TerrainBase::paint_slopes(const float* metres, const float* heights,
+                               const GridView& out) const {
+    const VoxelBox& box = out.box;
+    const std::ptrdiff_t stride = box.size().x + 2;
+    const auto voxels_per_metre = static_cast<float>(1 / gauge_.voxel_size);
+    for (std::int32_t z = box.min.z; z < box.max.z; ++z) {
+        const float* at = metres + (z - box.min.z + 1) * stride + 1;
+        for (std::int32_t x = box.min.x; x < box.max.x; ++x, ++at, ++heights) {
+            const float lowest = std::min({at[-1], at[1], at[-stride], at[stride]});
+            const float drop = (*at - lowest) * voxels_per_metre;
+            if (drop <= Strata::min_depth) continue;
+            const std::uint8_t material = dressing_.on_slope(drop);
+            const std::int32_t first = std::max(box.min.y, floor_to_grid(*heights - drop));
+            const std::int32_t end = std::min(box.max.y, floor_to_grid(*heights) + 1);
+            for (std::int32_t y = first; y < end; ++y) {
+                const std::size_t i = box.index({x, y, z});
+                if (out.material[i] != 0) out.paint(i, material);
+            }
+        }
+    }
 }
 
 void TerrainBase::add_coats(const float* heights, const float* rises, const GridView& out) const {

@@ -27,6 +27,7 @@ private:
     void sample_unbounded(const GridView& out) const override;
     /// Holds the heights of its columns, with room for rounding.
     HeightRange heights_over(const VoxelBox& box) const;
+    void paint_slopes(const float* metres, const float* heights, const GridView& out) const;
     void add_coats(const float* heights, const float* rises, const GridView& out) const;
 
     double metres_at(int axis, std::int32_t voxel) const { return gauge_.metres_at(axis, voxel); }

@@ -43,6 +43,7 @@ TerrainMaterials::TerrainMaterials(const Terrain& terrain, const VolumeDef& def,
 TerrainMaterials TerrainMaterials::coarser(int level) const {
     const auto scale = static_cast<float>(1 << level);
     TerrainMaterials dressing = *this;
+    if (level > 0 && !is_coarse()) dressing.fine_strata_ = strata_;
     for (Strata::Stratum& layer : dressing.strata_.layers) {
         layer.depth = std::max(Strata::min_depth, layer.depth / scale);
     }

@@ -45,6 +45,10 @@ public:
     TerrainMaterials coarser(int level) const;
 
     const Strata& strata() const { return strata_; }
+    /// Whether it is of a coarse level, whose voxels are too large to show thin strata.
+    bool is_coarse() const { return !fine_strata_.layers.empty(); }
+    /// At a coarse level: what most of a slope shows at full detail. `drop` is down over across.
+    std::uint8_t on_slope(float drop) const { return fine_strata_.at((drop - 1) / 2); }
     bool has_coats() const { return !rules_.empty() || !maps_.empty(); }
 
     /// Below this vertical depth all is deep rock of the fill, on ground where a depth from the
@@ -74,7 +78,7 @@ private:
     /// `weights` has one for each map.
     Shares shares_from(std::span<const float> weights) const;
 
-    Strata strata_;
+    Strata strata_, fine_strata_;
     std::vector<Rule> rules_;  ///< The last of the cover is first.
     std::vector<Map> maps_;
     float whole_weight_ = 0;

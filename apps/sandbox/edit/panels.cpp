@@ -56,8 +56,8 @@ void Panels::show() {
 
 void Panels::show_inspector() {
     if (context_.selected() == nullptr) {
-        form_.show({}, scene_sections(context_.document(), context_.text().scene()), {});
         editor_state_.sky.show(context_);
+        form_.show({}, scene_sections(context_.document(), context_.text().scene()), {});
         ImGui::Spacing();
         note(
             "Right drag: look\nW A S D Q E: fly\nMiddle or Alt drag: orbit\n  with Shift: "

@@ -15,6 +15,8 @@ constexpr double longest_boom = 4.2, boom_speed = 12;
 constexpr double sight = 200;
 /// Seconds. In a busy world, meshing may never come to rest.
 constexpr double longest_loading = 20;
+/// Seconds that a frame may take while it shows only the sky.
+constexpr double loading_frame = 0.2;
 
 bool acts(const PlayerInput& intent) {
     return intent.ahead != 0 || intent.right != 0 ||
@@ -84,14 +86,16 @@ Result<> PlayMode::frame(const Frame& frame, const PlayerInput& intent) {
     has_acted_ = has_acted_ || has_tried_ || acts(intent);
 
     if (auto moved = stage_.follow(camera.eye); !moved) return moved;
-    if (auto paced = stage_.pace(frame.seconds); !paced) return paced;
+    const bool awaits_world = is_loading_ && !has_acted_;
+    if (auto paced = stage_.pace(awaits_world ? loading_frame : frame.seconds); !paced)
+        return paced;
     if (auto stepped = session_->step(walk_input(intent, frame.seconds), frame.seconds); !stepped)
         return stepped;
     hand_.take_outcomes();
     age_ += frame.seconds;
     is_loading_ = is_loading_ && session_->world().stats().meshing && age_ < longest_loading;
     // Small volumes come first, and would hang in the sky. But nobody is made to walk blind.
-    stage_.hide_world(is_loading_ && !has_acted_);
+    stage_.hide_world(awaits_world && is_loading_);
     place_camera(frame.seconds);
 
     const bool sees_self =

@@ -7,9 +7,8 @@
 namespace karst::sandbox {
 namespace {
 
-struct PlantInstance {
-    glm::vec4 foot_and_scale, rotation;
-};
+// With a plain quality.
+constexpr int near_thinning = 2, far_thinning = 6;
 
 Box enclose(const std::vector<Plant>& plants, double plant_radius) {
     WorldPos low = plants.front().position;
@@ -46,8 +45,9 @@ private:
 }  // namespace
 
 GpuFoliage::Instances::Instances(const Plot& plot, const VolumeDef& volume, GpuModels& models,
-                                 double reach)
-    : model(models.find(volume.foliage[plot.id.type.value - 1U].model)),
+                                 const Quality& quality)
+    : model(models.find(volume.foliage[plot.id.type.value - 1U].model,
+                        quality.is_plain ? near_thinning : 1)),
       count(static_cast<GLsizei>(plot.plants.size())),
       box(enclose(plot.plants, model.radius())),
       bounds{box.centre, length(box.size) / 2},
@@ -55,20 +55,49 @@ GpuFoliage::Instances::Instances(const Plot& plot, const VolumeDef& volume, GpuM
       receives_shadows(volume.receives_shadows) {
     const FoliageDef& def = volume.foliage[plot.id.type.value - 1U];
     colour = model.is_of_file() ? to_tint(def.colour) : to_linear(def.colour);
-    distance =
-        reach * std::min(def.distance, ViewerDef{}.detail_distance * (1 << def.coarsest_level));
+    distance = quality.foliage_reach *
+               std::min(def.distance, ViewerDef{}.detail_distance * (1 << def.coarsest_level));
 
-    std::vector<PlantInstance> instances;
+    std::vector<Instance> instances;
     instances.reserve(plot.plants.size());
     for (const auto& [id, position, turn, scale] : plot.plants)
         instances.push_back(
             {{to_floats(position - bounds.centre), scale}, {turn.x, turn.y, turn.z, turn.w}});
+    if (quality.is_plain) far_model = &models.find(def.model, far_thinning);
     glBindVertexArray(layout.name());
+    attach(model, buffer.name(), instances);
+    if (quality.is_plain) plants = std::move(instances);
+}
+
+void GpuFoliage::attach(const GpuModel& model, GLuint buffer, std::span<const Instance> plants) {
     model.attach();
-    upload<PlantInstance>(GL_ARRAY_BUFFER, buffer.name(), instances);
-    describe<PlantInstance>(4, 4, GL_FLOAT, offsetof(PlantInstance, rotation));
-    describe<PlantInstance>(5, 4, GL_FLOAT, offsetof(PlantInstance, foot_and_scale));
+    upload(GL_ARRAY_BUFFER, buffer, plants);
+    describe<Instance>(4, 4, GL_FLOAT, offsetof(Instance, rotation));
+    describe<Instance>(5, 4, GL_FLOAT, offsetof(Instance, foot_and_scale));
     for (const GLuint attribute : {4, 5}) glVertexAttribDivisor(attribute, 1);
+}
+
+void GpuFoliage::draw_visible(const Instances& plot, const Program& program,
+                              const View& view) const {
+    constexpr double near_radii = 5, last_radii = 60;
+    std::vector<Instance> close, distant;
+    for (const Instance& plant : plot.plants) {
+        const glm::vec4& at = plant.foot_and_scale;
+        const Sphere bounds{plot.bounds.centre + Vec3{at.x, at.y, at.z},
+                            plot.model.radius() * at.w};
+        const double range = length(bounds.centre - view.camera.eye);
+        if (range > std::min(plot.distance, last_radii * bounds.radius) || !view.sees(bounds))
+            continue;
+        (range < near_radii * bounds.radius ? close : distant).push_back(plant);
+    }
+    program.set("offset", to_floats(plot.bounds.centre - view.origin));
+    glBindVertexArray(visible_layout_.name());
+    for (const auto& [model, plants] :
+         {std::pair(&plot.model, &close), std::pair(plot.far_model, &distant)}) {
+        if (plants->empty()) continue;
+        attach(*model, visible_.name(), *plants);
+        model->draw(program, static_cast<GLsizei>(plants->size()));
+    }
 }
 
 bool GpuFoliage::Instances::is_in_reach(WorldPos eye) const {
@@ -93,8 +122,8 @@ std::vector<Sphere> GpuFoliage::apply(const FoliageBatch& batch, const World& wo
     for (const Plot& plot : batch.plots) {
         remove(plot.id);
         const std::optional<Volume> volume = world.volume(plot.id.volume);
-        if (plot.visuals && volume)
-            note(plots_.try_emplace(plot.id, plot, volume->def(), models_, reach_).first->second);
+        if (plot.visuals && volume && !plot.plants.empty())
+            note(plots_.try_emplace(plot.id, plot, volume->def(), models_, quality_).first->second);
     }
     return shadows;
 }
@@ -117,7 +146,9 @@ void GpuFoliage::draw(const Pass& pass, const View& view, const InteriorVisibili
         program.set("type_distance", plot.distance);
         program.set("radius", plot.model.radius());
         program.set("receives_shadows", plot.receives_shadows ? 1.0 : 0.0);
-        occlusion.unless_hidden(entry.second, [&] { plot.draw(program, pass.origin); });
+        occlusion.unless_hidden(entry.second, [&] {
+            quality_.is_plain ? draw_visible(plot, program, view) : plot.draw(program, pass.origin);
+        });
     }
     glEnable(GL_CULL_FACE);
 }

@@ -6,6 +6,7 @@
 #include "sandbox/render/gpu_models.hpp"
 #include "sandbox/render/interior_visibility.hpp"
 #include "sandbox/render/occlusion.hpp"
+#include "sandbox/render/quality.hpp"
 #include "sandbox/render/shadow_map.hpp"
 
 namespace karst::sandbox {
@@ -13,8 +14,7 @@ namespace karst::sandbox {
 /// The plots on show, in the GPU's memory. Each is one instanced draw of its type's model.
 class GpuFoliage {
 public:
-    /// `reach` is as in Quality.
-    GpuFoliage(GpuModels& models, double reach) : models_(models), reach_(reach) {}
+    GpuFoliage(GpuModels& models, const Quality& quality) : models_(models), quality_(quality) {}
 
     /// Gives the places in which shadows have come or gone.
     std::vector<Sphere> apply(const FoliageBatch& batch, const World& world);
@@ -26,12 +26,18 @@ public:
               const std::set<VolumeId>& hidden) const;
 
 private:
+    struct Instance {
+        glm::vec4 foot_and_scale, rotation;
+    };
     struct Instances {
-        Instances(const Plot& plot, const VolumeDef& volume, GpuModels& models, double reach);
+        Instances(const Plot& plot, const VolumeDef& volume, GpuModels& models,
+                  const Quality& quality);
         bool is_in_reach(WorldPos eye) const;
         void draw(const Program& program, WorldPos origin) const;
 
         const GpuModel& model;
+        const GpuModel* far_model = nullptr;  ///< Only with a plain quality.
+        std::vector<Instance> plants;         ///< The same.
         GlObject<GlKind::vertex_array> layout;
         GlObject<GlKind::buffer> buffer;
         GLsizei count;
@@ -42,8 +48,15 @@ private:
         bool casts_shadows, receives_shadows;
     };
 
+    /// Fills the buffer, and has the bound vertex array draw the model at each of the plants.
+    static void attach(const GpuModel& model, GLuint buffer, std::span<const Instance> plants);
+    /// Draws only the plants that are in view, and the small ones with fewer leaves.
+    void draw_visible(const Instances& plot, const Program& program, const View& view) const;
+
     GpuModels& models_;
-    double reach_;
+    Quality quality_;
+    GlObject<GlKind::vertex_array> visible_layout_;
+    GlObject<GlKind::buffer> visible_;
     std::map<PlotId, Instances> plots_;
 };
 

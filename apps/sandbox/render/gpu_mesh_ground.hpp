@@ -2,6 +2,7 @@
 
 #include "sandbox/render/gpu_piece.hpp"
 #include "sandbox/render/hole_masks.hpp"
+#include "sandbox/render/shaders.hpp"
 
 namespace karst::sandbox {
 
@@ -9,22 +10,16 @@ namespace karst::sandbox {
 class GpuMeshGround {
 public:
     /// `look` is from Palette::resolve.
-    static Result<GpuMeshGround> create(const TriangleMesh& mesh, const LayerLook& look);
+    GpuMeshGround(const TriangleMesh& mesh, const LayerLook& look, const Quality& quality);
 
     HoleMasks& masks() { return masks_; }
     Sphere bounds() const { return piece_.bounds(); }
-    const Program& program() const { return lit_; }
 
-    /// `program()` is in use, with the uniforms that all of the ground shares.
-    void draw(WorldPos origin) const;
+    void draw(const Pass& pass) const;
     /// Draws its depth alone.
-    void cast(const glm::mat4& to_map, WorldPos origin) const;
+    void cast(const Pass& pass) const;
 
 private:
-    GpuMeshGround(Program lit, Program depth_only, GpuPiece piece)
-        : lit_(std::move(lit)), depth_only_(std::move(depth_only)), piece_(std::move(piece)) {}
-
-    Program lit_, depth_only_;
     GpuPiece piece_;
     HoleMasks masks_;
 };

@@ -55,12 +55,13 @@ void GpuModel::draw(const Program& program, GLsizei instances) const {
     }
 }
 
-const GpuModel& GpuModels::find(const std::string& name) {
-    if (const auto known = models_.find(name); known != models_.end()) return known->second;
-    return models_.try_emplace(name, make(name), coats_).first->second;
+const GpuModel& GpuModels::find(const std::string& name, int thinning) {
+    const std::pair key(name, is_mesh_file(name) ? 1 : thinning);
+    if (const auto known = models_.find(key); known != models_.end()) return known->second;
+    return models_.try_emplace(key, make(name, thinning), coats_).first->second;
 }
 
-ModelMesh GpuModels::make(const std::string& name) {
+ModelMesh GpuModels::make(const std::string& name, int thinning) {
     if (std::optional<ModelMesh> figure = make_figure(name)) return *std::move(figure);
     if (is_mesh_file(name)) {
         const Result<SkinFile> file = read_skin(assets_.folder / name);
@@ -71,7 +72,7 @@ ModelMesh GpuModels::make(const std::string& name) {
         }
         assets_.warnings.push_back(file.error().message);
     }
-    return make_plant_shape(name);
+    return make_plant_shape(name, thinning);
 }
 
 }  // namespace karst::sandbox

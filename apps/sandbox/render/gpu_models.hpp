@@ -44,14 +44,15 @@ public:
     GpuModels(Assets& assets, ObjectMaterialCache& coats) : assets_(assets), coats_(coats) {}
 
     /// A file's name or a built-in one. What cannot be read, or is unknown, gives a bush.
-    const GpuModel& find(const std::string& name);
+    /// `thinning` is as for make_plant_shape, and does nothing to a file.
+    const GpuModel& find(const std::string& name, int thinning = 1);
 
 private:
-    ModelMesh make(const std::string& name);
+    ModelMesh make(const std::string& name, int thinning);
 
     Assets& assets_;
     ObjectMaterialCache& coats_;
-    std::map<std::string, GpuModel> models_;
+    std::map<std::pair<std::string, int>, GpuModel> models_;
 };
 
 }  // namespace karst::sandbox

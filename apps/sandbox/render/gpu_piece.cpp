@@ -94,6 +94,13 @@ bool GpuPiece::has_images() const {
                                [](const ObjectMaterial& coat) { return coat.look.image >= 0; });
 }
 
+void GpuPiece::set_triangles(SimplifiedMesh mesh) {
+    index_count_ = static_cast<GLsizei>(mesh.indices.size());
+    sections_ = std::move(mesh.sections);
+    glBindVertexArray(layout_.name());
+    upload<std::uint32_t>(GL_ELEMENT_ARRAY_BUFFER, indices_.name(), mesh.indices);
+}
+
 void GpuPiece::pin_patterns(Vec3 origin) {
     pattern_offset_ =
         to_floats({std::fmod(origin.x, pattern_period), std::fmod(origin.y, pattern_period),

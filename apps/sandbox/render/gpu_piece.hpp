@@ -9,6 +9,7 @@
 
 #include "sandbox/render/object_materials.hpp"
 #include "sandbox/render/program.hpp"
+#include "sandbox/render/simplified_mesh.hpp"
 
 namespace karst::sandbox {
 
@@ -40,6 +41,9 @@ public:
     bool has_coats() const { return !coats_.empty(); }
 
     void move(const Transform& transform) { transform_ = transform; }
+
+    /// Takes other triangles over the same vertices.
+    void set_triangles(SimplifiedMesh mesh);
 
     /// Where its origin lies in the space of the patterns, which moves with it.
     void pin_patterns(Vec3 origin);

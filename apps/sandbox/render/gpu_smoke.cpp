@@ -13,7 +13,7 @@
 namespace karst::sandbox {
 namespace {
 
-// As in smoke.glsl.
+// As in smoke_density.glsl.
 constexpr std::size_t clouds_a_pass = 16, holes_a_pass = 24;
 // After those of the ground.
 constexpr int grids_unit = 7, billows_unit = 8, marched_unit = 9;
@@ -47,21 +47,50 @@ Sphere sphere_around(WorldPos a, WorldPos b, double margin = 0) {
     return {a + (b - a) * 0.5, length(b - a) / 2 + margin};
 }
 
+Sphere sphere_around(const CloudFrame& one) {
+    return sphere_around(one.grid.bounds.min, one.grid.bounds.max);
+}
+
+/// Keeps drawing to the pixels in which the clouds may show, and a few more for their blur.
+void scissor_around(std::span<const CloudFrame* const> clouds, const View& view, Extent size,
+                    int blur) {
+    glm::vec2 low(1), high(-1);
+    for (const CloudFrame* one : clouds) {
+        const auto& [least, most] = one->grid.bounds;
+        for (int i = 0; i < 8; ++i) {
+            const WorldPos corner{(i & 1) != 0 ? most.x : least.x, (i & 2) != 0 ? most.y : least.y,
+                                  (i & 4) != 0 ? most.z : least.z};
+            const glm::vec4 clip = view.to_clip * glm::vec4(to_floats(corner - view.origin), 1);
+            if (clip.w < view.nearest) return;
+            low = glm::min(low, glm::vec2(clip) / clip.w);
+            high = glm::max(high, glm::vec2(clip) / clip.w);
+        }
+    }
+    const auto pixel = [&](glm::vec2 at) {
+        return glm::ivec2(glm::clamp(at * 0.5F + 0.5F, 0.0F, 1.0F) *
+                          glm::vec2(size.width, size.height));
+    };
+    const glm::ivec2 first = pixel(low) - blur, last = glm::max(first, pixel(high) + blur);
+    glScissor(first.x, first.y, last.x - first.x, last.y - first.y);
+    glEnable(GL_SCISSOR_TEST);
+}
+
 template <class Value>
 void set_member(const Program& program, const char* array, int index, const char* member,
                 const Value& value) {
     program.set(fmt::format("{}[{}].{}", array, index, member).c_str(), value);
 }
 
-/// If there are too many in view, the newest.
-void set_holes(const Program& program, std::span<const SmokeHole> holes, const View& view) {
+/// If there are too many that count, the newest.
+void set_holes(const Program& program, std::span<const SmokeHole> holes, WorldPos origin,
+               const std::function<bool(const Sphere&)>& counts) {
     int count = 0;
     for (auto hole = holes.rbegin(); hole != holes.rend() && count < int{holes_a_pass}; ++hole) {
         const auto& [from, to, radius] = hole->shape;
         const double end_radius = hole->end_radius.value_or(radius);
-        if (!view.sees(sphere_around(from, to, std::max(radius, end_radius)))) continue;
-        set_member(program, "holes", count, "from", to_floats(from - view.origin));
-        set_member(program, "holes", count, "to", to_floats(to - view.origin));
+        if (!counts(sphere_around(from, to, std::max(radius, end_radius)))) continue;
+        set_member(program, "holes", count, "from", to_floats(from - origin));
+        set_member(program, "holes", count, "to", to_floats(to - origin));
         set_member(program, "holes", count, "radius", radius);
         set_member(program, "holes", count++, "end_radius", end_radius);
     }
@@ -72,10 +101,11 @@ void set_holes(const Program& program, std::span<const SmokeHole> holes, const V
 
 Result<GpuSmoke> GpuSmoke::create(const Quality& quality) {
     auto march = Program::compile("smoke", embedded::smoke_glsl,
-                                  {embedded::air_glsl, embedded::scene_depth_glsl});
+                                  {quality.defines(), embedded::air_glsl,
+                                   embedded::scene_depth_glsl, embedded::smoke_density_glsl});
     if (!march) return march.error();
     auto blend = Program::compile("smoke blending", embedded::smoke_blend_glsl,
-                                  {embedded::scene_depth_glsl});
+                                  {quality.defines(), embedded::scene_depth_glsl});
     if (!blend) return blend.error();
     return GpuSmoke(quality, std::move(*march), std::move(*blend));
 }
@@ -87,15 +117,38 @@ GpuSmoke::GpuSmoke(const Quality& quality, Program march, Program blend)
     upload_billows();
 }
 
-void GpuSmoke::draw(const SmokeFrame& frame, const View& view, const RenderTarget& canvas) {
+std::vector<const CloudFrame*> GpuSmoke::clouds_where(
+    const SmokeFrame& frame, const std::function<bool(const Sphere&)>& counts) const {
+    std::vector<const CloudFrame*> found;
+    for (const CloudFrame& one : frame.clouds) {
+        if (one.cloud.voxels > 0 && atlas_.corner(one.cloud.id) && counts(sphere_around(one)))
+            found.push_back(&one);
+    }
+    return found;
+}
+
+void GpuSmoke::cast(const SmokeFrame& frame, const Pass& lit, SmokeShadow& shadow) {
     atlas_.bind(grids_unit);
     atlas_.follow(frame.clouds);
-    std::vector<const CloudFrame*> seen;
-    for (const CloudFrame& one : frame.clouds) {
-        if (one.cloud.voxels > 0 && atlas_.corner(one.cloud.id) &&
-            view.sees(sphere_around(one.grid.bounds.min, one.grid.bounds.max)))
-            seen.push_back(&one);
+    const auto is_covered = [&](const Sphere& bounds) { return shadow.covers(bounds); };
+    const std::vector<const CloudFrame*> casting = clouds_where(frame, is_covered);
+    if (casting.empty()) return;
+    const Program& program = lit.use(Shader::smoke_shadow, "");
+    set_density(program, frame);
+    set_holes(program, frame.holes, lit.origin, is_covered);
+    glBindVertexArray(no_vertices_.name());
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_COLOR);
+    for (const CloudFrame* const& one : casting) {
+        set_clouds(program, {&one, 1}, lit.origin);
+        shadow.draw(program, sphere_around(*one));
     }
+    glDisable(GL_BLEND);
+}
+
+void GpuSmoke::draw(const SmokeFrame& frame, const View& view, const RenderTarget& canvas) {
+    const auto is_seen = [&](const Sphere& bounds) { return view.sees(bounds); };
+    std::vector<const CloudFrame*> seen = clouds_where(frame, is_seen);
     if (seen.empty()) return;
     std::ranges::stable_sort(seen, std::greater{}, [&](const CloudFrame* one) {
         return length(one->cloud.position - view.camera.eye);
@@ -103,21 +156,17 @@ void GpuSmoke::draw(const SmokeFrame& frame, const View& view, const RenderTarge
 
     canvas.bind_depth(RenderTarget::depth_unit);
     begin_marching(canvas.size());
-    glActiveTexture(GL_TEXTURE0 + billows_unit);
-    glBindTexture(GL_TEXTURE_3D, billows_.name());
+    set_density(march_, frame);
     set_depth(march_, view);
     set_rays(march_, view);
-    set_holes(march_, frame.holes, view);
-    march_.set("grids", grids_unit);
-    march_.set("billows", billows_unit);
-    march_.set("steps", quality_.smoke_steps);
-    march_.set("drift", glm::vec3(glm::fract(glm::dvec3(0.008, 0.03, 0.005) * frame.time)));
+    set_holes(march_, frame.holes, view.origin, is_seen);
     glDisable(GL_DEPTH_TEST);
     glBindVertexArray(no_vertices_.name());
+    scissor_around(seen, view, marched_size_, 2);
     // The farthest first, and the last pass a full one.
     for (std::span<const CloudFrame* const> left = seen; !left.empty();) {
         const std::size_t count = (left.size() - 1) % clouds_a_pass + 1;
-        set_clouds(left.first(count), view);
+        set_clouds(march_, left.first(count), view.origin);
         glDrawArrays(GL_TRIANGLES, 0, 3);
         left = left.subspan(count);
     }
@@ -126,7 +175,9 @@ void GpuSmoke::draw(const SmokeFrame& frame, const View& view, const RenderTarge
     blend_.use();
     set_depth(blend_, view);
     blend_.set("marched", marched_unit);
+    scissor_around(seen, view, canvas.size(), 2 * quality_.smoke_coarseness);
     glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDisable(GL_SCISSOR_TEST);
     glEnable(GL_DEPTH_TEST);
 }
 
@@ -143,6 +194,16 @@ void GpuSmoke::begin_marching(Extent canvas) {
     glClearBufferfv(GL_COLOR, 0, nothing.data());
 }
 
+void GpuSmoke::set_density(const Program& program, const SmokeFrame& frame) const {
+    atlas_.bind(grids_unit);
+    glActiveTexture(GL_TEXTURE0 + billows_unit);
+    glBindTexture(GL_TEXTURE_3D, billows_.name());
+    program.set("grids", grids_unit);
+    program.set("billows", billows_unit);
+    program.set("steps", quality_.smoke_steps);
+    program.set("drift", glm::vec3(glm::fract(glm::dvec3(0.008, 0.03, 0.005) * frame.time)));
+}
+
 void GpuSmoke::set_depth(const Program& program, const View& view) const {
     program.set("scene_depth", RenderTarget::depth_unit);
     program.set("near_plane", view.nearest);
@@ -150,16 +211,17 @@ void GpuSmoke::set_depth(const Program& program, const View& view) const {
     program.set("coarseness", quality_.smoke_coarseness);
 }
 
-void GpuSmoke::set_clouds(std::span<const CloudFrame* const> clouds, const View& view) const {
+void GpuSmoke::set_clouds(const Program& program, std::span<const CloudFrame* const> clouds,
+                          WorldPos origin) const {
     int count = 0;
     for (const CloudFrame* one : clouds) {
         const auto set = [&](const char* member, const auto& value) {
-            set_member(march_, "clouds", count, member, value);
+            set_member(program, "clouds", count, member, value);
         };
         const SmokeDef& def = one->cloud.smoke;
-        set("low", to_floats(one->grid.bounds.min - view.origin));
-        set("high", to_floats(one->grid.bounds.max - view.origin));
-        set("source", to_floats(one->cloud.position - view.origin));
+        set("low", to_floats(one->grid.bounds.min - origin));
+        set("high", to_floats(one->grid.bounds.max - origin));
+        set("source", to_floats(one->cloud.position - origin));
         set("in_atlas", glm::vec3(atlas_.corner(one->cloud.id).value_or(glm::ivec3(0))));
         set("colour",
             glm::pow(glm::vec3(def.colour[0], def.colour[1], def.colour[2]), glm::vec3(2.2F)));
@@ -167,7 +229,7 @@ void GpuSmoke::set_clouds(std::span<const CloudFrame* const> clouds, const View&
         set("opacity", def.opacity);
         ++count;
     }
-    march_.set("cloud_count", count);
+    program.set("cloud_count", count);
 }
 
 }  // namespace karst::sandbox

@@ -49,7 +49,7 @@ void GroundPass::draw_depth(const Pass& pass) const {
     }
 }
 
-void GroundPass::draw(const Pass& pass, const Occlusion& occlusion) const {
+void GroundPass::draw(const Pass& pass, const Occlusion& occlusion, Which which) const {
     for (auto entry = entries_.begin(); entry != entries_.end();) {
         const int variant = entry->variant;
         const Program& program = pass.use(Shader::ground, ground_defines(variant));
@@ -57,6 +57,7 @@ void GroundPass::draw(const Pass& pass, const Occlusion& occlusion) const {
         const GLint receives = program.location("receives_shadows");
         const GLint dithers = program.location("dithers");
         for (; entry != entries_.end() && entry->variant == variant; ++entry) {
+            if (which == (entry->doubt ? Which::certain : Which::doubted)) continue;
             const StoredPiece& piece = *entry->piece;
             glUniform1f(receives, piece.receives_shadows ? 1 : 0);
             glUniform2f(dithers, piece.first_dither, piece.last_dither);

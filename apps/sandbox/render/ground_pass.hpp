@@ -16,7 +16,8 @@ public:
 
     /// Draws those that are not in doubt, so that no hidden pixel runs the costly shader.
     void draw_depth(const Pass& pass) const;
-    void draw(const Pass& pass, const Occlusion& occlusion) const;
+    enum class Which { all, certain, doubted };
+    void draw(const Pass& pass, const Occlusion& occlusion, Which which) const;
     /// All but the uploads. It waits for the GPU, and works after the store has changed too.
     RenderStats count(const Occlusion& occlusion) const;
 

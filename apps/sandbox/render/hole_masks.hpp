@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <vector>
 
 #include <karst/world.hpp>
@@ -9,13 +11,18 @@
 
 namespace karst::sandbox {
 
-/// The masks of the first 16 patches, one under the other in a texture, for holes.glsl.
+/// The masks of the patches, for holes.glsl. A texture for each could pass the driver's limits, so
+/// one buffer has a table of square tiles for each, and a bit a texel of the tiles that have holes.
 class HoleMasks {
 public:
     /// Follows the patches that come, move and go. Gives whether any has.
     bool follow(const World& world);
     void apply(const Holes& holes);
-    /// The program is in use. Its places are relative to `origin`.
+    bool has_holes() const {
+        return std::ranges::any_of(tables_, [](std::uint32_t table) { return table != 0; });
+    }
+    /// Gives the program, which is in use, the nearest patches that have holes. Its places are
+    /// relative to `origin`.
     void bind(const Program& program, WorldPos origin) const;
 
 private:
@@ -24,11 +31,16 @@ private:
         WorldPos position;
         Rotation rotation;
         Vec3 size;
-        int columns = 0, rows = 0, first_row = 0;
+        int columns = 0, rows = 0;
         friend bool operator==(const Mask&, const Mask&) = default;
     };
 
     std::vector<Mask> masks_;
+    std::vector<std::uint32_t>
+        tables_;  ///< Where each mask's starts in `words_`; 0 if it has none.
+    /// An entry of a table is where that tile starts. The first tile is one without holes.
+    std::vector<std::uint32_t> words_;
+    GlObject<GlKind::buffer> buffer_;
     GlObject<GlKind::texture> texture_;
 };
 

@@ -4,10 +4,12 @@
 
 namespace karst::sandbox {
 
-LayerStack::LayerStack(GLint format, int side, bool anisotropic) : format_(format), side_(side) {
+LayerStack::LayerStack(GLint format, int side, const Quality& quality)
+    : format_(format), side_(side) {
     glBindTexture(GL_TEXTURE_2D_ARRAY, texture_.name());
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    if (anisotropic && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER,
+                    quality.is_plain ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR);
+    if (quality.anisotropic && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic"))
         glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sandbox/render/gl_object.hpp"
+#include "sandbox/render/quality.hpp"
 
 namespace karst::sandbox {
 
@@ -12,7 +13,7 @@ class LayerStack {
 public:
     static constexpr int max_layers = 256;  ///< What every driver has.
 
-    LayerStack(GLint format, int side, bool anisotropic);
+    LayerStack(GLint format, int side, const Quality& quality);
 
     bool is_full() const { return layers_.size() == max_layers; }
     /// Takes four bytes a texel, and gives the layer's number.

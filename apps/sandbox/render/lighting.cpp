@@ -24,8 +24,9 @@ std::array<ShadowMap, 3> make_maps(const Quality& quality, Vec3 to_sun, double v
     // Vertices read the roof's map. With texels finer than a voxel, the mesh's grid would show.
     const int roof_side = std::clamp(
         static_cast<int>(std::min(view_distance / voxel_size, 320.0) / 12) * 16, 16, 512);
-    return {map(to_sun, 80, quality.shadow_side), map(to_sun, 1280, quality.shadow_side),
-            map({0, 1, 0}, 320, roof_side)};
+    // With a plain quality only vertices read the far map, so the near one reaches further.
+    return {map(to_sun, quality.is_plain ? 128 : 80, quality.shadow_side),
+            map(to_sun, 1280, quality.shadow_side), map({0, 1, 0}, 320, roof_side)};
 }
 
 struct MapUniforms {
@@ -39,7 +40,9 @@ constexpr std::array<MapUniforms, 3> map_uniforms = {{{"near_map", "to_near_map"
 }  // namespace
 
 Lighting::Lighting(const Quality& quality, double view_distance, double voxel_size)
-    : maps_(make_maps(quality, to_sun(), view_distance, voxel_size)), voxel_size_(voxel_size) {}
+    : maps_(make_maps(quality, to_sun(), view_distance, voxel_size)),
+      smoke_shadow_(quality.shadow_side / 2),
+      voxel_size_(voxel_size) {}
 
 void Lighting::invalidate(const Sphere& bounds) {
     for (ShadowMap& each : maps_) each.invalidate(bounds);
@@ -83,6 +86,7 @@ void Lighting::use(const Program& program, const View& view) const {
     program.set("eye", to_floats(view.camera.eye - view.origin));
     program.set("view_distance", view.distance);
     program.set("voxel_size", voxel_size_);
+    smoke_shadow_.bind(program);
     for (int i = 0; i < std::ssize(maps_); ++i) {
         maps_[i].bind(i + 1);
         program.set(map_uniforms[i].sampler, i + 1);

@@ -6,6 +6,7 @@
 #include "sandbox/render/program.hpp"
 #include "sandbox/render/quality.hpp"
 #include "sandbox/render/shadow_map.hpp"
+#include "sandbox/render/smoke_shadow.hpp"
 #include "sandbox/render/view.hpp"
 
 namespace karst::sandbox {
@@ -19,6 +20,7 @@ public:
     Lighting(const Quality& quality, double view_distance, double voxel_size);
 
     ShadowMap& map(Map which) { return maps_[static_cast<std::size_t>(which)]; }
+    SmokeShadow& smoke_shadow() { return smoke_shadow_; }
     /// Says that something that casts has come or gone.
     void invalidate(const Sphere& bounds);
     void set_sky(const SkyDef& sky);
@@ -32,6 +34,7 @@ private:
 
     SkyDef sky_;
     std::array<ShadowMap, 3> maps_;
+    SmokeShadow smoke_shadow_;
     double voxel_size_;
     bool has_sky_ = true, has_lamp_ = true;
 };

@@ -62,10 +62,10 @@ std::vector<std::uint8_t> with_slopes(std::vector<std::uint8_t> normals) {
 
 }  // namespace
 
-Palette::Palette(Assets& assets, bool anisotropic)
+Palette::Palette(Assets& assets, const Quality& quality)
     : assets_(assets),
-      patterns_(GL_RGBA8, pattern_side, anisotropic),
-      images_(GL_SRGB8_ALPHA8, image_side, anisotropic) {
+      patterns_(GL_RGBA8, pattern_side, quality),
+      images_(GL_SRGB8_ALPHA8, image_side, quality) {
     pattern_layer("plain", "");  // The shaders take their soft noise from layer 0.
 }
 

@@ -27,7 +27,7 @@ class Palette {
 public:
     static constexpr int patterns_unit = 0, images_unit = 10;
 
-    Palette(Assets& assets, bool anisotropic);
+    Palette(Assets& assets, const Quality& quality);
 
     LayerLook resolve(const Look& look);
     void bind();

@@ -1,6 +1,7 @@
 #include "sandbox/render/piece_store.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
 
@@ -78,6 +79,7 @@ StoredPiece& PieceStore::add(const Piece& piece, const Volume& volume) {
         note_shadow(old.mapped());
         stored.came = old.mapped().came;
     }
+    if (error_ > 0) stored.mesh = piece.mesh;
     note_shadow(stored);
     uploads_.add(stored.gpu.triangles());
     return shown_.emplace(piece.id, std::move(stored)).first->second;
@@ -85,6 +87,21 @@ StoredPiece& PieceStore::add(const Piece& piece, const Volume& volume) {
 
 void PieceStore::note_shadow(const StoredPiece& piece) {
     if (piece.casts_shadows) shadows_.push_back(piece.gpu.bounds());
+}
+
+void PieceStore::simplify(const View& view) {
+    constexpr double least_range = 3;
+    for (auto& [id, piece] : shown_) {
+        const Sphere bounds = piece.gpu.bounds();
+        if (piece.mesh.indices.empty() || !view.sees(bounds)) continue;
+        const double wanted =
+            error_ *
+            std::max(least_range, length(bounds.centre - view.camera.eye) - bounds.radius / 2);
+        // It stays as it is from half of that distance to twice, so few change in any frame.
+        if (piece.tolerance > wanted / 2 && piece.tolerance < wanted * 2) continue;
+        piece.tolerance = wanted;
+        piece.gpu.set_triangles(SimplifiedMesh::of(piece.mesh, static_cast<float>(wanted)));
+    }
 }
 
 void PieceStore::fade(double seconds) {

@@ -26,6 +26,9 @@ vec3 around(float angle) { return {std::cos(angle), 0, std::sin(angle)}; }
 
 class Modeller {
 public:
+    explicit Modeller(int thinning)
+        : thinning_(thinning), growth_(std::sqrt(static_cast<float>(thinning))) {}
+
     float between(float low, float high) {
         return low + (high - low) * static_cast<float>(random_() % 4096) / 4096;
     }
@@ -33,13 +36,17 @@ public:
     /// It is lit as the ground under it is, or a meadow would glitter.
     void blade(vec3 foot, vec3 tip, float width, vec4 low, vec4 high) {
         const vec3 aside = around(between(0, full_turn)) * (width / 2);
-        triangle({foot - aside, up, low}, {foot + aside, up, low}, {tip, up, high});
+        if (is_kept())
+            triangle({foot - aside * growth_, up, low}, {foot + aside * growth_, up, low},
+                     {tip, up, high});
     }
 
     void leaf(vec3 centre, vec3 normal, float size, vec4 paint) {
+        size *= std::sqrt(growth_);
         const vec3 along = any_direction() * size;
         const vec3 aside =
             glm::normalize(glm::cross(along, normal + any_direction())) * (size * 0.7F);
+        if (!is_kept()) return;
         triangle({centre + along, normal, paint}, {centre - along * 0.6F + aside, normal, paint},
                  {centre - along * 0.6F - aside, normal, paint});
     }
@@ -49,9 +56,11 @@ public:
         const vec3 aside = glm::cross(out, up);
         const vec3 tip = root + (out - up * between(0.3F, 0.6F)) * reach;
         const vec4 paint = tint(between(1, 1.6F));
+        if (!is_kept()) return;
         for (const float side : {-1.0F, 1.0F}) {
             const vec3 normal = glm::normalize(out + up * 0.8F + aside * (0.5F * side));
-            const vec3 edge = root + (out * 0.6F - up * 0.48F + aside * (0.22F * side)) * reach;
+            const vec3 edge =
+                root + (out * 0.6F - up * 0.48F + aside * (0.22F * side * growth_)) * reach;
             triangle({root, normal, tint(0.6F)}, {edge, normal, paint * 0.8F},
                      {tip, normal, paint});
         }
@@ -134,7 +143,12 @@ private:
         shape.vertices.insert(shape.vertices.end(), {a, b, c});
     }
 
+    /// All are drawn from the same random numbers, so a thinned plant has the shape of a whole one.
+    bool is_kept() { return count_++ % thinning_ == 0; }
+
     std::minstd_rand random_;
+    int thinning_, count_ = 0;
+    float growth_;
 };
 
 void grass(Modeller& model) {
@@ -196,12 +210,12 @@ void stone(Modeller& model) {
 
 }  // namespace
 
-ModelMesh make_plant_shape(std::string_view model) {
+ModelMesh make_plant_shape(std::string_view model, int thinning) {
     using Recipe = std::pair<std::string_view, void (*)(Modeller&)>;
     constexpr std::array<Recipe, 5> recipes = {
         {{"grass", grass}, {"flower", flower}, {"tree", tree}, {"pine", pine}, {"stone", stone}}};
     const auto* const found = std::ranges::find(recipes, model, &Recipe::first);
-    Modeller modeller;
+    Modeller modeller(thinning);
     (found != recipes.end() ? found->second : bush)(modeller);
     return std::move(modeller.shape);
 }

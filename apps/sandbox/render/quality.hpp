@@ -19,6 +19,14 @@ struct Quality {
     double foliage_reach = 1;        ///< The part of its distance within which a type is drawn.
     int smoke_steps = 48;            ///< Of a ray across a cloud.
     int smoke_coarseness = 2;        ///< Pixels from one such ray to the next.
+    /// Pixels of `max_rows` by which a piece may be off, for fewer triangles. 0 leaves them all.
+    double mesh_error = 0;
+    /// Vertices are lit and not pixels, there is no depth pre-pass, and plants have fewer
+    /// leaves.
+    bool is_plain = false;
+
+    /// For every shader.
+    const char* defines() const { return is_plain ? "#define PLAIN\n" : ""; }
 };
 
 struct QualityPreset {
@@ -40,7 +48,9 @@ inline constexpr Quality software_play = {.view_voxels = 2048,
                                           .props_cast_shadows = false,
                                           .foliage_reach = 0.35,
                                           .smoke_steps = 16,
-                                          .smoke_coarseness = 3};
+                                          .smoke_coarseness = 4,
+                                          .mesh_error = 2,
+                                          .is_plain = true};
 
 inline constexpr std::array<QualityPreset, 4> quality_presets = {
     {{"low", software_play},

@@ -40,13 +40,13 @@ struct Renderer::Parts {
     Quality quality;
     RenderSettings settings;
     Assets assets;
-    Shaders shaders{assets};
+    Shaders shaders{assets, quality};
     Lighting daylight;
-    Palette palette{assets, quality.anisotropic};
+    Palette palette{assets, quality};
     ObjectMaterialCache coats;
     GpuModels models{assets, coats};
-    PieceStore pieces{palette, coats};
-    GpuFoliage foliage{models, quality.foliage_reach};
+    PieceStore pieces{palette, coats, quality.mesh_error* View::field_height / quality.max_rows};
+    GpuFoliage foliage{models, quality};
     GpuProps props{models};
     std::optional<GpuMeshGround> own_ground;
     Occlusion occlusion{shaders};
@@ -71,7 +71,7 @@ void Renderer::Parts::cast_shadows(WorldPos eye, Lighting::Map map) {
             if (piece.casts_shadows && !hidden.contains(piece.volume) && needs(piece.gpu.bounds()))
                 piece.gpu.cast(uniforms, origin);
         }
-        if (own_ground) own_ground->cast(to_map, origin);
+        if (own_ground) own_ground->cast(pass);
         // The roof's map tells caves from open ground, and it is not dark under a tree.
         if (map != Lighting::Map::roof) foliage.cast(pass, needs, hidden);
         if (map == Lighting::Map::close && quality.props_cast_shadows) props.cast(pass, needs);
@@ -83,20 +83,25 @@ void Renderer::Parts::draw_solids(const View& view, const Pass& lit,
                                   const InteriorVisibility& indoors) {
     const GpuMeshGround* mesh = own_ground && !indoors.is_inside ? &*own_ground : nullptr;
     ground = GroundPass(pieces, view, indoors, occlusion);
-    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-    ground.draw_depth(depth_pass(shaders, view.origin, view.to_clip));
-    if (mesh != nullptr) mesh->cast(view.to_clip, view.origin);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    using enum GroundPass::Which;
+    // What hides the rest goes first. A pre-pass pays only where pixels cost more than triangles.
+    if (quality.is_plain) {
+        if (mesh != nullptr) mesh->draw(lit);
+        ground.draw(lit, occlusion, certain);
+    } else {
+        const Pass depth = depth_pass(shaders, view.origin, view.to_clip);
+        glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+        ground.draw_depth(depth);
+        if (mesh != nullptr) mesh->cast(depth);
+        glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    }
 
     // What is cheap to shade goes first, and spares the ground behind it.
     foliage.draw(lit, view, indoors, occlusion);
     props.draw(lit);
     occlusion.test();
-    if (mesh != nullptr) {
-        daylight.use(mesh->program(), view);
-        mesh->draw(view.origin);
-    }
-    ground.draw(lit, occlusion);
+    if (mesh != nullptr && !quality.is_plain) mesh->draw(lit);
+    ground.draw(lit, occlusion, quality.is_plain ? doubted : all);
     draw_sky(view, lit);
 }
 
@@ -123,9 +128,8 @@ Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
 
 void Renderer::add_ground(const TriangleMesh& mesh, const Look& look) {
-    Result<GpuMeshGround> ground = GpuMeshGround::create(mesh, parts_->palette.resolve(look));
-    if (!ground) return parts_->assets.warnings.push_back(ground.error().message);
-    parts_->daylight.invalidate(parts_->own_ground.emplace(*std::move(ground)).bounds());
+    parts_->daylight.invalidate(
+        parts_->own_ground.emplace(mesh, parts_->palette.resolve(look), parts_->quality).bounds());
 }
 
 void Renderer::follow_patches(const World& world) {
@@ -173,19 +177,27 @@ void Renderer::draw(const View& view, const RenderTarget& canvas, const DrawList
     parts.palette.bind();
     parts.occlusion.begin_frame(view, parts.settings.occlusion_culling);
 
+    const Pass lit{view.origin, [&](Shader shader, const std::string& defines) -> const Program& {
+                       // A software renderer would read the smoke's map even in a branch not taken.
+                       const bool is_smoky =
+                           parts.quality.is_plain && !parts.daylight.smoke_shadow().is_empty();
+                       const Program& program =
+                           parts.shaders.use(shader, (is_smoky ? "#define SMOKY\n" : "") + defines);
+                       parts.daylight.use(program, view);
+                       return program;
+                   }};
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
-    for (const Lighting::Map map : {close, distant, roof}) {
-        if (!frame.is_sky_alone) parts.cast_shadows(view.camera.eye, map);
+    parts.daylight.smoke_shadow().place(view, parts.daylight.to_sun());
+    if (!frame.is_sky_alone) {
+        for (const Lighting::Map map : {close, distant, roof})
+            parts.cast_shadows(view.camera.eye, map);
+        parts.smoke.cast(frame.smoke, lit, parts.daylight.smoke_shadow());
+        parts.pieces.simplify(view);
     }
 
     canvas.bind();
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    const Pass lit{view.origin, [&](Shader shader, const std::string& defines) -> const Program& {
-                       const Program& program = parts.shaders.use(shader, defines);
-                       parts.daylight.use(program, view);
-                       return program;
-                   }};
     if (frame.is_sky_alone) return parts.draw_sky(view, lit);
     InteriorVisibility seen = frame.indoors;
     seen.hidden.insert(parts.hidden.begin(), parts.hidden.end());

@@ -5,19 +5,28 @@
 namespace karst::sandbox {
 namespace {
 
-Result<Program> compile_variant(Shader shader, std::string_view defines) {
+Result<Program> compile_variant(const Quality& quality, Shader shader, std::string_view defines) {
     using namespace embedded;
     switch (shader) {
         case Shader::ground:
-            return Program::compile("ground", ground_glsl, {defines, air_glsl, daylight_glsl});
+        case Shader::mesh_ground:
+            return Program::compile("ground", quality.is_plain ? plain_ground_glsl : ground_glsl,
+                                    {defines, shader == Shader::mesh_ground ? holes_glsl : "",
+                                     air_glsl, daylight_glsl, vertex_light_glsl});
+        case Shader::mesh_depth: return Program::compile("mesh depth", depth_glsl, {holes_glsl});
+        case Shader::smoke_shadow:
+            return Program::compile("smoke shadow", smoke_shadow_glsl, {smoke_density_glsl});
         case Shader::plant:
             return Program::compile("plant", plant_glsl,
-                                    {defines, air_glsl, daylight_glsl, model_glsl});
+                                    {defines, "#define MODEL\n", air_glsl, daylight_glsl,
+                                     vertex_light_glsl, model_glsl});
         case Shader::prop:
             return Program::compile("prop", prop_glsl,
-                                    {defines, air_glsl, daylight_glsl, model_glsl});
-        case Shader::sky: return Program::compile("sky", sky_glsl, {air_glsl});
-        case Shader::pyramid: return Program::compile("pyramid", pyramid_glsl, {scene_depth_glsl});
+                                    {defines, "#define MODEL\n", air_glsl, daylight_glsl,
+                                     vertex_light_glsl, model_glsl});
+        case Shader::sky: return Program::compile("sky", sky_glsl, {defines, air_glsl});
+        case Shader::pyramid:
+            return Program::compile("pyramid", pyramid_glsl, {defines, scene_depth_glsl});
         case Shader::water:
             return Program::compile(
                 "water", water_glsl,
@@ -32,7 +41,8 @@ Result<Program> compile_variant(Shader shader, std::string_view defines) {
 const Program& Shaders::use(Shader shader, const std::string& defines) {
     const auto [entry, is_new] = programs_.try_emplace({shader, defines});
     if (is_new) {
-        if (Result<Program> compiled = compile_variant(shader, defines)) {
+        if (Result<Program> compiled =
+                compile_variant(quality_, shader, quality_.defines() + defines)) {
             entry->second = *std::move(compiled);
         } else {
             assets_.warnings.push_back(compiled.error().message);

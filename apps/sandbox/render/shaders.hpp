@@ -8,15 +8,27 @@
 
 #include "sandbox/render/assets.hpp"
 #include "sandbox/render/program.hpp"
+#include "sandbox/render/quality.hpp"
 
 namespace karst::sandbox {
 
-enum class Shader { ground, depth, plant, prop, sky, pyramid, water };
+enum class Shader {
+    ground,
+    depth,
+    mesh_ground,
+    mesh_depth,
+    plant,
+    prop,
+    sky,
+    pyramid,
+    water,
+    smoke_shadow
+};
 
 /// The variants of the shaders, each compiled when it is first needed.
 class Shaders {
 public:
-    explicit Shaders(Assets& assets) : assets_(assets) {}
+    Shaders(Assets& assets, const Quality& quality) : assets_(assets), quality_(quality) {}
 
     /// `defines` are lines for the preprocessor. A variant that the driver refuses draws nothing,
     /// and leaves a warning.
@@ -24,6 +36,7 @@ public:
 
 private:
     Assets& assets_;
+    Quality quality_;
     std::map<std::pair<Shader, std::string>, Program> programs_;
 };
 

@@ -12,6 +12,17 @@ std::array<Vec3, 2> axes_across(Vec3 to_light) {
     return {across, cross(to_light, across)};
 }
 
+glm::mat4 matrix_of_rows(const std::array<Vec3, 3>& rows, Vec3 offset) {
+    glm::dmat4 matrix(1);
+    for (int row = 0; row < 3; ++row) {
+        matrix[0][row] = rows[row].x;
+        matrix[1][row] = rows[row].y;
+        matrix[2][row] = rows[row].z;
+        matrix[3][row] = dot(rows[row], offset);
+    }
+    return matrix;
+}
+
 ShadowMap::ShadowMap(const ShadowDef& def) : def_(def) {
     aim(def.to_light);
     glBindTexture(GL_TEXTURE_2D, texture_.name());
@@ -57,16 +68,9 @@ void ShadowMap::refresh(WorldPos eye, const Cast& cast) {
 }
 
 glm::mat4 ShadowMap::to_map(WorldPos origin) const {
-    const std::array rows = {across_ / def_.radius, along_ / def_.radius,
-                             -def_.to_light / def_.depth};
-    glm::dmat4 matrix(1);
-    for (int row = 0; row < 3; ++row) {
-        matrix[0][row] = rows[row].x;
-        matrix[1][row] = rows[row].y;
-        matrix[2][row] = rows[row].z;
-        matrix[3][row] = dot(rows[row], origin - centre_.value_or(origin));
-    }
-    return matrix;
+    return matrix_of_rows(
+        {across_ / def_.radius, along_ / def_.radius, -def_.to_light / def_.depth},
+        origin - centre_.value_or(origin));
 }
 
 void ShadowMap::bind(int unit) const {

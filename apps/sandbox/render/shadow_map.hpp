@@ -21,6 +21,8 @@ struct ShadowDef {
 
 /// Two unit vectors at right angles to a light and to each other.
 std::array<Vec3, 2> axes_across(Vec3 to_light);
+/// Adds `offset` to a point, and gives its dot products with the rows.
+glm::mat4 matrix_of_rows(const std::array<Vec3, 3>& rows, Vec3 offset);
 
 /// The ground's depth around the eye, as a distant light sees it. It is kept from frame to frame,
 /// and only the parts whose ground has changed are drawn again.

@@ -9,7 +9,7 @@
 namespace karst::sandbox {
 namespace {
 
-constexpr double tan_half_field = 0.55;  // 58 degrees from the bottom to the top.
+constexpr double tan_half_field = View::field_height / 2;
 
 bool outside_wedge(double aside, double depth, double slope, double radius) {
     return std::abs(aside) - depth * slope > radius * std::sqrt(1 + slope * slope);

@@ -15,6 +15,9 @@ inline glm::vec3 to_floats(Vec3 v) { return {v.x, v.y, v.z}; }
 /// One frame's view of the world. The GPU has only floats, so all that it gets is relative to
 /// `origin`, which is beside the eye.
 struct View {
+    /// Of the picture, one metre before the eye: 58 degrees from the bottom to the top.
+    static constexpr double field_height = 1.1;
+
     View(const Camera& from, Extent size, double view_distance);
 
     /// False only if nothing of `bounds` can be in the picture.

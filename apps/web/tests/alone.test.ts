@@ -12,6 +12,7 @@ const level = `
 [player]
 spawn = [5, 2, -3]
 may_paint = false
+hint = "Dig <b>here</b>"
 tool = { size = [2, 2, 2] }
 [[volume]]
 name = "ground"
@@ -54,6 +55,8 @@ test("from a static host it plays a pack by its rules, and keeps the hole", asyn
   await arrival(page);
   const untouched = await new Program(t, folder, ["run", "level.pack"]).order("hash");
   assert.equal(await hashOf(page), untouched.hash);
+  const hint = await page.evaluate(() => document.getElementById("hint")?.textContent);
+  assert.equal(hint, "Dig <b>here</b>");
   assert.deepEqual(
     await page.evaluate(() => karst.play.walker.feet.map(Math.round).map(Math.abs)),
     [5, 0, 3],

@@ -133,6 +133,40 @@ supply = {gain = 2, cost = 3, start = 4, cap = 5}
     EXPECT_THAT(digger.supply.value(), FieldsAre(2, 3, 4, 5));
 }
 
+TEST(RuleKeys, TheHintTheFirstViewAndTheSkyAreReadAndBaked) {
+    const Result<Scene> scene = scene_with(R"([player]
+hint = "Dig 100% of %s"
+look_at = [1, 2, 3]
+[sky]
+sun_direction = [0, 1, 2]
+sun_colour = [1, 0.5, 0]
+sun_strength = 2
+fog_distance = 80
+fog_colour = [0, 0.25, 1])");
+    ASSERT_TRUE(scene) << scene.error().message;
+    const Result<Bytes> pack = World::create(scene->layout)->bake({pack_data(*scene)});
+    const test::ScratchFolder folder;
+    std::ofstream(folder.path() / "level.pack", std::ios::binary)
+        .write(reinterpret_cast<const char*>(pack->data()), std::ssize(*pack));
+    for (const Result<Scene>& read : {scene, read_scene(folder.path() / "level.pack")}) {
+        ASSERT_TRUE(read) << read.error().message;
+        EXPECT_EQ(read->hint, "Dig 100% of %s");
+        EXPECT_EQ(read->look_at, (WorldPos{1, 2, 3}));
+        EXPECT_EQ(read->sky, (SkyDef{{0, 1, 2}, {1, 0.5, 0}, 2, 80, {0, 0.25, 1}}));
+    }
+}
+
+TEST(RuleKeys, AWrongSkyOrALongHintIsRefusedOnItsLine) {
+    for (const std::string& keys : std::vector<std::string>{
+             "[sky]\nsun_direction = [0, 0, 0]", "[sky]\nsun_colour = [255, 0, 0]",
+             "[sky]\nfog_distance = 0", "[sky]\nsun = 1",
+             "[player]\nhint = '" + std::string(501, 'a') + "'"}) {
+        const Result<Scene> scene = scene_with(keys);
+        ASSERT_FALSE(scene) << keys;
+        EXPECT_THAT(scene.error().message, testing::StartsWith("level.toml:4: "));
+    }
+}
+
 TEST(RuleKeys, ProtectedRegionsAreReadAndBaked) {
     const std::string gate = "[[protected]]\nname = 'gate'\nposition = [1, 2, 3]\n";
     const Result<Scene> scene = scene_with(gate + "size = [4, 5, 6]\nrotation = [0, 90, 0]");

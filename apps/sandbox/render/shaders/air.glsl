@@ -39,8 +39,12 @@ vec3 sky(vec3 direction) {
     vec2 at = direction.xz / (max(direction.y, 0.0) + 0.18) * 0.11 + vec2(0.31, 0.62);
     float cloud = soft_noise(at, 0.0).x;
     float cover = smoothstep(0.13, 0.42, cloud) * smoothstep(0.02, 0.2, direction.y);
+#ifdef PLAIN
+    float lit = clamp(1.1 - 1.2 * cloud, 0.0, 1.0);
+#else
     // A cloud is bright where it thins out towards the sun.
     float lit = clamp(0.7 + 2.2 * (cloud - soft_noise(at + to_sun.xz * 0.012, 2.0).x), 0.0, 1.0);
+#endif
     colour = mix(colour, mix(vec3(0.62, 0.68, 0.8), vec3(0.9, 0.96, 1.07) + 0.44 * sunlight, lit) *
                          daylight, cover * 0.92);
     return mix(colour, lit_air(horizon, direction), fog_before(direction, view_distance));
@@ -48,5 +52,11 @@ vec3 sky(vec3 direction) {
 
 // From light to the screen. The shoulder keeps snow and clouds from burning out.
 vec4 develop(vec3 light) {
-    return vec4(pow(light * inversesqrt(0.8 + light * light), vec3(1.0 / 2.2)), 1.0);
+    vec3 shown = light * inversesqrt(0.8 + light * light);
+#ifdef PLAIN
+    vec3 root = sqrt(shown);  // Nearly the same curve, without a power.
+    return vec4(root * (1.2 + root * (0.13 * root - 0.33)), 1.0);
+#else
+    return vec4(pow(shown, vec3(1.0 / 2.2)), 1.0);
+#endif
 }

@@ -19,23 +19,6 @@ layout(location = 3) in vec2 uv;
 
 invariant gl_Position;  // To the bit as in depth.glsl.
 
-// Probes the air before the surface, and counts the probes with nothing above them. So a tunnel
-// darkens step by step from its mouth, and the foot of a rock is in shade.
-float find_openness(vec3 normal) {
-    const int probes = 12;
-    float open = 0.0;
-    for (int i = 0; i < probes; ++i) {
-        float angle = 2.4 * float(i);  // The golden angle spreads any number of probes evenly.
-        float reach = voxel_size * (1.5 + 0.9 * float(i));
-        // Level, or else along the surface: so no probe jumps as the normal turns.
-        vec3 aside = vec3(cos(angle), 0.0, sin(angle));
-        aside -= normal * min(dot(aside, normal), 0.0);
-        vec3 probe = place + aside * reach + normal * (0.3 * reach + roof_texel);
-        open += open_to_sky(probe);
-    }
-    return open / float(probes);
-}
-
 void main() {
     place = turn * position + offset;
     own_place = position + pattern_offset;
@@ -44,7 +27,7 @@ void main() {
 #ifdef COATED
     image_place = uv;
 #endif
-    openness = find_openness(turn * vertex_normal);
+    openness = find_openness(turn * vertex_normal, 12);
     gl_Position = to_clip * vec4(place, 1.0);
 }
 #endif

@@ -14,6 +14,13 @@ layout(location = 4) in vec4 rotation;
 vec3 turn(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v); }
 
 vec3 painted(vec3 given) { return paint.a < 0.0 ? paint.rgb * given : paint.rgb + paint.a * given; }
+
+// Once all that goes to the pixels is set.
+void finish_vertex() {
+#if defined(PLAIN) && !defined(DEPTH_ONLY)
+    light_vertex(surface_colour, vec2(1.0, 0.0), normalize(smooth_normal));
+#endif
+}
 #endif
 
 #ifdef FRAGMENT
@@ -27,7 +34,9 @@ void main() {
     texel = texture(image, image_place);
     if (texel.a < 0.4) discard;
 #endif
-#ifndef DEPTH_ONLY
+#if !defined(DEPTH_ONLY) && defined(PLAIN)
+    pixel = lit_pixel(texel.rgb, 1.0);
+#elif !defined(DEPTH_ONLY)
     vec3 normal = normalize(smooth_normal);
     pixel = shade(surface_colour * texel.rgb, vec2(1.0, 0.0), normal, normal);
 #endif

@@ -23,5 +23,6 @@ void main() {
     place = foot + turn(position) * scale;
     image_place = uv;
     gl_Position = to_clip * vec4(place, 1.0);
+    finish_vertex();
 }
 #endif

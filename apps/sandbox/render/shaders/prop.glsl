@@ -23,5 +23,6 @@ void main() {
         openness += open_to_sky(above + aside * voxel_size * float(i)) / 6.0;
     }
 #endif
+    finish_vertex();
 }
 #endif

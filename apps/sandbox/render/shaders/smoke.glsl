@@ -3,29 +3,11 @@
 #ifdef FRAGMENT
 uniform vec3 eye, forward, to_right_edge, to_top_edge;
 uniform float lamp;
-uniform mat4 to_near_map, to_far_map, to_roof_map;
-uniform sampler2DShadow near_map, far_map, roof_map;
-uniform sampler3D grids;  // Density, and the same blurred.
-uniform sampler3D billows;
-uniform vec3 drift;
-uniform int coarseness, steps, cloud_count, hole_count;
-
-struct Cloud {
-    vec3 low, high, source, in_atlas, colour;
-    float voxel, opacity;
-};
-uniform Cloud clouds[16];
-
-struct Hole {
-    vec3 from, to;
-    float radius, end_radius;
-};
-uniform Hole holes[24];
+uniform mat4 to_roof_map;
+uniform sampler2DShadow roof_map;
+uniform int coarseness, steps;
 
 out vec4 pixel;
-
-// Sets of clouds and holes are bits, so that a ray pays only for those on its way.
-int lowest(int set) { return int(log2(float(set & -set)) + 0.5); }
 
 vec3 ray_through(ivec2 texel) {
     vec2 at = (vec2(texel) + 0.5) / vec2(textureSize(scene_depth, 0)) * 2.0 - 1.0;
@@ -41,59 +23,9 @@ vec3 tangent(ivec2 texel, ivec2 along) {
     return dot(a, a) < dot(b, b) ? a : b;
 }
 
-vec2 crossing(Cloud cloud, vec3 direction) {
-    vec3 a = (cloud.low - eye) / direction, b = (cloud.high - eye) / direction;
-    vec3 enters = min(a, b), leaves = max(a, b);
-    return vec2(max(max(enters.x, enters.y), max(enters.z, 0.0)),
-                min(min(leaves.x, leaves.y), leaves.z));
-}
-
-vec2 grid_at(Cloud cloud, vec3 at) {
-    at = clamp(at, cloud.low + 0.5 * cloud.voxel, cloud.high - 0.5 * cloud.voxel);
-    vec3 texel = cloud.in_atlas + (at - cloud.low) / cloud.voxel;
-    return textureLod(grids, texel / vec3(textureSize(grids, 0)), 0.0).rg;
-}
-
-// 0 in the middle of a billow, 1 in the creases between them.
-float crease(Cloud cloud, vec3 at) {
-    vec3 own = (at - cloud.source) / (cloud.voxel * 15.0);
-    return 0.62 * textureLod(billows, own - drift, 0.0).r +
-           0.38 * textureLod(billows, own * 2.7 + drift.yxz * 2.0, 0.0).r;
-}
-
-int holes_along(vec3 direction) {
-    int set = 0;
-    for (int i = 0; i < hole_count; ++i) {
-        vec3 from = cross(holes[i].from - eye, direction);
-        vec3 axis = cross(holes[i].to - holes[i].from, direction);
-        float along = clamp(-dot(from, axis) / max(dot(axis, axis), 1e-9), 0.0, 1.0);
-        if (length(from + axis * along) < 1.6 * max(holes[i].radius, holes[i].end_radius))
-            set |= 1 << i;
-    }
-    return set;
-}
-
-float left_by_holes(int set, vec3 at, float rough) {
-    float left = 1.0;
-    for (; set != 0; set &= set - 1) {
-        Hole hole = holes[lowest(set)];
-        vec3 axis = hole.to - hole.from;
-        float along = clamp(dot(at - hole.from, axis) / max(dot(axis, axis), 1e-9), 0.0, 1.0);
-        float radius = max(mix(hole.radius, hole.end_radius, along), 1e-4);
-        left *= smoothstep(0.6, 1.2, distance(at, hole.from + axis * along) /
-            radius + 0.2 - 0.5 * rough);
-    }
-    return left;
-}
-
-float reached(sampler2DShadow map, vec3 at) { return textureLod(map, at * 0.5 + 0.5, 0.0); }
-
 // `scatter` differs from pixel to pixel, which softens the edges of shadows.
 vec3 light_at(Cloud cloud, vec3 at, float rough, vec3 scatter) {
-    vec4 probe = vec4(at + scatter * cloud.voxel * 0.6, 1.0);
-    vec3 close = (to_near_map * probe).xyz;
-    float sun = max(abs(close.x), abs(close.y)) < 0.95 ? reached(near_map, close)
-                                                       : reached(far_map, (to_far_map * probe).xyz);
+    float sun = sun_at(at + scatter * cloud.voxel * 0.6);
     float open = daylight *
                  reached(roof_map, (to_roof_map * vec4(at + scatter * cloud.voxel * 2.0, 1.0)).xyz);
 
@@ -122,7 +54,7 @@ void main() {
     int met = 0;
     float t = reach, end = 0.0;
     for (int i = 0; i < cloud_count; ++i) {
-        vec2 span = crossing(clouds[i], direction);
+        vec2 span = crossing(clouds[i], eye, direction);
         if (span.x >= min(span.y, reach)) continue;
         met |= 1 << i;
         t = min(t, span.x);
@@ -132,7 +64,7 @@ void main() {
     if (met == 0) return;
 
     vec3 normal = normalize(cross(tangent(texel, ivec2(2, 0)), tangent(texel, ivec2(0, 2))));
-    int near_holes = holes_along(direction);
+    int near_holes = holes_along(eye, direction);
     // Any three by three pixels, which the next pass blends, have all nine of these.
     ivec2 cell = ivec2(gl_FragCoord.xy) % 3;
     float jitter = (float((cell.x * 3 + cell.y * 7) % 9) + 0.5) / 9.0;
@@ -146,7 +78,7 @@ void main() {
         float stride = end - t;
         for (int set = met; set != 0; set &= set - 1) {
             int i = lowest(set);
-            vec2 span = crossing(clouds[i], direction);
+            vec2 span = crossing(clouds[i], eye, direction);
             float own = max(clouds[i].voxel * 12.0, min(span.y - span.x, clouds[i].voxel *
                 30.0) * 0.8) / float(steps);
             if (t < span.y) stride = min(stride, max(own, span.x - t));
@@ -165,10 +97,7 @@ void main() {
             // A loop and not a branch, since a software renderer runs a branch that no pixel takes.
             for (; grid.r > 0.01; grid.r = 0.0) {
                 float rough = crease(cloud, at);
-                float density = smoothstep(0.0, 0.45, grid.g + 0.32 - 1.35 * rough) *
-                                smoothstep(0.0, 0.35, grid.r) * left_by_holes(near_holes, at,
-                                    rough);
-                float own = density * cloud.opacity * stride;
+                float own = density_of(grid, rough, near_holes, at) * cloud.opacity * stride;
                 lit += own * cloud.colour * light_at(cloud, read_at, rough, scatter);
                 depth += own;
             }

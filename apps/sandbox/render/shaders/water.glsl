@@ -97,11 +97,17 @@ void main() {
     vec3 flat_normal = normalize(smooth_normal);
     float speed = length(flow), steep = smoothstep(0.9, 0.6, flat_normal.y);
 
+#ifdef PLAIN
+    vec2 ripples = carried_noise(mix(at.xz, vec2(2.0 * (at.x + at.z), at.y / 3.0), step(0.5, steep)),
+                                 mix(flow.xz + vec2(0.06, 0.03), vec2(0.0, -1.6), steep), vec2(10.0));
+    vec2 swell = ripples, streaks = ripples;
+#else
     vec2 swell = noise_at(at.xz / 40.0 + time * vec2(0.01, 0.005)) +
                  noise_at(at.zx / 16.0 - time * vec2(0.02, 0.01));
     vec2 ripples = carried_noise(at.xz, flow.xz + vec2(0.06, 0.03), vec2(5.0));
     // On a fall it runs down in streaks.
     vec2 streaks = carried_noise(vec2(at.x + at.z, at.y), vec2(0.0, -5.0), vec2(2.5, 16.0));
+#endif
     vec2 tilt = 0.13 * swell * open + mix(ripples, streaks, steep) * (0.1 + 0.12 * min(speed, 3.0));
 #ifdef FROM_BELOW
     tilt *= 3.0;
@@ -133,15 +139,21 @@ void main() {
     vec3 mirrored = reflect(direction, normal);
     mirrored.y = abs(mirrored.y);
     float fresnel = 0.05 + 0.65 * pow(1.0 - facing, 5.0);
-    light = mix(light, mix(0.12 * lighting, mix(clear_sky(mirrored), min(sky(mirrored), 1.0), 0.3), open), fresnel);
+#ifdef PLAIN
+    vec3 above = clear_sky(mirrored);
+    float specks = ripples.y;
+#else
+    vec3 above = mix(clear_sky(mirrored), min(sky(mirrored), 1.0), 0.3);
+    float specks = carried_noise(at.xz, flow.xz, vec2(1.5)).y;
+#endif
+    light = mix(light, mix(0.12 * lighting, above, open), fresnel);
     light += sunlight * sun * 0.02 * highlight(dot(normal, normalize(to_sun - direction)), 0.24);
     light += lamplight(open, range) * 0.02 * highlight(facing, 0.3);
 
     float shore = smoothstep(0.25, 0.0, straight * abs(direction.y)) * smoothstep(0.6, 0.1, depth);
     float froth = max(max(0.55 * smoothstep(0.3, 3.5, speed), 0.95 * steep * min(speed, 1.0)),
                       0.3 * shore * open);
-    float bubbles = mix(ripples.x + 0.6 * carried_noise(at.xz, flow.xz, vec2(1.5)).y,
-                        1.3 * streaks.x, steep);
+    float bubbles = mix(ripples.x + 0.6 * specks, 1.3 * streaks.x, steep);
     float foam = smoothstep(0.0, 0.7, froth + bubbles - 0.42) * min(4.0 * froth, 1.0);
     light = mix(light, vec3(0.45 * lighting.g + 0.3 * open) * vec3(0.92, 1.0, 1.05), 0.85 * foam);
 
