@@ -158,6 +158,9 @@ void add_all() {
         add(std::string("water/") + name, work)->UseManualTime()->Iterations(1);
     for (const int radius : {2, 5})
         add("slides/column/" + std::to_string(radius), slump_column, radius)->Iterations(1);
+    // The second has ten times the area.
+    for (const int side : {324, 1024})
+        add("erosion/terrain/" + std::to_string(side), erode_terrain, side)->Iterations(1);
     add("ray/karst/down", cast_with_karst, RayPath::down);
     add("ray/karst/grazing", cast_with_karst, RayPath::grazing);
     for (const int threads : {1, 2})

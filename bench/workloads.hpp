@@ -88,6 +88,8 @@ void rest_lake(benchmark::State& state);
 void rest_sea(benchmark::State& state);
 /// Its time is that of a server's update, with one client on the dam.
 void serve_draining_lake(benchmark::State& state);
+/// Slumping and water on mountains of 1 m voxels, so many metres square.
+void erode_terrain(benchmark::State& state, double side);
 /// A column of sand, three times as high as it is wide, until it rests.
 void slump_column(benchmark::State& state, double radius);
 

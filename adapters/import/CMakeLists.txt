@@ -9,6 +9,7 @@ add_library(karst_import STATIC
     files.cpp fill_voids.cpp finish_reader.cpp gdal.cpp georeference.cpp glb_writer.cpp
     gltf_data.cpp gltf_file.cpp gltf_library.cpp gltf_reader.cpp karst_files.cpp model_builder.cpp
     obj_reader.cpp obj_writer.cpp ply_reader.cpp png_writer.cpp raster_files.cpp raster_reader.cpp raw_reader.cpp
+    read_brush_image.cpp
     read_heightmap.cpp read_image.cpp read_mesh.cpp smooth_steps.cpp stl_reader.cpp triangulate.cpp
     vertex_colours.cpp vox_reader.cpp)
 karst_library(import REQUIRES assimp draco libjpeg OpenEXR libpng tinyobjloader_double

@@ -114,6 +114,12 @@ karst_status karst_read_image(const char* file, karst_image_fn take, void* user)
     return guarded([&] { give_image(granted(read_image(path_of(file))), take, user); });
 }
 
+karst_status karst_read_brush_image(const char* file, karst_heightmap_fn take, void* user) {
+    return guarded([&] {
+        give_heightmap(HeightmapFile{granted(read_brush_image(path_of(file)))}, take, user);
+    });
+}
+
 karst_status karst_read_image_bytes(const char* file, karst_bytes_fn take, void* user) {
     return guarded([&] { give_bytes(take, user, granted(read_image_bytes(path_of(file)))); });
 }

@@ -7,6 +7,7 @@ add_library(karst_console STATIC
     command.cpp
     console.cpp
     edit_commands.cpp
+    erosion_commands.cpp
     event_commands.cpp
     fields.cpp
     foliage_commands.cpp

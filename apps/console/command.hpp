@@ -27,6 +27,7 @@ struct Command {
 
 // The language, by topic. A new command is a function and a row in one of these.
 std::vector<Command> edit_commands();
+std::vector<Command> erosion_commands();
 std::vector<Command> history_commands();
 std::vector<Command> query_commands();
 std::vector<Command> voxel_commands();

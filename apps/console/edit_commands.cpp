@@ -1,3 +1,5 @@
+#include <karst/import.hpp>
+
 #include "console/command.hpp"
 #include "console/shape_reader.hpp"
 #include "game/names.hpp"
@@ -85,6 +87,16 @@ Command shaped(std::string usage, std::string help, const std::string& settings,
             "and X Y Z RADIUS"};
 }
 
+void read_brush_shape(Table& settings, Sculpt& edit) {
+    std::filesystem::path file;
+    if (!settings.read("image", file)) return;
+    settings.read("turn", edit.image_turn);
+    settings.read("normal", edit.normal);
+    Result<Heightmap> image = read_brush_image(file);
+    if (!image) return settings.fail("image", image.error());
+    edit.image = std::make_shared<const Heightmap>(*std::move(image));
+}
+
 Result<Fields> sculpt(game::Session& session, Arguments& arguments) {
     const Result<std::size_t> brush = find_word("brush", arguments.text(4), game::brush_names);
     if (!brush) return brush.error();
@@ -94,12 +106,21 @@ Result<Fields> sculpt(game::Session& session, Arguments& arguments) {
     settings.read("falloff", edit.falloff);
     settings.read("held", edit.held);
     settings.read("material", edit.material);
+    read_brush_shape(settings, edit);
     if (edit.brush == Brush::flatten) {
         settings.read("normal", edit.normal);
         settings.read("height", edit.height);
     } else if (edit.brush == Brush::noise) {
         settings.read("wavelength", edit.wavelength);
         settings.read("seed", edit.seed);
+        settings.read("octaves", edit.octaves, {1, 8});
+    } else if (edit.brush == Brush::erode) {
+        settings.read("seed", edit.seed);
+    } else if (edit.brush == Brush::slump) {
+        settings.read("angle", edit.angle);
+    } else if (edit.brush == Brush::terrace) {
+        settings.read("height", edit.height);
+        settings.read("step_height", edit.step_height);
     } else if (edit.brush == Brush::ramp && !settings.read("to", edit.end)) {
         settings.fail("to", {.message = "a ramp needs its other end: to=X,Y,Z"});
     }
@@ -138,7 +159,8 @@ std::vector<Command> edit_commands() {
                       "weight automatic ", reader, read_automatic),
         shaped<Paint>("unpaint X Y Z RADIUS", "Bring back the scene's material", "weight ", reader),
         {"sculpt X Y Z RADIUS BRUSH", "Move the surface with a brush", Needs::authority, sculpt,
-         "strength falloff held material normal height wavelength seed to volume player preview"},
+         "strength falloff held material normal height wavelength seed octaves angle step_height "
+         "image turn to volume player preview"},
         {"explode X Y Z RADIUS [POWER]", "Blast the rock in a sphere", Needs::authority, explode,
          "speed damage damage_radius targets volume player preview"},
     };

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include <karst/ground.hpp>
 #include <karst/ids.hpp>
 #include <karst/material.hpp>
 #include <karst/shapes.hpp>
@@ -59,12 +60,17 @@ enum class Brush {
     flatten,  ///< Moves the surface toward a plane.
     noise,    ///< Roughens the surface.
     ramp,  ///< Moves the surface toward the slope from `centre` to `end`, `radius` to either side.
-    amount,  ///< Adds rock in a sphere, or with a negative strength removes it, also far from air.
+    amount,   ///< Adds rock in a sphere, or with a negative strength removes it, also far from air.
+    erode,    ///< Rains on the ground's top, which cuts gullies and leaves fans of sediment.
+    slump,    ///< Moves the ground's top downhill where it is steeper than `angle`.
+    terrace,  ///< Cuts and fills the ground's top into level steps.
 };
 
 /// One brush stroke, or one frame of a held brush. Rock of hardness n moves n times as slowly.
 struct Sculpt {
-    Brush brush = Brush::raise;  ///< Decides which of the last five fields are read.
+    static constexpr int max_image_side = 4097;  ///< The most samples along a side of `image`.
+
+    Brush brush = Brush::raise;  ///< Decides which of the fields after `material` are read.
     WorldPos centre = {};        ///< Where the brush is strongest, usually the point aimed at.
     double radius = 2;           ///< Metres, above 0.
     double strength = 0.5;  ///< Metres that the surface moves in a stroke, or in a second if held.
@@ -75,11 +81,25 @@ struct Sculpt {
     std::optional<double> held;
     std::string material;  ///< For new rock. Empty: the material of the rock beside it.
 
-    Vec3 normal = {0, 1, 0};       ///< For flatten: the normal of the plane through `centre`.
-    std::optional<double> height;  ///< For flatten: a level plane at this Y, in place of `normal`.
-    WorldPos end = {};             ///< For ramp: the far end of the slope.
+    Vec3 normal = {0, 1, 0};  ///< For flatten: the normal of the plane through `centre`.
+    /// For flatten: a level plane at this Y, in place of `normal`. For terrace: the Y of any one
+    /// step, or else 0.
+    std::optional<double> height;
+    WorldPos end = {};       ///< For ramp: the far end of the slope.
     double wavelength = 2;   ///< For noise: metres between bumps; raised to three voxels if less.
-    std::uint32_t seed = 0;  ///< For noise: equal seeds give equal bumps.
+    std::uint32_t seed = 0;  ///< For noise and erode: equal seeds give equal bumps and gullies.
+    /// For noise: 1 to 8 layers of bumps, each half as long and as high as the last. Those under
+    /// three voxels long are left out.
+    int octaves = 1;
+    double angle = 35;       ///< For slump: the steepest slope that stands, 5 to 85 degrees.
+    double step_height = 2;  ///< For terrace: metres between steps; raised to a voxel if less.
+
+    /// The shape of any brush but ramp: weights over a square two radii wide, of which the greatest
+    /// is the full strength. Columns run along X and rows along Z,
+    /// and `falloff` fades its four sides. Smooth, noise and amount lay it square to `normal`.
+    std::shared_ptr<const Heightmap> image;
+    double image_turn =
+        0;  ///< Degrees by which the image is turned, as Rotation::about its normal.
 };
 
 /// A spherical dig that also throws loose fragments, and computes damage to targets in line of

@@ -1132,7 +1132,10 @@ typedef enum karst_brush {
     KARST_FLATTEN,   ///< Moves the surface toward a plane.
     KARST_NOISE,     ///< Roughens the surface.
     KARST_RAMP,      ///< Moves the surface toward the slope from `centre` to `end`.
-    KARST_AMOUNT     ///< Adds rock in a sphere, or with a negative strength removes it.
+    KARST_AMOUNT,    ///< Adds rock in a sphere, or with a negative strength removes it.
+    KARST_ERODE,     ///< Cuts gullies, and leaves fans of sediment.
+    KARST_SLUMP,     ///< Moves ground downhill where it is too steep.
+    KARST_TERRACE    ///< Cuts and fills the ground into level steps.
 } karst_brush;
 
 /// One change to the ground, for karst_world_edit.
@@ -1173,6 +1176,15 @@ typedef struct karst_edit {
 
     /// For an undo or a redo with no `author`: 1 picks only the game's own edits, and 0 anyone's.
     karst_flag skips_players;
+
+    // More of a brush.
+    double angle;        ///< The degrees to which KARST_SLUMP brings slopes down.
+    double step_height;  ///< Metres between the steps of KARST_TERRACE.
+    /// The brush's shape, row after row; or null. See karst::Sculpt::image.
+    const float* image KARST_ITEMS(image_columns, image_rows);
+    int32_t image_columns, image_rows;  ///< 2 to 4,097 each.
+    double image_turn;                  ///< Degrees.
+    int32_t octaves;                    ///< Of noise, 1 to 8.
 } karst_edit;
 
 /// What an edit did. Its lists last until this thread's next call that fills in a result.
@@ -1197,6 +1209,40 @@ KARST_API karst_status karst_world_preview(const karst_world* world, const karst
 KARST_API int64_t karst_total_voxels(karst_amounts amounts, const char* material);
 /// Forgets all steps to undo and to redo.
 KARST_API karst_status karst_world_clear_history(karst_world* world);
+
+/// The erosion of a terrain, while it is worked out; see karst::Erosion.
+typedef struct karst_erosion karst_erosion;
+
+/// What an erosion does; see karst::ErosionOptions.
+typedef struct karst_erosion_options {
+    uint32_t size;                   ///< The sizeof this struct.
+    uint32_t seed;                   ///< Equal seeds give equal gullies.
+    karst_optional_double depth;     ///< Metres of the deepest gullies. KARST_ZERO: no water.
+    double spacing;                  ///< Metres between the largest gullies.
+    karst_optional_double sediment;  ///< 0 to 1: how readily water drops its load.
+    double angle;                    ///< Slopes that are steeper slump; degrees. 0: none do.
+    const char* material;            ///< For what is heaped up, or null.
+    const karst_bounds* region;      ///< Only the ground over and under it changes; or null.
+} karst_erosion_options;
+
+/// Starts to work out the erosion of a terrain as it is now. `options` may be null.
+KARST_API karst_status karst_erosion_begin(const karst_world* world, uint32_t volume,
+                                           const karst_erosion_options* options,
+                                           karst_erosion** erosion);
+/// Does a few milliseconds of the work. Any thread may call this and the next three.
+KARST_API karst_status karst_erosion_step(const karst_erosion* erosion, karst_flag* has_more);
+/// Does all the work that is left.
+KARST_API karst_status karst_erosion_run(const karst_erosion* erosion);
+/// Gives the share of the work that is done, from 0 to 1.
+KARST_API karst_status karst_erosion_progress(const karst_erosion* erosion, double* progress);
+/// Makes karst_erosion_run return, and all later work fail with KARST_NOT_ALLOWED.
+KARST_API karst_status karst_erosion_cancel(const karst_erosion* erosion);
+/// Does any work that is left, and makes the erosion as one edit. `author` may be 0, and `result`
+/// null.
+KARST_API karst_status karst_world_finish_erosion(karst_world* world, const karst_erosion* erosion,
+                                                  uint32_t author, karst_edit_result* result);
+/// Frees an erosion, which no thread may still be working on.
+KARST_API void karst_erosion_destroy(karst_erosion* erosion);
 
 /// Starts to record changes, for an editor with its own undo stack.
 KARST_API karst_status karst_world_begin_record(karst_world* world);

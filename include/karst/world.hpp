@@ -11,6 +11,7 @@
 #include <karst/export.h>
 #include <karst/digger.hpp>
 #include <karst/edit.hpp>
+#include <karst/erosion.hpp>
 #include <karst/events.hpp>
 #include <karst/foliage.hpp>
 #include <karst/generator.hpp>
@@ -177,6 +178,12 @@ public:
     /// fixed voxels stay, and no rock goes outside the volume. not_allowed for a fragment, or to
     /// place bedrock; too_large past VoxelRange::max_voxels or WorldOptions::max_edit_voxels.
     Result<EditResult> write_voxels(VolumeId volume, const VoxelData& voxels);
+    /// Starts to work out the erosion of a terrain's top as it is now. It does none of the work,
+    /// and changes nothing. too_large past ErosionOptions::max_columns.
+    Result<Erosion> begin_erosion(VolumeId volume, const ErosionOptions& options = {}) const;
+    /// Does any work that is left, and makes the erosion as one edit: the game's, or a stroke of
+    /// that digger's. blocked if any of its voxels has changed since it began.
+    Result<EditResult> finish_erosion(const Erosion& erosion, AuthorId author = {});
     /// Takes every edit out of one volume, or with zero out of all. It removes their fragments, and
     /// clears the undo steps that touched them.
     Result<EditResult> reset(VolumeId volume = {});

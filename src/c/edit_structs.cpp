@@ -50,12 +50,23 @@ Sculpt sculpt_of(const karst_edit& edit, const karst_shape& shape) {
                   .falloff = 1 - edit.hardness,
                   .material = text_of(edit.material),
                   .end = point_of(shape.end),
-                  .seed = edit.seed};
+                  .seed = edit.seed,
+                  .image_turn = edit.image_turn};
     set_if_given(sculpt.strength, edit.strength);
     set_if_given(sculpt.held, edit.held_seconds);
     set_if_given(sculpt.normal, vector_of(edit.normal));
     set_if_given(sculpt.height, edit.height);
     set_if_given(sculpt.wavelength, edit.wavelength);
+    set_if_given(sculpt.octaves, edit.octaves);
+    set_if_given(sculpt.angle, edit.angle);
+    set_if_given(sculpt.step_height, edit.step_height);
+    if (edit.image == nullptr) return sculpt;
+    Heightmap image{edit.image_columns, edit.image_rows};
+    // The edit's own check names a wrong size.
+    if (std::min(image.columns, image.rows) > 0 &&
+        std::max(image.columns, image.rows) <= Sculpt::max_image_side)
+        image.samples.assign(edit.image, edit.image + image.columns * image.rows);
+    sculpt.image = std::make_shared<const Heightmap>(std::move(image));
     return sculpt;
 }
 
@@ -141,7 +152,10 @@ karst_edit edit_for_c(const Edit& edit, std::vector<karst_shape>& shapes) {
                  .normal = to_c(it->normal),
                  .height = it->height ? marked(*it->height) : 0,
                  .wavelength = it->wavelength,
-                 .seed = it->seed};
+                 .seed = it->seed,
+                 .angle = it->angle,
+                 .step_height = it->step_height,
+                 .octaves = it->octaves};
     }
     given.size = sizeof given;
     given.shapes = shapes.data();

@@ -213,7 +213,12 @@ void BrushGrid::write_to(Draft& draft, EditSource shaper) const {
     draft.read(voxels);
     own.for_each([&](VoxelPos voxel) {
         const std::size_t from = box().index(voxel);
-        if (distance()[from] == at_first_[from]) return;
+        if (distance()[from] == at_first_[from]) {
+            // A pass may have repainted it.
+            std::uint8_t& material = voxels.material[own.index(voxel)];
+            if (material != 0 && grid_.material()[from] != 0) material = grid_.material()[from];
+            return;
+        }
         const Steps steps = std::max(distance()[from], to_sides_[from]);
         voxels.distance[own.index(voxel)] = steps;
         voxels.material[own.index(voxel)] = steps < 0 ? grid_.material()[from] : std::uint8_t{0};

@@ -45,6 +45,7 @@ public:
     /// From a voxel's index to that of its neighbour along X, Y and Z.
     std::array<std::ptrdiff_t, 3> strides() const;
     const Steps* distance() const { return grid_.distance(); }
+    const std::uint8_t* material() const { return grid_.material(); }
 
     /// For each voxel, the resistance of the rock at the nearest surface. Null if all are 0.
     const std::uint8_t* find_resistance();
@@ -53,6 +54,11 @@ public:
     Steps* next() { return next_.data(); }
     /// Takes as much of `next()` as the rules allow.
     void commit();
+    /// Gives a voxel of rock another material, which is not bedrock.
+    void repaint(std::size_t i, std::uint8_t material) {
+        changed_ = changed_ || grid_.material()[i] != material;
+        grid_.view().material[i] = material;
+    }
 
     void write_to(Draft& draft, EditSource shaper) const;
 

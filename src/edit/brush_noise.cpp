@@ -45,9 +45,7 @@ std::vector<Out> interpolate(const std::vector<float>& values, std::size_t width
     return out;
 }
 
-}  // namespace
-
-std::vector<std::int8_t> brush_noise(std::uint32_t seed, double wavelength, const VoxelBox& box) {
+std::vector<std::int8_t> noise_octave(std::uint64_t seed, double wavelength, const VoxelBox& box) {
     const Places xs(box.min.x, box.max.x, wavelength);
     const Places ys(box.min.y, box.max.y, wavelength);
     const Places zs(box.min.z, box.max.z, wavelength);
@@ -63,7 +61,22 @@ std::vector<std::int8_t> brush_noise(std::uint32_t seed, double wavelength, cons
     });
     values = interpolate<float>(values, 1, xs);
     values = interpolate<float>(values, xs.fade.size(), ys);
-    auto noise = interpolate<std::int8_t>(values, xs.fade.size() * ys.fade.size(), zs);
+    return interpolate<std::int8_t>(values, xs.fade.size() * ys.fade.size(), zs);
+}
+
+}  // namespace
+
+std::vector<std::int8_t> brush_noise(std::uint32_t seed, double wavelength, int octaves,
+                                     const VoxelBox& box) {
+    std::vector<std::int8_t> noise = noise_octave(seed, wavelength, box);
+    // Octaves seldom peak together, so the first keeps its height and the sum is clamped.
+    for (int octave = 1; octave < octaves; ++octave) {
+        const int scale = 1 << octave;
+        const std::vector<std::int8_t> finer =
+            noise_octave(combine(seed, octave), std::max(wavelength / scale, 1.0), box);
+        for (std::size_t i = 0; i < noise.size(); ++i)
+            noise[i] = static_cast<std::int8_t>(std::clamp(noise[i] + finer[i] / scale, -127, 127));
+    }
     noise.resize(noise.size() + GridView::slack);
     return noise;
 }

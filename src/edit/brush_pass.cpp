@@ -1,6 +1,7 @@
 #include "edit/brush_pass.hpp"
 
 #include "core/maths.hpp"
+#include "edit/brush_image.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "edit/brush_pass.cpp"
@@ -38,6 +39,7 @@ struct Tool {
     Floats step, radius, rim, per_fade, half_height, per_end_fade;
     Triple up, run, per_run;
     Floats level, rise, cosine;
+    const BrushImage* image;
 };
 
 Tool tool_of(const Stroke& stroke) {
@@ -51,7 +53,7 @@ Tool tool_of(const Stroke& stroke) {
     return {stroke.kind,
             stroke.is_prism(),
             all(1.0 * stroke.step / Stroke::step_unit),
-            all(radius),
+            all(stroke.image ? 2 * radius : radius),
             all(radius + (soft_fade - fade) / 2),
             all(1 / soft_fade),
             all(in_voxels(stroke.half_height)),
@@ -61,13 +63,37 @@ Tool tool_of(const Stroke& stroke) {
             all(run / square),
             all(in_voxels(stroke.levels[0])),
             all(rise),
-            all(std::sqrt(square / (square + rise * rise)))};
+            all(std::sqrt(square / (square + rise * rise))),
+            stroke.image.get()};
 }
 
 struct Grip {
     Floats weight;  ///< The falloff.
     Floats near;    ///< 1 wherever there is any weight, and 0 from a voxel beyond.
 };
+
+HWY_INLINE Grip grip_in(const BrushImage& image, const Triple& p) {
+    const Floats middle = all((image.side - 1) / 2.0);
+    const Floats x = dot(p, all(image.per_column));
+    const Floats z = dot(p, all(image.per_row));
+    const Floats last = all(image.side - 1.001);
+    const Floats column = between(x + middle, floats(0), last);
+    const Floats row = between(z + middle, floats(0), last);
+    const Ints left = hn::ConvertTo(IntTag{}, column);
+    const Ints top = hn::ConvertTo(IntTag{}, row);
+    const Ints first = top * ints(image.side) + left;
+    const Floats across = column - to_floats(left);
+    const float* const weights = image.weights.data();
+    const Floats a = hn::GatherIndex(FloatTag{}, weights, first);
+    const Floats b = hn::GatherIndex(FloatTag{}, weights + 1, first);
+    const Floats c = hn::GatherIndex(FloatTag{}, weights + image.side, first);
+    const Floats d = hn::GatherIndex(FloatTag{}, weights + image.side + 1, first);
+    const Floats upper = a + (b - a) * across;
+    const Floats lower = c + (d - c) * across;
+    const Floats to_rim = middle - hn::Max(hn::Abs(x), hn::Abs(z));
+    const Floats near = zero_to_one(to_rim * all(1 / length(image.per_column)) + floats(1));
+    return {upper + (lower - upper) * (row - to_floats(top)), near};
+}
 
 HWY_INLINE Grip grip_at(const Tool& tool, Triple p) {
     Floats ends = floats(1);
@@ -78,6 +104,10 @@ HWY_INLINE Grip grip_at(const Tool& tool, Triple p) {
         const Floats to_end = tool.half_height - hn::Abs(height);
         ends = ease_in(to_end * tool.per_end_fade);
         near_ends = zero_to_one(to_end + floats(1));
+    }
+    if (tool.image != nullptr) {
+        const Grip grip = grip_in(*tool.image, p);
+        return {grip.weight * ends, grip.near * near_ends};
     }
     const Floats to_rim = tool.rim - hn::Sqrt(dot(p, p));
     return {ease_in(to_rim * tool.per_fade) * ends, zero_to_one(to_rim + floats(1)) * near_ends};
@@ -152,7 +182,7 @@ HWY_INLINE Floats move_of(const Tool& tool, const Stencil& around, const Survey&
                                       most * between(bend, floats(-1), floats(1)));
         }
         case Kind::noise: return pace * to_floats(load_bytes(noise)) * floats(1.0F / 127);
-        case Kind::amount: break;
+        default: break;
     }
     return hn::Neg(pace);
 }

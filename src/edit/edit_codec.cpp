@@ -74,6 +74,8 @@ decltype(VoxelEdit::operation) read_operation(ByteReader& in, std::uint64_t numb
 }  // namespace
 
 bool can_write(const VoxelEdit& edit) {
+    const auto* stroke = std::get_if<Stroke>(&edit.operation);
+    if (stroke != nullptr && stroke->image) return false;
     return edit.models.empty() && edit.clips.size() <= VoxelEdit::max_solids;
 }
 

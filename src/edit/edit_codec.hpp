@@ -6,7 +6,7 @@
 
 namespace karst::detail {
 
-/// Not if it has a stamp, whose mesh the reader would lack, or too many clips.
+/// Not if it has a stamp or an image, which the reader would lack, or too many clips.
 bool can_write(const VoxelEdit& edit);
 void write_edit(ByteWriter& out, const VoxelEdit& edit);
 

@@ -66,8 +66,17 @@ void add(Checks& checks, const Paint& paint) {
         .that(!paint.automatic || paint.material.empty(), "automatic paint takes no material");
 }
 
+void add(Checks& checks, const Heightmap& image) {
+    checks.range("the image's columns", image.columns, 2, Sculpt::max_image_side)
+        .range("the image's rows", image.rows, 2, Sculpt::max_image_side)
+        .that(std::ssize(image.samples) == std::int64_t{image.columns} * image.rows,
+              "the image needs columns times rows samples")
+        .that(std::ranges::all_of(image.samples, [](float it) { return std::abs(it) < 1e30F; }),
+              "the image's samples must be finite, and under 1e30");
+}
+
 void add(Checks& checks, const Sculpt& sculpt) {
-    checks.choice("the brush", sculpt.brush, Brush::amount)
+    checks.choice("the brush", sculpt.brush, Brush::terrace)
         .position("the centre", sculpt.centre)
         .length("the radius", sculpt.radius)
         .range("the strength", sculpt.strength, sculpt.brush == Brush::amount ? -max_coordinate : 0,
@@ -81,8 +90,19 @@ void add(Checks& checks, const Sculpt& sculpt) {
     } else if (sculpt.brush == Brush::ramp) {
         checks.position("the end", sculpt.end);
     } else if (sculpt.brush == Brush::noise) {
-        checks.length("the wavelength", sculpt.wavelength);
+        checks.length("the wavelength", sculpt.wavelength)
+            .range("the number of octaves", sculpt.octaves, 1, Stroke::max_octaves);
+    } else if (sculpt.brush == Brush::slump) {
+        checks.range("the angle", sculpt.angle, 5, 85, "degrees");
+    } else if (sculpt.brush == Brush::terrace) {
+        checks.length("the step height", sculpt.step_height)
+            .range("the height", sculpt.height.value_or(0), -max_coordinate, max_coordinate, "m");
     }
+    if (!sculpt.image) return;
+    checks.that(sculpt.brush != Brush::ramp, "a ramp takes no image")
+        .direction("the normal", sculpt.normal)
+        .range("the image's turn", sculpt.image_turn, -1e6, 1e6, "degrees");
+    add(checks, *sculpt.image);
 }
 
 void add(Checks& checks, const Explosion& explosion) {

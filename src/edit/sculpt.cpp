@@ -1,6 +1,7 @@
 #include "edit/sculpt.hpp"
 
 #include "core/hash.hpp"
+#include "edit/brush_columns.hpp"
 #include "edit/brush_noise.hpp"
 #include "edit/brush_pass.hpp"
 
@@ -28,7 +29,7 @@ std::uint32_t first_pass_of(const Stroke& stroke, const BrushGrid& brush_grid) {
 void sculpt(const Stroke& stroke, const Palette& palette, std::span<const Solid> clips,
             Draft& draft, const GroundAround* around) {
     const VoxelBox part =
-        stroke.box() & draft.extent().grown(around != nullptr ? Stroke::overrun : 0);
+        stroke.box() & draft.extent().grown(around != nullptr ? stroke.own_overrun() : 0);
     if (part.empty() || stroke.passes() == 0 || stroke.step == 0) return;
     BrushGrid brush_grid(draft, part, palette, UINT8_MAX);
     if (around != nullptr) brush_grid.fill_beyond_sides(draft, *around, {});
@@ -36,11 +37,16 @@ void sculpt(const Stroke& stroke, const Palette& palette, std::span<const Solid>
 
     std::vector<std::int8_t> noise;
     if (stroke.kind == Stroke::Kind::noise) {
-        noise = brush_noise(stroke.seed, in_voxels(stroke.wavelength), brush_grid.box());
+        noise = brush_noise(stroke.seed, in_voxels(stroke.wavelength), stroke.octaves,
+                            brush_grid.box());
     }
     const bool pours = stroke.kind == Stroke::Kind::amount && stroke.step > 0;
     const std::uint32_t first = first_pass_of(stroke, brush_grid);
     for (int pass = 0; pass < stroke.passes(); ++pass) {
+        if (stroke.works_on_heights()) {
+            run_column_pass(stroke, dither_of(first + pass), draft.base(), palette, brush_grid);
+            continue;
+        }
         const std::uint8_t* const resistance = pours ? nullptr : brush_grid.find_resistance();
         run_pass(
             {stroke, resistance, noise.empty() ? nullptr : noise.data(), dither_of(first + pass)},

@@ -1,5 +1,7 @@
 #include "edit/stroke.hpp"
 
+#include <numbers>
+
 #include "core/maths.hpp"
 
 namespace karst::detail {
@@ -29,11 +31,19 @@ VoxelBox Stroke::box() const {
     const auto reach = [&](double along) {
         if (!is_prism()) return in_voxels(radius) + band;
         const double across = std::sqrt(std::max(0.0, 1 - along * along));
-        return in_voxels(radius) * across + in_voxels(half_height) * std::abs(along) + band;
+        return in_voxels(radius) * (image ? std::numbers::sqrt2 : 1) * across +
+               in_voxels(half_height) * std::abs(along) + band;
     };
     const Vec3 half{reach(axis.x), reach(axis.y), reach(axis.z)};
     const Vec3 start = in_voxels(centre);
     return centres_within(start, half) | centres_within(start + in_voxels(run), half);
+}
+
+double Stroke::work() const {
+    const VoxelBox read = box().grown(margin);
+    const auto [x, y, z] = read.size();
+    const double columns = works_on_heights() ? read.count() / std::min({x, y, z}) : 0;
+    return (read.count() + 64 * columns) * pass_count;
 }
 
 VoxelBox DigSmoothing::box_around(const Solid& solid) const {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include <karst/ids.hpp>
@@ -12,6 +13,8 @@
 
 // Brushes in a volume's own space and in whole numbers. Lengths are in Solid::unit.
 namespace karst::detail {
+
+struct BrushImage;
 
 /// A direction of any length above 0.
 using Axis = std::array<std::int16_t, 3>;
@@ -29,13 +32,17 @@ constexpr Vec3 in_voxels(const std::array<std::int64_t, 3>& v) {
 
 /// Some passes of a brush, each of which moves the surface by half a voxel at most.
 struct Stroke {
-    /// `lift` and `level` work in a prism along `up`; the others in a sphere.
-    enum class Kind : std::uint8_t { lift, level, smooth, noise, amount };
+    /// `smooth`, `noise` and `amount` work in a sphere, unless they have an image; the others in a
+    /// prism along `up`.
+    enum class Kind : std::uint8_t { lift, level, smooth, noise, amount, erode, slump, terrace };
 
     /// It reads this many voxels around `box()`.
     static constexpr int margin = 4;
     /// Where ground goes on past a volume's extent, it is worked out this many voxels into that.
     static constexpr int overrun = 6;
+    /// The same for erosion, whose streams come from far away.
+    static constexpr int stream_overrun = 48;
+    static constexpr int max_octaves = 8;
     /// `step` is in this many parts of a voxel.
     static constexpr std::int32_t step_unit = 1 << 24;
     static constexpr int max_passes = 1 << 24;
@@ -64,17 +71,29 @@ struct Stroke {
     /// To level: the prism is drawn out from the centre along this, which is square to `up`.
     std::array<std::int64_t, 3> run{};
     /// To level: the heights to reach, over the centre, at the start and the end of the run.
+    /// To terrace: the first is the height of one step.
     std::array<std::int64_t, 2> levels{};
 
     std::int64_t wavelength = min_wavelength;  ///< Of noise.
-    std::uint32_t seed = 0;                    ///< Of noise.
+    std::uint32_t seed = 0;                    ///< Of noise and erosion.
+    int octaves = 1;                           ///< Of noise.
+    /// To erode: added to a column's place, so that streams wander alike in volumes that meet.
+    std::array<std::int32_t, 2> origin{};
+    std::int64_t slope = Solid::unit;  ///< To slump: the greatest rise in a voxel.
+    std::int64_t rise = Solid::unit;   ///< To terrace: from one step to the next.
 
-    bool is_prism() const { return kind == Kind::lift || kind == Kind::level; }
+    /// If set, it takes the place of the disc and the falloff. It has no bytes.
+    std::shared_ptr<const BrushImage> image;
+
+    /// Whether it moves only the top of the ground, as a height field.
+    bool works_on_heights() const { return kind >= Kind::erode; }
+    bool is_prism() const { return kind <= Kind::level || works_on_heights() || image != nullptr; }
+    int own_overrun() const { return kind == Kind::erode ? stream_overrun : overrun; }
     int passes() const { return pass_count; }
     /// Every voxel that it can change.
     VoxelBox box() const;
-    /// The voxels that it reads, times its passes.
-    double work() const { return box().grown(margin).count() * pass_count; }
+    /// The voxels that it reads, times its passes. A column of a height field counts as 64 more.
+    double work() const;
 
     friend bool operator==(const Stroke&, const Stroke&) = default;
 };

@@ -48,12 +48,19 @@ void write_stroke(ByteWriter& out, const Stroke& stroke) {
         write_parts(out, stroke.levels);
     } else if (stroke.kind == Stroke::Kind::noise) {
         out.natural(stroke.wavelength - Stroke::min_wavelength).natural(stroke.seed);
+        out.natural(stroke.octaves - 1);
+    } else if (stroke.kind == Stroke::Kind::erode) {
+        write_parts(out.natural(stroke.seed), stroke.origin);
+    } else if (stroke.kind == Stroke::Kind::slump) {
+        out.natural(stroke.slope - 1);
+    } else if (stroke.kind == Stroke::Kind::terrace) {
+        out.natural(stroke.rise - Solid::unit).integer(stroke.levels[0]);
     }
 }
 
 Stroke read_stroke(ByteReader& in, const Palette& palette) {
     Stroke stroke;
-    stroke.kind = in.choice(Stroke::Kind::amount);
+    stroke.kind = in.choice(Stroke::Kind::terrace);
     read_lengths(in, stroke.centre);
     stroke.radius = read_length(in, 1);
     stroke.falloff = in.byte();
@@ -73,6 +80,16 @@ Stroke read_stroke(ByteReader& in, const Palette& palette) {
     } else if (stroke.kind == Stroke::Kind::noise) {
         stroke.wavelength = read_length(in, Stroke::min_wavelength);
         stroke.seed = static_cast<std::uint32_t>(in.natural(UINT32_MAX));
+        stroke.octaves = static_cast<int>(in.natural(Stroke::max_octaves - 1)) + 1;
+    } else if (stroke.kind == Stroke::Kind::erode) {
+        stroke.seed = static_cast<std::uint32_t>(in.natural(UINT32_MAX));
+        for (std::int32_t& part : stroke.origin)
+            part = static_cast<std::int32_t>(in.integer(1 << 29));
+    } else if (stroke.kind == Stroke::Kind::slump) {
+        stroke.slope = read_length(in, 1);
+    } else if (stroke.kind == Stroke::Kind::terrace) {
+        stroke.rise = read_length(in, Solid::unit);
+        stroke.levels[0] = in.integer(Solid::max_length);
     }
     if (stroke.work() > Stroke::max_work || palette.is_bedrock(stroke.material.value)) in.fail();
     return in.failed() ? Stroke{} : stroke;

@@ -107,7 +107,7 @@ Result<> Predictor::check_switches(const ToolRequest& request) const {
                      std::string("the player may not ") + verbs[static_cast<std::size_t>(tool)]};
     return Checks()
         .choice("the tool", tool, Tool::leave)
-        .choice("the brush", request.brush, Brush::amount)
+        .choice("the brush", request.brush, Brush::terrace)
         .result();
 }
 

@@ -56,7 +56,7 @@ ToolUse read_use(ByteReader& in) {
     ToolRequest& request = use.request;
     request.tool = in.choice(Tool::leave);
     request.aim = {in.real(), in.real(), in.real()};
-    request.brush = in.choice(Brush::amount);
+    request.brush = in.choice(Brush::terrace);
     for (std::string* name : {&request.material, &request.interior, &request.owner}) {
         *name = in.text();
         if (name->size() > max_name_sent) in.fail();

@@ -24,11 +24,14 @@ bool meets_a_side(const VolumeView& volume, VoxelBox box) {
 VoxelBox box_at_sides(const VoxelEdit& edit, const VolumeView& volume) {
     VoxelBox whole;
     if (!reads_around(edit)) return whole;
+    const auto* stroke = std::get_if<Stroke>(&edit.operation);
+    const int overrun = stroke != nullptr ? stroke->own_overrun() : Stroke::overrun;
     for (const VoxelBox& box : boxes_of(edit, volume.extent())) {
         if (meets_a_side(volume, box.grown(Stroke::margin)))
-            whole = whole | box.grown(Stroke::margin + Stroke::overrun);
+            whole = whole | box.grown(Stroke::margin + overrun);
     }
-    return whole;
+    if (stroke == nullptr || whole.empty()) return whole;
+    return whole & stroke->box().grown(Stroke::margin + Stroke::overrun);
 }
 
 }  // namespace

@@ -85,13 +85,18 @@ Result<> Diggers::charge(AuthorId author, const PlayerAction& action) {
 }
 
 Result<EditResult> Diggers::edit(const Edit& edit, const EditOptions& options, Scope scope) {
-    Result<Allowed> allowed = allow(edit, options, scope, Purpose::commit);
+    return make(allow(edit, options, scope, Purpose::commit));
+}
+
+Result<EditResult> Diggers::make(Result<Allowed> allowed) {
     if (!allowed) return allowed.error();
-    const Player& player = players_.at(options.author);
-    Result<EditResult> result = editor_.commit(edit, std::move(allowed->plan), !player.def.supply);
+    const AuthorId author = allowed->plan.author;
+    const Player& player = players_.at(author);
+    Result<EditResult> result =
+        editor_.commit(allowed->edit, std::move(allowed->plan), !player.def.supply);
     if (!result) return result;
-    registry_.note_in_use(options.author);
-    change_supply(options.author, player.supply + allowed->supply_change);
+    registry_.note_in_use(author);
+    change_supply(author, player.supply + allowed->supply_change);
     if (result->changed && !player.owner.empty() &&
         !registry_.state(player.owner).has_changed_anything) {
         registry_.change(player.owner,
@@ -117,14 +122,17 @@ Result<EditResult> Diggers::step(Direction direction, AuthorId author,
 
 Result<Diggers::Allowed> Diggers::allow(const Edit& edit, const EditOptions& options, Scope scope,
                                         Purpose purpose) {
-    const auto found = players_.find(options.author);
-    if (found == players_.end()) {
-        return Error{ErrorCode::not_found,
-                     "there is no digger " + std::to_string(options.author.value)};
-    }
+    return allow(edit, options.author, purpose, [&] { return editor_.plan(edit, options, scope); });
+}
+
+Result<Diggers::Allowed> Diggers::allow(const Edit& edit, AuthorId author, Purpose purpose,
+                                        const std::function<Result<PlannedEdit>()>& make_plan) {
+    const auto found = players_.find(author);
+    if (found == players_.end())
+        return Error{ErrorCode::not_found, "there is no digger " + std::to_string(author.value)};
     const Player& player = found->second;
     if (auto on = check_switches(edit, player.def); !on) return on.error();
-    auto plan = editor_.plan(edit, options, scope);
+    auto plan = make_plan();
     if (!plan) return plan.error();
     if (auto allowed = apply_rules(edit, *plan, purpose); !allowed) return allowed.error();
     const auto& supply = player.def.supply;

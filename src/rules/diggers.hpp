@@ -75,11 +75,13 @@ public:
     Result<> check_action(AuthorId author, const PlayerAction& action) const;
     Result<> charge(AuthorId author, const PlayerAction& action);
 
-    // These three are of an author.
+    // These four are of an author.
     Result<EditResult> edit(const Edit& edit, const EditOptions& options,
                             Scope scope = Scope::volume);
     Result<EditResult> preview(const Edit& edit, const EditOptions& options,
                                Scope scope = Scope::volume);
+    /// The rules take it for a stroke. It is in editor_erosion.cpp.
+    Result<EditResult> erode(ErosionJob& job, AuthorId author);
     /// Forward is a redo. With no `permit` it is the game's act, whoever made the step.
     Result<EditResult> step(Direction direction, AuthorId author,
                             const Editor::Permit& permit = {});
@@ -131,6 +133,10 @@ private:
 
     Result<Allowed> allow(const Edit& edit, const EditOptions& options, Scope scope,
                           Purpose purpose);
+    Result<Allowed> allow(const Edit& edit, AuthorId author, Purpose purpose,
+                          const std::function<Result<PlannedEdit>()>& make_plan);
+    /// Commits it, and takes the supply.
+    Result<EditResult> make(Result<Allowed> allowed);
     /// Trims a player's plan, adds its collapse if that is needed, and checks where it lies.
     Result<> apply_rules(const Edit& edit, PlannedEdit& plan, Purpose purpose) const;
     Result<> check_step(AuthorId author, const UndoStep& change) const;

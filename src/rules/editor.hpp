@@ -13,6 +13,8 @@
 
 namespace karst::detail {
 
+class ErosionJob;
+
 /// The authority's one way from a request to a commit, with its collapse and its history. It knows
 /// nothing of players' rules.
 class Editor {
@@ -39,11 +41,14 @@ public:
     Result<EditResult> preview(const Edit& edit, VolumeId only);
     /// An edit that gives its voxels in place of shapes. It is in editor_voxels.cpp.
     Result<EditResult> write(VolumeId volume, const VoxelData& voxels);
+    /// Runs the job to its end first. It and `plan_erosion` are in editor_erosion.cpp.
+    Result<EditResult> erode(ErosionJob& job);
 
     // The same a step at a time, for rules that look at the plan.
     /// An author's edit puts no rock into a character.
     Result<PlannedEdit> plan(const Edit& edit, const EditOptions& options,
                              Scope scope = Scope::volume);
+    Result<PlannedEdit> plan_erosion(ErosionJob& job, AuthorId author);
     // These four are in editor_collapse.cpp.
     /// Finds what the plan cuts loose.
     Result<> plan_collapse(const Edit& edit, PlannedEdit& plan) const;

@@ -137,6 +137,7 @@ Result<> PlaceRules::check_edit(const Edit& edit, const PlannedEdit& plan) const
             std::ranges::find(plan.collapses, volume.id(), &PlannedEdit::Collapse::volume);
         VoxelBox box = fall != plan.collapses.end() ? box_around(fall->removal) : VoxelBox{};
         for (const VoxelBox& part : boxes_of(plan.edits[i].edit, volume.extent())) box = box | part;
+        if (!plan.has_shapes) box = box | box_around(plan.records[i]);
         auto allowed = plan.records[i].empty()
                            ? ask_game({author_, volume.id(), volume.frame().to_world(box)}, asks)
                            : check_volume(volume, box, asks);

@@ -1,5 +1,7 @@
 #include "rules/strokes.hpp"
 
+#include "edit/brush_image.hpp"
+
 namespace karst::detail {
 namespace {
 
@@ -30,6 +32,9 @@ Stroke::Kind kind_of(Brush brush) {
         case Brush::ramp: return Stroke::Kind::level;
         case Brush::smooth: return Stroke::Kind::smooth;
         case Brush::noise: return Stroke::Kind::noise;
+        case Brush::erode: return Stroke::Kind::erode;
+        case Brush::slump: return Stroke::Kind::slump;
+        case Brush::terrace: return Stroke::Kind::terrace;
         case Brush::amount: break;
     }
     return Stroke::Kind::amount;
@@ -48,12 +53,54 @@ void set_passes(Stroke& stroke, const Sculpt& sculpt, double voxels, HeldSteps s
     if (sculpt.held) stroke.first_pass = steps.first * static_cast<std::uint32_t>(passes);
 }
 
+/// In the world: the axis of the prism, and the normal of the image.
+Vec3 axis_of(const Sculpt& sculpt) {
+    const bool is_tilted = sculpt.brush == Brush::smooth || sculpt.brush == Brush::noise ||
+                           sculpt.brush == Brush::amount ||
+                           (sculpt.brush == Brush::flatten && !sculpt.height);
+    return is_tilted ? sculpt.normal : Vec3{.y = 1};
+}
+
+std::shared_ptr<const BrushImage> image_of(const Sculpt& sculpt, const Frame& frame,
+                                           double radius) {
+    const Vec3 normal = normalized(axis_of(sculpt));
+    const Vec3 east = std::abs(normal.x) < 0.9 ? Vec3{.x = 1} : Vec3{.z = -normal.x};
+    const Vec3 across = normalized(east - normal * dot(east, normal));
+    const Vec3 turned = across * cos_degrees(sculpt.image_turn) +
+                        cross(normal, across) * sin_degrees(sculpt.image_turn);
+    return std::make_shared<const BrushImage>(*sculpt.image, radius, sculpt.falloff,
+                                              turned_into(frame, turned),
+                                              turned_into(frame, cross(turned, normal)));
+}
+
+void set_own_fields(Stroke& stroke, const Sculpt& sculpt, const Frame& frame) {
+    const double size = frame.voxel_size();
+    if (stroke.kind == Stroke::Kind::noise) {
+        stroke.wavelength = to_units(sculpt.wavelength / size, Stroke::min_wavelength);
+        stroke.seed = sculpt.seed;
+        while (stroke.octaves < sculpt.octaves &&
+               stroke.wavelength >> stroke.octaves >= Stroke::min_wavelength)
+            ++stroke.octaves;
+    } else if (stroke.kind == Stroke::Kind::erode) {
+        const WorldPos origin = frame.to_world(Vec3{0.5, 0.5, 0.5});
+        stroke.seed = sculpt.seed;
+        stroke.origin = {floor_to_grid(origin.x / size + 0.25),
+                         floor_to_grid(origin.z / size + 0.25)};
+    } else if (stroke.kind == Stroke::Kind::slump) {
+        stroke.slope = to_units(sin_degrees(sculpt.angle) / cos_degrees(sculpt.angle), 1);
+    } else if (stroke.kind == Stroke::Kind::terrace) {
+        const double rise = std::max(sculpt.step_height, size);
+        const double level = sculpt.height.value_or(0) - sculpt.centre.y;
+        stroke.rise = to_units(rise / size, Solid::unit);
+        stroke.levels[0] = to_units((level - std::floor(level / rise + 0.5) * rise) / size);
+    }
+}
+
 void set_prism(Stroke& stroke, const Sculpt& sculpt, const Frame& frame) {
     const double size = frame.voxel_size();
-    const bool tilted = sculpt.brush == Brush::flatten && !sculpt.height;
-    stroke.up = to_axis(turned_into(frame, tilted ? sculpt.normal : Vec3{.y = 1}));
+    stroke.up = to_axis(turned_into(frame, axis_of(sculpt)));
     // One stroke must not carry the surface out of its own reach.
-    double reach = sculpt.radius + (sculpt.held ? 0 : sculpt.strength);
+    double reach = sculpt.radius + (sculpt.held ? 0 : std::abs(sculpt.strength));
     if (sculpt.brush == Brush::ramp) {
         const Vec3 line = sculpt.end - sculpt.centre;
         stroke.centre = to_units(frame.to_voxels(sculpt.centre + Vec3{.y = line.y / 2}));
@@ -83,12 +130,9 @@ Stroke to_stroke(const Sculpt& sculpt, const Frame& frame, MaterialId material, 
                   .falloff = to_byte(sculpt.falloff),
                   .material = material};
     set_passes(stroke, sculpt, sculpt.strength / frame.voxel_size(), steps);
+    if (sculpt.image) stroke.image = image_of(sculpt, frame, in_voxels(stroke.radius));
     if (stroke.is_prism()) set_prism(stroke, sculpt, frame);
-    if (stroke.kind == Stroke::Kind::noise) {
-        stroke.wavelength =
-            to_units(sculpt.wavelength / frame.voxel_size(), Stroke::min_wavelength);
-        stroke.seed = sculpt.seed;
-    }
+    set_own_fields(stroke, sculpt, frame);
     return stroke;
 }
 

@@ -5,6 +5,7 @@ karst_test(apps_test
         arranging_test.cpp
         console_test.cpp
         edit_commands_test.cpp
+        erosion_commands_test.cpp
         foliage_commands_test.cpp
         ground_commands_test.cpp
         ground_following_test.cpp

@@ -20,6 +20,35 @@ TEST(CEdits, APreviewHasTheAmountsOfTheEditAndChangesNothing) {
     EXPECT_EQ(karst_world_edit(world, &undo, nullptr), KARST_NOT_FOUND);
 }
 
+TEST(CEdits, AHillFromAnImageErodesInStepsUnlessThatIsCancelled) {
+    const auto world = world_with();
+    const std::array<float, 4> image = {1, 1, 1, 1};
+    edit_ball(world, {}, 4,
+              {.kind = KARST_SCULPT,
+               .strength = 4,
+               .hardness = 1,
+               .image = image.data(),
+               .image_columns = 2,
+               .image_rows = 2});
+    EXPECT_TRUE(is_rock_at(world, {3, 2, 3}));
+    const karst_erosion_options options{
+        .size = sizeof options, .depth = KARST_ZERO, .angle = 30, .material = "gold"};
+    const auto begin = [&] {
+        return Owned(answer_of(karst_erosion_begin, world, 1, &options), karst_erosion_destroy);
+    };
+    const auto cancelled = begin();
+    ok(karst_erosion_cancel(cancelled));
+    EXPECT_EQ(karst_erosion_run(cancelled), KARST_NOT_ALLOWED);
+    const auto erosion = begin();
+    EXPECT_EQ(answer_of(karst_erosion_progress, erosion), 0);
+    while (answer_of(karst_erosion_step, erosion) != 0)
+        EXPECT_FALSE(is_rock_at(world, {4.7, 0.4, 0}));
+    EXPECT_EQ(answer_of(karst_erosion_progress, erosion), 1);
+    const karst_edit_result result = answer_of(karst_world_finish_erosion, world, erosion, 0);
+    EXPECT_GT(karst_total_voxels(result.built_amounts, "gold"), 100);
+    EXPECT_TRUE(is_rock_at(world, {4.7, 0.4, 0}));
+}
+
 TEST(CEdits, AnExplosionHurtsByDistanceAndNotThroughRock) {
     const auto world = world_with();
     const std::vector<karst_vec3> targets = {{2, 1, 0}, {0, -3, 0}};

@@ -24,6 +24,7 @@ const Hashes pinned = {
     {"foliage at the end", 0x68a45f19a09726a2},
     {"ground", 0x539a3e61d706bf85},
     {"mover", 0xb8e2e62b8c200eca},
+    {"erosion", 0xe0c0a9f0dec5794d},
     {"slides", 0x8aa2b0b53b68779d},
     {"smoke", 0xcb56b2cf94ffbb38},
     {"style 0", 0x15c4004f2e8fa477},
@@ -178,6 +179,30 @@ std::uint64_t hash_mover() {
     return digest.value;
 }
 
+/// A tilted terrain is eroded whole, and then by each brush that works on its top.
+std::uint64_t hash_erosion() {
+    World world = granted(World::create(
+        {.volumes = {{.name = "peaks",
+                      .base = Terrain{.preset = Preset::mountains, .seed = 5, .caves = Caves{}},
+                      .rotation = Rotation::from_degrees({4, 20, -3}),
+                      .size = {64, 64, 64},
+                      .voxel_size = 1}}}));
+    granted(world.finish_erosion(granted(world.begin_erosion({1}, {.depth = 3, .angle = 30}))));
+    Sculpt stroke{.centre = {0, granted(world.ground_height(0, 0)).value(), 0},
+                  .radius = 12,
+                  .strength = 2,
+                  .wavelength = 12,
+                  .octaves = 3,
+                  .angle = 20,
+                  .image = std::make_shared<const Heightmap>(Heightmap{2, 2, {1, 2, 3, 4}}),
+                  .image_turn = 25};
+    for (const Brush brush : {Brush::noise, Brush::erode, Brush::slump, Brush::terrace}) {
+        stroke.brush = brush;
+        granted(world.edit(stroke));
+    }
+    return world.hash();
+}
+
 /// A column slumps and a pit caves in, in a tilted volume and against another's rock.
 std::uint64_t hash_slides() {
     World world = granted(World::create(
@@ -234,6 +259,7 @@ Hashes play(Storage& storage, int threads) {
     hashes["collapse"] = hash_fragments(world);
     hashes["smoke"] = hash_smoke(world);
     hashes["mover"] = hash_mover();
+    hashes["erosion"] = hash_erosion();
     hashes["slides"] = hash_slides();
     hashes["water"] = hash_water(threads);
     hashes["end"] = world.hash();

@@ -8,8 +8,9 @@
 namespace karst::test {
 namespace {
 
-constexpr std::array all_brushes = {Brush::raise, Brush::lower, Brush::smooth, Brush::flatten,
-                                    Brush::noise, Brush::ramp,  Brush::amount};
+constexpr std::array all_brushes = {Brush::raise, Brush::lower,  Brush::smooth, Brush::flatten,
+                                    Brush::noise, Brush::ramp,   Brush::amount, Brush::erode,
+                                    Brush::slump, Brush::terrace};
 
 /// Flat ground of `fill` under `layers`.
 World ground_of(const std::string& fill, std::vector<Layer> layers = {}) {

@@ -1,5 +1,6 @@
 // What holds for any stroke, voxel by voxel. brush_test.cpp has what each brush does.
 #include "core/maths.hpp"
+#include "edit/brush_image.hpp"
 #include "edit/sculpt.hpp"
 #include "support/lone_volume.hpp"
 #include "support/property.hpp"
@@ -32,7 +33,7 @@ Solid random_sphere(Random& random) {
 
 Stroke random_stroke(Random& random) {
     const Solid place = random_sphere(random);
-    Stroke stroke{.kind = static_cast<Stroke::Kind>(random.below(5)),
+    Stroke stroke{.kind = static_cast<Stroke::Kind>(random.below(8)),
                   .centre = place.centre,
                   .radius = place.half_size[0] * 2,
                   .falloff = static_cast<std::uint8_t>(random.below(256)),
@@ -50,6 +51,15 @@ Stroke random_stroke(Random& random) {
     } else if (stroke.kind == Stroke::Kind::noise) {
         stroke.wavelength += random.below(4000);
         stroke.seed = random.below(1000);
+        stroke.octaves += random.below(3);
+    } else if (stroke.kind == Stroke::Kind::erode) {
+        stroke.seed = random.below(1000);
+        stroke.origin = {random.below(99), -random.below(99)};
+    } else if (stroke.kind == Stroke::Kind::slump) {
+        stroke.slope = 1 + random.below(600);
+    } else if (stroke.kind == Stroke::Kind::terrace) {
+        stroke.rise += random.below(4000);
+        stroke.levels[0] = -random.below(3000);
     }
     return stroke;
 }
@@ -127,7 +137,13 @@ TEST(Stroke, KeepsToItsBoxTheBoundsAndTheClipsAndLeavesBedrock) {
 TEST(Stroke, PassesGiveTheSameVoxelsOneByOneAndOnEveryVectorTarget) {
     for_all_seeds(60, [](Random& random) {
         const LoneVolume volume(layered_hills(random));
-        const Stroke stroke = random_stroke(random);
+        Stroke stroke = random_stroke(random);
+        if (random.below(3) == 0) {
+            stroke.image = std::make_shared<const BrushImage>(
+                Heightmap{2, 2, {1, 0, 2, 3}}, in_voxels(stroke.radius), 0.2, Vec3{0.6, 0, 0.8},
+                Vec3{-0.8, 0, 0.6});
+            stroke.half_height = stroke.radius;
+        }
         Draft one_by_one(volume);
         for (int pass = 0; pass < stroke.passes(); ++pass) {
             Stroke single = stroke;

@@ -144,7 +144,14 @@ bool run_edit(ByteView bytes) {
 std::vector<Bytes> edit_samples() {
     ByteWriter out;
     write_edit(out, {Remove{}, {Solid::of(Solid::Kind::box, {}, {2, 3, 2}, {})}});
-    return {out.take()};
+    std::vector<Bytes> samples{out.take()};
+    using enum Stroke::Kind;
+    for (const Stroke::Kind kind : {noise, erode, slump, terrace}) {
+        ByteWriter stroke;
+        write_edit(stroke, {Stroke{.kind = kind, .radius = 2 * Solid::unit, .step = 1 << 22}});
+        samples.push_back(stroke.take());
+    }
+    return samples;
 }
 
 bool run_edits_file(ByteView bytes) {

@@ -27,6 +27,7 @@ add_executable(karst-simulate
     laws/one_world.cpp
     laws/rules_hold.cpp
     operations/edits.cpp
+    operations/erosion.cpp
     operations/players.cpp
     operations/queries.cpp
     operations/saves.cpp

@@ -77,7 +77,7 @@ ToolRequest Choices::request() {
     return {.tool = static_cast<Tool>(one_in(3) ? below(8) : below(4)),
             .aim = {number(-1, 1), number(-2, -0.05), number(-1, 1)},
             .material = material(),
-            .brush = static_cast<Brush>(below(7))};
+            .brush = static_cast<Brush>(below(10))};
 }
 
 DiggerDef Choices::rules() {

@@ -25,6 +25,8 @@ struct Program {
 
     std::map<VolumeId, std::string> names;  ///< Of all that it has had, but fragments.
     std::vector<EditRecord> records;
+    /// That has been begun, and the player whose it is, if any.
+    std::optional<std::pair<Erosion, std::string>> erosion;
     ViewerId viewer;
     std::int64_t ore = 0;
     bool has_unseen_events = false;

@@ -10,7 +10,8 @@ namespace {
 
 bool is_printing = false;
 
-constexpr std::array brush_names{"raise", "lower", "smooth", "flatten", "noise", "ramp", "amount"};
+constexpr std::array brush_names{"raise", "lower",  "smooth", "flatten", "noise",
+                                 "ramp",  "amount", "erode",  "slump",   "terrace"};
 
 template <class Enum, std::size_t size>
 const char* word_for(Enum value, const std::array<const char*, size>& words) {
@@ -80,7 +81,13 @@ struct EditWords {
     std::string operator()(const Sculpt& it) const {
         return text("sculpt ", it.centre, ' ', it.radius, ' ', word_for(it.brush, brush_names),
                     " strength=", it.strength, it.held ? text(" held=", *it.held) : "",
-                    it.brush == Brush::ramp ? " to=" + listed(it.end) : "");
+                    it.brush == Brush::ramp ? " to=" + listed(it.end) : "",
+                    it.brush == Brush::noise
+                        ? text(" wavelength=", it.wavelength, " octaves=", it.octaves)
+                        : "",
+                    it.brush == Brush::slump ? text(" angle=", it.angle) : "",
+                    it.brush == Brush::terrace ? text(" step_height=", it.step_height) : "",
+                    it.image ? text(" image=tests/simulation/fade.r8 turn=", it.image_turn) : "");
     }
     std::string operator()(const Explosion& it) const {
         return text("explode ", it.centre, ' ', it.radius, ' ', it.power,

@@ -105,6 +105,7 @@ TEST_F(CFiles, AnExportedHeightmapIsReadAsHeightsAndAsAnImage) {
     EXPECT_EQ(karst_is_image(bytes_in(bytes)), 1);
     EXPECT_EQ(all_of<karst_image>(karst_decode_image, bytes_in(bytes)).at(0).columns, 33);
     EXPECT_EQ(all_of<karst_image>(karst_read_image, name.c_str()).at(0).rows, 17);
+    EXPECT_EQ(all_of<karst_heightmap>(karst_read_brush_image, name.c_str()).at(0).rows, 17);
 }
 
 TEST_F(CFiles, NeighbouringTilesAreReadAsOneMap) {

@@ -28,6 +28,20 @@ TEST_F(ReadPng, GivesTheStoredSamplesRowAfterRow) {
     }
 }
 
+TEST_F(ReadPng, ABrushImageIsBrightnessTimesOpacityOrOpacityAloneIfItIsBlack) {
+    const auto brush_of = [&](const std::string& grey_and_opacity) {
+        std::string png = grey_png(2, 2, 8, grey_and_opacity);
+        png.replace(8, 25, png_chunk("IHDR", png.substr(16, 9) + "\x04\0\0\0"s));
+        std::ofstream(file, std::ios::binary) << png;
+        return must(read_brush_image(file)).samples;
+    };
+    EXPECT_THAT(brush_of("\0\xff\xff\xff\0\0\xff\x33\x33\xff"s), ElementsAre(1, 0, 0.2F, 0.2F));
+    EXPECT_THAT(brush_of("\0\0\xff\0\0\0\0\x33\0\xff"s), ElementsAre(1, 0, 0.2F, 1));
+    write_grey_png(file, 2048, 4, 16, std::vector<std::uint16_t>(8192, 300));
+    const Heightmap large = must(read_brush_image(file));
+    EXPECT_EQ(std::pair(large.columns, large.rows), std::pair(1024, 2));
+}
+
 TEST_F(ReadPng, DoesNotScaleSamplesOfFewBits) {
     EXPECT_THAT(read(grey_png(2, 2, 4, "\0\x1f\0\x70"s))->samples, ElementsAre(1, 15, 7, 0));
 }

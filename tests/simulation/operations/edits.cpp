@@ -23,12 +23,22 @@ Paint any_paint(Choices& choose) {
 }
 
 Sculpt any_stroke(Choices& choose) {
-    Sculpt stroke{.brush = static_cast<Brush>(choose.below(7)),
+    Sculpt stroke{.brush = static_cast<Brush>(choose.below(10)),
                   .centre = choose.place(),
                   .radius = choose.number(1, 3),
                   .strength = choose.number(0.2, 1.5)};
     if (choose.one_in(4)) stroke.held = choose.number(0.05, 0.3);
     if (stroke.brush == Brush::ramp) stroke.end = choose.near(stroke.centre + Vec3{.x = 4}, 2);
+    if (stroke.brush == Brush::noise) stroke.wavelength = choose.number(2, 8);
+    stroke.octaves = 1 + choose.below(3);
+    stroke.angle = 10 + choose.below(40);
+    stroke.step_height = choose.number(0.5, 3);
+    if (stroke.brush != Brush::ramp && choose.one_in(4)) {
+        // What read_brush_image makes of fade.r8.
+        const float dim = float{'!'} / '~';
+        stroke.image = std::make_shared<const Heightmap>(Heightmap{2, 2, {dim, 1, 1, dim}});
+        stroke.image_turn = choose.below(360);
+    }
     return stroke;
 }
 

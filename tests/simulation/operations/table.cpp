@@ -8,6 +8,7 @@ std::span<const Operation> operations() {
         {"build", op::build, 5, 3},
         {"paint", op::paint, 3, 2},
         {"sculpt", op::sculpt, 4, 1},
+        {"erode", op::erode, 4, 1},
         {"explode", op::explode, 5, 3},
         {"build pillars", op::build_pillars, 6},
         {"cut through", op::cut_through, 8},

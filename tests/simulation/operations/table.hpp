@@ -26,6 +26,8 @@ namespace op {
 // edits.cpp
 Play dig, build, paint, sculpt, explode, build_pillars, cut_through, preview, undo, redo, forget,
     reset, record, apply_record, export_edits, import_edits;
+// erosion.cpp
+Play erode;
 // voxels.cpp
 Play write_voxels, copy_voxels;
 // volumes.cpp

@@ -112,6 +112,9 @@ KARST_ADAPTER_API karst_status karst_decode_image(karst_bytes bytes, karst_image
                                                   void* user);
 /// Reads and decodes a PNG or JPEG file.
 KARST_ADAPTER_API karst_status karst_read_image(const char* file, karst_image_fn take, void* user);
+/// Reads a brush's shape, for karst_edit::image; see karst::read_brush_image.
+KARST_ADAPTER_API karst_status karst_read_brush_image(const char* file, karst_heightmap_fn take,
+                                                      void* user);
 /// Reads such a file's bytes for a karst_finish::image, and checks that they decode.
 KARST_ADAPTER_API karst_status karst_read_image_bytes(const char* file, karst_bytes_fn take,
                                                       void* user);

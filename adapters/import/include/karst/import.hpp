@@ -135,6 +135,9 @@ bool is_image(ByteView bytes);
 Result<Image> decode_image(ByteView bytes);
 /// Reads and decodes a PNG or JPEG file.
 Result<Image> read_image(const std::filesystem::path& file);
+/// Reads a Sculpt::image from any file that read_heightmap takes: its brightness times its opacity,
+/// from 0 to 1. One of over 1,024 samples a side is scaled down to that.
+Result<Heightmap> read_brush_image(const std::filesystem::path& file);
 /// Reads a PNG or JPEG file's bytes for a Finish::image, and checks that they decode.
 Result<Bytes> read_image_bytes(const std::filesystem::path& file);
 
