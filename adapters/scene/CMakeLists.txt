@@ -12,6 +12,7 @@ add_library(karst_scene STATIC
     src/scene.cpp
     src/settings.cpp
     src/sky_keys.cpp
+    src/spline_keys.cpp
     src/table.cpp
     src/terrain_keys.cpp
     src/toml_value.cpp

@@ -24,6 +24,7 @@ add_library(karst_console STATIC
     server_commands.cpp
     shape_reader.cpp
     smoke_commands.cpp
+    spline_commands.cpp
     text_output.cpp
     tile_commands.cpp
     volume_commands.cpp

@@ -43,6 +43,7 @@ std::vector<Command> volume_commands();
 std::vector<Command> body_commands();
 std::vector<Command> ground_commands();
 std::vector<Command> tile_commands();
+std::vector<Command> spline_commands();
 std::vector<Command> save_commands();
 std::vector<Command> server_commands();
 std::vector<Command> world_commands();

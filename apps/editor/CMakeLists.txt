@@ -12,11 +12,13 @@ add_library(karst_editor STATIC
     level_files.cpp
     level_history.cpp
     level_saving.cpp
+    level_splines.cpp
     level_volumes.cpp
     new_level.cpp
     planted_plants.cpp
     recent_files.cpp
-    scene_item.cpp)
+    scene_item.cpp
+    splines.cpp)
 karst_target(karst_editor)
 target_include_directories(karst_editor
     PUBLIC ${PROJECT_SOURCE_DIR}/apps PRIVATE ${PROJECT_SOURCE_DIR}/adapters/disk/private)

@@ -227,7 +227,8 @@ Result<> Document::erase(const Place& place, std::string_view key) {
     return {};
 }
 
-Result<Place> Document::append(const Place& place, std::string_view key, const Keys& keys) {
+Result<Place> Document::append(const Place& place, std::string_view key, const Keys& keys,
+                               bool prefers_header) {
     Place added = with_key(place, key);
     added.back().index = count(place, key);
     const Source source{text_};
@@ -239,6 +240,10 @@ Result<Place> Document::append(const Place& place, std::string_view key, const K
             list != nullptr ? source.line_end(source.end_of(*list, true)) : text_.size();
         const std::string lines = fmt::format("\n[[{}]]\n{}", dotted(added), pairs_of(keys, "\n"));
         done = patch(at, at, list != nullptr ? '\n' + lines : lines + '\n');
+    } else if (list == nullptr && prefers_header && find(place) != nullptr &&
+               source.has_header(*find(place), place.size())) {
+        const std::size_t at = source.line_end(source.end_of(*find(place), true));
+        done = patch(at, at, fmt::format("\n\n[[{}]]\n{}", dotted(added), pairs_of(keys, "\n")));
     } else if (added.back().index == 0) {
         done = set(place, key, Literal{'[' + braced + ']'});
     } else {

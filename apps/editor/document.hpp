@@ -55,8 +55,10 @@ public:
     Result<> set_all(const Assignments& assignments);
     /// Whatever the key holds, if it is there.
     Result<> erase(const Place& place, std::string_view key);
-    /// Adds a table at the end of a list, and gives its place.
-    Result<Place> append(const Place& place, std::string_view key, const Keys& keys);
+    /// Adds a table at the end of a list, and gives its place. The first table of a list within
+    /// another goes in braces, unless it `prefers_header`.
+    Result<Place> append(const Place& place, std::string_view key, const Keys& keys,
+                         bool prefers_header = false);
     /// These two take a table of a list. The copy follows it.
     Result<> remove(const Place& place);
     Result<Place> duplicate(const Place& place);

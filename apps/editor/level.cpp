@@ -265,7 +265,8 @@ Result<> Level::take_up(Step& step, const VolumeDef& def, const std::string& mod
     if (model == def.name) {
         step.gone.push_back(*old);
         const bool keeps_grid = old->size == def.size && old->voxel_size == def.voxel_size;
-        Result<> done = keeps_grid ? Result<>{} : plants.lift(world_, *world_.volume(model));
+        Result<> done = keeps_grid ? revert_splines(step, model, plants)
+                                   : plants.lift(world_, *world_.volume(model));
         if (done) done = redefine(world_, fresh);
         if (!done) return done;
     } else if (const auto made = world_.add_volume(fresh); !made) {

@@ -116,6 +116,9 @@ private:
     Result<> follow(Step& step, Remake remake, PlantedPlants& plants);
     Result<> take_up(Step& step, const VolumeDef& def, const std::string& model, bool is_same,
                      PlantedPlants& plants);
+    /// Before a step that changes only a volume's splines, goes back to how it was before the last
+    /// run of such steps. So the sculpting that they cut away comes back where they no longer lie.
+    Result<> revert_splines(const Step& step, const std::string& volume, PlantedPlants& plants);
     Result<> list_planted();
     /// Puts things and plants back on the ground, once the world has the rest of the step.
     Result<> settle(Step& step, const GroundFollower& follower, PlantedPlants& plants,

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "editor/splines.hpp"
+
 namespace karst::editor {
 namespace {
 
@@ -91,6 +93,7 @@ Result<> PlantedPlants::replant(World& world, Ground::Roofed roofed) {
             const double y =
                 is_disturbed ? ground.floor_after(foot, roofed).value_or(foot.y) : foot.y;
             if (!plant.is_lifted && std::abs(y - foot.y) <= slack) continue;
+            if (!plant.is_lifted && is_over_road_or_river(*volume, foot)) continue;
             if (auto done = plant_at(world, *volume, plant, {foot.x, y, foot.z}); !done)
                 return done;
         }

@@ -9,6 +9,7 @@
 
 #include <karst/ids.hpp>
 #include <karst/shapes.hpp>
+#include <karst/spline.hpp>
 
 // What a volume holds before any edit. Heights and depths are along its own Y axis.
 namespace karst {
@@ -129,6 +130,8 @@ struct Terrain {
     bool endless = false;
     std::optional<Tiling> tiling;  ///< If set, only the listed tiles have ground.
     std::optional<Patch> patch;  ///< If set, the terrain may be 8,192 voxels long, and has no LOD.
+    /// Roads, rivers and tunnels, over any of the above. Where two cross, the later wins.
+    std::vector<Spline> splines;
 };
 
 /// The form of a Block, or of an Interior and its cavity.

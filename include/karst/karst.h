@@ -1276,6 +1276,21 @@ typedef struct karst_tile {
     uint32_t id;   ///< 0 if the square has no tile.
 } karst_tile;
 
+/// One corner of the line that follows the middle of a spline. It never grows.
+typedef struct karst_spline_station {
+    karst_vec3 position;  ///< Metres from its volume's centre, along the volume's own axes.
+    double width;         ///< Metres across the bed.
+    uint32_t point;       ///< The index of the last of the spline's points that it has reached.
+} karst_spline_station;
+
+/// Receives one station from karst_volume_trace.
+typedef void (*karst_spline_station_fn)(void* user, karst_spline_station station);
+
+/// Visits the line of the terrain's spline that has this name, from its first point to its last.
+KARST_API karst_status karst_volume_trace(const karst_world* world, uint32_t volume,
+                                          const char* spline, karst_spline_station_fn visit,
+                                          void* user);
+
 /// Receives one tile from karst_volume_tiles.
 typedef void (*karst_tile_fn)(void* user, karst_tile tile);
 

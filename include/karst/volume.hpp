@@ -72,6 +72,8 @@ public:
     /// The square of the tile grid that a point lies over or under. Its id is zero if there is no
     /// tile.
     Result<Tile> tile_at(WorldPos point) const;
+    /// The line that a spline takes over this terrain, whether it is one of its own or not.
+    Result<std::vector<SplineStation>> trace(const Spline& spline) const;
     /// All of a patch's hole mask, as its voxels are now.
     Result<Holes> holes() const;
 

@@ -2,6 +2,7 @@
 
 #include "api/world_parts.hpp"
 #include "core/checks.hpp"
+#include "ground/spline_base.hpp"
 #include "rules/tiles.hpp"
 #include "stream/whole_surface.hpp"
 #include "volume/voxel_difference.hpp"
@@ -60,6 +61,10 @@ Result<Tile> Volume::tile_at(WorldPos point) const {
     const Result<detail::SharedTiles> tiled = detail::require_tiles(*state_);
     if (!tiled) return tiled.error();
     return (*tiled)->tile_at(state_->frame().to_voxels(point));
+}
+
+Result<std::vector<SplineStation>> Volume::trace(const Spline& spline) const {
+    return detail::trace_over(def(), state_->base(), spline);
 }
 
 Result<Holes> Volume::holes() const {

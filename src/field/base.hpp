@@ -42,6 +42,8 @@ public:
     /// What a surface there would be made of, whose normal has `rise` as its Y. None if the base
     /// has no rule.
     virtual MaterialId surface_material(VoxelPos /*voxel*/, float /*rise*/) const { return {}; }
+    /// Whether no plant grows by itself at a point, in voxels.
+    virtual bool is_bare(Vec3 /*point*/) const { return false; }
 
     /// The solid whose surface is an object's outside: for a fragment, what it broke off.
     virtual const Base& pristine() const { return *this; }
@@ -51,13 +53,14 @@ public:
     /// A voxel's value does not depend on the box that it is asked for in.
     void sample(const GridView& out) const;
     ChunkRef chunk(ChunkPos position) const;
-
-private:
-    // These three may ignore the bounds.
     /// The material, or 0 for air, if it is plain without sampling that all voxels are deep in it.
+    /// It may ignore the bounds.
     virtual std::optional<std::uint8_t> uniform_material(const VoxelBox& /*box*/) const {
         return {};
     }
+
+private:
+    // These two may ignore the bounds.
     virtual Side unbounded_side(const VoxelBox& box) const = 0;
     virtual void sample_unbounded(const GridView& out) const = 0;
 

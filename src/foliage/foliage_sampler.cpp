@@ -76,7 +76,8 @@ PlantPlacement FoliageSampler::root_of(const PlantCandidate& dart, const Spot& h
 }
 
 bool FoliageSampler::grows_on(const Spot& spot) const {
-    return materials_[spot.material.value] && dot(spot.normal, up_) >= least_rise_;
+    return materials_[spot.material.value] && dot(spot.normal, up_) >= least_rise_ &&
+           !volume_->base().is_bare(spot.point);
 }
 
 Plant FoliageSampler::stand(const PlantId& id, const PlantPlacement& root, const Spot& spot) const {

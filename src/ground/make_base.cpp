@@ -7,6 +7,8 @@
 #include "ground/generated_base.hpp"
 #include "ground/interior_base.hpp"
 #include "ground/mesh_base.hpp"
+#include "ground/spline_base.hpp"
+#include "ground/spline_course.hpp"
 #include "ground/terrain_base.hpp"
 #include "ground/tiled_base.hpp"
 #include "ground/underground_base.hpp"
@@ -103,7 +105,7 @@ struct Maker {
 }  // namespace
 
 Made make_base(const VolumeDef& def, const Palette& palette, const Generators& generators,
-               const std::shared_ptr<const Heights>& mapped) {
+               const std::shared_ptr<const Heights>& mapped, std::span<const double> survey) {
     const Maker maker{def, palette, generators, mapped};
     Made ground = std::visit(maker, def.base);
     if (!ground) return ground;
@@ -111,6 +113,13 @@ Made make_base(const VolumeDef& def, const Palette& palette, const Generators& g
     UndergroundBase::Features features = maker.features();
     if (!features.ores.empty() || features.tunnels || features.bottom) {
         base = std::make_shared<UndergroundBase>(std::move(base), maker.gauge, std::move(features));
+    }
+    if (const auto* terrain = std::get_if<Terrain>(&def.base);
+        terrain != nullptr && !terrain->splines.empty()) {
+        base = std::make_shared<SplineBase>(
+            base, maker.gauge, def, palette,
+            mapped ? std::vector(survey.begin(), survey.end())
+                   : survey_splines(terrain->splines, *base, maker.gauge));
     }
     const Tiling* tiling = tiling_of(def);
     if (tiling == nullptr) return base;

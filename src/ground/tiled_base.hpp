@@ -22,6 +22,10 @@ public:
     /// The same with one tile less or more, or both. The new one's id is no other's.
     Result<std::shared_ptr<const TiledBase>> with(TileId gone,
                                                   const std::optional<Tile>& come) const;
+    /// The same tiles of other ground.
+    std::shared_ptr<const TiledBase> over(std::shared_ptr<const Base> ground) const {
+        return std::make_shared<const TiledBase>(std::move(ground), side_, reach_, tiles_);
+    }
 
     /// What it is cut from.
     const Base& ground() const { return *ground_; }
@@ -40,6 +44,7 @@ public:
     MaterialId surface_material(VoxelPos voxel, float rise) const override {
         return ground_->surface_material(voxel, rise);
     }
+    bool is_bare(Vec3 point) const override { return ground_->is_bare(point); }
 
 private:
     Side unbounded_side(const VoxelBox& box) const override;

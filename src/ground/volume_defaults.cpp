@@ -4,6 +4,7 @@
 #include "ground/default_bounds.hpp"
 #include "ground/mesh_base.hpp"
 #include "ground/objects.hpp"
+#include "ground/spline_course.hpp"
 #include "ground/terrain_materials.hpp"
 #include "schema/field_checks.hpp"
 
@@ -109,6 +110,7 @@ std::vector<Cover> cover_of_preset(const Terrain& terrain, const VolumeDef& def)
 
 Result<> complete_terrain(Terrain& terrain, const VolumeDef& def, const Palette& palette) {
     if (auto checked = check_source(terrain); !checked) return checked;
+    if (auto checked = check_splines(terrain.splines); !checked) return checked;
     if (auto done = complete_heights(terrain, def); !done) return done;
     if (terrain.layers.empty() && def.fill.empty()) {
         const auto is_unknown = [&](const auto& it) { return !palette.find(it.material); };

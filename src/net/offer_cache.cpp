@@ -4,6 +4,7 @@
 
 #include "ground/fragment_base.hpp"
 #include "ground/map_parts.hpp"
+#include "ground/spline_base.hpp"
 #include "net/generator_check.hpp"
 #include "persist/edits_codec.hpp"
 #include "save/settings.hpp"
@@ -32,6 +33,8 @@ VolumeOffer OfferCache::offer_of(const VolumeState& volume) {
         own.rough_name =
             name_of(own.rough.emplace(std::make_shared<const Heightmap>(rough_copy(*map))));
     offer.map = {map->columns, map->rows, std::exchange(ground["heightmap"], own.rough_name)};
+    if (const SplineBase* splines = splines_of(volume.base()))
+        offer.map->survey = splines->survey();
     return offer;
 }
 

@@ -82,7 +82,11 @@ void OfferCodec::write(ByteWriter& out, const VolumeOffer& offer) {
                 flag(offer.map.has_value(), with_map));
     if (!offer.sculpting.empty()) out.text(offer.sculpting);
     if (!offer.generator_check.empty()) out.text(offer.generator_check);
-    if (offer.map) out.natural(offer.map->columns).natural(offer.map->rows).text(offer.map->name);
+    if (!offer.map) return;
+    out.natural(offer.map->columns).natural(offer.map->rows).text(offer.map->name);
+    if (!last_[0].contains("spline")) return;
+    out.natural(offer.map->survey.size());
+    for (const double height : offer.map->survey) out.real(height);
 }
 
 VolumeOffer OfferCodec::read(ByteReader& in) {
@@ -100,6 +104,12 @@ VolumeOffer OfferCodec::read(ByteReader& in) {
     const auto side = [&] { return static_cast<int>(in.natural(Heightmap::max_side)); };
     offer.map = {side(), side(), in.text()};
     if (!last_[0].contains("heightmap") || offer.map->columns < 2 || offer.map->rows < 2) in.fail();
+    if (!last_[0].contains("spline")) return offer;
+    offer.map->survey.resize(static_cast<std::size_t>(in.natural(Spline::max_points)));
+    for (double& height : offer.map->survey) {
+        height = in.real();
+        if (!(std::abs(height) <= max_coordinate)) in.fail();
+    }
     return offer;
 }
 

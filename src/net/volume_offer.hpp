@@ -16,6 +16,8 @@ struct VolumeOffer {
     struct PartedMap {
         int columns = 0, rows = 0;
         std::string name;
+        /// The ground's height at each point of the splines, which the rough copy would get wrong.
+        std::vector<double> survey;
     };
 
     VolumeId id;

@@ -7,6 +7,7 @@
 #include "core/checks.hpp"
 #include "field/chunk_codec.hpp"
 #include "ground/heightmap_codec.hpp"
+#include "ground/spline_base.hpp"
 #include "ground/volume_defaults.hpp"
 #include "net/cell_notice.hpp"
 #include "net/generator_check.hpp"
@@ -128,10 +129,13 @@ Result<> VolumeReceiver::build_when_whole() {
 
     const auto* terrain = std::get_if<Terrain>(&volume.def().base);
     if (terrain == nullptr || !terrain->heightmap) return not_from_a_server();
+    const SplineBase* const splines = splines_of(volume.base());
+    if (offer.map->survey.size() != (splines != nullptr ? splines->survey().size() : 0))
+        return not_from_a_server();
     std::shared_ptr<ArrivingHeights>& heights = sources_[offer.id].heights;
     heights = std::make_shared<ArrivingHeights>(*terrain, volume.def().size, offer.map->columns,
                                                 offer.map->rows);
-    volume.set_heights(heights, offer.map->name);
+    volume.set_heights(heights, offer.map->name, offer.map->survey);
     volume.change_missing().set_rough(rough_part_of(heights, volume.frame()));
     for (auto& [part, samples] : std::exchange(cached_parts_, {})) {
         if (auto taken = add_part(offer.id, part, std::move(samples)); !taken) return taken;

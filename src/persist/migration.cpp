@@ -1,7 +1,9 @@
 #include "persist/migration.hpp"
 
+#include <ranges>
+
 #include "persist/batch_writer.hpp"
-#include "persist/edit_transfer.hpp"
+#include "persist/spline_transfer.hpp"
 #include "persist/stored_volume.hpp"
 #include "persist/unsaved_changes.hpp"
 #include "volume/foliage_checks.hpp"
@@ -60,7 +62,9 @@ void carry_plants(const VolumeState& from, const VolumeEdits& start, const EditT
     for (auto [old, listing] : changes) {
         ChunkPos chunk = chunk_of(old);
         if (auto* root = std::get_if<PlantPlacement>(&listing)) {
+            const bool was_bare = from.base().is_bare(root->point);
             root->point = overlay.carry(root->point);
+            if (!was_bare && to.base().is_bare(root->point)) continue;
             if (distance_to(to.extent().grown(-1), root->point) > 0) continue;
             chunk = chunk_of(voxel_at(root->point));
         } else if (overlay.scale() != 1 || !to.edits().extent().contains(chunk)) {
@@ -105,14 +109,15 @@ Result<> carry_over(VolumeState& from, const VolumeEdits& start, const SharedVol
     const EditTransfer overlay(from, was, *to, to->base());
     const auto boxes = boxes_to_make(from, start, was, overlay);
     if (!boxes) return boxes.error();
+    SplineTransfer transfer(from, was, *to, overlay, *boxes);
     UnsavedChanges unsaved(to, {}, {}, false);
     std::size_t made = 0;
-    for (const auto& [at, box] : *boxes) {
+    for (const ChunkPos at : std::views::keys(*boxes)) {
         const Result<ChunkRef> before = to->chunk(at);
         if (!before) return before.error();
-        const auto after = std::make_shared<Chunk>(**before);
-        if (auto laid = overlay.lay(box, *after); !laid) return laid;
-        const ChangedChunk change{at, *before, after, voxels_of(at)};
+        const Result<ChunkRef> after = transfer.chunk(at, *before);
+        if (!after) return after.error();
+        const ChangedChunk change{at, *before, *after, voxels_of(at)};
         if (const ChunkBits changed = change.differences(); changed.any()) {
             to->take({{at, change.before, change.after, changed.box_in(at)}});
         }

@@ -5,6 +5,7 @@
 #include "core/bounds.hpp"
 #include "core/checks.hpp"
 #include "rules/fill_once.hpp"
+#include "rules/ramp_reach.hpp"
 #include "rules/shapes.hpp"
 #include "volume/neighbours.hpp"
 
@@ -176,6 +177,13 @@ Result<VoxelEdit> Resolver::resolve_for(const Edit& edit, const VolumeState& vol
     const Frame& frame = volume.frame();
     const MaterialId material = volume.palette().find(material_of(edit));
     VoxelEdit resolved{std::visit(ToOperation{frame, material, setting.held_steps}, edit)};
+    if (const auto* ramp = std::get_if<Sculpt>(&edit);
+        ramp != nullptr && ramp->brush == Brush::ramp) {
+        auto& stroke = std::get<Stroke>(resolved.operation);
+        Result<> fits = reach_ground(*ramp, volumes_.finder(), frame.voxel_size(), stroke);
+        if (fits) fits = check_size((stroke.box() & volume.extent()).count());
+        if (!fits) return fits.error();
+    }
     if (const auto* stroke = std::get_if<Stroke>(&resolved.operation);
         stroke != nullptr && stroke->work() > Stroke::max_work) {
         return Error{ErrorCode::too_large,

@@ -33,6 +33,7 @@ constexpr std::string_view forms[] = {"sphere", "ellipsoid", "box", "cylinder", 
 constexpr std::string_view presets[] = {"flat", "hills", "mountains", "canyon", "island"};
 constexpr std::string_view shadings[] = {"smooth", "flat"};
 constexpr std::string_view shapes[] = {"box", "ellipsoid", "cylinder"};
+constexpr std::string_view spline_kinds[] = {"road", "river", "tunnel"};
 constexpr std::string_view stances[] = {"upright", "along_normal"};
 constexpr std::string_view styles[] = {"contoured", "smooth", "blocky"};
 constexpr std::string_view targetings[] = {"aim", "body"};
@@ -124,6 +125,31 @@ constexpr FieldRow cave_rows[] = {
                         limited_by<&Caves::scale, most, 4>, always),
     row<&Caves::min_depth>("min_depth", "Of rock over them. At 0 they open up.", depths, always)};
 
+constexpr FieldRange spline_sizes{0.01, 1000, "m"};
+
+constexpr FieldRow spline_point_rows[] = {
+    row<&SplinePoint::x>("x", "From the volume's centre.", coordinates),
+    row<&SplinePoint::z>("z", "The same along Z.", coordinates),
+    row<&SplinePoint::y>("y", "Its own height. None: it follows the ground.", coordinates),
+    row<&SplinePoint::offset>("offset", "Above the ground that it follows.", coordinates),
+    row<&SplinePoint::width>("width", "Of the bed there. None: the spline's.", spline_sizes)};
+
+constexpr FieldRow spline_rows[] = {
+    row<&Spline::name>("name", "Unique in its terrain.", required, in_rules),
+    row<&Spline::kind>("kind", "A road of two points is a ramp.", spline_kinds),
+    row<&Spline::width>("width", "Across its bed.", spline_sizes),
+    row<&Spline::material>("material", "Of its bed. Empty: the terrain's own.", material),
+    row<&Spline::bank_slope>("bank_slope", "Beside the bed. A bank gets steeper further out.",
+                             FieldRange{5, 75, "degrees"}),
+    row<&Spline::bank_width>("bank_width", "A bank that has not met the ground by then is a wall.",
+                             FieldRange{0, 1000, "m"}),
+    row<&Spline::depth>("depth", "Of a river, from its rims.", spline_sizes),
+    row<&Spline::flow>("flow", "Of a river's water. At 0 it is dry.", FieldRange{0, 1000, "m³/s"},
+                       in_rules),
+    row<&Spline::height>("height", "Of a tunnel, from its floor.", spline_sizes),
+    row<&Spline::points>("points", "What it passes through. It needs two to show.",
+                         spline_point_rows, noun("a point"), up_to(Spline::max_points))};
+
 constexpr FieldRow tile_rows[] = {
     row<&Tile::x>("x", "From the volume's centre to its middle.", squares, always),
     row<&Tile::z>("z", "The same along Z.", squares, always),
@@ -169,6 +195,8 @@ constexpr FieldRow terrain_rows[] = {
     row<&Terrain::weight_maps>("weight_maps", "They mix the top layer, and lie over the cover.",
                                weight_map_rows, noun("a weight map"), up_to(16)),
     row<&Terrain::caves>("caves", "Winding tunnels.", cave_rows),
+    row<&Terrain::splines>("spline", "Roads, rivers and tunnels. The later of two wins.",
+                           spline_rows, noun("a spline"), up_to(Spline::max_splines)),
     row<&Terrain::tiling>("tiling", "Cuts it into squares that can come and go.", tiling_rows),
     row<&Terrain::patch>("patch", "Makes it stand in for a part of the game's own ground.",
                          patch_rows, in_rules)};

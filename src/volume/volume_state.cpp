@@ -126,8 +126,8 @@ std::vector<VoxelBox> VolumeState::set_tiles(const SharedTiles& tiles, TileId la
 }
 
 void VolumeState::set_heights(const std::shared_ptr<const Heights>& heights,
-                              const std::string& name) {
-    def_->base = *make_base(def(), palette(), {}, heights);
+                              const std::string& name, std::span<const double> survey) {
+    def_->base = *make_base(def(), palette(), {}, heights, survey);
     def_->stored.ground["heightmap"] = name;
     follow_definition();
 }

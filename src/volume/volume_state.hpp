@@ -50,7 +50,9 @@ public:
     /// It leaves the edits as they are, and gives the boxes in which the base has changed.
     std::vector<VoxelBox> set_tiles(const SharedTiles& tiles, TileId last = {});
     /// For a client's volume that is new: other heights stand in for the heightmap of that name.
-    void set_heights(const std::shared_ptr<const Heights>& heights, const std::string& name);
+    /// `survey` is that of its splines, on the true heights.
+    void set_heights(const std::shared_ptr<const Heights>& heights, const std::string& name,
+                     std::span<const double> survey);
     // These two need the chunks pinned.
     /// Forgets what rested on the base in the box.
     void rebase(const VoxelBox& box);

@@ -70,14 +70,14 @@ Result<> WaterSystem::open(const WaterDef& def) {
     WaterSaves::Loaded loaded = saves_.load();
     if (!loaded.setup) {
         setup_.of_layout = def;
-        return def == WaterDef{} ? Result<>{} : restart(def);
+        return def == WaterDef{} && rivers_.empty() ? Result<>{} : restart(def);
     }
     setup_ = *std::move(loaded.setup);
     has_begun_ = true;
     std::erase_if(setup_.unloaded, [names = store_.volumes().ids_by_name()](const auto& it) {
         return names.contains(it.first);
     });
-    solver_.define(setup_.def);
+    solver_.define(with_rivers(setup_.def));
     if (setup_.ground != hash_terrain(store_.volumes())) loaded.awake = store_.map().tiles();
     for (const TilePos tile : loaded.awake) solver_.disturb(tile, true);
     // An update does not wait for them, so a flood would lose its first steps.
@@ -123,7 +123,7 @@ Result<> WaterSystem::set_def(const WaterDef& def) {
     Result<> filled = fill(lakes);
     if (filled) setup_.def = def;
     if (!filled) set_sea(setup_.def.sea_level);
-    solver_.define(setup_.def);
+    solver_.define(with_rivers(setup_.def));
     is_setup_saved_ = false;
     hand_on_changes();
     return filled;
@@ -133,7 +133,7 @@ Result<> WaterSystem::restart(const WaterDef& def) {
     // The lakes are filled apart first, so that a failure to read the ground changes nothing.
     WaterStore fresh = store_.blank({def.cell_size, def.sea_level});
     Pouring pouring(fresh, [&](TilePos tile) { return is_closed_in(fresh.grid(), tile); });
-    for (const Lake& lake : def.lakes) {
+    for (const WaterDef all = with_rivers(def); const Lake& lake : all.lakes) {
         if (auto filled = pouring.fill(lake); !filled) return filled;
     }
     setup_.def = def;
@@ -141,7 +141,7 @@ Result<> WaterSystem::restart(const WaterDef& def) {
     store_.clear(fresh.grid());
     for (const auto& [tile, may_move] : std::move(pouring).finish(store_))
         solver_.disturb(tile, may_move);
-    solver_.define(def);
+    solver_.define(with_rivers(def));
     follow_grid();
     is_setup_saved_ = false;
     hand_on_changes();

@@ -53,10 +53,13 @@ private:
     /// Whether a change of the ground is of any concern.
     bool is_used() const {
         return !store_.map().empty() || store_.grid().has_sea() || !setup_.def.springs.empty() ||
-               !solver_.is_resting();
+               !rivers_.empty() || !solver_.is_resting();
     }
     bool is_closed_in(const WaterGrid& grid, TilePos tile) const;
     bool is_closed(TilePos tile) const { return is_closed_in(store_.grid(), tile); }
+    /// With the lakes, springs and drains of the rivers.
+    WaterDef with_rivers(WaterDef def) const;
+    void follow_rivers(const VolumeView& volume, bool is_there);
     Result<> restart(const WaterDef& def);
     Result<> fill(std::span<const Lake> lakes);
     void set_sea(std::optional<double> level);
@@ -78,8 +81,9 @@ private:
     WaterSaves saves_;
     LevelChanges levels_;
     WaterStream stream_;
-    std::map<VolumeId, Bounds> walls_;  ///< The volumes that hold water.
-    std::map<TilePos, bool> surveyed_;  ///< With whether all around it has been too.
+    std::map<VolumeId, Bounds> walls_;        ///< The volumes that hold water.
+    std::map<std::string, WaterDef> rivers_;  ///< Of the volumes that have any with water.
+    std::map<TilePos, bool> surveyed_;        ///< With whether all around it has been too.
     std::vector<TilePos> unsurveyed_;
     std::optional<std::uint64_t> viewers_surveyed_;
     WaterTotals received_;

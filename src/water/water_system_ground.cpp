@@ -1,5 +1,6 @@
 // The part of WaterSystem that follows the ground.
 
+#include "ground/spline_water.hpp"
 #include "water/pouring.hpp"
 #include "water/span_sampler.hpp"
 #include "water/water_system.hpp"
@@ -72,7 +73,15 @@ void WaterSystem::follow(const Commit& commit, const Pinned& pinned) {
         if (holds_water(volume))
             walls_[volume.id()] = volume.frame().to_world(volume.base().room());
     }
-    if (!is_used()) return store_.forget_defaults();
+    // Tiles that come and go change how much of a river there is.
+    const auto follow_tiles = [&] {
+        for (const auto& rebased : commit.rebased)
+            follow_rivers(rebased.volume, holds_water(rebased.volume));
+    };
+    if (!is_used()) {
+        store_.forget_defaults();
+        return follow_tiles();
+    }
     const bool has_water = store_.refit(pinned);
     if (has_water && store_.grid().has_sea()) cut_off_sea(pinned);
     Rect tiles;
@@ -85,6 +94,7 @@ void WaterSystem::follow(const Commit& commit, const Pinned& pinned) {
     for (const auto& [volume, box] : commit.rebased) {
         if (holds_water(volume) && !box.empty()) follow_base(volume.frame().to_world(box.grown(1)));
     }
+    follow_tiles();
     hand_on_changes();
 }
 
@@ -117,11 +127,30 @@ void WaterSystem::follow(const VolumeState& volume, VolumeChange change) {
     if (change == VolumeChange::added || change == VolumeChange::removed) is_setup_saved_ = false;
     const auto left = change == VolumeChange::added ? setup_.unloaded.extract(volume.name())
                                                     : decltype(setup_.unloaded)::node_type();
+    follow_rivers(volume, is_wall);
     if (!is_used()) return store_.forget_defaults();
     if (left) follow_base(left.mapped());
     if (before) follow_base(before.mapped());
     if (is_wall) follow_base(walls_[volume.id()]);
     hand_on_changes();
+}
+
+void WaterSystem::follow_rivers(const VolumeView& volume, bool is_there) {
+    if (store_.is_replica()) return;
+    WaterDef water = is_there ? water_of_rivers(volume.base(), volume.frame()) : WaterDef{};
+    const bool had_any = rivers_.erase(volume.name()) > 0;
+    if (water.springs.empty() && !had_any) return;
+    if (!water.springs.empty()) rivers_[volume.name()] = std::move(water);
+    solver_.define(with_rivers(setup_.def));
+}
+
+WaterDef WaterSystem::with_rivers(WaterDef def) const {
+    for (const auto& [name, water] : rivers_) {
+        def.lakes.insert(def.lakes.end(), water.lakes.begin(), water.lakes.end());
+        def.springs.insert(def.springs.end(), water.springs.begin(), water.springs.end());
+        def.drains.insert(def.drains.end(), water.drains.begin(), water.drains.end());
+    }
+    return def;
 }
 
 void WaterSystem::follow_base(const Bounds& box) {

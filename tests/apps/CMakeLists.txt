@@ -21,6 +21,7 @@ karst_test(apps_test
         save_log_test.cpp
         server_rules_test.cpp
         smoke_commands_test.cpp
+        splines_test.cpp
         structure_commands_test.cpp
         throw_rules_test.cpp
         volume_commands_test.cpp

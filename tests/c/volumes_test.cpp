@@ -56,6 +56,18 @@ TEST(CVolumes, TakeSculptingWeightMapsAndTheDefaultPalette) {
     EXPECT_EQ(id, 4);
 }
 
+TEST(CVolumes, TraceASplineThatSettingsHaveGivenThem) {
+    const auto world = world_with({{"terrain.spline.0.name", "ramp"},
+                                   {"terrain.spline.0.points.0.x", "-5"},
+                                   {"terrain.spline.0.points.1.y", "2"}});
+    const auto line = all_of<karst_spline_station>(karst_volume_trace, world, 1, "ramp");
+    ASSERT_EQ(line.size(), 2U);
+    EXPECT_EQ(line[0].position.x, -5);
+    EXPECT_EQ(line[1].position.y, 2);
+    EXPECT_EQ(line[1].point, 1U);
+    EXPECT_TRUE(is_rock_at(world, {0, 1.5, 0}));
+}
+
 TEST(CVolumes, GiveTheirSurfaceInTheStyleThatIsSet) {
     const auto world = world_with({{"block", "1"}, {"size", "2,2,2"}});
     const karst_setting blocky{"style", "blocky"};

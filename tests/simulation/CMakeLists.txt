@@ -32,6 +32,7 @@ add_executable(karst-simulate
     operations/queries.cpp
     operations/saves.cpp
     operations/shards.cpp
+    operations/splines.cpp
     operations/table.cpp
     operations/views.cpp
     operations/volumes.cpp

@@ -23,6 +23,7 @@ add_library(karst_editing OBJECT
     preview.cpp
     sculpt_tool.cpp
     sky_section.cpp
+    spline_tool.cpp
     stamp_tool.cpp
     editor_state.cpp
     selecting.cpp

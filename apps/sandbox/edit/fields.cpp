@@ -20,9 +20,11 @@ const std::vector<std::string> known_sounds = {"grass", "dirt", "stone", "sand",
 
 /// A record that is always there has a section of its own only if it is listed here.
 const std::map<std::string, std::string> titles = {
-    {"brush", "Players' brush"}, {"collapse", "Collapse"},        {"collapse.boxes", "Anchors"},
-    {"layers", "Strata"},        {"material", "Its own palette"}, {"supply", "Dig to build"},
-    {"tiling", "Tiles"},         {"tool", "Players' tool"},       {"weight_maps", "Weight maps"}};
+    {"brush", "Players' brush"},     {"collapse", "Collapse"},
+    {"collapse.boxes", "Anchors"},   {"layers", "Strata"},
+    {"material", "Its own palette"}, {"supply", "Dig to build"},
+    {"spline", "Splines"},           {"tiling", "Tiles"},
+    {"tool", "Players' tool"},       {"weight_maps", "Weight maps"}};
 
 FormKey form_key(const FieldView& view, const std::string& key) {
     const FieldInfo& field = view.field();
@@ -180,6 +182,7 @@ void add_terrain(Sections& sections, const VolumeDef& def, const std::string& he
     if (terrain.tiling) section_at(sections, "tiling").shape = Section::Shape::keys;
     section_at(sections, "layers").fresh = {{"material", rock}, {"thickness", 2.0}};
     section_at(sections, "cover").fresh = {{"material", rock}, {"min_slope", 40.0}};
+    section_at(sections, "spline").fresh = {{"name", std::string("road")}};
     if (heightmap.empty()) return;
     Section& weights = section_at(sections, "weight_maps");
     weights.fields.push_back({"file", text});

@@ -80,6 +80,9 @@ void Input::handle(const Waiting& waiting) {
         drop(path_from_text(waiting.file), pointer);
     } else if (event.type == SDL_KEYDOWN) {
         const SDL_Keysym& key = event.key.keysym;
+        if (dragging_ == nullptr && (key.mod & KMOD_CTRL) == 0 && event.key.repeat == 0 &&
+            editor_state_.toolbox.tool().take_key(key.sym))
+            return;
         if (key.scancode == SDL_SCANCODE_LEFTBRACKET || key.sym == SDLK_LEFTBRACKET)
             editor_state_.toolbox.resize(0.8);
         if (key.scancode == SDL_SCANCODE_RIGHTBRACKET || key.sym == SDLK_RIGHTBRACKET)
@@ -147,6 +150,7 @@ void Input::press(const SDL_Keysym& key) {
     Toolbox& toolbox = editor_state_.toolbox;
     if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_9)
         toolbox.chosen = key.scancode - SDL_SCANCODE_1;
+    if (key.scancode == SDL_SCANCODE_0) toolbox.chosen = Toolbox::spline;
     switch (key.sym) {
         case SDLK_ESCAPE: editor_state_.context.select(nullptr); break;
         case SDLK_f: editor_state_.frame_selection(); break;

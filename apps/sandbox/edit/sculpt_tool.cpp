@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "editor/splines.hpp"
 #include "sandbox/edit/widgets.hpp"
 
 namespace karst::sandbox::edit {
@@ -85,6 +86,13 @@ void SculptTool::release() {
     if (!start) return;
     Sculpt ramp = sculpt(*start, false);
     if (ramp.brush == Brush::ramp && ramp_end_ != start->point) {
+        const SceneItem* thing = context_.find(start->volume);
+        if (thing != nullptr && std::holds_alternative<Terrain>(thing->def.base)) {
+            const Result<> added = editor::add_ramp(context_.level(), std::string(thing->name),
+                                                    start->point, ramp_end_, 2 * ramp.radius);
+            context_.conclude(added, "Ramp: done");
+            return;
+        }
         ramp.end = ramp_end_;
         context_.post(ramp, start->volume);
     }

@@ -45,6 +45,8 @@ public:
     virtual void release() = 0;
     /// Whether it has something of its own to remove, in place of the selection.
     virtual bool remove() { return false; }
+    /// Whether it has a use of its own for a key with no Ctrl, given as an SDL_Keycode.
+    virtual bool take_key(int /*key*/) { return false; }
 
     virtual void show(const ViewportOverlay& lens, DebugDraw& sketch) const = 0;
     /// Its widgets.

@@ -7,6 +7,7 @@
 #include "sandbox/edit/gizmo.hpp"
 #include "sandbox/edit/pour_tool.hpp"
 #include "sandbox/edit/sculpt_tool.hpp"
+#include "sandbox/edit/spline_tool.hpp"
 #include "sandbox/edit/stamp_tool.hpp"
 #include "sandbox/edit/tile_tool.hpp"
 
@@ -23,6 +24,7 @@ Toolbox::Toolbox(EditorContext& context)
              std::make_unique<FoliageTool>(context, brush),
              std::make_unique<TileTool>(context),
              std::make_unique<PourTool>(context),
+             std::make_unique<SplineTool>(context),
              std::make_unique<Gizmo>(context, Gizmo::Mode::scale)} {}
 
 void Toolbox::next_brush() {

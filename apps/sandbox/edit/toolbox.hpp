@@ -10,10 +10,10 @@ namespace karst::sandbox::edit {
 /// The tools, of which the key in its name chooses one.
 class Toolbox {
 public:
-    static constexpr std::array<const char*, 10> names = {
-        "1 Move",  "2 Rotate", "3 Sculpt", "4 Dig",  "5 Build",
-        "6 Paint", "7 Plants", "8 Tiles",  "9 Pour", "T Scale"};
-    enum Slot { move, rotate, sculpt, dig, build, paint, plants, tiles, pour, scale };
+    static constexpr std::array<const char*, 11> names = {
+        "1 Move",   "2 Rotate", "3 Sculpt", "4 Dig",    "5 Build", "6 Paint",
+        "7 Plants", "8 Tiles",  "9 Pour",   "0 Spline", "T Scale"};
+    enum Slot { move, rotate, sculpt, dig, build, paint, plants, tiles, pour, spline, scale };
 
     explicit Toolbox(EditorContext& context);
 

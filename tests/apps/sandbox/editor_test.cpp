@@ -60,6 +60,37 @@ TEST_F(Editor, AnImportedAndSculptedLevelIsServedAsItWasSaved) {
     EXPECT_THAT(server.read_line().value_or(server.errors()), HasSubstr(painted));
 }
 
+TEST_F(Editor, ASplineIsLaidChangedAndUndoneToTheFirstBytes) {
+    ASSERT_NO_FATAL_FAILURE(open(commented_scene));
+    xdotool("key f");
+    const std::string first = save();
+    ASSERT_TRUE(act("key 0 m mousemove 300 216 click 1", "0 Spline | Begin road"));
+    ASSERT_TRUE(act("mousemove 400 216 click 1", "Add point 2 to road"));
+    const std::string straight = save();
+    EXPECT_NE(straight, first);
+    EXPECT_THAT(text(), HasSubstr("[[volume.spline]]\nname = \"road\"\nkind = \"road\"\nmaterial"));
+
+    ASSERT_TRUE(act("mousemove 350 216 mousedown 1 mousemove 350 201 mouseup 1", "Insert a point"));
+    ASSERT_TRUE(act("mousemove 400 216 mousedown 1 mousemove 390 236 mouseup 1", "Move a point"));
+    ASSERT_TRUE(act("keydown shift mousedown 1 mousemove 390 226 mouseup 1 keyup shift key b",
+                    "Kind: River"));
+    ASSERT_TRUE(act("key bracketleft", "Width: 4.8 m"));
+    save();
+    EXPECT_EQ(std::ranges::count(text(), '{'), 3);
+    EXPECT_THAT(text(), HasSubstr("offset = "));
+    ASSERT_TRUE(act("key Delete", "Remove a point of road"));
+    ASSERT_TRUE(act("key ctrl+z ctrl+z ctrl+z ctrl+z ctrl+z ctrl+z", "Undid: Insert a point"));
+    EXPECT_EQ(save(), straight);
+
+    ASSERT_TRUE(act("key 3 b b b b b", "Brush: Ramp"));
+    ASSERT_TRUE(act("mousemove 340 236 mousedown 1 mousemove 360 201 mouseup 1", "Ramp: done"));
+    save();
+    EXPECT_THAT(text(), HasSubstr("name = \"ramp\""));
+    ASSERT_TRUE(act("key ctrl+z ctrl+z ctrl+z", "Undid: Begin road"));
+    EXPECT_EQ(save(), first);
+    EXPECT_EQ(text(), commented_scene);
+}
+
 TEST_F(Editor, AVolumeIsDuplicatedMovedAndRemovedAndClosingAsksFirst) {
     ASSERT_NO_FATAL_FAILURE(open(commented_scene));
     ASSERT_TRUE(act("key f mousemove 350 216 click 1 key ctrl+d", "Duplicate field"));

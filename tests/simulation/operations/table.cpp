@@ -27,6 +27,7 @@ std::span<const Operation> operations() {
         {"add volume", op::add_volume, 2, 2},
         {"move volume", op::move_volume, 2, 1},
         {"redefine volume", op::redefine_volume, 1},
+        {"change spline", op::change_spline, 2},
         {"remove volume", op::remove_volume, 1, 1},
         {"unload volume", op::unload_volume, 2},
         {"load volume", op::load_volume, 3},

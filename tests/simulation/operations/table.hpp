@@ -34,6 +34,8 @@ Play write_voxels, copy_voxels;
 Play add_volume, move_volume, redefine_volume, remove_volume, unload_volume, load_volume,
     prepare_volume, add_tile, remove_tile, move_tile, generate_tile, plant, uproot, push_bodies,
     release, hold, push;
+// splines.cpp
+Play change_spline;
 // players.cpp
 Play tick, run_job, use_tool, walk_player, enter_or_leave, target, throw_something, protect,
     place_player, equip, set_supply, rejoin, retool, set_characters, kick, send_messages;

@@ -2,6 +2,7 @@
 
 #include <karst/digger.hpp>
 #include <karst/smoke.hpp>
+#include <karst/spline.hpp>
 
 #include "scene/table.hpp"
 
@@ -22,6 +23,9 @@ void read_smoothing(Table& table, Smoothing& smoothing);
 void read_tool(Table& table, ToolShape& tool);
 /// The digger's lists may name only `materials`.
 void read_digger(Table& table, DiggerDef& digger, std::span<const std::string_view> materials);
+/// All keys but its name and its points. Its material must be one of `materials`.
+void read_spline(Table& table, Spline& spline, std::span<const std::string_view> materials);
+void read_spline_point(Table& table, SplinePoint& point);
 
 /// All keys of a new volume but its name. `materials` is the palette of one that lists none. This
 /// one finishes the table, since the kind of volume decides which keys are known.
