@@ -52,6 +52,19 @@ Geometry copy_of(const Geometry& geometry) {
     return copy;
 }
 
+/// All but the outermost voxels. It leaves out soft paint, which no object shows.
+void copy_inner(const Grid& wide, Grid& inner) {
+    inner.reset(wide.box().grown(-1));
+    const GridView to = inner.view();
+    VoxelBox rows = to.box;
+    rows.max.x = rows.min.x + 1;
+    rows.for_each([&](VoxelPos first) {
+        const std::size_t from = wide.box().index(first);
+        std::copy_n(wide.distance() + from, to.box.size().x, to.distance + to.box.index(first));
+        std::copy_n(wide.material() + from, to.box.size().x, to.material + to.box.index(first));
+    });
+}
+
 void keep_marked(const KernelJob& job, std::span<const std::uint8_t> marks, Geometry& geometry,
                  KernelScratch& scratch) {
     const VoxelBox box = job.grid.box();
@@ -101,6 +114,21 @@ Mesh Mesher::mesh(const Grid& grid, const MeshSettings& settings,
     const int side = grid.box().size().x / chunk_side * chunk_side;
     return build({grid, voxel_size_at(0, settings), settings.style, {side, side, side}}, {},
                  settings, around, marks);
+}
+
+Mesh Mesher::mesh_object(const Grid& wide, const Grid* pristine, const MeshSettings& settings,
+                         const Surroundings* around, std::vector<Exposure>& exposures) {
+    copy_inner(wide, grid_);
+    if (settings.style.style != Style::contoured || settings.style.sharpness == 0)
+        return mesh(grid_, settings, {}, around);
+    const KernelJob job{grid_, voxel_size_at(0, settings), settings.style, grid_.box().size() - 2};
+    Geometry found = contour(job, *scratch_);
+    if (found.triangle_count == 0) return {};
+    const Creases creases(wide, pristine, scratch_->cells, job.voxel_size, found);
+    // Before the split, since trimming moves a vertex by its normal.
+    if (around != nullptr) around->trim(job.voxel_size, false, found, scratch_->triangle_materials);
+    exposures = creases.split(found, scratch_->cells);
+    return finish(std::move(found), job, {}, settings, false);
 }
 
 Mesh Mesher::mesh_both(const PieceShape& shape, const LevelSource& lone,

@@ -2,6 +2,7 @@
 
 #include <karst/mesh.hpp>
 
+#include "mesh/creases.hpp"
 #include "mesh/kernel.hpp"
 #include "mesh/piece_shape.hpp"
 #include "mesh/seam.hpp"
@@ -32,6 +33,10 @@ public:
     /// each of its voxels, it keeps only the triangles that touch a cell with a marked corner.
     Mesh mesh(const Grid& grid, const MeshSettings& settings,
               std::span<const std::uint8_t> marks = {}, const Surroundings* around = nullptr);
+    /// The visuals of a piece of an object, with exact edges if its style has any sharpness. `wide`
+    /// and `pristine` are as for Creases. If there are such edges, it fills `exposures`.
+    Mesh mesh_object(const Grid& wide, const Grid* pristine, const MeshSettings& settings,
+                     const Surroundings* around, std::vector<Exposure>& exposures);
     /// Gives the collision of a piece with no seam, and its visuals. The voxels are read once, the
     /// surface is found once if both have the same, and they share their arrays if those are equal.
     Mesh mesh_both(const PieceShape& shape, const LevelSource& lone, const MeshSettings& settings,

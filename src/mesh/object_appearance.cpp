@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
-#include "core/maths.hpp"
 #include "mesh/conventions.hpp"
+#include "mesh/cut_faces.hpp"
 
 namespace karst::detail {
 namespace {
@@ -21,20 +21,6 @@ struct DressedMemory {
     std::vector<CornerColour> colours;
 };
 
-/// Interpolated, in voxels, at a point in voxels from the centre of the grid's first.
-double distance_in(const Grid& grid, Vec3 point) {
-    const VoxelPos size = grid.box().size();
-    const VoxelPos first = {std::clamp(static_cast<int>(point.x), 0, size.x - 2),
-                            std::clamp(static_cast<int>(point.y), 0, size.y - 2),
-                            std::clamp(static_cast<int>(point.z), 0, size.z - 2)};
-    const Vec3 share = point - corner_of(first);
-    const Steps* const cell = grid.distance() + grid.box().index(grid.box().min + first);
-    const auto mix = [](double a, double b, double t) { return a + (b - a) * t; };
-    const auto row = [&](int at) { return mix(cell[at], cell[at + 1], share.x); };
-    const auto face = [&](int at) { return mix(row(at), row(at + size.x), share.y); };
-    return (mix(face(0), face(size.x * size.y), share.z) + 0.5) / steps_per_voxel;
-}
-
 Float2 projected(Vec3 point, Vec3 normal) {
     const Vec3 size = {std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)};
     if (size.y >= std::max(size.x, size.z))
@@ -42,15 +28,12 @@ Float2 projected(Vec3 point, Vec3 normal) {
     return {static_cast<float>(size.x > size.z ? point.z : point.x), static_cast<float>(-point.y)};
 }
 
-Float3 in_floats(Vec3 v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
 /// Dresses one triangle after another. A vertex of the plain mesh becomes one for each different
 /// look that its triangles give it.
 class Tailor {
 public:
-    Tailor(const Mesh& plain, const ObjectAppearance& appearance, const PieceToTexture& where)
+    Tailor(const SortedFaces& plain, const ObjectAppearance& appearance,
+           const PieceToTexture& where)
         : plain_(plain),
           appearance_(appearance),
           where_(where),
@@ -58,30 +41,35 @@ public:
         vertices_.reserve(plain.positions.size() * 3 / 2);
     }
 
-    void add(const std::uint32_t* corners, MaterialId material) {
+    void add(const SortedFaces::Triangle& triangle) {
+        const auto& [corners, material, is_cut] = triangle;
         const Vec3 a = place_of(corners[0]);
         const Vec3 b = place_of(corners[1]);
         const Vec3 c = place_of(corners[2]);
         const Vec3 middle = (a + b + c) * (1.0 / 3);
         const Vec3 face = cross(b - a, c - a);
-        const bool is_cut = is_cut_at(middle);
+        // A sliver along an edge may face any way, and its corners know better.
+        const Vec3 outward =
+            where_.keeps_triangles
+                ? face
+                : normal_of(corners[0]) + normal_of(corners[1]) + normal_of(corners[2]);
         const bool is_skin = appearance_.skin && !is_cut && !where_.for_collision;
         std::uint16_t finish = is_cut ? appearance_.cut_finish : std::uint16_t{0};
         if (is_skin) {
             // Of the two sides of a thin part, the wrong one may be the nearer.
             const double voxel = where_.voxel_size / appearance_.scale;
-            under_ = appearance_.skin->nearest({on_skin(middle), face, voxel * voxel, under_});
+            under_ = appearance_.skin->nearest({on_skin(middle), outward, voxel * voxel, under_});
             finish = appearance_.skin->skin().triangle_finishes[under_];
         }
         const MaterialId own = is_cut ? appearance_.inside : appearance_.outside;
         std::vector<std::uint32_t>& run = runs_[{finish, own ? own : material}];
         const bool is_flat = where_.flat && !where_.for_collision && face != Vec3{};
         const Float3 flat = is_flat ? in_floats(normalized(face)) : Float3{};
-        for (const std::uint32_t source : std::span(corners, 3)) {
+        for (const std::uint32_t source : corners) {
             Vertex vertex{source, is_flat ? flat : plain_.normals[source]};
             if (!is_skin && !where_.for_collision)
                 vertex.uv =
-                    projected((where_.origin + place_of(source)) * appearance_.tiling, face);
+                    projected((where_.origin + place_of(source)) * appearance_.tiling, outward);
             run.push_back(is_skin ? share_skinned(vertex) : share(vertex));
         }
     }
@@ -117,16 +105,9 @@ private:
     };
 
     Vec3 place_of(std::uint32_t source) const { return widened(plain_.positions[source]); }
+    Vec3 normal_of(std::uint32_t source) const { return widened(plain_.normals[source]); }
     Vec3 on_skin(Vec3 place) const {
         return appearance_.skin->centre() + (where_.origin + place) * (1 / appearance_.scale);
-    }
-
-    bool is_cut_at(Vec3 place) const {
-        constexpr double min_depth = 0.25;
-        const Vec3 point = place * (1 / where_.voxel_size) + corner_of(where_.corner) -
-                           centre_of(where_.now.box().min);
-        const double spare = std::abs(distance_in(where_.pristine, point)) - min_depth;
-        return spare > 0 && spare > std::abs(distance_in(where_.now, point));
     }
 
     std::uint32_t share_skinned(Vertex vertex) {
@@ -160,7 +141,7 @@ private:
     void write_vertices(DressedMemory& memory) const {
         Geometry& geometry = memory.geometry;
         const std::size_t count = vertices_.size();
-        geometry = Geometry(count, plain_.indices.size() / 3);
+        geometry = Geometry(count, plain_.triangles.size());
         std::ranges::transform(vertices_, geometry.positions, [&](const Vertex& vertex) {
             return in_floats(place_of(vertex.source) * where_.output.units_per_metre);
         });
@@ -184,7 +165,7 @@ private:
         }
     }
 
-    const Mesh& plain_;
+    const SortedFaces& plain_;
     const ObjectAppearance& appearance_;
     const PieceToTexture& where_;
     std::uint32_t under_ = 0;  ///< The triangle of the skin that the last one lay on.
@@ -197,11 +178,9 @@ private:
 
 Mesh dress(const Mesh& plain, const ObjectAppearance& appearance, const PieceToTexture& where) {
     if (plain.indices.empty()) return {};
-    Tailor tailor(plain, appearance, where);
-    for (const Section& section : plain.sections) {
-        for (std::uint32_t i = 0; i < section.index_count; i += 3)
-            tailor.add(&plain.indices[section.first_index + i], section.material);
-    }
+    const SortedFaces faces = find_cut_faces(plain, where);
+    Tailor tailor(faces, appearance, where);
+    for (const SortedFaces::Triangle& triangle : faces.triangles) tailor.add(triangle);
     return tailor.finish();
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "field/grid.hpp"
+#include "mesh/creases.hpp"
 #include "mesh/skin_map.hpp"
 
 namespace karst::detail {
@@ -21,13 +22,15 @@ struct ObjectAppearance {
 /// The piece that is to be dressed.
 struct PieceToTexture {
     const Grid& now;
-    const Grid& pristine;  ///< The same box, the piece's `grid_box`, before any edit.
+    const Grid& pristine;  ///< The same box, around the piece's `grid_box`, before any edit.
     VoxelPos corner;       ///< The piece's first voxel.
     double voxel_size = 1;
     Vec3 origin;  ///< That corner in the object's own space, in metres.
     bool for_collision = false;
     bool flat = false;  ///< Whether each face is to have its own normal.
     MeshOutput output;
+    bool keeps_triangles = false;         ///< If so, none is split along the outline of a cut.
+    std::span<const Exposure> exposures;  ///< Of each vertex, or empty.
 };
 
 /// Sorts a mesh with sections, in the default MeshOutput, by finish and then by material, gives

@@ -7,9 +7,9 @@
 
 #include "core/closest.hpp"
 
-namespace karst::detail {
+#include "mesh/vertex_maths.hpp"
 
-constexpr Vec3 widened(Float3 v) { return {v.x, v.y, v.z}; }
+namespace karst::detail {
 
 /// The point of a triangle that is nearest to another.
 struct Projection {

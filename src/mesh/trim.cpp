@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "mesh/vertex_maths.hpp"
+
 namespace karst::detail {
 namespace {
 
@@ -156,12 +158,6 @@ private:
     NearbyLevels& nearby_;
     bool for_collision_;
 };
-
-Vec3 rounded(Vec3 point, double steps) {
-    return Vec3{std::round(point.x * steps), std::round(point.y * steps),
-                std::round(point.z * steps)} /
-           steps;
-}
 
 }  // namespace
 

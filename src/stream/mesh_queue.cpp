@@ -255,7 +255,7 @@ void MeshQueue::add_tasks(Selection& selection, const NearbyPieces& nearby,
     const VolumeState& volume = selection.volume();
     const MeshSettings settings = settings_for(volume);
     const bool shares = visuals_ != nullptr && edits_wait_ && visuals_->edits_wait_ &&
-                        !volume.appearance() && !volume.traits().shows_only_changes;
+                        !volume.traits().is_object && !volume.traits().shows_only_changes;
     const Selection* visuals = shares ? visuals_->find(volume.id()) : nullptr;
     if (tasks.empty()) tasks.reserve(orders.size());
     for (const PieceRequest& order : orders) {

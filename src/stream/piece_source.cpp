@@ -18,8 +18,11 @@ PieceSource::PieceSource(const VolumeView& volume, const CoarseLevels* levels,
     : id_(order.id),
       shape_(order.shape(settings.style.style)),
       settings_(settings),
-      reads_blend_(settings.has_weights() || settings.only_changes) {
-    shape_.for_each_read([&](int level, const VoxelBox& box) { hold(volume, levels, level, box); });
+      reads_blend_(settings.has_weights() || settings.only_changes),
+      is_object_(volume.traits().is_object) {
+    shape_.for_each_read([&](int level, const VoxelBox& box) {
+        hold(volume, levels, level, box.grown(settings.for_collision ? 0 : visual_margin(volume)));
+    });
     const std::shared_ptr<const AppearanceDef>& looks = volume.appearance();
     if (!looks ||
         (settings.for_collision && !looks->appearance.outside && !looks->appearance.inside))
@@ -49,7 +52,7 @@ Mesh PieceSource::mesh_both(Mesher& mesher, Mesh& visuals) const {
 }
 
 Mesh PieceSource::mesh(Mesher& mesher, PieceHoles& holes) const {
-    if (looks_) return mesh_with_looks(mesher);
+    if (looks_ || (is_object_ && !settings_.for_collision)) return mesh_object(mesher);
     if (!settings_.only_changes) return mesh(mesher);
     if (chunks_.empty() || shape_.level > 0) return {};
     Grid grid;
@@ -63,23 +66,34 @@ Mesh PieceSource::mesh(Mesher& mesher, PieceHoles& holes) const {
     return mesher.mesh(grid, settings_, changes.marks(), surroundings().get());
 }
 
-Mesh PieceSource::mesh_with_looks(Mesher& mesher) const {
+Mesh PieceSource::mesh_object(Mesher& mesher) const {
     if (side(0, shape_.grid_box()) != Side::either) return {};
+    const bool is_collision = settings_.for_collision;
     Grid now;
-    now.reset(shape_.grid_box());
+    now.reset(shape_.grid_box().grown(is_collision ? 0 : 1));
     read(0, now);
+    const std::unique_ptr<Surroundings> around = surroundings();
+    std::vector<Exposure> exposures;
+    if (!looks_) return mesher.mesh_object(now, nullptr, settings_, around.get(), exposures);
+
+    const Base& first = bases_[1]->pristine();
+    const bool is_whole = chunks_.empty() && &first == bases_[1].get();
+    Grid sampled;
+    if (!is_whole) {
+        sampled.reset(now.box());
+        first.sample(sampled.view());
+    }
+    const Grid& pristine = is_whole ? now : sampled;
     MeshSettings plainly{settings_.voxel_size, settings_.style};
     plainly.style.shading = Shading::smooth;
-    plainly.for_collision = settings_.for_collision;
-    const Mesh plain = mesher.mesh(now, plainly, {}, surroundings().get());
-    if (plain.indices.empty()) return {};
-    Grid pristine;
-    pristine.reset(now.box());
-    bases_[1]->pristine().sample(pristine.view());
-    return dress(
-        plain, looks_->appearance,
-        {now, pristine, shape_.box.min, settings_.voxel_size, origin_, settings_.for_collision,
-         !settings_.for_collision && shades_flat(settings_.style), settings_.output});
+    plainly.for_collision = is_collision;
+    const Mesh plain = is_collision
+                           ? mesher.mesh(now, plainly, {}, around.get())
+                           : mesher.mesh_object(now, &pristine, plainly, around.get(), exposures);
+    return dress(plain, looks_->appearance,
+                 {now, pristine, shape_.box.min, settings_.voxel_size, origin_, is_collision,
+                  !is_collision && shades_flat(settings_.style), settings_.output,
+                  is_collision || settings_.style.style == Style::blocky, exposures});
 }
 
 Transform transform_of(const PieceId& piece, const Frame& frame, const MeshOutput& output) {
@@ -93,7 +107,8 @@ Piece PieceSource::place(Mesh mesh, const VolumeView& volume) const {
     const Frame& frame = volume.frame();
     // The centre of a coarser neighbour's second voxel is three of the piece's own beyond its side,
     // and trimming may move a vertex there by most of such a voxel.
-    const int reach = (shape_.box.size().x + (nearby_ ? 5 : 3)) << shape_.level;
+    // An edge of an object may lie as far out.
+    const int reach = (shape_.box.size().x + (nearby_ || is_object_ ? 5 : 3)) << shape_.level;
     return {id_,
             transform_of(id_, frame, settings_.output),
             reach * frame.voxel_size() * settings_.output.units_per_metre,

@@ -23,6 +23,9 @@ struct PieceRequest {
     PieceShape shape(Style style) const { return {id.level, voxels_of(id), neighbours, style}; }
 };
 
+/// The voxels that visuals read on each side of a piece's `grid_box`, to find an object's edges.
+inline int visual_margin(const VolumeView& volume) { return volume.traits().is_object ? 1 : 0; }
+
 /// The pieces of full detail and no seam that read any of the voxels.
 constexpr ChunkBox pieces_reading(const VoxelBox& voxels, Style style) {
     if (voxels.empty()) return {};
@@ -63,9 +66,9 @@ public:
     bool is_trimmed_alike() const;
     Mesh mesh(Mesher& mesher) const;
     /// The same, but for a patch only what has changed, and the holes that this fills;
-    /// and for an object with its looks.
+    /// and for an object with its exact edges and its looks.
     Mesh mesh(Mesher& mesher, PieceHoles& holes) const;
-    /// Of collision with no looks, and not of a patch: `mesh_both` is to give these visuals too.
+    /// Of collision, and not of an object or a patch: `mesh_both` is to give these visuals too.
     void add_visuals(const MeshSettings& settings) {
         visual_settings_ = settings;
         reads_blend_ = settings.has_weights();
@@ -89,7 +92,7 @@ private:
     };
 
     std::unique_ptr<Surroundings> surroundings() const;
-    Mesh mesh_with_looks(Mesher& mesher) const;
+    Mesh mesh_object(Mesher& mesher) const;
     void hold(const VolumeView& volume, const CoarseLevels* levels, int level, const VoxelBox& box);
     Side side(int level, const VoxelBox& box) const override;
     void read(int level, Grid& grid) const override;
@@ -99,6 +102,7 @@ private:
     MeshSettings settings_;
     std::optional<MeshSettings> visual_settings_;
     bool reads_blend_;
+    bool is_object_;
     std::array<std::shared_ptr<const Base>, 3> bases_;  ///< From the finer level to the coarser.
     std::vector<Held> chunks_;
     SharedNearby nearby_;

@@ -74,7 +74,10 @@ protected:
     Result<> pin(const Pieces& pieces) const {
         Result<> outcome;
         for (const PieceId& id : pieces) {
-            const VoxelBox read = PieceRequest{id}.shape(volume_.style().style).grid_box();
+            const VoxelBox read = PieceRequest{id}
+                                      .shape(volume_.style().style)
+                                      .grid_box()
+                                      .grown(visual_margin(volume_));
             if (auto loaded = volume_.edits().load_to_draw(chunks_of(read)); !loaded)
                 outcome = loaded;
             if (!may_go_on(outcome)) break;

@@ -6,7 +6,9 @@ void WholeVolumeSelection::mark(std::span<const ChangedRegion> touches) {
     for (const ChangedRegion& touch : touches) {
         if (touch.level > 0 || (is_all_stale_ && touch.spread > 0)) continue;
         const ChunkBox turned = pieces_reading(touch.turned, volume().style().style);
-        pieces_reading(touch.box & volume().extent(), volume().def().style.style)
+        const VoxelBox box = touch.box & volume().extent();
+        pieces_reading(box.empty() ? box : box.grown(visual_margin(volume())),
+                       volume().style().style)
             .for_each([&](ChunkPos at) {
                 const PieceId id{volume().id(), 0, at.x, at.y, at.z};
                 if (turned.contains(at) || shown().has(id) || is_out_) stale_.insert(id);
