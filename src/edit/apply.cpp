@@ -47,7 +47,7 @@ public:
             ChunkRef before = field_.chunk(at);
             if (is_air(*before)) return {};
             auto after = std::make_shared<Chunk>(*before);
-            paint(repaint, ChunkBits::of_signs(shape_in(at)), field_.base(), palette_, at, *after);
+            paint(repaint, shape_in(at), field_.base(), palette_, at, *after);
             keep_fixed(at, field_, *before, *after);
             return ChangedChunk::between(at, std::move(before), std::move(after));
         });
