@@ -3,6 +3,7 @@
 #include "console/command.hpp"
 #include "console/shape_reader.hpp"
 #include "game/names.hpp"
+#include "game/throwables.hpp"
 #include "scene/tool_keys.hpp"
 #include "scene/user_text.hpp"
 
@@ -129,6 +130,7 @@ Result<Fields> sculpt(game::Session& session, Arguments& arguments) {
 
 Result<Fields> explode(game::Session& session, Arguments& arguments) {
     Explosion edit{arguments.position(0), arguments.number(3)};
+    edit.rubble = game::rubble_lumps;
     if (arguments.has(4)) {
         const Result<int> power = arguments.count(4, static_cast<int>(scene::powers.most));
         if (!power) return power.error();
@@ -136,6 +138,7 @@ Result<Fields> explode(game::Session& session, Arguments& arguments) {
     }
     Table& settings = arguments.settings();
     settings.read("speed", edit.speed);
+    settings.read("rubble", edit.rubble);
     settings.read("damage", edit.damage);
     settings.read("damage_radius", edit.damage_radius);
     std::vector<double> targets;
@@ -162,7 +165,7 @@ std::vector<Command> edit_commands() {
          "strength falloff held material normal height wavelength seed octaves angle step_height "
          "image turn to volume player preview"},
         {"explode X Y Z RADIUS [POWER]", "Blast the rock in a sphere", Needs::authority, explode,
-         "speed damage damage_radius targets volume player preview"},
+         "speed rubble damage damage_radius targets volume player preview"},
     };
 }
 

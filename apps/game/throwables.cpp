@@ -192,9 +192,9 @@ void Throwables::set_off(const Grenade& grenade) {
     const WorldPos place = grenade.body.position;
     if (grenade.body.kind == Act::grenade) {
         if (length(place - grenade.reach.centre) > grenade.reach.radius) return;
-        return static_cast<void>(
-            world_.edit(Explosion{.centre = place, .radius = blast_radius, .power = 3},
-                        {.author = grenade.thrower}));
+        return static_cast<void>(world_.edit(
+            Explosion{.centre = place, .radius = blast_radius, .power = 3, .rubble = rubble_lumps},
+            {.author = grenade.thrower}));
     }
     CloudDef cloud{place, smoke_};
     cloud.smoke.is_reusable = false;  // Nobody would start it again.

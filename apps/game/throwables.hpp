@@ -9,6 +9,9 @@ namespace karst::game {
 
 using karst::Act;
 
+/// The rubble that a grenade leaves, and by default the command `explode`.
+inline constexpr int rubble_lumps = 12;
+
 /// A grenade of either kind, in flight or lying.
 struct Projectile {
     Act kind;

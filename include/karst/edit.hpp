@@ -114,6 +114,9 @@ struct Explosion {
     double damage = 100;
     std::optional<double> damage_radius;  ///< Metres. Unset: twice `radius`.
     std::vector<WorldPos> targets;        ///< The points for which EditResult::damage is computed.
+    /// The most lumps of the blasted rock that are left as real fragments, 0 to 64. Their rock is
+    /// reported as `dug` with the rest, and characters and queries pass through them.
+    int rubble = 0;
 };
 
 /// Any change that World::edit can make.

@@ -1185,6 +1185,8 @@ typedef struct karst_edit {
     int32_t image_columns, image_rows;  ///< 2 to 4,097 each.
     double image_turn;                  ///< Degrees.
     int32_t octaves;                    ///< Of noise, 1 to 8.
+
+    int32_t rubble;  ///< Of an explosion: the most lumps that it leaves lying, 0 to 64.
 } karst_edit;
 
 /// What an edit did. Its lists last until this thread's next call that fills in a result.

@@ -11,24 +11,29 @@
 namespace karst::detail {
 namespace {
 
+/// Of one volume at one time.
+constexpr int max_rubble = 64;
+
 const std::string& origin_of(const VolumeState& volume) {
     return volume.remnant() != nullptr ? volume.remnant()->origin : volume.name();
 }
 
 VolumeDef definition_for(const FallenPart& fall, const VolumeState& parent) {
     const VolumeDef& from = parent.def();
-    const Vec3 middle = corner_of(fall.box.min + fall.box.max) / 2;
-    Remnant remnant{origin_of(parent), (middle - parent.frame().centre()) * from.voxel_size};
+    const double voxel_size = from.voxel_size / fall.fineness;
+    Remnant remnant{origin_of(parent), (fall.middle - parent.frame().centre()) * from.voxel_size};
     if (const Remnant* before = parent.remnant()) remnant.offset = remnant.offset + before->offset;
     if (parent.appearance()) remnant.scale = parent.appearance()->appearance.scale;
     Breakage breakage = from.collapse.fragments;
     // It stays real, whatever becomes of the palette.
-    if (parent.traits().drops_bodies) breakage.break_off = true;
+    if (parent.traits().drops_bodies || fall.is_rubble) breakage.break_off = true;
+    if (fall.is_rubble && !std::exchange(breakage.is_passable, true))
+        breakage.max_count = std::min(breakage.max_count, max_rubble);
     return {.base = std::move(remnant),
-            .position = parent.frame().to_world(middle),
+            .position = parent.frame().to_world(fall.middle),
             .rotation = parent.frame().transform().rotation,
-            .size = corner_of(fall.box.size()) * from.voxel_size,
-            .voxel_size = from.voxel_size,
+            .size = corner_of(fall.size) * voxel_size,
+            .voxel_size = voxel_size,
             .fill = from.fill,
             .materials = from.materials,
             .collapse = {{}, {}, from.collapse.max_voxels, breakage},
@@ -48,7 +53,7 @@ Vec3 way_from(const Explosion& explosion, const Motion& motion) {
 }  // namespace
 
 bool FallenPart::is_spoiled() const {
-    return is_carved || std::ranges::any_of(pieces, &FallenPart::is_spoiled);
+    return !is_rubble && (is_carved || std::ranges::any_of(pieces, &FallenPart::is_spoiled));
 }
 
 std::optional<Blast> blast_of(const Edit& edit) {
@@ -86,17 +91,20 @@ Falls FragmentSet::describe(const VolumeState& volume, const Field& voxels,
         const FragmentBase::Chunks chunks = copy_island(voxels, island);
         MaterialCounts census{};
         Moments moments;
+        VoxelBox box;
         for (const auto& [position, bits] : island) {
             const Chunk& chunk = *chunks.at(position);
             const VoxelPos first = voxels_of(position).min;
             count_voxels(chunk, census);
-            fall.box = fall.box | bits.box_in(position).grown(band);
+            box = box | bits.box_in(position).grown(band);
             bits.for_each([&](std::size_t i) {
                 moments.add(centre_of(first + offset_in_chunk(i)),
                             volume.palette()[{chunk.material[i]}].density);
             });
         }
         fall.parent = volumes_.share(volume.id());
+        fall.middle = corner_of(box.min + box.max) / 2;
+        fall.size = box.size();
         fall.centre = moments.first / moments.weight;
         fall.fragment = {.parent = volume.id(),
                          .mass = moments.weight * def.voxel_size * def.voxel_size * def.voxel_size,
@@ -108,8 +116,8 @@ Falls FragmentSet::describe(const VolumeState& volume, const Field& voxels,
         if (island.count() < def.collapse.fragments.min_voxels ||
             !(volume.traits().drops_bodies || makes_debris_))
             continue;
-        const VoxelBox bounds = Frame({}, corner_of(fall.box.size()), 1).bounds();
-        fall.rock = FragmentBase::cut(chunks, fall.box, bounds,
+        const VoxelBox bounds = Frame({}, corner_of(fall.size), 1).bounds();
+        fall.rock = FragmentBase::cut(chunks, box, bounds,
                                       volume.appearance() ? &volume.base().pristine() : nullptr);
     }
     return falls;
@@ -235,10 +243,13 @@ void FragmentSet::update(double seconds, bool is_authority) {
 
 void FragmentSet::trim(bool is_authority) {
     std::vector<VolumeId> ended;
-    std::map<std::string_view, std::vector<VolumeId>> by_origin;  // The oldest first.
+    // The oldest first. Rubble is passable, and so takes the place of no solid part.
+    std::map<std::pair<std::string_view, bool>, std::vector<VolumeId>> by_origin;
     for (const auto& [id, life] : lives_) {
-        if (is_authority || !volumes_[id].traits().is_replicated)
-            by_origin[origin_of(volumes_[id])].push_back(id);
+        const VolumeState& fragment = volumes_[id];
+        if (is_authority || !fragment.traits().is_replicated)
+            by_origin[{origin_of(fragment), fragment.def().collapse.fragments.is_passable}]
+                .push_back(id);
     }
     for (const auto& [origin, ids] : by_origin) {
         auto surplus = std::ssize(ids) - volumes_[ids.back()].def().collapse.fragments.max_count;

@@ -20,13 +20,17 @@ struct FallenPart {
     Fragment fragment;  ///< As it was last dropped.
     std::weak_ptr<const VolumeState> parent;
     std::shared_ptr<const FragmentBase> rock;  ///< Null if it vanishes.
-    VoxelBox box;                              ///< Of that, in its parent.
+    Vec3 middle;                               ///< Of the box of that, in its parent's voxels.
+    VoxelPos size;                             ///< Of that box, in its own voxels.
+    int fineness = 1;                          ///< Its own voxels along one of its parent's.
     Vec3 centre;                               ///< Of mass, in its parent's voxels.
     Vec3 thrown;
+    /// Whether it is a lump of what a blast took. That is paid for as dug, so this has no amounts.
+    bool is_rubble = false;
     bool is_carved = false;  ///< By an edit. A crack does not count.
     Falls pieces;            ///< That have broken off it since.
 
-    /// Whether an edit has taken rock from it or from its pieces.
+    /// Whether an edit has taken rock from it or from its pieces. Rubble never holds up an undo.
     bool is_spoiled() const;
 };
 

@@ -79,6 +79,7 @@ Explosion explosion_of(const karst_edit& edit, const karst_shape& shape) {
     set_if_given(blast.speed, edit.speed);
     set_if_given(blast.damage, edit.damage);
     set_if_given(blast.damage_radius, edit.damage_radius);
+    set_if_given(blast.rubble, edit.rubble);
     return blast;
 }
 

@@ -109,7 +109,8 @@ void add(Checks& checks, const Explosion& explosion) {
     add(checks, Sphere{explosion.centre, explosion.radius});
     add(checks, explosion.power, {});
     checks.range("speed", explosion.speed, 0, 1e6, "m/s")
-        .range("damage", explosion.damage, 0, 1e12);
+        .range("damage", explosion.damage, 0, 1e12)
+        .range("rubble", explosion.rubble, 0, 64, "lumps");
     if (explosion.damage_radius) checks.length("damage_radius", *explosion.damage_radius);
     for (const WorldPos target : explosion.targets) checks.position("a target", target);
 }

@@ -7,6 +7,7 @@
 #include "rules/cues.hpp"
 #include "rules/damage.hpp"
 #include "rules/resting_objects.hpp"
+#include "rules/rubble.hpp"
 
 namespace karst::detail {
 namespace {
@@ -124,6 +125,8 @@ Result<EditResult> Editor::commit(const Edit& edit, PlannedEdit plan, bool as_st
     auto damage =
         explosion != nullptr ? damage_of(*explosion, plan, volumes_) : std::vector<double>();
     if (!damage) return damage.error();
+    const auto rubble = explosion != nullptr ? rubble_of(*explosion, plan, volumes_) : Falls();
+    if (!rubble) return rubble.error();
 
     Commit commit{.is_crack = plan.cause.has_value(),
                   .unsettled = std::move(plan.unsettled),
@@ -145,6 +148,7 @@ Result<EditResult> Editor::commit(const Edit& edit, PlannedEdit plan, bool as_st
             {volume, std::move(removal), nullptr, !volume.traits().drops_bodies});
         commit.fallen.insert(commit.fallen.end(), falls.begin(), falls.end());
     }
+    commit.fallen.insert(commit.fallen.end(), rubble->begin(), rubble->end());
     UndoStep change{.fallen = commit.fallen};
     for (const Commit::Chunks& chunks : commit.chunks)
         change.append(chunks.volume.id(), chunks.changes);

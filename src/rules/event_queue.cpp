@@ -123,7 +123,9 @@ void EventQueue::follow(const Commit& commit) {
     // A client's debris is only for show.
     if (commit.edited.empty()) return;
     std::ranges::copy(commit.edited, std::back_inserter(gathering_.edited));
-    for (const auto& fall : commit.fallen) gathering_.fragments.push_back(fall->fragment);
+    for (const auto& fall : commit.fallen) {
+        if (!fall->is_rubble) gathering_.fragments.push_back(fall->fragment);
+    }
 }
 
 void EventQueue::follow(const VolumeState& volume, VolumeChange change) {

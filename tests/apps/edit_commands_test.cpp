@@ -129,10 +129,23 @@ TEST_F(EditCommands, AnExplosionHurtsWhatItCanSee) {
                 testing::ElementsAre(testing::DoubleNear(40, 0.01), 0, 0));
 }
 
+TEST_F(EditCommands, ABlastAndAGrenadeLeaveRubbleThatComesToRestOnTheGround) {
+    order("explode 0 0 -20 3");
+    EXPECT_EQ(order("fragments").at("fragments").size(), 12U);
+    order("throw grenade 1 -1 0");
+    for (int second = 0; second < 12; ++second) order("tick 1");
+    const Json lumps = order("fragments").at("fragments");
+    EXPECT_EQ(lumps.size(), 24U);
+    for (const Json& lump : lumps) {
+        EXPECT_NEAR(lump.at("position").at(1), -1.25, 1.9);
+        EXPECT_NEAR(lump.at("velocity").at(1), 0, 0.5);
+    }
+}
+
 TEST_F(EditCommands, WhatIsCutLooseIsListedUntilItGoes) {
     open(tower);
     EXPECT_TRUE(order("fragments").at("fragments").empty());
-    const int fell = order("explode 50 3 0 2 speed=5").at("fell").at("gold");
+    const int fell = order("explode 50 3 0 2 speed=5 rubble=0").at("fell").at("gold");
     const Json fragments = order("fragments").at("fragments");
     ASSERT_EQ(fragments.size(), 1U);
     EXPECT_EQ(fragments[0].at("voxels"), fell);

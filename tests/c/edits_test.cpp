@@ -64,6 +64,14 @@ TEST(CEdits, AnExplosionHurtsByDistanceAndNotThroughRock) {
     EXPECT_EQ(edit_ball(world, {0, 1, 0}, 1.5, blast).damage[0], 0);
 }
 
+TEST(CEdits, AnExplosionLeavesRubbleIfAsked) {
+    const auto world = world_with();
+    edit_ball(world, {}, 3, {.kind = KARST_EXPLODE});
+    EXPECT_EQ(edit_ball(world, {}, 3).carved, 0);
+    edit_ball(world, {9, 0, 0}, 3, {.kind = KARST_EXPLODE, .rubble = 4});
+    EXPECT_GT(edit_ball(world, {9, 0, 0}, 3).carved, 0);
+}
+
 TEST(CEdits, ZeroCanBeSetWhereItIsNotTheDefault) {
     const auto world = world_with({}, {.history_steps = KARST_ZERO_INT});
     EXPECT_EQ(edit_ball(world, {}, 3, {.kind = KARST_SCULPT, .strength = KARST_ZERO}).changed, 0);

@@ -126,7 +126,13 @@ void see_fragments(const World& world, Observation& seen) {
         const std::string name =
             text(std::get<Remnant>(volume.def().base).origin, ": ", volume.def().name);
         const std::int64_t voxels = total_voxels(fragment.amounts);
-        if (!fragment.is_cosmetic) seen.loose_voxels += voxels;
+        // No other fragment of the scene is passable.
+        if (volume.def().collapse.fragments.is_passable) {
+            for (const Amount& amount : fragment.amounts)
+                seen.rubble[fragment.id.value] += amount.cubic_metres;
+        } else if (!fragment.is_cosmetic) {
+            seen.loose_voxels += voxels;
+        }
         // One that has been carved down to too little vanishes at the next update.
         if (fragment.is_cosmetic || voxels < volume.def().collapse.fragments.min_voxels) {
             seen.unsaved[name] = text(fragment.amounts);

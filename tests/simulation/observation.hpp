@@ -30,15 +30,16 @@ struct Observation {
 
     WaterTotals water;
     std::map<std::string, Count> counts;        ///< By volume, of those loaded and of interiors.
-    std::int64_t loose_voxels = 0;              ///< In real fragments.
+    std::int64_t loose_voxels = 0;              ///< In real fragments but rubble.
+    std::map<std::uint32_t, double> rubble;     ///< Cubic metres, by id.
     std::map<std::string, Count> boxes;         ///< In the guarded box and each region, by name.
     std::map<std::string, PlayerSeen> players;  ///< Who are in the world.
     std::vector<WorldPos> targets;              ///< Places that are worth an edit.
 
     static auto fields(auto& it) {
         return std::tie(it.ground, it.fragments, it.rights, it.authors, it.motion, it.unsaved,
-                        it.revisions, it.places, it.counts, it.loose_voxels, it.boxes, it.players,
-                        it.targets, it.water);
+                        it.revisions, it.places, it.counts, it.loose_voxels, it.rubble, it.boxes,
+                        it.players, it.targets, it.water);
     }
 };
 

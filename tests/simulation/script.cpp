@@ -90,7 +90,7 @@ struct EditWords {
                     it.image ? text(" image=tests/simulation/fade.r8 turn=", it.image_turn) : "");
     }
     std::string operator()(const Explosion& it) const {
-        return text("explode ", it.centre, ' ', it.radius, ' ', it.power,
+        return text("explode ", it.centre, ' ', it.radius, ' ', it.power, " rubble=", it.rubble,
                     it.targets.empty() ? "" : " targets=" + listed(it.targets[0]));
     }
 };

@@ -77,6 +77,7 @@ Explosion read_blast(const Input& in) {
     in["damage"].read(blast.damage);
     in["damageRadius"].read(blast.damage_radius);
     in["targets"].read(blast.targets);
+    in["rubble"].read(blast.rubble);
     return blast;
 }
 

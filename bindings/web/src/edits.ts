@@ -18,6 +18,8 @@ export interface BlastSettings {
   damageRadius?: number;
   /** The points for which `EditResult.damage` is computed. */
   targets?: readonly Vec3Like[];
+  /** The most lumps of the blasted rock that are left as fragments, 0 to 64. By default 0. */
+  rubble?: number;
 }
 
 export interface Sculpt {

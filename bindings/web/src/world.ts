@@ -191,7 +191,7 @@ export class World extends WorldQueries {
   /** Makes a crater, opens a hole in smoke, and computes the damage to targets. */
   blast(centre: Vec3Like, radius: number, options?: BlastSettings & EditOptions): EditResult {
     const damage = { damage: true, damageRadius: true, targets: true } as const;
-    checkOptions(options, { ...editOptions, ...damage, power: true, speed: true });
+    checkOptions(options, { ...editOptions, ...damage, power: true, speed: true, rubble: true });
     const { volume, author } = options ?? {};
     return this.edit({ ...options, kind: "blast", centre, radius }, { volume, author });
   }

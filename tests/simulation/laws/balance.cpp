@@ -66,6 +66,7 @@ public:
         }
         check_calls(step, change, incomparable);
         if (!step.outcome.foreign) check_fragments(step);
+        if (!step.outcome.foreign) check_rubble(step);
         if (step.outcome.events) check_sand(step, change, incomparable);
         if (step.outcome.events) check_events(step, incomparable);
     }
@@ -90,8 +91,10 @@ private:
     static void check_fragments(const Transition& step) {
         std::int64_t most = step.before.loose_voxels;
         for (const Call& call : step.outcome.calls) {
-            if (call.result)
-                most += total_voxels(call.result->fell) - total_voxels(call.result->carved);
+            if (!call.result) continue;
+            most += total_voxels(call.result->fell);
+            for (const Amount& amount : call.result->carved)
+                most -= step.before.rubble.contains(amount.volume.value) ? 0 : amount.voxels;
         }
         const Events events = step.outcome.events.value_or(Events{});
         for (const Edited& edit : events.edited) {
@@ -101,6 +104,20 @@ private:
         require(step.after.loose_voxels <= most,
                 "fragments hold only what fell, less what is carved",
                 text("they hold ", step.after.loose_voxels, " voxels, of ", most));
+    }
+
+    static void check_rubble(const Transition& step) {
+        constexpr double rounding = 1e-9;
+        double gain = 0;
+        for (const auto& [id, cubic_metres] : step.after.rubble) gain += cubic_metres;
+        for (const auto& [id, cubic_metres] : step.before.rubble) gain -= cubic_metres;
+        double dug = 0;
+        for (const Call& call : step.outcome.calls) {
+            for (const Amount& amount : call.result ? call.result->dug : Amounts{})
+                dug += amount.cubic_metres;
+        }
+        require(gain <= dug + rounding, "rubble is only what was dug",
+                text("it gains ", gain, " cubic metres, of ", dug));
     }
 
     /// Each look at the world has found that its water is what these sums leave.

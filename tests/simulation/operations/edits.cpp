@@ -45,6 +45,7 @@ Sculpt any_stroke(Choices& choose) {
 Explosion any_blast(Choices& choose) {
     Explosion blast{choose.place(), choose.number(1, 4), 1 + choose.below(3)};
     if (choose.one_in(2)) blast.targets = {choose.near(blast.centre + Vec3{.y = 3}, 2)};
+    if (choose.one_in(2)) blast.rubble = 1 + choose.below(4);
     return blast;
 }
 

@@ -71,6 +71,7 @@ gd::Dictionary explode(WorldNode& node, WorldPos centre, double radius,
     Options options(given);
     options.read("power", edit.power).read("speed", edit.speed).read("damage", edit.damage);
     options.read("damage_radius", edit.damage_radius).read("targets", edit.targets);
+    options.read("rubble", edit.rubble);
     return make_edit(node, edit, options);
 }
 
@@ -128,7 +129,9 @@ void describe_shapes(ClassInfo& info) {
         "Digs a sphere and throws what comes loose. Its own options are [code]power[/code], "
         "[code]speed[/code], [code]damage[/code], [code]damage_radius[/code] and "
         "[code]targets[/code], an array of points. The reply's [code]damage[/code] has a number "
-        "for each of those; rock shelters them.",
+        "for each of those; rock shelters them. [code]rubble[/code] leaves up to that many lumps "
+        "of "
+        "the rock lying about.",
         explode);
 }
 
