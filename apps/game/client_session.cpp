@@ -29,24 +29,28 @@ Result<std::unique_ptr<ClientSession>> ClientSession::connect(const JoinDef& def
         cache = *std::move(opened);
     ClientDef own{.world = def.options, .cache = cache.get(), .keeps_ground = def.keeps_ground};
     own.world.generators = built_in_generators();
+    const auto ground = std::make_shared<ReceivedGround>();
+    own.world.own_ground = std::bind_front(&ReceivedGround::height, ground);
     auto physics = def.options.debris ? std::make_unique<BulletPhysics>() : nullptr;
     own.world.physics = physics.get();
     own.world.collision = own.world.collision || physics;
     Result<Client> client = Client::create(**transport, own);
     if (!client) return client.error();
     client->set_prediction(def.predicts);
-    return std::make_unique<ClientSession>(def, std::move(cache), std::move(physics),
+    return std::make_unique<ClientSession>(def, std::move(cache), std::move(physics), ground,
                                            *std::move(transport), *std::move(client));
 }
 
 ClientSession::ClientSession(JoinDef def, std::unique_ptr<Storage> cache,
                              std::unique_ptr<BulletPhysics> physics,
+                             std::shared_ptr<ReceivedGround> ground,
                              std::unique_ptr<PasswordClient> transport, Client client)
     : def_(std::move(def)),
       cache_(std::move(cache)),
       physics_(std::move(physics)),
       transport_(std::move(transport)),
-      client_(std::move(client)) {}
+      client_(std::move(client)),
+      ground_(std::move(ground)) {}
 
 Result<> ClientSession::exchange() {
     const double seconds = clock_.lap();
@@ -186,7 +190,7 @@ Result<> ClientSession::see(const PlayerSnapshot& sighting) {
     }
 
     walker_.emplace(sighting);
-    if (!ground_parts_.empty() && !ground_) {
+    if (!ground_parts_.empty() && ground_->get() == nullptr) {
         Result<TriangleMesh> mesh = scene::mesh_from_bytes(ground_parts_);
         if (!mesh) return mesh.error();
         const auto is_hole = [this](WorldPos point) {
@@ -194,8 +198,7 @@ Result<> ClientSession::see(const PlayerSnapshot& sighting) {
         };
         if (auto laid = physics_ ? physics_->set_ground(*mesh, is_hole) : Result<>(); !laid)
             return laid;
-        ground_ =
-            std::make_unique<MeshGround>(std::make_shared<const TriangleMesh>(*std::move(mesh)));
+        ground_->set(*std::move(mesh));
     }
     ground_parts_ = {};
     world_->smoke().set_obstacles(land().smoke_obstacles());

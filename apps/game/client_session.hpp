@@ -30,8 +30,8 @@ class ClientSession {
 public:
     static Result<std::unique_ptr<ClientSession>> connect(const JoinDef& def);
     ClientSession(JoinDef def, std::unique_ptr<Storage> cache,
-                  std::unique_ptr<BulletPhysics> physics, std::unique_ptr<PasswordClient> transport,
-                  Client client);
+                  std::unique_ptr<BulletPhysics> physics, std::shared_ptr<ReceivedGround> ground,
+                  std::unique_ptr<PasswordClient> transport, Client client);
 
     /// Receives and sends. It fails once there will be no connection again.
     Result<> exchange();
@@ -44,7 +44,7 @@ public:
 
     // These need the player to have arrived once.
     World& world() { return *world_; }
-    WalkableGround land() const { return {*world_, ground_.get()}; }
+    WalkableGround land() const { return {*world_, ground_->get()}; }
     const Presentation& presentation() const { return presentation_; }
     const BulletPhysics* physics() const { return physics_.get(); }
     const Walker& walker() const { return walker_->walker(); }
@@ -89,7 +89,7 @@ private:
 
     Presentation presentation_;
     Bytes ground_parts_;
-    std::unique_ptr<const MeshGround> ground_;
+    std::shared_ptr<ReceivedGround> ground_;
     std::optional<PredictedWalker> walker_;
     std::vector<Figure> figures_;          ///< In order of author.
     std::optional<std::uint32_t> serial_;  ///< Of this connection's latest sighting.

@@ -7,6 +7,7 @@
 
 #include "game/generators.hpp"
 #include "game/journals.hpp"
+#include "game/mesh_ground.hpp"
 #include "game/stopwatch.hpp"
 #include "scene/user_text.hpp"
 
@@ -95,6 +96,7 @@ Result<HostedWorld> HostedWorld::open(const HostDef& def) {
     options.physics = physics.get();
     options.collision = true;
     options.generators = built_in_generators();
+    options.own_ground = height_of(def.scene.ground);
     options.history_steps = def.scene.history_steps;
     options.max_edit_voxels = def.scene.max_edit_voxels;
     options.chunk_budget = def.save.chunk_budget;

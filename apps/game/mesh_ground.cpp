@@ -83,4 +83,24 @@ std::optional<Hit> MeshGround::cast(const Ray& ray) const {
     return nearest;
 }
 
+double MeshGround::height(double x, double z) const {
+    const double above = bounds_.max.y + 1;
+    const std::optional<Hit> hit = cast({{x, above, z}, {0, -1, 0}, above - bounds_.min.y + 1});
+    return hit ? hit->point.y : std::nan("");
+}
+
+void ReceivedGround::set(TriangleMesh mesh) {
+    arrived_ = &ground_.emplace(std::make_shared<const TriangleMesh>(std::move(mesh)));
+}
+
+double ReceivedGround::height(double x, double z) const {
+    const MeshGround* ground = get();
+    return ground != nullptr ? ground->height(x, z) : std::nan("");
+}
+
+GroundHeight height_of(const std::shared_ptr<const TriangleMesh>& mesh) {
+    if (!mesh) return {};
+    return std::bind_front(&MeshGround::height, std::make_shared<const MeshGround>(mesh));
+}
+
 }  // namespace karst::game

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include <karst/query.hpp>
 #include <karst/shapes.hpp>
+#include <karst/water.hpp>
 
 namespace karst::game {
 
@@ -21,6 +23,8 @@ public:
 
     /// The direction has unit length. It is quick for rays that are short or upright.
     std::optional<Hit> cast(const Ray& ray) const;
+    /// The Y of its top, or NaN.
+    double height(double x, double z) const;
 
 private:
     /// Visits the indices of the squares under the box around two points.
@@ -32,5 +36,21 @@ private:
     int side_;
     std::vector<std::vector<std::uint32_t>> squares_;  ///< The first index of each triangle.
 };
+
+/// A server's ground, which arrives once, while a client's workers may be asking for it.
+class ReceivedGround {
+public:
+    void set(TriangleMesh mesh);
+    /// Null until it has arrived.
+    const MeshGround* get() const { return arrived_; }
+    double height(double x, double z) const;
+
+private:
+    std::optional<MeshGround> ground_;
+    std::atomic<const MeshGround*> arrived_ = nullptr;
+};
+
+/// For WorldOptions::own_ground. The mesh may be null.
+GroundHeight height_of(const std::shared_ptr<const TriangleMesh>& mesh);
 
 }  // namespace karst::game

@@ -896,6 +896,10 @@ typedef struct karst_world_def {
     karst_optional_int max_edit_voxels;     ///< The most voxels in the boxes of one edit.
     karst_optional_int history_steps;       ///< How many edits can be undone.
     karst_optional_int remembered_players;  ///< How many absent owners are remembered.
+    /// The Y of the game's own ground, for water, or NaN where there is none. It may be null, and
+    /// is called on any thread.
+    double (*own_ground)(void* user, double x, double z);
+    void* user;  ///< Passed to `own_ground`.
 } karst_world_def;
 
 /// Makes a world, and opens the save in its storage if there is one.

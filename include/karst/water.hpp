@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -14,6 +15,10 @@ namespace karst {
 namespace detail {
 struct WorldParts;
 }
+
+/// The Y of the top of a game's own ground, or NaN where it has none. It is called on any thread,
+/// and must always give the same answer. Within a patch, the patch counts in its place.
+using GroundHeight = std::function<double(double x, double z)>;
 
 /// A hollow that is full of water when the world begins.
 struct Lake {

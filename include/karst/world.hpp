@@ -70,6 +70,8 @@ struct WorldOptions {
     double water_budget = 0.004;
     /// The same, for loose ground that slides.
     double slide_budget = 0.004;
+    /// The game's own ground, on which water runs and rests. A client needs its server's.
+    GroundHeight own_ground;
 };
 
 /// The state of a world's background work.

@@ -68,6 +68,7 @@ Hosted hosted_by(const karst_world_def& def) {
     set_if_given(options.max_edit_voxels, def.max_edit_voxels);
     set_if_given(options.history_steps, def.history_steps, "history_steps");
     set_if_given(options.remembered_players, def.remembered_players, "remembered_players");
+    if (def.own_ground != nullptr) options.own_ground = std::bind_front(def.own_ground, def.user);
     return hosted;
 }
 

@@ -37,7 +37,7 @@ public:
                1;
     }
 
-    Result<Buckets<RockRun>> sample() {
+    Result<Buckets<RockRun>> sample(const OwnGround& own_ground) {
         const Rect centres{columns_.x0, columns_.x1 + 1, columns_.z0, columns_.z1 + 1};
         const Bounds box = grid_.bounds_of(tile_, centres, lowest_height, highest_height);
         for (const VolumeView* volume : volumes_.around(box)) {
@@ -58,6 +58,7 @@ public:
                 }
             }
         }
+        if (own_ground) add(own_ground, centres);
         return Buckets<RockRun>(line(columns_.x1, columns_.z1, 1) + 1, runs_);
     }
 
@@ -67,6 +68,16 @@ private:
         Vec3 point;          ///< In the volume's voxels.
         double entered = 0;  ///< The Y there at which it last went into rock.
     };
+
+    void add(const OwnGround& ground, const Rect& centres) {
+        centres.for_each([&](int x, int z) {
+            const std::optional<double> top =
+                ground.top_at(volumes_, (tile_.x * tile_side + x + 0.5) * grid_.cell,
+                              (tile_.z * tile_side + z + 0.5) * grid_.cell);
+            if (!top) return;
+            add_run({}, line(x, z), *top - OwnGround::thickness_in_cells * grid_.cell, *top, true);
+        });
+    }
 
     Result<> add(const VolumeView& volume, const Rect& block) {
         lines_.clear();
@@ -102,15 +113,14 @@ private:
         }
     }
 
-    void add_run(const VolumeView& volume, std::uint32_t number, double bottom, double top,
-                 bool is_bottom) {
+    void add_run(VolumeId volume, std::uint32_t number, double bottom, double top, bool is_bottom) {
         const auto rounded = [&](double y) {
             return std::clamp(floor_to_grid(y / grid_.metres(floor_step) + 0.5),
                               lowest_height / floor_step + 1, highest_height / floor_step - 1) *
                    floor_step;
         };
         runs_.emplace_back(number,
-                           RockRun{{rounded(bottom), rounded(top)}, volume.id().value, is_bottom});
+                           RockRun{{rounded(bottom), rounded(top)}, volume.value, is_bottom});
     }
 
     /// For a volume that leans.
@@ -128,7 +138,7 @@ private:
             const auto found = cast_ray(rock, ray, std::numeric_limits<double>::infinity());
             if (!found) return found.error();
             for (const RockSpan& span : *found)
-                add_run(volume, each.number, box.min.y + span.from * size,
+                add_run(volume.id(), each.number, box.min.y + span.from * size,
                         box.min.y + span.to * size, false);
         }
         return {};
@@ -214,7 +224,7 @@ private:
         // The sea goes on under a pier, but not under a terrain.
         const bool is_bottom = line.entered < volume.bounds().min.y + 1 &&
                                (!grid_.has_sea() || volume.traits().has_lowest_layer);
-        add_run(volume, line.number, metres(line.entered), metres(y), is_bottom);
+        add_run(volume.id(), line.number, metres(line.entered), metres(y), is_bottom);
     }
 
     const VolumeFinder& volumes_;
@@ -295,10 +305,11 @@ bool may_have_sea(const VolumeFinder& volumes, const WaterGrid& grid, TilePos ti
     });
 }
 
-Result<Spans> sample_spans(const VolumeFinder& volumes, const WaterGrid& grid, TilePos tile,
+Result<Spans> sample_spans(const VolumeFinder& volumes, const WaterMap& map, TilePos tile,
                            const Rect& columns, const Spans& others) {
+    const WaterGrid& grid = map.grid();
     LineSampler sampler(volumes, grid, tile, columns);
-    Result<Buckets<RockRun>> found = sampler.sample();
+    Result<Buckets<RockRun>> found = sampler.sample(map.own_ground());
     if (!found) return found.error();
     Buckets<RockRun>& runs = *found;
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "volume/volume_tree.hpp"
-#include "water/spans.hpp"
+#include "water/water_map.hpp"
 
 namespace karst::detail {
 
@@ -23,7 +23,7 @@ bool may_have_sea(const VolumeFinder& volumes, const WaterGrid& grid, TilePos ti
 
 /// The spans of a tile in the ground as it is now. It samples only `columns`, and takes the rest
 /// from `others`. All open spans below the sea's level are sea in those columns.
-Result<Spans> sample_spans(const VolumeFinder& volumes, const WaterGrid& grid, TilePos tile,
+Result<Spans> sample_spans(const VolumeFinder& volumes, const WaterMap& map, TilePos tile,
                            const Rect& columns = Rect::whole_tile(), const Spans& others = {});
 
 }  // namespace karst::detail

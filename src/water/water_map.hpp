@@ -6,6 +6,7 @@
 
 #include "core/lazy.hpp"
 #include "volume/water_view.hpp"
+#include "water/own_ground.hpp"
 #include "water/water_tile.hpp"
 
 namespace karst::detail {
@@ -42,9 +43,11 @@ using SharedRecord = std::shared_ptr<const TileRecord>;
 /// no tile, the sea fills the open ground below its level, and all else is dry.
 class WaterMap final : public WaterView {
 public:
-    explicit WaterMap(const WaterGrid& grid = {}) : grid_(grid) {}
+    WaterMap(const WaterGrid& grid, OwnGround own_ground)
+        : grid_(grid), own_ground_(std::move(own_ground)) {}
 
     const WaterGrid& grid() const { return grid_; }
+    const OwnGround& own_ground() const { return own_ground_; }
     void set_sea(Height level) { grid_.sea = level; }
     bool empty() const { return pages_.empty(); }
 
@@ -84,6 +87,7 @@ private:
     Result<std::optional<Hit>> cast_at_sea(const VolumeFinder& volumes, const Ray& ray) const;
 
     WaterGrid grid_;
+    OwnGround own_ground_;
     std::map<TilePos, std::shared_ptr<Page>> pages_;
     Rect extent_;  ///< Around all tiles that it has had.
 };

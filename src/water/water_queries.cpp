@@ -16,9 +16,14 @@ constexpr double endless = std::numeric_limits<double>::infinity();
 const std::optional<WaterSample> no_water;
 
 /// The sea at a point below its level, where no tile says otherwise.
-FoundWater default_sea_at(const VolumeFinder& volumes, const WaterGrid& grid, WorldPos point) {
+FoundWater default_sea_at(const VolumeFinder& volumes, const WaterMap& map, WorldPos point) {
+    const WaterGrid& grid = map.grid();
     double floor = grid.metres(lowest_height), surface = grid.metres(grid.sea);
     bool is_under_terrain = false;
+    if (const auto top = map.own_ground().top_at(volumes, point.x, point.z)) {
+        is_under_terrain = point.y < *top;
+        if (!is_under_terrain) floor = *top;
+    }
     for (const VolumeView* volume : volumes.around(
              Bounds{{point.x, floor, point.z}, {point.x, grid.metres(highest_height), point.z}})) {
         const Frame& frame = volume->frame();
@@ -57,9 +62,10 @@ WaterSample sample_of(const WaterTile& tile, int cell, const WaterGrid& grid) {
 }
 
 FoundWater find_in(const TileSummary::Block& block, const VolumeFinder& volumes,
-                   const WaterGrid& grid, WorldPos point) {
+                   const WaterMap& map, WorldPos point) {
+    const WaterGrid& grid = map.grid();
     const Height y = grid.height_of(point.y);
-    if (block.depth == 0) return y < grid.sea ? default_sea_at(volumes, grid, point) : no_water;
+    if (block.depth == 0) return y < grid.sea ? default_sea_at(volumes, map, point) : no_water;
     const Height level = block.level * TileSummary::level_step;
     const Height depth = block.depth * TileSummary::depth_step;
     if (y >= level || y < level - depth - 2 * cell_units) return no_water;
@@ -78,7 +84,7 @@ FoundWater find_water(const WaterMap& map, const VolumeFinder& volumes, WorldPos
     // Where its own column has rock at that height, the point may be in the air of the next.
     for (const auto& [at_x, at_z] : {std::pair(x, z), {near_x, z}, {x, near_z}, {near_x, near_z}}) {
         const SharedRecord& record = map.find(tile_of(at_x, at_z));
-        if (!record) return find_in({}, volumes, grid, point);
+        if (!record) return find_in({}, volumes, map, point);
         SharedTile tile = record->at_hand();
         if (!tile && !may_be_wet(*record, grid, {y, y})) return no_water;
         if (!tile) {
@@ -87,13 +93,13 @@ FoundWater find_water(const WaterMap& map, const VolumeFinder& volumes, WorldPos
             tile = *loaded;
         }
         if (!tile)
-            return find_in(record->summary().block_of(column_of(at_x, at_z)), volumes, grid, point);
+            return find_in(record->summary().block_of(column_of(at_x, at_z)), volumes, map, point);
         int cell = tile->spans->cell_at(column_of(at_x, at_z), y);
         if (cell < 0) cell = tile->spans->cell_at(column_of(at_x, at_z), y + least_depth);
         if (cell < 0) continue;
         if (!tile->is_wet(cell) || y >= tile->top(cell)) return no_water;
         // An interior lies below all ground, where the sea has no floor.
-        if (tile->spans->floor[cell] == lowest_height) return default_sea_at(volumes, grid, point);
+        if (tile->spans->floor[cell] == lowest_height) return default_sea_at(volumes, map, point);
         return std::optional(sample_of(*tile, cell, grid));
     }
     return no_water;
@@ -202,7 +208,7 @@ FoundHit WaterMap::cast_at_sea(const VolumeFinder& volumes, const Ray& ray) cons
     if (distance > std::min(ray.max_distance, 2 * max_coordinate)) return miss;
     const Hit hit = water_hit(ray, distance, above < 0 ? -ray.direction : Vec3{0, 1, 0});
     if (find(grid_.tile_at(hit.point))) return miss;
-    const FoundWater sea = default_sea_at(volumes, grid_, hit.point);
+    const FoundWater sea = default_sea_at(volumes, *this, hit.point);
     if (!sea) return sea.error();
     return *sea ? hit : miss;
 }

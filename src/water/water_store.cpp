@@ -23,14 +23,12 @@ void WaterStore::publish() {
 }
 
 WaterStore WaterStore::blank(const WaterGrid& grid) const {
-    WaterStore other(volumes_);
-    other.map_ = std::make_shared<WaterMap>(grid);
-    return other;
+    return {volumes_, grid, map_->own_ground()};
 }
 
 void WaterStore::clear(const WaterGrid& grid) {
     for (const TilePos tile : map_->tiles()) changed_.try_emplace(tile, map_->find(tile));
-    map_ = std::make_shared<WaterMap>(grid);
+    map_ = std::make_shared<WaterMap>(grid, map_->own_ground());
     publish();
     totals_ = {};
     stale_.clear();
@@ -112,7 +110,7 @@ Result<> WaterStore::resample(const std::map<TilePos, Refit>& tiles) {
     std::map<TilePos, ReshapedTile> reshaped;
     for (const auto& [at, tile] : tiles) {
         Result<Spans> spans =
-            sample_spans(volumes_.finder(), grid(), at, tile.columns, *tile.before->spans);
+            sample_spans(volumes_.finder(), *map_, at, tile.columns, *tile.before->spans);
         if (spans) {
             reshaped[at] = {tile.before, tile.columns, std::make_shared<Spans>(*std::move(spans))};
             continue;
@@ -145,7 +143,7 @@ Result<SharedTile> WaterStore::default_tile(TilePos tile) {
         found->second.second = ++uses_;
         return found->second.first;
     }
-    Result<Spans> spans = sample_spans(volumes_.finder(), grid(), tile);
+    Result<Spans> spans = sample_spans(volumes_.finder(), *map_, tile);
     if (!spans) return spans.error();
     const auto water =
         std::make_shared<const WaterTile>(std::make_shared<const Spans>(*std::move(spans)));

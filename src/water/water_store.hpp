@@ -19,7 +19,8 @@ public:
         Rect columns;
     };
 
-    explicit WaterStore(VolumeSet& volumes) : volumes_(volumes) {}
+    WaterStore(VolumeSet& volumes, const WaterGrid& grid, const OwnGround& own_ground)
+        : volumes_(volumes), map_(std::make_shared<WaterMap>(grid, own_ground)) {}
 
     const VolumeSet& volumes() const { return volumes_; }
     const WaterMap& map() const { return *map_; }
@@ -68,7 +69,7 @@ private:
     Result<> resample(const std::map<TilePos, Refit>& tiles);
 
     VolumeSet& volumes_;
-    std::shared_ptr<WaterMap> map_ = std::make_shared<WaterMap>();
+    std::shared_ptr<WaterMap> map_;
     WaterTotals totals_;
     bool is_replica_ = false;
     std::set<TilePos> stale_;

@@ -59,7 +59,7 @@ WaterSystem::WaterSystem(VolumeSet& volumes, Saver& saver, const Viewers& viewer
       hooks_(std::move(hooks)),
       budget_(options.water_budget),
       has_visuals_(options.visuals),
-      store_(volumes),
+      store_(volumes, {}, OwnGround(options.own_ground)),
       solver_(store_, workers, std::bind_front(&WaterSystem::is_closed, this)),
       saves_(store_, saver, options.chunk_budget / budget_divisor),
       levels_(store_, hooks_.report_level),

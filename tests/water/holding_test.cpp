@@ -22,6 +22,39 @@ TEST(Displacement, BuildingIntoAPoolRaisesItAndDiggingLowersIt) {
     EXPECT_EQ(world.water().totals().amount, amount);
 }
 
+/// A bowl 2 m deep and 40 m across, with a patch of level ground at y = 0 in its middle.
+World patch_in_a_bowl(std::optional<double> sea_level = {}) {
+    VolumeDef patch = flat_ground({12, 12, 12});
+    std::get<Terrain>(patch.base).patch = Patch{};
+    WorldOptions options = unhurried_water();
+    options.own_ground = [](double x, double z) {
+        const double out = std::max(std::abs(x), std::abs(z));
+        return out > 20 ? std::nan("") : std::clamp(out - 10, 0.0, 2.0);
+    };
+    return must(World::create({.volumes = {patch}, .water = {.sea_level = sea_level}}, options));
+}
+
+TEST(OwnGround, HoldsWhatRunsOffAPatchAndLetsItBackIntoAPit) {
+    World world = patch_in_a_bowl();
+    must(world.water().pour({0, 1, 0}, 100));
+    settle(world);
+    EXPECT_EQ(world.water().totals().fell_out, 0);
+    EXPECT_NEAR(surface_at(world, {8, 0.1, 8}), 0.25, 0.02);
+    dig_pit(world, 0, 0, 4, 3);
+    settle(world);
+    EXPECT_EQ(world.water().totals().fell_out, 0);
+    EXPECT_TRUE(is_wet(world, {0, -2.5, 0}));
+    EXPECT_NEAR(surface_at(world, {8, 0.05, 8}), 0.13, 0.02);
+}
+
+TEST(OwnGround, IsTheBedOfTheSea) {
+    const World world = patch_in_a_bowl(1);
+    EXPECT_EQ(must(world.water_at({8, 0.5, 8})).value_or(WaterSample{}).depth, 1);
+    EXPECT_FALSE(is_wet(world, {8, -3, 8}));
+    EXPECT_FALSE(is_wet(world, {15, 0.5, 0}));
+    EXPECT_TRUE(is_wet(world, {25, 0.5, 0}));
+}
+
 TEST(Displacement, UndoingAFloodedPitOrCavePutsItsWaterOnTop) {
     for (const double y : {0.0, -6.0}) {
         World world = make_world(flat_ground(), unhurried_water());

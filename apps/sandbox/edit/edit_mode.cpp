@@ -59,7 +59,9 @@ Result<std::unique_ptr<EditMode>> EditMode::open(LevelToEdit level, const WorldO
     at_spawn.eye = level.scene.spawn.value_or(WorldPos{}) + Vec3{0, 16, 28};
     at_spawn.look_along({0, -16, -28});
 
-    auto opened = editor::Level::open(std::move(level.scene), std::move(level.file), options);
+    WorldOptions own = options;
+    own.own_ground = game::height_of(ground);
+    auto opened = editor::Level::open(std::move(level.scene), std::move(level.file), own);
     if (!opened) return opened.error();
     const auto seen = opened->world().ray({at_spawn.eye, at_spawn.forward(), 200});
     const bool sees_ground = ground || (seen && *seen && (*seen)->distance > 0);
