@@ -7,6 +7,7 @@ project(Karst VERSION ${karst_version} LANGUAGES CXX
 option(KARST_PROGRAMS "Build all adapters, karst and karst-sandbox" ${PROJECT_IS_TOP_LEVEL})
 set(KARST_ADAPTERS "" CACHE STRING "The adapters to build without the programs")
 set(KARST_GODOT "" CACHE PATH "Build the Godot add-on, with what ./dev godot has put in this folder")
+option(KARST_C_API "Put the C API into the library and its adapters" ON)
 option(KARST_CSHARP "Build the C# binding, which needs Python and Mono's mcs" OFF)
 option(KARST_SHARED "Build the library as a shared one" ${BUILD_SHARED_LIBS})
 option(KARST_INSTALL "Add rules to install and package" ${PROJECT_IS_TOP_LEVEL})
@@ -17,6 +18,10 @@ option(KARST_WERROR "Treat the compiler's warnings as errors" OFF)
 
 if(KARST_SHARED AND (KARST_TESTS OR KARST_BENCH))
     message(FATAL_ERROR "The tests and benchmarks reach inside the library; turn KARST_SHARED off.")
+endif()
+
+if(NOT KARST_C_API AND (KARST_TESTS OR KARST_CSHARP))
+    message(FATAL_ERROR "The tests and the C# binding need the C API; turn KARST_C_API on.")
 endif()
 
 include(GNUInstallDirs)

@@ -13,7 +13,7 @@ function(karst_library name)
         list(PREPEND arg_REQUIRES karst)
         target_link_libraries(${target} PUBLIC Karst::karst)
         # An adapter's C functions share their handles and conversions with the library's.
-        if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/c_api.cpp)
+        if(KARST_C_API AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/c_api.cpp)
             target_sources(${target} PRIVATE c_api.cpp)
             set_source_files_properties(c_api.cpp PROPERTIES
                 INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src SKIP_UNITY_BUILD_INCLUSION ON)
