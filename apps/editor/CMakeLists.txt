@@ -18,7 +18,8 @@ add_library(karst_editor STATIC
     planted_plants.cpp
     recent_files.cpp
     scene_item.cpp
-    splines.cpp)
+    splines.cpp
+    tile_cutting.cpp)
 karst_target(karst_editor)
 target_include_directories(karst_editor
     PUBLIC ${PROJECT_SOURCE_DIR}/apps PRIVATE ${PROJECT_SOURCE_DIR}/adapters/disk/private)

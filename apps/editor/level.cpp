@@ -7,6 +7,7 @@
 #include "editor/ground_follower.hpp"
 #include "editor/level_volumes.hpp"
 #include "editor/planted_plants.hpp"
+#include "editor/tile_cutting.hpp"
 
 namespace karst::editor {
 namespace {
@@ -15,13 +16,6 @@ std::set<std::pair<int, int>> squares_of(std::span<const Tile> tiles) {
     std::set<std::pair<int, int>> squares;
     for (const Tile& tile : tiles) squares.emplace(tile.x, tile.z);
     return squares;
-}
-
-/// One to a line, so that version control merges them.
-Literal list_of(const std::set<std::pair<int, int>>& squares) {
-    std::string text = "[\n";
-    for (const auto& [x, z] : squares) text += fmt::format("    {{ x = {}, z = {} }},\n", x, z);
-    return {text + ']'};
 }
 
 WorldPos& position_in(Scene& scene, const SceneItem& thing) {
@@ -134,7 +128,7 @@ Result<> Level::end_stroke() {
         const auto next = patched([&](Document& text) {
             text = step.after->document;
             return text.set({{"volume", index_of(text, def.name)}, {"tiling"}}, "tiles",
-                            list_of(squares_of(volume->tiles())));
+                            tile_list(volume->tiles()));
         });
         if (!next) {
             static_cast<void>(world_.apply(step.record, Direction::backward));

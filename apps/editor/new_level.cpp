@@ -5,6 +5,7 @@
 #include <cmath>
 #include <karst/import.hpp>
 #include <karst/pack.hpp>
+#include <numbers>
 
 #include "editor/level.hpp"
 #include "editor/level_files.hpp"
@@ -14,10 +15,10 @@ namespace karst::editor {
 namespace {
 
 constexpr std::string_view new_palette = R"(material = [
-    { name = "grass" },
-    { name = "dirt" },
-    { name = "stone" },
-    { name = "gold" },
+    { name = "grass", colour = [0.36, 0.49, 0.2], texture = "grass" },
+    { name = "dirt", colour = [0.47, 0.35, 0.24], texture = "dirt" },
+    { name = "stone", colour = [0.52, 0.51, 0.49], texture = "stone" },
+    { name = "gold", colour = [0.88, 0.69, 0.22], texture = "gold" },
     { name = "sand", colour = [0.76, 0.68, 0.5], texture = "sand" },
     { name = "snow", colour = [0.9, 0.92, 0.95], texture = "snow" },
 ]
@@ -33,6 +34,27 @@ constexpr std::string_view new_foliage = R"([
 
 Literal steep_rock(double degrees) {
     return {fmt::format(R"([{{ material = "stone", min_slope = {}, thickness = 4 }}])", degrees)};
+}
+
+/// Degrees. A map is seldom at its true scale here, so its steepest sixth counts as steep, unless
+/// that is gentle or a cliff by any measure.
+double steep_slope(const Heightmap& map, Vec3 size, double height_scale) {
+    const int step = std::max(1, static_cast<int>(map.columns / size.x));  // A metre or more.
+    const auto at = [&](int column, int row) {
+        return height_scale * map.samples[static_cast<std::size_t>(row) * map.columns + column];
+    };
+    std::vector<double> rises;
+    for (int row = 0; row + step < map.rows; row += std::max(1, map.rows / 128)) {
+        for (int column = 0; column + step < map.columns;
+             column += std::max(1, map.columns / 128)) {
+            const double east = (at(column + step, row) - at(column, row)) * (map.columns - 1);
+            const double south = (at(column, row + step) - at(column, row)) * (map.rows - 1);
+            rises.push_back(std::hypot(east / size.x, south / size.z) / step);
+        }
+    }
+    std::ranges::sort(rises);
+    const double rise = rises.empty() ? 0 : rises[rises.size() * 5 / 6];
+    return std::clamp(std::round(std::atan(rise) * 180 / std::numbers::pi), 22.0, 38.0);
 }
 
 /// The presets take their relief from it.
@@ -126,9 +148,10 @@ Keys heightmap_terrain_keys(const Heightmap& map, double width,
     const Vec3 size{width, std::max(32.0, std::ceil(width / 3)),
                     std::ceil(width * map.rows / map.columns)};
     Keys keys = height_keys(map, size);
+    const double slope = steep_slope(map, size, std::get<double>(keys[0].second));
     keys.emplace(keys.begin(), "size", size);
     if (palette.empty() || std::ranges::count(palette, "stone", &MaterialDef::name) > 0)
-        keys.emplace_back("cover", steep_rock(32));
+        keys.emplace_back("cover", steep_rock(slope));
     return keys;
 }
 

@@ -86,6 +86,9 @@ struct Tiling {
     /// Metres above the volume's centre; at most 4,096 voxels apart.
     double bottom = -32, top = 96;
     std::vector<Tile> tiles = {Tile{}};  ///< The tiles that exist at the start.
+    /// If true, the ground ends at the volume's size along X and Z, as it would with no tiles. The
+    /// outer tiles are cut off there, and none may lie wholly past it.
+    bool trimmed = false;
 };
 
 /// Makes a part of the game's own mesh ground diggable. The terrain must be a copy of that ground;

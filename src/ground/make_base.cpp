@@ -123,15 +123,21 @@ Made make_base(const VolumeDef& def, const Palette& palette, const Generators& g
     }
     const Tiling* tiling = tiling_of(def);
     if (tiling == nullptr) return base;
-    return {std::make_shared<TiledBase>(std::move(base),
-                                        std::floor(tiling->size / def.voxel_size + 0.5),
-                                        reach_of(*tiling, def.voxel_size), tiling->tiles)};
+    const Result<SharedTiles> tiled =
+        TiledBase(std::move(base), std::floor(tiling->size / def.voxel_size + 0.5),
+                  reach_of(*tiling, def.voxel_size), {})
+            .with(tiling->tiles);
+    if (!tiled) return tiled.error();
+    return {*tiled};
 }
 
 Frame frame_of(const VolumeDef& def) {
-    const Vec3 all = Vec3{1, 1, 1} * (Frame::max_side * def.voxel_size);
-    return {
-        {def.position, def.rotation}, tiling_of(def) != nullptr ? all : def.size, def.voxel_size};
+    Vec3 size = def.size;
+    if (const Tiling* tiling = tiling_of(def)) {
+        size.y = Frame::max_side * def.voxel_size;
+        if (!tiling->trimmed) size.x = size.z = size.y;
+    }
+    return {{def.position, def.rotation}, size, def.voxel_size};
 }
 
 std::optional<Solid> workable_of(const VolumeDef& def) {

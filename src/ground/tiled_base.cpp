@@ -17,6 +17,11 @@ Error too_many_tiles() {
             "a terrain may have " + std::to_string(Tiling::max_tiles) + " tiles at most"};
 }
 
+Error past_trim(const Tile& tile) {
+    return {.message = "tile " + std::to_string(tile.x) + ", " + std::to_string(tile.z) +
+                       " lies past the volume's size; set tiling.trimmed to false to have it"};
+}
+
 }  // namespace
 
 TiledBase::TiledBase(std::shared_ptr<const Base> ground, double side, std::int32_t reach,
@@ -33,6 +38,9 @@ TiledBase::TiledBase(std::shared_ptr<const Base> ground, double side, std::int32
 
 Result<SharedTiles> TiledBase::with(std::vector<Tile> tiles) const {
     if (auto arranged = arrange(tiles, reach_); !arranged) return arranged.error();
+    for (const Tile& tile : tiles) {
+        if (box_of(tile).empty()) return past_trim(tile);
+    }
     return std::make_shared<const TiledBase>(ground_, side_, reach_, std::move(tiles));
 }
 
@@ -48,12 +56,13 @@ Result<SharedTiles> TiledBase::with(TileId gone, const std::optional<Tile>& come
         std::vector<Tile> pair{*come};
         if (next != tiles.end()) pair.push_back(*next);
         if (auto arranged = arrange(pair, reach_); !arranged) return arranged.error();
+        if (box_of(*come).empty()) return past_trim(*come);
         tiles.insert(next, *come);
     }
     return std::make_shared<const TiledBase>(ground_, side_, reach_, std::move(tiles));
 }
 
-VoxelBox TiledBase::box_of(const Tile& tile) const {
+VoxelBox TiledBase::whole_box_of(const Tile& tile) const {
     const auto edge = [&](double square) { return floor_to_grid(square * side_); };
     return {{edge(tile.x - 0.5), bounds().min.y, edge(tile.z - 0.5)},
             {edge(tile.x + 0.5), bounds().max.y, edge(tile.z + 0.5)}};

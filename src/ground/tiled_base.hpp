@@ -33,7 +33,9 @@ public:
     const std::vector<Tile>& tiles() const { return tiles_; }
     /// It has no id if there is no tile. The point is in voxels.
     Tile tile_at(Vec3 point) const { return square(square_of(point.x), square_of(point.z)); }
-    VoxelBox box_of(const Tile& tile) const;
+    /// Within the bounds, which cut it short if the terrain is trimmed.
+    VoxelBox box_of(const Tile& tile) const { return whole_box_of(tile) & bounds(); }
+    VoxelBox whole_box_of(const Tile& tile) const;
     /// They hold every voxel in which the two differ.
     std::vector<VoxelBox> differences(const TiledBase& other) const;
 

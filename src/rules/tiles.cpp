@@ -54,7 +54,7 @@ Result<UndoStep> plan_tile_move(const VolumeState& volume, const Tile& tile) {
 
     const TiledBase& after = *change->tiles.at(volume.id()).after;
     const VoxelBox from = after.box_of(*old).grown(band);
-    const VoxelPos shift = after.box_of(tile).min - after.box_of(*old).min;
+    const VoxelPos shift = after.whole_box_of(tile).min - after.whole_box_of(*old).min;
     const UneditedField was(volume);
     const EditTransfer overlay(volume, was, volume, after, corner_of(shift));
     const auto sources = volume.edits().positions_in(chunks_of(from));

@@ -162,7 +162,8 @@ constexpr FieldRow tiling_rows[] = {
                       FieldRange{-max_coordinate, max_coordinate, "m", true},
                       limited_by<&Tiling::bottom, least>, always),
     row<&Tiling::tiles>("tiles", "The squares that have ground.", tile_rows, noun("a tile"),
-                        up_to(Tiling::max_tiles), in_ground, always, saved_as("/tiles"))};
+                        up_to(Tiling::max_tiles), in_ground, always, saved_as("/tiles")),
+    row<&Tiling::trimmed>("trimmed", "Whether the ground ends at the volume's size.")};
 
 constexpr FieldRow patch_rows[] = {row<&Patch::margin>(
     "margin", "No edit changes so much of its sides and bottom.", depths, always)};

@@ -24,6 +24,7 @@ karst_test(apps_test
         splines_test.cpp
         structure_commands_test.cpp
         throw_rules_test.cpp
+        tile_cutting_test.cpp
         volume_commands_test.cpp
         voxel_commands_test.cpp
         walker_test.cpp

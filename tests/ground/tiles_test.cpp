@@ -47,6 +47,36 @@ TEST(Tiles, ANewTerrainIsOneFlatTileOf128Metres) {
     EXPECT_EQ(must(world.volumes()[0].tile_at({65, 0, -200})), (Tile{1, -2}));
 }
 
+TEST(Tiles, TrimmedOnesHaveTheGroundOfATerrainOfOnePiece) {
+    VolumeDef def = tiled_land({{-1, 0}, {0, 0}, {1, 0}}, Preset::hills);
+    def.size = {30.5, 16, 9};
+    std::optional<Tiling>& tiling = std::get<Terrain>(def.base).tiling;
+    tiling = {12, -8, 8, tiling->tiles, true};
+    World tiled = make_world(def);
+    tiling.reset();
+    World whole = make_world(def);
+    const auto voxels = [](const World& world) { return total_voxels(must(world.count())); };
+    for (World* world : {&tiled, &whole}) {
+        must(world->edit(Build{{Sphere{{14, 5, 4}, 3}}, "gold"}));
+        dig(*world, {-15, -3, 0}, 2);
+    }
+    EXPECT_EQ(voxels(tiled), voxels(whole));
+    EXPECT_EQ(tiled.volumes()[0].bounds().max, whole.volumes()[0].bounds().max);
+    EXPECT_THAT(tiled.add_tile(land, 0, 1).error().message, testing::HasSubstr("trimmed"));
+
+    // A tile that is cut short reports only the rock that it has.
+    for (const int x : {0, 1}) {
+        const std::int64_t before = voxels(tiled);
+        EditResult gone;
+        must(tiled.remove_tile(land, must(tiled.volumes()[0].tile_at({12.0 * x, 0, 0})).id, &gone));
+        EXPECT_EQ(total_voxels(gone.dug), before - voxels(tiled));
+    }
+    // Its edits move by whole tiles.
+    must(tiled.move_tile(land, tiles_of(tiled)[0].id, 0, 0));
+    EXPECT_FALSE(must(tiled.sample({-2.5, -3, 0})).solid());
+    EXPECT_TRUE(must(tiled.sample({0, -6, 0})).solid());
+}
+
 TEST(Tiles, EditsAndSurfacesRunAcrossAnEdgeAsIfThereWereNone) {
     World tiled = make_world(tiled_land({{0, 0}, {1, 0}}, Preset::hills));
     VolumeDef one = tiled_land({{0, 0}}, Preset::hills);

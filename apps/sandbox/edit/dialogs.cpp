@@ -136,7 +136,7 @@ void Dialogs::show_unsaved() {
 
 void Dialogs::show_changed_on_disk() {
     question_ = "Write over what another program wrote?";
-    ImGui::TextWrapped("Another program has written %s since the editor last did or read it.",
+    ImGui::TextWrapped("Another program has changed %s. Saving would lose that.",
                        printable_path(context_.text().file().filename()).c_str());
     ImGui::Spacing();
     if (ImGui::Button("Write over it")) commands_.overwrite();

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <cmath>
 
+#include "editor/tile_cutting.hpp"
 #include "sandbox/edit/widgets.hpp"
 
 namespace karst::sandbox::edit {
@@ -45,24 +45,7 @@ void TileTool::hover(const Pointer* pointer) {
 }
 
 void TileTool::cut(const SceneItem& thing) {
-    const Vec3 size = thing.def.size;
-    const double pair = 2 * thing.def.voxel_size;
-    const auto reach = [](double metres, double tile) {
-        return std::clamp(static_cast<int>(std::ceil((metres / tile - 1) / 2 - 1e-6)), 0, 7);
-    };
-    const double fitting = size.x / (2 * reach(size.x, 128 * pair) + 1);
-    const double side = pair * std::clamp(std::ceil(fitting / pair), 4.0, 1024.0);
-    std::string tiles;
-    for (int x = -reach(size.x, side); x <= reach(size.x, side); ++x) {
-        for (int z = -reach(size.z, side); z <= reach(size.z, side); ++z)
-            tiles += fmt::format("{}{{x = {}, z = {}}}", tiles.empty() ? "" : ", ", x, z);
-    }
-    const editor::Literal literal{fmt::format("{{size = {}, bottom = {}, top = {}, tiles = [{}]}}",
-                                              side, -size.y / 2, size.y / 2, tiles)};
-    context_.change("Cut " + thing.name + " into tiles", [&](Document& document) {
-        const Result<> erased = document.erase(thing.place, "endless");
-        return erased ? document.set(thing.place, "tiling", literal) : erased;
-    });
+    context_.step([&](Level& level) { return editor::cut_into_tiles(level, thing); });
 }
 
 void TileTool::step(const std::string& label,
@@ -85,6 +68,11 @@ void TileTool::press(const Pointer& pointer) {
     selected_ = tile.id;
     is_dragging_ = static_cast<bool>(tile.id);
     if (is_dragging_) return;
+    if (editor::is_past_trim(*terrain(), tile)) {
+        context_.step(
+            [&](Level& level) { return editor::grow_past_trim(level, *terrain(), tile); });
+        return;
+    }
     step(fmt::format("Add tile {}, {}", tile.x, tile.z),
          [&](World& world, VolumeId volume) -> Result<> {
              const auto added = world.add_tile(volume, tile.x, tile.z);
@@ -143,6 +131,12 @@ void TileTool::options() {
     } else {
         note(fmt::format("{} has {} tiles of {} m.", terrain()->name, tiles_.size(),
                          tiling()->size));
+        if (tiling()->trimmed) {
+            note("The outer ones end where its ground did. A tile beyond them fills them.");
+            if (wide_button("Fill the outer tiles"))
+                context_.step(
+                    [&](Level& level) { return editor::grow_past_trim(level, *terrain()); });
+        }
         if (selected_ && wide_button("Remove the tile (Delete)")) remove();
     }
 }

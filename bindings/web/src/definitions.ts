@@ -61,6 +61,7 @@ export interface TerrainDef {
     bottom?: number;
     top?: number;
     tiles?: { x?: number; z?: number; id?: number }[];
+    trimmed?: boolean;
   } | null;
   patch?: { margin?: number } | null;
 }

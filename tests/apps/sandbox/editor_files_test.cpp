@@ -107,7 +107,7 @@ TEST_F(Editor, TheHistoryGoesBackAndForthAndEscapeClosesAMenu) {
     ASSERT_TRUE(click("block", "File"));
     xdotool("key Escape");
     EXPECT_FALSE(has_label("Quit"));
-    EXPECT_TRUE(has_label("Make destructible") || has_label("position"));
+    EXPECT_TRUE(has_label("position"));
 }
 
 TEST_F(Editor, PaintChangesTheGroundUntilItSaysThatNothingChanged) {
