@@ -45,8 +45,19 @@ function(karst_target target)
             target_compile_options(${target} PRIVATE -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
         endif()
     endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
+        # A folder needs this much memory anyway, and collecting garbage sooner only takes time.
+        target_compile_options(${target} PRIVATE --param=ggc-min-heapsize=786432)
+    endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
         # GCC 12 sees overlapping copies in "text" + std::string, where there are none.
         target_compile_options(${target} PRIVATE -Wno-restrict)
     endif()
+endfunction()
+
+# For code that only reads commands or lays out panels, which full optimization would only make
+# slower to build.
+function(karst_optimize_lightly target)
+    target_compile_options(${target} PRIVATE
+        $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<CONFIG:Release>>:-O1>)
 endfunction()

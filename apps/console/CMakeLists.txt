@@ -33,6 +33,7 @@ add_library(karst_console STATIC
     words.cpp
     world_commands.cpp)
 karst_target(karst_console)
+karst_optimize_lightly(karst_console)
 target_link_libraries(karst_console
     PUBLIC karst_game
     PRIVATE Karst::import fmt::fmt nlohmann_json::nlohmann_json)

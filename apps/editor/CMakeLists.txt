@@ -21,6 +21,7 @@ add_library(karst_editor STATIC
     splines.cpp
     tile_cutting.cpp)
 karst_target(karst_editor)
+karst_optimize_lightly(karst_editor)
 target_include_directories(karst_editor
     PUBLIC ${PROJECT_SOURCE_DIR}/apps PRIVATE ${PROJECT_SOURCE_DIR}/adapters/disk/private)
 target_link_libraries(karst_editor

@@ -32,6 +32,7 @@ configure_file(embedded.cpp.in embedded.cpp @ONLY)
 # Apart, so that a test can plug a gamepad into it.
 add_library(karst_controls STATIC play/bindings.cpp play/controls.cpp)
 karst_target(karst_controls)
+karst_optimize_lightly(karst_controls)
 target_include_directories(karst_controls PUBLIC .. PRIVATE ${PROJECT_SOURCE_DIR}/adapters/disk/private)
 target_compile_definitions(karst_controls PUBLIC SDL_MAIN_HANDLED)
 target_link_libraries(karst_controls PUBLIC Karst::scene SDL2::SDL2 PRIVATE fmt::fmt)

@@ -33,6 +33,7 @@ add_library(karst_editing OBJECT
     toolbox.cpp
     widgets.cpp)
 karst_target(karst_editing)
+karst_optimize_lightly(karst_editing)
 target_compile_definitions(karst_editing PRIVATE SDL_MAIN_HANDLED)
 target_link_libraries(karst_editing PRIVATE
     karst_editor karst_game Karst::import karst_imgui fmt::fmt glm::glm PkgConfig::epoxy SDL2::SDL2)
