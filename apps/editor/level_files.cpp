@@ -114,8 +114,8 @@ Result<> on_disk(const fs::path& file, Work&& work) {
 /// The text of each key that names a file, with its place.
 void find_files(const scene::TomlValue& table, const Place& place, const fs::path& folder,
                 std::vector<std::pair<Place, std::string>>& found) {
-    constexpr std::array<std::string_view, 6> not_files = {"name", "material",  "fill",
-                                                           "tag",  "sculpting", "generator"};
+    constexpr std::array<std::string_view, 7> not_files = {"name",      "material",  "fill", "tag",
+                                                           "sculpting", "generator", "group"};
     for (const scene::TomlValue& item : table.items) {
         Place own = place;
         if (table.type == scene::TomlValue::Type::list) {

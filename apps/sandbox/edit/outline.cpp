@@ -127,10 +127,13 @@ void Outline::show_selection() {
             return is_in_group(thing, group);
         }))
         return;
-    std::string name = typed_name_.value_or(editor::short_name(group));
-    row_label("Group");
+    std::string name = renamed_ == group ? typed_name_ : editor::short_name(group);
+    row_label("Group name");
+    ImGui::PushID(group.c_str());  // So that what is typed goes to no other group.
     text_input("##group", name);
-    typed_name_ = ImGui::IsItemActive() ? std::optional(name) : std::nullopt;
+    ImGui::PopID();
+    renamed_ = ImGui::IsItemActive() ? group : "";
+    typed_name_ = name;
     if (ImGui::IsItemDeactivatedAfterEdit())
         context_.step([&](Level& level) { return rename_group(level, group, name); });
     ImGui::Separator();

@@ -34,7 +34,7 @@ private:
     int revision_ = -1;  ///< Of the context, when the rows were listed.
     std::set<std::string> closed_;
     std::size_t last_clicked_ = 0;
-    std::optional<std::string> typed_name_;
+    std::string renamed_, typed_name_;  ///< The group whose field has the keyboard, and its text.
 };
 
 }  // namespace karst::sandbox::edit
