@@ -186,6 +186,14 @@ karst_status karst_read_edits(const char* file, karst_bytes_fn take, void* user)
     return guarded([&] { give_bytes(take, user, granted(read_edits(path_of(file)))); });
 }
 
+karst_status karst_export_stamp(const karst_region_copy* copy, const char* file) {
+    return guarded([&] { granted(export_stamp(need(copy, "the copy").own, path_of(file))); });
+}
+
+karst_status karst_read_stamp(const char* file, karst_region_copy** copy) {
+    return answer(copy, [&] { return new karst_region_copy{granted(read_stamp(path_of(file)))}; });
+}
+
 karst_status karst_export_pack(const karst_world* world, const char* file,
                                const karst_bake_options* options) {
     return guarded(

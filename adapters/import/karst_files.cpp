@@ -13,6 +13,7 @@ struct FileKind {
 };
 constexpr FileKind edits_kind{"\013karst edits", "an edits file"};
 constexpr FileKind pack_kind{"\012karst pack", "a pack"};
+constexpr FileKind stamp_kind{"\013karst stamp", "a stamp"};
 
 // Known by its companions and not by its bytes, because to open and close one of these files would
 // drop the locks that SQLite holds on it in this process.
@@ -75,6 +76,18 @@ Result<Bytes> read_edits(const std::filesystem::path& file) {
     if (!text) return import_failure(file, text.error());
     const ByteView bytes = std::as_bytes(std::span(*text));
     return Bytes(bytes.begin(), bytes.end());
+}
+
+Result<> export_stamp(const RegionCopy& copy, const std::filesystem::path& file) {
+    return export_bytes(file, stamp_kind, [&] { return copy.to_stamp(); });
+}
+
+Result<RegionCopy> read_stamp(const std::filesystem::path& file) {
+    const Result<> apart = check_not_of_a_save(file, stamp_kind);
+    const Result<std::string> text = apart ? formats::read_file(file) : apart.error();
+    Result<RegionCopy> copy =
+        text ? RegionCopy::from_stamp(std::as_bytes(std::span(*text))) : text.error();
+    return copy ? copy : import_failure(file, copy.error());
 }
 
 Result<EditResult> import_edits(World& world, VolumeId volume, const std::filesystem::path& file) {

@@ -19,6 +19,7 @@ add_library(karst_console STATIC
     path_commands.cpp
     player_commands.cpp
     query_commands.cpp
+    region_commands.cpp
     rule_commands.cpp
     save_commands.cpp
     server_commands.cpp

@@ -31,6 +31,7 @@ std::vector<Command> erosion_commands();
 std::vector<Command> history_commands();
 std::vector<Command> query_commands();
 std::vector<Command> voxel_commands();
+std::vector<Command> region_commands();
 std::vector<Command> foliage_commands();
 std::vector<Command> event_commands();
 std::vector<Command> player_commands();
@@ -52,6 +53,8 @@ std::vector<Command> world_commands();
 Counts counts_by_name(const Amounts& amounts);
 /// The answer of every command that edits.
 Result<Fields> edit_fields(const Result<EditResult>& result);
+/// Reads the settings that every edit has, and makes or previews it.
+Result<Fields> submit_edit(game::Session& session, Arguments& arguments, const Edit& edit);
 Result<Fields> no_fields(const Result<>& result);
 std::string name_of(SmokePhase phase);
 inline std::string name_of(Stress stress) {

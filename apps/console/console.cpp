@@ -118,11 +118,11 @@ Console::Console(game::Session& session, Format format)
     : parts_(std::make_unique<Parts>(Parts{session, format})) {
     std::vector<Command>& commands = parts_->commands;
     for (const auto topic :
-         {edit_commands,    erosion_commands, history_commands, query_commands,  voxel_commands,
-          foliage_commands, event_commands,   player_commands,  path_commands,   smoke_commands,
-          water_commands,   rule_commands,    mesh_commands,    volume_commands, body_commands,
-          ground_commands,  tile_commands,    spline_commands,  save_commands,   server_commands,
-          world_commands}) {
+         {edit_commands,   erosion_commands, history_commands, query_commands,  voxel_commands,
+          region_commands, foliage_commands, event_commands,   player_commands, path_commands,
+          smoke_commands,  water_commands,   rule_commands,    mesh_commands,   volume_commands,
+          body_commands,   ground_commands,  tile_commands,    spline_commands, save_commands,
+          server_commands, world_commands}) {
         std::ranges::move(topic(), std::back_inserter(commands));
     }
     commands.push_back({"help", "List the commands", Needs::nothing,

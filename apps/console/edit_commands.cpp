@@ -25,22 +25,6 @@ struct Scope {
     }
 };
 
-Result<Fields> submit(game::Session& session, Arguments& arguments, const Edit& edit) {
-    Scope scope;
-    scope.read(arguments.settings());
-    for (Arguments& part : arguments.more()) scope.read(part.settings());
-    if (const Result<> finished = arguments.finish(); !finished) return finished.error();
-
-    World& world = session.world();
-    EditOptions options{.author = scope.player.value_or(AuthorId{})};
-    if (scope.volume) {
-        const Result<Volume> volume = find_volume(world, *scope.volume);
-        if (!volume) return volume.error();
-        options.volume = volume->id();
-    }
-    return edit_fields(scope.preview ? world.preview(edit, options) : world.edit(edit, options));
-}
-
 void read_own_settings(Table& settings, Dig& dig) {
     settings.read("power", dig.power, scene::powers);
     settings.nest("smoothing", dig.smoothing, scene::read_smoothing);
@@ -78,7 +62,7 @@ Command shaped(std::string usage, std::string help, const std::string& settings,
         add(arguments);
         for (Arguments& part : arguments.more()) add(part);
         if (read_rest != nullptr) read_rest(arguments, edit);
-        return submit(session, arguments, edit);
+        return submit_edit(session, arguments, edit);
     };
     return {std::move(usage),
             std::move(help),
@@ -125,7 +109,7 @@ Result<Fields> sculpt(game::Session& session, Arguments& arguments) {
     } else if (edit.brush == Brush::ramp && !settings.read("to", edit.end)) {
         settings.fail("to", {.message = "a ramp needs its other end: to=X,Y,Z"});
     }
-    return submit(session, arguments, edit);
+    return submit_edit(session, arguments, edit);
 }
 
 Result<Fields> explode(game::Session& session, Arguments& arguments) {
@@ -148,10 +132,26 @@ Result<Fields> explode(game::Session& session, Arguments& arguments) {
     for (std::size_t i = 0; i + 2 < targets.size(); i += 3) {
         edit.targets.push_back({targets[i], targets[i + 1], targets[i + 2]});
     }
-    return submit(session, arguments, edit);
+    return submit_edit(session, arguments, edit);
 }
 
 }  // namespace
+
+Result<Fields> submit_edit(game::Session& session, Arguments& arguments, const Edit& edit) {
+    Scope scope;
+    scope.read(arguments.settings());
+    for (Arguments& part : arguments.more()) scope.read(part.settings());
+    if (const Result<> finished = arguments.finish(); !finished) return finished.error();
+
+    World& world = session.world();
+    EditOptions options{.author = scope.player.value_or(AuthorId{})};
+    if (scope.volume) {
+        const Result<Volume> volume = find_volume(world, *scope.volume);
+        if (!volume) return volume.error();
+        options.volume = volume->id();
+    }
+    return edit_fields(scope.preview ? world.preview(edit, options) : world.edit(edit, options));
+}
 
 std::vector<Command> edit_commands() {
     const auto reader = std::make_shared<ShapeReader>();

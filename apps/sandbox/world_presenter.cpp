@@ -62,13 +62,15 @@ Result<WorldPresenter> WorldPresenter::create(World& world, const game::MeshGrou
         if (size.x * size.z > widest.size.x * widest.size.z) {
             widest.size = size;
             widest.levels_of_detail = true;
+            widest.coarsest_level = VolumeDef{}.coarsest_level;
         }
     }
     const double voxel = widest.voxel_size;
+    const int coarsest = widest.levels_of_detail ? widest.coarsest_level : 0;
     // Seen from the middle, the volume's sides are then lost in the haze.
-    const double fitting =
-        std::clamp(std::max(widest.size.x, widest.size.z) / 2, voxel * least_view_voxels,
-                   voxel * (widest.levels_of_detail ? quality.view_voxels : least_view_voxels));
+    const double fitting = std::clamp(
+        std::max(widest.size.x, widest.size.z) / 2, voxel * least_view_voxels,
+        voxel * std::min<double>(quality.view_voxels, least_view_voxels * (1 << coarsest)));
     const ViewerDef viewer{.view_distance = view_distance.value_or(fitting),
                            .detail_distance = voxel * quality.detail_voxels};
     auto renderer = Renderer::create({quality, viewer.view_distance, voxel});

@@ -10,6 +10,7 @@
 #include <karst/ground.hpp>
 #include <karst/ids.hpp>
 #include <karst/material.hpp>
+#include <karst/region_copy.hpp>
 #include <karst/shapes.hpp>
 
 namespace karst {
@@ -119,8 +120,30 @@ struct Explosion {
     int rubble = 0;
 };
 
+/// What a Paste puts down of its copy.
+enum class PastePart {
+    all,   ///< The box becomes what the copy has, rock and air.
+    rock,  ///< Its rock fills air, as a Build does. Rock that is there already stays as it is.
+    air,   ///< Its air removes rock, and nothing is added.
+};
+
+/// Puts a copied region down: mirrored, then turned, then moved. Hardness does not count, but
+/// bedrock stays, and the copy's bedrock becomes the volume's fill. Rock that nothing holds falls.
+/// not_found if a volume lacks a material that it would get.
+struct Paste {
+    RegionCopy copy;         ///< From WorldQueries::copy_region, or from a stamp.
+    WorldPos centre = {};    ///< Where the centre of its box goes.
+    Rotation rotation = {};  ///< About the centre.
+    /// Each flips the copy along that axis of its own.
+    bool mirror_x = false, mirror_y = false, mirror_z = false;
+    PastePart part = PastePart::all;  ///< By default its air too, so that a cave can be pasted.
+    /// Moves it by up to half a voxel along each axis, onto the grid of the ground. With equal
+    /// voxel sizes and a turn by right angles, no voxel is then resampled.
+    bool snaps = false;
+};
+
 /// Any change that World::edit can make.
-using Edit = std::variant<Dig, Build, Paint, Sculpt, Explosion>;
+using Edit = std::variant<Dig, Build, Paint, Sculpt, Explosion, Paste>;
 
 /// Limits an edit to one volume, or makes it a player's.
 struct EditOptions {

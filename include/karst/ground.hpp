@@ -163,12 +163,12 @@ struct MeshSolid {
     std::shared_ptr<const std::vector<std::byte>> cooked;
 };
 
-/// A player's private body of rock, such as a mine, with a cavity in the middle. See
-/// Layout::interiors.
+/// A player's private body of rock, such as a mine, with a cavity in it. See Layout::interiors.
 struct Interior {
     BlockShape shape = BlockShape::box;  ///< The outer form, stretched to VolumeDef::size.
     Vec3 cavity = {6, 4, 6};             ///< The cavity's full width, height and depth, in metres.
     BlockShape cavity_shape = BlockShape::box;  ///< Stretched to `cavity`.
+    Vec3 cavity_centre = {};  ///< Metres from the volume's centre, along the volume's axes.
     /// The metres of outer shell that no edit changes, and that hold up the rest; raised to two
     /// voxels if less.
     double wall = 1;

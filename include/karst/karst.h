@@ -76,6 +76,8 @@ typedef struct karst_snapshot karst_snapshot;    ///< Ground to mesh later; see 
 typedef struct karst_record karst_record;        ///< Recorded edits; see karst::EditRecord.
 typedef struct karst_layout karst_layout;        ///< A level from a pack, a scene or a copy.
 typedef struct karst_database karst_database;    ///< An open karst::Storage of any kind.
+/// The ground of a box, to paste; see karst::RegionCopy.
+typedef struct karst_region_copy karst_region_copy;
 /// An adapter's karst::Physics, for one world.
 typedef struct karst_physics_engine karst_physics_engine;
 /// Long work for another thread; see karst::Task.
@@ -1118,15 +1120,16 @@ typedef struct karst_shape {
 
 /// Edits, and tools.
 typedef enum karst_tool {
-    KARST_DIG,           ///< Hits the rock in the shapes.
-    KARST_BUILD,         ///< Fills the air in the shapes.
-    KARST_PAINT,         ///< Changes the material in the shapes.
-    KARST_SCULPT,        ///< Makes a brush stroke.
-    KARST_UNDO,          ///< Takes back the latest edit.
-    KARST_REDO,          ///< Makes the latest undone edit again.
-    KARST_ENTER,         ///< Only a tool: moves the player into their interior.
-    KARST_LEAVE,         ///< Only a tool: moves them back out.
-    KARST_EXPLODE = 100  ///< Only an edit: digs a sphere, and throws loose fragments.
+    KARST_DIG,            ///< Hits the rock in the shapes.
+    KARST_BUILD,          ///< Fills the air in the shapes.
+    KARST_PAINT,          ///< Changes the material in the shapes.
+    KARST_SCULPT,         ///< Makes a brush stroke.
+    KARST_UNDO,           ///< Takes back the latest edit.
+    KARST_REDO,           ///< Makes the latest undone edit again.
+    KARST_ENTER,          ///< Only a tool: moves the player into their interior.
+    KARST_LEAVE,          ///< Only a tool: moves them back out.
+    KARST_EXPLODE = 100,  ///< Only an edit: digs a sphere, and throws loose fragments.
+    KARST_PASTE           ///< Only an edit: puts a copied region down.
 } karst_tool;
 /// The brushes, as in Brush. KARST_EVEN_OUT is its `smooth`.
 typedef enum karst_brush {
@@ -1142,11 +1145,19 @@ typedef enum karst_brush {
     KARST_TERRACE    ///< Cuts and fills the ground into level steps.
 } karst_brush;
 
+/// What a paste puts down of its copy.
+typedef enum karst_paste_part {
+    KARST_PASTE_ALL,   ///< Rock and air.
+    KARST_PASTE_ROCK,  ///< Its rock fills air.
+    KARST_PASTE_AIR    ///< Its air removes rock.
+} karst_paste_part;
+
 /// One change to the ground, for karst_world_edit.
 typedef struct karst_edit {
     uint32_t size;  ///< The sizeof this struct.
     int32_t kind;   ///< A karst_tool, but for entering and leaving.
     /// A brush and an explosion use only the first shape's centre, radius and end.
+    /// A paste uses only its centre and rotation.
     const karst_shape* shapes;
     size_t shape_count;    ///< 1 to 256; an undo or a redo needs none.
     const char* material;  ///< A name in the palette, to build, paint or sculpt with.
@@ -1191,6 +1202,12 @@ typedef struct karst_edit {
     int32_t octaves;                    ///< Of noise, 1 to 8.
 
     int32_t rubble;  ///< Of an explosion: the most lumps that it leaves lying, 0 to 64.
+
+    // Of a paste; see karst::Paste.
+    const karst_region_copy* copy;            ///< What to put down.
+    karst_flag mirror_x, mirror_y, mirror_z;  ///< Each flips the copy along that axis of its own.
+    int32_t part;                             ///< A karst_paste_part.
+    karst_flag snaps;  ///< Whether it moves by up to half a voxel, onto the grid of the ground.
 } karst_edit;
 
 /// What an edit did. Its lists last until this thread's next call that fills in a result.
@@ -1640,6 +1657,28 @@ KARST_API karst_status karst_view_read_voxels(const karst_view* view, uint32_t v
 KARST_API karst_status karst_volume_write_voxels(karst_world* world, uint32_t volume,
                                                  const karst_voxels* voxels,
                                                  karst_edit_result* result);
+
+// ---- Copied regions
+
+/// Copies the ground in a box for a KARST_PASTE: that of one volume, or with 0 of all.
+KARST_API karst_status karst_view_copy_region(const karst_view* view, karst_bounds box,
+                                              uint32_t volume, karst_region_copy** copy);
+/// Gives the edges of a copy's box, in metres.
+KARST_API karst_status karst_region_copy_size(const karst_region_copy* copy, karst_vec3* edges);
+/// Gives `visit` the name of each material of a copy, in alphabetical order.
+KARST_API karst_status karst_region_copy_materials(const karst_region_copy* copy,
+                                                   karst_text_fn visit, void* user);
+/// Gives `take` a mesh of a copy's rock around the origin, of up to `cells` voxels along its
+/// longest edge; with 0, of 48.
+KARST_API karst_status karst_region_copy_surface(const karst_region_copy* copy, int32_t cells,
+                                                 karst_surface_fn take, void* user);
+/// Gives `take` the bytes of a stamp, to keep in a file.
+KARST_API karst_status karst_region_copy_to_stamp(const karst_region_copy* copy,
+                                                  karst_bytes_fn take, void* user);
+/// Decodes a stamp.
+KARST_API karst_status karst_region_copy_from_stamp(karst_bytes stamp, karst_region_copy** copy);
+/// Frees a copy, or does nothing for null.
+KARST_API void karst_region_copy_destroy(karst_region_copy* copy);
 
 // ---- Characters
 

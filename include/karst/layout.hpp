@@ -100,6 +100,9 @@ struct VolumeDef {
     MeshStyle style = {};                ///< Smooth, sharp or blocky meshes.
     /// False turns LOD off: all is at full detail, out to 4,096 voxels from a viewer.
     bool levels_of_detail = true;
+    /// No ground is drawn at a higher LOD, 0 to 8. Level n has voxels 2ⁿ times as large, and the
+    /// volume is seen out to 4,096 of the coarsest ones.
+    int coarsest_level = 8;
     /// If false, the whole volume has visual and collision meshes wherever the viewers are, at full
     /// detail if there is no viewer. It may then have at most 2³¹ voxels.
     bool streamed = true;

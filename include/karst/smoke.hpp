@@ -27,6 +27,15 @@ enum class Curve {
     ease_out,  ///< Slowly at the end.
 };
 
+/// A point of a curve of the game's own. Straight lines join the points in order of time, from 0, 0
+/// before the first to 1, 1 after the last. The curve may fall as well as rise.
+struct CurvePoint {
+    double time = 0.5;   ///< The part of the phase that has passed, 0 to 1.
+    double share = 0.5;  ///< The part of the smoke that has come by then, or has cleared; 0 to 1.
+
+    friend bool operator==(const CurvePoint&, const CurvePoint&) = default;
+};
+
 /// The size, look and timing of a cloud. Numbers are rounded to thousandths, so that every machine
 /// has the same.
 struct SmokeDef {
@@ -49,6 +58,8 @@ struct SmokeDef {
     /// True: it clears in patches. False: the smoke that came last goes first.
     bool dissipates_by_noise = false;
     bool is_reusable = false;  ///< If true, a finished cloud becomes idle, and is not removed.
+    /// Up to 256 points each. With any, they take the place of that phase's easing curve.
+    std::vector<CurvePoint> expansion_points, dissipation_points;
 
     friend bool operator==(const SmokeDef&, const SmokeDef&) = default;
 };

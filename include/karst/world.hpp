@@ -169,8 +169,8 @@ public:
     Result<EditResult> generate_tile(VolumeId volume, TileId tile, std::string_view generator,
                                      std::string_view settings = {});
 
-    /// Digs, builds, paints, sculpts or blasts. Queries see the edit at once; meshes and events
-    /// follow at the next update.
+    /// Digs, builds, paints, sculpts, blasts or pastes. Queries see the edit at once; meshes and
+    /// events follow at the next update.
     Result<EditResult> edit(const Edit& edit, const EditOptions& options = {});
     /// Tells what `edit` would dig and build, or why it would be refused. It computes no collapse
     /// and no damage.

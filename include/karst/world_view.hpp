@@ -87,6 +87,9 @@ public:
     Result<VoxelGrid> voxel_grid(VolumeId volume) const;
     /// Copies a box of its voxels. too_large past VoxelRange::max_voxels.
     Result<VoxelData> read_voxels(VolumeId volume, const VoxelRange& range) const;
+    /// Copies the ground in a box, for a Paste: that of one volume, or with zero of all but the
+    /// bodies and the objects that have no anchor. too_large past RegionCopy::max_voxels.
+    Result<RegionCopy> copy_region(const Bounds& box, VolumeId volume = {}) const;
 
     virtual ~WorldQueries() = default;
 

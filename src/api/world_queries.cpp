@@ -5,6 +5,7 @@
 #include "foliage/planting.hpp"
 #include "stream/whole_surface.hpp"
 #include "volume/batched_queries.hpp"
+#include "volume/copy_region.hpp"
 #include "volume/voxel_boxes.hpp"
 #include "volume/voxel_difference.hpp"
 
@@ -118,6 +119,10 @@ Result<VoxelGrid> WorldQueries::voxel_grid(VolumeId volume) const {
 
 Result<VoxelData> WorldQueries::read_voxels(VolumeId volume, const VoxelRange& range) const {
     return detail::read_voxel_box(in(tree()), volume, range);
+}
+
+Result<RegionCopy> WorldQueries::copy_region(const Bounds& box, VolumeId volume) const {
+    return detail::copy_region(in(tree()), box, volume);
 }
 
 std::size_t Snapshot::parts() const { return sources_ ? sources_->size() : 0; }

@@ -18,5 +18,6 @@ Edit edit_of(const karst_edit& edit);
 /// The shapes go into `shapes`. It points to them, and to the text of `edit`.
 karst_edit edit_for_c(const Edit& edit, std::vector<karst_shape>& shapes);
 karst_finish finish_for_c(const Finish& finish);
+void give_surface(const Surface& surface, karst_surface_fn take, void* user);
 
 }  // namespace karst::c_api

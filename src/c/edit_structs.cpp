@@ -83,6 +83,17 @@ Explosion explosion_of(const karst_edit& edit, const karst_shape& shape) {
     return blast;
 }
 
+Paste paste_of(const karst_edit& edit, const karst_shape& shape) {
+    return {.copy = need(edit.copy, "the copy").own,
+            .centre = point_of(shape.centre),
+            .rotation = rotation_of(shape.rotation),
+            .mirror_x = edit.mirror_x != 0,
+            .mirror_y = edit.mirror_y != 0,
+            .mirror_z = edit.mirror_z != 0,
+            .part = static_cast<PastePart>(edit.part),
+            .snaps = edit.snaps != 0};
+}
+
 /// Of a player's tool, which is never a stamp.
 karst_shape shape_for_c(const Shape& shape) {
     const auto around = [](int kind, WorldPos centre, Vec3 edges, Rotation rotation) {
@@ -119,6 +130,7 @@ Edit edit_of(const karst_edit& edit) {
         case KARST_PAINT: return paint_of(edit, std::move(shapes));
         case KARST_SCULPT: return sculpt_of(edit, given[0]);
         case KARST_EXPLODE: return explosion_of(edit, given[0]);
+        case KARST_PASTE: return paste_of(edit, given[0]);
         default: refuse("there is no kind of edit " + std::to_string(edit.kind));
     }
 }

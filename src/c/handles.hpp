@@ -47,6 +47,10 @@ struct karst_model {
     std::shared_ptr<const karst::Skin> skin;
 };
 
+struct karst_region_copy {
+    karst::RegionCopy own;
+};
+
 struct karst_layout {
     karst::Pack pack;
 };

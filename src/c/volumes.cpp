@@ -27,6 +27,13 @@ VolumeDef def_with_palette(const Volume& volume) {
     return def;
 }
 
+karst_piece_counters counters_for_c(const PieceStats& stats) {
+    const auto [pieces, triangles, bytes, queued] = stats;
+    return {pieces, triangles, bytes, queued};
+}
+
+}  // namespace
+
 void give_surface(const Surface& surface, karst_surface_fn take, void* user) {
     const std::vector<karst_vec3> positions = all_to_c(surface.positions);
     const std::vector<karst_section> sections = all_to_c(surface.sections);
@@ -37,12 +44,6 @@ void give_surface(const Surface& surface, karst_surface_fn take, void* user) {
     need(take, "the function")(user, &given);
 }
 
-karst_piece_counters counters_for_c(const PieceStats& stats) {
-    const auto [pieces, triangles, bytes, queued] = stats;
-    return {pieces, triangles, bytes, queued};
-}
-
-}  // namespace
 }  // namespace karst::c_api
 
 using namespace karst;

@@ -6,6 +6,7 @@
 #include "edit/hardness.hpp"
 #include "edit/lowest_layer.hpp"
 #include "edit/paint.hpp"
+#include "edit/paste.hpp"
 #include "edit/sculpt.hpp"
 #include "field/channels.hpp"
 
@@ -57,6 +58,13 @@ public:
         Draft draft(field_);
         sculpt(stroke, palette_, edit_.clips, draft, around_);
         return std::move(draft).finish();
+    }
+
+    ChunkChanges operator()(const Replace& replace) const {
+        const Paster paster(replace, field_, palette_, parts_);
+        return change_each([&](ChunkPos at) {
+            return paster.paste(at, shape_in(at), shape_of(edit_.clips, voxels_of(at)));
+        });
     }
 
 private:

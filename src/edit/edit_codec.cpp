@@ -48,6 +48,8 @@ void write_operation(ByteWriter& out, const Repaint& repaint) {
         .natural(repaint.weight - 1U);
 }
 void write_operation(ByteWriter& out, const Stroke& stroke) { write_stroke(out, stroke); }
+// A paste travels as the chunks that it changed; see can_write.
+void write_operation(ByteWriter& /*out*/, const Replace& /*replace*/) {}
 
 Repaint read_repaint(ByteReader& in, std::size_t materials) {
     const std::uint64_t material = in.natural(automatic_paint);
@@ -76,7 +78,8 @@ decltype(VoxelEdit::operation) read_operation(ByteReader& in, std::uint64_t numb
 bool can_write(const VoxelEdit& edit) {
     const auto* stroke = std::get_if<Stroke>(&edit.operation);
     if (stroke != nullptr && stroke->image) return false;
-    return edit.models.empty() && edit.clips.size() <= VoxelEdit::max_solids;
+    return edit.models.empty() && !std::holds_alternative<Replace>(edit.operation) &&
+           edit.clips.size() <= VoxelEdit::max_solids;
 }
 
 void write_edit(ByteWriter& out, const VoxelEdit& edit) {

@@ -115,6 +115,13 @@ void add(Checks& checks, const Explosion& explosion) {
     for (const WorldPos target : explosion.targets) checks.position("a target", target);
 }
 
+void add(Checks& checks, const Paste& paste) {
+    checks.that(!paste.copy.empty(), "there is nothing to paste; copy a region first")
+        .position("the centre", paste.centre)
+        .rotation("the rotation", paste.rotation)
+        .choice("the part", paste.part, PastePart::air);
+}
+
 }  // namespace
 
 Result<> check(const Capsule& capsule) {

@@ -3,6 +3,7 @@
 #include <variant>
 #include <vector>
 
+#include <karst/edit.hpp>
 #include <karst/ids.hpp>
 
 #include "edit/stroke.hpp"
@@ -11,6 +12,8 @@
 #include "field/solid.hpp"
 
 namespace karst::detail {
+
+struct PlacedRegion;
 
 struct Remove {
     std::uint8_t power = 1;
@@ -27,6 +30,13 @@ struct Repaint {
     bool is_automatic = false;  ///< Near the surface, the base's rule for it comes first.
 };
 
+/// A paste. The edit's shape is the box of the copy.
+struct Replace {
+    std::shared_ptr<const PlacedRegion> source;
+    PastePart part = PastePart::all;
+    std::vector<Solid> taken;  ///< In these another volume gets the copy's rock.
+};
+
 /// An edit of one volume, resolved: a shape times an operation, in the volume's whole numbers. It
 /// gives the same voxels on every machine, so the network sends it in their place.
 struct VoxelEdit {
@@ -34,7 +44,7 @@ struct VoxelEdit {
     /// No setting lets an edit cover more.
     static constexpr double max_voxels = 1 << 30;
 
-    std::variant<Remove, Add, Repaint, Stroke> operation;
+    std::variant<Remove, Add, Repaint, Stroke, Replace> operation;
     // Together these are the shape. A stroke has its own.
     std::vector<Solid> solids;
     std::vector<PlacedModel> models;

@@ -14,7 +14,7 @@ FoliageRange FoliageRange::of(const ViewerDef& viewer, const FoliageSampler& spe
         return metres > 0 ? std::min(metres / volume.frame().voxel_size(), max_foliage_reach) : 0;
     };
     double sight = std::min(type.distance, viewer.view_distance);
-    if (volume.traits().has_levels) {
+    if (volume.traits().coarsest_level > type.coarsest_level) {
         sight = std::min(sight, viewer.detail_distance * (1 << type.coarsest_level));
     }
     const Vec3 eye = volume.frame().to_voxels(viewer.position);

@@ -46,7 +46,20 @@ Result<> check(const Interior& interior, const VolumeDef& def) {
         checks.range("an edge of the cavity", parts(interior.cavity)[axis], 0,
                      parts(def.size)[axis] - walls, "m");
     }
-    return checks.result();
+    if (checks.failed()) return checks.error();
+    // How far out the centre is in a round shape, squared: 1 is at the wall.
+    double outward = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double room = parts(def.size)[axis] - walls;
+        const double spare = (room - parts(interior.cavity)[axis]) / 2;
+        const double centre = parts(interior.cavity_centre)[axis];
+        checks.range(std::string("the ") + "XYZ"[axis] + " of cavity_centre", centre, 0 - spare,
+                     spare, "m");
+        const bool is_round = interior.shape == BlockShape::ellipsoid ||
+                              (interior.shape == BlockShape::cylinder && axis != 1);
+        if (is_round) outward += 4 * centre * centre / (room * room);
+    }
+    return checks.that(outward < 1, "cavity_centre must lie within the round wall").result();
 }
 
 }  // namespace

@@ -47,8 +47,9 @@ struct Maker {
     }
 
     Made operator()(const Interior& interior) const {
-        const Solid cavity =
-            solid_of(interior.cavity_shape, frame.centre(), interior.cavity / def.voxel_size / 2);
+        const Solid cavity = solid_of(interior.cavity_shape,
+                                      frame.centre() + interior.cavity_centre / def.voxel_size,
+                                      interior.cavity / def.voxel_size / 2);
         return {std::make_shared<InteriorBase>(*(*this)(Block{interior.shape}), cavity,
                                                *workable_of(def))};
     }

@@ -16,7 +16,7 @@ VolumeTraits traits_of(const VolumeDef& def, bool has_strength) {
     double lifetime = is_fragment ? breakage.lifetime.value_or(0) : 0;
     if (is_fragment && lifetime == 0 && !drops_bodies) lifetime = debris_seconds;
     return {.is_streamed = def.streamed,
-            .has_levels = def.levels_of_detail,
+            .coarsest_level = def.levels_of_detail ? def.coarsest_level : 0,
             .is_object = def.object || is_fragment,
             .is_movable = is_fragment || (def.object && !is_anchored),
             .has_parent = is_fragment,

@@ -7,7 +7,7 @@ namespace karst::detail {
 /// How the rest of the library treats a volume. Only this folder asks what kind of volume it is.
 struct VolumeTraits {
     bool is_streamed = true;  ///< Its pieces come and go with the viewers.
-    bool has_levels = true;   ///< Of detail: it is drawn coarser from afar.
+    int coarsest_level = 8;   ///< Of detail: it is drawn no coarser from afar.
     /// It is one thing: meshed and sent whole, held up by itself, and of a limited size.
     bool is_object = false;
     bool is_movable = false;  ///< It is a body, or becomes one when it is carved.

@@ -32,8 +32,9 @@ InterestArea::InterestArea(const VolumeState& volume, const ServerDef& def,
       voxel_size_(volume.def().voxel_size),
       detail_(std::max(def.detail_distance / voxel_size_, least_detail_voxels)),
       whole_(volume.traits().is_object ? Frame::max_side : def.volume_distance / voxel_size_),
-      centres_(volume.traits().has_levels ? CoarseLevels::coarsest_for(volume.bounds()) + 1 : 1,
-               in_volume(player.position)) {
+      centres_(
+          std::min(volume.traits().coarsest_level, CoarseLevels::coarsest_for(volume.bounds())) + 1,
+          in_volume(player.position)) {
     follow_interests(player.interests);
 }
 

@@ -48,10 +48,10 @@ std::int64_t read_round(ByteReader& in) {
                             packed / 4 * std::array{1, 10, 100, 1000}[packed % 4], INT32_MAX);
 }
 
-/// A bit for each number that differs from the default, and those numbers.
+/// A bit for each number that differs from the default, those numbers, and the lists' items.
 void write_smoke(ByteWriter& out, const SmokeDef& def) {
-    const SmokeNumbers numbers = numbers_of(def);
-    const SmokeNumbers usual = numbers_of({});
+    const auto [numbers, items] = numbers_of(def);
+    const std::vector<std::int64_t> usual = numbers_of({}).fields;
     std::uint64_t mask = 0;
     for (std::size_t i = 0; i < numbers.size(); ++i)
         mask |= std::uint64_t{numbers[i] != usual[i]} << i;
@@ -59,15 +59,19 @@ void write_smoke(ByteWriter& out, const SmokeDef& def) {
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         if (numbers[i] != usual[i]) write_round(out, numbers[i]);
     }
+    for (const std::int64_t number : items) write_round(out, number);
 }
 
 SmokeDef read_smoke(ByteReader& in) {
-    SmokeNumbers numbers = numbers_of({});
+    std::vector<std::int64_t> numbers = numbers_of({}).fields;
     const std::uint64_t mask = in.natural((1U << numbers.size()) - 1);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         if ((mask >> i & 1) != 0) numbers[i] = read_round(in);
     }
-    return smoke_of(numbers);
+    SmokeDef def = smoke_of(numbers, [&] { return read_round(in); });
+    // A list that is too long comes out empty.
+    if (numbers_of(def).fields != numbers) in.fail();
+    return def;
 }
 
 template <class Space>

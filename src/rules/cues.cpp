@@ -38,7 +38,7 @@ std::optional<Contact> nearest_rock(const PinnedVoxels& voxels, Vec3 from, const
 
 Cue::Kind kind_of(const Edit& edit) {
     if (std::holds_alternative<Explosion>(edit)) return Cue::Kind::blast;
-    return std::holds_alternative<Build>(edit) ? Cue::Kind::build : Cue::Kind::dig;
+    return may_add_rock(edit) ? Cue::Kind::build : Cue::Kind::dig;
 }
 
 /// Where the shape can change voxels. The stamps of one edit share a box.

@@ -12,10 +12,9 @@ constexpr double supply_rounding = 1e-9;
 double supply_change_of(const Edit& edit, const EditResult& outcome, const SupplyDef& supply) {
     if (std::holds_alternative<Paint>(edit)) return 0;
     // A dig has `built` where it uncovers the rock of another volume.
-    if (!outcome.built.empty() && !digs(edit)) return -supply.cost;
-    return !(outcome.dug.empty() && outcome.carved.empty()) && !std::holds_alternative<Sculpt>(edit)
-               ? supply.gain
-               : 0;
+    if (!outcome.built.empty() && may_add_rock(edit)) return -supply.cost;
+    return !(outcome.dug.empty() && outcome.carved.empty()) && !may_add_rock(edit) ? supply.gain
+                                                                                   : 0;
 }
 
 Result<> check_supply(double supply, double change) {

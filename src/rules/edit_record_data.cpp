@@ -46,6 +46,9 @@ void EditRecordData::end(const VolumeSet& volumes) {
                   [&](const auto& it) { return volumes.find(it.first.volume) == nullptr; });
     std::erase_if(change_.tiles, [&](const auto& it) { return volumes.find(it.first) == nullptr; });
     for (const auto& [key, chunk] : change_.chunks) subjects_[key.volume];
+    for (const auto& fall : change_.fallen) {
+        if (volumes.find(fall->fragment.parent) != nullptr) subjects_[fall->fragment.parent];
+    }
     for (const auto& [volume, retiling] : change_.tiles) subjects_[volume];
     for (auto& [id, subject] : subjects_)
         subject = {volumes[id].def().name, hash_meaning(volumes[id])};

@@ -80,10 +80,8 @@ Result<EditResult> Editor::preview(const Edit& edit, VolumeId only) {
 Result<PlannedEdit> Editor::plan(const Edit& edit, const EditOptions& options, Scope scope) {
     if (auto checked = check(edit); !checked) return checked.error();
     PlannedEdit plan{.author = options.author, .brush = brushes_[options.author]};
-    const bool may_add_rock =
-        std::holds_alternative<Build>(edit) || std::holds_alternative<Sculpt>(edit);
     const std::vector<Capsule> bodies =
-        options.author && may_add_rock ? characters_.all() : std::vector<Capsule>{};
+        options.author && may_add_rock(edit) ? characters_.all() : std::vector<Capsule>{};
     ResolveContext setting{options.volume, bodies};
     setting.has_author = bool{options.author};
     setting.scope = scope;

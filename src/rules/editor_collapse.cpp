@@ -66,7 +66,8 @@ Result<> Editor::plan_collapse(const Edit& edit, PlannedEdit& plan) const {
             !found)
             return found;
     }
-    Result<LooseRock> loose = find_loose_rock(volumes_.finder(), changes);
+    Result<LooseRock> loose =
+        find_loose_rock(volumes_.finder(), changes, std::holds_alternative<Paste>(edit));
     if (!loose) return loose.error();
     plan.undecided = std::move(loose->undecided);
     for (const auto& [id, islands] : loose->islands) {

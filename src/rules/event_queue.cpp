@@ -80,6 +80,13 @@ Result<std::vector<Edited>> account_for(const UndoStep& change, AuthorId author,
         is_uncounted = !count_tiles(change, id, yield);
     }
     if (auto counted = count_once(change, volumes, yields); !counted) return counted.error();
+    // Rock that is pasted and falls at once may leave every chunk as it was.
+    for (const Falls* falls : {&change.fallen, &change.recalled}) {
+        for (const auto& fall : *falls) {
+            if (volumes.find(fall->fragment.parent) != nullptr)
+                yields.try_emplace(fall->fragment.parent, VolumeYield{.box = fall->box});
+        }
+    }
 
     std::vector<Edited> accounts;
     for (auto& [id, changes] : yields) {

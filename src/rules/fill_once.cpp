@@ -10,6 +10,7 @@ struct BuildShare {
     const VolumeState* volume;
     VoxelEdit* edit;
     bool touches_rock = false;
+    bool is_last_choice = false;
 };
 
 /// Whether the volume has rock within a voxel of the edit's shape.
@@ -47,6 +48,8 @@ void keep_out_of(const VolumeState& first, const VolumeState& later, VoxelEdit& 
     VoxelBox built;
     for (const VoxelBox& box : boxes_of(edit, later.bounds())) built = built | box;
     if (built.empty()) return;
+    auto* replace = std::get_if<Replace>(&edit.operation);
+    std::vector<Solid>& clips = replace != nullptr ? replace->taken : edit.clips;
     const VoxelBox there = VoxelMap(later.frame(), first.frame()).box(built);
     for (const VoxelBox& whole : rooms_of(first, there)) {
         // An endless terrain is too large for a solid.
@@ -55,7 +58,7 @@ void keep_out_of(const VolumeState& first, const VolumeState& later, VoxelEdit& 
         if (std::min({half.x, half.y, half.z}) <= 0) continue;
         const Vec3 centre = in.point(corner_of(room.min + room.max) / 2);
         const Solid clip = Solid::of(Solid::Kind::box, centre, half, turn);
-        if (clip.uniform_in(built) != deep_air) edit.clips.push_back(clip);
+        if (clip.uniform_in(built) != deep_air) clips.push_back(clip);
     }
 }
 
@@ -72,8 +75,11 @@ Result<> fill_once(std::vector<ResolvedEdit>& builds, const VolumeSet& volumes) 
         const Result<bool> touches = touches_rock(*share.edit, *share.volume);
         if (!touches) return touches.error();
         share.touches_rock = *touches;
+        const auto* replace = std::get_if<Replace>(&share.edit->operation);
+        share.is_last_choice = replace != nullptr && share.volume->traits().is_object;
     }
     std::ranges::sort(shares, [](const BuildShare& a, const BuildShare& b) {
+        if (a.is_last_choice != b.is_last_choice) return b.is_last_choice;
         if (a.touches_rock != b.touches_rock) return a.touches_rock;
         return a.touches_rock ? precedes(*b.volume, *a.volume) : precedes(*a.volume, *b.volume);
     });

@@ -138,7 +138,9 @@ Result<Vec3> Interiors::way_in(VolumeId interior, const Capsule& body) const {
     const VolumeDef& def = volumes_[interior].def();
     const Vec3 cavity = interior_of(def).cavity;
     const WorldPos feet = (body.from.y < body.to.y ? body.from : body.to) - Vec3{.y = body.radius};
-    const Vec3 to_floor = def.position - feet + Vec3{.y = def.voxel_size / 8 - cavity.y / 2};
+    const WorldPos middle =
+        volumes_[interior].frame().transform().to_world(interior_of(def).cavity_centre);
+    const Vec3 to_floor = middle - feet + Vec3{.y = def.voxel_size / 8 - cavity.y / 2};
     // From the middle outward, and at each place from the floor up.
     std::vector<VoxelPos> tries;
     VoxelBox{{-steps, 0, -steps}, {steps + 1, 2 * steps, steps + 1}}.for_each(

@@ -100,7 +100,8 @@ Result<> spare_objects(const VolumeSet& volumes, PlannedEdit& plan) {
 }  // namespace
 
 Result<> check_switches(const Edit& edit, const DiggerDef& def) {
-    if (std::holds_alternative<Build>(edit) && !def.may_build)
+    const bool pastes_rock = std::holds_alternative<Paste>(edit) && may_add_rock(edit);
+    if ((std::holds_alternative<Build>(edit) || pastes_rock) && !def.may_build)
         return forbidden("the player may not build");
     if (std::holds_alternative<Paint>(edit) && !def.may_paint)
         return forbidden("the player may not paint");
@@ -129,7 +130,8 @@ Result<> trim_plan(const Edit& edit, const DiggerDef& def, const VolumeSet& volu
 }
 
 Result<> PlaceRules::check_edit(const Edit& edit, const PlannedEdit& plan) const {
-    const Asks asks{digs(edit) || std::holds_alternative<Sculpt>(edit), !digs(edit)};
+    const Asks asks{may_remove_rock(edit),
+                    may_add_rock(edit) || std::holds_alternative<Paint>(edit)};
     for (std::size_t i = 0; i < plan.edits.size(); ++i) {
         const VolumeState& volume = volumes_[plan.edits[i].volume];
         if (auto free = regions_.check_changes(volume, plan.records[i]); !free) return free;

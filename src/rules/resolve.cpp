@@ -5,9 +5,10 @@
 #include "core/bounds.hpp"
 #include "core/checks.hpp"
 #include "rules/fill_once.hpp"
+#include "rules/pastes.hpp"
 #include "rules/ramp_reach.hpp"
 #include "rules/shapes.hpp"
-#include "volume/neighbours.hpp"
+#include "volume/copy_region.hpp"
 
 namespace karst::detail {
 namespace {
@@ -15,9 +16,10 @@ namespace {
 struct ToOperation {
     using Operation = decltype(VoxelEdit::operation);
 
+    const VolumeState& volume;
     const Frame& frame;
     MaterialId material;
-    HeldSteps held_steps;
+    const ResolveContext& setting;
 
     Operation operator()(const Dig& dig) const {
         return Remove{static_cast<std::uint8_t>(dig.power), to_smoothing(dig.smoothing, frame)};
@@ -27,10 +29,13 @@ struct ToOperation {
         return Repaint{material, static_cast<std::uint8_t>(paint.weight), paint.automatic};
     }
     Operation operator()(const Sculpt& sculpt) const {
-        return to_stroke(sculpt, frame, material, held_steps);
+        return to_stroke(sculpt, frame, material, setting.held_steps);
     }
     Operation operator()(const Explosion& explosion) const {
         return Remove{static_cast<std::uint8_t>(explosion.power)};
+    }
+    Operation operator()(const Paste& paste) const {
+        return to_replace(paste, volume, setting.is_restoring);
     }
 };
 
@@ -60,6 +65,7 @@ bool meets_any(const VoxelBox& box, const std::vector<VoxelBox>& others) {
 
 Result<std::vector<ResolvedEdit>> Resolver::resolve(const Edit& edit,
                                                     const ResolveContext& setting) {
+    if (const auto* paste = std::get_if<Paste>(&edit)) return resolve_paste(*paste, setting);
     const auto touched = volumes_touched(edit, setting);
     if (!touched) return touched.error();
     if (auto usable = check_material(edit, *touched); !usable) return usable.error();
@@ -73,6 +79,35 @@ Result<std::vector<ResolvedEdit>> Resolver::resolve(const Edit& edit,
     }
     if (std::holds_alternative<Build>(edit)) {
         if (auto shared = fill_once(edits, volumes_); !shared) return shared.error();
+    }
+    return edits;
+}
+
+Result<std::vector<ResolvedEdit>> Resolver::resolve_paste(const Paste& paste,
+                                                          ResolveContext setting) {
+    auto touched = volumes_touched(paste, setting);
+    if (!touched) return touched.error();
+    const Paste placed = snapped(paste, *touched);
+    if (paste.snaps) touched = volumes_touched(placed, setting);
+    if (!touched) return touched.error();
+    setting.is_restoring = restores(placed, volumes_);
+
+    std::vector<ResolvedEdit> edits;
+    for (const VolumeState* volume : *touched) {
+        auto resolved = resolve_for(placed, *volume, setting);
+        if (!resolved) return resolved.error();
+        // A voxel whose centre is on the box belongs to it, whichever way that was rounded.
+        for (Solid& box : resolved->solids) {
+            for (std::int64_t& half : box.half_size) half += Solid::unit / 256;
+        }
+        edits.push_back({volume->id(), std::move(*resolved)});
+    }
+    if (!setting.is_restoring && paste.part != PastePart::air) {
+        if (auto shared = fill_once(edits, volumes_); !shared) return shared.error();
+    }
+    for (const ResolvedEdit& share : edits) {
+        if (auto usable = check_pasted_materials(share.edit, volumes_[share.volume]); !usable)
+            return usable.error();
     }
     return edits;
 }
@@ -139,6 +174,8 @@ Result<std::vector<const VolumeState*>> Resolver::volumes_touched(const Edit& ed
     for (const VolumeState* candidate : *near_by) {
         const VolumeState& volume = *candidate;
         if (!volume.traits().is_editable && !digs(edit)) continue;
+        if (std::holds_alternative<Paste>(edit) && !setting.only_volume && !is_in_regions(volume))
+            continue;
         const auto boxes = measure(edit, volume.frame());
         if (!boxes) return boxes.error();
         double whole = 0;
@@ -176,7 +213,7 @@ Result<VoxelEdit> Resolver::resolve_for(const Edit& edit, const VolumeState& vol
                                         const ResolveContext& setting) {
     const Frame& frame = volume.frame();
     const MaterialId material = volume.palette().find(material_of(edit));
-    VoxelEdit resolved{std::visit(ToOperation{frame, material, setting.held_steps}, edit)};
+    VoxelEdit resolved{std::visit(ToOperation{volume, frame, material, setting}, edit)};
     if (const auto* ramp = std::get_if<Sculpt>(&edit);
         ramp != nullptr && ramp->brush == Brush::ramp) {
         auto& stroke = std::get<Stroke>(resolved.operation);
@@ -191,8 +228,8 @@ Result<VoxelEdit> Resolver::resolve_for(const Edit& edit, const VolumeState& vol
                          " passes cover " + text_of(stroke->work()) + " voxels, and the limit is " +
                          text_of(Stroke::max_work) + "; lower its radius or its strength"};
     }
-    resolved.keeps_lowest_layer = setting.has_author && volume.traits().has_lowest_layer &&
-                                  (digs(edit) || std::holds_alternative<Sculpt>(edit));
+    resolved.keeps_lowest_layer =
+        setting.has_author && volume.traits().has_lowest_layer && may_remove_rock(edit);
     for (const Shape& shape : shapes_of(edit)) {
         if (const std::optional<Solid> solid = to_solid(shape, frame)) {
             if (!(solid->box() & volume.extent()).empty()) resolved.solids.push_back(*solid);
@@ -203,7 +240,7 @@ Result<VoxelEdit> Resolver::resolve_for(const Edit& edit, const VolumeState& vol
             resolved.models.push_back(std::move(*model));
         }
     }
-    if (std::holds_alternative<Build>(edit) || std::holds_alternative<Sculpt>(edit)) {
+    if (may_add_rock(edit)) {
         const std::vector<VoxelBox> boxes = boxes_of(resolved, volume.extent());
         for (const Capsule& body : setting.bodies) {
             const Solid clip = clip_for(body, frame);
@@ -224,6 +261,7 @@ std::vector<Shape> shapes_of(const Edit& edit) {
     if (const auto* blast = std::get_if<Explosion>(&edit)) {
         return {Sphere{blast->centre, blast->radius}};
     }
+    if (const auto* paste = std::get_if<Paste>(&edit)) return {box_of(*paste)};
     const auto shapes = [](const auto& kind) -> std::vector<Shape> {
         if constexpr (requires { kind.shapes; }) return kind.shapes;
         return {};
@@ -233,6 +271,16 @@ std::vector<Shape> shapes_of(const Edit& edit) {
 
 bool digs(const Edit& edit) {
     return std::holds_alternative<Dig>(edit) || std::holds_alternative<Explosion>(edit);
+}
+
+bool may_remove_rock(const Edit& edit) {
+    if (const auto* paste = std::get_if<Paste>(&edit)) return paste->part != PastePart::rock;
+    return digs(edit) || std::holds_alternative<Sculpt>(edit);
+}
+
+bool may_add_rock(const Edit& edit) {
+    if (const auto* paste = std::get_if<Paste>(&edit)) return paste->part != PastePart::air;
+    return std::holds_alternative<Build>(edit) || std::holds_alternative<Sculpt>(edit);
 }
 
 std::string_view material_of(const Edit& edit) {

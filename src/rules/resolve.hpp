@@ -32,6 +32,7 @@ struct ResolveContext {
     HeldSteps held_steps;
     bool has_author = false;  ///< If so, it keeps the lowest layer of a terrain.
     Scope scope = Scope::volume;
+    bool is_restoring = false;  ///< Of a paste; see `restores`.
 };
 
 /// Turns an edit in world space into one for each volume that it touches.
@@ -49,6 +50,7 @@ private:
     Result<std::vector<VoxelBox>> measure(const Edit& edit, const Frame& frame);
     Result<VoxelEdit> resolve_for(const Edit& edit, const VolumeState& volume,
                                   const ResolveContext& setting);
+    Result<std::vector<ResolvedEdit>> resolve_paste(const Paste& paste, ResolveContext setting);
     /// In order of id: all that it may touch, and one of those with the largest voxels.
     Result<std::vector<const VolumeState*>> candidates(const Edit& edit,
                                                        const ResolveContext& setting);
@@ -65,6 +67,9 @@ private:
 std::vector<Shape> shapes_of(const Edit& edit);
 /// Whether it is a dig or an explosion.
 bool digs(const Edit& edit);
+/// Whether it may turn rock into air, and whether it may turn air into rock.
+bool may_remove_rock(const Edit& edit);
+bool may_add_rock(const Edit& edit);
 /// The material that the edit names; empty if none.
 std::string_view material_of(const Edit& edit);
 

@@ -67,9 +67,10 @@ bool TileChange::reaches(ChunkPos position) const {
 }
 
 bool UndoStep::touches(VolumeId volume) const {
-    return tiles.contains(volume) || std::ranges::any_of(chunks, [&](const auto& chunk) {
-               return chunk.first.volume == volume;
-           });
+    const auto is_its_own = [&](const auto& fall) { return fall->fragment.parent == volume; };
+    return tiles.contains(volume) || std::ranges::any_of(fallen, is_its_own) ||
+           std::ranges::any_of(chunks,
+                               [&](const auto& chunk) { return chunk.first.volume == volume; });
 }
 
 void UndoStep::append(VolumeId volume, const ChunkChanges& record) {

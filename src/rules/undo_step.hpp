@@ -24,7 +24,9 @@ struct UndoStep {
     /// `chunks` has every edited chunk that one of these reaches, whether or not it changes.
     std::map<VolumeId, TileChange> tiles;
 
-    bool empty() const { return chunks.empty() && tiles.empty(); }
+    bool empty() const {
+        return chunks.empty() && tiles.empty() && fallen.empty() && recalled.empty();
+    }
     bool touches(VolumeId volume) const;
 
     void append(VolumeId volume, const ChunkChanges& record);

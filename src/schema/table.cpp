@@ -214,8 +214,10 @@ constexpr FieldRow mesh_rows[] = {
 
 constexpr FieldRow interior_rows[] = {
     row<&Interior::shape>("shape", "Of its rock.", shapes, always),
-    row<&Interior::cavity>("cavity", "The edges of the room in its middle.", lengths, always),
+    row<&Interior::cavity>("cavity", "The edges of the room in it.", lengths, always),
     row<&Interior::cavity_shape>("cavity_shape", "Of that room.", shapes, always),
+    row<&Interior::cavity_centre>("cavity_centre", "From the volume's centre to that of the room.",
+                                  coordinates),
     row<&Interior::wall>("wall", "No edit changes so much of its outside.", depths, always),
     row<&Interior::open_to_guests>("open_to_guests", "Whether others may enter.", in_rules, always),
     row<&Interior::guests_may_edit>("guests_may_edit", "Whether they may dig.", in_rules, always)};
@@ -326,6 +328,9 @@ constexpr FieldRow volume_rows[] = {
                              noun("a type of foliage"), up_to(255), always),
     row<&VolumeDef::style>("", "", style_rows),
     row<&VolumeDef::levels_of_detail>("levels_of_detail", "Whether far ground is coarser.", always),
+    row<&VolumeDef::coarsest_level>(
+        "coarsest_level", "Far ground stops at this level of detail. Each doubles the voxels.",
+        FieldRange{0, 8}),
     row<&VolumeDef::streamed>("streamed", "If not, all of it is always meshed.", always),
     row<&VolumeDef::casts_shadows>("casts_shadows", "For the renderer."),
     row<&VolumeDef::receives_shadows>("receives_shadows", "For the renderer."),
@@ -379,6 +384,11 @@ constexpr FieldRow digger_rows[] = {
     row<&DiggerDef::supply>("supply", "Dig to build, with no undo. None: building is free.",
                             supply_rows)};
 
+constexpr FieldRow point_rows[] = {
+    row<&CurvePoint::time>("time", "The part of the phase that has passed.", fractions),
+    row<&CurvePoint::share>("share", "The part of the smoke that has come, or has cleared.",
+                            fractions)};
+
 // A cloud's message holds these in this order, so a new row goes last.
 constexpr FieldRow smoke_rows[] = {
     row<&SmokeDef::max_voxels>("max_voxels", "How much there is.",
@@ -399,8 +409,12 @@ constexpr FieldRow smoke_rows[] = {
     row<&SmokeDef::expansion_curve>("expansion_curve", "The pace at which it grows.", curves),
     row<&SmokeDef::dissipation_curve>("dissipation_curve", "The pace at which it clears.", curves),
     row<&SmokeDef::dissipates_by_noise>("dissipates_by_noise", "If not, the newest goes first."),
-    row<&SmokeDef::is_reusable>("reusable",
-                                "If so, a finished cloud is idle, and is not removed.")};
+    row<&SmokeDef::is_reusable>("reusable", "If so, a finished cloud is idle, and is not removed."),
+    row<&SmokeDef::expansion_points>("expansion_points", "A curve in place of expansion_curve.",
+                                     point_rows, noun("a point"), up_to(256)),
+    row<&SmokeDef::dissipation_points>("dissipation_points",
+                                       "A curve in place of dissipation_curve.", point_rows,
+                                       noun("a point"), up_to(256))};
 
 constexpr FieldRow lake_rows[] = {
     row<&Lake::position>("position", "A point on its surface.", coordinates),

@@ -74,7 +74,7 @@ Result<CloudId> Clouds::add(const CloudDef& def) {
     if (auto checked = Checks().position("the smoke's position", def.position).result(); !checked)
         return checked.error();
     if (auto checked = check(def.smoke); !checked) return checked.error();
-    const SmokeDef smoke = smoke_of(numbers_of(def.smoke));
+    const SmokeDef smoke = rounded(def.smoke);
     if (auto checked = check(smoke); !checked) return checked.error();
     if (clouds_.size() >= Smoke::max_clouds)
         return Error{ErrorCode::too_large, "a world may have 1024 clouds at most"};

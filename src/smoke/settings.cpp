@@ -19,32 +19,59 @@ double steps_of(const FieldInfo& field) {
     return field.type == number || field.type == vector || field.type == colour ? 1000 : 1;
 }
 
+using NextNumber = std::function<std::int64_t()>;
+
+// For ever is -1.
+void add_numbers(const FieldView& field, std::vector<std::int64_t>& numbers) {
+    for (const double part : numbers_in(field.get()))
+        numbers.push_back(std::isinf(part) ? -1 : std::llround(part * steps_of(field.field())));
+}
+
+void take_numbers(const FieldRef& field, const NextNumber& next) {
+    std::vector<double> parts = numbers_in(field.get());
+    for (double& part : parts) {
+        part = static_cast<double>(next()) / steps_of(field.field());
+        if (part < 0 && field.range().allows_infinity) part = SmokeDef::for_ever;
+    }
+    FieldRow::overwrite(field, with_numbers(field.get(), parts));
+}
+
 }  // namespace
 
 Millis to_millis(double seconds) { return seconds > 1e13 ? never : std::llround(seconds * 1000); }
 
-// For ever is -1.
 SmokeNumbers numbers_of(const SmokeDef& def) {
     SmokeNumbers numbers;
     for (const FieldView& field : FieldView(def).fields()) {
-        for (const double part : numbers_in(field.get()))
-            numbers.push_back(std::isinf(part) ? -1 : std::llround(part * steps_of(field.field())));
+        if (field.is_list()) numbers.fields.push_back(static_cast<std::int64_t>(field.size()));
+        add_numbers(field, numbers.fields);
+        for (std::size_t i = 0; field.is_list() && i < field.size(); ++i) {
+            for (const FieldView& inner : field.item(i).fields()) add_numbers(inner, numbers.items);
+        }
     }
     return numbers;
 }
 
-SmokeDef smoke_of(const SmokeNumbers& numbers) {
+SmokeDef smoke_of(std::span<const std::int64_t> fields, const NextNumber& next_item) {
     SmokeDef def;
-    auto number = numbers.begin();
+    const NextNumber next_field = [number = fields.begin()]() mutable { return *number++; };
     for (const FieldRef& field : FieldRef(def).fields()) {
-        std::vector<double> parts = numbers_in(field.get());
-        for (double& part : parts) {
-            part = static_cast<double>(*number++) / steps_of(field.field());
-            if (part < 0 && field.range().allows_infinity) part = SmokeDef::for_ever;
+        if (!field.is_list()) {
+            take_numbers(field, next_field);
+        } else if (field.resize(static_cast<std::size_t>(next_field()))) {
+            for (std::size_t i = 0; i < field.size(); ++i) {
+                for (const FieldRef& inner : field.item(i).fields()) take_numbers(inner, next_item);
+            }
         }
-        FieldRow::overwrite(field, with_numbers(field.get(), parts));
     }
+    for (std::vector<CurvePoint>* points : {&def.expansion_points, &def.dissipation_points})
+        std::ranges::stable_sort(*points, {}, &CurvePoint::time);
     return def;
+}
+
+SmokeDef rounded(const SmokeDef& def) {
+    const SmokeNumbers numbers = numbers_of(def);
+    return smoke_of(numbers.fields, [item = numbers.items.begin()]() mutable { return *item++; });
 }
 
 WorldPos rounded(WorldPos position) {

@@ -15,10 +15,17 @@ inline constexpr Millis never = INT64_MAX / 4;
 Millis to_millis(double seconds);
 
 /// A definition as whole numbers, which is how it travels.
-using SmokeNumbers = std::vector<std::int64_t>;
+struct SmokeNumbers {
+    std::vector<std::int64_t> fields;  ///< A list has its length here.
+    std::vector<std::int64_t> items;   ///< The fields of the lists' items.
+};
 
 SmokeNumbers numbers_of(const SmokeDef& def);
-SmokeDef smoke_of(const SmokeNumbers& numbers);
+/// `next_item` gives each number of `items` in turn. The points of curves come in order of time.
+SmokeDef smoke_of(std::span<const std::int64_t> fields,
+                  const std::function<std::int64_t()>& next_item);
+/// As it arrives.
+SmokeDef rounded(const SmokeDef& def);
 /// To a millimetre.
 WorldPos rounded(WorldPos position);
 

@@ -14,8 +14,12 @@ constexpr Millis longest_flow = 3000;
 
 Millis fade_of(const SmokeDef& def) { return std::max<Millis>(to_millis(def.fade), 1); }
 
-/// The milliseconds after which a voxel begins to fade, if `share` of all do so before it.
-std::int32_t onset(double share, Curve curve, double seconds, const SmokeDef& def) {
+/// When a voxel begins to fade, as Spread::Voxel has it, if `share` of all do so before it.
+std::int32_t onset(double share, Curve curve, std::span<const CurvePoint> points, double seconds,
+                   const SmokeDef& def) {
+    if (!points.empty())
+        return static_cast<std::int32_t>(
+            std::min(share * CurveWindow::parts, CurveWindow::parts - 1));
     const double part = curve == Curve::linear    ? share
                         : curve == Curve::ease_in ? std::sqrt(share)
                                                   : 1 - std::sqrt(1 - share);
@@ -45,11 +49,18 @@ Spread::Moment::Moment(const SmokeDef& def, const Schedule& schedule, Millis tim
                  ? -never
                  : std::min(time, schedule.dissipates_at(def)) - schedule.started),
       waned_(time < schedule.dissipates_at(def) ? -never : time - schedule.dissipates_at(def)),
-      fade_(fade_of(def)) {}
+      fade_(fade_of(def)) {
+    if (!def.expansion_points.empty())
+        growth_.emplace(def.expansion_points, to_millis(def.expansion), fade_, grown_, false);
+    if (!def.dissipation_points.empty())
+        clearing_.emplace(def.dissipation_points, to_millis(def.dissipation), fade_, waned_, true);
+}
 
 std::uint8_t Spread::Moment::density_of(const Voxel& voxel) const {
-    const Millis least = std::min({grown_ - voxel.comes, time_ - voxel.flows_in,
-                                   fade_ + voxel.goes - waned_, fade_ + voxel.gives_way - time_});
+    const Millis come = growth_ ? growth_->time_above(voxel.comes) : grown_ - voxel.comes;
+    const Millis gone = clearing_ ? clearing_->time_above(voxel.goes) : waned_ - voxel.goes;
+    const Millis least =
+        std::min({come, time_ - voxel.flows_in, fade_ - gone, fade_ + voxel.gives_way - time_});
     return least >= fade_
                ? std::uint8_t{UINT8_MAX}
                : static_cast<std::uint8_t>(std::max<Millis>(least, 0) * UINT8_MAX / fade_);
@@ -70,9 +81,11 @@ Spread::Spread(Cause cause, std::span<const SmokePos> order, const SmokeDef& def
                              0.0, 1.0)
                 : 1 - share;
         // By the smoke that there is, and not the room for it: a small room fills sooner.
-        voxels_.push_back({at, static_cast<std::uint8_t>(1 + 255 * share),
-                           onset(rank / def.max_voxels, def.expansion_curve, def.expansion, def),
-                           onset(turn, def.dissipation_curve, def.dissipation, def)});
+        voxels_.push_back(
+            {at, static_cast<std::uint8_t>(1 + 255 * share),
+             onset(rank / def.max_voxels, def.expansion_curve, def.expansion_points, def.expansion,
+                   def),
+             onset(turn, def.dissipation_curve, def.dissipation_points, def.dissipation, def)});
     }
     index();
     if (before != nullptr) follow(*before, def);

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "smoke/curves.hpp"
 #include "smoke/lattice.hpp"
 #include "smoke/settings.hpp"
 
@@ -32,8 +33,9 @@ public:
     struct Voxel {
         SmokePos at;
         std::uint8_t order = 0;
-        std::int32_t comes = 0,
-                     goes = 0;  ///< Milliseconds from the start, and from that of dissipation.
+        /// Milliseconds from the start, and from that of dissipation. In a phase that has a curve
+        /// of points it is the voxel's share, as in CurveWindow.
+        std::int32_t comes = 0, goes = 0;
         Millis flows_in = -never, gives_way = never;  ///< When walls changed.
     };
 
@@ -45,6 +47,7 @@ public:
 
     private:
         Millis time_, grown_, waned_, fade_;
+        std::optional<CurveWindow> growth_, clearing_;  ///< For curves of points.
     };
 
     /// This long after a spread's `since`, nothing shows of the one before it.

@@ -21,15 +21,15 @@ LocalViewer LocalViewer::of(ViewerId id, const ViewerDef& def, const Frame& fram
 
 std::vector<LocalViewer> eyes_for_visuals(const Viewers& viewers, const VolumeState& volume,
                                           bool streamed) {
-    const bool has_levels = volume.traits().has_levels;
+    const int coarsest = volume.traits().coarsest_level;
+    const bool has_levels = coarsest > 0;
     std::vector<LocalViewer> eyes;
     for (const auto& [id, def] : viewers.all()) {
         if (!def.visuals || (!streamed && !has_levels)) continue;
         LocalViewer& eye = eyes.emplace_back(LocalViewer::of(id, def, volume.frame()));
-        if (!streamed) eye.view = endless;
-        if (has_levels) continue;
-        eye.view = std::min(eye.view, max_view_at_full_detail);
-        eye.detail = endless;
+        eye.view =
+            streamed ? std::min(eye.view, max_view_at_full_detail * (1 << coarsest)) : endless;
+        if (!has_levels) eye.detail = endless;
     }
     if (!streamed && eyes.empty()) eyes.push_back(all_seeing);
     return eyes;

@@ -15,7 +15,8 @@ constexpr double max_scale = 16.5;
 NearbyVolume describe(const VolumeView& own, const VolumeView& other, int own_level) {
     const int level = &other == &own ? own_level
                       : is_drawn_coarser(other)
-                          ? std::min(own_level, CoarseLevels::coarsest_for(other.bounds()))
+                          ? std::min({own_level, other.traits().coarsest_level,
+                                      CoarseLevels::coarsest_for(other.bounds())})
                           : 0;
     return {.from_own = {own.frame(), other.frame()},
             .to_own = {other.frame(), own.frame()},

@@ -26,7 +26,7 @@ inline bool joins(const VolumeView& volume) {
 
 /// Whether it is ever drawn at a coarse level.
 inline bool is_drawn_coarser(const VolumeView& volume) {
-    return volume.traits().has_levels && !volume.traits().is_object;
+    return volume.traits().coarsest_level > 0 && !volume.traits().is_object;
 }
 
 }  // namespace karst::detail

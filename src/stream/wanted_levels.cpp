@@ -114,6 +114,7 @@ Result<WantedLevels> WantedLevels::moved_to(std::vector<LocalViewer> eyes,
     sight.tree_ = Octree(volume_->coarse_levels().coarsest());
     for (const LocalViewer& eye : sight.eyes_)
         sight.coarsest_shown_ = std::max(sight.coarsest_shown_, level_at_horizon(eye));
+    sight.coarsest_shown_ = std::min(sight.coarsest_shown_, volume_->traits().coarsest_level);
     Chooser chooser(*this, sight, deadline);
     sight.for_each_root([&](const Node& root) { chooser.choose_by_distance(root, true); });
     if (!chooser.status()) return chooser.status().error();

@@ -53,7 +53,8 @@ Result<std::optional<std::vector<PieceRequest>>> levels_for(std::optional<WorldP
                                                             const VolumeState& volume) {
     Viewers viewers;
     if (auto added = viewers.add({viewer.value_or(WorldPos{})}); !added) return added.error();
-    if (!viewer || !volume.traits().has_levels) return std::optional<std::vector<PieceRequest>>();
+    if (!viewer || volume.traits().coarsest_level == 0)
+        return std::optional<std::vector<PieceRequest>>();
     Result<std::vector<PieceRequest>> orders = all_for(viewers, volume);
     if (!orders) return orders.error();
     return std::optional(*std::move(orders));

@@ -91,9 +91,11 @@ public:
                       return generated_voxel(volume, part) && nothing_has_parted();
                   }) {}
 
-    Result<LooseRock> run() {
+    Result<LooseRock> run(bool checks_added) {
         for (const Overlay& change : changes_) {
             if (auto begun = begin(change); !begun) return begun.error();
+            if (checks_added && change.view->anchors().max_voxels != 0)
+                search_.add_seeds(*change.view, closed_by(*change.changes));
         }
         for (const auto& [volume, changes] : opened_) {
             const Anchors& anchors = volume->view.anchors();
@@ -161,8 +163,9 @@ private:
 
 }  // namespace
 
-Result<LooseRock> find_loose_rock(const VolumeFinder& volumes, std::span<const Overlay> changes) {
-    return EditSearch(volumes, changes).run();
+Result<LooseRock> find_loose_rock(const VolumeFinder& volumes, std::span<const Overlay> changes,
+                                  bool checks_added) {
+    return EditSearch(volumes, changes).run(checks_added);
 }
 
 LooseRockSearch::LooseRockSearch(const VolumeFinder& volumes, std::span<const Overlay> after,

@@ -13,8 +13,10 @@ struct LooseRock {
     std::vector<RockSeed> undecided;  ///< In parts that were too large to tell.
 };
 
-/// Of changes that are yet to be made. It pins what it reads.
-Result<LooseRock> find_loose_rock(const VolumeFinder& volumes, std::span<const Overlay> changes);
+/// Of changes that are yet to be made. It pins what it reads. Rock that they add counts as held,
+/// unless `checks_added`.
+Result<LooseRock> find_loose_rock(const VolumeFinder& volumes, std::span<const Overlay> changes,
+                                  bool checks_added = false);
 
 /// Compares what holds rock before and after a change. Rock falls if nothing holds it after, but
 /// generated rock that nothing held before either stays: if it has parted, its largest part does.

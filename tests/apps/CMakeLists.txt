@@ -18,6 +18,7 @@ karst_test(apps_test
         path_commands_test.cpp
         player_commands_test.cpp
         query_commands_test.cpp
+        region_commands_test.cpp
         save_log_test.cpp
         server_rules_test.cpp
         smoke_commands_test.cpp

@@ -49,6 +49,25 @@ TEST(CEdits, AHillFromAnImageErodesInStepsUnlessThatIsCancelled) {
     EXPECT_TRUE(is_rock_at(world, {4.7, 0.4, 0}));
 }
 
+TEST(CEdits, ARegionIsCopiedKeptAsAStampAndPasted) {
+    const auto world = world_with();
+    edit_ball(world, {2, -3, 0}, 1.5);
+    const Owned copy(answer_of(karst_view_copy_region, karst_world_live_view(world),
+                               karst_bounds{{-4, -6, -4}, {4, 0, 4}}, 0U),
+                     karst_region_copy_destroy);
+    const std::string stamp = bytes_from(karst_region_copy_to_stamp, copy);
+    const Owned read(answer_of(karst_region_copy_from_stamp, bytes_in(stamp)),
+                     karst_region_copy_destroy);
+    EXPECT_EQ(answer_of(karst_region_copy_size, read).y, 6);
+    EXPECT_THAT(all_of<std::string>(karst_region_copy_materials, read), testing::Contains("grass"));
+    EXPECT_GT(all_of<karst_surface>(karst_region_copy_surface, read, 0).at(0).index_count, 0U);
+    edit_ball(world, {10, -3, 0}, 0,
+              {.kind = KARST_PASTE, .copy = read, .mirror_x = 1, .part = KARST_PASTE_AIR});
+    EXPECT_FALSE(is_rock_at(world, {8, -3, 0}));
+    EXPECT_TRUE(is_rock_at(world, {12, -3, 0}));
+    EXPECT_THROW(edit_ball(world, {}, 0, {.kind = KARST_PASTE}), std::runtime_error);
+}
+
 TEST(CEdits, AnExplosionHurtsByDistanceAndNotThroughRock) {
     const auto world = world_with();
     const std::vector<karst_vec3> targets = {{2, 1, 0}, {0, -3, 0}};

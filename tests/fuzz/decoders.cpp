@@ -191,6 +191,30 @@ std::vector<Bytes> pack_samples() {
     return {content_of("karst pack", must(world.bake()))};
 }
 
+bool run_stamp(ByteView bytes) {
+    const Result<RegionCopy> copy = RegionCopy::from_stamp(with_checksum("karst stamp", bytes));
+    if (!copy) return false;
+    require(RegionCopy::from_stamp(must(copy->to_stamp())).ok(), "a stamp can be written again");
+    World world = must(World::create(small_layout(), {.max_edit_voxels = 1 << 15}));
+    Ledger ledger = count_of(world);
+    if (const auto pasted = world.edit(Paste{*copy, {0.1, 0, 0}})) add_to(ledger, *pasted);
+    require(ledger == count_of(world), "a paste reports what it changes");
+    return true;
+}
+
+std::vector<Bytes> stamp_samples() {
+    Layout layout = small_layout();
+    layout.volumes.push_back({.name = "step",
+                              .base = Block{},
+                              .position = {5, -1, 0},
+                              .size = {2, 2, 2},
+                              .voxel_size = 0.4});
+    World world = must(World::create(layout));
+    must(world.edit(Paint{{Sphere{{3, 0, 0}, 1}}, "gold", 50}));
+    const RegionCopy copy = must(world.copy_region({{3, -1, -1}, {5, 1, 1}}));
+    return {content_of("karst stamp", must(copy.to_stamp()))};
+}
+
 // The first byte picks the blob of a save that the others replace.
 bool run_save(ByteView bytes) {
     if (bytes.empty()) return false;
@@ -339,6 +363,7 @@ const std::vector<Decoder>& all_decoders() {
                                 {"edit", run_edit, edit_samples},
                                 {"edits_file", run_edits_file, edits_file_samples},
                                 {"pack", run_pack, pack_samples},
+                                {"stamp", run_stamp, stamp_samples},
                                 {"save", run_save, save_samples},
                                 {"water_tile", run_water_tile, water_tile_samples},
                                 {"to_client", run_to_client, message_samples<&Talk::to_client>},

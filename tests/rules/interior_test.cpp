@@ -27,6 +27,25 @@ const ToolRequest come_out{.tool = Tool::leave};
 const ToolRequest visit_ann{.tool = Tool::enter, .owner = "ann"};
 const ToolRequest dig_ahead{.aim = {1, 0, 0}};
 
+TEST(Interiors, TheCavityAndTheWayInAreAtItsCentreWhichStaysWithinTheWall) {
+    Interior interior{.cavity = {4, 4, 4}, .cavity_centre = {5, 3, -2}};
+    World world = must(World::create(with_mines(interior)));
+    Digger ann = miner(world, "ann");
+    must(ann.use(go_in));
+    const WorldPos middle = world.volume("mine:ann")->transform().position;
+    EXPECT_TRUE(is_solid(world, middle));
+    EXPECT_FALSE(is_solid(world, middle + interior.cavity_centre));
+    EXPECT_LT(length(ann.body()->from - (middle + Vec3{5, 1.4, -2})), 0.2);
+    EXPECT_EQ(world.volume("mine:ann")->stats().chunks, 0);
+
+    interior.cavity_centre.x = 5.1;
+    EXPECT_TRUE(fails(World::create(with_mines(interior)), ErrorCode::invalid_argument,
+                      "X of cavity_centre"));
+    interior = {.shape = BlockShape::ellipsoid, .cavity = {2, 2, 2}, .cavity_centre = {6, 4, 6}};
+    EXPECT_TRUE(
+        fails(World::create(with_mines(interior)), ErrorCode::invalid_argument, "round wall"));
+}
+
 TEST(Interiors, GoingInAndComingOutAreTeleportsWithEvents) {
     World world = must(World::create(with_mines()));
     Digger ann = miner(world, "ann");

@@ -118,8 +118,9 @@ public:
     Clients clients;
     std::unique_ptr<Program> program;
     std::map<std::string, Bytes> exported_edits;  ///< By volume.
-    std::set<std::string> unloaded;               ///< Volumes that are likely to load.
-    std::vector<KeptView> views;                  ///< They outlast the program.
+    RegionCopy copied;
+    std::set<std::string> unloaded;  ///< Volumes that are likely to load.
+    std::vector<KeptView> views;     ///< They outlast the program.
     int starts = 0;
     Outcome outcome;
 

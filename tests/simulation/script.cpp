@@ -93,6 +93,14 @@ struct EditWords {
         return text("explode ", it.centre, ' ', it.radius, ' ', it.power, " rubble=", it.rubble,
                     it.targets.empty() ? "" : " targets=" + listed(it.targets[0]));
     }
+    std::string operator()(const Paste& it) const {
+        const std::string axes =
+            text(it.mirror_x ? "x" : "", it.mirror_y ? "y" : "", it.mirror_z ? "z" : "");
+        return text("paste ", it.centre, " rotation=", listed(it.rotation),
+                    axes.empty() ? "" : " mirror=" + axes,
+                    " part=", word_for(it.part, std::array{"all", "rock", "air"}),
+                    it.snaps ? " snap=true" : "");
+    }
 };
 
 /// Keys with their values in TOML.

@@ -40,6 +40,28 @@ Layout long_layout(Random& random) {
     return layout;
 }
 
+TEST(Levels, NoBatchHasAPiecePastTheVolumesCoarsestLevel) {
+    for (const int coarsest : {0, 1, 2, 8}) {
+        VolumeDef volume = hills({400, 16, 16});
+        volume.coarsest_level = coarsest;
+        World world = make_world(volume, {.mesh_budget = least_budget, .collision = false});
+        must(world.add_viewer(
+            {.position = {-190, 5, 0}, .view_distance = 600, .detail_distance = 12}));
+        Screen screen;
+        int most = 0;
+        for (bool is_meshing = true; is_meshing; is_meshing = world.stats().meshing) {
+            world.update(0.01);
+            for (const MeshBatch& batch : world.take_batches()) {
+                screen.apply(batch, world);
+                for (const Piece& piece : batch.pieces) most = std::max(most, piece.id.level);
+            }
+        }
+        EXPECT_EQ(std::min(most, 3), std::min(coarsest, 3));
+        EXPECT_EQ(open_edges(screen.joined()), 0U);
+        EXPECT_TRUE(cast_at(screen.joined(), {195, 50, 0}, {0, -1, 0}));
+    }
+}
+
 TEST(Levels, NoBatchLeavesAnOpenEdgeAmidEditsStylesAndMovingViewers) {
     for_all_seeds(12, [](Random& random) {
         HeldJobs jobs;

@@ -82,8 +82,10 @@ std::vector<Shape> shapes_aimed_at(game::Session& session, const ToolRequest& re
             [](const auto& edit) -> std::vector<Shape> {
                 if constexpr (requires { edit.shapes; }) {
                     return edit.shapes;
-                } else {
+                } else if constexpr (requires { edit.radius; }) {
                     return {Sphere{edit.centre, edit.radius}};
+                } else {
+                    return {};  // No player's tool pastes.
                 }
             },
             target->edit);

@@ -21,9 +21,12 @@ add_library(karst_editing OBJECT
     pickers.cpp
     pour_tool.cpp
     preview.cpp
+    region_preview.cpp
+    region_tool.cpp
     sculpt_tool.cpp
     sky_section.cpp
     spline_tool.cpp
+    stamp_folder.cpp
     stamp_tool.cpp
     editor_state.cpp
     selecting.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <karst/import.hpp>
 
+#include "sandbox/edit/stamp_folder.hpp"
 #include "scene/user_text.hpp"
 
 namespace karst::sandbox::edit {
@@ -49,7 +50,7 @@ void EditorState::ask_to_import() {
                                 "Stamping " + printable_path(file.filename()));
     };
     const auto is_ground = [](const Path& file) {
-        return editor::is_heightmap_file(file) || is_mesh_file(file);
+        return editor::is_heightmap_file(file) || is_mesh_file(file) || is_stamp_file(file);
     };
     context.file_request = {
         .title = "Import which file?",
@@ -62,6 +63,7 @@ void EditorState::ask_to_import() {
 }
 
 bool EditorState::import(const std::filesystem::path& file, WorldPos at, bool again) {
+    if (is_stamp_file(file)) return toolbox.paste_stamp(file);
     if (again) return import_again(context, *context.selected(), file);
     if (!import_file(context, file, at)) return false;
     toolbox.chosen = Toolbox::move;

@@ -20,11 +20,20 @@ const std::vector<std::string> known_sounds = {"grass", "dirt", "stone", "sand",
 
 /// A record that is always there has a section of its own only if it is listed here.
 const std::map<std::string, std::string> titles = {
-    {"brush", "Players' brush"},     {"collapse", "Collapse"},
-    {"collapse.boxes", "Anchors"},   {"layers", "Strata"},
-    {"material", "Its own palette"}, {"supply", "Dig to build"},
-    {"spline", "Splines"},           {"tiling", "Tiles"},
-    {"tool", "Players' tool"},       {"weight_maps", "Weight maps"}};
+    {"brush", "Players' brush"},
+    {"collapse", "Collapse"},
+    {"collapse.boxes", "Anchors"},
+    {"layers", "Strata"},
+    {"material", "Its own palette"},
+    {"supply", "Dig to build"},
+    {"spline", "Splines"},
+    {"tiling", "Tiles"},
+    {"tool", "Players' tool"},
+    {"weight_maps", "Weight maps"},
+    {"expansion_points", "Curve of expansion"},
+    {"dissipation_points", "Curve of dissipation"},
+    {"smoke.expansion_points", "Grenade's curve of expansion"},
+    {"smoke.dissipation_points", "Grenade's curve of dissipation"}};
 
 FormKey form_key(const FieldView& view, const std::string& key) {
     const FieldInfo& field = view.field();

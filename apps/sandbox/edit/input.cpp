@@ -80,8 +80,8 @@ void Input::handle(const Waiting& waiting) {
         drop(path_from_text(waiting.file), pointer);
     } else if (event.type == SDL_KEYDOWN) {
         const SDL_Keysym& key = event.key.keysym;
-        if (dragging_ == nullptr && (key.mod & KMOD_CTRL) == 0 && event.key.repeat == 0 &&
-            editor_state_.toolbox.tool().take_key(key.sym))
+        if (dragging_ == nullptr && event.key.repeat == 0 &&
+            editor_state_.toolbox.tool().take_key(key))
             return;
         if (key.scancode == SDL_SCANCODE_LEFTBRACKET || key.sym == SDLK_LEFTBRACKET)
             editor_state_.toolbox.resize(0.8);
@@ -157,6 +157,7 @@ void Input::press(const SDL_Keysym& key) {
         case SDLK_v: editor_state_.navigator.switch_top_view(); break;
         case SDLK_b: toolbox.next_brush(); break;
         case SDLK_m: toolbox.next_material(); break;
+        case SDLK_r: toolbox.chosen = Toolbox::region; break;
         case SDLK_p: toolbox.brush.shows_preview = !toolbox.brush.shows_preview; break;
         case SDLK_g: editor_state_.context.snap.is_on = !editor_state_.context.snap.is_on; break;
         case SDLK_t: toolbox.chosen = Toolbox::scale; break;

@@ -261,7 +261,9 @@ void SplineTool::set_material(const std::string& material) {
     commit("Material: " + material);
 }
 
-bool SplineTool::take_key(int key) {
+bool SplineTool::take_key(const SDL_Keysym& pressed) {
+    if ((pressed.mod & KMOD_CTRL) != 0) return false;
+    const SDL_Keycode key = pressed.sym;
     follow_level();
     if (key == '\x1b' || key == '\r') {
         if (spline_.name.empty()) return false;

@@ -15,7 +15,7 @@ public:
     void drag(const Pointer& pointer, double seconds) override;
     void release() override;
     bool remove() override;
-    bool take_key(int key) override;
+    bool take_key(const SDL_Keysym& pressed) override;
     void show(const ViewportOverlay& lens, DebugDraw& sketch) const override;
     void options() override;
     std::string hint() const override;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <SDL_keyboard.h>
+
 #include "sandbox/edit/editor_context.hpp"
 #include "sandbox/edit/viewport_overlay.hpp"
 #include "sandbox/render/debug_draw.hpp"
@@ -45,8 +47,8 @@ public:
     virtual void release() = 0;
     /// Whether it has something of its own to remove, in place of the selection.
     virtual bool remove() { return false; }
-    /// Whether it has a use of its own for a key with no Ctrl, given as an SDL_Keycode.
-    virtual bool take_key(int /*key*/) { return false; }
+    /// Whether it has a use of its own for a key, in place of the editor's.
+    virtual bool take_key(const SDL_Keysym& /*key*/) { return false; }
 
     virtual void show(const ViewportOverlay& lens, DebugDraw& sketch) const = 0;
     /// Its widgets.

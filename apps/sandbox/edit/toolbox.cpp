@@ -6,6 +6,7 @@
 #include "sandbox/edit/foliage_tool.hpp"
 #include "sandbox/edit/gizmo.hpp"
 #include "sandbox/edit/pour_tool.hpp"
+#include "sandbox/edit/region_tool.hpp"
 #include "sandbox/edit/sculpt_tool.hpp"
 #include "sandbox/edit/spline_tool.hpp"
 #include "sandbox/edit/stamp_tool.hpp"
@@ -25,7 +26,8 @@ Toolbox::Toolbox(EditorContext& context)
              std::make_unique<TileTool>(context),
              std::make_unique<PourTool>(context),
              std::make_unique<SplineTool>(context),
-             std::make_unique<Gizmo>(context, Gizmo::Mode::scale)} {}
+             std::make_unique<Gizmo>(context, Gizmo::Mode::scale),
+             std::make_unique<RegionTool>(context)} {}
 
 void Toolbox::next_brush() {
     const std::span<const char* const> all =
@@ -47,6 +49,11 @@ void Toolbox::resize(double factor) {
     brush.radius =
         std::clamp(brush.radius * factor, BrushSettings::least_radius, BrushSettings::most_radius);
     context_.say(fmt::format("Radius: {:.2f} m", brush.radius));
+}
+
+bool Toolbox::paste_stamp(const std::filesystem::path& file) {
+    chosen = region;
+    return static_cast<RegionTool&>(tool()).load(file);
 }
 
 }  // namespace karst::sandbox::edit

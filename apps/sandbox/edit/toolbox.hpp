@@ -10,10 +10,23 @@ namespace karst::sandbox::edit {
 /// The tools, of which the key in its name chooses one.
 class Toolbox {
 public:
-    static constexpr std::array<const char*, 11> names = {
+    static constexpr std::array<const char*, 12> names = {
         "1 Move",   "2 Rotate", "3 Sculpt", "4 Dig",    "5 Build", "6 Paint",
-        "7 Plants", "8 Tiles",  "9 Pour",   "0 Spline", "T Scale"};
-    enum Slot { move, rotate, sculpt, dig, build, paint, plants, tiles, pour, spline, scale };
+        "7 Plants", "8 Tiles",  "9 Pour",   "0 Spline", "T Scale", "R Region"};
+    enum Slot {
+        move,
+        rotate,
+        sculpt,
+        dig,
+        build,
+        paint,
+        plants,
+        tiles,
+        pour,
+        spline,
+        scale,
+        region
+    };
 
     explicit Toolbox(EditorContext& context);
 
@@ -23,6 +36,8 @@ public:
     void next_brush();
     void next_material();
     void resize(double factor);
+    /// Chooses the Region tool, with the stamp in that file to paste.
+    bool paste_stamp(const std::filesystem::path& file);
 
     int chosen = move;
     BrushSettings brush;

@@ -120,6 +120,7 @@ export interface VolumeDef extends MeshStyle {
     shape?: BlockShape;
     cavity?: Vec3Like;
     cavityShape?: BlockShape;
+    cavityCentre?: Vec3Like;
     wall?: number;
     openToGuests?: boolean;
     guestsMayEdit?: boolean;
@@ -136,6 +137,7 @@ export interface VolumeDef extends MeshStyle {
   veins?: { material: string; size?: number; share?: number; minDepth?: number; seed?: Seed }[];
   foliage?: FoliageDef[];
   levelsOfDetail?: boolean;
+  coarsestLevel?: number;
   streamed?: boolean;
   castsShadows?: boolean;
   receivesShadows?: boolean;
@@ -213,6 +215,9 @@ export interface SmokeDef {
   fade?: number;
   expansionCurve?: Curve;
   dissipationCurve?: Curve;
+  /** With any points, each takes the place of its curve. Both numbers are from 0 to 1. */
+  expansionPoints?: { time?: number; share?: number }[];
+  dissipationPoints?: { time?: number; share?: number }[];
   dissipatesByNoise?: boolean;
   reusable?: boolean;
 }

@@ -58,6 +58,13 @@ TEST_F(CFiles, AScenesRulesAndCloudsSurviveItsPack) {
     for (const auto& [name, content] : kept) files.push_back({name.c_str(), bytes_in(content)});
     const karst_bake_options options{sizeof options, files.data(), files.size()};
     ok(karst_export_pack(world, file("a.pack").c_str(), &options));
+    const Owned copy(answer_of(karst_view_copy_region, karst_world_live_view(world),
+                               karst_bounds{{0, -2, 0}, {3, 2, 3}}, 0U),
+                     karst_region_copy_destroy);
+    ok(karst_export_stamp(copy, file("a.stamp").c_str()));
+    const Owned stamp(answer_of(karst_read_stamp, file("a.stamp").c_str()),
+                      karst_region_copy_destroy);
+    EXPECT_EQ(answer_of(karst_region_copy_size, stamp).y, 4);
 
     const Owned packed(answer_of(karst_scene_read, file("a.pack").c_str()), karst_scene_destroy);
     each(

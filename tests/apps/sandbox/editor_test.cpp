@@ -91,6 +91,32 @@ TEST_F(Editor, ASplineIsLaidChangedAndUndoneToTheFirstBytes) {
     EXPECT_EQ(text(), commented_scene);
 }
 
+TEST_F(Editor, ARegionIsCopiedTurnedPastedInOneStepAndKeptAsAStamp) {
+    ASSERT_NO_FATAL_FAILURE(open(commented_scene));
+    const std::string untouched = save();
+    ASSERT_TRUE(act("key f 4 mousemove 310 216 click 1", "Dig: done"));
+    const std::string dug = save();
+    ASSERT_TRUE(act("key r mousemove 340 242 mousedown 1 mousemove 288 198 mouseup 1", "Selected"));
+    ASSERT_TRUE(act("key ctrl+c", "Copied"));
+    ASSERT_TRUE(act("key r", "Turn: 90"));
+    ASSERT_TRUE(act("key x", "Mirror X: on"));
+    ASSERT_TRUE(act("mousemove 385 216 click 1", "Paste: done"));
+    const std::string pasted = save();
+    EXPECT_NE(pasted, dug);
+    ASSERT_TRUE(act("key k", "Kept stamp.stamp"));
+    ASSERT_TRUE(act("key k", "Kept stamp 2.stamp"));
+    ASSERT_TRUE(act("key ctrl+z", "Undid: Paste"));
+    EXPECT_EQ(save(), dug);
+
+    ASSERT_TRUE(click("Select"));
+    ASSERT_TRUE(pick("Stamps", "stamp 2"));
+    ASSERT_TRUE(act("", "Stamp: stamp 2"));
+    ASSERT_TRUE(act("key r x mousemove 385 216 click 1", "Paste: done"));
+    EXPECT_EQ(save(), pasted);
+    ASSERT_TRUE(act("key ctrl+z ctrl+z", "Undid: Dig"));
+    EXPECT_EQ(save(), untouched);
+}
+
 TEST_F(Editor, AVolumeIsDuplicatedMovedAndRemovedAndClosingAsksFirst) {
     ASSERT_NO_FATAL_FAILURE(open(commented_scene));
     ASSERT_TRUE(act("key f mousemove 350 216 click 1 key ctrl+d", "Duplicate field"));

@@ -50,6 +50,8 @@ Explosion any_blast(Choices& choose) {
 }
 
 Tool tool_for(const Edit& edit) {
+    if (const auto* it = std::get_if<Paste>(&edit))
+        return it->part == PastePart::air ? Tool::dig : Tool::build;
     if (std::holds_alternative<Build>(edit)) return Tool::build;
     if (std::holds_alternative<Paint>(edit)) return Tool::paint;
     return std::holds_alternative<Sculpt>(edit) ? Tool::sculpt : Tool::dig;
@@ -92,6 +94,29 @@ void build(Game& game, Choices& choose) { make(game, choose, any_build(choose));
 void paint(Game& game, Choices& choose) { make(game, choose, any_paint(choose)); }
 void sculpt(Game& game, Choices& choose) { make(game, choose, any_stroke(choose)); }
 void explode(Game& game, Choices& choose) { make(game, choose, any_blast(choose)); }
+
+void copy_region(Game& game, Choices& choose) {
+    const WorldPos centre = choose.place();
+    const Vec3 half = choose.vector(0.5, 4);
+    command("copy ", centre - half, ' ', centre + half);
+    const Result<RegionCopy> copy =
+        game.sound(game.world().copy_region({centre - half, centre + half}));
+    if (!game.asked(copy,
+                    [](const RegionCopy& it) { return text(it.to_stamp()->size(), " bytes"); }))
+        return;
+    game.copied = choose.one_in(2) ? *copy : test::must(RegionCopy::from_stamp(*copy->to_stamp()));
+}
+
+void paste(Game& game, Choices& choose) {
+    if (game.copied.empty()) return copy_region(game, choose);
+    make(
+        game, choose,
+        Paste{
+            game.copied, choose.place(),
+            choose.one_in(2) ? choose.rotation() : Rotation::about({0, 1, 0}, 90 * choose.below(4)),
+            choose.one_in(3), choose.one_in(6), choose.one_in(3),
+            static_cast<PastePart>(choose.one_in(2) ? 0 : 1 + choose.below(2)), choose.one_in(2)});
+}
 
 void build_pillars(Game& game, Choices& choose) {
     Build pillars{.material = choose.material()};

@@ -146,7 +146,12 @@ void bake(Game& game, Choices& /*choose*/) {
 void add_smoke(Game& game, Choices& choose) {
     const WorldPos place = choose.place() + Vec3{.y = 2};
     command("smoke ", place, " max_voxels=200 extent=8,8,8");
-    game.asked(game.world().smoke().add({place, {.extent = {8, 8, 8}, .max_voxels = 200}}));
+    SmokeDef smoke{.extent = {8, 8, 8}, .max_voxels = 200};
+    if (choose.one_in(3)) {
+        comment("  with curves of points");
+        smoke.expansion_points = smoke.dissipation_points = {{0.2, 0.9}, {0.6, 0.3}};
+    }
+    game.asked(game.world().smoke().add({place, smoke}));
 }
 
 void change_smoke(Game& game, Choices& choose) {

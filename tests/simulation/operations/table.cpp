@@ -10,6 +10,8 @@ std::span<const Operation> operations() {
         {"sculpt", op::sculpt, 4, 1},
         {"erode", op::erode, 4, 1},
         {"explode", op::explode, 5, 3},
+        {"copy region", op::copy_region, 3, 1},
+        {"paste", op::paste, 6, 2},
         {"build pillars", op::build_pillars, 6},
         {"cut through", op::cut_through, 8},
         {"preview", op::preview, 2},

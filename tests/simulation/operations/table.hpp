@@ -24,8 +24,8 @@ std::span<const Operation> operations();
 namespace op {
 
 // edits.cpp
-Play dig, build, paint, sculpt, explode, build_pillars, cut_through, preview, undo, redo, forget,
-    reset, record, apply_record, export_edits, import_edits;
+Play dig, build, paint, sculpt, explode, copy_region, paste, build_pillars, cut_through, preview,
+    undo, redo, forget, reset, record, apply_record, export_edits, import_edits;
 // erosion.cpp
 Play erode;
 // voxels.cpp

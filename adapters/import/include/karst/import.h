@@ -151,6 +151,10 @@ KARST_ADAPTER_API karst_status karst_import_edits(karst_world* world, uint32_t v
                                                   const char* file, karst_edit_result* result);
 /// Reads a file of edits, for karst_volume_def::sculpting.
 KARST_ADAPTER_API karst_status karst_read_edits(const char* file, karst_bytes_fn take, void* user);
+/// Writes a copied region as a stamp. It overwrites only a stamp.
+KARST_ADAPTER_API karst_status karst_export_stamp(const karst_region_copy* copy, const char* file);
+/// Reads a stamp.
+KARST_ADAPTER_API karst_status karst_read_stamp(const char* file, karst_region_copy** copy);
 /// Bakes a world into a file. It overwrites only a pack.
 KARST_ADAPTER_API karst_status karst_export_pack(const karst_world* world, const char* file,
                                                  const karst_bake_options* options);

@@ -159,6 +159,11 @@ Result<EditResult> import_edits(World& world, VolumeId volume, const std::filesy
 /// Reads a file of exported edits, for VolumeDef::sculpting.
 Result<Bytes> read_edits(const std::filesystem::path& file);
 
+/// RegionCopy::to_stamp into a file. It overwrites only a stamp.
+Result<> export_stamp(const RegionCopy& copy, const std::filesystem::path& file);
+/// RegionCopy::from_stamp from a file.
+Result<RegionCopy> read_stamp(const std::filesystem::path& file);
+
 /// World::bake into a file. It overwrites only a pack.
 Result<> export_pack(const World& world, const std::filesystem::path& file,
                      const BakeOptions& options = {});

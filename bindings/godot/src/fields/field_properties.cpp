@@ -182,7 +182,10 @@ void add_field_properties(ClassList& classes, ClassInfo& owner, const FieldView&
 }
 
 std::string add_record_class(ClassList& classes, std::string_view name, const FieldView& record) {
-    std::string word(name == "boxes" ? "anchor_box" : name == "points" ? "spline_point" : name);
+    std::string word(name == "boxes"             ? "anchor_box"
+                     : name == "points"          ? "spline_point"
+                     : name.ends_with("_points") ? "curve_point"
+                                                 : name);
     if (record.is_list() && word.ends_with('s')) word.pop_back();
     std::string class_name = "Karst" + pascal_case(word);
     if (classes.find(class_name) != nullptr) return class_name;
