@@ -15,7 +15,7 @@ endforeach()
 
 add_executable(karst-bench
     main.cpp blocks.cpp bodies.cpp ground.cpp horizon.cpp joins.cpp karst.cpp meshing.cpp rays.cpp
-    erosion.cpp saves.cpp slides.cpp smoke.cpp structure.cpp water.cpp workloads.cpp
+    erosion.cpp formulas.cpp saves.cpp slides.cpp smoke.cpp structure.cpp water.cpp workloads.cpp
     peers/openvdb.cpp peers/vtk.cpp)
 karst_target(karst-bench)
 target_include_directories(karst-bench PRIVATE .)

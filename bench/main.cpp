@@ -81,6 +81,16 @@ void add_scattered() {
     add("add_tile/256_of_128m", add_tiles, 256, 128.0)->Iterations(1);
 }
 
+void add_formulas() {
+    for (const auto& [name, preset] :
+         {std::pair("hills", Preset::hills), {"mountains", Preset::mountains}}) {
+        const std::string ground = name;
+        add("formula/karst/" + ground, mesh_written_ground, preset, Writing::preset);
+        add("formula/karst-height/" + ground, mesh_written_ground, preset, Writing::height);
+        add("formula/karst-density/" + ground, mesh_written_ground, preset, Writing::density);
+    }
+}
+
 void add_all() {
     for (const Landform landform : {Landform::sphere, Landform::ground, Landform::caves}) {
         const std::string name(landform_names[static_cast<std::size_t>(landform)]);
@@ -117,6 +127,7 @@ void add_all() {
     add("flight/no_workers", fly_over_horizon, 0)->Iterations(1);
     add("flight/one_worker", fly_over_horizon, 1)->Iterations(1);
     add("flight/endless", fly_over_endless)->Iterations(1);
+    add_formulas();
     add("voxelize/karst", voxelize_with_karst);
     add("voxelize/openvdb", voxelize_with_openvdb);
     for (const int side : {1297, 4097})

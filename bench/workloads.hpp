@@ -59,6 +59,10 @@ void stream_horizon(benchmark::State& state, double side, bool visuals);
 void mesh_horizon(benchmark::State& state, int threads);
 void fly_over_horizon(benchmark::State& state, int threads);
 void fly_over_endless(benchmark::State& state);
+/// How a preset's ground is given: by its name, or as a formula of either kind.
+enum class Writing { preset, height, density };
+/// From nothing to all the meshes that a player sees, of hills or of mountains.
+void mesh_written_ground(benchmark::State& state, Preset preset, Writing writing);
 void voxelize_with_karst(benchmark::State& state);
 void voxelize_with_openvdb(benchmark::State& state);
 void open_heightmap(benchmark::State& state, int side);

@@ -42,8 +42,8 @@ target_link_libraries(karst_program_decoders PRIVATE Karst::karst PkgConfig::sod
 
 set(library_tests support/meshes.cpp support/property.cpp support/worlds.cpp fuzz/decoders.cpp)
 foreach(folder IN ITEMS
-        core schema field ground erosion edit mesh volume stream persist foliage bodies smoke rules net c
-        mover structure water slides splines fuzz)
+        core schema field formula ground erosion edit mesh volume stream persist foliage bodies smoke
+        rules net c mover structure water slides splines fuzz)
     file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*_test.cpp)
     list(APPEND library_tests ${found})
 endforeach()

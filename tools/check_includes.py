@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # Each folder of src/ includes only itself, those before it here, and the public headers.
-LAYERS = """core schema field ground erosion edit mesh smoke save volume stream persist water
-    foliage bodies mover structure rules slides net api c""".split()
+LAYERS = """core schema field formula ground erosion edit mesh smoke save volume stream persist
+    water foliage bodies mover structure rules slides net api c""".split()
 
 # What each top folder may include from. Tests and benchmarks may look anywhere.
 VISIBLE = {

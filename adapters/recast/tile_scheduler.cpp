@@ -30,11 +30,13 @@ Error tile_too_large(WorldPos corner, const std::string& why) {
                 ", z = " + std::to_string(std::llround(corner.z)) + " is left empty: " + why};
 }
 
-/// Built-in ground is meshed in less time than Recast then takes. A game's may take any time.
+/// Built-in ground is meshed in less time than Recast then takes. A game's may take any time,
+/// and so may a formula.
 bool has_generator(const World& world) {
     return std::ranges::any_of(world.volumes(), [](const Volume& volume) {
         const auto* terrain = std::get_if<Terrain>(&volume.def().base);
-        return terrain != nullptr && !terrain->generator.empty();
+        return terrain != nullptr && (!terrain->generator.empty() || !terrain->formula.empty() ||
+                                      !terrain->biomes.empty());
     });
 }
 

@@ -5,6 +5,7 @@ add_library(karst_scene STATIC
     src/effect_keys.cpp
     src/field_keys.cpp
     src/foliage_keys.cpp
+    src/formula_keys.cpp
     src/heightmap_keys.cpp
     src/material_keys.cpp
     src/mesh_bytes.cpp

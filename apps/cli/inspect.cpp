@@ -109,6 +109,9 @@ struct BaseFields {
             const VolumeDef def{.base = terrain};
             fields.push_back({"preset", FieldView(def).find("terrain.preset")->text()});
         }
+        if (!terrain.formula.empty()) fields.push_back({"formula", true});
+        if (!terrain.biomes.empty())
+            fields.push_back({"biomes", std::int64_t{std::ssize(terrain.biomes)}});
         if (terrain.endless) fields.push_back({"endless", true});
         if (terrain.tiling)
             fields.push_back({"tiles", std::int64_t{std::ssize(terrain.tiling->tiles)}});

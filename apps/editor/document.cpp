@@ -14,6 +14,15 @@ namespace {
 using scene::TomlValue;
 using Type = TomlValue::Type;
 
+/// Whether it has several lines, and needs no escape between triple quotes.
+bool suits_lines(std::string_view text) {
+    const auto needs_escape = [](unsigned char code) {
+        return (code < 0x20 && code != '\n' && code != '\t') || code == 0x7F;
+    };
+    return text.find('\n') != text.npos && text.find("'''") == text.npos && !text.ends_with('\'') &&
+           std::ranges::none_of(text, needs_escape);
+}
+
 struct Writer {
     std::string operator()(bool flag) const { return flag ? "true" : "false"; }
     std::string operator()(std::int64_t number) const { return std::to_string(number); }
@@ -28,6 +37,7 @@ struct Writer {
     }
     std::string operator()(const Literal& literal) const { return literal.text; }
     std::string operator()(const std::string& text) const {
+        if (suits_lines(text)) return "'''\n" + text + "'''";
         std::string quoted = "\"";
         for (const char letter : text) {
             const auto code = static_cast<unsigned char>(letter);

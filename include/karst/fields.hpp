@@ -81,6 +81,7 @@ struct FieldInfo {
     std::size_t max_items = 1;                       ///< SIZE_MAX for a list with no limit.
     std::string_view noun = {};                      ///< For one record, such as "a layer".
     bool is_required = false;                        ///< Text that must have 1 to 255 bytes.
+    bool is_multiline = false;                       ///< Text of many lines: a formula.
 };
 
 /// Reads a definition, one of its fields, or one item of a list. It is valid until the definition

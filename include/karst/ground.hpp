@@ -69,6 +69,25 @@ struct Caves {
     double min_depth = 6;  ///< Metres of rock above them. At 0 they open to the sky.
 };
 
+/// A heightmap that a terrain's formulas read, as `map("name")`.
+struct FormulaMap {
+    std::string name;                          ///< Unique in its terrain.
+    std::shared_ptr<const Heightmap> heights;  ///< Of any size.
+};
+
+/// A region of a terrain with its own shape, materials and plants. It lies over the terrain's own
+/// ground and over the biomes before it, and blends into them where its weight is between 0 and 1.
+struct Biome {
+    std::string name;  ///< Unique in its terrain.
+    /// Sets `weight`, and may set `height`, `density` and `material`. It sees the names of
+    /// Terrain::formula.
+    std::string formula;
+    std::vector<Layer> layers;  ///< 16 at most. Empty: the terrain's.
+    std::vector<Cover> cover;   ///< 16 at most. They win over the terrain's.
+    /// Names in VolumeDef::foliage. A type that any biome lists grows only in those that do.
+    std::vector<std::string> plants;
+};
+
 /// One square of a tiled terrain.
 struct Tile {
     std::int32_t x = 0, z = 0;  ///< Its middle lies this many tile sizes from the volume's centre.
@@ -99,7 +118,7 @@ struct Patch {
     double margin = 1.5;
 };
 
-/// Ground under the open sky: from a preset, a heightmap or a game's generator.
+/// Ground under the open sky: from a preset, a heightmap, formulas or a game's generator.
 struct Terrain {
     Preset preset = Preset::flat;  ///< Used unless there is a heightmap or a generator.
     std::uint64_t seed = 0;        ///< Equal seeds give equal ground.
@@ -128,6 +147,11 @@ struct Terrain {
     /// A name in WorldOptions::generators, which takes the place of the preset.
     std::string generator;
     std::string generator_settings;  ///< Free text for the generator; Karst does not parse it.
+    /// Sets `height` or `density`, and `material`, in the language of docs/formulas.md. It has the
+    /// preset or the heightmap as `ground`.
+    std::string formula;
+    std::vector<FormulaMap> formula_maps;  ///< 16 at most.
+    std::vector<Biome> biomes;             ///< 16 at most.
     /// If true, the terrain reaches 16 million voxels or 5,000 km from its centre along X and Z,
     /// whatever the volume's size says.
     bool endless = false;

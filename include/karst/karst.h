@@ -299,8 +299,9 @@ typedef struct karst_field {
     double least, most;         ///< The range of a number.
     /// As in karst::FieldRange and karst::FieldInfo.
     karst_flag excludes_least, allows_infinity, is_required;
-    size_t max_items;  ///< The longest that a list may be.
-    const char* noun;  ///< For one record, such as "a layer".
+    size_t max_items;         ///< The longest that a list may be.
+    const char* noun;         ///< For one record, such as "a layer".
+    karst_flag is_multiline;  ///< Text of many lines: a formula.
 } karst_field;
 
 /// Receives one row from karst_fields.
@@ -376,6 +377,15 @@ typedef struct karst_weight_map {
     karst_flag has_hard_edges;  ///< If 1, it is not blended with the other maps.
 } karst_weight_map;
 
+/// A heightmap that a terrain's formulas read. See karst::FormulaMap.
+typedef struct karst_formula_map {
+    uint32_t size;     ///< The sizeof this struct.
+    const char* name;  ///< Unique in its terrain.
+    /// Row after row.
+    const float* heights KARST_ITEMS(columns, rows);
+    int32_t columns, rows;  ///< 2 to 16,385 each.
+} karst_formula_map;
+
 /// A box of voxels; see karst::VolumeDef.
 typedef struct karst_volume_def {
     uint32_t size;                     ///< The sizeof this struct.
@@ -415,8 +425,10 @@ typedef struct karst_volume_def {
     size_t weight_map_count;                  ///< Up to 16.
     karst_bytes sculpting;  ///< The edits that it starts with, from karst_volume_export_edits.
     /// If set, the definition starts as that layout's volume of this name, or as its only volume.
-    /// Of the other fields only `name`, `weight_maps`, `sculpting` and `settings` then count.
+    /// Of the other fields only `name`, the maps, `sculpting` and `settings` then count.
     const karst_layout* source;
+    const karst_formula_map* formula_maps;  ///< Of a terrain; may be null.
+    size_t formula_map_count;               ///< Up to 16.
 } karst_volume_def;
 
 /// What a box of a generator's ground contains.

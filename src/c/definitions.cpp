@@ -98,6 +98,13 @@ VolumeDef volume_of(const karst_volume_def& def, bool is_interior) {
              .weights = heightmap_of(map.weights, map.columns, map.rows, "the weights"),
              .blend = map.has_hard_edges == 0});
     }
+    for (const karst_formula_map& map :
+         read_all(def.formula_maps, def.formula_map_count, "a formula's map")) {
+        auto* terrain = std::get_if<Terrain>(&volume.base);
+        if (terrain == nullptr) refuse("only a terrain has formulas");
+        terrain->formula_maps.push_back(
+            {text_of(map.name), heightmap_of(map.heights, map.columns, map.rows, "the heights")});
+    }
     if (def.sculpting.size != 0)
         volume.sculpting = std::make_shared<const Bytes>(copy_of(def.sculpting));
     apply_settings(volume, def.settings, def.setting_count);

@@ -7,8 +7,8 @@ namespace {
 void list_fields(const FieldView& record, const std::string& prefix, karst_field_fn visit,
                  void* user) {
     for (const FieldView& view : record.fields()) {
-        const auto& [name, help, type, count, range, words, max_items, noun, is_required] =
-            view.field();
+        const auto& [name, help, type, count, range, words, max_items, noun, is_required,
+                     is_multiline] = view.field();
         std::string choices;
         for (const std::string_view word : words)
             choices.append(choices.empty() ? "" : ",") += word;
@@ -19,7 +19,7 @@ void list_fields(const FieldView& record, const std::string& prefix, karst_field
             sizeof field,     texts[0].c_str(), texts[1].c_str(),       texts[2].c_str(),
             texts[3].c_str(), choices.c_str(),  static_cast<int>(type), static_cast<int>(count),
             range.least,      range.most,       range.excludes_least,   range.allows_infinity,
-            is_required,      max_items,        texts[4].c_str()};
+            is_required,      max_items,        texts[4].c_str(),       is_multiline};
         need(visit, "the visitor")(user, &field);
         list_fields(view, texts[0] + (view.is_list() ? ".0." : "."), visit, user);
     }

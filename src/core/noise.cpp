@@ -44,6 +44,32 @@ struct Corner {
     float value, along, across;
 };
 
+using Gradient = std::array<float, 3>;
+
+Gradient gradient_of(std::uint64_t hash) {
+    return {part_of(hash, 0), part_of(hash, 1), part_of(hash, 2)};
+}
+
+/// The two corners either side of a slice act as one in it.
+Corner corner_in_slice(const Gradient& near, const Gradient& far, const Place& z) {
+    return {mix(near[2] * z.offset, far[2] * (z.offset - 1), z.fade), mix(near[0], far[0], z.fade),
+            mix(near[1], far[1], z.fade)};
+}
+
+float value_between(const Corner& left, const Corner& right, const Place& x) {
+    return mix(left.value + left.along * x.offset, right.value + right.along * (x.offset - 1),
+               x.fade);
+}
+
+/// The corners run along X, then along the rows.
+float value_in_cell(const std::array<Corner, 4>& corners, const Place& x, const Place& row) {
+    const auto from_line = [&](const Corner& left, const Corner& right, float offset) {
+        return value_between(left, right, x) + mix(left.across, right.across, x.fade) * offset;
+    };
+    return mix(from_line(corners[0], corners[1], row.offset),
+               from_line(corners[2], corners[3], row.offset - 1), row.fade);
+}
+
 // Hashes each corner once for the whole strip, which is most of the speed of this noise.
 template <class CornerAt>
 void fill_line(std::span<const Place> places, Line& line, CornerAt&& corner_at) {
@@ -55,8 +81,7 @@ void fill_line(std::span<const Place> places, Line& line, CornerAt&& corner_at) 
             left = i > 0 && place.cell == places[i - 1].cell + 1 ? right : corner_at(place.cell);
             right = corner_at(place.cell + 1);
         }
-        line.value[i] = mix(left.value + left.along * place.offset,
-                            right.value + right.along * (place.offset - 1), place.fade);
+        line.value[i] = value_between(left, right, place);
         line.slope[i] = mix(left.across, right.across, place.fade);
     }
 }
@@ -69,16 +94,12 @@ void fill_line_on_plane(std::uint64_t seed, std::span<const Place> places, std::
     });
 }
 
-/// The two corners either side of a slice act as one in it.
 void fill_line_in_space(std::uint64_t seed, std::span<const Place> places, std::int64_t y, Place z,
                         Line& line) {
     fill_line(places, line, [&](std::int64_t x) {
         const std::uint64_t column = combine(combine(seed, x), y);
-        const std::uint64_t near = combine(column, z.cell);
-        const std::uint64_t far = combine(column, z.cell + 1);
-        return Corner{mix(part_of(near, 2) * z.offset, part_of(far, 2) * (z.offset - 1), z.fade),
-                      mix(part_of(near, 0), part_of(far, 0), z.fade),
-                      mix(part_of(near, 1), part_of(far, 1), z.fade)};
+        return corner_in_slice(gradient_of(combine(column, z.cell)),
+                               gradient_of(combine(column, z.cell + 1)), z);
     });
 }
 
@@ -142,6 +163,49 @@ void add_noise(std::uint64_t seed, std::span<const double> xs, std::span<const d
                      });
         }
     });
+}
+
+void detail::add_noise_at_points(std::uint64_t seed, std::span<const double> xs,
+                                 std::span<const double> zs, float amplitude,
+                                 std::span<float> out) {
+    std::array<Corner, 4> corners{};
+    std::array<std::int64_t, 2> cell{};
+    for (std::size_t i = 0; i < xs.size(); ++i) {
+        const Place x = place_of(xs[i]);
+        const Place z = place_of(zs[i]);
+        if (i == 0 || cell[0] != x.cell || cell[1] != z.cell) {
+            cell = {x.cell, z.cell};
+            for (int n = 0; n < 4; ++n) {
+                const std::uint64_t hash = combine(combine(seed, x.cell + n % 2), z.cell + n / 2);
+                corners[n] = {0, part_of(hash, 0), part_of(hash, 1)};
+            }
+        }
+        out[i] += value_in_cell(corners, x, z) * amplitude;
+    }
+}
+
+void detail::add_noise_at_points(std::uint64_t seed, std::span<const double> xs,
+                                 std::span<const double> ys, std::span<const double> zs,
+                                 float amplitude, std::span<float> out) {
+    std::array<Gradient, 4> near{};
+    std::array<Gradient, 4> far{};
+    std::array<std::int64_t, 3> cell{};
+    for (std::size_t i = 0; i < xs.size(); ++i) {
+        const Place x = place_of(xs[i]);
+        const Place y = place_of(ys[i]);
+        const Place z = place_of(zs[i]);
+        if (i == 0 || cell[0] != x.cell || cell[1] != y.cell || cell[2] != z.cell) {
+            cell = {x.cell, y.cell, z.cell};
+            for (int n = 0; n < 4; ++n) {
+                const std::uint64_t column = combine(combine(seed, x.cell + n % 2), y.cell + n / 2);
+                near[n] = gradient_of(combine(column, z.cell));
+                far[n] = gradient_of(combine(column, z.cell + 1));
+            }
+        }
+        std::array<Corner, 4> corners{};
+        for (int n = 0; n < 4; ++n) corners[n] = corner_in_slice(near[n], far[n], z);
+        out[i] += value_in_cell(corners, x, y) * amplitude;
+    }
 }
 
 float noise(std::uint64_t seed, double x, double z) {

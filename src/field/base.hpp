@@ -44,6 +44,8 @@ public:
     virtual MaterialId surface_material(VoxelPos /*voxel*/, float /*rise*/) const { return {}; }
     /// Whether no plant grows by itself at a point, in voxels.
     virtual bool is_bare(Vec3 /*point*/) const { return false; }
+    /// The part of a type's plants that grow at a point, in voxels: from 0 to 1.
+    virtual float plant_share(FoliageId /*type*/, Vec3 /*point*/) const { return 1; }
 
     /// The solid whose surface is an object's outside: for a fragment, what it broke off.
     virtual const Base& pristine() const { return *this; }

@@ -75,6 +75,10 @@ PlantPlacement FoliageSampler::root_of(const PlantCandidate& dart, const Spot& h
             def().min_scale + spread * fraction(hash, 1)};
 }
 
+bool FoliageSampler::suits_biome(const PlantCandidate& dart, const Spot& home) const {
+    return fraction(scramble(dart.hash), 2) < volume_->base().plant_share(type_, home.point);
+}
+
 bool FoliageSampler::grows_on(const Spot& spot) const {
     return materials_[spot.material.value] && dot(spot.normal, up_) >= least_rise_ &&
            !volume_->base().is_bare(spot.point);

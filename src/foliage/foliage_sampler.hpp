@@ -56,6 +56,8 @@ public:
     std::uint64_t darts_in(ChunkPos chunk) const;
     PlantPlacement root_of(const PlantCandidate& dart, const Spot& home) const;
 
+    /// Whether the dart is among those that the biomes at its home let grow.
+    bool suits_biome(const PlantCandidate& dart, const Spot& home) const;
     bool grows_on(const Spot& spot) const;
     Plant stand(const PlantId& id, const PlantPlacement& root, const Spot& spot) const;
     /// Where it meets the ground.

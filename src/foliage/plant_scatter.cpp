@@ -73,7 +73,7 @@ void PlantScatter::throw_darts(const PinnedVoxels& voxels, std::uint64_t first, 
         if (!home || volume.plants().all().contains(id)) continue;
         if (!footing) footing.emplace(voxels, *chunk_);
         const std::optional<Spot> spot = footing->of_scattered(*home);
-        if (spot && species_->grows_on(*spot))
+        if (spot && species_->grows_on(*spot) && species_->suits_biome(dart, *home))
             add(id, species_->root_of(dart, *home), *spot, *footing);
     }
 }

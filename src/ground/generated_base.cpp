@@ -11,11 +11,15 @@ float tamed(float density) {
 
 }  // namespace
 
+Sides coarser_with_floor(const Sides& sides, int level) {
+    Sides cut = sides.coarser(level);
+    cut.min.y = std::floor(sides.min.y / (1 << level) - 0.5) - 0.5;
+    return cut;
+}
+
 std::shared_ptr<const Base> GeneratedBase::coarser(int level) const {
-    // A whole voxel lies under the bottom, or ground that is thinner than one would have holes.
-    Sides cut = sides().coarser(level);
-    cut.min.y = std::floor(sides().min.y / (1 << level) - 0.5) - 0.5;
-    return std::make_shared<GeneratedBase>(cut, gauge_.coarser(level), source_,
+    return std::make_shared<GeneratedBase>(coarser_with_floor(sides(), level),
+                                           gauge_.coarser(level), source_,
                                            dressing_.coarser(level));
 }
 

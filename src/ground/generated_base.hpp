@@ -8,6 +8,9 @@
 
 namespace karst::detail {
 
+/// With a whole voxel under the bottom, or ground that is thinner than one would have holes.
+Sides coarser_with_floor(const Sides& sides, int level);
+
 /// The ground of a game's generator.
 class GeneratedBase final : public Base {
 public:

@@ -3,6 +3,7 @@
 #include "core/checks.hpp"
 #include "core/maths.hpp"
 #include "ground/block_base.hpp"
+#include "ground/formula_base.hpp"
 #include "ground/fragment_base.hpp"
 #include "ground/generated_base.hpp"
 #include "ground/interior_base.hpp"
@@ -63,6 +64,7 @@ struct Maker {
     }
 
     Made operator()(const Terrain& terrain) const {
+        if (has_formulas(terrain)) return make_formula_base(def, palette, sides, gauge);
         TerrainMaterials dressing(terrain, def, palette);
         if (terrain.generator.empty()) {
             return {std::make_shared<TerrainBase>(

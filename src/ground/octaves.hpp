@@ -3,26 +3,10 @@
 #include <array>
 #include <vector>
 
+#include "core/octave.hpp"
 #include "ground/heights.hpp"
 
 namespace karst::detail {
-
-/// One wavelength of noise on the ground's plane.
-class Octave {
-public:
-    /// Each is 2.13 times as fine as the one before.
-    static std::vector<Octave> series(std::uint64_t seed, double wavelength, std::size_t count);
-
-    /// As in Heights::sample. `scratch` has room for both lists.
-    void add(std::span<const double> xs, std::span<const double> zs, double amplitude,
-             std::span<float> out, std::span<double> scratch) const;
-    /// How far it strays, at most, from straight lines between points so far apart.
-    double stray(double step_x, double step_z) const;
-
-private:
-    std::uint64_t seed_ = 0;
-    double frequency_ = 0, x_ = 0, z_ = 0;
-};
 
 /// A few points across an area, from whose values its range is judged.
 struct Probes {

@@ -1,5 +1,5 @@
+#include "core/interval.hpp"
 #include "core/noise.hpp"
-#include "ground/interval.hpp"
 #include "ground/octaves.hpp"
 
 // Saves rest on what these give for a seed. Tests pin it by hash; a change needs a new version.

@@ -34,6 +34,9 @@ public:
     std::shared_ptr<const Base> coarser(int level) const override;
     VoxelBox rock_bounds() const override { return ground_->rock_bounds(); }
     MaterialId surface_material(VoxelPos voxel, float rise) const override;
+    float plant_share(FoliageId type, Vec3 point) const override {
+        return ground_->plant_share(type, point);
+    }
     bool is_bare(Vec3 point) const override;
     std::optional<std::uint8_t> uniform_material(const VoxelBox& box) const override;
 

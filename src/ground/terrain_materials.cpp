@@ -1,6 +1,5 @@
 #include "ground/terrain_materials.hpp"
 
-#include <ranges>
 #include <utility>
 
 #include "core/maths.hpp"
@@ -16,20 +15,8 @@ std::uint8_t Strata::at(float depth) const {
 TerrainMaterials::TerrainMaterials(const Terrain& terrain, const VolumeDef& def,
                                    const Palette& palette)
     : strata_{.fill = palette.find(def.fill).value} {
-    double depth = 0;
-    for (const Layer& layer : terrain.layers) {
-        depth = std::max<double>(Strata::min_depth, depth + layer.thickness / def.voxel_size);
-        strata_.layers.push_back({palette.find(layer.material).value, static_cast<float>(depth)});
-    }
-    constexpr double rounding = 1e-6;
-    for (const Cover& cover : std::views::reverse(terrain.cover)) {
-        rules_.push_back({{palette.find(cover.material).value,
-                           static_cast<float>(cover.thickness / def.voxel_size)},
-                          cos_degrees(cover.max_slope) - rounding,
-                          cos_degrees(cover.min_slope) + rounding,
-                          cover.min_height.value_or(-max_coordinate),
-                          cover.max_height.value_or(max_coordinate)});
-    }
+    set_layers(terrain.layers, def.voxel_size, palette);
+    add_cover(terrain.cover, def.voxel_size, palette);
     for (const WeightMap& map : terrain.weight_maps) {
         maps_.push_back({palette.find(map.material).value,
                          make_mapped_heights(map.weights, 1, 0, def.size), map.blend});
@@ -38,6 +25,37 @@ TerrainMaterials::TerrainMaterials(const Terrain& terrain, const VolumeDef& def,
     }
     for (std::size_t id = 1; id <= palette.materials().size(); ++id)
         ranks_[id] = palette.rank(static_cast<std::uint8_t>(id));
+}
+
+void TerrainMaterials::set_layers(std::span<const Layer> layers, double voxel_size,
+                                  const Palette& palette) {
+    strata_.layers.clear();
+    double depth = 0;
+    for (const Layer& layer : layers) {
+        depth = std::max<double>(Strata::min_depth, depth + layer.thickness / voxel_size);
+        strata_.layers.push_back({palette.find(layer.material).value, static_cast<float>(depth)});
+    }
+}
+
+void TerrainMaterials::add_cover(std::span<const Cover> covers, double voxel_size,
+                                 const Palette& palette) {
+    constexpr double rounding = 1e-6;
+    for (const Cover& cover : covers) {
+        rules_.insert(rules_.begin(), {{palette.find(cover.material).value,
+                                        static_cast<float>(cover.thickness / voxel_size)},
+                                       cos_degrees(cover.max_slope) - rounding,
+                                       cos_degrees(cover.min_slope) + rounding,
+                                       cover.min_height.value_or(-max_coordinate),
+                                       cover.max_height.value_or(max_coordinate)});
+    }
+}
+
+TerrainMaterials TerrainMaterials::in(const Biome& biome, double voxel_size,
+                                      const Palette& palette) const {
+    TerrainMaterials dressing = *this;
+    if (!biome.layers.empty()) dressing.set_layers(biome.layers, voxel_size, palette);
+    dressing.add_cover(biome.cover, voxel_size, palette);
+    return dressing;
 }
 
 TerrainMaterials TerrainMaterials::coarser(int level) const {

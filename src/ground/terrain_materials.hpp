@@ -43,6 +43,9 @@ public:
     TerrainMaterials(const Terrain& terrain, const VolumeDef& def, const Palette& palette);
 
     TerrainMaterials coarser(int level) const;
+    /// With the biome's layers, if it has any, and its cover on top. For voxels of the finest
+    /// level.
+    TerrainMaterials in(const Biome& biome, double voxel_size, const Palette& palette) const;
 
     const Strata& strata() const { return strata_; }
     /// Whether it is of a coarse level, whose voxels are too large to show thin strata.
@@ -50,6 +53,7 @@ public:
     /// At a coarse level: what most of a slope shows at full detail. `drop` is down over across.
     std::uint8_t on_slope(float drop) const { return fine_strata_.at((drop - 1) / 2); }
     bool has_coats() const { return !rules_.empty() || !maps_.empty(); }
+    std::uint8_t rank(std::uint8_t material) const { return ranks_[material]; }
 
     /// Below this vertical depth all is deep rock of the fill, on ground where a depth from the
     /// surface is at most `stretch` times as long when measured straight down.
@@ -74,6 +78,8 @@ private:
         bool blends;
     };
 
+    void set_layers(std::span<const Layer> layers, double voxel_size, const Palette& palette);
+    void add_cover(std::span<const Cover> covers, double voxel_size, const Palette& palette);
     SurfaceLayer cover(double height, float rise) const;
     /// `weights` has one for each map.
     Shares shares_from(std::span<const float> weights) const;

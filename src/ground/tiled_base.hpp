@@ -47,6 +47,9 @@ public:
         return ground_->surface_material(voxel, rise);
     }
     bool is_bare(Vec3 point) const override { return ground_->is_bare(point); }
+    float plant_share(FoliageId type, Vec3 point) const override {
+        return ground_->plant_share(type, point);
+    }
 
 private:
     Side unbounded_side(const VoxelBox& box) const override;

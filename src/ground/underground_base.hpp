@@ -28,6 +28,9 @@ public:
     MaterialId surface_material(VoxelPos voxel, float rise) const override {
         return ground_->surface_material(voxel, rise);
     }
+    float plant_share(FoliageId type, Vec3 point) const override {
+        return ground_->plant_share(type, point);
+    }
 
 private:
     Side unbounded_side(const VoxelBox& box) const override;

@@ -5,6 +5,7 @@
 #include "ground/mesh_base.hpp"
 #include "ground/objects.hpp"
 #include "ground/spline_course.hpp"
+#include "ground/terrain_formulas.hpp"
 #include "ground/terrain_materials.hpp"
 #include "schema/field_checks.hpp"
 
@@ -76,6 +77,27 @@ Result<> check_weights(const Terrain& terrain) {
     return {};
 }
 
+Result<> check_formula_parts(const Terrain& terrain, const VolumeDef& def) {
+    Checks checks;
+    for (const auto& [name, heights] : terrain.formula_maps) {
+        const std::string subject = "formula_maps " + in_quotes(name);
+        if (!heights) return Error{.message = subject + " has no heights"};
+        if (auto checked = check(*heights); !checked) return within(subject, checked.error());
+        checks.that(std::ranges::count(terrain.formula_maps, name, &FormulaMap::name) == 1,
+                    "two of formula_maps are called " + in_quotes(name));
+    }
+    for (const Biome& biome : terrain.biomes) {
+        checks.that(std::ranges::count(terrain.biomes, biome.name, &Biome::name) == 1,
+                    "two biomes are called " + in_quotes(biome.name));
+        for (const std::string& plant : biome.plants) {
+            checks.that(std::ranges::count(def.foliage, plant, &FoliageDef::name) > 0,
+                        "biome " + in_quotes(biome.name) + " lists the plant " + in_quotes(plant) +
+                            ", but no type of foliage has that name");
+        }
+    }
+    return checks.result();
+}
+
 Result<> check_source(const Terrain& terrain) {
     const bool has_preset = !terrain.heightmap && terrain.generator.empty();
     return Checks()
@@ -83,6 +105,8 @@ Result<> check_source(const Terrain& terrain) {
               "relief and feature_size need a preset")
         .that(terrain.generator.empty() || !terrain.heightmap,
               "give a generator or a heightmap, not both")
+        .that(terrain.generator.empty() || !has_formulas(terrain),
+              "a generator takes no formula and no biomes")
         .that(terrain.generator.empty() || terrain.detail.height == 0,
               "a generator takes no detail")
         .that(!terrain.endless || (!terrain.heightmap && terrain.weight_maps.empty()),
@@ -111,6 +135,7 @@ std::vector<Cover> cover_of_preset(const Terrain& terrain, const VolumeDef& def)
 Result<> complete_terrain(Terrain& terrain, const VolumeDef& def, const Palette& palette) {
     if (auto checked = check_source(terrain); !checked) return checked;
     if (auto checked = check_splines(terrain.splines); !checked) return checked;
+    if (auto checked = check_formula_parts(terrain, def); !checked) return checked;
     if (auto done = complete_heights(terrain, def); !done) return done;
     if (terrain.layers.empty() && def.fill.empty()) {
         const auto is_unknown = [&](const auto& it) { return !palette.find(it.material); };

@@ -1,6 +1,7 @@
 #include "net/volume_offer.hpp"
 
 #include "ground/map_parts.hpp"
+#include "ground/terrain_formulas.hpp"
 
 namespace karst::detail {
 namespace {
@@ -126,7 +127,9 @@ AssetRequest read_need(ByteReader& in) {
 
 const Heightmap* parted_map_of(const VolumeState& volume) {
     const auto* terrain = std::get_if<Terrain>(&volume.def().base);
-    return terrain != nullptr && terrain->heightmap && goes_in_parts(*terrain->heightmap)
+    // A formula's bounds and its values must rest on the same heights, so it gets them whole.
+    return terrain != nullptr && terrain->heightmap && goes_in_parts(*terrain->heightmap) &&
+                   !has_formulas(*terrain)
                ? terrain->heightmap.get()
                : nullptr;
 }

@@ -1,5 +1,6 @@
 #include "persist/batch_writer.hpp"
 
+#include "ground/terrain_formulas.hpp"
 #include "persist/game_data.hpp"
 #include "persist/kept_changes.hpp"
 #include "persist/shard_records.hpp"
@@ -15,10 +16,10 @@ constexpr int tries_of_data = 8;
 /// That one call of `work` takes at least: a few milliseconds, and enough for a small save.
 constexpr int least_steps = 256;
 
-/// A game's generator may take any time.
+/// A game's generator may take any time, and so may a formula.
 bool has_generator(const SaveBatch::Volume& volume) {
     const auto* terrain = std::get_if<Terrain>(&volume.state->def().base);
-    return terrain != nullptr && !terrain->generator.empty();
+    return terrain != nullptr && (!terrain->generator.empty() || has_formulas(*terrain));
 }
 
 Storage::Write plant_write(const PlantId& id, const Listing& listing, const VolumeState& volume) {

@@ -98,6 +98,8 @@ Result<UndoStep> plan_generated_tile(const VolumeState& volume, TileId id,
     terrain.height_scale = terrain.height_offset = terrain.relief = terrain.feature_size =
         std::nullopt;
     terrain.detail = {};
+    terrain.formula.clear();
+    terrain.biomes.clear();
     terrain.generator = generator;
     terrain.generator_settings = settings;
     const Result<CheckedVolumeDef> generated = CheckedVolumeDef::of(def, shared_defs);

@@ -22,10 +22,14 @@ void visit_assets(Def& volume, Visit&& visit) {
     for (std::size_t i = 0; i < terrain->weight_maps.size(); ++i) {
         visit("weight_maps." + std::to_string(i) + ".weights", terrain->weight_maps[i].weights);
     }
+    for (std::size_t i = 0; i < terrain->formula_maps.size(); ++i) {
+        visit("formula_maps." + std::to_string(i) + ".heights", terrain->formula_maps[i].heights);
+    }
 }
 
 bool is_asset_field(std::string_view key) {
-    return key == "mesh" || key == "heightmap" || key == "sculpting" || key.ends_with(".weights");
+    return key == "mesh" || key == "heightmap" || key == "sculpting" || key.ends_with(".weights") ||
+           key.ends_with(".heights");
 }
 
 Error unknown_setting(const Settings& unread) {

@@ -158,6 +158,7 @@ constexpr FieldRow root(const Options&... options) {
 // The options that are functions.
 
 inline constexpr auto required = [](FieldRow& it) { it.is_required = true; };
+inline constexpr auto multiline = [](FieldRow& it) { it.is_multiline = true; };
 inline constexpr auto material = [](FieldRow& it) { it.type = FieldType::material; };
 constexpr auto noun(std::string_view words) {
     return [=](FieldRow& it) { it.noun = words; };

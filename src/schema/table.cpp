@@ -115,6 +115,20 @@ constexpr FieldRow weight_map_rows[] = {
     row<&WeightMap::material>("material", "What it weighs.", material, required, always),
     row<&WeightMap::blend>("blend", "Whether it fades. If not, it has a hard edge.", if_true)};
 
+constexpr FieldRow formula_map_rows[] = {
+    row<&FormulaMap::name>("name", "By which the function map reads it.", required)};
+
+constexpr FieldRow biome_rows[] = {
+    row<&Biome::name>("name", "Unique in its terrain.", required),
+    row<&Biome::formula>("formula", "Sets its weight, and may set height, density and material.",
+                         multiline),
+    row<&Biome::layers>("layers", "From the top down. Empty: the terrain's.", layer_rows,
+                        noun("a layer"), up_to(16)),
+    row<&Biome::cover>("cover", "It wins over the terrain's.", cover_rows, noun("a cover"),
+                       up_to(16)),
+    row<&Biome::plants>("plants", "Types of foliage that grow only in the biomes that list them.",
+                        up_to(255), in_rules)};
+
 constexpr FieldRow detail_rows[] = {
     row<&Detail::height>("height", "Up and down, at most.", depths),
     row<&Detail::size>("size", "Across the largest.", features, with_previous)};
@@ -181,6 +195,8 @@ constexpr FieldRow terrain_rows[] = {
     row<&Terrain::height_offset>("height_offset", "Metres from the centre up to a sample of 0."),
     row<&Terrain::generator>("generator", "The name of a game's own, in place of the preset."),
     row<&Terrain::generator_settings>("generator_settings", "Text for that.", with_previous),
+    row<&Terrain::formula>("formula", "Sets height or density, and material, from x, y and z.",
+                           multiline),
     row<&Terrain::endless>(
         "endless",
         "Whether it reaches 16 million voxels or 5,000 km along X and Z, whatever its size."),
@@ -195,6 +211,10 @@ constexpr FieldRow terrain_rows[] = {
                          cover_rows, noun("a cover"), up_to(16)),
     row<&Terrain::weight_maps>("weight_maps", "They mix the top layer, and lie over the cover.",
                                weight_map_rows, noun("a weight map"), up_to(16)),
+    row<&Terrain::formula_maps>("formula_maps", "Heightmaps that its formulas read.",
+                                formula_map_rows, noun("a formula's map"), up_to(16)),
+    row<&Terrain::biomes>("biomes", "Regions that blend. The later of two lies on top.", biome_rows,
+                          noun("a biome"), up_to(16)),
     row<&Terrain::caves>("caves", "Winding tunnels.", cave_rows),
     row<&Terrain::splines>("spline", "Roads, rivers and tunnels. The later of two wins.",
                            spline_rows, noun("a spline"), up_to(Spline::max_splines)),

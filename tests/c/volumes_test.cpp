@@ -68,6 +68,21 @@ TEST(CVolumes, TraceASplineThatSettingsHaveGivenThem) {
     EXPECT_TRUE(is_rock_at(world, {0, 1.5, 0}));
 }
 
+TEST(CVolumes, TakeAFormulaWithItsMaps) {
+    const std::vector<float> heights = {3, 3, 3, 3};
+    const karst_formula_map map{sizeof map, "shelf", heights.data(), 2, 2};
+    const karst_setting formula{"terrain.formula", "height = 2 * map('shelf', raw = 1)"};
+    const karst_volume_def def{.size = sizeof def,
+                               .name = "field",
+                               .settings = &formula,
+                               .setting_count = 1,
+                               .formula_maps = &map,
+                               .formula_map_count = 1};
+    const auto world = world_from({.volumes = &def, .volume_count = 1});
+    EXPECT_TRUE(is_rock_at(world, {0, 5.5, 0}));
+    EXPECT_FALSE(is_rock_at(world, {0, 6.5, 0}));
+}
+
 TEST(CVolumes, GiveTheirSurfaceInTheStyleThatIsSet) {
     const auto world = world_with({{"block", "1"}, {"size", "2,2,2"}});
     const karst_setting blocky{"style", "blocky"};

@@ -129,6 +129,39 @@ std::vector<Bytes> heightmap_samples() {
     return {out.take()};
 }
 
+/// The bytes are a terrain's formula and, after a zero, that of a biome.
+bool run_formula(ByteView bytes) {
+    const std::string text = text_in(bytes);
+    const std::size_t end = text.find('\0');
+    Terrain terrain{.formula = text.substr(0, end), .formula_maps = {{"m", small_map()}}};
+    if (end != std::string::npos) terrain.biomes = {{"biome", text.substr(end + 1)}};
+    const auto checked = CheckedVolumeDef::of({.name = "v", .base = terrain, .size = {4, 4, 4}},
+                                              {must(make_palette({}))});
+    if (!checked) return false;
+    const Base& base = *checked->base;
+    const ChunkPos at = chunk_of(base.bounds().min);
+    const Side side = base.side(voxels_of(at));
+    const ChunkRef chunk = base.chunk(at);
+    for (std::size_t i = 0; i < chunk->distance.size(); ++i) {
+        const bool is_rock = chunk->distance[i] < 0;
+        require(side != (is_rock ? Side::air : Side::rock), "a formula's bounds hold its ground");
+        require(is_rock == (chunk->material[i] != 0) && chunk->material[i] <= 4,
+                "all rock, and only rock, has a material of the palette");
+    }
+    return true;
+}
+
+std::vector<Bytes> formula_samples() {
+    using namespace std::string_view_literals;
+    std::vector<Bytes> samples;
+    for (const std::string_view text :
+         {"f(a) = a^1.5 / 3  # soft\nheight = f(map('m')) + noise(x / 2, z, octaves = 2)"sv,
+          "density = smooth_min(y, torus(x, z, y, 1, 0.5), 1e-1)\0weight = sin(x) > random(z)\n"
+          "material = if(depth < 1 and not slope > 9, \"gold\", layers)"sv})
+        samples.emplace_back(bytes_of(text).begin(), bytes_of(text).end());
+    return samples;
+}
+
 bool run_edit(ByteView bytes) {
     ByteReader in(bytes);
     const VoxelEdit edit = read_edit(in, small_volume().palette());
@@ -360,6 +393,7 @@ const std::vector<Decoder>& all_decoders() {
     static const std::vector<Decoder> decoders =
         with_those_of_programs({{"chunk", run_chunk, chunk_samples},
                                 {"heightmap", run_heightmap, heightmap_samples},
+                                {"formula", run_formula, formula_samples},
                                 {"edit", run_edit, edit_samples},
                                 {"edits_file", run_edits_file, edits_file_samples},
                                 {"pack", run_pack, pack_samples},

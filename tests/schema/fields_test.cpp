@@ -30,6 +30,8 @@ VolumeDef volume_with(const FieldSample& sample) {
     if (sample.is_in("terrain.height_")) std::get<Terrain>(def.base).heightmap = map;
     if (sample.is_in("terrain.weight_maps."))
         std::get<Terrain>(def.base).weight_maps[0].weights = map;
+    if (sample.is_in("terrain.formula_maps."))
+        std::get<Terrain>(def.base).formula_maps[0].heights = map;
     return def;
 }
 

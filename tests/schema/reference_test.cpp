@@ -47,7 +47,9 @@ std::string item_of(const FieldInfo& field) {
         case FieldType::number: return "Number, " + field.range.text();
         case FieldType::seed: return "Whole, 0 or more";
         case FieldType::choice: return words;
-        case FieldType::text: return field.is_required ? "Text of 1 to 255 bytes" : "Text";
+        case FieldType::text:
+            if (field.is_multiline) return "A [formula](formulas.md)";
+            return field.is_required ? "Text of 1 to 255 bytes" : "Text";
         case FieldType::material: return "A material's name";
         case FieldType::vector: return "X, Y and Z, each " + field.range.text();
         case FieldType::colour: return "Red, green and blue in sRGB, each " + field.range.text();

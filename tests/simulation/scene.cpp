@@ -29,7 +29,9 @@ std::vector<VolumeDef> first_volumes() {
          .veins = {{.material = "gold", .share = 0.2}, {.material = "sand", .share = 0.3}}},
         // Its tiles abut the land or overlap it.
         {.name = "tiles",
-         .base = Terrain{.weight_maps = {fade}, .tiling = Tiling{8, -4, 6}},
+         .base = Terrain{.weight_maps = {fade},
+                         .biomes = {{"bare", "weight=x/4;height=0.5", {{"dirt"}}, {}, {"bush"}}},
+                         .tiling = Tiling{8, -4, 6}},
          .position = {-12, 1, 16},
          .size = {8, 8, 8},
          .foliage = {{.name = "bush"}}},
@@ -62,6 +64,13 @@ std::vector<VolumeDef> first_volumes() {
 std::vector<VolumeDef> later_volumes() {
     return {
         {.name = "boulder", .base = MeshSolid{TriangleMesh::box(), 3}, .position = {0, 1, 0}},
+        // It overlaps the land, and has an arch.
+        {.name = "arch",
+         .base = Terrain{.formula = "rough=noise(x/4,y/4,z/4);density=min(y+2,torus(x,z,y+2,4,2.5)+"
+                                    "rough/2);material=if(slope>100,'gold',layers)"},
+         .position = {-10, 1.5, 2},
+         .size = {12, 10, 6},
+         .foliage = {{.name = "bush"}}},
         {.name = "patch",
          .base = Terrain{.patch = Patch{}},
          .position = {16, 0, 16},

@@ -114,6 +114,7 @@ void add_terrain_keys(const Terrain& terrain, Keys& keys) {
     keys.emplace_back("preset", in_quotes(terrain.preset == Preset::hills ? "hills" : "flat"));
     keys.emplace_back("base_level", text(terrain.base_level));
     if (terrain.relief) keys.emplace_back("relief", text(*terrain.relief));
+    if (!terrain.formula.empty()) keys.emplace_back("formula", in_quotes(terrain.formula));
     if (!terrain.weight_maps.empty()) {
         keys.emplace_back("weight_maps",
                           R"([{material = "dirt", file = "tests/simulation/fade.r8", )"
@@ -159,6 +160,13 @@ std::string table_of(const VolumeDef& volume) {
     for (const Vein& vein : volume.veins) {
         table += text("[[volume.veins]]\nmaterial = ", in_quotes(vein.material),
                       "\nshare = ", vein.share, '\n');
+    }
+    const auto* terrain = std::get_if<Terrain>(&volume.base);
+    for (const Biome& biome : terrain != nullptr ? terrain->biomes : std::vector<Biome>()) {
+        table += text("[[volume.biomes]]\nname = ", in_quotes(biome.name),
+                      "\nformula = ", in_quotes(biome.formula),
+                      "\nlayers = [{material = ", in_quotes(biome.layers.at(0).material),
+                      "}]\nplants = [", in_quotes(biome.plants.at(0)), "]\n");
     }
     for (const FoliageDef& type : volume.foliage)
         table += text("[[volume.foliage]]\nname = ", in_quotes(type.name), '\n');

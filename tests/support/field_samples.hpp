@@ -76,7 +76,7 @@ inline std::string sample_value(const FieldView& view) {
         case FieldType::colour: return "0.25,0.5,0.75";
         case FieldType::rotation:
             return text_by(Rotation::from_degrees(sample_degrees), "rotation");
-        default: return sample_text;
+        default: return field.is_multiline ? "height = 1" : sample_text;
     }
 }
 
@@ -84,6 +84,7 @@ inline void add_samples(std::vector<FieldSample>& samples, const FieldView& reco
                         const std::string& prefix, std::vector<FieldSample::Setting> needs) {
     const std::map<std::string, FieldSample::Setting> companions = {
         {"object", {"block", "1"}},
+        {"terrain.biomes.0.plants.0", {"foliage.0.name", sample_text}},
         {"terrain.detail.size", {"terrain.detail.height", "1"}},
         {"terrain.generator_settings", {"terrain.generator", sample_text}}};
     for (const FieldView& view : record.fields()) {

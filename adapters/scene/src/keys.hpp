@@ -26,6 +26,9 @@ std::vector<MaterialDef> read_palette(Table& owner);
 void read_foliage(Table& owner, VolumeDef& volume, Names materials);
 /// The keys that only a terrain has. It finishes the table.
 void read_terrain(Table& table, VolumeDef& volume, Names materials);
+void read_formula_maps(Table& owner, VolumeDef& volume);
+/// Reports a mistake in a terrain's formulas or its biomes where the file has it.
+void check_formula_keys(Table& table, const VolumeDef& volume, Names materials);
 void read_patch(Table& table, VolumeDef& volume, Names materials);
 
 void read_object(Table& table, VolumeDef& volume, Names materials);

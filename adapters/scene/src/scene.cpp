@@ -211,6 +211,7 @@ Result<Scene> parse_document(std::string_view text, scene::Document document) {
     if (!top) return top.error();
     take_editor_keys(*top, document);
 
+    document.text = text;
     scene::Table root(*top, document);
     Scene result{.text = std::string(text)};
     std::optional<scene::Table> world = root.table("world");

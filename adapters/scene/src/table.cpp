@@ -103,6 +103,14 @@ void Table::fail(std::string_view key, const Error& error) {
     fail(value != nullptr ? *value : *value_, error);
 }
 
+void Table::fail_within(std::string_view key, std::size_t offset, const Error& error) {
+    const TomlValue* value = find(key);
+    if (failed() || value == nullptr || document_->text.empty()) return fail(key, error);
+    document_->error = Error{
+        error.code, fmt::format("{}:{}: {}", printable_path(document_->file),
+                                place_within(*value, offset, document_->text), error.message)};
+}
+
 void Table::finish(std::string_view subject) {
     for (const TomlValue& item : value_->items) {
         if (std::ranges::find(known_, item.key) != known_.end()) continue;

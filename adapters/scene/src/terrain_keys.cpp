@@ -48,15 +48,17 @@ void check_source(Table& table) {
 }  // namespace
 
 void read_terrain(Table& table, VolumeDef& volume, Names materials) {
-    read_part(table, volume, "terrain", materials, {"patch", "weight_maps"});
+    read_part(table, volume, "terrain", materials, {"patch", "weight_maps", "formula_maps"});
     std::vector<std::filesystem::path> files;
     const bool has_heightmap = table.read("heightmap", files);
     const HeightmapOptions options = read_heightmap_options(table);
     std::filesystem::path mesh_file;
     const bool has_mesh = table.read("mesh", mesh_file);
     read_weight_maps(table, volume, materials);
+    read_formula_maps(table, volume);
     table.finish("a terrain");
     check_source(table);
+    check_formula_keys(table, volume, materials);
     if (const auto mesh = has_mesh ? load_mesh(table, mesh_file) : nullptr)
         copy_terrain(table, "mesh", *mesh, volume);
     if (!has_heightmap) return;

@@ -95,7 +95,40 @@ std::string_view advice_for(std::string_view description) {
     return "";
 }
 
+/// How many bytes of a string's literal make up its next piece, and how many that stands for.
+std::pair<std::size_t, std::size_t> next_piece(std::string_view rest, bool has_escapes) {
+    if (rest.starts_with("\r\n")) return {2, 1};
+    if (!has_escapes || rest[0] != '\\') return {1, 1};
+    const std::size_t next = rest.find_first_not_of(" \t\r\n", 1);
+    if (next > 1) return {next, 0};
+    if (rest[1] != 'u' && rest[1] != 'U') return {2, 1};
+    const std::size_t digits = rest[1] == 'u' ? 4 : 8;
+    const unsigned long code = std::stoul(std::string(rest.substr(2, digits)), nullptr, 16);
+    return {2 + digits, code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4};
+}
+
 }  // namespace
+
+std::string place_within(const TomlValue& string, std::size_t offset, std::string_view file) {
+    std::string_view rest = file.substr(string.begin, string.end - string.begin);
+    const bool has_escapes = rest.starts_with('"');
+    const bool is_multiline = rest.starts_with("'''") || rest.starts_with(R"(""")");
+    rest.remove_prefix(is_multiline ? 3 : 1);
+    // A line break right after the quotes is no part of it.
+    if (rest.starts_with('\r') || rest.starts_with('\n')) rest.remove_prefix(rest.find('\n') + 1);
+    while (!rest.empty()) {
+        const auto [written, meant] = next_piece(rest, has_escapes);
+        if (meant > offset) break;
+        offset -= meant;
+        rest.remove_prefix(written);
+    }
+    const std::string_view before = file.substr(0, rest.data() - file.data());
+    const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+    std::string_view line = before.substr(before.rfind('\n') + 1);
+    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+    return fmt::format("{}:{}", std::ranges::count(before, '\n') + 1,
+                       std::ranges::count_if(line, starts_character) + 1);
+}
 
 Result<TomlValue> parse_toml(std::string_view text, std::string_view file_name) {
     const Result<std::string_view> plain = disk::as_text(text);

@@ -10,6 +10,7 @@ add_library(karst_editing OBJECT
     foliage_tool.cpp
     footprints.cpp
     form.cpp
+    formula_box.cpp
     gizmo.cpp
     input.cpp
     level_commands.cpp

@@ -179,9 +179,10 @@ bool import_again(EditorContext& context, const SceneItem& thing,
                     if (auto set = document.set(thing.place, key, value); !set) return set;
                 }
             }
-            const Result<> erased = erase_all(document, thing.place,
-                                              {"preset", "relief", "feature_size", "generator",
-                                               "generator_settings", "mesh", "endless"});
+            const Result<> erased =
+                erase_all(document, thing.place,
+                          {"preset", "relief", "feature_size", "generator", "generator_settings",
+                           "formula", "biomes", "mesh", "endless"});
             return erased ? document.set(thing.place, "heightmap", name) : erased;
         },
         volume);

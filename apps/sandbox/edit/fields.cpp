@@ -23,6 +23,7 @@ const std::map<std::string, std::string> titles = {
     {"brush", "Players' brush"},
     {"collapse", "Collapse"},
     {"collapse.boxes", "Anchors"},
+    {"formula_maps", "Maps for formulas"},
     {"layers", "Strata"},
     {"material", "Its own palette"},
     {"supply", "Dig to build"},
@@ -42,7 +43,8 @@ FormKey form_key(const FieldView& view, const std::string& key) {
                  .range = field.range,
                  .words = {field.choices.begin(), field.choices.end()},
                  .is_list = view.is_list(),
-                 .help = std::string(field.help)};
+                 .help = std::string(field.help),
+                 .is_formula = field.is_multiline};
     if (field.type == rotation) form.range = {-360, 360, "degrees"};
     if (field.type == seed) form.range = {0, 1e9};
     if (field.type == colour) form.fallback = {0.5, 0.5, 0.5};
@@ -171,8 +173,20 @@ Section crop_section(const Heightmap& map) {
             {{"columns", std::int64_t{map.columns}}, {"rows", std::int64_t{map.rows}}}};
 }
 
+void fill_biomes(Section& biomes, const VolumeDef& def, const std::string& rock) {
+    const std::size_t count = std::get<Terrain>(def.base).biomes.size();
+    biomes.fresh = {
+        {"name", std::string("biome")},
+        {"formula", "patches = noise(x / 150, z / 150, seed = " + std::to_string(20 + count) +
+                        ")\nweight = smoothstep(0, 0.1, patches)\n"}};
+    section_at(biomes.options, "layers").fresh = {{"material", rock}, {"thickness", 2.0}};
+    section_at(biomes.options, "cover").fresh = {{"material", rock}, {"min_slope", 40.0}};
+    std::ranges::transform(def.foliage, std::back_inserter(key_in(biomes, "plants").words),
+                           &FoliageDef::name);
+}
+
 void add_terrain(Sections& sections, const VolumeDef& def, const std::string& heightmap,
-                 const std::string& rock) {
+                 const std::string& map_file, const std::string& rock) {
     const auto& terrain = std::get<Terrain>(def.base);
     Section ground{"Ground"};
     Names hidden = {"patch", "tiling.tiles"};  // The tile tool makes and moves tiles.
@@ -181,6 +195,8 @@ void add_terrain(Sections& sections, const VolumeDef& def, const std::string& he
     };
     hide(terrain.heightmap || !terrain.generator.empty(), {"preset", "relief", "feature_size"});
     hide(terrain.generator.empty(), {"generator", "generator_settings"});
+    hide(!terrain.generator.empty(), {"formula", "biomes"});
+    hide(terrain.formula_maps.empty(), {"formula_maps"});
     hide(heightmap.empty(), {"height_scale", "height_offset", "weight_maps"});
     hide(terrain.heightmap != nullptr, {"endless"});
     hide(!terrain.tiling, {"tiling"});
@@ -192,6 +208,12 @@ void add_terrain(Sections& sections, const VolumeDef& def, const std::string& he
     section_at(sections, "layers").fresh = {{"material", rock}, {"thickness", 2.0}};
     section_at(sections, "cover").fresh = {{"material", rock}, {"min_slope", 40.0}};
     section_at(sections, "spline").fresh = {{"name", std::string("road")}};
+    if (terrain.generator.empty()) fill_biomes(section_at(sections, "biomes"), def, rock);
+    if (!terrain.formula_maps.empty()) {
+        Section& maps = section_at(sections, "formula_maps");
+        maps.fields.push_back({"file", text});
+        maps.fresh = {{"name", std::string("map")}, {"file", map_file}};
+    }
     if (heightmap.empty()) return;
     Section& weights = section_at(sections, "weight_maps");
     weights.fields.push_back({"file", text});
@@ -241,7 +263,9 @@ Sections volume_sections(const SceneItem& thing, const Document& document, const
 
     Sections sections = basic_sections(thing, document);
     if (std::holds_alternative<Terrain>(def.base))
-        add_terrain(sections, def, text_at(document, thing.place, "heightmap"), or_last("stone"));
+        add_terrain(sections, def, text_at(document, thing.place, "heightmap"),
+                    text_at(document, {thing.place[0], {"formula_maps", 0}}, "file"),
+                    or_last("stone"));
     if (def.object) {
         add_section(sections, {"Object", {{"texture", text}}}, *FieldView(def).find("object"),
                     {"cells"});

@@ -16,6 +16,7 @@ struct FormKey {
     std::vector<std::string> chosen = {};  ///< The words that are shown while the key is absent.
     bool is_list = false;                  ///< Of words.
     std::string help = {};
+    bool is_formula = false;
 };
 using FormKeys = std::vector<FormKey>;
 

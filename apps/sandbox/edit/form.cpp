@@ -75,6 +75,7 @@ void KeyForm::show(const Place& place, const std::vector<Section>& sections,
         ImGui::PopID();
     }
     ImGui::PopID();
+    formula_box_.finish_frame();
     if (patch_) context_.change(label_, std::exchange(patch_, {}));
 }
 
@@ -166,6 +167,13 @@ void KeyForm::show_fields(const Place& place, const FormKeys& fields) {
             bool is_on = key.value != nullptr ? key.value->integer != 0 : field.fallback.x != 0;
             if (ImGui::Checkbox(label.c_str(), &is_on)) set(key, is_on);
             show_help(field);
+            ImGui::PopID();
+            continue;
+        }
+        if (field.is_formula) {
+            ImGui::TextUnformatted(label.c_str());
+            show_help(field);
+            formula_box_.show(key.place, materials_);
             ImGui::PopID();
             continue;
         }

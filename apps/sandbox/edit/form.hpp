@@ -4,13 +4,14 @@
 
 #include "sandbox/edit/editor_context.hpp"
 #include "sandbox/edit/fields.hpp"
+#include "sandbox/edit/formula_box.hpp"
 
 namespace karst::sandbox::edit {
 
 /// Shows sections of the scene's keys as widgets. A value is written when its widget is let go.
 class KeyForm {
 public:
-    explicit KeyForm(EditorContext& context) : context_(context) {}
+    explicit KeyForm(EditorContext& context) : context_(context), formula_box_(context) {}
 
     void show(const Place& place, const std::vector<Section>& sections,
               std::vector<std::string> materials);
@@ -33,6 +34,7 @@ private:
     void erase(const Key& key);
 
     EditorContext& context_;
+    FormulaBox formula_box_;
     std::vector<std::string> materials_;
     // What a widget has made of its value, until that is written.
     ImGuiID held_ = 0;

@@ -18,7 +18,8 @@ std::string in_camel_case(std::string_view name) {
 bool is_asset(std::string_view record, std::string_view key) {
     return (record == "terrain" && key == "heightmap") ||
            (record == "mesh" && key == "triangles") ||
-           (record == "weight_maps" && key == "weights");
+           (record == "weight_maps" && key == "weights") ||
+           (record == "formula_maps" && key == "heights");
 }
 
 void check(const Input& in, const Result<>& result) {
@@ -134,6 +135,9 @@ VolumeDef read_volume(const Input& in) {
         const std::vector<Input> maps = in["terrain"]["weightMaps"].items();
         for (std::size_t i = 0; i < std::min(maps.size(), terrain->weight_maps.size()); ++i)
             terrain->weight_maps[i].weights = read_heightmap(maps[i]["weights"]);
+        const std::vector<Input> named = in["terrain"]["formulaMaps"].items();
+        for (std::size_t i = 0; i < std::min(named.size(), terrain->formula_maps.size()); ++i)
+            terrain->formula_maps[i].heights = read_heightmap(named[i]["heights"]);
     }
     return def;
 }

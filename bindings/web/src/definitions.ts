@@ -30,6 +30,20 @@ export interface MaterialDef {
   tag?: string;
 }
 
+export interface Layer {
+  material: string;
+  thickness?: number;
+}
+
+export interface Cover {
+  material: string;
+  minSlope?: number;
+  maxSlope?: number;
+  minHeight?: number | null;
+  maxHeight?: number | null;
+  thickness?: number;
+}
+
 export interface TerrainDef {
   preset?: "flat" | "hills" | "mountains" | "canyon" | "island";
   seed?: Seed;
@@ -41,19 +55,21 @@ export interface TerrainDef {
   heightOffset?: number | null;
   generator?: string;
   generatorSettings?: string;
+  formula?: string;
+  formulaMaps?: { name: string; heights?: Heightmap }[];
+  biomes?: {
+    name: string;
+    formula?: string;
+    layers?: Layer[];
+    cover?: Cover[];
+    plants?: string[];
+  }[];
   endless?: boolean;
   baseLevel?: number;
   detail?: { height?: number; size?: number };
   bottom?: string;
-  layers?: { material: string; thickness?: number }[];
-  cover?: {
-    material: string;
-    minSlope?: number;
-    maxSlope?: number;
-    minHeight?: number | null;
-    maxHeight?: number | null;
-    thickness?: number;
-  }[];
+  layers?: Layer[];
+  cover?: Cover[];
   weightMaps?: { material: string; weights?: Heightmap; blend?: boolean }[];
   caves?: { scale?: number; radius?: number; minDepth?: number } | null;
   tiling?: {

@@ -41,7 +41,8 @@ std::string keys_of(const FieldSample& sample, const FieldView& record, const st
             keys += keys_of(sample, view, path + ".", end);
         } else if (sample.is_in(path + ".")) {
             value = keys_of(sample, view, path + ".", ",");
-            if (sample.is_in("terrain.weight_maps.")) value += "file = 'gorge.png',";
+            if (sample.is_in("terrain.weight_maps.") || sample.is_in("terrain.formula_maps."))
+                value += "file = 'gorge.png',";
             value = "{" + value.substr(0, value.size() - 1) + "}";
         }
         if (!value.empty())
@@ -62,6 +63,7 @@ std::string head_of(const FieldSample& sample) {
     if (sample.is_in("terrain.patch.")) head += "kind = 'patch'\n";
     if (sample.is_in("mesh.")) head += "mesh = 'obelisk.obj'\n";
     if (sample.is_in("terrain.height_")) head += "heightmap = 'gorge.png'\n";
+    if (sample.is_in("terrain.biomes.0.plants")) head += "foliage = [{name = 'some, text'}]\n";
     return head;
 }
 

@@ -15,5 +15,8 @@ karst_test(effects_test
 karst_test(form_test
     SOURCES
         form_test.cpp
+        formula_box_test.cpp
+        ${PROJECT_SOURCE_DIR}/apps/sandbox/edit/editor_context.cpp
+        ${PROJECT_SOURCE_DIR}/apps/sandbox/edit/formula_box.cpp
         ${PROJECT_SOURCE_DIR}/apps/sandbox/edit/fields.cpp
-    LIBRARIES karst_editor fmt::fmt)
+    LIBRARIES karst_editor karst_imgui fmt::fmt)

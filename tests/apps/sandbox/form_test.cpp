@@ -18,6 +18,7 @@ volume = [
     {name = "preset", preset = "island", size = [16, 16, 16], tiling = {size = 8}},
     {name = "mapped", kind = "patch", heightmap = "gorge.png", size = [16, 16, 16]},
     {name = "made", generator = "flat", size = [16, 16, 16]},
+    {name = "written", formula_maps = [{name = "gorge", file = "gorge.png"}], size = [16, 16, 16]},
     {name = "crate", kind = "object"},
     {name = "fitted", kind = "mesh", mesh = "obelisk.obj", fit = 8},
     {name = "scaled", kind = "mesh", mesh = "obelisk.obj", scale = 1},

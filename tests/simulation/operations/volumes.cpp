@@ -75,6 +75,8 @@ void redefine_volume(Game& game, Choices& choose) {
     if (choose.one_in(2)) def.fill = choose.material();
     if (choose.one_in(2)) def.size.y += 2;
     if (choose.one_in(4) && def.name != "land") def.voxel_size *= 2;
+    auto* terrain = std::get_if<Terrain>(&def.base);
+    if (terrain != nullptr && choose.one_in(4)) terrain->formula = "height=ground+sin(x/3)/2";
     command("redefine ", def.name, settings_of(def));
     if (game.did(game.world().redefine_volume(game.id_of(def.name), def)))
         game.outcome.replaced.insert(def.name);

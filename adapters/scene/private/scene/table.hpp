@@ -27,6 +27,7 @@ struct Document {
     std::optional<Error> error;  ///< The first one; later ones often only follow from it.
     std::vector<std::string> warnings;
     std::set<std::string> saved_volumes;  ///< See read_scene_for_saved.
+    std::string_view text;                ///< Of the file.
 };
 
 /// Reads the keys of one table into definitions. A fault goes to the document and reading goes on,
@@ -109,6 +110,8 @@ public:
 
     /// Reports a fault on the line of `key`.
     void fail(std::string_view key, const Error& error);
+    /// The same with the line and the column of one byte of the key's text.
+    void fail_within(std::string_view key, std::size_t offset, const Error& error);
     /// The same for a volume's file that cannot be read. It gives true, and only warns, if another
     /// shape may stand in.
     bool fail_or_stand_in(std::string_view key, const Error& error);

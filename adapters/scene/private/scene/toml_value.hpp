@@ -31,7 +31,10 @@ struct TomlValue {
 /// Gives the top table. An error begins with `file_name` and the line.
 Result<TomlValue> parse_toml(std::string_view text, std::string_view file_name);
 
-/// The same from a command's words, such as `power=2`, `shape=box` and `tool.size=1,2,3`.
+/// Where a byte of a string is written in the `file` that it was parsed from, as "line:column".
+std::string place_within(const TomlValue& string, std::size_t offset, std::string_view file);
+
+/// The top table from a command's words, such as `power=2`, `shape=box` and `tool.size=1,2,3`.
 Result<TomlValue> parse_settings(std::span<const std::string> words);
 
 }  // namespace karst::scene

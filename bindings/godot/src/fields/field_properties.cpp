@@ -26,6 +26,7 @@ constexpr Substitute substitutes[] = {
      "Its red channel takes the place of the preset, with 1 for white. With no height_scale and no "
      "height_offset it is fitted into the size."},
     {"KarstCut", "material", "Material", "Your own material for the faces."},
+    {"KarstFormulaMap", "heights", "Texture2D,Image", "Its red channel, with 1 for white."},
     {"KarstWeightMap", "weights", "Texture2D,Image", "Its red channel, over all of the terrain."}};
 
 bool is_substituted(const ClassInfo& owner, std::string_view field) {
@@ -64,6 +65,8 @@ TypeInfo type_of(ClassList& classes, ClassInfo& owner, const FieldView& view) {
         return {gd::Array::type, "Vector2i", gd::Vector2i::type, gd::PROPERTY_HINT_ARRAY_TYPE,
                 "Vector2i"};
     }
+    if (field.is_multiline)
+        return {.variant = gd::String::type, .hint = gd::PROPERTY_HINT_MULTILINE_TEXT};
     switch (field.type) {
         case FieldType::flag: return {GDEXTENSION_VARIANT_TYPE_BOOL};
         case FieldType::seed: return {GDEXTENSION_VARIANT_TYPE_INT};

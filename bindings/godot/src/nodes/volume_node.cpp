@@ -64,6 +64,12 @@ Result<> VolumeNode::define_terrain(VolumeDef& def) const {
         if (!map) return map.error();
         terrain.weight_maps[i].weights = *std::move(map);
     }
+    const std::vector<Instance*> named = instances_in(value("formula_maps"));
+    for (std::size_t i = 0; i < named.size(); ++i) {
+        auto map = heightmap_of(named[i]->value("heights"), "a formula's map");
+        if (!map) return map.error();
+        terrain.formula_maps[i].heights = *std::move(map);
+    }
     return {};
 }
 
@@ -211,8 +217,9 @@ void describe_volumes(ClassList& classes) {
         info.parent = &volume;
         return info;
     };
-    ClassInfo& terrain = kind("KarstTerrain", "Ground under the open sky.",
-                              "Its shape comes from a preset, a heightmap or a generator.");
+    ClassInfo& terrain =
+        kind("KarstTerrain", "Ground under the open sky.",
+             "Its shape comes from a preset, a heightmap, a formula or a generator.");
     add_field_properties(classes, terrain, part("terrain"), {"generator_settings", "patch"});
 
     add_field_properties(classes,
@@ -249,10 +256,11 @@ void describe_volumes(ClassList& classes) {
         "[ShaderMaterial] of the ground needs [code]res://addons/karst/patch.gdshaderinc[/code].");
     patch.property("ground", "The ground. Its collision is a StaticBody3D over or under it.", {},
                    TypeInfo::node("MeshInstance3D"));
-    add_field_properties(classes, patch, part("terrain"),
-                         {"preset", "seed", "relief", "feature_size", "height_scale",
-                          "height_offset", "generator", "generator_settings", "endless",
-                          "base_level", "detail", "weight_maps", "caves", "tiling", "patch"});
+    add_field_properties(
+        classes, patch, part("terrain"),
+        {"preset", "seed", "relief", "feature_size", "height_scale", "height_offset", "generator",
+         "generator_settings", "endless", "base_level", "detail", "weight_maps", "caves", "tiling",
+         "patch", "formula", "formula_maps", "biomes"});
     const std::vector<FieldView> of_terrain = part("terrain").fields();
     add_field_properties(classes, patch, of_terrain.back());
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 // A formula that is written with these gives a value from floats, and bounds from intervals.
@@ -14,9 +15,10 @@ struct Interval {
     }
     friend Interval operator+(Interval a, float b) { return a + Interval{b, b}; }
     friend Interval operator*(Interval a, Interval b) {
-        const auto [low, high] =
-            std::minmax({a.least * b.least, a.least * b.most, a.most * b.least, a.most * b.most});
-        return {low, high};
+        const std::array<float, 4> ends = {a.least * b.least, a.least * b.most, a.most * b.least,
+                                           a.most * b.most};
+        return {std::min(std::min(ends[0], ends[1]), std::min(ends[2], ends[3])),
+                std::max(std::max(ends[0], ends[1]), std::max(ends[2], ends[3]))};
     }
     friend Interval operator*(Interval a, float b) { return a * Interval{b, b}; }
 };
