@@ -13,7 +13,8 @@ Error sdl_error(const std::string& what) { return {ErrorCode::io, what + ": " + 
 
 bool is_software(std::string_view renderer) {
     return std::ranges::any_of(
-        std::initializer_list<std::string_view>{"llvmpipe", "softpipe", "Software", "Basic Render"},
+        std::initializer_list<std::string_view>{"llvmpipe", "softpipe", "SwiftShader", "Software",
+                                                "Basic Render"},
         [&](std::string_view name) { return renderer.find(name) != std::string_view::npos; });
 }
 

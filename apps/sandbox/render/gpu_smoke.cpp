@@ -187,8 +187,13 @@ void GpuSmoke::begin_marching(Extent canvas) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
     glActiveTexture(GL_TEXTURE0 + marched_unit);
     glBindTexture(GL_TEXTURE_2D, marched_.name());
-    if (std::exchange(marched_size_, size) != size)
+    if (std::exchange(marched_size_, size) != size) {
         attach_texture(marched_.name(), GL_COLOR_ATTACHMENT0, size);
+        for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+            glTexParameteri(GL_TEXTURE_2D, filter, GL_LINEAR);
+        for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+            glTexParameteri(GL_TEXTURE_2D, axis, GL_CLAMP_TO_EDGE);
+    }
     glViewport(0, 0, size.width, size.height);
     constexpr std::array<float, 4> nothing = {};
     glClearBufferfv(GL_COLOR, 0, nothing.data());

@@ -6,7 +6,7 @@
 namespace karst::sandbox {
 namespace {
 
-constexpr int with_images = 1, with_coats = 2, with_fade = 4;
+constexpr int with_images = 1, with_coats = 2, with_fade = 4, with_vertex_shadows = 8;
 
 int variant_of(const StoredPiece& piece) {
     return (piece.gpu.has_images() ? with_images : 0) | (piece.gpu.has_coats() ? with_coats : 0) |
@@ -18,22 +18,24 @@ std::string ground_defines(int variant) {
     if ((variant & with_images) != 0) defines += "#define IMAGES\n";
     if ((variant & with_coats) != 0) defines += "#define COATED\n";
     if ((variant & with_fade) != 0) defines += "#define FADING\n";
+    if ((variant & with_vertex_shadows) != 0) defines += "#define VERTEX_SHADOWS\n";
     return defines;
 }
 
 }  // namespace
 
 GroundPass::GroundPass(const PieceStore& store, const View& view, const InteriorVisibility& indoors,
-                       Occlusion& occlusion) {
+                       Occlusion& occlusion, double pixel_shadow_distance) {
     const auto add = [&](const StoredPiece& piece) {
         const GpuPiece& gpu = piece.gpu;
         stats_.held.add(gpu.triangles());
         if (piece.is_fading()) ++stats_.fading;
         if (!view.sees(gpu.bounds()) || indoors.hidden.contains(piece.volume)) return;
         stats_.in_frustum.add(gpu.triangles());
-        entries_.push_back({&piece, variant_of(piece),
-                            length(gpu.bounds().centre - view.camera.eye), gpu.triangles(),
-                            occlusion.doubt(gpu.box())});
+        const double distance = length(gpu.bounds().centre - view.camera.eye);
+        const bool is_far = distance - gpu.bounds().radius / 2 > pixel_shadow_distance;
+        entries_.push_back({&piece, variant_of(piece) | (is_far ? with_vertex_shadows : 0),
+                            distance, gpu.triangles(), occlusion.doubt(gpu.box())});
     };
     for (const auto& [id, piece] : store.shown()) add(piece);
     std::ranges::for_each(store.leaving(), add);

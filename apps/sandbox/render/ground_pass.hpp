@@ -11,8 +11,9 @@ namespace karst::sandbox {
 class GroundPass {
 public:
     GroundPass() = default;
+    /// Past `pixel_shadow_distance`, in metres, only vertices read the shadow maps.
     GroundPass(const PieceStore& store, const View& view, const InteriorVisibility& indoors,
-               Occlusion& occlusion);
+               Occlusion& occlusion, double pixel_shadow_distance);
 
     /// Draws those that are not in doubt, so that no hidden pixel runs the costly shader.
     void draw_depth(const Pass& pass) const;

@@ -1,6 +1,7 @@
 #include "sandbox/render/lighting.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/common.hpp>
 #include <glm/exponential.hpp>
 
@@ -42,7 +43,8 @@ constexpr std::array<MapUniforms, 3> map_uniforms = {{{"near_map", "to_near_map"
 Lighting::Lighting(const Quality& quality, double view_distance, double voxel_size)
     : maps_(make_maps(quality, to_sun(), view_distance, voxel_size)),
       smoke_shadow_(quality.shadow_side / 2),
-      voxel_size_(voxel_size) {}
+      voxel_size_(voxel_size),
+      pixel_shadow_distance_(quality.is_plain ? 90 * voxel_size : HUGE_VAL) {}
 
 void Lighting::invalidate(const Sphere& bounds) {
     for (ShadowMap& each : maps_) each.invalidate(bounds);

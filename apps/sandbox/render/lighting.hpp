@@ -20,6 +20,8 @@ public:
     Lighting(const Quality& quality, double view_distance, double voxel_size);
 
     ShadowMap& map(Map which) { return maps_[static_cast<std::size_t>(which)]; }
+    /// Metres past which it is enough that vertices read the maps.
+    double pixel_shadow_distance() const { return pixel_shadow_distance_; }
     SmokeShadow& smoke_shadow() { return smoke_shadow_; }
     /// Says that something that casts has come or gone.
     void invalidate(const Sphere& bounds);
@@ -35,7 +37,7 @@ private:
     SkyDef sky_;
     std::array<ShadowMap, 3> maps_;
     SmokeShadow smoke_shadow_;
-    double voxel_size_;
+    double voxel_size_, pixel_shadow_distance_;
     bool has_sky_ = true, has_lamp_ = true;
 };
 

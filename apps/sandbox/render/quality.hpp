@@ -40,14 +40,14 @@ inline constexpr Quality software_picture = {.anisotropic = false};
 
 /// For play where the CPU does the drawing.
 inline constexpr Quality software_play = {.view_voxels = 2048,
-                                          .detail_voxels = 48,
-                                          .max_rows = 400,
+                                          .detail_voxels = 32,
+                                          .max_rows = 360,
                                           .samples = 0,
                                           .shadow_side = 1024,
                                           .anisotropic = false,
                                           .props_cast_shadows = false,
                                           .foliage_reach = 0.35,
-                                          .smoke_steps = 16,
+                                          .smoke_steps = 12,
                                           .smoke_coarseness = 4,
                                           .mesh_error = 2,
                                           .is_plain = true};

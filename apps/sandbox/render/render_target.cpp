@@ -10,8 +10,11 @@ void attach(GLuint buffer, GLenum attachment, GLenum format, Extent size, int sa
 }
 
 void copy(Extent from, Extent to, GLbitfield what = GL_COLOR_BUFFER_BIT) {
+    // At a whole multiple all pixels stay alike without a filter, which a software renderer pays
+    // for.
+    const bool is_multiple = to.width % from.width == 0 && to.height % from.height == 0;
     glBlitFramebuffer(0, 0, from.width, from.height, 0, 0, to.width, to.height, what,
-                      from == to ? GL_NEAREST : GL_LINEAR);
+                      is_multiple ? GL_NEAREST : GL_LINEAR);
 }
 
 }  // namespace

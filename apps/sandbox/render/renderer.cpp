@@ -82,7 +82,7 @@ void Renderer::Parts::cast_shadows(WorldPos eye, Lighting::Map map) {
 void Renderer::Parts::draw_solids(const View& view, const Pass& lit,
                                   const InteriorVisibility& indoors) {
     const GpuMeshGround* mesh = own_ground && !indoors.is_inside ? &*own_ground : nullptr;
-    ground = GroundPass(pieces, view, indoors, occlusion);
+    ground = GroundPass(pieces, view, indoors, occlusion, daylight.pixel_shadow_distance());
     using enum GroundPass::Which;
     // What hides the rest goes first. A pre-pass pays only where pixels cost more than triangles.
     if (quality.is_plain) {

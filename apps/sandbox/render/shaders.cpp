@@ -18,11 +18,11 @@ Result<Program> compile_variant(const Quality& quality, Shader shader, std::stri
             return Program::compile("smoke shadow", smoke_shadow_glsl, {smoke_density_glsl});
         case Shader::plant:
             return Program::compile("plant", plant_glsl,
-                                    {defines, "#define MODEL\n", air_glsl, daylight_glsl,
+                                    {defines, "#define VERTEX_SHADOWS\n", air_glsl, daylight_glsl,
                                      vertex_light_glsl, model_glsl});
         case Shader::prop:
             return Program::compile("prop", prop_glsl,
-                                    {defines, "#define MODEL\n", air_glsl, daylight_glsl,
+                                    {defines, "#define VERTEX_SHADOWS\n", air_glsl, daylight_glsl,
                                      vertex_light_glsl, model_glsl});
         case Shader::sky: return Program::compile("sky", sky_glsl, {defines, air_glsl});
         case Shader::pyramid:

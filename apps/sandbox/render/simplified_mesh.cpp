@@ -16,7 +16,7 @@ std::vector<Float3> embossed(const Mesh& mesh, float tolerance) {
         const auto [a, b, c, d] = is_coloured ? mesh.colours[i] : mesh.weights[i];
         const int material = is_coloured ? a + 2 * b + c : b + 2 * c + 3 * d;
         const Float3 at = mesh.positions[i], normal = mesh.normals[i];
-        const float pace = 0.015F / tolerance;
+        const float pace = 0.03F / tolerance;
         const float waves = std::sin(at.x * pace) + std::sin(at.y * pace) + std::sin(at.z * pace);
         const float height =
             tolerance * (2 + 1.5F * waves + 3 * static_cast<float>(material) / UINT8_MAX);

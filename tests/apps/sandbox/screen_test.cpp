@@ -19,10 +19,22 @@ protected:
         int left = 0, top = 0, right = columns, bottom = rows;
     };
 
-    void open(const std::string& scene, const std::string& option) {
+    void SetUp() override {
         const auto number = xvfb_.read_line();
         ASSERT_TRUE(number) << "Xvfb does not start: " << xvfb_.errors();
         display_ = "DISPLAY=:" + *number;
+    }
+
+    /// What a window answers to `render-stats`.
+    std::string stats_with(const Words& options) const {
+        write("stats.karst", "frame\nrender-stats\nquit\n");
+        Words words = {display_, test::sandbox_path(), "field.toml", "--no-save", "--size",
+                       "80x45",  "--script",           "stats.karst"};
+        words.insert(words.end(), options.begin(), options.end());
+        return run(words).output;
+    }
+
+    void open(const std::string& scene, const std::string& option) {
         write("level.toml", scene);
         sandbox_.emplace(
             isolated({display_, test::sandbox_path(), "level.toml", option, "--size", "800x450"}),
@@ -89,6 +101,12 @@ private:
 
 const std::string small_field = "[[volume]]\nname = 'field'\nsize = [32, 16, 32]\n";
 
+TEST_F(Screen, ASoftwareRendererGetsTheLowPreset) {
+    const std::string stats = stats_with({});
+    EXPECT_EQ(stats, stats_with({"--quality", "low"}));
+    EXPECT_NE(stats, stats_with({"--quality", "medium"}));
+}
+
 TEST_F(Screen, AHintAndAFewKeysShowUntilThePlayerDigsAndAllKeysFit) {
     const Area hint{0, 365, columns, 400}, under_first_key{0, 45, 300, 110},
         middle{0, 130, columns, 360};
@@ -127,7 +145,15 @@ TEST_F(Screen, TheEditorShowsTheSunAsItIsDraggedAndSavesAndUndoesIt) {
     const int day = at(350, 240).green;
     const auto is_dim = [&] { return at(350, 240).green < day - 30; };
     focus();
-    act("mousemove 600 48 click 1 mousemove 612 152 mousedown 1");
+    // The section is the inspector's first, under as many rows as the tools take.
+    int top = 0;
+    for (int x = 600; x < 790 && top < rows - 1; ++x) {
+        if (at(x, top).blue > at(x, top).red + 40) continue;
+        ++top;
+        x = 600;
+    }
+    act("mousemove 600 " + std::to_string(top + 11) + " click 1 mousemove 612 " +
+        std::to_string(top + 115) + " mousedown 1");
     ASSERT_TRUE(comes_to(is_dim));
     act("mouseup 1");
     ASSERT_TRUE(comes_to([&] {

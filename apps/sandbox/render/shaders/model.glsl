@@ -34,9 +34,12 @@ void main() {
     texel = texture(image, image_place);
     if (texel.a < 0.4) discard;
 #endif
-#if !defined(DEPTH_ONLY) && defined(PLAIN)
+#ifdef DEPTH_ONLY
+#elif defined(PLAIN) && defined(TEXTURED)
     pixel = lit_pixel(texel.rgb, 1.0);
-#elif !defined(DEPTH_ONLY)
+#elif defined(PLAIN)
+    pixel = vec4(screen_colour, 1.0);
+#else
     vec3 normal = normalize(smooth_normal);
     pixel = shade(surface_colour * texel.rgb, vec2(1.0, 0.0), normal, normal);
 #endif

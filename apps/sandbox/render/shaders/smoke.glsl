@@ -65,10 +65,18 @@ void main() {
 
     vec3 normal = normalize(cross(tangent(texel, ivec2(2, 0)), tangent(texel, ivec2(0, 2))));
     int near_holes = holes_along(eye, direction);
+#ifdef PLAIN
+    const float jitter = 0.5;
+    const vec3 scatter = vec3(0.0);
+    // A ray is lit once, at the mean of the places where it is stopped.
+    vec4 stops = vec4(0.0);  // Their sum, and that of their creases.
+    int stopper = 0;
+#else
     // Any three by three pixels, which the next pass blends, have all nine of these.
     ivec2 cell = ivec2(gl_FragCoord.xy) % 3;
     float jitter = (float((cell.x * 3 + cell.y * 7) % 9) + 0.5) / 9.0;
     vec3 scatter = vec3(cell.x - 1, 0.0, cell.y - 1);
+#endif
 
     vec3 glow = vec3(0.0);
     float clear = 1.0, fogged = fog_before(direction, t);
@@ -86,8 +94,10 @@ void main() {
         }
         float along = t + stride * jitter, depth = 0.0;
         vec3 at = eye + direction * along, lit = vec3(0.0);
+        vec4 own_stop = vec4(0.0);
         for (; inside != 0; inside &= inside - 1) {
-            Cloud cloud = clouds[lowest(inside)];
+            int index = lowest(inside);
+            Cloud cloud = clouds[index];
             // Beside the surface that ends the ray, the grid is read a little way off it. So smoke
             // on this side reaches right up to it, and smoke on the other side does not show.
             float off = max(1.3 * cloud.voxel - dot(direction, normal) * (along - reach), 0.0);
@@ -98,15 +108,28 @@ void main() {
             for (; grid.r > 0.01; grid.r = 0.0) {
                 float rough = crease(cloud, at);
                 float own = density_of(grid, rough, near_holes, at) * cloud.opacity * stride;
+#ifdef PLAIN
+                lit += own * cloud.colour;
+                own_stop += own * vec4(read_at, rough);
+                if (clear > 0.5 && own > 0.0) stopper = index;
+#else
                 lit += own * cloud.colour * light_at(cloud, read_at, rough, scatter);
+#endif
                 depth += own;
             }
         }
         float stopped = clear * (1.0 - exp(-depth));
         glow += lit * stopped / max(depth, 1e-6);
+#ifdef PLAIN
+        stops += own_stop * stopped / max(depth, 1e-6);
+#endif
         clear -= stopped;
         t += stride;
     }
+#ifdef PLAIN
+    stops /= max(1.0 - clear, 1e-6);
+    glow *= light_at(clouds[stopper], stops.xyz, stops.w, scatter);
+#endif
     float cover = min((1.0 - clear) / 0.98, 1.0);
     vec3 light = mix(glow / max(1.0 - clear, 1e-6), lit_air(horizon, direction), fogged);
     pixel = vec4(develop(light).rgb * cover, cover);

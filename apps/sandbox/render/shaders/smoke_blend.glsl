@@ -7,6 +7,10 @@ uniform int coarseness;
 out vec4 pixel;
 
 void main() {
+#ifdef PLAIN
+    vec2 at = (gl_FragCoord.xy - 0.5) / float(coarseness) + 0.5;
+    pixel = textureLod(marched, at / vec2(textureSize(marched, 0)), 0.0);
+#else
     ivec2 here = ivec2(gl_FragCoord.xy), last = textureSize(marched, 0) - 1;
     float depth = depth_at(here), total = 0.0;
     pixel = vec4(0.0);
@@ -20,5 +24,6 @@ void main() {
         total += weight;
     }
     pixel /= total;
+#endif
 }
 #endif
