@@ -22,7 +22,7 @@ void change_spline(Game& game, Choices& choose) {
         Spline spline{
             name, static_cast<SplineKind>(kind), {}, choose.number(2, 5), choose.material()};
         spline.bank_width = 6;
-        spline.flow = choose.below(2);
+        spline.flow = 0;  // The laws wait for all water to rest, and a river's never does.
         std::string points;
         for (int left = 2 + choose.below(2); left > 0; --left) {
             const SplinePoint& point = spline.points.emplace_back(SplinePoint{
