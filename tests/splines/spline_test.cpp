@@ -107,6 +107,16 @@ TEST(Road, LiesOnAGeneratorsTilesAndLeavesTheCavesUnderIt) {
     for (double y = -9.2; y > -15; y -= 0.5) EXPECT_FALSE(is_solid(world, {0, y, 0})) << y;
 }
 
+TEST(Road, FollowsAFormulasGroundAndCutsThroughItsRock) {
+    const Terrain terrain{.formula = "density = min(y - 3, max(abs(x) - 4, y - 9))"};
+    const World world = make_world(land_with(terrain, {straight(SplineKind::road)}));
+    for (const double x : {-30.0, 0.0, 30.0}) {
+        EXPECT_NEAR(ground_height(world, x, 1), 3, 0.03) << x;
+        EXPECT_EQ(material_under(world, x, 1), "gold") << x;
+    }
+    EXPECT_NEAR(ground_height(world, 0, 20), 9, 0.03);
+}
+
 TEST(RampBrush, AcrossAValleyItRisesFromTheFloorAndLeavesNoSlab) {
     Terrain terrain = cross_section({0, 0, 0, -16, 0, 0, 0});
     World world = make_world(land_with(terrain, {}));
