@@ -19,7 +19,7 @@ Result<> check_erosion(const ErosionOptions& options, const VolumeView& volume) 
     constexpr double cosine_of_45 = 0.707;
     const Result<> checked =
         Checks()
-            .range("the depth", options.depth, 0, 10'000, "m")
+            .range("the depth", options.depth, 0, 1000 * volume.frame().voxel_size(), "m")
             .length("the spacing", options.spacing)
             .range("the sediment", options.sediment, 0, 1)
             .range("the angle", options.angle.value_or(45), 5, 85, "degrees")

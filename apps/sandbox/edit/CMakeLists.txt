@@ -5,6 +5,7 @@ add_library(karst_editing OBJECT
     editor_context.cpp
     dialogs.cpp
     edit_mode.cpp
+    erosion_dialog.cpp
     fields.cpp
     file_browser.cpp
     foliage_tool.cpp

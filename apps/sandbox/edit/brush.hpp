@@ -10,8 +10,8 @@ enum class Form { sphere, box, cylinder, capsule, mesh };
 inline constexpr std::array<const char*, 5> form_names = {"Sphere", "Box", "Cylinder", "Capsule",
                                                           "Mesh"};
 /// In the order of Brush.
-inline constexpr std::array<const char*, 7> brush_names = {"Raise", "Lower", "Smooth", "Flatten",
-                                                           "Noise", "Ramp",  "Amount"};
+inline constexpr std::array<const char*, 10> brush_names = {
+    "Raise", "Lower", "Smooth", "Flatten", "Noise", "Ramp", "Amount", "Erode", "Slump", "Terrace"};
 
 /// What the tools that have a radius share.
 struct BrushSettings {

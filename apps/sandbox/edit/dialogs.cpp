@@ -18,7 +18,8 @@ void Dialogs::show() {
     constexpr const char* name = "Dialog";
     const bool escapes = is_escape_pressed() && !close_top_popup(is_shown_ ? 1 : 0);
     const auto is_wanted = [&] {
-        return context_.file_request || commands_.question() != Question::none;
+        return context_.file_request || context_.asks_to_erode ||
+               commands_.question() != Question::none;
     };
     question_.clear();
     if (!context_.file_request) browser_.reset();
@@ -66,7 +67,9 @@ void Dialogs::show_browser(bool escapes) {
 
 void Dialogs::show_question(bool escapes) {
     switch (commands_.question()) {
-        case Question::none: return;
+        case Question::none:
+            if (context_.asks_to_erode) question_ = erosion_.show(escapes);
+            return;
         case Question::new_level: show_new_level(); break;
         case Question::unsaved: show_unsaved(); break;
         case Question::changed_on_disk: show_changed_on_disk(); break;

@@ -1,15 +1,17 @@
 #pragma once
 
-#include "sandbox/edit/editor_state.hpp"
+#include "sandbox/edit/erosion_dialog.hpp"
 
 namespace karst::sandbox::edit {
 
-/// Shows the file browser, or else the question of the level's commands. Escape closes the menu or
-/// the dialog that lies on top.
+/// Shows the file browser, or else the question of the level's commands or the erosion's. Escape
+/// closes the menu or the dialog that lies on top.
 class Dialogs {
 public:
     explicit Dialogs(EditorState& editor_state)
-        : context_(editor_state.context), commands_(editor_state.commands) {}
+        : context_(editor_state.context),
+          commands_(editor_state.commands),
+          erosion_(editor_state) {}
 
     void show();
     /// What is asked, once the answer can be given; else empty.
@@ -25,6 +27,7 @@ private:
 
     EditorContext& context_;
     LevelCommands& commands_;
+    ErosionDialog erosion_;
     std::optional<FileBrowser> browser_;
     int request_number_ = 0;  ///< Keeps each browser's widgets apart from the last one's.
     editor::NewLevelDef new_level_;

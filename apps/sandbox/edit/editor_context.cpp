@@ -165,9 +165,8 @@ void EditorContext::start_work() {
     if (posted_.empty() || work_.valid()) return;
     work_ =
         std::async(std::launch::async, [this, edits = std::exchange(posted_, {})]() -> Result<> {
-            for (const auto& [edit, volume] : edits) {
-                if (auto made = level_.world().edit(edit, {.volume = volume}); !made)
-                    return made.error();
+            for (const Work& edit : edits) {
+                if (auto made = edit(level_.world()); !made) return made.error();
             }
             return {};
         });

@@ -70,7 +70,11 @@ public:
     bool save_as(const std::filesystem::path& file);
 
     /// They wait for `start_work`.
-    void post(Edit edit, VolumeId volume) { posted_.emplace_back(std::move(edit), volume); }
+    using Work = std::function<Result<EditResult>(World&)>;
+    void post(Work work) { posted_.push_back(std::move(work)); }
+    void post(Edit edit, VolumeId volume) {
+        post([edit = std::move(edit), volume](World& world) { return world.edit(edit, {volume}); });
+    }
     bool has_posted() const { return !posted_.empty(); }
     void start_work();
     void finish_work();
@@ -85,6 +89,7 @@ public:
     Snap snap;
     /// The file browser is open while there is one.
     std::optional<FileRequest> file_request;
+    bool asks_to_erode = false;  ///< The erosion dialog is open while it does.
     Thumbnails thumbnails;
 
 private:
@@ -101,7 +106,7 @@ private:
     int revision_ = 0;
     std::string message_;
     bool is_complaint_ = false, is_ending_ = false;
-    std::vector<std::pair<Edit, VolumeId>> posted_;
+    std::vector<Work> posted_;
     std::future<Result<>> work_;  ///< After the level, so that it ends before that does.
 };
 

@@ -25,7 +25,8 @@ struct EditorState {
     void play_from_camera();
     /// Whether a dialog is open, or about to be.
     bool is_asking() const {
-        return context.file_request || commands.question() != LevelCommands::Question::none;
+        return context.file_request || context.asks_to_erode ||
+               commands.question() != LevelCommands::Question::none;
     }
 
     EditorContext context;

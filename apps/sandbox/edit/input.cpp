@@ -143,6 +143,7 @@ void Input::press_with_control(SDL_Keycode key, bool shift) {
     if (key == SDLK_n) editor_state_.commands.ask_for_new();
     if (key == SDLK_o) editor_state_.commands.ask_to_open();
     if (key == SDLK_i) editor_state_.ask_to_import();
+    if (key == SDLK_e) context.asks_to_erode = true;
     if (key == SDLK_q) editor_state_.commands.ask_to_quit();
 }
 

@@ -95,6 +95,8 @@ void MenuBar::show_edit_menu() {
     if (ImGui::MenuItem(("Redo " + redone).c_str(), "Ctrl+Y", false, !redone.empty()))
         context_.redo();
     show_selection_menu(editor_state_);
+    ImGui::Separator();
+    if (ImGui::MenuItem("Erode terrain...", "Ctrl+E")) context_.asks_to_erode = true;
 }
 
 void MenuBar::show_add_menu() {

@@ -27,6 +27,12 @@ Hit steadied(Hit at) {
     return at;
 }
 
+/// Rock would hide what sinks, so that is shown as a hollow held over the ground.
+WorldPos held_over(const Hit& ground, Vec3 way, double radius) {
+    return ground.point + ground.normal * (0.02 * radius) +
+           (dot(way, ground.normal) < 0 ? -way : way);
+}
+
 }  // namespace
 
 void Preview::lay_rings(World& world, const Hit& at, double radius, double falloff) {
@@ -56,10 +62,40 @@ void Preview::add_sheet(World& world, const Hit& at, const BrushSettings& settin
         const double faded = std::clamp((out - 1) / std::max(settings.falloff, 1e-3) + 1, 0.0, 1.0);
         const Vec3 way =
             (moved(ground) - ground.point) * ((1 + std::cos(faded * std::numbers::pi)) / 2);
-        // Rock would hide what sinks, so that is shown as a hollow held over the ground.
-        return ground.point + ground.normal * (0.02 * settings.radius) +
-               (dot(way, ground.normal) < 0 ? -way : way);
+        return held_over(ground, way, settings.radius);
     });
+}
+
+void Preview::add_image_sheet(World& world, const Hit& at, const Sculpt& stroke,
+                              const std::function<WorldPos(const Hit&)>& moved) {
+    constexpr int last = preview_columns - 1;
+    const Heightmap& image = *stroke.image;
+    Hit plane = at;
+    plane.normal = stroke.normal;
+    const Transform frame{
+        plane.point, standing_on(plane.normal) * Rotation::about({0, 1, 0}, stroke.image_turn)};
+    const double per_sample = 2 * stroke.radius / (std::max(image.columns, image.rows) - 1);
+    std::array<std::array<WorldPos, preview_columns>, preview_columns> points;
+    for (int z = 0; z <= last; ++z) {
+        for (int x = 0; x <= last; ++x) {
+            const Vec3 offset{(image.columns - 1) * (1.0 * x / last - 0.5), 0,
+                              (image.rows - 1) * (1.0 * z / last - 0.5)};
+            const Hit ground =
+                ground_near(world, plane, frame.to_world(offset * per_sample), stroke.radius);
+            const int sample =
+                z * (image.rows - 1) / last * image.columns + x * (image.columns - 1) / last;
+            const double weight = x % last == 0 || z % last == 0 ? 0 : image.samples[sample];
+            points[z][x] =
+                held_over(ground, (moved(ground) - ground.point) * weight, stroke.radius);
+            if (x == 0 || z == 0) continue;
+            triangles_.push_back({points[z - 1][x - 1], points[z][x - 1], points[z][x]});
+            triangles_.push_back({points[z - 1][x - 1], points[z][x], points[z - 1][x]});
+        }
+    }
+    for (int n = 0; n < last; ++n) rim_.push_back(points[0][n]);
+    for (int n = 0; n < last; ++n) rim_.push_back(points[n][last]);
+    for (int n = last; n > 0; --n) rim_.push_back(points[last][n]);
+    for (int n = last; n > 0; --n) rim_.push_back(points[n][0]);
 }
 
 void Preview::add_stamp(const BrushSettings& settings, const Hit& at) {

@@ -14,6 +14,9 @@ public:
     /// The ground within the brush, each point moved to where `moved` says at full strength.
     void add_sheet(World& world, const Hit& at, const BrushSettings& settings,
                    const std::function<WorldPos(const Hit&)>& moved);
+    /// The same within the square of a stroke that has an image, with that for the rim.
+    void add_image_sheet(World& world, const Hit& at, const Sculpt& stroke,
+                         const std::function<WorldPos(const Hit&)>& moved);
     void add_stamp(const BrushSettings& settings, const Hit& at);
     void add_ramp(WorldPos from, WorldPos to, double radius);
 

@@ -1,30 +1,61 @@
 #include "sandbox/edit/sculpt_tool.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
+#include <karst/import.hpp>
 
 #include "editor/splines.hpp"
 #include "sandbox/edit/widgets.hpp"
+#include "scene/user_text.hpp"
 
 namespace karst::sandbox::edit {
 
 Sculpt SculptTool::sculpt(const Hit& at, bool inverts) const {
     using enum Brush;
-    constexpr std::array opposites = {lower, raise, noise, flatten, smooth, ramp, amount};
-    Sculpt made{.brush = inverts ? opposites[settings_.brush] : static_cast<Brush>(settings_.brush),
-                .centre = at.point,
-                .radius = settings_.radius,
-                .strength = settings_.strength,
-                .falloff = settings_.falloff,
-                .wavelength = settings_.radius / 2};
-    if (made.brush == amount && inverts) made.strength = -made.strength;
-    if (made.brush == flatten) {
-        // The plane is that of the stroke's first touch.
-        const Hit first = start_.value_or(at);
+    constexpr std::array opposites = {lower, raise,  noise, flatten, smooth,
+                                      ramp,  amount, slump, erode,   smooth};
+    Sculpt made = own_;
+    made.brush = inverts ? opposites[settings_.brush] : brush();
+    made.centre = at.point;
+    made.radius = settings_.radius;
+    made.strength = made.brush == amount && inverts ? -settings_.strength : settings_.strength;
+    made.wavelength = settings_.radius * bump_size_;
+    if (made.brush == ramp) made.image.reset();
+    if (!made.image) made.falloff = settings_.falloff;
+    // A plane, or an image on a wall, is that of the stroke's first touch.
+    const Hit first = start_.value_or(at);
+    if (made.brush == terrace || (made.brush == flatten && has_height_)) {
+        made.height = height_;
+    } else if (made.brush == flatten) {
         if (inverts) made.normal = first.normal;
         made.centre = at.point - made.normal * dot(at.point - first.point, made.normal);
+    } else if ((made.brush == smooth || made.brush == noise || made.brush == amount) &&
+               first.normal.y < 0.6) {
+        made.normal = first.normal;
     }
     return made;
+}
+
+WorldPos SculptTool::moved(const Sculpt& stroke, const Hit& at, const Hit& ground) const {
+    const double reach = std::min(settings_.strength / 2, stroke.radius);
+    const WorldPos p = ground.point;
+    switch (stroke.brush) {
+        case Brush::flatten:
+            if (stroke.height)
+                return p + Vec3{.y = std::clamp(*stroke.height - p.y, -reach, reach)};
+            return p - stroke.normal * dot(p - stroke.centre, stroke.normal);
+        case Brush::smooth: return p - at.normal * (dot(p - at.point, at.normal) / 2);
+        case Brush::noise:
+            return p + ground.normal * (reach / 2 * std::sin(3 * p.x / stroke.wavelength) *
+                                        std::sin(3 * p.z / stroke.wavelength));
+        case Brush::amount: return p + ground.normal * reach;
+        case Brush::terrace:
+            return p - Vec3{.y = std::remainder(p.y - height_, stroke.step_height)};
+        case Brush::erode:
+        case Brush::slump: return p + Vec3{.y = reach * (1 - ground.normal.y)};
+        default: return p + Vec3{.y = reach};
+    }
 }
 
 void SculptTool::hover(const Pointer* pointer) {
@@ -38,26 +69,19 @@ void SculptTool::hover(const Pointer* pointer) {
     if (would.brush == Brush::ramp && start_)
         preview_.add_ramp(start_->point, at->point, would.radius);
     if (!settings_.shows_preview) return;
+    const auto moved_to = [&](const Hit& ground) { return moved(would, *at, ground); };
+    if (would.image) return preview_.add_image_sheet(world, *at, would, moved_to);
     preview_.lay_rings(world, *at, would.radius, would.brush == Brush::ramp ? 0 : would.falloff);
-    if (would.brush == Brush::ramp) return;
-    const double reach = std::min(settings_.strength / 2, would.radius);  // Half a second's worth.
-    preview_.add_sheet(world, *at, settings_, [&](const Hit& ground) {
-        const WorldPos p = ground.point;
-        switch (would.brush) {
-            case Brush::flatten: return p - would.normal * dot(p - would.centre, would.normal);
-            case Brush::smooth: return p - at->normal * (dot(p - at->point, at->normal) / 2);
-            case Brush::noise:
-                return p + ground.normal * (reach / 2 * std::sin(3 * p.x / would.wavelength) *
-                                            std::sin(3 * p.z / would.wavelength));
-            case Brush::amount: return p + ground.normal * reach;
-            default: return p + Vec3{.y = reach};
-        }
-    });
+    if (would.brush != Brush::ramp) preview_.add_sheet(world, *at, settings_, moved_to);
 }
 
 void SculptTool::press(const Pointer& pointer) {
     start_ = pointer.hit(context_.world());
     if (!start_) return;
+    if (brush() == Brush::flatten && has_height_ && pointer.inverts) {
+        height_ = std::round(std::exchange(start_, {})->point.y * 100) / 100;
+        return context_.say(fmt::format("Height: {} m", height_));
+    }
     context_.say(brush_names[static_cast<int>(sculpt(*start_, pointer.inverts).brush)]);
     context_.level().begin_stroke(context_.message());
     ramp_end_ = start_->point;
@@ -105,8 +129,51 @@ void SculptTool::options() {
            "%.2f m");
     slider("Strength", settings_.strength, 0.05, 30,
            static_cast<Brush>(settings_.brush) == Brush::ramp ? "%.2f m" : "%.2f m/s");
-    slider("Falloff", settings_.falloff, 0, 1, "%.2f");
+    const bool has_image = own_.image && brush() != Brush::ramp;
+    slider("Falloff", has_image ? own_.falloff : settings_.falloff, 0, 1, "%.2f");
+    show_own_options();
+    if (brush() != Brush::ramp) show_image_options();
     ImGui::Checkbox("Preview (P)", &settings_.shows_preview);
+}
+
+void SculptTool::show_own_options() {
+    if (brush() == Brush::flatten) ImGui::Checkbox("To a fixed height", &has_height_);
+    if (brush() == Brush::terrace) slider("Step", own_.step_height, 0.25, 50, "%.2f m");
+    if (brush() == Brush::terrace || (brush() == Brush::flatten && has_height_)) {
+        row_label("Height");
+        ImGui::InputDouble("##Height", &height_, 0, 0, "%.2f", ImGuiInputTextFlags_AutoSelectAll);
+    }
+    if (brush() == Brush::noise) {
+        slider("Bumps", bump_size_, 0.05, 2, "%.2f radii");
+        row_label("Octaves");
+        ImGui::SliderInt("##Octaves", &own_.octaves, 1, 8, "%d", ImGuiSliderFlags_AlwaysClamp);
+    }
+    if (brush() == Brush::noise || brush() == Brush::erode) whole_number("Seed", own_.seed);
+    if (brush() == Brush::slump) slider("Angle", own_.angle, 5, 85, "%.0f degrees");
+    if ((brush() == Brush::erode || brush() == Brush::slump) && wide_button("Erode terrain..."))
+        context_.asks_to_erode = true;
+}
+
+void SculptTool::show_image_options() {
+    const auto take = [this](const std::filesystem::path& file) {
+        Result<Heightmap> image = read_brush_image(file);
+        if (!image) return context_.conclude(image.error(), {});
+        own_.image = std::make_shared<const Heightmap>(*std::move(image));
+        image_name_ = printable_path(file.filename());
+        context_.say("Brush shape: " + image_name_);
+        return true;
+    };
+    row_label("Shape");
+    if (toggle_button("Disc", !own_.image)) own_.image.reset();
+    ImGui::SameLine();
+    if (toggle_button("Image...", own_.image != nullptr)) {
+        context_.file_request = {.title = "Which image for the brush?",
+                                 .lists = editor::is_heightmap_file,
+                                 .actions = {{"Choose", take}}};
+    }
+    if (!own_.image) return;
+    note(image_name_);
+    slider("Turn", own_.image_turn, -180, 180, "%.0f degrees");
 }
 
 std::string SculptTool::hint() const {
@@ -117,7 +184,12 @@ std::string SculptTool::hint() const {
         "Drag to level to the height where you press. Shift keeps the slope there.",
         "Hold to roughen. Shift smooths.",
         "Drag from one end of the ramp to the other.",
-        "Hold to add rock. Shift removes it."};
+        "Hold to add rock. Shift removes it.",
+        "Hold on a slope to cut gullies. Shift slumps.",
+        "Hold to bring steep ground down. Shift erodes.",
+        "Hold on a slope to make steps. Shift smooths."};
+    if (brush() == Brush::flatten && has_height_)
+        return "Drag to level to the height. Shift-click takes it from the ground.";
     return std::string(hints[settings_.brush]) + " B: next brush. [ ]: size.";
 }
 

@@ -48,6 +48,12 @@ bool slider(const char* label, double& value, double least, double most, const c
         ImGuiSliderFlags_AlwaysClamp | (least > 0 ? ImGuiSliderFlags_Logarithmic : 0));
 }
 
+void whole_number(const char* label, std::uint32_t& value) {
+    row_label(label);
+    ImGui::InputScalar((std::string("##") + label).c_str(), ImGuiDataType_U32, &value, nullptr,
+                       nullptr, nullptr, ImGuiInputTextFlags_AutoSelectAll);
+}
+
 void choice_grid(std::span<const char* const> names, int& chosen, int columns) {
     const float gap = ImGui::GetStyle().ItemSpacing.x;
     const float width =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <karst/material.hpp>
 #include <span>
@@ -12,6 +13,7 @@ namespace karst::sandbox::edit {
 void row_label(const char* label, bool is_dim = false, float spare = 1);
 /// Logarithmic, unless it starts from 0 or below.
 bool slider(const char* label, double& value, double least, double most, const char* format);
+void whole_number(const char* label, std::uint32_t& value);
 /// Buttons in rows, of which one is on.
 void choice_grid(std::span<const char* const> names, int& chosen, int columns);
 bool toggle_button(const char* label, bool is_on, float width = 0);
