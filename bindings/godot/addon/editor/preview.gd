@@ -45,41 +45,68 @@ func show_at(world: KarstWorld, toolbar: Toolbar, aim: Dictionary, start: Dictio
 	var point: Vector3 = aim["point"]
 	var normal: Vector3 = aim["normal"]
 	var volume: Node = aim["volume"]
-	var outline := (
-		_square(volume as KarstTerrain, point)
-		if toolbar.tool == Toolbar.Tool.TILES
-		else _ring(world, point, normal, toolbar.radius.value)
-	)
+	var outline: PackedVector3Array
+	if toolbar.tool == Toolbar.Tool.TILES:
+		outline = _square(volume as KarstTerrain, point)
+	else:
+		outline = _ring(world, point, normal, toolbar)
 	if not start.is_empty() and toolbar.tool in [Toolbar.Tool.RAMP, Toolbar.Tool.TILES]:
 		var first: Vector3 = start["point"]
 		outline.append_array([point, first])
-	_lines.clear_surfaces()
-	if outline.is_empty():
-		return
-	_lines.surface_begin(Mesh.PRIMITIVE_LINE_STRIP, _line_material)
-	for corner in outline:
-		_lines.surface_add_vertex(corner)
-	_lines.surface_end()
-	var scenario := world.get_world_3d().scenario
-	RenderingServer.instance_set_scenario(_line_instance, scenario)
+	show_lines(world, [outline])
 	if toolbar.has_shape() and toolbar.shape():
 		var shape := toolbar.shape() as Shape3D
 		var mesh := shape.get_debug_mesh() if shape else toolbar.shape() as Mesh
-		RenderingServer.instance_set_base(_ghost_instance, mesh.get_rid())
-		_ghost = mesh
-		RenderingServer.instance_set_transform(_ghost_instance, toolbar.shape_transform(point))
-		RenderingServer.instance_set_scenario(_ghost_instance, scenario)
+		show_ghost(world, mesh, toolbar.shape_transform(point))
 
 
-## A circle, laid onto the ground.
+## Each strip is one line through its corners. They take the place of the last call's.
+func show_lines(world: KarstWorld, strips: Array[PackedVector3Array]) -> void:
+	_lines.clear_surfaces()
+	if strips.all(func(strip: PackedVector3Array) -> bool: return strip.size() < 2):
+		return
+	_lines.surface_begin(Mesh.PRIMITIVE_LINES, _line_material)
+	for strip in strips:
+		for i in range(1, strip.size()):
+			_lines.surface_add_vertex(strip[i - 1])
+			_lines.surface_add_vertex(strip[i])
+	_lines.surface_end()
+	RenderingServer.instance_set_scenario(_line_instance, world.get_world_3d().scenario)
+
+
+func show_ghost(world: KarstWorld, mesh: Mesh, place: Transform3D) -> void:
+	RenderingServer.instance_set_base(_ghost_instance, mesh.get_rid())
+	_ghost = mesh
+	RenderingServer.instance_set_transform(_ghost_instance, place)
+	RenderingServer.instance_set_scenario(_ghost_instance, world.get_world_3d().scenario)
+
+
+## The edges of a box around the origin of [param place], for [method show_lines].
+static func box(size: Vector3, place: Transform3D) -> Array[PackedVector3Array]:
+	var edges: Array[PackedVector3Array] = []
+	var corners := AABB(size / -2.0, size)
+	for i in 8:
+		for bit: int in [1, 2, 4]:
+			if i & bit:
+				var ends := PackedVector3Array([corners.get_endpoint(i), corners.get_endpoint(i ^ bit)])
+				edges.append(place * ends)
+	return edges
+
+
+## A circle, or the square of an image, laid onto the ground.
 static func _ring(
-	world: KarstWorld, centre: Vector3, normal: Vector3, radius: float
+	world: KarstWorld, centre: Vector3, normal: Vector3, toolbar: Toolbar
 ) -> PackedVector3Array:
+	var radius := toolbar.radius.value
 	var up := Vector3.UP if normal.y > 0.5 or normal.is_zero_approx() else normal
 	var frame := Quaternion(Vector3.UP, up)
 	var ring := PackedVector3Array()
 	for i in SEGMENTS + 1:
-		var on_circle := centre + frame * Vector3(radius, 0, 0).rotated(Vector3.UP, TAU * i / SEGMENTS)
+		var way := Vector3.RIGHT.rotated(Vector3.UP, TAU * i / SEGMENTS)
+		if toolbar.has_image():
+			way /= maxf(absf(way.x), absf(way.z))
+			way = way.rotated(Vector3.UP, deg_to_rad(toolbar.turn.value))
+		var on_circle := centre + frame * way * radius
 		var hit := world.ray(on_circle + up * radius, -up, 6.0 * radius)
 		var point: Vector3 = hit["point"] if hit.get("distance") else on_circle
 		ring.append(point)

@@ -30,6 +30,32 @@ static func warn(message: String) -> void:
 	EditorInterface.get_editor_toaster().push_toast(message, EditorToaster.SEVERITY_WARNING)
 
 
+## Ends the world's record, and makes a step of undo of it.
+static func commit(world: KarstWorld, history: EditorUndoRedoManager, title: String) -> void:
+	var record := world.end_record()
+	if not record:
+		return
+	history.create_action("Karst: " + title, UndoRedo.MERGE_DISABLE, world)
+	history.add_do_method(world, &"apply_record", record, true)
+	history.add_undo_method(world, &"apply_record", record, false)
+	history.commit_action(false)
+
+
+## Shows the error of a reply that has one.
+static func is_ok(reply: Dictionary) -> bool:
+	if not reply["ok"]:
+		warn(str(reply["error"]))
+	return reply["ok"]
+
+
+## Sculpting and splines are kept by the scene that a volume comes from.
+static func may_change(volume: Node) -> bool:
+	if volume and volume.owner != EditorInterface.get_edited_scene_root():
+		warn("%s belongs to another scene. Open that to sculpt it." % volume.name)
+		return false
+	return true
+
+
 ## Call it each frame. The aim is empty while the mouse is off the ground.
 func hold(aim: Dictionary, delta: float) -> void:
 	if aim.is_empty() or _toolbar.tool in [Toolbar.Tool.RAMP, Toolbar.Tool.TILES]:
@@ -52,9 +78,18 @@ func hold(aim: Dictionary, delta: float) -> void:
 		"falloff": _toolbar.falloff.value,
 		"held": minf(delta, 0.25),
 		"seed": _seed,
+		"wavelength": _toolbar.wavelength.value,
+		"octaves": roundi(_toolbar.octaves.value),
+		"angle": _toolbar.angle.value,
+		"step_height": _toolbar.step_height.value,
 	}
-	if brush == KarstWorld.BRUSH_FLATTEN:
+	if _toolbar.height.visible:
+		options["height"] = _toolbar.height.value
+	elif brush == KarstWorld.BRUSH_FLATTEN:
 		options["height"] = first.y
+	if _toolbar.has_image():
+		options["image"] = _toolbar.image
+		options["turn"] = _toolbar.turn.value
 	_check(_world.sculpt(point, _toolbar.radius.value, brush, options))
 
 
@@ -63,14 +98,8 @@ func finish(aim: Dictionary, history: EditorUndoRedoManager) -> void:
 		_lay_ramp(aim)
 	elif not aim.is_empty() and _toolbar.tool == Toolbar.Tool.TILES:
 		_change_tile(aim)
-	var record := _world.end_record()
-	if not record:
-		return
 	var word: String = Toolbar.Tool.find_key(_toolbar.tool)
-	history.create_action("Karst: " + word.capitalize(), UndoRedo.MERGE_DISABLE, _world)
-	history.add_do_method(_world, &"apply_record", record, true)
-	history.add_undo_method(_world, &"apply_record", record, false)
-	history.commit_action(false)
+	commit(_world, history, word.capitalize())
 
 
 func _brush(aim: Dictionary) -> KarstWorld.Brush:
@@ -150,6 +179,4 @@ func _change_tile(aim: Dictionary) -> void:
 
 
 func _check(reply: Dictionary) -> void:
-	if not reply["ok"] and not _has_warned:
-		_has_warned = true
-		warn(str(reply["error"]))
+	_has_warned = _has_warned or not is_ok(reply)

@@ -68,6 +68,25 @@ Result<std::shared_ptr<const Heightmap>> heightmap_of(const gd::Variant& source,
     return std::make_shared<const Heightmap>(std::move(map));
 }
 
+Result<std::shared_ptr<const Heightmap>> brush_image_of(const gd::Variant& source) {
+    const gd::Image image = image_of(source);
+    if (!image) return Error{.message = "the image must be an Image or a Texture2D with pixels"};
+    // A picture that has only red is grey.
+    const std::int64_t format = image.get_format();
+    if (format == gd::Image::FORMAT_R8 || format == gd::Image::FORMAT_RH ||
+        format == gd::Image::FORMAT_RF)
+        return heightmap_of(image, "the brush");
+    image.convert(gd::Image::FORMAT_RGBAF);
+    const auto parts = gd::unpacked<float>(image.get_data().to_float32_array());
+    Heightmap map{static_cast<int>(image.get_width()), static_cast<int>(image.get_height())};
+    for (std::size_t i = 0; i < parts.size(); i += 4)
+        map.samples.push_back((parts[i] + parts[i + 1] + parts[i + 2]) / 3 * parts[i + 3]);
+    if (std::ranges::max(map.samples) <= 0) {
+        for (std::size_t i = 0; i < map.samples.size(); ++i) map.samples[i] = parts[4 * i + 3];
+    }
+    return std::make_shared<const Heightmap>(std::move(map));
+}
+
 Result<Model> model_of(const gd::Mesh& mesh, const gd::Transform3D& transform) {
     if (!mesh) return Error{ErrorCode::not_found, "it has no mesh"};
     TriangleMesh triangles;

@@ -13,6 +13,8 @@ gd::Image image_of(const gd::Variant& source);
 /// From the red channel. `property` is for the error.
 Result<std::shared_ptr<const Heightmap>> heightmap_of(const gd::Variant& source,
                                                       const std::string& property);
+/// Brightness times opacity, or opacity alone if the picture is black.
+Result<std::shared_ptr<const Heightmap>> brush_image_of(const gd::Variant& source);
 
 /// All triangles of a mesh, with a finish for each of its surfaces.
 struct Model {

@@ -2,17 +2,21 @@
 
 namespace karst::godot {
 
-gd::Dictionary reply_of(const Error& error) {
+gd::Dictionary quiet_reply_of(const Error& error) {
     static constexpr std::array codes{
         "invalid_argument", "not_found",  "too_large",     "corrupt_data",
         "incompatible",     "io",         "not_authority", "out_of_reach",
         "not_allowed",      "too_soon",   "blocked",       "no_supply",
         "in_use",           "lease_lost", "conflict",      "not_loaded"};
     static_assert(codes.size() == static_cast<std::size_t>(ErrorCode::not_loaded) + 1);
-    if (error.code == ErrorCode::invalid_argument) gd::print_error(error.message);
     return gd::dictionary_of({{"ok", false},
                               {"code", codes.at(static_cast<std::size_t>(error.code))},
                               {"error", error.message}});
+}
+
+gd::Dictionary reply_of(const Error& error) {
+    if (error.code == ErrorCode::invalid_argument) gd::print_error(error.message);
+    return quiet_reply_of(error);
 }
 
 gd::Dictionary success(const gd::Dictionary& fields) {

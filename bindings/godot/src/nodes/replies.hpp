@@ -11,7 +11,9 @@
 // The dictionaries that scripts give and get. Their keys are those of the console.
 namespace karst::godot {
 
-/// Has `ok`, `code` and `error`. A mistake of the script's is also printed.
+/// Has `ok`, `code` and `error`.
+gd::Dictionary quiet_reply_of(const Error& error);
+/// The same. A mistake of the script's is also printed.
 gd::Dictionary reply_of(const Error& error);
 /// Adds `ok`.
 gd::Dictionary success(const gd::Dictionary& fields = {});

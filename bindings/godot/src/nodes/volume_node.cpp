@@ -4,7 +4,7 @@
 
 #include "fields/assets.hpp"
 #include "fields/field_properties.hpp"
-#include "nodes/world_node.hpp"
+#include "nodes/volume_calls.hpp"
 
 namespace karst::godot {
 namespace {
@@ -265,6 +265,7 @@ void describe_volumes(ClassList& classes) {
     add_field_properties(classes, patch, of_terrain.back());
 
     describe_volume_calls(volume, terrain);
+    describe_ground_calls(classes, volume, terrain);
     add_record_class(classes, "material", part("material"));
     classes.add("KarstPalette", "Resource", "The kinds of rock and soil.")
         .property("materials", "Up to 255. Empty: grass, dirt, stone and gold.", {},

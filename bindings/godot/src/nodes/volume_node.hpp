@@ -66,7 +66,5 @@ private:
 };
 
 void describe_volumes(ClassList& classes);
-/// Adds the methods that need a running world.
-void describe_volume_calls(ClassInfo& volume, ClassInfo& terrain);
 
 }  // namespace karst::godot

@@ -1,4 +1,6 @@
+#include "fields/assets.hpp"
 #include "nodes/digger_node.hpp"
+#include "nodes/region_copies.hpp"
 #include "nodes/saved_values.hpp"
 #include "nodes/shapes.hpp"
 #include "nodes/world_node.hpp"
@@ -62,6 +64,37 @@ gd::Dictionary sculpt(WorldNode& node, WorldPos centre, double radius, std::size
     options.read("strength", edit.strength).read("falloff", edit.falloff).read("held", edit.held);
     options.read("material", edit.material).read("normal", edit.normal).read("height", edit.height);
     options.read("to", edit.end).read("wavelength", edit.wavelength).read("seed", edit.seed);
+    options.read("octaves", edit.octaves).read("angle", edit.angle);
+    gd::Resource image;
+    options.read("step_height", edit.step_height).read("image", image).read("turn", edit.image_turn);
+    if (image) {
+        const auto weights = brush_image_of(image);
+        if (!weights) return reply_of(weights.error());
+        edit.image = *weights;
+    }
+    return make_edit(node, edit, options);
+}
+
+constexpr std::array<std::string_view, 3> paste_parts{"all", "rock", "air"};
+
+gd::Dictionary paste(WorldNode& node, const CopyObject* object, WorldPos centre,
+                     const gd::Dictionary& given) {
+    if (object == nullptr) return reply_of(Error{.message = "the copy is null"});
+    Paste edit{object->copy, centre};
+    double turn = 0;
+    Vec3 axis{0, 1, 0};
+    std::size_t part = 0;
+    Options options(given);
+    options.read("turn", turn).read("axis", axis).read("part", part).read("snaps", edit.snaps);
+    options.read("mirror_x", edit.mirror_x).read("mirror_y", edit.mirror_y);
+    options.read("mirror_z", edit.mirror_z);
+    if (part >= paste_parts.size()) options.fail("the part must be one of KarstWorld.Paste");
+    edit.part = static_cast<PastePart>(part % paste_parts.size());
+    if (std::abs(turn) < 1e9 && length(axis) > 0) {
+        edit.rotation = Rotation::about(axis, turn);
+    } else {
+        options.fail("the turn must be finite, and the axis must have a length");
+    }
     return make_edit(node, edit, options);
 }
 
@@ -122,16 +155,28 @@ void describe_shapes(ClassInfo& info) {
         "One stroke of an [enum Brush]. Its own options are [code]strength[/code] in metres, "
         "[code]falloff[/code], [code]material[/code] and [code]held[/code], the seconds since "
         "the last call. Flatten has [code]normal[/code] or [code]height[/code]; a ramp has "
-        "[code]to[/code]; noise has [code]wavelength[/code] and [code]seed[/code].",
+        "[code]to[/code]; noise has [code]wavelength[/code], [code]octaves[/code] and "
+        "[code]seed[/code]; erode has [code]seed[/code]; slump has [code]angle[/code]; terrace has "
+        "[code]step_height[/code] and [code]height[/code]. An Image or a Texture2D as "
+        "[code]image[/code] is the shape of any brush but a ramp, at a [code]turn[/code] in "
+        "degrees.",
         sculpt);
+    info.add_enum("paste", paste_parts);
+    info.method(
+        "paste", {"copy", "centre", no_options()},
+        "Puts a [KarstRegionCopy] down with its centre at a point. Its own options are "
+        "[code]mirror_x[/code], [code]mirror_y[/code] and [code]mirror_z[/code]; a "
+        "[code]turn[/code] in degrees about an [code]axis[/code], which is up by default; "
+        "[code]part[/code], an [enum Paste]; and [code]snaps[/code], which moves it onto the "
+        "ground's voxels.",
+        paste);
     info.method(
         "explode", {"centre", "radius", no_options()},
         "Digs a sphere and throws what comes loose. Its own options are [code]power[/code], "
         "[code]speed[/code], [code]damage[/code], [code]damage_radius[/code] and "
         "[code]targets[/code], an array of points. The reply's [code]damage[/code] has a number "
         "for each of those; rock shelters them. [code]rubble[/code] leaves up to that many lumps "
-        "of "
-        "the rock lying about.",
+        "of the rock lying about.",
         explode);
 }
 
@@ -256,6 +301,7 @@ void describe_others(ClassInfo& info) {
 }  // namespace
 
 void describe_edits(ClassList& classes, ClassInfo& world) {
+    describe_region_copies(classes, world);
     describe_shapes(world);
     describe_history(classes, world);
     describe_saving(world);
