@@ -51,7 +51,8 @@ export class JoinedSession implements Session {
     this.identity = identity;
     showMessage("Karst", `Joining ${url.host}…`);
     this.#visit = this.#connect();
-    this.client = Client.create(this.#visit.transport, { world: { generators } });
+    const ownGround = (x: number, z: number) => this.play?.ground?.height(x, z) ?? null;
+    this.client = Client.create(this.#visit.transport, { world: { generators, ownGround } });
     addEventListener("pagehide", () => this.#visit?.transport.close());
   }
 

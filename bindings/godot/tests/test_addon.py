@@ -18,6 +18,11 @@ PICTURES = BUILD / "godot/pictures"
 JOLT = '[physics]\n3d/physics_engine="Jolt Physics"\n'
 # A software display has no vertical sync, and says so.
 HARMLESS = "Could not set V-Sync mode|Running as root|as `root`"
+# The fields for which a node, its class or its transform stands, and those that only Karst sets.
+NO_PROPERTIES = set(
+    "terrain block interior object patch remnant origin voxels position rotation scale id "
+    "generator_settings sea_level cell_size lakes springs drains".split()
+)
 
 
 def line_of(word, output):
@@ -146,7 +151,30 @@ class Volumes(InProject):
             self.assertIn(cause, output)
 
 
+class Shaping(InProject):
+    def test_formulas_biomes_and_splines_shape_a_terrain(self):
+        self.case("shaping.gd", "formulas_biomes_and_splines_shape_a_terrain")
+
+    def test_a_terrain_erodes_in_steps_as_one_edit(self):
+        self.case("shaping.gd", "a_terrain_erodes_in_steps_as_one_edit")
+
+    def test_each_setting_of_a_brush_counts(self):
+        self.case("shaping.gd", "each_setting_of_a_brush_counts")
+
+    def test_a_region_is_pasted_turned_and_mirrored(self):
+        self.case("shaping.gd", "a_region_is_pasted_turned_and_mirrored")
+
+    def test_the_properties_have_every_field(self):
+        output = self.case("shaping.gd", "the_properties_have_every_field")
+        reference = (BUILD.parent / "docs/field-reference.md").read_text()
+        fields = set(re.findall(r"^\| `(\w+)` \|", reference, re.MULTILINE))
+        self.assertEqual(fields - set(line_of("PROPERTIES", output).split()), NO_PROPERTIES)
+
+
 class Water(InProject):
+    def test_water_runs_off_a_patch_onto_the_games_own_ground(self):
+        self.case("water.gd", "water_runs_off_a_patch_onto_the_games_own_ground")
+
     def test_a_lake_runs_out_and_is_not_filled_again(self):
         method = "a_lake_runs_out_and_is_not_filled_again"
         self.finish(self.start_case("water.gd", method, before=["--fixed-fps", "20"]))
@@ -233,7 +261,7 @@ class Pictures(InProject):
 class Editor(InProject):
     def drive(self, method):
         options = ["--editor", "--rendering-method", "gl_compatibility", "--maximized", "--"]
-        picture = PICTURES / "editor.png"
+        picture = PICTURES / f"editor_{method}.png"
         return self.finish(self.start(*options, method, "res://level.tscn", picture, window=True))
 
     def test_it_sculpts_undoes_saves_and_reopens(self):
@@ -242,6 +270,9 @@ class Editor(InProject):
         played = self.finish(self.start("--", "open_the_level"))
         exported = self.finish(self.start("--", "open_the_level", program=self.export()))
         self.assertEqual(line_of("GROUND", played), line_of("GROUND", exported))
+
+    def test_it_shapes_land_with_one_step_of_undo_for_each_change(self):
+        self.drive("shape")
 
 
 class Example(InProject):

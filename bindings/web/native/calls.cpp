@@ -30,9 +30,9 @@ Calls all_calls() {
              return Rotation::about(in["axis"].vector(), in["degrees"].number());
          }},
     };
-    for (const auto part :
-         {world_calls, edit_calls, event_calls, query_calls, volume_calls, mesh_calls, smoke_calls,
-          water_calls, digger_calls, mover_calls, generator_calls, client_calls, server_calls})
+    for (const auto part : {world_calls, edit_calls, erosion_calls, copy_calls, event_calls,
+                            query_calls, volume_calls, mesh_calls, smoke_calls, water_calls,
+                            digger_calls, mover_calls, generator_calls, client_calls, server_calls})
         all.merge(part());
     return all;
 }

@@ -15,6 +15,8 @@ using Calls = std::map<std::string, Output (*)(const Input&), std::less<>>;
 
 Calls world_calls();
 Calls edit_calls();
+Calls erosion_calls();
+Calls copy_calls();
 Calls event_calls();
 Calls query_calls();
 Calls volume_calls();

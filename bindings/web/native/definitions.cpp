@@ -67,12 +67,6 @@ Output value_of(const FieldView& field) {
     return std::visit([](const auto& value) { return Output(value); }, field.get());
 }
 
-std::shared_ptr<const Heightmap> read_heightmap(const Input& in) {
-    if (!in) return nullptr;
-    return std::make_shared<const Heightmap>(Heightmap{
-        in["columns"].whole<int>(), in["rows"].whole<int>(), in["samples"].numbers<float>()});
-}
-
 }  // namespace
 
 void read_fields(const Input& in, const FieldRef& field) {
@@ -112,6 +106,12 @@ Output palette_of(std::span<const MaterialDef> palette) {
     return array_of(palette, [](const MaterialDef& material) { return fields_of(material); });
 }
 
+std::shared_ptr<const Heightmap> read_heightmap(const Input& in) {
+    if (!in) return nullptr;
+    return std::make_shared<const Heightmap>(Heightmap{
+        in["columns"].whole<int>(), in["rows"].whole<int>(), in["samples"].numbers<float>()});
+}
+
 std::shared_ptr<const TriangleMesh> read_mesh(const Input& in) {
     if (in.value().isString()) {
         static constexpr std::string_view words[] = {"box", "ellipsoid"};
@@ -125,13 +125,17 @@ std::shared_ptr<const TriangleMesh> read_mesh(const Input& in) {
     return std::make_shared<const TriangleMesh>(std::move(mesh));
 }
 
-VolumeDef read_volume(const Input& in) {
-    VolumeDef def;
+VolumeDef read_volume(const Input& in, VolumeDef def) {
     read_fields(in, def);
-    if (auto* solid = std::get_if<MeshSolid>(&def.base))
-        solid->mesh = read_mesh(in["mesh"]["triangles"]);
+    const Input triangles = in["mesh"]["triangles"];
+    auto* const solid = std::get_if<MeshSolid>(&def.base);
+    if (solid != nullptr && (triangles || (!solid->mesh && !solid->cooked))) {
+        solid->mesh = read_mesh(triangles);
+        solid->cooked = nullptr;
+    }
     if (auto* terrain = std::get_if<Terrain>(&def.base)) {
-        terrain->heightmap = read_heightmap(in["terrain"]["heightmap"]);
+        const Input heightmap = in["terrain"]["heightmap"];
+        if (!heightmap.value().isUndefined()) terrain->heightmap = read_heightmap(heightmap);
         const std::vector<Input> maps = in["terrain"]["weightMaps"].items();
         for (std::size_t i = 0; i < std::min(maps.size(), terrain->weight_maps.size()); ++i)
             terrain->weight_maps[i].weights = read_heightmap(maps[i]["weights"]);

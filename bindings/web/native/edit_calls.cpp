@@ -1,6 +1,7 @@
 #include <karst/parse_number.hpp>
 
 #include "calls.hpp"
+#include "copy_calls.hpp"
 #include "definitions.hpp"
 #include "words.hpp"
 
@@ -67,7 +68,24 @@ Sculpt read_sculpt(const Input& in) {
     in["end"].read(sculpt.end);
     in["wavelength"].read(sculpt.wavelength);
     in["seed"].read(sculpt.seed);
+    in["octaves"].read(sculpt.octaves);
+    in["angle"].read(sculpt.angle);
+    in["stepHeight"].read(sculpt.step_height);
+    sculpt.image = read_heightmap(in["image"]);
+    in["imageTurn"].read(sculpt.image_turn);
     return sculpt;
+}
+
+Paste read_paste(const Input& in) {
+    static constexpr std::string_view parts[] = {"all", "rock", "air"};
+    Paste paste{region_copy_of(in["copy"]["handle"]), in["centre"].point()};
+    in["rotation"].read(paste.rotation);
+    in["mirrorX"].read(paste.mirror_x);
+    in["mirrorY"].read(paste.mirror_y);
+    in["mirrorZ"].read(paste.mirror_z);
+    if (in["part"]) paste.part = in["part"].choice<PastePart>(parts);
+    in["snaps"].read(paste.snaps);
+    return paste;
 }
 
 Explosion read_blast(const Input& in) {
@@ -82,13 +100,15 @@ Explosion read_blast(const Input& in) {
 }
 
 Edit read_edit(const Input& in) {
-    enum class Kind { dig, build, paint, sculpt, blast };
-    static constexpr std::string_view words[] = {"dig", "build", "paint", "sculpt", "blast"};
+    enum class Kind { dig, build, paint, sculpt, paste, blast };
+    static constexpr std::string_view words[] = {"dig",    "build", "paint",
+                                                 "sculpt", "paste", "blast"};
     switch (in["kind"].choice<Kind>(words)) {
         case Kind::dig: return read_dig(in);
         case Kind::build: return Build{read_shapes(in), in["material"].text()};
         case Kind::paint: return read_paint(in);
         case Kind::sculpt: return read_sculpt(in);
+        case Kind::paste: return read_paste(in);
         case Kind::blast: break;
     }
     return read_blast(in);

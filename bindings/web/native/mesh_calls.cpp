@@ -109,6 +109,13 @@ Output section_of(const Section& section) {
                       {"indexCount", section.index_count}});
 }
 
+Output surface_of(const Surface& surface) {
+    return object_of({{"positions", typed_array<double>(surface.positions)},
+                      {"normals", typed_array<float>(surface.normals)},
+                      {"indices", typed_array<std::uint32_t>(surface.indices)},
+                      {"sections", array_of(surface.sections, section_of)}});
+}
+
 Output holes_of(const Holes& holes) {
     return object_of({{"volume", holes.volume},
                       {"column", holes.column},

@@ -7,6 +7,7 @@
 namespace karst::web {
 
 Output section_of(const Section& section);
+Output surface_of(const Surface& surface);
 Output holes_of(const Holes& holes);
 
 }  // namespace karst::web

@@ -1,3 +1,5 @@
+#include <karst/formula.hpp>
+
 #include "calls.hpp"
 #include "definitions.hpp"
 #include "mesh_calls.hpp"
@@ -21,6 +23,12 @@ Output find_volume(const Input& in) {
 
 Output add_volume(const Input& in) {
     return granted(world_of(in)->add_volume(read_volume(in["def"])));
+}
+
+Output redefine_volume(const Input& in) {
+    const Volume volume = volume_of(in);
+    return granted(
+        world_of(in)->redefine_volume(volume.id(), read_volume(in["changes"], volume.def())));
 }
 
 Output move_volume(const Input& in) {
@@ -51,11 +59,36 @@ Output finishes(const Input& in) {
 Output surface(const Input& in) {
     std::optional<WorldPos> viewer;
     in["viewer"].read(viewer);
-    const Surface whole = granted(volume_of(in).surface(viewer));
-    return object_of({{"positions", typed_array<double>(whole.positions)},
-                      {"normals", typed_array<float>(whole.normals)},
-                      {"indices", typed_array<std::uint32_t>(whole.indices)},
-                      {"sections", array_of(whole.sections, section_of)}});
+    return surface_of(granted(volume_of(in).surface(viewer)));
+}
+
+Output trace_spline(const Input& in) {
+    VolumeDef def;
+    read_fields(in["spline"], granted(FieldRef(def).make("terrain.spline.0")));
+    const std::vector stations =
+        granted(volume_of(in).trace(std::get<Terrain>(def.base).splines.front()));
+    return array_of(stations, [](const SplineStation& it) {
+        return object_of({{"position", it.position}, {"width", it.width}, {"point", it.point}});
+    });
+}
+
+Output formula_mistake(const Input& in) {
+    VolumeDef def;
+    read_fields(in["terrain"], granted(FieldRef(def).make("terrain")));
+    std::vector<std::string> names;
+    in["materials"].read(names);
+    if (names.empty()) {
+        for (const MaterialDef& material : default_materials()) names.push_back(material.name);
+    }
+    const std::vector<std::string_view> views(names.begin(), names.end());
+    const std::optional mistake = check_formulas(std::get<Terrain>(def.base), views);
+    return nullable(mistake, [](const FormulaMistake& it) {
+        return object_of({{"code", error_code(it.error.code)},
+                          {"message", it.error.message},
+                          {"biome", it.biome},
+                          {"line", it.line},
+                          {"column", it.column}});
+    });
 }
 
 }  // namespace
@@ -65,6 +98,7 @@ Calls volume_calls() {
         {"volumes", [](const Input& in) { return array_of(world_of(in)->volumes(), &Volume::id); }},
         {"find_volume", find_volume},
         {"add_volume", add_volume},
+        {"redefine_volume", redefine_volume},
         {"move_volume", move_volume},
         {"remove_volume", remove_volume},
         {"set_style", set_style},
@@ -76,6 +110,8 @@ Calls volume_calls() {
         {"volume_finishes", finishes},
         {"volume_holes", [](const Input& in) { return holes_of(granted(volume_of(in).holes())); }},
         {"volume_surface", surface},
+        {"volume_trace", trace_spline},
+        {"check_formulas", formula_mistake},
     };
 }
 

@@ -11,8 +11,7 @@ struct StoredWorld {
     std::optional<World> world;  ///< Last, since it saves as it goes.
 };
 
-Output open_world(const Layout& layout, const Input& in) {
-    WorldOptions options = read_world_options(in["options"]);
+Output open_world(const Layout& layout, WorldOptions options, const Input& in) {
     const auto stored = std::make_shared<StoredWorld>();
     stored->storage = read_storage(in["storage"]);
     options.storage = stored->storage.get();
@@ -22,7 +21,8 @@ Output open_world(const Layout& layout, const Input& in) {
 }
 
 Output create_world(const Input& in) {
-    return object_of({{"handle", open_world(read_layout(in["layout"]), in)}});
+    const Layout layout = read_layout(in["layout"]);
+    return object_of({{"handle", open_world(layout, read_world_options(in["options"]), in)}});
 }
 
 Output open_pack(const Input& in) {
@@ -30,7 +30,13 @@ Output open_pack(const Input& in) {
     const Output data = array_of(pack.data, [](const auto& file) -> Output {
         return std::vector<Output>{file.first, file.second};
     });
-    return object_of({{"handle", open_world(pack.layout, in)}, {"data", data}});
+    WorldOptions options = read_world_options(in["options"]);
+    if (const auto ground = pack.data.find("ground");
+        ground != pack.data.end() && !options.own_ground) {
+        const val height = in["heightOf"].value()(Output(ground->second).value);
+        options.own_ground = read_ground_height(Input(height, "ground"));
+    }
+    return object_of({{"handle", open_world(pack.layout, std::move(options), in)}, {"data", data}});
 }
 
 Output bake(const Input& in) {

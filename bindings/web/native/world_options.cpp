@@ -12,6 +12,14 @@ MeshBudget read_mesh_budget(const Input& in) {
     return budget;
 }
 
+GroundHeight read_ground_height(const Input& in) {
+    if (!in) return {};
+    return [height = in.value()](double x, double z) {
+        const val y = height(x, z);
+        return y.isNumber() ? y.as<double>() : std::nan("");
+    };
+}
+
 WorldOptions read_world_options(const Input& in) {
     static constexpr std::string_view mesh_materials[] = {"sections", "weights"};
     static constexpr std::string_view layout_changes[] = {"refuse", "set_aside", "migrate"};
@@ -35,6 +43,7 @@ WorldOptions read_world_options(const Input& in) {
     in["collision"].read(options.collision);
     in["maxEditVoxels"].read(options.max_edit_voxels);
     in["historySteps"].read(options.history_steps);
+    options.own_ground = read_ground_height(in["ownGround"]);
     return options;
 }
 

@@ -8,6 +8,8 @@
 namespace karst::web {
 
 MeshBudget read_mesh_budget(const Input& in);
+/// From a function of X and Z. Where that gives no number, there is no ground.
+GroundHeight read_ground_height(const Input& in);
 WorldOptions read_world_options(const Input& in);
 
 }  // namespace karst::web

@@ -44,6 +44,28 @@ export interface Cover {
   thickness?: number;
 }
 
+/** Metres from the volume's centre. With no `y` it lies `offset` above the ground. */
+export interface SplinePoint {
+  x?: number;
+  z?: number;
+  y?: number | null;
+  offset?: number;
+  width?: number | null;
+}
+
+export interface Spline {
+  name: string;
+  kind?: "road" | "river" | "tunnel";
+  width?: number;
+  material?: string;
+  bankSlope?: number;
+  bankWidth?: number;
+  depth?: number;
+  flow?: number;
+  height?: number;
+  points?: SplinePoint[];
+}
+
 export interface TerrainDef {
   preset?: "flat" | "hills" | "mountains" | "canyon" | "island";
   seed?: Seed;
@@ -72,6 +94,7 @@ export interface TerrainDef {
   cover?: Cover[];
   weightMaps?: { material: string; weights?: Heightmap; blend?: boolean }[];
   caves?: { scale?: number; radius?: number; minDepth?: number } | null;
+  spline?: Spline[];
   tiling?: {
     size?: number;
     bottom?: number;

@@ -1,7 +1,18 @@
-import type { Smoothing } from "./definitions.js";
-import type { Shape, Vec3Like } from "./geometry.js";
+import type { Heightmap, Smoothing } from "./definitions.js";
+import type { RotationLike, Shape, Vec3Like } from "./geometry.js";
+import type { RegionCopy } from "./region_copy.js";
 
-export type Brush = "raise" | "lower" | "smooth" | "flatten" | "noise" | "ramp" | "amount";
+export type Brush =
+  | "raise"
+  | "lower"
+  | "smooth"
+  | "flatten"
+  | "noise"
+  | "ramp"
+  | "amount"
+  | "erode"
+  | "slump"
+  | "terrace";
 
 export interface DigSettings {
   /** The dig counts as this many hits, 1 to 255. */
@@ -34,12 +45,39 @@ export interface Sculpt {
   material?: string;
   /** For `flatten`: the plane's normal, or the Y of a level plane. */
   normal?: Vec3Like;
+  /** For `terrace` it is the Y of any one step. */
   height?: number;
   /** For `ramp`. */
   end?: Vec3Like;
   /** For `noise`. */
   wavelength?: number;
+  /** For `noise`: 1 to 8 layers of bumps. */
+  octaves?: number;
+  /** For `noise` and `erode`. */
   seed?: number;
+  /** For `slump`: the steepest slope that stands, in degrees. */
+  angle?: number;
+  /** For `terrace`. */
+  stepHeight?: number;
+  /** The shape of any brush but `ramp`: weights over a square two radii wide. */
+  image?: Heightmap;
+  /** Degrees. */
+  imageTurn?: number;
+}
+
+/** Puts a copied region down: mirrored, then turned, then moved. */
+export interface Paste {
+  kind: "paste";
+  copy: RegionCopy;
+  centre: Vec3Like;
+  rotation?: RotationLike;
+  mirrorX?: boolean;
+  mirrorY?: boolean;
+  mirrorZ?: boolean;
+  /** By default `all`: the box becomes what the copy has, rock and air. */
+  part?: "all" | "rock" | "air";
+  /** Moves it by up to half a voxel, onto the grid of the ground. */
+  snaps?: boolean;
 }
 
 /** Any change that `World.edit` can make. */
@@ -56,6 +94,7 @@ export type Edit =
       automatic?: boolean;
     }
   | Sculpt
+  | Paste
   | ({ kind: "blast"; centre: Vec3Like; radius: number } & BlastSettings);
 
 export interface EditOptions {

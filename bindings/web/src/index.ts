@@ -2,11 +2,13 @@ import { call, loadModule, type WasmSource } from "./bridge.js";
 import { deleteSave, openSave } from "./browser_save.js";
 import { Client } from "./client.js";
 import { KarstError } from "./errors.js";
+import { checkFormulas } from "./formulas.js";
 import { addNoise } from "./generators.js";
 import { rotate, rotationAbout } from "./geometry.js";
 import { Identity } from "./identity.js";
 import { MeshGround } from "./mesh_ground.js";
 import { Mover } from "./mover.js";
+import { RegionCopy } from "./region_copy.js";
 import { Server } from "./server.js";
 import { WebSocketTransport } from "./websocket.js";
 import { World } from "./world.js";
@@ -16,8 +18,10 @@ export type * from "./client.js";
 export type * from "./definitions.js";
 export type * from "./digger.js";
 export type * from "./edits.js";
+export type * from "./erosion.js";
 export type { ErrorCode, Outcome, Refusal } from "./errors.js";
 export type * from "./events.js";
+export type { FormulaMistake } from "./formulas.js";
 export type { Generator, Generators, PointGrid } from "./generators.js";
 export type * from "./geometry.js";
 export type * from "./mesh_ground.js";
@@ -34,11 +38,11 @@ export type { MeshBudget, RunOptions, WorldOptions, WorldStats } from "./world.j
 
 export { maxMessageBytes } from "./transport.js";
 export { Client, Identity, KarstError, MeshGround, Mover, Server, WebSocketTransport, World };
-export { addNoise, deleteSave, openSave, rotate, rotationAbout };
+export { addNoise, checkFormulas, deleteSave, openSave, RegionCopy, rotate, rotationAbout };
 
 const library = {
   ...{ Client, Identity, KarstError, MeshGround, Mover, Server, WebSocketTransport, World },
-  ...{ addNoise, deleteSave, openSave, rotate, rotationAbout },
+  ...{ addNoise, checkFormulas, deleteSave, openSave, RegionCopy, rotate, rotationAbout },
 };
 
 /** The library's classes and functions. They can be imported by name too, for use after `load`. */

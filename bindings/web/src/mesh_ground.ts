@@ -111,6 +111,12 @@ export class MeshGround implements TriangleMesh {
     return nearest;
   }
 
+  /** The Y of its top there. It suits the option `ownGround`. */
+  height(x: number, z: number): number | null {
+    const above = this.#max[1] + 1;
+    return this.cast([x, above, z], [0, -1, 0], above - this.#min[1] + 1)?.point[1] ?? null;
+  }
+
   #corners(first: number): [Vec3, Vec3, Vec3] {
     const corner = (i: number): Vec3 => {
       const at = 3 * (this.indices[first + i] ?? 0);

@@ -1,6 +1,7 @@
 import { call, Resource } from "./bridge.js";
 import type { Amount } from "./edits.js";
 import type { Bounds, Capsule, Quaternion, Sphere, Vec3, Vec3Like } from "./geometry.js";
+import { RegionCopy } from "./region_copy.js";
 
 /** Which rock a query can hit. By default, all of it. */
 export interface QueryFilter {
@@ -134,6 +135,11 @@ export abstract class WorldQueries extends Resource {
   /** The plants in a region, of one type or of all. */
   plants(region: Bounds<Vec3Like>, type?: string): Plant[] {
     return call("plants", { world: this.handle, region, type });
+  }
+
+  /** The ground in a box, for an edit of the kind `paste`: that of all volumes, or of one. */
+  copyRegion(box: Bounds<Vec3Like>, volume?: number): RegionCopy {
+    return RegionCopy.adopt(call("copy_region", { world: this.handle, box, volume }));
   }
 
   /** Heights and materials for a minimap. Columns run along X. */

@@ -1,6 +1,6 @@
 import { call } from "./bridge.js";
-import type { MaterialDef, MeshStyle, VolumeDef } from "./definitions.js";
-import type { Bounds, Colour, RotationLike, Transform, Vec3Like } from "./geometry.js";
+import type { MaterialDef, MeshStyle, Spline, VolumeDef } from "./definitions.js";
+import type { Bounds, Colour, RotationLike, Transform, Vec3, Vec3Like } from "./geometry.js";
 import type { Holes, Surface } from "./meshes.js";
 
 /** A render material for some faces of a destructible object. */
@@ -9,6 +9,15 @@ export interface Finish {
   colour: Colour;
   /** A PNG or JPEG file. */
   image: Uint8Array<ArrayBuffer> | null;
+}
+
+/** One corner of the line that follows the middle of a spline. */
+export interface SplineStation {
+  /** From the volume's centre, along its own axes. */
+  position: Vec3;
+  width: number;
+  /** The index of the last of the spline's points that the line has reached. */
+  point: number;
 }
 
 /** One volume of a world. Once it has left the world, its calls fail with `not_found`. */
@@ -59,6 +68,19 @@ export class Volume {
   /** Meshes all of it now: at full detail, or with the LODs for a camera at `viewer`. */
   surface(viewer?: Vec3Like): Surface {
     return call("volume_surface", { ...this.#self, viewer });
+  }
+
+  /** The line that a spline takes over this terrain, whether it is one of its own or not. */
+  trace(spline: Spline): SplineStation[] {
+    return call("volume_trace", { ...this.#self, spline });
+  }
+
+  /**
+   * Changes the fields that are given, and moves its edits to the new ground. A list takes the
+   * place of the old one. The volume that it returns takes the place of this.
+   */
+  redefine(changes: Partial<VolumeDef>): Volume {
+    return new Volume(this.#self.world, call("redefine_volume", { ...this.#self, changes }));
   }
 
   /** Changes how it is meshed on this machine. */

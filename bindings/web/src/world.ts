@@ -1,11 +1,13 @@
-import { call } from "./bridge.js";
+import { call, callback } from "./bridge.js";
 import type { DiggerDef, Layout, VolumeDef } from "./definitions.js";
 import { Digger } from "./digger.js";
 import type { BlastSettings, DigSettings, Edit, EditOptions, EditResult } from "./edits.js";
+import { Erosion, type ErosionOptions } from "./erosion.js";
 import { checkOptions, KarstError } from "./errors.js";
 import type { Events, Fragment, SaveEvent } from "./events.js";
 import { nativeGenerators, type Generators } from "./generators.js";
 import type { RotationLike, Vec3Like } from "./geometry.js";
+import { MeshGround } from "./mesh_ground.js";
 import type { FoliageBatch, MeshBatch, ViewerDef } from "./meshes.js";
 import { WorldQueries, type Plant } from "./queries.js";
 import { SaveWriter, type Save } from "./save.js";
@@ -43,6 +45,11 @@ export interface RunOptions {
   historySteps?: number;
   /** Those that terrains may name. A client needs the same ones as its server. */
   generators?: Generators;
+  /**
+   * The Y of the game's own ground, on which water runs, or null where it has none. It must always
+   * give the same answer, and a client needs its server's. By default it is a pack's `[ground]`.
+   */
+  ownGround?: (x: number, z: number) => number | null;
 }
 
 export interface WorldOptions extends RunOptions {
@@ -84,12 +91,24 @@ export const runOptions = {
   maxEditVoxels: true,
   historySteps: true,
   generators: true,
+  ownGround: true,
 } as const;
 const editOptions = { volume: true, author: true } as const;
 
 /** @internal */
 export function nativeOptions(options: RunOptions = {}): object {
-  return { ...options, generators: nativeGenerators(options.generators) };
+  const ownGround = options.ownGround && callback(options.ownGround);
+  return { ...options, generators: nativeGenerators(options.generators), ownGround };
+}
+
+/** A game may keep other bytes under the name of a scene's ground. */
+function heightOf(bytes: Uint8Array): RunOptions["ownGround"] {
+  try {
+    const ground = MeshGround.fromBytes(bytes);
+    return (x, z) => ground.height(x, z);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Volumes that can be edited, queried, meshed and saved. */
@@ -117,7 +136,7 @@ export class World extends WorldQueries {
 
   /** Makes a world from the file that `karst bake` writes. */
   static fromPack(bytes: Uint8Array | ArrayBuffer, options?: WorldOptions): World {
-    return World.#open("open_pack", { bytes }, options);
+    return World.#open("open_pack", { bytes, heightOf }, options);
   }
 
   /** @internal */
@@ -194,6 +213,18 @@ export class World extends WorldQueries {
     checkOptions(options, { ...editOptions, ...damage, power: true, speed: true, rubble: true });
     const { volume, author } = options ?? {};
     return this.edit({ ...options, kind: "blast", centre, radius }, { volume, author });
+  }
+
+  /** Starts to work out the erosion of a terrain. It does none of the work, and changes nothing. */
+  beginErosion(volume: number, options?: ErosionOptions): Erosion {
+    const water = { depth: true, spacing: true, sediment: true, seed: true } as const;
+    checkOptions(options, { ...water, angle: true, material: true, region: true });
+    return Erosion.adopt(call("begin_erosion", { world: this.handle, volume, options }));
+  }
+
+  /** Does any work that is left, and makes the erosion as one edit: the game's, or a digger's. */
+  finishErosion(erosion: Erosion, author?: number): EditResult {
+    return call("finish_erosion", { world: this.handle, erosion: erosion.handle, author });
   }
 
   /** Takes back the latest edit of anyone, or of one author. */

@@ -11,8 +11,8 @@ namespace karst::godot {
 class WorldNode;
 
 /// In the order of Brush.
-inline constexpr std::array<std::string_view, 10> brush_names{"raise", "lower", "smooth", "flatten",
-                                                             "noise", "ramp",  "amount", "erode", "slump", "terrace"};
+inline constexpr std::array<std::string_view, 10> brush_names{
+    "raise", "lower", "smooth", "flatten", "noise", "ramp", "amount", "erode", "slump", "terrace"};
 
 /// A KarstDigger: the tool of the character that it is under.
 class DiggerNode : public Instance {

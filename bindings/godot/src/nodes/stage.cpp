@@ -2,6 +2,7 @@
 
 #include "fields/assets.hpp"
 #include "nodes/world_node.hpp"
+#include "physics/own_ground.hpp"
 
 namespace karst::godot {
 namespace {
@@ -63,7 +64,8 @@ WorldOptions Stage::options() {
             .collision = !gd::is_editor(),
             .generators = node_.volumes().generators(),
             .physics = gd::is_editor() ? nullptr : &physics_,
-            .debris = is_drawn_};
+            .debris = is_drawn_,
+            .own_ground = own_ground_of(node_.volumes())};
 }
 
 Result<> Stage::open(bool saves) {

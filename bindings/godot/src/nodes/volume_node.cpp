@@ -141,8 +141,9 @@ void VolumeNode::changed(const std::string& property) {
     state.is_defined = false;
     if (WorldNode* const owner = world()) {
         owner->volumes().redefine(*this);
-        // Those two decide the world's options.
-        if (gd::is_editor() && (property == "generator" || property == "palette")) owner->restart();
+        const bool decides_options =
+            property == "generator" || property == "palette" || property == "ground";
+        if (gd::is_editor() && decides_options) owner->restart();
     }
     self<gd::Node>().update_configuration_warnings();
 }

@@ -66,7 +66,9 @@ gd::Dictionary sculpt(WorldNode& node, WorldPos centre, double radius, std::size
     options.read("to", edit.end).read("wavelength", edit.wavelength).read("seed", edit.seed);
     options.read("octaves", edit.octaves).read("angle", edit.angle);
     gd::Resource image;
-    options.read("step_height", edit.step_height).read("image", image).read("turn", edit.image_turn);
+    options.read("step_height", edit.step_height)
+        .read("image", image)
+        .read("turn", edit.image_turn);
     if (image) {
         const auto weights = brush_image_of(image);
         if (!weights) return reply_of(weights.error());

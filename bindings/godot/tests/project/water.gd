@@ -133,3 +133,11 @@ func water_is_drawn():
 	image.save_png(arguments[2].replace(".png", "_below.png"))
 	wet = image.get_pixelv(image.get_size() * 0.5)
 	check(wet.b > wet.r + 0.05, "from below it is %s" % wet)
+
+
+func water_runs_off_a_patch_onto_the_games_own_ground():
+	var plane = made(PlaneMesh.new(), {"size": Vector2(60, 60)})
+	var ground = made(MeshInstance3D.new(), {"mesh": plane}, self)
+	start([made(KarstPatch.new(), {"ground": ground, "size": Vector3(8, 8, 8)})])
+	ok(world.pour(Vector3.UP, 60))
+	await until(func(): return ok(world.water_at(Vector3(7, 0.03, 0))).wet, "the ground is wet")

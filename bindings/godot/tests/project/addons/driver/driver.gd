@@ -71,12 +71,16 @@ func state():
 	return [world.hash(), world.plants(AABB(Vector3.ONE * -30, Vector3.ONE * 60)).plants.size()]
 
 
-func sculpt():
+func back_away():
 	EditorInterface.edit_node(terrain)
 	await pause(1)
 	for i in 8:
 		await aim_at(Vector3.ZERO)
 		await send("click --repeat 2 --delay 10 5")
+
+
+func sculpt():
+	await back_away()
 	var states = [state()]
 	var tools = ["Raise", "Dig", "Build", "Paint", "Lower", "Noise", "Smooth", "Flatten", "Ramp"]
 	for tool in tools + ["Amount", "Plant"]:
@@ -114,6 +118,103 @@ func sculpt():
 	await pause(1)
 	check(DirAccess.get_files_at("res://level_karst").size() == 2, "a file for each tile")
 	print("STATE ", state())
+
+
+func on_ground(x, z):
+	return Vector3(x, world.ground_height(x, z), z)
+
+
+func click_at(x, z):
+	await aim_at(on_ground(x, z))
+	await send("click 1")
+
+
+## Notes a change. The hash has the splines too.
+func note(states, what):
+	await pause(0.1)
+	check(world.hash() != states.back(), what + " changes something")
+	states.append(world.hash())
+
+
+func shape():
+	terrain.formula = "height = 1\nheight = hieght"
+	await back_away()
+	var mistake = control("KarstMistake")
+	check(mistake.visible and mistake.text.begins_with("Line 2, column 10"), mistake.text)
+	terrain.formula = "height = 6 * noise(x / 14, z / 14)"
+	await pause(0.1)
+	check(not control("KarstMistake").visible, "the mistake is gone")
+	var toolbar = control("KarstToolbar")
+	var states = [world.hash()]
+	toolbar.radius.value = 6
+	toolbar.angle.value = 5
+	toolbar.has_height.button_pressed = true
+	toolbar.height.value = 1
+	for tool in ["Erode", "Slump", "Terrace"]:
+		await stroke(tool, on_ground(-2, 2), on_ground(-6, -1))
+		await note(states, tool)
+	toolbar.strength.value = 30
+	toolbar.set_image(Image.create_from_data(2, 2, false, Image.FORMAT_L8, [255, 255, 255, 255]))
+	await stroke("Flatten", on_ground(6, 6), on_ground(6, 6))
+	await note(states, "Flatten")
+	check(absf(world.ground_height(6, 6) - 1) < 0.3, "it is at the typed height")
+
+	await click(toolbar.get_node("Erode All"))
+	await click(control("KarstErode"))
+	while control("KarstErode").text == "Cancel":
+		await pause(0.1)
+	await note(states, "Erode All")
+
+	await stroke("Region", on_ground(2, 2), on_ground(9, 9))
+	await send("key r key x")
+	await click_at(-8, 6)
+	await note(states, "Paste")
+	var files = control("KarstStampFiles")
+	for mode in [EditorFileDialog.FILE_MODE_SAVE_FILE, EditorFileDialog.FILE_MODE_OPEN_FILE]:
+		files.file_mode = mode
+		files.file_selected.emit("res://hill.stamp")
+	check(KarstRegionCopy.new().from_stamp(FileAccess.get_file_as_bytes("hill.stamp")).ok, "a stamp")
+	await click_at(8, -8)
+	await note(states, "A stamp")
+
+	await lay_a_road(states)
+	for i in range(states.size() - 1, 0, -1):
+		check(world.hash() == states[i], "one step of undo for each change, at %d" % i)
+		await send("key ctrl+z")
+	check(world.hash() == states[0], "all is undone")
+	for i in states.size() - 1:
+		await send("key ctrl+shift+z")
+	check(world.hash() == states.back(), "all is redone")
+
+
+func lay_a_road(states):
+	await click(control("KarstToolbar").get_node("Spline"))
+	for point in [Vector2(-10, -6), Vector2(-2, -2), Vector2(4, 4), Vector2(10, 2)]:
+		await click_at(point.x, point.y)
+		await note(states, "A point")
+	var road = terrain.spline[0]
+	check(road.points.size() == 4, road.points)
+	await aim_at(handle(road, 1))
+	await send("mousedown 1")
+	await aim_at(on_ground(-2, -8))
+	await send("mouseup 1")
+	await note(states, "A drag")
+	check(road.points[1].z < -6, road.points[1].z)
+	await pause(0.5)
+	get_viewport().get_texture().get_image().save_png(arguments[2])
+	await send("key Delete")
+	await note(states, "Delete")
+	check(road.points.size() == 3 and terrain.is_inside_tree(), "only the point is gone")
+	var line = terrain.trace(road)
+	await aim_at(line.positions[line.points.find(1) >> 1])
+	await send("click 1")
+	await note(states, "A click on the line")
+	check(road.points.size() == 4 and road.points[1].x < 0, "it is put in between")
+
+
+func handle(spline, index):
+	var line = terrain.trace(spline)
+	return line.positions[line.points.find(index)]
 
 
 func reopen():
