@@ -83,8 +83,10 @@ Result<std::vector<Edited>> account_for(const UndoStep& change, AuthorId author,
     // Rock that is pasted and falls at once may leave every chunk as it was.
     for (const Falls* falls : {&change.fallen, &change.recalled}) {
         for (const auto& fall : *falls) {
-            if (volumes.find(fall->fragment.parent) != nullptr)
-                yields.try_emplace(fall->fragment.parent, VolumeYield{.box = fall->box});
+            if (volumes.find(fall->fragment.parent) == nullptr) continue;
+            const Vec3 half = corner_of(fall->size) / (2.0 * fall->fineness);
+            const VoxelBox box{voxel_at(fall->middle - half), voxel_at(fall->middle + half)};
+            yields.try_emplace(fall->fragment.parent, VolumeYield{.box = box});
         }
     }
 
