@@ -29,6 +29,22 @@ double clearance_of(const SceneItem& thing) {
 
 Vec3 times(Vec3 a, Vec3 b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 
+/// So that a road stays in its valley. It keeps its width.
+void scale_splines(Assignments& keys, const Document& document, const Place& terrain,
+                   Vec3 factors) {
+    for (int index = 0; index < document.count(terrain, "spline"); ++index) {
+        const Place spline = with_key(terrain, "spline", index);
+        for (int point = 0; point < document.count(spline, "points"); ++point) {
+            for (const auto& [axis, factor] : {std::pair("x", factors.x), std::pair("y", factors.y),
+                                               std::pair("z", factors.z)}) {
+                const Place own = with_key(with_key(spline, "points", point), axis);
+                const scene::TomlValue* old = document.find(own);
+                if (old != nullptr && factor != 1) keys.emplace_back(own, old->number * factor);
+            }
+        }
+    }
+}
+
 void scale_keys(Assignments& keys, Level& level, const SceneItem& thing, Vec3 factors) {
     const auto set = [&](std::string_view key, const Value& value) {
         keys.emplace_back(with_key(thing.place, key), value);
@@ -52,6 +68,7 @@ void scale_keys(Assignments& keys, Level& level, const SceneItem& thing, Vec3 fa
         for (const char* key : {"height_scale", "height_offset", "relief", "base_level"})
             multiply(key, factors.y);
         if (factors.x == factors.z) multiply("feature_size", factors.x);
+        scale_splines(keys, level.document(), thing.place, factors);
         return;
     }
     // With as many voxels as before, a model costs the same and the sculpting fits.

@@ -162,6 +162,19 @@ TEST_F(Arranging, ScalingKeepsTheBottomAndScalesTheSculpting) {
     EXPECT_NEAR(at("statue").x - at("Creature 1").x, 16 * 1.3, 0.01);
 }
 
+TEST_F(Arranging, AScaledTerrainTakesItsHeightsItsSplinesAndItsThingsAlong) {
+    begin(
+        "creature = [{position = [0, 1, 8]}]\n"
+        "[[volume]]\nname = 'land'\nsize = [24, 16, 24]\nbase_level = 1\n"
+        "spline = [{name = 'road', width = 3, points = [{x = -8, z = -4, y = 2}, {x = 8, z = -4, y "
+        "= 2}]}]\n");
+    Scaling scaling = Scaling::of(*level, things({"land"}));
+    scaling.factors = {2, 2, 2};
+    expect_one_step([&] { must(scale_things(*level, things({"land"}), scaling)); });
+    EXPECT_NEAR(ground_at(14, -8), 4, 0.05);
+    EXPECT_NEAR(at("Creature 1").y, 2, 0.02);
+}
+
 TEST_F(Arranging, DuplicatesHaveTheSculptingAndTheCommentsAndAGroupOfTheirOwn) {
     stroke(Dig{{Sphere{{1, 1, 0}, 0.5}}}, "crate");
     must(group_things(*level, things({"crate", "lid", "Creature 1"})));

@@ -182,6 +182,37 @@ TEST_F(GroundFollowing, PlantedPlantsKeepTheirTurnAndScaleOnAnyNewGround) {
     expect_at(6, [&] { stroke(layer(6)); });
 }
 
+TEST_F(GroundFollowing, ARoadLiftsWhatStandsOnItAndATunnelLeavesItOnTop) {
+    begin(things_on_a_field);
+    const auto lay = [&](const std::string& kind, const std::string& y) {
+        const std::string points =
+            "[{x = -6, z = 0, y = " + y + "}, {x = 6, z = 0, y = " + y + "}]";
+        set("spline", editor::Literal{"[{name = 'a', kind = '" + kind +
+                                      "', width = 5, points = " + points + "}]"});
+    };
+    expect_one_step([&] { lay("road", "2"); });
+    EXPECT_NEAR(at("crate").y, 3, 0.05);
+    EXPECT_NEAR(at("lid").y, 5, 0.05);
+    lay("tunnel", "-10");
+    EXPECT_FALSE(is_solid({0, -9, 0}));
+    EXPECT_NEAR(at("crate").y, 1, 0.05);
+}
+
+TEST_F(GroundFollowing, ThingsStandOnWrittenVoxels) {
+    begin(things_on_a_field);
+    const VolumeId land = thing("land").volume;
+    const VoxelGrid grid = must(level->world().voxel_grid(land));
+    VoxelData ground =
+        must(level->world().read_voxels(land, grid.range_around({{-11, -5, -11}, {-5, 2, -5}})));
+    ground.range.first.y += 6;
+    expect_one_step([&] {
+        level->begin_stroke("Paste");
+        must(level->world().write_voxels(land, ground));
+        must(level->end_stroke());
+    });
+    EXPECT_NEAR(at("Spawn").y, 3.5, 0.03);
+}
+
 TEST_F(GroundFollowing, ALakeKeepsItsLevelWhenItIsDugAndItsDepthWhenTheLandRises) {
     begin(
         "water.lakes = [{position = [0, 1, 0], radius = 3}]\n"
