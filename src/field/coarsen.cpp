@@ -16,6 +16,13 @@ constexpr float far = band * steps_per_voxel;
 /// No voxel gets a distance that is less than this past its nearest neighbour's: a voxel over √3.
 constexpr float least_rise = 36;
 
+/// Grows toward the surface. Rock under air comes first, since the distances of a coarse level are
+/// only estimates.
+int exposure(const Grid& grid, std::size_t i) {
+    const bool is_top = grid.distance()[i + grid.box().size().x] >= 0;
+    return grid.distance()[i] + (is_top ? 128 : 0);
+}
+
 /// The eight finer voxels of one.
 class Children {
 public:
@@ -48,11 +55,12 @@ public:
     }
     /// The place in the grid of the rock that is nearest to the surface.
     std::optional<std::size_t> outermost_rock() const {
-        int best = -1;
+        std::optional<std::size_t> best;
         for (int i = 0; i < 8; ++i) {
-            if (steps_[i] < 0 && (best < 0 || steps_[i] >= steps_[best])) best = i;
+            if (steps_[i] < 0 && (!best || exposure(grid_, index(i)) >= exposure(grid_, *best)))
+                best = index(i);
         }
-        return best < 0 ? std::nullopt : std::optional(index(best));
+        return best;
     }
 
 private:
@@ -231,17 +239,41 @@ private:
         }
     }
 
+    /// The finer level's surface can lie in the coarse air beside a voxel, or under it. Without a
+    /// look there, ground that has moved with its grass would show its soil from afar. `is_air`
+    /// takes the index of a coarse voxel.
+    template <class IsAir>
+    std::optional<std::size_t> outermost_rock(const Grid& fine, VoxelPos voxel,
+                                              IsAir is_air) const {
+        std::optional<std::size_t> best = Children(fine, voxel).outermost_rock();
+        const bool has_own = best.has_value();
+        for (const AxisStep way : all_ways) {
+            const VoxelPos other = way.from(voxel);
+            if (has_own && !is_air(box_.index(other))) continue;
+            const auto rock = Children(fine, other).outermost_rock();
+            if (rock && (!best || exposure(fine, *rock) > exposure(fine, *best))) best = rock;
+        }
+        return best;
+    }
+
     Paintwork paint_of(VoxelPos voxel) const {
         const Grid& fine = levels_.fine;
         const auto paint_in = [](const Grid& grid, std::size_t i) {
             return Paintwork{grid.material()[i], grid.blend_at(i)};
         };
+        const auto is_air = [&](std::size_t i) { return distances_[i] >= 0; };
+        const auto was_air = [&](std::size_t i) { return levels_.coarse_base.distance()[i] >= 0; };
         const Paintwork own = paint_in(levels_.coarse_base, box_.index(voxel));
-        const auto now = Children(fine, voxel).outermost_rock();
+        if (own.material == 0 && !Children(fine, voxel).outermost_rock()) return own;
+        const auto now = outermost_rock(fine, voxel, is_air);
         if (!now) return own;
         const Paintwork paint = paint_in(fine, *now);
-        const auto was = Children(levels_.fine_base, voxel).outermost_rock();
-        const bool as_base = was && paint == paint_in(levels_.fine_base, *was);
+        const auto was = outermost_rock(levels_.fine_base, voxel, was_air);
+        const bool is_laid_bare = std::ranges::any_of(all_ways, [&](AxisStep way) {
+            const std::size_t i = box_.index(way.from(voxel));
+            return is_air(i) && !was_air(i);
+        });
+        const bool as_base = !is_laid_bare && was && paint == paint_in(levels_.fine_base, *was);
         return as_base && own.material != 0 ? own : paint;
     }
 

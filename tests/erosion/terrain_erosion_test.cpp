@@ -83,6 +83,24 @@ TEST(WaterErosion, GrassStaysOnTopAndSedimentCanBeAnotherMaterial) {
     }
 }
 
+TEST(WaterErosion, GrassStaysOnTopFromAfar) {
+    World world = make_world(cone_land(), {.mesh_output = {MeshMaterials::sections}});
+    erode(world, {.depth = 4});
+    const Volume land = world.volumes()[0];
+    for (const double distance : {300.0, 700.0}) {
+        const Surface surface = must(land.surface(WorldPos{0, distance, 0}));
+        std::array<int, 2> others_and_grass{};
+        for (const Section& section : surface.sections) {
+            for (std::uint32_t n = 0; n < section.index_count; ++n) {
+                const WorldPos at = surface.positions[surface.indices[section.first_index + n]];
+                if (std::hypot(at.x, at.z) < 55 && at.y > -10)
+                    ++others_and_grass[section.material == land.find_material("grass") ? 1 : 0];
+            }
+        }
+        EXPECT_LT(others_and_grass[0] * 25, others_and_grass[1]) << distance;
+    }
+}
+
 TEST(Slumping, BringsACliffDownToTheAngleAndHeapsTheRestBelow) {
     World world = make_world(cliff_land());
     const std::int64_t before = total_voxels(must(world.count()));
