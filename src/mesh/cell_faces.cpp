@@ -16,10 +16,10 @@ constexpr Vec3 corner_place(int corner) {
 }
 
 /// Whether their normals are within 19 degrees there. Two fits of one small, uneven bump differ
-/// by more, so it grows with their curvature if both bulge.
+/// by more, so it grows with their curvature unless one is hollow.
 bool are_one_face(const FittedFace& first, const FittedFace& second, Vec3 place) {
     const auto [flatter, rounder] = std::minmax(first.curvature, second.curvature);
-    const double cosine = 0.945 - (flatter > 0 ? rounder : 0);
+    const double cosine = 0.945 - (flatter > -0.04 ? std::max(rounder, 0.0) : 0);
     const Vec3 a = first.gradient(place);
     const Vec3 b = second.gradient(place);
     const double along = dot(a, b);
@@ -142,7 +142,36 @@ CellFaces FaceFinder::around(std::size_t cell) {
         }
         found = distinct;
     }
-    return found.count > 1 ? found : CellFaces{};
+    const bool has_cut =
+        std::ranges::any_of(std::span(found.faces).first(found.count), &FittedFace::is_cut);
+    return found.count > 1 && (has_cut || is_sharp(found, cell)) ? found : CellFaces{};
+}
+
+bool FaceFinder::is_sharp(const CellFaces& found, std::size_t cell) const {
+    // A tight bend is close to two curved faces at a blunt edge. Planes need 37 degrees.
+    for (std::size_t i = 0; i < found.count; ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+            const FittedFace &a = found.faces[i], &b = found.faces[j];
+            const double curvature = std::abs(a.curvature) + std::abs(b.curvature);
+            if (dot(normalized(a.slope), normalized(b.slope)) > 0.8 - 3 * curvature) return false;
+        }
+    }
+    constexpr double tolerance = 0.06;
+    for (int corner = 0; corner < 8; ++corner) {
+        const double distance =
+            to_voxels(now_[cell + step(corner & 1, corner >> 1 & 1, corner >> 2)]);
+        bool is_on_one = false;
+        // Out from a model's edge, the distance is to that edge, and more than to either face.
+        int passed = 0;
+        for (const FittedFace& face : std::span(found.faces).first(found.count)) {
+            const double own =
+                face.at(corner_place(corner)) - face.curvature / 2 * distance * distance;
+            is_on_one = is_on_one || std::abs(own - distance) < tolerance;
+            passed += own * distance > 0 && std::abs(own) < std::abs(distance) ? 1 : 0;
+        }
+        if (!is_on_one && passed < 2) return false;
+    }
+    return true;
 }
 
 // Both ends of a crossed edge are within a voxel of the surface, so their neighbours are not deep.

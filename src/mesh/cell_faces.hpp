@@ -58,6 +58,8 @@ private:
     Plane fit_plane(std::size_t cell) const;
     /// Fits each face to the voxels around the cell that it explains best.
     void refit(CellFaces& found, std::size_t cell) const;
+    /// Whether faces that no edit made meet at a true edge, and not at a rounded one.
+    bool is_sharp(const CellFaces& found, std::size_t cell) const;
     std::ptrdiff_t step(int x, int y, int z) const { return x + y * row_ + z * slice_; }
 
     const Steps* now_;

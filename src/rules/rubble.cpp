@@ -264,7 +264,7 @@ Result<Falls> rubble_of(const Explosion& explosion, const PlannedEdit& plan,
         const RubbleSource& source = (*sources)[static_cast<std::size_t>(i) % sources->size()];
         const Frame& frame = source.volume().frame();
         const double voxel = frame.voxel_size();
-        const double wanted = std::sqrt(explosion.radius) * random.between(0.14, 0.32) / voxel;
+        const double wanted = std::sqrt(explosion.radius) * random.between(0.17, 0.38) / voxel;
         // No voxel is under a millimetre.
         const double finest = std::clamp(voxel / 0.002, 1.0, 16.0);
         const LumpPlace place{source.any_voxel(random),

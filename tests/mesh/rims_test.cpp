@@ -188,6 +188,13 @@ TEST(Rims, ABallOfFewVoxelsGainsNoEdges) {
     }
 }
 
+TEST(Rims, TheRoundedEdgeOfAThinEllipsoidStaysRound) {
+    World world = make_world(small_object(BlockShape::ellipsoid, Vec3{6.3, 24, 14} * rim_voxel));
+    Screen screen;
+    screen.finish(world);
+    EXPECT_LT(screen.worst_normal_gap(), 1e-3);
+}
+
 TEST(Rims, AnObjectAndItsFragmentsStayClosedWhateverCarvesThem) {
     for_all_seeds(4, [](Random& random) {
         VolumeDef def = small_object(static_cast<BlockShape>(random.below(3)), {1.6, 1.6, 1});
