@@ -87,7 +87,8 @@ void Preview::add_image_sheet(World& world, const Hit& at, const Sculpt& stroke,
             const double weight = x % last == 0 || z % last == 0 ? 0 : image.samples[sample];
             points[z][x] =
                 held_over(ground, (moved(ground) - ground.point) * weight, stroke.radius);
-            if (x == 0 || z == 0) continue;
+            // The sheet is left out where the image is dark, so that its outline shows.
+            if (weight < 0.1) continue;
             triangles_.push_back({points[z - 1][x - 1], points[z][x - 1], points[z][x]});
             triangles_.push_back({points[z - 1][x - 1], points[z][x], points[z - 1][x]});
         }
