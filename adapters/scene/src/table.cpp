@@ -105,7 +105,13 @@ void Table::fail(std::string_view key, const Error& error) {
 
 void Table::fail_within(std::string_view key, std::size_t offset, const Error& error) {
     const TomlValue* value = find(key);
-    if (failed() || value == nullptr || document_->text.empty()) return fail(key, error);
+    if (failed() || value == nullptr) return fail(key, error);
+    if (document_->text.empty()) {  // A command, which has one line.
+        const auto before = std::ranges::count_if(std::string_view(value->text).substr(0, offset),
+                                                  [](char byte) { return (byte & 0xC0) != 0x80; });
+        return fail(key,
+                    {error.code, fmt::format("{}, column {}: {}", key, before + 1, error.message)});
+    }
     document_->error = Error{
         error.code, fmt::format("{}:{}: {}", printable_path(document_->file),
                                 place_within(*value, offset, document_->text), error.message)};

@@ -196,7 +196,9 @@ void add_terrain(Sections& sections, const VolumeDef& def, const std::string& he
     hide(terrain.heightmap || !terrain.generator.empty(), {"preset", "relief", "feature_size"});
     hide(terrain.generator.empty(), {"generator", "generator_settings"});
     hide(!terrain.generator.empty(), {"formula", "biomes"});
-    hide(terrain.formula_maps.empty(), {"formula_maps"});
+    // A new map needs a file that can be read.
+    const std::string& any_map = map_file.empty() ? heightmap : map_file;
+    hide(any_map.empty(), {"formula_maps"});
     hide(heightmap.empty(), {"height_scale", "height_offset", "weight_maps"});
     hide(terrain.heightmap != nullptr, {"endless"});
     hide(!terrain.tiling, {"tiling"});
@@ -209,10 +211,10 @@ void add_terrain(Sections& sections, const VolumeDef& def, const std::string& he
     section_at(sections, "cover").fresh = {{"material", rock}, {"min_slope", 40.0}};
     section_at(sections, "spline").fresh = {{"name", std::string("road")}};
     if (terrain.generator.empty()) fill_biomes(section_at(sections, "biomes"), def, rock);
-    if (!terrain.formula_maps.empty()) {
+    if (!any_map.empty()) {
         Section& maps = section_at(sections, "formula_maps");
         maps.fields.push_back({"file", text});
-        maps.fresh = {{"name", std::string("map")}, {"file", map_file}};
+        maps.fresh = {{"name", std::string("map")}, {"file", any_map}};
     }
     if (heightmap.empty()) return;
     Section& weights = section_at(sections, "weight_maps");

@@ -26,6 +26,7 @@ bool multiline_input(std::string& text) {
 }  // namespace
 
 void FormulaBox::show(const Place& place, const std::vector<std::string>& materials) {
+    drop_stale_drafts();
     const std::string written = text_at(context_.document(), place, formula_key);
     auto draft = std::ranges::find(drafts_, place, &Draft::place);
     std::string text = draft != drafts_.end() ? draft->text : written;
@@ -44,16 +45,20 @@ void FormulaBox::show(const Place& place, const std::vector<std::string>& materi
 }
 
 void FormulaBox::finish_frame() {
-    std::erase_if(drafts_, [&](const Draft& draft) {
-        return context_.document().find(draft.place) == nullptr ||
-               text_at(context_.document(), draft.place, formula_key) != draft.written;
-    });
+    drop_stale_drafts();
     for (Draft& draft : drafts_) {
         const bool is_active = std::exchange(draft.is_active, false);
         if (draft.typed_at && (!is_active || ImGui::GetTime() - *draft.typed_at >= typing_pause))
             write(draft);
         if (!is_active && run_ == draft.place) run_.clear();
     }
+}
+
+void FormulaBox::drop_stale_drafts() {
+    std::erase_if(drafts_, [&](const Draft& draft) {
+        return context_.document().find(draft.place) == nullptr ||
+               text_at(context_.document(), draft.place, formula_key) != draft.written;
+    });
 }
 
 std::string FormulaBox::mistake_in(const Draft& draft,

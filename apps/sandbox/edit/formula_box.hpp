@@ -27,6 +27,7 @@ private:
         bool is_active = false;
     };
 
+    void drop_stale_drafts();
     std::string mistake_in(const Draft& draft, const std::vector<std::string>& materials) const;
     void write(Draft& draft);
 

@@ -162,10 +162,6 @@ private:
 
 }  // namespace
 
-Thumbnails::~Thumbnails() {
-    for (const auto& [key, texture] : textures_) glDeleteTextures(1, &texture);
-}
-
 template <class Draw>
 unsigned Thumbnails::find(const std::string& key, Draw&& draw) {
     if (const auto known = textures_.find(key); known != textures_.end()) return known->second;
@@ -173,6 +169,7 @@ unsigned Thumbnails::find(const std::string& key, Draw&& draw) {
     const Thumbnail picture = draw();
     GLint bound = 0;
     glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
+    release_ = [](unsigned name) { glDeleteTextures(1, &name); };
     GLuint& texture = textures_[key];
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);

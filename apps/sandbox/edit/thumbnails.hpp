@@ -16,7 +16,9 @@ public:
     Thumbnails() = default;
     Thumbnails(const Thumbnails&) = delete;
     Thumbnails& operator=(const Thumbnails&) = delete;
-    ~Thumbnails();
+    ~Thumbnails() {
+        for (const auto& [key, texture] : textures_) release_(texture);
+    }
 
     unsigned of(const Look& look);
     unsigned of(const FoliageDef& type);
@@ -29,6 +31,8 @@ private:
     unsigned find(const std::string& key, Draw&& draw);
 
     std::map<std::string, unsigned> textures_;
+    /// It comes with the first texture, so that an editor which draws nothing needs no OpenGL.
+    void (*release_)(unsigned texture) = nullptr;
     int last_frame_ = -1;  ///< In which one was drawn.
 };
 

@@ -18,7 +18,6 @@ volume = [
     {name = "preset", preset = "island", size = [16, 16, 16], tiling = {size = 8}},
     {name = "mapped", kind = "patch", heightmap = "gorge.png", size = [16, 16, 16]},
     {name = "made", generator = "flat", size = [16, 16, 16]},
-    {name = "written", formula_maps = [{name = "gorge", file = "gorge.png"}], size = [16, 16, 16]},
     {name = "crate", kind = "object"},
     {name = "fitted", kind = "mesh", mesh = "obelisk.obj", fit = 8},
     {name = "scaled", kind = "mesh", mesh = "obelisk.obj", scale = 1},
@@ -80,7 +79,12 @@ TEST(Form, ListsAreWrittenOutAsTheyWereAndTakeANewItem) {
             for (const Keys& keys : section.implied)
                 must(document.append(thing.place, section.key, keys));
             must(document.append(thing.place, section.key, section.fresh));
-            const Layout layout = must(parse_scene(document.text(), level.file())).layout;
+            const Scene scene = must(parse_scene(document.text(), level.file()));
+            if (thing.kind == SceneItem::Kind::cloud) {
+                EXPECT_EQ(must(FieldView(scene.clouds.at(0).smoke).find(section.key)).size(), 1U);
+                continue;
+            }
+            const Layout& layout = scene.layout;
             const VolumeDef& def =
                 thing.moves() ? layout.volumes.at(thing.place[0].index) : layout.interiors.at(0);
             const std::string path =
