@@ -3,7 +3,7 @@ find_package(fmt REQUIRED)
 
 karst_test(sandbox_test
     SOURCES editor_test.cpp controls_test.cpp picture_test.cpp screenshot_test.cpp window_test.cpp
-            editor_erosion_test.cpp editor_files_test.cpp editor_things_test.cpp
+            editor_erosion_test.cpp editor_files_test.cpp editor_level_test.cpp editor_things_test.cpp
             looks_test.cpp screen_test.cpp
     LIBRARIES karst_controls PNG::PNG)
 add_dependencies(sandbox_test karst-cli karst-sandbox)
