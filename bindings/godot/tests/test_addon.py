@@ -20,7 +20,7 @@ JOLT = '[physics]\n3d/physics_engine="Jolt Physics"\n'
 HARMLESS = "Could not set V-Sync mode|Running as root|as `root`"
 # The fields for which a node, its class or its transform stands, and those that only Karst sets.
 NO_PROPERTIES = set(
-    "terrain block interior object patch remnant origin voxels position rotation scale id "
+    "terrain block interior object patch remnant origin voxels position rotation id "
     "generator_settings sea_level cell_size lakes springs drains".split()
 )
 

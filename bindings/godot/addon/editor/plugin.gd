@@ -94,6 +94,8 @@ func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
 		return AFTER_GUI_INPUT_PASS
 	var key := event as InputEventKey
 	if key and key.pressed and not key.is_command_or_control_pressed() and _take_key(key.keycode):
+		# Or the editor's own shortcut for the key would run too.
+		get_viewport().set_input_as_handled()
 		return AFTER_GUI_INPUT_STOP
 	var mouse := event as InputEventMouse
 	if not mouse:

@@ -17,7 +17,7 @@ func _init() -> void:
 	for material: StandardMaterial3D in [_line_material, _ghost_material]:
 		material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 		material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
-	_line_material.albedo_color = Color(1.0, 0.85, 0.2)
+	_line_material.albedo_color = Color(1.0, 0.25, 0.0)
 	_line_material.no_depth_test = true
 	_ghost_material.albedo_color = Color(1.0, 0.85, 0.2, 0.3)
 	RenderingServer.instance_set_base(_line_instance, _lines.get_rid())

@@ -151,7 +151,7 @@ func _press(camera: Camera3D, pixel: Vector2, ground: Vector3) -> void:
 	if not _spline:
 		_add_spline(ground)
 	else:
-		var is_at_start := _spline.points.size() > 1 and _point and _point == _spline.points[0]
+		var is_at_start := _spline.points.size() > 1 and _spline.points.find(_point) == 0
 		_add_point(ground, 0 if is_at_start else _spline.points.size())
 
 

@@ -137,10 +137,12 @@ func note(states, what):
 
 
 func shape():
-	terrain.formula = "height = 1\nheight = hieght"
 	await back_away()
+	terrain.formula = "height = 1\nheight = hieght"
+	await pause(0.1)
 	var mistake = control("KarstMistake")
-	check(mistake.visible and mistake.text.begins_with("Line 2, column 10"), mistake.text)
+	check(mistake and mistake.visible, "the inspector shows a mistake")
+	check(mistake.text.begins_with("Line 2, column 10"), mistake.text)
 	terrain.formula = "height = 6 * noise(x / 14, z / 14)"
 	await pause(0.1)
 	check(not control("KarstMistake").visible, "the mistake is gone")
