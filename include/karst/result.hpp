@@ -74,7 +74,7 @@ public:
         destroy();
         construct(std::move(other));
         return *this;
-    }
+    }  ///< Copies or moves.
     ~Result() { destroy(); }
 
     /// Whether the call worked, whatever its answer is.
@@ -127,8 +127,8 @@ private:
 
     // A std::variant here would add a tenth to the time that a file takes to compile.
     union {
-        T value_;
-        Error error_;
+        T value_;      ///< @private
+        Error error_;  ///< @private
     };
     bool ok_;
 };

@@ -87,7 +87,8 @@ void GroundTop::look_under(std::size_t i, const VoxelColumn& column, const Steps
             break;
         }
         if (!is_over_bedrock) continue;
-        if (own.under == own.top && n >= top - 3 && hardness <= palette.hardness(own.top))
+        if (own.under == own.top && n >= top - 3 &&
+            palette.hardness(id) <= palette.hardness(own.top))
             own.under = id;
         if (hardness <= hardest.hardness) continue;
         hardest = {n == top ? height : column.height(n) + 0.5F, hardness};

@@ -1,5 +1,6 @@
 #include "formula/functions.hpp"
 
+#include <cmath>
 #include <numbers>
 
 #include "core/checks.hpp"
@@ -163,7 +164,8 @@ Result<TermId> power_of(TermId base, TermId exponent, Builder& builder) {
     if (!power || std::abs(*power) > 64)
         return Error{.message = "an exponent must be a constant number from -64 to 64"};
     constexpr int fraction_bits = 10;
-    const auto steps = static_cast<unsigned>(std::abs(*power) * (1 << fraction_bits) + 0.5F);
+    const auto steps =
+        static_cast<unsigned>(std::floor(std::abs(*power) * (1 << fraction_bits) + 0.5F));
     const TermId one = builder.constant(1);
     TermId result = one;
     TermId factor = base;

@@ -17,7 +17,7 @@ std::array<float, 2> tilt_of(const Frame& frame) {
 
 Result<> check_erosion(const ErosionOptions& options, const VolumeView& volume) {
     constexpr double cosine_of_45 = 0.707;
-    const Result<> checked =
+    Result<> checked =
         Checks()
             .range("the depth", options.depth, 0, 1000 * volume.frame().voxel_size(), "m")
             .length("the spacing", options.spacing)

@@ -27,8 +27,8 @@ std::vector<LocalViewer> eyes_for_visuals(const Viewers& viewers, const VolumeSt
     for (const auto& [id, def] : viewers.all()) {
         if (!def.visuals || (!streamed && !has_levels)) continue;
         LocalViewer& eye = eyes.emplace_back(LocalViewer::of(id, def, volume.frame()));
-        eye.view =
-            streamed ? std::min(eye.view, max_view_at_full_detail * (1 << coarsest)) : endless;
+        eye.view = std::min(eye.view, max_view_at_full_detail * (1 << coarsest));
+        if (!streamed) eye.view = endless;
         if (!has_levels) eye.detail = endless;
     }
     if (!streamed && eyes.empty()) eyes.push_back(all_seeing);

@@ -78,8 +78,10 @@ Result<RegionLayer> copy_layer(const VolumeView& volume, const Bounds& box,
         Result<ChunkRef> joined =
             neighbours != nullptr ? joined_chunk(*neighbours, volume, voxels & voxels_of(at), own)
                                   : own;
-        if (joined) layer.joined.push_back(*std::move(joined));
-        if (!joined) status = joined.error();
+        if (joined)
+            layer.joined.push_back(*std::move(joined));
+        else
+            status = joined.error();
     });
     if (!status) return status.error();
     return layer;
