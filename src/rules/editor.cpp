@@ -203,13 +203,14 @@ Result<EditResult> Editor::reset(VolumeId volume) {
     Commit commit = commit_of(change, std::move(plants));
     if (auto pinned = VolumeSet::pin(commit); !pinned) return pinned.error();
     if (auto found = volume ? unsettle(commit, change) : Result<>{}; !found) return found.error();
-    // The amounts read the volumes that overlap, which must not fail once fragments have gone.
-    if (auto read = account_for(change, {}, volumes_); !read) return read.error();
+    // The commit can fail, so objects go home and fragments vanish only after it.
+    Result<EditResult> result = enact(commit, change, {});
+    if (!result) return result;
     for (const VolumeState* state : chosen) {
         fragments_.restore(*state);
         forget_steps(state->id());
     }
-    return enact(commit, change, {});
+    return result;
 }
 
 Result<EditResult> Editor::overwrite(VolumeId volume, const VolumeEdits& edits) {
