@@ -1,5 +1,6 @@
 #include "formula/parser.hpp"
 
+#include <array>
 #include <utility>
 
 #include <karst/parse_number.hpp>
@@ -32,6 +33,26 @@ bool is_plain_name(const Token& token) {
 
 std::string_view unquoted(const Token& token) {
     return token.text.substr(1, token.text.size() - 2);
+}
+
+/// Whether they differ by one letter that is wrong, missing or extra, or by two that are swapped.
+bool is_one_slip_from(std::string_view typed, std::string_view meant) {
+    const auto rest = std::ranges::mismatch(typed, meant);
+    const std::string_view a(rest.in1, typed.end()), b(rest.in2, meant.end());
+    if (a.empty() || b.empty()) return a.size() + b.size() == 1;
+    return a.substr(1) == b.substr(1) || a.substr(1) == b || a == b.substr(1) ||
+           (a.size() > 1 && b.size() > 1 && a[0] == b[1] && a[1] == b[0] &&
+            a.substr(2) == b.substr(2));
+}
+
+/// The result that a name was probably meant to be; empty if there is none.
+std::string_view misspelt_result(std::string_view name) {
+    constexpr std::array<std::string_view, 4> results{"height", "density", "material", "weight"};
+    if (std::ranges::count(results, name) > 0) return {};
+    for (const std::string_view result : results) {
+        if (is_one_slip_from(name, result)) return result;
+    }
+    return {};
 }
 
 }  // namespace
@@ -96,6 +117,11 @@ void Parser::read_statement() {
     expect("=", "\"=\" after the name");
     if (const Definition* known = find(name.text, false); known != nullptr && known->is_fixed)
         refuse(name, in_quotes(name.text) + " cannot be set; choose another name");
+    if (const std::string_view meant = misspelt_result(name.text);
+        !meant.empty() && std::ranges::count(texts_.back(), name.text, &Token::text) == 1) {
+        refuse(name,
+               in_quotes(name.text) + " is never read; did you mean " + in_quotes(meant) + "?");
+    }
     const Value value = read_expression();
     check_result(name, value);
     if (mistake_) return;

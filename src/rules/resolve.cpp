@@ -224,9 +224,10 @@ Result<VoxelEdit> Resolver::resolve_for(const Edit& edit, const VolumeState& vol
     if (const auto* stroke = std::get_if<Stroke>(&resolved.operation);
         stroke != nullptr && stroke->work() > Stroke::max_work) {
         return Error{ErrorCode::too_large,
-                     "the stroke is too large: its " + text_of(stroke->passes()) +
-                         " passes cover " + text_of(stroke->work()) + " voxels, and the limit is " +
-                         text_of(Stroke::max_work) + "; lower its radius or its strength"};
+                     "the stroke is too large: in volume " + in_quotes(volume.name()) + " its " +
+                         text_of(stroke->passes()) + " passes cover " + text_of(stroke->work()) +
+                         " voxels, and the limit is " + text_of(Stroke::max_work) +
+                         "; lower its radius or its strength, or name another volume"};
     }
     resolved.keeps_lowest_layer =
         setting.has_author && volume.traits().has_lowest_layer && may_remove_rock(edit);

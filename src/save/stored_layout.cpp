@@ -188,6 +188,9 @@ std::optional<std::string> difference_of(const Settings& then, const Settings& n
     }
     for (const std::string& key : keys) {
         if (value_of(now, key) == value_of(then, key)) continue;
+        constexpr std::size_t longest_shown = 120;
+        if (std::max(value_of(now, key).size(), value_of(then, key).size()) > longest_shown)
+            return "the text of " + key + " of volume " + value_of(now, "name") + " has changed";
         return key + " of volume " + value_of(now, "name") + " is " + value_of(now, key) +
                ", but it was " + value_of(then, key);
     }

@@ -38,7 +38,9 @@ void Input::take(std::span<const SDL_Event> events, SDL_Window* window, double s
                 event, {ViewportOverlay(editor_state_.navigator.camera()), mouse_, shift_},
                 is_inside))
             continue;
-        const bool is_shortcut = event.type == SDL_KEYDOWN && !is_typing &&
+        const bool is_shortcut = event.type == SDL_KEYDOWN &&
+                                 (!is_typing || (control_ && event.key.keysym.sym == SDLK_s &&
+                                                 !editor_state_.is_asking())) &&
                                  !(has_menu && event.key.keysym.sym == SDLK_ESCAPE);
         if (is_button || is_shortcut || event.type == SDL_DROPFILE) {
             waiting_.push_back({event, mouse_, shift_, control_, is_inside,
