@@ -287,18 +287,19 @@ bool SplineTool::take_key(const SDL_Keysym& pressed) {
     return true;
 }
 
+void SplineTool::draw(const ViewportOverlay& lens, const Line& line, ImU32 colour) const {
+    for (std::size_t i = 1; i < line.stations.size(); ++i)
+        lens.line(line.at(i - 1), line.at(i), colour, 2);
+    for (std::size_t i = 0; i < line.stations.size(); ++i) {
+        const bool is_chosen = &line == &selected_ && line.stations[i].point == point_;
+        if (line.is_point(i))
+            lens.dot_at(line.at(i), is_chosen ? 7 : 4.5F, is_chosen ? adding_colour : colour);
+    }
+}
+
 void SplineTool::show(const ViewportOverlay& lens, DebugDraw& /*sketch*/) const {
-    const auto draw = [&](const Line& line, ImU32 colour) {
-        for (std::size_t i = 1; i < line.stations.size(); ++i)
-            lens.line(line.at(i - 1), line.at(i), colour, 2);
-        for (std::size_t i = 0; i < line.stations.size(); ++i) {
-            const bool is_chosen = &line == &selected_ && line.stations[i].point == point_;
-            if (line.is_point(i))
-                lens.dot_at(line.at(i), is_chosen ? 7 : 4.5F, is_chosen ? adding_colour : colour);
-        }
-    };
     for (const Line& line : lines_) {
-        if (!is_selected(line)) draw(line, IM_COL32(255, 255, 255, 200));
+        if (!is_selected(line)) draw(lens, line, IM_COL32(255, 255, 255, 200));
     }
     const auto& stations = selected_.stations;
     const auto edge = [&](std::size_t i, double side) {
@@ -311,7 +312,7 @@ void SplineTool::show(const ViewportOverlay& lens, DebugDraw& /*sketch*/) const 
         for (const double side : {-1.0, 1.0})
             lens.line(edge(i - 1, side), edge(i, side), selection_colour, 1);
     }
-    draw(selected_, selection_colour);
+    draw(lens, selected_, selection_colour);
     if (hovered_ && hovered_->is_point)
         lens.dot_at(lines_[hovered_->line].at(hovered_->station), 7, IM_COL32_WHITE);
     if (!ground_) return;

@@ -52,6 +52,7 @@ private:
     Line line_of(const std::string& volume, const Spline& spline);
     std::optional<Target> target_at(const Pointer& pointer) const;
     bool is_selected(const Line& line) const;
+    void draw(const ViewportOverlay& lens, const Line& line, ImU32 colour) const;
 
     void grab(const Target& target, const Pointer& pointer);
     void add_point(const Pointer& pointer);
