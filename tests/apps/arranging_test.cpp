@@ -66,6 +66,7 @@ protected:
 TEST_F(Arranging, SeveralThingsAreMovedAndRemovedAsOneStep) {
     const auto chosen = things({"crate", "statue", "Spawn", "Creature 1", "Spring 1"});
     std::vector<Transform> to;
+    to.reserve(chosen.size());
     for (const editor::SceneItem& it : chosen)
         to.push_back({it.transform.position + Vec3{1, 2, 3}, Rotation::about({0, 1, 0}, 90)});
     expect_one_step([&] { must(place_things(*level, "Move", chosen, to)); });

@@ -53,7 +53,8 @@ TEST_F(LevelFolder, AHeightmapHasRockOnItsSteepSlopesAndGrassElsewhere) {
     const Result<World> world = World::create(scene->layout);
     std::map<std::string, int> steep, level;
     for (int i = 0; i < 900; ++i) {
-        const auto hit = world->ray({{i % 30 * 8 - 120.0, 100, i / 30 * 8 - 120.0}, {0, -1, 0}});
+        const int row = i / 30;
+        const auto hit = world->ray({{i % 30 * 8 - 120.0, 100, row * 8 - 120.0}, {0, -1, 0}});
         ASSERT_TRUE(hit && *hit);
         const std::string name = world->volume("ground")->material((*hit)->material).name;
         if ((*hit)->normal.y < 0.7) ++steep[name];

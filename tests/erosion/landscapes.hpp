@@ -77,7 +77,8 @@ public:
     /// Of the column whose lowest corner is there.
     double at(int x, int z) const { return cell(x, z).height; }
     const MapCell& cell(int x, int z) const {
-        return cells_.at(static_cast<std::size_t>((z + side_ / 2) * side_ + x + side_ / 2));
+        const int index = (z + side_ / 2) * side_ + x + side_ / 2;
+        return cells_.at(static_cast<std::size_t>(index));
     }
     /// But for those at the edge.
     void for_each(const std::function<void(int, int)>& visit) const {

@@ -238,7 +238,7 @@ TEST(FormulaProperties, BoundsHoldValuesAndAllWaysToAValueAgree) {
 
 TEST(FormulaProperties, NoiseAtScatteredPointsIsThatOfAGrid) {
     // A hidden zero makes each coordinate vary along all axes.
-    const std::string zero = "floor(abs(x * y * z) / 1e9)";
+    const std::string with_zero = "noise(x / 3 + floor(abs(x * y * z) / 1e9), ";
     std::vector<double> places;
     for (double at = -9; at < 9; at += 0.7) places.push_back(at);
     const formula::Points points{places, places, places};
@@ -246,8 +246,7 @@ TEST(FormulaProperties, NoiseAtScatteredPointsIsThatOfAGrid) {
         std::vector<float> on_grid(points.size());
         std::vector<float> scattered(points.size());
         evaluate(density_of("noise(x / 3, " + rest + ", octaves = 3)"), points, on_grid.data());
-        evaluate(density_of("noise(x / 3 + " + zero + ", " + rest + ", octaves = 3)"), points,
-                 scattered.data());
+        evaluate(density_of(with_zero + rest + ", octaves = 3)"), points, scattered.data());
         EXPECT_EQ(scattered, on_grid);
         EXPECT_GT(std::ranges::max(on_grid), 0.3);
     }

@@ -91,12 +91,10 @@ TEST_F(Looks, SmokeShadesGroundObjectsAndPlants) {
     for (const auto& [more, script, quality] :
          {Case{"", "", "low"}, Case{"", "", "high"}, Case{crate, "", "low"},
           Case{bush, "plant 0 0 0 bush\n", "low"}}) {
-        const int clear =
-            picture_of(flat_field + more, from_above + script, quality).middle().green;
+        const std::string view = from_above + script;
+        const int clear = picture_of(flat_field + more, view, quality).middle().green;
         const int shaded =
-            picture_of(flat_field + more, from_above + script + cloud_in_the_sun, quality)
-                .middle()
-                .green;
+            picture_of(flat_field + more, view + cloud_in_the_sun, quality).middle().green;
         EXPECT_LT(shaded, clear - 20) << more << quality;
     }
 }
@@ -161,9 +159,8 @@ TEST_F(Looks, NoPlantPokesThroughPaving) {
                                "0.05], min_scale = 2, max_scale = 2}]\n";
     EXPECT_GT(count_pixels(picture_of(meadow, from_above), is_red), 100);
     for (const char* paving : {"[ground]\n", "[[volume]]\nname = 'b'\nkind = 'block'\n"}) {
-        const std::string slab = "size = [12, 1, 12]\nposition = [0, -0.2, 0]\n";
-        EXPECT_EQ(count_pixels(picture_of(meadow + paving + slab, from_above), is_red), 0)
-            << paving;
+        const std::string scene = meadow + paving + "size = [12, 1, 12]\nposition = [0, -0.2, 0]\n";
+        EXPECT_EQ(count_pixels(picture_of(scene, from_above), is_red), 0) << paving;
     }
 }
 

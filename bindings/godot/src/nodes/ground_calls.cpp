@@ -125,7 +125,7 @@ gd::Dictionary check_own_formulas(VolumeNode& node) {
     const std::optional mistake = check_formulas(std::get<Terrain>(def.base), names);
     if (!mistake) return success();
     const std::vector<Instance*> biomes = instances_in(node.value("biomes"));
-    const gd::Dictionary reply = quiet_reply_of(mistake->error);
+    gd::Dictionary reply = quiet_reply_of(mistake->error);
     reply.set("line", mistake->line);
     reply.set("column", mistake->column);
     reply.set("biome", mistake->biome ? biomes[*mistake->biome] : nullptr);
