@@ -83,6 +83,7 @@ TEST_F(CFields, EachOfAVolumeIsSetAndReadByItsPath) {
         const std::vector<karst_setting> settings = settings_of(sample);
         const std::array<float, 4> heights = {0, 1, 2, 3};
         const bool is_mesh = sample.is_in("mesh.");
+        const karst_formula_map map{sizeof map, "map", heights.data(), 2, 2};
         const karst_volume_def def{
             .size = sizeof def,
             .name = sample.path.c_str(),
@@ -94,7 +95,9 @@ TEST_F(CFields, EachOfAVolumeIsSetAndReadByItsPath) {
             .rows = 2,
             .model = model,
             .settings = settings.data(),
-            .setting_count = settings.size()};
+            .setting_count = settings.size(),
+            .formula_maps = &map,
+            .formula_map_count = sample.is_in("terrain.formula_maps.") ? 1U : 0U};
         std::uint32_t id = 0;
         return karst_volume_add(world, &def, &id) == KARST_OK &&
                karst_volume_get(world, id, sample.path.c_str(), keep, &text) == KARST_OK;

@@ -15,6 +15,8 @@ Vec3 EditorCamera::aim() const {
 }
 
 bool EditorCamera::take(const SDL_Event& event, const Pointer& pointer, bool is_in_picture) {
+    if (event.type == SDL_KEYDOWN && event.key.repeat == 0)
+        is_after_shortcut_ = (event.key.keysym.mod & KMOD_CTRL) != 0;
     if (event.type == SDL_MOUSEMOTION && is_dragging()) {
         move(event.motion.xrel, event.motion.yrel, pointer.lens);
         return true;
@@ -53,7 +55,7 @@ void EditorCamera::move(double right, double down, const ViewportOverlay& lens) 
 }
 
 void EditorCamera::fly(double seconds) {
-    if ((SDL_GetModState() & KMOD_CTRL) != 0) return;
+    if (is_after_shortcut_) return;
     const Uint8* down = SDL_GetKeyboardState(nullptr);
     const auto axis = [&](SDL_Scancode more, SDL_Scancode less) {
         return static_cast<double>(down[more] - down[less]);

@@ -39,6 +39,7 @@ private:
     double focus_ = 20;
     Drag drag_ = Drag::none;
     Uint8 button_ = 0;
+    bool is_after_shortcut_ = false;  ///< The S of Ctrl+S is often let go after Ctrl.
 };
 
 }  // namespace karst::sandbox::edit
