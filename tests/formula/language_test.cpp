@@ -120,7 +120,7 @@ TEST(FormulaLanguage, AMistakeHasItsLineAndColumn) {
          "1:16: expected an operator or \")\", but the formula ends"},
         {"height = 2x", "1:10: \"2x\" is not a number"},
         {"10 * x", "1:1: expected a line such as"},
-        {"heigth = 3", "1:1: the formula sets no height, density or material"},
+        {"hill = 3", "1:1: the formula sets no height, density or material"},
         {"height = nois(x, z)", "1:10: there is no function \"nois\""},
         {"height = noise", "1:10: \"noise\" is a function"},
         {"height = noise(x)", "1:10: \"noise\" takes 2 to 3 numbers, and has 1"},

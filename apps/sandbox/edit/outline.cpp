@@ -81,7 +81,7 @@ void Outline::show_row(std::size_t index) {
     if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
         editor_state_.frame_selection();
     // Drawn apart, since a name is no label.
-    const ImVec4 room{corner.x, corner.y, corner.x + right - left - 2, corner.y + 100};
+    const ImVec4 room{corner.x - 2, corner.y, corner.x + right - left - 2, corner.y + 100};
     ImDrawList& list = *ImGui::GetWindowDrawList();
     list.AddText(nullptr, 0, corner,
                  ImGui::GetColorU32(is_hidden ? ImGuiCol_TextDisabled : ImGuiCol_Text),
