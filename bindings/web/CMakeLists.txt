@@ -13,8 +13,8 @@ set_target_properties(karst PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 # Nothing here calls the C API, so it is not compiled.
 file(GLOB c_api CONFIGURE_DEPENDS ${karst_root}src/c/*.cpp)
 set_source_files_properties(${c_api} TARGET_DIRECTORY karst PROPERTIES HEADER_FILE_ONLY ON)
-# Folders that do little work on voxels are compiled for size. The option goes on each folder's
-# joined file, since CMake joins no file that has options of its own.
+# Folders that do little work on voxels outside their vector kernels are compiled for size. The
+# option goes on each folder's joined file, since CMake joins no file that has options of its own.
 function(karst_shrink option)
     set(joined ${CMAKE_CURRENT_BINARY_DIR}/karst/src/CMakeFiles/karst.dir/Unity)
     foreach(folder IN LISTS ARGN)
@@ -22,8 +22,8 @@ function(karst_shrink option)
             TARGET_DIRECTORY karst PROPERTIES COMPILE_OPTIONS ${option})
     endforeach()
 endfunction()
-karst_shrink(-Oz api net persist save)
-karst_shrink(-Os bodies rules schema)
+karst_shrink(-Oz api net persist rules save schema)
+karst_shrink(-Os bodies formula stream structure volume water)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} native/*.cpp)
 add_executable(karst-web ${sources})

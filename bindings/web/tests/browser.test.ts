@@ -116,7 +116,7 @@ test("ground, water, smoke and the game's own textures are drawn", async () => {
   const smoke = (await shoot(page, "desktop-smoke")).colour;
   assert.ok(smoke[0] > 2 * smoke[1], `${smoke.join()} is not red smoke`);
 
-  await page.evaluate(() => game.look([-54, 1, 43], [-46, -4.5, 35]));
+  await page.evaluate(() => game.look([-40, -3, 4], [-36, -6.78, 0]));
   const water = (await shoot(page, "desktop-water")).colour;
   assert.ok(water[2] > 1.3 * water[0], `${water.join()} is not water`);
 
