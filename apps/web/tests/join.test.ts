@@ -28,6 +28,7 @@ async function walk(
   server: Program,
   press: () => Promise<unknown>,
   release: () => Promise<unknown>,
+  distance = 1,
 ): Promise<void> {
   const id = await page.evaluate(() => karst.identity.id);
   const distanceFrom = async (place: number[]): Promise<number> => {
@@ -38,7 +39,7 @@ async function walk(
   const feet = (): Promise<number[]> => page.evaluate(() => karst.play.walker.feet);
   const start = await feet();
   await press();
-  await until("a walk", async () => (await distanceFrom(start)) > 1);
+  await until("a walk", async () => (await distanceFrom(start)) > distance);
   await release();
   await until("one place", async () => (await distanceFrom(await feet())) < 0.002);
 }
@@ -68,6 +69,7 @@ test("a desktop gives the password, and digs beside a native client", async (t) 
     server,
     () => page.keyboard.down("w"),
     () => page.keyboard.up("w"),
+    9, // From the spawn onto the patch.
   );
   await agreement(page, server);
   await digWithMouse(page);
@@ -103,7 +105,7 @@ test("a phone joins over TLS, walks, digs and builds", async (t) => {
 
   await walk(page, server, () => press("#stick", 40), lift);
   await touch("touchStart", 200, 300);
-  await touch("touchMove", 200, 370);
+  await touch("touchMove", 200, 410);
   await lift();
   await useTool(page, () => press("#use"), lift);
   await agreement(page, server);
