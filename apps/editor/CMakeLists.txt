@@ -17,7 +17,9 @@ add_library(karst_editor STATIC
     new_level.cpp
     planted_plants.cpp
     recent_files.cpp
+    riding_sculpting.cpp
     scene_item.cpp
+    sculpted_squares.cpp
     splines.cpp
     tile_cutting.cpp)
 karst_target(karst_editor)

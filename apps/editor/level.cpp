@@ -7,6 +7,7 @@
 #include "editor/ground_follower.hpp"
 #include "editor/level_volumes.hpp"
 #include "editor/planted_plants.hpp"
+#include "editor/riding_sculpting.hpp"
 #include "editor/tile_cutting.hpp"
 
 namespace karst::editor {
@@ -261,7 +262,7 @@ Result<> Level::take_up(Step& step, const VolumeDef& def, const std::string& mod
         const bool keeps_grid = old->size == def.size && old->voxel_size == def.voxel_size;
         Result<> done = keeps_grid ? revert_splines(step, model, plants)
                                    : plants.lift(world_, *world_.volume(model));
-        if (done) done = redefine(world_, fresh);
+        if (done) done = redefine_with_riding_sculpting(world_, fresh, generators_);
         if (!done) return done;
     } else if (const auto made = world_.add_volume(fresh); !made) {
         return made.error();

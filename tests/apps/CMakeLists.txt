@@ -19,6 +19,7 @@ karst_test(apps_test
         player_commands_test.cpp
         query_commands_test.cpp
         region_commands_test.cpp
+        riding_sculpting_test.cpp
         save_log_test.cpp
         server_rules_test.cpp
         smoke_commands_test.cpp

@@ -111,7 +111,7 @@ TEST_F(GroundFollowing, WhatIsInACaveStaysThere) {
     stroke(layer(3));
     set("base_level", 5.0);
     EXPECT_EQ(at("treasure").y, -3);
-    EXPECT_NEAR(at("crate").y, 6, 0.05);
+    EXPECT_NEAR(at("crate").y, 9, 0.05);
 }
 
 TEST_F(GroundFollowing, ASculptedPadIsNoPlaceToBeBuriedIn) {
@@ -119,7 +119,7 @@ TEST_F(GroundFollowing, ASculptedPadIsNoPlaceToBeBuriedIn) {
     stroke(Dig{{Box{{-8, 0, -8}, {6, 6, 6}}}});
     EXPECT_NEAR(at("Spawn").y, -2.5, 0.05);
     set("base_level", 8.0);
-    EXPECT_NEAR(at("Spawn").y, 8.5, 0.05);
+    EXPECT_NEAR(at("Spawn").y, 5.5, 0.05);
 }
 
 TEST_F(GroundFollowing, AModelOnASlopeNeitherHangsNorSinksFromOneHeightScaleToTheNext) {
@@ -177,7 +177,7 @@ TEST_F(GroundFollowing, PlantedPlantsKeepTheirTurnAndScaleOnAnyNewGround) {
     expect_at(5, [&] { stroke(layer(5)); });
     expect_at(3, [&] { stroke(Dig{{Sphere{{12, 5, 0}, 2}}}); });
     expect_at(3, [&] { set("size", Vec3{56, 56, 56}); });
-    expect_at(9, [&] { set("base_level", 9.0); });
+    expect_at(10, [&] { set("base_level", 9.0); });
     must(level->undo());
     expect_at(6, [&] { stroke(layer(6)); });
 }
