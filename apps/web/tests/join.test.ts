@@ -105,7 +105,7 @@ test("a phone joins over TLS, walks, digs and builds", async (t) => {
 
   await walk(page, server, () => press("#stick", 40), lift);
   await touch("touchStart", 200, 300);
-  await touch("touchMove", 200, 410);
+  await touch("touchMove", 200, 450);
   await lift();
   await useTool(page, () => press("#use"), lift);
   await agreement(page, server);
