@@ -69,6 +69,7 @@ std::optional<double> Ground::floor(WorldPos from) const {
     if (under->distance == 0) {
         const auto rock = world_->pierce({from, {0, 1, 0}}, unlimited, filter_);
         for (const Passage& passage : rock ? std::span(*rock) : std::span<const Passage>()) {
+            if (passage.entry.point.y > y + same_floor) break;  // A roof, seen from the very floor.
             y = passage.exit.point.y;
             if (passage.emerges) break;
         }

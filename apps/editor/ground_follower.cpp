@@ -27,6 +27,21 @@ bool may_rest_on(const SceneItem& thing, const SceneItem& other) {
            thing.extent().min.y <= other.box.max.y + 2 && thing.extent().min.y >= other.box.min.y;
 }
 
+std::optional<double> top_over(const Ground& ground, WorldPos at) {
+    constexpr double above_all = 4096;
+    return ground.floor(at + Vec3{.y = above_all});
+}
+
+/// A dug cave moves as far as the ground over it. Any other stays where it is.
+double rise_of_cave(const Ground& ground, WorldPos floor, double top_before) {
+    const auto has_floor = [&](double rise) {
+        const std::optional<double> found = ground.floor(floor + Vec3{.y = rise + 0.1});
+        return found && std::abs(*found - floor.y - rise) < 0.2;
+    };
+    const double rise = top_over(ground, floor).value_or(top_before) - top_before;
+    return !has_floor(0) && has_floor(rise) ? rise : 0;
+}
+
 }  // namespace
 
 std::vector<SceneItem> from_the_bottom_up(Things things) {
@@ -52,8 +67,11 @@ GroundFollower::GroundFollower(const WorldQueries& before, Things things, const 
         const Underside underside = Underside::of(before, *thing);
         std::optional<Standing> standing;
         if (const auto footing = Footing::of(underside, terrains, at);
-            footing && !footing->is_buried && footing->sees_sky(terrains, at))
+            footing && !footing->is_buried) {
             standing = {*thing, *footing, {}};
+            if (!footing->sees_sky(terrains, at))
+                standing->top = top_over(terrains, at + footing->contacts.front().floor);
+        }
         // A point over a low platform is near the terrain too.
         const bool may_be_carried = !thing->is_lake() && (!standing || !thing->is_volume());
         for (auto other = loose.begin(); may_be_carried && other != thing; ++other) {
@@ -76,11 +94,13 @@ Result<std::vector<SceneItem>> GroundFollower::follow(World& world, std::vector<
         return std::ranges::find_if(
             things, [&](const SceneItem& thing) { return is_untouched_copy(old, thing); });
     };
-    for (const auto& [old, footing, carrier] : standing_) {
+    for (const auto& [old, footing, carrier, top] : standing_) {
         const auto thing = find(old);
-        if (thing == things.end() || (is_stroke && old.is_lake())) continue;
+        if (thing == things.end() || (is_stroke && (old.is_lake() || top))) continue;
         WorldPos at = old.transform.position;
-        if (!carrier) {
+        if (top) {
+            at.y += rise_of_cave(terrains, at + footing.contacts.front().floor, *top);
+        } else if (!carrier) {
             at.y += footing.rise_onto(terrains, at, is_stroke ? unless_moved : never);
         } else if (const auto under = find(*carrier); under != things.end()) {
             at.y += risen[carrier->name];

@@ -25,6 +25,8 @@ private:
         SceneItem thing;
         Footing footing;
         std::optional<SceneItem> carrier;
+        /// In a cave: the height of the ground over it.
+        std::optional<double> top = {};
     };
 
     std::vector<Standing> standing_;  ///< Each after its carrier.

@@ -104,13 +104,14 @@ TEST_F(GroundFollowing, AHoleUnderACornerOrARoofOverheadMovesNothing) {
     EXPECT_EQ(level->document().text(), things_on_a_field);
 }
 
-TEST_F(GroundFollowing, WhatIsInACaveStaysThere) {
+TEST_F(GroundFollowing, WhatIsInACaveStaysInIt) {
     begin(things_on_a_field);
     stroke(Dig{{Box{{0, -2.5, -10}, {8, 3, 8}}}});
     EXPECT_EQ(at("treasure").y, -3);
     stroke(layer(3));
-    set("base_level", 5.0);
     EXPECT_EQ(at("treasure").y, -3);
+    set("base_level", 5.0);
+    EXPECT_NEAR(at("treasure").y, 2, 0.05);
     EXPECT_NEAR(at("crate").y, 9, 0.05);
 }
 
