@@ -9,7 +9,10 @@ var terrain: KarstTerrain
 func _enter_tree():
 	if arguments.is_empty():
 		return
-	await pause(3)
+	# The editor opens a scene by itself once it has scanned the project, which would hide ours.
+	while EditorInterface.get_edited_scene_root() == null:
+		await pause(0.1)
+	await pause(2)
 	EditorInterface.open_scene_from_path(arguments[1])
 	EditorInterface.set_main_screen_editor("3D")
 	await pause(1)
