@@ -1,5 +1,6 @@
 #include "simulation/choices.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "simulation/scene.hpp"
