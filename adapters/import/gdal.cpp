@@ -14,12 +14,14 @@
 namespace karst::formats {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 5> settings = {{
+constexpr std::array<std::pair<const char*, const char*>, 7> settings = {{
     {"GTIFF_USE_DEFER_STRILE_LOADING", "NO"},  // Or unlisted strips pass for sparse ones.
     {"GDAL_ERROR_ON_LIBJPEG_WARNING", "YES"},  // Or one that is cut off ends in grey.
     {"GTIFF_REPORT_COMPD_CS", "YES"},          // For the unit of heights.
     {"AAIGRID_DATATYPE", "Float64"},           // Or it is guessed from the numbers.
     {"GDAL_NUM_THREADS", "1"},                 // Others would lack these settings.
+    {"GDAL_PNG_WHOLE_IMAGE_OPTIM", "NO"},      // It skips the checksums.
+    {"GDAL_PNG_SINGLE_BLOCK", "NO"},           // So does this.
 }};
 
 Result<GdalCalls> open_library() {

@@ -92,7 +92,8 @@ Result<> write_glb(std::span<const MeshedVolume> volumes, std::ostream& out) {
         file.meshes.back().primitives = {add_primitive(file, meshed, origin)};
     }
     try {
-        if (tinygltf::TinyGLTF().WriteGltfSceneToStream(&file, out, false, true)) return {};
+        // The caller reports a stream that has failed, with the cause.
+        if (tinygltf::TinyGLTF().WriteGltfSceneToStream(&file, out, false, true) || !out) return {};
     } catch (const std::exception&) {
         return Error{.message = "the name of a volume is not UTF-8"};
     }

@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include "adapters/websocket/web_fixture.hpp"
 
 namespace karst::test {
@@ -103,6 +105,11 @@ TEST_F(WebSocketMessages, AFullServerSaysSo) {
 }
 
 TEST_F(WebSocketMessages, IdleConnectionsLockNobodyOutAndCostNoPlayer) {
+    // Each browser here takes several files, and a user's usual limit is 1,024.
+    rlimit files{};
+    ASSERT_EQ(getrlimit(RLIMIT_NOFILE, &files), 0);
+    files.rlim_cur = std::min<rlim_t>(files.rlim_max, 8192);
+    ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &files), 0);
     std::vector<TestBrowser> idle;
     idle.reserve(300);
     for (int i = 0; i < 300; ++i) idle.emplace_back(address);
